@@ -42,9 +42,10 @@ install: BINDIR = $(DESTDIR)$(if $(filter ~ ~/%,$(firstword $(PREFIX))),$(patsub
 dist: web ## Pack archives for Linux and macOS into dist/
 	scripts/dist "$(VERSION)" $(GO_BUILD_FLAGS)
 
-generate: $(NODE_MODULES) ## Regenerate the subgraphs' code, the composed graph and the panel's types
+generate: $(NODE_MODULES) ## Regenerate the subgraphs' code, the composed graph, the panel's types and the settings' page
 	$(AS_RELEASED) go generate ./...
 	npm run generate
+	$(AS_RELEASED) go run ./cmd/cortex settings >docs/settings.md
 
 # The generators rewrite files that the other steps read, and the tests that start servers need every core.
 test: build ## Run every check and test

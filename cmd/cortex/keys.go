@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -14,9 +13,8 @@ import (
 )
 
 func keysCommand() *cobra.Command {
-	keys := &cobra.Command{Use: "keys", Short: "Manage the keys in CORTEX_KEYS_DIR"}
-	keys.AddCommand(generateKeysCommand(), listKeysCommand(), rotateKeyCommand(), reencryptCommand(), retireKeysCommand(), restoreKeyCommand())
-	return keys
+	return group("keys", "Manage the keys in CORTEX_KEYS_DIR",
+		generateKeysCommand(), listKeysCommand(), rotateKeyCommand(), reencryptCommand(), retireKeysCommand(), restoreKeyCommand())
 }
 
 func generateKeysCommand() *cobra.Command {
@@ -51,8 +49,7 @@ func listKeysCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
-			fmt.Fprintln(table, "PURPOSE\tKEY\tSTATE\tCREATED")
+			table := newTable(cmd, "PURPOSE\tKEY\tSTATE\tCREATED")
 			for _, key := range keys {
 				created := "unknown"
 				if !key.Created.IsZero() {

@@ -30,17 +30,34 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "cortex",
 		Short:         "A self-hosted lead platform for Brazilian education institutions",
+		Long:          "Cortex is a self-hosted lead platform for Brazilian education institutions.\nTry it with cortex dev. The other commands are set by the variables that cortex settings lists.",
 		Version:       version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.SetOut(os.Stdout)
-	root.AddCommand(devCommand(), serveCommand(), migrateCommand(), keysCommand(), tenantCommand(), eraseCommand(), importCommand(), &cobra.Command{
+	for _, section := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Run:", []*cobra.Command{devCommand(), serveCommand()}},
+		{"Set up:", []*cobra.Command{keysCommand(), migrateCommand(), tenantCommand(), settingsCommand()}},
+		{"Look after:", []*cobra.Command{doctorCommand(), dlqCommand(), inboxCommand()}},
+		{"Work with leads:", []*cobra.Command{importCommand(), eraseCommand()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: section.title, Title: section.title})
+		for _, cmd := range section.commands {
+			cmd.GroupID = section.title
+			root.AddCommand(cmd)
+		}
+	}
+	root.AddCommand(&cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
 		Args:  cobra.NoArgs,
 		Run:   func(cmd *cobra.Command, _ []string) { cmd.Println("cortex", version) },
 	})
+	showUsageOnMistakes(root)
 	return root
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"log/slog"
 	"net"
 	"net/http"
 	"os"
@@ -17,6 +18,7 @@ import (
 	"cortex/internal/demo"
 	"cortex/internal/devstack/teststack"
 	"cortex/internal/e2e"
+	"cortex/internal/platform/keyring"
 )
 
 func run(ctx context.Context, args ...string) (string, error) {
@@ -28,6 +30,22 @@ func run(ctx context.Context, args ...string) (string, error) {
 	return out.String(), err
 }
 
+func must(t *testing.T, args ...string) string {
+	t.Helper()
+	out, err := run(t.Context(), args...)
+	require.NoError(t, err, out)
+	return out
+}
+
+func setEnvironment(t *testing.T, settings app.Settings) {
+	t.Helper()
+	settings.LogLevel = slog.LevelError
+	for _, variable := range settings.Environment() {
+		name, value, _ := strings.Cut(variable, "=")
+		t.Setenv(name, value)
+	}
+}
+
 func TestServeNamesTheSettingsThatAreMissing(t *testing.T) {
 	t.Setenv("CORTEX_IDENTITY_DATABASE_URL", "postgres://localhost/identity")
 	_, err := run(t.Context(), "serve", "identity")
@@ -37,35 +55,21 @@ func TestServeNamesTheSettingsThatAreMissing(t *testing.T) {
 func TestFromEmptyServersToASignInAnErasureAndAnImport(t *testing.T) {
 	settings := app.Defaults(e2e.FreePorts(t))
 	require.NoError(t, demo.Connect(&settings, teststack.Endpoints(t), teststack.Unique()))
-	t.Setenv("CORTEX_KEYS_DIR", t.TempDir())
-	t.Setenv("CORTEX_ADMIN_DATABASE_URL", settings.AdminDatabaseURL)
-	t.Setenv("CORTEX_ADMIN_BROKER_URL", settings.AdminBrokerURL)
-	t.Setenv("CORTEX_GATEWAY_LISTEN", settings.GatewayListen)
-	t.Setenv("CORTEX_EDGE_LISTEN", settings.EdgeListen)
-	t.Setenv("CORTEX_HOOKS_LISTEN", settings.HooksListen)
-	t.Setenv("CORTEX_LOG_LEVEL", "error")
+	settings.KeysDir = keyring.Dir(t.TempDir())
+	setEnvironment(t, settings)
 	listeners := []string{settings.GatewayListen, settings.EdgeListen, settings.HooksListen}
-	for name, service := range settings.Services() {
-		prefix := "CORTEX_" + strings.ToUpper(name)
-		t.Setenv(prefix+"_DATABASE_URL", service.DatabaseURL)
-		t.Setenv(prefix+"_BROKER_URL", service.BrokerURL)
-		t.Setenv(prefix+"_LISTEN", service.Listen)
+	for _, service := range settings.Services() {
 		listeners = append(listeners, service.Listen)
 	}
-	must := func(args ...string) string {
-		out, err := run(t.Context(), args...)
-		require.NoError(t, err)
-		return out
-	}
 
-	must("migrate")
-	must("migrate")
+	must(t, "migrate")
+	must(t, "migrate")
 	_, err := run(t.Context(), "serve", "all")
 	require.ErrorContains(t, err, "cortex keys generate")
-	must("keys", "generate")
-	created := must("tenant", "create", "Faculdade Real", "--admin-email", "Reitoria@Example.edu.br")
-	require.Contains(t, must("tenant", "republish"), " 3 facts")
-	again := must("tenant", "link", strings.Fields(must("tenant", "list"))[0], "reitoria@example.edu.br")
+	must(t, "keys", "generate")
+	created := must(t, "tenant", "create", "Faculdade Real", "--admin-email", "Reitoria@Example.edu.br")
+	require.Contains(t, must(t, "tenant", "republish"), " 3 facts")
+	again := must(t, "tenant", "link", strings.Fields(must(t, "tenant", "list"))[0], "reitoria@example.edu.br")
 
 	served := make(chan error, 1)
 	stop := teststack.Go(t, func(ctx context.Context) {
@@ -95,13 +99,13 @@ func TestFromEmptyServersToASignInAnErasureAndAnImport(t *testing.T) {
 		createProperty(input: {name: "Site", origins: ["https://example.com"]}) { keys { kind value } }
 	}`})
 	hook := "http://" + settings.EdgeListen + "/hooks/forms/" + property.Get(`data.createProperty.keys.#(kind=="FORM_HOOK").value`).String()
-	erase := []string{"erase", strings.Fields(must("tenant", "list"))[0], "(41) 98888-0001", "--actor", "Encarregada"}
+	erase := []string{"erase", strings.Fields(must(t, "tenant", "list"))[0], "(41) 98888-0001", "--actor", "Encarregada"}
 	teststack.Await(t, "a person to erase", func() bool {
 		e2e.Post(t, hook, nil, e2e.Object{"nome": "Ana Lima", "telefone": "41988880001"})
 		preview, _ := run(t.Context(), erase...)
 		return strings.Contains(preview, `"Ana Lima"`)
 	})
-	require.Regexp(t, `(?s)by Encarregada \(command line\).*identity +attributes +2.*tracking +submissions +1`, must(append(erase, "--reason", "pedido", "--yes")...))
+	require.Regexp(t, `(?s)by Encarregada \(command line\).*identity +attributes +2.*tracking +submissions +1`, must(t, append(erase, "--reason", "pedido", "--yes")...))
 	_, err = run(t.Context(), erase...)
 	require.ErrorContains(t, err, "no such person")
 
@@ -111,7 +115,7 @@ func TestFromEmptyServersToASignInAnErasureAndAnImport(t *testing.T) {
 		out, _ := run(t.Context(), "import", leads, "--tenant", erase[1], "--actor", "Secretaria")
 		return strings.Contains(out, "1 accepted")
 	})
-	require.Contains(t, must("import", leads, "--tenant", erase[1], "--actor", "Secretaria"), "0 accepted, 1 imported before")
+	require.Contains(t, must(t, "import", leads, "--tenant", erase[1], "--actor", "Secretaria"), "0 accepted, 1 imported before")
 
 	stop()
 	require.NoError(t, <-served)

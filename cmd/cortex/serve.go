@@ -22,6 +22,9 @@ func serveCommand() *cobra.Command {
 				names = app.Names
 			}
 			slog.SetDefault(telemetry.NewLogger(cmd.OutOrStdout(), settings.LogLevel)) // the keyring has no logger of its own
+			for _, mistake := range app.Misspelt() {
+				slog.WarnContext(cmd.Context(), "a variable is ignored", "reason", mistake)
+			}
 			process, err := app.Start(cmd.Context(), settings, slog.Default(), names...)
 			if err != nil {
 				return err

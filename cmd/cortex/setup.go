@@ -20,3 +20,12 @@ func migrateCommand() *cobra.Command {
 		}),
 	}
 }
+
+func settingsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "settings",
+		Short: "List every CORTEX_* variable, with its default and meaning",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return app.WriteReference(cmd.OutOrStdout()) },
+	}
+}

@@ -16,9 +16,7 @@ import (
 )
 
 func tenantCommand() *cobra.Command {
-	tenant := &cobra.Command{Use: "tenant", Short: "Manage institutions"}
-	tenant.AddCommand(createTenantCommand(), listTenantsCommand(), linkCommand(), republishCommand())
-	return tenant
+	return group("tenant", "Manage institutions", createTenantCommand(), listTenantsCommand(), linkCommand(), republishCommand())
 }
 
 func createTenantCommand() *cobra.Command {

@@ -74,7 +74,7 @@ func (s *service) connectors(ctx context.Context) error {
 		return err
 	}
 	public := hooks.Hooks{Accounts: store, Desk: desk, Log: s.log, RateLimit: s.settings.Edge.RateLimit, TrustedProxies: s.settings.TrustedProxies}
-	return s.Listen(ctx, s.settings.HooksListen, public.Handler(), s.log, s.ready())
+	return s.serve(ctx, "CORTEX_HOOKS_LISTEN", s.settings.HooksListen, public.Handler())
 }
 
 // Import lets a command take rows in. Their facts go out with the running service's relay.
@@ -86,7 +86,7 @@ func Import(ctx context.Context, settings Settings, fn func(arrivals.Desk) error
 	if err != nil {
 		return err
 	}
-	return withDatabase(ctx, settings, facts.Connectors, func(db *postgres.DB) error {
+	return WithDatabase(ctx, settings, facts.Connectors, func(db *postgres.DB) error {
 		desk.DB, desk.Outbox = db, outbox.New(db, facts.ConnectorsExchange)
 		return fn(desk)
 	})

@@ -25,5 +25,5 @@ func (s *service) gateway(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.Listen(ctx, s.settings.GatewayListen, handler, s.log)
+	return blame("CORTEX_GATEWAY_LISTEN", s.Listen(ctx, s.settings.GatewayListen, handler, s.log))
 }

@@ -12,6 +12,7 @@ import (
 	"cortex/internal/institutional/signin"
 	"cortex/internal/institutional/versioned"
 	"cortex/internal/platform/outbox"
+	"cortex/internal/platform/postgres"
 	subgraph "cortex/subgraphs/institutional"
 )
 
@@ -54,13 +55,7 @@ func (s *service) institutional(ctx context.Context) error {
 // Administer lets a command change institutional's configuration. The facts
 // that it writes go out with the running service's relay.
 func Administer(ctx context.Context, settings Settings, fn func(versioned.Store) error) error {
-	if err := (required{"INSTITUTIONAL_DATABASE_URL": settings.Institutional.DatabaseURL}).check(); err != nil {
-		return err
-	}
-	db, err := openDatabase(ctx, settings.Institutional.DatabaseURL, facts.Institutional)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	return fn(versioned.Store{DB: db, Outbox: outbox.New(db, facts.InstitutionalExchange)})
+	return WithDatabase(ctx, settings, facts.Institutional, func(db *postgres.DB) error {
+		return fn(versioned.Store{DB: db, Outbox: outbox.New(db, facts.InstitutionalExchange)})
+	})
 }

@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 	"time"
-
-	amqp "github.com/rabbitmq/amqp091-go"
 
 	"cortex/internal/facts"
 	"cortex/internal/identity/people"
@@ -94,7 +91,7 @@ func secretsAreSealedAnew(ctx context.Context, settings Settings) error {
 
 func noRows(service, table, where string, args ...any) retirementCheck {
 	return func(ctx context.Context, settings Settings) error {
-		return withDatabase(ctx, settings, service, func(db *postgres.DB) error {
+		return WithDatabase(ctx, settings, service, func(db *postgres.DB) error {
 			return db.AcrossTenants(ctx, func(tx *postgres.Tx) error {
 				count, err := tx.NewSelect().Table(table).Where(where, args...).Count(ctx)
 				if count > 0 {
@@ -108,28 +105,18 @@ func noRows(service, table, where string, args ...any) retirementCheck {
 
 // queueIsEmpty counts dead letters too, but cannot see the messages that a consumer has in hand.
 func queueIsEmpty(queue broker.Queue) retirementCheck {
-	return func(_ context.Context, settings Settings) error {
-		url := settings.Services()[queue.Reader].BrokerURL
-		if err := (required{strings.ToUpper(queue.Reader) + "_BROKER_URL": url}).check(); err != nil {
+	return func(ctx context.Context, settings Settings) error {
+		url, err := settings.brokerURL(queue.Reader)
+		if err != nil {
 			return err
 		}
-		conn, err := amqp.Dial(url)
-		if err != nil {
-			return fmt.Errorf("connect to the broker: %w", err)
-		}
-		defer conn.Close()
-		channel, err := conn.Channel()
-		if err != nil {
-			return fmt.Errorf("open a channel: %w", err)
-		}
-		for _, name := range []string{queue.Name, queue.DeadLetters()} {
-			state, err := channel.QueueDeclarePassive(name, true, false, false, false, nil)
-			if err != nil {
-				return fmt.Errorf("look at %s: %w", name, err)
-			}
-			if state.Messages > 0 {
-				return stillWaiting("the queue "+name, int64(state.Messages))
-			}
+		switch depths, err := broker.Depths(ctx, url, queue); {
+		case err != nil:
+			return err
+		case depths[0].Waiting > 0:
+			return stillWaiting("the queue "+queue.Name, int64(depths[0].Waiting))
+		case depths[0].Dead > 0:
+			return stillWaiting("the queue "+queue.DeadLetters(), int64(depths[0].Dead))
 		}
 		return nil
 	}
@@ -148,21 +135,8 @@ func withReencryption(ctx context.Context, settings Settings, batch int, fn func
 	if err != nil {
 		return err
 	}
-	return withDatabase(ctx, settings, facts.Identity, func(db *postgres.DB) error {
+	return WithDatabase(ctx, settings, facts.Identity, func(db *postgres.DB) error {
 		job.People = people.Store{DB: db, Vault: keys}
 		return fn(job)
 	})
-}
-
-func withDatabase(ctx context.Context, settings Settings, service string, fn func(*postgres.DB) error) error {
-	url := settings.Services()[service].DatabaseURL
-	if err := (required{strings.ToUpper(service) + "_DATABASE_URL": url}).check(); err != nil {
-		return err
-	}
-	db, err := openDatabase(ctx, url, service)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	return fn(db)
 }

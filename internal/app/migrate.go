@@ -25,12 +25,15 @@ func Migrate(ctx context.Context, settings Settings) error {
 	for name, service := range settings.Services() {
 		admin, err := postgres.Provision(ctx, settings.AdminDatabaseURL, service.DatabaseURL, name)
 		if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+			return fmt.Errorf("%w\nCheck CORTEX_ADMIN_DATABASE_URL and %s", err, Variable(name, "DATABASE_URL"))
 		}
 		if err := migrations.Apply(ctx, admin, name); err != nil {
 			return err
 		}
 		brokerURLs[name] = service.BrokerURL
 	}
-	return broker.Provision(ctx, settings.AdminBrokerURL, facts.Topology, brokerURLs)
+	if err := broker.Provision(ctx, settings.AdminBrokerURL, facts.Topology, brokerURLs); err != nil {
+		return fmt.Errorf("%w\nCheck CORTEX_ADMIN_BROKER_URL, and each service's broker URL", err)
+	}
+	return nil
 }

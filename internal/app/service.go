@@ -2,13 +2,14 @@ package app
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/go-chi/chi/v5"
-	"go.opentelemetry.io/otel/metric"
+	"go.opentelemetry.io/otel/trace"
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
@@ -19,7 +20,6 @@ import (
 	"cortex/internal/platform/purge"
 	"cortex/internal/platform/telemetry"
 	"cortex/internal/platform/worker"
-	"cortex/migrations"
 )
 
 // service is one service while it starts, with the steps that all of them share.
@@ -33,17 +33,22 @@ type service struct {
 	// The subgraph has connections of its own, so that slow queries cannot starve capture, sign-in or the workers.
 	db, reads *postgres.DB
 	outbox    *outbox.Outbox
-	meter     metric.Meter
-	metrics   http.Handler
+	metrics   *telemetry.Metrics
+	tracer    trace.Tracer
 }
 
 func (s *service) own() *Service { return s.settings.Services()[s.name] }
 
 // open connects to the service's database, and starts relaying its facts to its exchange.
 func (s *service) open(ctx context.Context, exchange broker.Exchange, routes ...outbox.Route) (err error) {
-	if s.meter, s.metrics, err = telemetry.NewMetrics(); err != nil {
+	if s.metrics, err = telemetry.NewMetrics(); err != nil {
 		return err
 	}
+	var flushSpans func()
+	if s.tracer, flushSpans, err = s.settings.Traces.Tracer(ctx, s.name); err != nil {
+		return err
+	}
+	s.onStop(flushSpans)
 	if s.db, err = openDatabase(ctx, s.own().DatabaseURL, s.name); err != nil {
 		return err
 	}
@@ -54,11 +59,11 @@ func (s *service) open(ctx context.Context, exchange broker.Exchange, routes ...
 	s.onStop(s.reads.Close)
 	s.outbox = outbox.New(s.db, exchange, routes...)
 	s.work(ctx, func(ctx context.Context) { s.outbox.Relay(ctx, s.own().BrokerURL, s.log) })
-	return nil
+	return s.watchFacts()
 }
 
 func (s *service) consume(ctx context.Context, queue broker.Queue, handlers ...broker.Handler) {
-	consumer := broker.Consumer{URL: s.own().BrokerURL, Log: s.log, Meter: s.meter}
+	consumer := broker.Consumer{URL: s.own().BrokerURL, Log: s.log, Meter: s.metrics, Tracer: s.tracer, Ping: s.db.Ping}
 	s.work(ctx, func(ctx context.Context) { consumer.Consume(ctx, queue, handlers...) })
 }
 
@@ -89,22 +94,20 @@ func (s *service) serveSubgraph(ctx context.Context, schema graphql.ExecutableSc
 	for _, mount := range routes {
 		mount(router)
 	}
-	return s.Listen(ctx, s.own().Listen, router, s.log, s.ready())
+	return s.serve(ctx, Variable(s.name, "LISTEN"), s.own().Listen, router)
 }
 
-// ready leaves the broker out: requests are served without it, and facts wait in the outbox.
-func (s *service) ready() httpserver.Check {
-	return httpserver.Check{Name: "the database", Ping: s.db.Ping}
+// serve listens at the address that a variable gives. Its readiness leaves the
+// broker out: requests are served without it, and facts wait in the outbox.
+func (s *service) serve(ctx context.Context, variable, address string, router http.Handler) error {
+	database := httpserver.Check{Name: "the database", Ping: s.db.Ping}
+	return blame(variable, s.Listen(ctx, address, httpserver.Measure(s.metrics, router), s.log, database))
 }
 
-func openDatabase(ctx context.Context, url, name string) (*postgres.DB, error) {
-	db, err := postgres.Open(ctx, url, name)
+// blame names the variable behind a listener's failure.
+func blame(variable string, err error) error {
 	if err != nil {
-		return nil, err
+		return fmt.Errorf("%w: set %s to another address", err, variable)
 	}
-	if err := migrations.Check(ctx, db, name); err != nil {
-		db.Close()
-		return nil, err
-	}
-	return db, nil
+	return nil
 }

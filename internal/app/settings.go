@@ -4,56 +4,50 @@ import (
 	"cmp"
 	"fmt"
 	"log/slog"
-	"maps"
 	"net/netip"
-	"slices"
 	"strings"
 	"time"
-
-	"github.com/caarlos0/env/v11"
 
 	"cortex/internal/connectors/ads"
 	"cortex/internal/facts"
 	"cortex/internal/identity/directory"
 	"cortex/internal/institutional/reviewer"
 	"cortex/internal/platform/keyring"
+	"cortex/internal/platform/telemetry"
 	"cortex/internal/tracking/edge"
 	"cortex/internal/tracking/sightings"
 )
 
-const envPrefix = "CORTEX_"
-
 // Settings are an installation's CORTEX_* variables. Each command needs only some.
-// No password, key or address of a database has a default.
+// No password, key or address of a database has a default. The tags make docs/settings.md.
 type Settings struct {
-	KeysDir  keyring.Dir `env:"KEYS_DIR"`
-	LogLevel slog.Level  `env:"LOG_LEVEL"`
+	KeysDir  keyring.Dir `env:"KEYS_DIR" doc:"The folder of keys"`
+	LogLevel slog.Level  `env:"LOG_LEVEL" doc:"The least that is logged"`
 
-	GatewayListen string `env:"GATEWAY_LISTEN"`
-	EdgeListen    string `env:"EDGE_LISTEN"`
-	HooksListen   string `env:"HOOKS_LISTEN"`
-	// TrustedProxies are the networks whose X-Forwarded-For those two believe.
-	TrustedProxies []netip.Prefix `env:"TRUSTED_PROXIES"`
+	GatewayListen string `env:"GATEWAY_LISTEN" form:"listener" doc:"Where the gateway serves the panel and the graph"`
+	EdgeListen    string `env:"EDGE_LISTEN" form:"listener" doc:"Where tracking serves the public edge"`
+	HooksListen   string `env:"HOOKS_LISTEN" form:"listener" doc:"Where the connectors take outside systems' webhooks"`
 
-	// These are the addresses that people, pages and outside systems use, if they are not http:// and the listener.
-	PanelURL string `env:"PANEL_URL"`
-	EdgeURL  string `env:"EDGE_URL"`
-	HooksURL string `env:"HOOKS_URL"`
+	TrustedProxies []netip.Prefix `env:"TRUSTED_PROXIES" doc:"Whose X-Forwarded-For those three believe. Set it behind a proxy, or all visitors share one rate limit, and all operators one sign-in limit"`
+
+	PanelURL string `env:"PANEL_URL" form:"web" doc:"The panel's address in one-time links, if not its listener's"`
+	EdgeURL  string `env:"EDGE_URL" form:"web" doc:"The edge's address in snippets and form webhooks, if not its listener's"`
+	HooksURL string `env:"HOOKS_URL" form:"web" doc:"The address of the connectors' webhooks, if not their listener's"`
 
 	Tracking      Service `envPrefix:"TRACKING_"`
 	Identity      Service `envPrefix:"IDENTITY_"`
 	Institutional Service `envPrefix:"INSTITUTIONAL_"`
 	Connectors    Service `envPrefix:"CONNECTORS_"`
 
+	AdminDatabaseURL string `env:"ADMIN_DATABASE_URL" form:"postgres" doc:"For cortex migrate: a user who can create databases and roles. No service needs it"`
+	AdminBrokerURL   string `env:"ADMIN_BROKER_URL" form:"management" doc:"For cortex migrate, doctor and dlq retry: RabbitMQ's management API. No service needs it"`
+
 	Edge     Edge              `envPrefix:"EDGE_"`
 	Outbound Outbound          `envPrefix:"OUTBOUND_"`
 	Reviewer reviewer.Settings `envPrefix:"REVIEWER_"`
-	// RevealBudget is how many people one caller may reveal in an hour.
-	RevealBudget int `env:"REVEAL_BUDGET"`
+	Traces   telemetry.Traces  `envPrefix:"TRACES_"`
 
-	// Only cortex migrate reads these two.
-	AdminDatabaseURL string `env:"ADMIN_DATABASE_URL"`
-	AdminBrokerURL   string `env:"ADMIN_BROKER_URL"`
+	RevealBudget int `env:"REVEAL_BUDGET" doc:"How many people one caller may reveal in an hour"`
 
 	// PlainHTTP lets the panel's cookie travel without TLS. Only cortex dev sets it.
 	PlainHTTP bool
@@ -61,28 +55,24 @@ type Settings struct {
 
 // Service is the settings of a service that owns data.
 type Service struct {
-	DatabaseURL string `env:"DATABASE_URL"`
-	BrokerURL   string `env:"BROKER_URL"`
-	// Listen is the address of its subgraph, and URL is where the gateway finds
-	// that, if it is not http://Listen.
-	Listen string `env:"LISTEN"`
-	URL    string `env:"URL"`
+	DatabaseURL string `env:"DATABASE_URL" form:"postgres" doc:"The service's own database and user"`
+	BrokerURL   string `env:"BROKER_URL" form:"amqp" doc:"The service's own broker user"`
+	Listen      string `env:"LISTEN" form:"listener" doc:"Where it serves its subgraph and metrics. Keep it private"`
+	URL         string `env:"URL" form:"web" doc:"Where the gateway and the connectors find that, if not at its listener"`
 }
 
 // Edge is the limits of the public edge.
 type Edge struct {
-	// RateLimit is the requests a minute from one address. Zero turns every rate limit off.
-	RateLimit int `env:"RATE_LIMIT"`
+	RateLimit int `env:"RATE_LIMIT" doc:"Requests a minute from one address, to the edge or to one connector's webhook. 0 turns every rate limit off"`
 	Sightings sightings.Limits
 }
 
 // Outbound is where the connectors may call.
 type Outbound struct {
-	// AllowedNetworks are the private networks that a destination may be in.
-	AllowedNetworks []netip.Prefix `env:"ALLOWED_NETWORKS"`
-	MetaURL         string         `env:"META_URL"`
-	TikTokURL       string         `env:"TIKTOK_URL"`
-	GA4URL          string         `env:"GA4_URL"`
+	AllowedNetworks []netip.Prefix `env:"ALLOWED_NETWORKS" doc:"The private networks that a CRM may be in"`
+	MetaURL         string         `env:"META_URL" form:"web" doc:"Where Meta's conversions go"`
+	TikTokURL       string         `env:"TIKTOK_URL" form:"web" doc:"Where TikTok's conversions go"`
+	GA4URL          string         `env:"GA4_URL" form:"web" doc:"Where Google Analytics' conversions go"`
 }
 
 // DefaultPort is the gateway's. The other listeners follow it.
@@ -95,6 +85,7 @@ func Defaults(port int) Settings {
 		RevealBudget: directory.DefaultRevealBudget,
 		Outbound:     Outbound{MetaURL: ads.MetaURL, TikTokURL: ads.TikTokURL, GA4URL: ads.GA4URL},
 		Reviewer:     reviewer.Settings{Timeout: time.Minute},
+		Traces:       telemetry.Traces{Ratio: 1},
 	}.On(port)
 }
 
@@ -110,13 +101,6 @@ func (s Settings) On(port int) Settings {
 		service.URL = ""
 	}
 	return s
-}
-
-// FromEnvironment returns the defaults, as the process's variables change them.
-func FromEnvironment() (Settings, error) {
-	settings := Defaults(DefaultPort)
-	err := env.ParseWithOptions(&settings, env.Options{Prefix: envPrefix})
-	return settings, err
 }
 
 // Services returns the services that own data, by name.
@@ -140,24 +124,4 @@ func (s *Settings) HooksAddress() string { return address(s.HooksURL, s.HooksLis
 
 func address(url, listener string) string {
 	return cmp.Or(strings.TrimSuffix(url, "/"), "http://"+listener)
-}
-
-// required lists variables, without their prefix, that must not be empty.
-type required map[string]string
-
-func (r required) add(name string, s *Service) {
-	r[strings.ToUpper(name)+"_DATABASE_URL"], r[strings.ToUpper(name)+"_BROKER_URL"] = s.DatabaseURL, s.BrokerURL
-}
-
-func (r required) check() error {
-	var missing []string
-	for _, name := range slices.Sorted(maps.Keys(r)) {
-		if r[name] == "" {
-			missing = append(missing, envPrefix+name)
-		}
-	}
-	if len(missing) > 0 {
-		return fmt.Errorf("set %s", strings.Join(missing, ", "))
-	}
-	return nil
 }

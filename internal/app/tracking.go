@@ -44,6 +44,10 @@ func (s *service) tracking(ctx context.Context) error {
 		return err
 	}
 
+	if err := s.watchCapture(); err != nil {
+		return err
+	}
+	public.Tracer = s.tracer
 	makePartitions := func(ctx context.Context) error { return partitions.Make(ctx, s.db, time.Now()) }
 	if err := makePartitions(ctx); err != nil {
 		return err
@@ -54,7 +58,7 @@ func (s *service) tracking(ctx context.Context) error {
 
 	s.work(ctx, func(ctx context.Context) { totals.Run(ctx, s.db, s.log) })
 
-	delivery := inbox.NewWorker(s.db, s.log)
+	delivery := inbox.NewWorker(s.db, s.log, s.tracer)
 	s.work(ctx, func(ctx context.Context) { delivery.Run(ctx, s.own().BrokerURL) })
 
 	pool, err := postgres.OpenPool(ctx, s.own().DatabaseURL, s.name)
@@ -80,5 +84,5 @@ func (s *service) tracking(ctx context.Context) error {
 		return err
 	}
 	s.log.InfoContext(ctx, "limits in force", "edge", public.Limits(), "per_tenant", limits.Sightings)
-	return s.Listen(ctx, s.settings.EdgeListen, public.Handler(), s.log, s.ready())
+	return s.serve(ctx, "CORTEX_EDGE_LISTEN", s.settings.EdgeListen, public.Handler())
 }

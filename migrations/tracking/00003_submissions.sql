@@ -77,6 +77,7 @@ CREATE TABLE capture_inbox (
     consent           jsonb NOT NULL,
     is_imported       boolean NOT NULL,
     payload_encrypted bytea,
+    traceparent       text NOT NULL DEFAULT '',
     status            text NOT NULL DEFAULT 'pending'
         CONSTRAINT ck_capture_inbox__status CHECK (status IN ('pending', 'delivered', 'dlq_retained')),
     attempts          integer NOT NULL DEFAULT 0,

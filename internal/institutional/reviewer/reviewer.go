@@ -29,11 +29,10 @@ const (
 
 // Settings say where the reviewer is. With no URL or no model there is none.
 type Settings struct {
-	// URL is the base to which /chat/completions is added.
-	URL     string        `env:"URL"`
-	Model   string        `env:"MODEL"`
-	APIKey  string        `env:"API_KEY"`
-	Timeout time.Duration `env:"TIMEOUT"`
+	URL     string        `env:"URL" form:"web" doc:"The OpenAI-compatible API that reviews prompts: what comes before /chat/completions"`
+	Model   string        `env:"MODEL" doc:"The model that reviews prompts"`
+	APIKey  string        `env:"API_KEY" doc:"The reviewer's key, if it needs one"`
+	Timeout time.Duration `env:"TIMEOUT" doc:"How long a review may take"`
 }
 
 // NoVerdictError says, in a stable word, why a draft has not been judged.

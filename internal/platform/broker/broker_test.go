@@ -11,6 +11,7 @@ import (
 	amqp "github.com/rabbitmq/amqp091-go"
 	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/otel/metric/noop"
+	tracenoop "go.opentelemetry.io/otel/trace/noop"
 
 	"cortex/internal/devstack/teststack"
 	"cortex/internal/platform/broker"
@@ -39,10 +40,14 @@ func publish(t *testing.T, url string, exchange broker.Exchange, facts ...broker
 	return publisher.Publish(t.Context(), messages)
 }
 
-func listen(t *testing.T, host teststack.VirtualHost, handle func(word string) error) (stop func()) {
+func databaseIsUp(context.Context) error { return nil }
+
+var errTimedOut = fmt.Errorf("%w: %w", fault.Unavailable.Errorf("the database is unavailable"), context.DeadlineExceeded)
+
+func listen(t *testing.T, host teststack.VirtualHost, ping func(context.Context) error, handle func(word string) error) (stop func()) {
 	t.Helper()
 	handler := broker.Handle(func(_ context.Context, event broker.Event[string]) error { return handle(event.Data) }, said)
-	consumer := broker.Consumer{URL: host.URLs["listener"], Log: teststack.NewLog(t).Logger, Meter: noop.Meter{}}
+	consumer := broker.Consumer{URL: host.URLs["listener"], Log: teststack.NewLog(t).Logger, Meter: noop.Meter{}, Tracer: tracenoop.Tracer{}, Ping: ping}
 	return teststack.Go(t, func(ctx context.Context) { consumer.Consume(ctx, queue, handler) })
 }
 
@@ -50,17 +55,19 @@ func TestWhatCannotBeAppliedIsSetAsideAndBlocksNothing(t *testing.T) {
 	t.Parallel()
 	host := teststack.Broker(t, topology, "speaker", "listener")
 	require.NoError(t, publish(t, host.URLs["speaker"], topic,
-		said.With("refused"), said.With("failing"), said.With("panicking"),
+		said.With("refused"), said.With("failing"), said.With("panicking"), said.With("slow"),
 		broker.Fact{Type: string(said), Data: 17}, broker.Fact{Type: "speaker.word.unknown"}, said.With("good")))
 
 	attempts, done := map[string]int{}, make(chan struct{})
-	listen(t, host, func(word string) error {
+	listen(t, host, databaseIsUp, func(word string) error {
 		attempts[word]++
 		switch word {
 		case "refused":
 			return fault.BadInput.Errorf("never")
 		case "failing":
 			return errors.New("a bug")
+		case "slow":
+			return errTimedOut
 		case "panicking":
 			panic("a worse bug")
 		}
@@ -69,8 +76,8 @@ func TestWhatCannotBeAppliedIsSetAsideAndBlocksNothing(t *testing.T) {
 	})
 
 	<-done
-	require.Equal(t, map[string]int{"refused": 1, "failing": 5, "panicking": 5, "good": 1}, attempts)
-	teststack.Take(t, host.Admin, queue.DeadLetters(), 5)
+	require.Equal(t, map[string]int{"refused": 1, "failing": 5, "panicking": 5, "slow": 5, "good": 1}, attempts)
+	teststack.Take(t, host.Admin, queue.DeadLetters(), 6)
 }
 
 func TestAPanicIsAnErrorToWhoeverTriesADeadLetterAgain(t *testing.T) {
@@ -87,9 +94,9 @@ func TestAnOutageSpendsNoAttempts(t *testing.T) {
 	require.NoError(t, publish(t, host.URLs["speaker"], topic, said.With("patient")))
 
 	var tries atomic.Int64
-	stop := listen(t, host, func(string) error {
+	stop := listen(t, host, func(context.Context) error { return errTimedOut }, func(string) error {
 		if tries.Add(1) <= 5 {
-			return fmt.Errorf("apply: %w", fault.Unavailable.Errorf("the database is down"))
+			return errTimedOut
 		}
 		return nil
 	})
@@ -106,7 +113,7 @@ func TestAMessageNotAppliedByShutdownIsKept(t *testing.T) {
 	require.NoError(t, publish(t, host.URLs["speaker"], topic, said.With("waiting")))
 
 	var tried atomic.Bool
-	stop := listen(t, host, func(string) error {
+	stop := listen(t, host, databaseIsUp, func(string) error {
 		tried.Store(true)
 		return fault.Unavailable.Errorf("the database is down")
 	})

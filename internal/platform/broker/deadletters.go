@@ -1,11 +1,8 @@
 package broker
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-
-	"github.com/google/uuid"
 )
 
 // SiftDeadLetters shows remove each of a queue's dead letters once. It deletes
@@ -26,9 +23,7 @@ func SiftDeadLetters(ctx context.Context, url string, queue Queue, remove func(M
 		if !found {
 			return nil
 		}
-		id, _ := uuid.Parse(delivery.MessageId) // a stranger's message may have none
-		// Dead-lettering replaces the routing key.
-		gone, err := remove(Message{ID: id, Type: cmp.Or(delivery.Type, delivery.RoutingKey), Body: delivery.Body})
+		gone, err := remove(received(delivery))
 		if err == nil && gone {
 			err = delivery.Ack(false)
 		}

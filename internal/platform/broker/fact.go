@@ -14,6 +14,7 @@ import (
 
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/ids"
+	"cortex/internal/platform/telemetry"
 )
 
 // Event is a fact in its CloudEvents 1.0 envelope.
@@ -24,13 +25,17 @@ type Event[T any] struct {
 	Type        string    `json:"type"`
 	Time        time.Time `json:"time"`
 	Tenant      uuid.UUID `json:"tenantid"`
-	Data        T         `json:"data"`
+	// Trace is the distributed tracing extension.
+	Trace telemetry.TraceParent `json:"traceparent,omitempty"`
+	Data  T                     `json:"data"`
 }
 
 // Fact is something that happened, before it has an envelope.
 type Fact struct {
 	Type string
 	Data any
+	// Trace is the span that caused it, if any.
+	Trace telemetry.TraceParent
 }
 
 // Message is an encoded [Event]. Its type is its routing key.
@@ -49,6 +54,7 @@ func (f Fact) Encode(service string, tenant uuid.UUID) (Message, error) {
 		Type:        f.Type,
 		Time:        time.Now().UTC(),
 		Tenant:      tenant,
+		Trace:       f.Trace,
 		Data:        f.Data,
 	}
 	body, err := json.Marshal(event)
@@ -97,6 +103,9 @@ func Dispatch(ctx context.Context, message Message, handlers ...Handler) (err er
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+		if err != nil && ctx.Err() != nil { // a driver may report only the connection that it lost by it
+			err = fmt.Errorf("%w: %w", ctx.Err(), err)
 		}
 	}()
 

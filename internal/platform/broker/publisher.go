@@ -1,6 +1,7 @@
 package broker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +19,8 @@ const publishTimeout = 15 * time.Second
 type Publisher struct {
 	url      string
 	exchange Exchange
+	// queue, if set, is the routing key of every message.
+	queue string
 
 	link     *link
 	returned chan amqp.Return
@@ -26,6 +29,11 @@ type Publisher struct {
 // NewPublisher returns a publisher that connects when it is first used.
 func NewPublisher(url string, exchange Exchange) *Publisher {
 	return &Publisher{url: url, exchange: exchange}
+}
+
+// NewQueuePublisher returns one that reaches a single queue, by the default exchange, which no service may write to.
+func NewQueuePublisher(url string, queue Queue) *Publisher {
+	return &Publisher{url: url, exchange: Exchange{Kind: Direct}, queue: queue.Name}
 }
 
 // Connect makes sure that there is a live connection.
@@ -58,7 +66,7 @@ func (p *Publisher) Publish(ctx context.Context, messages []Message) error {
 
 	if err := p.send(ctx, messages); err != nil {
 		p.Close()
-		return fmt.Errorf("publish to %s: %w", p.exchange.Name, err)
+		return fmt.Errorf("publish to %s: %w", cmp.Or(p.queue, p.exchange.Name), err)
 	}
 	return nil
 }
@@ -75,7 +83,7 @@ func (p *Publisher) send(ctx context.Context, messages []Message) error {
 	confirms := make([]*amqp.DeferredConfirmation, len(messages))
 	for i, message := range messages {
 		var err error
-		confirms[i], err = p.link.PublishWithDeferredConfirmWithContext(ctx, p.exchange.Name, message.Type, true, false, amqp.Publishing{
+		confirms[i], err = p.link.PublishWithDeferredConfirmWithContext(ctx, p.exchange.Name, cmp.Or(p.queue, message.Type), true, false, amqp.Publishing{
 			ContentType:  "application/cloudevents+json",
 			DeliveryMode: amqp.Persistent,
 			MessageId:    message.ID.String(),

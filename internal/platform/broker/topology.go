@@ -77,14 +77,22 @@ func (t Topology) definitions(vhost string) (exchanges, queues, bindings []objec
 				"x-dead-letter-strategy":    "at-least-once",
 				"x-overflow":                "reject-publish", // without it, the strategy above is ignored
 			}))
-		for _, key := range q.Keys {
-			bindings = append(bindings, object{
-				"vhost": vhost, "source": q.Exchange.Name, "destination": q.Name, "destination_type": "queue",
-				"routing_key": key, "arguments": object{},
-			})
-		}
+	}
+	for _, b := range t.bindings() {
+		bindings = append(bindings, object{
+			"vhost": vhost, "source": b.Source, "destination": b.Destination, "destination_type": b.Kind, "routing_key": b.Key, "arguments": object{},
+		})
 	}
 	return exchanges, queues, bindings
+}
+
+func (t Topology) bindings() (bindings []Binding) {
+	for _, q := range t.Queues {
+		for _, key := range q.Keys {
+			bindings = append(bindings, Binding{Source: q.Exchange.Name, Destination: q.Name, Kind: "queue", Key: key})
+		}
+	}
+	return bindings
 }
 
 // rights returns the patterns of what a service may write to and read from.

@@ -13,6 +13,7 @@ import (
 
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/platform/telemetry"
 	"cortex/internal/platform/worker"
 )
 
@@ -44,7 +45,7 @@ func New(db *postgres.DB, exchange broker.Exchange, routes ...Route) *Outbox {
 
 // Add writes facts about the transaction's tenant, and wakes the relay when it commits.
 func (o *Outbox) Add(ctx context.Context, tx *postgres.Tx, facts ...broker.Fact) error {
-	events, err := o.encode(tx.Tenant, facts)
+	events, err := o.encode(tx.Tenant, telemetry.ParentIn(ctx), facts)
 	if err != nil {
 		return err
 	}
@@ -55,7 +56,7 @@ func (o *Outbox) Add(ctx context.Context, tx *postgres.Tx, facts ...broker.Fact)
 
 // Queue is [Outbox.Add] for a plain pgx transaction. Call [Outbox.Wake] after the commit.
 func (o *Outbox) Queue(batch *pgx.Batch, tenant uuid.UUID, facts ...broker.Fact) error {
-	events, err := o.encode(tenant, facts)
+	events, err := o.encode(tenant, "", facts)
 	if err != nil {
 		return err
 	}
@@ -89,9 +90,10 @@ func (o *Outbox) Drop(ctx context.Context, tx *postgres.Tx, unwanted func(broker
 // Wake tells the relay that there are new facts.
 func (o *Outbox) Wake() { o.relay.Wake() }
 
-func (o *Outbox) encode(tenant uuid.UUID, facts []broker.Fact) ([]byte, error) {
+func (o *Outbox) encode(tenant uuid.UUID, cause telemetry.TraceParent, facts []broker.Fact) ([]byte, error) {
 	events := make([]json.RawMessage, len(facts))
 	for i, fact := range facts {
+		fact.Trace = cause
 		message, err := fact.Encode(o.exchange.Writer, tenant)
 		if err != nil {
 			return nil, err

@@ -4,6 +4,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,6 +21,7 @@ import (
 const (
 	defaultPoolSize       = 10
 	defaultConnectTimeout = 5 * time.Second
+	statementTimeout      = 5 * time.Minute
 )
 
 // DB is one service's database.
@@ -65,6 +67,8 @@ func openPool(ctx context.Context, url, schema string, mode pgx.QueryExecMode) (
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = defaultConnectTimeout
 	}
+	config.PingTimeout = cmp.Or(config.PingTimeout, config.ConnConfig.ConnectTimeout)
+	config.ConnConfig.Tracer = deadline(statementTimeout)
 	config.ConnConfig.DefaultQueryExecMode = mode
 	config.ConnConfig.RuntimeParams["search_path"] = schema
 	config.ConnConfig.RuntimeParams["timezone"] = "UTC"

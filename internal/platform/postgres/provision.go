@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,6 +33,7 @@ func Provision(ctx context.Context, adminURL, serviceURL, schema string) (*pgx.C
 		return nil, errors.New("the service's URL must name a database, and a user other than the administrator")
 	}
 
+	admin.ConnectTimeout = cmp.Or(admin.ConnectTimeout, defaultConnectTimeout)
 	conn, err := pgx.ConnectConfig(ctx, admin)
 	if err != nil {
 		return nil, err

@@ -94,11 +94,7 @@ func (h *Holder) Finish(ctx context.Context, tx *postgres.Tx, report Report, era
 // are about, so those of the given handlers are tried again, for the handlers to judge.
 func (h *Holder) Run(ctx context.Context, log *slog.Logger, sealed ...broker.Handler) {
 	h.loop.Run(ctx, log.With("worker", "erasures"), func(ctx context.Context) (bool, error) {
-		return false, h.config.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
-			// One replica at a time: two would each see only the dead letters that the other was not holding.
-			if err := tx.Lock(ctx, "dead letters"); err != nil {
-				return err
-			}
+		return false, WithDeadLetters(ctx, h.config.DB, func(tx *postgres.Tx) error {
 			var waiting []unswept
 			if err := tx.NewSelect().Model(&waiting).Order("id").Scan(ctx); err != nil || len(waiting) == 0 {
 				return err
@@ -109,6 +105,17 @@ func (h *Holder) Run(ctx context.Context, log *slog.Logger, sealed ...broker.Han
 			}
 			return h.report(ctx, waiting, swept)
 		})
+	})
+}
+
+// WithDeadLetters runs fn while nobody else reads the service's dead letters.
+// Two readers would each see only those that the other was not holding.
+func WithDeadLetters(ctx context.Context, db *postgres.DB, fn func(*postgres.Tx) error) error {
+	return db.AcrossTenants(ctx, func(tx *postgres.Tx) error {
+		if err := tx.Lock(ctx, "dead letters"); err != nil {
+			return err
+		}
+		return fn(tx)
 	})
 }
 

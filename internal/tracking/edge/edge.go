@@ -14,6 +14,7 @@ import (
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/chi/v5/middleware"
 	"github.com/tink-crypto/tink-go/v2/tink"
+	"go.opentelemetry.io/otel/trace"
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/fault"
@@ -35,6 +36,7 @@ type Edge struct {
 	Sealer  tink.HybridEncrypt
 	SDK     fs.FS
 	Log     *slog.Logger
+	Tracer  trace.Tracer
 
 	// RateLimit is the requests a minute from one address to one route. Zero turns every rate limit off.
 	RateLimit      int

@@ -6,8 +6,11 @@ import (
 	"strconv"
 
 	"github.com/google/uuid"
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/trace"
 
 	"cortex/internal/facts"
+	"cortex/internal/platform/telemetry"
 	"cortex/internal/tracking/config"
 	"cortex/internal/tracking/formfields"
 	"cortex/internal/tracking/ingest"
@@ -24,7 +27,17 @@ const maxReports = 4
 // submission or, if it is plainly somebody else's, becomes one of its own.
 func (e *Edge) submit(
 	ctx context.Context, source *config.Source, visit *ingest.Visit, event ingest.Event, fields []formfields.Field, report object,
-) (*ingest.Receipt, error) {
+) (receipt *ingest.Receipt, err error) {
+	// A trace starts here, whatever a request's headers say: anybody can send those.
+	ctx, span := e.Tracer.Start(ctx, "take form", trace.WithSpanKind(trace.SpanKindServer))
+	defer func() {
+		span.SetAttributes(attribute.Stringer("cortex.tenant_id", source.Tenant), attribute.String("cortex.channel", string(visit.Channel)))
+		if receipt != nil {
+			span.SetAttributes(attribute.Stringer("cortex.submission_id", receipt.SubmissionID))
+		}
+		telemetry.End(span, err)
+	}()
+
 	sorted := formfields.Sort(fields, source.Fields)
 	for _, field := range sorted.Refused {
 		report.refuse(field.Field, field.Code)
@@ -37,7 +50,7 @@ func (e *Edge) submit(
 
 	store := func(completes uuid.UUID) (_ *ingest.Receipt, err error) {
 		event.Type = facts.FormSubmitEvent
-		event.Form = &ingest.Form{Business: sorted.Business, Refused: sorted.Refused, Digest: values, Completes: completes}
+		event.Form = &ingest.Form{Business: sorted.Business, Refused: sorted.Refused, Digest: values, Completes: completes, Trace: telemetry.ParentIn(ctx)}
 		// Sealed before anything is written, to a key whose other half only identity has.
 		if len(sorted.Personal) > 0 {
 			if event.Form.Sealed, err = facts.Seal(e.Sealer, source.Tenant, event.SubmissionID(), sorted.Personal); err != nil {

@@ -11,10 +11,13 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/uptrace/bun"
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/trace"
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/platform/telemetry"
 	"cortex/internal/platform/worker"
 )
 
@@ -43,19 +46,21 @@ type entry struct {
 	PayloadEncrypted []byte
 	SubmittedAt      time.Time
 	CreatedAt        time.Time
+	Traceparent      telemetry.TraceParent
 	schedule
 }
 
 // Worker sends the inbox's due rows, live ones before imported ones. Any number of replicas may run one.
 type Worker struct {
-	db   *postgres.DB
-	log  *slog.Logger
-	loop *worker.Loop
+	db     *postgres.DB
+	log    *slog.Logger
+	tracer trace.Tracer
+	loop   *worker.Loop
 }
 
 // NewWorker returns a worker that is not yet running.
-func NewWorker(db *postgres.DB, log *slog.Logger) *Worker {
-	return &Worker{db: db, log: log.With("worker", "inbox"), loop: worker.NewLoop(pollInterval)}
+func NewWorker(db *postgres.DB, log *slog.Logger, tracer trace.Tracer) *Worker {
+	return &Worker{db: db, log: log.With("worker", "inbox"), tracer: tracer, loop: worker.NewLoop(pollInterval)}
 }
 
 // Wake tells the worker that there is a new row.
@@ -104,16 +109,20 @@ func takeDue(ctx context.Context, tx *postgres.Tx) (due []entry, err error) {
 }
 
 func (w *Worker) send(ctx context.Context, tx *postgres.Tx, publisher *broker.Publisher, due []entry) error {
-	messages := make([]broker.Message, len(due))
+	messages, spans := make([]broker.Message, len(due)), make([]trace.Span, len(due))
 	for i, row := range due {
-		var err error
-		messages[i], err = facts.LeadIdentified.With(facts.SealedSubmission{
+		fact := facts.LeadIdentified.With(facts.SealedSubmission{
 			Subject: facts.About(row.LeadID, row.SubmittedAt, row.Consent), DeliveryID: row.ID, SubmissionID: row.SubmissionID,
 			ReceivedAt: row.CreatedAt, Sealed: row.PayloadEncrypted,
-		}).Encode(facts.Tracking, row.TenantID)
+		})
+		traced, span := row.Traceparent.Continue(ctx, w.tracer, "send "+fact.Type,
+			trace.WithSpanKind(trace.SpanKindProducer), trace.WithAttributes(attribute.Int("cortex.attempt", row.Attempts+1)))
+		fact.Trace = telemetry.ParentIn(traced)
+		message, err := fact.Encode(facts.Tracking, row.TenantID)
 		if err != nil {
 			return err
 		}
+		messages[i], spans[i] = message, span
 	}
 	failure := publisher.Publish(ctx, messages)
 	if failure != nil {
@@ -122,6 +131,7 @@ func (w *Worker) send(ctx context.Context, tx *postgres.Tx, publisher *broker.Pu
 
 	now := time.Now()
 	for i := range due {
+		telemetry.End(spans[i], failure)
 		row := &due[i]
 		if row.schedule = row.after(now, failure == nil); row.Status == retained {
 			w.log.ErrorContext(ctx, "submission retained: identity has not answered", "tenant_id", row.TenantID, "submission_id", row.SubmissionID)

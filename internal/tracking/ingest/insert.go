@@ -157,15 +157,16 @@ func queueCompletion(batch *pgx.Batch, form placed) {
 
 func queueInbox(batch *pgx.Batch, forms []placed) {
 	batch.Queue(`
-		INSERT INTO capture_inbox (tenant_id, id, submission_id, lead_id, submitted_at, consent, is_imported, payload_encrypted, created_at)
-		SELECT s.tenant_id, f.id, s.id, s.lead_id, s.submitted_at, s.consent, f.is_imported, f.sealed, coalesce(f.received_at, now())
-		FROM unnest($1::uuid[], $2::uuid[], $3::boolean[], $4::bytea[], $5::timestamptz[]) AS f (id, submission_id, is_imported, sealed, received_at)
+		INSERT INTO capture_inbox (tenant_id, id, submission_id, lead_id, submitted_at, consent, is_imported, payload_encrypted, created_at, traceparent)
+		SELECT s.tenant_id, f.id, s.id, s.lead_id, s.submitted_at, s.consent, f.is_imported, f.sealed, coalesce(f.received_at, now()), f.trace
+		FROM unnest($1::uuid[], $2::uuid[], $3::boolean[], $4::bytea[], $5::timestamptz[], $6::text[]) AS f (id, submission_id, is_imported, sealed, received_at, trace)
 		LEFT JOIN submissions s ON s.id = f.submission_id`,
 		column(forms, func(f placed) pgID { return f.ID }),
 		column(forms, func(f placed) pgID { return f.SubmissionID() }),
 		column(forms, func(f placed) bool { return f.channel == facts.Import }),
 		column(forms, func(f placed) []byte { return f.Form.Sealed }),
 		column(forms, func(f placed) zeronull.Timestamptz { return zeronull.Timestamptz(f.Form.ReceivedAt) }),
+		column(forms, func(f placed) string { return string(f.Form.Trace) }),
 	)
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/facts"
+	"cortex/internal/platform/telemetry"
 	"cortex/internal/tracking/formfields"
 	"cortex/internal/tracking/scrub"
 	"cortex/internal/tracking/sightings"
@@ -72,6 +73,8 @@ type Form struct {
 	Completes uuid.UUID
 	// ReceivedAt is when another service took it in, or zero. An erasure since then reaches it.
 	ReceivedAt time.Time
+	// Trace goes to identity with the sealed data.
+	Trace telemetry.TraceParent
 }
 
 // IsEmpty reports whether every field was refused. Such a form is not stored,

@@ -24,6 +24,19 @@ func Make(ctx context.Context, db *postgres.DB, now time.Time) error {
 	})
 }
 
+// Missing names the partitions that [Make] should have made at least a month ago, and that are not there.
+func Missing(ctx context.Context, db *postgres.DB, now time.Time) (names []string, err error) {
+	err = db.AcrossTenants(ctx, func(tx *postgres.Tx) error {
+		return tx.NewRaw(`
+			SELECT parent || to_char(month, '_YYYY_MM')
+			FROM generate_series(date_trunc('month', ?::timestamptz), ?::timestamptz + ? * interval '1 month', '1 month') AS month,
+				unnest(ARRAY['events_consented', 'events_base']) AS parent
+			EXCEPT SELECT relname FROM pg_class WHERE relnamespace = 'tracking'::regnamespace AND relispartition
+			ORDER BY 1`, now.Add(-backlog), now, monthsAhead-1).Scan(ctx, &names)
+	})
+	return names, err
+}
+
 // Clamp moves a sender's time into the last 30 days. The zero time becomes now.
 func Clamp(at, now time.Time) time.Time {
 	if oldest := now.Add(-backlog); at.IsZero() || at.After(now) {

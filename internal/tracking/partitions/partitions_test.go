@@ -30,4 +30,12 @@ func TestReplicasMakeThePartitionsFromTheBacklogToThreeMonthsAhead(t *testing.T)
 		}))
 		require.Equal(t, []string{"2027_01", "2027_02", "2027_03", "2027_04", "2027_05", "2027_06"}, months)
 	}
+
+	missingOn := func(month time.Month, day int) []string {
+		names, err := partitions.Missing(t.Context(), db, time.Date(2027, month, day, 0, 0, 0, 0, time.UTC))
+		require.NoError(t, err)
+		return names
+	}
+	require.Empty(t, missingOn(time.April, 30))
+	require.Equal(t, []string{"events_base_2027_07", "events_consented_2027_07"}, missingOn(time.May, 1))
 }

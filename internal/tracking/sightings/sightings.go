@@ -35,11 +35,10 @@ const Unnamed = ""
 
 // Limits are for each tenant. A catalogued name is always recorded.
 type Limits struct {
-	Params        int `env:"MAX_PARAM_NAMES"`
-	RefusedFields int `env:"MAX_REFUSED_FIELDS"`
-	KeyPages      int `env:"MAX_KEY_PAGES"`
-	// Expiry is how long a refused field or a page stays listed after it was last seen.
-	Expiry time.Duration `env:"SIGHTING_EXPIRY"`
+	Params        int           `env:"MAX_PARAM_NAMES" doc:"How many names of parameters a tenant's traffic can register"`
+	RefusedFields int           `env:"MAX_REFUSED_FIELDS" doc:"How many names of refused fields a tenant's traffic can register"`
+	KeyPages      int           `env:"MAX_KEY_PAGES" doc:"How many of its keys' pages a tenant's traffic can register"`
+	Expiry        time.Duration `env:"SIGHTING_EXPIRY" doc:"How long a refused field or a key's page stays listed unseen"`
 }
 
 // DefaultLimits are well above what thirty landing pages need.

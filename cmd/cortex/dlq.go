@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/spf13/cobra"
+
+	"cortex/internal/app"
+	"cortex/internal/platform/broker"
+)
+
+func dlqCommand() *cobra.Command {
+	dlq := group("dlq", "Inspect, retry or discard the facts that a service could not apply",
+		listDeadLettersCommand(),
+		changeDeadLetters(app.DeadLetters.Retry, "Sent back to the queue", &cobra.Command{
+			Use:   "retry QUEUE [ID...]",
+			Short: "Send some of a queue's dead letters, or all, back to it; it needs CORTEX_ADMIN_BROKER_URL",
+			Args:  cobra.MinimumNArgs(1),
+		}),
+		changeDeadLetters(app.DeadLetters.Discard, "Discarded", &cobra.Command{
+			Use:   "discard QUEUE ID...",
+			Short: "Delete dead letters for good",
+			Args:  cobra.MinimumNArgs(2),
+		}))
+	dlq.Long = dlq.Short + ".\nThe log of the queue's reader says why, on the line with the fact's id as its event_id."
+	return dlq
+}
+
+func listDeadLettersCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "list [QUEUE]",
+		Short: "Count the dead letters of each queue, or list those of one",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: withSettings(func(cmd *cobra.Command, args []string, settings app.Settings) error {
+			if len(args) == 0 {
+				return countDeadLetters(cmd, settings)
+			}
+			letters, err := app.OpenDeadLetters(settings, args[0])
+			if err != nil {
+				return err
+			}
+			table := newTable(cmd, "ID\tTYPE\tTENANT\tTIME")
+			err = letters.Each(cmd.Context(), func(message broker.Message) {
+				var event broker.Event[json.RawMessage]
+				if json.Unmarshal(message.Body, &event) != nil {
+					fmt.Fprintf(table, "%s\t%q\tunreadable\t\n", message.ID, message.Type)
+				} else {
+					fmt.Fprintf(table, "%s\t%q\t%s\t%s\n", message.ID, message.Type, event.Tenant, event.Time.Format(time.RFC3339))
+				}
+			})
+			if err != nil {
+				return err
+			}
+			return table.Flush()
+		}),
+	}
+}
+
+func countDeadLetters(cmd *cobra.Command, settings app.Settings) error {
+	depths, err := app.Depths(cmd.Context(), settings)
+	if err != nil {
+		return err
+	}
+	table := newTable(cmd, "QUEUE\tDEAD\tWAITING\tCONSUMERS")
+	for _, depth := range depths {
+		fmt.Fprintf(table, "%s\t%d\t%d\t%d\n", depth.Name, depth.Dead, depth.Waiting, depth.Consumers)
+	}
+	return table.Flush()
+}
+
+func changeDeadLetters(change func(app.DeadLetters, context.Context, []uuid.UUID) (int, error), done string, cmd *cobra.Command) *cobra.Command {
+	cmd.RunE = withSettings(func(cmd *cobra.Command, args []string, settings app.Settings) error {
+		letters, err := app.OpenDeadLetters(settings, args[0])
+		if err != nil {
+			return err
+		}
+		ids, err := parseIDs(args[1:], "cortex dlq list "+args[0])
+		if err != nil {
+			return err
+		}
+		count, err := change(letters, cmd.Context(), ids)
+		if err == nil || count > 0 {
+			cmd.Printf("%s: %d\n", done, count)
+		}
+		return err
+	})
+	return cmd
+}

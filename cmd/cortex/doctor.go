@@ -1,0 +1,35 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"cortex/internal/app"
+	"cortex/internal/doctor"
+)
+
+func doctorCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "doctor",
+		Short: "Check the keys, databases, broker and backlogs, and say how to mend what is wrong",
+		Long: "Check each service whose database or broker URL is set: its keys, connections, migrations, partitions, outbox, inbox\n" +
+			"and dead letters. With CORTEX_ADMIN_BROKER_URL, also check that nothing else is bound to an exchange of personal data.\n" +
+			"It changes nothing, and exits with 1 if a check fails. A warning is not a failure.",
+		Args: cobra.NoArgs,
+		RunE: withSettings(func(cmd *cobra.Command, _ []string, settings app.Settings) error {
+			failures := 0
+			doctor.Examine(cmd.Context(), settings, func(finding doctor.Finding) {
+				if finding.Level == doctor.Failure {
+					failures++
+				}
+				cmd.Printf("%-4s  %-22s  %s\n", finding.Level, finding.Subject, strings.ReplaceAll(finding.Detail, "\n", fmt.Sprintf("\n%30s", "")))
+			})
+			if failures > 0 {
+				return fmt.Errorf("checks that failed: %d", failures)
+			}
+			return nil
+		}),
+	}
+}

@@ -1,0 +1,67 @@
+# Prometheus alert rules. Scrape every replica's subgraph listener, under job names that start with "cortex".
+# Replicas report the same gauges, hence each max.
+groups:
+  - name: cortex
+    rules:
+      - alert: CortexFormsAreWaiting
+        expr: max without (instance) (cortex_inbox_oldest_pending_seconds) > 300
+        for: 2m
+        labels: { severity: page }
+        annotations:
+          summary: A form has waited {{ $value | humanizeDuration }} for its person.
+          description: Nothing is lost. See that identity and RabbitMQ are running, then cortex inbox list.
+
+      - alert: CortexFormsAreRetained
+        expr: max without (instance) (cortex_inbox_rows{state="retained"}) > 0
+        labels: { severity: page }
+        annotations:
+          summary: "{{ $value }} submissions got no answer in a day, and are no longer sent."
+          description: Mend the cause that identity's log gives, then run cortex inbox retry.
+
+      - alert: CortexDeadLetters
+        expr: max without (instance) (cortex_queue_messages{state="dead"}) > 0
+        labels: { severity: ticket }
+        annotations:
+          summary: "{{ $labels.queue }} has {{ $value }} facts that could not be applied."
+          description: See cortex dlq list {{ $labels.queue }}.
+
+      - alert: CortexCrossTenantFact
+        expr: sum without (instance) (increase(cortex_cross_tenant_facts_total[1h])) > 0
+        labels: { severity: page }
+        annotations:
+          summary: A fact in {{ $labels.queue }} named another tenant's rows.
+          description: It was not applied. It means a bug, or that somebody else has a service's broker password.
+
+      - alert: CortexOutboxLags
+        expr: max without (instance) (cortex_outbox_lag_seconds) > 60
+        for: 5m
+        labels: { severity: page }
+        annotations:
+          summary: A fact has waited {{ $value | humanizeDuration }} to leave {{ $labels.job }}.
+          description: See that RabbitMQ is running, and has no memory or disk alarm.
+
+      - alert: CortexPartitionsAreMissing
+        expr: max without (instance) (cortex_partitions_missing) > 0
+        for: 2h
+        labels: { severity: ticket }
+        annotations:
+          summary: "{{ $value }} partitions of events are missing. The edge refuses what belongs in them."
+          description: Tracking makes them every hour, so its log says why it could not. cortex doctor names them.
+
+      - alert: CortexEdgeRefuses
+        expr: |
+          sum by (job) (rate(cortex_http_request_duration_seconds_count{route=~"/collect|/forms|/hooks/.*", status=~"5.."}[5m]))
+            / sum by (job) (rate(cortex_http_request_duration_seconds_count{route=~"/collect|/forms|/hooks/.*"}[5m])) > 0.01
+        for: 5m
+        labels: { severity: page }
+        annotations:
+          summary: "{{ $labels.job }} fails {{ $value | humanizePercentage }} of what pages and webhooks send."
+          description: Its database is away or overloaded. The SDK tries again, but page builders do not.
+
+      - alert: CortexIsBlind
+        expr: cortex_gauge_readable == 0 or up{job=~"cortex.*"} == 0
+        for: 5m
+        labels: { severity: page }
+        annotations:
+          summary: "{{ $labels.instance }} is down, or cannot reach its database or broker, so the other alerts cannot fire."
+          description: Run cortex doctor.

@@ -1,0 +1,71 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"go.opentelemetry.io/otel/attribute"
+
+	"cortex/internal/facts"
+	"cortex/internal/platform/broker"
+	"cortex/internal/platform/outbox"
+	"cortex/internal/platform/telemetry"
+	"cortex/internal/tracking/inbox"
+	"cortex/internal/tracking/partitions"
+)
+
+// watchFacts measures the facts that wait to leave the service, and to reach it.
+// Gauges read shared state, so every replica reports the same.
+func (s *service) watchFacts() error {
+	return errors.Join(
+		s.metrics.Gauge("outbox_lag_seconds", "How long the fact next in line has waited.", func(ctx context.Context, report telemetry.Report) error {
+			lag, err := outbox.Lag(ctx, s.db)
+			if err == nil {
+				report(lag.Seconds())
+			}
+			return err
+		}),
+		s.metrics.Gauge("queue_messages", "Facts in a queue, waiting or dead.", func(ctx context.Context, report telemetry.Report) error {
+			depths, err := broker.Depths(ctx, s.own().BrokerURL, facts.Topology.ReadBy(s.name)...)
+			for _, depth := range depths {
+				queue := attribute.String("queue", depth.Name)
+				report(float64(depth.Waiting), queue, state("waiting"))
+				report(float64(depth.Dead), queue, state("dead"))
+			}
+			return err
+		}),
+	)
+}
+
+// watchCapture measures what stands between a form and its person, and between an event and its table.
+func (s *service) watchCapture() error {
+	backlog := func(show func(inbox.Backlog, telemetry.Report)) func(context.Context, telemetry.Report) error {
+		return func(ctx context.Context, report telemetry.Report) error {
+			backlog, err := inbox.Measure(ctx, s.db)
+			if err == nil {
+				show(backlog, report)
+			}
+			return err
+		}
+	}
+	return errors.Join(
+		s.metrics.Gauge("inbox_oldest_pending_seconds", "How long the oldest live form has waited for identity.", backlog(func(b inbox.Backlog, report telemetry.Report) {
+			report(b.OldestLive.Seconds())
+		})),
+		s.metrics.Gauge("inbox_rows", "Submissions that identity has not answered.", backlog(func(b inbox.Backlog, report telemetry.Report) {
+			report(float64(b.Live), state("live"))
+			report(float64(b.Imported), state("imported"))
+			report(float64(b.Retained), state("retained"))
+		})),
+		s.metrics.Gauge("partitions_missing", "Partitions of events that should be there by now.", func(ctx context.Context, report telemetry.Report) error {
+			missing, err := partitions.Missing(ctx, s.db, time.Now())
+			if err == nil {
+				report(float64(len(missing)))
+			}
+			return err
+		}),
+	)
+}
+
+func state(name string) attribute.KeyValue { return attribute.String("state", name) }

@@ -1,0 +1,26 @@
+package postgres
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// deadline ends a statement that has gone unanswered for that long, so that no
+// worker waits for ever on a server that vanished. The server's own
+// statement_timeout cannot do that. pgx takes it as a tracer.
+type deadline time.Duration
+
+type cancelKey struct{}
+
+func (d deadline) TraceQueryStart(ctx context.Context, _ *pgx.Conn, _ pgx.TraceQueryStartData) context.Context {
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(d)) //nolint:gosec // TraceQueryEnd calls it
+	return context.WithValue(ctx, cancelKey{}, cancel)
+}
+
+func (deadline) TraceQueryEnd(ctx context.Context, _ *pgx.Conn, _ pgx.TraceQueryEndData) {
+	if cancel, ok := ctx.Value(cancelKey{}).(context.CancelFunc); ok { // a batch's statements only end, and keep their caller's deadline
+		cancel()
+	}
+}
