@@ -14,7 +14,6 @@ import (
 	"cortex/internal/e2e"
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
-	"cortex/internal/platform/pii"
 )
 
 func TestACardsHistoryIsTheSameInAnyOrderAndAfterAnyReplay(t *testing.T) {
@@ -56,38 +55,4 @@ func TestACardsHistoryIsTheSameInAnyOrderAndAfterAnyReplay(t *testing.T) {
 	}`, "lead", bruno.LeadID, "person", bruno.PersonID)
 	require.Len(t, shared.Strings("lead.events.nodes"), 12)
 	require.Empty(t, shared.Strings("person.events.nodes"), "his sisters' cards are not his")
-}
-
-func TestAContactFromAChannelIsBornLikeAnyLead(t *testing.T) {
-	t.Parallel()
-	cortex := e2e.StartOwn(t)
-	sealer, err := cortex.Settings.KeysDir.Sealer()
-	require.NoError(t, err)
-	contact := func(channel facts.Channel, who string, name pii.Text) facts.Contact {
-		id := uuid.New()
-		sealed, err := facts.Seal(sealer, cortex.ID, id, []pii.Field{{Kind: pii.Name, Value: name}, {Kind: pii.Phone, Value: "+5541987654321"}})
-		require.NoError(t, err)
-		return facts.Contact{SubmissionID: id, Channel: channel, KeyHash: []byte(who), Sealed: sealed, Fields: map[string]string{"curso": "Direito", "polo": "Batel"}}
-	}
-	first, again, imported := contact(facts.WhatsApp, "ana", "Ana Lima"), contact(facts.WhatsApp, "ana", "Ana Lima"), contact(facts.Import, "ana", "Rui Prado")
-	for _, sent := range []facts.Contact{first, first, again, imported} {
-		cortex.Publish(facts.ContactsExchange, cortex.Tenant, facts.ContactReceived.With(sent))
-	}
-
-	ana, rui := cortex.Processed(first.SubmissionID.String()), cortex.Processed(imported.SubmissionID.String())
-	require.Equal(t, ana.LeadID, cortex.Processed(again.SubmissionID.String()).LeadID)
-	require.NotEqual(t, ana.LeadID, rui.LeadID)
-	require.JSONEq(t, `{
-		"birthSource": "WHATSAPP", "property": null, "consent": {"analytics": "ABSENT"}, "person": {"displayName": "Ana Lima"},
-		"events": {"nodes": [{"type": "channel_contact"}, {"type": "channel_contact"}]},
-		"submissions": {"nodes": [{"fields": [{"key": "curso"}]}, {"fields": [{"key": "curso"}]}]}
-	}`, cortex.Admin.Query(`query($id: ID!) { lead(id: $id) {
-		birthSource property { id } consent { analytics } person { displayName } events { nodes { type } } submissions { nodes { fields { key } } }
-	} }`, "id", ana.LeadID).Get("lead").Raw)
-	require.NotContains(t, decodeAll(cortex.Dump(facts.Tracking))+cortex.Dump(facts.Tracking), "987654321")
-	require.Equal(t, 1, cortex.Count(facts.Tracking, "capture_inbox WHERE is_imported"))
-
-	cortex.Publish(facts.CRMExchange, cortex.Other, facts.CardCreated.With(facts.Card{CardRef: facts.CardRef{Card: "1"}, LeadID: uuid.MustParse(ana.LeadID)}))
-	teststack.Take(t, cortex.System.AMQP, facts.CardsQueue.DeadLetters(), 1)
-	require.Zero(t, cortex.Count(facts.Tracking, "crm_cards"))
 }

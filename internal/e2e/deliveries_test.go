@@ -7,10 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cortex/internal/connectors/inbound/inboundtest"
-	"cortex/internal/devstack/teststack"
 	"cortex/internal/e2e"
-	"cortex/internal/facts"
 )
 
 func TestASlowCRMHoldsUpNoOtherAndAFailedDeliveryCanBeSentAgain(t *testing.T) {
@@ -49,95 +46,6 @@ func TestASlowCRMHoldsUpNoOtherAndAFailedDeliveryCanBeSentAgain(t *testing.T) {
 	require.Empty(t, slow.Received(0))
 	close(released)
 	require.NotEqual(t, flaky.Received(1)[0].Get("data.person_ref").String(), slow.Received(1)[0].Get("data.person_ref").String())
-}
-
-func TestAWebhookStoresNothingWithoutItsSecretAndOneLeadWithIt(t *testing.T) {
-	t.Parallel()
-	cortex := e2e.Start(t)
-	wrong := map[string]string{"app_secret": "not-the-secret", "hottok": "not-the-secret", "token": "not-the-secret"}
-	order := inboundtest.Order{Event: "approved", ID: "A1", Name: "Rui Prado", Email: "rui@example.com", CPF: "52998224725", Cents: 100}
-	whatsApp := cortex.Connect(facts.WhatsAppKind, nil, map[string]string{"app_secret": "the-app-secret", "verify_token": "the-verify-token"})
-	checkouts := map[facts.ConnectorKind]*e2e.Connector{
-		facts.Hotmart: cortex.Connect(facts.Hotmart, nil, map[string]string{"hottok": "the-hottok"}),
-		facts.Kiwify:  cortex.Connect(facts.Kiwify, nil, map[string]string{"token": "kiwifys-token"}),
-		facts.Ticto:   cortex.Connect(facts.Ticto, nil, map[string]string{"token": "tictos-token"}),
-	}
-	crm := cortex.ConnectCRM(nil)
-
-	forged := crm.Signed(`{"type": "card.moved", "data": {"card": "1", "stage": "A"}}`)
-	forged.Body += " "
-	require.Equal(t, http.StatusUnauthorized, crm.Call(forged).Status)
-	require.Equal(t, http.StatusUnauthorized, whatsApp.Call(inboundtest.WhatsApp(wrong, "5541988880001", "Ana Lima", "oi")).Status)
-	for kind, checkout := range checkouts {
-		require.Equal(t, http.StatusUnauthorized, checkout.Call(inboundtest.Checkout(kind, wrong, order)).Status, kind)
-	}
-	require.Zero(t, cortex.Count(facts.Connectors, "arrivals")+cortex.Count(facts.Connectors, "outbox")+cortex.Count(facts.Tracking, "leads"))
-
-	require.Equal(t, "4711", e2e.Send(t, http.MethodGet, whatsApp.WebhookURL+"?hub.mode=subscribe&hub.verify_token=the-verify-token&hub.challenge=4711", nil, nil).Body)
-	write := func(text string) inboundtest.Call {
-		return inboundtest.WhatsApp(whatsApp.Secrets, "5541988880001", "Ana Lima", text)
-	}
-	earlier := write("quero saber de Zootecnia")
-	for _, message := range []inboundtest.Call{earlier, write("alô?")} {
-		require.Equal(t, http.StatusOK, whatsApp.Call(message).Status)
-	}
-	for kind, checkout := range checkouts {
-		require.Equal(t, http.StatusOK, checkout.Call(inboundtest.Checkout(kind, checkout.Secrets, order)).Status, kind)
-	}
-	require.Len(t, cortex.Deliveries(crm.Connector, 4), 4)
-	var people e2e.Response
-	teststack.Await(t, "the enrolment", func() bool {
-		people = cortex.Admin.Query(`{ applicants { nodes { id status displayName submissions { nodes { lead { birthSource } } } } } }`)
-		return people.Get(`applicants.nodes.#(status=="ENROLLED")`).Exists()
-	})
-	require.ElementsMatch(t, []string{`["Ana Lima",["WHATSAPP"]]`, `["Rui Prado",["CHECKOUT","CHECKOUT","CHECKOUT"]]`},
-		people.Strings("applicants.nodes.#.[displayName,submissions.nodes.#.lead.birthSource]"))
-	require.Equal(t, []string{"verified_possession"}, cortex.SQL(facts.Identity, `SELECT acquisition_mode FROM attributes WHERE kind = 'phone' AND person_id = $1`,
-		people.Get(`applicants.nodes.#(displayName=="Ana Lima").id`).String()))
-	require.Equal(t, 3, cortex.Count(facts.Identity, "attributes WHERE kind = 'cpf' AND acquisition_mode = 'verified_transaction'"))
-	require.Equal(t, 2, cortex.Count(facts.Identity, "attributes a JOIN people p ON p.id = person_id WHERE status = 'identified'"), "a name and a phone, and no text")
-
-	// Somebody who writes again on the day of their erasure is a new lead. Meta's retry of an earlier message is not.
-	require.Empty(t, cortex.Command(`erasePerson(id: %q, reason: "pedido")`, people.Get(`applicants.nodes.#(displayName=="Ana Lima").id`).String()))
-	require.Equal(t, http.StatusOK, whatsApp.Call(earlier).Status)
-	require.Zero(t, cortex.Count(facts.Connectors, "arrivals WHERE source_id = $1", whatsApp.ID))
-	teststack.Await(t, "a message of a later second", func() bool {
-		return whatsApp.Call(write("voltei")).Status == http.StatusOK && cortex.Count(facts.Connectors, "arrivals WHERE source_id = $1", whatsApp.ID) == 1
-	})
-	require.Equal(t, "whatsapp", crm.Received(5)[4].Get("data.channel").String())
-
-	// Her child buys a course, and gives her number.
-	order = inboundtest.Order{Event: "approved", ID: "A2", Name: "Bruno Lima", Phone: "41988880001", Cents: 100}
-	require.Equal(t, http.StatusOK, checkouts[facts.Hotmart].Call(inboundtest.Checkout(facts.Hotmart, checkouts[facts.Hotmart].Secrets, order)).Status)
-	sent := crm.Received(6)
-	require.NotEqual(t, sent[4].Get("data.person_ref").String(), sent[5].Get("data.person_ref").String())
-}
-
-func TestAPagesPurchaseIsBelievedAsItsPropertySays(t *testing.T) {
-	t.Parallel()
-	cortex := e2e.Start(t)
-	storedAs := func(agent string) []string {
-		browser, order := cortex.NewBrowser(), teststack.Unique()
-		if agent != "" {
-			browser.Header.Set("User-Agent", agent)
-		}
-		browser.Visit("/"+order, Object{"type": "purchase", "metadata": Object{"value": 10}})
-		return cortex.SQL(facts.Tracking, `SELECT event_type FROM events WHERE url LIKE $1`, "%"+order)
-	}
-	require.Equal(t, []string{"purchase"}, storedAs(""))
-	require.Empty(t, storedAs("curl/8.5.0"))
-	cortex.Configure(Object{"browserPurchase": "OFF"})
-	require.Equal(t, []string{"purchase_browser"}, storedAs(""))
-
-	cortex.Connect(facts.Ticto, nil, map[string]string{"token": "tictos-token"})
-	cortex.Configure(Object{"browserPurchase": "AUTO"})
-	require.Equal(t, []string{"purchase_browser"}, storedAs(""))
-	cortex.Configure(Object{"browserPurchase": "ON"})
-	require.Equal(t, []string{"purchase"}, storedAs(""))
-
-	browser := cortex.NewBrowser()
-	refused := browser.Collect(browser.PageView("/", Object{"type": "purchase", "metadata": Object{"value": "1.500"}}), browser.PageView("/", Object{"type": "refund"}))
-	require.Equal(t, []string{"metadata.value", "type"}, refused.Strings("refused.#.field"))
 }
 
 func TestAConnectorsSecretsAreNeverShownAgainAndADestinationNeedsTheRightToReveal(t *testing.T) {

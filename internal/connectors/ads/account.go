@@ -38,10 +38,12 @@ func New(kind facts.ConnectorKind, account Account) Platform {
 	}
 }
 
-// The codes of a failure, besides those of package outbound.
+// Unauthorized is the code of a failure that is the account's, and no conversion's.
+const Unauthorized = "unauthorized"
+
+// The other codes of a failure, besides those of package outbound.
 const (
 	platformError  = "platform_error"
-	unauthorized   = "unauthorized"
 	rateLimited    = "rate_limited"
 	nothingToMatch = "nothing_to_match"
 )

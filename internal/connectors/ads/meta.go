@@ -115,7 +115,7 @@ func metaFailure(answer *outbound.Answer, refusal gjson.Result) *outbound.Error 
 	}
 	switch {
 	case code == 10, code == 102, code == 190, code >= 200 && code <= 299:
-		failure.Code = unauthorized
+		failure.Code = Unauthorized
 	case code == 4, code == 17, code == 32, code == 341, code == 613, code >= 80000 && code <= 80014:
 		failure.Code, failure.Temporary = rateLimited, true
 	default:

@@ -89,7 +89,7 @@ func tikTokFailure(answer *outbound.Answer, code int64) *outbound.Error {
 	failure := &outbound.Error{Code: platformError, Detail: fmt.Sprint(code), After: answer.RetryAfter()}
 	switch code {
 	case 40001, 40102, 40104, 40105:
-		failure.Code = unauthorized
+		failure.Code = Unauthorized
 	case 40016, 40100, 40133:
 		failure.Code, failure.Temporary = rateLimited, true
 	default:

@@ -52,7 +52,7 @@ func (c conversions) send(ctx context.Context, batch []ads.Conversion) []error {
 		return nil
 	}
 	err := c.platform.Send(ctx, batch)
-	if failure, ok := errors.AsType[*outbound.Error](err); ok && !failure.Temporary && failure.Code != "unauthorized" && len(batch) > 1 {
+	if failure, ok := errors.AsType[*outbound.Error](err); ok && !failure.Temporary && failure.Code != ads.Unauthorized && len(batch) > 1 {
 		return append(c.send(ctx, batch[:len(batch)/2]), c.send(ctx, batch[len(batch)/2:])...)
 	}
 	return slices.Repeat([]error{err}, len(batch))

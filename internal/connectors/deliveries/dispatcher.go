@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -162,9 +163,6 @@ type nowhere struct{}
 
 func (nowhere) batchSize() int { return 500 }
 
-func (nowhere) deliver(_ context.Context, batch []*Delivery) (results []error) {
-	for range batch {
-		results = append(results, errConnectorDeleted)
-	}
-	return results
+func (nowhere) deliver(_ context.Context, batch []*Delivery) []error {
+	return slices.Repeat([]error{errConnectorDeleted}, len(batch))
 }

@@ -17,11 +17,10 @@ type Pair struct{ Key, Value string }
 
 // Submission is a form, a message, an order's buyer or an imported row.
 type Submission struct {
-	SubmittedAt time.Time
-	Processed   bool
-	URL         string
-	Campaign    facts.Campaign
-	Fields      []Pair
+	Processed bool
+	URL       string
+	Campaign  facts.Campaign
+	Fields    []Pair
 	// Person has a zero id until identity has answered.
 	Person struct{ ID uuid.UUID }
 	Lead   struct{ BirthSource string }
@@ -31,7 +30,7 @@ type Submission struct {
 func (r *Reader) Submission(ctx context.Context, id uuid.UUID) (Submission, error) {
 	var data struct{ Submission Submission }
 	err := r.query(ctx, r.services.Tracking, `query($id: ID!) { submission(id: $id) {
-		submittedAt processed url campaign { source medium name term content id } fields { key value } person { id } lead { birthSource }
+		processed url campaign { source medium name term content id } fields { key value } person { id } lead { birthSource }
 	} }`, id, &data)
 	return data.Submission, err
 }

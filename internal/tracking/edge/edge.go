@@ -1,4 +1,4 @@
-// Package edge is the one part of Cortex that faces the internet. It checks and
+// Package edge is the part of tracking that faces the internet. It checks and
 // scrubs what pages send, names everything that it refuses, keeps the rest, and
 // answers only after the commit.
 package edge

@@ -2,7 +2,6 @@ package edge
 
 import (
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -12,6 +11,7 @@ import (
 	"cortex/internal/tracking/ingest"
 	"cortex/internal/tracking/partitions"
 	"cortex/internal/tracking/scrub"
+	"cortex/internal/tracking/senders"
 )
 
 // readEvent reads the members that an event and a form share. Only a missing or
@@ -33,18 +33,16 @@ func readEvent(given object, now time.Time) (event ingest.Event, ok bool) {
 	return event, ok
 }
 
-// readTime takes RFC 3339, and the two near misses that databases and other languages write.
 func readTime(given object) time.Time {
-	text := strings.Replace(given.text("occurred_at", maxLabel), " ", "T", 1)
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
-		if at, err := time.Parse(layout, text); err == nil {
-			return at
-		}
+	text := given.text("occurred_at", maxLabel)
+	if text == "" {
+		return time.Time{}
 	}
-	if text != "" {
+	at := senders.Instant(text)
+	if at.IsZero() {
 		given.refuse("occurred_at", invalid)
 	}
-	return time.Time{}
+	return at
 }
 
 func parsePage(address string, given object) scrub.Page {

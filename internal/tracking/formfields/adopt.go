@@ -11,7 +11,7 @@ import (
 // ("email_responsavel", labelled only "E-mail" under a heading), provided that
 // the form has another of its kind: alone, an id proves too little.
 func (f form) disownByAlias() {
-	for _, kind := range kinds {
+	for _, kind := range pii.Kinds {
 		filled := f.filled(kind)
 		others := slices.DeleteFunc(slices.Clone(filled), func(e *entry) bool {
 			alias := pii.ReadLabel(e.alias)

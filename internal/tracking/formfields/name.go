@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cortex/internal/platform/pii"
+	"cortex/internal/platform/words"
 )
 
 // adoptName takes the name from labels with unknown words, if no other gives it:
@@ -62,3 +63,5 @@ func (f form) joinNames() {
 		e.values = nil
 	}
 }
+
+func spaced(name string) string { return " " + strings.Join(words.Split(name), " ") + " " }

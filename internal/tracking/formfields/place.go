@@ -28,10 +28,6 @@ type entry struct {
 
 type form []*entry
 
-var kinds = []pii.Kind{
-	pii.Name, pii.Email, pii.Phone, pii.BirthDate, pii.CPF, pii.CNPJ, pii.RG, pii.SSN, pii.Passport, pii.PassportCountry,
-}
-
 func place(fields []Field, rules Rules) form {
 	fieldMap, catalogue := rules.mapped, rules.catalogued
 	entries := make(form, 0, len(fields))
@@ -42,7 +38,7 @@ func place(fields []Field, rules Rules) form {
 		switch target := e.target; {
 		case target == Ignore:
 			continue
-		case slices.Contains(kinds, pii.Kind(target)):
+		case slices.Contains(pii.Kinds, pii.Kind(target)):
 			e.kind = pii.Kind(target)
 		case rules.BusinessKeys[target]:
 			e.key = target
@@ -114,4 +110,13 @@ func clean(values []string) []string {
 		}
 	}
 	return kept
+}
+
+func (f form) where(keep func(*entry) bool) form {
+	return slices.DeleteFunc(slices.Clone(f), func(e *entry) bool { return !keep(e) })
+}
+
+// filled returns the entries of a kind that hold a value.
+func (f form) filled(kind pii.Kind) form {
+	return f.where(func(e *entry) bool { return e.kind == kind && len(e.values) > 0 })
 }

@@ -48,7 +48,7 @@ func (s *Submission) add(field formfields.Field) {
 	case formNameNames[name]:
 		s.FormName = cmp.Or(s.FormName, value)
 	case sentAtNames[name]:
-		s.OccurredAt = cmp.Or(s.OccurredAt, instant(value))
+		s.OccurredAt = cmp.Or(s.OccurredAt, Instant(value))
 	case bookkeeping[name]:
 	default:
 		s.Fields = append(s.Fields, field)

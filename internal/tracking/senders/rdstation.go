@@ -26,7 +26,7 @@ func readRDContact(body gjson.Result) Submission {
 	contact := body.Get("contact")
 	// "timestamp" is when it was sent; "event_timestamp", when it happened.
 	name, at := text(body.Get("event_identifier")), text(body.Get("event_timestamp"))
-	s := Submission{FormName: name, OccurredAt: instant(at)}
+	s := Submission{FormName: name, OccurredAt: Instant(at)}
 	s.Identity = identify(body, "rdstation", conversionID(contact, at), text(body.Get("event_type")), name)
 	s.addRD(rdFields(contact), flatten("", contact.Get("custom_fields")).fields(), rdFields(body))
 	return s
@@ -36,7 +36,7 @@ func readRDContact(body gjson.Result) Submission {
 func readRDLead(lead gjson.Result) Submission {
 	conversion := lead.Get("last_conversion")
 	content, at := conversion.Get("content"), text(conversion.Get("created_at"))
-	s := Submission{FormName: text(content.Get("identificador")), OccurredAt: instant(at)}
+	s := Submission{FormName: text(content.Get("identificador")), OccurredAt: Instant(at)}
 	s.Identity = identify(lead, "rdstation", conversionID(lead, at), text(conversion.Get("cumulative_sum")), s.FormName)
 	s.addRD(rdFields(content), flatten("", lead.Get("custom_fields")).fields(), rdFields(lead))
 	return s

@@ -134,8 +134,9 @@ func identify(whole gjson.Result, sender, id string, more ...string) string {
 // HasID reports whether the identity is the sender's own id for the delivery. One made from the body is escaped, and so is one line.
 func (s Submission) HasID() bool { return strings.Contains(s.Identity, "\n") }
 
-// instant reads a time that states its zone. Any other gives the zero time.
-func instant(text string) time.Time {
+// Instant reads a time that states its zone: RFC 3339, or one of the two near misses
+// that databases and other languages write. Any other gives the zero time.
+func Instant(text string) time.Time {
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
 		if at, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
 			return at.UTC()

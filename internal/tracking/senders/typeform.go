@@ -20,7 +20,7 @@ func readTypeform(body gjson.Result) Submission {
 		Identity: identify(response, "typeform", text(response.Get("token")),
 			text(response.Get("form_id")), text(body.Get("event_type")), text(response.Get("answers.#"))),
 		FormName:   text(response.Get("definition.title")),
-		OccurredAt: instant(text(response.Get("submitted_at"))),
+		OccurredAt: Instant(text(response.Get("submitted_at"))),
 	}
 	titles := titles{}
 	titles.read(response.Get("definition.fields"), "")

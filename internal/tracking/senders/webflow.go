@@ -21,7 +21,7 @@ func readWebflowForm(form gjson.Result, idKey, timeKey string) Submission {
 		Identity:   identify(form, "webflow", text(form.Get(idKey))),
 		FormName:   text(form.Get("name")),
 		PageURL:    text(form.Get("pageUrl")),
-		OccurredAt: instant(text(form.Get(timeKey))),
+		OccurredAt: Instant(text(form.Get(timeKey))),
 	}
 	types := map[string]string{}
 	for _, field := range form.Get("schema").ForEach {

@@ -1,23 +1,11 @@
 package formfields
 
 import (
-	"slices"
 	"strings"
 
 	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
 )
-
-func (f form) where(keep func(*entry) bool) form {
-	return slices.DeleteFunc(slices.Clone(f), func(e *entry) bool { return !keep(e) })
-}
-
-// filled returns the entries of a kind that hold a value.
-func (f form) filled(kind pii.Kind) form {
-	return f.where(func(e *entry) bool { return e.kind == kind && len(e.values) > 0 })
-}
-
-func spaced(name string) string { return " " + strings.Join(words.Split(name), " ") + " " }
 
 // joinDiallingCodes puts the area and country codes that have fields of their
 // own before each phone that lacks them: the first code before the first

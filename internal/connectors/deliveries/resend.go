@@ -1,0 +1,35 @@
+package deliveries
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/google/uuid"
+
+	"cortex/internal/platform/fault"
+	"cortex/internal/platform/postgres"
+)
+
+// Resend makes one delivery due now, whatever became of it.
+func (q Queue) Resend(ctx context.Context, tenant, id uuid.UUID) (*Delivery, error) {
+	if _, err := q.resend(ctx, tenant, "id = ?", id); err != nil {
+		return nil, err
+	}
+	d, err := Find(ctx, q.DB, tenant, id)
+	if d == nil {
+		return nil, cmp.Or(err, fault.BadInput.Errorf("there is no such delivery"))
+	}
+	return d, err
+}
+
+// ResendFailed is [Queue.Resend] for all of a connector's that failed.
+func (q Queue) ResendFailed(ctx context.Context, tenant, connector uuid.UUID) (int64, error) {
+	return q.resend(ctx, tenant, "status = 'failed' AND connector_id = ?", connector)
+}
+
+func (q Queue) resend(ctx context.Context, tenant uuid.UUID, where string, id uuid.UUID) (int64, error) {
+	return postgres.Get(ctx, q.DB, tenant, func(tx *postgres.Tx) (int64, error) {
+		tx.AfterCommit(q.Wake)
+		return tx.Affected(ctx, `UPDATE deliveries SET status = 'pending', trying_since = NULL, next_attempt_at = now(), updated_at = now() WHERE `+where, id)
+	})
+}

@@ -1,0 +1,35 @@
+package deliveries
+
+import (
+	"context"
+	"encoding/hex"
+
+	"github.com/google/uuid"
+
+	"cortex/internal/connectors/accounts"
+	"cortex/internal/connectors/people"
+	"cortex/internal/platform/keyring"
+	"cortex/internal/platform/postgres"
+)
+
+// sender is what every destination works with.
+type sender struct {
+	account *accounts.Account
+	reader  *people.Reader
+	db      *postgres.DB
+	hasher  keyring.Hasher
+}
+
+// pseudonym is what this destination, and no other, knows a person or a browser by.
+func (s sender) pseudonym(id uuid.UUID) string {
+	return hex.EncodeToString(s.hasher.Hash(s.account.Tenant, s.account.ID.String(), id.String())[:16])
+}
+
+// identified returns a delivery's submission once it has its person.
+func (s sender) identified(ctx context.Context, d *Delivery) (people.Submission, error) {
+	submission, err := s.reader.Submission(ctx, d.SubmissionID)
+	if err == nil && (!submission.Processed || submission.Person.ID == uuid.Nil) {
+		return submission, errNotIdentified
+	}
+	return submission, err
+}

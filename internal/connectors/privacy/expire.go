@@ -1,0 +1,20 @@
+package privacy
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"cortex/internal/platform/postgres"
+)
+
+const keptDays = 90
+
+// Expire deletes old deliveries, and old arrivals that are nobody's. Replicas may call it at once.
+func Expire(ctx context.Context, db *postgres.DB, now time.Time) error {
+	before := now.AddDate(0, 0, -keptDays)
+	return errors.Join(
+		db.Drain(ctx, `DELETE FROM deliveries WHERE ctid = ANY (ARRAY(SELECT ctid FROM deliveries WHERE created_at < ? LIMIT 20000))`, before),
+		db.Drain(ctx, `DELETE FROM arrivals WHERE submission_id IS NULL AND created_at < ?`, before),
+	)
+}
