@@ -76,12 +76,14 @@ func TestOnePersonFromAdClickToEnrolmentAndErasure(t *testing.T) {
 	}
 
 	order := inboundtest.Order{ID: "HP1", Name: "Ana Lima", Email: "ana.lima@gmail.com", CPF: "52998224725", Product: "Direito 2027", Cents: 149990}
-	for _, order.Event = range []string{"approved", "approved", "complete", "refunded"} {
+	for _, order.Event = range []string{"approved", "approved", "complete"} {
 		require.Equal(t, http.StatusOK, hotmart.Call(inboundtest.Checkout(facts.Hotmart, hotmart.Secrets, order)).Status)
 	}
 	for _, connector := range cortex.connectors {
 		require.Equal(t, []string{outcome("LEAD", "DELIVERED", ""), outcome("PURCHASE", "DELIVERED", "")}, cortex.Deliveries(connector, 2))
 	}
+	order.Event = "refunded"
+	require.Equal(t, http.StatusOK, hotmart.Call(inboundtest.Checkout(facts.Hotmart, hotmart.Secrets, order)).Status)
 	require.Len(t, cortex.Deliveries(crm.Connector, 2), 2)
 	require.JSONEq(t, `["enrolled", "checkout", null, `+card.Get("person_ref").Raw+`]`, crm.Received(2)[1].Get("data.[state,channel,lane,person_ref]").Raw)
 	cortex.Settle()

@@ -136,3 +136,16 @@ func TestAContactFromAChannelIsBornLikeAnyLead(t *testing.T) {
 	teststack.Take(t, cortex.System.AMQP, facts.CardsQueue.DeadLetters(), 1)
 	require.Zero(t, cortex.Count(facts.Tracking, "crm_cards"))
 }
+
+func TestARefundThatOvertakesItsApprovalStopsTheConversion(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	meta := cortex.Connect(facts.Meta, map[string]string{"pixel_id": "1"}, map[string]string{"access_token": "metas-token"})
+	kiwify := cortex.Connect(facts.Kiwify, nil, map[string]string{"token": "kiwifys-token"})
+
+	for _, order := range []inboundtest.Order{{ID: "1", Event: "refunded"}, {ID: "1", Event: "approved"}, {ID: "2", Event: "approved"}} {
+		order.Email, order.Cents = "ana@example.com", 100
+		require.Equal(t, http.StatusOK, kiwify.Call(inboundtest.Checkout(facts.Kiwify, kiwify.Secrets, order)).Status)
+	}
+	require.ElementsMatch(t, []string{outcome("PURCHASE", "SKIPPED", "refunded"), outcome("PURCHASE", "SKIPPED", "no_consent")}, cortex.Deliveries(meta, 2))
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/connectors/ads"
+	"cortex/internal/connectors/arrivals"
 	"cortex/internal/connectors/outbound"
 	"cortex/internal/connectors/people"
 	"cortex/internal/facts"
@@ -68,6 +69,10 @@ func (c conversions) prepare(ctx context.Context, d *Delivery) (ads.Conversion, 
 		return conversion, errTooOld
 	case d.SubmissionID == uuid.Nil:
 		return conversion, c.addBrowser(ctx, &conversion, d)
+	case d.Kind == Purchase:
+		if err := c.unlessRefunded(ctx, d); err != nil {
+			return conversion, err
+		}
 	}
 	submission, err := c.identified(ctx, d)
 	if err != nil {
@@ -75,6 +80,15 @@ func (c conversions) prepare(ctx context.Context, d *Delivery) (ads.Conversion, 
 	}
 	conversion.URL, conversion.Campaign = submission.URL, submission.Campaign
 	return conversion, c.addPerson(ctx, &conversion, submission.Person.ID)
+}
+
+// unlessRefunded holds whichever came first, the refund or the approval.
+func (c conversions) unlessRefunded(ctx context.Context, d *Delivery) error {
+	refunded, err := arrivals.Has(ctx, c.db, d.TenantID, arrivals.RefundOf(d.SubmissionID))
+	if refunded {
+		return errRefunded
+	}
+	return err
 }
 
 // addBrowser is for a purchase that a page reported. It is browsing, so the browser must consent too, and must be one person's.

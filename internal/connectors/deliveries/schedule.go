@@ -28,6 +28,7 @@ const (
 	errSharedBrowser    skipError = "shared_browser"
 	errErased           skipError = "erased"
 	errTooOld           skipError = "too_old"
+	errRefunded         skipError = "refunded"
 	errConnectorDeleted skipError = "connector_deleted"
 )
 

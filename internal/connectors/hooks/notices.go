@@ -57,11 +57,12 @@ func (h Hooks) message(ctx context.Context, tenant uuid.UUID, notice inbound.Not
 func (h Hooks) order(account *accounts.Account, notice inbound.Notice) arrivals.Arrival {
 	system := string(account.Kind)
 	order := facts.Order{Sale: notice.Sale, System: system, SubmissionID: h.Desk.ID(account.Tenant, system, notice.Sale.OrderID), At: notice.At}
-	id := h.Desk.ID(account.Tenant, system, order.OrderID, string(notice.Kind))
-	return arrivals.Arrival{ID: id, SubmissionID: order.SubmissionID, Facts: func() ([]broker.Fact, error) {
-		if notice.Kind == inbound.Refund {
+	if notice.Kind == inbound.Refund {
+		return arrivals.Arrival{ID: arrivals.RefundOf(order.SubmissionID), SubmissionID: order.SubmissionID, Facts: func() ([]broker.Fact, error) {
 			return []broker.Fact{facts.OrderRefunded.With(order)}, nil
-		}
+		}}
+	}
+	return arrivals.Arrival{ID: order.SubmissionID, SubmissionID: order.SubmissionID, Facts: func() ([]broker.Fact, error) {
 		buyer, err := h.Desk.Contact(account.Tenant, facts.Contact{
 			SubmissionID: order.SubmissionID, Channel: facts.Checkout, OccurredAt: notice.At, SourceRef: system, Campaign: notice.Campaign, Params: notice.Params,
 		}, facts.VerifiedTransaction, notice.Person)

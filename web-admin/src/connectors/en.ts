@@ -131,6 +131,7 @@ export const en = {
     shared_browser: "It came from a shared browser",
     erased: "The person has been erased",
     too_old: "It is too old to be sent",
+    refunded: "The purchase was refunded",
     connector_deleted: "The connector was deleted",
     nothing_to_match: "There is no e-mail, phone or click id to match on",
     not_identified_yet: "The person is still being identified",

@@ -136,6 +136,7 @@ export const ptBR: typeof en = {
     shared_browser: "Veio de um navegador compartilhado",
     erased: "Os dados da pessoa foram eliminados",
     too_old: "É antiga demais para ser enviada",
+    refunded: "A compra foi reembolsada",
     connector_deleted: "O conector foi excluído",
     nothing_to_match: "Não há e-mail, telefone nem id de clique para a correspondência",
     not_identified_yet: "A pessoa ainda está sendo identificada",
