@@ -118,6 +118,7 @@ func TestTestsRenewalsAndOtherEventsAreNoSales(t *testing.T) {
 		{facts.Kiwify, "[{}]", "[{},{}]"},
 		{facts.Kiwify, "order_approved", "subscription_renewed"},
 		{facts.Ticto, `"successful_charges":1`, `"successful_charges":2`},
+		{facts.Ticto, "MBA", "Paki Guthrie"},
 		{facts.Ticto, "authorized", "pix_created"},
 	} {
 		notices, err := c.read(t)

@@ -10,6 +10,9 @@ import (
 	"cortex/internal/platform/pii"
 )
 
+// tictoSample is the product in Ticto's test.
+const tictoSample = "Paki Guthrie"
+
 var tictoStatuses = map[string]Kind{"authorized": Approval, "refunded": Refund, "chargeback": Refund}
 
 // readTicto reads version 2.0. A sale is one payment, since paid_amount belongs to the payment and not to the item.
@@ -17,6 +20,9 @@ func readTicto(request Request, secrets map[string]string) ([]Notice, error) {
 	body, err := request.object()
 	if err != nil || !isSecret(body.Get("token").Str, secrets["token"]) {
 		return nil, fault.Unauthenticated.Errorf("the body is not JSON with this connector's token")
+	}
+	if text(body.Get("item.product_name")) == tictoSample {
+		return nil, nil
 	}
 	customer := body.Get("customer")
 	return order{

@@ -84,7 +84,7 @@ export const en = {
     HOTMART:
       "Enter this address in a Hotmart webhook of version 2.0.0, for approved, complete, refunded and charged-back purchases.",
     KIWIFY: "Enter this address in a Kiwify webhook, for approved purchases, refunds and chargebacks.",
-    TICTO: "Enter this address in a Ticto webhook of version 2.0, as JSON. Ticto's own test counts as a sale.",
+    TICTO: "Enter this address in a Ticto webhook of version 2.0, as JSON.",
     CRM: "Your CRM reports the cards that it creates and moves to this address, signed with the same secret.",
   },
   test: {

@@ -88,8 +88,7 @@ export const ptBR: typeof en = {
     HOTMART:
       "Informe este endereço em um webhook da Hotmart na versão 2.0.0, para compras aprovadas, completas, reembolsadas e com chargeback.",
     KIWIFY: "Informe este endereço em um webhook da Kiwify, para compras aprovadas, reembolsos e chargebacks.",
-    TICTO:
-      "Informe este endereço em um webhook da Ticto na versão 2.0, em JSON. O teste da própria Ticto conta como uma venda.",
+    TICTO: "Informe este endereço em um webhook da Ticto na versão 2.0, em JSON.",
     CRM: "O seu CRM informa a este endereço os cartões que cria e move, assinando com o mesmo segredo.",
   },
   test: {
