@@ -75,7 +75,7 @@ func (c *Cortex) ConnectCRM(answer func(http.ResponseWriter, *http.Request) (ans
 	crm := &CRM{signer: signer}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body) // a cut body fails the signature
-		if answer != nil && answer(w, r) || !assert.NoError(c.t, signer.Verify(body, r.Header)) {
+		if answer != nil && answer(w, r) || !assert.Equal(c.t, "/leads?key=the-crms-key", r.RequestURI) || !assert.NoError(c.t, signer.Verify(body, r.Header)) {
 			return
 		}
 		crm.mu.Lock()
@@ -83,7 +83,7 @@ func (c *Cortex) ConnectCRM(answer func(http.ResponseWriter, *http.Request) (ans
 		crm.received = append(crm.received, gjson.ParseBytes(body))
 	}))
 	c.t.Cleanup(server.Close)
-	crm.Connector = c.Connect(facts.CRM, map[string]string{"url": server.URL, "system": "bitrix"}, map[string]string{facts.SigningSecret: secret})
+	crm.Connector = c.Connect(facts.CRM, map[string]string{"url": server.URL + "/leads?key=the-crms-key", "system": "bitrix"}, map[string]string{facts.SigningSecret: secret})
 	return crm
 }
 

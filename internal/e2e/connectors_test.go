@@ -115,7 +115,7 @@ func TestOnePersonFromAdClickToEnrolmentAndErasure(t *testing.T) {
 	}
 	require.NotRegexp(t, ana.PersonID+"|"+ana.LeadID, fmt.Sprint(crm.Received(2), cortex.servers[facts.Meta].Events(), cortex.servers[facts.TikTok].Events(), cortex.servers[facts.GA4].Events()))
 	held := cortex.Dump(facts.Connectors) + cortex.Dump(facts.Institutional) + cortex.Log.String()
-	require.NotRegexp(t, `(?i)ana.lima|98888|52998224725|the-hottok|`+cortex.servers[facts.Meta].Secrets["access_token"], held+decodeAll(held))
+	require.NotRegexp(t, `(?i)ana.lima|98888|52998224725|the-hottok|the-crms-key|`+cortex.servers[facts.Meta].Secrets["access_token"], held+decodeAll(held))
 
 	require.Len(t, cortex.Admin.Query(`query($id: ID!) { subjectAccess(personId: $id) { connectors } }`, "id", ana.PersonID).Strings("subjectAccess.connectors.deliveries"), 8)
 	require.Empty(t, cortex.Command(`erasePerson(id: %q, reason: "pedido")`, ana.PersonID))

@@ -7,7 +7,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"cortex/internal/devstack/teststack"
 	"cortex/internal/e2e"
+	"cortex/internal/facts"
 )
 
 func TestASlowCRMHoldsUpNoOtherAndAFailedDeliveryCanBeSentAgain(t *testing.T) {
@@ -56,11 +58,57 @@ func TestAConnectorsSecretsAreNeverShownAgainAndADestinationNeedsTheRightToRevea
 	}) { id signingSecret } }`
 	require.Equal(t, []string{"FORBIDDEN"}, empowered(t, cortex, cortex.Tenant)([]string{"leads.contacts.reveal"}).Try(create, "url", "https://crm.example").Codes())
 	require.Equal(t, []string{"BAD_INPUT"}, cortex.Admin.Try(create, "url", "ftp://crm.example").Codes())
-	secret := cortex.Admin.Query(create, "url", " https://crm.example\n").Get("made.signingSecret").String()
+	secret := cortex.Admin.Query(create, "url", " https://crm.example/rest/1/s3cr3t?key=s3cr3t\n").Get("made.signingSecret").String()
 	require.Regexp(t, "^whsec_", secret)
 
 	shown := cortex.Admin.Query(`{ connectors { signingSecret settings { value } history { snapshot } } changes { nodes { snapshot } } }`)
-	require.Equal(t, []string{"bitrix", "https://crm.example"}, shown.Strings("connectors.0.settings.#.value"))
+	require.Equal(t, []string{"bitrix", "https://crm.example/…"}, shown.Strings("connectors.0.settings.#.value"))
 	require.NotContains(t, shown.Body, "sealed")
 	require.NotContains(t, shown.Body, secret)
+	require.NotContains(t, shown.Body, "s3cr3t")
+}
+
+func TestAConnectorThatIsOffWaitsAndOneThatIsDeletedIsSentNothing(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	var isGone atomic.Bool
+	crm := cortex.ConnectCRM(func(w http.ResponseWriter, _ *http.Request) bool {
+		if !isGone.Load() {
+			return false
+		}
+		w.WriteHeader(http.StatusGone)
+		return true
+	})
+
+	// As the panel does, it sends back the settings that it was shown.
+	const update = `mutation($id: ID!, $version: Int!, $input: ConnectorInput!) { updateConnector(id: $id, version: $version, input: $input) { id } }`
+	shown, version := cortex.Admin.Query(`{ connectors { settings { key value } } }`).Get("connectors.0.settings").Value(), 1
+	turn := func(on bool) {
+		cortex.Admin.Query(update, "id", crm.ID, "version", version, "input", Object{"name": "Bitrix", "enabled": on, "settings": shown})
+		version++
+		cortex.AwaitReplicas(crm.ID, version)
+	}
+	submitWhileOff := func(name string) {
+		turn(false)
+		cortex.Submit(Form{"name": name})
+		teststack.Await(t, "a delivery that waits", func() bool {
+			return cortex.Count(facts.Connectors, "deliveries WHERE status = 'pending' AND attempts = 0") == 1
+		})
+	}
+	halfEdited := []Object{{"key": "system", "value": "bitrix"}, {"key": "url", "value": "https://other.example/…"}}
+	require.Equal(t, []string{"BAD_INPUT"}, cortex.Admin.Try(update, "id", crm.ID, "version", version, "input", Object{"name": "Bitrix", "settings": halfEdited}).Codes())
+
+	submitWhileOff("Ana Lima")
+	require.Equal(t, http.StatusForbidden, crm.Call(crm.Signed(`{"type": "card.moved", "data": {"card": "1", "stage": "A"}}`)).Status)
+	isGone.Store(true)
+	turn(true)
+	require.Equal(t, []string{outcome("SUBMISSION", "FAILED", "http_status")}, cortex.Deliveries(crm.Connector, 1))
+	isGone.Store(false)
+	require.EqualValues(t, 1, cortex.Admin.Query(`mutation($id: ID!) { resendFailed(connectorId: $id) }`, "id", crm.ID).Get("resendFailed").Int())
+
+	require.Equal(t, []string{outcome("SUBMISSION", "DELIVERED", "")}, cortex.Deliveries(crm.Connector, 1))
+	submitWhileOff("Rui Prado")
+	cortex.Admin.Query(`mutation($id: ID!, $version: Int!) { deleteConnector(id: $id, version: $version) { id } }`, "id", crm.ID, "version", version)
+	require.Equal(t, outcome("SUBMISSION", "SKIPPED", "connector_deleted"), cortex.Deliveries(crm.Connector, 2)[1])
+	require.Len(t, crm.Received(1), 1)
 }

@@ -57,6 +57,9 @@ const (
 	SigningSecret = "signing_secret"
 )
 
+// Address is the name of a CRM's address: as a setting, only its origin, and as a secret, all of it.
+const Address = "url"
+
 // SecretContext binds a sealed secret to its place, so that it cannot be copied to another connector.
 func SecretContext(tenant, connector uuid.UUID, name string) []byte {
 	return slices.Concat(tenant[:], connector[:], []byte(name))

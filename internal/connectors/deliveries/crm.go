@@ -60,7 +60,7 @@ func (c crm) send(ctx context.Context, d *Delivery) (err error) {
 	header.Set(standardwebhooks.HeaderWebhookSignature, signature)
 
 	d.WasSent = true
-	answer, err := c.client.Post(ctx, c.account.Settings["url"], header, body)
+	answer, err := c.client.Post(ctx, c.account.Secrets[facts.Address], header, body)
 	if err != nil {
 		return err
 	}

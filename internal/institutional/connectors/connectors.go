@@ -8,6 +8,7 @@ import (
 	"database/sql"
 	"encoding/base64"
 	"errors"
+	"maps"
 	"time"
 
 	"github.com/google/uuid"
@@ -87,7 +88,7 @@ func (e Editor) set(c *Connector, input Input) (err error) {
 	if c.Name, err = versioned.Name("the connector's name", input.Name); err != nil {
 		return err
 	}
-	form := formOf(c.Kind)
+	form, shownAddress := formOf(c.Kind), c.Settings[facts.Address]
 	if c.Settings, err = form.parseSettings(input.Settings); err != nil {
 		return err
 	}
@@ -100,8 +101,21 @@ func (e Editor) set(c *Connector, input Input) (err error) {
 		c.SigningSecret = "whsec_" + base64.StdEncoding.EncodeToString(key)
 		secrets[facts.SigningSecret] = c.SigningSecret
 	}
-	if err := form.checkSecrets(secrets, c.Sealed); err != nil || len(secrets) == 0 {
+	if err := form.checkSecrets(secrets, c.Sealed); err != nil {
 		return err
+	}
+	if c.Kind == facts.CRM {
+		if c.Settings[facts.Address], secrets[facts.Address], err = splitAddress(c.Settings[facts.Address], shownAddress); err != nil {
+			return err
+		}
+	}
+	return e.seal(c, secrets)
+}
+
+// seal replaces the secrets that have a value. A destination then signs in with a new one too.
+func (e Editor) seal(c *Connector, secrets map[string]string) (err error) {
+	if maps.DeleteFunc(secrets, func(_, secret string) bool { return secret == "" }); len(secrets) == 0 {
+		return nil
 	}
 	if c.Kind.IsDestination() {
 		secrets[facts.ClientSecret] = ids.NewSecret("cs_")

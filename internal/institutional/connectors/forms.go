@@ -24,7 +24,7 @@ var Forms = []Form{
 	{Kind: facts.Hotmart, Secrets: []string{"hottok"}},
 	{Kind: facts.Kiwify, Secrets: []string{"token"}},
 	{Kind: facts.Ticto, Secrets: []string{"token"}},
-	{Kind: facts.CRM, Settings: []string{"url", "system"}, Secrets: []string{facts.SigningSecret}},
+	{Kind: facts.CRM, Settings: []string{facts.Address, "system"}, Secrets: []string{facts.SigningSecret}},
 	{Kind: facts.Meta, Settings: []string{"pixel_id"}, Optional: []string{"test_event_code"}, Secrets: []string{"access_token"}},
 	{Kind: facts.TikTok, Settings: []string{"pixel_id"}, Optional: []string{"test_event_code"}, Secrets: []string{"access_token"}},
 	{Kind: facts.GA4, Settings: []string{"measurement_id"}, Secrets: []string{"api_secret"}},
@@ -49,7 +49,7 @@ var (
 	anySecret = matching(`^[\x20-\x7e]{8,1000}$`, "8 to 1,000 plain characters")
 
 	shapes = map[string]*shape{
-		"url":               {isWebAddress, "an https address with no password in it"},
+		facts.Address:       {isWebAddress, "an https address with no password in it"},
 		"measurement_id":    new(matching(`^G-[A-Z0-9]{4,20}$`, "G- and then capitals and digits")),
 		facts.SigningSecret: new(matching(`^whsec_([A-Za-z0-9+/]{4}){8,21}([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$`, "whsec_ and then 24 to 64 bytes in base64")),
 	}
