@@ -64,7 +64,7 @@ func (s *service) connectors(ctx context.Context) error {
 	queue, holder := deliveries.Queue{DB: s.db, Hasher: desk.Hasher, Wake: dispatcher.Wake}, s.holder()
 	s.work(ctx, func(ctx context.Context) { holder.Run(ctx, s.log) })
 	s.every(ctx, 6*time.Hour, "expiry", func(ctx context.Context) error { return privacy.Expire(ctx, s.db, time.Now()) })
-	s.consume(ctx, facts.ConnectorConfigQueue, store.Handlers()...)
+	s.consume(ctx, facts.ConnectorConfigQueue, store.Handlers(queue.CatchUp)...)
 	s.consume(ctx, facts.MilestonesQueue, queue.Milestones()...)
 	s.consume(ctx, facts.SalesQueue, queue.Sales())
 	s.consume(ctx, facts.SendersQueue, privacy.Handlers(s.db, holder)...)

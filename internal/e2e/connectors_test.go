@@ -7,12 +7,14 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"cortex/internal/app"
 	"cortex/internal/connectors/ads/adstest"
 	"cortex/internal/connectors/inbound/inboundtest"
+	"cortex/internal/connectors/privacy"
 	"cortex/internal/devstack/teststack"
 	"cortex/internal/e2e"
 	"cortex/internal/facts"
@@ -124,7 +126,7 @@ func TestOnePersonFromAdClickToEnrolmentAndErasure(t *testing.T) {
 	require.Equal(t, http.StatusOK, hotmart.Call(inboundtest.Checkout(facts.Hotmart, hotmart.Secrets, order)).Status)
 	require.Equal(t, http.StatusBadRequest, crm.Call(crm.Signed(`{"type": "card.created", "data": {"card": "9", "reference": `+card.Get("reference").Raw+`}}`)).Status)
 	cortex.Settle()
-	require.Zero(t, cortex.Count(facts.Connectors, "deliveries")+cortex.Count(facts.Connectors, "senders")+cortex.Count(facts.Connectors, "arrivals WHERE submission_id IS NOT NULL"))
+	require.Zero(t, cortex.Count(facts.Connectors, "deliveries")+cortex.Count(facts.Connectors, "occasions")+cortex.Count(facts.Connectors, "senders")+cortex.Count(facts.Connectors, "arrivals WHERE submission_id IS NOT NULL"))
 	require.Zero(t, cortex.Count(facts.Tracking, "orders")+cortex.Count(facts.Identity, "attributes"))
 }
 
@@ -196,4 +198,14 @@ func TestAdPlatformsGetOnlyWhatIsConsentedToWhenItIsSent(t *testing.T) {
 	cortex.SQL(facts.Connectors, `UPDATE deliveries SET occurred_at = now() - interval '8 days' WHERE id = (SELECT id FROM deliveries WHERE connector_id = $1 ORDER BY created_at DESC LIMIT 1)`, meta.ID)
 	cortex.SQL(facts.Connectors, `DELETE FROM pauses`)
 	require.Equal(t, []string{outcome("LEAD", "FAILED", "nothing_to_match"), outcome("LEAD", "DELIVERED", ""), outcome("LEAD", "SKIPPED", "too_old")}, cortex.Deliveries(meta, 11)[8:])
+
+	db := openAs(t, cortex.Cortex, facts.Connectors)
+	for _, c := range []struct {
+		days                  int
+		occasions, deliveries bool
+	}{{6, true, true}, {8, false, true}, {89, false, true}, {91, false, false}} {
+		require.NoError(t, privacy.Expire(t.Context(), db, time.Now().AddDate(0, 0, c.days)))
+		require.Equal(t, c.occasions, cortex.Count(facts.Connectors, "occasions") > 0, c.days)
+		require.Equal(t, c.deliveries, cortex.Count(facts.Connectors, "deliveries") > 0, c.days)
+	}
 }

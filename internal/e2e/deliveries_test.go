@@ -10,6 +10,7 @@ import (
 	"cortex/internal/devstack/teststack"
 	"cortex/internal/e2e"
 	"cortex/internal/facts"
+	"cortex/internal/platform/ids"
 )
 
 func TestASlowCRMHoldsUpNoOtherAndAFailedDeliveryCanBeSentAgain(t *testing.T) {
@@ -111,4 +112,17 @@ func TestAConnectorThatIsOffWaitsAndOneThatIsDeletedIsSentNothing(t *testing.T) 
 	cortex.Admin.Query(`mutation($id: ID!, $version: Int!) { deleteConnector(id: $id, version: $version) { id } }`, "id", crm.ID, "version", version)
 	require.Equal(t, outcome("SUBMISSION", "SKIPPED", "connector_deleted"), cortex.Deliveries(crm.Connector, 2)[1])
 	require.Len(t, crm.Received(1), 1)
+}
+
+func TestADestinationWhoseSettingsArriveLateGetsWhatCameSinceItWasMade(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	cortex.Submit(Form{"name": "Rui Prado"})
+	made := ids.New()
+	since := cortex.Submit(Form{"name": "Ana Lima"})
+	teststack.Await(t, "both submissions", func() bool { return cortex.Count(facts.Connectors, "occasions") == 2 })
+
+	cortex.Publish(facts.InstitutionalExchange, cortex.Tenant, facts.ConnectorConfig.At(facts.Stamp{ID: made, Version: 1}, facts.Connector{Kind: facts.CRM}))
+	cortex.AwaitReplicas(made.String(), 1)
+	require.Equal(t, []string{since.ID}, cortex.SQL(facts.Connectors, `SELECT submission_id FROM deliveries WHERE connector_id = $1`, made))
 }

@@ -49,6 +49,25 @@ CREATE TABLE senders (
 CREATE INDEX ix_senders__person ON senders (tenant_id, person_id);
 CALL grant_by_tenant('senders', 'SELECT, INSERT, UPDATE, DELETE');
 
+-- What destinations are told of, kept for some days for one whose settings arrive late.
+CREATE TABLE occasions (
+    id            uuid NOT NULL,
+    tenant_id     uuid NOT NULL,
+    submission_id uuid,
+    lead_id       uuid,
+    person_id     uuid,
+    is_purchase   boolean NOT NULL,
+    channel       text NOT NULL,
+    url           text NOT NULL,
+    sale          jsonb NOT NULL,
+    occurred_at   timestamptz NOT NULL,
+    told_at       timestamptz NOT NULL,
+    CONSTRAINT pk_occasions PRIMARY KEY (tenant_id, id)
+);
+CREATE INDEX ix_occasions__submission ON occasions (tenant_id, submission_id);
+CALL grant_by_tenant('occasions', 'SELECT, INSERT, DELETE');
+CALL grant_across_tenants('occasions', 'SELECT (told_at), DELETE');
+
 -- One thing to tell one destination. What is said is read when it is sent.
 CREATE TABLE deliveries (
     id              uuid NOT NULL,

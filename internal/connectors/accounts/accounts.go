@@ -31,11 +31,11 @@ type Store struct {
 	Key tink.HybridDecrypt
 }
 
-// Handlers apply the facts of [facts.ConnectorConfigQueue].
-func (s Store) Handlers() []broker.Handler {
+// Handlers apply the facts of [facts.ConnectorConfigQueue], and call changed in the transaction of each that is about a connector.
+func (s Store) Handlers(changed func(context.Context, *postgres.Tx) error) []broker.Handler {
 	copies := replica.Store{DB: s.DB}
 	return []broker.Handler{
-		replica.KeepWhole(copies, facts.ConnectorConfig), replica.KeepWhole(copies, facts.PipelineConfig),
+		replica.KeepWhole(replica.Store{DB: s.DB, Changed: changed}, facts.ConnectorConfig), replica.KeepWhole(copies, facts.PipelineConfig),
 		replica.KeepWhole(copies, facts.CatalogEntryConfig), replica.KeepWhole(copies, facts.TenantConfig),
 	}
 }

@@ -33,25 +33,16 @@ func (q Queue) Milestones() []broker.Handler {
 // Sales handles [facts.SalesQueue].
 func (q Queue) Sales() broker.Handler { return broker.Handle(q.bought, facts.OrderApproved) }
 
-// submitted tells every CRM. Only a form is a conversion: a message, a purchase's buyer and an old list are not.
 func (q Queue) submitted(ctx context.Context, event broker.Event[facts.Milestone]) error {
 	m := event.Data
-	d := Delivery{SubmissionID: m.SubmissionID, LeadID: m.LeadID, OccurredAt: m.OccurredAt, IsImported: m.Channel == facts.Import}
+	o := occasion{SubmissionID: m.SubmissionID, LeadID: m.LeadID, Channel: m.Channel, OccurredAt: m.OccurredAt, ToldAt: event.Time}
 	return purge.Unless(ctx, q.DB, event.Tenant, []uuid.UUID{m.SubmissionID}, func(tx *postgres.Tx) error {
 		// Identity's own word, which has a version, may have come first.
 		_, err := tx.ExecContext(ctx, `INSERT INTO senders VALUES (current_tenant(), ?, ?, 0) ON CONFLICT DO NOTHING`, m.SubmissionID, m.PersonID)
 		if err != nil {
 			return err
 		}
-		return q.add(ctx, tx, d, m.SubmissionID.String(), func(to facts.ConnectorKind) Kind {
-			switch {
-			case to == facts.CRM:
-				return Submission
-			case to.IsAdPlatform() && (m.Channel == facts.Web || m.Channel == facts.Webhook):
-				return Lead
-			}
-			return ""
-		})
+		return q.add(ctx, tx, o, "submission "+m.SubmissionID.String())
 	})
 }
 
@@ -60,47 +51,19 @@ func (q Queue) bought(ctx context.Context, event broker.Event[facts.Order]) erro
 	if order.SubmissionID == uuid.Nil {
 		return nil
 	}
-	d := Delivery{SubmissionID: order.SubmissionID, OccurredAt: cmp.Or(order.At, event.Time), Sale: order.Sale}
+	o := occasion{IsPurchase: true, SubmissionID: order.SubmissionID, Sale: order.Sale, OccurredAt: cmp.Or(order.At, event.Time), ToldAt: event.Time}
 	return purge.Unless(ctx, q.DB, event.Tenant, []uuid.UUID{order.SubmissionID}, func(tx *postgres.Tx) error {
-		return q.add(ctx, tx, d, order.SubmissionID.String(), func(to facts.ConnectorKind) Kind { return kindIf(Purchase, to.IsAdPlatform()) })
+		return q.add(ctx, tx, o, "order "+order.SubmissionID.String())
 	})
 }
 
 // boughtOnAPage goes by the order's id where the page gave one, so reloading the page is not a second sale.
 func (q Queue) boughtOnAPage(ctx context.Context, event broker.Event[facts.Milestone]) error {
 	m := event.Data
-	d := Delivery{LeadID: m.LeadID, PersonID: m.PersonID, OccurredAt: m.OccurredAt, URL: m.URL, Sale: m.Sale}
+	o := occasion{IsPurchase: true, LeadID: m.LeadID, PersonID: m.PersonID, URL: m.URL, Sale: m.Sale, OccurredAt: m.OccurredAt, ToldAt: event.Time}
 	return purge.Unless(ctx, q.DB, event.Tenant, []uuid.UUID{m.LeadID}, func(tx *postgres.Tx) error {
-		return q.add(ctx, tx, d, m.LeadID.String()+cmp.Or(m.Sale.OrderID, m.EventID.String()), func(to facts.ConnectorKind) Kind {
-			return kindIf(Purchase, to.IsAdPlatform())
-		})
+		return q.add(ctx, tx, o, "page "+m.LeadID.String()+cmp.Or(m.Sale.OrderID, m.EventID.String()))
 	})
-}
-
-func kindIf(kind Kind, wanted bool) Kind {
-	if wanted {
-		return kind
-	}
-	return ""
-}
-
-// add makes a delivery for each connector that kindFor gives a kind. One cause makes one, however often it is told.
-func (q Queue) add(ctx context.Context, tx *postgres.Tx, d Delivery, cause string, kindFor func(facts.ConnectorKind) Kind) error {
-	connectors, err := replica.All(ctx, tx, facts.ConnectorConfig)
-	var rows []Delivery
-	for _, connector := range connectors {
-		if d.Kind = kindFor(connector.Config.Kind); d.Kind != "" {
-			d.ID = uuid.UUID(q.Hasher.Hash(tx.Tenant, "delivery", connector.ID.String()+string(d.Kind)+cause))
-			d.TenantID, d.ConnectorID, d.Status = tx.Tenant, connector.ID, Pending
-			rows = append(rows, d)
-		}
-	}
-	if len(rows) == 0 {
-		return err
-	}
-	tx.AfterCommit(q.Wake)
-	_, err = tx.NewInsert().Model(&rows).On("CONFLICT DO NOTHING").Returning("NULL").Exec(ctx)
-	return err
 }
 
 // Test makes a delivery that is about nobody.

@@ -24,6 +24,7 @@ const ofDeliveries = `submission_id = ANY (?submissions) OR submission_id IS NUL
 
 var holdings = purge.Places{
 	{Table: "deliveries", Where: ofDeliveries},
+	{Table: "occasions", Where: ofDeliveries},
 	{Table: "arrivals", Where: `submission_id = ANY (?submissions)`},
 	{Table: "senders", Where: `submission_id = ANY (?submissions)`},
 }

@@ -223,6 +223,7 @@ export const en = {
     leads: "Browsers",
     merge_candidates: "Pairs for merge review",
     name_keys: "Search keys of names",
+    occasions: "Recent submissions and purchases, kept for new destinations",
     orders: "Purchases and refunds",
     outbox: "Messages waiting to be sent",
     people: "Records of a person",

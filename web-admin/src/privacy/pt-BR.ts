@@ -226,6 +226,7 @@ export const ptBR: typeof en = {
     leads: "Navegadores",
     merge_candidates: "Pares para revisão de duplicatas",
     name_keys: "Chaves de busca de nomes",
+    occasions: "Envios e compras recentes, guardados para novos destinos",
     orders: "Compras e reembolsos",
     outbox: "Mensagens à espera de envio",
     people: "Cadastros de pessoa",
