@@ -75,7 +75,7 @@ type unswept struct {
 // Finish ends the transaction that cleared the rows. It leaves a tombstone for each id, and
 // deletes the unsent facts about them. The report goes out once the dead letters have been swept too.
 func (h *Holder) Finish(ctx context.Context, tx *postgres.Tx, report Report, erased []uuid.UUID) error {
-	if err := bury(ctx, tx, report.ErasureID, erased); err != nil {
+	if err := Bury(ctx, tx, report.ErasureID, erased); err != nil {
 		return err
 	}
 	dropped, err := h.config.Outbox.Drop(ctx, tx, func(message broker.Message) bool {

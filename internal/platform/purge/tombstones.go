@@ -34,7 +34,8 @@ func Begin(ctx context.Context, tx *postgres.Tx) error { return tx.Lock(ctx, loc
 
 const lockName = "erasure"
 
-func bury(ctx context.Context, tx *postgres.Tx, erasure uuid.UUID, ids []uuid.UUID) error {
+// Bury leaves a tombstone for each id, under an erasure.
+func Bury(ctx context.Context, tx *postgres.Tx, erasure uuid.UUID, ids []uuid.UUID) error {
 	_, err := tx.ExecContext(ctx, `
 		INSERT INTO tombstones (tenant_id, id, erasure_id) SELECT current_tenant(), unnest(?::uuid[]), ? ON CONFLICT DO NOTHING`,
 		pgdialect.Array(ids), erasure)
