@@ -56,3 +56,23 @@ func TestACardsHistoryIsTheSameInAnyOrderAndAfterAnyReplay(t *testing.T) {
 	require.Len(t, shared.Strings("lead.events.nodes"), 12)
 	require.Empty(t, shared.Strings("person.events.nodes"), "his sisters' cards are not his")
 }
+
+func TestTheMovesOfACardThatAnErasureOvertookGoToo(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	ana, rui := cortex.Submit(Form{"name": "Ana Lima"}), cortex.Submit(Form{"name": "Rui Prado"})
+	require.Empty(t, cortex.Command(`erasePerson(id: %q, reason: "pedido")`, ana.PersonID))
+
+	created := func(card string, of e2e.Submission) broker.Fact {
+		return facts.CardCreated.With(facts.Card{CardRef: facts.CardRef{Card: card}, LeadID: uuid.MustParse(of.LeadID), SubmissionID: uuid.MustParse(of.ID)})
+	}
+	moved := func(card, stage string) broker.Fact {
+		return facts.CardMoved.With(facts.Move{CardRef: facts.CardRef{Card: card}, MoveID: uuid.New(), MovedAt: time.Now(), Stage: stage})
+	}
+	cortex.Publish(facts.CRMExchange, cortex.Tenant,
+		moved("hers", "before"), created("hers", ana), moved("hers", "after"),
+		created("his", rui), moved("his", "first"), created("his", ana), moved("his", "last"))
+
+	teststack.Await(t, "the last move", func() bool { return cortex.Count(facts.Tracking, "crm_moves WHERE stage = 'last'") == 1 })
+	require.ElementsMatch(t, []string{"first", "last"}, cortex.SQL(facts.Tracking, `SELECT stage FROM crm_moves`))
+}

@@ -20,37 +20,67 @@ import (
 // Handlers apply the facts of [facts.CardsQueue]. Each only stores what it is told,
 // once, so any order and repetition of them reads as the same history.
 func Handlers(db *postgres.DB) []broker.Handler {
-	exec := func(ctx context.Context, tenant uuid.UUID, about []uuid.UUID, statement string, args ...any) error {
-		return purge.Unless(ctx, db, tenant, about, func(tx *postgres.Tx) error {
-			_, err := tx.ExecContext(ctx, statement, args...)
-			return err
-		})
-	}
 	return []broker.Handler{
 		broker.Handle(func(ctx context.Context, event broker.Event[facts.Card]) error {
-			card := event.Data
-			if card.Card == "" {
-				return fault.BadInput.Errorf("the fact names no card")
-			}
-			err := exec(ctx, event.Tenant, []uuid.UUID{card.Tombstone(), card.LeadID, cmp.Or(card.SubmissionID, card.PersonID)}, `
-				INSERT INTO crm_cards (tenant_id, system, card, lead_id, submission_id, first_stage)
-				VALUES (current_tenant(), ?, ?, ?, nullif(?::uuid, ?), nullif(?, '')) ON CONFLICT DO NOTHING`,
-				card.System, card.Card, card.LeadID, card.SubmissionID, uuid.Nil, scrub.Text(card.Stage))
-			if postgres.Violates(err, "fk_crm_cards__lead") || postgres.Violates(err, "fk_crm_cards__submission") {
-				return fmt.Errorf("%w: %w", broker.ErrCrossTenant, err)
-			}
-			return err
+			return addCard(ctx, db, event.Tenant, event.Data)
 		}, facts.CardCreated),
-
 		broker.Handle(func(ctx context.Context, event broker.Event[facts.Move]) error {
-			move := event.Data
-			if move.Card == "" || move.Stage == "" || move.MoveID == uuid.Nil || move.MovedAt.IsZero() {
-				return fault.BadInput.Errorf("a move needs a card, a stage, an id and a time")
-			}
-			return exec(ctx, event.Tenant, []uuid.UUID{move.Tombstone()}, `
-				INSERT INTO crm_moves (tenant_id, id, system, card, stage, moved_at)
-				VALUES (current_tenant(), ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
-				move.MoveID, move.System, move.Card, scrub.Text(move.Stage), move.MovedAt)
+			return addMove(ctx, db, event.Tenant, event.Data)
 		}, facts.CardMoved),
 	}
+}
+
+func addCard(ctx context.Context, db *postgres.DB, tenant uuid.UUID, card facts.Card) error {
+	if card.Card == "" {
+		return fault.BadInput.Errorf("the fact names no card")
+	}
+	about, erased := []uuid.UUID{card.Tombstone(), card.LeadID, cmp.Or(card.SubmissionID, card.PersonID)}, true
+	err := purge.Unless(ctx, db, tenant, about, func(tx *postgres.Tx) error {
+		erased = false
+		_, err := tx.ExecContext(ctx, `
+			INSERT INTO crm_cards (tenant_id, system, card, lead_id, submission_id, first_stage)
+			VALUES (current_tenant(), ?, ?, ?, nullif(?::uuid, ?), nullif(?, '')) ON CONFLICT DO NOTHING`,
+			card.System, card.Card, card.LeadID, card.SubmissionID, uuid.Nil, scrub.Text(card.Stage))
+		return err
+	})
+	switch {
+	case postgres.Violates(err, "fk_crm_cards__lead") || postgres.Violates(err, "fk_crm_cards__submission"):
+		return fmt.Errorf("%w: %w", broker.ErrCrossTenant, err)
+	case err == nil && erased:
+		return db.InTenant(ctx, tenant, func(tx *postgres.Tx) error { return forget(ctx, tx, card.CardRef, about) })
+	}
+	return err
+}
+
+// forget extends an erasure to a card that it overtook: the moves that waited for
+// the card go, and no more are stored. One that the CRM also gave to somebody else stays theirs.
+func forget(ctx context.Context, tx *postgres.Tx, card facts.CardRef, about []uuid.UUID) error {
+	const ofCard = `system = ? AND card = ?`
+	if err := purge.Begin(ctx, tx); err != nil {
+		return err
+	}
+	if taken, err := tx.NewSelect().Table("crm_cards").Where(ofCard, card.System, card.Card).Exists(ctx); err != nil || taken {
+		return err
+	}
+	erasure, err := purge.Buried(ctx, tx, about...)
+	if err != nil {
+		return err
+	}
+	if _, err := tx.ExecContext(ctx, `DELETE FROM crm_moves WHERE `+ofCard, card.System, card.Card); err != nil {
+		return err
+	}
+	return purge.Bury(ctx, tx, erasure, []uuid.UUID{card.Tombstone()})
+}
+
+func addMove(ctx context.Context, db *postgres.DB, tenant uuid.UUID, move facts.Move) error {
+	if move.Card == "" || move.Stage == "" || move.MoveID == uuid.Nil || move.MovedAt.IsZero() {
+		return fault.BadInput.Errorf("a move needs a card, a stage, an id and a time")
+	}
+	return purge.Unless(ctx, db, tenant, []uuid.UUID{move.Tombstone()}, func(tx *postgres.Tx) error {
+		_, err := tx.ExecContext(ctx, `
+			INSERT INTO crm_moves (tenant_id, id, system, card, stage, moved_at)
+			VALUES (current_tenant(), ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+			move.MoveID, move.System, move.Card, scrub.Text(move.Stage), move.MovedAt)
+		return err
+	})
 }
