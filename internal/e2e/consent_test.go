@@ -130,3 +130,24 @@ func TestARefusalStandsWhateverTheClockAndWhoeverComesNext(t *testing.T) {
 	browser.Submit(Form{"name": "Bruno Lima"})
 	require.Equal(t, "DENIED", state())
 }
+
+func TestAnEmailAloneLiftsARefusalOnlyFromThePersonsOwnBrowser(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	named, nameless := Form{"name": "Ana Lima", "email": "lima@example.com"}, Form{"email": "lima@example.com"}
+	hers, anybodys := cortex.NewBrowser(), cortex.NewBrowser()
+	ana := hers.Submit(named).PersonID
+	answer := func(from *e2e.Browser, ads string, form Form) string {
+		from.Consent = consent("absent", ads)
+		require.Equal(t, ana, from.Submit(form).PersonID)
+		return cortex.Admin.Query(`query($id: ID!) { person(id: $id) { adsConsentState } }`, "id", ana).Get("person.adsConsentState").String()
+	}
+
+	require.Equal(t, "DENIED", answer(hers, "denied", named))
+	for range 2 {
+		require.Equal(t, "DENIED", answer(anybodys, "granted", nameless))
+	}
+	require.Equal(t, "GRANTED", answer(hers, "granted", nameless))
+	require.Equal(t, "DENIED", answer(hers, "denied", nameless))
+	require.Equal(t, "GRANTED", answer(cortex.NewBrowser(), "granted", named))
+}

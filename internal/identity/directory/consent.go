@@ -17,15 +17,15 @@ import (
 // else repeats in a form within half an hour is taken to be that somebody's; any other stands even once the browser is shared.
 const answers = `
 		WITH forms AS NOT MATERIALIZED (
-			SELECT s.person_id, s.lead_id, p.part, p.state::text, s.submitted_at AS at, s.received_at
+			SELECT s.id, s.person_id, s.lead_id, p.part, p.state::text, s.submitted_at AS at, s.received_at
 			FROM submissions s, LATERAL (VALUES ('analytics', s.consent_analytics), ('ads', s.consent_ads)) AS p (part, state)
 		), answers AS (
-			SELECT part, state, at, received_at, 'form' AS source FROM forms WHERE person_id = (SELECT survivor(owner.id))
+			SELECT part, state, at, received_at, 'form' AS source, id AS form FROM forms WHERE person_id = (SELECT survivor(owner.id))
 			UNION ALL
-			SELECT w.part, 'denied', w.withdrawn_at, w.withdrawn_at, 'operator'
+			SELECT w.part, 'denied', w.withdrawn_at, w.withdrawn_at, 'operator', NULL
 			FROM submissions own JOIN recorded_withdrawals w ON w.submission_id = own.id WHERE own.person_id = (SELECT survivor(owner.id))
 			UNION ALL
-			SELECT w.part, 'denied', w.withdrawn_at, w.received_at, 'banner'
+			SELECT w.part, 'denied', w.withdrawn_at, w.received_at, 'banner', NULL
 			FROM submissions own JOIN consent_withdrawals w
 				ON w.lead_id = own.lead_id AND (w.withdrawn_at >= own.submitted_at OR w.received_at > own.received_at)
 			WHERE own.person_id = (SELECT survivor(owner.id)) AND NOT EXISTS (
@@ -34,12 +34,16 @@ const answers = `
 		)`
 
 // consentQuery takes, for each part, the latest answer. A browser's clock may be wrong,
-// and its queue late, so a grant must be the later by both clocks.
+// and its queue late, so a grant must be the later by both clocks. And families share contacts, so a form
+// with no name or document lifts a refusal only from a browser that the person was using by then.
 const consentQuery = answers + `, refused AS (
 			SELECT part, max(at) AS at, max(received_at) AS received_at FROM answers WHERE state = 'denied' GROUP BY part
 		), standing AS (
 			SELECT DISTINCT ON (part) part, state FROM answers a LEFT JOIN refused r USING (part)
-			WHERE state <> 'granted' OR r.at IS NULL OR a.at > r.at AND a.received_at >= r.received_at
+			WHERE state <> 'granted' OR r.at IS NULL OR a.at > r.at AND a.received_at >= r.received_at AND (
+				EXISTS (SELECT FROM attributes WHERE submission_id = a.form AND kind IN ('name', 'cpf', 'ssn', 'passport'))
+				OR EXISTS (SELECT FROM submissions own JOIN submissions earlier USING (lead_id, person_id)
+					WHERE own.id = a.form AND earlier.received_at <= r.received_at))
 			ORDER BY part, state DESC -- granted, denied, absent
 		)
 		SELECT (SELECT state FROM standing WHERE part = 'analytics') AS analytics, (SELECT state FROM standing WHERE part = 'ads') AS ads`
