@@ -112,7 +112,7 @@ func (f *File) body(formatted []int) iter.Seq2[record, error] {
 	return func(yield func(record, error) bool) {
 		for rec, err := range f.table.records(formatted) {
 			if rec = rec.trimmed(); err == nil {
-				if rec.number <= f.header.number || len(rec.cells) == 0 || slices.Equal(rec.cells, f.header.cells) || rec.isTotal() {
+				if rec.number <= f.header.number || len(rec.cells) == 0 || slices.Equal(rec.cells, f.header.cells) || f.isTotal(rec) {
 					continue
 				}
 				err = rec.checkLimits()
@@ -132,14 +132,21 @@ func (r record) trimmed() record {
 	return r
 }
 
-var totalLabel = regexp.MustCompile(`(?i)^(?:grand |sub-?)?tota(?:ls?|is)\b`)
+var totalLabel = regexp.MustCompile(`(?i)^(?:grand |sub-?)?tota(?:ls?|is)\b(?: geral)?:?`)
 
-func (r record) isTotal() bool {
-	label := ""
-	for i := 0; i < len(r.cells) && label == ""; i++ {
-		label = r.cell(i)
+// isTotal goes by a row's first value. A contact makes the row somebody's, as in "Total Cursos Ltda",
+// unless that value is the bare word where a person should be: a sum of phones can look like one.
+func (f *File) isTotal(r record) bool {
+	for i := range r.cells {
+		label := r.cell(i)
+		if label == "" {
+			continue
+		}
+		word := totalLabel.FindString(label)
+		isBare := word == label && i < len(f.Columns) && f.Columns[i].Target.isPersonal()
+		return isBare || word != "" && !slices.ContainsFunc(r.cells, func(cell string) bool { return pii.KindOf(tidy(cell)) != "" })
 	}
-	return totalLabel.MatchString(label) && !slices.ContainsFunc(r.cells, func(cell string) bool { return pii.KindOf(tidy(cell)) != "" })
+	return false
 }
 
 func (r record) checkLimits() error {
