@@ -131,3 +131,24 @@ func TestASessionEndsWithIdlenessACampaignOrConsent(t *testing.T) {
 		"from", start.Add(20*time.Minute), "to", start.Add(40*time.Minute))
 	require.Equal(t, []string{cortex.Origin + "/cursos"}, period.Strings("leads.nodes.0.events.nodes.#.url"))
 }
+
+func TestEveryConsentGetsTheCookieAndASessionThatNamesItsKeyAndProperty(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	for _, state := range []string{"absent", "denied", "granted"} {
+		browser := cortex.NewBrowser()
+		browser.Consent = consent(state, state)
+		answer := browser.Post("/collect", Object{
+			"events": []Object{browser.PageView("/", Object{"type": "form_progress"})}, "property_id": cortex.Other.PropertyID, "digital_property_id": cortex.Other.PropertyID,
+		})
+		require.Equal(t, http.StatusOK, answer.Status, answer.Body)
+		require.Contains(t, answer.Header.Get("Set-Cookie"), "cortex_lid=", state)
+	}
+
+	require.Equal(t, []string{"absent f write_key", "denied t write_key", "granted t write_key"}, cortex.SQL(facts.Tracking, `
+		SELECT concat_ws(' ', consent_state, consent_at IS NOT NULL, k.kind) FROM sessions s JOIN ingest_keys k ON k.id = s.ingest_key_id
+		WHERE s.property_id = $1 ORDER BY 1`, cortex.PropertyID))
+	for _, id := range cortex.SQL(facts.Tracking, `SELECT id FROM leads`) {
+		require.EqualValues(t, 7, uuid.MustParse(id).Version())
+	}
+}

@@ -33,6 +33,7 @@ func TestWhatEndsASession(t *testing.T) {
 		"a parameter of the site":     {next: event(time.Minute, "?page=2")},
 		"another campaign":            {next: event(time.Minute, "?utm_source=google"), ends: true},
 		"another click":               {next: event(time.Minute, "?utm_source=meta&gclid=2"), ends: true},
+		"another property":            {next: event(time.Minute, ""), visit: Visit{PropertyID: uuid.New()}, ends: true},
 		"another key":                 {next: event(time.Minute, ""), visit: Visit{KeyID: uuid.New()}, ends: true},
 		"consent to ads":              {next: event(time.Minute, ""), visit: Visit{Consent: facts.Consent{Ads: facts.Granted}}, ends: true},
 	} {
