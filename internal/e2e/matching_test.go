@@ -154,6 +154,20 @@ func TestAFormThatFitsTwoPeopleWhoCannotBeOneStandsAlone(t *testing.T) {
 	require.Len(t, cortex.Candidates("PENDING"), 3)
 }
 
+func TestAShortenedNameBetweenTwoSistersGoesToNeitherWhoeverWritesNext(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	clara := cortex.Submit(Form{"name": "Maria Clara Lima", "email": "mae@example.com"})
+	cortex.Submit(Form{"name": "Maria Eduarda Lima", "email": "mae@example.com"})
+	either := cortex.Submit(Form{"name": "Maria Lima", "email": "mae@example.com"})
+
+	again := cortex.Submit(Form{"name": "Maria Clara Lima", "email": "mae@example.com", "phone": "41 98765-0001"})
+
+	require.Equal(t, clara.PersonID, again.PersonID)
+	require.NotEqual(t, clara.PersonID, cortex.Processed(either.ID).PersonID)
+	require.Len(t, cortex.Candidates("PENDING"), 3)
+}
+
 func TestAContactThatACrowdHoldsSaysNothing(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)

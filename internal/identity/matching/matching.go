@@ -57,7 +57,8 @@ func (m Matcher) Choose(subject Profile, candidates []Profile) Choice {
 	for _, evidence := range choice.Doubts {
 		// A verified signal outweighs a submission's name, but never merges two people whose names conflict.
 		conflict := subject.ID != uuid.Nil && evidence.Names == names.Conflict
-		if evidence.Confidence >= m.Weights[Threshold] && !conflict && !subject.Vetoes(byID[evidence.Person]) {
+		candidate := byID[evidence.Person]
+		if evidence.Confidence >= m.Weights[Threshold] && !conflict && !subject.Vetoes(candidate) && !m.contested(subject, candidate, evidence, candidates) {
 			strong = append(strong, evidence)
 		}
 	}
@@ -78,6 +79,14 @@ func (m Matcher) Choose(subject Profile, candidates []Profile) Choice {
 	choice.Match = strong[0]
 	choice.Doubts = slices.DeleteFunc(choice.Doubts, func(e Evidence) bool { return e.Person == choice.Match.Person })
 	return choice
+}
+
+// contested reports whether the candidate fits, at least as well, somebody who cannot be the subject.
+// A Maria Lima who stands alone between two sisters must not go to whichever of them writes next.
+func (m Matcher) contested(subject, candidate Profile, evidence Evidence, others []Profile) bool {
+	return slices.ContainsFunc(others, func(rival Profile) bool {
+		return rival.ID != candidate.ID && subject.Excludes(rival) && !candidate.Excludes(rival) && m.Weigh(candidate, rival).compare(evidence) <= 0
+	})
 }
 
 // Repeat is an earlier submission with exactly the same values.

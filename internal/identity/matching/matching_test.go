@@ -119,6 +119,14 @@ func TestDecide(t *testing.T) {
 		"a name that agrees beats a missing one": {
 			sent: profile("Ana Lima", "email:a"), known: []matching.Profile{profile("", "email:a"), profile("Ana Lima", "email:a")}, joins: second,
 		},
+		"a shortened name that is as much a sister's": {
+			sent:  profile("Maria Clara Lima", "email:a"),
+			known: []matching.Profile{profile("Maria Lima", "email:a"), profile("Maria Eduarda Lima", "email:a")},
+		},
+		"the same, with a CPF that says whose it is": {
+			sent:  profile("Maria Clara Lima", "email:a", "cpf:1"),
+			known: []matching.Profile{profile("Maria Lima", "email:a", "cpf:1"), profile("Maria Eduarda Lima", "email:a")}, joins: first,
+		},
 		"the strictly stronger of two who cannot be one": {
 			sent:  profile("", "email:a", "cpf:1"),
 			known: []matching.Profile{profile("Ana Lima", "email:a"), profile("Bruno Lima", "cpf:1")}, joins: second,
