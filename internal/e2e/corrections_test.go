@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"net/url"
+	"slices"
 	"testing"
 
 	"github.com/google/uuid"
@@ -9,6 +10,9 @@ import (
 
 	"cortex/internal/e2e"
 	"cortex/internal/facts"
+	"cortex/internal/identity/people"
+	"cortex/internal/platform/ids"
+	"cortex/internal/platform/postgres"
 )
 
 func TestAFormWithTwoNamesBridgesNoSiblings(t *testing.T) {
@@ -37,21 +41,43 @@ func TestTwoPeopleCannotBothCompleteOneSubmission(t *testing.T) {
 	require.Equal(t, []string{first, second}, []string{hook("Ana Lima"), hook("Bruno Lima")})
 }
 
-func TestAnUnmergeDoesNotStrandWhoWasMergedInSince(t *testing.T) {
+func TestAnUnmergeMatchesAgainWhoeverWasMergedInSince(t *testing.T) {
 	t.Parallel()
-	cortex := e2e.Start(t)
-	a, b := cortex.Submit(Form{"name": "Ana Lima", "email": "a@example.com"}), cortex.Submit(Form{"name": "Ana Lima", "email": "b@example.com"})
-	require.Empty(t, cortex.Command(`mergePeople(a: %q, b: %q, reason: "x")`, a.PersonID, b.PersonID))
-	merge := lastMerge(cortex, a.PersonID)
-	c := cortex.Submit(Form{"name": "Ana Lima", "cpf": "529.982.247-25"})
-	cortex.Submit(Form{"name": "Ana Lima", "cpf": "529.982.247-25", "email": "b@example.com"})
-	require.Equal(t, a.PersonID, personOf(cortex, c))
+	store := newStore(t)
+	for name, c := range map[string]struct {
+		// third is her place among the three, by age. Her second form gives the e-mail of one of the other two.
+		third int
+		email string
+	}{
+		"a newcomer, through who leaves": {2, "b@example.com"},
+		"a newcomer, through who stays":  {2, "a@example.com"},
+		"the oldest, through who leaves": {0, "b@example.com"},
+		"the oldest, through who stays":  {0, "a@example.com"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := &world{t: t, store: store, tenant: ids.New()}
+			const cpf = "529.982.247-25"
+			personOf := map[string]uuid.UUID{}
+			for _, value := range slices.Insert([]string{"a@example.com", "b@example.com"}, c.third, cpf) {
+				field := map[bool]string{true: "cpf", false: "email"}[value == cpf]
+				personOf[value] = w.arrive(receive(ids.New()), Form{"name": "Ana Lima", field: value})
+			}
+			require.True(t, obey(w, (*people.Ledger).Merge, facts.Merge{A: personOf["a@example.com"], B: personOf["b@example.com"]}))
+			merge := w.ids(standing)[0]
+			w.arrive(receive(ids.New()), Form{"name": "Ana Lima", "cpf": cpf, "email": c.email})
+			const living = `SELECT id FROM people WHERE alias_of IS NULL`
+			require.Len(t, w.ids(living), 1)
 
-	const unmerge = `unmergePeople(mergeId: %q, reason: "x")`
-	require.Equal(t, "later_merge", cortex.Command(unmerge, merge))
-	later := cortex.SQL(facts.Identity, `SELECT id FROM person_merges WHERE other_id = $1`, c.PersonID)[0]
-	require.Equal(t, []string{"", ""}, []string{cortex.Command(unmerge, later), cortex.Command(unmerge, merge)})
-	require.Equal(t, []string{b.PersonID, c.PersonID}, []string{personOf(cortex, b), personOf(cortex, c)})
+			require.True(t, obey(w, (*people.Ledger).Unmerge, facts.Unmerge{MergeID: merge}))
+
+			require.Len(t, w.ids(living), 2)
+			require.Equal(t, w.ids(`SELECT survivor(?)`, personOf[c.email]), w.ids(`SELECT survivor(?)`, personOf[cpf]))
+			require.Len(t, w.ids(standing+` AND kind = 'merge' AND command_id IS NULL`), 1, "that merge is the matcher's")
+			require.Empty(t, w.ids(pendingPair))
+			w.checkInvariants()
+		})
+	}
 }
 
 func TestALaterFormReplacesNeitherTheShownNameNorTheFirstContact(t *testing.T) {
@@ -102,4 +128,24 @@ func TestNoCommandReachesAnotherTenantsPeople(t *testing.T) {
 		require.Equal(t, "not_found", cortex.Other.Command(command, id), command)
 	}
 	require.Equal(t, before, whole(cortex, ana.PersonID))
+}
+
+func TestTheDatabaseItselfKeepsADocumentToOneHolderAndLineageAsItWasWritten(t *testing.T) {
+	t.Parallel()
+	w := &world{t: t, store: newStore(t), tenant: ids.New()}
+	for _, name := range []string{"Ana Lima", "Ana Souza Lima", "Bruno Lima"} {
+		w.arrive(receive(ids.New()), Form{"name": name, "cpf": "529.982.247-25"})
+	}
+	require.Len(t, w.ids(`SELECT id FROM person_merges WHERE source_event_id <> ?`, uuid.Nil), 1)
+
+	for statement, refusal := range map[string]string{
+		`UPDATE attributes SET is_disputed = false`: "ux_attributes__one_holder_per_document",
+		`UPDATE person_merges SET confidence = 1`:   "permission denied",
+		`DELETE FROM person_merges`:                 "permission denied",
+	} {
+		require.ErrorContains(t, w.store.DB.InTenant(t.Context(), w.tenant, func(tx *postgres.Tx) error {
+			_, err := tx.ExecContext(t.Context(), statement)
+			return err
+		}), refusal)
+	}
 }

@@ -104,7 +104,7 @@ func (w *world) checkInvariants() {
 		UNION SELECT 'a rejected or absorbed person is queued' FROM merge_candidates WHERE status = 'pending'
 			AND (person_b = ANY (kept_apart_from(person_a)) OR (survivor(person_a), survivor(person_b)) <> (person_a, person_b))
 		UNION SELECT 'an undone merge left no rejection of its own pair' FROM person_merges m JOIN person_merges undoing ON undoing.undoes_id = m.id
-			WHERE m.kind = 'merge' AND NOT EXISTS (SELECT FROM tombstones WHERE id IN (m.person_id, m.other_id)) AND NOT EXISTS (SELECT FROM merge_candidates
+			WHERE m.kind = 'merge' AND undoing.signal = 'manual' AND NOT EXISTS (SELECT FROM tombstones WHERE id IN (m.person_id, m.other_id)) AND NOT EXISTS (SELECT FROM merge_candidates
 				WHERE status = 'rejected' AND (person_a, person_b) = (least(m.person_id, m.other_id), greatest(m.person_id, m.other_id)))
 		UNION SELECT 'a verified contact has two holders' FROM attributes
 			WHERE acquisition_mode = 'verified_possession' AND is_claim GROUP BY value_hash HAVING count(DISTINCT person_id) > 1`))

@@ -56,15 +56,6 @@ func (l *Ledger) follow(said map[uuid.UUID]matching.Profile, since []submission,
 	return following
 }
 
-// newcomers returns the people who came after a merge, and were then merged into its survivor automatically.
-func (l *Ledger) newcomers(ctx context.Context, merge *lineage, survivor uuid.UUID) (people []uuid.UUID, err error) {
-	err = l.NewRaw(`
-		SELECT p.id FROM people p JOIN person_merges step ON step.other_id = p.id
-		WHERE p.alias_of = ? AND p.first_identified_at > ? AND step.kind = ? AND step.command_id IS NULL AND `+stands,
-		survivor, merge.CreatedAt, merged).Scan(ctx, &people)
-	return people, err
-}
-
 // saidBy returns what each of a person's submissions says.
 func (l *Ledger) saidBy(ctx context.Context, person uuid.UUID) (map[uuid.UUID]matching.Profile, error) {
 	var attributes []vault.Attribute

@@ -14,12 +14,17 @@ import (
 // reconsider compares a person, as they now are, with everybody like them. It merges
 // those who are beyond doubt the same, queues the doubts, and returns the survivor.
 func (l *Ledger) reconsider(ctx context.Context, person uuid.UUID) (uuid.UUID, error) {
+	return l.mergeWhile(ctx, person, func(uuid.UUID) bool { return true })
+}
+
+// mergeWhile is [Ledger.reconsider], but stops at a match that is not allowed.
+func (l *Ledger) mergeWhile(ctx context.Context, person uuid.UUID, allowed func(match uuid.UUID) bool) (uuid.UUID, error) {
 	for {
 		choice, err := l.choose(ctx, person)
 		if err != nil {
 			return person, err
 		}
-		if choice.Match.Person == uuid.Nil {
+		if choice.Match.Person == uuid.Nil || !allowed(choice.Match.Person) {
 			return person, l.queue(ctx, person, choice)
 		}
 		if person, err = l.merge(ctx, person, choice.Match.Person, choice.Match); err != nil {

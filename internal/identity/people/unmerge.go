@@ -10,12 +10,14 @@ import (
 	"github.com/uptrace/bun"
 
 	"cortex/internal/facts"
+	"cortex/internal/identity/matching"
 )
 
 // Unmerge undoes a merge or a join, and leaves a rejection, so that only an operator can make the two one again.
 //
 // The absorbed person comes back with their own id, their submissions and those
 // whom they had absorbed. Values that were set aside for the merge are restored.
+// Whoever the matcher has merged in since is matched again, without the two being one.
 func (l *Ledger) Unmerge(ctx context.Context, request facts.Unmerge) (touched []uuid.UUID, err error) {
 	step := &lineage{ID: request.MergeID}
 	err = l.NewSelect().Model(step).WherePK().Where("kind IN (?, ?)", joined, merged).Scan(ctx)
@@ -34,50 +36,65 @@ func (l *Ledger) Unmerge(ctx context.Context, request facts.Unmerge) (touched []
 		return l.Detach(ctx, facts.Detach{SubmissionID: step.SubmissionID})
 	}
 
-	restored := step.OtherID
-	survivor, err := l.survivor(ctx, restored)
+	released, err := l.rewind(ctx, step)
 	if err != nil {
 		return nil, err
+	}
+	survivor, err := l.undo(ctx, step, byHand)
+	if err != nil {
+		return nil, err
+	}
+	if err := l.keepApart(ctx, step.OtherID, step.PersonID, survivor); err != nil {
+		return nil, err
+	}
+	touched = []uuid.UUID{survivor, step.OtherID}
+	if len(released) > 0 {
+		touched = append(touched, released...)
+		err = l.regroup(ctx, touched)
+	}
+	return touched, err
+}
+
+// undo brings a merge's absorbed person out, and returns whom they have left. If it refuses, it has changed nothing.
+func (l *Ledger) undo(ctx context.Context, merge *lineage, evidence matching.Evidence) (survivor uuid.UUID, err error) {
+	if survivor, err = l.survivor(ctx, merge.OtherID); err != nil {
+		return survivor, err
 	}
 	var leaving []uuid.UUID
 	err = l.NewRaw(`
 		WITH RECURSIVE leaving (id) AS (
 			SELECT ?0::uuid UNION SELECT other_id FROM person_merges step JOIN leaving ON step.person_id = leaving.id WHERE kind = ?1 AND `+stands+`
 		)
-		UPDATE people SET alias_of = nullif(?0::uuid, id), updated_at = now() WHERE id IN (SELECT id FROM leaving) RETURNING id`,
-		restored, merged).Scan(ctx, &leaving)
+		SELECT id FROM leaving`, merge.OtherID, merged).Scan(ctx, &leaving)
 	if err != nil {
-		return nil, err
+		return survivor, err
 	}
-	moved, err := l.part(ctx, step, survivor, leaving)
+	moved, err := l.part(ctx, merge, survivor, leaving)
 	if err != nil {
-		return nil, err
+		return survivor, err
 	}
-
-	undoing := &lineage{Kind: unmerged, PersonID: survivor, OtherID: restored, UndoesID: step.ID, Grounds: l.grounds(byHand)}
-	if err := l.announce(ctx, facts.PersonUnmerged, undoing, moved); err != nil {
-		return nil, err
+	if err := l.exec(ctx, `UPDATE people SET alias_of = nullif(?::uuid, id), updated_at = now() WHERE id IN (?)`, merge.OtherID, bun.List(leaving)); err != nil {
+		return survivor, err
 	}
-	return []uuid.UUID{survivor, restored}, l.keepApart(ctx, restored, step.PersonID, survivor)
+	undoing := &lineage{Kind: unmerged, PersonID: survivor, OtherID: merge.OtherID, UndoesID: merge.ID, Grounds: l.grounds(evidence)}
+	return survivor, l.announce(ctx, facts.PersonUnmerged, undoing, moved)
 }
+
+var errNobodyLeft = refuse("nobody_left", "one of the two has no submission left")
 
 // part moves the submissions of those who are leaving, and those made since the merge that fit them best.
 func (l *Ledger) part(ctx context.Context, merge *lineage, survivor uuid.UUID, leaving []uuid.UUID) (moved []uuid.UUID, err error) {
-	var revived []uuid.UUID
-	err = l.NewRaw(`UPDATE attributes SET removed_by = NULL, updated_at = now() WHERE person_id = ? AND removed_by = ? RETURNING id`,
-		survivor, merge.CommandID).Scan(ctx, &revived)
-	if err != nil {
-		return nil, err
-	}
 	var all []submission
 	if err := l.NewSelect().Model(&all).Where("person_id = ?", survivor).Order("created_at").Scan(ctx); err != nil {
 		return nil, err
 	}
 	going, rest := split(all, func(s submission) bool { return slices.Contains(leaving, s.HomeID) })
 	if len(going) == 0 || len(rest) == 0 {
-		return nil, refuse("nobody_left", "one of the two has no submission left")
+		return nil, errNobodyLeft
 	}
-	newcomers, err := l.newcomers(ctx, merge, survivor)
+	var revived []uuid.UUID
+	err = l.NewRaw(`UPDATE attributes SET removed_by = NULL, updated_at = now() WHERE person_id = ? AND removed_by = ? RETURNING id`,
+		survivor, merge.CommandID).Scan(ctx, &revived)
 	if err != nil {
 		return nil, err
 	}
@@ -85,16 +102,8 @@ func (l *Ledger) part(ctx context.Context, merge *lineage, survivor uuid.UUID, l
 	if err != nil {
 		return nil, err
 	}
-	theirs, rest := split(rest, func(s submission) bool { return slices.Contains(newcomers, s.HomeID) })
 	since, staying := split(rest, func(s submission) bool { return s.Joined && s.CreatedAt.After(merge.CreatedAt) })
-	follow := func(rows ...submission) []uuid.UUID {
-		return l.follow(said, rows, side{merge.OtherID, going}, side{survivor, staying})
-	}
-	if slices.ContainsFunc(theirs, func(s submission) bool { return follow(s) != nil }) {
-		return nil, refuse("later_merge", "somebody was since merged in on the values of the person who would leave: undo that merge first")
-	}
-
-	following := follow(since...)
+	following := l.follow(said, since, side{merge.OtherID, going}, side{survivor, staying})
 	for _, row := range going {
 		moved = append(moved, row.ID)
 	}
