@@ -34,7 +34,7 @@ func TestDataWrittenBeforeAKeyRotationIsReadAndMatchedAfterIt(t *testing.T) {
 		SELECT table_name || '.' || column_name FROM information_schema.columns
 		WHERE table_schema = 'identity' AND column_name LIKE '%encrypted' ORDER BY 1`)), "re-encryption knows every encrypted column")
 
-	// Under the first keys: people in two tenants, two reasons, a session, and a submission that waits in the inbox.
+	// Under the first keys: people in two tenants, three reasons, a placeholder, a session, and a submission that waits in the inbox.
 	anaForm := Form{"name": "Ana Lima", "email": "ana@example.com", "cpf": "529.982.247-25"}
 	ana, elsewhere := cortex.Submit(anaForm), cortex.Other.Submit(anaForm)
 	for _, name := range []string{"Paulo Melo", "Rita Dias"} {
@@ -44,6 +44,7 @@ func TestDataWrittenBeforeAKeyRotationIsReadAndMatchedAfterIt(t *testing.T) {
 		require.Empty(t, cortex.Command(`resolveMergeCandidate(id: %q, decision: REJECTED, reason: "%s has a cousin")`,
 			cortex.Candidates("PENDING")[0].Get("id"), name))
 	}
+	require.Empty(t, cortex.Command(`changeMatchingWeights(version: 1, placeholders: ["secretaria@example.com"], reason: "x")`))
 	cortex.Stop(facts.Identity)
 	waiting := cortex.NewBrowser().Send(Form{"name": "Ana Souza Lima", "cpf": "529.982.247-25"})
 	teststack.Take(t, cortex.System.AMQP, facts.SubmissionsQueue.Name, 1)
@@ -86,7 +87,7 @@ func TestDataWrittenBeforeAKeyRotationIsReadAndMatchedAfterIt(t *testing.T) {
 	defer interrupt()
 	require.ErrorIs(t, app.Reencrypt(interrupted, cortex.Settings, 2, func(reencrypt.Progress) { interrupt() }), context.Canceled)
 	require.Equal(t, before-2, stale())
-	require.ErrorContains(t, retire(keyring.Encryption), fmt.Sprint("under an old key: ", stale()+2))
+	require.ErrorContains(t, retire(keyring.Encryption), fmt.Sprint("under an old key: ", stale()+4))
 
 	// It resumes while somebody else is clearing a reason, and does not put that back.
 	eraser, err := pgx.Connect(t.Context(), cortex.System.Databases[facts.Identity])
@@ -104,7 +105,7 @@ func TestDataWrittenBeforeAKeyRotationIsReadAndMatchedAfterIt(t *testing.T) {
 	_, err = eraser.Exec(t.Context(), `COMMIT`)
 	require.NoError(t, err)
 	require.NoError(t, <-resumed)
-	require.Equal(t, map[string]int64{"attributes": int64(before - 2), "commands": 1}, rewritten)
+	require.Equal(t, map[string]int64{"attributes": int64(before - 2), "commands": 2, "matching_weights": 1}, rewritten)
 
 	// A value that no key reads is reported and kept, and holds the old key back.
 	damaged := cortex.SQL(facts.Identity, `UPDATE attributes SET value_encrypted = 'x' || value_encrypted WHERE tenant_id = $1 RETURNING id`, cortex.Other.ID)
@@ -136,6 +137,7 @@ func TestDataWrittenBeforeAKeyRotationIsReadAndMatchedAfterIt(t *testing.T) {
 	require.Equal(t, "Rita Dias has a cousin", strings.Join(cortex.Admin.Query(`{ mergeCandidates(status: REJECTED) { nodes { ruling { reason } } } }`).
 		Strings("mergeCandidates.nodes.#.ruling.reason"), ""))
 	require.Equal(t, ana.PersonID, cortex.Submit(Form{"name": "Ana Lima", "email": "ana@example.com"}).PersonID)
+	require.Equal(t, []string{"secretaria@example.com"}, cortex.Admin.Query(`{ matchingWeights { placeholders } }`).Strings("matchingWeights.placeholders"))
 	for email, person := range traffic {
 		require.Equal(t, []string{email}, cortex.Admin.Query(revealQuery, "ref", person).Strings("revealPerson.contacts.#.value"))
 	}

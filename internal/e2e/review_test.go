@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -197,6 +198,32 @@ func TestWeightsChangeWithoutADeployButNeverSoThatAPhoneAloneJoins(t *testing.T)
 	require.JSONEq(t, `[2, 0.88, "Administrator", 0.92, null]`,
 		versions.Get(`[now.version,now.weights.#(name=="email").value,now.ruling.actorName,then.weights.#(name=="email").value,never]`).Raw)
 	require.EqualValues(t, 1, cortex.Other.Admin.Query(`{ matchingWeights { version } }`).Get("matchingWeights.version").Int())
+}
+
+func TestPlaceholdersAreSealedMaskedAndAuditedAndGoneOnceOffTheList(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	asked := cortex.Subscribe(facts.InstitutionalExchange, string(facts.WeightsChangeRequested))
+	masked := empowered(t, cortex, cortex.Tenant)([]string{"leads.contacts.reveal"})
+	listOf := func(as *e2e.Client, version int) []string {
+		return as.Query(`query($v: Int) { matchingWeights(version: $v) { placeholders } }`, "v", version).Strings("matchingWeights.placeholders")
+	}
+	const replace = `changeMatchingWeights(version: %d, placeholders: [%s], reason: "x")`
+
+	require.Equal(t, "FORBIDDEN", refusal(masked, replace, 1, `"*****"`))
+	require.Empty(t, cortex.Command(replace, 1, `"zuleica@example.com", " ", "41 3333-4455"`))
+	require.Empty(t, cortex.Command(`changeMatchingWeights(version: 2, reason: "the list stays")`))
+	stored := asked(1)[0].Body + strings.Join(cortex.SQL(facts.Identity, `SELECT w::text FROM matching_weights w`), "\n")
+	require.NotContains(t, stored+decodeAll(stored), "zuleica")
+
+	require.Equal(t, []string{"*****", "*****"}, listOf(masked, 3))
+	require.Equal(t, []string{"*****", "*****"}, listOf(cortex.Admin, 2))
+	require.Equal(t, []string{"zuleica@example.com", "41 3333-4455"}, listOf(cortex.Admin, 3))
+	require.Equal(t, []string{"{placeholders}"}, cortex.SQL(facts.Identity, `SELECT fields FROM pii_access_log`))
+
+	require.Equal(t, "too_many_placeholders", cortex.Command(replace, 3, strings.Repeat(`"a@example.com", `, 501)))
+	require.Empty(t, cortex.Command(replace, 3, ""))
+	require.Zero(t, cortex.Count(facts.Identity, `matching_weights WHERE placeholders_encrypted IS NOT NULL OR placeholder_hashes <> '{}'`))
 }
 
 func TestACommandWaitsForIdentityAndIsCarriedOutOnce(t *testing.T) {

@@ -94,7 +94,13 @@ type WeightsChange struct {
 	// Weights holds only those that change.
 	Weights map[string]float64 `json:"weights"`
 	// Placeholders replaces the tenant's own list, unless it is null.
-	Placeholders []string `json:"placeholders"`
+	Placeholders *SealedList `json:"placeholders"`
+}
+
+// SealedList is texts that may be somebody's, sealed for an id of their own.
+type SealedList struct {
+	ID     uuid.UUID `json:"id"`
+	Sealed Sealed    `json:"sealed"`
 }
 
 // Outcome answers a command.

@@ -3,16 +3,19 @@
 -- +goose Up
 
 CREATE TABLE matching_weights (
-    tenant_id          uuid NOT NULL,
-    version            integer NOT NULL,
-    weights            jsonb NOT NULL,
-    placeholders       text[] NOT NULL,
-    placeholder_hashes bytea[] NOT NULL,
-    command_id         uuid,
-    created_at         timestamptz NOT NULL DEFAULT now(),
+    id                     uuid NOT NULL CONSTRAINT ux_matching_weights__id UNIQUE,
+    tenant_id              uuid NOT NULL,
+    version                integer NOT NULL,
+    weights                jsonb NOT NULL,
+    placeholder_count      integer NOT NULL,
+    placeholders_encrypted bytea,
+    placeholder_hashes     bytea[] NOT NULL,
+    command_id             uuid,
+    created_at             timestamptz NOT NULL DEFAULT now(),
     CONSTRAINT pk_matching_weights PRIMARY KEY (tenant_id, version)
 );
-CALL grant_by_tenant('matching_weights', 'SELECT, INSERT');
+COMMENT ON COLUMN matching_weights.placeholders_encrypted IS 'Only the current version keeps its list, so what is taken off it is gone.';
+CALL grant_by_tenant('matching_weights', 'SELECT, INSERT, UPDATE (placeholders_encrypted, placeholder_hashes)');
 
 -- What operators asked, and the answer, which is given again if the command comes again.
 CREATE TABLE commands (

@@ -3,3 +3,4 @@
 -- +goose Up
 
 CALL grant_across_tenants('commands', 'SELECT (id, tenant_id)');
+CALL grant_across_tenants('matching_weights', 'SELECT (id, tenant_id)');

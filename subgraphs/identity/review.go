@@ -37,11 +37,20 @@ func (q query) MatchingWeights(ctx context.Context, version *int) (*model.Matchi
 		return nil, err
 	}
 	return &model.MatchingWeights{
-		Version: settings.Version, Placeholders: settings.Placeholders, Ruling: new(presenter).ruling(settings.CommandID),
+		Version: settings.Version, PlaceholderCount: settings.PlaceholderCount, Ruling: new(presenter).ruling(settings.CommandID),
 		Weights: graph.Map(slices.Sorted(maps.Keys(settings.Weights)), func(name matching.Weight) *model.Weight {
 			return &model.Weight{Name: string(name), Value: settings.Weights[name]}
 		}),
 	}, nil
+}
+
+func (w weights) Placeholders(ctx context.Context, obj *model.MatchingWeights) ([]string, error) {
+	if caller := graph.Caller(ctx); caller.Can(directory.RevealPermission) {
+		if list, err := w.directory.Placeholders(ctx, caller, obj.Version); err != nil || list != nil {
+			return graph.Map(list, pii.Text.Expose), err
+		}
+	}
+	return slices.Repeat([]string{mask}, obj.PlaceholderCount), nil
 }
 
 func (c candidate) Vetoes(ctx context.Context, obj *model.MergeCandidate) ([]*model.Veto, error) {

@@ -19,11 +19,12 @@ func Schema(people directory.Directory) graphql.ExecutableSchema {
 
 type root struct{ directory directory.Directory }
 
-func (r root) Query() generated.QueryResolver                   { return query{r} }
-func (r root) Entity() generated.EntityResolver                 { return entity{r} }
-func (r root) Person() generated.PersonResolver                 { return person{r} }
-func (r root) Ruling() generated.RulingResolver                 { return ruling{r} }
-func (r root) MergeCandidate() generated.MergeCandidateResolver { return candidate{r} }
+func (r root) Query() generated.QueryResolver                     { return query{r} }
+func (r root) Entity() generated.EntityResolver                   { return entity{r} }
+func (r root) Person() generated.PersonResolver                   { return person{r} }
+func (r root) Ruling() generated.RulingResolver                   { return ruling{r} }
+func (r root) MergeCandidate() generated.MergeCandidateResolver   { return candidate{r} }
+func (r root) MatchingWeights() generated.MatchingWeightsResolver { return weights{r} }
 
 type (
 	query     struct{ root }
@@ -31,4 +32,5 @@ type (
 	person    struct{ root }
 	ruling    struct{ root }
 	candidate struct{ root }
+	weights   struct{ root }
 )

@@ -2,15 +2,12 @@ package institutional
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"github.com/google/uuid"
 
 	"cortex/internal/facts"
 	"cortex/internal/institutional/commands"
 	"cortex/internal/platform/broker"
-	"cortex/internal/platform/fault"
 	"cortex/internal/platform/graph"
 	"cortex/internal/platform/pii"
 	"cortex/subgraphs/institutional/model"
@@ -55,16 +52,11 @@ func (m mutation) RemoveAttribute(ctx context.Context, id uuid.UUID, reason stri
 func (m mutation) ChangeMatchingWeights(
 	ctx context.Context, version int, weights []*model.WeightInput, placeholders []string, reason string,
 ) (*model.Command, error) {
-	changes, texts := map[string]float64{}, slices.Clone(placeholders)
+	changes := map[string]float64{}
 	for _, weight := range weights {
-		changes[weight.Name], texts = weight.Value, append(texts, weight.Name)
+		changes[weight.Name] = weight.Value
 	}
-	if strings.ContainsRune(strings.Join(texts, ""), 0) {
-		return nil, fault.BadInput.Errorf("a name or placeholder has a character that is not text")
-	}
-	return m.send(ctx, reason, func(r facts.Request) broker.Fact {
-		return facts.WeightsChangeRequested.With(facts.WeightsChange{Request: r, Version: version, Weights: changes, Placeholders: placeholders})
-	})
+	return presentCommand(m.Desk.ChangeWeights(ctx, graph.Caller(ctx), pii.Text(reason), version, changes, placeholders))
 }
 
 func (m mutation) send(ctx context.Context, reason string, build func(facts.Request) broker.Fact) (*model.Command, error) {

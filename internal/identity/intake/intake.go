@@ -55,12 +55,22 @@ func (in Intake) Commands() []broker.Handler {
 		command(in, facts.UnmergeRequested, (*people.Ledger).Unmerge, others),
 		command(in, facts.DetachRequested, (*people.Ledger).Detach, others),
 		command(in, facts.AttributeRemovalRequested, (*people.Ledger).RemoveAttribute, others),
-		command(in, facts.WeightsChangeRequested, (*people.Ledger).ChangeSettings, others),
+		command(in, facts.WeightsChangeRequested, in.changeSettings, others),
 		command(in, facts.ErasureRequested, (*people.Ledger).Erase, loggedAs(accesslog.Erase, accesslog.Erasure)),
 		command(in, facts.WithdrawalRequested, (*people.Ledger).Withdraw, loggedAs(accesslog.Change, accesslog.SubjectAccess)),
 		command(in, facts.RetentionRequested, in.Eraser.Begin, others),
 		command(in, facts.ExportRequested, exports.Open, others),
 	}
+}
+
+func (in Intake) changeSettings(l *people.Ledger, ctx context.Context, asked facts.WeightsChange) (touched []uuid.UUID, err error) { //nolint:revive // it has the shape of the ledger's own commands
+	change := people.SettingsChange{Version: asked.Version, Weights: asked.Weights}
+	if list := asked.Placeholders; list != nil {
+		if change.Placeholders, _, err = in.Opener.Open(list.Sealed, l.Tenant, list.ID); err != nil {
+			return nil, fault.BadInput.Errorf("the placeholders of request %s do not open", asked.RequestID)
+		}
+	}
+	return nil, l.ChangeSettings(ctx, change)
 }
 
 // command does not check the operator's role: the right to publish is the right to ask, and only institutional has it.

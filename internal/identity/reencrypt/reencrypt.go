@@ -27,7 +27,7 @@ type Column struct{ Table, Name string }
 func (c Column) String() string { return c.Table + "." + c.Name }
 
 // Columns is every encrypted column of identity.
-var Columns = []Column{{"attributes", "value_encrypted"}, {"commands", "reason_encrypted"}}
+var Columns = []Column{{"attributes", "value_encrypted"}, {"commands", "reason_encrypted"}, {"matching_weights", "placeholders_encrypted"}}
 
 // Progress is how far a run is through one column.
 type Progress struct {

@@ -37,6 +37,7 @@ type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 
 type ResolverRoot interface {
 	Entity() EntityResolver
+	MatchingWeights() MatchingWeightsResolver
 	MergeCandidate() MergeCandidateResolver
 	Person() PersonResolver
 	Query() QueryResolver
@@ -59,6 +60,9 @@ type EntityResolver interface {
 	FindManyPersonByIDs(ctx context.Context, reps []*model.PersonByIDsInput) ([]*model.Person, error)
 	FindSubjectAccessByID(ctx context.Context, id uuid.UUID) (*model.SubjectAccess, error)
 	FindManySubmissionByIDs(ctx context.Context, reps []*model.SubmissionByIDsInput) ([]*model.Submission, error)
+}
+type MatchingWeightsResolver interface {
+	Placeholders(ctx context.Context, obj *model.MatchingWeights) ([]string, error)
 }
 type MergeCandidateResolver interface {
 	Vetoes(ctx context.Context, obj *model.MergeCandidate) ([]*model.Veto, error)
@@ -660,7 +664,7 @@ type MatchingWeights {
   version: Int!
   "By name."
   weights: [Weight!]!
-  "The tenant's own, besides the built-in ones."
+  "The tenant's own, besides the built-in ones. They are masked and audited as names are, and always masked in an earlier version."
   placeholders: [String!]!
   "Null for version 1."
   ruling: Ruling
@@ -3256,7 +3260,7 @@ func (ec *executionContext) _MatchingWeights_placeholders(ctx context.Context, f
 			return ec.fieldContext_MatchingWeights_placeholders(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Placeholders, nil
+			return ec.Resolvers.MatchingWeights().Placeholders(ctx, obj)
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
@@ -3267,7 +3271,7 @@ func (ec *executionContext) _MatchingWeights_placeholders(ctx context.Context, f
 	)
 }
 func (ec *executionContext) fieldContext_MatchingWeights_placeholders(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("MatchingWeights", field, false, false, "String")
+	return graphql.NewScalarFieldContext("MatchingWeights", field, true, true, "String")
 }
 
 func (ec *executionContext) _MatchingWeights_ruling(ctx context.Context, field graphql.CollectedField, obj *model.MatchingWeights) (ret graphql.Marshaler) {
@@ -8039,22 +8043,23 @@ func (ec *executionContext) _MatchingWeights(ctx context.Context, sel ast.Select
 		case "version":
 			out.Values[i] = ec._MatchingWeights_version(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "weights":
 			out.Values[i] = ec._MatchingWeights_weights(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "placeholders":
-			out.Values[i] = ec._MatchingWeights_placeholders(ctx, field, obj)
-			if out.Values[i] == graphql.Null {
-				out.Invalids++
-			}
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._MatchingWeights_placeholders(ctx, field, obj)
+				})
 		case "ruling":
 			out.Values[i] = ec._MatchingWeights_ruling(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))

@@ -118,16 +118,6 @@ type Match struct {
 	WeightsVersion int     `json:"weightsVersion"`
 }
 
-type MatchingWeights struct {
-	Version int `json:"version"`
-	// By name.
-	Weights []*Weight `json:"weights"`
-	// The tenant's own, besides the built-in ones.
-	Placeholders []string `json:"placeholders"`
-	// Null for version 1.
-	Ruling *Ruling `json:"ruling,omitempty"`
-}
-
 type Merge struct {
 	ID             uuid.UUID `json:"id"`
 	Signal         string    `json:"signal"`

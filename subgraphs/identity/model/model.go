@@ -29,6 +29,14 @@ type MergeCandidate struct {
 // Ruling is an operator's decision, by the id of its command.
 type Ruling struct{ graph.Sibling }
 
+// MatchingWeights is one version of the matcher's settings.
+type MatchingWeights struct {
+	Version          int
+	Weights          []*Weight
+	PlaceholderCount int
+	Ruling           *Ruling
+}
+
 // The connections.
 type (
 	AccessConnection         page.Page[*Access]
