@@ -71,7 +71,7 @@ func (s *service) consume(ctx context.Context, queue broker.Queue, handlers ...b
 func (s *service) holder() *purge.Holder {
 	return purge.NewHolder(purge.Config{
 		DB: s.db, Outbox: s.outbox, BrokerURL: s.own().BrokerURL,
-		Queues: facts.Topology.ReadBy(s.name), Reported: facts.Purged(s.name), Subjects: facts.Subjects,
+		Queues: facts.Topology.ReadBy(s.name), Reported: facts.Purged(s.name), Subjects: facts.Subjects, Listed: facts.Listed,
 	})
 }
 

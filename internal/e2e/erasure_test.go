@@ -107,8 +107,11 @@ func TestErasureLeavesOnlyTheShellTombstonesAndAuditWhateverIsReplayed(t *testin
 
 	earlier := tapped()
 	for _, message := range earlier {
-		if message.Type == string(facts.CardMoved) {
+		switch message.Type {
+		case string(facts.CardMoved):
 			cortex.DeadLetter(facts.CardsQueue, message)
+		case string(facts.ExportListed):
+			cortex.DeadLetter(facts.ListingsQueue, message)
 		}
 	}
 	// A fact of hers waits in tracking's outbox, whose relay cannot work.
@@ -116,7 +119,9 @@ func TestErasureLeavesOnlyTheShellTombstonesAndAuditWhateverIsReplayed(t *testin
 	cortex.SQL(facts.Tracking, `
 		INSERT INTO outbox (id, tenant_id, type, body) SELECT gen_random_uuid(), tenant_id, 'tracking.event.doc_read',
 			jsonb_build_object('data', jsonb_build_object('lead_id', id)) FROM leads WHERE person_id = $1 LIMIT 1`, person)
-	require.Subset(t, placesWith(cortex, hers), []string{"tracking.outbox", "identity.export_rows", facts.CardsQueue.DeadLetters(), facts.SubmissionsQueue.DeadLetters()})
+	require.Subset(t, placesWith(cortex, hers), []string{
+		"tracking.outbox", "identity.export_rows", facts.CardsQueue.DeadLetters(), facts.SubmissionsQueue.DeadLetters(), facts.ListingsQueue.DeadLetters(),
+	})
 
 	preview := cortex.Admin.Query(`query($id: ID!) { erasurePreview(personId: $id) { identity { place rows } tracking { place rows } connectors { place rows } duplicates { displayName } } }`, "id", person)
 	require.Contains(t, preview.Strings("erasurePreview.duplicates.#.displayName"), "Bruno Quintanilha")

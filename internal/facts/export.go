@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"encoding/json"
 	"time"
 
 	"github.com/google/uuid"
@@ -64,4 +65,17 @@ type ExportPart struct {
 type ExportRow struct {
 	SubmissionID uuid.UUID `json:"submission_id"`
 	Cells        []string  `json:"cells"`
+}
+
+// Listed returns the submissions in a part of an export, and nothing for any other message.
+func Listed(message broker.Message) (submissions []uuid.UUID) {
+	if message.Type != string(ExportListed) {
+		return nil
+	}
+	var event broker.Event[ExportPart]
+	_ = json.Unmarshal(message.Body, &event) // a malformed part lists whatever could be read of it
+	for _, row := range event.Data.Rows {
+		submissions = append(submissions, row.SubmissionID)
+	}
+	return submissions
 }

@@ -51,6 +51,9 @@ type Config struct {
 	Reported broker.Type[Report]
 	// Subjects returns the ids of what a message is about.
 	Subjects func(broker.Message) []uuid.UUID
+	// Listed returns the ids in a message that is a list of many. Its reader leaves the
+	// erased out and needs the rest, so it is deleted only as a dead letter.
+	Listed func(broker.Message) []uuid.UUID
 }
 
 // Holder finishes a service's part of each erasure. Any number of replicas may run one.
@@ -132,7 +135,7 @@ func (h *Holder) sweep(ctx context.Context, tx *postgres.Tx, sealed []broker.Han
 			_ = json.Unmarshal(message.Body, &envelope) // a malformed one has no tenant, and stays
 			var erasure uuid.UUID
 			err := tx.NewRaw(`SELECT (SELECT erasure_id FROM tombstones WHERE tenant_id = ? AND id IN (?) LIMIT 1)`,
-				envelope.Tenant, bun.List(append(h.config.Subjects(message), uuid.Nil))).Scan(ctx, &erasure)
+				envelope.Tenant, bun.List(slices.Concat(h.config.Subjects(message), h.config.Listed(message), []uuid.UUID{uuid.Nil}))).Scan(ctx, &erasure)
 			if erasure == uuid.Nil {
 				return failure == nil, err
 			}

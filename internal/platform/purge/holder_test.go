@@ -33,7 +33,7 @@ func TestNoReportGoesOutWhileAnOutageKeepsADeadLetterFromBeingJudged(t *testing.
 
 	holder := purge.NewHolder(purge.Config{
 		DB: db, Outbox: outbox.New(db, exchange), BrokerURL: host.URLs["holder"], Queues: []broker.Queue{queue},
-		Reported: "reported", Subjects: func(broker.Message) []uuid.UUID { return nil },
+		Reported: "reported", Subjects: nobody, Listed: nobody,
 	})
 	require.NoError(t, db.InTenant(t.Context(), tenant, func(tx *postgres.Tx) error { return holder.Finish(t.Context(), tx, purge.Report{}, nil) }))
 
@@ -54,3 +54,5 @@ func TestNoReportGoesOutWhileAnOutageKeepsADeadLetterFromBeingJudged(t *testing.
 	stop()
 	require.Equal(t, 2, tries)
 }
+
+func nobody(broker.Message) []uuid.UUID { return nil }
