@@ -108,6 +108,61 @@ func TestNobodyGrantsWhatTheyLack(t *testing.T) {
 	require.Equal(t, http.StatusUnauthorized, accept(t, cortex, kept, "the manager's own choice"))
 }
 
+func TestAnAccountNeverOutgrowsWhoeverCouldHaveKeptIt(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	admin := cortex.Admin
+	managers := newRole(cortex.Tenant, "platform.users.manage", "platform.service_accounts.manage", "leads.list.read")
+	staff, revealers := newRole(cortex.Tenant, "platform.users.manage"), newRole(cortex.Tenant, "leads.contacts.reveal")
+	manager, _ := enrol(t, cortex, cortex.Tenant, newLogin(), managers)
+	const (
+		refused = "CONFLICT known_to_another"
+		promote = `updateMember(id: %q, version: %d, input: {name: "Rita", roleId: %q})`
+		widen   = `updateRole(id: %q, version: %d, name: "Staff", permissions: ["platform.users.manage", %q])`
+		equip   = `updateServiceAccount(id: %q, version: %d, name: "Site", roleId: %q)`
+	)
+
+	// The manager uses a link themselves, and then has that account reset its own password.
+	login := newLogin()
+	invited := manager.Query(inviteMember, "email", login.Email, "role", staff)
+	rita := invited.Get("link.member.id").String()
+	require.Equal(t, http.StatusOK, accept(t, cortex, invited, login.Password))
+	reset := e2e.SignIn(t, cortex.System.Gateway, login).Query(issueLink, "id", rita)
+	require.Equal(t, http.StatusOK, accept(t, cortex, reset, "the manager's own choice"))
+
+	_, administrators := administrator(cortex.Tenant)
+	require.Equal(t, refused, refusal(admin, promote, rita, 2, revealers))
+	require.Equal(t, refused, refusal(admin, promote, rita, 2, administrators))
+	require.Equal(t, refused, refusal(admin, widen, staff, 1, "leads.contacts.reveal"))
+	require.Empty(t, refusal(admin, widen, staff, 1, "leads.list.read"), "the manager has that one")
+	require.Equal(t, http.StatusOK, accept(t, cortex, admin.Query(issueLink, "id", rita), "at last her own choice"))
+	require.Empty(t, refusal(admin, promote, rita, 3, revealers))
+
+	program := made(manager, `createServiceAccount(name: "Site", roleId: %q)`, staff)
+	made(admin, `rotateSecret(id: %q, version: 1, graceHours: 1)`, program)
+	require.Equal(t, refused, refusal(admin, equip, program, 2, revealers), "the manager's secret still works")
+	made(admin, `rotateSecret(id: %q, version: 2)`, program)
+	require.Empty(t, refusal(admin, equip, program, 3, revealers))
+}
+
+func TestABusinessUnitGrantsNothing(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	role := newRole(cortex.Tenant, "ai.prompts.read")
+	rita, id := enrol(t, cortex, cortex.Tenant, newLogin(), role)
+	const sees = `{ viewer { permissions menu { key children { key } } } }`
+	before := rita.Query(sees).Get("viewer")
+	require.JSONEq(t, `[{"key": "commercial", "children": [{"key": "prompts"}]}]`, before.Get("menu").Raw, "the area is not the code's first word")
+
+	for i, name := range []string{"Comercial", "Financeiro"} {
+		unit := made(cortex.Admin, `createUnit(name: %q)`, name)
+		made(cortex.Admin, `updateMember(id: %q, version: %d, input: {name: "Rita", roleId: %q, unitId: %q})`, id, i+1, role, unit)
+		require.Equal(t, []string{name}, cortex.Admin.Query(`{ members { unit { name } } }`).Strings("members.#.unit.name"))
+		require.Equal(t, before.Raw, rita.Query(sees).Get("viewer").Raw)
+		require.Equal(t, "CONFLICT unit_in_use", refusal(cortex.Admin, `deleteUnit(id: %q, version: 1)`, unit))
+	}
+}
+
 func TestTheLastAdministratorStays(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
@@ -132,7 +187,7 @@ func TestAnAddressInOneTenantOpensNoOther(t *testing.T) {
 	}
 
 	// The other tenant's administrator invites her address first, and takes the link.
-	impostor, seat := enrol(t, cortex, cortex.Other, demo.Login{Email: hers.Email, Password: "the impostor's own"}, newRole(cortex.Other, "leads.list.read"))
+	impostor, seat := enrol(t, cortex, cortex.Other, demo.Login{Email: hers.Email, Password: "the impostor's own"}, newRole(cortex.Other, "reports.funnel.read"))
 	rita, _ := enrol(t, cortex, cortex.Tenant, hers, newRole(cortex.Tenant, "leads.list.read"))
 	require.Equal(t, cortex.Other.Name, switchTo(impostor, cortex.Tenant))
 
@@ -148,7 +203,9 @@ func TestAnAddressInOneTenantOpensNoOther(t *testing.T) {
 		return e2e.Post(t, cortex.System.Gateway+"/auth/password", rita.Header(), Object{"password": current, "new_password": "a brand new password"}).Status
 	}
 	require.Equal(t, []int{http.StatusForbidden, http.StatusOK}, []int{change("a guess"), change(hers.Password)})
+	require.Equal(t, []string{"leads.list.read"}, rita.Query(viewerQuery).Strings("viewer.permissions"))
 	require.Equal(t, cortex.Other.Name, switchTo(rita, cortex.Other))
+	require.Equal(t, []string{"reports.funnel.read"}, rita.Query(viewerQuery).Strings("viewer.permissions"), "she has only the active tenant's")
 }
 
 func TestARotatedSecretWorksOnlyThroughItsGrace(t *testing.T) {

@@ -17,6 +17,7 @@ import (
 	"cortex/internal/e2e"
 	"cortex/internal/facts"
 	"cortex/internal/facts/replica"
+	"cortex/internal/institutional/access"
 	"cortex/internal/institutional/reviewer/reviewertest"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/graph"
@@ -152,6 +153,33 @@ func TestADiscountAboveAnApproversLimitClimbsTheirChain(t *testing.T) {
 
 	made(cortex.Admin, `updateLot(id: %q, version: 1, input: {productId: %q, name: "Único", price: 200, firstDay: "2020-01-01"})`, lot, law)
 	require.Equal(t, "price_changed", total(large))
+}
+
+func TestNobodyApprovesWhatTheyAskedForThroughAProgram(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	role := newRole(cortex.Tenant, "commercial.discounts.request", "commercial.discounts.approve", "platform.service_accounts.manage")
+	manager, _ := enrol(t, cortex, cortex.Tenant, newLogin(), role)
+	for _, approver := range []*e2e.Client{manager, cortex.Admin} {
+		made(cortex.Admin, `setApprovalLimit(version: 0, input: {userId: %q, maxPercent: 50})`, approver.Query(`{ viewer { id } }`).Get("viewer.id"))
+	}
+	law := made(cortex.Admin, `createProduct(input: {name: "Direito"})`)
+	made(cortex.Admin, `createLot(input: {productId: %q, name: "Único", price: 1000, firstDay: "2020-01-01"})`, law)
+	programOf := func(maker *e2e.Client) *e2e.Client {
+		account := maker.Query(`mutation($name: String!, $role: ID!) { a: createServiceAccount(name: $name, roleId: $role) { id secret } }`,
+			"name", teststack.Unique(), "role", role)
+		return cortex.Program(access.Client{ID: account.Get("a.id").String(), Secret: account.Get("a.secret").String()})
+	}
+	approve := func(as, requester *e2e.Client) string {
+		request := made(requester, `requestDiscount(input: {productId: %q, percent: 10, note: "x"})`, law)
+		return refusal(as, `decideApproval(id: %q, version: 1, decision: APPROVED)`, request)
+	}
+
+	theirs := programOf(manager)
+	require.Equal(t, "FORBIDDEN own_request", approve(manager, theirs))
+	require.Equal(t, "FORBIDDEN own_request", approve(manager, programOf(theirs)), "nor through a program's program")
+	require.Empty(t, approve(cortex.Admin, theirs))
+	require.Empty(t, approve(manager, programOf(cortex.Admin)))
 }
 
 func TestAnUploadPolicyIsEditedOnlyByItsContextsEditorsAndAConsumerEndsAtTheNewest(t *testing.T) {

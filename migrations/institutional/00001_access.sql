@@ -159,11 +159,13 @@ CREATE TABLE memberships (
     unit_id        uuid,
     password_hash  bytea,
     link_issued_at timestamptz NOT NULL,
+    known_to       uuid[],
     CONSTRAINT pk_memberships PRIMARY KEY (tenant_id, id),
     CONSTRAINT fk_memberships__role FOREIGN KEY (tenant_id, role_id) REFERENCES roles,
     CONSTRAINT fk_memberships__unit FOREIGN KEY (tenant_id, unit_id) REFERENCES units
 );
 COMMENT ON COLUMN memberships.password_hash IS 'Null until the invitation is accepted.';
+COMMENT ON COLUMN memberships.known_to IS 'Who, administrators aside, could have chosen the password: whoever issued its link, and whoever could act as them.';
 CREATE UNIQUE INDEX ux_memberships__user ON memberships (user_id, tenant_id) WHERE deleted_at IS NULL;
 CALL grant_by_tenant('memberships', 'SELECT, INSERT, UPDATE');
 CALL grant_across_tenants('memberships', 'SELECT, UPDATE (password_hash)');
@@ -173,6 +175,7 @@ CREATE TABLE links (
     tenant_id     uuid NOT NULL,
     membership_id uuid NOT NULL,
     secret_hash   bytea NOT NULL CONSTRAINT ux_links__secret UNIQUE,
+    known_to      uuid[],
     created_by    uuid NOT NULL,
     created_at    timestamptz NOT NULL DEFAULT now(),
     expires_at    timestamptz NOT NULL,
@@ -191,9 +194,11 @@ CREATE TABLE service_accounts (
     secret_issued_at      timestamptz NOT NULL,
     previous_secret_hash  bytea,
     previous_secret_until timestamptz,
+    known_to              uuid[],
     CONSTRAINT pk_service_accounts PRIMARY KEY (id),
     CONSTRAINT fk_service_accounts__role FOREIGN KEY (tenant_id, role_id) REFERENCES roles
 );
+COMMENT ON COLUMN service_accounts.known_to IS 'Who, administrators aside, was shown a secret that may still work, and whoever could act as them.';
 CREATE UNIQUE INDEX ux_service_accounts__name ON service_accounts (tenant_id, lower(name)) WHERE deleted_at IS NULL;
 CALL grant_by_tenant('service_accounts', 'SELECT, INSERT, UPDATE');
 CALL grant_across_tenants('service_accounts', 'SELECT');

@@ -69,11 +69,13 @@ CREATE TABLE approvals (
     waiting_for uuid,
     discount_id uuid,
     steps       jsonb NOT NULL,
+    behind      uuid[],
     CONSTRAINT pk_approvals PRIMARY KEY (tenant_id, id),
     CONSTRAINT fk_approvals__product FOREIGN KEY (tenant_id, product_id) REFERENCES products,
     CONSTRAINT fk_approvals__discount FOREIGN KEY (tenant_id, discount_id) REFERENCES discounts,
     CONSTRAINT ck_approvals__not_their_own CHECK (status <> 'approved' OR updated_by <> created_by)
 );
+COMMENT ON COLUMN approvals.behind IS 'Who knew the secret of the service account that asked.';
 CREATE INDEX ix_approvals__time ON approvals (tenant_id, created_at, id);
 CALL grant_by_tenant('approvals', 'SELECT, INSERT, UPDATE');
 

@@ -73,13 +73,16 @@ func (g Grantor) role(ctx context.Context, id uuid.UUID) (*Role, error) {
 	return role, g.cover(role)
 }
 
-// reassign moves an account from one role to another, both of which the grantor must cover.
-func (g Grantor) reassign(ctx context.Context, current *uuid.UUID, next uuid.UUID) error {
-	for _, id := range []uuid.UUID{cmp.Or(*current, next), next} {
-		if _, err := g.role(ctx, id); err != nil {
-			return err
-		}
+// reassign moves an account, which may be new, to a role. The grantor must cover both that one and the one that it had.
+func (g Grantor) reassign(ctx context.Context, account uuid.UUID, current *uuid.UUID, next uuid.UUID) error {
+	before, err := g.role(ctx, cmp.Or(*current, next))
+	if err != nil {
+		return err
+	}
+	after, err := g.role(ctx, next)
+	if err != nil {
+		return err
 	}
 	*current = next
-	return nil
+	return g.checkGain(ctx, before, after, "id = ?", account)
 }

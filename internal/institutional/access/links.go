@@ -8,6 +8,8 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/uptrace/bun/dialect/pgdialect"
+
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
@@ -45,10 +47,14 @@ func (g Grantor) IssueLink(ctx context.Context, id uuid.UUID) (Link, error) {
 
 func (g Grantor) newLink(ctx context.Context, member *Member) (Link, error) {
 	link := Link{Member: member, Secret: ids.NewSecret(""), ExpiresAt: member.LinkIssuedAt.Add(linkLifetime)}
-	_, err := g.ExecContext(ctx, `
-		INSERT INTO links (tenant_id, membership_id, secret_hash, created_by, expires_at) VALUES (current_tenant(), ?0, ?1, ?2, ?3)
-		ON CONFLICT (tenant_id, membership_id) DO UPDATE SET secret_hash = ?1, created_by = ?2, expires_at = ?3, created_at = now()`,
-		member.ID, ids.HashSecret(link.Secret), g.Author.ID, link.ExpiresAt)
+	knownTo, err := g.witnesses(ctx)
+	if err != nil {
+		return Link{}, err
+	}
+	_, err = g.ExecContext(ctx, `
+		INSERT INTO links (tenant_id, membership_id, secret_hash, created_by, expires_at, known_to) VALUES (current_tenant(), ?0, ?1, ?2, ?3, ?4)
+		ON CONFLICT (tenant_id, membership_id) DO UPDATE SET secret_hash = ?1, created_by = ?2, expires_at = ?3, known_to = ?4, created_at = now()`,
+		member.ID, ids.HashSecret(link.Secret), g.Author.ID, link.ExpiresAt, pgdialect.Array(knownTo))
 	return link, err
 }
 
@@ -91,8 +97,8 @@ func FindLink(ctx context.Context, db *postgres.DB, secret string) (*Member, err
 // UseLink sets the password of the link's member, and of no other.
 func UseLink(ctx context.Context, tx *postgres.Tx, secret string, passwordHash []byte) error {
 	err := tx.NewRaw(`
-		WITH used AS (DELETE FROM links WHERE secret_hash = ? AND expires_at > now() RETURNING membership_id)
-		UPDATE memberships SET password_hash = ? WHERE id = (SELECT membership_id FROM used) RETURNING true`,
+		WITH used AS (DELETE FROM links WHERE secret_hash = ? AND expires_at > now() RETURNING membership_id, known_to)
+		UPDATE memberships SET password_hash = ?, known_to = used.known_to FROM used WHERE id = membership_id RETURNING true`,
 		ids.HashSecret(secret), passwordHash).Scan(ctx, new(bool))
 	if errors.Is(err, sql.ErrNoRows) {
 		return errDeadLink

@@ -37,6 +37,8 @@ type Member struct {
 	PasswordHash []byte    `bun:",nullzero"`
 	// LinkIssuedAt puts each link in the history, with who issued it: its holder can act as the member.
 	LinkIssuedAt time.Time
+	// KnownTo is who, administrators aside, could have chosen the password.
+	KnownTo []uuid.UUID `bun:",array"`
 }
 
 // Fact implements [versioned.Entity].
@@ -134,7 +136,7 @@ func (g Grantor) appoint(ctx context.Context, member *Member, post Post) (err er
 			return err
 		}
 	}
-	return g.reassign(ctx, &member.RoleID, post.RoleID)
+	return g.reassign(ctx, member.UserID, &member.RoleID, post.RoleID)
 }
 
 // keepingAnAdministrator refuses a change that leaves no administrator who can sign in.

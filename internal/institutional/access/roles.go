@@ -65,8 +65,11 @@ func (g Grantor) UpdateRole(ctx context.Context, id uuid.UUID, version int, name
 		if err := g.cover(role); err != nil {
 			return err
 		}
-		before := role.Permissions
-		if err := g.define(ctx, role, name, permissions); err != nil || slices.Equal(before, role.Permissions) {
+		before := *role
+		if err := g.define(ctx, role, name, permissions); err != nil || slices.Equal(before.Permissions, role.Permissions) {
+			return err
+		}
+		if err := g.checkGain(ctx, &before, role, "role_id = ?", id); err != nil {
 			return err
 		}
 		return g.withdrawLinks(ctx, "role_id = ?", id)

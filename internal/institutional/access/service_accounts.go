@@ -36,6 +36,8 @@ type ServiceAccount struct {
 	PreviousSecretHash  []byte    `bun:",nullzero"`
 	PreviousSecretUntil time.Time `bun:",nullzero"`
 
+	// KnownTo is who, administrators aside, may know a secret that works.
+	KnownTo []uuid.UUID `bun:",array"`
 	// Secret is set only on an account whose secret has just been made. It is never stored.
 	Secret string `bun:"-"`
 }
@@ -53,7 +55,9 @@ func (g Grantor) CreateServiceAccount(ctx context.Context, name string, role uui
 	if err := g.equip(ctx, account, name, role); err != nil {
 		return nil, err
 	}
-	account.newSecret()
+	if err := g.newSecret(ctx, account); err != nil {
+		return nil, err
+	}
 	return account, g.Create(ctx, account)
 }
 
@@ -72,8 +76,7 @@ func (g Grantor) RotateSecret(ctx context.Context, id uuid.UUID, version, graceH
 		if graceHours > 0 {
 			account.PreviousSecretHash, account.PreviousSecretUntil = account.SecretHash, time.Now().Add(time.Duration(graceHours)*time.Hour)
 		}
-		account.newSecret()
-		return nil
+		return g.newSecret(ctx, account)
 	})
 }
 
@@ -124,12 +127,19 @@ func (g Grantor) equip(ctx context.Context, account *ServiceAccount, name string
 	if account.Name, err = versioned.Name("the service account's name", name); err != nil {
 		return err
 	}
-	return g.reassign(ctx, &account.RoleID, role)
+	return g.reassign(ctx, account.ID, &account.RoleID, role)
 }
 
-func (a *ServiceAccount) newSecret() {
-	a.Secret = ids.NewSecret("cs_")
-	a.SecretHash, a.SecretIssuedAt = ids.HashSecret(a.Secret), time.Now()
+func (g Grantor) newSecret(ctx context.Context, account *ServiceAccount) error {
+	account.Secret = ids.NewSecret("cs_")
+	account.SecretHash, account.SecretIssuedAt = ids.HashSecret(account.Secret), time.Now()
+
+	knownTo, err := g.witnesses(ctx)
+	if account.PreviousSecretHash != nil {
+		knownTo = ids.Distinct(append(knownTo, account.KnownTo...))
+	}
+	account.KnownTo = knownTo
+	return err
 }
 
 // Client is a service account's credentials.

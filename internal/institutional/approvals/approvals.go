@@ -5,6 +5,7 @@ package approvals
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -12,6 +13,7 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/facts"
+	"cortex/internal/institutional/access"
 	"cortex/internal/institutional/prices"
 	"cortex/internal/institutional/tenants"
 	"cortex/internal/institutional/versioned"
@@ -51,6 +53,8 @@ type Approval struct {
 
 	// Steps hold free text, and so are in no fact.
 	Steps []Step
+	// Behind is who knew the secret of the service account that asked, and so may be the requester.
+	Behind []uuid.UUID `bun:",array"`
 }
 
 // Step is one thing that somebody did to a request.
@@ -71,6 +75,11 @@ func (a *Approval) Cursor() page.Cursor { return page.Cursor{At: a.CreatedAt, ID
 
 // Worth is what it would take off the price.
 func (a *Approval) Worth() money.Decimal { return prices.Worth(a.discount(), a.Price) }
+
+// isOwn reports whether the member made the request, or could have.
+func (a *Approval) isOwn(user uuid.UUID) bool {
+	return a.CreatedBy == user || slices.Contains(a.Behind, user)
+}
 
 // discount never stacks, or several small approvals would add up to a large one.
 func (a *Approval) discount() facts.Discount {
@@ -102,6 +111,9 @@ func Open(ctx context.Context, editor versioned.Editor, ask Ask) (*Approval, err
 		return nil, fault.BadInput.Because("day_is_past", "that last day is already past")
 	case a.Amount != nil && *a.Amount > a.Price:
 		return nil, fault.BadInput.Because("above_the_price", "that is more than the price, which is %s", a.Price)
+	}
+	if a.Behind, err = access.Behind(ctx, editor.Tx, editor.Author.ID); err != nil {
+		return nil, err
 	}
 	if err := a.take(editor, Request, ask.Note, nil); err != nil {
 		return nil, err
@@ -160,8 +172,8 @@ func (c Chain) Weigh(a *Approval, user uuid.UUID) (most Action, next *Approver, 
 	switch {
 	case a.Status != pending:
 		return "", nil, a.requirePending()
-	case a.CreatedBy == user:
-		return "", nil, fault.Forbidden.Because("own_request", "nobody decides their own request")
+	case a.isOwn(user):
+		return "", nil, fault.Forbidden.Because("own_request", "nobody decides their own request, nor that of a program whose secret they were given")
 	case approver == nil || !approver.Permitted || approver.Limit == nil:
 		return "", nil, fault.NoRule.Because("no_limit", "you have no approval limit")
 	case approver.Limit.covers(a): // whoever it waits for, so that nobody's absence holds it up
@@ -169,7 +181,7 @@ func (c Chain) Weigh(a *Approval, user uuid.UUID) (most Action, next *Approver, 
 	case waitingFor != nil && waitingFor != approver && waitingFor.Permitted && waitingFor.Limit != nil:
 		return "", nil, fault.Forbidden.Because("waits_for_another", "that is above your limit, and has gone up to %s", waitingFor.Name)
 	}
-	if next = c.above(approver, a.CreatedBy); next == nil {
+	if next = c.above(approver, a); next == nil {
 		return Reject, nil, nil
 	}
 	return Escalate, next, nil

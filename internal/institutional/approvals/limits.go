@@ -75,12 +75,12 @@ func (c Chain) find(user *uuid.UUID) *Approver {
 }
 
 // above returns the next one up who can decide, passing over the requester and whoever has lost the permission. It is nil at the top.
-func (c Chain) above(approver *Approver, requester uuid.UUID) *Approver {
+func (c Chain) above(approver *Approver, a *Approval) *Approver {
 	for range c {
 		if approver = c.find(approver.Limit.NextUserID); approver == nil || approver.Limit == nil {
 			return nil
 		}
-		if approver.Permitted && approver.UserID != requester {
+		if approver.Permitted && !a.isOwn(approver.UserID) {
 			return approver
 		}
 	}

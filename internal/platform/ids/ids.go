@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"crypto/rand"
 	"crypto/sha256"
+	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -26,3 +27,8 @@ func HashSecret(secret string) []byte {
 
 // Compare orders ids as PostgreSQL does.
 func Compare(a, b uuid.UUID) int { return bytes.Compare(a[:], b[:]) }
+
+// Distinct returns each of the ids once, in order.
+func Distinct(all []uuid.UUID) []uuid.UUID {
+	return slices.Compact(slices.SortedFunc(slices.Values(all), Compare))
+}
