@@ -85,7 +85,6 @@ export const en = {
     stale_version: "Somebody else changed the weights after you opened them.",
     only_submission: "This submission is all there is of its person. If they were merged, undo the merge.",
     nobody_left: "One of the two would be left with no submission.",
-    later_merge: "Somebody was since merged in on the values of the person who would leave. Undo that merge first.",
     unsafe_weights: "These weights are not safe: {{refusal}}.",
     too_many_placeholders: "The list of placeholders is too long: {{refusal}}.",
     not_found: "It no longer exists.",

@@ -87,7 +87,6 @@ export const ptBR: typeof en = {
     stale_version: "Outra pessoa alterou os pesos depois que você os abriu.",
     only_submission: "Este envio é tudo o que há desta pessoa. Se houve unificação, desfaça-a.",
     nobody_left: "Uma das duas ficaria sem nenhum envio.",
-    later_merge: "Depois disso, alguém foi unido pelos dados da pessoa que sairia. Desfaça essa união primeiro.",
     unsafe_weights: "Estes pesos não são seguros: {{refusal}}.",
     too_many_placeholders: "A lista de valores genéricos é longa demais: {{refusal}}.",
     not_found: "Isto não existe mais.",

@@ -7,6 +7,7 @@ export const en = {
   name_too_long: "A name has at most {{second}} characters.",
   name_not_text: "The name has a character that is not text.",
   last_administrator: "This is the last administrator. Make somebody else one first.",
+  known_to_another: 'The link or secret of "{{first}}" came from somebody without that access. Replace it first.',
   already_member: "That address is already a user here.",
   not_an_email: "That is not an e-mail address.",
   role_in_use: "Somebody still has this role. Give them another first.",

@@ -8,6 +8,7 @@ export const ptBR: typeof en = {
   name_too_long: "Um nome tem no máximo {{second}} caracteres.",
   name_not_text: "O nome tem um caractere que não é texto.",
   last_administrator: "Este é o último administrador. Antes, torne outra pessoa administradora.",
+  known_to_another: 'O link ou segredo de "{{first}}" veio de alguém sem esse acesso. Gere outro primeiro.',
   already_member: "Esse endereço já é de um usuário daqui.",
   not_an_email: "Isso não é um endereço de e-mail.",
   role_in_use: "Alguém ainda tem este papel. Antes, atribua outro.",
