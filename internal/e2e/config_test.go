@@ -18,6 +18,21 @@ func awaitStatus(t *testing.T, status int, send func() e2e.Response) {
 	teststack.Await(t, http.StatusText(status), func() bool { return send().Status == status })
 }
 
+func TestATenantsChangeIsAVersionedFact(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	published := cortex.Subscribe(facts.InstitutionalExchange, "institutional.tenant.updated")
+	const update = `updateTenant(version: 1, name: "Faculdade Poente", timeZone: %q)`
+
+	require.Equal(t, "BAD_INPUT not_a_time_zone", refusal(cortex.Admin, update, "Brasília"))
+	made(cortex.Admin, update, "America/Manaus")
+
+	require.JSONEq(t, `["`+cortex.ID.String()+`", 2, {"name": "Faculdade Poente", "time_zone": "America/Manaus"}]`,
+		published(1)[0].Get("data.[id,version,config]").Raw)
+	require.Equal(t, []string{"institutional.tenant.created", "institutional.tenant.updated"},
+		cortex.SQL(facts.Institutional, `SELECT fact_type FROM revisions WHERE entity_id = $1 ORDER BY version`, cortex.ID))
+}
+
 func TestAPropertyIsVersionedAndReachesTheEdge(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)

@@ -82,6 +82,7 @@ func TestResolveSaysWhatAnIDStandsForWithoutAnAuditRow(t *testing.T) {
 	teststack.Await(t, "the lead's birth to reach identity", func() bool { return resolve(lead) != "null" })
 	require.JSONEq(t, `{"state": "ANONYMOUS", "personId": null, "status": null}`, resolve(lead))
 	require.Zero(t, cortex.Count(facts.Identity, "people"))
+	require.Equal(t, 1, cortex.Count(facts.Identity, "lead_registry WHERE lead_id = $1 AND matching_key_hash IS NOT NULL AND consent_state = 'absent'", lead))
 	require.Equal(t, "null", cortex.Admin.Query(revealQuery, "ref", lead).Get("revealPerson").Raw)
 
 	ana := browser.Submit(Form{"name": "Ana Lima", "email": "ana@example.com"})

@@ -1,0 +1,48 @@
+package vault_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"cortex/internal/identity/vault"
+	"cortex/internal/platform/ids"
+	"cortex/internal/platform/keyring"
+	"cortex/internal/platform/pii"
+)
+
+func open(t *testing.T) vault.Vault {
+	t.Helper()
+	keys := keyring.Dir(t.TempDir())
+	_, err := keys.Generate()
+	require.NoError(t, err)
+	opened, err := vault.Open(keys)
+	require.NoError(t, err)
+	return opened
+}
+
+func TestAValueOpensOnlyInItsOwnRowAndTenant(t *testing.T) {
+	t.Parallel()
+	v, tenant, row := open(t), ids.New(), ids.New()
+	encrypted, err := v.Encrypt(tenant, row, "ana@example.com")
+	require.NoError(t, err)
+
+	value, err := v.Decrypt(tenant, row, encrypted)
+	require.NoError(t, err)
+	require.Equal(t, "ana@example.com", value.Expose())
+
+	_, err = v.Decrypt(tenant, ids.New(), encrypted)
+	require.Error(t, err)
+	_, err = v.Decrypt(ids.New(), row, encrypted)
+	require.Error(t, err)
+}
+
+func TestAHashDependsOnTheKeyTheTenantAndTheKind(t *testing.T) {
+	t.Parallel()
+	v, tenant := open(t), ids.New()
+	const number = "52998224725"
+	hash := v.Hash(tenant, pii.CPF, number)
+
+	require.Equal(t, hash, v.Hash(tenant, pii.CPF, number))
+	require.NotContains(t, [][]byte{open(t).Hash(tenant, pii.CPF, number), v.Hash(ids.New(), pii.CPF, number), v.Hash(tenant, pii.RG, number)}, hash)
+}
