@@ -24,7 +24,7 @@ func (r root) review(ctx context.Context) review.Reader {
 }
 
 func (q query) MergeCandidates(ctx context.Context, status *model.CandidateStatus, first int, after *string) (*model.MergeCandidateConnection, error) {
-	wanted := cmp.Or(graph.FromEnum[people.Status](graph.OrZero(status)), people.Pending)
+	wanted := cmp.Or(graph.FromEnum[people.CandidateStatus](graph.OrZero(status)), people.Pending)
 	candidates, err := graph.Page(first, after, new(presenter).candidate, func(request page.Request) ([]people.Candidate, error) {
 		return q.review(ctx).Candidates(ctx, wanted, request)
 	})

@@ -13,8 +13,7 @@ import (
 )
 
 func (q query) CatalogEntries(ctx context.Context) ([]*model.CatalogEntry, error) {
-	all, err := versioned.List[catalog.Entry](ctx, q.Store, graph.Caller(ctx).Tenant, "catalog, key")
-	return graph.Map(all, new(presenter).catalogEntry), err
+	return list(ctx, q, "catalog, key", new(presenter).catalogEntry)
 }
 
 func (m mutation) AddCatalogEntry(ctx context.Context, to model.Catalog, key, label string) (*model.CatalogEntry, error) {
@@ -24,9 +23,7 @@ func (m mutation) AddCatalogEntry(ctx context.Context, to model.Catalog, key, la
 }
 
 func (m mutation) RemoveCatalogEntry(ctx context.Context, id uuid.UUID, version int) (*model.CatalogEntry, error) {
-	return edit(ctx, m, new(presenter).catalogEntry, func(editor versioned.Editor) (*catalog.Entry, error) {
-		return catalog.Remove(ctx, editor, id, version)
-	})
+	return remove(ctx, m, &catalog.Entry{}, id, version, new(presenter).catalogEntry)
 }
 
 func (p *presenter) catalogEntry(row *catalog.Entry) *model.CatalogEntry {

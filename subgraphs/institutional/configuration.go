@@ -5,6 +5,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"cortex/internal/institutional/access"
 	"cortex/internal/institutional/versioned"
 	"cortex/internal/platform/graph"
 	"cortex/internal/platform/postgres"
@@ -25,6 +26,12 @@ func (p *presenter) versioned(row versioned.Entity) model.Versioned {
 // read runs fn in the caller's tenant.
 func read[T any](ctx context.Context, r root, fn func(*postgres.Tx) (T, error)) (T, error) {
 	return postgres.Get(ctx, r.Store.DB, graph.Caller(ctx).Tenant, fn)
+}
+
+// list returns all of the caller's tenant's entities of one kind.
+func list[Row, Object any](ctx context.Context, q query, order string, present func(*Row) *Object) ([]*Object, error) {
+	all, err := versioned.List[Row](ctx, q.Store, graph.Caller(ctx).Tenant, order)
+	return graph.Map(all, present), err
 }
 
 // children returns the entities of one kind that belong to a parent, for one read however many parents are listed.
@@ -73,4 +80,15 @@ func byID[Row versioned.Entity, Object any](ctx context.Context, r root, present
 		rows, err := versioned.ByID[Row](ctx, r.Store, graph.Caller(ctx).Tenant, ids...)
 		return graph.Index(rows, func(row Row) uuid.UUID { return row.Meta().ID }, present), err
 	}
+}
+
+// grant is [edit] for a change of who may do what.
+func grant[Row, Object any](ctx context.Context, m mutation, present func(Row) *Object, change func(access.Grantor) (Row, error)) (*Object, error) {
+	return edit(ctx, m, present, func(editor versioned.Editor) (none Row, err error) {
+		grantor, err := access.Grant(ctx, editor)
+		if err != nil {
+			return none, err
+		}
+		return change(grantor)
+	})
 }

@@ -13,8 +13,7 @@ import (
 )
 
 func (q query) Connectors(ctx context.Context) ([]*model.Connector, error) {
-	all, err := versioned.List[connectors.Connector](ctx, q.Store, graph.Caller(ctx).Tenant, "lower(name)")
-	return graph.Map(all, q.connectorPresenter()), err
+	return list(ctx, q, "lower(name)", q.connectorPresenter())
 }
 
 func (query) ConnectorForms(context.Context) ([]*model.ConnectorForm, error) {

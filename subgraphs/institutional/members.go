@@ -6,14 +6,12 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/institutional/access"
-	"cortex/internal/institutional/versioned"
 	"cortex/internal/platform/graph"
 	"cortex/subgraphs/institutional/model"
 )
 
 func (q query) Members(ctx context.Context) ([]*model.Member, error) {
-	all, err := versioned.List[access.Member](ctx, q.Store, graph.Caller(ctx).Tenant, "lower(name)")
-	return graph.Map(all, new(presenter).member), err
+	return list(ctx, q, "lower(name)", new(presenter).member)
 }
 
 func (m mutation) InviteMember(ctx context.Context, email string, input model.MemberInput) (*model.MemberLink, error) {
@@ -37,29 +35,6 @@ func (m mutation) UpdateMember(ctx context.Context, id uuid.UUID, version int, i
 func (m mutation) RemoveMember(ctx context.Context, id uuid.UUID, version int) (*model.Member, error) {
 	return grant(ctx, m, new(presenter).member, func(g access.Grantor) (*access.Member, error) {
 		return g.RemoveMember(ctx, id, version)
-	})
-}
-
-func (q query) Units(ctx context.Context) ([]*model.Unit, error) {
-	all, err := versioned.List[access.Unit](ctx, q.Store, graph.Caller(ctx).Tenant, "lower(name)")
-	return graph.Map(all, new(presenter).unit), err
-}
-
-func (m mutation) CreateUnit(ctx context.Context, name string) (*model.Unit, error) {
-	return edit(ctx, m, new(presenter).unit, func(editor versioned.Editor) (*access.Unit, error) {
-		return access.CreateUnit(ctx, editor, name)
-	})
-}
-
-func (m mutation) RenameUnit(ctx context.Context, id uuid.UUID, version int, name string) (*model.Unit, error) {
-	return edit(ctx, m, new(presenter).unit, func(editor versioned.Editor) (*access.Unit, error) {
-		return access.RenameUnit(ctx, editor, id, version, name)
-	})
-}
-
-func (m mutation) DeleteUnit(ctx context.Context, id uuid.UUID, version int) (*model.Unit, error) {
-	return edit(ctx, m, new(presenter).unit, func(editor versioned.Editor) (*access.Unit, error) {
-		return access.DeleteUnit(ctx, editor, id, version)
 	})
 }
 
@@ -88,8 +63,4 @@ func (p *presenter) member(row *access.Member) *model.Member {
 
 func (p *presenter) link(link access.Link) *model.MemberLink {
 	return &model.MemberLink{Member: p.member(link.Member), Path: link.Path(), ExpiresAt: link.ExpiresAt}
-}
-
-func (p *presenter) unit(row *access.Unit) *model.Unit {
-	return &model.Unit{Sibling: p.Add(row.ID), Name: row.Name, Version: row.Version}
 }

@@ -13,8 +13,7 @@ import (
 )
 
 func (q query) Pipelines(ctx context.Context) ([]*model.Pipeline, error) {
-	all, err := versioned.List[pipelines.Pipeline](ctx, q.Store, graph.Caller(ctx).Tenant, "id")
-	return graph.Map(all, new(presenter).pipeline), err
+	return list(ctx, q, "id", new(presenter).pipeline)
 }
 
 func (m mutation) CreatePipeline(ctx context.Context, input model.PipelineInput) (*model.Pipeline, error) {

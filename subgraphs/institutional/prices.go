@@ -30,8 +30,7 @@ func (q query) Quote(ctx context.Context, product uuid.UUID, day *civil.Day, dis
 }
 
 func (q query) Products(ctx context.Context) ([]*model.Product, error) {
-	all, err := versioned.List[prices.Product](ctx, q.Store, graph.Caller(ctx).Tenant, "lower(name)")
-	return graph.Map(all, new(presenter).product), err
+	return list(ctx, q, "lower(name)", new(presenter).product)
 }
 
 func (q query) Discounts(ctx context.Context) ([]*model.Discount, error) {

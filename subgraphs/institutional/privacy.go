@@ -63,7 +63,7 @@ func (q query) Erasures(ctx context.Context, first int, after *string) (*model.E
 }
 
 func (q query) Retention(ctx context.Context) (*model.RetentionPolicy, error) {
-	return postgres.Get(ctx, q.Store.DB, graph.Caller(ctx).Tenant, func(tx *postgres.Tx) (*model.RetentionPolicy, error) {
+	return read(ctx, q.root, func(tx *postgres.Tx) (*model.RetentionPolicy, error) {
 		policy, err := retention.Get(ctx, tx)
 		return presentRetention(policy), err
 	})

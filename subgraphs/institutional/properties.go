@@ -16,8 +16,7 @@ import (
 const readProperties, manageProperties = "capture.properties.read", "capture.properties.manage"
 
 func (q query) Properties(ctx context.Context) ([]*model.DigitalProperty, error) {
-	all, err := versioned.List[properties.Property](ctx, q.Store, graph.Caller(ctx).Tenant, "lower(name)")
-	return graph.Map(all, new(presenter).property), err
+	return list(ctx, q, "lower(name)", new(presenter).property)
 }
 
 func (q query) Property(ctx context.Context, id uuid.UUID) (*model.DigitalProperty, error) {

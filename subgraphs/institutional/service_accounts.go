@@ -6,14 +6,12 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/institutional/access"
-	"cortex/internal/institutional/versioned"
 	"cortex/internal/platform/graph"
 	"cortex/subgraphs/institutional/model"
 )
 
 func (q query) ServiceAccounts(ctx context.Context) ([]*model.ServiceAccount, error) {
-	all, err := versioned.List[access.ServiceAccount](ctx, q.Store, graph.Caller(ctx).Tenant, "lower(name)")
-	return graph.Map(all, new(presenter).serviceAccount), err
+	return list(ctx, q, "lower(name)", new(presenter).serviceAccount)
 }
 
 func (m mutation) CreateServiceAccount(ctx context.Context, name string, role uuid.UUID) (*model.ServiceAccount, error) {

@@ -14,8 +14,7 @@ import (
 )
 
 func (q query) UploadContexts(ctx context.Context) ([]*model.UploadContext, error) {
-	all, err := versioned.List[uploads.Context](ctx, q.Store, graph.Caller(ctx).Tenant, "key")
-	return graph.Map(all, new(presenter).uploadContext), err
+	return list(ctx, q, "key", new(presenter).uploadContext)
 }
 
 func (q query) UploadEditorRoles(ctx context.Context) ([]*model.EditorRole, error) {

@@ -4,7 +4,6 @@ package accesslog
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -69,7 +68,7 @@ func (a Access) Cursor() page.Cursor { return page.Cursor{At: a.CreatedAt, ID: a
 // The row is also linked to those whom each person has absorbed, so it stays in their log after an unmerge.
 func Record(ctx context.Context, tx *postgres.Tx, actor token.Caller, read Read) error {
 	read.Fields = append([]string{}, read.Fields...)
-	read.People = slices.Compact(slices.SortedFunc(slices.Values(read.People), ids.Compare))
+	read.People = ids.Distinct(read.People)
 	access := &Access{Read: read, ID: ids.New(), TenantID: tx.Tenant, ActorID: actor.ID, ActorName: actor.Name, PersonCount: len(read.People)}
 	_, err := tx.ExecContext(ctx, `
 		WITH access AS (?0)

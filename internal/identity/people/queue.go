@@ -17,16 +17,16 @@ import (
 	"cortex/internal/platform/pii"
 )
 
-// Status is where a merge candidate stands.
-type Status string
+// CandidateStatus is where a merge candidate stands.
+type CandidateStatus string
 
 // The statuses.
 const (
-	Pending  Status = "pending"
-	Merged   Status = "merged"
-	Rejected Status = "rejected"
+	Pending  CandidateStatus = "pending"
+	Merged   CandidateStatus = "merged"
+	Rejected CandidateStatus = "rejected"
 	// Superseded means that a merge or a rejection elsewhere has answered it.
-	Superseded Status = "superseded"
+	Superseded CandidateStatus = "superseded"
 )
 
 // Candidate is two people who may be one.
@@ -39,7 +39,7 @@ type Candidate struct {
 	PersonA   uuid.UUID `bun:"person_a"`
 	PersonB   uuid.UUID `bun:"person_b"`
 	SignalOn  pii.Kind
-	Status    Status
+	Status    CandidateStatus
 	CommandID uuid.UUID `bun:",nullzero"`
 	CreatedAt time.Time `bun:",nullzero"`
 }
@@ -47,7 +47,7 @@ type Candidate struct {
 // Cursor implements [page.Row].
 func (c Candidate) Cursor() page.Cursor { return page.Cursor{At: c.CreatedAt, ID: c.ID} }
 
-func (l *Ledger) candidate(person uuid.UUID, evidence matching.Evidence, status Status) Candidate {
+func (l *Ledger) candidate(person uuid.UUID, evidence matching.Evidence, status CandidateStatus) Candidate {
 	a, b := person, evidence.Person
 	if ids.Compare(a, b) > 0 {
 		a, b = b, a

@@ -24,7 +24,7 @@ type Reader struct {
 }
 
 // Candidates lists the queue, newest first.
-func (r Reader) Candidates(ctx context.Context, status people.Status, request page.Request) (candidates []people.Candidate, err error) {
+func (r Reader) Candidates(ctx context.Context, status people.CandidateStatus, request page.Request) (candidates []people.Candidate, err error) {
 	err = r.DB.InTenant(ctx, r.Tenant, func(tx *postgres.Tx) error {
 		return tx.NewSelect().Model(&candidates).Where("status = ?", status).Apply(request.Of("created_at", "id")).Scan(ctx)
 	})

@@ -165,28 +165,6 @@ func Decide(ctx context.Context, editor versioned.Editor, id uuid.UUID, version 
 	})
 }
 
-// Weigh says the most that a member's decision can do to a request: approve it, send it up to
-// somebody, or only reject it. It refuses if the request is not theirs to decide at all.
-func (c Chain) Weigh(a *Approval, user uuid.UUID) (most Action, next *Approver, err error) {
-	approver, waitingFor := c.find(&user), c.find(a.WaitingFor)
-	switch {
-	case a.Status != pending:
-		return "", nil, a.requirePending()
-	case a.isOwn(user):
-		return "", nil, fault.Forbidden.Because("own_request", "nobody decides their own request, nor that of a program whose secret they were given")
-	case approver == nil || !approver.Permitted || approver.Limit == nil:
-		return "", nil, fault.NoRule.Because("no_limit", "you have no approval limit")
-	case approver.Limit.covers(a): // whoever it waits for, so that nobody's absence holds it up
-		return Approve, nil, nil
-	case waitingFor != nil && waitingFor != approver && waitingFor.Permitted && waitingFor.Limit != nil:
-		return "", nil, fault.Forbidden.Because("waits_for_another", "that is above your limit, and has gone up to %s", waitingFor.Name)
-	}
-	if next = c.above(approver, a); next == nil {
-		return Reject, nil, nil
-	}
-	return Escalate, next, nil
-}
-
 func (a *Approval) requirePending() error {
 	if a.Status != pending {
 		return fault.Conflict.Because("already_decided", "that request has already been settled")

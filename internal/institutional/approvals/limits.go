@@ -1,10 +1,8 @@
 package approvals
 
 import (
-	"cmp"
 	"context"
 
-	"github.com/google/uuid"
 	"github.com/uptrace/bun"
 
 	"cortex/internal/facts"
@@ -12,7 +10,6 @@ import (
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/money"
-	"cortex/internal/platform/postgres"
 )
 
 // Permission says that somebody may decide requests. How far their decision stands is their [Limit].
@@ -37,54 +34,6 @@ func (l *Limit) covers(a *Approval) bool {
 		return *a.Percent <= l.MaxPercent
 	}
 	return a.Worth()*money.Whole <= a.Price*l.MaxPercent
-}
-
-// Approver is a member, with their limit if they have one.
-type Approver struct {
-	UserID          uuid.UUID
-	Name            string
-	Permitted       bool
-	IsAdministrator bool
-	Limit           *Limit `bun:"-"`
-}
-
-// Chain is a tenant's members as they are now, by name.
-type Chain []Approver
-
-// ReadChain returns the transaction's tenant's.
-func ReadChain(ctx context.Context, tx *postgres.Tx) (chain Chain, err error) {
-	var limits []*Limit
-	err = cmp.Or(tx.NewSelect().Model(&limits).Scan(ctx), tx.NewRaw(`
-		SELECT m.user_id, m.name, r.all_permissions AS is_administrator, r.all_permissions OR ? = ANY (r.permissions) AS permitted
-		FROM memberships m JOIN roles r ON r.id = m.role_id WHERE m.deleted_at IS NULL ORDER BY lower(m.name)`, Permission).Scan(ctx, &chain))
-	for _, limit := range limits {
-		if approver := chain.find(&limit.UserID); approver != nil {
-			approver.Limit = limit
-		}
-	}
-	return chain, err
-}
-
-func (c Chain) find(user *uuid.UUID) *Approver {
-	for i := range c {
-		if user != nil && c[i].UserID == *user {
-			return &c[i]
-		}
-	}
-	return nil
-}
-
-// above returns the next one up who can decide, passing over the requester and whoever has lost the permission. It is nil at the top.
-func (c Chain) above(approver *Approver, a *Approval) *Approver {
-	for range c {
-		if approver = c.find(approver.Limit.NextUserID); approver == nil || approver.Limit == nil {
-			return nil
-		}
-		if approver.Permitted && !a.isOwn(approver.UserID) {
-			return approver
-		}
-	}
-	return nil
 }
 
 // SetLimit gives a member their limit, or changes it. Only an administrator sets their own: anybody else could raise it to fit a request.

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/uuid"
 	"github.com/uptrace/bun"
 
 	"cortex/internal/facts"
@@ -59,12 +58,6 @@ func Add(ctx context.Context, editor versioned.Editor, catalog facts.Catalog, na
 		return nil, fault.Conflict.Because("already_catalogued", "%q is already catalogued", entry.Key)
 	}
 	return entry, err
-}
-
-// Remove makes the edge refuse the word from now on. What was stored under it stays.
-func Remove(ctx context.Context, editor versioned.Editor, id uuid.UUID, version int) (*Entry, error) {
-	entry := &Entry{}
-	return entry, editor.Delete(ctx, entry, id, version)
 }
 
 // Keys returns the tenant's own keys in a catalogue.

@@ -39,7 +39,7 @@ type Line struct {
 
 // QuoteFor refuses rather than guess a price, or quietly leave a discount out. With no day, it is for the tenant's today.
 func QuoteFor(ctx context.Context, tx *postgres.Tx, product uuid.UUID, day civil.Day, discountIDs []uuid.UUID) (_ *Quote, err error) {
-	if discountIDs = slices.Compact(slices.SortedFunc(slices.Values(discountIDs), ids.Compare)); len(discountIDs) > maxDiscounts {
+	if discountIDs = ids.Distinct(discountIDs); len(discountIDs) > maxDiscounts {
 		return nil, fault.LimitExceeded.Errorf("a quote has at most %d discounts", maxDiscounts)
 	}
 	if day == "" {

@@ -37,6 +37,8 @@ type Routes struct {
 	PlainHTTP bool
 }
 
+func (s Routes) sessions() sessions { return sessions{s.DB, s.Hasher} }
+
 // request holds the members of every route's body.
 type request struct {
 	Email       string    `json:"email"`
@@ -85,16 +87,16 @@ type done struct{}
 
 func (s Routes) login(w http.ResponseWriter, r *http.Request, given request) (any, error) {
 	source := r.Header.Get("X-Forwarded-For") // The gateway writes it, whatever the client sent.
-	secret, err := sessions{s.DB, s.Hasher}.open(r.Context(), source, given.Email, given.Password)
+	secret, err := s.sessions().open(r.Context(), source, given.Email, given.Password)
 	return s.setCookie(w, secret, sessionLifetime, err)
 }
 
 func (s Routes) logout(w http.ResponseWriter, r *http.Request, given request) (any, error) {
-	return s.setCookie(w, "", -time.Second, sessions{s.DB, s.Hasher}.close(r.Context(), given.session))
+	return s.setCookie(w, "", -time.Second, s.sessions().close(r.Context(), given.session))
 }
 
 func (s Routes) tenants(_ http.ResponseWriter, r *http.Request, given request) (any, error) {
-	_, seats, err := sessions{s.DB, s.Hasher}.active(r.Context(), given.session)
+	_, seats, err := s.sessions().active(r.Context(), given.session)
 	tenants := make([]map[string]any, len(seats))
 	for i, seat := range seats {
 		tenants[i] = map[string]any{"id": seat.TenantID, "name": seat.TenantName}
@@ -103,7 +105,7 @@ func (s Routes) tenants(_ http.ResponseWriter, r *http.Request, given request) (
 }
 
 func (s Routes) switchTenant(_ http.ResponseWriter, r *http.Request, given request) (any, error) {
-	return done{}, sessions{s.DB, s.Hasher}.activate(r.Context(), given.session, given.Tenant)
+	return done{}, s.sessions().activate(r.Context(), given.session, given.Tenant)
 }
 
 // link says whose a link is, so that its page can. It does not use it up.
@@ -120,16 +122,16 @@ func (s Routes) link(_ http.ResponseWriter, r *http.Request, given request) (any
 }
 
 func (s Routes) accept(w http.ResponseWriter, r *http.Request, given request) (any, error) {
-	secret, err := sessions{s.DB, s.Hasher}.accept(r.Context(), given.Link, given.Password)
+	secret, err := s.sessions().accept(r.Context(), given.Link, given.Password)
 	return s.setCookie(w, secret, sessionLifetime, err)
 }
 
 func (s Routes) password(_ http.ResponseWriter, r *http.Request, given request) (any, error) {
-	return done{}, sessions{s.DB, s.Hasher}.changePassword(r.Context(), given.session, given.Password, given.NewPassword)
+	return done{}, s.sessions().changePassword(r.Context(), given.session, given.Password, given.NewPassword)
 }
 
 func (s Routes) sessionToken(_ http.ResponseWriter, r *http.Request, given request) (any, error) {
-	caller, err := sessions{s.DB, s.Hasher}.caller(r.Context(), given.session)
+	caller, err := s.sessions().caller(r.Context(), given.session)
 	if err != nil {
 		return nil, err
 	}

@@ -74,7 +74,7 @@ func SetContext(ctx context.Context, editor versioned.Editor, version int, typed
 				return cmp.Or(err, fault.BadInput.Errorf("an editor must be a role that has %s", editPermission))
 			}
 		}
-		c.Key, c.EditorRoleIDs = key, append([]uuid.UUID{}, slices.Compact(slices.SortedFunc(slices.Values(typed.EditorRoleIDs), ids.Compare))...)
+		c.Key, c.EditorRoleIDs = key, append([]uuid.UUID{}, ids.Distinct(typed.EditorRoleIDs)...)
 		return err
 	}, "key = ?", key)
 }
