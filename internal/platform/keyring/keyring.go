@@ -74,6 +74,9 @@ func (d Dir) Signer() (*token.Signer, error) {
 // SignInHasher hashes the addresses under which failed sign-ins are counted.
 func (d Dir) SignInHasher() (Hasher, error) { return d.hasher(signInHash) }
 
+// ErasureLogHasher signs the record of each erasure in the log, and checks it after a restore.
+func (d Dir) ErasureLogHasher() (Hasher, error) { return d.hasher(erasureLog) }
+
 // Verifier checks tokens.
 func (d Dir) Verifier() (*token.Verifier, error) {
 	keys, err := follow(d, Signing.public(), publicWebKeys)

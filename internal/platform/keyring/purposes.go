@@ -29,6 +29,7 @@ const (
 	indexHash   Purpose = "index-hash"
 	arrivalHash Purpose = "arrival-hash"
 	signInHash  Purpose = "sign-in-hash"
+	erasureLog  Purpose = "erasure-log"
 )
 
 // kind is how the keys of one purpose are kept.
@@ -58,6 +59,7 @@ var kinds = []kind{
 	{purpose: arrivalHash, owner: "connectors", format: hashKeys},
 	{purpose: indexHash, owner: "identity", format: hashKeys},
 	{purpose: signInHash, owner: "institutional", format: hashKeys},
+	{purpose: erasureLog, owner: "institutional", format: hashKeys},
 	{purpose: cookie, owner: "tracking", format: tinkFormat{mac.HMACSHA256Tag128KeyTemplate()}},
 	{purpose: visitorHash, owner: "tracking", format: hashKeys},
 	{purpose: pseudonym, owner: "tracking", format: hashKeys},
