@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -50,7 +52,7 @@ func eraseCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return awaitReceipt(cmd, desk, caller, command.ID)
+				return awaitReceipt(cmd, desk, caller, command.ID, "")
 			})
 		}),
 	}
@@ -58,6 +60,7 @@ func eraseCommand() *cobra.Command {
 	cmd.Flags().StringVar(&reason, "reason", "", "why")
 	cmd.Flags().BoolVar(&confirmed, "yes", false, "erase them")
 	cobra.CheckErr(cmd.MarkFlagRequired("actor"))
+	cmd.AddCommand(reapplyCommand())
 	return cmd
 }
 
@@ -91,20 +94,23 @@ func choosePerson(cmd *cobra.Command, people directory.Directory, caller token.C
 	return preview.PersonID, errors.Join(list("Person", []uuid.UUID{preview.PersonID}), list("Possible duplicate, not erased", preview.Duplicates))
 }
 
-func awaitReceipt(cmd *cobra.Command, desk commands.Desk, caller token.Caller, id uuid.UUID) error {
+// awaitReceipt prints the receipt once every holder has reported, but for the one that is excused, if any.
+func awaitReceipt(cmd *cobra.Command, desk commands.Desk, caller token.Caller, id uuid.UUID, excused string) error {
 	for giveUp := time.Now().Add(receiptWait); ; {
 		command, err := desk.Find(cmd.Context(), caller, id)
+		if err != nil {
+			return err
+		}
+		if command.Status == commands.Refused {
+			return errors.New(command.Refusal)
+		}
+		receipt, err := erasures.Find(cmd.Context(), desk.DB, caller.Tenant, id)
 		switch {
 		case err != nil:
 			return err
-		case command.Status == commands.Refused:
-			return errors.New(command.Refusal)
-		case command.Status == commands.Applied:
-			receipt, err := erasures.Find(cmd.Context(), desk.DB, caller.Tenant, id)
-			if err == nil {
-				printReceipt(cmd, receipt)
-			}
-			return err
+		case command.Status == commands.Applied, receipt != nil && slices.Equal(receipt.WaitingFor, []string{excused}):
+			printReceipt(cmd, receipt)
+			return nil
 		case time.Now().After(giveUp) || !worker.Sleep(cmd.Context(), 100*time.Millisecond):
 			return fmt.Errorf("erasure %s is recorded, and will be done when every service is running: its receipt is in the panel", id)
 		}
@@ -112,7 +118,11 @@ func awaitReceipt(cmd *cobra.Command, desk commands.Desk, caller token.Caller, i
 }
 
 func printReceipt(cmd *cobra.Command, receipt *erasures.Receipt) {
-	cmd.Printf("\nErasure %s, by %s, completed %s\n", receipt.ID, receipt.ActorName, receipt.CompletedAt.Format(time.RFC3339))
+	state := "completed " + receipt.CompletedAt.Format(time.RFC3339)
+	if receipt.CompletedAt.IsZero() {
+		state = "waiting for " + strings.Join(receipt.WaitingFor, ", ")
+	}
+	cmd.Printf("\nErasure %s, by %s, %s\n", receipt.ID, receipt.ActorName, state)
 	for _, line := range receipt.Lines {
 		cmd.Printf("  %-11s %-24s %6d\n", line.Service, line.Place, line.Rows)
 	}

@@ -2,12 +2,18 @@ package app
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"cortex/internal/facts"
 	"cortex/internal/identity/directory"
 	"cortex/internal/identity/vault"
 	"cortex/internal/institutional/commands"
+	"cortex/internal/institutional/erasures"
+	"cortex/internal/institutional/tenants"
 	"cortex/internal/institutional/versioned"
+	"cortex/internal/platform/postgres"
+	"cortex/internal/platform/purge"
 )
 
 // AnswerRequest gives a command what it needs in order to find a person and ask for their erasure.
@@ -32,4 +38,60 @@ func AnswerRequest(ctx context.Context, settings Settings, fn func(directory.Dir
 	return Administer(ctx, settings, func(store versioned.Store) error {
 		return fn(directory.Directory{DB: db, Vault: keys}, commands.Desk{DB: store.DB, Outbox: store.Outbox, Sealer: sealer})
 	})
+}
+
+// Restored is the databases after a restore, for a command that erases again what it has brought back.
+type Restored struct {
+	Desk    commands.Desk
+	Tenants []tenants.Tenant
+
+	holders []*postgres.DB
+}
+
+// OpenRestored gives such a command what it needs. The running services carry it out.
+func OpenRestored(ctx context.Context, settings Settings, fn func(Restored) error) error {
+	needs := required{"KEYS_DIR": string(settings.KeysDir)}
+	for name, service := range settings.Services() {
+		needs[strings.ToUpper(name)+"_DATABASE_URL"] = service.DatabaseURL
+	}
+	if err := needs.check(); err != nil {
+		return err
+	}
+	sealer, err := settings.KeysDir.Sealer()
+	if err != nil {
+		return err
+	}
+	var restored Restored
+	for _, name := range facts.Holders {
+		db, err := openDatabase(ctx, settings.Services()[name].DatabaseURL, name)
+		if err != nil {
+			return err
+		}
+		defer db.Close()
+		restored.holders = append(restored.holders, db)
+	}
+	return Administer(ctx, settings, func(store versioned.Store) (err error) {
+		restored.Desk = commands.Desk{DB: store.DB, Outbox: store.Outbox, Sealer: sealer}
+		if restored.Tenants, err = tenants.All(ctx, store.DB); err != nil {
+			return err
+		}
+		return fn(restored)
+	})
+}
+
+// Lacks reports whether some holder has yet to apply a record. It asks each of them,
+// because a backup may have been made when one had and the next had not.
+func (r Restored) Lacks(ctx context.Context, record erasures.Record) (bool, error) {
+	if !slices.ContainsFunc(r.Tenants, func(t tenants.Tenant) bool { return t.ID == record.Tenant }) {
+		return false, nil // the tenant is newer than the backup
+	}
+	for _, db := range r.holders {
+		done, err := postgres.Get(ctx, db, record.Tenant, func(tx *postgres.Tx) (bool, error) {
+			return purge.AllBuried(ctx, tx, slices.Concat(record.People, record.Submissions))
+		})
+		if err != nil || !done {
+			return err == nil, err
+		}
+	}
+	return false, nil
 }

@@ -33,11 +33,15 @@ func (s *service) institutional(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	journalKey, err := s.settings.KeysDir.ErasureLogHasher()
+	if err != nil {
+		return err
+	}
 	if err := s.open(ctx, facts.InstitutionalExchange); err != nil {
 		return err
 	}
 	s.every(ctx, time.Hour, "sessions", func(ctx context.Context) error { return signin.Sweep(ctx, s.db) })
-	s.consume(ctx, facts.OutcomesQueue, commands.Outcomes(s.db), erasures.Reports(s.db, facts.Identity))
+	s.consume(ctx, facts.OutcomesQueue, commands.Outcomes(s.db), erasures.Journal(s.log, journalKey), erasures.Reports(s.db, facts.Identity))
 	s.consume(ctx, facts.TrackingReportsQueue, erasures.Reports(s.db, facts.Tracking))
 	s.consume(ctx, facts.ConnectorsReportsQueue, erasures.Reports(s.db, facts.Connectors))
 

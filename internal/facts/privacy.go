@@ -19,6 +19,9 @@ const (
 	WithdrawalRequested broker.Type[WithdrawalRequest] = "institutional.consent_withdrawal.requested"
 )
 
+// ReapplicationRequested is what the command line asks of identity after a restore.
+const ReapplicationRequested broker.Type[ReapplicationRequest] = "institutional.erasure_reapplication.requested"
+
 // What every holder of a person's data obeys.
 const (
 	PersonErased     broker.Type[Erasure]    = "identity.person.erased"
@@ -57,6 +60,19 @@ type RetentionRequest struct {
 	Request
 
 	IdleSince time.Time `json:"idle_since"`
+}
+
+// ReapplicationRequest asks for an erasure that a restore has undone to be made again.
+type ReapplicationRequest struct {
+	Request
+	Erased
+}
+
+// Erased is the ids that an [Erasure] named.
+type Erased struct {
+	People      []uuid.UUID `json:"person_ids"`
+	Submissions []uuid.UUID `json:"submission_ids"`
+	Leads       []uuid.UUID `json:"lead_ids"`
 }
 
 // Erasure names what identity has erased. A holder deletes all that it has on them.

@@ -50,7 +50,7 @@ var (
 	}
 	OutcomesQueue = broker.Queue{
 		Name: "institutional-identity__outcomes", Reader: Institutional,
-		Exchange: IdentityExchange, Keys: []string{"identity.*.applied", "identity.*.rejected_by_rule", string(Purged(Identity))},
+		Exchange: IdentityExchange, Keys: []string{"identity.*.applied", "identity.*.rejected_by_rule", string(PersonErased), string(Purged(Identity))},
 	}
 	ListingsQueue = broker.Queue{
 		Name: "identity-tracking__export-listings", Reader: Identity,

@@ -57,6 +57,7 @@ func (in Intake) Commands() []broker.Handler {
 		command(in, facts.AttributeRemovalRequested, (*people.Ledger).RemoveAttribute, others),
 		command(in, facts.WeightsChangeRequested, in.changeSettings, others),
 		command(in, facts.ErasureRequested, (*people.Ledger).Erase, loggedAs(accesslog.Erase, accesslog.Erasure)),
+		command(in, facts.ReapplicationRequested, (*people.Ledger).Reapply, loggedAs(accesslog.Erase, accesslog.Erasure)),
 		command(in, facts.WithdrawalRequested, (*people.Ledger).Withdraw, loggedAs(accesslog.Change, accesslog.SubjectAccess)),
 		command(in, facts.RetentionRequested, in.Eraser.Begin, others),
 		command(in, facts.ExportRequested, exports.Open, others),

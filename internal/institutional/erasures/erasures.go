@@ -1,4 +1,5 @@
 // Package erasures asks identity to erase, and keeps the receipt: what each holder says that it deleted.
+// It also keeps a record outside the databases, in the log, from which an erasure can be made again after a restore.
 package erasures
 
 import (
@@ -52,6 +53,19 @@ func OfPerson(ctx context.Context, desk commands.Desk, author token.Caller, pers
 	return postgres.Get(ctx, desk.DB, author.Tenant, func(tx *postgres.Tx) (*commands.Command, error) {
 		return Open(ctx, tx, desk, author, Erasure{Cause: Request, PersonID: person, CreatedAt: time.Now()}, reason, func(r facts.Request) broker.Fact {
 			return facts.ErasureRequested.With(facts.ErasureRequest{Request: r, PersonID: person})
+		})
+	})
+}
+
+// Reapply asks for an erasure that a restore has undone to be made again. It gets a receipt of its own.
+func Reapply(ctx context.Context, desk commands.Desk, author token.Caller, record Record) (*commands.Command, error) {
+	erasure := Erasure{Cause: Request, CreatedAt: time.Now()}
+	if len(record.People) == 1 {
+		erasure.PersonID = record.People[0]
+	}
+	return postgres.Get(ctx, desk.DB, author.Tenant, func(tx *postgres.Tx) (*commands.Command, error) {
+		return Open(ctx, tx, desk, author, erasure, "a restore", func(r facts.Request) broker.Fact {
+			return facts.ReapplicationRequested.With(facts.ReapplicationRequest{Request: r, Erased: record.Erased})
 		})
 	})
 }

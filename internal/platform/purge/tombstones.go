@@ -15,6 +15,14 @@ func Buried(ctx context.Context, tx *postgres.Tx, ids ...uuid.UUID) (erasure uui
 	return erasure, err
 }
 
+// AllBuried reports whether every one of the ids has been erased.
+func AllBuried(ctx context.Context, tx *postgres.Tx, ids []uuid.UUID) (all bool, err error) {
+	err = tx.NewRaw(`
+		SELECT NOT EXISTS (SELECT FROM unnest(?::uuid[]) AS named WHERE NOT EXISTS (SELECT FROM tombstones WHERE id = named))`,
+		pgdialect.Array(ids)).Scan(ctx, &all)
+	return all, err
+}
+
 // Unless runs fn in one of the tenant's transactions, unless one of the ids has been
 // erased. No erasure commits meanwhile, so whatever fn stores is there for it to find.
 func Unless(ctx context.Context, db *postgres.DB, tenant uuid.UUID, ids []uuid.UUID, fn func(*postgres.Tx) error) error {

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"cortex/internal/app"
+	"cortex/internal/facts"
+	"cortex/internal/institutional/erasures"
+)
+
+func reapplyCommand() *cobra.Command {
+	var actor string
+	cmd := &cobra.Command{
+		Use:   "reapply LOG... --actor NAME",
+		Short: "After a restore, erase again whoever was erased since the backup",
+		Long: `After a restore, erase again whoever was erased since the backup, and print the receipts.
+
+Each LOG is a text file with lines that institutional has logged, in any format, or - for standard input.
+Other lines, repeats and erasures that are still in force are skipped, so give it all that you have.
+Institutional, identity and tracking must be running. Start the connectors only afterwards, so that they
+send out nothing about an erased person: they then do their part, and the receipts are complete.`,
+		Example: `  journalctl -t cortex-institutional -o cat | cortex erase reapply - --actor "Your name"`,
+		Args:    cobra.MinimumNArgs(1),
+		RunE: withSettings(func(cmd *cobra.Command, logs []string, settings app.Settings) error {
+			return app.OpenRestored(cmd.Context(), settings, func(restored app.Restored) error {
+				key, err := settings.KeysDir.ErasureLogHasher()
+				if err != nil {
+					return err
+				}
+				reader := erasures.NewReader(key)
+				for _, name := range logs {
+					if err := readLog(cmd, reader, name); err != nil {
+						return err
+					}
+				}
+				records, unusable := reader.Records()
+				return errors.Join(reapply(cmd, restored, records, actor), unusable)
+			})
+		}),
+	}
+	cmd.Flags().StringVar(&actor, "actor", "", "who is doing this, for the access log and the receipts")
+	cobra.CheckErr(cmd.MarkFlagRequired("actor"))
+	return cmd
+}
+
+func readLog(cmd *cobra.Command, reader *erasures.Reader, name string) error {
+	if name == "-" {
+		return reader.Read("standard input", cmd.InOrStdin())
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return reader.Read(name, file)
+}
+
+func reapply(cmd *cobra.Command, restored app.Restored, records []erasures.Record, actor string) error {
+	reapplied := 0
+	for _, record := range records {
+		if lacks, err := restored.Lacks(cmd.Context(), record); err != nil {
+			return err
+		} else if !lacks {
+			continue
+		}
+		caller, err := operator(record.Tenant.String(), actor)
+		if err != nil {
+			return err
+		}
+		caller.Name += ", after a restore"
+		command, err := erasures.Reapply(cmd.Context(), restored.Desk, caller, record)
+		if err != nil {
+			return err
+		}
+		if err := awaitReceipt(cmd, restored.Desk, caller, command.ID, facts.Connectors); err != nil {
+			return err
+		}
+		cmd.Printf("It stands for erasure %s of tenant %s.\n\n", record.ErasureID, record.Tenant)
+		reapplied++
+	}
+	cmd.Printf("Erasures in the logs: %d. Reapplied: %d. Not needed: %d.\n", len(records), reapplied, len(records)-reapplied)
+	return nil
+}

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/stretchr/testify/require"
+
+	"cortex/internal/app"
+	"cortex/internal/devstack/teststack"
+	"cortex/internal/e2e"
+	"cortex/internal/facts"
+	"cortex/internal/platform/broker"
+)
+
+// backUp copies the databases while no service runs. The result goes back to the copies, with an empty broker.
+func backUp(t *testing.T, cortex *e2e.Cortex) (restore func()) {
+	t.Helper()
+	admin, err := pgx.Connect(t.Context(), teststack.Endpoints(t).Postgres)
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = admin.PgConn().Conn().Close() })
+	services := cortex.Settings.Services()
+	whileStopped := func(statements ...string) {
+		for _, name := range slices.Backward(app.Names) {
+			cortex.Stop(name)
+		}
+		for _, service := range services {
+			address, err := url.Parse(service.DatabaseURL)
+			require.NoError(t, err)
+			for _, statement := range statements {
+				_, err := admin.Exec(t.Context(), fmt.Sprintf(statement, address.Path[1:]))
+				require.NoError(t, err)
+			}
+		}
+		for _, name := range app.Names {
+			cortex.Start(name)
+		}
+	}
+	whileStopped(`CREATE DATABASE "b_%[1]s" TEMPLATE "%[1]s"`)
+	return func() {
+		for name, address := range teststack.Broker(t, facts.Topology, slices.Collect(maps.Keys(services))...).URLs {
+			services[name].BrokerURL = address
+		}
+		whileStopped(`DROP DATABASE "%s" WITH (FORCE)`, `ALTER DATABASE "b_%[1]s" RENAME TO "%[1]s"`)
+	}
+}
+
+func TestAfterARestoreTheErasedGoAgainAndNobodyElseDoes(t *testing.T) {
+	cortex := e2e.StartOwn(t)
+	form := func(name, mailbox string) e2e.Form { return e2e.Form{"name": name, "email": mailbox + "@example.com"} }
+	submit := func(name, mailbox string) e2e.Submission { return cortex.Submit(form(name, mailbox)) }
+	personOf := func(s e2e.Submission) string { return cortex.Processed(s.ID).PersonID }
+	command := func(format string, args ...any) { require.Empty(t, cortex.Command(format, args...)) }
+	merge := func(a, b e2e.Submission) {
+		command(`mergePeople(a: %q, b: %q, reason: "os mesmos")`, a.PersonID, b.PersonID)
+	}
+	unmerge := func(absorbed e2e.Submission) {
+		command(`unmergePeople(mergeId: %q, reason: "engano")`, cortex.SQL(facts.Identity, `SELECT id FROM person_merges WHERE other_id = $1`, absorbed.PersonID)[0])
+	}
+	erase := func(erased ...e2e.Submission) {
+		for _, s := range erased {
+			command(`erasePerson(id: %q, reason: "pedido")`, cortex.SQL(facts.Identity, `SELECT person_id FROM submissions WHERE id = $1`, s.ID)[0])
+		}
+	}
+
+	// In the backup, Ana and Bruno are one, as are Clara and Davi, the two Elisas and the two Fábios. Gil is two.
+	erase(submit("Zélia Prado", "zelia"))
+	ana, bruno, clara, davi := submit("Ana Lima", "ana"), submit("Bruno Lima", "bruno"), submit("Clara Reis", "clara"), submit("Davi Reis", "davi")
+	merge(ana, bruno)
+	merge(clara, davi)
+	elisa, otherElisa := submit("Elisa Melo", "melo"), submit("Elisa Melo Dias", "melo")
+	fabio, otherFabio := submit("Fábio Luz", "luz"), submit("Fábio Luz Neves", "luz")
+	require.Equal(t, []string{elisa.PersonID, fabio.PersonID}, []string{otherElisa.PersonID, otherFabio.PersonID})
+	gil, gilAtWork := submit("Gil Souto", "gil"), submit("Gil Souto", "souto")
+	// Hugo has only browsed, and Íris's form has yet to reach identity.
+	hugo := cortex.NewBrowser()
+	hugo.Visit("/hugo")
+	cortex.Stop(facts.Identity)
+	iris := cortex.NewBrowser().Send(form("Íris Paz", "iris"))
+	teststack.Await(t, "her form to be sent", func() bool {
+		return cortex.Count(facts.Tracking, "capture_inbox WHERE submission_id = $1 AND attempts > 0", iris) == 1
+	})
+	restore := backUp(t, cortex)
+
+	unmerge(bruno)
+	unmerge(davi)
+	command(`detachSubmission(id: %q, reason: "outra")`, otherElisa.ID)
+	command(`detachSubmission(id: %q, reason: "outro")`, otherFabio.ID)
+	merge(gil, gilAtWork)
+	erase(ana, davi, elisa, otherFabio, gil, hugo.Submit(form("Hugo Sá", "hugo")), cortex.Processed(iris))
+	cortex.Log.Await(t, "cortex-erasure:", 8)
+	log := filepath.Join(t.TempDir(), "log")
+	require.NoError(t, os.WriteFile(log, []byte(cortex.Log.String()), 0o600))
+
+	restore()
+	require.Equal(t, 11, cortex.Count(facts.Tracking, "submissions"), "the restore has brought them back")
+	returned := submit("Gil Souto", "gil") // what he sends after his erasure is a new person's
+
+	cortex.Stop(facts.Connectors)
+	t.Setenv("CORTEX_KEYS_DIR", string(cortex.Settings.KeysDir))
+	for name, service := range cortex.Settings.Services() {
+		t.Setenv("CORTEX_"+strings.ToUpper(name)+"_DATABASE_URL", service.DatabaseURL)
+	}
+	out, err := run(t.Context(), "erase", "reapply", log, "--actor", "Encarregada")
+	require.NoError(t, err)
+	require.Regexp(t, `(?s)by Encarregada \(command line\), after a restore, waiting for connectors.*identity +attributes +2.*logs: 8\. Reapplied: 7\.`, out)
+	cortex.Start(facts.Connectors)
+	teststack.Await(t, "the receipts", func() bool { return cortex.Count(facts.Institutional, "erasures WHERE completed_at IS NOT NULL") == 8 })
+
+	left := []e2e.Submission{bruno, clara, otherElisa, fabio, returned}
+	var submissions, leads, links []string
+	for _, s := range left {
+		submissions, leads, links = append(submissions, s.ID), append(leads, s.LeadID), append(links, s.ID+personOf(s))
+	}
+	require.ElementsMatch(t, links, cortex.SQL(facts.Identity, `SELECT id::text || person_id FROM submissions`))
+	require.ElementsMatch(t, submissions, cortex.SQL(facts.Tracking, `SELECT id FROM submissions`))
+	require.ElementsMatch(t, leads, cortex.SQL(facts.Tracking, `SELECT id FROM leads`))
+	require.Equal(t, 2*len(left), cortex.Count(facts.Identity, "attributes"))
+	require.Equal(t, len(left), cortex.Count(facts.Identity, "people WHERE status <> 'erased'"))
+	require.Zero(t, cortex.Count(facts.Tracking, "capture_inbox WHERE payload_encrypted IS NOT NULL"))
+	require.Equal(t, []string{bruno.PersonID, clara.PersonID, fabio.PersonID}, []string{personOf(bruno), personOf(clara), personOf(fabio)}, "they keep their ids")
+	require.NotContains(t, cortex.Log.String(), broker.ErrCrossTenant.Error(), "no fact named a row that the backup lacks")
+
+	out, err = run(t.Context(), "erase", "reapply", log, log, "--actor", "Encarregada")
+	require.NoError(t, err)
+	require.Equal(t, "Erasures in the logs: 8. Reapplied: 0. Not needed: 8.\n", out)
+}
