@@ -64,11 +64,11 @@ func (l *Ledger) setApart(ctx context.Context, person uuid.UUID, named *Subject)
 		return person, err
 	}
 	gone, kept := split(family, func(id uuid.UUID) bool { return slices.Contains(named.People, id) })
-	erased, err := l.regroup(ctx, gone, going)
+	erased, err := l.gather(ctx, gone, going)
 	if err != nil {
 		return person, err
 	}
-	living, err := l.regroup(ctx, kept, staying)
+	living, err := l.gather(ctx, kept, staying)
 	if err != nil {
 		return person, err
 	}
@@ -91,8 +91,8 @@ func (l *Ledger) setApart(ctx context.Context, person uuid.UUID, named *Subject)
 	return erased, l.announce(ctx, facts.PersonUnmerged, &lineage{Kind: detached, PersonID: erased, OtherID: living, Grounds: l.grounds(byHand)}, staying)
 }
 
-// regroup makes one person of some ids and submissions. That is the first id, or a new one.
-func (l *Ledger) regroup(ctx context.Context, people, submissions []uuid.UUID) (person uuid.UUID, err error) {
+// gather makes one person of some ids and submissions. That is the first id, or a new one.
+func (l *Ledger) gather(ctx context.Context, people, submissions []uuid.UUID) (person uuid.UUID, err error) {
 	if len(people) > 0 {
 		person = people[0]
 	} else if person, err = l.newPerson(ctx); err != nil {
