@@ -63,9 +63,9 @@ linters:
           files:
             - $all
             - "!${base-path}/{internal,subgraphs,migrations}/tracking/**"
-            - &composers "!${base-path}/{cmd,internal/app,internal/doctor,internal/demo,internal/e2e,internal/bench/speed}/**"
+            - &composers "!${base-path}/{cmd,internal/app,internal/admin,internal/doctor,internal/demo,internal/e2e,internal/bench/speed}/**"
           deny:
-            - { pkg: cortex/internal/tracking, desc: &apart "only the service itself, cmd, internal/app, internal/doctor, internal/demo, internal/e2e and internal/bench/speed may import it" }
+            - { pkg: cortex/internal/tracking, desc: &apart "only the service itself, and the packages that wire, administer or test them all, may import it" }
             - { pkg: cortex/subgraphs/tracking, desc: *apart }
             - { pkg: cortex/migrations/tracking, desc: *apart }
 
@@ -102,9 +102,10 @@ linters:
         wiring:
           files:
             - $all
-            - "!${base-path}/{cmd,internal/app,internal/doctor,internal/demo,internal/e2e,internal/bench}/**"
+            - "!${base-path}/{cmd,internal/app,internal/admin,internal/doctor,internal/demo,internal/e2e,internal/bench}/**"
           deny:
             - { pkg: cortex/internal/app, desc: &wiring "it holds every service, so importing it goes round the walls" }
+            - { pkg: cortex/internal/admin, desc: *wiring }
             - { pkg: cortex/internal/demo, desc: *wiring }
             - { pkg: cortex/internal/e2e, desc: *wiring }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 
+	"cortex/internal/admin"
 	"cortex/internal/app"
 	"cortex/internal/platform/broker"
 )
@@ -16,12 +17,12 @@ import (
 func dlqCommand() *cobra.Command {
 	dlq := group("dlq", "Inspect, retry or discard the facts that a service could not apply",
 		listDeadLettersCommand(),
-		changeDeadLetters(app.DeadLetters.Retry, "Sent back to the queue", &cobra.Command{
+		changeDeadLetters(admin.DeadLetters.Retry, "Sent back to the queue", &cobra.Command{
 			Use:   "retry QUEUE [ID...]",
 			Short: "Send some of a queue's dead letters, or all, back to it; it needs CORTEX_ADMIN_BROKER_URL",
 			Args:  cobra.MinimumNArgs(1),
 		}),
-		changeDeadLetters(app.DeadLetters.Discard, "Discarded", &cobra.Command{
+		changeDeadLetters(admin.DeadLetters.Discard, "Discarded", &cobra.Command{
 			Use:   "discard QUEUE ID...",
 			Short: "Delete dead letters for good",
 			Args:  cobra.MinimumNArgs(2),
@@ -39,7 +40,7 @@ func listDeadLettersCommand() *cobra.Command {
 			if len(args) == 0 {
 				return countDeadLetters(cmd, settings)
 			}
-			letters, err := app.OpenDeadLetters(settings, args[0])
+			letters, err := admin.OpenDeadLetters(settings, args[0])
 			if err != nil {
 				return err
 			}
@@ -61,7 +62,7 @@ func listDeadLettersCommand() *cobra.Command {
 }
 
 func countDeadLetters(cmd *cobra.Command, settings app.Settings) error {
-	depths, err := app.Depths(cmd.Context(), settings)
+	depths, err := admin.Depths(cmd.Context(), settings)
 	if err != nil {
 		return err
 	}
@@ -72,9 +73,9 @@ func countDeadLetters(cmd *cobra.Command, settings app.Settings) error {
 	return table.Flush()
 }
 
-func changeDeadLetters(change func(app.DeadLetters, context.Context, []uuid.UUID) (int, error), done string, cmd *cobra.Command) *cobra.Command {
+func changeDeadLetters(change func(admin.DeadLetters, context.Context, []uuid.UUID) (int, error), done string, cmd *cobra.Command) *cobra.Command {
 	cmd.RunE = withSettings(func(cmd *cobra.Command, args []string, settings app.Settings) error {
-		letters, err := app.OpenDeadLetters(settings, args[0])
+		letters, err := admin.OpenDeadLetters(settings, args[0])
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 
+	"cortex/internal/admin"
 	"cortex/internal/app"
 	"cortex/internal/identity/accesslog"
 	"cortex/internal/identity/directory"
@@ -39,7 +40,7 @@ func eraseCommand() *cobra.Command {
 			}
 			caller.Permissions = []string{directory.RevealPermission}
 
-			return app.AnswerRequest(cmd.Context(), settings, func(people directory.Directory, desk commands.Desk) error {
+			return admin.AnswerRequest(cmd.Context(), settings, func(people directory.Directory, desk commands.Desk) error {
 				person, err := choosePerson(cmd, people, caller, args[1])
 				if err != nil {
 					return err

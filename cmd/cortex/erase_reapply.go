@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cortex/internal/admin"
 	"cortex/internal/app"
 	"cortex/internal/facts"
 	"cortex/internal/institutional/erasures"
@@ -25,7 +26,7 @@ send out nothing about an erased person: they then do their part, and the receip
 		Example: `  journalctl -t cortex-institutional -o cat | cortex erase reapply - --actor "Your name"`,
 		Args:    cobra.MinimumNArgs(1),
 		RunE: withSettings(func(cmd *cobra.Command, logs []string, settings app.Settings) error {
-			return app.OpenRestored(cmd.Context(), settings, func(restored app.Restored) error {
+			return admin.OpenRestored(cmd.Context(), settings, func(restored admin.Restored) error {
 				key, err := settings.KeysDir.ErasureLogHasher()
 				if err != nil {
 					return err
@@ -58,7 +59,7 @@ func readLog(cmd *cobra.Command, reader *erasures.Reader, name string) error {
 	return reader.Read(name, file)
 }
 
-func reapply(cmd *cobra.Command, restored app.Restored, records []erasures.Record, actor string) error {
+func reapply(cmd *cobra.Command, restored admin.Restored, records []erasures.Record, actor string) error {
 	reapplied := 0
 	for _, record := range records {
 		if lacks, err := restored.Lacks(cmd.Context(), record); err != nil {

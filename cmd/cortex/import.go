@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cortex/internal/admin"
 	"cortex/internal/app"
 	"cortex/internal/connectors/arrivals"
 	"cortex/internal/connectors/imports"
@@ -47,7 +48,7 @@ func importCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return app.Import(cmd.Context(), settings, func(desk arrivals.Desk) error {
+			return admin.Import(cmd.Context(), settings, func(desk arrivals.Desk) error {
 				options, err := imports.Options(cmd.Context(), desk.DB, caller.Tenant)
 				if err != nil {
 					return err

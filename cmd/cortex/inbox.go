@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cortex/internal/admin"
 	"cortex/internal/app"
 	"cortex/internal/facts"
 	"cortex/internal/platform/postgres"
@@ -74,6 +75,6 @@ func retryInboxCommand() *cobra.Command {
 
 func withInbox(run func(*cobra.Command, []string, *postgres.DB) error) func(*cobra.Command, []string) error {
 	return withSettings(func(cmd *cobra.Command, args []string, settings app.Settings) error {
-		return app.WithDatabase(cmd.Context(), settings, facts.Tracking, func(db *postgres.DB) error { return run(cmd, args, db) })
+		return admin.WithDatabase(cmd.Context(), settings, facts.Tracking, func(db *postgres.DB) error { return run(cmd, args, db) })
 	})
 }

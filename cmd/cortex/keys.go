@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cortex/internal/admin"
 	"cortex/internal/app"
 	"cortex/internal/identity/reencrypt"
 	"cortex/internal/platform/keyring"
@@ -103,7 +104,7 @@ func reencryptCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: withKeys(func(cmd *cobra.Command, _ []string, settings app.Settings) error {
 			var shown time.Time
-			err := app.Reencrypt(cmd.Context(), settings, batch, func(p reencrypt.Progress) {
+			err := admin.Reencrypt(cmd.Context(), settings, batch, func(p reencrypt.Progress) {
 				if time.Since(shown) >= time.Second || p.Checked >= p.Total {
 					shown = time.Now()
 					cmd.Printf("%s: %d of %d rows checked, %d re-encrypted\n", p.Column, p.Checked, max(p.Checked, p.Total), p.Rewritten)
@@ -128,7 +129,7 @@ func retireKeysCommand() *cobra.Command {
 		Short: "Take the old keys out of use, unless something still needs them",
 		Args:  cobra.ExactArgs(1),
 		RunE: withKeys(func(cmd *cobra.Command, args []string, settings app.Settings) error {
-			paths, err := app.RetireKeys(cmd.Context(), settings, keyring.Purpose(args[0]), time.Now())
+			paths, err := admin.RetireKeys(cmd.Context(), settings, keyring.Purpose(args[0]), time.Now())
 			if err != nil {
 				return err
 			}

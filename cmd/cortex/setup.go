@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"cortex/internal/admin"
 	"cortex/internal/app"
 )
 
@@ -12,7 +13,7 @@ func migrateCommand() *cobra.Command {
 		Short: "Create or update the databases, the broker's topology, and each service's users",
 		Args:  cobra.NoArgs,
 		RunE: withSettings(func(cmd *cobra.Command, _ []string, settings app.Settings) error {
-			if err := app.Migrate(cmd.Context(), settings); err != nil {
+			if err := admin.Migrate(cmd.Context(), settings); err != nil {
 				return err
 			}
 			cmd.Println("The databases and the broker are up to date.")

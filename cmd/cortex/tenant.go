@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 
+	"cortex/internal/admin"
 	"cortex/internal/app"
 	"cortex/internal/institutional/access"
 	"cortex/internal/institutional/tenants"
@@ -64,7 +65,7 @@ func linkCommand() *cobra.Command {
 
 func printLink(cmd *cobra.Command, settings app.Settings, tenant uuid.UUID, issue func(context.Context, access.Grantor) (access.Link, error)) error {
 	var link access.Link
-	err := app.Administer(cmd.Context(), settings, func(store versioned.Store) error {
+	err := admin.Configure(cmd.Context(), settings, func(store versioned.Store) error {
 		return store.Edit(cmd.Context(), versioned.System(tenant), func(editor versioned.Editor) error {
 			grantor, err := access.Grant(cmd.Context(), editor)
 			if err == nil {
@@ -101,7 +102,7 @@ func forEachTenant(use, short string, line func(context.Context, versioned.Store
 		Short: short,
 		Args:  cobra.NoArgs,
 		RunE: withSettings(func(cmd *cobra.Command, _ []string, settings app.Settings) error {
-			return app.Administer(cmd.Context(), settings, func(store versioned.Store) error {
+			return admin.Configure(cmd.Context(), settings, func(store versioned.Store) error {
 				all, err := tenants.All(cmd.Context(), store.DB)
 				if err != nil {
 					return err

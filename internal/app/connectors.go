@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"time"
@@ -15,9 +14,7 @@ import (
 	"cortex/internal/connectors/people"
 	"cortex/internal/connectors/privacy"
 	"cortex/internal/facts"
-	"cortex/internal/platform/keyring"
 	"cortex/internal/platform/outbox"
-	"cortex/internal/platform/postgres"
 	subgraph "cortex/subgraphs/connectors"
 )
 
@@ -29,7 +26,7 @@ var connectorRoutes = []outbox.Route{
 }
 
 func (s *service) connectors(ctx context.Context) error {
-	desk, err := arrivalsDesk(s.settings.KeysDir)
+	desk, err := arrivals.NewDesk(s.settings.KeysDir)
 	if err != nil {
 		return err
 	}
@@ -75,27 +72,4 @@ func (s *service) connectors(ctx context.Context) error {
 	}
 	public := hooks.Hooks{Accounts: store, Desk: desk, Log: s.log, RateLimit: s.settings.Edge.RateLimit, TrustedProxies: s.settings.TrustedProxies}
 	return s.serve(ctx, "CORTEX_HOOKS_LISTEN", s.settings.HooksListen, public.Handler())
-}
-
-// Import lets a command take rows in. Their facts go out with the running service's relay.
-func Import(ctx context.Context, settings Settings, fn func(arrivals.Desk) error) error {
-	if err := (required{"KEYS_DIR": string(settings.KeysDir)}).check(); err != nil {
-		return err
-	}
-	desk, err := arrivalsDesk(settings.KeysDir)
-	if err != nil {
-		return err
-	}
-	return WithDatabase(ctx, settings, facts.Connectors, func(db *postgres.DB) error {
-		desk.DB, desk.Outbox = db, outbox.New(db, facts.ConnectorsExchange)
-		return fn(desk)
-	})
-}
-
-func arrivalsDesk(keys keyring.Dir) (desk arrivals.Desk, err error) {
-	var errs [3]error
-	desk.Hasher, errs[0] = keys.ConnectorsHasher()
-	desk.Sealer, errs[1] = keys.Sealer()
-	desk.Attester, errs[2] = keys.Attester()
-	return desk, cmp.Or(errs[:]...)
 }

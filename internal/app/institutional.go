@@ -11,8 +11,6 @@ import (
 	"cortex/internal/institutional/retention"
 	"cortex/internal/institutional/signin"
 	"cortex/internal/institutional/versioned"
-	"cortex/internal/platform/outbox"
-	"cortex/internal/platform/postgres"
 	subgraph "cortex/subgraphs/institutional"
 )
 
@@ -54,12 +52,4 @@ func (s *service) institutional(ctx context.Context) error {
 		Store: versioned.Store{DB: s.reads, Outbox: s.outbox}, Desk: desk, Secrets: secrets, WakeGate: gate.Wake,
 		EdgeURL: s.settings.EdgeAddress(), HooksURL: s.settings.HooksAddress(),
 	}), routes.Mount)
-}
-
-// Administer lets a command change institutional's configuration. The facts
-// that it writes go out with the running service's relay.
-func Administer(ctx context.Context, settings Settings, fn func(versioned.Store) error) error {
-	return WithDatabase(ctx, settings, facts.Institutional, func(db *postgres.DB) error {
-		return fn(versioned.Store{DB: db, Outbox: outbox.New(db, facts.InstitutionalExchange)})
-	})
 }

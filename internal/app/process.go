@@ -1,5 +1,4 @@
-// Package app wires the services together from their settings. It is the only
-// production code that sees more than one of them.
+// Package app wires the services together from their settings.
 package app
 
 import (
@@ -31,13 +30,7 @@ type Process struct {
 // Start returns once the services are listening. They need their keys and their
 // databases to start, but not the broker or each other. ctx bounds only the start.
 func Start(ctx context.Context, settings Settings, log *slog.Logger, names ...string) (*Process, error) {
-	needs := required{"KEYS_DIR": string(settings.KeysDir)}
-	for name, service := range settings.Services() {
-		if slices.Contains(names, name) {
-			needs.add(name, service)
-		}
-	}
-	if err := needs.check(); err != nil {
+	if err := settings.Require(append(Connections(names...), "CORTEX_KEYS_DIR")...); err != nil {
 		return nil, err
 	}
 

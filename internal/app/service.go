@@ -49,7 +49,7 @@ func (s *service) open(ctx context.Context, exchange broker.Exchange, routes ...
 		return err
 	}
 	s.onStop(flushSpans)
-	if s.db, err = openDatabase(ctx, s.own().DatabaseURL, s.name); err != nil {
+	if s.db, err = OpenDatabase(ctx, s.settings, s.name); err != nil {
 		return err
 	}
 	s.onStop(s.db.Close)

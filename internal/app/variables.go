@@ -105,27 +105,24 @@ func WriteReference(w io.Writer) error {
 	return err
 }
 
-// required lists variables, without their prefix, that must not be empty.
-type required map[string]string
-
-func (r required) add(name string, s *Service) {
-	r[strings.ToUpper(name)+"_DATABASE_URL"], r[strings.ToUpper(name)+"_BROKER_URL"] = s.DatabaseURL, s.BrokerURL
-}
-
-func (r required) check() error {
+// Require names those of these variables that are not set.
+func (s *Settings) Require(names ...string) error {
 	var missing []string
-	for _, name := range slices.Sorted(maps.Keys(r)) {
-		if r[name] == "" {
-			missing = append(missing, envPrefix+name)
+	for _, v := range s.variables() {
+		if slices.Contains(names, v.name) && v.value.IsZero() {
+			missing = append(missing, v.name)
 		}
 	}
-	if len(missing) > 0 {
+	if slices.Sort(missing); len(missing) > 0 {
 		return fmt.Errorf("set %s", strings.Join(missing, ", "))
 	}
 	return nil
 }
 
-func (s *Settings) brokerURL(service string) (string, error) {
-	url := s.Services()[service].BrokerURL
-	return url, required{strings.ToUpper(service) + "_BROKER_URL": url}.check()
+// Connections names the variables by which these services reach their servers.
+func Connections(services ...string) (names []string) {
+	for _, service := range services {
+		names = append(names, Variable(service, "DATABASE_URL"), Variable(service, "BROKER_URL"))
+	}
+	return names
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"cortex/internal/admin"
 	"cortex/internal/app"
 	"cortex/internal/connectors/arrivals"
 	"cortex/internal/facts"
@@ -21,7 +22,7 @@ type purchase struct {
 
 // sell takes the purchases in as a checkout's webhook does, so that the demo needs no connector.
 func (t *Tenant) sell(ctx context.Context, settings app.Settings, purchases []purchase) error {
-	return app.Import(ctx, settings, func(desk arrivals.Desk) error {
+	return admin.Import(ctx, settings, func(desk arrivals.Desk) error {
 		all := make([]arrivals.Arrival, len(purchases))
 		for i, p := range purchases {
 			order := facts.Order{

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"cortex/internal/admin"
 	"cortex/internal/app"
 	"cortex/internal/demo/landing"
 	"cortex/internal/devstack"
@@ -89,7 +90,7 @@ func Install(ctx context.Context, options Options, stack devstack.Endpoints) (ap
 	if _, err := settings.KeysDir.Generate(); err != nil {
 		return settings, err
 	}
-	return settings, app.Migrate(ctx, settings)
+	return settings, admin.Migrate(ctx, settings)
 }
 
 // saved is what a data folder remembers between runs, since passwords cannot be read back.
@@ -111,7 +112,7 @@ func OpenTenants(ctx context.Context, options Options, settings app.Settings, ed
 	}
 
 	var tenants []Tenant
-	err = app.Administer(ctx, settings, func(store versioned.Store) (err error) {
+	err = admin.Configure(ctx, settings, func(store versioned.Store) (err error) {
 		if state.Tenants == nil {
 			if state.Tenants, err = Seed(context.WithoutCancel(ctx), store, ""); err != nil {
 				return err

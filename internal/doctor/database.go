@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"cortex/internal/app"
+	"cortex/internal/admin"
 	"cortex/internal/facts"
 	"cortex/internal/platform/outbox"
 	"cortex/internal/platform/postgres"
@@ -24,7 +24,7 @@ func (e exam) database(ctx context.Context, service string) {
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	subject := service + " database"
-	err := app.WithDatabase(ctx, e.settings, service, func(db *postgres.DB) error {
+	err := admin.WithDatabase(ctx, e.settings, service, func(db *postgres.DB) error {
 		e.say(OK, subject, "connected, with every migration")
 		if err := checkDurability(ctx, db); err != nil {
 			e.say(Warning, subject, "%v", err)

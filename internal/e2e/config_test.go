@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cortex/internal/app"
+	"cortex/internal/admin"
 	"cortex/internal/devstack/teststack"
 	"cortex/internal/e2e"
 	"cortex/internal/facts"
@@ -103,7 +103,7 @@ func TestTheReplicaKeepsTheHighestVersionAndCanBeRefilled(t *testing.T) {
 	require.Equal(t, []string{"https://nine.example"}, origins(cortex.Tenant))
 
 	cortex.SQL(facts.Tracking, `TRUNCATE properties, ingest_keys, catalog_entries`)
-	require.NoError(t, app.Administer(t.Context(), cortex.Settings, func(store versioned.Store) error {
+	require.NoError(t, admin.Configure(t.Context(), cortex.Settings, func(store versioned.Store) error {
 		_, err := store.Republish(t.Context(), cortex.ID)
 		return err
 	}))

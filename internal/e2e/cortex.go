@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"cortex/internal/admin"
 	"cortex/internal/app"
 	"cortex/internal/demo"
 	"cortex/internal/devstack"
@@ -46,7 +47,7 @@ func (c *Cortex) seed(stack devstack.Endpoints) *Cortex {
 	var err error
 	c.System, err = demo.Describe(c.Settings, stack)
 	require.NoError(c.t, err)
-	require.NoError(c.t, app.Administer(c.t.Context(), c.Settings, func(store versioned.Store) error {
+	require.NoError(c.t, admin.Configure(c.t.Context(), c.Settings, func(store versioned.Store) error {
 		if c.System.Tenants, err = demo.Seed(c.t.Context(), store, "+"+teststack.Unique()); err != nil {
 			return err
 		}

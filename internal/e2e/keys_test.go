@@ -11,7 +11,7 @@ import (
 	amqp "github.com/rabbitmq/amqp091-go"
 	"github.com/stretchr/testify/require"
 
-	"cortex/internal/app"
+	"cortex/internal/admin"
 	"cortex/internal/devstack/teststack"
 	"cortex/internal/e2e"
 	"cortex/internal/facts"
@@ -27,7 +27,7 @@ func TestDataWrittenBeforeAKeyRotationIsReadAndMatchedAfterIt(t *testing.T) {
 		return client.Query(revealQuery, "ref", person).Get("revealPerson.name").String()
 	}
 	retire := func(purpose keyring.Purpose) error {
-		_, err := app.RetireKeys(t.Context(), cortex.Settings, purpose, time.Now().Add(keyring.Settle))
+		_, err := admin.RetireKeys(t.Context(), cortex.Settings, purpose, time.Now().Add(keyring.Settle))
 		return err
 	}
 	require.Equal(t, fmt.Sprint(reencrypt.Columns), fmt.Sprint(cortex.SQL(facts.Identity, `
@@ -85,7 +85,7 @@ func TestDataWrittenBeforeAKeyRotationIsReadAndMatchedAfterIt(t *testing.T) {
 	before := stale()
 	interrupted, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	require.ErrorIs(t, app.Reencrypt(interrupted, cortex.Settings, 2, func(reencrypt.Progress) { interrupt() }), context.Canceled)
+	require.ErrorIs(t, admin.Reencrypt(interrupted, cortex.Settings, 2, func(reencrypt.Progress) { interrupt() }), context.Canceled)
 	require.Equal(t, before-2, stale())
 	require.ErrorContains(t, retire(keyring.Encryption), fmt.Sprint("under an old key: ", stale()+4))
 
@@ -97,7 +97,7 @@ func TestDataWrittenBeforeAKeyRotationIsReadAndMatchedAfterIt(t *testing.T) {
 	require.NoError(t, err)
 	resumed, rewritten := make(chan error, 1), map[string]int64{}
 	go func() {
-		resumed <- app.Reencrypt(t.Context(), cortex.Settings, 5, func(p reencrypt.Progress) { rewritten[p.Column.Table] = p.Rewritten })
+		resumed <- admin.Reencrypt(t.Context(), cortex.Settings, 5, func(p reencrypt.Progress) { rewritten[p.Column.Table] = p.Rewritten })
 	}()
 	teststack.Await(t, "re-encryption to reach the reason", func() bool {
 		return cortex.Count(facts.Identity, `pg_stat_activity WHERE $1 = ANY (pg_blocking_pids(pid))`, eraser.PgConn().PID()) > 0
@@ -109,7 +109,7 @@ func TestDataWrittenBeforeAKeyRotationIsReadAndMatchedAfterIt(t *testing.T) {
 
 	// A value that no key reads is reported and kept, and holds the old key back.
 	damaged := cortex.SQL(facts.Identity, `UPDATE attributes SET value_encrypted = 'x' || value_encrypted WHERE tenant_id = $1 RETURNING id`, cortex.Other.ID)
-	require.ErrorContains(t, app.Reencrypt(t.Context(), cortex.Settings, reencrypt.DefaultBatch, func(reencrypt.Progress) {}), fmt.Sprint("can read: ", len(damaged)))
+	require.ErrorContains(t, admin.Reencrypt(t.Context(), cortex.Settings, reencrypt.DefaultBatch, func(reencrypt.Progress) {}), fmt.Sprint("can read: ", len(damaged)))
 	require.ErrorContains(t, retire(keyring.Encryption), "under an old key")
 	cortex.SQL(facts.Identity, `UPDATE attributes SET value_encrypted = substr(value_encrypted, 2) WHERE tenant_id = $1`, cortex.Other.ID)
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"cortex/internal/admin"
 	"cortex/internal/app"
 	"cortex/internal/demo"
 	"cortex/internal/devstack"
@@ -56,7 +57,7 @@ func StartAlone(t testing.TB) (*Cortex, *devstack.Stack) {
 
 	settings := newSettings(t, t.TempDir())
 	require.NoError(t, demo.Connect(&settings, stack.Endpoints(), "alone"))
-	require.NoError(t, app.Migrate(t.Context(), settings))
+	require.NoError(t, admin.Migrate(t.Context(), settings))
 	return run(t, settings).seed(stack.Endpoints()), stack
 }
 
@@ -78,7 +79,7 @@ func sharedSystem(t testing.TB) (app.Settings, error) {
 		settings := newSettings(t, keys)
 		settings.Edge.RateLimit = 0
 		require.NoError(t, demo.Connect(&settings, teststack.Endpoints(t), teststack.Unique()))
-		require.NoError(t, app.Migrate(t.Context(), settings))
+		require.NoError(t, admin.Migrate(t.Context(), settings))
 		shared.process, shared.err = app.Start(t.Context(), settings, telemetry.NewLogger(os.Stderr, slog.LevelError), app.Names...)
 		shared.settings = settings
 	})

@@ -2,6 +2,7 @@
 package arrivals
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -26,6 +27,15 @@ type Desk struct {
 	Hasher   keyring.Hasher
 	Sealer   tink.HybridEncrypt
 	Attester tink.Signer
+}
+
+// NewDesk returns one with its keys, and as yet no database.
+func NewDesk(keys keyring.Dir) (desk Desk, err error) {
+	var errs [3]error
+	desk.Hasher, errs[0] = keys.ConnectorsHasher()
+	desk.Sealer, errs[1] = keys.Sealer()
+	desk.Attester, errs[2] = keys.Attester()
+	return desk, cmp.Or(errs[:]...)
 }
 
 // Arrival is one thing that happened.

@@ -1,9 +1,10 @@
-package app
+package admin
 
 import (
 	"context"
 	"fmt"
 
+	"cortex/internal/app"
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
@@ -12,22 +13,18 @@ import (
 
 // Migrate creates or updates every service's database and user, and the broker's
 // users and topology. It is the only command that needs the administrators' passwords.
-func Migrate(ctx context.Context, settings Settings) error {
-	needs := required{"ADMIN_DATABASE_URL": settings.AdminDatabaseURL, "ADMIN_BROKER_URL": settings.AdminBrokerURL}
-	for name, service := range settings.Services() {
-		needs.add(name, service)
-	}
-	if err := needs.check(); err != nil {
+func Migrate(ctx context.Context, settings app.Settings) error {
+	if err := settings.Require(append(app.Connections(app.Names...), "CORTEX_ADMIN_DATABASE_URL", "CORTEX_ADMIN_BROKER_URL")...); err != nil {
 		return err
 	}
 
 	brokerURLs := map[string]string{}
 	for name, service := range settings.Services() {
-		admin, err := postgres.Provision(ctx, settings.AdminDatabaseURL, service.DatabaseURL, name)
+		owner, err := postgres.Provision(ctx, settings.AdminDatabaseURL, service.DatabaseURL, name)
 		if err != nil {
-			return fmt.Errorf("%w\nCheck CORTEX_ADMIN_DATABASE_URL and %s", err, Variable(name, "DATABASE_URL"))
+			return fmt.Errorf("%w\nCheck CORTEX_ADMIN_DATABASE_URL and %s", err, app.Variable(name, "DATABASE_URL"))
 		}
-		if err := migrations.Apply(ctx, admin, name); err != nil {
+		if err := migrations.Apply(ctx, owner, name); err != nil {
 			return err
 		}
 		brokerURLs[name] = service.BrokerURL

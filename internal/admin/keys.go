@@ -1,4 +1,4 @@
-package app
+package admin
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"cortex/internal/app"
 	"cortex/internal/facts"
 	"cortex/internal/identity/people"
 	"cortex/internal/identity/reencrypt"
@@ -16,13 +17,13 @@ import (
 )
 
 // Reencrypt moves identity's personal data to the current encryption key, while the services run.
-func Reencrypt(ctx context.Context, settings Settings, batch int, report func(reencrypt.Progress)) error {
+func Reencrypt(ctx context.Context, settings app.Settings, batch int, report func(reencrypt.Progress)) error {
 	return withReencryption(ctx, settings, batch, func(job reencrypt.Job) error { return job.Run(ctx, report) })
 }
 
 // RetireKeys takes a purpose's old keys out of use and returns the files that keep
 // them, unless something that can be seen from here may still need one.
-func RetireKeys(ctx context.Context, settings Settings, purpose keyring.Purpose, now time.Time) ([]string, error) {
+func RetireKeys(ctx context.Context, settings app.Settings, purpose keyring.Purpose, now time.Time) ([]string, error) {
 	return settings.KeysDir.Retire(purpose, now, func() error {
 		checks, known := retirementChecks[purpose]
 		if !known {
@@ -38,7 +39,7 @@ func RetireKeys(ctx context.Context, settings Settings, purpose keyring.Purpose,
 }
 
 // retirementCheck fails if one place may hold something that needs an old key.
-type retirementCheck func(context.Context, Settings) error
+type retirementCheck func(context.Context, app.Settings) error
 
 // retirementChecks are in the order in which data travels, so that none slips back past a check.
 var retirementChecks = map[keyring.Purpose][]retirementCheck{
@@ -53,7 +54,7 @@ var retirementChecks = map[keyring.Purpose][]retirementCheck{
 	keyring.Signing:     {}, // its last token expires within keyring.Settle
 }
 
-func allReencrypted(ctx context.Context, settings Settings) error {
+func allReencrypted(ctx context.Context, settings app.Settings) error {
 	return withReencryption(ctx, settings, reencrypt.MaxBatch, func(job reencrypt.Job) error {
 		remaining, err := job.Remaining(ctx)
 		if remaining > 0 {
@@ -63,7 +64,7 @@ func allReencrypted(ctx context.Context, settings Settings) error {
 	})
 }
 
-func inboxIsSealedAnew(ctx context.Context, settings Settings) error {
+func inboxIsSealedAnew(ctx context.Context, settings app.Settings) error {
 	current, err := settings.KeysDir.Prefix(keyring.Sealing)
 	if err != nil {
 		return err
@@ -71,13 +72,13 @@ func inboxIsSealedAnew(ctx context.Context, settings Settings) error {
 	return noRows(facts.Tracking, "capture_inbox", "substr(payload_encrypted, 1, ?) <> ?", len(current), current)(ctx, settings)
 }
 
-func contactsHaveArrived(ctx context.Context, settings Settings) error {
+func contactsHaveArrived(ctx context.Context, settings app.Settings) error {
 	return cmp.Or(
 		noRows(facts.Connectors, "outbox", "true")(ctx, settings), queueIsEmpty(facts.ContactsQueue)(ctx, settings), queueIsEmpty(facts.ImportsQueue)(ctx, settings),
 	)
 }
 
-func secretsAreSealedAnew(ctx context.Context, settings Settings) error {
+func secretsAreSealedAnew(ctx context.Context, settings app.Settings) error {
 	current, err := settings.KeysDir.Prefix(keyring.Secrets)
 	if err != nil {
 		return err
@@ -90,7 +91,7 @@ func secretsAreSealedAnew(ctx context.Context, settings Settings) error {
 }
 
 func noRows(service, table, where string, args ...any) retirementCheck {
-	return func(ctx context.Context, settings Settings) error {
+	return func(ctx context.Context, settings app.Settings) error {
 		return WithDatabase(ctx, settings, service, func(db *postgres.DB) error {
 			return db.AcrossTenants(ctx, func(tx *postgres.Tx) error {
 				count, err := tx.NewSelect().Table(table).Where(where, args...).Count(ctx)
@@ -105,8 +106,8 @@ func noRows(service, table, where string, args ...any) retirementCheck {
 
 // queueIsEmpty counts dead letters too, but cannot see the messages that a consumer has in hand.
 func queueIsEmpty(queue broker.Queue) retirementCheck {
-	return func(ctx context.Context, settings Settings) error {
-		url, err := settings.brokerURL(queue.Reader)
+	return func(ctx context.Context, settings app.Settings) error {
+		url, err := brokerURL(settings, queue.Reader)
 		if err != nil {
 			return err
 		}
@@ -126,7 +127,7 @@ func stillWaiting(place string, count int64) error {
 	return fmt.Errorf("%s holds %d that may need an old key: try again once they are gone", place, count)
 }
 
-func withReencryption(ctx context.Context, settings Settings, batch int, fn func(reencrypt.Job) error) (err error) {
+func withReencryption(ctx context.Context, settings app.Settings, batch int, fn func(reencrypt.Job) error) (err error) {
 	job := reencrypt.Job{Batch: batch}
 	if job.Current, err = settings.KeysDir.Prefix(keyring.Encryption); err != nil {
 		return err

@@ -1,4 +1,4 @@
-package app
+package admin
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"cortex/internal/app"
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
@@ -16,19 +17,19 @@ import (
 
 // DeadLetters is an operator's way to what one queue's reader could not apply.
 type DeadLetters struct {
-	settings Settings
+	settings app.Settings
 	queue    broker.Queue
 	url      string
 }
 
 // OpenDeadLetters takes the name of a queue, or of its dead-letter queue.
-func OpenDeadLetters(settings Settings, name string) (DeadLetters, error) {
+func OpenDeadLetters(settings app.Settings, name string) (DeadLetters, error) {
 	i := slices.IndexFunc(facts.Topology.Queues, func(q broker.Queue) bool { return name == q.Name || name == q.DeadLetters() })
 	if i < 0 {
 		return DeadLetters{}, fmt.Errorf("there is no queue %q: cortex dlq list shows them", name)
 	}
 	queue := facts.Topology.Queues[i]
-	url, err := settings.brokerURL(queue.Reader)
+	url, err := brokerURL(settings, queue.Reader)
 	return DeadLetters{settings: settings, queue: queue, url: url}, err
 }
 
@@ -44,7 +45,7 @@ func (d DeadLetters) Each(ctx context.Context, show func(broker.Message)) error 
 // Retry moves those with these ids, or all, to the back of their queue. Each is removed only once the
 // broker has its copy. No service may write to a queue, so it takes the broker's administrator.
 func (d DeadLetters) Retry(ctx context.Context, ids []uuid.UUID) (moved int, err error) {
-	if err := (required{"ADMIN_BROKER_URL": d.settings.AdminBrokerURL}).check(); err != nil {
+	if err := d.settings.Require("CORTEX_ADMIN_BROKER_URL"); err != nil {
 		return 0, err
 	}
 	url, err := broker.AsAdministrator(d.url, d.settings.AdminBrokerURL)
@@ -96,12 +97,12 @@ func (d DeadLetters) sift(ctx context.Context, ids []uuid.UUID, remove func(brok
 }
 
 // Depths looks at the queues of every service whose broker URL is set.
-func Depths(ctx context.Context, settings Settings) (all []broker.Depth, err error) {
-	for _, name := range Names {
+func Depths(ctx context.Context, settings app.Settings) (all []broker.Depth, err error) {
+	for _, name := range app.Names {
 		if service := settings.Services()[name]; service != nil && service.BrokerURL != "" {
 			depths, err := broker.Depths(ctx, service.BrokerURL, facts.Topology.ReadBy(name)...)
 			if err != nil {
-				return nil, fmt.Errorf("%s: %w", Variable(name, "BROKER_URL"), err)
+				return nil, fmt.Errorf("%s: %w", app.Variable(name, "BROKER_URL"), err)
 			}
 			all = append(all, depths...)
 		}

@@ -1,10 +1,10 @@
-package app
+package admin
 
 import (
 	"context"
 	"slices"
-	"strings"
 
+	"cortex/internal/app"
 	"cortex/internal/facts"
 	"cortex/internal/identity/directory"
 	"cortex/internal/identity/vault"
@@ -18,8 +18,8 @@ import (
 
 // AnswerRequest gives a command what it needs in order to find a person and ask for their erasure.
 // The running services carry it out.
-func AnswerRequest(ctx context.Context, settings Settings, fn func(directory.Directory, commands.Desk) error) error {
-	if err := (required{"KEYS_DIR": string(settings.KeysDir), "IDENTITY_DATABASE_URL": settings.Identity.DatabaseURL}).check(); err != nil {
+func AnswerRequest(ctx context.Context, settings app.Settings, fn func(directory.Directory, commands.Desk) error) error {
+	if err := settings.Require("CORTEX_KEYS_DIR", "CORTEX_IDENTITY_DATABASE_URL"); err != nil {
 		return err
 	}
 	keys, err := vault.Open(settings.KeysDir)
@@ -30,12 +30,12 @@ func AnswerRequest(ctx context.Context, settings Settings, fn func(directory.Dir
 	if err != nil {
 		return err
 	}
-	db, err := openDatabase(ctx, settings.Identity.DatabaseURL, facts.Identity)
+	db, err := app.OpenDatabase(ctx, settings, facts.Identity)
 	if err != nil {
 		return err
 	}
 	defer db.Close()
-	return Administer(ctx, settings, func(store versioned.Store) error {
+	return Configure(ctx, settings, func(store versioned.Store) error {
 		return fn(directory.Directory{DB: db, Vault: keys}, commands.Desk{DB: store.DB, Outbox: store.Outbox, Sealer: sealer})
 	})
 }
@@ -49,12 +49,8 @@ type Restored struct {
 }
 
 // OpenRestored gives such a command what it needs. The running services carry it out.
-func OpenRestored(ctx context.Context, settings Settings, fn func(Restored) error) error {
-	needs := required{"KEYS_DIR": string(settings.KeysDir)}
-	for name, service := range settings.Services() {
-		needs[strings.ToUpper(name)+"_DATABASE_URL"] = service.DatabaseURL
-	}
-	if err := needs.check(); err != nil {
+func OpenRestored(ctx context.Context, settings app.Settings, fn func(Restored) error) error {
+	if err := settings.Require("CORTEX_KEYS_DIR"); err != nil {
 		return err
 	}
 	sealer, err := settings.KeysDir.Sealer()
@@ -63,14 +59,14 @@ func OpenRestored(ctx context.Context, settings Settings, fn func(Restored) erro
 	}
 	var restored Restored
 	for _, name := range facts.Holders {
-		db, err := openDatabase(ctx, settings.Services()[name].DatabaseURL, name)
+		db, err := app.OpenDatabase(ctx, settings, name)
 		if err != nil {
 			return err
 		}
 		defer db.Close()
 		restored.holders = append(restored.holders, db)
 	}
-	return Administer(ctx, settings, func(store versioned.Store) (err error) {
+	return Configure(ctx, settings, func(store versioned.Store) (err error) {
 		restored.Desk = commands.Desk{DB: store.DB, Outbox: store.Outbox, Sealer: sealer}
 		if restored.Tenants, err = tenants.All(ctx, store.DB); err != nil {
 			return err
