@@ -153,7 +153,7 @@ test("a CRM is mapped and connected, a failed delivery is sent again, and its st
   await act(panel, crm.name, "Turn off");
   await panel.button("Turn off").click();
   await expect(page.getByRole("row", { name: crm.name })).toContainText("Off");
-  await expect(await act(panel, crm.name, "History")).toContainText(crm.url);
+  await expect(await act(panel, crm.name, "History")).toContainText(`${new URL(crm.url).origin}/…`);
   await panel.button("Close").click();
   await act(panel, crm.name, "Delete");
   await panel.button("Delete").click();
