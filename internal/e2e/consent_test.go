@@ -144,8 +144,8 @@ func TestAnEmailAloneLiftsARefusalOnlyFromThePersonsOwnBrowser(t *testing.T) {
 	}
 
 	require.Equal(t, "DENIED", answer(hers, "denied", named))
-	for range 2 {
-		require.Equal(t, "DENIED", answer(anybodys, "granted", nameless))
+	for _, form := range []Form{nameless, nameless, {"name": "null", "email": "lima@example.com", "cpf": "000.000.000-00"}} {
+		require.Equal(t, "DENIED", answer(anybodys, "granted", form))
 	}
 	require.Equal(t, "GRANTED", answer(hers, "granted", nameless))
 	require.Equal(t, "DENIED", answer(hers, "denied", nameless))

@@ -41,7 +41,7 @@ const consentQuery = answers + `, refused AS (
 		), standing AS (
 			SELECT DISTINCT ON (part) part, state FROM answers a LEFT JOIN refused r USING (part)
 			WHERE state <> 'granted' OR r.at IS NULL OR a.at > r.at AND a.received_at >= r.received_at AND (
-				EXISTS (SELECT FROM attributes WHERE submission_id = a.form AND kind IN ('name', 'cpf', 'ssn', 'passport'))
+				EXISTS (SELECT FROM attributes WHERE submission_id = a.form AND is_claim AND kind IN ('name', 'cpf', 'ssn', 'passport'))
 				OR EXISTS (SELECT FROM submissions own JOIN submissions earlier USING (lead_id, person_id)
 					WHERE own.id = a.form AND earlier.received_at <= r.received_at))
 			ORDER BY part, state DESC -- granted, denied, absent
