@@ -46,7 +46,10 @@ func TestEachRetentionRuleRemovesWhatIsDueAndNothingYounger(t *testing.T) {
 	changed.Visit("/withdrew")
 	changed.Consent = granted
 	changed.Visit("/granted-again")
-	visitor("/applicant", nil).Submit(Form{"name": "Ana Lima"})
+	ana := visitor("/applicant", nil).Submit(Form{"name": "Ana Lima"})
+	for _, refunded := range []uuid.UUID{uuid.MustParse(ana.ID), uuid.New()} {
+		cortex.Publish(facts.OrderExchange, cortex.Tenant, facts.OrderRefunded.With(facts.Order{SubmissionID: refunded}))
+	}
 	require.Empty(t, cortex.Command(`erasePerson(id: %q, reason: "pedido")`, cortex.Submit(Form{"name": "Rui Prado"}).PersonID))
 	cortex.Publish(facts.CRMExchange, cortex.Tenant, facts.CardMoved.With(facts.Move{CardRef: facts.CardRef{Card: "stray"}, MoveID: uuid.New(), MovedAt: start, Stage: "A"}))
 	download(t, cortex.Tenant, `{}`)
@@ -64,7 +67,7 @@ func TestEachRetentionRuleRemovesWhatIsDueAndNothingYounger(t *testing.T) {
 		})...))
 		counts := map[string]int{}
 		for service, tables := range map[string][]string{
-			facts.Tracking: {"events", "sessions", "leads", "lead_keys", "pseudonyms", "submissions", "event_dedup", "crm_moves"},
+			facts.Tracking: {"events", "sessions", "leads", "lead_keys", "pseudonyms", "submissions", "event_dedup", "crm_moves", "orders"},
 			facts.Identity: {"lead_registry", "erased_traits", "exports", "export_parts", "export_rows", "attributes"},
 		} {
 			for _, table := range tables {
@@ -74,7 +77,7 @@ func TestEachRetentionRuleRemovesWhatIsDueAndNothingYounger(t *testing.T) {
 		return counts
 	}
 	want := map[string]int{
-		"events": 8, "sessions": 6, "leads": 4, "lead_keys": 4, "pseudonyms": 2, "submissions": 2, "event_dedup": 9, "crm_moves": 1,
+		"events": 8, "sessions": 6, "leads": 4, "lead_keys": 4, "pseudonyms": 2, "submissions": 2, "event_dedup": 9, "crm_moves": 1, "orders": 2,
 		"lead_registry": 4, "erased_traits": 1, "exports": 1, "export_parts": 1, "export_rows": 1, "attributes": 1,
 	}
 	for _, rule := range []struct {
@@ -86,7 +89,7 @@ func TestEachRetentionRuleRemovesWhatIsDueAndNothingYounger(t *testing.T) {
 		{"dedup keys", func(at time.Time) time.Time { return at.AddDate(0, 0, 35) }, map[string]int{"event_dedup": 0}},
 		{"traces of the erased", func(at time.Time) time.Time { return at.AddDate(0, 0, 90) }, map[string]int{"erased_traits": 0}},
 		{"no consent, or a withdrawn one", func(at time.Time) time.Time { return monthAfter(at, 6) }, map[string]int{
-			"events": 2, "sessions": 2, "leads": 3, "lead_keys": 3, "submissions": 1, "crm_moves": 0, "lead_registry": 1,
+			"events": 2, "sessions": 2, "leads": 3, "lead_keys": 3, "submissions": 1, "crm_moves": 0, "orders": 1, "lead_registry": 1,
 		}},
 		{"consent", func(at time.Time) time.Time { return monthAfter(at, 24) }, map[string]int{"events": 0, "sessions": 0, "leads": 1, "lead_keys": 1, "pseudonyms": 0}},
 	} {

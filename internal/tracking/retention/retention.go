@@ -49,7 +49,7 @@ func Expire(ctx context.Context, db *postgres.DB, now time.Time) error {
 	}
 	tenants, err := tenantsWithLeads(ctx, db)
 	for _, tenant := range tenants {
-		for _, step := range []func(context.Context, *postgres.Tx, *cutoffs) (int64, error){expireSessions, expireLeads, expireStrayMoves} {
+		for _, step := range []func(context.Context, *postgres.Tx, *cutoffs) (int64, error){expireSessions, expireLeads, expireStrayMoves, expireStrayOrders} {
 			own := *before
 			err = errors.Join(err, repeat(ctx, db, tenant, func(tx *postgres.Tx) (int64, error) { return step(ctx, tx, &own) }))
 		}
@@ -108,6 +108,11 @@ func expireLeads(ctx context.Context, tx *postgres.Tx, before *cutoffs) (int64, 
 func expireStrayMoves(ctx context.Context, tx *postgres.Tx, before *cutoffs) (int64, error) {
 	return tx.Affected(ctx, `
 		DELETE FROM crm_moves m WHERE created_at < ?base AND NOT EXISTS (SELECT FROM crm_cards c WHERE (c.system, c.card) = (m.system, m.card))`, before)
+}
+
+// expireStrayOrders takes the refunds of sales that Cortex never had, such as renewals. They are nobody's, so no erasure finds them.
+func expireStrayOrders(ctx context.Context, tx *postgres.Tx, before *cutoffs) (int64, error) {
+	return tx.Affected(ctx, `DELETE FROM orders o WHERE created_at < ?base AND NOT EXISTS (SELECT FROM submissions WHERE id = o.submission_id)`, before)
 }
 
 // repeat runs a step, in a transaction each time and in one replica at a time, until it finds nothing.
