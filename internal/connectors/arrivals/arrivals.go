@@ -13,6 +13,7 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
+	"cortex/internal/platform/ids"
 	"cortex/internal/platform/keyring"
 	"cortex/internal/platform/outbox"
 	"cortex/internal/platform/pii"
@@ -67,8 +68,7 @@ func (d Desk) Renew(ctx context.Context, tenant, id uuid.UUID, at time.Time) (uu
 	return postgres.Get(ctx, d.DB, tenant, func(tx *postgres.Tx) (uuid.UUID, error) {
 		for {
 			erasure, err := purge.Buried(ctx, tx, id)
-			askedAt := time.Unix(erasure.Time().UnixTime()) // an erasure's id is a UUIDv7
-			if err != nil || erasure == uuid.Nil || !at.After(askedAt) {
+			if err != nil || erasure == uuid.Nil || !at.After(ids.Time(erasure)) {
 				return id, err
 			}
 			id = d.ID(tenant, id.String())
@@ -94,11 +94,11 @@ func (d Desk) Contact(tenant uuid.UUID, contact facts.Contact, mode facts.Mode, 
 // If then is not nil, it runs in the same transaction, and is told how many they were.
 func (d Desk) Accept(ctx context.Context, tenant, source uuid.UUID, arrivals []Arrival, then func(tx *postgres.Tx, fresh int) error) error {
 	var (
-		ids, submissions []uuid.UUID
-		byID             = map[uuid.UUID]Arrival{}
+		keys, submissions []uuid.UUID
+		byID              = map[uuid.UUID]Arrival{}
 	)
 	for _, a := range arrivals {
-		ids, submissions, byID[a.ID] = append(ids, a.ID), append(submissions, a.SubmissionID), a
+		keys, submissions, byID[a.ID] = append(keys, a.ID), append(submissions, a.SubmissionID), a
 	}
 	return purge.Unless(ctx, d.DB, tenant, nil, func(tx *postgres.Tx) error {
 		var fresh []uuid.UUID
@@ -106,7 +106,7 @@ func (d Desk) Accept(ctx context.Context, tenant, source uuid.UUID, arrivals []A
 			INSERT INTO arrivals (tenant_id, source_id, id, submission_id)
 			SELECT current_tenant(), ?, id, nullif(submission, ?) FROM unnest(?::uuid[], ?::uuid[]) AS a (id, submission)
 			WHERE NOT EXISTS (SELECT FROM tombstones t WHERE t.id = a.submission) ORDER BY id
-			ON CONFLICT DO NOTHING RETURNING id`, source, uuid.Nil, pgdialect.Array(ids), pgdialect.Array(submissions)).Scan(ctx, &fresh)
+			ON CONFLICT DO NOTHING RETURNING id`, source, uuid.Nil, pgdialect.Array(keys), pgdialect.Array(submissions)).Scan(ctx, &fresh)
 		if err != nil {
 			return err
 		}

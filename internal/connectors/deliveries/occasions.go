@@ -9,6 +9,7 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/facts/replica"
+	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/purge"
 )
@@ -68,8 +69,7 @@ func (q Queue) CatchUp(ctx context.Context, tx *postgres.Tx) error {
 		return err
 	}
 	var missed []occasion
-	madeAt := time.Unix(arrived[0].ID.Time().UnixTime()) // the id is a UUIDv7
-	if err := tx.NewSelect().Model(&missed).Where("told_at >= ?", madeAt).Order("told_at").Scan(ctx); err != nil {
+	if err := tx.NewSelect().Model(&missed).Where("told_at >= ?", ids.Time(arrived[0].ID)).Order("told_at").Scan(ctx); err != nil {
 		return err
 	}
 	for some := range slices.Chunk(missed, 1000) {

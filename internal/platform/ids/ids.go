@@ -7,12 +7,16 @@ import (
 	"crypto/sha256"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 )
 
 // New returns a UUIDv7. Within a process, each is greater than the one before.
 func New() uuid.UUID { return uuid.Must(uuid.NewV7()) }
+
+// Time returns when an id from [New] was minted, to the millisecond.
+func Time(id uuid.UUID) time.Time { return time.Unix(id.Time().UnixTime()) }
 
 // NewSecret returns 128 random bits as text, after a prefix that tells people
 // and secret scanners what it is.
