@@ -18,7 +18,7 @@ import (
 
 // conversions sends to an ad platform, and only with the consent that it needs, as it stands now.
 type conversions struct {
-	sender
+	courier
 
 	platform ads.Platform
 }

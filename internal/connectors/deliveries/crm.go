@@ -20,7 +20,7 @@ import (
 
 // crm sends each submission as a Standard Webhook.
 type crm struct {
-	sender
+	courier
 
 	client *outbound.Client
 }

@@ -107,7 +107,7 @@ func (d *Dispatcher) drain(ctx context.Context, connector uuid.UUID) error {
 		}
 		account = current
 
-		to := d.destination(sender{account: account, reader: reader, db: d.db, hasher: d.config.Hasher})
+		to := d.destination(courier{account: account, reader: reader, db: d.db, hasher: d.config.Hasher})
 		batch, err := postgres.Get(ctx, d.db, account.Tenant, func(tx *postgres.Tx) (batch []*Delivery, err error) {
 			err = tx.NewRaw(`
 				UPDATE deliveries SET attempts = attempts + 1, trying_since = coalesce(trying_since, now()), next_attempt_at = ?
@@ -126,7 +126,7 @@ func (d *Dispatcher) drain(ctx context.Context, connector uuid.UUID) error {
 	return nil
 }
 
-func (d *Dispatcher) destination(from sender) destination {
+func (d *Dispatcher) destination(from courier) destination {
 	switch account := from.account; {
 	case account.Deleted:
 		return nowhere{}

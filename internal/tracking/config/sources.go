@@ -146,15 +146,3 @@ func (s *Source) readRules(ctx context.Context, tx *postgres.Tx) error {
 	s.Fields = s.Fields.Indexed()
 	return err
 }
-
-// Accepted returns the keys of a catalogue that may come from outside: the global ones and the tenant's own.
-func Accepted(ctx context.Context, tx *postgres.Tx, catalog facts.Catalog) (map[string]bool, error) {
-	var keys []string
-	err := tx.NewSelect().Model((*catalogEntry)(nil)).Column("key").Where("catalog = ?", catalog).
-		Group("key").Having("bool_and(through_edge)").Scan(ctx, &keys)
-	set := make(map[string]bool, len(keys))
-	for _, key := range keys {
-		set[key] = true
-	}
-	return set, err
-}

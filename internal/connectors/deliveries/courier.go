@@ -12,8 +12,8 @@ import (
 	"cortex/internal/platform/postgres"
 )
 
-// sender is what every destination works with.
-type sender struct {
+// courier is what every destination works with.
+type courier struct {
 	account *accounts.Account
 	reader  *people.Reader
 	db      *postgres.DB
@@ -21,13 +21,13 @@ type sender struct {
 }
 
 // pseudonym is what this destination, and no other, knows a person or a browser by.
-func (s sender) pseudonym(id uuid.UUID) string {
-	return hex.EncodeToString(s.hasher.Hash(s.account.Tenant, s.account.ID.String(), id.String())[:16])
+func (c courier) pseudonym(id uuid.UUID) string {
+	return hex.EncodeToString(c.hasher.Hash(c.account.Tenant, c.account.ID.String(), id.String())[:16])
 }
 
 // identified returns a delivery's submission once it has its person.
-func (s sender) identified(ctx context.Context, d *Delivery) (people.Submission, error) {
-	submission, err := s.reader.Submission(ctx, d.SubmissionID)
+func (c courier) identified(ctx context.Context, d *Delivery) (people.Submission, error) {
+	submission, err := c.reader.Submission(ctx, d.SubmissionID)
 	if err == nil && (!submission.Processed || submission.Person.ID == uuid.Nil) {
 		return submission, errNotIdentified
 	}
