@@ -148,6 +148,13 @@ linters:
           deny:
             - { pkg: net/http, desc: personal data leaves identity only through its subgraph }
 
+        tracking-calls-nobody:
+          files:
+            - "${base-path}/internal/tracking/**"
+            - "!${base-path}/internal/tracking/{edge,senders}/**"
+          deny:
+            - { pkg: net/http, desc: third parties are the connectors' to call }
+
     errcheck:
       exclude-functions:
         - (github.com/jackc/pgx/v5.Tx).Rollback # deferred, and a no-op after Commit
