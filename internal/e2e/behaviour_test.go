@@ -109,6 +109,7 @@ func TestOnlyMilestonesArePublishedEachWithItsConsent(t *testing.T) {
 	for _, raw := range []string{"click", "form_view", "form_progress", "video_progress"} {
 		browser.Visit("/", Object{"type": raw})
 	}
+	browser.Visit("/", Object{"type": "form_error", "metadata": Object{"error_code": "network"}})
 	read()
 	ana := browser.Submit(Form{"name": "Ana Lima", "curso": "Direito"})
 	read()

@@ -1,6 +1,9 @@
 package e2e_test
 
 import (
+	"fmt"
+	"net/http"
+	"net/url"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -39,4 +42,20 @@ func TestAFormThatIdentityLeavesUnansweredForADayIsRetainedWhole(t *testing.T) {
 	cortex.Start(facts.Identity)
 	require.NotEmpty(t, cortex.Processed(id).PersonID)
 	require.Equal(t, 1, cortex.Count(facts.Tracking, "capture_inbox WHERE status = 'delivered' AND payload_encrypted IS NULL"))
+}
+
+func TestTheEdgeServesNoReadsAndASessionCannotGrowWithoutEnd(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	require.Equal(t, http.StatusNotFound, e2e.Post(t, cortex.System.Edge+"/graphql", cortex.Client.Header(), Object{"query": "{ __typename }"}).Status)
+
+	browser := cortex.NewBrowser()
+	for page := range 2 {
+		query := url.Values{}
+		for n := range 40 {
+			query.Set(fmt.Sprintf("p%d_%d", page, n), "x")
+		}
+		browser.Visit("/?" + query.Encode())
+	}
+	require.Equal(t, 50, cortex.Count(facts.Tracking, "sessions, jsonb_object_keys(acquisition_params)"))
 }

@@ -78,6 +78,18 @@ func TestAWebhookWithAClickIdAndNoUTMsCountsForThatPlatform(t *testing.T) {
 		report(t, cortex, "funnel", "by: CAMPAIGN", "rows { source counts { visits people } }").Get("rows.#.[source,counts.visits,counts.people]").Raw)
 }
 
+func TestADayIsTheTenantsOwn(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	made(cortex.Admin, `updateTenant(version: 1, name: "Faculdade Nascente", timeZone: "Asia/Tokyo")`)
+	cortex.AwaitReplicas(cortex.ID.String(), 2)
+
+	evening := time.Now().UTC().AddDate(0, 0, -3).Truncate(24 * time.Hour).Add(18 * time.Hour) // the next day in Tokyo, but not in Brazil
+	cortex.NewBrowser().Post("/forms", Object{"client_event_id": uuid.New(), "occurred_at": evening, "fields": Form{"curso": "Direito"}})
+	days := report(t, cortex, "funnel", "by: DAY", "rows { day counts { visits submissions } }")
+	require.JSONEq(t, fmt.Sprintf(`[[%q, 1]]`, civil.Of(evening).Add(1)), days.Get("rows.#(counts.visits==1)#.[day,counts.submissions]").Raw)
+}
+
 // naiveHealth counts visits for each form, field and figure, from the raw events.
 const naiveHealth = `
 	WITH happened AS (
