@@ -103,6 +103,29 @@ func TestAPagesPurchaseIsBelievedAsItsPropertySays(t *testing.T) {
 	require.Equal(t, []string{"metadata.value", "type"}, refused.Strings("refused.#.field"))
 }
 
+func TestAPagesPurchaseIsItsPersonsToSeeOnlyWhileTheBrowserIsTheirsAlone(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	family := cortex.NewBrowser()
+	buy := func(order string) {
+		family.Visit("/obrigado", Object{"type": "purchase", "metadata": Object{"order_id": order}})
+	}
+	buy("before")
+	ana := family.Submit(Form{"name": "Ana Lima"}).PersonID
+	buy("after")
+	shown := func(occasions int) []string {
+		teststack.Await(t, "the connectors", func() bool { return cortex.Count(facts.Connectors, "occasions") == occasions })
+		return cortex.Admin.Query(`query($id: ID!) { subjectAccess(personId: $id) { connectors } }`, "id", ana).
+			Strings("subjectAccess.connectors.occasions.#(is_purchase==true)#.sale.order_id")
+	}
+	require.ElementsMatch(t, []string{"before", "after"}, shown(3))
+
+	family.Submit(Form{"name": "Bruno Lima"})
+	require.Empty(t, shown(4))
+	require.Empty(t, cortex.Command(`erasePerson(id: %q, reason: "pedido")`, ana))
+	require.Equal(t, 1, cortex.Count(facts.Connectors, "occasions"), "only his form stays")
+}
+
 func TestAContactFromAChannelIsBornLikeAnyLead(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.StartOwn(t)

@@ -44,9 +44,12 @@ CREATE TABLE senders (
     submission_id uuid NOT NULL,
     person_id     uuid NOT NULL,
     version       bigint NOT NULL,
+    lead_id       uuid,
     CONSTRAINT pk_senders PRIMARY KEY (tenant_id, submission_id)
 );
+COMMENT ON COLUMN senders.lead_id IS 'Null until tracking has told of the submission.';
 CREATE INDEX ix_senders__person ON senders (tenant_id, person_id);
+CREATE INDEX ix_senders__lead ON senders (tenant_id, lead_id);
 CALL grant_by_tenant('senders', 'SELECT, INSERT, UPDATE, DELETE');
 
 -- What destinations are told of, kept for some days for one whose settings arrive late.
@@ -55,7 +58,6 @@ CREATE TABLE occasions (
     tenant_id     uuid NOT NULL,
     submission_id uuid,
     lead_id       uuid,
-    person_id     uuid,
     is_purchase   boolean NOT NULL,
     channel       text NOT NULL,
     url           text NOT NULL,
@@ -76,7 +78,6 @@ CREATE TABLE deliveries (
     kind            text NOT NULL CONSTRAINT ck_deliveries__kind CHECK (kind IN ('submission', 'lead', 'purchase', 'test')),
     submission_id   uuid,
     lead_id         uuid,
-    person_id       uuid,
     occurred_at     timestamptz NOT NULL,
     url             text NOT NULL,
     sale            jsonb NOT NULL,
@@ -93,13 +94,13 @@ CREATE TABLE deliveries (
     CONSTRAINT pk_deliveries PRIMARY KEY (tenant_id, id)
 );
 COMMENT ON COLUMN deliveries.id IS 'The event id that the destination sees. It is derived, so a repeated fact adds nothing.';
-COMMENT ON COLUMN deliveries.person_id IS 'Only for a browser''s purchase, which has no submission.';
+COMMENT ON COLUMN deliveries.submission_id IS 'Null for a test, and for a purchase that a page reported, which has only its lead.';
 COMMENT ON COLUMN deliveries.was_sent IS 'Whether the destination may have it, whatever it answered.';
 CREATE INDEX ix_deliveries__due ON deliveries (connector_id, is_imported, next_attempt_at) WHERE status = 'pending';
 CREATE INDEX ix_deliveries__time ON deliveries (tenant_id, created_at, id);
 CREATE INDEX ix_deliveries__connector ON deliveries (tenant_id, connector_id, status, created_at, id);
 CREATE INDEX ix_deliveries__submission ON deliveries (tenant_id, submission_id);
-CREATE INDEX ix_deliveries__browser ON deliveries (tenant_id, lead_id, person_id) WHERE submission_id IS NULL;
+CREATE INDEX ix_deliveries__browser ON deliveries (tenant_id, lead_id) WHERE submission_id IS NULL;
 CALL grant_by_tenant('deliveries', 'SELECT, INSERT, UPDATE, DELETE');
 CALL grant_across_tenants('deliveries', 'SELECT, DELETE');
 

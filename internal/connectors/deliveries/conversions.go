@@ -106,14 +106,15 @@ func (c conversions) addBrowser(ctx context.Context, conversion *ads.Conversion,
 	case !browser.Consent.Grants(c.platform.Limits().Needs):
 		return errNoConsent
 	}
-	if d.PersonID = browser.Person.ID; d.PersonID != uuid.Nil && browser.Consent.Grants(facts.Ads) {
-		return c.addPerson(ctx, conversion, d.PersonID)
-	}
-	if conversion.Pseudonym = c.pseudonym(d.LeadID); d.PersonID != uuid.Nil {
-		conversion.Pseudonym = c.pseudonym(d.PersonID)
-		_, err := c.consentOf(ctx, d.PersonID)
+	if person := browser.Person.ID; person != uuid.Nil {
+		if browser.Consent.Grants(facts.Ads) {
+			return c.addPerson(ctx, conversion, person)
+		}
+		conversion.Pseudonym = c.pseudonym(person)
+		_, err := c.consentOf(ctx, person)
 		return err
 	}
+	conversion.Pseudonym = c.pseudonym(d.LeadID)
 	if conversion.ForAds = browser.Consent.Grants(facts.Ads); conversion.ForAds {
 		conversion.Clicks = clicksBy(conversion.At, browser.Sessions.Nodes)
 	}

@@ -48,7 +48,6 @@ type Delivery struct {
 	Kind         Kind
 	SubmissionID uuid.UUID `bun:",nullzero"`
 	LeadID       uuid.UUID `bun:",nullzero"`
-	PersonID     uuid.UUID `bun:",nullzero"`
 	OccurredAt   time.Time
 	URL          string
 	Sale         facts.Sale `bun:"type:jsonb"`

@@ -146,7 +146,7 @@ func (d *Dispatcher) record(ctx context.Context, account *accounts.Account, batc
 			if delivery.Reason == cortexUnavailable {
 				d.config.Log.WarnContext(ctx, "delivery not prepared, will retry", "delivery_id", delivery.ID, "error", results[i])
 			}
-			_, failure := tx.NewUpdate().Model(delivery).Column("status", "reason", "detail", "was_sent", "person_id", "next_attempt_at", "updated_at").WherePK().Exec(ctx)
+			_, failure := tx.NewUpdate().Model(delivery).Column("status", "reason", "detail", "was_sent", "next_attempt_at", "updated_at").WherePK().Exec(ctx)
 			if err = errors.Join(err, failure); pause > 0 {
 				_, failure := tx.ExecContext(ctx, `
 					INSERT INTO pauses VALUES (?, current_tenant(), ?) ON CONFLICT (connector_id) DO UPDATE SET until = greatest(pauses.until, excluded.until)`,

@@ -34,7 +34,9 @@ func (q Queue) submitted(ctx context.Context, event broker.Event[facts.Milestone
 	o := occasion{SubmissionID: m.SubmissionID, LeadID: m.LeadID, Channel: m.Channel, OccurredAt: m.OccurredAt, ToldAt: event.Time}
 	return purge.Unless(ctx, q.DB, event.Tenant, []uuid.UUID{m.SubmissionID}, func(tx *postgres.Tx) error {
 		// Identity's own word, which has a version, may have come first.
-		_, err := tx.ExecContext(ctx, `INSERT INTO senders VALUES (current_tenant(), ?, ?, 0) ON CONFLICT DO NOTHING`, m.SubmissionID, m.PersonID)
+		_, err := tx.ExecContext(ctx, `
+			INSERT INTO senders (tenant_id, submission_id, person_id, version, lead_id) VALUES (current_tenant(), ?, ?, 0, ?)
+			ON CONFLICT (tenant_id, submission_id) DO UPDATE SET lead_id = excluded.lead_id`, m.SubmissionID, m.PersonID, m.LeadID)
 		if err != nil {
 			return err
 		}
@@ -56,7 +58,7 @@ func (q Queue) bought(ctx context.Context, event broker.Event[facts.Order]) erro
 // boughtOnAPage goes by the order's id where the page gave one, so reloading the page is not a second sale.
 func (q Queue) boughtOnAPage(ctx context.Context, event broker.Event[facts.Milestone]) error {
 	m := event.Data
-	o := occasion{IsPurchase: true, LeadID: m.LeadID, PersonID: m.PersonID, URL: m.URL, Sale: m.Sale, OccurredAt: m.OccurredAt, ToldAt: event.Time}
+	o := occasion{IsPurchase: true, LeadID: m.LeadID, URL: m.URL, Sale: m.Sale, OccurredAt: m.OccurredAt, ToldAt: event.Time}
 	return purge.Unless(ctx, q.DB, event.Tenant, []uuid.UUID{m.LeadID}, func(tx *postgres.Tx) error {
 		return q.add(ctx, tx, o, "page "+m.LeadID.String()+cmp.Or(m.Sale.OrderID, m.EventID.String()))
 	})

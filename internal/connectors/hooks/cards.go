@@ -84,7 +84,7 @@ func (h Hooks) readCard(account *accounts.Account, request inbound.Request) ([]a
 // findSubject is the only way from a card to its lead: the delivery that the card was made from.
 func (h Hooks) findSubject(request inbound.Request, account *accounts.Account, reference uuid.UUID, card *facts.Card) error {
 	err := h.Desk.DB.InTenant(request.Context(), account.Tenant, func(tx *postgres.Tx) error {
-		return tx.NewRaw(`SELECT lead_id, submission_id, s.person_id FROM deliveries JOIN senders s USING (submission_id) WHERE id = ? AND connector_id = ?`,
+		return tx.NewRaw(`SELECT d.lead_id, submission_id, person_id FROM deliveries d JOIN senders USING (submission_id) WHERE id = ? AND connector_id = ?`,
 			reference, account.ID).Scan(request.Context(), &card.LeadID, &card.SubmissionID, &card.PersonID)
 	})
 	if errors.Is(err, sql.ErrNoRows) {

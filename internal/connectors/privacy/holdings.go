@@ -12,12 +12,11 @@ import (
 )
 
 type subject struct {
-	People      []uuid.UUID `bun:",array"`
 	Submissions []uuid.UUID `bun:",array"`
 	Leads       []uuid.UUID `bun:",array"`
 }
 
-const ofDeliveries = `submission_id = ANY (?submissions) OR submission_id IS NULL AND (lead_id = ANY (?leads) OR person_id = ANY (?people))`
+const ofDeliveries = `submission_id = ANY (?submissions) OR submission_id IS NULL AND lead_id = ANY (?leads)`
 
 var holdings = purge.Places{
 	{Table: "deliveries", Where: ofDeliveries},
@@ -28,18 +27,26 @@ var holdings = purge.Places{
 
 // Preview counts what erasing a person would delete.
 func Preview(ctx context.Context, db *postgres.DB, tenant, person uuid.UUID) (purge.Counts, error) {
-	return read(ctx, db, tenant, person, holdings.Count)
+	return read(ctx, db, tenant, person, usedLeads, holdings.Count)
 }
 
-// Dossier returns a person's rows by table.
+// Dossier returns a person's rows by table. A purchase that a shared browser reported is not theirs to see.
 func Dossier(ctx context.Context, db *postgres.DB, tenant, person uuid.UUID) (map[string]any, error) {
-	return read(ctx, db, tenant, person, holdings.Read)
+	return read(ctx, db, tenant, person, unsharedLeads, holdings.Read)
 }
 
-func read[T any](ctx context.Context, db *postgres.DB, tenant, person uuid.UUID, fn func(context.Context, *postgres.Tx, any) (T, error)) (T, error) {
+const (
+	usedLeads     = `SELECT lead_id FROM senders own WHERE person_id = ?0 AND lead_id IS NOT NULL`
+	unsharedLeads = usedLeads + ` AND NOT EXISTS (SELECT FROM senders WHERE lead_id = own.lead_id AND person_id <> ?0)`
+)
+
+func read[T any](
+	ctx context.Context, db *postgres.DB, tenant, person uuid.UUID, leads string, fn func(context.Context, *postgres.Tx, any) (T, error),
+) (T, error) {
 	return postgres.Get(ctx, db, tenant, func(tx *postgres.Tx) (none T, err error) {
-		who := &subject{People: []uuid.UUID{person}}
-		if err := tx.NewRaw(`SELECT submission_id FROM senders WHERE person_id = ?`, person).Scan(ctx, &who.Submissions); err != nil {
+		who := &subject{}
+		err = tx.NewRaw(`SELECT ARRAY(SELECT submission_id FROM senders WHERE person_id = ?0) AS submissions, ARRAY(`+leads+`) AS leads`, person).Scan(ctx, who)
+		if err != nil {
 			return none, err
 		}
 		return fn(ctx, tx, who)

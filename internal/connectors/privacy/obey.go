@@ -20,7 +20,8 @@ func Handlers(db *postgres.DB, holder *purge.Holder) []broker.Handler {
 		broker.Handle(func(ctx context.Context, event broker.Event[facts.Regrouping]) error {
 			return purge.Unless(ctx, db, event.Tenant, nil, func(tx *postgres.Tx) error {
 				_, err := tx.ExecContext(ctx, `
-					INSERT INTO senders AS s SELECT current_tenant(), *, ? FROM jsonb_to_recordset(?) AS link (submission_id uuid, person_id uuid)
+					INSERT INTO senders AS s (tenant_id, submission_id, person_id, version)
+					SELECT current_tenant(), *, ? FROM jsonb_to_recordset(?) AS link (submission_id uuid, person_id uuid)
 					WHERE NOT EXISTS (SELECT FROM tombstones WHERE id IN (link.submission_id, link.person_id))
 					ON CONFLICT (tenant_id, submission_id) DO UPDATE SET person_id = excluded.person_id, version = excluded.version
 					WHERE s.version < excluded.version`, event.Data.Version, append([]facts.SubmissionLink{}, event.Data.Submissions...))
@@ -31,7 +32,7 @@ func Handlers(db *postgres.DB, holder *purge.Holder) []broker.Handler {
 }
 
 func erase(ctx context.Context, tx *postgres.Tx, holder *purge.Holder, erasure facts.Erasure) (err error) {
-	who := &subject{People: erasure.People, Submissions: erasure.Submissions}
+	who := &subject{Submissions: erasure.Submissions}
 	for _, link := range erasure.Links.Leads {
 		who.Leads = append(who.Leads, link.LeadID)
 	}
@@ -49,5 +50,5 @@ func erase(ctx context.Context, tx *postgres.Tx, holder *purge.Holder, erasure f
 	if report.Rows, err = holdings.Clear(ctx, tx, who); err != nil {
 		return err
 	}
-	return holder.Finish(ctx, tx, report, slices.Concat(who.People, who.Submissions, who.Leads))
+	return holder.Finish(ctx, tx, report, slices.Concat(erasure.People, who.Submissions, who.Leads))
 }
