@@ -32,7 +32,7 @@ type Delivery struct {
 	Kind         DeliveryKind   `json:"kind"`
 	SubmissionID *uuid.UUID     `json:"submissionId,omitempty"`
 	Status       DeliveryStatus `json:"status"`
-	// Why it was skipped, or why its last attempt failed: `no_consent`, `shared_browser`, `erased`, `too_old`,
+	// Why it was skipped, or why its last attempt failed: `no_consent`, `shared_browser`, `erased`, `too_old`, `refunded`,
 	// `connector_deleted`, `nothing_to_match`, `not_identified_yet`, `cortex_unavailable`, `http_status`, `timeout`,
 	// `unreachable`, `private_address`, `needs_https`, `bad_address`, `unauthorized`, `rate_limited` or `platform_error`.
 	Reason *string `json:"reason,omitempty"`
