@@ -45,7 +45,7 @@ func TestAnUnmergeMatchesAgainWhoeverWasMergedInSince(t *testing.T) {
 	t.Parallel()
 	store := newStore(t)
 	for name, c := range map[string]struct {
-		// third is her place among the three, by age. Her second form gives the e-mail of one of the other two.
+		// third is her place among the three, by age. Her second form gives the e-mail of one of the other two, from that one's browser.
 		third int
 		email string
 	}{
@@ -58,14 +58,15 @@ func TestAnUnmergeMatchesAgainWhoeverWasMergedInSince(t *testing.T) {
 			t.Parallel()
 			w := &world{t: t, store: store, tenant: ids.New()}
 			const cpf = "529.982.247-25"
-			personOf := map[string]uuid.UUID{}
+			personOf, leadOf := map[string]uuid.UUID{}, map[string]uuid.UUID{}
 			for _, value := range slices.Insert([]string{"a@example.com", "b@example.com"}, c.third, cpf) {
 				field := map[bool]string{true: "cpf", false: "email"}[value == cpf]
-				personOf[value] = w.arrive(receive(ids.New()), Form{"name": "Ana Lima", field: value})
+				leadOf[value] = ids.New()
+				personOf[value] = w.arrive(receive(leadOf[value]), Form{"name": "Ana Lima", field: value})
 			}
 			require.True(t, obey(w, (*people.Ledger).Merge, facts.Merge{A: personOf["a@example.com"], B: personOf["b@example.com"]}))
 			merge := w.ids(standing)[0]
-			w.arrive(receive(ids.New()), Form{"name": "Ana Lima", "cpf": cpf, "email": c.email})
+			w.arrive(receive(leadOf[c.email]), Form{"name": "Ana Lima", "cpf": cpf, "email": c.email})
 			const living = `SELECT id FROM people WHERE alias_of IS NULL`
 			require.Len(t, w.ids(living), 1)
 
@@ -75,6 +76,7 @@ func TestAnUnmergeMatchesAgainWhoeverWasMergedInSince(t *testing.T) {
 			require.Equal(t, w.ids(`SELECT survivor(?)`, personOf[c.email]), w.ids(`SELECT survivor(?)`, personOf[cpf]))
 			require.Len(t, w.ids(standing+` AND kind = 'merge' AND command_id IS NULL`), 1, "that merge is the matcher's")
 			require.Empty(t, w.ids(pendingPair))
+			require.Empty(t, w.ids(`SELECT lead_id FROM lead_registry WHERE is_shared`), "each browser still has one person")
 			w.checkInvariants()
 		})
 	}

@@ -27,3 +27,12 @@ func (l *Ledger) links(ctx context.Context, submissions ...uuid.UUID) (links fac
 		bun.List(submissions)).Scan(ctx, &links)
 	return links, err
 }
+
+// unshare clears the mark from the browsers that two people have both used, just
+// before they are merged. The merge puts it back on any that has a third person.
+func (l *Ledger) unshare(ctx context.Context, a, b uuid.UUID, except ...uuid.UUID) error {
+	return l.exec(ctx, `
+		UPDATE lead_registry SET is_shared = false WHERE lead_id NOT IN (?) AND lead_id IN (
+			SELECT lead_id FROM submissions WHERE person_id = ? INTERSECT SELECT lead_id FROM submissions WHERE person_id = ?)`,
+		bun.List(append(except, uuid.Nil)), a, b)
+}

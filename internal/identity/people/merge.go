@@ -14,17 +14,12 @@ import (
 // reconsider compares a person, as they now are, with everybody like them. It merges
 // those who are beyond doubt the same, queues the doubts, and returns the survivor.
 func (l *Ledger) reconsider(ctx context.Context, person uuid.UUID) (uuid.UUID, error) {
-	return l.mergeWhile(ctx, person, func(uuid.UUID) bool { return true })
-}
-
-// mergeWhile is [Ledger.reconsider], but stops at a match that is not allowed.
-func (l *Ledger) mergeWhile(ctx context.Context, person uuid.UUID, allowed func(match uuid.UUID) bool) (uuid.UUID, error) {
 	for {
 		choice, err := l.choose(ctx, person)
 		if err != nil {
 			return person, err
 		}
-		if choice.Match.Person == uuid.Nil || !allowed(choice.Match.Person) {
+		if choice.Match.Person == uuid.Nil {
 			return person, l.queue(ctx, person, choice)
 		}
 		if person, err = l.merge(ctx, person, choice.Match.Person, choice.Match); err != nil {
@@ -88,10 +83,7 @@ func (l *Ledger) mergeByHand(ctx context.Context, a, b uuid.UUID, wrong []uuid.U
 	}
 
 	// A browser is shared for good, unless an operator says that its people are one.
-	err = l.exec(ctx, `
-		UPDATE lead_registry r SET is_shared = false WHERE lead_id IN (
-			SELECT lead_id FROM submissions WHERE person_id = ? INTERSECT SELECT lead_id FROM submissions WHERE person_id = ?)`, a, b)
-	if err != nil {
+	if err := l.unshare(ctx, a, b); err != nil {
 		return err
 	}
 	survivor, err := l.merge(ctx, a, b, evidence)

@@ -36,7 +36,7 @@ func (l *Ledger) Unmerge(ctx context.Context, request facts.Unmerge) (touched []
 		return l.Detach(ctx, facts.Detach{SubmissionID: step.SubmissionID})
 	}
 
-	released, err := l.rewind(ctx, step)
+	apart, err := l.rewind(ctx, step)
 	if err != nil {
 		return nil, err
 	}
@@ -48,11 +48,11 @@ func (l *Ledger) Unmerge(ctx context.Context, request facts.Unmerge) (touched []
 		return nil, err
 	}
 	touched = []uuid.UUID{survivor, step.OtherID}
-	if len(released) > 0 {
-		touched = append(touched, released...)
-		err = l.regroup(ctx, touched)
+	if len(apart.people) == 0 {
+		return touched, nil
 	}
-	return touched, err
+	apart.people = slices.Concat(touched, apart.people)
+	return apart.people, l.regroup(ctx, apart)
 }
 
 // undo brings a merge's absorbed person out, and returns whom they have left. If it refuses, it has changed nothing.
