@@ -84,6 +84,7 @@ func TestADiscountAboveAnApproversLimitClimbsTheirChain(t *testing.T) {
 
 	late := ask(seller, `percent: 1`)
 	cortex.SQL(facts.Institutional, `UPDATE approvals SET last_day = '2020-01-01' WHERE id = $1`, late)
+	require.Equal(t, "REJECT", director.Query(`query($id: ID!) { approval(id: $id) { callerCan } }`, "id", late).Get("approval.callerCan").String())
 	require.Equal(t, "CONFLICT day_is_past", approve(director, late, 1), "it would grant nothing")
 	made(director, `decideApproval(id: %q, version: 1, decision: REJECTED, note: "venceu")`, late)
 

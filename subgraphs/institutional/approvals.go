@@ -8,6 +8,7 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/institutional/approvals"
+	"cortex/internal/institutional/tenants"
 	"cortex/internal/institutional/versioned"
 	"cortex/internal/platform/graph"
 	"cortex/internal/platform/page"
@@ -31,10 +32,14 @@ func (q query) approvals(ctx context.Context, view approvals.View, id *uuid.UUID
 		if err != nil {
 			return none, err
 		}
+		today, err := tenants.Today(ctx, tx)
+		if err != nil {
+			return none, err
+		}
 		caller := graph.Caller(ctx)
 		present := func(a *approvals.Approval) *model.Approval {
 			presented := presentApproval(a)
-			most, _, _ := chain.Weigh(a, caller.ID) // a refusal leaves it empty
+			most, _, _ := chain.Weigh(a, caller.ID, today) // a refusal leaves it empty
 			presented.CallerCan = graph.Optional(graph.Enum[model.ApprovalAction](most))
 			return presented
 		}

@@ -140,18 +140,20 @@ func Decide(ctx context.Context, editor versioned.Editor, id uuid.UUID, version 
 		if err != nil {
 			return err
 		}
-		action, next, err := chain.Weigh(a, editor.Author.ID)
+		today, err := tenants.Today(ctx, editor.Tx)
+		if err != nil {
+			return err
+		}
+		action, next, err := chain.Weigh(a, editor.Author.ID, today)
 		switch {
 		case err != nil:
 			return err
 		case decision == facts.Rejected:
 			return a.take(editor, Reject, note, nil)
+		case a.LastDay < today:
+			return fault.Conflict.Because("day_is_past", "that request's last day is already past: it can only be rejected")
 		case action == Reject:
 			return fault.LimitExceeded.Because("above_every_limit", "that is above your limit, and nobody is above you in the chain")
-		}
-		today, err := tenants.Today(ctx, editor.Tx)
-		if err != nil || a.LastDay < today {
-			return cmp.Or(err, fault.Conflict.Because("day_is_past", "that request's last day is already past: it can only be rejected"))
 		}
 		if err := a.take(editor, action, note, next); err != nil || action != Approve {
 			return err

@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"cortex/internal/platform/civil"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/postgres"
 )
@@ -58,9 +59,17 @@ func (c Chain) above(approver *Approver, a *Approval) *Approver {
 	return nil
 }
 
-// Weigh says the most that a member's decision can do to a request: approve it, send it up to
+// Weigh says the most that a member's decision can do to a request today: approve it, send it up to
 // somebody, or only reject it. It refuses if the request is not theirs to decide at all.
-func (c Chain) Weigh(a *Approval, user uuid.UUID) (most Action, next *Approver, err error) {
+func (c Chain) Weigh(a *Approval, user uuid.UUID, today civil.Day) (most Action, next *Approver, err error) {
+	if most, next, err = c.reach(a, user); err == nil && a.LastDay < today {
+		return Reject, nil, nil
+	}
+	return most, next, err
+}
+
+// reach is how far the member's limit and place in the chain go, whatever the day.
+func (c Chain) reach(a *Approval, user uuid.UUID) (most Action, next *Approver, err error) {
 	approver, waitingFor := c.find(&user), c.find(a.WaitingFor)
 	switch {
 	case a.Status != pending:

@@ -29,7 +29,7 @@ func List(ctx context.Context, tx *postgres.Tx, caller token.Caller, chain Chain
 			return nil, err
 		}
 		for _, a := range rows {
-			if _, _, refusal := chain.Weigh(a, caller.ID); view != Inbox || refusal == nil {
+			if _, _, refusal := chain.reach(a, caller.ID); view != Inbox || refusal == nil {
 				listed = append(listed, a)
 			}
 			request.After = a.Cursor()
