@@ -120,6 +120,7 @@ func TestAnAccountNeverOutgrowsWhoeverCouldHaveKeptIt(t *testing.T) {
 		promote = `updateMember(id: %q, version: %d, input: {name: "Rita", roleId: %q})`
 		widen   = `updateRole(id: %q, version: %d, name: "Staff", permissions: ["platform.users.manage", %q])`
 		equip   = `updateServiceAccount(id: %q, version: %d, name: "Site", roleId: %q)`
+		grant   = `grantRevealBudget(id: %q, version: %d, perHour: 5000)`
 	)
 
 	// The manager uses a link themselves, and then has that account reset its own password.
@@ -141,8 +142,10 @@ func TestAnAccountNeverOutgrowsWhoeverCouldHaveKeptIt(t *testing.T) {
 	program := made(manager, `createServiceAccount(name: "Site", roleId: %q)`, staff)
 	made(admin, `rotateSecret(id: %q, version: 1, graceHours: 1)`, program)
 	require.Equal(t, refused, refusal(admin, equip, program, 2, revealers), "the manager's secret still works")
+	require.Equal(t, refused, refusal(admin, grant, program, 2))
 	made(admin, `rotateSecret(id: %q, version: 2)`, program)
 	require.Empty(t, refusal(admin, equip, program, 3, revealers))
+	require.Empty(t, refusal(admin, grant, program, 4))
 }
 
 func TestABusinessUnitGrantsNothing(t *testing.T) {

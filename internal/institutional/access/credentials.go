@@ -53,11 +53,14 @@ func (g Grantor) checkGain(ctx context.Context, before, after *Role, changing st
 			return !slices.Contains(before.Permissions, code) && !slices.Contains(e.Permissions, code)
 		}
 		if !e.AllPermissions && (after.AllPermissions || slices.ContainsFunc(after.Permissions, lacks)) {
-			return fault.Conflict.Because("known_to_another",
-				"the link or secret of %q came from somebody who lacks that access: replace it yourself first", e.Name)
+			return knownToAnother(e.Name)
 		}
 	}
 	return nil
+}
+
+func knownToAnother(account string) error {
+	return fault.Conflict.Because("known_to_another", "the link or secret of %q came from somebody who lacks that access: replace it yourself first", account)
 }
 
 // Behind returns who, administrators aside, may know the caller's secret if it is a service account.

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-
 	"github.com/uptrace/bun/dialect/pgdialect"
 
 	"cortex/internal/platform/fault"

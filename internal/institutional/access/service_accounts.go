@@ -83,8 +83,12 @@ func (g Grantor) GrantReveals(ctx context.Context, id uuid.UUID, version, perHou
 		return nil, fault.BadInput.Because("budget_out_of_range", "a budget is from 0 to %d reveals an hour", maxRevealBudget)
 	}
 	return g.changeAccount(ctx, id, version, func(account *ServiceAccount) error {
+		raised := perHour > account.RevealBudget
 		account.RevealBudget = perHour
-		return g.coverBudget(account)
+		if err := g.coverBudget(account); err != nil || !raised || len(account.KnownTo) == 0 {
+			return err
+		}
+		return knownToAnother(account.Name)
 	})
 }
 
