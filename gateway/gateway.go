@@ -73,8 +73,9 @@ func newHandler(ctx context.Context, cfg Config, timeout time.Duration) (http.Ha
 	if err != nil {
 		return nil, fmt.Errorf("the address of the connectors: %w", err)
 	}
-	mux.Handle("POST /imports", api.uploads(connectors, transport))
-	mux.Handle("POST /imports/preview", api.uploads(connectors, transport))
+	imports := api.imports(connectors, transport)
+	mux.Handle("POST /imports", imports)
+	mux.Handle("POST /imports/preview", imports)
 	signIn := httpserver.FindSource(cfg.TrustedProxies)(accounts.signIn())
 	for _, path := range []string{"login", "logout", "tenants", "switch", "link", "accept", "password", "token"} {
 		mux.Handle("/auth/"+path, signIn)

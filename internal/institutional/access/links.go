@@ -60,7 +60,7 @@ func (g Grantor) newLink(ctx context.Context, member *Member) (Link, error) {
 // IssueLinkTo is [Grantor.IssueLink] by address.
 func (g Grantor) IssueLinkTo(ctx context.Context, email string) (Link, error) {
 	var member Member
-	err := g.NewSelect().Model(&member).Where("email = ?", NormalEmail(email)).Scan(ctx)
+	err := g.NewSelect().Model(&member).Where("email = ?", normalEmail(email)).Scan(ctx)
 	if errors.Is(err, sql.ErrNoRows) {
 		return Link{}, fault.BadInput.Errorf("%s is not a member of that tenant", email)
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"net/mail"
-	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -54,9 +53,6 @@ func (m *Member) Caller(ctx context.Context, tx *postgres.Tx) (token.Caller, err
 	return token.Caller{ID: m.UserID, Name: m.Name, Tenant: m.TenantID, Permissions: permissions}, err
 }
 
-// NormalEmail is the spelling under which an address is stored and found.
-func NormalEmail(typed string) string { return strings.ToLower(strings.TrimSpace(typed)) }
-
 // Post is what a member is in a tenant. UnitID may be zero.
 type Post struct {
 	Name           string
@@ -66,7 +62,7 @@ type Post struct {
 // Invite adds a member, and returns the link with which they choose a password.
 // It behaves the same whether or not another tenant knows the address.
 func (g Grantor) Invite(ctx context.Context, email string, post Post) (Link, error) {
-	member := &Member{Email: NormalEmail(email), LinkIssuedAt: time.Now()}
+	member := &Member{Email: normalEmail(email), LinkIssuedAt: time.Now()}
 	if address, err := mail.ParseAddress(member.Email); err != nil || address.Address != member.Email || len(email) > maxEmailLength {
 		return Link{}, fault.BadInput.Because("not_an_email", "that is not an e-mail address")
 	}

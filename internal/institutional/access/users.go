@@ -36,9 +36,12 @@ type User struct {
 	Salt  []byte
 }
 
+// normalEmail is the spelling under which an address is stored and found.
+func normalEmail(typed string) string { return strings.ToLower(strings.TrimSpace(typed)) }
+
 // FindUser returns a user with no id for an address that nobody has.
 func FindUser(ctx context.Context, tx *postgres.Tx, email string) (User, error) {
-	user := User{Email: strings.ReplaceAll(NormalEmail(email), "\x00", " ")}
+	user := User{Email: strings.ReplaceAll(normalEmail(email), "\x00", " ")}
 	if err := tx.NewSelect().Model(&user).Where("email = ?", user.Email).Scan(ctx); !errors.Is(err, sql.ErrNoRows) {
 		return user, err
 	}
@@ -60,7 +63,7 @@ func (u User) CheckNew(password string) error {
 	switch first, _ := utf8.DecodeRuneInString(password); {
 	case utf8.RuneCountInString(password) < minPasswordLength:
 		return fault.BadInput.Errorf("a password has at least %d characters", minPasswordLength)
-	case NormalEmail(password) == u.Email || strings.Trim(password, string(first)) == "" || strings.Contains(strings.Repeat("0123456789", 2), password):
+	case normalEmail(password) == u.Email || strings.Trim(password, string(first)) == "" || strings.Contains(strings.Repeat("0123456789", 2), password):
 		return fault.BadInput.Errorf("that password is too easy to guess")
 	}
 	return nil

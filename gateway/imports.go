@@ -10,11 +10,11 @@ import (
 	"cortex/internal/platform/httpserver"
 )
 
-// uploadTimeout is for sending a large file, and for all of its rows to be stored.
-const uploadTimeout = 15 * time.Minute
+// importTimeout is for sending a large file, and for all of its rows to be stored.
+const importTimeout = 15 * time.Minute
 
-// uploads streams a file on to the connectors, which judge its size and the caller's permission.
-func (e *endpoint) uploads(connectors *url.URL, transport http.RoundTripper) http.Handler {
+// imports streams a file on to the connectors, which judge its size and the caller's permission.
+func (e *endpoint) imports(connectors *url.URL, transport http.RoundTripper) http.Handler {
 	proxy := &httputil.ReverseProxy{
 		Transport: transport,
 		Rewrite: func(r *httputil.ProxyRequest) {
@@ -36,8 +36,8 @@ func (e *endpoint) uploads(connectors *url.URL, transport http.RoundTripper) htt
 			httpserver.WriteProblem(w, statusOf(err), err.Error())
 			return
 		}
-		httpserver.Allow(w, uploadTimeout)
-		ctx, cancel := context.WithTimeout(r.Context(), uploadTimeout)
+		httpserver.Allow(w, importTimeout)
+		ctx, cancel := context.WithTimeout(r.Context(), importTimeout)
 		defer cancel()
 		r = r.Clone(ctx)
 		r.Header.Set("Authorization", authorization)
