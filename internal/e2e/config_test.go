@@ -85,6 +85,19 @@ func TestABusinessKeyIsKeptOnceCataloguedAndOnlyInItsTenant(t *testing.T) {
 	require.Equal(t, []string{"cargo", "curso"}, cortex.Admin.Query(`{ catalogEntries { key } }`).Strings("catalogEntries.#.key"))
 }
 
+func TestTheMapOfACRMIsUnambiguousAndReachesAConsumer(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	published := cortex.Subscribe(facts.InstitutionalExchange, "institutional.pipeline.*")
+	const create = `createPipeline(input: {name: %[1]q, externalId: %[1]q, lanes: [{name: "Novo", externalId: "N", state: NEW} %[2]s]})`
+
+	require.Equal(t, "BAD_INPUT lane_repeated", refusal(cortex.Admin, create, "Geral", `{name: "Outro", externalId: "n", state: NEW}`))
+	made(cortex.Admin, create, "Geral", "")
+	require.Equal(t, "CONFLICT pipeline_condition_taken", refusal(cortex.Admin, create, "Polo", ""))
+
+	require.JSONEq(t, `[1, "Geral", ["N"]]`, published(1)[0].Get("data.[version,config.name,config.lanes.#.external_id]").Raw)
+}
+
 func TestTheReplicaKeepsTheHighestVersionAndCanBeRefilled(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.StartOwn(t)

@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/google/uuid"
@@ -10,6 +11,12 @@ import (
 	"cortex/internal/devstack/teststack"
 	"cortex/internal/e2e"
 	"cortex/internal/facts"
+	"cortex/internal/identity/accesslog"
+	"cortex/internal/identity/directory"
+	"cortex/internal/identity/people"
+	"cortex/internal/platform/ids"
+	"cortex/internal/platform/pii"
+	"cortex/internal/platform/token"
 )
 
 const revealQuery = `query($ref: ID!) {
@@ -86,6 +93,7 @@ func TestResolveSaysWhatAnIDStandsForWithoutAnAuditRow(t *testing.T) {
 	require.Equal(t, "null", cortex.Admin.Query(revealQuery, "ref", lead).Get("revealPerson").Raw)
 
 	ana := browser.Submit(Form{"name": "Ana Lima", "email": "ana@example.com"})
+	require.EqualValues(t, 7, uuid.MustParse(ana.PersonID).Version())
 	for _, ref := range []string{lead, ana.PersonID} {
 		require.JSONEq(t, `{"state": "PERSON", "personId": "`+ana.PersonID+`", "status": "IDENTIFIED"}`, resolve(ref))
 	}
@@ -111,6 +119,26 @@ func TestSearchIsExactOnIdentifiersByWordOnNamesAndAlwaysAudited(t *testing.T) {
 	require.Equal(t, []string{"FORBIDDEN"}, cortex.Viewer.Try(find, "term", "Lima").Codes())
 	require.Equal(t, len(searches), cortex.Count(facts.Identity, "pii_access_log WHERE operation = 'search'"))
 	require.Equal(t, 5, cortex.Count(facts.Identity, "pii_access_subjects WHERE person_id = $1", ana))
+}
+
+func TestASearchReadsPastSomebodyWhoGaveTheNameManyTimes(t *testing.T) {
+	t.Parallel()
+	w := &world{t: t, store: newStore(t), tenant: ids.New()}
+	ana, sent := w.arrive(receive(ids.New()), Form{"name": "Ana Lima"}), receive(ids.New())
+	spellings := make([]pii.Field, 250) // more than two of the search's pages
+	for i := range spellings {
+		spellings[i] = pii.Field{Kind: pii.Name, Value: pii.Text(fmt.Sprintf("Bruno %c%c Lima", 'a'+i/26, 'a'+i%26))}
+	}
+	require.NoError(t, w.store.Change(t.Context(), w.tenant, ids.New(), func(l *people.Ledger) error {
+		return l.Identify(t.Context(), sent, spellings, facts.Declared)
+	}))
+
+	caller := token.Caller{Tenant: w.tenant, Permissions: []string{directory.RevealPermission}}
+	found, err := directory.Directory{DB: w.store.DB, Vault: w.store.Vault}.Find(t.Context(), caller, accesslog.MergeReview, "Lima")
+
+	require.NoError(t, err)
+	require.Len(t, found, 2)
+	require.Contains(t, found, ana)
 }
 
 func TestEachCallerHasAnHourlyBudgetOfRevealsAndAProgramCanBeGrantedMore(t *testing.T) {
