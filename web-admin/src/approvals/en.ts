@@ -61,7 +61,7 @@ export const en = {
     REJECT: "The requester sees your note.",
     WITHDRAW: "Nobody will be able to approve it.",
   },
-  onlyReject: "This is above your limit, and nobody is above you in the chain. You can only reject it.",
+  onlyReject: "You can only reject this: it has expired, or is above your limit with nobody above you in the chain.",
   notYours: "You cannot decide this: you have no limit, or it has gone up beyond yours.",
   limits: {
     empty: "No role may approve discounts yet",

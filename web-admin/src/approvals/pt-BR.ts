@@ -63,7 +63,7 @@ export const ptBR: typeof en = {
     REJECT: "Quem pediu verá a sua justificativa.",
     WITHDRAW: "Ninguém mais poderá aprová-lo.",
   },
-  onlyReject: "Isto está acima da sua alçada, e não há ninguém acima de você na cadeia. Você só pode rejeitar.",
+  onlyReject: "Você só pode rejeitar: o pedido venceu, ou está acima da sua alçada sem ninguém acima na cadeia.",
   notYours: "Você não pode decidir: não tem alçada, ou o pedido já subiu além da sua.",
   limits: {
     empty: "Nenhum papel pode aprovar descontos ainda",

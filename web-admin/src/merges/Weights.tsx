@@ -105,6 +105,7 @@ function WeightsForm({ current, past, refresh }: { current: Version; past: boole
   const t = useStrings();
   const client = useClient();
   const readOnly = !useCan("leads.matching.manage") || past;
+  const masked = !useCan("leads.contacts.reveal");
   const [opened, { open, close }] = useDisclosure();
   const [typed, setTyped] = useState(
     Object.fromEntries(current.weights.map(({ name, value }) => [name, String(value)])),
@@ -168,7 +169,7 @@ function WeightsForm({ current, past, refresh }: { current: Version; past: boole
                       label={t("weights.placeholders")}
                       description={t("weights.placeholdersWhy")}
                       rows={3}
-                      readOnly={readOnly}
+                      readOnly={readOnly || masked}
                       value={lines}
                       onChange={({ target }) => {
                         setLines(target.value);
