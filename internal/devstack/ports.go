@@ -16,19 +16,25 @@ const firstPort, lastPort = 20000, 29999
 // holding the UDP ports of the same numbers.
 type portClaims []*net.UDPConn
 
-func (c *portClaims) claim(ctx context.Context, count int) error {
+// claim returns the first of count ports in a row.
+func (c *portClaims) claim(ctx context.Context, count int) (int, error) {
 	var refusal error
-	for _, offset := range rand.Perm(lastPort - firstPort + 1) {
-		claim, err := claimPort(ctx, firstPort+offset)
-		if err != nil {
-			refusal = err
-			continue
+	for _, offset := range rand.Perm(lastPort - firstPort + 2 - count) {
+		var row portClaims
+		for len(row) < count {
+			claim, err := claimPort(ctx, firstPort+offset+len(row))
+			if err != nil {
+				refusal = errors.Join(err, row.release())
+				break
+			}
+			row = append(row, claim)
 		}
-		if *c = append(*c, claim); len(*c) == count {
-			return nil
+		if len(row) == count {
+			*c = append(*c, row...)
+			return firstPort + offset, nil
 		}
 	}
-	return fmt.Errorf("find free ports between %d and %d: %w", firstPort, lastPort, refusal)
+	return 0, fmt.Errorf("find free ports between %d and %d: %w", firstPort, lastPort, refusal)
 }
 
 func claimPort(ctx context.Context, port int) (*net.UDPConn, error) {
@@ -45,8 +51,6 @@ func claimPort(ctx context.Context, port int) (*net.UDPConn, error) {
 	}
 	return claim, nil
 }
-
-func (c *portClaims) port(i int) int { return (*c)[i].LocalAddr().(*net.UDPAddr).Port }
 
 func (c *portClaims) release() (err error) {
 	for _, claim := range *c {

@@ -38,6 +38,9 @@ type command struct {
 	// cannot recover a quorum queue that was declared just before a SIGKILL.
 	stopSignal syscall.Signal
 	killSignal syscall.Signal // for when it does not comply
+
+	// isGuest holds it to more: one stopSignal must do, and it must then exit with 0.
+	isGuest bool
 }
 
 // A process is a started command.
@@ -123,6 +126,9 @@ func (p *process) awaitReady(ctx context.Context, probe func(context.Context) er
 // stop returns once the process is gone. Signalling our own child fails only
 // when it has already exited.
 func (p *process) stop() error {
+	if p.isGuest {
+		return p.stopGuest()
+	}
 	deadline := time.After(stopTimeout)
 	for {
 		_ = p.handle.Signal(p.stopSignal)
@@ -136,6 +142,16 @@ func (p *process) stop() error {
 			return fmt.Errorf("%s was killed, having failed to stop within %s; see %s", p.name(), stopTimeout, p.log)
 		}
 	}
+}
+
+// kill returns once the process is gone, and fails if it was gone before.
+func (p *process) kill() error {
+	err := p.handle.Signal(p.killSignal)
+	<-p.done
+	if err != nil {
+		return p.withLog(errors.Join(fmt.Errorf("%s had ended by itself", p.name()), p.err))
+	}
+	return nil
 }
 
 // stopAll stops processes, the last started first.

@@ -1,6 +1,7 @@
 package devstack
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -14,7 +15,7 @@ import (
 	amqp "github.com/rabbitmq/amqp091-go"
 )
 
-const rabbitMQUser = "admin"
+const rabbitMQUser, rabbitMQNode = "admin", "cortex@localhost"
 
 const rabbitMQConfig = `listeners.tcp.1 = %[1]s:%[2]d
 management.tcp.ip = %[1]s
@@ -92,7 +93,7 @@ func (r *rabbitMQ) environment(home string) []string {
 		// Unlike RabbitMQ's own variables, this also binds the short-lived nodes that it starts.
 		"ERL_AFLAGS=-start_epmd false -kernel inet_dist_use_interface {127,0,0,1}",
 
-		"RABBITMQ_NODENAME=cortex@localhost",
+		"RABBITMQ_NODENAME=" + rabbitMQNode,
 		"RABBITMQ_DIST_PORT=" + strconv.Itoa(r.distributionPort),
 		"RABBITMQ_CONF_ENV_FILE=" + filepath.Join(home, "rabbitmq-env.conf"),
 		"RABBITMQ_CONFIG_FILE=" + filepath.Join(home, "rabbitmq.conf"),
@@ -107,6 +108,19 @@ func (r *rabbitMQ) environment(home string) []string {
 		// The cores are shared: schedulers neither spin nor pin themselves.
 		"RABBITMQ_SERVER_ERL_ARGS=+pc unicode +sbwt none +sbwtdcpu none +sbwtdio none",
 	}
+}
+
+// hasSavedQueueNames fails for about a second after a quorum queue is declared.
+// RabbitMQ confirms the queue and its messages at once, but keeps the name that
+// its log is found by in a DETS table that it saves later.
+func (r *rabbitMQ) hasSavedQueueNames(context.Context) error {
+	// The third word of a DETS file is 1 while it has no unsaved change.
+	const savedAt, saved = 8, "\x00\x00\x00\x01"
+	table, err := os.ReadFile(r.folder.path("rabbitmq", "data", rabbitMQNode, "quorum", rabbitMQNode, "names.dets"))
+	if err == nil && !bytes.HasPrefix(table[min(savedAt, len(table)):], []byte(saved)) {
+		return errors.New("the names of its queues are not on disk yet")
+	}
+	return err
 }
 
 func (r *rabbitMQ) pingEpmd(ctx context.Context) error {

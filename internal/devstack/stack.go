@@ -6,7 +6,6 @@ package devstack
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"net/url"
 	"strconv"
@@ -35,13 +34,16 @@ type Options struct {
 	NoFsync bool
 }
 
-// A Stack is a running PostgreSQL and RabbitMQ. Either can be stopped and
-// started again on its own, to stage an outage.
+// A Stack is a running PostgreSQL and RabbitMQ. Either can be stopped or
+// crashed, and started again on its own, to stage an outage.
 type Stack struct {
 	Postgres *Server
 	RabbitMQ *Server
 
 	endpoints Endpoints
+	folder    *folder
+	ports     portClaims
+	guests    []*Server
 	stop      func() error
 }
 
@@ -60,29 +62,31 @@ func Start(ctx context.Context, dir string, opts Options) (*Stack, error) {
 	if err != nil {
 		return nil, err
 	}
-	var ports portClaims
-	release := func() error { return errors.Join(ports.release(), folder.close()) }
+	s := &Stack{folder: folder}
+	release := func() error { return errors.Join(s.ports.release(), folder.close()) }
 
 	passwords, err := folder.passwords()
-	if err == nil {
-		err = ports.claim(ctx, 5)
+	if err != nil {
+		return nil, errors.Join(err, release())
 	}
+	port, err := s.ClaimPorts(ctx, 5)
 	if err != nil {
 		return nil, errors.Join(err, release())
 	}
 
-	db := &postgres{bin: installed.postgresBin, folder: folder, password: passwords.Postgres, port: ports.port(0), noFsync: opts.NoFsync}
+	db := &postgres{bin: installed.postgresBin, folder: folder, password: passwords.Postgres, port: port, noFsync: opts.NoFsync}
 	broker := &rabbitMQ{
 		install: installed.rabbitMQ, folder: folder, password: passwords.RabbitMQ,
-		amqpPort: ports.port(1), managementPort: ports.port(2), epmdPort: ports.port(3), distributionPort: ports.port(4),
+		amqpPort: port + 1, managementPort: port + 2, epmdPort: port + 3, distributionPort: port + 4,
 	}
-	s := &Stack{
-		Postgres:  &Server{name: "PostgreSQL", launch: db.launch},
-		RabbitMQ:  &Server{name: "RabbitMQ", launch: broker.launch},
-		endpoints: Endpoints{Postgres: db.url(), AMQP: broker.amqpURL(), Management: broker.managementURL()},
-	}
-	s.stop = sync.OnceValue(func() error {
-		return errors.Join(s.RabbitMQ.retire(), s.Postgres.retire(), release())
+	s.Postgres = &Server{name: "PostgreSQL", launch: db.launch}
+	s.RabbitMQ = &Server{name: "RabbitMQ", launch: broker.launch, canRecover: broker.hasSavedQueueNames}
+	s.endpoints = Endpoints{Postgres: db.url(), AMQP: broker.amqpURL(), Management: broker.managementURL()}
+	s.stop = sync.OnceValue(func() (err error) {
+		for _, guest := range s.guests {
+			err = errors.Join(err, guest.retire())
+		}
+		return errors.Join(err, s.RabbitMQ.retire(), s.Postgres.retire(), release())
 	})
 
 	group, ctx := errgroup.WithContext(ctx)
@@ -97,60 +101,15 @@ func Start(ctx context.Context, dir string, opts Options) (*Stack, error) {
 // Endpoints returns the stack's URLs, which hold for as long as the stack does.
 func (s *Stack) Endpoints() Endpoints { return s.endpoints }
 
-// Stop shuts both servers down, waits until none of their processes is left,
+// ClaimPorts returns the first of count free ports in a row, which no other stack
+// takes until this one stops. It is not safe for concurrent use.
+func (s *Stack) ClaimPorts(ctx context.Context, count int) (int, error) {
+	return s.ports.claim(ctx, count)
+}
+
+// Stop shuts every server down, waits until none of their processes is left,
 // and frees the folder. Calling it again is harmless.
 func (s *Stack) Stop() error { return s.stop() }
-
-// A Server is one of a stack's two servers. It is safe for concurrent use.
-type Server struct {
-	name string
-	// launch returns the processes it started, in order, even when it fails.
-	launch func(context.Context) ([]*process, error)
-
-	mu      sync.Mutex
-	running []*process
-	retired bool
-}
-
-// Start brings a stopped server back, on the same ports and with the same data,
-// and returns once it answers. It does nothing to a running server.
-func (s *Server) Start(ctx context.Context) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.retired {
-		return fmt.Errorf("start %s: its stack has been stopped", s.name)
-	}
-	if s.running != nil {
-		return nil
-	}
-
-	ctx, cancel := context.WithTimeout(ctx, startTimeout)
-	defer cancel()
-	started, err := s.launch(ctx)
-	if err != nil {
-		return errors.Join(fmt.Errorf("start %s: %w", s.name, err), stopAll(started))
-	}
-	s.running = started
-	return nil
-}
-
-// Stop shuts the server down, dropping its clients. It does nothing to a
-// stopped server.
-func (s *Server) Stop() error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	running := s.running
-	s.running = nil
-	return stopAll(running)
-}
-
-// retire stops the server for good, since its folder is about to be unlocked.
-func (s *Server) retire() error {
-	s.mu.Lock()
-	s.retired = true
-	s.mu.Unlock()
-	return s.Stop()
-}
 
 func address(port int) string { return net.JoinHostPort(loopback, strconv.Itoa(port)) }
 
