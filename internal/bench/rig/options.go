@@ -11,8 +11,8 @@ import (
 	"cortex/internal/demo"
 )
 
-// Ports come from above those of the tests, and below those that the kernel hands out.
-const firstPort, portsPerSystem, systems = 24000, 10, 500
+// Ports come from above those of the tests and of private stacks, and below those that the kernel hands out.
+const firstPort, portsPerSystem, systems = 30000, 10, 270
 
 // Options describes a system on free ports, with its data in dir, no sample leads and no rate limits.
 func Options(ctx context.Context, dir string) (demo.Options, error) {
