@@ -8,6 +8,7 @@ import (
 
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/platform/worker"
 )
 
 // Relay moves facts to the broker until ctx ends. Any number of replicas may run it.
@@ -19,7 +20,7 @@ func (o *Outbox) Relay(ctx context.Context, brokerURL string, log *slog.Logger) 
 		defer publishers[i].Close()
 	}
 
-	o.relay.Run(ctx, log.With("worker", "relay"), func(ctx context.Context) (bool, error) {
+	o.relay.Run(ctx, log.With("worker", "relay"), worker.Brief(func(ctx context.Context) (bool, error) {
 		if err := publishers[len(routes)-1].Connect(ctx); err != nil {
 			return false, err
 		}
@@ -48,5 +49,5 @@ func (o *Outbox) Relay(ctx context.Context, brokerURL string, log *slog.Logger) 
 			return nil
 		})
 		return len(messages) == broker.MaxBatch, err
-	})
+	}))
 }

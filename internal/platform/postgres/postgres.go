@@ -77,6 +77,10 @@ func openPool(ctx context.Context, url, schema string, mode pgx.QueryExecMode) (
 	config.ConnConfig.RuntimeParams["synchronous_commit"] = "on"
 	// A replica that vanishes without closing its connection must not keep its locks.
 	config.ConnConfig.RuntimeParams["idle_in_transaction_session_timeout"] = "60s"
+	// That timeout misses one that vanishes halfway through a batch, and the system's own probes start after two hours.
+	config.ConnConfig.RuntimeParams["tcp_keepalives_idle"] = "30"
+	config.ConnConfig.RuntimeParams["tcp_keepalives_interval"] = "10"
+	config.ConnConfig.RuntimeParams["tcp_keepalives_count"] = "3"
 	// Compiling a query, or starting workers for it, takes longer than these queries run.
 	config.ConnConfig.RuntimeParams["jit"] = "off"
 	config.ConnConfig.RuntimeParams["max_parallel_workers_per_gather"] = "0"

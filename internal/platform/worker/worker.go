@@ -52,9 +52,25 @@ func (l *Loop) Wake() {
 	}
 }
 
+// briefTimeout is also how long PostgreSQL keeps the locks of a client that has fallen silent.
+const briefTimeout = time.Minute
+
+// Step does some work, and reports whether there is more.
+type Step func(context.Context) (more bool, err error)
+
+// Brief gives up on a step after a minute. It is for one that takes a small batch and that others
+// wait for, which a silent connection would otherwise hold for as long as the slowest statement may take.
+func Brief(step Step) Step {
+	return func(ctx context.Context) (bool, error) {
+		ctx, cancel := context.WithTimeout(ctx, briefTimeout)
+		defer cancel()
+		return step(ctx)
+	}
+}
+
 // Run calls step until ctx ends: at once while it reports more work, and after
 // a growing pause while it fails.
-func (l *Loop) Run(ctx context.Context, log *slog.Logger, step func(context.Context) (more bool, err error)) {
+func (l *Loop) Run(ctx context.Context, log *slog.Logger, step Step) {
 	for failures := 0; ctx.Err() == nil; {
 		more, err := step(ctx)
 		if err != nil && ctx.Err() == nil {

@@ -71,7 +71,7 @@ func (w *Worker) Run(ctx context.Context, brokerURL string) {
 	publisher := broker.NewPublisher(brokerURL, facts.PIIExchange)
 	defer publisher.Close()
 
-	w.loop.Run(ctx, w.log, func(ctx context.Context) (more bool, err error) {
+	w.loop.Run(ctx, w.log, worker.Brief(func(ctx context.Context) (more bool, err error) {
 		// While the broker is away no row is touched, so all of them go the moment it is back.
 		if err := publisher.Connect(ctx); err != nil {
 			return false, err
@@ -84,7 +84,7 @@ func (w *Worker) Run(ctx context.Context, brokerURL string) {
 			return w.send(ctx, tx, publisher, due)
 		})
 		return more, err
-	})
+	}))
 }
 
 // takeDue locks the live rows that are due, and as many imported ones as fit in the window.

@@ -22,7 +22,7 @@ const Recount = `INSERT INTO recounts SELECT tenant_id, id FROM submissions WHER
 
 // Run keeps the totals up to date until ctx ends. Any number of replicas may run it.
 func Run(ctx context.Context, db *postgres.DB, log *slog.Logger) {
-	worker.NewLoop(time.Second).Run(ctx, log.With("worker", "totals"), func(ctx context.Context) (bool, error) { return Step(ctx, db) })
+	worker.NewLoop(time.Second).Run(ctx, log.With("worker", "totals"), worker.Brief(func(ctx context.Context) (bool, error) { return Step(ctx, db) }))
 }
 
 // Step counts one batch of each tenant's, and reports whether any has more.
