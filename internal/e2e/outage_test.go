@@ -105,6 +105,12 @@ func TestCaptureGoesOnWhileInstitutionalIsStopped(t *testing.T) {
 	cortex.Stop(facts.Tracking)
 	cortex.Start(facts.Tracking)
 
-	cortex.NewBrowser().Send(Form{"name": "Ana Lima", "email": "ana@example.com", "curso": "Direito"})
-	teststack.Await(t, "the person", func() bool { return cortex.Count(facts.Identity, "people") == 1 })
+	browser := cortex.NewBrowser()
+	browser.Visit("/")
+	browser.Send(Form{"name": "Ana Lima", "email": "ana@example.com", "curso": "Direito"})
+	require.Equal(t, http.StatusOK, cortex.Hook("application/json", `{"name": "Rui Prado", "email": "rui@example.com"}`).Status)
+
+	teststack.Await(t, "both people", func() bool { return cortex.Count(facts.Tracking, "submissions WHERE person_id IS NOT NULL") == 2 })
+	require.Equal(t, 1, cortex.Count(facts.Tracking, "events WHERE event_type = 'page_view'"))
+	require.Equal(t, 1, cortex.Count(facts.Tracking, "submissions WHERE business_fields->>'curso' = 'Direito'"))
 }
