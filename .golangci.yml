@@ -102,7 +102,7 @@ linters:
         wiring:
           files:
             - $all
-            - "!${base-path}/{cmd,internal/app,internal/admin,internal/doctor,internal/demo,internal/e2e,internal/bench}/**"
+            - "!${base-path}/{cmd,internal/app,internal/admin,internal/doctor,internal/demo,internal/e2e,internal/bench,internal/faultrun}/**"
           deny:
             - { pkg: cortex/internal/app, desc: &wiring "it holds every service, so importing it goes round the walls" }
             - { pkg: cortex/internal/admin, desc: *wiring }

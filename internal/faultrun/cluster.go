@@ -1,0 +1,176 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"golang.org/x/sync/errgroup"
+
+	"cortex/internal/app"
+	"cortex/internal/demo"
+	"cortex/internal/devstack"
+	"cortex/internal/facts"
+)
+
+// The servers, as the targets of faults.
+const postgres, rabbitMQ = "PostgreSQL", "RabbitMQ"
+
+const replicas = 2
+
+// portsPerSide has room for every listener of a side, and for its two wires after them.
+const portsPerSide = 20
+
+// cluster is two replicas of every service, on one PostgreSQL and one RabbitMQ.
+type cluster struct {
+	demo.System
+
+	// dir has every log.
+	dir   string
+	stack *devstack.Stack
+	sides []*side
+}
+
+// side is one replica of each service, as on one machine. Its services call each other, and share a wire to each server.
+type side struct {
+	settings app.Settings
+	services map[string]*devstack.Server
+	wires    map[string]*wire
+}
+
+// withCluster calls fn with a running cluster. Its folder, with every log, is kept only if something fails.
+func withCluster(ctx context.Context, fn func(*cluster) error) (err error) {
+	dir, err := os.MkdirTemp("", "cortex-faults-")
+	if err != nil {
+		return err
+	}
+	c := &cluster{dir: dir}
+	if err = c.start(ctx); err == nil {
+		err = fn(c)
+	}
+	if err = errors.Join(err, c.stop(context.WithoutCancel(ctx))); err != nil {
+		return fmt.Errorf("%w\nthe logs and the data are in %s", err, dir)
+	}
+	return os.RemoveAll(dir)
+}
+
+func (c *cluster) start(ctx context.Context) error {
+	var (
+		binary   = filepath.Join(c.dir, "cortex")
+		options  = demo.Options{Dir: c.dir, Empty: true, Settings: app.Defaults(0)}
+		settings app.Settings
+		group    errgroup.Group
+	)
+	options.Settings.Edge.RateLimit = 0
+	group.Go(func() error { return build(ctx, binary) })
+	group.Go(func() (err error) {
+		// A crashed process loses nothing that it has handed to the kernel, so waiting for the disk would prove no more.
+		if c.stack, err = devstack.Start(ctx, c.dir, devstack.Options{NoFsync: true}); err != nil {
+			return err
+		}
+		if options.Port, err = c.stack.ClaimPorts(ctx, replicas*portsPerSide); err != nil {
+			return err
+		}
+		settings, err = demo.Install(ctx, options, c.stack.Endpoints())
+		return err
+	})
+	err := group.Wait()
+	if err != nil {
+		return err
+	}
+
+	for i := range replicas {
+		if err := c.addSide(i, binary, settings, options.Port+i*portsPerSide); err != nil {
+			return err
+		}
+	}
+	if err := c.eachService(func(service *devstack.Server) error { return service.Start(ctx) }); err != nil {
+		return err
+	}
+	if c.System, err = demo.Describe(settings, c.stack.Endpoints()); err != nil {
+		return err
+	}
+	c.Tenants, err = demo.OpenTenants(ctx, options, settings, c.Edge)
+	return err
+}
+
+func build(ctx context.Context, binary string) error {
+	if output, err := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-ldflags=-s", "-o", binary, "cortex/cmd/cortex").CombinedOutput(); err != nil { //nolint:gosec // the path is our own
+		return fmt.Errorf("build cortex: %w\n%s", err, output)
+	}
+	return nil
+}
+
+func (c *cluster) addSide(i int, binary string, settings app.Settings, port int) error {
+	s := &side{settings: settings.On(port), services: map[string]*devstack.Server{}, wires: map[string]*wire{}}
+	c.sides = append(c.sides, s)
+	for offset, server := range []struct{ name, url string }{{postgres, c.stack.Endpoints().Postgres}, {rabbitMQ, c.stack.Endpoints().AMQP}} {
+		laid, err := newWire(port+portsPerSide-1-offset, server.url)
+		if err != nil {
+			return err
+		}
+		s.wires[server.name] = laid
+	}
+	s.settings.AdminDatabaseURL, s.settings.AdminBrokerURL = "", ""
+	for _, service := range s.settings.Services() {
+		service.DatabaseURL, service.BrokerURL = s.wires[postgres].carry(service.DatabaseURL), s.wires[rabbitMQ].carry(service.BrokerURL)
+	}
+
+	// A service's last listener opens when all of it has started.
+	for name, listener := range map[string]string{
+		facts.Tracking: s.settings.EdgeListen, facts.Identity: s.settings.Identity.Listen, facts.Institutional: s.settings.Institutional.Listen,
+		facts.Connectors: s.settings.HooksListen, app.Gateway: s.settings.GatewayListen,
+	} {
+		s.services[name] = c.stack.Add(devstack.Guest{
+			Name: fmt.Sprint(name, "-", i), Path: binary, Args: []string{"serve", name}, Env: s.settings.Environment(),
+			Ready: func(ctx context.Context) error { return check(ctx, listener, "/healthz") },
+		})
+	}
+	return nil
+}
+
+// check fails unless a listener answers 200 at the path.
+func check(ctx context.Context, listener, path string) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+listener+path, http.NoBody)
+	if err != nil {
+		return err
+	}
+	request.Close = true
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return fmt.Errorf("%s answered %s", path, response.Status)
+	}
+	return nil
+}
+
+// stop fails if a service has died unasked, or does not exit with 0.
+func (c *cluster) stop(ctx context.Context) error {
+	if c.stack == nil {
+		return nil
+	}
+	err := c.eachService((*devstack.Server).Stop)
+	for _, s := range c.sides {
+		for _, w := range s.wires {
+			w.cut()
+		}
+	}
+	return errors.Join(err, c.stack.RabbitMQ.Crash(ctx), c.stack.Stop()) // an orderly stop would take seconds
+}
+
+func (c *cluster) eachService(fn func(*devstack.Server) error) error {
+	var group errgroup.Group
+	for _, s := range c.sides {
+		for _, service := range s.services {
+			group.Go(func() error { return fn(service) })
+		}
+	}
+	return group.Wait()
+}

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"cortex/internal/app"
+)
+
+// size is how much a run does.
+type size struct {
+	// requests is the least that are acknowledged. Traffic also lasts as long as the faults do.
+	requests int64
+	// browsers send at once. Each visit has visitLength requests, and at most one form.
+	browsers, visitLength int
+	// rounds is how often each kind of fault strikes each of its targets, for up to longest.
+	rounds  int
+	longest time.Duration
+	// endsInBlackHole adds a fault that only the services' own timeouts can mend, which takes them a minute.
+	endsInBlackHole bool
+}
+
+var (
+	short = size{requests: 1000, browsers: 8, visitLength: 8, rounds: 1, longest: time.Second}
+	long  = size{requests: 100_000, browsers: 64, visitLength: 25, rounds: 4, longest: 5 * time.Second, endsInBlackHole: true}
+)
+
+type kind string
+
+const (
+	kill      kind = "kill -9"
+	terminate kind = "SIGTERM"
+	crash     kind = "crash"
+	cut       kind = "cut"
+	slow      kind = "slow"
+	// deafen lets requests through but not their answers, so that work is done and its sender cannot know.
+	deafen kind = "deafen"
+)
+
+// fault is one thing going wrong for a while.
+type fault struct {
+	kind   kind
+	target string
+	sides  []int
+	lasts  time.Duration
+}
+
+func (f fault) String() string {
+	if f.kind == crash {
+		return fmt.Sprintf("%s %s for %s", f.kind, f.target, f.lasts)
+	}
+	return fmt.Sprintf("%s %s on sides %v for %s", f.kind, f.target, f.sides, f.lasts)
+}
+
+// plan returns two rows of faults that are played side by side, so that services also die during an outage.
+func (s size) plan(seed uint64) (ofServices, ofServers []fault) {
+	random := source(seed, "faults", 0)
+	row := func(kinds []kind, targets []string) (faults []fault) {
+		for range s.rounds {
+			for _, k := range kinds {
+				for _, target := range targets {
+					lasts := s.longest * time.Duration(2+random.IntN(9)) / 10
+					faults = append(faults, fault{k, target, [][]int{{0}, {1}, {0, 1}}[random.IntN(3)], lasts})
+				}
+			}
+		}
+		random.Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
+		return faults
+	}
+	return row([]kind{kill, terminate}, app.Names), row([]kind{crash, cut, slow, deafen}, []string{postgres, rabbitMQ})
+}
+
+// source returns the chances of the nth of something, which do not depend on what else has been drawn.
+func source(seed uint64, of string, n int) *rand.Rand {
+	return rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Append(nil, seed, of, n)))) //nolint:gosec // it must be repeatable
+}

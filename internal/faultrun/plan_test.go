@@ -1,0 +1,32 @@
+package main
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"cortex/internal/app"
+)
+
+func TestASeedFixesTheFaultsAndEachSizeHasEveryKind(t *testing.T) {
+	t.Parallel()
+	all := func(s size, seed uint64) []fault {
+		ofServices, ofServers := s.plan(seed)
+		return slices.Concat(ofServices, ofServers)
+	}
+	require.Equal(t, all(long, 7), all(long, 7))
+	require.NotEqual(t, all(long, 7), all(long, 8))
+	require.GreaterOrEqual(t, len(all(long, 7)), 50)
+
+	struck := map[kind][]string{}
+	for _, f := range all(short, 7) {
+		struck[f.kind] = append(struck[f.kind], f.target)
+	}
+	for _, k := range []kind{kill, terminate} {
+		require.ElementsMatch(t, app.Names, struck[k], k)
+	}
+	for _, k := range []kind{crash, cut, slow, deafen} {
+		require.ElementsMatch(t, []string{postgres, rabbitMQ}, struck[k], k)
+	}
+}

@@ -1,0 +1,150 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"cortex/internal/bench/rig"
+	"cortex/internal/facts"
+)
+
+const pollInterval = 100 * time.Millisecond
+
+// run is one seed at one size.
+type run struct {
+	*cluster
+	size
+
+	seed      uint64
+	log       *log.Logger
+	visitors  *visitors
+	operators []operator
+	ledger    *ledger
+
+	visits, faults atomic.Int64
+}
+
+func newRun(c *cluster, s size, seed uint64, log *log.Logger) *run {
+	r := &run{cluster: c, size: s, seed: seed, log: log, ledger: newLedger()}
+	r.visitors = newVisitors(c, r.ledger)
+	return r
+}
+
+// play sends the traffic, strikes the faults, and returns what is wrong afterwards.
+func (r *run) play(ctx context.Context) error {
+	r.log.Println("seed", r.seed)
+	defer r.visitors.client.CloseIdleConnections()
+	if err := r.signIn(ctx); err != nil {
+		return err
+	}
+
+	var (
+		started         = time.Now()
+		over            atomic.Bool
+		group, together = errgroup.WithContext(ctx)
+	)
+	for range r.browsers {
+		group.Go(func() (err error) {
+			for err == nil && !over.Load() {
+				err = r.visitors.play(together, r.nextVisit())
+			}
+			return err
+		})
+	}
+	for _, o := range r.operators {
+		defer o.Close()
+		group.Go(func() error {
+			o.work(together, &over)
+			return nil
+		})
+	}
+	group.Go(func() error {
+		defer over.Store(true)
+		return r.strikeAll(together)
+	})
+	if err := group.Wait(); err != nil {
+		return err
+	}
+
+	ended := time.Now()
+	r.log.Printf("%d faults in %s; %s", r.faults.Load(), ended.Sub(started).Round(time.Second), r.ledger)
+	if err := errors.Join(r.catchUp(ctx), r.audit(ctx)); err != nil {
+		return fmt.Errorf("seed %d:\n%w", r.seed, err)
+	}
+	r.log.Printf("nothing lost, doubled or left behind; caught up and checked in %s", time.Since(ended).Round(time.Second))
+	return nil
+}
+
+func (r *run) strikeAll(ctx context.Context) error {
+	ofServices, ofServers := r.plan(r.seed)
+	group, together := errgroup.WithContext(ctx)
+	group.Go(func() error { return r.strikeRow(together, ofServices, r.awaitCapture) })
+	group.Go(func() error { return r.strikeRow(together, ofServers, r.awaitDelivery) })
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	// Last, so that no later restart frees a worker that it has left waiting.
+	if r.endsInBlackHole {
+		if err := r.outlastBlackHole(ctx); err != nil {
+			return err
+		}
+	}
+	return r.awaitRequests(ctx, r.requests)
+}
+
+func (r *run) outlastBlackHole(ctx context.Context) error {
+	r.log.Printf("fault %d, after %d requests: every open connection goes silent for good", r.faults.Add(1), r.ledger.requests.Load())
+	struck := time.Now()
+	r.blackHole()
+	// Twice, because answers that were already on their way can pass for a recovery.
+	for _, await := range []func(context.Context) error{r.awaitCapture, r.awaitCapture, r.awaitDelivery} {
+		if err := await(ctx); err != nil {
+			return fmt.Errorf("after the silence: %w", err)
+		}
+	}
+	r.log.Printf("capture and matching are back after %s", time.Since(struck).Round(time.Second))
+	return nil
+}
+
+// strikeRow spreads faults over the requests. Each waits for the last one's harm to pass, or it might find nothing at work.
+func (r *run) strikeRow(ctx context.Context, faults []fault, awaitRecovery func(context.Context) error) error {
+	for i, f := range faults {
+		if err := r.awaitRequests(ctx, r.requests*int64(i+1)/int64(len(faults)+1)); err != nil {
+			return err
+		}
+		r.log.Printf("fault %d, after %d requests: %s", r.faults.Add(1), r.ledger.requests.Load(), f)
+		if err := r.strike(ctx, f); err != nil {
+			return fmt.Errorf("%s: %w", f, err)
+		}
+		if err := awaitRecovery(ctx); err != nil {
+			return fmt.Errorf("after %s: %w", f, err)
+		}
+	}
+	return nil
+}
+
+func (r *run) awaitRequests(ctx context.Context, count int64) error {
+	return rig.Await(ctx, "the edge to acknowledge requests", pollInterval, func() (bool, error) { return r.ledger.requests.Load() >= count, nil })
+}
+
+func (r *run) awaitCapture(ctx context.Context) error {
+	return r.awaitRequests(ctx, r.ledger.requests.Load()+int64(r.browsers))
+}
+
+// awaitDelivery returns once another form has been to identity and back.
+func (r *run) awaitDelivery(ctx context.Context) error {
+	var first []string
+	return rig.Await(ctx, "identity to answer a form", 3*pollInterval, func() (bool, error) {
+		delivered, err := r.query(ctx, facts.Tracking, `SELECT count(*) FROM capture_inbox WHERE status = 'delivered'`)
+		if first == nil {
+			first = delivered
+		}
+		return err == nil && delivered[0] != first[0], err
+	})
+}
