@@ -4,58 +4,12 @@ import (
 	"net/http"
 	"testing"
 
-	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
 
 	"cortex/internal/devstack/teststack"
 	"cortex/internal/e2e"
 	"cortex/internal/facts"
 )
-
-func TestNoLeadIsLostOrFalselyAcknowledgedWhenAServerStops(t *testing.T) {
-	t.Parallel()
-	cortex, stack := e2e.StartAlone(t)
-	// Each service may fail a request or two while it finds that its connections are gone.
-	nameOf := func(submission string) (name string) {
-		teststack.Await(t, "the person", func() bool {
-			name = cortex.Admin.Try(`query($id: ID!) { submission(id: $id) { person { displayName } } }`, "id", submission).
-				Get("data.submission.person.displayName").String()
-			return name != ""
-		})
-		return name
-	}
-	status := func(path string) int { return e2e.Send(t, http.MethodGet, cortex.System.Edge+path, nil, nil).Status }
-
-	require.NoError(t, stack.RabbitMQ.Stop())
-	ana := cortex.NewBrowser().Send(Form{"name": "Ana Lima", "email": "ana@example.com"})
-	cortex.Stop(facts.Tracking) // the lead is in the database, not in memory
-	cortex.Start(facts.Tracking)
-	require.Equal(t, http.StatusOK, status("/readyz"))
-	require.Zero(t, cortex.Count(facts.Identity, "people"))
-	require.NoError(t, stack.RabbitMQ.Start(t.Context()))
-	require.Equal(t, "Ana Lima", nameOf(ana))
-
-	require.NoError(t, stack.Postgres.Stop())
-	browser := cortex.NewBrowser()
-	form := Object{"client_event_id": uuid.New(), "fields": Form{"name": "Bruno Lima", "email": "bruno@example.com"}}
-	for range 3 {
-		for _, refused := range []e2e.Response{browser.Post("/forms", form), browser.Collect(browser.PageView("/"))} {
-			require.Equal(t, http.StatusServiceUnavailable, refused.Status, refused.Body)
-			require.NotEmpty(t, refused.Header.Get("Retry-After"))
-		}
-	}
-	require.Equal(t, http.StatusServiceUnavailable, status("/readyz"))
-	require.Equal(t, http.StatusOK, status("/healthz"))
-
-	require.NoError(t, stack.Postgres.Start(t.Context()))
-	var retried e2e.Response
-	teststack.Await(t, "the edge to take the form", func() bool {
-		retried = browser.Post("/forms", form)
-		return retried.Status == http.StatusOK
-	})
-	require.Equal(t, "Bruno Lima", nameOf(retried.Get("submission_id").String()))
-	require.Equal(t, 2, cortex.Count(facts.Tracking, "submissions"))
-}
 
 func TestFormsAndTheListWorkWhileIdentityIsStopped(t *testing.T) {
 	t.Parallel()

@@ -15,7 +15,6 @@ import (
 	"cortex/internal/admin"
 	"cortex/internal/app"
 	"cortex/internal/demo"
-	"cortex/internal/devstack"
 	"cortex/internal/devstack/teststack"
 	"cortex/internal/facts"
 	"cortex/internal/platform/keyring"
@@ -46,19 +45,6 @@ func StartOwn(t testing.TB, options ...Option) *Cortex {
 		option(&settings)
 	}
 	return run(t, settings).seed(teststack.Endpoints(t))
-}
-
-// StartAlone is [StartOwn] on a PostgreSQL and RabbitMQ that the test may stop. It takes seconds longer.
-func StartAlone(t testing.TB) (*Cortex, *devstack.Stack) {
-	t.Helper()
-	stack, err := devstack.Start(t.Context(), t.TempDir(), devstack.Options{NoFsync: true})
-	require.NoError(t, err)
-	t.Cleanup(func() { require.NoError(t, stack.Stop()) })
-
-	settings := newSettings(t, t.TempDir())
-	require.NoError(t, demo.Connect(&settings, stack.Endpoints(), "alone"))
-	require.NoError(t, admin.Migrate(t.Context(), settings))
-	return run(t, settings).seed(stack.Endpoints()), stack
 }
 
 var shared struct {

@@ -53,13 +53,13 @@ var againstTheBacklog = []sabotage{
 // requireEachCheckCanFail spoils a run that has passed.
 func requireEachCheckCanFail(t *testing.T, r *run) {
 	t.Helper()
-	requireFound := func(harms []sabotage, check func() error, findings ...string) {
+	requireFound := func(harms []sabotage, look func() error, findings ...string) {
 		for _, harm := range harms {
 			_, err := r.query(t.Context(), harm.service, harm.statement)
 			require.NoError(t, err, harm.statement)
 			findings = append(findings, harm.findings...)
 		}
-		found := check()
+		found := look()
 		for _, finding := range findings {
 			require.ErrorContains(t, found, finding)
 		}
