@@ -1,6 +1,7 @@
 package outbox
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"slices"
@@ -24,7 +25,10 @@ func (o *Outbox) Relay(ctx context.Context, brokerURL string, log *slog.Logger) 
 		if err := publishers[len(routes)-1].Connect(ctx); err != nil {
 			return false, err
 		}
-		var messages []broker.Message
+		var (
+			messages []broker.Message
+			refusal  error // kept apart, or a broker out of reach would be logged as the database
+		)
 		// The rows are gone only if this commits, which is after the broker's confirms.
 		err := o.db.AcrossTenants(ctx, func(tx *postgres.Tx) error {
 			err := tx.NewRaw(`
@@ -42,12 +46,12 @@ func (o *Outbox) Relay(ctx context.Context, brokerURL string, log *slog.Logger) 
 				byRoute[i] = append(byRoute[i], message)
 			}
 			for i, own := range byRoute {
-				if err := publishers[i].Publish(ctx, own); err != nil {
-					return err
+				if refusal = publishers[i].Publish(ctx, own); refusal != nil {
+					return refusal
 				}
 			}
 			return nil
 		})
-		return len(messages) == broker.MaxBatch, err
+		return len(messages) == broker.MaxBatch, cmp.Or(refusal, err)
 	}))
 }
