@@ -47,7 +47,11 @@ func command() *cobra.Command {
 				seed = rand.Uint64N(1_000_000) //nolint:gosec // it is printed
 			}
 			return withCluster(cmd.Context(), func(c *cluster) error {
-				return newRun(c, chosen, seed, log.New(cmd.OutOrStdout(), "", log.Ltime)).play(cmd.Context())
+				r, err := newRun(cmd.Context(), c, chosen, seed, log.New(cmd.OutOrStdout(), "", log.Ltime))
+				if err != nil {
+					return err
+				}
+				return r.play(cmd.Context())
 			})
 		},
 	}

@@ -30,19 +30,17 @@ type run struct {
 	visits, faults atomic.Int64
 }
 
-func newRun(c *cluster, s size, seed uint64, log *log.Logger) *run {
+// newRun needs a cluster in which nothing has gone wrong yet.
+func newRun(ctx context.Context, c *cluster, s size, seed uint64, log *log.Logger) (*run, error) {
 	r := &run{cluster: c, size: s, seed: seed, log: log, ledger: newLedger()}
 	r.visitors = newVisitors(c, r.ledger)
-	return r
+	return r, r.signIn(ctx)
 }
 
 // play sends the traffic, strikes the faults, and returns what is wrong afterwards.
 func (r *run) play(ctx context.Context) error {
 	r.log.Println("seed", r.seed)
 	defer r.visitors.client.CloseIdleConnections()
-	if err := r.signIn(ctx); err != nil {
-		return err
-	}
 
 	var (
 		started         = time.Now()

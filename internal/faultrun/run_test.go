@@ -23,7 +23,8 @@ func TestNothingAcknowledgedIsLostToAnyFault(t *testing.T) {
 	c := &cluster{dir: t.TempDir()}
 	t.Cleanup(func() { require.NoError(t, c.stop(context.WithoutCancel(t.Context()))) })
 	require.NoError(t, c.start(t.Context()))
-	r := newRun(c, short, 1, log.New(t.Output(), "", log.Ltime))
+	r, err := newRun(t.Context(), c, short, 1, log.New(t.Output(), "", log.Ltime))
+	require.NoError(t, err)
 
 	requireDrain(t, r)
 	requireCaptureWithoutTheBroker(t, r)
