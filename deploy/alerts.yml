@@ -15,14 +15,14 @@ groups:
         expr: max without (instance) (cortex_inbox_rows{state="retained"}) > 0
         labels: { severity: page }
         annotations:
-          summary: "{{ $value }} submissions got no answer in a day, and are no longer sent."
+          summary: "Submissions that got no answer in a day, and are no longer sent: {{ $value }}."
           description: Mend the cause that identity's log gives, then run cortex inbox retry.
 
       - alert: CortexDeadLetters
         expr: max without (instance) (cortex_queue_messages{state="dead"}) > 0
         labels: { severity: ticket }
         annotations:
-          summary: "{{ $labels.queue }} has {{ $value }} facts that could not be applied."
+          summary: "Facts that {{ $labels.queue }} could not apply: {{ $value }}."
           description: See cortex dlq list {{ $labels.queue }}.
 
       - alert: CortexCrossTenantFact
@@ -45,7 +45,7 @@ groups:
         for: 2h
         labels: { severity: ticket }
         annotations:
-          summary: "{{ $value }} partitions of events are missing. The edge refuses what belongs in them."
+          summary: "Missing partitions of events: {{ $value }}. The edge will refuse what belongs in them."
           description: Tracking makes them every hour, so its log says why it could not. cortex doctor names them.
 
       - alert: CortexEdgeRefuses
