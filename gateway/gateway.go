@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -16,6 +17,7 @@ import (
 
 	"cortex/gateway/engine"
 	"cortex/gateway/operation"
+	"cortex/internal/platform/httpclient"
 	"cortex/internal/platform/httpserver"
 	"cortex/internal/platform/token"
 	"cortex/schema"
@@ -48,7 +50,8 @@ func newHandler(ctx context.Context, cfg Config, timeout time.Duration) (http.Ha
 	}
 
 	// It uses no proxy from the environment, since the requests carry credentials.
-	transport := &http.Transport{MaxIdleConnsPerHost: 64, IdleConnTimeout: time.Minute}
+	transport := httpclient.Transport(net.Dialer{})
+	transport.MaxIdleConnsPerHost = 64
 	context.AfterFunc(ctx, transport.CloseIdleConnections)
 
 	graph, err := operation.NewSchema(schema.Graph)

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"net"
 	"net/http"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"cortex/internal/connectors/people"
 	"cortex/internal/connectors/privacy"
 	"cortex/internal/facts"
+	"cortex/internal/platform/httpclient"
 	"cortex/internal/platform/outbox"
 	subgraph "cortex/subgraphs/connectors"
 )
@@ -44,7 +46,7 @@ func (s *service) connectors(ctx context.Context) error {
 	desk.DB, desk.Outbox = s.db, s.outbox
 	store := accounts.Store{DB: s.db, Key: secrets}
 
-	outside, inside := outbound.NewClient(s.settings.Outbound.AllowedNetworks), &http.Client{Timeout: 30 * time.Second, Transport: &http.Transport{IdleConnTimeout: time.Minute}}
+	outside, inside := outbound.NewClient(s.settings.Outbound.AllowedNetworks), &http.Client{Timeout: 30 * time.Second, Transport: httpclient.Transport(net.Dialer{})}
 	s.onStop(outside.Close)
 	s.onStop(inside.CloseIdleConnections)
 	dispatcher := deliveries.NewDispatcher(deliveries.Config{

@@ -13,6 +13,8 @@ import (
 	"net/netip"
 	"strconv"
 	"time"
+
+	"cortex/internal/platform/httpclient"
 )
 
 const (
@@ -41,7 +43,7 @@ func NewClient(allowed []netip.Prefix) *Client {
 	client := func(g guard) *http.Client {
 		return &http.Client{
 			Timeout:       timeout,
-			Transport:     &http.Transport{DialContext: (&net.Dialer{Control: g.control}).DialContext, IdleConnTimeout: time.Minute, ForceAttemptHTTP2: true},
+			Transport:     httpclient.Transport(net.Dialer{Control: g.control}),
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		}
 	}
