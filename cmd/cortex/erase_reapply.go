@@ -4,12 +4,14 @@ import (
 	"errors"
 	"os"
 
+	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 
 	"cortex/internal/admin"
 	"cortex/internal/app"
 	"cortex/internal/facts"
 	"cortex/internal/institutional/erasures"
+	"cortex/internal/platform/token"
 )
 
 func reapplyCommand() *cobra.Command {
@@ -23,7 +25,7 @@ Each LOG is a text file with lines that institutional has logged, in any format,
 Other lines, repeats and erasures that are still in force are skipped, so give it all that you have.
 Institutional, identity and tracking must be running. Start the connectors only afterwards, so that they
 send out nothing about an erased person: they then do their part, and the receipts are complete.`,
-		Example: `  journalctl -t cortex-institutional -o cat | cortex erase reapply - --actor "Your name"`,
+		Example: `  cortex erase reapply institutional.log older.log --actor "Your name"`,
 		Args:    cobra.MinimumNArgs(1),
 		RunE: withSettings(func(cmd *cobra.Command, logs []string, settings app.Settings) error {
 			return admin.OpenRestored(cmd.Context(), settings, func(restored admin.Restored) error {
@@ -59,29 +61,36 @@ func readLog(cmd *cobra.Command, reader *erasures.Reader, name string) error {
 	return reader.Read(name, file)
 }
 
+// reapply sends every request before it waits for any, since the site is down meanwhile.
 func reapply(cmd *cobra.Command, restored admin.Restored, records []erasures.Record, actor string) error {
-	reapplied := 0
+	type request struct {
+		id, standsFor uuid.UUID
+		caller        token.Caller
+	}
+	var sent []request
 	for _, record := range records {
-		if lacks, err := restored.Lacks(cmd.Context(), record); err != nil {
-			return err
-		} else if !lacks {
-			continue
-		}
 		caller, err := operator(record.Tenant.String(), actor)
 		if err != nil {
 			return err
 		}
 		caller.Name += ", after a restore"
+		if lacks, err := restored.Lacks(cmd.Context(), record); err != nil {
+			return err
+		} else if !lacks {
+			continue
+		}
 		command, err := erasures.Reapply(cmd.Context(), restored.Desk, caller, record)
 		if err != nil {
 			return err
 		}
-		if err := awaitReceipt(cmd, restored.Desk, caller, command.ID, facts.Connectors); err != nil {
+		sent = append(sent, request{id: command.ID, standsFor: record.ErasureID, caller: caller})
+	}
+	for _, r := range sent {
+		if err := awaitReceipt(cmd, restored.Desk, r.caller, r.id, facts.Connectors); err != nil {
 			return err
 		}
-		cmd.Printf("It stands for erasure %s of tenant %s.\n\n", record.ErasureID, record.Tenant)
-		reapplied++
+		cmd.Printf("It stands for erasure %s of tenant %s.\n", r.standsFor, r.caller.Tenant)
 	}
-	cmd.Printf("Erasures in the logs: %d. Reapplied: %d. Not needed: %d.\n", len(records), reapplied, len(records)-reapplied)
+	cmd.Printf("\nErasures in the logs: %d. Reapplied: %d. Not needed: %d.\n", len(records), len(sent), len(records)-len(sent))
 	return nil
 }

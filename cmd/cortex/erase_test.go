@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
@@ -56,7 +55,9 @@ func TestAfterARestoreTheErasedGoAgainAndNobodyElseDoes(t *testing.T) {
 	cortex := e2e.StartOwn(t)
 	form := func(name, mailbox string) e2e.Form { return e2e.Form{"name": name, "email": mailbox + "@example.com"} }
 	submit := func(name, mailbox string) e2e.Submission { return cortex.Submit(form(name, mailbox)) }
-	personOf := func(s e2e.Submission) string { return cortex.Processed(s.ID).PersonID }
+	personOf := func(s e2e.Submission) string {
+		return cortex.SQL(facts.Tracking, `SELECT person_id FROM submissions WHERE id = $1`, s.ID)[0]
+	}
 	command := func(format string, args ...any) { require.Empty(t, cortex.Command(format, args...)) }
 	merge := func(a, b e2e.Submission) {
 		command(`mergePeople(a: %q, b: %q, reason: "os mesmos")`, a.PersonID, b.PersonID)
@@ -79,6 +80,7 @@ func TestAfterARestoreTheErasedGoAgainAndNobodyElseDoes(t *testing.T) {
 	fabio, otherFabio := submit("Fábio Luz", "luz"), submit("Fábio Luz Neves", "luz")
 	require.Equal(t, []string{elisa.PersonID, fabio.PersonID}, []string{otherElisa.PersonID, otherFabio.PersonID})
 	gil, gilAtWork := submit("Gil Souto", "gil"), submit("Gil Souto", "souto")
+	gilElsewhere := cortex.Other.Submit(form("Gil Souto", "gil"))
 	// Hugo has only browsed, and Íris's form has yet to reach identity.
 	hugo := cortex.NewBrowser()
 	hugo.Visit("/hugo")
@@ -100,21 +102,18 @@ func TestAfterARestoreTheErasedGoAgainAndNobodyElseDoes(t *testing.T) {
 	require.NoError(t, os.WriteFile(log, []byte(cortex.Log.String()), 0o600))
 
 	restore()
-	require.Equal(t, 11, cortex.Count(facts.Tracking, "submissions"), "the restore has brought them back")
+	require.Equal(t, 12, cortex.Count(facts.Tracking, "submissions"), "the restore has brought them back")
 	returned := submit("Gil Souto", "gil") // what he sends after his erasure is a new person's
 
 	cortex.Stop(facts.Connectors)
-	t.Setenv("CORTEX_KEYS_DIR", string(cortex.Settings.KeysDir))
-	for name, service := range cortex.Settings.Services() {
-		t.Setenv("CORTEX_"+strings.ToUpper(name)+"_DATABASE_URL", service.DatabaseURL)
-	}
+	setEnvironment(t, cortex.Settings)
 	out, err := run(t.Context(), "erase", "reapply", log, "--actor", "Encarregada")
 	require.NoError(t, err)
 	require.Regexp(t, `(?s)by Encarregada \(command line\), after a restore, waiting for connectors.*identity +attributes +2.*logs: 8\. Reapplied: 7\.`, out)
 	cortex.Start(facts.Connectors)
 	teststack.Await(t, "the receipts", func() bool { return cortex.Count(facts.Institutional, "erasures WHERE completed_at IS NOT NULL") == 8 })
 
-	left := []e2e.Submission{bruno, clara, otherElisa, fabio, returned}
+	left := []e2e.Submission{bruno, clara, otherElisa, fabio, returned, gilElsewhere}
 	var submissions, leads, links []string
 	for _, s := range left {
 		submissions, leads, links = append(submissions, s.ID), append(leads, s.LeadID), append(links, s.ID+personOf(s))
@@ -130,5 +129,5 @@ func TestAfterARestoreTheErasedGoAgainAndNobodyElseDoes(t *testing.T) {
 
 	out, err = run(t.Context(), "erase", "reapply", log, log, "--actor", "Encarregada")
 	require.NoError(t, err)
-	require.Equal(t, "Erasures in the logs: 8. Reapplied: 0. Not needed: 8.\n", out)
+	require.Equal(t, "\nErasures in the logs: 8. Reapplied: 0. Not needed: 8.\n", out)
 }

@@ -139,9 +139,13 @@ func (r *Reader) add(match []string) bool {
 
 // Records returns what has been read, oldest first. They are good even with an
 // error, which names the entries that could not be used and the records that lack some.
+// To have found none is an error too, since that is how a new machine's log looks.
 func (r *Reader) Records() ([]Record, error) {
 	var records []Record
 	problems := slices.Clone(r.problems)
+	if len(r.batches) == 0 {
+		problems = append(problems, errors.New("the logs have no erasure: unless nobody was ever erased, give those that institutional wrote before the restore"))
+	}
 	for _, id := range slices.SortedFunc(maps.Keys(r.batches), ids.Compare) {
 		b := r.batches[id]
 		if len(b.found) < b.count {

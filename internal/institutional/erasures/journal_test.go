@@ -105,6 +105,9 @@ func TestNothingThatIsMissingGoesUnsaid(t *testing.T) {
 	require.ErrorContains(t, err, "only 80 of the 102 ids")
 	require.Len(t, records, 1)
 
+	_, err = read(t, key, "starting\n")
+	require.ErrorContains(t, err, "the logs have no erasure")
+
 	var rotated bytes.Buffer
 	require.NoError(t, gzip.NewWriter(&rotated).Close())
 	require.ErrorContains(t, erasures.NewReader(key).Read("log.1.gz", &rotated), "decompress")
