@@ -2,6 +2,9 @@ import { defineConfig, devices } from "@playwright/test";
 
 import { findChromium } from "./support/chromium.ts";
 
+// The edge takes headless Chromium's own user agent for a robot's.
+const visitor = devices["Desktop Chrome"];
+
 export default defineConfig({
   testMatch: "**/*.spec.ts",
   globalSetup: "./support/global-setup.ts",
@@ -13,13 +16,14 @@ export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 30_000 },
   use: {
-    // Its user agent is a visitor's. The edge takes headless Chromium's own for a robot.
-    ...devices["Desktop Chrome"],
+    ...visitor,
     locale: "en-US",
     screenshot: "only-on-failure", // Recording every trace slows the run; pass --trace on to get one.
     launchOptions: {
       executablePath: findChromium(),
       args: [
+        // Playwright's override ends with the page, before the requests that the page sends as it leaves.
+        `--user-agent=${visitor.userAgent}`,
         "--disable-gpu",
         "--disable-quic",
         "--no-first-run",

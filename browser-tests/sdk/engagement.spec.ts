@@ -46,7 +46,6 @@ test("a click has its text and where it leads, and never a contact or an answer"
 test("a click that leaves the page arrives, with its text cut short", async ({ page, site }) => {
   const link = `<a href="${site.serve("/untagged", "")}">${"longo ".repeat(50)}</a>`;
   await page.goto(site.serve("/leave", site.tag() + link));
-  await drain(page, site);
   await page.getByRole("link").click();
 
   await expect

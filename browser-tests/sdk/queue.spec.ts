@@ -28,6 +28,18 @@ testBothWays("thirty 3 KB events all arrive though the tab closes", async ({ pag
   await expect.poll(() => backlogSize(nextVisit)).toBe(0);
 });
 
+test("an event that waits behind a request in flight leaves with the page", async ({ page, site, network }) => {
+  network.fault = () => (network.posts.length === 1 ? "hang" : undefined);
+  await page.goto(site.origin);
+  await expect.poll(() => network.posts).toHaveLength(1);
+  await click(page, 1);
+  await expect.poll(() => backlogSize(page)).toBe(2);
+  expect(network.posts).toHaveLength(1);
+  await page.goto(site.serve("/untagged", ""));
+
+  await expect.poll(() => site.events("click")).toMatchObject([{ metadata: { n: 0 } }]);
+});
+
 test("events go in batches that the edge takes", async ({ page, site, network, warnings }) => {
   await page.goto(site.origin);
   await click(page, 150);

@@ -57,12 +57,14 @@ function wakeAll(): void {
   sleepers.forEach(safely);
 }
 
-export function watchLifecycle(): void {
+/** `onLeaving` runs after the sleepers, so that a waiting form goes first. */
+export function watchLifecycle(onLeaving: () => void): void {
   listen(["pagehide", "pageshow", "visibilitychange"], ({ type }) => {
     leaving = type === "pagehide" || document.hidden;
     if (leaving) {
       wakeAll();
       settle();
+      queueMicrotask(onLeaving);
     }
   });
   listen(["online"], wakeAll);

@@ -7,7 +7,7 @@ import { watchFunnel } from "./funnel.ts";
 import { watchLifecycle } from "./lifecycle.ts";
 import { listen } from "./page.ts";
 import { watchPageViews } from "./pageviews.ts";
-import { sendLeftOver } from "./queue.ts";
+import { flush, sendLeftOver } from "./queue.ts";
 import { watchRefs } from "./refs.ts";
 import { safely, warn } from "./report.ts";
 import { writeKey } from "./tag.ts";
@@ -32,7 +32,7 @@ function start(): void {
 
   const early = Array.isArray(found) ? found : [];
   window.cortex = cortex;
-  watchLifecycle();
+  watchLifecycle(flush);
   watchForms();
   watchRefs();
   watchFunnel();

@@ -55,7 +55,7 @@ function admit(tracked: Tracked): boolean {
 }
 
 /** One request at a time keeps events in order, but a page that is leaving cannot wait for an answer. */
-function flush(): void {
+export function flush(): void {
   while (!backingOff && (bytesInFlight === 0 || leaving)) {
     const batch = nextBatch();
     if (!batch[0]) return;
