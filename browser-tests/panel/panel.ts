@@ -1,7 +1,7 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Locator, type Page } from "@playwright/test";
 
 import { type Operator, system } from "../support/system.ts";
+import { seriousFindings } from "./accessibility.ts";
 
 /** An operator's tab. */
 export class Panel {
@@ -95,11 +95,6 @@ export class Panel {
   }
 
   async expectAccessible() {
-    await this.page.waitForFunction(() => document.getAnimations().length === 0); // Contrast is off in mid-fade.
-    const { violations } = await new AxeBuilder({ page: this.page }).analyze();
-    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-    expect(
-      serious.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => ({ id, html, failureSummary }))),
-    ).toEqual([]);
+    expect(await seriousFindings(this.page)).toEqual([]);
   }
 }
