@@ -4,7 +4,7 @@ import { expect, test } from "./fixtures.ts";
 import { newApplicant, newCpf } from "./visitor.ts";
 
 const setups = {
-  "in the light": { colorScheme: "light" },
+  "in the light": { colorScheme: "light", reducedMotion: "no-preference" },
   "in the dark, on a phone": { colorScheme: "dark", viewport: { width: 360, height: 740 } },
 } as const;
 

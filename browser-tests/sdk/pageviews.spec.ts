@@ -8,7 +8,8 @@ test.use({
   launchOptions: {
     ...launchOptions,
     ignoreDefaultArgs: ["--disable-back-forward-cache"],
-    args: [...(launchOptions?.args ?? []), "--host-resolver-rules=MAP vestibular.test 127.0.0.1"],
+    // The headless shell has no back-forward cache unless asked.
+    args: [...(launchOptions?.args ?? []), "--enable-bfcache", "--host-resolver-rules=MAP vestibular.test 127.0.0.1"],
   },
 });
 
