@@ -4,12 +4,15 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useQuery } from "urql";
 
+import { useDeletion } from "../editing/actions.tsx";
+import { FormDialog } from "../editing/dialogs.tsx";
+import { NameField } from "../editing/fields.tsx";
 import { graphql, type ResultOf } from "../graph/graphql.ts";
+import { RevisionFields } from "../history/Revisions.tsx";
+import { guarded } from "../session/guarded.tsx";
 import { useViewer } from "../session/viewer.ts";
-import { FormDialog } from "./dialogs.tsx";
-import { NameField, RoleFields, useCovers } from "./fields.tsx";
-import { RevisionFields } from "./Revisions.tsx";
-import { guarded, ListScreen } from "./Screen.tsx";
+import { ListScreen } from "./ListScreen.tsx";
+import { RoleFields, useCovers } from "./roles.tsx";
 
 const RolesQuery = graphql(
   `
@@ -18,7 +21,7 @@ const RolesQuery = graphql(
         ...RoleFields
         version
         history {
-          ...AccessRevision
+          ...RevisionFields
         }
       }
       permissions {
@@ -60,7 +63,8 @@ type Role = Data["roles"][number];
 export const RolesPage = guarded(Roles, "platform.roles.manage");
 
 function Roles() {
-  const { t } = useTranslation(["access", "menu"]);
+  const { t } = useTranslation(["access", "editing", "menu"]);
+  const deletion = useDeletion();
   const [state, reload] = useQuery({ query: RolesQuery });
   const covers = useCovers();
   const catalogue = state.data?.permissions ?? [];
@@ -87,7 +91,7 @@ function Roles() {
       create={state.data && { label: t("roles.create"), dialog: <RoleForm catalogue={catalogue} /> }}
       columns={[
         {
-          title: t("name"),
+          title: t("editing:name"),
           width: 28,
           cell: ({ name }) => (
             <Text inherit fw={550}>
@@ -106,21 +110,10 @@ function Roles() {
         role.administrator || !covers(role)
           ? []
           : [
-              { label: t("edit"), dialog: <RoleForm role={role} catalogue={catalogue} /> },
-              {
-                label: t("delete"),
-                danger: true,
-                dialog: (
-                  <FormDialog
-                    title={t("deleteNamed", { name: role.name })}
-                    action={t("delete")}
-                    danger
-                    send={(client) => client.mutation(DeleteRole, { id: role.id, version: role.version })}
-                  >
-                    {t("roles.deleteWhy")}
-                  </FormDialog>
-                ),
-              },
+              { label: t("editing:edit"), dialog: <RoleForm role={role} catalogue={catalogue} /> },
+              deletion(role.name, t("roles.deleteWhy"), (client) =>
+                client.mutation(DeleteRole, { id: role.id, version: role.version }),
+              ),
             ]
       }
     />
@@ -128,14 +121,14 @@ function Roles() {
 }
 
 function RoleForm({ role, catalogue }: { role?: Role; catalogue: Data["permissions"] }) {
-  const { t } = useTranslation(["access", "menu"]);
+  const { t } = useTranslation(["access", "editing", "menu"]);
   const own = useViewer().permissions;
   const [name, setName] = useInputState(role?.name ?? "");
   const [permissions, setPermissions] = useState(role?.permissions ?? []);
 
   return (
     <FormDialog
-      title={role ? t("editNamed", { name: role.name }) : t("roles.create")}
+      title={role ? t("editing:editNamed", { name: role.name }) : t("roles.create")}
       size="60rem"
       send={(client) =>
         role

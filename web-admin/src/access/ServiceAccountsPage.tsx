@@ -1,9 +1,12 @@
 import { NativeSelect, Text, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
-import { useTranslation } from "react-i18next";
 import { useQuery } from "urql";
 
+import { type Action, useDeletion } from "../editing/actions.tsx";
+import { FormDialog } from "../editing/dialogs.tsx";
+import { CopyField, NameField } from "../editing/fields.tsx";
 import type { ResultOf } from "../graph/graphql.ts";
+import { guarded } from "../session/guarded.tsx";
 import { useDates } from "../session/viewer.ts";
 import {
   AccountsQuery,
@@ -13,16 +16,17 @@ import {
   RotateSecret,
   UpdateAccount,
 } from "./account-queries.ts";
-import { FormDialog } from "./dialogs.tsx";
-import { CopyField, NameField, type Role, RoleField, useCovers } from "./fields.tsx";
-import { type Action, guarded, ListScreen } from "./Screen.tsx";
+import { ListScreen } from "./ListScreen.tsx";
+import { type Role, RoleField, useCovers } from "./roles.tsx";
+import { useStrings } from "./strings.ts";
 
 type Account = ResultOf<typeof AccountsQuery>["serviceAccounts"][number];
 
 export const ServiceAccountsPage = guarded(ServiceAccounts, "platform.service_accounts.manage");
 
 function ServiceAccounts() {
-  const { t } = useTranslation("access");
+  const t = useStrings();
+  const deletion = useDeletion();
   const { dateTime } = useDates();
   const covers = useCovers();
   const [state, reload] = useQuery({ query: AccountsQuery });
@@ -33,23 +37,10 @@ function ServiceAccounts() {
     const { id, version, name, role, revealBudget } = account;
     if (!covers(role) || (revealBudget && !administers)) return [];
     return [
-      { label: t("edit"), dialog: <AccountForm account={account} roles={roles} /> },
+      { label: t("editing:edit"), dialog: <AccountForm account={account} roles={roles} /> },
       { label: t("accounts.rotate"), dialog: <RotateForm account={account} /> },
       ...(administers ? [{ label: t("accounts.budget"), dialog: <BudgetForm account={account} /> }] : []),
-      {
-        label: t("delete"),
-        danger: true,
-        dialog: (
-          <FormDialog
-            title={t("deleteNamed", { name })}
-            action={t("delete")}
-            danger
-            send={(client) => client.mutation(DeleteAccount, { id, version })}
-          >
-            {t("accounts.deleteWhy")}
-          </FormDialog>
-        ),
-      },
+      deletion(name, t("accounts.deleteWhy"), (client) => client.mutation(DeleteAccount, { id, version })),
     ];
   }
 
@@ -62,7 +53,7 @@ function ServiceAccounts() {
       actions={actions}
       create={state.data && { label: t("accounts.create"), dialog: <AccountForm roles={roles} /> }}
       columns={[
-        { title: t("name"), width: 37, cell: ({ name, id }) => <Noted text={name} note={id} strong /> },
+        { title: t("editing:name"), width: 37, cell: ({ name, id }) => <Noted text={name} note={id} strong /> },
         {
           title: t("role"),
           width: 22,
@@ -98,7 +89,7 @@ function Noted({ text, note, strong }: { text: string; note: string | null; stro
 }
 
 function AccountForm({ account, roles }: { account?: Account; roles: Role[] }) {
-  const { t } = useTranslation("access");
+  const t = useStrings();
   const [name, setName] = useInputState(account?.name ?? "");
   const [roleId, setRoleId] = useInputState(account?.role.id ?? "");
   const fields = (
@@ -109,7 +100,7 @@ function AccountForm({ account, roles }: { account?: Account; roles: Role[] }) {
   );
   return account ? (
     <FormDialog
-      title={t("editNamed", { name: account.name })}
+      title={t("editing:editNamed", { name: account.name })}
       send={(client) => client.mutation(UpdateAccount, { id: account.id, version: account.version, name, roleId })}
     >
       {fields}
@@ -128,7 +119,7 @@ function AccountForm({ account, roles }: { account?: Account; roles: Role[] }) {
 const graces = ["0", "1", "24", "168", "720"] as const;
 
 function RotateForm({ account: { id, version } }: { account: Account }) {
-  const { t } = useTranslation("access");
+  const t = useStrings();
   const [hours, setHours] = useInputState("24");
   return (
     <FormDialog
@@ -149,7 +140,7 @@ function RotateForm({ account: { id, version } }: { account: Account }) {
 }
 
 function BudgetForm({ account: { id, version, revealBudget } }: { account: Account }) {
-  const { t } = useTranslation("access");
+  const t = useStrings();
   const [perHour, setPerHour] = useInputState(String(revealBudget ?? 0));
   return (
     <FormDialog
@@ -173,7 +164,7 @@ function BudgetForm({ account: { id, version, revealBudget } }: { account: Accou
 }
 
 function Credentials({ id, secret }: { id: string; secret: string | null }) {
-  const { t } = useTranslation("access");
+  const t = useStrings();
   return (
     <>
       <Text size="sm">{t("accounts.secretWhy", { url: `${location.origin}/auth/token` })}</Text>

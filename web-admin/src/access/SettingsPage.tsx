@@ -1,16 +1,16 @@
 import { Button, NativeSelect, Paper, Stack, Title } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
-import { useTranslation } from "react-i18next";
 import { useQuery } from "urql";
 
+import { FormDialog, useDialog } from "../editing/dialogs.tsx";
+import { NameField } from "../editing/fields.tsx";
 import { graphql, type ResultOf } from "../graph/graphql.ts";
+import { RevisionFields, Revisions } from "../history/Revisions.tsx";
+import { guarded } from "../session/guarded.tsx";
 import { Fact, Facts } from "../ui/Facts.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
 import { Failed, Loading } from "../ui/states.tsx";
-import { FormDialog } from "./dialogs.tsx";
-import { NameField } from "./fields.tsx";
-import { RevisionFields, Revisions } from "./Revisions.tsx";
-import { guarded, useDialog } from "./Screen.tsx";
+import { useStrings } from "./strings.ts";
 
 const SettingsQuery = graphql(
   `
@@ -22,7 +22,7 @@ const SettingsQuery = graphql(
           timeZone
           version
           history {
-            ...AccessRevision
+            ...RevisionFields
           }
         }
       }
@@ -42,7 +42,7 @@ const UpdateTenant = graphql(`
 export const SettingsPage = guarded(Settings, "platform.settings.manage");
 
 function Settings() {
-  const { t } = useTranslation("access");
+  const t = useStrings();
   const [{ data, error, fetching }, reload] = useQuery({ query: SettingsQuery });
   const { open, dialog } = useDialog(reload);
   const tenant = data?.viewer.tenant;
@@ -74,13 +74,13 @@ function Settings() {
               {t("settings.institution")}
             </Title>
             <Facts>
-              <Fact label={t("name")}>{tenant.name}</Fact>
+              <Fact label={t("editing:name")}>{tenant.name}</Fact>
               <Fact label={t("settings.timeZone")}>{tenant.timeZone}</Fact>
               <Fact label={t("settings.id")}>{tenant.id}</Fact>
             </Facts>
           </Paper>
           <Paper p="md" pb={0}>
-            <Title order={2}>{t("history.title")}</Title>
+            <Title order={2}>{t("history:title")}</Title>
             <Revisions revisions={tenant.history} />
           </Paper>
         </>
@@ -91,7 +91,7 @@ function Settings() {
 }
 
 function SettingsForm({ tenant }: { tenant: ResultOf<typeof SettingsQuery>["viewer"]["tenant"] }) {
-  const { t } = useTranslation("access");
+  const t = useStrings();
   const [name, setName] = useInputState(tenant.name);
   const [timeZone, setTimeZone] = useInputState(tenant.timeZone);
   const zones = [...new Set([tenant.timeZone, ...Intl.supportedValuesOf("timeZone")])].sort();

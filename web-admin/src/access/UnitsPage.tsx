@@ -1,14 +1,16 @@
 import { Text } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
-import { useTranslation } from "react-i18next";
 import { useQuery } from "urql";
 
+import { useDeletion } from "../editing/actions.tsx";
+import { FormDialog } from "../editing/dialogs.tsx";
+import { NameField } from "../editing/fields.tsx";
 import { graphql, type ResultOf } from "../graph/graphql.ts";
+import { RevisionFields } from "../history/Revisions.tsx";
+import { guarded } from "../session/guarded.tsx";
 import { DateTime } from "../ui/DateTime.tsx";
-import { FormDialog } from "./dialogs.tsx";
-import { NameField } from "./fields.tsx";
-import { RevisionFields } from "./Revisions.tsx";
-import { guarded, ListScreen } from "./Screen.tsx";
+import { ListScreen } from "./ListScreen.tsx";
+import { useStrings } from "./strings.ts";
 
 const UnitsQuery = graphql(
   `
@@ -18,7 +20,7 @@ const UnitsQuery = graphql(
         name
         version
         history {
-          ...AccessRevision
+          ...RevisionFields
         }
       }
     }
@@ -53,7 +55,8 @@ const DeleteUnit = graphql(`
 export const UnitsPage = guarded(Units, "platform.units.manage");
 
 function Units() {
-  const { t } = useTranslation("access");
+  const t = useStrings();
+  const deletion = useDeletion();
   const [state, reload] = useQuery({ query: UnitsQuery });
   return (
     <ListScreen
@@ -64,7 +67,7 @@ function Units() {
       create={{ label: t("units.create"), dialog: <UnitForm /> }}
       columns={[
         {
-          title: t("name"),
+          title: t("editing:name"),
           width: 51,
           cell: ({ name }) => (
             <Text inherit fw={550}>
@@ -84,32 +87,21 @@ function Units() {
         },
       ]}
       actions={(unit) => [
-        { label: t("edit"), dialog: <UnitForm unit={unit} /> },
-        {
-          label: t("delete"),
-          danger: true,
-          dialog: (
-            <FormDialog
-              title={t("deleteNamed", { name: unit.name })}
-              action={t("delete")}
-              danger
-              send={(client) => client.mutation(DeleteUnit, { id: unit.id, version: unit.version })}
-            >
-              {t("units.deleteWhy")}
-            </FormDialog>
-          ),
-        },
+        { label: t("editing:edit"), dialog: <UnitForm unit={unit} /> },
+        deletion(unit.name, t("units.deleteWhy"), (client) =>
+          client.mutation(DeleteUnit, { id: unit.id, version: unit.version }),
+        ),
       ]}
     />
   );
 }
 
 function UnitForm({ unit }: { unit?: ResultOf<typeof UnitsQuery>["units"][number] }) {
-  const { t } = useTranslation("access");
+  const t = useStrings();
   const [name, setName] = useInputState(unit?.name ?? "");
   return (
     <FormDialog
-      title={unit ? t("editNamed", { name: unit.name }) : t("units.create")}
+      title={unit ? t("editing:editNamed", { name: unit.name }) : t("units.create")}
       send={(client) =>
         unit
           ? client.mutation(RenameUnit, { id: unit.id, version: unit.version, name })

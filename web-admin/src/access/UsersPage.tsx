@@ -1,13 +1,16 @@
 import { Badge, NativeSelect, Text, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
-import { useTranslation } from "react-i18next";
 import { useQuery } from "urql";
 
+import type { Action } from "../editing/actions.tsx";
+import { FormDialog } from "../editing/dialogs.tsx";
+import { CopyField, NameField } from "../editing/fields.tsx";
 import type { ResultOf } from "../graph/graphql.ts";
+import { guarded } from "../session/guarded.tsx";
 import { useCan, useDates, useViewer } from "../session/viewer.ts";
-import { FormDialog } from "./dialogs.tsx";
-import { CopyField, NameField, RoleField, useCovers } from "./fields.tsx";
-import { type Action, guarded, ListScreen } from "./Screen.tsx";
+import { ListScreen } from "./ListScreen.tsx";
+import { RoleField, useCovers } from "./roles.tsx";
+import { useStrings } from "./strings.ts";
 import { InviteMember, IssueLink, type LinkFields, RemoveMember, UpdateMember, UsersQuery } from "./user-queries.ts";
 
 type Data = ResultOf<typeof UsersQuery>;
@@ -16,7 +19,7 @@ type Member = Data["members"][number];
 export const UsersPage = guarded(Users, "platform.users.read", "platform.users.manage");
 
 function Users() {
-  const { t } = useTranslation("access");
+  const t = useStrings();
   const viewer = useViewer();
   const manages = useCan("platform.users.manage");
   const covers = useCovers();
@@ -28,7 +31,7 @@ function Users() {
     const { id, version, name } = member;
     const relink = t(member.invited ? "users.reinvite" : "users.reset");
     return [
-      { label: t("edit"), dialog: <MemberForm member={member} choices={data} /> },
+      { label: t("editing:edit"), dialog: <MemberForm member={member} choices={data} /> },
       {
         label: relink,
         dialog: (
@@ -79,7 +82,7 @@ function Users() {
       actions={actions}
       create={data && manages ? { label: t("users.invite"), dialog: <MemberForm choices={data} /> } : undefined}
       columns={[
-        { title: t("name"), width: 36, cell: who },
+        { title: t("editing:name"), width: 36, cell: who },
         { title: t("role"), width: 21, cell: ({ role }) => role.name },
         { title: t("users.unit"), width: 21, cell: ({ unit }) => unit?.name },
         {
@@ -96,7 +99,7 @@ function Users() {
 
 /** Changes a member or, given none, invites one. */
 function MemberForm({ member, choices }: { member?: Member; choices: Data }) {
-  const { t } = useTranslation("access");
+  const t = useStrings();
   const [name, setName] = useInputState(member?.name ?? "");
   const [email, setEmail] = useInputState("");
   const [roleId, setRoleId] = useInputState(member?.role.id ?? "");
@@ -130,7 +133,7 @@ function MemberForm({ member, choices }: { member?: Member; choices: Data }) {
 
   return member ? (
     <FormDialog
-      title={t("editNamed", { name: member.name })}
+      title={t("editing:editNamed", { name: member.name })}
       send={(client) => client.mutation(UpdateMember, { id: member.id, version: member.version, input })}
     >
       {fields}
@@ -148,7 +151,7 @@ function MemberForm({ member, choices }: { member?: Member; choices: Data }) {
 }
 
 function OneTimeLink({ link }: { link: ResultOf<typeof LinkFields> }) {
-  const { t } = useTranslation("access");
+  const t = useStrings();
   const { dateTime } = useDates();
   return (
     <>

@@ -1,6 +1,6 @@
 import { graphql } from "../graph/graphql.ts";
-import { RoleFields } from "./fields.tsx";
-import { RevisionFields } from "./Revisions.tsx";
+import { RevisionFields } from "../history/Revisions.tsx";
+import { RoleFields } from "./roles.tsx";
 
 export const AccountsQuery = graphql(
   `
@@ -16,7 +16,7 @@ export const AccountsQuery = graphql(
           ...RoleFields
         }
         history {
-          ...AccessRevision
+          ...RevisionFields
         }
       }
       roles {

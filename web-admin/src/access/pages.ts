@@ -1,8 +1,6 @@
 // These screens share most of their code, so they load as one file.
-import "./strings.ts";
-
+export { HistoryPage } from "../history/HistoryPage.tsx";
 export { PasswordPage } from "../session/PasswordPage.tsx";
-export { HistoryPage } from "./HistoryPage.tsx";
 export { RolesPage } from "./RolesPage.tsx";
 export { ServiceAccountsPage } from "./ServiceAccountsPage.tsx";
 export { SettingsPage } from "./SettingsPage.tsx";

@@ -1,3 +1,7 @@
+import "../editing/strings.ts";
+
+import { useTranslation } from "react-i18next";
+
 import { addStrings } from "../i18n/setup.ts";
 import { en } from "./en.ts";
 import { ptBR } from "./pt-BR.ts";
@@ -9,3 +13,7 @@ declare module "../i18n/setup.ts" {
 }
 
 addStrings("access", en, ptBR);
+
+export function useStrings() {
+  return useTranslation(["access", "editing", "history"]).t;
+}

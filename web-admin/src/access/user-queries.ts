@@ -1,6 +1,6 @@
 import { graphql } from "../graph/graphql.ts";
-import { RoleFields } from "./fields.tsx";
-import { RevisionFields } from "./Revisions.tsx";
+import { RevisionFields } from "../history/Revisions.tsx";
+import { RoleFields } from "./roles.tsx";
 
 export const UsersQuery = graphql(
   `
@@ -20,7 +20,7 @@ export const UsersQuery = graphql(
           name
         }
         history {
-          ...AccessRevision
+          ...RevisionFields
         }
       }
       roles {

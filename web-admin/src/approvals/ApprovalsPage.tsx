@@ -2,13 +2,15 @@ import { Stack, Text } from "@mantine/core";
 import { useSearch } from "@tanstack/react-router";
 import { useClient, useQuery } from "urql";
 
-import { CreateButton, Listing } from "../access/listing.tsx";
-import { guarded, useDialog } from "../access/Screen.tsx";
+import { CreateButton } from "../editing/actions.tsx";
+import { useDialog } from "../editing/dialogs.tsx";
 import { useGrowingList } from "../graph/paging.ts";
 import { DiscountSize } from "../prices/parts.tsx";
+import { guarded } from "../session/guarded.tsx";
 import { useCan } from "../session/viewer.ts";
 import { AddressTabs } from "../ui/AddressTabs.tsx";
 import { DateTime } from "../ui/DateTime.tsx";
+import { Listing } from "../ui/Listing.tsx";
 import { LoadMore } from "../ui/LoadMore.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
 import { TextLink } from "../ui/TextLink.tsx";

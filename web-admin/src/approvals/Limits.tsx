@@ -2,12 +2,12 @@ import { Badge, Group, NativeSelect, Text } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useQuery } from "urql";
 
-import { FormDialog } from "../access/dialogs.tsx";
-import { Listing } from "../access/listing.tsx";
-import { type Action, RowMenu, useDialog } from "../access/Screen.tsx";
+import { type Action, RowMenu } from "../editing/actions.tsx";
+import { FormDialog, useDialog } from "../editing/dialogs.tsx";
 import { useFigures } from "../i18n/figures.ts";
 import { DecimalField, useDecimal } from "../prices/fields.tsx";
 import { useCan } from "../session/viewer.ts";
+import { Listing } from "../ui/Listing.tsx";
 import { type Approver, ApproversQuery, DeleteLimit, SetLimit } from "./queries.ts";
 import { useStrings } from "./strings.ts";
 
@@ -62,7 +62,7 @@ export function Limits() {
         reload={reload}
         columns={[
           {
-            title: t("access:name"),
+            title: t("editing:name"),
             width: 33,
             cell: ({ name, permitted }) => (
               <Group gap="0 0.5rem">
@@ -89,7 +89,7 @@ export function Limits() {
             cell: ({ limit }) =>
               limit && (approvers?.find(({ id }) => id === limit.nextUserId)?.name ?? t("limits.nobody")),
           },
-          { title: t("access:actions"), width: 9, cell: menu },
+          { title: t("editing:actions"), width: 9, cell: menu },
         ]}
       />
       {dialog}

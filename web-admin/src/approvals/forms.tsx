@@ -3,7 +3,7 @@ import { useInputState } from "@mantine/hooks";
 import { Navigate } from "@tanstack/react-router";
 import { useQuery } from "urql";
 
-import { FormDialog } from "../access/dialogs.tsx";
+import { FormDialog } from "../editing/dialogs.tsx";
 import { DayField, ProductField, useSizeFields } from "../prices/fields.tsx";
 import { useRefusalText } from "../refusals/refusal.ts";
 import { type Approval, Decide, ProductsQuery, RequestDiscount, Withdraw } from "./queries.ts";

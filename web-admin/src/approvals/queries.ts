@@ -1,6 +1,6 @@
-import { RevisionFields } from "../access/Revisions.tsx";
 import { graphql, type ResultOf } from "../graph/graphql.ts";
 import { PageInfoFields } from "../graph/paging.ts";
+import { RevisionFields } from "../history/Revisions.tsx";
 
 const ApprovalFields = graphql(`
   fragment ApprovalFields on Approval {
@@ -110,7 +110,7 @@ export const ApproversQuery = graphql(
           nextUserId
           version
           history {
-            ...AccessRevision
+            ...RevisionFields
           }
         }
       }

@@ -1,4 +1,4 @@
-import "../access/strings.ts";
+import "../editing/strings.ts";
 
 import { useTranslation } from "react-i18next";
 
@@ -15,5 +15,5 @@ declare module "../i18n/setup.ts" {
 addStrings("approvals", en, ptBR);
 
 export function useStrings() {
-  return useTranslation(["approvals", "access"]).t;
+  return useTranslation(["approvals", "editing"]).t;
 }

@@ -2,9 +2,9 @@ import { Badge, Stack, Tabs } from "@mantine/core";
 import { useState } from "react";
 import { useQuery } from "urql";
 
-import { useCan } from "../session/viewer.ts";
+import { guarded } from "../session/guarded.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
-import { Failed, Forbidden, Incomplete, Loading, RefreshButton } from "../ui/states.tsx";
+import { Failed, Incomplete, Loading, RefreshButton } from "../ui/states.tsx";
 import { DiscoveryQueue } from "./DiscoveryQueue.tsx";
 import { CatalogsQuery } from "./queries.ts";
 import { useStrings } from "./strings.ts";
@@ -13,16 +13,17 @@ import { Words } from "./Words.tsx";
 
 const catalogs = ["BUSINESS_KEY", "EVENT_TYPE", "ACQUISITION_PARAM"] as const;
 
-export function CatalogsPage() {
+export const CatalogsPage = guarded(
+  Catalogues,
+  "capture.catalog.read",
+  "capture.catalog.manage",
+  "capture.properties.manage",
+);
+
+function Catalogues() {
   const t = useStrings();
-  const allowed = [
-    useCan("capture.catalog.read"),
-    useCan("capture.catalog.manage"),
-    useCan("capture.properties.manage"),
-  ].includes(true);
-  const [{ data, error, fetching }, reload] = useQuery({ query: CatalogsQuery, pause: !allowed });
+  const [{ data, error, fetching }, reload] = useQuery({ query: CatalogsQuery });
   const [mapped, setMapped] = useState<string[]>([]);
-  if (!allowed) return <Forbidden permission="capture.catalog.read" />;
 
   const waiting = data ? waitingFields(data, mapped) : [];
   return (

@@ -3,10 +3,11 @@ import { IconChecks } from "@tabler/icons-react";
 import { Fragment, useState } from "react";
 import { type CombinedError, useClient } from "urql";
 
-import { Card, Refused } from "../properties/parts.tsx";
+import { Refused } from "../editing/Refused.tsx";
 import { PropertyQuery, UpdateProperty } from "../properties/queries.ts";
 import { type TargetGroup, useTargets } from "../properties/targets.ts";
 import { useCan } from "../session/viewer.ts";
+import { Card } from "../ui/Card.tsx";
 import { DateTime } from "../ui/DateTime.tsx";
 import { type Column, RecordTable } from "../ui/RecordTable.tsx";
 import { Notice } from "../ui/states.tsx";

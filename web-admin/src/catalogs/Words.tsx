@@ -1,9 +1,10 @@
-import { Badge, Button, Code, Text } from "@mantine/core";
-import { IconListDetails, IconPlus } from "@tabler/icons-react";
-import { useState } from "react";
+import { Badge, Code, Text } from "@mantine/core";
+import { IconListDetails } from "@tabler/icons-react";
 
-import { Card } from "../properties/parts.tsx";
+import { ActionButton, CreateButton } from "../editing/actions.tsx";
+import { useDialog } from "../editing/dialogs.tsx";
 import { useCan } from "../session/viewer.ts";
+import { Card } from "../ui/Card.tsx";
 import { DateTime } from "../ui/DateTime.tsx";
 import { type Column, RecordTable } from "../ui/RecordTable.tsx";
 import { Notice } from "../ui/states.tsx";
@@ -33,17 +34,8 @@ function wordsOf({ catalogEntries, vocabulary }: Catalogs, catalog: Catalog): Wo
 export function Words({ catalog, data, reload }: { catalog: Catalog; data: Catalogs; reload: () => void }) {
   const t = useStrings();
   const manages = useCan("capture.catalog.manage");
-  const [dialog, setDialog] = useState<"add" | Entry>();
+  const { open, dialog } = useDialog(reload);
   const words = wordsOf(data, catalog);
-
-  function close() {
-    setDialog(undefined);
-  }
-
-  function done() {
-    close();
-    reload();
-  }
 
   const columns: Column<Word>[] = [
     { title: t("key"), width: 25, cell: ({ id }) => <Code style={{ overflowWrap: "anywhere" }}>{id}</Code> },
@@ -74,16 +66,13 @@ export function Words({ catalog, data, reload }: { catalog: Catalog; data: Catal
       width: 13,
       cell: ({ entry }) =>
         entry && (
-          <Button
+          <ActionButton
             variant="default"
             size="xs"
             w="fit-content"
-            onClick={() => {
-              setDialog(entry);
-            }}
-          >
-            {t("remove")}
-          </Button>
+            action={{ label: t("remove"), dialog: <RemoveDialog entry={entry} /> }}
+            open={open}
+          />
         ),
     });
   }
@@ -95,14 +84,7 @@ export function Words({ catalog, data, reload }: { catalog: Catalog; data: Catal
       why={t(`${catalog}.why`)}
       action={
         manages && (
-          <Button
-            leftSection={<IconPlus size={16} aria-hidden />}
-            onClick={() => {
-              setDialog("add");
-            }}
-          >
-            {t(`${catalog}.add`)}
-          </Button>
+          <CreateButton action={{ label: t(`${catalog}.add`), dialog: <AddDialog catalog={catalog} /> }} open={open} />
         )
       }
     >
@@ -111,8 +93,7 @@ export function Words({ catalog, data, reload }: { catalog: Catalog; data: Catal
       ) : (
         <RecordTable label={t(`${catalog}.title`)} columns={columns} rows={words} />
       )}
-      {dialog === "add" && <AddDialog catalog={catalog} close={close} done={done} />}
-      {typeof dialog === "object" && <RemoveDialog entry={dialog} close={close} done={done} />}
+      {dialog}
     </Card>
   );
 }

@@ -1,3 +1,5 @@
+import "../editing/strings.ts";
+
 import { useTranslation } from "react-i18next";
 
 import { addStrings } from "../i18n/setup.ts";
@@ -13,5 +15,5 @@ declare module "../i18n/setup.ts" {
 addStrings("connectors", en, ptBR);
 
 export function useStrings() {
-  return useTranslation("connectors").t;
+  return useTranslation(["connectors", "editing"]).t;
 }

@@ -3,18 +3,15 @@ import { useHotkeys } from "@mantine/hooks";
 import { IconChevronDown, IconPlayerPlay } from "@tabler/icons-react";
 import { useId, useState } from "react";
 
-import { useCan } from "../session/viewer.ts";
+import { guarded } from "../session/guarded.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
-import { Forbidden } from "../ui/states.tsx";
 import { examples } from "./examples.ts";
 import classes from "./explorer.module.css";
 import { type Outcome, run } from "./run.ts";
 import { SchemaDocs } from "./SchemaDocs.tsx";
 import { useStrings } from "./strings.ts";
 
-export function ExplorerPage() {
-  return useCan("platform.explorer.use") ? <Explorer /> : <Forbidden permission="platform.explorer.use" />;
-}
+export const ExplorerPage = guarded(Explorer, "platform.explorer.use");
 
 /** A query or its answer may hold personal data, so both live only in this component's state. */
 function Explorer() {

@@ -1,8 +1,5 @@
 import { Outlet } from "@tanstack/react-router";
 
-import { useCan } from "../session/viewer.ts";
-import { Forbidden } from "../ui/states.tsx";
+import { guarded } from "../session/guarded.tsx";
 
-export function LeadsArea() {
-  return useCan("leads.list.read") ? <Outlet /> : <Forbidden permission="leads.list.read" />;
-}
+export const LeadsArea = guarded(Outlet, "leads.list.read");

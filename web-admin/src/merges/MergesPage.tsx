@@ -1,23 +1,21 @@
 import { Stack } from "@mantine/core";
 import { Link, useSearch } from "@tanstack/react-router";
 
-import tabs from "../ui/tabs.module.css";
-import { useViewer } from "../session/viewer.ts";
+import { guarded } from "../session/guarded.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
-import { Forbidden } from "../ui/states.tsx";
+import tabs from "../ui/tabs.module.css";
 import { Queue } from "./queue/Queue.tsx";
 import { useStrings } from "./strings.ts";
 import { Weights } from "./Weights.tsx";
 
 const views = ["queue", "merged", "rejected", "weights"] as const;
 const statuses = { queue: "PENDING", merged: "MERGED", rejected: "REJECTED" } as const;
-const readers = ["leads.merges.read", "leads.merges.decide", "leads.matching.manage"];
 
-export function MergesPage() {
+export const MergesPage = guarded(Merges, "leads.merges.read", "leads.merges.decide", "leads.matching.manage");
+
+function Merges() {
   const t = useStrings();
   const search = useSearch({ from: "/shell/merges" });
-  const { permissions } = useViewer();
-  if (!readers.some((code) => permissions.includes(code))) return <Forbidden permission="leads.merges.read" />;
   const view = views.find((name) => name === search.view) ?? "queue";
 
   return (

@@ -2,8 +2,9 @@ import { Stack } from "@mantine/core";
 import { useSearch } from "@tanstack/react-router";
 import { useQuery } from "urql";
 
-import { CreateButton } from "../access/listing.tsx";
-import { guarded, useDialog } from "../access/Screen.tsx";
+import { CreateButton } from "../editing/actions.tsx";
+import { useDialog } from "../editing/dialogs.tsx";
+import { guarded } from "../session/guarded.tsx";
 import { useCan } from "../session/viewer.ts";
 import { AddressTabs } from "../ui/AddressTabs.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";

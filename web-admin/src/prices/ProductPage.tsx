@@ -2,11 +2,13 @@ import { Badge, Stack, Text, Title } from "@mantine/core";
 import { useParams } from "@tanstack/react-router";
 import { useQuery } from "urql";
 
-import { CreateButton, Listing, useDeletion } from "../access/listing.tsx";
-import { guarded, RowMenu, useDialog } from "../access/Screen.tsx";
+import { CreateButton, RowMenu, useDeletion } from "../editing/actions.tsx";
+import { useDialog } from "../editing/dialogs.tsx";
 import { useFigures } from "../i18n/figures.ts";
+import { guarded } from "../session/guarded.tsx";
 import { useCan } from "../session/viewer.ts";
 import { BackLink } from "../ui/BackLink.tsx";
+import { Listing } from "../ui/Listing.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
 import { Failed, Loading, NotFound } from "../ui/states.tsx";
 import { LotForm } from "./forms.tsx";
@@ -34,7 +36,7 @@ function Product() {
   function menu(lot: Lot) {
     const { id, version, name, history } = lot;
     const actions = [
-      { label: t("access:edit"), dialog: <LotForm productId={productId} lot={lot} /> },
+      { label: t("editing:edit"), dialog: <LotForm productId={productId} lot={lot} /> },
       deletion(name, t("lots.deleteWhy"), (client) => client.mutation(DeleteLot, { id, version })),
     ];
     return (
@@ -69,7 +71,7 @@ function Product() {
         reload={reload}
         columns={[
           {
-            title: t("access:name"),
+            title: t("editing:name"),
             width: 24,
             cell: ({ lot }) =>
               lot ? (
@@ -83,7 +85,7 @@ function Product() {
           { title: t("days"), width: 38, cell: (stretch) => <Days period={stretch} /> },
           { title: t("price"), width: 16, cell: ({ lot }) => lot && money(lot.price) },
           { title: t("status"), width: 13, cell: ({ lot }) => lot && <Standing period={lot} /> },
-          { title: t("access:actions"), width: 9, cell: ({ lot }) => lot && menu(lot) },
+          { title: t("editing:actions"), width: 9, cell: ({ lot }) => lot && menu(lot) },
         ]}
       />
       {dialog}

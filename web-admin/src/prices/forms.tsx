@@ -1,8 +1,8 @@
 import { Button, Checkbox, CloseButton, Group, SimpleGrid, TextInput } from "@mantine/core";
 import { useInputState, useListState } from "@mantine/hooks";
 
-import { FormDialog } from "../access/dialogs.tsx";
-import { NameField } from "../access/fields.tsx";
+import { FormDialog } from "../editing/dialogs.tsx";
+import { NameField } from "../editing/fields.tsx";
 import { DayField, DecimalField, ProductField, useDecimal, useSizeFields } from "./fields.tsx";
 import { useToday } from "./parts.tsx";
 import {
@@ -25,7 +25,7 @@ export function ProductForm({ product }: { product?: Product }) {
   const input = { name, externalIds };
   return (
     <FormDialog
-      title={product ? t("access:editNamed", { name: product.name }) : t("products.create")}
+      title={product ? t("editing:editNamed", { name: product.name }) : t("products.create")}
       send={(client) =>
         product
           ? client.mutation(UpdateProduct, { id: product.id, version: product.version, input })
@@ -81,7 +81,7 @@ export function LotForm({ productId, lot }: { productId: string; lot?: Lot }) {
   const input = { productId, name, price, firstDay, lastDay: lastDay || null };
   return (
     <FormDialog
-      title={lot ? t("access:editNamed", { name: lot.name }) : t("lots.create")}
+      title={lot ? t("editing:editNamed", { name: lot.name }) : t("lots.create")}
       send={(client) =>
         lot
           ? client.mutation(UpdateLot, { id: lot.id, version: lot.version, input })
@@ -116,7 +116,7 @@ export function DiscountForm({ products, discount }: { products: Product[]; disc
   };
   return (
     <FormDialog
-      title={discount ? t("access:editNamed", { name: discount.name }) : t("discounts.create")}
+      title={discount ? t("editing:editNamed", { name: discount.name }) : t("discounts.create")}
       send={(client) =>
         discount
           ? client.mutation(UpdateDiscount, { id: discount.id, version: discount.version, input })

@@ -1,5 +1,5 @@
-import { RevisionFields } from "../access/Revisions.tsx";
 import { graphql, type ResultOf } from "../graph/graphql.ts";
+import { RevisionFields } from "../history/Revisions.tsx";
 
 export const readers = [
   "commercial.prices.read",
@@ -27,7 +27,7 @@ export const PricesQuery = graphql(
           lastDay
         }
         history {
-          ...AccessRevision
+          ...RevisionFields
         }
       }
       discounts {
@@ -41,7 +41,7 @@ export const PricesQuery = graphql(
         stacks
         version
         history {
-          ...AccessRevision
+          ...RevisionFields
         }
       }
     }
@@ -71,7 +71,7 @@ export const LotsQuery = graphql(
           lastDay
           version
           history {
-            ...AccessRevision
+            ...RevisionFields
           }
         }
       }

@@ -1,4 +1,4 @@
-import "../access/strings.ts";
+import "../editing/strings.ts";
 
 import { useTranslation } from "react-i18next";
 
@@ -15,5 +15,5 @@ declare module "../i18n/setup.ts" {
 addStrings("prices", en, ptBR);
 
 export function useStrings() {
-  return useTranslation(["prices", "access"]).t;
+  return useTranslation(["prices", "editing"]).t;
 }

@@ -1,10 +1,10 @@
 import { Badge, Group, Text } from "@mantine/core";
 import type { UseQueryState } from "urql";
 
-import { Listing, type Open, useDeletion } from "../access/listing.tsx";
-import { RowMenu } from "../access/Screen.tsx";
+import { type Open, RowMenu, useDeletion } from "../editing/actions.tsx";
 import { useFigures } from "../i18n/figures.ts";
 import { useCan } from "../session/viewer.ts";
+import { Listing } from "../ui/Listing.tsx";
 import { TextLink } from "../ui/TextLink.tsx";
 import { DiscountForm, ProductForm } from "./forms.tsx";
 import { Days, DiscountSize, OutsideIds, Standing, useToday } from "./parts.tsx";
@@ -41,7 +41,7 @@ export function Products({ state, reload, open }: Props) {
   function menu(product: Product) {
     const { id, version, name, history } = product;
     const actions = [
-      { label: t("access:edit"), dialog: <ProductForm product={product} /> },
+      { label: t("editing:edit"), dialog: <ProductForm product={product} /> },
       deletion(name, t("products.deleteWhy"), (client) => client.mutation(DeleteProduct, { id, version })),
     ];
     return (
@@ -58,7 +58,7 @@ export function Products({ state, reload, open }: Props) {
       reload={reload}
       columns={[
         {
-          title: t("access:name"),
+          title: t("editing:name"),
           width: 33,
           cell: ({ id, name }) => (
             <TextLink to="/prices/$productId" params={{ productId: id }}>
@@ -69,7 +69,7 @@ export function Products({ state, reload, open }: Props) {
         { title: t("products.today"), width: 20, cell: price },
         { title: t("lots.title"), width: 10, cell: ({ lots }) => lots.length },
         { title: t("products.outside"), width: 28, cell: ({ externalIds }) => <OutsideIds ids={externalIds} /> },
-        { title: t("access:actions"), width: 9, cell: menu },
+        { title: t("editing:actions"), width: 9, cell: menu },
       ]}
     />
   );
@@ -84,7 +84,7 @@ export function Discounts({ state, reload, open }: Props) {
   function menu(discount: Discount) {
     const { id, version, name, history } = discount;
     const actions = [
-      { label: t("access:edit"), dialog: <DiscountForm products={products} discount={discount} /> },
+      { label: t("editing:edit"), dialog: <DiscountForm products={products} discount={discount} /> },
       deletion(name, t("discounts.deleteWhy"), (client) => client.mutation(DeleteDiscount, { id, version })),
     ];
     return (
@@ -101,7 +101,7 @@ export function Discounts({ state, reload, open }: Props) {
       reload={reload}
       columns={[
         {
-          title: t("access:name"),
+          title: t("editing:name"),
           width: 21,
           cell: ({ name }) => (
             <Text inherit fw={550}>
@@ -127,7 +127,7 @@ export function Discounts({ state, reload, open }: Props) {
         },
         { title: t("days"), width: 20, cell: (discount) => <Days period={discount} /> },
         { title: t("status"), width: 12, cell: (discount) => <Standing period={discount} /> },
-        { title: t("access:actions"), width: 9, cell: menu },
+        { title: t("editing:actions"), width: 9, cell: menu },
       ]}
     />
   );

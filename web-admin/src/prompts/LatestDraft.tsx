@@ -3,8 +3,9 @@ import { useDocumentVisibility } from "@mantine/hooks";
 import { type ReactNode, useEffect } from "react";
 import { useClient, useMutation } from "urql";
 
-import { Card, Refused } from "../properties/parts.tsx";
+import { Refused } from "../editing/Refused.tsx";
 import { useCan, useDates } from "../session/viewer.ts";
+import { Card } from "../ui/Card.tsx";
 import { type Draft, DraftStatesQuery, RetryReview } from "./queries.ts";
 import { useStrings } from "./strings.ts";
 import { Diff } from "./texts.tsx";

@@ -3,10 +3,11 @@ import { IconSparkles } from "@tabler/icons-react";
 import { useState } from "react";
 import { useQuery } from "urql";
 
-import { CreateButton, type Open } from "../access/listing.tsx";
-import { guarded, useDialog } from "../access/Screen.tsx";
-import { Card } from "../properties/parts.tsx";
+import { CreateButton, type Open } from "../editing/actions.tsx";
+import { useDialog } from "../editing/dialogs.tsx";
+import { guarded } from "../session/guarded.tsx";
 import { useCan } from "../session/viewer.ts";
+import { Card } from "../ui/Card.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
 import { Failed, Loading, Notice } from "../ui/states.tsx";
 import { Editor, NewAiForm } from "./forms.tsx";

@@ -1,10 +1,10 @@
 import { Accordion, Text } from "@mantine/core";
 import { useState } from "react";
 
-import { FormDialog } from "../access/dialogs.tsx";
-import { ActionButton, type Open } from "../access/listing.tsx";
-import { Card } from "../properties/parts.tsx";
+import { ActionButton, type Open } from "../editing/actions.tsx";
+import { FormDialog } from "../editing/dialogs.tsx";
 import { useCan } from "../session/viewer.ts";
+import { Card } from "../ui/Card.tsx";
 import { DateTime } from "../ui/DateTime.tsx";
 import { type Prompt, RollBack } from "./queries.ts";
 import { useStrings } from "./strings.ts";

@@ -1,10 +1,11 @@
-import { Button, NativeSelect, Stack, Textarea, type TextareaProps, TextInput } from "@mantine/core";
+import { Button, Group, NativeSelect, Stack, Textarea, type TextareaProps, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { type SubmitEvent, useState } from "react";
 import { useMutation } from "urql";
 
-import { FormDialog } from "../access/dialogs.tsx";
-import { Card, DialogButtons, Refused } from "../properties/parts.tsx";
+import { FormDialog } from "../editing/dialogs.tsx";
+import { Refused } from "../editing/Refused.tsx";
+import { Card } from "../ui/Card.tsx";
 import { DraftPrompt, kinds, type Prompt } from "./queries.ts";
 import { useStrings } from "./strings.ts";
 
@@ -43,7 +44,7 @@ export function NewAiForm({ onSaved }: { onSaved: (draftId: string) => void }) {
       }}
     >
       <TextInput
-        label={t("access:name")}
+        label={t("editing:name")}
         description={t("nameWhy")}
         required
         withAsterisk={false}
@@ -99,11 +100,14 @@ export function Editor({ prompt: { ai, kind, version }, initial, reload, close }
             reload();
           }}
         />
-        <DialogButtons close={close}>
+        <Group justify="flex-end" gap="xs">
+          <Button variant="default" onClick={close}>
+            {t("editing:cancel")}
+          </Button>
           <Button type="submit" loading={fetching}>
             {t("editor.send")}
           </Button>
-        </DialogButtons>
+        </Group>
       </Stack>
     </Card>
   );

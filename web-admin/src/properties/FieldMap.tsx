@@ -3,9 +3,10 @@ import { IconPlus, IconTrash } from "@tabler/icons-react";
 import { type SubmitEvent, useState } from "react";
 import { useMutation, useQuery } from "urql";
 
+import { Refused } from "../editing/Refused.tsx";
 import { useCan } from "../session/viewer.ts";
+import { Card } from "../ui/Card.tsx";
 import { Failed, Loading } from "../ui/states.tsx";
-import { Card, Refused } from "./parts.tsx";
 import classes from "./properties.module.css";
 import { BusinessKeysQuery, type Property, UpdateProperty } from "./queries.ts";
 import { useStrings } from "./strings.ts";
@@ -75,7 +76,7 @@ function Editor({ property, reload, targets, saved, onSaved }: EditorProps) {
     const { id, version, name, origins } = property;
     const { data } = await update({ id, version, input: { name, origins, fieldMap: rows } });
     if (!data) return;
-    onSaved(data.updateProperty.version);
+    onSaved(data.saved.version);
     reload();
   }
 

@@ -1,8 +1,8 @@
 import { Paper } from "@mantine/core";
 import { useQuery } from "urql";
 
-import { RevisionFields, Revisions } from "../access/Revisions.tsx";
 import { graphql } from "../graph/graphql.ts";
+import { RevisionFields, Revisions } from "../history/Revisions.tsx";
 import { Failed, Loading } from "../ui/states.tsx";
 
 const HistoryQuery = graphql(
@@ -10,11 +10,11 @@ const HistoryQuery = graphql(
     query PropertyHistory($id: ID!) {
       property(id: $id) {
         history {
-          ...AccessRevision
+          ...RevisionFields
         }
         keys {
           history {
-            ...AccessRevision
+            ...RevisionFields
           }
         }
       }

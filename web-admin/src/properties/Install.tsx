@@ -3,8 +3,8 @@ import { useDisclosure } from "@mantine/hooks";
 import { IconCheck, IconCopy } from "@tabler/icons-react";
 
 import { useCan, useViewer } from "../session/viewer.ts";
+import { Card } from "../ui/Card.tsx";
 import { InstallCheck } from "./InstallCheck.tsx";
-import { Card } from "./parts.tsx";
 import classes from "./properties.module.css";
 import type { Property } from "./queries.ts";
 import { abbreviate, currentKey } from "./rotation.ts";

@@ -3,12 +3,12 @@ import { useDocumentVisibility } from "@mantine/hooks";
 import { useEffect } from "react";
 import { useQuery } from "urql";
 
+import { useCan } from "../session/viewer.ts";
+import { Card } from "../ui/Card.tsx";
 import { DateTime } from "../ui/DateTime.tsx";
 import { Failed, Loading } from "../ui/states.tsx";
 import { TextLink } from "../ui/TextLink.tsx";
-import { useCan } from "../session/viewer.ts";
 import { en } from "./en.ts";
-import { Card } from "./parts.tsx";
 import classes from "./properties.module.css";
 import { type Check, InstallCheckQuery } from "./queries.ts";
 import { useStrings } from "./strings.ts";

@@ -2,10 +2,13 @@ import { Badge, Box, Button, Code, Stack, Text } from "@mantine/core";
 import { useState } from "react";
 import { useMutation } from "urql";
 
+import { ActionButton } from "../editing/actions.tsx";
+import { useDialog } from "../editing/dialogs.tsx";
+import { Refused } from "../editing/Refused.tsx";
 import { useCan, useDates } from "../session/viewer.ts";
+import { Card } from "../ui/Card.tsx";
 import { DateTime } from "../ui/DateTime.tsx";
 import { type Column, RecordTable } from "../ui/RecordTable.tsx";
-import { Card, Refused } from "./parts.tsx";
 import { IssueKey, type Key, type Property } from "./queries.ts";
 import { RetireDialog } from "./RetireDialog.tsx";
 import { abbreviate, currentKey, hasSuccessor } from "./rotation.ts";
@@ -41,8 +44,8 @@ function KeysOfKind({ kind, property, reload }: Props & Pick<Key, "kind">) {
   const { dateTime } = useDates();
   const manages = useCan("capture.properties.manage");
   const [{ error, fetching }, issue] = useMutation(IssueKey);
-  const [retiring, setRetiring] = useState<Key>();
   const [now, setNow] = useState(Date.now);
+  const { open, dialog } = useDialog(refresh);
   const isRetired = ({ validUntil }: Key) => validUntil !== null && Date.parse(validUntil) <= now;
 
   function status(key: Key) {
@@ -56,7 +59,6 @@ function KeysOfKind({ kind, property, reload }: Props & Pick<Key, "kind">) {
   }
 
   function refresh() {
-    setRetiring(undefined);
     setNow(Date.now);
     reload();
   }
@@ -73,16 +75,13 @@ function KeysOfKind({ kind, property, reload }: Props & Pick<Key, "kind">) {
     cell: (key) =>
       !isRetired(key) &&
       hasSuccessor(property.keys, key) && (
-        <Button
+        <ActionButton
           variant="default"
           size="xs"
           w="fit-content"
-          onClick={() => {
-            setRetiring(key);
-          }}
-        >
-          {t("keys.retire")}
-        </Button>
+          action={{ label: t("keys.retire"), dialog: <RetireDialog propertyId={property.id} retiring={key} /> }}
+          open={open}
+        />
       ),
   };
 
@@ -117,16 +116,7 @@ function KeysOfKind({ kind, property, reload }: Props & Pick<Key, "kind">) {
         columns={manages ? [...columns, actions] : columns}
         rows={property.keys.filter((key) => key.kind === kind).toReversed()}
       />
-      {retiring && (
-        <RetireDialog
-          propertyId={property.id}
-          retiring={retiring}
-          close={() => {
-            setRetiring(undefined);
-          }}
-          done={refresh}
-        />
-      )}
+      {dialog}
     </Card>
   );
 }

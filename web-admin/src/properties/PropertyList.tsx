@@ -1,14 +1,15 @@
-import { Button, Paper, Stack, Text } from "@mantine/core";
-import { useDisclosure } from "@mantine/hooks";
-import { IconPlus, IconWorld } from "@tabler/icons-react";
-import { useNavigate } from "@tanstack/react-router";
+import { Stack, Text } from "@mantine/core";
+import { IconWorld } from "@tabler/icons-react";
 import { useQuery } from "urql";
 
+import { CreateButton } from "../editing/actions.tsx";
+import { useDialog } from "../editing/dialogs.tsx";
 import type { ResultOf } from "../graph/graphql.ts";
 import { useCan } from "../session/viewer.ts";
+import { Listing } from "../ui/Listing.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
-import { type Column, RecordTable } from "../ui/RecordTable.tsx";
-import { Failed, Incomplete, Loading, Notice } from "../ui/states.tsx";
+import type { Column } from "../ui/RecordTable.tsx";
+import { Incomplete, Notice } from "../ui/states.tsx";
 import { TextLink } from "../ui/TextLink.tsx";
 import { LastUse } from "./Keys.tsx";
 import { PropertyDialog } from "./PropertyDialog.tsx";
@@ -23,10 +24,9 @@ function lastUse({ keys }: Row): string | undefined {
 
 export function PropertyList() {
   const t = useStrings();
-  const navigate = useNavigate();
   const manages = useCan("capture.properties.manage");
-  const [creating, { open, close }] = useDisclosure();
   const [{ data, error, fetching }, refresh] = useQuery({ query: PropertiesQuery });
+  const { open, dialog } = useDialog(refresh);
 
   const columns: Column<Row>[] = [
     {
@@ -56,26 +56,18 @@ export function PropertyList() {
         tabTitle={t("title")}
         title={t("title")}
         subtitle={t("subtitle")}
-        actions={
-          manages && (
-            <Button leftSection={<IconPlus size={16} aria-hidden />} onClick={open}>
-              {t("create")}
-            </Button>
-          )
-        }
+        actions={manages && <CreateButton action={{ label: t("create"), dialog: <PropertyDialog /> }} open={open} />}
       />
       {data && error && <Incomplete />}
-      <Paper aria-busy={fetching}>
-        {!data && (error ? <Failed error={error} retry={refresh} /> : <Loading />)}
-        {data?.properties.length === 0 && <Notice icon={IconWorld} title={t("none")} why={t("noneWhy")} />}
-        {!!data?.properties.length && <RecordTable label={t("title")} columns={columns} rows={data.properties} />}
-      </Paper>
-      {creating && (
-        <PropertyDialog
-          close={close}
-          done={(propertyId) => void navigate({ to: "/properties/$propertyId", params: { propertyId } })}
-        />
-      )}
+      <Listing
+        label={t("title")}
+        empty={<Notice icon={IconWorld} title={t("none")} why={t("noneWhy")} />}
+        columns={columns}
+        rows={data?.properties}
+        state={{ error, fetching }}
+        reload={refresh}
+      />
+      {dialog}
     </Stack>
   );
 }

@@ -1,13 +1,14 @@
-import { Breadcrumbs, Button, Stack, Tabs, Text } from "@mantine/core";
-import { useDisclosure } from "@mantine/hooks";
+import { Stack, Tabs } from "@mantine/core";
 import { IconPencil } from "@tabler/icons-react";
 import { getRouteApi } from "@tanstack/react-router";
 import { useQuery } from "urql";
 
+import { ActionButton } from "../editing/actions.tsx";
+import { useDialog } from "../editing/dialogs.tsx";
 import { useCan } from "../session/viewer.ts";
 import { PageHeader } from "../ui/PageHeader.tsx";
 import { Failed, Incomplete, Loading, NotFound } from "../ui/states.tsx";
-import { TextLink } from "../ui/TextLink.tsx";
+import { Trail } from "../ui/Trail.tsx";
 import { FieldMap } from "./FieldMap.tsx";
 import { History } from "./History.tsx";
 import { Install } from "./Install.tsx";
@@ -24,8 +25,8 @@ export function PropertyPage() {
   const { tab } = route.useSearch();
   const navigate = route.useNavigate();
   const manages = useCan("capture.properties.manage");
-  const [editing, { open, close }] = useDisclosure();
   const [{ data, error, fetching }, reload] = useQuery({ query: PropertyQuery, variables: { id: propertyId } });
+  const { open, dialog } = useDialog(reload);
 
   const property = data?.property;
   if (!property) {
@@ -35,28 +36,20 @@ export function PropertyPage() {
 
   return (
     <Stack>
-      <Breadcrumbs>
-        <TextLink to="/properties" activeOptions={{ exact: true }}>
-          {t("title")}
-        </TextLink>
-        <Text inherit c="dimmed">
-          {t("property")}
-        </Text>
-      </Breadcrumbs>
+      <Trail to="/properties" parent={t("title")} here={t("property")} />
       <PageHeader
         tabTitle={property.name}
         title={property.name}
         subtitle={property.origins.join(" · ") || t("noOrigins")}
         actions={
           manages && (
-            <Button
+            <ActionButton
               variant="default"
               leftSection={<IconPencil size={16} aria-hidden />}
               disabled={fetching}
-              onClick={open}
-            >
-              {t("edit")}
-            </Button>
+              action={{ label: t("edit"), dialog: <PropertyDialog property={property} /> }}
+              open={open}
+            />
           )
         }
       />
@@ -91,16 +84,7 @@ export function PropertyPage() {
           <History key={property.version} id={property.id} />
         </Tabs.Panel>
       </Tabs>
-      {editing && (
-        <PropertyDialog
-          property={property}
-          close={close}
-          done={() => {
-            close();
-            reload();
-          }}
-        />
-      )}
+      {dialog}
     </Stack>
   );
 }

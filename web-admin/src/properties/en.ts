@@ -10,8 +10,6 @@ export const en = {
   lastUse: "Last use",
   neverUsed: "Never used",
   noOrigins: "No origins: only webhooks and servers can send",
-  cancel: "Cancel",
-  save: "Save",
   copy: "Copy",
   copied: "Copied",
   show: "Show",
@@ -31,12 +29,6 @@ export const en = {
     },
     toolsWhy: "Optional, separated by commas. Each gets its own pseudonym for a visitor who consents to analytics.",
     create: "Create",
-  },
-  refused: {
-    title: "That was not saved",
-    stale: "Somebody else changed this first",
-    staleWhy: "Reload to see their change, then make yours again.",
-    reload: "Reload",
   },
   install: {
     script: "Script",

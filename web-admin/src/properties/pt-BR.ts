@@ -12,8 +12,6 @@ export const ptBR: typeof en = {
   lastUse: "Último uso",
   neverUsed: "Nunca usada",
   noOrigins: "Sem origens: só webhooks e servidores podem enviar",
-  cancel: "Cancelar",
-  save: "Salvar",
   copy: "Copiar",
   copied: "Copiado",
   show: "Mostrar",
@@ -34,12 +32,6 @@ export const ptBR: typeof en = {
     toolsWhy:
       "Opcional, separadas por vírgula. Cada uma recebe um pseudônimo próprio do visitante que consente com a análise.",
     create: "Criar",
-  },
-  refused: {
-    title: "Não foi possível salvar",
-    stale: "Outra pessoa alterou isto antes",
-    staleWhy: "Recarregue para ver a alteração e depois refaça a sua.",
-    reload: "Recarregar",
   },
   install: {
     script: "Script",

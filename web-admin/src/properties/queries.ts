@@ -93,7 +93,7 @@ export const BusinessKeysQuery = graphql(`
 
 export const CreateProperty = graphql(`
   mutation CreateProperty($input: PropertyInput!) {
-    createProperty(input: $input) {
+    saved: createProperty(input: $input) {
       id
     }
   }
@@ -101,7 +101,7 @@ export const CreateProperty = graphql(`
 
 export const UpdateProperty = graphql(`
   mutation UpdateProperty($id: ID!, $version: Int!, $input: PropertyInput!) {
-    updateProperty(id: $id, version: $version, input: $input) {
+    saved: updateProperty(id: $id, version: $version, input: $input) {
       id
       version
     }

@@ -2,10 +2,10 @@ import { Stack } from "@mantine/core";
 import { IconCalendarX } from "@tabler/icons-react";
 import { Link, Outlet, useMatches } from "@tanstack/react-router";
 
-import tabs from "../ui/tabs.module.css";
-import { useCan } from "../session/viewer.ts";
+import { guarded } from "../session/guarded.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
-import { Forbidden, Notice } from "../ui/states.tsx";
+import { Notice } from "../ui/states.tsx";
+import tabs from "../ui/tabs.module.css";
 import { FunnelFilters, ScopeFilters } from "./Filters.tsx";
 import { isValid } from "./period.ts";
 import { useQuestion } from "./question.ts";
@@ -13,11 +13,12 @@ import classes from "./reports.module.css";
 import { useStrings } from "./strings.ts";
 
 /** Frames the reports, which share a period and a property. */
-export function ReportsArea() {
+export const ReportsArea = guarded(Reports, "reports.funnel.read");
+
+function Reports() {
   const t = useStrings();
   const { search, period } = useQuestion();
   const onForms = useMatches().at(-1)?.fullPath === "/reports/forms";
-  if (!useCan("reports.funnel.read")) return <Forbidden permission="reports.funnel.read" />;
 
   const tab = { search, activeOptions: { exact: true, includeSearch: false } };
   return (

@@ -2,8 +2,8 @@ import { Alert, Button, Group, Paper, Text, Title } from "@mantine/core";
 import { IconAlertTriangle, IconDownload } from "@tabler/icons-react";
 import { type ReactNode, useId } from "react";
 
-import { saveFile } from "../privacy/save.ts";
 import { useDates } from "../session/viewer.ts";
+import { saveFile } from "../ui/save.ts";
 import type { Form } from "./queries.ts";
 import { useQuestion } from "./question.ts";
 import classes from "./reports.module.css";

@@ -29,6 +29,7 @@ export const theme = createTheme({
     Badge: Badge.extend({
       defaultProps: { variant: "light", color: "gray", radius: "sm", tt: "none", fw: 500, lts: 0 },
     }),
+    Modal: { styles: { title: { fontWeight: 650 } } }, // Modal.extend would put Modal in the first load.
     Radio: Radio.extend({ styles: { radio: { borderColor: "var(--mantine-color-dimmed)" } } }),
     Paper: Paper.extend({ defaultProps: { withBorder: true } }),
   },

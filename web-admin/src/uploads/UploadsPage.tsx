@@ -2,11 +2,12 @@ import { Badge, Group, Paper, Stack, Text } from "@mantine/core";
 import { IconUpload } from "@tabler/icons-react";
 import { useQuery } from "urql";
 
-import { CreateButton, type Open } from "../access/listing.tsx";
-import { guarded, RowMenu, useDialog } from "../access/Screen.tsx";
+import { CreateButton, type Open, RowMenu } from "../editing/actions.tsx";
+import { useDialog } from "../editing/dialogs.tsx";
 import { useFigures } from "../i18n/figures.ts";
-import { Card } from "../properties/parts.tsx";
+import { guarded } from "../session/guarded.tsx";
 import { useCan } from "../session/viewer.ts";
+import { Card } from "../ui/Card.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
 import { RecordTable } from "../ui/RecordTable.tsx";
 import { Failed, Loading, Notice } from "../ui/states.tsx";
@@ -61,7 +62,7 @@ function ContextCard({ context, roles, open, busy }: CardProps) {
 
   function menu(policy: Policy) {
     const actions = [
-      { label: t("access:edit"), dialog: <PolicyForm context={key} policy={policy} /> },
+      { label: t("editing:edit"), dialog: <PolicyForm context={key} policy={policy} /> },
       { label: t(policy.enabled ? "policies.disable" : "policies.enable"), dialog: <SwitchForm policy={policy} /> },
     ];
     return (
@@ -125,7 +126,7 @@ function ContextCard({ context, roles, open, busy }: CardProps) {
                 <Badge color={enabled ? "teal" : "gray"}>{t(enabled ? "policies.enabled" : "policies.disabled")}</Badge>
               ),
             },
-            { title: t("access:actions"), width: 9, cell: menu },
+            { title: t("editing:actions"), width: 9, cell: menu },
           ]}
         />
       )}

@@ -2,7 +2,7 @@ import { Checkbox, Group, NativeSelect, Stack, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useState } from "react";
 
-import { FormDialog } from "../access/dialogs.tsx";
+import { FormDialog } from "../editing/dialogs.tsx";
 import { megabyte, secondsIn, type TimeUnit, unitOf } from "../i18n/figures.ts";
 import { type Context, type EditorRole, type lifetimes, type Policy, SetContext, SetPolicy } from "./queries.ts";
 import { useStrings } from "./strings.ts";
@@ -15,7 +15,7 @@ export function ContextForm({ roles, context }: { roles: EditorRole[]; context?:
   );
   return (
     <FormDialog
-      title={context ? t("access:editNamed", { name: context.key }) : t("contexts.create")}
+      title={context ? t("editing:editNamed", { name: context.key }) : t("contexts.create")}
       send={(client) => client.mutation(SetContext, { version: context?.version ?? 0, input: { key, editorRoleIds } })}
     >
       {!context && (
@@ -97,7 +97,7 @@ export function PolicyForm({ context, policy }: { context: string; policy?: Poli
   };
   return (
     <FormDialog
-      title={policy ? t("access:editNamed", { name: policy.contentType }) : t("policies.create")}
+      title={policy ? t("editing:editNamed", { name: policy.contentType }) : t("policies.create")}
       send={(client) => client.mutation(SetPolicy, { version: policy?.version ?? 0, input })}
     >
       {!policy && (

@@ -1,5 +1,5 @@
-import { RevisionFields } from "../access/Revisions.tsx";
 import { graphql, type ResultOf } from "../graph/graphql.ts";
+import { RevisionFields } from "../history/Revisions.tsx";
 
 export const UploadsQuery = graphql(
   `
@@ -11,7 +11,7 @@ export const UploadsQuery = graphql(
         editable
         version
         history {
-          ...AccessRevision
+          ...RevisionFields
         }
         policies {
           id
@@ -24,7 +24,7 @@ export const UploadsQuery = graphql(
           enabled
           version
           history {
-            ...AccessRevision
+            ...RevisionFields
           }
         }
       }

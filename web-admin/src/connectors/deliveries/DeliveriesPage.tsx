@@ -4,16 +4,17 @@ import { useNavigate, useSearch } from "@tanstack/react-router";
 import type { ChangeEvent } from "react";
 import { useQuery } from "urql";
 
-import { useDialog } from "../../access/Screen.tsx";
+import { useDialog } from "../../editing/dialogs.tsx";
 import { graphql } from "../../graph/graphql.ts";
 import { nextCursor, PageInfoFields } from "../../graph/paging.ts";
 import { useCan } from "../../session/viewer.ts";
 import { DateTime } from "../../ui/DateTime.tsx";
+import { Listing } from "../../ui/Listing.tsx";
 import { Pager } from "../../ui/Pager.tsx";
 import { Notice, RefreshButton } from "../../ui/states.tsx";
 import { TextLink } from "../../ui/TextLink.tsx";
 import { destinations } from "../list/kinds.ts";
-import { Captioned, List } from "../parts.tsx";
+import { Captioned } from "../parts.tsx";
 import { useStrings } from "../strings.ts";
 import { type Delivery, DeliveryFields, Reason, Status, statuses } from "./delivery.tsx";
 import { ResendAll, ResendOne } from "./Resend.tsx";
@@ -118,9 +119,9 @@ export function DeliveriesPage() {
           </Button>
         )}
       </Group>
-      <List
+      <Listing
         label={t("deliveries.title")}
-        rows={page?.nodes}
+        rows={state.error ? undefined : page?.nodes}
         state={state}
         reload={reload}
         empty={<Notice icon={IconSend} title={t("deliveries.empty")} why={t("deliveries.emptyWhy")} />}

@@ -1,6 +1,6 @@
 import { Text } from "@mantine/core";
 
-import { FormDialog } from "../../access/dialogs.tsx";
+import { FormDialog } from "../../editing/dialogs.tsx";
 import { graphql } from "../../graph/graphql.ts";
 import { useStrings } from "../strings.ts";
 

@@ -1,9 +1,9 @@
 import { Group, Loader, Text } from "@mantine/core";
 import { useQuery } from "urql";
 
-import { FormDialog } from "../../access/dialogs.tsx";
+import { FormDialog } from "../../editing/dialogs.tsx";
 import { graphql } from "../../graph/graphql.ts";
-import { usePolling } from "../polling.ts";
+import { usePolling } from "../../graph/polling.ts";
 import { useStrings } from "../strings.ts";
 import { type Delivery, DeliveryFields, Reason, Status } from "./delivery.tsx";
 

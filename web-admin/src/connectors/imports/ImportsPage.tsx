@@ -4,13 +4,13 @@ import { useSearch } from "@tanstack/react-router";
 import { useState } from "react";
 import { useQuery } from "urql";
 
-import { Dialog } from "../../access/dialogs.tsx";
-import { useDialog } from "../../access/Screen.tsx";
+import { Dialog, useDialog } from "../../editing/dialogs.tsx";
 import { nextCursor } from "../../graph/paging.ts";
 import { useDates } from "../../session/viewer.ts";
+import { Listing } from "../../ui/Listing.tsx";
 import { Pager } from "../../ui/Pager.tsx";
 import { Failed, Loading, Notice, RefreshButton } from "../../ui/states.tsx";
-import { Captioned, Intro, List } from "../parts.tsx";
+import { Captioned, Intro } from "../parts.tsx";
 import { useStrings } from "../strings.ts";
 import { FileDrop } from "./FileDrop.tsx";
 import { Problems } from "./problems.tsx";
@@ -57,9 +57,9 @@ export function ImportsPage() {
       <Intro why={t("imports.why")}>
         <RefreshButton refresh={reload} fetching={state.fetching} />
       </Intro>
-      <List
+      <Listing
         label={t("imports.title")}
-        rows={page?.nodes}
+        rows={state.error ? undefined : page?.nodes}
         state={state}
         reload={reload}
         empty={<Notice icon={IconFileImport} title={t("imports.empty")} />}

@@ -3,8 +3,8 @@ import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { isKnown } from "../../i18n/setup.ts";
-import { Card } from "../../privacy/parts.tsx";
 import { useDates } from "../../session/viewer.ts";
+import { Card } from "../../ui/Card.tsx";
 import { Loading } from "../../ui/states.tsx";
 import { en } from "../en.ts";
 import { useStrings } from "../strings.ts";
@@ -44,7 +44,7 @@ interface Props {
 /** Shows a file as it is understood, before any of it is stored. */
 export function Review({ file, start, cancel }: Props) {
   const t = useStrings();
-  const common = useTranslation(["translation", "access"]).t;
+  const common = useTranslation().t;
   const [mapping, setMapping] = useState<Mapping>({});
   const { preview, failure, busy } = usePreview(file, mapping);
   const understood = failure ? undefined : preview;
@@ -53,7 +53,7 @@ export function Review({ file, start, cancel }: Props) {
   const actions = (
     <Group gap="xs">
       <Button variant="default" onClick={cancel}>
-        {common("access:cancel")}
+        {t("editing:cancel")}
       </Button>
       {failure?.cause === "unavailable" ? (
         <Button

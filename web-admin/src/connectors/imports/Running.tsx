@@ -1,9 +1,8 @@
 import { Button, Progress, Text } from "@mantine/core";
-import { useTranslation } from "react-i18next";
 import { useQuery } from "urql";
 
-import { Card } from "../../privacy/parts.tsx";
-import { usePolling } from "../polling.ts";
+import { usePolling } from "../../graph/polling.ts";
+import { Card } from "../../ui/Card.tsx";
 import { useStrings } from "../strings.ts";
 import { Problems, Refusal } from "./problems.tsx";
 import { ImportQuery } from "./queries.ts";
@@ -19,7 +18,6 @@ export interface Run {
 /** Follows an import while its rows are stored, and then while they find their people. */
 export function Running({ run: { id, fileName, answer }, close }: { run: Run; close: () => void }) {
   const t = useStrings();
-  const access = useTranslation("access").t;
   const [{ data, fetching }, reload] = useQuery({ query: ImportQuery, variables: { id } });
   const { status, total = 0, accepted = 0, repeated = 0, skipped = 0, matched = 0 } = data?.import ?? {};
   const stored = status === "STORED";
@@ -35,7 +33,7 @@ export function Running({ run: { id, fileName, answer }, close }: { run: Run; cl
       action={
         answer && (
           <Button variant="default" onClick={close}>
-            {access("close")}
+            {t("editing:close")}
           </Button>
         )
       }

@@ -1,7 +1,7 @@
 import { SimpleGrid, Stack, Text, UnstyledButton } from "@mantine/core";
 import { useState } from "react";
 
-import { Dialog } from "../../access/dialogs.tsx";
+import { Dialog } from "../../editing/dialogs.tsx";
 import { useCan } from "../../session/viewer.ts";
 import classes from "../connectors.module.css";
 import { useStrings } from "../strings.ts";

@@ -1,10 +1,9 @@
 import { Alert, Checkbox, Stack, Text, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { type ChangeEvent, useState } from "react";
-import { useTranslation } from "react-i18next";
 
-import { FormDialog } from "../../access/dialogs.tsx";
-import { CopyField, NameField } from "../../access/fields.tsx";
+import { FormDialog } from "../../editing/dialogs.tsx";
+import { CopyField, NameField } from "../../editing/fields.tsx";
 import type { ResultOf } from "../../graph/graphql.ts";
 import { isKnown } from "../../i18n/setup.ts";
 import { useDates } from "../../session/viewer.ts";
@@ -20,7 +19,6 @@ const signingSecret = "signing_secret";
 
 export function ConnectorForm({ form, connector }: { form: Form; connector?: Connector }) {
   const t = useStrings();
-  const access = useTranslation("access").t;
   const { dateTime } = useDates();
   const { kind } = form;
   const [name, setName] = useInputState(connector?.name ?? t(`kinds.${kind}.name`));
@@ -55,7 +53,9 @@ export function ConnectorForm({ form, connector }: { form: Form; connector?: Con
   return (
     <FormDialog<Saved>
       title={
-        connector ? access("editNamed", { name: connector.name }) : t("form.connect", { kind: t(`kinds.${kind}.name`) })
+        connector
+          ? t("editing:editNamed", { name: connector.name })
+          : t("form.connect", { kind: t(`kinds.${kind}.name`) })
       }
       size="lg"
       send={(client) =>

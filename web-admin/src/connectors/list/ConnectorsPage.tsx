@@ -2,12 +2,14 @@ import { Badge, Stack, Text } from "@mantine/core";
 import { IconPlug } from "@tabler/icons-react";
 import { useQuery } from "urql";
 
-import { RowMenu, useDialog } from "../../access/Screen.tsx";
+import { CreateButton, RowMenu } from "../../editing/actions.tsx";
+import { useDialog } from "../../editing/dialogs.tsx";
 import { useCan, useDates } from "../../session/viewer.ts";
 import { DateTime } from "../../ui/DateTime.tsx";
+import { Listing } from "../../ui/Listing.tsx";
 import { Notice, RefreshButton } from "../../ui/states.tsx";
 import { TextLink } from "../../ui/TextLink.tsx";
-import { AddButton, Captioned, Intro, List } from "../parts.tsx";
+import { Captioned, Intro } from "../parts.tsx";
 import { useStrings } from "../strings.ts";
 import { useActions } from "./actions.tsx";
 import { AddConnector } from "./AddConnector.tsx";
@@ -30,17 +32,12 @@ export function ConnectorsPage() {
       <Intro why={t("list.why")}>
         <RefreshButton refresh={reload} fetching={state.fetching} />
         {forms && (
-          <AddButton
-            label={t("list.add")}
-            onClick={() => {
-              open(<AddConnector forms={forms} />);
-            }}
-          />
+          <CreateButton action={{ label: t("list.add"), dialog: <AddConnector forms={forms} /> }} open={open} />
         )}
       </Intro>
-      <List
+      <Listing
         label={t("list.title")}
-        rows={state.data?.connectors}
+        rows={state.error ? undefined : state.data?.connectors}
         state={state}
         reload={reload}
         empty={<Notice icon={IconPlug} title={t("list.empty")} why={t("list.emptyWhy")} />}

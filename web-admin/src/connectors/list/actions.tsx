@@ -1,8 +1,7 @@
 import { Text } from "@mantine/core";
-import { useTranslation } from "react-i18next";
 
-import { Dialog, FormDialog } from "../../access/dialogs.tsx";
-import type { Action } from "../../access/Screen.tsx";
+import { type Action, useDeletion } from "../../editing/actions.tsx";
+import { Dialog, FormDialog } from "../../editing/dialogs.tsx";
 import { useCan } from "../../session/viewer.ts";
 import { TestDialog } from "../deliveries/TestDialog.tsx";
 import { useStrings } from "../strings.ts";
@@ -13,7 +12,7 @@ import { type Connector, DeleteConnector, type Form, UpdateConnector } from "./q
 /** What somebody who manages connectors may do with each. */
 export function useActions(forms: Form[]): (connector: Connector) => Action[] {
   const t = useStrings();
-  const access = useTranslation("access").t;
+  const deletion = useDeletion();
   const reveals = useCan("leads.contacts.reveal");
   const lists = useCan("leads.list.read");
 
@@ -45,20 +44,13 @@ export function useActions(forms: Form[]): (connector: Connector) => Action[] {
         </FormDialog>
       );
       actions.push(
-        { label: access("edit"), dialog: <ConnectorForm form={form} connector={connector} /> },
+        { label: t("editing:edit"), dialog: <ConnectorForm form={form} connector={connector} /> },
         { label: t(`list.${turn}`), dialog },
       );
     }
-    const dialog = (
-      <FormDialog
-        title={access("deleteNamed", { name })}
-        action={access("delete")}
-        danger
-        send={(client) => client.mutation(DeleteConnector, { id, version })}
-      >
-        <Text size="sm">{t("list.deleteWhy")}</Text>
-      </FormDialog>
-    );
-    return [...actions, { label: access("delete"), danger: true, dialog }];
+    return [
+      ...actions,
+      deletion(name, t("list.deleteWhy"), (client) => client.mutation(DeleteConnector, { id, version })),
+    ];
   };
 }

@@ -1,5 +1,5 @@
-import { RevisionFields } from "../../access/Revisions.tsx";
 import { graphql, type ResultOf } from "../../graph/graphql.ts";
+import { RevisionFields } from "../../history/Revisions.tsx";
 
 export const ConnectorsQuery = graphql(
   `
@@ -23,7 +23,7 @@ export const ConnectorsQuery = graphql(
           value
         }
         history @include(if: $manages) {
-          ...AccessRevision
+          ...RevisionFields
         }
       }
       connectorForms @include(if: $manages) {

@@ -1,55 +1,37 @@
 import { Badge, Box, Group, Paper, Text, Title } from "@mantine/core";
 import { IconLayoutKanban } from "@tabler/icons-react";
 import type { ReactNode } from "react";
-import { useTranslation } from "react-i18next";
 import { useQuery } from "urql";
 
-import { FormDialog } from "../../access/dialogs.tsx";
-import { type Action, RowMenu, useDialog } from "../../access/Screen.tsx";
+import { type Action, CreateButton, RowMenu, useDeletion } from "../../editing/actions.tsx";
+import { useDialog } from "../../editing/dialogs.tsx";
 import { useCan } from "../../session/viewer.ts";
 import { Failed, Loading, Notice } from "../../ui/states.tsx";
 import classes from "../connectors.module.css";
-import { AddButton, Captioned, Intro } from "../parts.tsx";
+import { Captioned, Intro } from "../parts.tsx";
 import { useStrings } from "../strings.ts";
 import { PipelineForm } from "./PipelineForm.tsx";
 import { DeletePipeline, type Pipeline, PipelinesQuery } from "./queries.ts";
 
 export function MapPage() {
   const t = useStrings();
-  const access = useTranslation("access").t;
+  const deletion = useDeletion();
   const manages = useCan("connectors.pipelines.manage");
   const [{ data, error, fetching }, reload] = useQuery({ query: PipelinesQuery });
   const { open, dialog } = useDialog(reload);
 
   function actionsOf(pipeline: Pipeline): Action[] {
     const { id, version, name } = pipeline;
-    const confirm = (
-      <FormDialog
-        title={access("deleteNamed", { name })}
-        action={access("delete")}
-        danger
-        send={(client) => client.mutation(DeletePipeline, { id, version })}
-      >
-        <Text size="sm">{t("map.deleteWhy")}</Text>
-      </FormDialog>
-    );
     return [
-      { label: access("edit"), dialog: <PipelineForm pipeline={pipeline} /> },
-      { label: access("delete"), danger: true, dialog: confirm },
+      { label: t("editing:edit"), dialog: <PipelineForm pipeline={pipeline} /> },
+      deletion(name, t("map.deleteWhy"), (client) => client.mutation(DeletePipeline, { id, version })),
     ];
   }
 
   return (
     <>
       <Intro why={t("map.why")}>
-        {manages && (
-          <AddButton
-            label={t("map.add")}
-            onClick={() => {
-              open(<PipelineForm />);
-            }}
-          />
-        )}
+        {manages && <CreateButton action={{ label: t("map.add"), dialog: <PipelineForm /> }} open={open} />}
       </Intro>
       {!data && <Paper>{error ? <Failed error={error} retry={reload} /> : <Loading />}</Paper>}
       {data?.pipelines.length === 0 && (

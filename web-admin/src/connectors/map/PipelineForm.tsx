@@ -1,11 +1,10 @@
 import { NativeSelect, SimpleGrid, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { type ChangeEvent, useState } from "react";
-import { useTranslation } from "react-i18next";
 import { useQuery } from "urql";
 
-import { FormDialog } from "../../access/dialogs.tsx";
-import { NameField } from "../../access/fields.tsx";
+import { FormDialog } from "../../editing/dialogs.tsx";
+import { NameField } from "../../editing/fields.tsx";
 import { BusinessKeysQuery } from "../../properties/queries.ts";
 import { useViewer } from "../../session/viewer.ts";
 import { useStrings } from "../strings.ts";
@@ -14,7 +13,6 @@ import { CreatePipeline, type Pipeline, UpdatePipeline } from "./queries.ts";
 
 export function PipelineForm({ pipeline }: { pipeline?: Pipeline }) {
   const t = useStrings();
-  const access = useTranslation("access").t;
   const [name, setName] = useInputState(pipeline?.name ?? "");
   const [externalId, setExternalId] = useInputState(pipeline?.externalId ?? "");
   const [fieldKey, setFieldKey] = useInputState(pipeline?.fieldKey ?? "");
@@ -29,7 +27,7 @@ export function PipelineForm({ pipeline }: { pipeline?: Pipeline }) {
 
   return (
     <FormDialog
-      title={pipeline ? access("editNamed", { name: pipeline.name }) : t("map.add")}
+      title={pipeline ? t("editing:editNamed", { name: pipeline.name }) : t("map.add")}
       size="48rem"
       send={(client) =>
         pipeline

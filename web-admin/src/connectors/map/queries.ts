@@ -1,5 +1,5 @@
-import { RevisionFields } from "../../access/Revisions.tsx";
 import { graphql, type ResultOf } from "../../graph/graphql.ts";
+import { RevisionFields } from "../../history/Revisions.tsx";
 
 export const PipelinesQuery = graphql(
   `
@@ -17,7 +17,7 @@ export const PipelinesQuery = graphql(
           state
         }
         history {
-          ...AccessRevision
+          ...RevisionFields
         }
       }
     }

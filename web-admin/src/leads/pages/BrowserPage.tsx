@@ -12,13 +12,14 @@ import { Fact } from "../../ui/Facts.tsx";
 import { PageHeader } from "../../ui/PageHeader.tsx";
 import { Failed, Incomplete, Loading, NotFound, RefreshButton } from "../../ui/states.tsx";
 import { TextLink } from "../../ui/TextLink.tsx";
+import { Trail } from "../../ui/Trail.tsx";
 import { Journey } from "../journey/Journey.tsx";
 import { Submissions } from "../journey/Submissions.tsx";
 import { type NamedPerson, shortId } from "../naming.ts";
 import { MaskHint, PersonName } from "../PersonName.tsx";
 import { RevealButton } from "../reveal/RevealButton.tsx";
 import { BrowserQuery, OlderBrowserEventsQuery, OlderBrowserSubmissionsQuery } from "./browser-queries.ts";
-import { Columns, Trail } from "./layout.tsx";
+import { Columns } from "./Columns.tsx";
 
 type Lead = NonNullable<ResultOf<typeof BrowserQuery>["lead"]>;
 
@@ -46,7 +47,7 @@ export function BrowserPage() {
   const shared = lead.sharingState === "SHARED";
   return (
     <Stack>
-      <Trail to="/leads/browsers" here={t("leads.browser")} />
+      <Trail to="/leads/browsers" parent={t("leads.title")} here={t("leads.browser")} />
       <PageHeader
         tabTitle={t("leads.browser")}
         title={t("leads.browserNamed", { id: shortId(lead.id) })}

@@ -13,13 +13,14 @@ import { Fact } from "../../ui/Facts.tsx";
 import { PageHeader } from "../../ui/PageHeader.tsx";
 import { Failed, Incomplete, Loading, NotFound, RefreshButton } from "../../ui/states.tsx";
 import { TextLink } from "../../ui/TextLink.tsx";
+import { Trail } from "../../ui/Trail.tsx";
 import { EnrolledBadge, SharedBadge } from "../badges.tsx";
 import { Journey } from "../journey/Journey.tsx";
 import { Submissions } from "../journey/Submissions.tsx";
 import { shortId } from "../naming.ts";
 import { MaskHint, PersonName } from "../PersonName.tsx";
 import { RevealButton } from "../reveal/RevealButton.tsx";
-import { Columns, Trail } from "./layout.tsx";
+import { Columns } from "./Columns.tsx";
 import { OlderPersonEventsQuery, OlderPersonSubmissionsQuery, PersonQuery } from "./person-queries.ts";
 import { Standing } from "./Standing.tsx";
 
@@ -48,7 +49,7 @@ export function PersonPage() {
   const usedSharedBrowser = submissions.nodes.some(({ lead }) => lead?.sharingState === "SHARED");
   return (
     <Stack>
-      <Trail to="/leads" here={t("leads.person")} />
+      <Trail to="/leads" parent={t("leads.title")} here={t("leads.person")} />
       <PageHeader
         tabTitle={t("leads.person")}
         title={<PersonName person={person} incomplete={!!error} />}

@@ -40,7 +40,6 @@ export function RevealButton({ subject, disabled, refresh }: Props) {
         title={t("reveal.open")}
         withCloseButton={false}
         transitionProps={{ exitDuration: 0 }} // Its content is gone at once, and another dialog may follow.
-        styles={{ title: { fontWeight: 650 } }}
       >
         {opened && <Reveal subject={subject} close={close} remove={setRemovable} />}
       </Modal>

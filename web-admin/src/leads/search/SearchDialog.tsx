@@ -14,7 +14,6 @@ export default function SearchDialog({ close }: { close: () => void }) {
       size="lg"
       title={t("search.title")}
       closeButtonProps={{ "aria-label": t("search.close") }}
-      styles={{ title: { fontWeight: 650 } }}
     >
       <PersonSearch
         purpose="CONTACT"

@@ -51,7 +51,7 @@ export function CommandDialog({ title, why, confirm, done, danger, reasonWhy, se
   }
 
   return (
-    <Modal opened onClose={leave} title={title} withCloseButton={false} styles={{ title: { fontWeight: 650 } }}>
+    <Modal opened onClose={leave} title={title} withCloseButton={false}>
       {applied ? (
         <Stack>
           {typeof done === "string" ? (

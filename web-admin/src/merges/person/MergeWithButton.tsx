@@ -49,7 +49,6 @@ export function MergeWithButton({ person, refresh }: { person: NamedPerson; refr
           size="lg"
           title={t("manual.title")}
           closeButtonProps={{ "aria-label": t("command.close") }}
-          styles={{ title: { fontWeight: 650 } }}
         >
           <PersonSearch
             purpose="MERGE_REVIEW"

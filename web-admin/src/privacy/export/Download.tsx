@@ -4,7 +4,7 @@ import { useEffect, useState } from "react";
 import { useClient } from "urql";
 
 import { useRefusalText } from "../../refusals/refusal.ts";
-import { saveFile } from "../save.ts";
+import { saveFile } from "../../ui/save.ts";
 import { useStrings } from "../strings.ts";
 import { type Outcome, readExport } from "./parts.ts";
 

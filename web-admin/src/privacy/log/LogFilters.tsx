@@ -108,7 +108,6 @@ export function LogFilters({ filters }: { filters: Filters }) {
           size="lg"
           title={t("log.whose")}
           closeButtonProps={{ "aria-label": t("cancel") }}
-          styles={{ title: { fontWeight: 650 } }}
         >
           <PersonSearch
             purpose="SUBJECT_ACCESS"

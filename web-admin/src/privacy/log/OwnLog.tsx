@@ -2,9 +2,9 @@ import { Text } from "@mantine/core";
 import { useClient, useQuery } from "urql";
 
 import { useGrowingList } from "../../graph/paging.ts";
+import { Card } from "../../ui/Card.tsx";
 import { LoadMore } from "../../ui/LoadMore.tsx";
 import { Failed, Loading } from "../../ui/states.tsx";
-import { Card } from "../parts.tsx";
 import { useStrings } from "../strings.ts";
 import { Accesses, LogQuery } from "./accesses.tsx";
 

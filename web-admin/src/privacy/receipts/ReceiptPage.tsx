@@ -1,16 +1,18 @@
 import { Alert, Button, List, Loader, Paper, Stack, Text } from "@mantine/core";
 import { IconDownload, IconPrinter } from "@tabler/icons-react";
 import { useParams } from "@tanstack/react-router";
-import { useEffect } from "react";
 import { useQuery } from "urql";
 
 import { graphql } from "../../graph/graphql.ts";
+import { usePolling } from "../../graph/polling.ts";
 import { useDates, useViewer } from "../../session/viewer.ts";
+import { Card } from "../../ui/Card.tsx";
 import { DateTime } from "../../ui/DateTime.tsx";
 import { Fact, Facts } from "../../ui/Facts.tsx";
 import { PageHeader } from "../../ui/PageHeader.tsx";
 import { Failed, Loading, NotFound } from "../../ui/states.tsx";
-import { Card, Holdings, Trail } from "../parts.tsx";
+import { Trail } from "../../ui/Trail.tsx";
+import { Holdings } from "../Holdings.tsx";
 import classes from "../privacy.module.css";
 import { saveEvidence } from "../save.ts";
 import { useNames, useStrings } from "../strings.ts";
@@ -37,15 +39,7 @@ export function ReceiptPage() {
   const waiting = !!receipt?.waitingFor.length;
 
   // A receipt holds no personal data, so asking again adds nothing to the access log.
-  useEffect(() => {
-    if (!waiting) return;
-    const timer = setInterval(() => {
-      refresh();
-    }, 1500);
-    return () => {
-      clearInterval(timer);
-    };
-  }, [waiting, refresh]);
+  usePolling(waiting, fetching, refresh);
 
   if (!receipt) {
     if (fetching) return <Loading />;
@@ -54,7 +48,7 @@ export function ReceiptPage() {
 
   return (
     <Stack className={classes.receipt}>
-      <Trail to="/privacy/receipts" here={t("receipt.title")} />
+      <Trail to="/privacy/receipts" parent={t("tabs.receipts")} here={t("receipt.title")} />
       <PageHeader
         tabTitle={t("receipt.title")}
         title={t("receipt.title")}

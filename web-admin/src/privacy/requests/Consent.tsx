@@ -6,9 +6,9 @@ import { useClient } from "urql";
 
 import { ConsentBadges } from "../../leads/badges.tsx";
 import { CommandDialog } from "../../merges/command/CommandDialog.tsx";
+import { Card } from "../../ui/Card.tsx";
 import { DateTime } from "../../ui/DateTime.tsx";
 import { RecordTable } from "../../ui/RecordTable.tsx";
-import { Card } from "../parts.tsx";
 import { useStrings } from "../strings.ts";
 import { type Subject, WithdrawMutation } from "./queries.ts";
 

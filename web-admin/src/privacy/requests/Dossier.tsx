@@ -6,7 +6,7 @@ import { useClient } from "urql";
 
 import { problemOf } from "../../graph/errors.ts";
 import { useViewer } from "../../session/viewer.ts";
-import { Card } from "../parts.tsx";
+import { Card } from "../../ui/Card.tsx";
 import { saveEvidence } from "../save.ts";
 import { useStrings } from "../strings.ts";
 import { SubjectAccessQuery } from "./queries.ts";

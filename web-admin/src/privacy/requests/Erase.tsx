@@ -7,8 +7,9 @@ import { useClient } from "urql";
 import { shortId } from "../../leads/naming.ts";
 import { PersonName } from "../../leads/PersonName.tsx";
 import { CommandDialog } from "../../merges/command/CommandDialog.tsx";
+import { Card } from "../../ui/Card.tsx";
 import { TextLink } from "../../ui/TextLink.tsx";
-import { Card, Holdings } from "../parts.tsx";
+import { Holdings } from "../Holdings.tsx";
 import { useStrings } from "../strings.ts";
 import { EraseMutation, type Preview, type Subject } from "./queries.ts";
 

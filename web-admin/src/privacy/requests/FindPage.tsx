@@ -3,18 +3,18 @@ import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 
 import { PersonSearch } from "../../leads/search/PersonSearch.tsx";
-import { useCan } from "../../session/viewer.ts";
-import { Forbidden } from "../../ui/states.tsx";
-import { Card } from "../parts.tsx";
+import { guarded } from "../../session/guarded.tsx";
+import { Card } from "../../ui/Card.tsx";
 import { useStrings } from "../strings.ts";
 import { usePurpose } from "./purpose.ts";
 
-export function FindPage() {
+export const FindPage = guarded(Find, "leads.list.read");
+
+function Find() {
   const t = useStrings();
   const navigate = useNavigate();
   const [wanted, setWanted] = useState<string>();
   const { offered, purpose } = usePurpose(wanted);
-  if (!useCan("leads.list.read")) return <Forbidden permission="leads.list.read" />;
 
   return (
     <Box maw="48rem">

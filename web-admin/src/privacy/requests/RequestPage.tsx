@@ -9,8 +9,8 @@ import { useCan } from "../../session/viewer.ts";
 import { PageHeader } from "../../ui/PageHeader.tsx";
 import { Failed, Incomplete, Loading, NotFound, RefreshButton } from "../../ui/states.tsx";
 import { TextLink } from "../../ui/TextLink.tsx";
+import { Trail } from "../../ui/Trail.tsx";
 import { OwnLog } from "../log/OwnLog.tsx";
-import { Trail } from "../parts.tsx";
 import { ErasedNotice } from "../person.tsx";
 import { useStrings } from "../strings.ts";
 import { Consent } from "./Consent.tsx";
@@ -42,7 +42,7 @@ export function RequestPage() {
   const erased = person.status === "ERASED";
   return (
     <Stack>
-      <Trail to="/privacy" here={t("request.title")} />
+      <Trail to="/privacy" parent={t("title")} here={t("request.title")} />
       <PageHeader
         tabTitle={t("request.title")}
         title={<PersonName person={person} incomplete={!!error} />}

@@ -44,13 +44,7 @@ export function ConfirmDialog({ kind, days, version, close, reload }: Props) {
   }
 
   return (
-    <Modal
-      opened
-      onClose={leave}
-      title={t(`retention.${kind}.title`, { days })}
-      withCloseButton={false}
-      styles={{ title: { fontWeight: 650 } }}
-    >
+    <Modal opened onClose={leave} title={t(`retention.${kind}.title`, { days })} withCloseButton={false}>
       <Stack>
         {days && <Due {...preview} />}
         <Text size="sm">{t(`retention.${kind}.why`)}</Text>

@@ -2,7 +2,7 @@ import { Button, Group, Text, TextInput } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { useState } from "react";
 
-import { Card } from "../parts.tsx";
+import { Card } from "../../ui/Card.tsx";
 import { useStrings } from "../strings.ts";
 import { type Change, ConfirmDialog } from "./ConfirmDialog.tsx";
 import { Due, usePreview } from "./Due.tsx";

@@ -1,9 +1,9 @@
 import { List, SimpleGrid } from "@mantine/core";
 import { useQuery } from "urql";
 
-import { Revisions } from "../../access/Revisions.tsx";
+import { Revisions } from "../../history/Revisions.tsx";
+import { Card } from "../../ui/Card.tsx";
 import { Failed, Loading } from "../../ui/states.tsx";
-import { Card } from "../parts.tsx";
 import { useStrings } from "../strings.ts";
 import { Period } from "./Period.tsx";
 import { RetentionQuery } from "./queries.ts";

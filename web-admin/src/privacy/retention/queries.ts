@@ -1,5 +1,5 @@
-import { RevisionFields } from "../../access/Revisions.tsx";
 import { graphql } from "../../graph/graphql.ts";
+import { RevisionFields } from "../../history/Revisions.tsx";
 
 export const RetentionQuery = graphql(
   `
@@ -8,7 +8,7 @@ export const RetentionQuery = graphql(
         days
         version
         history {
-          ...AccessRevision
+          ...RevisionFields
         }
       }
     }

@@ -1,7 +1,4 @@
-import "./strings.ts";
-
 import { Badge, Group, Text } from "@mantine/core";
-import { useTranslation } from "react-i18next";
 import { useQuery } from "urql";
 
 import { graphql, type ResultOf } from "../graph/graphql.ts";
@@ -11,9 +8,10 @@ import { DateTime } from "../ui/DateTime.tsx";
 import { Fact, Facts } from "../ui/Facts.tsx";
 import { differences, holdsInstant } from "./differences.ts";
 import classes from "./Revisions.module.css";
+import { useStrings } from "./strings.ts";
 
 export const RevisionFields = graphql(`
-  fragment AccessRevision on Revision {
+  fragment RevisionFields on Revision {
     kind
     entityId
     version
@@ -121,11 +119,11 @@ export function Revisions({ revisions }: { revisions: Revision[] }) {
 
 /** Writes a field's value as the rest of the panel does. */
 function useValueText(names: Map<string, string | undefined>) {
-  const { t } = useTranslation("access");
+  const t = useStrings();
   const { dateTime, calendarDate } = useDates();
   const { money, percent, size, duration } = useFigures();
   return (field: string, value: string) => {
-    if (["kind", "catalog", "status"].includes(field)) return t(`history.values.${value}`, { defaultValue: value });
+    if (["kind", "catalog", "status"].includes(field)) return t(`values.${value}`, { defaultValue: value });
     if (["price", "amount", "max_amount", "approved_for"].includes(field)) return money(value);
     if (["percent", "max_percent"].includes(field)) return percent(value);
     if (["first_day", "last_day"].includes(field)) return calendarDate(value);
@@ -145,7 +143,7 @@ interface EntryProps {
 const colors = { created: "teal", changed: "indigo", deleted: "red" };
 
 function Entry({ revision, previous, names }: EntryProps) {
-  const { t } = useTranslation("access");
+  const t = useStrings();
   const write = useValueText(names);
   const name = nameOf(revision);
   const { kind, version, deleted, snapshot, authorName, at } = revision;
@@ -159,10 +157,10 @@ function Entry({ revision, previous, names }: EntryProps) {
     <li>
       <Group gap="xs">
         <Badge color={colors[event]} miw={76}>
-          {t(`history.${event}`)}
+          {t(`${event}`)}
         </Badge>
         <Text size="sm" flex="1 1 10rem">
-          {t(`history.kinds.${kind}`, { defaultValue: kind })}{" "}
+          {t(`kinds.${kind}`, { defaultValue: kind })}{" "}
           <Text span inherit fw={600}>
             {name && (names.get(name) ?? name)}
           </Text>
@@ -174,7 +172,7 @@ function Entry({ revision, previous, names }: EntryProps) {
       {changes.length > 0 && (
         <Facts>
           {changes.map(({ field, removed, added }) => (
-            <Fact key={field} label={t(`history.fields.${field}`, { defaultValue: field })}>
+            <Fact key={field} label={t(`fields.${field}`, { defaultValue: field })}>
               <Group gap={previous ? 4 : "0 1rem"}>
                 {removed.map((value) => (
                   <del key={value}>{write(field, value)}</del>
@@ -189,7 +187,7 @@ function Entry({ revision, previous, names }: EntryProps) {
       )}
       {event === "changed" && (!previous || changes.length === 0) && (
         <Text size="xs" c="dimmed">
-          {t(previous ? "history.same" : "history.whole")}
+          {t(previous ? "same" : "whole")}
         </Text>
       )}
     </li>

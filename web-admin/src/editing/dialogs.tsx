@@ -1,11 +1,12 @@
-import { Alert, Button, Group, Modal, Stack } from "@mantine/core";
+import { Button, Group, Modal, Stack } from "@mantine/core";
 import { createContext, type ReactNode, type SubmitEvent, use, useState } from "react";
-import { useTranslation } from "react-i18next";
 import { type Client, type CombinedError, useClient } from "urql";
 
-import { isStale, useRefusalText } from "../refusals/refusal.ts";
+import { ViewerQuery } from "../session/viewer.ts";
+import { Refused } from "./Refused.tsx";
+import { useStrings } from "./strings.ts";
 
-export const CloseContext = createContext<() => void>(() => undefined);
+const CloseContext = createContext<() => void>(() => undefined);
 
 interface DialogProps {
   title: string;
@@ -16,7 +17,7 @@ interface DialogProps {
 }
 
 export function Dialog({ title, size, locked, children }: DialogProps) {
-  const { t } = useTranslation("access");
+  const t = useStrings();
   return (
     <Modal
       opened
@@ -27,7 +28,6 @@ export function Dialog({ title, size, locked, children }: DialogProps) {
       closeOnEscape={!locked}
       withCloseButton={!locked}
       closeButtonProps={{ "aria-label": t("close") }}
-      styles={{ title: { fontWeight: 650 } }}
     >
       {children}
     </Modal>
@@ -37,14 +37,16 @@ export function Dialog({ title, size, locked, children }: DialogProps) {
 interface FormProps<Data> extends DialogProps {
   action?: string;
   danger?: boolean;
+  /** It cannot be sent yet. */
+  disabled?: boolean;
   send: (client: Client) => PromiseLike<{ data?: Data; error?: CombinedError }>;
   /** Shows what the answer alone holds, such as a secret. Without it, success closes the dialog. */
   outcome?: (data: Data) => ReactNode;
 }
 
 /** A dialog that sends one mutation. */
-export function FormDialog<Data>({ action, danger, send, outcome, children, ...frame }: FormProps<Data>) {
-  const { t } = useTranslation("access");
+export function FormDialog<Data>({ action, danger, disabled, send, outcome, children, ...frame }: FormProps<Data>) {
+  const t = useStrings();
   const client = useClient();
   const close = use(CloseContext);
   const [sending, setSending] = useState(false);
@@ -74,12 +76,12 @@ export function FormDialog<Data>({ action, danger, send, outcome, children, ...f
       ) : (
         <Stack component="form" onSubmit={(event) => void submit(event)}>
           {children}
-          {error && <Refusal error={error} />}
+          <Refused error={error} reload={close} />
           <Group justify="flex-end" gap="xs">
             <Button variant="default" disabled={sending} onClick={close}>
               {t("cancel")}
             </Button>
-            <Button type="submit" color={danger ? "red.9" : undefined} loading={sending}>
+            <Button type="submit" color={danger ? "red.9" : undefined} disabled={disabled} loading={sending}>
               {action ?? t("save")}
             </Button>
           </Group>
@@ -89,18 +91,18 @@ export function FormDialog<Data>({ action, danger, send, outcome, children, ...f
   );
 }
 
-function Refusal({ error }: { error: CombinedError }) {
-  const { t } = useTranslation("access");
-  const refusalText = useRefusalText();
-  const close = use(CloseContext);
-  return (
-    <Alert color="red">
-      {refusalText(error)}
-      {isStale(error) && (
-        <Button variant="default" size="xs" display="block" mt="xs" onClick={close}>
-          {t("reload")}
-        </Button>
-      )}
-    </Alert>
-  );
+/** Holds a page's one open dialog. Closing it reloads the page's data and the viewer, who may have changed their own role. */
+export function useDialog(reload: () => void) {
+  const client = useClient();
+  const [shown, show] = useState<{ content: ReactNode; opener: HTMLElement | null }>();
+  function open(content: ReactNode) {
+    show({ content, opener: document.querySelector("main [aria-haspopup=menu][aria-expanded=true], main :focus") });
+  }
+  function close() {
+    show(undefined);
+    shown?.opener?.focus();
+    reload();
+    void client.query(ViewerQuery, {}, { requestPolicy: "network-only" }).toPromise();
+  }
+  return { open, dialog: <CloseContext value={close}>{shown?.content}</CloseContext> };
 }

@@ -1,21 +1,21 @@
 import { Box, Paper, Stack } from "@mantine/core";
-import { useTranslation } from "react-i18next";
 import { useClient, useQuery } from "urql";
 
 import { graphql } from "../graph/graphql.ts";
 import { PageInfoFields, useGrowingList } from "../graph/paging.ts";
+import { guarded } from "../session/guarded.tsx";
 import { LoadMore } from "../ui/LoadMore.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
 import { Failed, Loading, RefreshButton } from "../ui/states.tsx";
 import { RevisionFields, Revisions } from "./Revisions.tsx";
-import { guarded } from "./Screen.tsx";
+import { useStrings } from "./strings.ts";
 
 const ChangesQuery = graphql(
   `
     query Changes($after: String) {
       changes(after: $after) {
         nodes {
-          ...AccessRevision
+          ...RevisionFields
         }
         pageInfo {
           ...PageInfoFields
@@ -29,7 +29,7 @@ const ChangesQuery = graphql(
 export const HistoryPage = guarded(History, "platform.history.read");
 
 function History() {
-  const { t } = useTranslation("access");
+  const t = useStrings();
   const client = useClient();
   const [{ data, error, fetching }, reload] = useQuery({ query: ChangesQuery, variables: {} });
   const list = useGrowingList({ page: data?.changes, error }, async (after) => {
@@ -40,9 +40,9 @@ function History() {
   return (
     <Stack gap="lg">
       <PageHeader
-        tabTitle={t("history.title")}
-        title={t("history.title")}
-        subtitle={t("history.subtitle")}
+        tabTitle={t("title")}
+        title={t("title")}
+        subtitle={t("subtitle")}
         actions={<RefreshButton refresh={reload} fetching={fetching} />}
       />
       <Paper aria-busy={fetching}>
@@ -53,7 +53,7 @@ function History() {
           </Box>
         )}
       </Paper>
-      <LoadMore list={list} label={t("history.older")} />
+      <LoadMore list={list} label={t("older")} />
     </Stack>
   );
 }

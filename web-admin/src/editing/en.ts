@@ -1,0 +1,16 @@
+export const en = {
+  name: "Name",
+  actions: "Actions",
+  actionsFor: "Actions for {{name}}",
+  save: "Save",
+  cancel: "Cancel",
+  close: "Close",
+  edit: "Edit",
+  delete: "Delete",
+  editNamed: "Edit {{name}}",
+  deleteNamed: "Delete {{name}}?",
+  copy: "Copy",
+  copyNamed: "Copy {{what}}",
+  copied: "Copied",
+  reload: "Reload",
+};
