@@ -1,16 +1,12 @@
 import { expect, test } from "@playwright/test";
 import { auditServer } from "graphql-http";
 
+import { accessToken } from "../support/graph.ts";
 import { system } from "../support/system.ts";
 
-test("the gateway passes the GraphQL over HTTP audit", async ({ request }) => {
+test("the gateway passes the GraphQL over HTTP audit", async () => {
   const { gateway, tenants } = system();
-  const { id, secret } = tenants[0].client;
-  const grant = await request.post(`${gateway}/auth/token`, {
-    form: { grant_type: "client_credentials", client_id: id, client_secret: secret },
-  });
-  await expect(grant).toBeOK();
-  const { access_token: token } = (await grant.json()) as { access_token: string };
+  const token = await accessToken(tenants[0]);
 
   const results = await auditServer({
     url: `${gateway}/graphql`,

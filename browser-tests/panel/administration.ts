@@ -1,7 +1,7 @@
+import { type APIRequestContext, expect, type Locator } from "@playwright/test";
 import { randomUUID } from "node:crypto";
 
-import { type APIRequestContext, expect, type Locator } from "@playwright/test";
-
+import { querySignedIn, signIn } from "../support/graph.ts";
 import { type Operator, system } from "../support/system.ts";
 import type { Panel } from "./panel.ts";
 
@@ -20,11 +20,8 @@ export async function queryAs<Data>(
   query: string,
   variables = {},
 ): Promise<Data> {
-  await expect(await request.post(`${system().gateway}/auth/login`, { data: operator })).toBeOK();
-  const response = await request.post(`${system().gateway}/graphql`, { data: { query, variables } });
-  const { data, errors } = (await response.json()) as { data: Data; errors?: unknown };
-  expect(errors).toBeUndefined();
-  return data;
+  await signIn(request, operator);
+  return querySignedIn(request, query, variables);
 }
 
 /** Makes an operator a member of an administrator's tenant, in a role of their own, and returns the name of both. */

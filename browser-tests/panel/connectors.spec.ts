@@ -1,12 +1,11 @@
 import { createHmac, randomUUID } from "node:crypto";
-import { once } from "node:events";
 import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 
+import { listen, stop } from "../support/servers.ts";
 import { system } from "../support/system.ts";
 import { act, enrol, newOperator, queryAs, unique } from "./administration.ts";
-import { test as base, expect } from "./fixtures.ts";
+import { expect, test as base } from "./fixtures.ts";
 import { newApplicant, uniqueWord } from "./visitor.ts";
 
 interface Crm {
@@ -31,8 +30,7 @@ const test = base.extend<{ crm: Crm }>({
         answer.writeHead(crm.status).end();
       });
     });
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    crm.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/leads`;
+    crm.url = `http://127.0.0.1:${await listen(server)}/leads`;
     await use(crm);
 
     const made = await queryAs<Record<string, { id: string; name: string; version: number }[]>>(
@@ -46,7 +44,7 @@ const test = base.extend<{ crm: Crm }>({
         await queryAs(request, tenant.admin, mutation, { id, version });
       }
     }
-    server.close().closeAllConnections();
+    stop(server);
   },
 });
 

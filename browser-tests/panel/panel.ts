@@ -1,5 +1,6 @@
 import { expect, type Locator, type Page } from "@playwright/test";
 
+import { signIn } from "../support/graph.ts";
 import { type Operator, system } from "../support/system.ts";
 import { seriousFindings } from "./accessibility.ts";
 
@@ -32,7 +33,7 @@ export class Panel {
 
   /** Signs in without the form, and opens a page. */
   async open(operator: Operator, path: string) {
-    await expect(await this.page.request.post(`${system().gateway}/auth/login`, { data: operator })).toBeOK();
+    await signIn(this.page.request, operator);
     await this.visit(path);
   }
 

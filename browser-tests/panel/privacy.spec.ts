@@ -1,10 +1,10 @@
 import { randomInt } from "node:crypto";
 import { readFile } from "node:fs/promises";
 
+import { querySignedIn } from "../support/graph.ts";
 import { enrol, newOperator } from "./administration.ts";
 import { expect, test } from "./fixtures.ts";
 import type { Panel } from "./panel.ts";
-import { asOperator } from "./sites.ts";
 import { newApplicant, uniqueWord, Visitor } from "./visitor.ts";
 
 async function download({ page }: Panel, start: () => Promise<void>): Promise<string> {
@@ -149,9 +149,9 @@ test("a retention period is counted before it is saved or applied", async ({
 
   await page.goBack();
   await panel.button("Remove the period").click();
-  const { retention } = await asOperator<{ retention: object }>(panel, "{ retention { version } }", {});
-  await asOperator(
-    panel,
+  const { retention } = await querySignedIn<{ retention: object }>(panel.page.request, "{ retention { version } }", {});
+  await querySignedIn(
+    panel.page.request,
     "mutation ($version: Int!) { setRetention(version: $version, days: 4000) { days } }",
     retention,
   );

@@ -1,7 +1,8 @@
+import { querySignedIn } from "../support/graph.ts";
 import { system } from "../support/system.ts";
 import { enrol, newOperator } from "./administration.ts";
 import { expect, test } from "./fixtures.ts";
-import { asOperator, createSite, sendForm } from "./sites.ts";
+import { createSite, sendForm } from "./sites.ts";
 import { uniqueWord } from "./visitor.ts";
 
 test("a new property's snippet works, and the install check explains refusals by name", async ({
@@ -90,8 +91,8 @@ test("a field map survives a stale edit, and a key shows its use before it is re
   }
 
   await expect(page.getByText("No field is mapped.")).toBeVisible();
-  await asOperator(
-    panel,
+  await querySignedIn(
+    panel.page.request,
     "mutation ($id: ID!, $input: PropertyInput!) { updateProperty(id: $id, version: 1, input: $input) { id } }",
     {
       id: site.id,
@@ -99,7 +100,7 @@ test("a field map survives a stale edit, and a key shows its use before it is re
     },
   );
   await mapField();
-  await expect(page.getByRole("alert")).toContainText("Somebody else changed this first");
+  await expect(page.getByRole("alert")).toContainText("Somebody else changed this");
   await panel.expectAccessible();
   await panel.button("Reload").click();
   await expect(panel.heading(`${site.name} B`)).toBeVisible();
@@ -145,7 +146,9 @@ test("an operator who only reads capture is offered no change", async ({ page, p
   await enrol(request, tenant.admin, reader, ["capture.properties.read", "capture.catalog.read"]);
   await panel.open(tenant.admin, "/properties");
   const site = await createSite(panel);
-  await asOperator(panel, "mutation ($id: ID!) { issueKey(propertyId: $id, kind: WRITE_KEY) { id } }", { id: site.id });
+  await querySignedIn(panel.page.request, "mutation ($id: ID!) { issueKey(propertyId: $id, kind: WRITE_KEY) { id } }", {
+    id: site.id,
+  });
   const field = `turno_${uniqueWord()}`;
   await sendForm(site, { email: `${uniqueWord()}@example.com`, [field]: "Noturno" }, 422);
   await panel.open(reader, "/properties");

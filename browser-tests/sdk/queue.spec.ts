@@ -1,6 +1,6 @@
 import { expect, type Page } from "@playwright/test";
 
-import type { Fault } from "./servers.ts";
+import type { Fault } from "./network.ts";
 import { backlogSize, drain, stored, test, testBothWays } from "./site.ts";
 
 /** Tracks numbered clicks, each padded to about this many bytes. */

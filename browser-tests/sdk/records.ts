@@ -1,16 +1,10 @@
-import { expect, type APIRequestContext } from "@playwright/test";
+import { type APIRequestContext, expect } from "@playwright/test";
 
-import { query } from "../support/graph.ts";
+import { createProperty, query } from "../support/graph.ts";
 import { system } from "../support/system.ts";
 
 /** The panel's tests have the first tenant. */
 export const tenant = () => system().tenants[1];
-
-export interface Property {
-  id: string;
-  writeKey: string;
-  formHook: string;
-}
 
 export interface Lead {
   events: {
@@ -35,29 +29,12 @@ export interface Lead {
   };
 }
 
-/** Signs the request context in as the tenant's administrator. */
-export async function signIn(request: APIRequestContext): Promise<void> {
-  await expect(await request.post(`${system().gateway}/auth/login`, { data: tenant().admin })).toBeOK();
-}
-
 /** Returns once the edge takes the new property's key. */
-export async function createProperty(admin: APIRequestContext, origins: string[]): Promise<Property> {
-  const response = await admin.post(`${system().gateway}/graphql`, {
-    data: {
-      query: "mutation($input: PropertyInput!) { createProperty(input: $input) { id keys { kind value } } }",
-      variables: { input: { name: `Site ${crypto.randomUUID()}`, origins, tools: ["clarity"] } },
-    },
-  });
-  const { data, errors } = (await response.json()) as {
-    data: { createProperty: { id: string; keys: { kind: string; value: string }[] } };
-    errors?: unknown;
-  };
-  expect(errors).toBeUndefined();
-  const key = (wanted: string) => data.createProperty.keys.find(({ kind }) => kind === wanted)?.value ?? "";
-  const writeKey = key("WRITE_KEY");
+export async function openProperty(admin: APIRequestContext, origins: string[]) {
+  const property = await createProperty(admin, { name: `Site ${crypto.randomUUID()}`, origins, tools: ["clarity"] });
 
   const emptyBatch = async () => {
-    const body = JSON.stringify({ write_key: writeKey, events: [] });
+    const body = JSON.stringify({ write_key: property.writeKey, events: [] });
     const { status } = await fetch(`${system().edge}/collect`, {
       method: "POST",
       headers: { Origin: origins[0] ?? "" },
@@ -66,11 +43,11 @@ export async function createProperty(admin: APIRequestContext, origins: string[]
     return status;
   };
   await expect.poll(async () => [401, 403].includes(await emptyBatch())).toBe(false);
-  return { id: data.createProperty.id, writeKey, formHook: `${system().edge}/hooks/forms/${key("FORM_HOOK")}` };
+  return property;
 }
 
 /** Reads, through the gateway, the leads that were first seen on the property. */
-export async function leadsOf(property: Property): Promise<Lead[]> {
+export async function leadsOf(property: { id: string }): Promise<Lead[]> {
   const { leads } = await query<{ leads: { nodes: { id: string; property: { id: string } | null }[] } }>(
     tenant(),
     "{ leads(first: 200) { nodes { id property { id } } } }",

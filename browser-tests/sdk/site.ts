@@ -1,10 +1,11 @@
+import { type APIRequestContext, expect, type Page, test as base } from "@playwright/test";
 import { createServer } from "node:http";
 
-import { test as base, expect, type APIRequestContext, type Page } from "@playwright/test";
-
+import { signIn } from "../support/graph.ts";
+import { listen, stop } from "../support/servers.ts";
 import { system } from "../support/system.ts";
-import { createProperty, leadsOf, signIn, type Lead } from "./records.ts";
-import { listen, Network, stop } from "./servers.ts";
+import { Network } from "./network.ts";
+import { type Lead, leadsOf, openProperty, tenant } from "./records.ts";
 
 declare global {
   /** The SDK as docs/tagging.md describes it. */
@@ -46,7 +47,7 @@ export const test = base.extend<Fixtures, { admin: APIRequestContext }>({
   admin: [
     async ({ playwright }, use) => {
       const admin = await playwright.request.newContext({ extraHTTPHeaders: { Origin: system().gateway } });
-      await signIn(admin);
+      await signIn(admin, tenant().admin);
       await use(admin);
       await admin.dispose();
     },
@@ -75,7 +76,7 @@ export const test = base.extend<Fixtures, { admin: APIRequestContext }>({
       origin: `http://${collectorOn === "another site" ? "localhost" : "127.0.0.1"}:${port}`,
       plainHttpOrigin: `http://vestibular.test:${port}`,
     };
-    const property = await createProperty(admin, Object.values(origins));
+    const property = await openProperty(admin, Object.values(origins));
     const tag = (attributes = "") =>
       `<script async src="http://127.0.0.1:${collectorPort}/sdk.js" data-write-key="${property.writeKey}" ${attributes}></script>`;
     const leads = () => leadsOf(property);

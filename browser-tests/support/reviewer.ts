@@ -1,7 +1,7 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
+
+import { listen } from "./servers.ts";
 
 /** A draft with this word fails the check of logic. */
 export const contradiction = "contraditório";
@@ -32,6 +32,5 @@ export async function startReviewer(): Promise<string> {
       response.end(JSON.stringify({ choices: [{ finish_reason: "stop", message: { role: "assistant", content } }] }));
     });
   });
-  await once(server.listen(0, "127.0.0.1").unref(), "listening");
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
+  return `http://127.0.0.1:${await listen(server.unref())}/v1`;
 }
