@@ -101,7 +101,9 @@ test("a CRM is mapped and connected, a failed delivery is sent again, and its st
   const secret = await panel.copy(panel.button("Copy Signing secret"));
   await panel.button("Close").click();
 
+  const shownUrl = `${new URL(crm.url).origin}/…`;
   await act(panel, crm.name, "Edit");
+  await expect(dialog.getByLabel("Address")).toHaveValue(shownUrl);
   await expect(dialog.getByLabel("Signing secret", { exact: true })).toHaveValue("");
   await panel.button("Save").click();
   await act(panel, crm.name, "Send a test");
@@ -151,7 +153,8 @@ test("a CRM is mapped and connected, a failed delivery is sent again, and its st
   await act(panel, crm.name, "Turn off");
   await panel.button("Turn off").click();
   await expect(page.getByRole("row", { name: crm.name })).toContainText("Off");
-  await expect(await act(panel, crm.name, "History")).toContainText(`${new URL(crm.url).origin}/…`);
+  await expect(await act(panel, crm.name, "History")).toContainText(shownUrl);
+  await expect(dialog).not.toContainText(crm.url);
   await panel.button("Close").click();
   await act(panel, crm.name, "Delete");
   await panel.button("Delete").click();
