@@ -4,8 +4,10 @@ package e2e
 
 import (
 	"fmt"
+	"sync"
 	"testing"
 
+	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/stretchr/testify/require"
 
 	"cortex/internal/admin"
@@ -29,6 +31,7 @@ type Cortex struct {
 	t       testing.TB
 	shared  bool
 	running map[string]*app.Process
+	pools   sync.Map
 }
 
 // Tenant is one institution of a running system.
@@ -79,13 +82,16 @@ func (c *Cortex) Start(name string) {
 	c.running[name] = process
 }
 
-// Stop shuts a service down as SIGTERM would.
+// Stop shuts a service down as SIGTERM would, and leaves nobody connected to its database.
 func (c *Cortex) Stop(name string) {
 	c.t.Helper()
 	require.False(c.t, c.shared, "use StartOwn to stop a service")
 	if process := c.running[name]; process != nil {
 		delete(c.running, name)
 		require.NoError(c.t, process.Stop())
+	}
+	if pool, ok := c.pools.LoadAndDelete(name); ok {
+		pool.(*pgxpool.Pool).Close()
 	}
 }
 

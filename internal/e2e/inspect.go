@@ -1,11 +1,11 @@
 package e2e
 
 import (
-	"context"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
@@ -18,20 +18,30 @@ import (
 // tenant; on the test's own, it is the superuser and sees everything.
 func (c *Cortex) SQL(service, statement string, args ...any) []string {
 	c.t.Helper()
-	config, err := pgx.ParseConfig(c.System.Databases[service])
-	require.NoError(c.t, err)
-	config.RuntimeParams["search_path"], config.DefaultQueryExecMode = service, pgx.QueryExecModeSimpleProtocol
-	if c.shared {
-		config.RuntimeParams["role"], config.RuntimeParams["cortex.tenant_id"] = "cortex_"+service, c.ID.String()
-	}
-	conn, err := pgx.ConnectConfig(c.t.Context(), config)
-	require.NoError(c.t, err)
-	defer func() { require.NoError(c.t, conn.Close(context.WithoutCancel(c.t.Context()))) }()
-
-	rows, _ := conn.Query(c.t.Context(), statement, args...)
+	rows, _ := c.pool(service).Query(c.t.Context(), statement, args...)
 	values, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (string, error) { return string(row.RawValues()[0]), nil })
 	require.NoError(c.t, err)
 	return values
+}
+
+// pool keeps the connections of [Cortex.SQL], since tests poll with it and a new one costs more than most statements.
+func (c *Cortex) pool(service string) *pgxpool.Pool {
+	c.t.Helper()
+	if kept, ok := c.pools.Load(service); ok {
+		return kept.(*pgxpool.Pool)
+	}
+	config, err := pgxpool.ParseConfig(c.System.Databases[service])
+	require.NoError(c.t, err)
+	conn := config.ConnConfig
+	conn.RuntimeParams["search_path"], conn.DefaultQueryExecMode = service, pgx.QueryExecModeSimpleProtocol
+	if c.shared {
+		conn.RuntimeParams["role"], conn.RuntimeParams["cortex.tenant_id"] = "cortex_"+service, c.ID.String()
+	}
+	pool, err := pgxpool.NewWithConfig(c.t.Context(), config)
+	require.NoError(c.t, err)
+	c.t.Cleanup(pool.Close)
+	c.pools.Store(service, pool)
+	return pool
 }
 
 // Count counts the rows of a table, which may be followed by a WHERE clause.

@@ -163,6 +163,6 @@ func TestEachCallerHasAnHourlyBudgetOfRevealsAndAProgramCanBeGrantedMore(t *test
 	require.Equal(t, 2, revealed(cortex.Client))
 
 	// Only a superuser, by turning triggers off, can age the log.
-	cortex.SQL(facts.Identity, `SET session_replication_role = replica; UPDATE pii_access_log SET created_at = now() - interval '61 minutes'`)
+	cortex.SQL(facts.Identity, `SET LOCAL session_replication_role = replica; UPDATE pii_access_log SET created_at = now() - interval '61 minutes'`)
 	require.Equal(t, 3, revealed(cortex.Admin))
 }
