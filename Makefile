@@ -12,7 +12,7 @@ AS_RELEASED = CGO_ENABLED=0 GOFLAGS="$(GOFLAGS) -trimpath"
 # The race detector needs a second compilation, so `make test` gives it only the packages that coordinate goroutines.
 CONCURRENT = ./internal/platform/broker ./internal/platform/keyring ./internal/platform/outbox ./internal/tracking/ingest
 
-STEP = $(MAKE) --no-print-directory --old-file=build --old-file=web
+STEP = $(MAKE) --no-print-directory --old-file=build --old-file=web --old-file=withstack
 
 NODE_MODULES := node_modules/.package-lock.json
 WEB_BUILT    := node_modules/.web-built
@@ -22,7 +22,7 @@ WEB_SOURCES := $(wildcard tsconfig*.json) $(shell find schema sdk web-admin \
 	\( -name node_modules -o -name dist -o -name '.*' \) -prune -o -print)
 
 .DEFAULT_GOAL := help
-.PHONY: help dev build install dist generate test lint lint-go lint-web typecheck check-generated test-go test-race test-web test-browser bench-matching servers web binary withstack clean
+.PHONY: help dev build install dist generate test lint lint-go lint-web typecheck check-generated test-go test-race test-web test-browser bench-matching servers chromium libraries web binary withstack clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -47,11 +47,13 @@ generate: $(NODE_MODULES) ## Regenerate the subgraphs' code, the composed graph,
 	npm run generate
 	$(AS_RELEASED) go run ./cmd/cortex settings >docs/settings.md
 
-# The generators rewrite files that the other steps read, and the tests that start servers need every core.
-test: build ## Run every check and test
-	$(STEP) check-generated
-	$(STEP) -j3 lint test-web
-	$(STEP) -j1 test-go test-race test-browser
+# Every step waits at times, so two run at once, the longest first. The generators rewrite
+# files that the last line's steps read, and that those beside them must not.
+test: ## Run every check and test
+	$(MAKE) --no-print-directory -j3 servers web libraries
+	$(MAKE) --no-print-directory -j2 build withstack chromium
+	$(STEP) -j2 check-generated test-race test-web
+	$(STEP) -j2 test-browser lint-go lint-web test-go typecheck
 
 lint: lint-web lint-go typecheck ## Run golangci-lint, ESLint and tsc
 
@@ -82,11 +84,10 @@ test-web: $(NODE_MODULES) ## Run the unit tests of the panel and the SDK
 
 test-browser: build ## Run the browser tests against a binary installed outside the checkout
 	set -e; \
-	chromium=$$(scripts/chromium-path); \
 	prefix=$$(mktemp -d); \
 	trap 'rm -rf "$$prefix"' EXIT; \
-	$(STEP) install PREFIX="$$prefix" DESTDIR=; \
-	CORTEX_CHROMIUM="$$chromium" CORTEX_BIN="$$prefix/bin/cortex" npm run test:browser
+	MAKEFLAGS= $(STEP) install PREFIX="$$prefix" DESTDIR=; \
+	CORTEX_BIN="$$prefix/bin/cortex" npm run test:browser
 
 .PHONY: bench
 bench: build ## Measure speed and memory, for about 25 minutes; ARGS=--help says how to run a part
@@ -102,6 +103,13 @@ faults: servers web ## Check that nothing is lost to crashes and outages, for ab
 
 servers: ## Install PostgreSQL and RabbitMQ if they are missing
 	@scripts/install-servers
+
+chromium:
+	@scripts/chromium-path >/dev/null
+
+# These embed nothing and import most of what Cortex depends on, so they can compile while the rest downloads.
+libraries:
+	$(AS_RELEASED) go build ./internal/platform/... ./gateway/engine
 
 clean: ## Remove build output; data and installed tools stay
 	rm -rf bin dist sdk/dist/*/ web-admin/dist/*/ test-results playwright-report $(WEB_BUILT)
