@@ -157,7 +157,7 @@ function Entry({ revision, previous, names }: EntryProps) {
     <li>
       <Group gap="xs">
         <Badge color={colors[event]} miw={76}>
-          {t(`${event}`)}
+          {t(event)}
         </Badge>
         <Text size="sm" flex="1 1 10rem">
           {t(`kinds.${kind}`, { defaultValue: kind })}{" "}
