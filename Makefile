@@ -12,6 +12,9 @@ AS_RELEASED = CGO_ENABLED=0 GOFLAGS="$(GOFLAGS) -trimpath"
 # The race detector needs a second compilation, so `make test` gives it only the packages that coordinate goroutines.
 CONCURRENT = ./internal/platform/broker ./internal/platform/keyring ./internal/platform/outbox ./internal/tracking/ingest
 
+# That compilation takes longer than those tests, so it skips optimisation and debugging data.
+RACE_FLAGS = -race $(if $(ARGS),,-gcflags="all=-N -l -dwarf=false")
+
 STEP = $(MAKE) --no-print-directory --old-file=build --old-file=web --old-file=withstack
 
 NODE_MODULES := node_modules/.package-lock.json
@@ -74,7 +77,7 @@ test-go: withstack ## Run the Go tests on one PostgreSQL and RabbitMQ; ARGS repl
 	$(AS_RELEASED) bin/withstack go test $(GO_TEST_FLAGS) $(or $(ARGS),./...)
 
 test-race: withstack ## Run the concurrent packages' tests with the race detector; ARGS=./... runs all
-	bin/withstack go test -race $(GO_TEST_FLAGS) $(or $(ARGS),$(CONCURRENT))
+	bin/withstack go test $(RACE_FLAGS) $(GO_TEST_FLAGS) $(or $(ARGS),$(CONCURRENT))
 
 withstack: servers web
 	$(AS_RELEASED) go build -o bin/withstack ./internal/devstack/withstack
