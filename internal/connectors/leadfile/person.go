@@ -126,13 +126,8 @@ func joinDiallingCodes(entries []entry) []entry {
 			codes[e.label.Part] = words.Digits(e.value)
 			continue
 		}
-		if e.Target.is(pii.Phone) && !strings.Contains(e.value, "+") {
-			if area := codes[pii.AreaCode]; area != "" && len(words.Digits(e.value)) <= 9 {
-				e.value = area + " " + e.value
-			}
-			if country := codes[pii.CountryCode]; country != "" && country != "55" {
-				e.value = "+" + country + " " + e.value
-			}
+		if e.Target.is(pii.Phone) {
+			e.value = pii.WholePhone(codes[pii.CountryCode], codes[pii.AreaCode], e.value)
 		}
 		joined = append(joined, e)
 	}

@@ -1,8 +1,6 @@
 package formfields
 
 import (
-	"strings"
-
 	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
 )
@@ -23,23 +21,9 @@ func (f form) joinDiallingCodes() {
 	}
 	for i, e := range phones {
 		for j, number := range e.values {
-			e.values[j] = dial(nth(codes[pii.CountryCode], i), nth(codes[pii.AreaCode], i), number)
+			e.values[j] = pii.WholePhone(nth(codes[pii.CountryCode], i), nth(codes[pii.AreaCode], i), number)
 		}
 	}
-}
-
-func dial(country, area, number string) string {
-	if strings.Contains(number, "+") {
-		return number
-	}
-	if digits := len(words.Digits(number)); area != "" && digits > 0 && digits <= 9 {
-		number = area + " " + number
-	}
-	// Brazil's code is the default, and people often type it again in the number.
-	if country != "" && country != "55" {
-		number = "+" + country + " " + number
-	}
-	return number
 }
 
 func nth(codes []string, i int) string {
