@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"cortex/internal/app"
+	"cortex/internal/platform/heap"
 	"cortex/internal/platform/telemetry"
 )
 
@@ -18,6 +19,7 @@ func serveCommand() *cobra.Command {
 		ValidArgs: choices,
 		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
 		RunE: withSettings(func(cmd *cobra.Command, names []string, settings app.Settings) error {
+			heap.MakeRoom()
 			if names[0] == "all" {
 				names = app.Names
 			}
