@@ -49,13 +49,14 @@ func (r *request) readEvents(now time.Time) []ingest.Event {
 	}
 
 	events := make([]ingest.Event, 0, len(batch))
+	members := map[string]string{}
 	for i, raw := range batch {
-		given := object{members: membersOf(raw), refused: r.body.refused, index: &i}
-		if given.members == nil {
+		given := object{members: members, refused: r.body.refused, index: &i}
+		if !given.read(raw) {
 			given.refuse("events", invalid)
 			continue
 		}
-		event, ok := readEvent(given, now)
+		event, ok := r.readEvent(given, now)
 		if !given.require("type") || !given.decode("type", &event.Type) {
 			ok = false
 		} else if !r.source.EventTypes[event.Type] {

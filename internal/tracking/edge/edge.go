@@ -76,6 +76,7 @@ type request struct {
 	body   object
 	source *config.Source
 	visit  ingest.Visit
+	last   place
 }
 
 // open reads the members that /collect and /forms share.

@@ -16,14 +16,14 @@ import (
 
 // readEvent reads the members that an event and a form share. Only a missing or
 // malformed id costs the whole event, since a retry could not be told from a new one.
-func readEvent(given object, now time.Time) (event ingest.Event, ok bool) {
-	event = ingest.Event{ID: ids.New(), ClaimedAt: readTime(given), Page: parsePage(given.text("url", maxBody), given)}
+func (r *request) readEvent(given object, now time.Time) (event ingest.Event, ok bool) {
+	event = ingest.Event{ID: ids.New(), ClaimedAt: readTime(given)}
 	event.OccurredAt = partitions.Clamp(event.ClaimedAt, now)
 
-	var inReferrer, inSourceRef int
-	event.Referrer, inReferrer = scrub.Referrer(given.text("referrer", scrub.MaxURLBytes))
-	event.SourceRef, inSourceRef = pii.Redact(given.text("source_ref", maxLabel))
-	event.Redactions = event.Page.Redactions + inReferrer + inSourceRef
+	r.last.read(given)
+	event.Page, event.Referrer = r.last.page, r.last.referrer
+	event.SourceRef, event.Redactions = pii.Redact(given.text("source_ref", maxLabel))
+	event.Redactions += event.Page.Redactions + r.last.inReferrer
 
 	if given.require("client_event_id") && given.decode("client_event_id", &event.ClientID) {
 		if ok = event.ClientID != uuid.Nil; !ok {
@@ -31,6 +31,29 @@ func readEvent(given object, now time.Time) (event ingest.Event, ok bool) {
 		}
 	}
 	return event, ok
+}
+
+// place is an event's page and referrer, scrubbed. Its page is shared: do not change it.
+type place struct {
+	sent       [2]string // as JSON, unless something of them was refused
+	page       scrub.Page
+	referrer   string
+	inReferrer int
+}
+
+// read keeps what it has if the addresses are those of the event before, as in most of a batch.
+func (p *place) read(given object) {
+	sent := [2]string{given.members["url"], given.members["referrer"]}
+	if sent == p.sent && sent[0] != "" {
+		given.ignore("url", "referrer")
+		return
+	}
+	refused := len(*given.refused)
+	*p = place{page: parsePage(given.text("url", maxBody), given)}
+	p.referrer, p.inReferrer = scrub.Referrer(given.text("referrer", scrub.MaxURLBytes))
+	if len(*given.refused) == refused {
+		p.sent = sent
+	}
 }
 
 func readTime(given object) time.Time {

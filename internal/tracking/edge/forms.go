@@ -23,7 +23,7 @@ func (e *Edge) forms(w http.ResponseWriter, r *http.Request) error {
 	body := request.body
 	body.index = new(0)
 
-	event, hasID := readEvent(body, time.Now())
+	event, hasID := request.readEvent(body, time.Now())
 	event.Metadata = readFormShape(body, facts.FormSubmitEvent, request.source.Fields)
 	var given map[string]json.RawMessage
 	hasFields := body.require("fields") && body.decode("fields", &given)

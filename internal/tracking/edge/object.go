@@ -29,7 +29,7 @@ type object struct {
 
 // parseObject checks the whole body's syntax, once, so that its members need only be cut out of it.
 func parseObject(raw []byte) (object, error) {
-	o := object{refused: &refusals{}}
+	o := object{members: map[string]string{}, refused: &refusals{}}
 	if raw = bytes.TrimPrefix(raw, []byte("\uFEFF")); !json.Valid(raw) {
 		var at int64
 		if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(raw, new(any))); ok {
@@ -37,23 +37,23 @@ func parseObject(raw []byte) (object, error) {
 		}
 		return o, fault.BadInput.Errorf("the body is not valid JSON at byte %d", at)
 	}
-	if o.members = membersOf(string(raw)); o.members == nil {
+	if !o.read(string(raw)) {
 		return o, fault.BadInput.Errorf("the body must be a JSON object")
 	}
 	return o, nil
 }
 
-// membersOf returns the JSON of each member of valid JSON, or nil if that is no object.
-func membersOf(raw string) map[string]string {
+// read replaces the members with those of valid JSON, and reports whether that is an object.
+func (o object) read(raw string) bool {
 	parsed := gjson.Parse(raw)
-	if !parsed.IsObject() {
-		return nil
+	if clear(o.members); !parsed.IsObject() {
+		return false
 	}
-	members := map[string]string{}
-	for name, value := range parsed.ForEach {
-		members[name.Str] = value.Raw
-	}
-	return members
+	parsed.ForEach(func(name, value gjson.Result) bool {
+		o.members[name.Str] = value.Raw
+		return true
+	})
+	return true
 }
 
 // take removes a member. A null one counts as missing.
@@ -99,9 +99,12 @@ func unmarshal(raw string, into any) error {
 
 // text returns a string member fit to store, or "" if it is missing or refused.
 func (o object) text(name string, limit int) string {
+	if _, has := o.members[name]; !has {
+		return ""
+	}
 	var text string
 	o.decode(name, &text)
-	if utf8.RuneCountInString(text) > limit {
+	if len(text) > limit && utf8.RuneCountInString(text) > limit {
 		o.refuse(name, tooLong)
 		return ""
 	}
@@ -120,11 +123,9 @@ func (o object) word(name string, vocabulary []string) string {
 
 // child returns a member that is itself an object. It is empty if that is missing or refused.
 func (o object) child(name string) object {
-	child := object{refused: o.refused, index: o.index, prefix: o.prefix + name + "."}
-	if raw, has := o.take(name); has {
-		if child.members = membersOf(raw); child.members == nil {
-			o.refuse(name, invalid)
-		}
+	child := object{members: map[string]string{}, refused: o.refused, index: o.index, prefix: o.prefix + name + "."}
+	if raw, has := o.take(name); has && !child.read(raw) {
+		o.refuse(name, invalid)
 	}
 	return child
 }
@@ -137,6 +138,9 @@ func (o object) ignore(names ...string) {
 
 // refuseRest refuses every member that nobody took.
 func (o object) refuseRest() {
+	if len(o.members) == 0 {
+		return
+	}
 	for _, name := range slices.Sorted(maps.Keys(o.members)) {
 		o.refuse(name, unknownField)
 	}

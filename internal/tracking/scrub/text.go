@@ -14,6 +14,9 @@ import (
 // Text makes s fit to store. It drops NUL and other control characters, except
 // that a tab or line break becomes a space, and replaces invalid UTF-8.
 func Text(s string) string {
+	if isPrintableASCII(s) {
+		return s
+	}
 	return strings.Map(func(r rune) rune {
 		switch {
 		case !unicode.IsControl(r):
@@ -24,6 +27,15 @@ func Text(s string) string {
 			return -1
 		}
 	}, s)
+}
+
+func isPrintableASCII(s string) bool {
+	for i := range len(s) {
+		if s[i] < ' ' || s[i] > '~' {
+			return false
+		}
+	}
+	return true
 }
 
 var (
