@@ -41,7 +41,7 @@ type Consumer struct {
 	Ping func(context.Context) error
 }
 
-// Consume applies the queue's messages one at a time until ctx ends,
+// Consume applies the queue's messages in order until ctx ends,
 // reconnecting for as long as it takes. A message is acknowledged after its
 // handler returns nil. Otherwise the error decides:
 //
@@ -94,7 +94,7 @@ func (c subscription) subscribe(ctx context.Context) error {
 		select {
 		case <-ctx.Done():
 		case delivery, open := <-deliveries:
-			if !open || c.settle(ctx, delivery) != nil {
+			if !open || c.settleAll(ctx, c.gather(delivery, deliveries)) != nil {
 				c.Log.WarnContext(ctx, "lost the broker, will reconnect")
 				return nil
 			}

@@ -74,19 +74,18 @@ func (t Type[T]) With(data T) Fact { return Fact{Type: string(t), Data: data} }
 // Handler applies the facts of some types.
 type Handler struct {
 	types []string
-	apply func(ctx context.Context, body []byte) error
+	// apply is given one message, unless it takes batches.
+	apply        func(context.Context, []Message) error
+	takesBatches bool
 }
 
 // Handle returns a handler for these types. fn must be idempotent, and must
 // have committed when it returns nil. See [Consumer.Consume] for what its errors do.
 func Handle[T any](fn func(context.Context, Event[T]) error, types ...Type[T]) Handler {
-	handler := Handler{apply: func(ctx context.Context, body []byte) error {
-		var event Event[T]
-		if err := json.Unmarshal(body, &event); err != nil {
-			return fault.BadInput.Errorf("malformed event: %v", err)
-		}
-		if event.ID == uuid.Nil || event.Tenant == uuid.Nil {
-			return fault.BadInput.Errorf("the event has no id or no tenant")
+	handler := Handler{apply: func(ctx context.Context, messages []Message) error {
+		event, err := decode[T](messages[0])
+		if err != nil {
+			return err
 		}
 		return fn(ctx, event)
 	}}
@@ -96,8 +95,31 @@ func Handle[T any](fn func(context.Context, Event[T]) error, types ...Type[T]) H
 	return handler
 }
 
+func decode[T any](message Message) (event Event[T], err error) {
+	if err := json.Unmarshal(message.Body, &event); err != nil {
+		return event, fault.BadInput.Errorf("malformed event: %v", err)
+	}
+	if event.ID == uuid.Nil || event.Tenant == uuid.Nil {
+		return event, fault.BadInput.Errorf("the event has no id or no tenant")
+	}
+	return event, nil
+}
+
 // Dispatch gives a message to the handler of its type, for a limited time. A panic becomes an error.
-func Dispatch(ctx context.Context, message Message, handlers ...Handler) (err error) {
+func Dispatch(ctx context.Context, message Message, handlers ...Handler) error {
+	return handlerOf(message.Type, handlers).run(ctx, message)
+}
+
+func handlerOf(factType string, handlers []Handler) Handler {
+	for _, handler := range handlers {
+		if slices.Contains(handler.types, factType) {
+			return handler
+		}
+	}
+	return Handler{apply: func(context.Context, []Message) error { return fault.BadInput.Errorf("nothing here handles this type") }}
+}
+
+func (h Handler) run(ctx context.Context, messages ...Message) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, handleTimeout)
 	defer cancel()
 	defer func() {
@@ -108,11 +130,5 @@ func Dispatch(ctx context.Context, message Message, handlers ...Handler) (err er
 			err = fmt.Errorf("%w: %w", ctx.Err(), err)
 		}
 	}()
-
-	for _, handler := range handlers {
-		if slices.Contains(handler.types, message.Type) {
-			return handler.apply(ctx, message.Body)
-		}
-	}
-	return fault.BadInput.Errorf("nothing here handles this type")
+	return h.apply(ctx, messages)
 }
