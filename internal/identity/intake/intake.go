@@ -38,7 +38,7 @@ func (in Intake) Submissions() broker.Handler {
 
 // Leads handles [facts.LeadsQueue].
 func (in Intake) Leads() []broker.Handler {
-	return []broker.Handler{broker.Handle(in.People.RegisterLead, facts.LeadCreated), broker.Handle(in.People.NoteConsent, facts.ConsentChanged)}
+	return []broker.Handler{broker.HandleBatches(in.People.RegisterLeads, facts.LeadCreated), broker.Handle(in.People.NoteConsent, facts.ConsentChanged)}
 }
 
 // Commands handles [facts.CommandsQueue].

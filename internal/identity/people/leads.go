@@ -6,20 +6,11 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/google/uuid"
-
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/purge"
 )
-
-// RegisterLead notes an anonymous lead. It makes no person.
-func (s Store) RegisterLead(ctx context.Context, event broker.Event[facts.NewLead]) error {
-	return purge.Unless(ctx, s.DB, event.Tenant, []uuid.UUID{event.Data.LeadID}, func(tx *postgres.Tx) error {
-		return register(ctx, tx, event.Data.Subject, event.Data.MatchingKeyHash)
-	})
-}
 
 // NoteConsent keeps only refusals. A banner cannot grant anything for a person,
 // since somebody else may be at the keyboard.
