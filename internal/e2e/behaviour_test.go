@@ -195,6 +195,18 @@ func TestFiltersNarrowEveryList(t *testing.T) {
 	require.Equal(t, []string{"google"}, person.Strings("person.lately.nodes.#.campaign.source"))
 	require.Equal(t, []string{anaAgain.ID, anaFirst.ID}, person.Strings("person.events.nodes.#.id"))
 	require.Empty(t, person.Strings("person.clicks.nodes"))
+
+	// Two more browsers come from Bruno's campaign. One is back within the day, and the other today.
+	came := time.Now().AddDate(0, 0, -7)
+	var listed []string
+	for _, back := range []time.Time{time.Now(), came.Add(23 * time.Hour)} {
+		browser := cortex.NewBrowser()
+		browser.Visit("/?utm_campaign=bolsas", Object{"occurred_at": came})
+		browser.Visit("/", Object{"occurred_at": back})
+		listed = append(listed, cortex.SQL(facts.Tracking, `SELECT id::text FROM leads ORDER BY id DESC LIMIT 1`)...)
+	}
+	require.Equal(t, []string{listed[0], bruno.LeadID, listed[1]}, pageThrough(cortex.Viewer, "leads", "id", "id", Object{"campaign": Object{"name": "bolsas"}}))
+	require.Equal(t, append(listed, anaFirst.LeadID), pageThrough(cortex.Viewer, "leads", "id", "id", Object{"to": came.Add(time.Minute)}))
 }
 
 // pageThrough reads a whole list, one row a page.

@@ -33,6 +33,8 @@ COMMENT ON COLUMN leads.is_closed IS 'One of its users was erased. It stays for 
 -- The condition is always true. It keeps the index from queries that do not mention the time: for a tenant that
 -- looks small, the planner would read all its rows through it to find one, and a prepared statement keeps that plan.
 CREATE INDEX ix_leads__last_seen ON leads (tenant_id, last_seen_at, id, first_seen_at) WHERE last_seen_at IS NOT NULL;
+-- The few that came back after their first day: only they can be listed far above the visit that a filter asks for.
+CREATE INDEX ix_leads__returned ON leads (tenant_id, last_seen_at, id, first_seen_at) WHERE last_seen_at - first_seen_at > interval '24 hours';
 CREATE INDEX ix_leads__person ON leads (tenant_id, person_id) WHERE person_id IS NOT NULL;
 CALL grant_by_tenant('leads', 'SELECT, INSERT, UPDATE, DELETE');
 CALL grant_across_tenants('leads', 'SELECT (tenant_id)');

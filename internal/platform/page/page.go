@@ -54,6 +54,15 @@ func Parse(first int, after *string) (Request, error) {
 	return Request{}, fault.BadInput.Errorf("after is not a cursor: pass a page's endCursor")
 }
 
+// Before leaves out the rows from a time on, unless that is zero. A condition would leave out
+// the same, but PostgreSQL would still walk the index down from the cursor.
+func (r Request) Before(at time.Time) Request {
+	if !at.IsZero() && !at.After(r.After.At) {
+		r.After = Cursor{At: at}
+	}
+	return r
+}
+
 // Of orders a query by a time and an id, and cuts out the page. It fetches one
 // row more, to learn whether another page follows.
 func (r Request) Of(at, id bun.Ident) func(*bun.SelectQuery) *bun.SelectQuery {

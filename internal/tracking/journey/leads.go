@@ -40,7 +40,30 @@ func (r Reader) Leads(ctx context.Context, filter Filter, request page.Request) 
 			return nil, err
 		}
 	}
-	return list[Lead](ctx, r, filter.leads, running.leads, request.Of("last_seen_at", "id"))
+	cut := request.Of("last_seen_at", "id")
+	if filter.Period.To.IsZero() && running.To.IsZero() {
+		return list[Lead](ctx, r, filter.leads, cut)
+	}
+
+	// Most leads are last seen within a day of being first seen, so their part of the list starts a day
+	// after the period's end. Only those that returned have to be looked for all the way from the top.
+	early := request.Before(dayAfter(filter.Period.To)).Before(dayAfter(running.To))
+	return list[Lead](ctx, r, cut, func(q query) query {
+		return q.ModelTableExpr("((?) UNION ALL (?)) AS lead",
+			from(q, "leads").Where("NOT ("+returned+")").Apply(filter.leads, running.leads, early.Of("last_seen_at", "id")),
+			from(q, "leads").Where(returned).Apply(filter.leads, running.leads, cut))
+	})
+}
+
+// returned is the condition of the index ix_leads__returned.
+const returned = `last_seen_at - first_seen_at > interval '24 hours'`
+
+// dayAfter leaves an open end open.
+func dayAfter(end time.Time) time.Time {
+	if end.IsZero() {
+		return end
+	}
+	return end.Add(24 * time.Hour)
 }
 
 // leads keeps those that may have a session in the period. It is checked within the

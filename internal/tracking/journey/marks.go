@@ -8,6 +8,7 @@ type mark struct{ column, key, value string }
 // pageOfSubmissions cuts a page from those that pass the filter. If that names a
 // campaign or a field's value, it follows the value's marks, so an old or rare one costs no more than any other.
 func (f Filter) pageOfSubmissions(request page.Request) clause {
+	request = request.Before(f.Period.To)
 	return func(q query) query {
 		m, rest := f.narrowest()
 		if m == nil {

@@ -55,7 +55,7 @@ func (r Reader) SessionsByID(ctx context.Context, ids ...uuid.UUID) ([]Session, 
 
 // Sessions lists visits by when they started.
 func (r Reader) Sessions(ctx context.Context, filter Filter, request page.Request) ([]Session, error) {
-	return list[Session](ctx, r, filter.sessions, request.Of("started_at", "id"))
+	return list[Session](ctx, r, filter.sessions, request.Before(filter.Period.To).Of("started_at", "id"))
 }
 
 // SessionsOf lists the visits of each lead or person that touch the period.
