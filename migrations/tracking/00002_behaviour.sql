@@ -39,14 +39,14 @@ CREATE INDEX ix_leads__person ON leads (tenant_id, person_id) WHERE person_id IS
 CALL grant_by_tenant('leads', 'SELECT, INSERT, UPDATE, DELETE');
 CALL grant_across_tenants('leads', 'SELECT (tenant_id)');
 
--- How a browser is recognised without its cookie. The key is claimed before its lead is written.
+-- How a browser is recognised without its cookie.
 CREATE TABLE lead_keys (
     tenant_id         uuid NOT NULL,
     matching_key_hash bytea NOT NULL,
     lead_id           uuid NOT NULL,
     created_at        timestamptz NOT NULL DEFAULT now(),
     CONSTRAINT pk_lead_keys PRIMARY KEY (tenant_id, matching_key_hash),
-    CONSTRAINT fk_lead_keys__lead FOREIGN KEY (tenant_id, lead_id) REFERENCES leads DEFERRABLE INITIALLY DEFERRED
+    CONSTRAINT fk_lead_keys__lead FOREIGN KEY (tenant_id, lead_id) REFERENCES leads
 );
 CREATE INDEX ix_lead_keys__lead ON lead_keys (lead_id);
 CALL grant_by_tenant('lead_keys', 'SELECT, INSERT, DELETE');
@@ -170,6 +170,10 @@ COMMENT ON COLUMN event_dedup.digest IS 'Keyed hashes of this id with each of th
 CREATE INDEX ix_event_dedup__age ON event_dedup USING brin (created_at) WITH (autosummarize = on);
 CALL grant_by_tenant('event_dedup', 'SELECT, INSERT, UPDATE');
 CALL grant_across_tenants('event_dedup', 'SELECT, DELETE');
+
+-- The same check as on every table, but the tenant is read once for a statement, not once for each row.
+ALTER POLICY own_tenant ON events WITH CHECK (tenant_id = (SELECT current_tenant()));
+ALTER POLICY own_tenant ON event_dedup WITH CHECK (tenant_id = (SELECT current_tenant()));
 
 -- What each outside tool knows a consenting browser by. It is the way back from that tool.
 CREATE TABLE pseudonyms (

@@ -7,8 +7,9 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 
+	"cortex/internal/facts"
+	"cortex/internal/platform/broker"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/tracking/sightings"
@@ -18,12 +19,13 @@ import (
 type committer struct {
 	Config
 
-	seen *sightings.Recorder
+	seen   *sightings.Recorder
+	births chan<- struct{}
 }
 
 // commit stores the visits in one transaction. Every writer takes its locks in
-// one order (tenants, then event ids, visitor keys and leads, each sorted), so
-// writers cannot deadlock, in this process or across replicas.
+// one order (tenants, then event ids, leads and new visitor keys, each sorted),
+// so writers cannot deadlock, in this process or across replicas.
 func (c committer) commit(ctx context.Context, visits []*Visit) (map[*Visit]*Receipt, error) {
 	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
 	defer cancel()
@@ -33,15 +35,18 @@ func (c committer) commit(ctx context.Context, visits []*Visit) (map[*Visit]*Rec
 		byTenant[visit.Tenant] = append(byTenant[visit.Tenant], visit)
 	}
 
-	receipts := make(map[*Visit]*Receipt, len(visits))
-	var hasFacts, hasSealed bool
-	err := pgx.BeginFunc(ctx, c.Pool, func(tx pgx.Tx) error {
+	var (
+		receipts  = make(map[*Visit]*Receipt, len(visits))
+		published []broker.Fact
+		hasSealed bool
+	)
+	err := transact(ctx, c.Pool, func(tx *transaction) error {
 		for _, tenant := range slices.SortedFunc(maps.Keys(byTenant), ids.Compare) {
 			written, err := c.store(ctx, tx, tenant, byTenant[tenant], receipts)
 			if err != nil {
 				return err
 			}
-			hasFacts, hasSealed = hasFacts || len(written.facts) > 0, hasSealed || len(written.inbox) > 0
+			published, hasSealed = append(published, written.facts...), hasSealed || len(written.inbox) > 0
 		}
 		return nil
 	})
@@ -49,8 +54,13 @@ func (c committer) commit(ctx context.Context, visits []*Visit) (map[*Visit]*Rec
 	if err != nil {
 		return nil, postgres.MarkOutage(err)
 	}
-	if hasFacts {
+	if slices.ContainsFunc(published, func(fact broker.Fact) bool { return fact.Type != string(facts.LeadCreated) }) {
 		c.Outbox.Wake()
+	} else if len(published) > 0 {
+		select {
+		case c.births <- struct{}{}:
+		default: // one is already waiting
+		}
 	}
 	if hasSealed {
 		c.WakeInbox()
@@ -58,14 +68,17 @@ func (c committer) commit(ctx context.Context, visits []*Visit) (map[*Visit]*Rec
 	return receipts, nil
 }
 
-// store takes three round trips, however many visits there are.
-func (c committer) store(ctx context.Context, tx pgx.Tx, tenant uuid.UUID, visits []*Visit, receipts map[*Visit]*Receipt) (*rows, error) {
-	first := &pgx.Batch{}
-	postgres.QueueTenant(first, tenant)
-	claims := queueClaims(first, visits)
-	cookieLeads := queueCookieLeads(first, visits)
-	if err := tx.SendBatch(ctx, first).Close(); err != nil {
+// store reads in one round trip, however many visits there are, and leaves its writes queued for the next.
+func (c committer) store(ctx context.Context, tx *transaction, tenant uuid.UUID, visits []*Visit, receipts map[*Visit]*Receipt) (*rows, error) {
+	postgres.QueueTenant(tx.Batch, tenant)
+	claims, known := queueClaims(tx.Batch, visits), queueBrowsers(tx.Batch, visits)
+	if err := tx.send(ctx); err != nil {
 		return nil, err
+	}
+	if known.queueDoubts(tx.Batch); tx.Len() > 0 {
+		if err := tx.send(ctx); err != nil {
+			return nil, err
+		}
 	}
 
 	var arrivals []*arrival
@@ -83,23 +96,20 @@ func (c committer) store(ctx context.Context, tx pgx.Tx, tenant uuid.UUID, visit
 		}
 	}
 
-	if err := recognise(ctx, tx, arrivals, cookieLeads); err != nil {
-		return nil, err
-	}
+	written.keys = known.recognise(arrivals)
 	for _, arrival := range arrivals {
 		written.add(arrival)
 		arrival.receipt.LeadID, arrival.receipt.Pseudonyms = arrival.lead.ID, written.addPseudonyms(arrival, c.Pepper)
 	}
 
-	last := &pgx.Batch{}
-	written.queue(last)
+	written.queue(tx.Batch)
 	if len(written.facts) > 0 {
-		if err := c.Outbox.Queue(last, tenant, written.facts...); err != nil {
+		if err := c.Outbox.Queue(tx.Batch, tenant, written.facts...); err != nil {
 			return nil, err
 		}
 	}
-	c.seen.Queue(last, tenant)
-	return written, tx.SendBatch(ctx, last).Close()
+	c.seen.Queue(tx.Batch, tenant)
+	return written, nil
 }
 
 // arrival is a visit that has something new to store.

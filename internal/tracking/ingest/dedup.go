@@ -5,7 +5,6 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgtype"
 )
 
 // claims says which events are new.
@@ -19,52 +18,52 @@ type claims struct {
 //
 // A form outranks a plain event with its id: nothing may cost a submission.
 func queueClaims(batch *pgx.Batch, visits []*Visit) claims {
-	wanted := map[uuid.UUID]*Event{}
+	var all []*Event
 	for _, visit := range visits {
 		for i := range visit.Events {
-			event := &visit.Events[i]
-			if event.Form != nil && event.Form.IsEmpty() {
-				continue
-			}
-			if rival := wanted[event.ClientID]; rival == nil || (rival.Form == nil && event.Form != nil) {
-				wanted[event.ClientID] = event
+			if event := &visit.Events[i]; event.Form == nil || !event.Form.IsEmpty() {
+				all = append(all, event)
 			}
 		}
 	}
-	var (
-		clientIDs, formIDs []pgID
-		submissionIDs      []pgtype.UUID
-		digests            [][]byte
-	)
-	for id, event := range wanted {
-		clientIDs = append(clientIDs, id)
-		var (
-			submission pgtype.UUID
-			digest     []byte
-		)
+	c := claims{won: make(map[uuid.UUID]*Event, len(all)), submissions: map[uuid.UUID]Receipt{}}
+	for _, event := range all {
+		if rival := c.won[event.ClientID]; rival == nil || (rival.Form == nil && event.Form != nil) {
+			c.won[event.ClientID] = event
+		}
+	}
+	var forms, plain []*Event
+	for _, event := range c.won {
 		if event.Form != nil {
-			formIDs, submission, digest = append(formIDs, id), pgtype.UUID{Bytes: event.SubmissionID(), Valid: true}, event.Form.Digest
+			forms = append(forms, event)
+		} else {
+			plain = append(plain, event)
 		}
-		submissionIDs, digests = append(submissionIDs, submission), append(digests, digest)
 	}
 
-	c := claims{won: make(map[uuid.UUID]*Event, len(wanted)), submissions: map[uuid.UUID]Receipt{}}
 	var (
-		id    pgID
-		first Receipt
+		id       pgID
+		first    Receipt
+		clientID = func(e *Event) pgID { return e.ClientID }
 	)
+	// The forms go first, so that unnest pads the shorter arrays with nulls. It returns the ids that were taken, which are few.
 	batch.Queue(`
-		INSERT INTO event_dedup AS d (tenant_id, client_event_id, submission_id, digest)
-		SELECT current_tenant(), * FROM unnest($1::uuid[], $2::uuid[], $3::bytea[]) ORDER BY 2
-		ON CONFLICT (tenant_id, client_event_id) DO UPDATE SET submission_id = excluded.submission_id, digest = excluded.digest
-			WHERE d.submission_id IS NULL AND excluded.submission_id IS NOT NULL
-		RETURNING client_event_id`, clientIDs, submissionIDs, digests,
-	).Query(eachRow([]any{&id}, func() { c.won[id] = wanted[id] }))
+		WITH won AS (
+			INSERT INTO event_dedup AS d (tenant_id, client_event_id, submission_id, digest)
+			SELECT (SELECT current_tenant()), unnest($1::uuid[]), unnest($2::uuid[]), unnest($3::bytea[]) ORDER BY 2
+			ON CONFLICT (tenant_id, client_event_id) DO UPDATE SET submission_id = excluded.submission_id, digest = excluded.digest
+				WHERE d.submission_id IS NULL AND excluded.submission_id IS NOT NULL
+			RETURNING client_event_id
+		) SELECT unnest($1::uuid[]) EXCEPT SELECT client_event_id FROM won`,
+		column(slices.Concat(forms, plain), clientID),
+		column(forms, func(e *Event) pgID { return e.SubmissionID() }),
+		column(forms, func(e *Event) []byte { return e.Form.Digest }),
+	).Query(eachRow([]any{&id}, func() { delete(c.won, id) }))
 
-	if len(formIDs) > 0 {
+	if len(forms) > 0 {
 		batch.Queue(`
 			SELECT client_event_id, submission_id, digest, EXISTS (SELECT FROM tombstones WHERE id = submission_id)
-			FROM event_dedup WHERE client_event_id = ANY ($1)`, formIDs).
+			FROM event_dedup WHERE client_event_id = ANY ($1)`, column(forms, clientID)).
 			Query(eachRow([]any{&id, (*pgID)(&first.SubmissionID), &first.Digest, &first.Erased}, func() { c.submissions[id] = first }))
 	}
 	return c
@@ -72,7 +71,7 @@ func queueClaims(batch *pgx.Batch, visits []*Visit) claims {
 
 // take returns the visit's new events, oldest first, and a receipt for its form, new or not.
 func (c claims) take(visit *Visit) (fresh []*Event, receipt *Receipt) {
-	receipt = &Receipt{}
+	fresh, receipt = make([]*Event, 0, len(visit.Events)), &Receipt{}
 	for i := range visit.Events {
 		event := &visit.Events[i]
 		if c.won[event.ClientID] == event {
@@ -84,15 +83,4 @@ func (c claims) take(visit *Visit) (fresh []*Event, receipt *Receipt) {
 	}
 	slices.SortStableFunc(fresh, func(a, b *Event) int { return a.OccurredAt.Compare(b.OccurredAt) })
 	return fresh, receipt
-}
-
-// eachRow reads a queued query's rows into scans, calling fn after each.
-func eachRow(scans []any, fn func()) func(pgx.Rows) error {
-	return func(rows pgx.Rows) error {
-		_, err := pgx.ForEachRow(rows, scans, func() error {
-			fn()
-			return nil
-		})
-		return err
-	}
 }

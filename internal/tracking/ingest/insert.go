@@ -14,11 +14,17 @@ import (
 
 // queue adds one statement per table. Each takes its rows as arrays, one per
 // column, because row-level security rules out COPY.
+//
+// On the busy tables, unnest stands in the select list, where it copies no array
+// to a store of its own, and the tenant in a subquery, which is run only once.
 func (r *rows) queue(batch *pgx.Batch) {
 	if len(r.leads.items) == 0 {
 		return
 	}
 	queueLeads(batch, r.leads.items)
+	if len(r.keys) > 0 {
+		queueKeys(batch, r.keys)
+	}
 	queueSessionChanges(batch, r.sessions.items)
 	queueEvents(batch, r.events)
 	if len(r.submissions) > 0 {
@@ -47,8 +53,8 @@ func queueLeads(batch *pgx.Batch, leads []*lead) {
 	batch.Queue(`
 		INSERT INTO leads AS l (tenant_id, id, birth_source, property_id, is_robot, has_submission,
 			consent, consent_at, first_seen_at, last_seen_at)
-		SELECT current_tenant(), * FROM unnest($1::uuid[], $2::text[], $3::uuid[], $4::boolean[], $5::boolean[],
-			$6::jsonb[], $7::timestamptz[], $8::timestamptz[], $9::timestamptz[])
+		SELECT (SELECT current_tenant()), unnest($1::uuid[]), unnest($2::text[]), unnest($3::uuid[]), unnest($4::boolean[]), unnest($5::boolean[]),
+			unnest($6::jsonb[]), unnest($7::timestamptz[]), unnest($8::timestamptz[]), unnest($9::timestamptz[])
 		ON CONFLICT (tenant_id, id) DO UPDATE SET
 			is_robot       = l.is_robot AND excluded.is_robot,
 			has_submission = l.has_submission OR excluded.has_submission,
@@ -75,9 +81,9 @@ func queueSessionChanges(batch *pgx.Batch, sessions []*session) {
 		INSERT INTO sessions (tenant_id, id, lead_id, property_id, ingest_key_id, started_at, last_seen_at,
 			consent_state, consent_ads, consent_source,
 			utm_source, utm_medium, utm_campaign, utm_term, utm_content, utm_id, acquisition_params, is_robot, has_forms)
-		SELECT current_tenant(), * FROM unnest($1::uuid[], $2::uuid[], $3::uuid[], $4::uuid[], $5::timestamptz[], $6::timestamptz[],
-			$7::text[], $8::text[], $9::text[],
-			$10::text[], $11::text[], $12::text[], $13::text[], $14::text[], $15::text[], $16::jsonb[], $17::boolean[], $18::boolean[])
+		SELECT (SELECT current_tenant()), unnest($1::uuid[]), unnest($2::uuid[]), unnest($3::uuid[]), unnest($4::uuid[]), unnest($5::timestamptz[]), unnest($6::timestamptz[]),
+			unnest($7::text[]), unnest($8::text[]), unnest($9::text[]),
+			unnest($10::text[]), unnest($11::text[]), unnest($12::text[]), unnest($13::text[]), unnest($14::text[]), unnest($15::text[]), unnest($16::jsonb[]), unnest($17::boolean[]), unnest($18::boolean[])
 		ON CONFLICT (tenant_id, id) DO UPDATE SET
 			started_at = excluded.started_at, last_seen_at = excluded.last_seen_at,
 			acquisition_params = excluded.acquisition_params, has_forms = sessions.has_forms OR excluded.has_forms, is_uncounted = true, updated_at = now()`,
@@ -106,8 +112,8 @@ func queueEvents(batch *pgx.Batch, events []placed) {
 	batch.Queue(`
 		INSERT INTO events (tenant_id, id, lead_id, session_id, consented, occurred_at,
 			event_type, url, referrer, source_ref, metadata, redactions)
-		SELECT current_tenant(), * FROM unnest($1::uuid[], $2::uuid[], $3::uuid[], $4::boolean[], $5::timestamptz[],
-			$6::text[], $7::text[], $8::text[], $9::text[], $10::jsonb[], $11::integer[])`,
+		SELECT (SELECT current_tenant()), unnest($1::uuid[]), unnest($2::uuid[]), unnest($3::uuid[]), unnest($4::boolean[]), unnest($5::timestamptz[]),
+			unnest($6::text[]), unnest($7::text[]), unnest($8::text[]), unnest($9::text[]), unnest($10::jsonb[]), unnest($11::integer[])`,
 		column(events, func(e placed) pgID { return e.ID }),
 		column(events, func(e placed) pgID { return e.session.LeadID }),
 		column(events, func(e placed) pgID { return e.session.ID }),
@@ -168,12 +174,4 @@ func queueInbox(batch *pgx.Batch, forms []placed) {
 		column(forms, func(f placed) zeronull.Timestamptz { return zeronull.Timestamptz(f.Form.ReceivedAt) }),
 		column(forms, func(f placed) string { return string(f.Form.Trace) }),
 	)
-}
-
-func column[Row, Value any](rows []Row, value func(Row) Value) []Value {
-	values := make([]Value, len(rows))
-	for i, row := range rows {
-		values[i] = value(row)
-	}
-	return values
 }

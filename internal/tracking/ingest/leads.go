@@ -1,8 +1,6 @@
 package ingest
 
 import (
-	"context"
-	"errors"
 	"time"
 
 	"github.com/google/uuid"
@@ -10,6 +8,7 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/ids"
+	"cortex/internal/platform/postgres"
 )
 
 // lead is a browser, for the length of one transaction.
@@ -34,119 +33,112 @@ type lead struct {
 	sessions []*session // those that an event may still join
 }
 
-// queueCookieLeads finds which of the cookies' leads still exist.
-func queueCookieLeads(batch *pgx.Batch, visits []*Visit) map[uuid.UUID]bool {
-	var named []pgID
-	for _, visit := range visits {
-		if visit.CookieLead != uuid.Nil {
-			named = append(named, visit.CookieLead)
-		}
-	}
-	exists := map[uuid.UUID]bool{}
-	if len(named) > 0 {
-		var id pgID
-		batch.Queue(`SELECT id FROM unnest($1::uuid[]) AS named (id) WHERE (SELECT NOT is_closed FROM leads WHERE id = named.id)`, named).
-			Query(eachRow([]any{&id}, func() { exists[id] = true }))
-	}
-	return exists
+// browsers are the leads that some visits name, by a cookie or by a visitor key.
+type browsers struct {
+	byID  map[uuid.UUID]*lead
+	byKey map[string]*lead
 }
 
-// errLeadGone means that a lead was erased, or expired, after it was recognised. Trying again gives its browser a new one.
-var errLeadGone = errors.New("a lead went while it was being recognised")
-
-// recognise gives each arrival its lead: the cookie's, else the visitor key's,
-// else a new one. A new key that comes with a cookie is added to the cookie's
-// lead. The leads that exist are locked, and come with their latest sessions.
-func recognise(ctx context.Context, tx pgx.Tx, arrivals []*arrival, cookieLeads map[uuid.UUID]bool) error {
-	if len(arrivals) == 0 {
-		return nil
-	}
+// queueBrowsers locks the visits' leads that exist, and loads them with their latest sessions.
+func queueBrowsers(batch *pgx.Batch, visits []*Visit) browsers {
 	var (
-		owners  = map[string]uuid.UUID{} // proposed here, then settled by the database
 		cookies []pgID
-		minted  = map[uuid.UUID]bool{}
+		keys    [][]byte
 	)
-	mint := func() uuid.UUID {
-		id := ids.New()
-		minted[id] = true
-		return id
-	}
-	for _, a := range arrivals {
-		key := string(a.KeyHash)
-		if cookieLeads[a.CookieLead] {
-			cookies, owners[key] = append(cookies, a.CookieLead), a.CookieLead
-		} else if owners[key] == uuid.Nil {
-			owners[key] = mint()
+	for _, visit := range visits {
+		if visit.CookieLead != uuid.Nil && len(visit.Events) > 0 {
+			cookies = append(cookies, visit.CookieLead)
+		}
+		if visit.KeyHash != nil && len(visit.Events) > 0 {
+			keys = append(keys, visit.KeyHash)
 		}
 	}
-	delete(owners, "")
-	var (
-		keys     [][]byte
-		proposed []pgID
-	)
-	for key, owner := range owners {
-		keys, proposed = append(keys, []byte(key)), append(proposed, owner)
-	}
 
 	var (
-		batch = &pgx.Batch{}
-		leads = map[uuid.UUID]*lead{}
-		key   []byte
-		id    pgID
-		row   lead
+		b   = browsers{byID: map[uuid.UUID]*lead{}, byKey: map[string]*lead{}}
+		key []byte
+		row lead
 	)
 	batch.Queue(`
-		INSERT INTO lead_keys (tenant_id, matching_key_hash, lead_id)
-		SELECT current_tenant(), * FROM unnest($1::bytea[], $2::uuid[]) ORDER BY 2
-		ON CONFLICT DO NOTHING`, keys, proposed)
-	batch.Queue(`SELECT key, lead_id FROM unnest($1::bytea[]) AS key, LATERAL `+keysLead+` owner`, keys).
-		Query(eachRow([]any{&key, &id}, func() { owners[string(key)] = id }))
-	batch.Queue(`
-		SELECT locked.* FROM `+involvedLeads+`, LATERAL (
-			SELECT id, birth_source, consent, consent_at, person_id, withdrawn, is_robot FROM leads WHERE id = l.id AND NOT is_closed FOR NO KEY UPDATE
+		SELECT key, locked.* FROM (`+namedLeads+` ORDER BY id) named, LATERAL (
+			SELECT id, birth_source, consent, consent_at, person_id, withdrawn, is_robot FROM leads WHERE id = named.id AND NOT is_closed FOR NO KEY UPDATE
 		) locked`, cookies, keys,
-	).Query(eachRow([]any{(*pgID)(&row.ID), &row.BirthSource, &row.Consent, &row.ConsentAt, &row.PersonID, &row.Withdrawn, &row.wasRobot}, func() {
-		row.stored = true
-		leads[row.ID] = new(row)
+	).Query(eachRow([]any{&key, (*pgID)(&row.ID), &row.BirthSource, &row.Consent, &row.ConsentAt, &row.PersonID, &row.Withdrawn, &row.wasRobot}, func() {
+		if row.stored = true; b.byID[row.ID] == nil {
+			b.byID[row.ID] = new(row)
+		}
+		if key != nil {
+			b.byKey[string(key)] = b.byID[row.ID]
+		}
 		row = lead{}
 	}))
 	// A statement of its own, so that it sees what was committed during the wait for the locks.
-	batch.Queue(`SELECT l.id FROM `+involvedLeads+`, LATERAL (SELECT FROM submissions WHERE lead_id = l.id AND NOT processed LIMIT 1) unanswered`, cookies, keys).
-		Query(eachRow([]any{&id}, func() {
-			if doubtful := leads[id]; doubtful != nil {
-				doubtful.PersonID = uuid.Nil
-			}
-		}))
-	queueSessions(batch, cookies, keys, leads)
-	if err := tx.SendBatch(ctx, batch).Close(); err != nil {
-		return err
-	}
-
-	for _, a := range arrivals {
-		var id uuid.UUID
-		switch {
-		case cookieLeads[a.CookieLead]:
-			id = a.CookieLead
-		case a.KeyHash != nil:
-			id = owners[string(a.KeyHash)]
-		default:
-			id = mint()
-		}
-		if leads[id] == nil && !minted[id] {
-			return errLeadGone
-		}
-		if leads[id] == nil {
-			leads[id] = &lead{ID: id}
-		}
-		a.lead = leads[id]
-	}
-	return nil
+	queueSessions(batch, cookies, keys, b.byID)
+	return b
 }
 
+// namedLeads selects the leads of the cookies ($1) and of the visitor keys ($2).
+//
 // Rows are looked up one key at a time. Given a list, the planner scans a table that
 // looks small, and the prepared statement would go on doing so while the table grows.
-const (
-	keysLead = `(SELECT lead_id FROM lead_keys WHERE matching_key_hash = key LIMIT 1)`
-	// involvedLeads is a table l of the cookies' leads ($1) and the visitor keys' ($2), in order of id.
-	involvedLeads = `(SELECT unnest($1::uuid[]) AS id UNION SELECT ` + keysLead + ` FROM unnest($2::bytea[]) AS key ORDER BY 1) l`
-)
+const namedLeads = `
+	SELECT unnest($1::uuid[]) AS id, NULL::bytea AS key
+	UNION ALL SELECT (SELECT lead_id FROM lead_keys WHERE matching_key_hash = key LIMIT 1), key FROM unnest($2::bytea[]) AS key`
+
+// queueDoubts takes its person from each lead that has a form which identity has yet to answer.
+func (b browsers) queueDoubts(batch *pgx.Batch) {
+	var identified []pgID
+	for id, lead := range b.byID {
+		if lead.PersonID != uuid.Nil {
+			identified = append(identified, id)
+		}
+	}
+	if len(identified) == 0 {
+		return
+	}
+	var id pgID
+	batch.Queue(`SELECT l.id FROM unnest($1::uuid[]) AS l (id), LATERAL (SELECT FROM submissions WHERE lead_id = l.id AND NOT processed LIMIT 1) unanswered`, identified).
+		Query(eachRow([]any{&id}, func() { b.byID[id].PersonID = uuid.Nil }))
+}
+
+// recognise gives each arrival its lead: the cookie's, else the visitor key's, else a new
+// one. A new key that comes with a cookie is added to the cookie's lead. It returns the new keys.
+func (b browsers) recognise(arrivals []*arrival) (added []visitorKey) {
+	give := func(a *arrival, owner *lead) {
+		if a.lead = owner; a.KeyHash != nil && b.byKey[string(a.KeyHash)] == nil {
+			b.byKey[string(a.KeyHash)], added = owner, append(added, visitorKey{a.KeyHash, owner.ID})
+		}
+	}
+	for _, a := range arrivals {
+		if owner := b.byID[a.CookieLead]; owner != nil {
+			give(a, owner)
+		}
+	}
+	for _, a := range arrivals {
+		if a.lead == nil {
+			a.lead = b.byKey[string(a.KeyHash)]
+		}
+		if a.lead == nil {
+			give(a, &lead{ID: ids.New()})
+		}
+	}
+	return added
+}
+
+type visitorKey struct {
+	hash []byte
+	lead uuid.UUID
+}
+
+// queueKeys fails if another writer has meanwhile given one of the keys a lead: see [lostKey].
+func queueKeys(batch *pgx.Batch, keys []visitorKey) {
+	batch.Queue(`
+		INSERT INTO lead_keys (tenant_id, matching_key_hash, lead_id)
+		SELECT (SELECT current_tenant()), unnest($1::bytea[]), unnest($2::uuid[]) ORDER BY 2`,
+		column(keys, func(k visitorKey) []byte { return k.hash }),
+		column(keys, func(k visitorKey) pgID { return k.lead }),
+	)
+}
+
+// lostKey reports whether two writers met a browser at once, and this one came second. Trying again finds the other's lead.
+func lostKey(err error) bool { return postgres.Violates(err, "pk_lead_keys") }

@@ -15,6 +15,7 @@ import (
 // rows is everything that one tenant's arrivals write.
 type rows struct {
 	leads       set[*lead]
+	keys        []visitorKey
 	sessions    set[*session]
 	pseudonyms  set[pseudonym]
 	events      []placed

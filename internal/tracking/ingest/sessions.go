@@ -90,6 +90,9 @@ func (s *session) changesCampaign(visit *Visit, page scrub.Page) bool {
 func (s *session) extend(event *Event) {
 	s.HasForms = s.HasForms || slices.Contains(facts.FormEvents, event.Type)
 	s.StartedAt, s.LastSeenAt = widen(s.StartedAt, s.LastSeenAt, event.OccurredAt)
+	if len(event.Page.Params) == 0 {
+		return
+	}
 	for _, name := range slices.Sorted(maps.Keys(event.Page.Params)) {
 		if _, has := s.Params[name]; !has && len(s.Params) < scrub.MaxParams {
 			s.Params[name] = event.Page.Params[name]
@@ -117,7 +120,7 @@ func queueSessions(batch *pgx.Batch, cookies []pgID, keys [][]byte, leads map[uu
 		SELECT s.id, s.lead_id, s.property_id, s.ingest_key_id, s.is_robot, s.started_at, s.last_seen_at,
 			s.consent_state, s.consent_ads, s.consent_source,
 			s.utm_source, s.utm_medium, s.utm_campaign, s.utm_term, s.utm_content, s.utm_id, s.acquisition_params
-		FROM `+involvedLeads+`,
+		FROM (SELECT DISTINCT id FROM (`+namedLeads+`) named) l,
 			LATERAL (SELECT * FROM sessions WHERE lead_id = l.id ORDER BY started_at DESC, id DESC LIMIT 3) s
 		ORDER BY s.started_at, s.id`, cookies, keys,
 	).Query(eachRow([]any{

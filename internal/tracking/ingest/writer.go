@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"context"
-	"errors"
 	"hash/maphash"
 	"sync"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/keyring"
 	"cortex/internal/platform/outbox"
+	"cortex/internal/platform/worker"
 	"cortex/internal/tracking/sightings"
 )
 
@@ -20,6 +20,9 @@ const (
 	queueLength    = 1024
 	maxBatchEvents = 2000
 	commitTimeout  = 10 * time.Second
+	// birthPause is the least time between two wakes of the relay for new leads alone. Nobody
+	// waits for those facts, and they cost the broker and identity far less together.
+	birthPause = 200 * time.Millisecond
 )
 
 var errOverloaded = fault.Unavailable.Errorf("too many requests are waiting to be stored")
@@ -83,9 +86,11 @@ func (w *Writer) Append(ctx context.Context, visit *Visit) (*Receipt, error) {
 // Run commits visits until ctx ends. End it only after the edge has drained.
 func (w *Writer) Run(ctx context.Context) {
 	var writers sync.WaitGroup
+	births := make(chan struct{}, 1)
+	writers.Go(func() { w.announce(ctx, births) })
 	for _, queue := range w.queues {
 		writers.Go(func() {
-			c := committer{Config: w.config, seen: sightings.NewRecorder(w.config.Limits)}
+			c := committer{Config: w.config, seen: sightings.NewRecorder(w.config.Limits), births: births}
 			for {
 				select {
 				case first := <-queue:
@@ -97,6 +102,19 @@ func (w *Writer) Run(ctx context.Context) {
 		})
 	}
 	writers.Wait()
+}
+
+// announce wakes the relay after a birth, but never twice within [birthPause].
+func (w *Writer) announce(ctx context.Context, births <-chan struct{}) {
+	for {
+		select {
+		case <-births:
+			w.config.Outbox.Wake()
+			worker.Sleep(ctx, birthPause)
+		case <-ctx.Done():
+			return
+		}
+	}
 }
 
 // shard keeps a visitor with one writer, so that writers seldom wait for each
@@ -125,7 +143,7 @@ func (c committer) flush(ctx context.Context, batch []*request) {
 		visits[i] = waiting.visit
 	}
 	receipts, err := c.commit(ctx, visits)
-	if errors.Is(err, errLeadGone) {
+	if lostKey(err) {
 		receipts, err = c.commit(ctx, visits)
 	}
 

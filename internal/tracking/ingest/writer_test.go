@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"context"
+	"errors"
 	"testing"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"cortex/internal/platform/outbox"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/tracking/partitions"
+	"cortex/internal/tracking/sightings"
 )
 
 func newWriter(t *testing.T) (*Writer, *postgres.DB) {
@@ -89,6 +91,32 @@ func TestOneBadVisitDoesNotFailItsNeighbours(t *testing.T) {
 	}
 	require.ElementsMatch(t, []string{"1", "2", "4", "5"}, selectAll(t, db, tenant, `SELECT url FROM events`))
 	require.Len(t, selectAll(t, db, tenant, `SELECT id FROM leads`), 1)
+}
+
+func TestTwoReplicasThatMeetABrowserAtOnceGiveItOneLead(t *testing.T) {
+	t.Parallel()
+	writer, db := newWriter(t)
+	teststack.Go(t, writer.Run)
+	ctx, tenant, second := t.Context(), uuid.New(), make(chan error, 1)
+
+	other := committer{Config: writer.config, seen: sightings.NewRecorder(sightings.Limits{})}
+	require.NoError(t, transact(ctx, other.Pool, func(tx *transaction) error {
+		_, err := other.store(ctx, tx, tenant, []*Visit{pageView(tenant, "1")}, map[*Visit]*Receipt{})
+		require.NoError(t, errors.Join(err, tx.send(ctx)))
+		go func() {
+			_, err := writer.Append(ctx, pageView(tenant, "2"))
+			second <- err
+		}()
+		teststack.Await(t, "the writer to wait for the visitor key", func() bool {
+			return len(selectAll(t, db, tenant, `SELECT pid::text FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'transactionid'`)) > 0
+		})
+		return nil
+	}))
+
+	require.NoError(t, <-second)
+	require.ElementsMatch(t, []string{"1", "2"}, selectAll(t, db, tenant, `SELECT url FROM events`))
+	require.Len(t, selectAll(t, db, tenant, `SELECT id FROM leads`), 1)
+	require.Len(t, selectAll(t, db, tenant, `SELECT id FROM sessions`), 1)
 }
 
 func TestAFullQueueRefusesAtOnce(t *testing.T) {
