@@ -107,6 +107,16 @@ func TestSearchIsExactOnIdentifiersByWordOnNamesAndAlwaysAudited(t *testing.T) {
 	const find = `query($term: String!) { findPeople(term: $term) { id } }`
 	ana := cortex.Submit(Form{"name": "Ana Conceição Lima", "email": "ana@example.com", "phone": "41 98765-4321", "cpf": "52998224725"}).PersonID
 	bruno := cortex.Submit(Form{"name": "Bruno Lima"}).PersonID
+	// Bruno has since given his name 250 times, so Ana's is on the third page of Limas.
+	cortex.SQL(facts.Identity, `
+		WITH copies AS (
+			INSERT INTO attributes (id, tenant_id, person_id, submission_id, kind, value_encrypted, value_hash, country, acquisition_mode,
+				is_valid, is_placeholder, is_listed, is_one_word, is_disputed, bound_at)
+			SELECT overlay(gen_random_uuid()::text PLACING 'f' FROM 1)::uuid, tenant_id, person_id, submission_id, kind, value_encrypted, value_hash, country, acquisition_mode,
+				is_valid, is_placeholder, is_listed, is_one_word, is_disputed, bound_at
+			FROM attributes, generate_series(1, 250) WHERE person_id = $1 RETURNING id
+		)
+		INSERT INTO name_keys SELECT k.tenant_id, hash, copies.id FROM copies, name_keys k JOIN attributes a ON a.id = attribute_id WHERE person_id = $1`, bruno)
 
 	searches := map[string][]string{
 		" ANA@example.com": {ana}, "+55 (41) 98765 4321": {ana}, "529.982.247-25": {ana}, "lima conceicao": {ana}, "LIMA": {ana, bruno},

@@ -77,13 +77,16 @@ func (v Vault) SearchKeys(tenant uuid.UUID, name pii.Text) [][]byte {
 }
 
 // TermKeys returns some of the [Vault.SearchKeys] of a term: a name has all of them if it has all its words.
+// Words that stand together often go together, as in Maria José or Castelo Branco, so the first key is of the two furthest apart.
 func (v Vault) TermKeys(tenant uuid.UUID, term pii.Text) (keys [][]byte) {
-	words := sortedWords(term)
-	if len(words) < 2 {
-		return v.NameKeys(tenant, term, nil)
+	words := firstWords(term)
+	for _, word := range slices.Backward(words) {
+		if word != words[0] {
+			keys = append(keys, v.pairKey(tenant, min(words[0], word), max(words[0], word)))
+		}
 	}
-	for i, second := range words[1:] {
-		keys = append(keys, v.pairKey(tenant, words[i], second))
+	if keys == nil {
+		return v.NameKeys(tenant, term, nil)
 	}
 	return keys
 }
@@ -93,8 +96,12 @@ func (v Vault) pairKey(tenant uuid.UUID, first, second string) []byte {
 }
 
 func sortedWords(name pii.Text) []string {
+	return slices.Compact(slices.Sorted(slices.Values(firstWords(name))))
+}
+
+func firstWords(name pii.Text) []string {
 	words := names.Words(name)
-	return slices.Compact(slices.Sorted(slices.Values(words[:min(len(words), maxNameWords)])))
+	return words[:min(len(words), maxNameWords)]
 }
 
 // Hashes returns the hash of a text read as each kind of contact and document that it could be.
