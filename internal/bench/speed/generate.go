@@ -4,12 +4,16 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
 	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/errgroup"
 
+	"cortex/internal/devstack"
 	"cortex/internal/facts"
 )
 
@@ -32,6 +36,26 @@ const (
 // idOf is the function of that name in year.sql. Like real ids, these grow with time.
 func idOf(s series, n int) uuid.UUID {
 	return uuid.MustParse(fmt.Sprintf("%08x000070008000%012x", int(s), n))
+}
+
+// generateOnce leaves a stopped system in dir. Nothing is measured meanwhile, so PostgreSQL need not sync until the end.
+func (b *bench) generateOnce(ctx context.Context, dir string, leads int) error {
+	finished := filepath.Join(dir, "generated")
+	if _, err := os.Stat(finished); err == nil {
+		return nil
+	}
+	if err := os.RemoveAll(dir); err != nil {
+		return err
+	}
+	err := b.withSystem(ctx, dir, devstack.Options{NoFsync: true}, func(s *system) error {
+		s.leads = leads
+		return b.generate(ctx, s)
+	})
+	if err != nil {
+		return err
+	}
+	syscall.Sync()
+	return os.WriteFile(finished, nil, 0o600)
 }
 
 // generate writes a year of leads straight into the tables, as the services would have left them.

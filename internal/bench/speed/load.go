@@ -105,7 +105,11 @@ func (s *system) browse(ctx context.Context, address string, span time.Duration,
 			now := time.Now().UTC().Format("2006-01-02T15:04:05.000Z")
 			body = fmt.Appendf(body[:0], `{"write_key":"%s","visitor_key":"%s","consent":{"analytics":"granted","ads":"granted"},"events":[`, s.tenant.WriteKey, visitor)
 			for range size {
-				body = fmt.Appendf(body, `{"type":"page_view","client_event_id":"%s","occurred_at":"%s","url":"%s","referrer":"%s"},`, uuid.NewString(), now, url, pageReferrer)
+				for _, part := range []string{
+					`{"type":"page_view","client_event_id":"`, uuid.NewString(), `","occurred_at":"`, now, `","url":"`, url, `","referrer":"`, pageReferrer, `"},`,
+				} {
+					body = append(body, part...)
+				}
 				url = pageURL
 			}
 			body = append(body[:len(body)-1], "]}"...)

@@ -20,6 +20,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"cortex/internal/platform/heap"
 )
 
 type benchmark struct {
@@ -49,6 +51,7 @@ type bench struct {
 }
 
 func main() {
+	heap.MakeRoom() // as cortex serve does, since one baseline is an edge in this process
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
 	err := command().ExecuteContext(ctx)
 	stop()
@@ -59,8 +62,9 @@ func main() {
 
 func command() *cobra.Command {
 	var (
-		b     bench
-		names []string
+		b            bench
+		names        []string
+		generateOnly bool
 	)
 	for _, benchmark := range benchmarks {
 		names = append(names, benchmark.name)
@@ -76,18 +80,25 @@ func command() *cobra.Command {
 				return fmt.Errorf("--leads is from %d to %d, --turn is at least 1s, and --soak at least %ds", minLeads, maxLeads, soakParts)
 			}
 			b.log = cmd.ErrOrStderr()
+			if generateOnly {
+				if b.data == "" {
+					return errors.New("--generate needs --data, to keep what it makes")
+				}
+				return b.withPair(cmd.Context(), func(_, _ *system) error { return nil })
+			}
 			rows, err := b.run(cmd.Context(), chosen)
 			return errors.Join(err, rows.print(cmd.OutOrStdout()))
 		},
 	}
 	cmd.Flags().StringVar(&b.data, "data", "", "keep the generated data in this folder, and use it again")
+	cmd.Flags().BoolVar(&generateOnly, "generate", false, "only generate the data, for a later run")
 	cmd.Flags().IntVar(&b.leads, "leads", 1_000_000, "the size of the large data set; the small one is a tenth of it")
 	cmd.Flags().DurationVar(&b.turn, "turn", 5*time.Second, "how long each side of a pair runs at a time")
 	cmd.Flags().DurationVar(&b.soak, "soak", 10*time.Minute, "how long memory is watched")
 	return cmd
 }
 
-// run returns the rows that it measured, even if a later one fails.
+// run returns the rows that it measured. One that fails does not stop the others.
 func (b *bench) run(ctx context.Context, chosen []string) (rows table, err error) {
 	if b.data == "" {
 		if b.data, err = os.MkdirTemp("", "cortex-bench-"); err != nil {
@@ -96,17 +107,20 @@ func (b *bench) run(ctx context.Context, chosen []string) (rows table, err error
 		defer func() { err = errors.Join(err, os.RemoveAll(b.data)) }()
 	}
 	for _, benchmark := range benchmarks {
-		if len(chosen) > 0 && !slices.Contains(chosen, benchmark.name) {
+		if ctx.Err() != nil || len(chosen) > 0 && !slices.Contains(chosen, benchmark.name) {
 			continue
 		}
 		b.note("%s: %s", time.Now().Format(time.TimeOnly), benchmark.name)
-		measured, err := benchmark.measure(b, ctx)
-		if err != nil {
-			return rows, fmt.Errorf("%s: %w", benchmark.name, err)
+		measured, failure := benchmark.measure(b, ctx)
+		if failure != nil {
+			b.note("  failed: %v", failure)
+			err = errors.Join(err, fmt.Errorf("%s: %w", benchmark.name, failure))
+			continue
 		}
+		b.note("  %s", measured)
 		rows = append(rows, measured)
 	}
-	return rows, nil
+	return rows, err
 }
 
 // note reports progress, and the figures behind a row.

@@ -26,7 +26,7 @@ func (b *bench) matching(ctx context.Context) (row, error) {
 // submitting sends forms faster than they are matched, and stops the clock when tracking
 // has the last answer. One in three is from somebody already known, on a new browser.
 func (b *bench) submitting(ctx context.Context, s *system) side {
-	const formsPerSecond = 80 // about what is matched, so that a turn lasts about as long as any other
+	const formsPerSecond = 80 // of a turn: enough for a backlog to form
 	return func() (float64, error) {
 		newcomer, err := s.newcomer(ctx)
 		if err != nil {

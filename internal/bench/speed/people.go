@@ -33,6 +33,10 @@ func (s *system) generatePeople(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	// A temporary table hides the real one, whose random keys go in far faster once they are sorted.
+	if err := run(ctx, s.identity, `CREATE TEMP TABLE name_keys (LIKE name_keys)`); err != nil {
+		return err
+	}
 	for first := 1; first <= s.leads; first += leadsPerCopy {
 		rows := peopleRows{vault: keys, tenant: s.tenant.ID, now: time.Now(), byTable: map[string][][]any{}}
 		for n := first; n < first+leadsPerCopy && n <= s.leads; n++ {
@@ -46,7 +50,7 @@ func (s *system) generatePeople(ctx context.Context) error {
 			}
 		}
 	}
-	return nil
+	return run(ctx, s.identity, `INSERT INTO identity.name_keys SELECT * FROM pg_temp.name_keys ORDER BY hash, attribute_id`, `DROP TABLE pg_temp.name_keys`)
 }
 
 // pgID is how pgx takes a UUID without a detour through text.

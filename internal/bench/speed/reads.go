@@ -13,7 +13,9 @@ import (
 )
 
 const (
-	warmUps, minSamples = 5, 20
+	warmUps = 5
+	// samplesPerSecond is the least that a read gets for each second of a turn, however long they take.
+	samplesPerSecond = 20
 	// largeTable is the rows from which a sequential scan counts.
 	largeTable = 10_000
 	// statsDelay is the longest that an idle connection keeps its counts from pg_stat_user_tables.
@@ -59,7 +61,7 @@ func (b *bench) reads(ctx context.Context) (row, error) {
 // time asks each system in turn, one request at a time, and returns each one's milliseconds.
 func (b *bench) time(ctx context.Context, read read, systems ...*system) ([][]float64, error) {
 	took := make([][]float64, len(systems))
-	for n, started := -warmUps, time.Now(); n < minSamples || time.Since(started) < b.turn; n++ {
+	for n, started := -warmUps, time.Now(); n < int(b.turn.Seconds()*samplesPerSecond) || time.Since(started) < b.turn; n++ {
 		for i, s := range systems {
 			variables, asked := read.variables(s), time.Now()
 			data, err := s.Query(ctx, read.query, variables)

@@ -32,8 +32,8 @@ type system struct {
 }
 
 // withSystem calls fn with an idle system whose data is in dir.
-func (b *bench) withSystem(ctx context.Context, dir string, fn func(*system) error) (err error) {
-	stack, err := devstack.Start(ctx, dir, devstack.Options{})
+func (b *bench) withSystem(ctx context.Context, dir string, servers devstack.Options, fn func(*system) error) (err error) {
+	stack, err := devstack.Start(ctx, dir, servers)
 	if err != nil {
 		return err
 	}
@@ -80,28 +80,17 @@ func (b *bench) withEmpty(ctx context.Context, fn func(*system) error) error {
 	if err := os.RemoveAll(dir); err != nil {
 		return err
 	}
-	return errors.Join(b.withSystem(ctx, dir, fn), os.RemoveAll(dir))
+	return errors.Join(b.withSystem(ctx, dir, devstack.Options{}, fn), os.RemoveAll(dir))
 }
 
 // withLeads calls fn with an idle system that has a year of leads, which it generates the first time.
 func (b *bench) withLeads(ctx context.Context, leads int, fn func(*system) error) error {
 	dir := filepath.Join(b.data, fmt.Sprint(leads, "-leads"))
-	finished := filepath.Join(dir, "generated")
-	_, missing := os.Stat(finished)
-	if missing != nil {
-		if err := os.RemoveAll(dir); err != nil {
-			return err
-		}
+	if err := b.generateOnce(ctx, dir, leads); err != nil {
+		return err
 	}
-	return b.withSystem(ctx, dir, func(s *system) error {
-		if s.leads = leads; missing != nil {
-			if err := b.generate(ctx, s); err != nil {
-				return err
-			}
-			if err := os.WriteFile(finished, nil, 0o600); err != nil {
-				return err
-			}
-		}
+	return b.withSystem(ctx, dir, devstack.Options{}, func(s *system) error {
+		s.leads = leads
 		if err := s.settle(ctx); err != nil {
 			return err
 		}

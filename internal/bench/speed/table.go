@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"text/tabwriter"
 )
 
@@ -15,20 +16,25 @@ type row struct {
 	holds                  bool
 }
 
+// String separates the cells with tabs.
+func (r row) String() string {
+	ratio, holds := "", "NO"
+	if r.ratio != 0 {
+		ratio = fmt.Sprintf("%.2f×", r.ratio)
+	}
+	if r.holds {
+		holds = "yes"
+	}
+	return strings.Join([]string{r.what, r.measured, r.beside, ratio, r.target, holds}, "\t")
+}
+
 type table []row
 
 func (t table) print(out io.Writer) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	_, _ = fmt.Fprintln(w, "What\tMeasured\tBeside\tRatio\tTarget\tHolds") // Flush reports a failure
 	for _, r := range t {
-		ratio, holds := "", "NO"
-		if r.ratio != 0 {
-			ratio = fmt.Sprintf("%.2f×", r.ratio)
-		}
-		if r.holds {
-			holds = "yes"
-		}
-		_, _ = fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\n", r.what, r.measured, r.beside, ratio, r.target, holds)
+		_, _ = fmt.Fprintln(w, r)
 	}
 	return w.Flush()
 }

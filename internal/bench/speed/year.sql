@@ -1,16 +1,17 @@
 -- A year of one tenant's leads, evenly spread. Each has two visits of five events, and
--- each even one sends a form at the end. Every month has four campaigns of its own,
+-- each even one sends a form at the end. The second visit comes two hours after the first,
+-- except that one lead in ten takes up to 90 days to return. Every month has four campaigns of its own,
 -- and property 0 and course 0 were closed after the second month.
 
 CREATE FUNCTION pg_temp.id_of(series int, n bigint) RETURNS uuid LANGUAGE sql IMMUTABLE
-RETURN (lpad(to_hex(series), 8, '0') || '000070008000' || lpad(to_hex(n), 12, '0'))::uuid;
+RETURN encode(int4send(series) || '\x00007000'::bytea || int8send(n | (1::bigint << 63)), 'hex')::uuid;
 
 -- The nth lead's choice among some options, unrelated to its other choices.
 CREATE FUNCTION pg_temp.pick(n int, choice int, options int) RETURNS int LANGUAGE sql IMMUTABLE
 RETURN abs(hashint4extended(n, choice) % options);
 
 CREATE TEMP TABLE plan AS
-SELECT n, current_tenant() AS tenant, pg_temp.id_of(1, n) AS lead, came, came + interval '2 hours 4 minutes' AS went,
+SELECT n, current_tenant() AS tenant, pg_temp.id_of(1, n) AS lead, came, back, back + interval '4 minutes' AS went,
     CASE WHEN n % 2 = 0 THEN pg_temp.id_of(2, n) END AS person, pg_temp.id_of(3, n) AS submission,
     pg_temp.id_of(4, pg_temp.pick(n, 1, 4) + (month > 2)::int) AS property,
     'Curso ' || pg_temp.pick(n, 2, 20) + (month > 2)::int AS course,
@@ -19,7 +20,9 @@ SELECT n, current_tenant() AS tenant, pg_temp.id_of(1, n) AS lead, came, came + 
     -- What has no consent is deleted after six months.
     CASE WHEN month > 7 AND pg_temp.pick(n, 4, 3) = 0 THEN 'absent' ELSE 'granted' END AS consent
 FROM current_setting('bench.leads') AS leads, generate_series(1, leads::int) AS n,
-    LATERAL (SELECT now() - interval '3 hours' - interval '365 days' * (1 - n / leads::float8), 1 + (n - 1) * 12 / leads::int) AS at (came, month);
+    LATERAL (SELECT now() - interval '3 hours' - interval '365 days' * (1 - n / leads::float8), 1 + (n - 1) * 12 / leads::int) AS at (came, month),
+    LATERAL (SELECT came + interval '2 hours' + CASE WHEN n % 10 = 1
+        THEN least(interval '90 days', now() - interval '3 hours' - came) * pg_temp.pick(n, 6, 1000) / 1000 ELSE '0' END) AS again (back);
 
 SELECT make_event_partitions(now() - interval '367 days', now());
 
@@ -37,11 +40,11 @@ INSERT INTO sessions (tenant_id, id, lead_id, property_id, ingest_key_id, is_rob
 SELECT tenant, pg_temp.id_of(5, 2 * n + visit), lead, property, (SELECT id FROM ingest_keys WHERE tenant_id = current_tenant() AND kind = 'write_key'),
     false, at, at + interval '4 minutes', consent, consent, '', s, m, c, '', '', '', '{}', visit = 1, false,
     jsonb_build_object('day', at::date, 'campaign', jsonb_build_object('s', s, 'm', m, 'n', c))
-FROM plan, LATERAL (VALUES (0, came, source, 'cpc', campaign), (1, came + interval '2 hours', '', '', '')) AS visits (visit, at, s, m, c);
+FROM plan, LATERAL (VALUES (0, came, source, 'cpc', campaign), (1, back, '', '', '')) AS visits (visit, at, s, m, c);
 
 INSERT INTO events (tenant_id, id, lead_id, session_id, consented, occurred_at, event_type, url, referrer, source_ref, redactions)
 SELECT tenant, CASE WHEN step = 9 THEN submission ELSE pg_temp.id_of(6, 10 * n + step) END, lead, pg_temp.id_of(5, 2 * n + step / 5), consent = 'granted',
-    came + step / 5 * interval '2 hours' + step % 5 * interval '1 minute',
+    CASE WHEN step < 5 THEN came ELSE back END + step % 5 * interval '1 minute',
     CASE WHEN step = 8 THEN 'form_view' WHEN step = 9 AND person IS NOT NULL THEN 'form_submit' ELSE 'page_view' END,
     'https://vestibular.aurora.example/cursos/direito', 'https://www.google.com/', CASE WHEN step >= 8 THEN 'inscricao' ELSE '' END, 0
 FROM plan, LATERAL generate_series(n - n, 9) AS step; -- mentioning n keeps each lead's events together
