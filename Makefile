@@ -50,13 +50,14 @@ generate: $(NODE_MODULES) ## Regenerate the subgraphs' code, the composed graph,
 	npm run generate
 	$(AS_RELEASED) go run ./cmd/cortex settings >docs/settings.md
 
-# Every step waits at times, so two run at once, the longest first. The generators rewrite
-# files that the last line's steps read, and that those beside them must not.
+# Each line pairs steps that wait, for downloads or servers, with steps that only compute.
+# The generators rewrite files, so nothing that reads those may run beside check-generated.
 test: ## Run every check and test
 	$(MAKE) --no-print-directory -j3 servers web libraries
 	$(MAKE) --no-print-directory -j2 build withstack chromium
 	$(STEP) -j2 check-generated test-race test-web
-	$(STEP) -j2 test-browser lint-go lint-web test-go typecheck
+	$(STEP) -j2 test-browser lint-go
+	$(STEP) -j2 test-go lint-web typecheck
 
 lint: lint-web lint-go typecheck ## Run golangci-lint, ESLint and tsc
 
