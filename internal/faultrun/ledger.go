@@ -42,7 +42,9 @@ func newLedger() *ledger {
 func (l *ledger) acknowledge(sent request, got answer) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.requests.Add(1)
+	if _, isCopy := l.events[sent.labels[0]]; !isCopy {
+		l.requests.Add(1)
+	}
 	for _, label := range sent.labels {
 		l.events[label] = origin{sent.tenant.ID.String(), sent.visit}
 	}

@@ -35,7 +35,7 @@ const (
 	crash     kind = "crash"
 	cut       kind = "cut"
 	slow      kind = "slow"
-	// deafen lets requests through but not their answers, so that work is done and its sender cannot know.
+	// deafen loses the confirmations, so that work is done and its sender cannot know.
 	deafen kind = "deafen"
 )
 

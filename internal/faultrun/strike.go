@@ -16,6 +16,10 @@ import (
 // latency is what a slow wire adds each way.
 const latency = 100 * time.Millisecond
 
+// confirmations are how each server says that work is kept: the tag of a finished
+// commit, and the class and method of basic.ack. Losing any earlier answer would only stop the work.
+var confirmations = map[string]string{postgres: "COMMIT\x00", rabbitMQ: "\x00\x3c\x00\x50"}
+
 // strike returns once the fault has come and gone.
 func (c *cluster) strike(ctx context.Context, f fault) error {
 	if f.kind == crash {
@@ -48,8 +52,12 @@ func (s *side) strike(ctx context.Context, f fault) (err error) {
 		w.slow(latency)
 		undo = func() error { w.slow(0); return nil }
 	case deafen:
-		w.answers.silence()
-		undo = func() error { w.cut(); return w.mend() }
+		w.answers.cue.Store(new(confirmations[f.target]))
+		undo = func() error {
+			w.cut()
+			w.answers.cue.Store(nil)
+			return w.mend()
+		}
 	default:
 		err = fmt.Errorf("%s is not for one side", f.kind)
 	}

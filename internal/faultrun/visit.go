@@ -17,6 +17,8 @@ type request struct {
 	tenant demo.Tenant
 	route  string
 	body   rig.Object
+	// copies are sent at once, as when a try that has timed out is still at work.
+	copies int
 
 	// labels are its events' source_ref, each unique in the run.
 	labels []string
@@ -40,7 +42,10 @@ func (r *run) nextVisit() []request {
 		formAt = -1
 	}
 	for step := range requests {
-		sent := request{tenant: tenant, visit: n, person: person}
+		sent := request{tenant: tenant, copies: 1, visit: n, person: person}
+		if random.IntN(20) == 0 {
+			sent.copies = 2
+		}
 		occurrence := func() rig.Object {
 			sent.labels = append(sent.labels, fmt.Sprintf("v%ds%de%d", n, step, len(sent.labels)))
 			return rig.Object{"client_event_id": uuid.New(), "occurred_at": time.Now(), "url": tenant.DemoPage, "source_ref": sent.labels[len(sent.labels)-1]}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/sync/errgroup"
 
 	"cortex/internal/demo"
 	"cortex/internal/platform/worker"
@@ -45,7 +46,11 @@ func newVisitors(c *cluster, l *ledger) *visitors {
 
 func (v *visitors) play(ctx context.Context, visit []request) error {
 	for _, sent := range visit {
-		if err := v.deliver(ctx, sent); err != nil {
+		var copies errgroup.Group
+		for range sent.copies {
+			copies.Go(func() error { return v.deliver(ctx, sent) })
+		}
+		if err := copies.Wait(); err != nil {
 			return err
 		}
 		worker.Sleep(ctx, thinkTime)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"net/url"
 	"strings"
@@ -57,6 +58,8 @@ func (w *wire) slow(by time.Duration) {
 // toxiproxy can deadlock if a toxic is added or removed while a connection is closing.
 type flow struct {
 	delay, era atomic.Int64
+	// cue, while it is set, silences each connection from the first chunk that holds it.
+	cue atomic.Pointer[string]
 }
 
 // silence drops whatever is sent from now on over the connections that are open, and tells neither end. New ones work.
@@ -67,14 +70,18 @@ func (*flow) GetBufferSize() int { return 1024 }
 
 // Pipe implements [toxics.Toxic] for one connection.
 func (f *flow) Pipe(stub *toxics.ToxicStub) {
-	opened := f.era.Load()
+	opened, cued := f.era.Load(), false
+	isHeard := func() bool { return !cued && f.era.Load() == opened }
 	for chunk := range stub.Input {
 		time.Sleep(time.Until(chunk.Timestamp.Add(time.Duration(f.delay.Load()))))
-		if f.era.Load() == opened {
+		if cue := f.cue.Load(); cue != nil && bytes.Contains(chunk.Data, []byte(*cue)) {
+			cued = true
+		}
+		if isHeard() {
 			stub.Output <- chunk
 		}
 	}
-	if f.era.Load() == opened { // silence hides a hang-up too
+	if isHeard() { // silence hides a hang-up too
 		stub.Close()
 	}
 }
