@@ -106,7 +106,7 @@ func (r *run) outlastBlackHole(ctx context.Context) error {
 			return fmt.Errorf("after the silence: %w", err)
 		}
 	}
-	r.log.Printf("capture and matching are back after %s", time.Since(struck).Round(time.Second))
+	r.log.Printf("requests and answers are moving again after %s", time.Since(struck).Round(time.Second))
 	return nil
 }
 
