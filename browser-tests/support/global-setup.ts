@@ -78,7 +78,7 @@ export default async function startCortex(): Promise<(() => Promise<void>) | und
 /** Returns the first of a run of free ports, below the range that the kernel hands to outgoing connections. */
 async function freePorts(): Promise<number> {
   for (let attempt = 0; attempt < 20; attempt++) {
-    const first = randomInt(10_000, 20_000);
+    const first = randomInt(18_000, 19_900); // The Go tests, which may be running, have those below and above.
     const free = await Promise.all(Array.from({ length: portsNeeded }, (_, offset) => isFree(first + offset)));
     if (free.every(Boolean)) return first;
   }
