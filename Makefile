@@ -94,7 +94,7 @@ test-browser: build ## Run the browser tests against a binary installed outside 
 	CORTEX_BIN="$$prefix/bin/cortex" npm run test:browser
 
 .PHONY: bench
-bench: build ## Measure speed and memory, for about 25 minutes; ARGS=--help says how to run a part
+bench: build ## Measure speed and memory, for about half an hour; ARGS=--help says how to run a part
 	npm ci --prefix internal/bench/speed/apollo --ignore-scripts
 	$(AS_RELEASED) go run ./internal/bench/speed $(ARGS)
 
