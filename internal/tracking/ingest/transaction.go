@@ -66,4 +66,7 @@ func (a array[Row, Value]) Dimensions() []pgtype.ArrayDimension {
 
 func (a array[Row, Value]) Index(i int) any { return a.value(a.rows[i]) }
 
-func (a array[Row, Value]) IndexType() any { return *new(Value) } //nolint:gocritic // a type parameter has no literal
+func (a array[Row, Value]) IndexType() any {
+	var zero Value
+	return zero
+}
