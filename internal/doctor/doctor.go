@@ -73,13 +73,12 @@ func (e exam) say(level Level, subject, format string, args ...any) {
 }
 
 // verdict reports an error at that level, or else that all is well.
-func (e exam) verdict(level Level, subject string, err error, well string) (ok bool) {
+func (e exam) verdict(level Level, subject string, err error, well string) {
 	if err != nil {
 		e.say(level, subject, "%v", err)
 	} else {
 		e.say(OK, subject, "%s", well)
 	}
-	return err == nil
 }
 
 func (e exam) keys(service string) {

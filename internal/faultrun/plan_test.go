@@ -15,9 +15,10 @@ func TestASeedFixesTheFaultsAndEachSizeHasEveryKind(t *testing.T) {
 		ofServices, ofServers := s.plan(seed)
 		return slices.Concat(ofServices, ofServers)
 	}
-	require.Equal(t, all(long, 7), all(long, 7))
-	require.NotEqual(t, all(long, 7), all(long, 8))
-	require.GreaterOrEqual(t, len(all(long, 7)), 50)
+	seventh := all(long, 7)
+	require.Equal(t, seventh, all(long, 7))
+	require.NotEqual(t, seventh, all(long, 8))
+	require.GreaterOrEqual(t, len(seventh), 50)
 
 	struck := map[kind][]string{}
 	for _, f := range all(short, 7) {

@@ -15,7 +15,7 @@ type deadline time.Duration
 type cancelKey struct{}
 
 func (d deadline) TraceQueryStart(ctx context.Context, _ *pgx.Conn, _ pgx.TraceQueryStartData) context.Context {
-	ctx, cancel := context.WithTimeout(ctx, time.Duration(d)) //nolint:gosec // TraceQueryEnd calls it
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(d))
 	return context.WithValue(ctx, cancelKey{}, cancel)
 }
 
