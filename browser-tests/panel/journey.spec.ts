@@ -1,5 +1,6 @@
 import { expect, test } from "./fixtures.ts";
-import { newApplicant, uniqueWord } from "./visitor.ts";
+import { createSite, sendForm } from "./sites.ts";
+import { newApplicant, uniqueWord, Visitor } from "./visitor.ts";
 
 test("a person's journey groups events by visit, each with its campaign and consent", async ({
   page,
@@ -24,6 +25,35 @@ test("a person's journey groups events by visit, each with its campaign and cons
   await expect(page.getByRole("region", { name: "Submissions" }).getByRole("article")).toHaveText([
     /curso.*Direito.*bolsas-2027/,
   ]);
+});
+
+test("a visit leads to its recording, only with consent", async ({ page, panel, tenant }) => {
+  await panel.open(tenant.admin, "/properties");
+  const site = await createSite(panel, ["clarity"]);
+  await page.goto(`${page.url()}/${site.id}`);
+  await panel.button("Edit").click();
+  await page.getByLabel("Link to clarity").fill("https://recorder.example/");
+  await panel.button("Save").click();
+  await expect(page.getByRole("alert")).toContainText("with {pseudonym} in it");
+  await page.getByLabel("Link to clarity").fill("https://recorder.example/?tag={pseudonym}");
+  await panel.button("Save").click();
+  await expect(page.getByRole("dialog")).toBeHidden();
+
+  await sendForm(site, { email: newApplicant("Bia").email }, 200);
+  const visitor = new Visitor({ ...tenant, origin: site.origin, write_key: site.writeKey });
+  visitor.consent = { ...visitor.consent, analytics: "denied" };
+  await visitor.view("/cursos");
+  visitor.consent = { ...visitor.consent, analytics: "granted" };
+  await visitor.view("/bolsas");
+  const { personId } = await visitor.submit(newApplicant("Ana"));
+  await page.goto(new URL(`/leads/people/${personId}`, page.url()).href);
+
+  const journey = page.getByRole("region", { name: "Journey" });
+  await expect(journey.getByRole("article")).toHaveCount(2);
+  await expect(journey.getByRole("link", { name: "Open in clarity" })).toHaveAttribute(
+    "href",
+    /^https:\/\/recorder\.example\/\?tag=[\w-]{16,}$/,
+  );
 });
 
 test("a long journey loads older activity without reading the name again", async ({ page, panel, tenant, visitor }) => {

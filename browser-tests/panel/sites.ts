@@ -14,10 +14,10 @@ export interface Site {
   writeKey: string;
 }
 
-export async function createSite(panel: Panel): Promise<Site> {
+export async function createSite(panel: Panel, tools: string[] = []): Promise<Site> {
   const word = uniqueWord();
   const [name, origin] = [`Site ${word}`, `https://${word}.example.edu.br`];
-  const { id, writeKey } = await createProperty(panel.page.request, { name, origins: [origin] });
+  const { id, writeKey } = await createProperty(panel.page.request, { name, origins: [origin], tools });
   return { id, name, origin, writeKey };
 }
 

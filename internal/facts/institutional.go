@@ -83,8 +83,10 @@ type Property struct {
 	// FieldMap sends a form field, by its key, to a kind of personal data, to a business key, or to [IgnoreField].
 	FieldMap map[string]string `json:"field_map"`
 	// Tools are the outside tools on its pages, each of which gets its own pseudonym for a visitor.
-	Tools           []string       `json:"tools"`
-	BrowserPurchase PurchasePolicy `json:"browser_purchase"`
+	Tools []string `json:"tools"`
+	// ToolLinks is, by tool, the address that shows what it has under a pseudonym.
+	ToolLinks       map[string]string `json:"tool_links,omitempty"`
+	BrowserPurchase PurchasePolicy    `json:"browser_purchase"`
 }
 
 // PurchasePolicy says whether a purchase that a page reports is believed.

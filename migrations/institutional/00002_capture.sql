@@ -8,6 +8,7 @@ CREATE TABLE properties (
     origins          text[] NOT NULL,
     field_map        jsonb NOT NULL,
     tools            text[] NOT NULL,
+    tool_links       jsonb NOT NULL,
     browser_purchase text NOT NULL CONSTRAINT ck_properties__browser_purchase CHECK (browser_purchase IN ('auto', 'on', 'off')),
     CONSTRAINT pk_properties PRIMARY KEY (tenant_id, id),
     CONSTRAINT fk_properties__tenant FOREIGN KEY (tenant_id) REFERENCES tenants

@@ -77,6 +77,9 @@ func propertyInput(given model.PropertyInput) properties.Input {
 	if given.FieldMap != nil {
 		input.FieldMap = graph.Map(given.FieldMap, func(m *model.FieldMappingInput) properties.Mapping { return properties.Mapping(*m) })
 	}
+	if given.ToolLinks != nil {
+		input.ToolLinks = graph.Map(given.ToolLinks, func(l *model.ToolLinkInput) properties.ToolLink { return properties.ToolLink(*l) })
+	}
 	return input
 }
 
@@ -84,6 +87,7 @@ func (p *presenter) property(row *properties.Property) *model.DigitalProperty {
 	return &model.DigitalProperty{
 		Sibling: p.Add(row.ID), Name: row.Name, Version: row.Version, Origins: row.Origins, Tools: row.Tools,
 		BrowserPurchase: graph.Enum[model.PurchasePolicy](row.BrowserPurchase),
+		ToolLinks:       graph.Pairs(row.ToolLinks, func(tool, url string) *model.ToolLink { return &model.ToolLink{Tool: tool, URL: url} }),
 		FieldMap: graph.Pairs(row.FieldMap, func(field, target string) *model.FieldMapping {
 			return &model.FieldMapping{Field: field, Target: target}
 		}),

@@ -10,10 +10,7 @@ import (
 	"cortex/internal/platform/words"
 )
 
-const (
-	maxMappings = 500
-	maxTools    = 10
-)
+const maxMappings = 500
 
 // Mapping says where one of a property's form fields goes.
 type Mapping struct{ Field, Target string }
@@ -39,16 +36,4 @@ func parseFieldMap(mappings []Mapping, businessKeys []string) (map[string]string
 		fieldMap[field] = target
 	}
 	return fieldMap, nil
-}
-
-func parseTools(names []string) ([]string, error) {
-	tools := []string{}
-	for _, name := range names {
-		if tool := words.Key(strings.ToLower(name)); tool != "" && !slices.Contains(tools, tool) {
-			if tools = append(tools, tool); len(tools) > maxTools {
-				return nil, fault.LimitExceeded.Errorf("a property has at most %d tools", maxTools)
-			}
-		}
-	}
-	return tools, nil
 }

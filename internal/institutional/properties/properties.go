@@ -22,26 +22,30 @@ type Property struct {
 	Origins         []string `bun:",array"`
 	FieldMap        map[string]string
 	Tools           []string `bun:",array"`
+	ToolLinks       map[string]string
 	BrowserPurchase facts.PurchasePolicy
 }
 
 // Fact implements [versioned.Entity].
 func (p *Property) Fact() broker.Fact {
-	return facts.PropertyConfig.At(p.Stamp(), facts.Property{Name: p.Name, Origins: p.Origins, FieldMap: p.FieldMap, Tools: p.Tools, BrowserPurchase: p.BrowserPurchase})
+	return facts.PropertyConfig.At(p.Stamp(), facts.Property{
+		Name: p.Name, Origins: p.Origins, FieldMap: p.FieldMap, Tools: p.Tools, ToolLinks: p.ToolLinks, BrowserPurchase: p.BrowserPurchase,
+	})
 }
 
-// Input is a property as an operator typed it. A zero field map, list of tools or policy leaves that as it is.
+// Input is a property as an operator typed it. A zero field map, list or policy leaves that as it is.
 type Input struct {
 	Name            string
 	Origins         []string
 	FieldMap        []Mapping
 	Tools           []string
+	ToolLinks       []ToolLink
 	BrowserPurchase facts.PurchasePolicy
 }
 
 // Create registers a property, with a first write key and form hook.
 func Create(ctx context.Context, editor versioned.Editor, input Input) (*Property, map[facts.KeyKind]*IngestKey, error) {
-	property := &Property{FieldMap: map[string]string{}, Tools: []string{}}
+	property := &Property{FieldMap: map[string]string{}, Tools: []string{}, ToolLinks: map[string]string{}}
 	if err := property.set(ctx, editor, input); err != nil {
 		return nil, nil, err
 	}
@@ -74,10 +78,8 @@ func (p *Property) set(ctx context.Context, editor versioned.Editor, input Input
 		return err
 	}
 	p.BrowserPurchase = cmp.Or(input.BrowserPurchase, p.BrowserPurchase, facts.PurchaseAuto)
-	if input.Tools != nil {
-		if p.Tools, err = parseTools(input.Tools); err != nil {
-			return err
-		}
+	if err := p.setTools(input.Tools, input.ToolLinks); err != nil {
+		return err
 	}
 	if input.FieldMap == nil {
 		return nil

@@ -279,6 +279,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("ProductInput", ec.unmarshalInputProductInput),
 			graphql.NewInputUnmarshaler("PropertyInput", ec.unmarshalInputPropertyInput),
 			graphql.NewInputUnmarshaler("SettingInput", ec.unmarshalInputSettingInput),
+			graphql.NewInputUnmarshaler("ToolLinkInput", ec.unmarshalInputToolLinkInput),
 			graphql.NewInputUnmarshaler("UploadContextInput", ec.unmarshalInputUploadContextInput),
 			graphql.NewInputUnmarshaler("UploadPolicyInput", ec.unmarshalInputUploadPolicyInput),
 			graphql.NewInputUnmarshaler("ValueFilter", ec.unmarshalInputValueFilter),
@@ -774,7 +775,10 @@ extend type Mutation {
   detachSubmission(id: ID!, reason: String!): Command! @can(permission: "leads.merges.decide")
   "Takes one of ` + "`" + `PersonDetails.attributes` + "`" + ` from its person."
   removeAttribute(id: ID!, reason: String!): Command! @can(permission: "leads.attributes.remove")
-  "Makes the version after ` + "`" + `version` + "`" + `. Weights left out stay; placeholders, if given, replace the tenant's list."
+  """
+  Makes the version after ` + "`" + `version` + "`" + `. Weights left out stay. Placeholders, if given, replace the tenant's list, which
+  also needs ` + "`" + `leads.contacts.reveal` + "`" + `.
+  """
   changeMatchingWeights(version: Int!, weights: [WeightInput!], placeholders: [String!], reason: String!): Command!
     @can(permission: "leads.matching.manage")
 }
@@ -1263,6 +1267,8 @@ type DigitalProperty @key(fields: "id") @entityResolver(multi: true) {
   fieldMap: [FieldMapping!]! @can(permission: "capture.properties.read", or: ["capture.properties.manage"])
   "The outside tools on its pages. Each gets its own pseudonym for a visitor who consents to analytics."
   tools: [String!]! @can(permission: "capture.properties.read", or: ["capture.properties.manage"])
+  "By tool. They lead from a session to its recording."
+  toolLinks: [ToolLink!]!
   browserPurchase: PurchasePolicy! @can(permission: "capture.properties.read", or: ["capture.properties.manage"])
   "Oldest first."
   keys: [IngestKey!]! @can(permission: "capture.properties.read", or: ["capture.properties.manage"])
@@ -1277,6 +1283,8 @@ input PropertyInput {
   fieldMap: [FieldMappingInput!]
   "Replaces the tools. Left out, they stay as they are."
   tools: [String!]
+  "Replaces the tools' links. Left out, those of the tools that stay are kept."
+  toolLinks: [ToolLinkInput!]
   "Left out, it stays as it is."
   browserPurchase: PurchasePolicy
 }
@@ -1298,6 +1306,17 @@ type FieldMapping {
 input FieldMappingInput {
   field: String!
   target: String!
+}
+
+type ToolLink {
+  tool: String!
+  "An https address, with ` + "`" + `{pseudonym}` + "`" + ` where a session's pseudonym for that tool goes."
+  url: String!
+}
+
+input ToolLinkInput {
+  tool: String!
+  url: String!
 }
 
 type IngestKey @key(fields: "id") @entityResolver(multi: true) {
@@ -1699,6 +1718,8 @@ func (ec *executionContext) childFields_DigitalProperty(ctx context.Context, fie
 		return ec.fieldContext_DigitalProperty_fieldMap(ctx, field)
 	case "tools":
 		return ec.fieldContext_DigitalProperty_tools(ctx, field)
+	case "toolLinks":
+		return ec.fieldContext_DigitalProperty_toolLinks(ctx, field)
 	case "browserPurchase":
 		return ec.fieldContext_DigitalProperty_browserPurchase(ctx, field)
 	case "keys":
@@ -2179,6 +2200,16 @@ func (ec *executionContext) childFields_Tenant(ctx context.Context, field graphq
 		return ec.fieldContext_Tenant_history(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Tenant", field.Name)
+}
+
+func (ec *executionContext) childFields_ToolLink(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "tool":
+		return ec.fieldContext_ToolLink_tool(ctx, field)
+	case "url":
+		return ec.fieldContext_ToolLink_url(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ToolLink", field.Name)
 }
 
 func (ec *executionContext) childFields_Unit(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -5800,6 +5831,38 @@ func (ec *executionContext) _DigitalProperty_tools(ctx context.Context, field gr
 }
 func (ec *executionContext) fieldContext_DigitalProperty_tools(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("DigitalProperty", field, false, false, "String")
+}
+
+func (ec *executionContext) _DigitalProperty_toolLinks(ctx context.Context, field graphql.CollectedField, obj *model.DigitalProperty) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DigitalProperty_toolLinks(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ToolLinks, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.ToolLink) graphql.Marshaler {
+			return ec.marshalNToolLink2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐToolLinkᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DigitalProperty_toolLinks(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DigitalProperty",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ToolLink(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _DigitalProperty_browserPurchase(ctx context.Context, field graphql.CollectedField, obj *model.DigitalProperty) (ret graphql.Marshaler) {
@@ -15014,6 +15077,52 @@ func (ec *executionContext) fieldContext_Tenant_history(_ context.Context, field
 	return fc, nil
 }
 
+func (ec *executionContext) _ToolLink_tool(ctx context.Context, field graphql.CollectedField, obj *model.ToolLink) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ToolLink_tool(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Tool, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ToolLink_tool(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ToolLink", field, false, false, "String")
+}
+
+func (ec *executionContext) _ToolLink_url(ctx context.Context, field graphql.CollectedField, obj *model.ToolLink) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ToolLink_url(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.URL, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ToolLink_url(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ToolLink", field, false, false, "String")
+}
+
 func (ec *executionContext) _Unit_id(ctx context.Context, field graphql.CollectedField, obj *model.Unit) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -17798,7 +17907,7 @@ func (ec *executionContext) unmarshalInputPropertyInput(ctx context.Context, obj
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"name", "origins", "fieldMap", "tools", "browserPurchase"}
+	fieldsInOrder := [...]string{"name", "origins", "fieldMap", "tools", "toolLinks", "browserPurchase"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -17833,6 +17942,13 @@ func (ec *executionContext) unmarshalInputPropertyInput(ctx context.Context, obj
 				return it, err
 			}
 			it.Tools = data
+		case "toolLinks":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("toolLinks"))
+			data, err := ec.unmarshalOToolLinkInput2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐToolLinkInputᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ToolLinks = data
 		case "browserPurchase":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("browserPurchase"))
 			data, err := ec.unmarshalOPurchasePolicy2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐPurchasePolicy(ctx, v)
@@ -17903,6 +18019,55 @@ func (ec *executionContext) unmarshalInputSettingInput(ctx context.Context, obj 
 func UnmarshalSettingInput(ctx context.Context, raw any) (model.SettingInput, error) {
 	var out model.SettingInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "SettingInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputToolLinkInput(ctx context.Context, obj any) (model.ToolLinkInput, error) {
+	var it model.ToolLinkInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"tool", "url"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "tool":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("tool"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Tool = data
+		case "url":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("url"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.URL = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalToolLinkInput unmarshals raw into the ToolLinkInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalToolLinkInput(ctx context.Context, raw any) (model.ToolLinkInput, error) {
+	var out model.ToolLinkInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "ToolLinkInput", raw, &out)
 	return out, err
 }
 
@@ -18772,6 +18937,11 @@ func (ec *executionContext) _DigitalProperty(ctx context.Context, sel ast.Select
 			}
 		case "tools":
 			out.Values[i] = ec._DigitalProperty_tools(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "toolLinks":
+			out.Values[i] = ec._DigitalProperty_toolLinks(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
@@ -21147,6 +21317,44 @@ func (ec *executionContext) _Tenant(ctx context.Context, sel ast.SelectionSet, o
 	return out
 }
 
+var toolLinkImplementors = []string{"ToolLink"}
+
+func (ec *executionContext) _ToolLink(ctx context.Context, sel ast.SelectionSet, obj *model.ToolLink) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, toolLinkImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ToolLink")
+		case "tool":
+			out.Values[i] = ec._ToolLink_tool(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "url":
+			out.Values[i] = ec._ToolLink_url(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var unitImplementors = []string{"Unit"}
 
 func (ec *executionContext) _Unit(ctx context.Context, sel ast.SelectionSet, obj *model.Unit) graphql.Marshaler {
@@ -23173,6 +23381,35 @@ func (ec *executionContext) marshalNTime2timeᚐTime(ctx context.Context, sel as
 	return res
 }
 
+func (ec *executionContext) marshalNToolLink2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐToolLinkᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.ToolLink) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNToolLink2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐToolLink(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNToolLink2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐToolLink(ctx context.Context, sel ast.SelectionSet, v *model.ToolLink) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "ToolLink!")
+		return graphql.Null
+	}
+	return ec._ToolLink(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNToolLinkInput2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐToolLinkInput(ctx context.Context, v any) (*model.ToolLinkInput, error) {
+	res, err := ec.unmarshalInputToolLinkInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) marshalNUnit2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐUnitᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Unit) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -24035,6 +24272,23 @@ func (ec *executionContext) marshalOTime2ᚖtimeᚐTime(ctx context.Context, sel
 	_ = ctx
 	res := graph.MarshalTime(*v)
 	return res
+}
+
+func (ec *executionContext) unmarshalOToolLinkInput2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐToolLinkInputᚄ(ctx context.Context, v any) ([]*model.ToolLinkInput, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*model.ToolLinkInput, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNToolLinkInput2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐToolLinkInput(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
 }
 
 func (ec *executionContext) marshalOUnit2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐUnit(ctx context.Context, sel ast.SelectionSet, v *model.Unit) graphql.Marshaler {

@@ -225,6 +225,8 @@ type PropertyInput struct {
 	FieldMap []*FieldMappingInput `json:"fieldMap,omitempty"`
 	// Replaces the tools. Left out, they stay as they are.
 	Tools []string `json:"tools,omitempty"`
+	// Replaces the tools' links. Left out, those of the tools that stay are kept.
+	ToolLinks []*ToolLinkInput `json:"toolLinks,omitempty"`
 	// Left out, it stays as it is.
 	BrowserPurchase *PurchasePolicy `json:"browserPurchase,omitempty"`
 }
@@ -270,6 +272,17 @@ type Setting struct {
 type SettingInput struct {
 	Key   string `json:"key"`
 	Value string `json:"value"`
+}
+
+type ToolLink struct {
+	Tool string `json:"tool"`
+	// An https address, with `{pseudonym}` where a session's pseudonym for that tool goes.
+	URL string `json:"url"`
+}
+
+type ToolLinkInput struct {
+	Tool string `json:"tool"`
+	URL  string `json:"url"`
 }
 
 type WeightInput struct {

@@ -28,6 +28,7 @@ type DigitalProperty struct {
 	Origins         []string
 	FieldMap        []*FieldMapping
 	Tools           []string
+	ToolLinks       []*ToolLink
 	BrowserPurchase PurchasePolicy
 }
 

@@ -65,6 +65,7 @@ export const en = {
     origins: "Origins",
     field_map: "Field map",
     tools: "Tools",
+    tool_links: "Tools' links",
     property_id: "Property",
     kind: "Kind",
     valid_until: "Valid until",

@@ -67,6 +67,7 @@ export const ptBR: typeof en = {
     origins: "Origens",
     field_map: "Mapa de campos",
     tools: "Ferramentas",
+    tool_links: "Links das ferramentas",
     property_id: "Propriedade",
     kind: "Tipo",
     valid_until: "Válida até",

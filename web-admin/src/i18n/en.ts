@@ -97,6 +97,7 @@ export const en = {
     withheld: "This person used a shared browser. Its browsing belongs to nobody, so it is not shown here.",
     older: "Show older activity",
     visit: "Visit on {{when}}",
+    openIn: "Open in {{tool}}",
     referrer: "From",
     fields: { filled: "Filled in", empty: "Empty", invalid: "Invalid" },
     events: {

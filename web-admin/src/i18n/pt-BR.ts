@@ -101,6 +101,7 @@ export const ptBR: typeof en = {
       "Esta pessoa usou um navegador compartilhado. A navegação dele não é atribuída a ninguém, por isso não aparece aqui.",
     older: "Mostrar atividades anteriores",
     visit: "Visita em {{when}}",
+    openIn: "Abrir em {{tool}}",
     referrer: "Veio de",
     fields: { filled: "Preenchidos", empty: "Vazios", invalid: "Inválidos" },
     events: {

@@ -1,6 +1,7 @@
 import { NativeSelect, Textarea, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { Navigate } from "@tanstack/react-router";
+import { useState } from "react";
 
 import { FormDialog } from "../editing/dialogs.tsx";
 import type { ResultOf } from "../graph/graphql.ts";
@@ -18,7 +19,10 @@ export function PropertyDialog({ property }: { property?: Property }) {
   const [browserPurchase, setBrowserPurchase] = useInputState<Property["browserPurchase"]>(
     property?.browserPurchase ?? "AUTO",
   );
-  const input = { name, origins: origins.split(/[\s,;]+/), tools: tools.split(/[,;]/), browserPurchase };
+  const [links, setLinks] = useState(new Map(property?.toolLinks.map(({ tool, url }) => [tool, url])));
+  const toolNames = [...new Set(tools.split(/[,;]/).map((tool) => tool.trim().toLowerCase()))].filter(Boolean);
+  const toolLinks = toolNames.map((tool) => ({ tool, url: links.get(tool) ?? "" }));
+  const input = { name, origins: origins.split(/[\s,;]+/), tools: toolNames, toolLinks, browserPurchase };
 
   return (
     <FormDialog<ResultOf<typeof CreateProperty>>
@@ -48,6 +52,18 @@ export function PropertyDialog({ property }: { property?: Property }) {
         onChange={setOrigins}
       />
       <TextInput label={t("form.tools")} description={t("form.toolsWhy")} value={tools} onChange={setTools} />
+      {toolLinks.map(({ tool, url }) => (
+        <TextInput
+          key={tool}
+          label={t("form.toolLink", { tool })}
+          description={t("form.toolLinkWhy")}
+          inputMode="url"
+          value={url}
+          onChange={(event) => {
+            setLinks(new Map(links).set(tool, event.currentTarget.value));
+          }}
+        />
+      ))}
       <NativeSelect
         label={t("form.purchases")}
         description={t("form.purchasesWhy")}

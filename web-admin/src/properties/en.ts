@@ -28,6 +28,8 @@ export const en = {
       OFF: "Never believe them",
     },
     toolsWhy: "Optional, separated by commas. Each gets its own pseudonym for a visitor who consents to analytics.",
+    toolLink: "Link to {{tool}}",
+    toolLinkWhy: "Optional. The address of its recordings, with {pseudonym} where the visitor's pseudonym goes.",
     create: "Create",
   },
   install: {

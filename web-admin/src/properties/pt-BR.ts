@@ -31,6 +31,8 @@ export const ptBR: typeof en = {
     },
     toolsWhy:
       "Opcional, separadas por vírgula. Cada uma recebe um pseudônimo próprio do visitante que consente com a análise.",
+    toolLink: "Link para {{tool}}",
+    toolLinkWhy: "Opcional. O endereço das gravações, com {pseudonym} no lugar do pseudônimo do visitante.",
     create: "Criar",
   },
   install: {

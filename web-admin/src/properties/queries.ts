@@ -22,6 +22,10 @@ export const PropertyQuery = graphql(`
       version
       origins
       tools
+      toolLinks {
+        tool
+        url
+      }
       browserPurchase
       fieldMap {
         field

@@ -55,6 +55,7 @@ export const en = {
   key_ended: "This key has already ended. Issue a new one.",
   only_key: "This is the only lasting key of its kind. Issue a new one and put it on the pages first.",
   needs_letter_or_digit: "A field or a key needs a letter or a digit.",
+  bad_tool_link: 'The link of "{{first}}" must be an https address with {pseudonym} in it, and no password.',
   mapped_twice: '"{{first}}" is mapped twice.',
   unknown_target: '"{{first}}" is neither a kind of personal data nor a catalogued business key.',
   personal_key: '"{{first}}" names personal or secret data, which is never stored in clear.',

@@ -56,6 +56,7 @@ export const ptBR: typeof en = {
   key_ended: "Esta chave já foi desativada. Emita uma nova.",
   only_key: "Esta é a única chave sem prazo do seu tipo. Antes, emita uma nova e coloque-a nas páginas.",
   needs_letter_or_digit: "Um campo ou uma chave precisa de uma letra ou de um dígito.",
+  bad_tool_link: 'O link de "{{first}}" deve ser um endereço https com {pseudonym}, e sem senha.',
   mapped_twice: '"{{first}}" está mapeado duas vezes.',
   unknown_target: '"{{first}}" não é um tipo de dado pessoal nem uma chave de negócio catalogada.',
   personal_key: '"{{first}}" indica um dado pessoal ou secreto, que nunca é guardado às claras.',

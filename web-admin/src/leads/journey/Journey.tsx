@@ -1,4 +1,4 @@
-import { Alert, Box, Group, Paper, Text, ThemeIcon, Title } from "@mantine/core";
+import { Alert, Anchor, Box, Group, Paper, Text, ThemeIcon, Title } from "@mantine/core";
 import { IconSpeakerphone, IconUsers } from "@tabler/icons-react";
 import type { TFunction } from "i18next";
 import { useTranslation } from "react-i18next";
@@ -73,6 +73,22 @@ function VisitHeader({ session }: { session: NonNullable<JourneyEvent["session"]
         <IconSpeakerphone size={16} stroke={1.75} className={classes.campaignIcon} title={t("leads.campaign")} />
         <Campaign campaign={session.campaign} detailed />
       </Group>
+      {session.property?.toolLinks.map(({ tool, url }) => {
+        const pseudonym = session.pseudonyms.find(({ key }) => key === tool)?.value;
+        return (
+          pseudonym && (
+            <Anchor
+              key={tool}
+              href={url.replaceAll("{pseudonym}", pseudonym)}
+              target="_blank"
+              rel="noreferrer"
+              size="sm"
+            >
+              {t("journey.openIn", { tool })}
+            </Anchor>
+          )
+        );
+      })}
     </div>
   );
 }

@@ -18,6 +18,14 @@ export const EventPage = graphql(
           startedAt
           property {
             name
+            toolLinks {
+              tool
+              url
+            }
+          }
+          pseudonyms {
+            key
+            value
           }
           campaign {
             ...CampaignFields
