@@ -25,7 +25,7 @@ const (
 	searchQuery  = `query($term: String!) { found: findPeople(term: $term) { ` + personFields + ` } }`
 	journeyQuery = `query($id: ID!) { person(id: $id) { ` + personFields + ` consentState adsConsentState merges(includeUndone: true) { id }
 		events(first: 50) { nodes { id type occurredAt url referrer sourceRef metadata
-			session { id startedAt property { name } ` + campaignFields + ` consent { analytics ads } } } ` + pageInfo + ` }
+			session { id startedAt property { name toolLinks { tool url } } pseudonyms { key value } ` + campaignFields + ` consent { analytics ads } } } ` + pageInfo + ` }
 		submissions(first: 10) { nodes { id submittedAt crmStage url property { name } ` + campaignFields + ` fields { key value } lead { id sharingState } } }
 	} }`
 	reportQuery = `query($from: Date!, $to: Date!, $by: Grouping!) { funnel(from: $from, to: $to, by: $by) {
