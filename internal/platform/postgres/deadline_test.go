@@ -36,3 +36,14 @@ func TestAStatementToAServerThatFellSilentEnds(t *testing.T) {
 
 	require.ErrorIs(t, err, context.DeadlineExceeded)
 }
+
+func TestACallerMayAllowAStatementLonger(t *testing.T) {
+	t.Parallel()
+	allowed := time.Now().Add(time.Hour)
+	ctx, cancel := context.WithDeadline(t.Context(), allowed)
+	defer cancel()
+
+	ends, _ := deadline(time.Minute).TraceQueryStart(ctx, nil, pgx.TraceQueryStartData{}).Deadline()
+
+	require.Equal(t, allowed, ends)
+}

@@ -118,6 +118,10 @@ func WithDeadLetters(ctx context.Context, db *postgres.DB, fn func(*postgres.Tx)
 		if err := tx.Lock(ctx, "dead letters"); err != nil {
 			return err
 		}
+		// The transaction is idle while fn works through the broker, and must keep its lock.
+		if _, err := tx.ExecContext(ctx, `SET LOCAL idle_in_transaction_session_timeout = '1h'`); err != nil {
+			return err
+		}
 		return fn(tx)
 	})
 }
