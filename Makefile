@@ -78,7 +78,7 @@ test-go: withstack ## Run the Go tests on one PostgreSQL and RabbitMQ; ARGS repl
 	$(AS_RELEASED) bin/withstack go test $(GO_TEST_FLAGS) $(or $(ARGS),./...)
 
 test-race: withstack ## Run the concurrent packages' tests with the race detector; ARGS=./... runs all
-	bin/withstack go test $(RACE_FLAGS) $(GO_TEST_FLAGS) $(or $(ARGS),$(CONCURRENT))
+	CGO_ENABLED=1 bin/withstack go test $(RACE_FLAGS) $(GO_TEST_FLAGS) $(or $(ARGS),$(CONCURRENT))
 
 withstack: servers web
 	$(AS_RELEASED) go build -o bin/withstack ./internal/devstack/withstack
