@@ -15,9 +15,10 @@ import (
 //   - a contact of verified possession is bound to whoever used it last, and its earlier binding ends;
 //   - a person's status follows their orders.
 func (l *Ledger) settle(ctx context.Context, people ...uuid.UUID) error {
+	// With NOT is_disputed, the planner would look for the people in the index of every document, and read most of it.
 	return l.exec(ctx, `
 		UPDATE attributes a SET is_disputed = true, updated_at = now()
-		WHERE person_id IN (?0) AND kind IN ('cpf', 'ssn', 'passport') AND is_claim AND NOT is_disputed AND person_id <> (
+		WHERE person_id IN (?0) AND kind IN ('cpf', 'ssn', 'passport') AND is_claim AND is_disputed IS NOT TRUE AND person_id <> (
 			SELECT person_id FROM attributes first
 			WHERE (first.value_hash, first.country) = (a.value_hash, a.country) AND first.is_claim AND NOT first.is_disputed
 			ORDER BY first.person_id IN (?0), first.id LIMIT 1);
