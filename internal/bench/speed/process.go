@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"log/slog"
 	"os"
 	"os/exec"
 	"strconv"
@@ -47,17 +48,10 @@ func (b *bench) start(ctx context.Context, address string, env []string, program
 	return p, nil
 }
 
-// serve runs cortex serve. What the settings do not name keeps its default.
+// serve runs cortex serve.
 func (b *bench) serve(ctx context.Context, settings app.Settings, service string) (*process, error) {
-	env := []string{
-		"CORTEX_LOG_LEVEL=warn", "CORTEX_KEYS_DIR=" + string(settings.KeysDir), fmt.Sprint("CORTEX_EDGE_RATE_LIMIT=", settings.Edge.RateLimit),
-		"CORTEX_GATEWAY_LISTEN=" + settings.GatewayListen, "CORTEX_EDGE_LISTEN=" + settings.EdgeListen, "CORTEX_HOOKS_LISTEN=" + settings.HooksListen,
-	}
-	for name, s := range settings.Services() {
-		prefix := "CORTEX_" + strings.ToUpper(name)
-		env = append(env, prefix+"_DATABASE_URL="+s.DatabaseURL, prefix+"_BROKER_URL="+s.BrokerURL, prefix+"_LISTEN="+s.Listen)
-	}
-	return b.start(ctx, settings.GatewayListen, env, "bin/cortex", "serve", service) // the gateway is the last to listen
+	settings.LogLevel = slog.LevelWarn
+	return b.start(ctx, settings.GatewayListen, settings.Environment(), "bin/cortex", "serve", service) // the gateway is the last to listen
 }
 
 func (p *process) stop() {

@@ -32,12 +32,13 @@ func (b *bench) reads(ctx context.Context) (row, error) {
 		}
 		all, within := reads(time.Now()), 0
 		for _, read := range all {
-			took, err := b.time(ctx, read, large, small)
+			took, sizes, err := b.time(ctx, read, large, small)
 			if err != nil {
 				return fmt.Errorf("%s: %w", read.name, err)
 			}
 			slow, quick := percentile(took[0], 95), percentile(took[1], 95)
-			b.note("  %-30s p95 %6.1f ms beside %6.1f: %5.2f× (%d times)", read.name, slow, quick, slow/quick, len(took[0]))
+			b.note("  %-30s p95 %6.1f ms beside %6.1f: %5.2f× (%d times; p95 of %.0f bytes beside %.0f)",
+				read.name, slow, quick, slow/quick, len(took[0]), percentile(sizes[0], 95), percentile(sizes[1], 95))
 			if slow/quick <= 1.5 {
 				within++
 			}
@@ -58,25 +59,25 @@ func (b *bench) reads(ctx context.Context) (row, error) {
 	return r, err
 }
 
-// time asks each system in turn, one request at a time, and returns each one's milliseconds.
-func (b *bench) time(ctx context.Context, read read, systems ...*system) ([][]float64, error) {
-	took := make([][]float64, len(systems))
+// time asks each system in turn, one request at a time, and returns each one's milliseconds and bytes.
+func (b *bench) time(ctx context.Context, read read, systems ...*system) (took, sizes [][]float64, err error) {
+	took, sizes = make([][]float64, len(systems)), make([][]float64, len(systems))
 	for n, started := -warmUps, time.Now(); n < int(b.turn.Seconds()*samplesPerSecond) || time.Since(started) < b.turn; n++ {
 		for i, s := range systems {
 			variables, asked := read.variables(s), time.Now()
 			data, err := s.Query(ctx, read.query, variables)
 			if n >= 0 {
-				took[i] = append(took[i], milliseconds(time.Since(asked)))
+				took[i], sizes[i] = append(took[i], milliseconds(time.Since(asked))), append(sizes[i], float64(len(data.Raw)))
 			}
 			if err != nil {
-				return nil, err
+				return nil, nil, err
 			}
 			if !data.Get(read.some).Exists() {
-				return nil, fmt.Errorf("the answer has no %s: %s", read.some, data.Raw)
+				return nil, nil, fmt.Errorf("the answer has no %s: %s", read.some, data.Raw)
 			}
 		}
 	}
-	return took, nil
+	return took, sizes, nil
 }
 
 func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
