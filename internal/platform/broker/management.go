@@ -12,7 +12,8 @@ import (
 	"time"
 )
 
-var managementClient = &http.Client{Timeout: time.Minute}
+// The API closes a connection after five idle seconds, and a POST that meets that moment is not tried again.
+var managementClient = &http.Client{Timeout: time.Minute, Transport: &http.Transport{DisableKeepAlives: true}}
 
 // A parser's own error would repeat the password.
 var (
