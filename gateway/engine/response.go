@@ -1,10 +1,13 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"cortex/internal/platform/fault"
 )
@@ -49,8 +52,10 @@ func Refusal(err error) Response {
 
 // readResponse gives each error in the resolver's answer a public code.
 func readResponse(answer []byte) (Response, error) {
-	var response Response
-	if err := json.Unmarshal(answer, &response); err != nil {
+	// The data is only cut out: decoding the whole answer would read all of it twice.
+	members := gjson.GetManyBytes(answer, "errors", "data")
+	response := Response{Data: json.RawMessage(members[1].Raw)}
+	if err := json.Unmarshal([]byte(cmp.Or(members[0].Raw, "null")), &response.Errors); err != nil {
 		return Response{}, withheld("read the joined answer", err)
 	}
 	// The resolver follows a subgraph's error with its own for each field that

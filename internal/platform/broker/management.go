@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-// The API closes a connection after five idle seconds, and a POST that meets that moment is not tried again.
+// The API closes a connection after a few idle seconds, and a POST that meets that moment is not tried again.
 var managementClient = &http.Client{Timeout: time.Minute, Transport: &http.Transport{DisableKeepAlives: true}}
 
 // A parser's own error would repeat the password.
