@@ -76,15 +76,8 @@ func (s *service) holder() *purge.Holder {
 }
 
 // every runs a job now and then at an interval. Each replica runs it, so it must be safe to.
-// It may take the whole interval, since one statement of retention can read most of a table.
 func (s *service) every(ctx context.Context, interval time.Duration, name string, job func(context.Context) error) {
-	s.work(ctx, func(ctx context.Context) {
-		worker.NewLoop(interval).Run(ctx, s.log.With("worker", name), func(ctx context.Context) (bool, error) {
-			ctx, cancel := context.WithTimeout(ctx, interval)
-			defer cancel()
-			return false, job(ctx)
-		})
-	})
+	s.work(ctx, func(ctx context.Context) { worker.Every(ctx, s.log.With("worker", name), interval, job) })
 }
 
 // serveSubgraph listens with the subgraph, and any other internal routes.

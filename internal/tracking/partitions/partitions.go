@@ -1,4 +1,4 @@
-// Package partitions keeps a partition ready for every event that the edge can accept.
+// Package partitions keeps a partition ready for every event that the edge can accept, and drops the old ones.
 package partitions
 
 import (

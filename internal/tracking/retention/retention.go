@@ -13,6 +13,7 @@ import (
 	"github.com/uptrace/bun/dialect/pgdialect"
 
 	"cortex/internal/platform/postgres"
+	"cortex/internal/tracking/partitions"
 	"cortex/internal/tracking/privacy"
 )
 
@@ -39,8 +40,8 @@ func Expire(ctx context.Context, db *postgres.DB, now time.Time) error {
 	}
 	// Events go before their sessions, so nothing else is done until the partitions have been dropped.
 	err := errors.Join(
-		db.Drain(ctx, `SELECT WHERE drop_event_partition(false, ?base)`, before),
-		db.Drain(ctx, `SELECT WHERE drop_event_partition(true, ?consented)`, before),
+		partitions.Drop(ctx, db, partitions.Base, before.Base),
+		partitions.Drop(ctx, db, partitions.Consented, before.Consented),
 		db.Drain(ctx, `DELETE FROM event_dedup WHERE ctid = ANY (ARRAY(SELECT ctid FROM event_dedup WHERE created_at < ? LIMIT 20000))`,
 			now.AddDate(0, 0, -dedupDays)),
 	)
