@@ -69,8 +69,14 @@ func (s *service) tracking(ctx context.Context) error {
 	public.Writer = ingest.NewWriter(ingest.Config{Pool: pool, Outbox: s.outbox, WakeInbox: delivery.Wake, Pepper: pepper, Limits: limits.Sightings})
 	s.work(ctx, public.Writer.Run)
 
-	public.Sources = config.NewSources(s.db)
-	s.consume(ctx, facts.CaptureConfigQueue, public.Sources.Handlers()...)
+	// Keys are looked up on connections of their own, so that no form waits behind the workers for one.
+	lookups, err := postgres.Open(ctx, s.own().DatabaseURL, s.name)
+	if err != nil {
+		return err
+	}
+	s.onStop(lookups.Close)
+	public.Sources = config.NewSources(lookups)
+	s.consume(ctx, facts.CaptureConfigQueue, public.Sources.Handlers(s.db)...)
 	holder, contacts := s.holder(), channels.Intake{DB: s.db, Writer: public.Writer, Hasher: public.Hasher}.Handler()
 	s.work(ctx, func(ctx context.Context) { holder.Run(ctx, s.log, contacts) })
 	s.consume(ctx, facts.PeopleQueue, slices.Concat(links.Handlers(s.db, s.outbox, delivery), privacy.Handlers(s.db, holder))...)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/otel/trace/noop"
 
 	"cortex/internal/demo"
 	"cortex/internal/devstack/teststack"
@@ -83,8 +84,13 @@ func stalledEdge(t *testing.T, cortex *e2e.Cortex) *edge.Edge {
 	require.NoError(t, err)
 	t.Cleanup(pool.Close)
 
-	stalled := &edge.Edge{Sources: config.NewSources(db), Log: slog.New(slog.DiscardHandler)}
-	stalled.Writer = ingest.NewWriter(ingest.Config{Pool: pool, Outbox: outbox.New(db, facts.TrackingExchange), Limits: settings.Edge.Sightings})
+	stalled := &edge.Edge{Sources: config.NewSources(db), Log: slog.New(slog.DiscardHandler), Tracer: noop.Tracer{}}
+	stalled.Writer = ingest.NewWriter(ingest.Config{
+		Pool: pool, Outbox: outbox.New(db, facts.TrackingExchange), Limits: settings.Edge.Sightings,
+		WakeInbox: func() {}, // the system's own worker polls
+	})
+	stalled.Sealer, err = settings.KeysDir.Sealer()
+	require.NoError(t, err)
 	stalled.Cookies, err = settings.KeysDir.CookieMAC()
 	require.NoError(t, err)
 	stalled.Hasher, err = settings.KeysDir.VisitorHasher()

@@ -53,9 +53,9 @@ func Properties(ctx context.Context, tx *postgres.Tx) (all []Named, err error) {
 	return all, err
 }
 
-// Handlers apply the facts of [facts.CaptureConfigQueue].
-func (s *Sources) Handlers() []broker.Handler {
-	copies := replica.Store{DB: s.db, Changed: func(ctx context.Context, tx *postgres.Tx) error {
+// Handlers apply the facts of [facts.CaptureConfigQueue] to the copy, through db.
+func (s *Sources) Handlers(db *postgres.DB) []broker.Handler {
+	copies := replica.Store{DB: db, Changed: func(ctx context.Context, tx *postgres.Tx) error {
 		tx.AfterCommit(func() { s.changes.Add(1) })
 		return sightings.Settle(ctx, tx)
 	}}

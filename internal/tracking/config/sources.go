@@ -43,38 +43,83 @@ type Source struct {
 
 	kind       facts.KeyKind
 	validUntil time.Time
-	loadedAt   time.Time
-	changes    int64
 }
 
 // Sources finds the [Source] of a key.
 type Sources struct {
 	db      *postgres.DB
-	cache   sync.Map // only keys that exist, so the internet cannot grow it
+	keys    keyList
+	cache   sync.Map // of *cachedSource, only for keys that exist, so the internet cannot grow it
 	loading singleflight.Group
 	// changes counts the facts applied here, so that what was loaded before one is not used after it.
 	changes atomic.Int64
 }
 
-// NewSources reads and writes the copy in db.
-func NewSources(db *postgres.DB) *Sources { return &Sources{db: db} }
+type cachedSource struct {
+	source   *Source
+	loadedAt time.Time
+	changes  int64
+	// reloading is set while a request loads its replacement.
+	reloading atomic.Bool
+}
+
+// NewSources reads the copy in db. Every request of the edge may wait for that, so nothing else should use db.
+func NewSources(db *postgres.DB) *Sources { return &Sources{db: db, keys: keyList{db: db}} }
 
 // Find refuses a key that is unknown or of another kind.
 func (s *Sources) Find(ctx context.Context, kind facts.KeyKind, key string) (*Source, error) {
-	found, _ := s.cache.Load(key)
-	source, cached := found.(*Source)
-	if !cached || source.changes != s.changes.Load() || time.Since(source.loadedAt) > cacheLifetime {
-		loaded, err, _ := s.loading.Do(key, func() (any, error) { return s.load(ctx, key) })
-		if err != nil {
-			return nil, err
-		}
-		source, _ = loaded.(*Source)
+	source, err := s.find(ctx, key)
+	if err != nil {
+		return nil, err
 	}
-
 	if source.kind != kind {
 		return nil, errUnknownKey
 	}
 	return source, nil
+}
+
+func (s *Sources) find(ctx context.Context, key string) (*Source, error) {
+	found, _ := s.cache.Load(key)
+	cached, isCached := found.(*cachedSource)
+	if !isCached {
+		exists, err := s.keys.has(ctx, key)
+		if err != nil {
+			return nil, err
+		}
+		if !exists {
+			return nil, errUnknownKey
+		}
+		return s.loadOnce(ctx, key)
+	}
+
+	age, unchanged := time.Since(cached.loadedAt), cached.changes == s.changes.Load()
+	if unchanged && age <= cacheLifetime {
+		return cached.source, nil
+	}
+	// One request reloads a busy key and the others go on, or a flood's bodies would pile up behind it.
+	if cached.reloading.CompareAndSwap(false, true) {
+		defer cached.reloading.Store(false)
+	} else if unchanged && age <= cacheLifetime+loadTimeout {
+		return cached.source, nil
+	}
+
+	source, err := s.loadOnce(ctx, key)
+	switch fault.KindOf(err) {
+	case fault.Unavailable:
+		// A slow read must not cost a form. If the database is really away, the form's commit will say so.
+		return cached.source, nil
+	case fault.Unauthenticated:
+		s.cache.Delete(key)
+	default:
+	}
+	return source, err
+}
+
+// loadOnce shares one load among the requests that need it at the same time.
+func (s *Sources) loadOnce(ctx context.Context, key string) (*Source, error) {
+	loaded, err, _ := s.loading.Do(key, func() (any, error) { return s.load(ctx, key) })
+	source, _ := loaded.(*Source)
+	return source, err
 }
 
 // Retired refuses a key that is past its end.
@@ -83,12 +128,6 @@ func (s *Source) Retired() error {
 		return fault.Unauthenticated.Errorf("this key was retired at %s", s.validUntil.Format(time.RFC3339))
 	}
 	return nil
-}
-
-// Knows reports whether a key has been found before, so that finding it again is cheap.
-func (s *Sources) Knows(key string) bool {
-	_, known := s.cache.Load(key)
-	return known
 }
 
 func (s *Sources) load(ctx context.Context, key string) (*Source, error) {
@@ -110,13 +149,13 @@ func (s *Sources) load(ctx context.Context, key string) (*Source, error) {
 
 	source := &Source{
 		Tenant: row.TenantID, PropertyID: row.PropertyID, KeyID: row.ID,
-		kind: row.Kind, validUntil: row.ValidUntil, loadedAt: time.Now(), changes: changes,
+		kind: row.Kind, validUntil: row.ValidUntil,
 	}
 	err = s.db.InTenant(ctx, row.TenantID, func(tx *postgres.Tx) error { return source.readRules(ctx, tx) })
 	if err != nil {
 		return nil, err
 	}
-	s.cache.Store(key, source)
+	s.cache.Store(key, &cachedSource{source: source, loadedAt: time.Now(), changes: changes})
 	return source, nil
 }
 

@@ -14,17 +14,19 @@ import (
 
 // collect takes a batch of one browser's events.
 func (e *Edge) collect(w http.ResponseWriter, r *http.Request) error {
-	request, err := e.open(w, r)
+	request, err := e.open(w, r, e.collectRoom)
 	if err != nil {
 		return err
 	}
+	defer request.release()
+
 	request.visit.Events = request.readEvents(time.Now())
 	request.body.refuseRest()
 
 	receipt := &ingest.Receipt{}
 	request.visit.Tools, request.visit.Refusals = request.source.Tools, request.body.refused.causes()
 	if len(request.visit.Events)+len(request.visit.Refusals) > 0 {
-		if receipt, err = e.Writer.Append(r.Context(), &request.visit); err != nil {
+		if receipt, err = e.store(r.Context(), &request.visit); err != nil {
 			return err
 		}
 	}

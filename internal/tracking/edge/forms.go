@@ -16,10 +16,12 @@ import (
 
 // forms takes one submission.
 func (e *Edge) forms(w http.ResponseWriter, r *http.Request) error {
-	request, err := e.open(w, r)
+	request, err := e.open(w, r, e.formsRoom)
 	if err != nil {
 		return err
 	}
+	defer request.release()
+
 	body := request.body
 	body.index = new(0)
 

@@ -34,37 +34,35 @@ type hookAnswer struct {
 // hook takes a page builder's own report of a form. It is limited by its secret
 // and not by address, since one builder's servers speak for all of its customers.
 func (e *Edge) hook(w http.ResponseWriter, r *http.Request) error {
-	secret := chi.URLParam(r, "secret")
-	if !e.Sources.Knows(secret) { // each guess costs a query
-		if err := e.byAddress.Take(w, r, httpserver.SourceOf(r)); err != nil {
-			return err
-		}
-	}
-	source, err := e.Sources.Find(r.Context(), facts.FormHook, secret)
+	source, err := e.Sources.Find(r.Context(), facts.FormHook, chi.URLParam(r, "secret"))
 	if err != nil {
-		return err
+		return e.countKeyless(w, r, err)
 	}
 	if err := e.byKey.Take(w, r, source.KeyID.String()); err != nil {
 		return err
 	}
 	if err := source.Retired(); err != nil {
-		return e.turnAway(r, source, retiredKey, "webhook", err)
+		e.noteRefusal(r.Context(), source, retiredKey, "webhook")
+		return err
 	}
+	release, err := e.hooksRoom.admit(source.Tenant, expectedText(r))
+	if err != nil {
+		return err
+	}
+	defer release()
 
 	answer := hookAnswer{Refused: refusals{}}
 	var submissions []senders.Submission
 	if r.Method == http.MethodPost { // some builders look at an address before they save it
 		if submissions, err = senders.Read(r.Header.Get("Content-Type"), http.MaxBytesReader(w, r.Body, maxHookBody)); err != nil {
-			return e.turnAway(r, source, unreadableBody, "webhook", unreadable(err))
+			e.noteRefusal(r.Context(), source, unreadableBody, "webhook")
+			return unreadable(err)
 		}
 	} else if r.URL.RawQuery != "" {
 		return fault.BadInput.Errorf("send the form by POST: nothing in an address is stored")
 	}
-	// Having read the form, finish storing it even if its sender stops waiting.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), time.Minute)
-	defer cancel()
 	for i, submission := range submissions {
-		id, err := e.storeReported(ctx, source, submission, object{refused: &answer.Refused, index: &i})
+		id, err := e.storeReported(r.Context(), source, submission, object{refused: &answer.Refused, index: &i})
 		if err != nil {
 			return err
 		}
@@ -72,6 +70,16 @@ func (e *Edge) hook(w http.ResponseWriter, r *http.Request) error {
 	}
 	httpserver.WriteJSON(w, http.StatusOK, answer)
 	return nil
+}
+
+// expectedText is how much of a webhook's unread body will stay in memory. Nearly all of a large one is
+// uploaded files, which are skipped, so counting its whole length would refuse a few such forms at once.
+func expectedText(r *http.Request) int {
+	const usualText = 64 << 10
+	if r.ContentLength < 0 {
+		return usualText
+	}
+	return int(min(r.ContentLength, usualText))
 }
 
 // storeReported stores a form under the id that the SDK gave it, if it has one, so

@@ -58,7 +58,7 @@ func (e *Edge) submit(
 			}
 		}
 		visit.Events = []ingest.Event{event}
-		return e.Writer.Append(ctx, visit)
+		return e.store(ctx, visit)
 	}
 
 	first, err := store(uuid.Nil)

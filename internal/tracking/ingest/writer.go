@@ -16,16 +16,12 @@ import (
 )
 
 const (
-	shards         = 2
-	queueLength    = 1024
-	maxBatchEvents = 2000
-	commitTimeout  = 10 * time.Second
+	shards        = 2
+	commitTimeout = 10 * time.Second
 	// birthPause is the least time between two wakes of the relay for new leads alone. Nobody
 	// waits for those facts, and they cost the broker and identity far less together.
 	birthPause = 200 * time.Millisecond
 )
-
-var errOverloaded = fault.Unavailable.Errorf("too many requests are waiting to be stored")
 
 // Config is what a [Writer] works with.
 type Config struct {
@@ -43,44 +39,44 @@ type Writer struct {
 	config Config
 
 	seed   maphash.Seed
-	queues [shards]chan *request
-}
-
-type request struct {
-	visit *Visit
-	done  chan outcome
-}
-
-type outcome struct {
-	receipt *Receipt
-	err     error
+	queues [shards]*queue
 }
 
 // NewWriter returns a writer that is not yet running.
 func NewWriter(config Config) *Writer {
 	w := &Writer{config: config, seed: maphash.MakeSeed()}
 	for i := range w.queues {
-		w.queues[i] = make(chan *request, queueLength)
+		w.queues[i] = newQueue()
 	}
 	return w
 }
 
-// Append returns once the visit is committed. Concurrent callers share one
-// transaction, so it costs one fsync however many are waiting. When too many
-// are, it refuses at once.
+// Append returns once the visit is committed. Concurrent callers share one transaction, so it
+// costs one fsync however many are waiting. Tenants take turns, and forms do not wait behind
+// other browsers' page views: see [nextBatch].
+//
+// It never refuses a visit for want of room, so each caller must bound how many calls it has in
+// progress. If ctx ends first, the visit leaves the queue, unless its transaction has begun.
 func (w *Writer) Append(ctx context.Context, visit *Visit) (*Receipt, error) {
+	queue := w.queues[w.shard(visit)]
 	waiting := &request{visit: visit, done: make(chan outcome, 1)}
-	select {
-	case w.queues[w.shard(visit)] <- waiting:
-	default:
-		return nil, errOverloaded
-	}
+	queue.add(waiting)
 	select {
 	case result := <-waiting.done:
 		return result.receipt, result.err
 	case <-ctx.Done():
+		queue.remove(waiting)
 		return nil, fault.Unavailable.Errorf("the request was not stored in time")
 	}
+}
+
+// Waiting returns how many visits are queued, and not yet in a transaction.
+func (w *Writer) Waiting() int {
+	count := 0
+	for _, queue := range w.queues {
+		count += queue.len()
+	}
+	return count
 }
 
 // Run commits visits until ctx ends. End it only after the edge has drained.
@@ -91,13 +87,8 @@ func (w *Writer) Run(ctx context.Context) {
 	for _, queue := range w.queues {
 		writers.Go(func() {
 			c := committer{Config: w.config, seen: sightings.NewRecorder(w.config.Limits), births: births}
-			for {
-				select {
-				case first := <-queue:
-					c.flush(ctx, gather(first, queue))
-				case <-ctx.Done():
-					return
-				}
+			for batch := queue.next(ctx); batch != nil; batch = queue.next(ctx) {
+				c.flush(ctx, batch)
 			}
 		})
 	}
@@ -127,21 +118,8 @@ func (w *Writer) shard(visit *Visit) uint64 {
 	return maphash.Bytes(w.seed, visitor) % shards
 }
 
-// gather takes whatever queued up during the last commit. It never waits for more.
-func gather(first *request, queue <-chan *request) []*request {
-	batch := []*request{first}
-	for events := len(first.visit.Events); events < maxBatchEvents && len(queue) > 0; {
-		next := <-queue
-		batch, events = append(batch, next), events+len(next.visit.Events)
-	}
-	return batch
-}
-
 func (c committer) flush(ctx context.Context, batch []*request) {
-	visits := make([]*Visit, len(batch))
-	for i, waiting := range batch {
-		visits[i] = waiting.visit
-	}
+	visits := visitsOf(batch)
 	receipts, err := c.commit(ctx, visits)
 	if lostKey(err) {
 		receipts, err = c.commit(ctx, visits)

@@ -49,7 +49,7 @@ func appendAll(t *testing.T, w *Writer, visits ...*Visit) []error {
 			results[i] <- err
 		}()
 	}
-	teststack.Await(t, "a full queue", func() bool { return len(w.queues[w.shard(visits[0])]) == len(visits) })
+	teststack.Await(t, "a full queue", func() bool { return w.Waiting() == len(visits) })
 	teststack.Go(t, w.Run)
 
 	errs := make([]error, len(visits))
@@ -119,17 +119,14 @@ func TestTwoReplicasThatMeetABrowserAtOnceGiveItOneLead(t *testing.T) {
 	require.Len(t, selectAll(t, db, tenant, `SELECT id FROM sessions`), 1)
 }
 
-func TestAFullQueueRefusesAtOnce(t *testing.T) {
+func TestAVisitLeavesTheQueueWithItsCaller(t *testing.T) {
 	t.Parallel()
 	writer := NewWriter(Config{})
 	gone, cancel := context.WithCancel(t.Context())
 	cancel()
-	for range queueLength {
-		_, err := writer.Append(gone, pageView(uuid.Nil, ""))
-		require.NotErrorIs(t, err, errOverloaded)
-	}
 
-	_, err := writer.Append(t.Context(), pageView(uuid.Nil, ""))
-	require.ErrorIs(t, err, errOverloaded)
+	_, err := writer.Append(gone, pageView(uuid.Nil, ""))
+
 	require.Equal(t, fault.Unavailable, fault.KindOf(err))
+	require.Zero(t, writer.Waiting())
 }

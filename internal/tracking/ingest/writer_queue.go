@@ -1,0 +1,97 @@
+package ingest
+
+import (
+	"context"
+	"slices"
+	"sync"
+)
+
+// request is a visit whose caller is waiting for it to be stored.
+type request struct {
+	visit *Visit
+	done  chan outcome
+}
+
+type outcome struct {
+	receipt *Receipt
+	err     error
+}
+
+// queue holds one shard's requests until its committer takes them.
+type queue struct {
+	arrived chan struct{}
+
+	mu           sync.Mutex
+	waiting      []*request // in the order of their arrival
+	lastWasForms bool
+}
+
+func newQueue() *queue { return &queue{arrived: make(chan struct{}, 1)} }
+
+func (q *queue) add(r *request) {
+	q.mu.Lock()
+	q.waiting = append(q.waiting, r)
+	q.mu.Unlock()
+
+	select {
+	case q.arrived <- struct{}{}:
+	default: // the committer has already been told
+	}
+}
+
+// remove takes a request out, unless the committer already has it.
+func (q *queue) remove(r *request) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if i := slices.Index(q.waiting, r); i >= 0 {
+		q.waiting = slices.Delete(q.waiting, i, i+1)
+	}
+}
+
+func (q *queue) len() int {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return len(q.waiting)
+}
+
+// next returns a batch as soon as there is one request, and never waits for more. It returns nil when ctx ends.
+func (q *queue) next(ctx context.Context) []*request {
+	for ctx.Err() == nil {
+		if batch := q.take(); len(batch) > 0 {
+			return batch
+		}
+		select {
+		case <-q.arrived:
+		case <-ctx.Done():
+		}
+	}
+	return nil
+}
+
+// take removes and returns the requests that [nextBatch] chooses.
+func (q *queue) take() []*request {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.waiting) == 0 {
+		return nil
+	}
+
+	chosen, isForms := nextBatch(visitsOf(q.waiting), q.lastWasForms)
+	q.lastWasForms = isForms
+
+	batch := make([]*request, len(chosen))
+	for i, position := range chosen {
+		batch[i] = q.waiting[position]
+		q.waiting[position] = nil
+	}
+	q.waiting = slices.DeleteFunc(q.waiting, func(r *request) bool { return r == nil })
+	return batch
+}
+
+func visitsOf(requests []*request) []*Visit {
+	visits := make([]*Visit, len(requests))
+	for i, r := range requests {
+		visits[i] = r.visit
+	}
+	return visits
+}

@@ -1,0 +1,98 @@
+package ingest
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"cortex/internal/facts"
+)
+
+const (
+	// maxBatchWeight is how much one transaction holds, in plain events.
+	maxBatchWeight = 2000
+	// formWeight is about how many plain events cost the database as much as one form.
+	formWeight = 10
+)
+
+// flow is a series of visits that are stored in the order in which they arrived.
+// Flows take turns, so a long one does not hold up a short one.
+type flow struct {
+	tenant  uuid.UUID
+	channel facts.Channel
+	forms   bool
+}
+
+// nextBatch chooses which of the waiting visits the next transaction stores. It is given
+// them in the order of their arrival, and returns the positions of the chosen ones, ascending.
+//
+//   - A transaction holds either flows of forms or flows of page views, so a form never fails
+//     or waits because of the page views beside it. When both are waiting, they alternate.
+//   - The flows of that kind get equal parts of the transaction.
+//   - No visit is stored before an earlier one of the same browser.
+func nextBatch(waiting []*Visit, lastWasForms bool) (chosen []int, isForms bool) {
+	flows := flowsOf(waiting)
+	hasForms := slices.ContainsFunc(flows, func(f flow) bool { return f.forms })
+	hasPageViews := slices.ContainsFunc(flows, func(f flow) bool { return !f.forms })
+	isForms = hasForms && (!hasPageViews || !lastWasForms)
+
+	type candidate struct {
+		position int
+		// ahead is the weight of the earlier visits of its own flow.
+		ahead int
+	}
+	var candidates []candidate
+	flowWeights := map[flow]int{}
+	for position, own := range flows {
+		if own.forms == isForms && flowWeights[own] < maxBatchWeight {
+			candidates = append(candidates, candidate{position: position, ahead: flowWeights[own]})
+			flowWeights[own] += waiting[position].weight()
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.ahead, b.ahead) })
+
+	batchWeight := 0
+	for _, next := range candidates {
+		if batchWeight >= maxBatchWeight {
+			break
+		}
+		chosen = append(chosen, next.position)
+		batchWeight += waiting[next.position].weight()
+	}
+	slices.Sort(chosen)
+	return chosen, isForms
+}
+
+// flowsOf returns the flow of each visit. When a browser has a form waiting, all of its visits
+// join that form's flow. The form then follows the page view that gave it its campaign, and
+// does not wait for the page views of other browsers.
+func flowsOf(waiting []*Visit) []flow {
+	formFlows := map[string]flow{} // by the visitor key's hash, which is different in each tenant
+	for _, visit := range waiting {
+		if visit.hasForm() && visit.KeyHash != nil {
+			formFlows[string(visit.KeyHash)] = flow{tenant: visit.Tenant, channel: visit.Channel, forms: true}
+		}
+	}
+
+	flows := make([]flow, len(waiting))
+	for i, visit := range waiting {
+		own, found := formFlows[string(visit.KeyHash)]
+		if !found {
+			own = flow{tenant: visit.Tenant, channel: visit.Channel, forms: visit.hasForm()}
+		}
+		flows[i] = own
+	}
+	return flows
+}
+
+// hasForm looks at the first event only, because a form is always the one event of its visit.
+func (v *Visit) hasForm() bool { return len(v.Events) > 0 && v.Events[0].Form != nil }
+
+// weight is the part of a transaction that the visit takes. One that only notes a refusal counts as one event.
+func (v *Visit) weight() int {
+	if v.hasForm() {
+		return formWeight
+	}
+	return max(len(v.Events), 1)
+}

@@ -1,0 +1,134 @@
+package ingest
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/google/uuid"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"cortex/internal/facts"
+)
+
+var tenantA, tenantB = uuid.UUID{'a'}, uuid.UUID{'b'}
+
+// waitingVisit has no visitor key if browser is "".
+func waitingVisit(tenant uuid.UUID, browser string, channel facts.Channel, events []Event) *Visit {
+	visit := &Visit{Tenant: tenant, Channel: channel, Events: events}
+	if browser != "" {
+		visit.KeyHash = []byte(tenant.String() + browser)
+	}
+	return visit
+}
+
+func views(tenant uuid.UUID, browser string, count int) *Visit {
+	return waitingVisit(tenant, browser, facts.Web, make([]Event, count))
+}
+
+func form(tenant uuid.UUID, browser string, channel facts.Channel) *Visit {
+	return waitingVisit(tenant, browser, channel, []Event{{Form: &Form{}}})
+}
+
+func copies(count int, visit *Visit) []*Visit { return slices.Repeat([]*Visit{visit}, count) }
+
+// span returns the positions from first up to, but not including, end.
+func span(first, end int) (positions []int) {
+	for position := first; position < end; position++ {
+		positions = append(positions, position)
+	}
+	return positions
+}
+
+func TestNextBatch(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct {
+		waiting      []*Visit
+		lastWasForms bool
+		want         []int
+		wantForms    bool
+	}{
+		"all that fits goes together": {
+			waiting: []*Visit{views(tenantA, "1", 1), views(tenantB, "1", 100), views(tenantA, "2", 0)},
+			want:    []int{0, 1, 2},
+		},
+		"a lone tenant gets the whole transaction": {
+			waiting: copies(50, views(tenantA, "", 100)),
+			want:    span(0, 20),
+		},
+		"a tenant's page views do not wait behind another's": {
+			waiting: append(copies(50, views(tenantA, "", 100)), views(tenantB, "", 100)),
+			want:    append(span(0, 19), 50),
+		},
+		"two floods get equal numbers of events": {
+			waiting: slices.Concat(copies(50, views(tenantA, "", 100)), copies(200, views(tenantB, "", 10))),
+			want:    slices.Concat(span(0, 10), span(50, 150)),
+		},
+		"forms go first, and alone": {
+			waiting: append(copies(50, views(tenantA, "", 100)), form(tenantA, "", facts.Web), form(tenantB, "", facts.Webhook)),
+			want:    []int{50, 51}, wantForms: true,
+		},
+		"page views get every other transaction": {
+			waiting: []*Visit{form(tenantA, "", facts.Web), views(tenantB, "", 1)}, lastWasForms: true,
+			want: []int{1},
+		},
+		"forms go again when nothing else waits": {
+			waiting: []*Visit{form(tenantA, "", facts.Web)}, lastWasForms: true,
+			want: []int{0}, wantForms: true,
+		},
+		"a flood of forms holds up no other tenant, webhook or contact": {
+			waiting: append(copies(500, form(tenantA, "", facts.Web)),
+				form(tenantB, "", facts.Web), form(tenantA, "", facts.Webhook), form(tenantA, "", facts.WhatsApp)),
+			want: append(span(0, 197), 500, 501, 502), wantForms: true,
+		},
+		"a form brings its own browser's page views": {
+			waiting: []*Visit{views(tenantA, "1", 1), views(tenantA, "2", 1), form(tenantA, "2", facts.Webhook)},
+			want:    []int{1, 2}, wantForms: true,
+		},
+		"a flood that rides on a form gets only that form's turn": {
+			waiting: append(copies(50, views(tenantA, "1", 100)), form(tenantA, "1", facts.Web), form(tenantB, "", facts.Web)),
+			want:    append(span(0, 20), 51), wantForms: true,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			chosen, isForms := nextBatch(test.waiting, test.lastWasForms)
+			require.Equal(t, test.want, chosen)
+			require.Equal(t, test.wantForms, isForms)
+		})
+	}
+}
+
+func TestEveryVisitIsTakenOnceAndInItsBrowsersOrder(t *testing.T) {
+	t.Parallel()
+	rapid.Check(t, func(t *rapid.T) {
+		q := newQueue()
+		sent, taken := map[string][]*request{}, map[string][]*request{}
+		take := func() {
+			for _, r := range q.take() {
+				taken[string(r.visit.KeyHash)] = append(taken[string(r.visit.KeyHash)], r)
+			}
+		}
+		for range rapid.IntRange(1, 60).Draw(t, "visits") {
+			tenant := rapid.SampledFrom([]uuid.UUID{tenantA, tenantB}).Draw(t, "tenant")
+			browser := rapid.SampledFrom([]string{"1", "2", "3"}).Draw(t, "browser")
+			visit := rapid.SampledFrom([]*Visit{
+				views(tenant, browser, 1), views(tenant, browser, maxBatchWeight/3),
+				form(tenant, browser, facts.Web), form(tenant, browser, facts.Webhook),
+			}).Draw(t, "visit")
+			r := &request{visit: visit}
+			q.add(r)
+			sent[string(visit.KeyHash)] = append(sent[string(visit.KeyHash)], r)
+			if rapid.IntRange(0, 9).Draw(t, "commit") == 9 {
+				take()
+			}
+		}
+		for range q.len() {
+			take()
+		}
+
+		for browser, inOrder := range sent {
+			require.True(t, slices.Equal(inOrder, taken[browser]), "browser %s", browser)
+		}
+	})
+}
