@@ -116,7 +116,7 @@ func (c subscription) settle(ctx context.Context, delivery amqp.Delivery) error 
 		log := c.Log.With("type", message.Type, "event_id", delivery.MessageId, "error", err)
 		if kind := c.judge(ctx, err); kind != fault.Unavailable {
 			if attempts++; kind != "" || attempts == maxAttempts {
-				log.ErrorContext(ctx, "fact moved to the dead-letter queue")
+				log.ErrorContext(telemetry.Always(ctx), "fact moved to the dead-letter queue")
 				if c.deadLetters(ctx); errors.Is(err, ErrCrossTenant) {
 					c.crossings(ctx)
 				}

@@ -134,7 +134,7 @@ func (w *Worker) send(ctx context.Context, tx *postgres.Tx, publisher *broker.Pu
 		telemetry.End(spans[i], failure)
 		row := &due[i]
 		if row.schedule = row.after(now, failure == nil); row.Status == retained {
-			w.log.ErrorContext(ctx, "submission retained: identity has not answered", "tenant_id", row.TenantID, "submission_id", row.SubmissionID)
+			w.log.ErrorContext(telemetry.Always(ctx), "submission retained: identity has not answered", "tenant_id", row.TenantID, "submission_id", row.SubmissionID)
 		}
 	}
 	_, err := tx.NewUpdate().Model(&due).Column("status", "attempts", "first_attempt_at", "next_attempt_at", "updated_at").Bulk().Exec(ctx)
