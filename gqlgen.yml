@@ -6,6 +6,9 @@ schema:
 exec:
   filename: subgraphs/${SUBGRAPH}/generated/generated.go
   package: generated
+  # Without a limit, every row of every list gets a goroutine at once, and a cancelled operation finishes them all.
+  # Rows gain nothing from running side by side, because the first of them loads what all of them need.
+  worker_limit: 1
 
 federation:
   filename: subgraphs/${SUBGRAPH}/generated/federation.go

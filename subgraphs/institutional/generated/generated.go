@@ -22005,7 +22005,7 @@ func (ec *executionContext) ___Type(ctx context.Context, sel ast.SelectionSet, o
 // region    ***************************** type.gotpl *****************************
 
 func (ec *executionContext) marshalNApproval2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐApprovalᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Approval) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNApproval2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐApproval(ctx, sel, v[i])
@@ -22070,7 +22070,7 @@ func (ec *executionContext) marshalNApprovalStatus2cortexᚋsubgraphsᚋinstitut
 }
 
 func (ec *executionContext) marshalNApprovalStep2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐApprovalStepᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.ApprovalStep) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNApprovalStep2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐApprovalStep(ctx, sel, v[i])
@@ -22104,7 +22104,7 @@ func (ec *executionContext) marshalNApprovalView2cortexᚋsubgraphsᚋinstitutio
 }
 
 func (ec *executionContext) marshalNApprover2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐApproverᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Approver) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNApprover2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐApprover(ctx, sel, v[i])
@@ -22152,7 +22152,7 @@ func (ec *executionContext) marshalNCatalog2cortexᚋsubgraphsᚋinstitutional�
 }
 
 func (ec *executionContext) marshalNCatalogEntry2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐCatalogEntryᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.CatalogEntry) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNCatalogEntry2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐCatalogEntry(ctx, sel, v[i])
@@ -22194,7 +22194,7 @@ func (ec *executionContext) marshalNCommandStatus2cortexᚋsubgraphsᚋinstituti
 }
 
 func (ec *executionContext) marshalNConnector2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐConnectorᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Connector) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNConnector2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐConnector(ctx, sel, v[i])
@@ -22232,7 +22232,7 @@ func (ec *executionContext) unmarshalNConnectorByIDsInput2ᚕᚖcortexᚋsubgrap
 }
 
 func (ec *executionContext) marshalNConnectorForm2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐConnectorFormᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.ConnectorForm) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNConnectorForm2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐConnectorForm(ctx, sel, v[i])
@@ -22295,7 +22295,7 @@ func (ec *executionContext) unmarshalNConsentPart2ᚕcortexᚋsubgraphsᚋinstit
 }
 
 func (ec *executionContext) marshalNConsentPart2ᚕcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐConsentPartᚄ(ctx context.Context, sel ast.SelectionSet, v []model.ConsentPart) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNConsentPart2cortexᚋsubgraphsᚋinstitutionalᚋmodelᚐConsentPart(ctx, sel, v[i])
@@ -22349,7 +22349,7 @@ func (ec *executionContext) marshalNDecision2cortexᚋsubgraphsᚋinstitutional�
 }
 
 func (ec *executionContext) marshalNDigitalProperty2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐDigitalPropertyᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.DigitalProperty) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNDigitalProperty2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐDigitalProperty(ctx, sel, v[i])
@@ -22387,7 +22387,7 @@ func (ec *executionContext) unmarshalNDigitalPropertyByIDsInput2ᚕᚖcortexᚋs
 }
 
 func (ec *executionContext) marshalNDiscount2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐDiscountᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Discount) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNDiscount2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐDiscount(ctx, sel, v[i])
@@ -22431,7 +22431,7 @@ func (ec *executionContext) marshalNDraftStatus2cortexᚋsubgraphsᚋinstitution
 }
 
 func (ec *executionContext) marshalNEditorRole2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐEditorRoleᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.EditorRole) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNEditorRole2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐEditorRole(ctx, sel, v[i])
@@ -22455,7 +22455,7 @@ func (ec *executionContext) marshalNEditorRole2ᚖcortexᚋsubgraphsᚋinstituti
 }
 
 func (ec *executionContext) marshalNErasure2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐErasureᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Erasure) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNErasure2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐErasure(ctx, sel, v[i])
@@ -22497,7 +22497,7 @@ func (ec *executionContext) marshalNErasureConnection2ᚖcortexᚋsubgraphsᚋin
 }
 
 func (ec *executionContext) marshalNErasureLine2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐErasureLineᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.ErasureLine) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNErasureLine2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐErasureLine(ctx, sel, v[i])
@@ -22525,7 +22525,7 @@ func (ec *executionContext) marshalNExternalId2cortexᚋinternalᚋfactsᚐExter
 }
 
 func (ec *executionContext) marshalNExternalId2ᚕcortexᚋinternalᚋfactsᚐExternalIDᚄ(ctx context.Context, sel ast.SelectionSet, v []facts.ExternalID) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNExternalId2cortexᚋinternalᚋfactsᚐExternalID(ctx, sel, v[i])
@@ -22541,7 +22541,7 @@ func (ec *executionContext) marshalNExternalId2ᚕcortexᚋinternalᚋfactsᚐEx
 }
 
 func (ec *executionContext) marshalNExternalId2ᚕᚖcortexᚋinternalᚋfactsᚐExternalIDᚄ(ctx context.Context, sel ast.SelectionSet, v []*facts.ExternalID) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNExternalId2ᚖcortexᚋinternalᚋfactsᚐExternalID(ctx, sel, v[i])
@@ -22584,7 +22584,7 @@ func (ec *executionContext) unmarshalNExternalIdInput2ᚕcortexᚋinternalᚋfac
 }
 
 func (ec *executionContext) marshalNFieldMapping2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐFieldMappingᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.FieldMapping) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNFieldMapping2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐFieldMapping(ctx, sel, v[i])
@@ -22684,7 +22684,7 @@ func (ec *executionContext) marshalNID2ᚕgithubᚗcomᚋgoogleᚋuuidᚐUUIDᚄ
 }
 
 func (ec *executionContext) marshalNIngestKey2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐIngestKeyᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.IngestKey) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNIngestKey2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐIngestKey(ctx, sel, v[i])
@@ -22764,7 +22764,7 @@ func (ec *executionContext) marshalNKeyKind2cortexᚋsubgraphsᚋinstitutional�
 }
 
 func (ec *executionContext) marshalNLane2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐLaneᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Lane) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNLane2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐLane(ctx, sel, v[i])
@@ -22817,7 +22817,7 @@ func (ec *executionContext) marshalNLeadState2cortexᚋsubgraphsᚋinstitutional
 }
 
 func (ec *executionContext) marshalNLot2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐLotᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Lot) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNLot2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐLot(ctx, sel, v[i])
@@ -22846,7 +22846,7 @@ func (ec *executionContext) unmarshalNLotInput2cortexᚋsubgraphsᚋinstitutiona
 }
 
 func (ec *executionContext) marshalNMember2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐMemberᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Member) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNMember2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐMember(ctx, sel, v[i])
@@ -22883,7 +22883,7 @@ func (ec *executionContext) marshalNMemberLink2ᚖcortexᚋsubgraphsᚋinstituti
 }
 
 func (ec *executionContext) marshalNMenuItem2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐMenuItemᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.MenuItem) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNMenuItem2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐMenuItem(ctx, sel, v[i])
@@ -22907,7 +22907,7 @@ func (ec *executionContext) marshalNMenuItem2ᚖcortexᚋsubgraphsᚋinstitution
 }
 
 func (ec *executionContext) marshalNOutsideCopy2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐOutsideCopyᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.OutsideCopy) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNOutsideCopy2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐOutsideCopy(ctx, sel, v[i])
@@ -22959,7 +22959,7 @@ func (ec *executionContext) marshalNPercentage2cortexᚋinternalᚋplatformᚋmo
 }
 
 func (ec *executionContext) marshalNPermission2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐPermissionᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Permission) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNPermission2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐPermission(ctx, sel, v[i])
@@ -22983,7 +22983,7 @@ func (ec *executionContext) marshalNPermission2ᚖcortexᚋsubgraphsᚋinstituti
 }
 
 func (ec *executionContext) marshalNPipeline2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐPipelineᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Pipeline) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNPipeline2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐPipeline(ctx, sel, v[i])
@@ -23026,7 +23026,7 @@ func (ec *executionContext) marshalNPresence2string(ctx context.Context, sel ast
 }
 
 func (ec *executionContext) marshalNProduct2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐProductᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Product) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNProduct2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐProduct(ctx, sel, v[i])
@@ -23055,7 +23055,7 @@ func (ec *executionContext) unmarshalNProductInput2cortexᚋsubgraphsᚋinstitut
 }
 
 func (ec *executionContext) marshalNPrompt2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐPromptᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Prompt) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNPrompt2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐPrompt(ctx, sel, v[i])
@@ -23079,7 +23079,7 @@ func (ec *executionContext) marshalNPrompt2ᚖcortexᚋsubgraphsᚋinstitutional
 }
 
 func (ec *executionContext) marshalNPromptCheck2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐPromptCheckᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.PromptCheck) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNPromptCheck2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐPromptCheck(ctx, sel, v[i])
@@ -23103,7 +23103,7 @@ func (ec *executionContext) marshalNPromptCheck2ᚖcortexᚋsubgraphsᚋinstitut
 }
 
 func (ec *executionContext) marshalNPromptDraft2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐPromptDraftᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.PromptDraft) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNPromptDraft2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐPromptDraft(ctx, sel, v[i])
@@ -23162,7 +23162,7 @@ func (ec *executionContext) marshalNPurpose2cortexᚋsubgraphsᚋinstitutional�
 }
 
 func (ec *executionContext) marshalNQuoteLine2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐQuoteLineᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.QuoteLine) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNQuoteLine2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐQuoteLine(ctx, sel, v[i])
@@ -23194,7 +23194,7 @@ func (ec *executionContext) marshalNRetentionPolicy2ᚖcortexᚋsubgraphsᚋinst
 }
 
 func (ec *executionContext) marshalNRevision2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐRevisionᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Revision) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNRevision2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐRevision(ctx, sel, v[i])
@@ -23226,7 +23226,7 @@ func (ec *executionContext) marshalNRevisionConnection2ᚖcortexᚋsubgraphsᚋi
 }
 
 func (ec *executionContext) marshalNRole2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐRoleᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Role) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNRole2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐRole(ctx, sel, v[i])
@@ -23250,7 +23250,7 @@ func (ec *executionContext) marshalNRole2ᚖcortexᚋsubgraphsᚋinstitutional�
 }
 
 func (ec *executionContext) marshalNServiceAccount2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐServiceAccountᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.ServiceAccount) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNServiceAccount2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐServiceAccount(ctx, sel, v[i])
@@ -23274,7 +23274,7 @@ func (ec *executionContext) marshalNServiceAccount2ᚖcortexᚋsubgraphsᚋinsti
 }
 
 func (ec *executionContext) marshalNSetting2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐSettingᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Setting) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNSetting2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐSetting(ctx, sel, v[i])
@@ -23382,7 +23382,7 @@ func (ec *executionContext) marshalNTime2timeᚐTime(ctx context.Context, sel as
 }
 
 func (ec *executionContext) marshalNToolLink2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐToolLinkᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.ToolLink) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNToolLink2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐToolLink(ctx, sel, v[i])
@@ -23411,7 +23411,7 @@ func (ec *executionContext) unmarshalNToolLinkInput2ᚖcortexᚋsubgraphsᚋinst
 }
 
 func (ec *executionContext) marshalNUnit2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐUnitᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Unit) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNUnit2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐUnit(ctx, sel, v[i])
@@ -23435,7 +23435,7 @@ func (ec *executionContext) marshalNUnit2ᚖcortexᚋsubgraphsᚋinstitutional�
 }
 
 func (ec *executionContext) marshalNUploadContext2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐUploadContextᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.UploadContext) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNUploadContext2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐUploadContext(ctx, sel, v[i])
@@ -23464,7 +23464,7 @@ func (ec *executionContext) unmarshalNUploadContextInput2cortexᚋsubgraphsᚋin
 }
 
 func (ec *executionContext) marshalNUploadPolicy2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐUploadPolicyᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.UploadPolicy) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNUploadPolicy2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐUploadPolicy(ctx, sel, v[i])
@@ -23553,7 +23553,7 @@ func (ec *executionContext) marshalN_Any2ᚕmapᚄ(ctx context.Context, sel ast.
 }
 
 func (ec *executionContext) marshalN_Entity2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋpluginᚋfederationᚋfedruntimeᚐEntity(ctx context.Context, sel ast.SelectionSet, v []fedruntime.Entity) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalO_Entity2githubᚗcomᚋ99designsᚋgqlgenᚋpluginᚋfederationᚋfedruntimeᚐEntity(ctx, sel, v[i])
@@ -23571,7 +23571,7 @@ func (ec *executionContext) marshalN__Directive2githubᚗcomᚋ99designsᚋgqlge
 }
 
 func (ec *executionContext) marshalN__Directive2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐDirectiveᚄ(ctx context.Context, sel ast.SelectionSet, v []introspection.Directive) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__Directive2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐDirective(ctx, sel, v[i])
@@ -23615,7 +23615,7 @@ func (ec *executionContext) unmarshalN__DirectiveLocation2ᚕstringᚄ(ctx conte
 }
 
 func (ec *executionContext) marshalN__DirectiveLocation2ᚕstringᚄ(ctx context.Context, sel ast.SelectionSet, v []string) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__DirectiveLocation2string(ctx, sel, v[i])
@@ -23643,7 +23643,7 @@ func (ec *executionContext) marshalN__InputValue2githubᚗcomᚋ99designsᚋgqlg
 }
 
 func (ec *executionContext) marshalN__InputValue2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐInputValueᚄ(ctx context.Context, sel ast.SelectionSet, v []introspection.InputValue) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__InputValue2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐInputValue(ctx, sel, v[i])
@@ -23671,7 +23671,7 @@ func (ec *executionContext) marshalN__Type2githubᚗcomᚋ99designsᚋgqlgenᚋg
 }
 
 func (ec *executionContext) marshalN__Type2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐTypeᚄ(ctx context.Context, sel ast.SelectionSet, v []introspection.Type) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__Type2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐType(ctx, sel, v[i])
@@ -23931,7 +23931,7 @@ func (ec *executionContext) marshalOConnector2ᚕᚖcortexᚋsubgraphsᚋinstitu
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalOConnector2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐConnector(ctx, sel, v[i])
@@ -23995,7 +23995,7 @@ func (ec *executionContext) marshalODigitalProperty2ᚕᚖcortexᚋsubgraphsᚋi
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalODigitalProperty2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐDigitalProperty(ctx, sel, v[i])
@@ -24108,7 +24108,7 @@ func (ec *executionContext) marshalOIngestKey2ᚕᚖcortexᚋsubgraphsᚋinstitu
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalOIngestKey2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐIngestKey(ctx, sel, v[i])
@@ -24334,7 +24334,7 @@ func (ec *executionContext) marshalO__EnumValue2ᚕgithubᚗcomᚋ99designsᚋgq
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__EnumValue2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐEnumValue(ctx, sel, v[i])
@@ -24353,7 +24353,7 @@ func (ec *executionContext) marshalO__Field2ᚕgithubᚗcomᚋ99designsᚋgqlgen
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__Field2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐField(ctx, sel, v[i])
@@ -24372,7 +24372,7 @@ func (ec *executionContext) marshalO__InputValue2ᚕgithubᚗcomᚋ99designsᚋg
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__InputValue2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐInputValue(ctx, sel, v[i])
@@ -24391,7 +24391,7 @@ func (ec *executionContext) marshalO__Type2ᚕgithubᚗcomᚋ99designsᚋgqlgen�
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__Type2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐType(ctx, sel, v[i])

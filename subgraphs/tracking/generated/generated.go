@@ -11516,7 +11516,7 @@ func (ec *executionContext) marshalNAnswer2ᚖcortexᚋsubgraphsᚋtrackingᚋmo
 }
 
 func (ec *executionContext) marshalNArrival2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐArrivalᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Arrival) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNArrival2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐArrival(ctx, sel, v[i])
@@ -11650,7 +11650,7 @@ func (ec *executionContext) unmarshalNErasurePreviewByIDsInput2ᚕᚖcortexᚋsu
 }
 
 func (ec *executionContext) marshalNEvent2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐEventᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Event) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNEvent2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐEvent(ctx, sel, v[i])
@@ -11682,7 +11682,7 @@ func (ec *executionContext) marshalNEventConnection2ᚖcortexᚋsubgraphsᚋtrac
 }
 
 func (ec *executionContext) marshalNFieldReport2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐFieldReportᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.FieldReport) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNFieldReport2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐFieldReport(ctx, sel, v[i])
@@ -11720,7 +11720,7 @@ func (ec *executionContext) marshalNFieldSet2string(ctx context.Context, sel ast
 }
 
 func (ec *executionContext) marshalNFormError2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐFormErrorᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.FormError) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNFormError2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐFormError(ctx, sel, v[i])
@@ -11752,7 +11752,7 @@ func (ec *executionContext) marshalNFormHealth2ᚖcortexᚋsubgraphsᚋtracking�
 }
 
 func (ec *executionContext) marshalNFormReport2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐFormReportᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.FormReport) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNFormReport2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐFormReport(ctx, sel, v[i])
@@ -11792,7 +11792,7 @@ func (ec *executionContext) marshalNFunnelCounts2ᚖcortexᚋsubgraphsᚋtrackin
 }
 
 func (ec *executionContext) marshalNFunnelRow2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐFunnelRowᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.FunnelRow) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNFunnelRow2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐFunnelRow(ctx, sel, v[i])
@@ -11826,7 +11826,7 @@ func (ec *executionContext) marshalNGrouping2cortexᚋsubgraphsᚋtrackingᚋmod
 }
 
 func (ec *executionContext) marshalNHolding2ᚕᚖcortexᚋinternalᚋplatformᚋpurgeᚐHoldingᚄ(ctx context.Context, sel ast.SelectionSet, v []*purge.Holding) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNHolding2ᚖcortexᚋinternalᚋplatformᚋpurgeᚐHolding(ctx, sel, v[i])
@@ -11910,7 +11910,7 @@ func (ec *executionContext) marshalNJSON2encodingᚋjsonᚐRawMessage(ctx contex
 }
 
 func (ec *executionContext) marshalNKeyPage2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐKeyPageᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.KeyPage) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNKeyPage2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐKeyPage(ctx, sel, v[i])
@@ -11934,7 +11934,7 @@ func (ec *executionContext) marshalNKeyPage2ᚖcortexᚋsubgraphsᚋtrackingᚋm
 }
 
 func (ec *executionContext) marshalNLead2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐLeadᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Lead) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNLead2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐLead(ctx, sel, v[i])
@@ -11994,7 +11994,7 @@ func (ec *executionContext) marshalNPageInfo2cortexᚋinternalᚋplatformᚋpage
 }
 
 func (ec *executionContext) marshalNPair2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐPairᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Pair) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNPair2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐPair(ctx, sel, v[i])
@@ -12018,7 +12018,7 @@ func (ec *executionContext) marshalNPair2ᚖcortexᚋsubgraphsᚋtrackingᚋmode
 }
 
 func (ec *executionContext) marshalNPerson2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐPersonᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Person) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNPerson2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐPerson(ctx, sel, v[i])
@@ -12078,7 +12078,7 @@ func (ec *executionContext) marshalNPresence2string(ctx context.Context, sel ast
 }
 
 func (ec *executionContext) marshalNRefusal2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐRefusalᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Refusal) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNRefusal2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐRefusal(ctx, sel, v[i])
@@ -12102,7 +12102,7 @@ func (ec *executionContext) marshalNRefusal2ᚖcortexᚋsubgraphsᚋtrackingᚋm
 }
 
 func (ec *executionContext) marshalNRefusedField2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐRefusedFieldᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.RefusedField) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNRefusedField2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐRefusedField(ctx, sel, v[i])
@@ -12134,7 +12134,7 @@ func (ec *executionContext) marshalNReportChoices2ᚖcortexᚋsubgraphsᚋtracki
 }
 
 func (ec *executionContext) marshalNReportProperty2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐReportPropertyᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.ReportProperty) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNReportProperty2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐReportProperty(ctx, sel, v[i])
@@ -12158,7 +12158,7 @@ func (ec *executionContext) marshalNReportProperty2ᚖcortexᚋsubgraphsᚋtrack
 }
 
 func (ec *executionContext) marshalNSession2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSessionᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Session) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNSession2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSession(ctx, sel, v[i])
@@ -12257,7 +12257,7 @@ func (ec *executionContext) unmarshalNSubjectAccessByIDsInput2ᚕᚖcortexᚋsub
 }
 
 func (ec *executionContext) marshalNSubmission2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSubmissionᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Submission) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNSubmission2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSubmission(ctx, sel, v[i])
@@ -12327,7 +12327,7 @@ func (ec *executionContext) marshalNTouch2cortexᚋsubgraphsᚋtrackingᚋmodel�
 }
 
 func (ec *executionContext) marshalNWord2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐWordᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Word) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNWord2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐWord(ctx, sel, v[i])
@@ -12408,7 +12408,7 @@ func (ec *executionContext) marshalN_Any2ᚕmapᚄ(ctx context.Context, sel ast.
 }
 
 func (ec *executionContext) marshalN_Entity2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋpluginᚋfederationᚋfedruntimeᚐEntity(ctx context.Context, sel ast.SelectionSet, v []fedruntime.Entity) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalO_Entity2githubᚗcomᚋ99designsᚋgqlgenᚋpluginᚋfederationᚋfedruntimeᚐEntity(ctx, sel, v[i])
@@ -12426,7 +12426,7 @@ func (ec *executionContext) marshalN__Directive2githubᚗcomᚋ99designsᚋgqlge
 }
 
 func (ec *executionContext) marshalN__Directive2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐDirectiveᚄ(ctx context.Context, sel ast.SelectionSet, v []introspection.Directive) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__Directive2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐDirective(ctx, sel, v[i])
@@ -12470,7 +12470,7 @@ func (ec *executionContext) unmarshalN__DirectiveLocation2ᚕstringᚄ(ctx conte
 }
 
 func (ec *executionContext) marshalN__DirectiveLocation2ᚕstringᚄ(ctx context.Context, sel ast.SelectionSet, v []string) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__DirectiveLocation2string(ctx, sel, v[i])
@@ -12498,7 +12498,7 @@ func (ec *executionContext) marshalN__InputValue2githubᚗcomᚋ99designsᚋgqlg
 }
 
 func (ec *executionContext) marshalN__InputValue2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐInputValueᚄ(ctx context.Context, sel ast.SelectionSet, v []introspection.InputValue) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__InputValue2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐInputValue(ctx, sel, v[i])
@@ -12526,7 +12526,7 @@ func (ec *executionContext) marshalN__Type2githubᚗcomᚋ99designsᚋgqlgenᚋg
 }
 
 func (ec *executionContext) marshalN__Type2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐTypeᚄ(ctx context.Context, sel ast.SelectionSet, v []introspection.Type) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__Type2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐType(ctx, sel, v[i])
@@ -12767,7 +12767,7 @@ func (ec *executionContext) marshalODigitalProperty2ᚕᚖcortexᚋsubgraphsᚋt
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalODigitalProperty2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐDigitalProperty(ctx, sel, v[i])
@@ -12795,7 +12795,7 @@ func (ec *executionContext) marshalOErasurePreview2ᚕᚖcortexᚋsubgraphsᚋtr
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalOErasurePreview2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐErasurePreview(ctx, sel, v[i])
@@ -12849,7 +12849,7 @@ func (ec *executionContext) marshalOIngestKey2ᚕᚖcortexᚋsubgraphsᚋtrackin
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalOIngestKey2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐIngestKey(ctx, sel, v[i])
@@ -12927,7 +12927,7 @@ func (ec *executionContext) marshalOLead2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋm
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalOLead2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐLead(ctx, sel, v[i])
@@ -12955,7 +12955,7 @@ func (ec *executionContext) marshalOPerson2ᚕᚖcortexᚋsubgraphsᚋtracking�
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalOPerson2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐPerson(ctx, sel, v[i])
@@ -13062,7 +13062,7 @@ func (ec *executionContext) marshalOSubjectAccess2ᚕᚖcortexᚋsubgraphsᚋtra
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalOSubjectAccess2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSubjectAccess(ctx, sel, v[i])
@@ -13090,7 +13090,7 @@ func (ec *executionContext) marshalOSubmission2ᚕᚖcortexᚋsubgraphsᚋtracki
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalOSubmission2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSubmission(ctx, sel, v[i])
@@ -13151,7 +13151,7 @@ func (ec *executionContext) marshalO__EnumValue2ᚕgithubᚗcomᚋ99designsᚋgq
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__EnumValue2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐEnumValue(ctx, sel, v[i])
@@ -13170,7 +13170,7 @@ func (ec *executionContext) marshalO__Field2ᚕgithubᚗcomᚋ99designsᚋgqlgen
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__Field2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐField(ctx, sel, v[i])
@@ -13189,7 +13189,7 @@ func (ec *executionContext) marshalO__InputValue2ᚕgithubᚗcomᚋ99designsᚋg
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__InputValue2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐInputValue(ctx, sel, v[i])
@@ -13208,7 +13208,7 @@ func (ec *executionContext) marshalO__Type2ᚕgithubᚗcomᚋ99designsᚋgqlgen�
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalN__Type2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐType(ctx, sel, v[i])
