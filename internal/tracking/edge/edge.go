@@ -48,16 +48,24 @@ func (e *Edge) Handler() http.Handler {
 	e.formsRoom = newCapacity(formsBudget, "forms")
 	e.hooksRoom = newCapacity(hooksBudget, "form webhooks")
 
+	var refusals *httpserver.RateLimit
+	if e.RateLimit > 0 {
+		refusals = httpserver.NewRateLimit(promptRefusals, "refused")
+	}
+	route := func(handle handlerFunc) http.HandlerFunc {
+		return httpserver.Handle(e.Log, slowDown(refusals, handle))
+	}
+
 	router := chi.NewRouter()
 	router.Use(middleware.StripSlashes, httpserver.FindSource(e.TrustedProxies))
 	for _, method := range []string{http.MethodPost, http.MethodGet, http.MethodHead} {
-		router.Method(method, "/hooks/forms/{secret}", httpserver.Handle(e.Log, e.hook))
+		router.Method(method, "/hooks/forms/{secret}", route(e.hook))
 	}
 	router.Get("/sdk.js", e.serveSDK)
 	router.Group(func(pages chi.Router) {
 		pages.Use(crossOrigin)
-		for path, handle := range map[string]func(http.ResponseWriter, *http.Request) error{"/collect": e.collect, "/forms": e.forms} {
-			pages.Post(path, httpserver.Handle(e.Log, handle))
+		for path, handle := range map[string]handlerFunc{"/collect": e.collect, "/forms": e.forms} {
+			pages.Post(path, route(handle))
 			pages.Options(path, preflight)
 		}
 	})

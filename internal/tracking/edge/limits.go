@@ -35,6 +35,7 @@ func (e *Edge) Limits() slog.Value {
 	return slog.GroupValue(
 		slog.Int("requests_per_minute_per_address", e.RateLimit),
 		slog.Int("requests_per_minute_per_key", e.RateLimit*keyFactor),
+		slog.Int("prompt_refusals_per_minute_per_address", promptRefusals),
 		slog.Any("trusted_proxies", e.TrustedProxies),
 		slog.Int("collect_bytes_in_progress", collectBudget.shared),
 		slog.Int("forms_bytes_in_progress", formsBudget.shared),
