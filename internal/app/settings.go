@@ -63,7 +63,7 @@ type Service struct {
 
 // Edge is the limits of the public edge.
 type Edge struct {
-	RateLimit int `env:"RATE_LIMIT" doc:"Requests a minute from one address, to the edge or to one connector's webhook. 0 turns every rate limit off"`
+	RateLimit int `env:"RATE_LIMIT" doc:"Requests a minute from one address, to one tenant at the edge or to one connector's webhook. 0 turns every rate limit off"`
 	Sightings sightings.Limits
 }
 

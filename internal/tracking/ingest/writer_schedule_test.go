@@ -1,12 +1,13 @@
 package ingest
 
 import (
+	"math/rand/v2"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
-	"pgregory.net/rapid"
 
 	"cortex/internal/facts"
 )
@@ -101,25 +102,24 @@ func TestNextBatch(t *testing.T) {
 
 func TestEveryVisitIsTakenOnceAndInItsBrowsersOrder(t *testing.T) {
 	t.Parallel()
-	rapid.Check(t, func(t *rapid.T) {
-		q := newQueue()
+	for seed := range uint64(200) {
+		random, q := rand.New(rand.NewPCG(seed, 0)), newQueue() //nolint:gosec // the cases must be the same in every run
 		sent, taken := map[string][]*request{}, map[string][]*request{}
 		take := func() {
 			for _, r := range q.take() {
 				taken[string(r.visit.KeyHash)] = append(taken[string(r.visit.KeyHash)], r)
 			}
 		}
-		for range rapid.IntRange(1, 60).Draw(t, "visits") {
-			tenant := rapid.SampledFrom([]uuid.UUID{tenantA, tenantB}).Draw(t, "tenant")
-			browser := rapid.SampledFrom([]string{"1", "2", "3"}).Draw(t, "browser")
-			visit := rapid.SampledFrom([]*Visit{
+		for range 60 {
+			tenant, browser := []uuid.UUID{tenantA, tenantB}[random.IntN(2)], strconv.Itoa(random.IntN(3))
+			kinds := []*Visit{
 				views(tenant, browser, 1), views(tenant, browser, maxBatchWeight/3),
 				form(tenant, browser, facts.Web), form(tenant, browser, facts.Webhook),
-			}).Draw(t, "visit")
-			r := &request{visit: visit}
+			}
+			r := &request{visit: kinds[random.IntN(len(kinds))]}
 			q.add(r)
-			sent[string(visit.KeyHash)] = append(sent[string(visit.KeyHash)], r)
-			if rapid.IntRange(0, 9).Draw(t, "commit") == 9 {
+			sent[string(r.visit.KeyHash)] = append(sent[string(r.visit.KeyHash)], r)
+			if random.IntN(10) == 0 {
 				take()
 			}
 		}
@@ -128,7 +128,7 @@ func TestEveryVisitIsTakenOnceAndInItsBrowsersOrder(t *testing.T) {
 		}
 
 		for browser, inOrder := range sent {
-			require.True(t, slices.Equal(inOrder, taken[browser]), "browser %s", browser)
+			require.True(t, slices.Equal(inOrder, taken[browser]), "seed %d, browser %s", seed, browser)
 		}
-	})
+	}
 }
