@@ -8,15 +8,15 @@ groups:
         for: 2m
         labels: { severity: page }
         annotations:
-          summary: A form has waited {{ $value | humanizeDuration }} for its person.
-          description: Nothing is lost. See that identity and RabbitMQ are running, then cortex inbox list.
+          summary: A submission has waited {{ $value | humanizeDuration }} in the inbox of {{ $labels.job }}.
+          description: Nothing is lost. See that every service and RabbitMQ are running, then cortex inbox list.
 
       - alert: CortexFormsAreRetained
         expr: max without (instance) (cortex_inbox_rows{state="retained"}) > 0
         labels: { severity: page }
         annotations:
           summary: "Submissions that got no answer in a day, and are no longer sent: {{ $value }}."
-          description: Mend the cause that identity's log gives, then run cortex inbox retry.
+          description: Mend the cause that identity's or tracking's log gives, then run cortex inbox retry.
 
       - alert: CortexDeadLetters
         expr: max without (instance) (cortex_queue_messages{state="dead"}) > 0

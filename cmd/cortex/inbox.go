@@ -9,60 +9,60 @@ import (
 
 	"cortex/internal/admin"
 	"cortex/internal/app"
-	"cortex/internal/facts"
-	"cortex/internal/platform/postgres"
-	"cortex/internal/tracking/inbox"
+	"cortex/internal/platform/inbox"
 )
 
 func inboxCommand() *cobra.Command {
-	return group("inbox", "Inspect or retry the submissions that identity has not answered", listInboxCommand(), retryInboxCommand())
+	const short = "Inspect or retry what tracking and the connectors have acknowledged, and have had no answer for"
+	return group("inbox", short, listInboxCommand(), retryInboxCommand())
 }
 
 func listInboxCommand() *cobra.Command {
-	var limit uint
+	var limit uint32
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "Count them, and list the retained and then the oldest; their personal data stays sealed",
 		Args:  cobra.NoArgs,
-		RunE: withInbox(func(cmd *cobra.Command, _ []string, db *postgres.DB) error {
-			backlog, err := inbox.Measure(cmd.Context(), db)
+		RunE: withSettings(func(cmd *cobra.Command, _ []string, settings app.Settings) error {
+			backlog, entries, err := admin.ListInboxes(cmd.Context(), settings, int64(limit))
 			if err != nil {
 				return err
 			}
-			cmd.Printf("Unanswered: %d live, %d imported, %d retained.\n", backlog.Live, backlog.Imported, backlog.Retained)
-			rows, err := inbox.List(cmd.Context(), db, limit)
-			if err != nil || len(rows) == 0 {
-				return err
+			cmd.Printf("Unanswered: %d live, %d imported, %d retained.\n",
+				backlog.Live, backlog.Imported, backlog.Retained)
+			if len(entries) == 0 {
+				return nil
 			}
-			table := newTable(cmd, "\nSUBMISSION\tTENANT\tSTATUS\tIMPORTED\tRECEIVED\tATTEMPTS\tNEXT ATTEMPT")
-			for _, row := range rows {
+			table := newTable(cmd, "\nSUBMISSION\tTENANT\tSTATUS\tIMPORTED\tRECEIVED\tATTEMPTS\tNEXT ATTEMPT\tHELD BY")
+			for _, entry := range entries {
 				next := "none"
-				if row.IsPending() {
-					next = row.NextAttemptAt.UTC().Format(time.RFC3339)
+				if entry.Status == inbox.Pending {
+					next = entry.NextAttemptAt.UTC().Format(time.RFC3339)
 				}
-				fmt.Fprintf(table, "%s\t%s\t%s\t%t\t%s\t%d\t%s\n", row.SubmissionID, row.TenantID, row.Status, row.IsImported, row.CreatedAt.UTC().Format(time.RFC3339), row.Attempts, next)
+				fmt.Fprintf(table, "%s\t%s\t%s\t%t\t%s\t%d\t%s\t%s\n", entry.Reference(), entry.TenantID, entry.Status,
+					entry.IsImported, entry.CreatedAt.UTC().Format(time.RFC3339), entry.Attempts, next, entry.Service)
 			}
 			return table.Flush()
 		}),
 	}
-	cmd.Flags().UintVar(&limit, "limit", 50, "the most rows to list")
+	cmd.Flags().Uint32Var(&limit, "limit", 50, "the most rows to list of each inbox")
 	return cmd
 }
 
 func retryInboxCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "retry [SUBMISSION_ID...]",
-		Short: "Send some of them, or all, to identity again now; a repeat does no harm",
-		RunE: withInbox(func(cmd *cobra.Command, args []string, db *postgres.DB) error {
+		Short: "Send some of them, or all, again now; a repeat does no harm",
+		RunE: withSettings(func(cmd *cobra.Command, args []string, settings app.Settings) error {
 			ids, err := parseIDs(args, "cortex inbox list")
 			if err != nil {
 				return err
 			}
-			found, err := inbox.Retry(cmd.Context(), db, ids...)
+			found, err := admin.RetryInboxes(cmd.Context(), settings, ids)
 			if err != nil {
 				return err
 			}
-			cmd.Println("Due now, for tracking to send:", len(found))
+			cmd.Println("Due now:", len(found))
 			for _, id := range ids {
 				if !slices.Contains(found, id) {
 					return fmt.Errorf("%s is not in the inbox, or has been answered", id)
@@ -71,10 +71,4 @@ func retryInboxCommand() *cobra.Command {
 			return nil
 		}),
 	}
-}
-
-func withInbox(run func(*cobra.Command, []string, *postgres.DB) error) func(*cobra.Command, []string) error {
-	return withSettings(func(cmd *cobra.Command, args []string, settings app.Settings) error {
-		return admin.WithDatabase(cmd.Context(), settings, facts.Tracking, func(db *postgres.DB) error { return run(cmd, args, db) })
-	})
 }

@@ -40,7 +40,7 @@ func Import(ctx context.Context, settings app.Settings, fn func(arrivals.Desk) e
 		return err
 	}
 	return WithDatabase(ctx, settings, facts.Connectors, func(db *postgres.DB) error {
-		desk.DB, desk.Outbox = db, outbox.New(db, facts.ConnectorsExchange)
+		desk.DB = db
 		return fn(desk)
 	})
 }

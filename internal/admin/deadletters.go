@@ -62,7 +62,7 @@ func (d DeadLetters) Retry(ctx context.Context, ids []uuid.UUID) (moved int, err
 // Discard deletes those with these ids.
 func (d DeadLetters) Discard(ctx context.Context, ids []uuid.UUID) (deleted int, err error) {
 	if d.queue.Exchange == facts.ContactsExchange {
-		return 0, errors.New("each of those is the only copy of a lead that was acknowledged: mend the cause, and run cortex dlq retry")
+		return 0, errors.New("each of those may be the only copy of a lead that was acknowledged: mend the cause, and run cortex dlq retry")
 	}
 	return d.sift(ctx, ids, func(broker.Message) (bool, error) { return true, nil })
 }

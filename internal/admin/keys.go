@@ -74,7 +74,9 @@ func inboxIsSealedAnew(ctx context.Context, settings app.Settings) error {
 
 func contactsHaveArrived(ctx context.Context, settings app.Settings) error {
 	return cmp.Or(
-		noRows(facts.Connectors, "outbox", "true")(ctx, settings), queueIsEmpty(facts.ContactsQueue)(ctx, settings), queueIsEmpty(facts.ImportsQueue)(ctx, settings),
+		noRows(facts.Connectors, "capture_inbox", "data->'sealed' IS NOT NULL")(ctx, settings),
+		queueIsEmpty(facts.ContactsQueue)(ctx, settings),
+		queueIsEmpty(facts.ImportsQueue)(ctx, settings),
 	)
 }
 

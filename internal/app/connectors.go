@@ -16,16 +16,8 @@ import (
 	"cortex/internal/connectors/privacy"
 	"cortex/internal/facts"
 	"cortex/internal/platform/httpclient"
-	"cortex/internal/platform/outbox"
 	subgraph "cortex/subgraphs/connectors"
 )
-
-// connectorRoutes are the facts that do not go to the connectors' own topic.
-var connectorRoutes = []outbox.Route{
-	{Prefix: "connectors.contact.", Exchange: facts.ContactsExchange},
-	{Prefix: "crm.", Exchange: facts.CRMExchange},
-	{Prefix: "order.", Exchange: facts.OrderExchange},
-}
 
 func (s *service) connectors(ctx context.Context) error {
 	desk, err := arrivals.NewDesk(s.settings.KeysDir)
@@ -40,10 +32,17 @@ func (s *service) connectors(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := s.open(ctx, facts.ConnectorsExchange, connectorRoutes...); err != nil {
+	if err := s.open(ctx, facts.ConnectorsExchange); err != nil {
 		return err
 	}
-	desk.DB, desk.Outbox = s.db, s.outbox
+	if err := s.watchInbox(); err != nil {
+		return err
+	}
+	inbox := arrivals.NewInbox(s.inboxConfig())
+	s.work(ctx, inbox.Run)
+	s.consume(ctx, facts.TrackingConfirmationsQueue, inbox.Confirmations(facts.Tracking))
+	s.consume(ctx, facts.IdentityConfirmationsQueue, inbox.Confirmations(facts.Identity))
+	desk.DB, desk.WakeInbox = s.db, inbox.Wake
 	store := accounts.Store{DB: s.db, Key: secrets}
 
 	outside, inside := outbound.NewClient(s.settings.Outbound.AllowedNetworks), &http.Client{Timeout: 30 * time.Second, Transport: httpclient.Transport(net.Dialer{})}
@@ -65,7 +64,7 @@ func (s *service) connectors(ctx context.Context) error {
 	s.every(ctx, 6*time.Hour, "expiry", func(ctx context.Context) error { return privacy.Expire(ctx, s.db, time.Now()) })
 	s.consume(ctx, facts.ConnectorConfigQueue, store.Handlers(queue.CatchUp)...)
 	s.consume(ctx, facts.MilestonesQueue, queue.Milestones()...)
-	s.consume(ctx, facts.SalesQueue, queue.Sales())
+	s.consume(ctx, facts.SalesQueue, queue.Sales().Then(inbox.ConfirmOwn))
 	s.consume(ctx, facts.SendersQueue, privacy.Handlers(s.db, holder)...)
 
 	queue.DB = s.reads

@@ -9,9 +9,9 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
+	"cortex/internal/platform/inbox"
 	"cortex/internal/platform/outbox"
 	"cortex/internal/platform/telemetry"
-	"cortex/internal/tracking/inbox"
 	"cortex/internal/tracking/partitions"
 )
 
@@ -38,8 +38,8 @@ func (s *service) watchFacts() error {
 	)
 }
 
-// watchCapture measures what stands between a form and its person, and between an event and its table.
-func (s *service) watchCapture() error {
+// watchInbox measures what the service has acknowledged, and has had no answer for.
+func (s *service) watchInbox() error {
 	backlog := func(show func(inbox.Backlog, telemetry.Report)) func(context.Context, telemetry.Report) error {
 		return func(ctx context.Context, report telemetry.Report) error {
 			backlog, err := inbox.Measure(ctx, s.db)
@@ -50,22 +50,27 @@ func (s *service) watchCapture() error {
 		}
 	}
 	return errors.Join(
-		s.metrics.Gauge("inbox_oldest_pending_seconds", "How long the oldest live form has waited for identity.", backlog(func(b inbox.Backlog, report telemetry.Report) {
+		s.metrics.Gauge("inbox_oldest_pending_seconds", "How long the oldest live row has waited for its answer.", backlog(func(b inbox.Backlog, report telemetry.Report) {
 			report(b.OldestLive.Seconds())
 		})),
-		s.metrics.Gauge("inbox_rows", "Submissions that identity has not answered.", backlog(func(b inbox.Backlog, report telemetry.Report) {
+		s.metrics.Gauge("inbox_rows", "Rows of the inbox that have had no answer.", backlog(func(b inbox.Backlog, report telemetry.Report) {
 			report(float64(b.Live), state("live"))
 			report(float64(b.Imported), state("imported"))
 			report(float64(b.Retained), state("retained"))
 		})),
-		s.metrics.Gauge("partitions_missing", "Partitions of events that should be there by now.", func(ctx context.Context, report telemetry.Report) error {
-			missing, err := partitions.Missing(ctx, s.db, time.Now())
-			if err == nil {
-				report(float64(len(missing)))
-			}
-			return err
-		}),
 	)
+}
+
+// watchPartitions measures whether each event will find its table.
+func (s *service) watchPartitions() error {
+	const help = "Partitions of events that should be there by now."
+	return s.metrics.Gauge("partitions_missing", help, func(ctx context.Context, report telemetry.Report) error {
+		missing, err := partitions.Missing(ctx, s.db, time.Now())
+		if err == nil {
+			report(float64(len(missing)))
+		}
+		return err
+	})
 }
 
 func state(name string) attribute.KeyValue { return attribute.String("state", name) }

@@ -15,6 +15,7 @@ import (
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/graph"
 	"cortex/internal/platform/httpserver"
+	"cortex/internal/platform/inbox"
 	"cortex/internal/platform/outbox"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/purge"
@@ -40,7 +41,7 @@ type service struct {
 func (s *service) own() *Service { return s.settings.Services()[s.name] }
 
 // open connects to the service's database, and starts relaying its facts to its exchange.
-func (s *service) open(ctx context.Context, exchange broker.Exchange, routes ...outbox.Route) (err error) {
+func (s *service) open(ctx context.Context, exchange broker.Exchange) (err error) {
 	if s.metrics, err = telemetry.NewMetrics(); err != nil {
 		return err
 	}
@@ -57,7 +58,7 @@ func (s *service) open(ctx context.Context, exchange broker.Exchange, routes ...
 		return err
 	}
 	s.onStop(s.reads.Close)
-	s.outbox = outbox.New(s.db, exchange, routes...)
+	s.outbox = outbox.New(s.db, exchange)
 	s.work(ctx, func(ctx context.Context) { s.outbox.Relay(ctx, s.own().BrokerURL, s.log) })
 	return s.watchFacts()
 }
@@ -65,6 +66,20 @@ func (s *service) open(ctx context.Context, exchange broker.Exchange, routes ...
 func (s *service) consume(ctx context.Context, queue broker.Queue, handlers ...broker.Handler) {
 	consumer := broker.Consumer{URL: s.own().BrokerURL, Log: s.log, Meter: s.metrics, Tracer: s.tracer, Ping: s.db.Ping}
 	s.work(ctx, func(ctx context.Context) { consumer.Consume(ctx, queue, handlers...) })
+}
+
+// consumeConfirming is [service.consume] for a queue of facts from the connectors' inbox, each of which needs an answer.
+func (s *service) consumeConfirming(ctx context.Context, queue broker.Queue, handlers ...broker.Handler) {
+	confirmer := inbox.Confirmer{DB: s.db, Outbox: s.outbox, Type: facts.Confirmed(s.name)}
+	confirming := make([]broker.Handler, len(handlers))
+	for i, handler := range handlers {
+		confirming[i] = handler.Then(confirmer.Confirm)
+	}
+	s.consume(ctx, queue, confirming...)
+}
+
+func (s *service) inboxConfig() inbox.Config {
+	return inbox.Config{DB: s.db, BrokerURL: s.own().BrokerURL, Topology: facts.Topology, Log: s.log, Tracer: s.tracer}
 }
 
 // holder returns what finishes the service's part of each erasure.

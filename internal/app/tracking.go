@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -13,7 +14,6 @@ import (
 	"cortex/internal/tracking/config"
 	"cortex/internal/tracking/crm"
 	"cortex/internal/tracking/edge"
-	"cortex/internal/tracking/inbox"
 	"cortex/internal/tracking/ingest"
 	"cortex/internal/tracking/links"
 	"cortex/internal/tracking/listing"
@@ -21,6 +21,7 @@ import (
 	"cortex/internal/tracking/partitions"
 	"cortex/internal/tracking/privacy"
 	"cortex/internal/tracking/retention"
+	"cortex/internal/tracking/sealedforms"
 	"cortex/internal/tracking/totals"
 	"cortex/sdk"
 	subgraph "cortex/subgraphs/tracking"
@@ -44,7 +45,7 @@ func (s *service) tracking(ctx context.Context) error {
 		return err
 	}
 
-	if err := s.watchCapture(); err != nil {
+	if err := errors.Join(s.watchInbox(), s.watchPartitions()); err != nil {
 		return err
 	}
 	public.Tracer = s.tracer
@@ -58,8 +59,8 @@ func (s *service) tracking(ctx context.Context) error {
 
 	s.work(ctx, func(ctx context.Context) { totals.Run(ctx, s.db, s.log) })
 
-	delivery := inbox.NewWorker(s.db, s.log, s.tracer)
-	s.work(ctx, func(ctx context.Context) { delivery.Run(ctx, s.own().BrokerURL) })
+	delivery := sealedforms.NewInbox(s.inboxConfig())
+	s.work(ctx, delivery.Run)
 
 	pool, err := postgres.OpenPool(ctx, s.own().DatabaseURL, s.name)
 	if err != nil {
@@ -81,10 +82,10 @@ func (s *service) tracking(ctx context.Context) error {
 	s.work(ctx, func(ctx context.Context) { holder.Run(ctx, s.log, contacts) })
 	s.consume(ctx, facts.PeopleQueue, slices.Concat(links.Handlers(s.db, s.outbox, delivery), privacy.Handlers(s.db, holder))...)
 	s.consume(ctx, facts.ExportsQueue, listing.Handler(s.db, s.outbox))
-	s.consume(ctx, facts.CardsQueue, crm.Handlers(s.db)...)
-	s.consume(ctx, facts.ContactsQueue, contacts)
-	s.consume(ctx, facts.ImportsQueue, contacts)
-	s.consume(ctx, facts.OrdersQueue, orders.Handler(s.db))
+	s.consumeConfirming(ctx, facts.CardsQueue, crm.Handlers(s.db)...)
+	s.consumeConfirming(ctx, facts.ContactsQueue, contacts)
+	s.consumeConfirming(ctx, facts.ImportsQueue, contacts)
+	s.consumeConfirming(ctx, facts.OrdersQueue, orders.Handler(s.db))
 
 	if err := s.serveSubgraph(ctx, subgraph.Schema(s.reads)); err != nil {
 		return err

@@ -3,14 +3,15 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"cortex/internal/admin"
 	"cortex/internal/facts"
+	"cortex/internal/platform/inbox"
 	"cortex/internal/platform/outbox"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/tracking/inbox"
 	"cortex/internal/tracking/partitions"
 )
 
@@ -32,7 +33,9 @@ func (e exam) database(ctx context.Context, service string) {
 		e.verdict(Failure, service+" outbox", checkOutbox(ctx, db), "keeping up")
 		if service == facts.Tracking {
 			e.verdict(Failure, "tracking partitions", checkPartitions(ctx, db), "all there")
-			e.verdict(Failure, "tracking inbox", checkInbox(ctx, db), "keeping up")
+		}
+		if slices.Contains(admin.InboxServices, service) {
+			e.verdict(Failure, service+" inbox", checkInbox(ctx, db), "keeping up")
 		}
 		return nil
 	})
@@ -71,9 +74,9 @@ func checkPartitions(ctx context.Context, db *postgres.DB) error {
 func checkInbox(ctx context.Context, db *postgres.DB) error {
 	switch backlog, err := inbox.Measure(ctx, db); {
 	case backlog.Retained > 0:
-		return fmt.Errorf("submissions that identity did not answer in a day: %d. See cortex inbox list", backlog.Retained)
+		return fmt.Errorf("submissions that got no answer in a day: %d. See cortex inbox list", backlog.Retained)
 	case backlog.OldestLive > inboxPatience:
-		return fmt.Errorf("a form has waited %s: see that identity is running, and cortex inbox list", backlog.OldestLive.Round(time.Second))
+		return fmt.Errorf("a submission has waited %s: see that every service is running, and cortex inbox list", backlog.OldestLive.Round(time.Second))
 	default:
 		return err
 	}

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -108,6 +109,26 @@ func (c *CRM) Signed(body string) inboundtest.Call {
 	return inboundtest.Call{Body: body, Header: http.Header{
 		"Webhook-Id": {id}, "Webhook-Timestamp": {strconv.FormatInt(now.Unix(), 10)}, "Webhook-Signature": {signature},
 	}}
+}
+
+// Create reports that the CRM has made a card, in the stage NEW, from the delivery with this reference.
+func (c *CRM) Create(card, reference string) {
+	c.t.Helper()
+	c.report(Object{"type": "card.created", "data": Object{"card": card, "reference": reference, "stage": "NEW"}})
+}
+
+// Move reports a card's stage.
+func (c *CRM) Move(card, stage string) {
+	c.t.Helper()
+	c.report(Object{"type": "card.moved", "data": Object{"card": card, "stage": stage}})
+}
+
+func (c *CRM) report(report Object) {
+	c.t.Helper()
+	body, err := json.Marshal(report)
+	require.NoError(c.t, err)
+	answer := c.Call(c.Signed(string(body)))
+	require.Equal(c.t, http.StatusOK, answer.Status, answer.Body)
 }
 
 // Deliveries waits until a connector has this many, none of them pending, and returns each one's kind, status and reason, oldest first.

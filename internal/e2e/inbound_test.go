@@ -34,7 +34,7 @@ func TestAWebhookStoresNothingWithoutItsSecretAndOneLeadWithIt(t *testing.T) {
 	for kind, checkout := range checkouts {
 		require.Equal(t, http.StatusUnauthorized, checkout.Call(inboundtest.Checkout(kind, wrong, order)).Status, kind)
 	}
-	require.Zero(t, cortex.Count(facts.Connectors, "arrivals")+cortex.Count(facts.Connectors, "outbox")+cortex.Count(facts.Tracking, "leads"))
+	require.Zero(t, cortex.Count(facts.Connectors, "arrivals")+cortex.Count(facts.Connectors, "capture_inbox")+cortex.Count(facts.Tracking, "leads"))
 
 	require.Equal(t, "4711", e2e.Send(t, http.MethodGet, whatsApp.WebhookURL+"?hub.mode=subscribe&hub.verify_token=the-verify-token&hub.challenge=4711", nil, nil).Body)
 	write := func(text string) inboundtest.Call {

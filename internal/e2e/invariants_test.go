@@ -11,18 +11,18 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
-	"go.opentelemetry.io/otel/trace/noop"
 
 	"cortex/internal/devstack/teststack"
 	"cortex/internal/facts"
 	"cortex/internal/identity/people"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/ids"
+	"cortex/internal/platform/inbox"
 	"cortex/internal/platform/outbox"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/tracking/inbox"
 	"cortex/internal/tracking/links"
 	"cortex/internal/tracking/privacy"
+	"cortex/internal/tracking/sealedforms"
 )
 
 var worlds = flag.Uint64("worlds", 6, "how many seeds the property test tries")
@@ -124,7 +124,7 @@ func (w *world) checkTrackingConverges(tracking *postgres.DB) {
 		UNION SELECT concat_ws(' ', 'lead', lead_id, CASE WHEN is_shared THEN 'shared' ELSE person_id::text END) FROM lead_registry JOIN submissions USING (lead_id)
 		ORDER BY 1`)
 	out := outbox.New(tracking, facts.TrackingExchange)
-	handlers := slices.Concat(links.Handlers(tracking, out, inbox.NewWorker(tracking, slog.Default(), noop.Tracer{})), privacy.Handlers(tracking, newHolder(out)))
+	handlers := slices.Concat(links.Handlers(tracking, out, sealedforms.NewInbox(inbox.Config{Log: slog.Default()})), privacy.Handlers(tracking, newHolder(out)))
 
 	for round := range 2 {
 		tenant, delivered := ids.New(), published

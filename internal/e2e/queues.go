@@ -46,12 +46,25 @@ func (c *Cortex) DeadLetter(queue broker.Queue, delivery amqp.Delivery) {
 	c.Resend(delivery)
 }
 
+// Purge empties some queues, as an operator's slip or a broker's lost disk would, and counts the messages that went.
+func (c *Cortex) Purge(queues ...broker.Queue) (lost int) {
+	c.t.Helper()
+	channel := teststack.Channel(c.t, c.System.AMQP)
+	for _, queue := range queues {
+		count, err := channel.QueuePurge(queue.Name, false)
+		require.NoError(c.t, err)
+		lost += count
+	}
+	return lost
+}
+
 // Settle returns once every queue's reader has dealt with all that was in it, and the totals have caught up. It needs a system of the test's own.
 func (c *Cortex) Settle() {
 	c.t.Helper()
 	for service := range c.System.Databases {
 		teststack.Await(c.t, service+"'s outbox", func() bool { return c.Count(service, "outbox")+c.Count(service, "unswept_erasures") == 0 })
 	}
+	teststack.Await(c.t, "the connectors' inbox", func() bool { return c.Count(facts.Connectors, "capture_inbox") == 0 })
 	// A reader takes one message at a time, so when it has set aside a marker, it has done all before.
 	marker := ids.New().String()
 	for _, queue := range facts.Topology.Queues {

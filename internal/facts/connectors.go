@@ -6,6 +6,7 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/platform/broker"
+	"cortex/internal/platform/inbox"
 )
 
 // The facts of whatever speaks to the outside for Cortex.
@@ -23,6 +24,12 @@ const (
 	// OrderRefunded says that the money went back. The person stays enrolled: that they once were is still true.
 	OrderRefunded broker.Type[Order] = "order.purchase.refunded"
 )
+
+// Confirmed says that a service has applied one of the facts above. The connectors
+// keep each in their inbox, and send it again, until all of its readers have said so.
+func Confirmed(reader string) broker.Type[inbox.Confirmation] {
+	return broker.Type[inbox.Confirmation](reader + ".fact.confirmed")
+}
 
 // Contact becomes a lead and a submission.
 type Contact struct {

@@ -104,6 +104,14 @@ var (
 		Name: "connectors-order__purchase-facts", Reader: Connectors,
 		Exchange: OrderExchange, Keys: []string{string(OrderApproved)},
 	}
+	TrackingConfirmationsQueue = broker.Queue{
+		Name: "connectors-tracking__confirmations", Reader: Connectors,
+		Exchange: TrackingExchange, Keys: []string{string(Confirmed(Tracking))},
+	}
+	IdentityConfirmationsQueue = broker.Queue{
+		Name: "connectors-identity__confirmations", Reader: Connectors,
+		Exchange: IdentityExchange, Keys: []string{string(Confirmed(Identity))},
+	}
 	SendersQueue = broker.Queue{
 		Name: "connectors-identity__person-facts", Reader: Connectors,
 		Exchange: IdentityExchange, Keys: []string{string(PersonMerged), string(PersonUnmerged), string(PersonErased)},
@@ -119,5 +127,6 @@ var Topology = broker.Topology{
 		SubmissionsQueue, LeadsQueue, CommandsQueue, ReferencesQueue, EnrolmentsQueue, OutcomesQueue,
 		PeopleQueue, CaptureConfigQueue, CardsQueue, ContactsQueue, ListingsQueue, ExportsQueue, TrackingReportsQueue,
 		ConnectorsReportsQueue, ImportsQueue, OrdersQueue, ConnectorConfigQueue, MilestonesQueue, SalesQueue, SendersQueue,
+		TrackingConfirmationsQueue, IdentityConfirmationsQueue,
 	},
 }

@@ -1,4 +1,5 @@
 // Package arrivals commits what comes from outside, once however often it comes, as facts for the other services.
+// Those facts wait in the connectors' inbox until their readers have confirmed them.
 package arrivals
 
 import (
@@ -15,7 +16,6 @@ import (
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/keyring"
-	"cortex/internal/platform/outbox"
 	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/purge"
@@ -24,14 +24,17 @@ import (
 // Desk takes arrivals in.
 type Desk struct {
 	DB       *postgres.DB
-	Outbox   *outbox.Outbox
 	Hasher   keyring.Hasher
 	Sealer   tink.HybridEncrypt
 	Attester tink.Signer
+	// WakeInbox is called after new arrivals are committed.
+	WakeInbox func()
 }
 
-// NewDesk returns one with its keys, and as yet no database.
+// NewDesk returns one with its keys, and as yet no database. Until it is given
+// an inbox to wake, the connectors service finds its arrivals by polling.
 func NewDesk(keys keyring.Dir) (desk Desk, err error) {
+	desk.WakeInbox = func() {}
 	var errs [3]error
 	desk.Hasher, errs[0] = keys.ConnectorsHasher()
 	desk.Sealer, errs[1] = keys.Sealer()
@@ -110,17 +113,40 @@ func (d Desk) Accept(ctx context.Context, tenant, source uuid.UUID, arrivals []A
 		if err != nil {
 			return err
 		}
-		var all []broker.Fact
-		for _, id := range fresh {
-			own, err := byID[id].Facts()
-			if err != nil {
-				return err
-			}
-			all = append(all, own...)
+		accepted := make([]Arrival, len(fresh))
+		for i, id := range fresh {
+			accepted[i] = byID[id]
 		}
-		if err := d.Outbox.Add(ctx, tx, all...); err != nil || then == nil {
+		if err := d.hold(ctx, tx, accepted); err != nil || then == nil {
 			return err
 		}
 		return then(tx, len(fresh))
 	})
+}
+
+// hold puts the facts of some new arrivals in the inbox.
+func (d Desk) hold(ctx context.Context, tx *postgres.Tx, accepted []Arrival) error {
+	var rows []heldFact
+	now := time.Now()
+	for _, arrival := range accepted {
+		own, err := arrival.Facts()
+		if err != nil {
+			return err
+		}
+		for _, fact := range own {
+			row, err := newHeldFact(tx.Tenant, arrival.SubmissionID, fact, now)
+			if err != nil {
+				return err
+			}
+			rows = append(rows, row)
+		}
+	}
+	if len(rows) == 0 {
+		return nil
+	}
+	tx.AfterCommit(d.WakeInbox)
+	if _, err := tx.NewInsert().Model(&rows).Returning("NULL").Exec(ctx); err != nil {
+		return fmt.Errorf("add to the inbox: %w", err)
+	}
+	return nil
 }

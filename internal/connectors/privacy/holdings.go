@@ -21,6 +21,7 @@ const ofDeliveries = `submission_id = ANY (?submissions) OR submission_id IS NUL
 var holdings = purge.Places{
 	{Table: "deliveries", Where: ofDeliveries},
 	{Table: "occasions", Where: ofDeliveries},
+	{Table: "capture_inbox", Where: `submission_id = ANY (?submissions)`},
 	{Table: "arrivals", Where: `submission_id = ANY (?submissions)`},
 	{Table: "senders", Where: `submission_id = ANY (?submissions)`},
 }

@@ -6,6 +6,7 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
+	"cortex/internal/platform/inbox"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/purge"
 )
@@ -37,6 +38,9 @@ func erase(ctx context.Context, tx *postgres.Tx, holder *purge.Holder, erasure f
 		who.Leads = append(who.Leads, link.LeadID)
 	}
 	if err := purge.Begin(ctx, tx); err != nil {
+		return err
+	}
+	if err := inbox.ResendRetained(ctx, tx); err != nil { // so that identity can say whether any is the erased person's
 		return err
 	}
 	// One that is pending after an attempt may be on its way right now.

@@ -45,9 +45,9 @@ type Message struct {
 	Body json.RawMessage
 }
 
-// Encode wraps the fact as a new event from this service, about this tenant.
-func (f Fact) Encode(service string, tenant uuid.UUID) (Message, error) {
-	event := Event[any]{
+// Event wraps the fact as a new event from this service, about this tenant.
+func (f Fact) Event(service string, tenant uuid.UUID) Event[any] {
+	return Event[any]{
 		SpecVersion: "1.0",
 		ID:          ids.New(),
 		Source:      "/cortex/" + service,
@@ -57,11 +57,20 @@ func (f Fact) Encode(service string, tenant uuid.UUID) (Message, error) {
 		Trace:       f.Trace,
 		Data:        f.Data,
 	}
-	body, err := json.Marshal(event)
+}
+
+// Encode returns the message of a new event: see [Fact.Event].
+func (f Fact) Encode(service string, tenant uuid.UUID) (Message, error) {
+	return f.Event(service, tenant).Encode()
+}
+
+// Encode returns the event as it travels.
+func (e Event[T]) Encode() (Message, error) {
+	body, err := json.Marshal(e)
 	if err != nil {
-		return Message{}, fmt.Errorf("encode %s: %w", f.Type, err)
+		return Message{}, fmt.Errorf("encode %s: %w", e.Type, err)
 	}
-	return Message{ID: event.ID, Type: f.Type, Body: body}, nil
+	return Message{ID: e.ID, Type: e.Type, Body: body}, nil
 }
 
 // Type names a kind of fact, and ties it to its data so that publishers and
@@ -93,6 +102,27 @@ func Handle[T any](fn func(context.Context, Event[T]) error, types ...Type[T]) H
 		handler.types = append(handler.types, string(t))
 	}
 	return handler
+}
+
+// Then returns a handler that also calls next for each fact that h has applied. If next fails, both run again.
+func (h Handler) Then(next func(ctx context.Context, tenant, factID uuid.UUID) error) Handler {
+	apply := h.apply
+	h.apply = func(ctx context.Context, messages []Message) error {
+		if err := apply(ctx, messages); err != nil {
+			return err
+		}
+		for _, message := range messages {
+			event, err := decode[struct{}](message)
+			if err != nil {
+				return err
+			}
+			if err := next(ctx, event.Tenant, event.ID); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return h
 }
 
 func decode[T any](message Message) (event Event[T], err error) {

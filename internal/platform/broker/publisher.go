@@ -15,10 +15,10 @@ const MaxBatch = 256
 
 const publishTimeout = 15 * time.Second
 
-// Publisher sends messages to one exchange. It is for one goroutine at a time.
+// Publisher sends messages over one connection. It is for one goroutine at a time.
 type Publisher struct {
-	url      string
-	exchange Exchange
+	url        string
+	exchangeOf func(factType string) Exchange
 	// queue, if set, is the routing key of every message.
 	queue string
 
@@ -26,14 +26,21 @@ type Publisher struct {
 	returned chan amqp.Return
 }
 
-// NewPublisher returns a publisher that connects when it is first used.
+// NewPublisher returns a publisher to one exchange. It connects when it is first used.
 func NewPublisher(url string, exchange Exchange) *Publisher {
-	return &Publisher{url: url, exchange: exchange}
+	return &Publisher{url: url, exchangeOf: func(string) Exchange { return exchange }}
+}
+
+// NewRoutingPublisher returns one that sends each type of fact to the exchange from which its readers take it.
+func NewRoutingPublisher(url string, topology Topology) *Publisher {
+	return &Publisher{url: url, exchangeOf: topology.exchangeOf}
 }
 
 // NewQueuePublisher returns one that reaches a single queue, by the default exchange, which no service may write to.
 func NewQueuePublisher(url string, queue Queue) *Publisher {
-	return &Publisher{url: url, exchange: Exchange{Kind: Direct}, queue: queue.Name}
+	publisher := NewPublisher(url, Exchange{Kind: Direct})
+	publisher.queue = queue.Name
+	return publisher
 }
 
 // Connect makes sure that there is a live connection.
@@ -66,7 +73,7 @@ func (p *Publisher) Publish(ctx context.Context, messages []Message) error {
 
 	if err := p.send(ctx, messages); err != nil {
 		p.Close()
-		return fmt.Errorf("publish to %s: %w", cmp.Or(p.queue, p.exchange.Name), err)
+		return fmt.Errorf("publish to %s: %w", cmp.Or(p.queue, p.exchangeOf(messages[0].Type).Name), err)
 	}
 	return nil
 }
@@ -83,7 +90,8 @@ func (p *Publisher) send(ctx context.Context, messages []Message) error {
 	confirms := make([]*amqp.DeferredConfirmation, len(messages))
 	for i, message := range messages {
 		var err error
-		confirms[i], err = p.link.PublishWithDeferredConfirmWithContext(ctx, p.exchange.Name, cmp.Or(p.queue, message.Type), true, false, amqp.Publishing{
+		exchange, key := p.exchangeOf(message.Type).Name, cmp.Or(p.queue, message.Type)
+		confirms[i], err = p.link.PublishWithDeferredConfirmWithContext(ctx, exchange, key, true, false, amqp.Publishing{
 			ContentType:  "application/cloudevents+json",
 			DeliveryMode: amqp.Persistent,
 			MessageId:    message.ID.String(),
@@ -105,12 +113,11 @@ func (p *Publisher) send(ctx context.Context, messages []Message) error {
 	}
 
 	// The broker returns an unrouted message before it confirms it, so every return is here by now.
-	unrouted := len(p.returned)
-	for range unrouted {
-		<-p.returned
-	}
-	if unrouted > 0 && p.exchange.Kind == Direct {
-		return errors.New("no queue is bound to it: run cortex migrate")
+	for range len(p.returned) {
+		unrouted := <-p.returned
+		if p.exchangeOf(unrouted.Type).Kind == Direct {
+			return fmt.Errorf("no queue is bound to it for %s: run cortex migrate", unrouted.Type)
+		}
 	}
 	return nil
 }

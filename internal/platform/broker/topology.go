@@ -46,6 +46,27 @@ func (t Topology) ReadBy(service string) []Queue {
 	return slices.DeleteFunc(slices.Clone(t.Queues), func(q Queue) bool { return q.Reader != service })
 }
 
+// Readers returns the services whose queues name this type of fact among their keys.
+func (t Topology) Readers(factType string) (services []string) {
+	for _, queue := range t.Queues {
+		if slices.Contains(queue.Keys, factType) {
+			services = append(services, queue.Reader)
+		}
+	}
+	return services
+}
+
+// exchangeOf returns the exchange of the first queue that names this type of fact. If none does, it
+// returns the default exchange, which the broker lets no service write to.
+func (t Topology) exchangeOf(factType string) Exchange {
+	for _, queue := range t.Queues {
+		if slices.Contains(queue.Keys, factType) {
+			return queue.Exchange
+		}
+	}
+	return Exchange{Kind: Direct}
+}
+
 const (
 	// deliveryLimit stops a message that kills its consumer. Each restart or lost
 	// connection also counts against the messages then in hand, hence the margin.

@@ -28,19 +28,12 @@ const insertEvents = `
 type Outbox struct {
 	db       *postgres.DB
 	exchange broker.Exchange
-	routes   []Route
 	relay    *worker.Loop
 }
 
-// Route sends the facts whose type starts with a prefix to another of the service's exchanges.
-type Route struct {
-	Prefix   string
-	Exchange broker.Exchange
-}
-
 // New returns the outbox of the service that owns the database and the exchange.
-func New(db *postgres.DB, exchange broker.Exchange, routes ...Route) *Outbox {
-	return &Outbox{db: db, exchange: exchange, routes: routes, relay: worker.NewLoop(pollInterval)}
+func New(db *postgres.DB, exchange broker.Exchange) *Outbox {
+	return &Outbox{db: db, exchange: exchange, relay: worker.NewLoop(pollInterval)}
 }
 
 // Add writes facts about the transaction's tenant, and wakes the relay when it commits.

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
-	"slices"
-	"strings"
 
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
@@ -14,15 +12,11 @@ import (
 
 // Relay moves facts to the broker until ctx ends. Any number of replicas may run it.
 func (o *Outbox) Relay(ctx context.Context, brokerURL string, log *slog.Logger) {
-	routes := slices.Concat(o.routes, []Route{{Exchange: o.exchange}})
-	publishers := make([]*broker.Publisher, len(routes))
-	for i, route := range routes {
-		publishers[i] = broker.NewPublisher(brokerURL, route.Exchange)
-		defer publishers[i].Close()
-	}
+	publisher := broker.NewPublisher(brokerURL, o.exchange)
+	defer publisher.Close()
 
 	o.relay.Run(ctx, log.With("worker", "relay"), worker.Brief(func(ctx context.Context) (bool, error) {
-		if err := publishers[len(routes)-1].Connect(ctx); err != nil {
+		if err := publisher.Connect(ctx); err != nil {
 			return false, err
 		}
 		var (
@@ -40,17 +34,8 @@ func (o *Outbox) Relay(ctx context.Context, brokerURL string, log *slog.Logger) 
 			if err != nil || len(messages) == 0 {
 				return err
 			}
-			byRoute := map[int][]broker.Message{}
-			for _, message := range messages {
-				i := slices.IndexFunc(routes, func(r Route) bool { return strings.HasPrefix(message.Type, r.Prefix) })
-				byRoute[i] = append(byRoute[i], message)
-			}
-			for i, own := range byRoute {
-				if refusal = publishers[i].Publish(ctx, own); refusal != nil {
-					return refusal
-				}
-			}
-			return nil
+			refusal = publisher.Publish(ctx, messages)
+			return refusal
 		})
 		return len(messages) == broker.MaxBatch, cmp.Or(refusal, err)
 	}))

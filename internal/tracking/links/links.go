@@ -17,7 +17,7 @@ import (
 	"cortex/internal/platform/outbox"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/purge"
-	"cortex/internal/tracking/inbox"
+	"cortex/internal/tracking/sealedforms"
 	"cortex/internal/tracking/totals"
 )
 
@@ -31,12 +31,12 @@ const (
 )
 
 // Handlers apply the facts of [facts.PeopleQueue].
-func Handlers(db *postgres.DB, out *outbox.Outbox, delivery *inbox.Worker) []broker.Handler {
+func Handlers(db *postgres.DB, out *outbox.Outbox, forms sealedforms.Inbox) []broker.Handler {
 	return []broker.Handler{
 		broker.Handle(func(ctx context.Context, event broker.Event[facts.Identification]) error {
 			return purge.Unless(ctx, db, event.Tenant, nil, func(tx *postgres.Tx) error {
 				// First, because it may wait for the inbox's worker, and must not hold up the edge's writers meanwhile.
-				if err := delivery.MarkDelivered(ctx, tx, event.Data.DeliveryID); err != nil {
+				if err := forms.MarkDelivered(ctx, tx, event.Data.DeliveryID); err != nil {
 					return err
 				}
 				answer := change{Links: event.Data.Links, tx: tx, outbox: out, eventID: event.ID, factType: event.Type}

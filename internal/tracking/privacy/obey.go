@@ -10,9 +10,9 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
+	"cortex/internal/platform/inbox"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/purge"
-	"cortex/internal/tracking/inbox"
 	"cortex/internal/tracking/links"
 )
 
@@ -37,7 +37,7 @@ func erase(ctx context.Context, tx *postgres.Tx, holder *purge.Holder, event bro
 	if err := purge.Begin(ctx, tx); err != nil {
 		return err
 	}
-	if err := inbox.Resend(ctx, tx); err != nil { // so that identity can say whether any is the erased person's
+	if err := inbox.ResendRetained(ctx, tx); err != nil { // so that identity can say whether any is the erased person's
 		return err
 	}
 	if _, err := tx.ExecContext(ctx, `

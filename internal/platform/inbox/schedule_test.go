@@ -8,13 +8,17 @@ import (
 )
 
 // waits follows a row until it is retained.
-func waits(confirmed bool) (all []time.Duration, total time.Duration) {
+func waits(published bool) (all []time.Duration, total time.Duration) {
+	policy := Policy{AnswerWait: 5 * time.Minute}
 	now := time.Date(2027, 3, 14, 0, 0, 0, 0, time.UTC)
-	for s := (schedule{Status: pending}).after(now, confirmed); s.Status == pending; s = s.after(now, confirmed) {
-		wait := s.NextAttemptAt.Sub(now)
-		all, total, now = append(all, wait), total+wait, s.NextAttemptAt
+	for s := (Schedule{}); ; now = s.NextAttemptAt {
+		s = policy.afterAttempt(s, now, published)
+		if s.Status == Retained {
+			return all, total
+		}
+		all = append(all, s.NextAttemptAt.Sub(now))
+		total += s.NextAttemptAt.Sub(now)
 	}
-	return all, total
 }
 
 func TestARefusedRowBacksOffFromASecondToFiveMinutesForADay(t *testing.T) {

@@ -1,0 +1,68 @@
+// Package sealedforms is tracking's inbox: the personal data of each form, sealed to
+// identity, from the moment that it is acknowledged until identity says whose it is.
+package sealedforms
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"cortex/internal/facts"
+	"cortex/internal/platform/broker"
+	"cortex/internal/platform/inbox"
+	"cortex/internal/platform/postgres"
+	"cortex/internal/platform/telemetry"
+)
+
+// policy gives identity time to work through a burst. It has one queue, so the
+// window is the most imported forms that a live one waits behind.
+var policy = inbox.Policy{AnswerWait: 5 * time.Minute, ImportWindow: 4}
+
+type row struct {
+	inbox.Entry `bun:",extend"`
+
+	LeadID           uuid.UUID
+	Consent          facts.Consent
+	PayloadEncrypted []byte
+	SubmittedAt      time.Time
+	Traceparent      telemetry.TraceParent
+}
+
+// Event implements [inbox.Row].
+func (r row) Event() broker.Event[any] {
+	fact := facts.LeadIdentified.With(facts.SealedSubmission{
+		Subject:      facts.About(r.LeadID, r.SubmittedAt, r.Consent),
+		DeliveryID:   r.ID,
+		SubmissionID: r.SubmissionID,
+		ReceivedAt:   r.CreatedAt,
+		Sealed:       r.PayloadEncrypted,
+	})
+	fact.Trace = r.Traceparent
+	return fact.Event(facts.Tracking, r.TenantID)
+}
+
+// Inbox sends sealed forms to identity.
+type Inbox struct{ *inbox.Worker[row] }
+
+// NewInbox returns an inbox whose worker is not yet running.
+func NewInbox(config inbox.Config) Inbox { return Inbox{inbox.NewWorker[row](config, policy)} }
+
+// MarkDelivered deletes the sealed data that identity has answered. The row stays as proof.
+func (in Inbox) MarkDelivered(ctx context.Context, tx *postgres.Tx, delivery uuid.UUID) error {
+	var wasImported []bool
+	err := tx.NewRaw(`
+		UPDATE capture_inbox
+		SET status = 'delivered', payload_encrypted = NULL, delivered_at = now(), updated_at = now()
+		WHERE id = ? AND status <> 'delivered'
+		RETURNING is_imported`, delivery).Scan(ctx, &wasImported)
+	if err != nil {
+		return fmt.Errorf("mark the form delivered: %w", err)
+	}
+	if slices.Contains(wasImported, true) {
+		tx.AfterCommit(in.Wake) // there is room for another
+	}
+	return nil
+}
