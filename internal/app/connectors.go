@@ -65,7 +65,7 @@ func (s *service) connectors(ctx context.Context) error {
 	s.consume(ctx, facts.ConnectorConfigQueue, store.Handlers(queue.CatchUp)...)
 	s.consume(ctx, facts.MilestonesQueue, queue.Milestones()...)
 	s.consume(ctx, facts.SalesQueue, queue.Sales().Then(inbox.ConfirmOwn))
-	s.consume(ctx, facts.SendersQueue, privacy.Handlers(s.db, holder)...)
+	s.consume(ctx, facts.SendersQueue, append(privacy.Handlers(s.db, holder), queue.Sales())...)
 
 	queue.DB = s.reads
 	if err := s.serveSubgraph(ctx, subgraph.Schema(queue), imports.NewRoutes(desk, verifier, s.log).Mount); err != nil {

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/google/uuid"
@@ -50,13 +51,20 @@ type Contact struct {
 
 // CardRef names a card in an outside system.
 type CardRef struct {
+	// System is the CRM's short name, for people to read.
 	System string `json:"system"`
-	Card   string `json:"card"`
+	// Namespace says whose card numbers these are. Each connector has its own, which never
+	// changes. A publisher that leaves it out has its system for a namespace.
+	Namespace string `json:"namespace,omitempty"`
+	Card      string `json:"card"`
 }
+
+// NamespaceOrSystem is what, with its number, identifies the card.
+func (c CardRef) NamespaceOrSystem() string { return cmp.Or(c.Namespace, c.System) }
 
 // Tombstone is the id that stands for the card once it has been erased.
 func (c CardRef) Tombstone() uuid.UUID {
-	return uuid.NewSHA1(uuid.NameSpaceURL, []byte(c.System+"\x00"+c.Card))
+	return uuid.NewSHA1(uuid.NameSpaceURL, []byte(c.NamespaceOrSystem()+"\x00"+c.Card))
 }
 
 // Card ties a card to the lead that it was made for, and to the submission if there was one.

@@ -16,6 +16,10 @@ const (
 	PersonMerged broker.Type[Regrouping] = "identity.person.merged"
 	// PersonUnmerged says that a merge was undone, or that a submission was taken from its person.
 	PersonUnmerged broker.Type[Regrouping] = "identity.person.unmerged"
+	// PersonOrderApproved repeats an [OrderApproved] that named only a person, with the submission that it now follows.
+	PersonOrderApproved broker.Type[Order] = "identity.person.order_approved"
+	// PersonOrderRefunded is the same for an [OrderRefunded].
+	PersonOrderRefunded broker.Type[Order] = "identity.person.order_refunded"
 )
 
 // Grounds say why something was decided, so that it can be explained long after.

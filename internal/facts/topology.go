@@ -46,7 +46,7 @@ var (
 	}
 	EnrolmentsQueue = broker.Queue{
 		Name: "identity-order__enrolment-facts", Reader: Identity,
-		Exchange: OrderExchange, Keys: []string{string(OrderApproved)},
+		Exchange: OrderExchange, Keys: []string{string(OrderApproved), string(OrderRefunded)},
 	}
 	OutcomesQueue = broker.Queue{
 		Name: "institutional-identity__outcomes", Reader: Institutional,
@@ -114,7 +114,8 @@ var (
 	}
 	SendersQueue = broker.Queue{
 		Name: "connectors-identity__person-facts", Reader: Connectors,
-		Exchange: IdentityExchange, Keys: []string{string(PersonMerged), string(PersonUnmerged), string(PersonErased)},
+		Exchange: IdentityExchange,
+		Keys:     []string{string(PersonMerged), string(PersonUnmerged), string(PersonErased), string(PersonOrderApproved)},
 	}
 )
 

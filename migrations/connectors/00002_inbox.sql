@@ -33,7 +33,7 @@ WITH readers (type, services) AS (VALUES
     ('crm.card.created', ARRAY['identity', 'tracking']),
     ('crm.card.moved', ARRAY['tracking']),
     ('order.purchase.approved', ARRAY['connectors', 'identity', 'tracking']),
-    ('order.purchase.refunded', ARRAY['tracking'])
+    ('order.purchase.refunded', ARRAY['identity', 'tracking'])
 ), waiting AS (
     DELETE FROM outbox USING readers WHERE outbox.type = readers.type RETURNING outbox.*, readers.services
 )

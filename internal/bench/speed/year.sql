@@ -60,11 +60,11 @@ FROM plan WHERE person IS NOT NULL;
 
 INSERT INTO submission_marks SELECT tenant_id, marks_of(s), submitted_at, id FROM submissions s;
 
-INSERT INTO crm_cards (tenant_id, system, card, lead_id, submission_id, first_stage)
-SELECT tenant, 'crm', n, lead, submission, 'novo' FROM plan WHERE person IS NOT NULL;
+INSERT INTO crm_cards (tenant_id, namespace, system, card, lead_id, submission_id, first_stage)
+SELECT tenant, 'crm', 'crm', n, lead, submission, 'novo' FROM plan WHERE person IS NOT NULL;
 
-INSERT INTO crm_moves (tenant_id, id, system, card, stage, moved_at)
-SELECT tenant, pg_temp.id_of(7, n), 'crm', n, CASE pg_temp.pick(n, 5, 10) WHEN 0 THEN 'matriculado' ELSE 'contatado' END, went + interval '30 minutes'
+INSERT INTO crm_moves (tenant_id, id, namespace, system, card, stage, moved_at)
+SELECT tenant, pg_temp.id_of(7, n), 'crm', 'crm', n, CASE pg_temp.pick(n, 5, 10) WHEN 0 THEN 'matriculado' ELSE 'contatado' END, went + interval '30 minutes'
 FROM plan WHERE person IS NOT NULL;
 
 -- The funnel's cells, in the cuts that the counter keeps.

@@ -62,3 +62,13 @@ func (s Store) Find(ctx context.Context, id uuid.UUID) (*Account, error) {
 	}
 	return account, nil
 }
+
+// CardNamespace returns what tells a CRM's cards from those of any other, whatever its short name is or becomes.
+// That is its id, unless it has taken over cards that were stored under its short name.
+func (s Store) CardNamespace(ctx context.Context, crm *Account) (string, error) {
+	return postgres.Get(ctx, s.DB, crm.Tenant, func(tx *postgres.Tx) (namespace string, err error) {
+		err = tx.NewRaw(`SELECT coalesce((SELECT namespace FROM card_namespaces WHERE connector_id = ?0), ?0)`, crm.ID).
+			Scan(ctx, &namespace)
+		return namespace, err
+	})
+}

@@ -59,6 +59,7 @@ type Delivery struct {
 	WasSent        bool
 	TryingSince    time.Time `bun:",nullzero"`
 	NextAttemptAt  time.Time `bun:",nullzero"`
+	LeasedUntil    time.Time `bun:",nullzero"`
 	CreatedAt      time.Time `bun:",nullzero"`
 	UpdatedAt      time.Time `bun:",nullzero"`
 }

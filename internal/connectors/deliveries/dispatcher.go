@@ -20,12 +20,8 @@ import (
 	"cortex/internal/platform/worker"
 )
 
-const (
-	// maxBatch keeps short the time between reading somebody's consent and sending.
-	maxBatch = 25
-	// lease is how long a claimed delivery is left to its replica.
-	lease = 15 * time.Minute
-)
+// maxBatch keeps short the time between reading somebody's consent and sending.
+const maxBatch = 25
 
 // Config is what a [Dispatcher] works with.
 type Config struct {
@@ -81,7 +77,7 @@ func (d *Dispatcher) Run(ctx context.Context) {
 	})
 }
 
-const isDue = `status = 'pending' AND next_attempt_at <= now()
+const isDue = `status = 'pending' AND next_attempt_at <= now() AND ` + isNotLeased + `
 	AND NOT EXISTS (SELECT FROM pauses WHERE pauses.connector_id = deliveries.connector_id AND until > now())`
 
 // destination is one connector's way of sending.
@@ -108,18 +104,12 @@ func (d *Dispatcher) drain(ctx context.Context, connector uuid.UUID) error {
 		account = current
 
 		to := d.destination(courier{account: account, reader: reader, db: d.db, hasher: d.config.Hasher})
-		batch, err := postgres.Get(ctx, d.db, account.Tenant, func(tx *postgres.Tx) (batch []*Delivery, err error) {
-			err = tx.NewRaw(`
-				UPDATE deliveries SET attempts = attempts + 1, trying_since = coalesce(trying_since, now()), next_attempt_at = ?
-				WHERE id = ANY (ARRAY(
-					SELECT id FROM deliveries WHERE connector_id = ? AND `+isDue+` ORDER BY is_imported, next_attempt_at LIMIT ? FOR UPDATE SKIP LOCKED))
-				RETURNING *`, time.Now().Add(lease), connector, to.batchSize()).Scan(ctx, &batch)
-			return batch, err
-		})
-		if err != nil || len(batch) == 0 {
+		claimed, err := claim(ctx, d.db, account.Tenant, connector, to.batchSize())
+		if err != nil || len(claimed.deliveries) == 0 {
 			return err
 		}
-		if err := d.record(context.WithoutCancel(ctx), account, batch, to.deliver(ctx, batch)); err != nil {
+		results := claimed.hold(ctx, to.deliver)
+		if err := d.record(context.WithoutCancel(ctx), account, claimed.deliveries, results); err != nil {
 			return err
 		}
 	}
@@ -146,8 +136,8 @@ func (d *Dispatcher) record(ctx context.Context, account *accounts.Account, batc
 			if delivery.Reason == cortexUnavailable {
 				d.config.Log.WarnContext(ctx, "delivery not prepared, will retry", "delivery_id", delivery.ID, "error", results[i])
 			}
-			_, failure := tx.NewUpdate().Model(delivery).Column("status", "reason", "detail", "was_sent", "next_attempt_at", "updated_at").WherePK().Exec(ctx)
-			if err = errors.Join(err, failure); pause > 0 {
+			err = errors.Join(err, release(ctx, tx, delivery))
+			if pause > 0 {
 				_, failure := tx.ExecContext(ctx, `
 					INSERT INTO pauses VALUES (?, current_tenant(), ?) ON CONFLICT (connector_id) DO UPDATE SET until = greatest(pauses.until, excluded.until)`,
 					account.ID, time.Now().Add(pause))

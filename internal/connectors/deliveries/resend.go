@@ -10,7 +10,7 @@ import (
 	"cortex/internal/platform/postgres"
 )
 
-// Resend makes one delivery due now, whatever became of it.
+// Resend makes one delivery due now, whatever became of it. One that is being sent is left to that attempt.
 func (q Queue) Resend(ctx context.Context, tenant, id uuid.UUID) (*Delivery, error) {
 	if _, err := q.resend(ctx, tenant, "id = ?", id); err != nil {
 		return nil, err
@@ -30,6 +30,8 @@ func (q Queue) ResendFailed(ctx context.Context, tenant, connector uuid.UUID) (i
 func (q Queue) resend(ctx context.Context, tenant uuid.UUID, where string, id uuid.UUID) (int64, error) {
 	return postgres.Get(ctx, q.DB, tenant, func(tx *postgres.Tx) (int64, error) {
 		tx.AfterCommit(q.Wake)
-		return tx.Affected(ctx, `UPDATE deliveries SET status = 'pending', trying_since = NULL, next_attempt_at = now(), updated_at = now() WHERE `+where, id)
+		return tx.Affected(ctx, `
+			UPDATE deliveries SET status = 'pending', trying_since = NULL, next_attempt_at = now(), updated_at = now()
+			WHERE `+isNotLeased+` AND `+where, id)
 	})
 }

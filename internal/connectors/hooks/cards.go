@@ -59,6 +59,9 @@ func (h Hooks) readCard(account *accounts.Account, request inbound.Request) ([]a
 		return nil, fault.BadInput.Errorf("data.card is required, and it and data.stage are one line of at most %d bytes", maxWord)
 	}
 
+	if card.Namespace, err = h.Accounts.CardNamespace(request.Context(), account); err != nil {
+		return nil, err
+	}
 	arrival := arrivals.Arrival{ID: h.Desk.ID(account.Tenant, account.ID.String(), request.Header.Get(standardwebhooks.HeaderWebhookID))}
 	var fact broker.Fact
 	switch {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"github.com/google/uuid"
+	"github.com/uptrace/bun"
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
@@ -38,9 +39,10 @@ func addCard(ctx context.Context, db *postgres.DB, tenant uuid.UUID, card facts.
 	err := purge.Unless(ctx, db, tenant, about, func(tx *postgres.Tx) error {
 		erased = false
 		_, err := tx.ExecContext(ctx, `
-			INSERT INTO crm_cards (tenant_id, system, card, lead_id, submission_id, first_stage)
-			VALUES (current_tenant(), ?, ?, ?, nullif(?::uuid, ?), nullif(?, '')) ON CONFLICT DO NOTHING`,
-			card.System, card.Card, card.LeadID, card.SubmissionID, uuid.Nil, scrub.Text(card.Stage))
+			INSERT INTO crm_cards (tenant_id, namespace, system, card, lead_id, submission_id, first_stage)
+			VALUES (current_tenant(), ?, ?, ?, ?, nullif(?::uuid, ?), nullif(?, '')) ON CONFLICT DO NOTHING`,
+			card.NamespaceOrSystem(), card.System, card.Card, card.LeadID, card.SubmissionID, uuid.Nil,
+			scrub.Text(card.Stage))
 		return err
 	})
 	switch {
@@ -55,18 +57,18 @@ func addCard(ctx context.Context, db *postgres.DB, tenant uuid.UUID, card facts.
 // forget extends an erasure to a card that it overtook: the moves that waited for
 // the card go, and no more are stored. One that the CRM also gave to somebody else stays theirs.
 func forget(ctx context.Context, tx *postgres.Tx, card facts.CardRef, about []uuid.UUID) error {
-	const ofCard = `system = ? AND card = ?`
+	ofCard := bun.SafeQuery(`namespace = ? AND card = ?`, card.NamespaceOrSystem(), card.Card)
 	if err := purge.Begin(ctx, tx); err != nil {
 		return err
 	}
-	if taken, err := tx.NewSelect().Table("crm_cards").Where(ofCard, card.System, card.Card).Exists(ctx); err != nil || taken {
+	if taken, err := tx.NewSelect().Table("crm_cards").Where("?", ofCard).Exists(ctx); err != nil || taken {
 		return err
 	}
 	erasure, err := purge.Buried(ctx, tx, about...)
 	if err != nil {
 		return err
 	}
-	if _, err := tx.ExecContext(ctx, `DELETE FROM crm_moves WHERE `+ofCard, card.System, card.Card); err != nil {
+	if _, err := tx.ExecContext(ctx, `DELETE FROM crm_moves WHERE ?`, ofCard); err != nil {
 		return err
 	}
 	return purge.Bury(ctx, tx, erasure, []uuid.UUID{card.Tombstone()})
@@ -78,9 +80,9 @@ func addMove(ctx context.Context, db *postgres.DB, tenant uuid.UUID, move facts.
 	}
 	return purge.Unless(ctx, db, tenant, []uuid.UUID{move.Tombstone()}, func(tx *postgres.Tx) error {
 		_, err := tx.ExecContext(ctx, `
-			INSERT INTO crm_moves (tenant_id, id, system, card, stage, moved_at)
-			VALUES (current_tenant(), ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
-			move.MoveID, move.System, move.Card, scrub.Text(move.Stage), move.MovedAt)
+			INSERT INTO crm_moves (tenant_id, id, namespace, system, card, stage, moved_at)
+			VALUES (current_tenant(), ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+			move.MoveID, move.NamespaceOrSystem(), move.System, move.Card, scrub.Text(move.Stage), move.MovedAt)
 		return err
 	})
 }

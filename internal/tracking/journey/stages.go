@@ -17,7 +17,7 @@ import (
 
 // currentStage is where the card of the enclosing query stands.
 const currentStage = `coalesce((
-	SELECT stage FROM crm_moves m WHERE (m.system, m.card) = (card.system, card.card) ORDER BY moved_at DESC, id DESC LIMIT 1
+	SELECT stage FROM crm_moves m WHERE (m.namespace, m.card) = (card.namespace, card.card) ORDER BY moved_at DESC, id DESC LIMIT 1
 ), card.first_stage)`
 
 // stageChanges selects, as events, the moves of the owner's cards that changed the
@@ -35,8 +35,8 @@ func (by Owner) stageChanges() schema.QueryWithArgs {
 		SELECT id, NULL::uuid AS session_id, ?::varchar AS event_type, moved_at AS occurred_at, '' AS url, '' AS referrer, '' AS source_ref,
 			jsonb_build_object('system', system, 'card', card, 'stage', stage, 'previous_stage', previous) AS metadata, 0 AS redactions
 		FROM (
-			SELECT m.*, lag(m.stage, 1, card.first_stage) OVER (PARTITION BY m.system, m.card ORDER BY m.moved_at, m.id) AS previous
-			FROM crm_cards card JOIN crm_moves m ON (m.system, m.card) = (card.system, card.card) WHERE ?
+			SELECT m.*, lag(m.stage, 1, card.first_stage) OVER (PARTITION BY m.namespace, m.card ORDER BY m.moved_at, m.id) AS previous
+			FROM crm_cards card JOIN crm_moves m ON (m.namespace, m.card) = (card.namespace, card.card) WHERE ?
 		) moves WHERE stage IS DISTINCT FROM previous`, facts.StageChangeEvent, owned)
 }
 

@@ -14,14 +14,15 @@ import (
 	"cortex/internal/tracking/scrub"
 )
 
-// Handler applies the facts of [facts.OrdersQueue]. An order has one purchase and one refund, however often it is told.
+// Handler applies the facts of [facts.OrdersQueue], and identity's about orders.
+// An order has one purchase and one refund, however often it is told.
 func Handler(db *postgres.DB) broker.Handler {
 	return broker.Handle(func(ctx context.Context, event broker.Event[facts.Order]) error {
 		order, eventType := event.Data, facts.PurchaseEvent
 		if order.SubmissionID == uuid.Nil {
-			return nil // it names only a person, who is identity's
+			return nil // it names only a person, and identity announces it again with a submission
 		}
-		if event.Type == string(facts.OrderRefunded) {
+		if event.Type == string(facts.OrderRefunded) || event.Type == string(facts.PersonOrderRefunded) {
 			eventType = facts.RefundEvent
 		}
 		order.OrderID, order.Product = scrub.Text(order.OrderID), scrub.Text(order.Product)
@@ -33,5 +34,5 @@ func Handler(db *postgres.DB) broker.Handler {
 				event.ID, order.SubmissionID, eventType, order.System, order.Sale, cmp.Or(order.At, event.Time))
 			return err
 		})
-	}, facts.OrderApproved, facts.OrderRefunded)
+	}, facts.OrderApproved, facts.OrderRefunded, facts.PersonOrderApproved, facts.PersonOrderRefunded)
 }

@@ -27,7 +27,7 @@ const (
 
 // Holdings is all that tracking has on a [Subject]. Only the ids in event_dedup stay, for their 35 days, so that a sender's retry is not stored anew.
 var Holdings = purge.Places{
-	{Table: "crm_moves", Where: `(system, card) IN (SELECT system, card FROM crm_cards WHERE ` + ofCards + `)`},
+	{Table: "crm_moves", Where: `(namespace, card) IN (SELECT namespace, card FROM crm_cards WHERE ` + ofCards + `)`},
 	{Table: "crm_cards", Where: ofCards},
 	{Table: "orders", Where: `submission_id = ANY (?submissions)`},
 	{Table: "counted_submissions", Where: `submission_id = ANY (?submissions)`},

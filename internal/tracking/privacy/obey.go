@@ -53,7 +53,7 @@ func erase(ctx context.Context, tx *postgres.Tx, holder *purge.Holder, event bro
 		cards []facts.CardRef
 		tools []string
 	)
-	if err := tx.NewRaw(`SELECT system, card FROM crm_cards WHERE `+ofCards, subject).Scan(ctx, &cards); err != nil {
+	if err := tx.NewRaw(`SELECT namespace, system, card FROM crm_cards WHERE `+ofCards, subject).Scan(ctx, &cards); err != nil {
 		return err
 	}
 	if err := tx.NewRaw(`SELECT DISTINCT tool FROM pseudonyms WHERE `+ofLeads, subject).Scan(ctx, &tools); err != nil {

@@ -108,7 +108,7 @@ func expireLeads(ctx context.Context, tx *postgres.Tx, before *cutoffs) (int64, 
 // expireStrayMoves takes those whose card never became known.
 func expireStrayMoves(ctx context.Context, tx *postgres.Tx, before *cutoffs) (int64, error) {
 	return tx.Affected(ctx, `
-		DELETE FROM crm_moves m WHERE created_at < ?base AND NOT EXISTS (SELECT FROM crm_cards c WHERE (c.system, c.card) = (m.system, m.card))`, before)
+		DELETE FROM crm_moves m WHERE created_at < ?base AND NOT EXISTS (SELECT FROM crm_cards c WHERE (c.namespace, c.card) = (m.namespace, m.card))`, before)
 }
 
 // expireStrayOrders takes the refunds of sales that Cortex never had, such as renewals. They are nobody's, so no erasure finds them.

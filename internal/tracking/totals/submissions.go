@@ -148,7 +148,7 @@ func loadSubmissions(ctx context.Context, tx *postgres.Tx, queued []uuid.UUID) (
 	err = tx.NewRaw(`
 		SELECT s.id, s.lead_id, s.person_id, s.property_id, s.submitted_at, s.campaign, s.business_fields,
 			l.is_robot, l.sharing_state <> 'single' AS is_shared, l.birth_source = ?1 AS is_checkout,
-			(SELECT true FROM orders WHERE submission_id = s.id AND event_type = ?2) AS is_paid,
+			EXISTS (SELECT FROM orders WHERE submission_id = s.id AND event_type = ?2) AS is_paid,
 			(SELECT `+campaignOf+` FROM sessions s WHERE id = session_id) AS session_campaign,
 			(SELECT counted FROM counted_submissions WHERE submission_id = s.id)
 		FROM submissions s JOIN leads l ON l.id = s.lead_id

@@ -68,7 +68,7 @@ export const en = {
     KIWIFY_token: "Kiwify shows it when you create a webhook.",
     TICTO_token: "Ticto shows it with your webhook's settings.",
     CRM_url: "The https address at which your CRM takes webhooks. Only its host is shown again.",
-    CRM_system: "Its cards are known by it, such as bitrix. Letters, digits, dashes and underscores.",
+    CRM_system: "Shown beside its cards, such as bitrix. Letters, digits, dashes and underscores.",
     CRM_signing_secret: "It signs the calls both ways, and starts with whsec_.",
     META_pixel_id: "In Events Manager, the number under your dataset's name.",
     META_test_event_code: "In Events Manager, under Test events. Only tests carry it.",

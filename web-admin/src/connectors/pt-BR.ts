@@ -71,7 +71,7 @@ export const ptBR: typeof en = {
     KIWIFY_token: "A Kiwify o mostra quando você cria um webhook.",
     TICTO_token: "A Ticto o mostra nas configurações do seu webhook.",
     CRM_url: "O endereço https em que o seu CRM recebe webhooks. Só o domínio volta a ser exibido.",
-    CRM_system: "Identifica os cartões dele, como bitrix. Letras, dígitos, hifens e sublinhados.",
+    CRM_system: "Aparece ao lado dos cartões dele, como bitrix. Letras, dígitos, hifens e sublinhados.",
     CRM_signing_secret: "Assina as chamadas nos dois sentidos, e começa com whsec_.",
     META_pixel_id: "No Gerenciador de Eventos, o número abaixo do nome do conjunto de dados.",
     META_test_event_code: "No Gerenciador de Eventos, em Eventos de teste. Só os testes o usam.",
