@@ -7,6 +7,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"cortex/internal/platform/fault"
@@ -20,7 +21,7 @@ func TestOnlyTheRefusalsOfAnAddressThatKeepsBeingRefusedAreDelayed(t *testing.T)
 		delay := func(address string, outcome error) time.Duration {
 			handle := slowDown(refusals, func(http.ResponseWriter, *http.Request) error { return outcome })
 			handler := httpserver.FindSource(nil)(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-				require.Equal(t, outcome, handle(w, r))
+				assert.Equal(t, outcome, handle(w, r))
 			}))
 			request := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/collect", nil)
 			request.RemoteAddr = address + ":1"

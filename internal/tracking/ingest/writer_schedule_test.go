@@ -103,7 +103,7 @@ func TestNextBatch(t *testing.T) {
 func TestEveryVisitIsTakenOnceAndInItsBrowsersOrder(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(200) {
-		random, q := rand.New(rand.NewPCG(seed, 0)), newQueue() //nolint:gosec // the cases must be the same in every run
+		random, q := rand.New(rand.NewPCG(seed, 0)), newQueue()
 		sent, taken := map[string][]*request{}, map[string][]*request{}
 		take := func() {
 			for _, r := range q.take() {
