@@ -10,3 +10,6 @@ func signalWhenOrphaned(attr *syscall.SysProcAttr, signal syscall.Signal) { attr
 // inheritedPath names a folder that a child has open as its descriptor 3. The
 // child can use this name even if it may not enter the folder's parents.
 func inheritedPath(string) string { return "/proc/self/fd/3" }
+
+// shellSafePath names a child's working folder in a way that a shell cannot misread.
+func shellSafePath(string) (string, error) { return "/proc/self/cwd", nil }

@@ -2,7 +2,11 @@
 
 package devstack
 
-import "syscall"
+import (
+	"fmt"
+	"strings"
+	"syscall"
+)
 
 // utf8Locale is a UTF-8 locale that the system is sure to have.
 const utf8Locale = "en_US.UTF-8"
@@ -14,3 +18,12 @@ func signalWhenOrphaned(*syscall.SysProcAttr, syscall.Signal) {}
 // inheritedPath names a folder that a child has open as its descriptor 3. Only
 // Linux has a path that leads through a descriptor.
 func inheritedPath(dir string) string { return dir }
+
+// shellSafePath names a child's working folder in a way that a shell cannot misread between single
+// quotes. Only Linux has another name for that folder, so here a path with a quote is refused.
+func shellSafePath(dir string) (string, error) {
+	if strings.Contains(dir, "'") {
+		return "", fmt.Errorf("RabbitMQ cannot run in %s: choose a folder with no apostrophe in its path", dir)
+	}
+	return dir, nil
+}

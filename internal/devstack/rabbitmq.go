@@ -69,10 +69,15 @@ func (r *rabbitMQ) launch(ctx context.Context) ([]*process, error) {
 }
 
 func (r *rabbitMQ) spawn(home, program string, args ...string) (*process, error) {
+	// RabbitMQ measures free space by pasting its data folder into a shell command. A quote in that path hangs its start.
+	safeHome, err := shellSafePath(home)
+	if err != nil {
+		return nil, err
+	}
 	return r.folder.spawn(command{
 		path:       program,
 		args:       args,
-		env:        r.environment(home),
+		env:        r.environment(home, filepath.Join(safeHome, "data")),
 		dir:        home,
 		log:        r.folder.path("rabbitmq.log"),
 		stopSignal: syscall.SIGTERM,
@@ -82,7 +87,7 @@ func (r *rabbitMQ) spawn(home, program string, args ...string) (*process, error)
 
 // environment points every file that RabbitMQ reads or writes into home, away
 // from those of a broker that the system may have.
-func (r *rabbitMQ) environment(home string) []string {
+func (r *rabbitMQ) environment(home, data string) []string {
 	return []string{
 		"HOME=" + home,
 		"PATH=" + r.install.erlangBin + ":" + systemPath,
@@ -99,7 +104,7 @@ func (r *rabbitMQ) environment(home string) []string {
 		"RABBITMQ_CONFIG_FILE=" + filepath.Join(home, "rabbitmq.conf"),
 		"RABBITMQ_ADVANCED_CONFIG_FILE=" + filepath.Join(home, "advanced.config"),
 		"RABBITMQ_ENABLED_PLUGINS_FILE=" + filepath.Join(home, "enabled_plugins"),
-		"RABBITMQ_MNESIA_BASE=" + filepath.Join(home, "data"),
+		"RABBITMQ_MNESIA_BASE=" + data,
 		"RABBITMQ_LOG_BASE=" + home,
 		"RABBITMQ_LOGS=-",
 
