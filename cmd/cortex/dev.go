@@ -35,7 +35,7 @@ func devCommand() *cobra.Command {
 			return err
 		}),
 	}
-	cmd.Flags().StringVar(&options.Dir, "data", ".cortex", "the folder for databases, keys and dev.json")
+	cmd.Flags().StringVar(&options.Dir, "data", ".cortex", "the folder for databases, keys, dev.json and dev.env")
 	cmd.Flags().IntVar(&options.Port, "port", app.DefaultPort, "the gateway's port; the other listeners take those just above it")
 	cmd.Flags().BoolVar(&options.Empty, "empty", false, "leave out the sample leads")
 	return cmd
@@ -51,8 +51,10 @@ Cortex is ready.
   Names masked   %s  %s
   Landing page   %s
 
-The second tenant, keys and every address are in %s. Ctrl-C stops it all.
+The second tenant, keys and every address are in %s.
+To point other commands, such as cortex doctor, at this system, source %s.
+Ctrl-C stops it all.
 
 `, system.Gateway, tenant.Admin.Email, tenant.Admin.Password, tenant.Viewer.Email, tenant.Viewer.Password,
-		tenant.DemoPage, filepath.Join(options.Dir, "dev.json"))
+		tenant.DemoPage, filepath.Join(options.Dir, demo.ManifestFile), filepath.Join(options.Dir, demo.EnvironmentFile))
 }

@@ -5,8 +5,11 @@ import (
 	"encoding/json"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -31,20 +34,40 @@ func startDev(t *testing.T, dir string, flags ...string) (system demo.System, st
 		data, err := os.ReadFile(manifest)
 		return err == nil && json.Unmarshal(data, &system) == nil
 	})
-	info, err := os.Stat(manifest)
-	require.NoError(t, err)
-	require.Equal(t, os.FileMode(0o600), info.Mode().Perm())
+	variables := filepath.Join(dir, "dev.env")
+	for _, file := range []string{manifest, variables} {
+		info, err := os.Stat(file)
+		require.NoError(t, err)
+		require.Equal(t, os.FileMode(0o600), info.Mode().Perm(), file)
+	}
 
 	return system, func() {
 		interrupt()
 		require.NoError(t, <-ended)
 		require.NoFileExists(t, manifest)
+		require.NoFileExists(t, variables)
+	}
+}
+
+// source gives the test the variables that a shell exports after it has sourced a file.
+func source(t *testing.T, file string) {
+	t.Helper()
+	exported, err := exec.CommandContext(t.Context(), "sh", "-c", `. "$1" && env`, "sh", file).Output()
+	require.NoError(t, err)
+	for line := range strings.SplitSeq(string(exported), "\n") {
+		if name, value, _ := strings.Cut(line, "="); strings.HasPrefix(name, "CORTEX_") {
+			t.Setenv(name, value)
+		}
 	}
 }
 
 func TestDevKeepsItsDataAndCredentialsAcrossARestart(t *testing.T) {
 	t.Setenv("CORTEX_LOG_LEVEL", "error")
-	dir := t.TempDir()
+	t.Chdir(t.TempDir())
+	dir := `./"dados" & $HOME`
+	if runtime.GOOS == "linux" { // Elsewhere, RabbitMQ cannot run below an apostrophe.
+		dir += " d'Ana"
+	}
 	first, stop := startDev(t, dir)
 	stop()
 
@@ -57,5 +80,15 @@ func TestDevKeepsItsDataAndCredentialsAcrossARestart(t *testing.T) {
 	admin := e2e.SignIn(t, second.Gateway, first.Tenants[0].Admin)
 	teststack.Await(t, "the sample's people", func() bool {
 		return len(admin.Query(`{ applicants { nodes { displayName } } }`).Strings("applicants.nodes.#.displayName")) == 50
+	})
+
+	t.Run("dev.env points the administration commands at it, from any folder", func(t *testing.T) {
+		source(t, dir+"/dev.env")
+		t.Chdir(t.TempDir())
+		require.Contains(t, must(t, "tenant", "list"), second.Tenants[0].ID.String())
+		require.Contains(t, must(t, "tenant", "link", second.Tenants[0].ID.String(), second.Tenants[0].Viewer.Email), second.Gateway)
+		require.Contains(t, must(t, "keys", "list"), "encryption")
+		must(t, "migrate")
+		must(t, "doctor")
 	})
 }

@@ -41,9 +41,8 @@ func Run(ctx context.Context, options Options, log *slog.Logger, ready func(Syst
 	}
 	defer func() { err = errors.Join(err, stack.Stop()) }()
 
-	// The folder is ours now, so any dev.json in it is from a run that was killed.
-	manifest := filepath.Join(options.Dir, "dev.json")
-	if err := os.RemoveAll(manifest); err != nil {
+	// The folder is ours now, so any of these files in it are from a run that was killed.
+	if err := removeRunFiles(options.Dir); err != nil {
 		return err
 	}
 
@@ -71,19 +70,24 @@ func Run(ctx context.Context, options Options, log *slog.Logger, ready func(Syst
 		}
 	}
 
-	if err := writeJSON(manifest, system); err != nil {
+	defer func() { err = errors.Join(err, removeRunFiles(options.Dir)) }()
+	if err := writeRunFiles(options.Dir, system, settings); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(manifest)) }()
 	ready(system)
 	process.Wait(ctx)
 	return nil
 }
 
 // Install makes the keys, databases and queues that are missing, and returns the settings for the services.
+// It migrates what is already there, and so upgrades a folder that an earlier release made.
 func Install(ctx context.Context, options Options, stack devstack.Endpoints) (app.Settings, error) {
 	settings := options.Settings.On(options.Port)
-	settings.KeysDir = keyring.Dir(filepath.Join(options.Dir, "keys"))
+	keys, err := filepath.Abs(filepath.Join(options.Dir, "keys")) // Commands may be run from any folder.
+	if err != nil {
+		return settings, fmt.Errorf("find the data folder: %w", err)
+	}
+	settings.KeysDir = keyring.Dir(keys)
 	if err := Connect(&settings, stack, "dev"); err != nil {
 		return settings, err
 	}

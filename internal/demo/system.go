@@ -3,9 +3,6 @@
 package demo
 
 import (
-	"encoding/json"
-	"os"
-
 	"github.com/google/uuid"
 
 	"cortex/internal/institutional/access"
@@ -43,16 +40,4 @@ type Tenant struct {
 type Login struct {
 	Email    string `json:"email"`
 	Password string `json:"password"`
-}
-
-// writeJSON never leaves a file half written, and only its owner can read it.
-func writeJSON(path string, value any) error {
-	data, err := json.MarshalIndent(value, "", "  ")
-	if err != nil {
-		return err
-	}
-	if err := os.WriteFile(path+".new", append(data, '\n'), 0o600); err != nil {
-		return err
-	}
-	return os.Rename(path+".new", path)
 }

@@ -17,6 +17,7 @@ import (
 )
 
 func TestAReleasedInstallationWorksAfterAnUpgrade(t *testing.T) {
+	t.Parallel()
 	folders, err := filepath.Glob(fixtureFolder("*"))
 	require.NoError(t, err)
 	require.NotEmpty(t, folders)
@@ -24,6 +25,7 @@ func TestAReleasedInstallationWorksAfterAnUpgrade(t *testing.T) {
 	for _, folder := range folders {
 		release := filepath.Base(filepath.Dir(folder))
 		t.Run(release, func(t *testing.T) {
+			t.Parallel()
 			system := upgrade(t, openFixture(t, release))
 			check := func(name string, of *tenant, steps func(*testing.T, *client)) {
 				t.Run(name, func(t *testing.T) { steps(t, newClient(t, &system.settings, of)) })
@@ -31,7 +33,7 @@ func TestAReleasedInstallationWorksAfterAnUpgrade(t *testing.T) {
 			idle, busy := system.fixture.Idle, system.fixture.Busy
 
 			// This comes first, because the other checks add to what the graph has.
-			check("the graph gives the same answers", idle, system.checkAnswers)
+			check("the graph gives the same answers", idle, system.fixture.checkAnswers)
 			check("old credentials work", idle, checkCredentials)
 			check("old people match", idle, checkMatching)
 			check("a retried form or order is a repeat", idle, checkRetries)
@@ -81,9 +83,9 @@ func upgrade(t *testing.T, f *fixture) *upgraded {
 	return &upgraded{fixture: f, settings: settings, host: host}
 }
 
-func (u *upgraded) checkAnswers(t *testing.T, c *client) {
-	require.NotEmpty(t, u.fixture.Answers)
-	for _, released := range u.fixture.Answers {
+func (f *fixture) checkAnswers(t *testing.T, c *client) {
+	require.NotEmpty(t, f.Answers)
+	for _, released := range f.Answers {
 		assert.JSONEq(t, string(released.Data), c.admin.Query(released.Query).Raw, released.Name)
 	}
 }
