@@ -3,34 +3,39 @@ import { readFile } from "node:fs/promises";
 
 import { devices } from "@playwright/test";
 
+import { querySignedIn } from "../support/graph.ts";
 import { system } from "../support/system.ts";
 import { expect, test } from "./fixtures.ts";
 import type { Panel } from "./panel.ts";
 import { createSite, type Site } from "./sites.ts";
-import { newApplicant } from "./visitor.ts";
+import { identified, newApplicant, uniqueWord } from "./visitor.ts";
 
 const day = 24 * 60 * 60 * 1000;
 const filled = { state: "filled" };
 
 /** A browser that was on the site's form some days ago. */
-function browserOn(site: Site, daysAgo: number, query = "") {
+function browserOn(site: Site, daysAgo: number, query = "", form = "bolsa") {
   const sender = { write_key: site.writeKey, visitor_key: randomUUID(), consent: { analytics: "granted" } };
   const event = () => ({
     client_event_id: randomUUID(),
     url: `${site.origin}/${query}`,
-    source_ref: "bolsa",
+    source_ref: form,
     occurred_at: new Date(Date.now() - daysAgo * day).toISOString(),
   });
   // The edge hears of a new property a moment after it is saved.
-  const post = (path: string, body: object) =>
-    expect(async () => {
+  const post = async (path: string, body: object) => {
+    let answer = "";
+    await expect(async () => {
       const response = await fetch(system().edge + path, {
         method: "POST",
         headers: { Origin: site.origin, "User-Agent": devices["Desktop Chrome"].userAgent },
         body: JSON.stringify({ ...sender, ...body }),
       });
-      expect(response.status, await response.text()).toBe(200);
+      answer = await response.text();
+      expect(response.status, answer).toBe(200);
     }).toPass({ timeout: 30_000 });
+    return JSON.parse(answer) as { submission_id: string };
+  };
   return {
     track: (type: string, metadata = {}) => post("/collect", { events: [{ ...event(), type, metadata }] }),
     apply: (curso: string) => post("/forms", { ...event(), fields: { ...newApplicant("Ana"), curso } }),
@@ -104,4 +109,31 @@ test("the reports say which campaign brings people, and which form loses them", 
     await panel.expectAccessible();
     expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
   });
+});
+
+test("an erased person's own campaign and form are counted as other", async ({ page, panel, tenant }) => {
+  const word = uniqueWord();
+  await panel.open(tenant.admin, "/");
+  const site = await createSite(panel);
+  await browserOn(site, 0, "?utm_campaign=Other").track("form_view");
+  const ana = browserOn(site, 0, `?utm_campaign=${word}`, word);
+  await ana.track("form_progress", { form_fields: { name: filled } });
+  const { personId } = await identified(tenant, (await ana.apply("Direito")).submission_id);
+  await querySignedIn(page.request, 'mutation ($id: ID!) { erasePerson(id: $id, reason: "She asked") { id } }', {
+    id: personId,
+  });
+
+  const groups = page.getByRole("table", { name: "Breakdown" });
+  await expect(async () => {
+    await panel.visit(`/reports?property=${site.id}`);
+    await panel.listLoaded();
+    expect(await groups.getByRole("rowheader").allTextContents()).toEqual(["Other", "OtherSum"]);
+  }).toPass({ timeout: 30_000 });
+  await expect(page.getByText("“Other” adds up names")).toBeVisible();
+  expect(await download(panel, "Breakdown")).toContain("(outros)");
+  await panel.expectAccessible();
+
+  await panel.visit(`/reports/forms?property=${site.id}`);
+  await expect(page.getByRole("region", { name: "Other forms" })).toContainText("“Other” adds up names");
+  await panel.expectAccessible();
 });

@@ -15,6 +15,7 @@ import (
 	"cortex/internal/platform/keyring"
 	"cortex/internal/platform/telemetry"
 	"cortex/internal/tracking/edge"
+	"cortex/internal/tracking/labels"
 	"cortex/internal/tracking/sightings"
 )
 
@@ -65,6 +66,7 @@ type Service struct {
 type Edge struct {
 	RateLimit int `env:"RATE_LIMIT" doc:"Requests a minute from one address, to one tenant at the edge or to one connector's webhook. 0 turns every rate limit off"`
 	Sightings sightings.Limits
+	Labels    labels.Limits
 }
 
 // Outbound is where the connectors may call.
@@ -81,7 +83,7 @@ const DefaultPort = 8080
 // Defaults returns the settings that need no choice, with every listener on loopback from port upwards.
 func Defaults(port int) Settings {
 	return Settings{
-		Edge:         Edge{RateLimit: edge.DefaultRateLimit, Sightings: sightings.DefaultLimits},
+		Edge:         Edge{RateLimit: edge.DefaultRateLimit, Sightings: sightings.DefaultLimits, Labels: labels.DefaultLimits},
 		RevealBudget: directory.DefaultRevealBudget,
 		Outbound:     Outbound{MetaURL: ads.MetaURL, TikTokURL: ads.TikTokURL, GA4URL: ads.GA4URL},
 		Reviewer:     reviewer.Settings{Timeout: time.Minute},

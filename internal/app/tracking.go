@@ -57,7 +57,8 @@ func (s *service) tracking(ctx context.Context) error {
 	s.every(ctx, 6*time.Hour, "retention", func(ctx context.Context) error { return retention.Expire(ctx, s.db, time.Now()) })
 	s.every(ctx, time.Hour, "sightings", func(ctx context.Context) error { return limits.Sightings.Expire(ctx, s.db, time.Now()) })
 
-	s.work(ctx, func(ctx context.Context) { totals.Run(ctx, s.db, s.log) })
+	counter := totals.Counter{DB: s.db, Log: s.log.With("worker", "totals"), Limits: limits.Labels}
+	s.work(ctx, counter.Run)
 
 	delivery := sealedforms.NewInbox(s.inboxConfig())
 	s.work(ctx, delivery.Run)
@@ -80,7 +81,7 @@ func (s *service) tracking(ctx context.Context) error {
 	s.consume(ctx, facts.CaptureConfigQueue, public.Sources.Handlers(s.db)...)
 	holder, contacts := s.holder(), channels.Intake{DB: s.db, Writer: public.Writer, Hasher: public.Hasher}.Handler()
 	s.work(ctx, func(ctx context.Context) { holder.Run(ctx, s.log, contacts) })
-	aboutPeople := slices.Concat(links.Handlers(s.db, s.outbox, delivery), privacy.Handlers(s.db, holder))
+	aboutPeople := slices.Concat(links.Handlers(s.db, s.outbox, delivery), privacy.Handlers(s.db, holder, counter))
 	s.consume(ctx, facts.PeopleQueue, append(aboutPeople, orders.Handler(s.db))...)
 	s.consume(ctx, facts.ExportsQueue, listing.Handler(s.db, s.outbox))
 	s.consumeConfirming(ctx, facts.CardsQueue, crm.Handlers(s.db)...)
@@ -91,6 +92,7 @@ func (s *service) tracking(ctx context.Context) error {
 	if err := s.serveSubgraph(ctx, subgraph.Schema(s.reads)); err != nil {
 		return err
 	}
-	s.log.InfoContext(ctx, "limits in force", "edge", public.Limits(), "per_tenant", limits.Sightings)
+	s.log.InfoContext(ctx, "limits in force", "edge", public.Limits(), "per_tenant", limits.Sightings,
+		"new_labels_per_day", limits.Labels.NewPerDay)
 	return s.serve(ctx, "CORTEX_EDGE_LISTEN", s.settings.EdgeListen, public.Handler())
 }

@@ -32,8 +32,8 @@ func everywhere(t *testing.T, cortex *e2e.Cortex) (person string, marks []string
 	cortex.Configure(Object{"tools": []string{"clarity"}})
 	laptop := cortex.NewBrowser()
 	laptop.Consent = granted
-	laptop.Visit("/?gclid=zuleicas-click&utm_campaign=outono-agrarias")
-	first := laptop.Submit(Form{"name": "Zuleica Quintanilha", "email": "zuleica@example.com", "cpf": "529.982.247-25", "birth_date": "2006-03-14", "curso": "Zootecnia"})
+	laptop.Visit("/zuleicas-page?gclid=zuleicas-click&utm_campaign=zuleicas-campaign")
+	first := laptop.Submit(Form{"name": "Zuleica Quintanilha", "email": "zuleica@example.com", "cpf": "529.982.247-25", "birth_date": "2006-03-14", "curso": "zuleicas-course"})
 	laptop.Consent = Object{"analytics": "granted", "ads": "denied"}
 	laptop.Visit("/cookies")
 
@@ -165,7 +165,6 @@ func TestErasureLeavesOnlyTheShellTombstonesAndAuditWhateverIsReplayed(t *testin
 		cortex.Settle()
 		cortex.Settle() // and what that caused
 		require.ElementsMatch(t, remaining, placesWith(cortex, hers))
-		require.Subset(t, []string{"tracking.daily_totals"}, placesWith(cortex, regexp.MustCompile("outono-agrarias|Zootecnia")), "her campaign and course are only counts")
 		require.Empty(t, cortex.Queued(), "nothing was set aside")
 		require.Zero(t, cortex.Count(facts.Identity, "commands WHERE $1 = ANY (people) AND reason_encrypted IS NOT NULL", person))
 		require.Zero(t, cortex.Count(facts.Identity, "people WHERE coalesce(alias_of, id) = $1 AND status <> 'erased'", person))

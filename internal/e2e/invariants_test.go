@@ -23,6 +23,7 @@ import (
 	"cortex/internal/tracking/links"
 	"cortex/internal/tracking/privacy"
 	"cortex/internal/tracking/sealedforms"
+	"cortex/internal/tracking/totals"
 )
 
 var worlds = flag.Uint64("worlds", 6, "how many seeds the property test tries")
@@ -124,7 +125,9 @@ func (w *world) checkTrackingConverges(tracking *postgres.DB) {
 		UNION SELECT concat_ws(' ', 'lead', lead_id, CASE WHEN is_shared THEN 'shared' ELSE person_id::text END) FROM lead_registry JOIN submissions USING (lead_id)
 		ORDER BY 1`)
 	out := outbox.New(tracking, facts.TrackingExchange)
-	handlers := slices.Concat(links.Handlers(tracking, out, sealedforms.NewInbox(inbox.Config{Log: slog.Default()})), privacy.Handlers(tracking, newHolder(out)))
+	handlers := slices.Concat(
+		links.Handlers(tracking, out, sealedforms.NewInbox(inbox.Config{Log: slog.Default()})),
+		privacy.Handlers(tracking, newHolder(out), totals.Counter{Log: slog.Default()}))
 
 	for round := range 2 {
 		tenant, delivered := ids.New(), published

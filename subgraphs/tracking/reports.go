@@ -38,8 +38,14 @@ func (q query) Funnel(ctx context.Context, from, to civil.Day, by model.Grouping
 		}
 		return presented
 	}
+	var other *model.FunnelCounts
+	if funnel.Other != nil {
+		other = counts(*funnel.Other)
+	}
 	return &model.Funnel{
-		Total: counts(funnel.Total), Truncated: funnel.Truncated, CSV: funnel.CSV(),
+		Total: counts(funnel.Total), Other: other, ValueMayBeInOther: funnel.ValueMayBeInOther, CSV: funnel.CSV(),
+		// A program that knows nothing of other still learns that the rows are less than the total.
+		Truncated: funnel.GroupsLeftOut > 0 || other != nil, GroupsLeftOut: funnel.GroupsLeftOut,
 		Rows: graph.Map(funnel.Rows, func(r reports.Row) *model.FunnelRow {
 			return &model.FunnelRow{
 				Day: graph.Optional(r.Day), Property: graph.Optional(model.ReportProperty{ID: r.PropertyID, Name: r.PropertyName}), Counts: counts(r.Counts),
@@ -50,18 +56,45 @@ func (q query) Funnel(ctx context.Context, from, to civil.Day, by model.Grouping
 }
 
 func (q query) FormHealth(ctx context.Context, from, to civil.Day, property *uuid.UUID) (*model.FormHealth, error) {
-	forms, err := postgres.Get(ctx, q.db, graph.Caller(ctx).Tenant, func(tx *postgres.Tx) ([]*reports.Form, error) {
+	health, err := postgres.Get(ctx, q.db, graph.Caller(ctx).Tenant, func(tx *postgres.Tx) (*reports.Health, error) {
 		return reports.Forms(ctx, tx, reports.Scope{From: from, To: to, Property: property})
 	})
-	return &model.FormHealth{CSV: reports.FormsCSV(forms), Forms: graph.Map(forms, func(f *reports.Form) *model.FormReport {
-		return &model.FormReport{
-			Property: &model.ReportProperty{ID: f.PropertyID, Name: f.PropertyName}, Name: f.Name,
-			Seen: f.Seen, Started: f.Started, Sent: f.Sent, SilentSince: graph.Optional(f.SilentSince),
-			Fields: graph.Map(f.Fields, func(field reports.Field) *model.FieldReport { return new(model.FieldReport(field)) }),
-			Errors: graph.Map(f.Errors, func(e reports.Error) *model.FormError { return new(model.FormError(e)) }),
-		}
-	})}, err
+	if err != nil {
+		return nil, err
+	}
+	return &model.FormHealth{
+		Forms: graph.Map(health.Forms, presentForm), FormsLeftOut: health.FormsLeftOut,
+		Other: presentOtherForms(health.Other), CSV: health.CSV(),
+	}, nil
 }
+
+func presentForm(f *reports.Form) *model.FormReport {
+	return &model.FormReport{
+		Property: &model.ReportProperty{ID: f.PropertyID, Name: f.PropertyName}, Name: f.Name,
+		Seen: f.Seen, Started: f.Started, Sent: f.Sent, SilentSince: graph.Optional(f.SilentSince),
+		Fields:      graph.Map(f.Fields, func(field reports.Field) *model.FieldReport { return new(model.FieldReport(field)) }),
+		OtherFields: presentOtherFields(f.OtherFields), Errors: graph.Map(f.Errors, presentFormError),
+	}
+}
+
+func presentOtherForms(f *reports.Form) *model.OtherForms {
+	if f == nil {
+		return nil
+	}
+	return &model.OtherForms{
+		Seen: f.Seen, Started: f.Started, Sent: f.Sent,
+		Errors: graph.Map(f.Errors, presentFormError), Fields: presentOtherFields(f.OtherFields),
+	}
+}
+
+func presentOtherFields(f *reports.Field) *model.OtherFields {
+	if f == nil {
+		return nil
+	}
+	return &model.OtherFields{Filled: f.Filled, Invalid: f.Invalid, LeftAfter: f.LeftAfter}
+}
+
+func presentFormError(e reports.Error) *model.FormError { return new(model.FormError(e)) }
 
 func (q query) ReportChoices(ctx context.Context) (*model.ReportChoices, error) {
 	return postgres.Get(ctx, q.db, graph.Caller(ctx).Tenant, func(tx *postgres.Tx) (*model.ReportChoices, error) {

@@ -86,13 +86,10 @@ func (c committer) store(ctx context.Context, tx *transaction, tenant uuid.UUID,
 	for _, visit := range visits {
 		fresh, receipt := claims.take(visit)
 		receipts[visit] = receipt
-		for _, cause := range visit.Refusals {
-			c.seen.Cause(tenant, visit.PropertyID, cause, visit.RefusedOn, written.now)
-		}
 		if len(fresh) > 0 {
 			arrivals = append(arrivals, &arrival{Visit: *visit, fresh: fresh, receipt: receipt})
 		} else if len(visit.Events) == 1 && visit.Events[0].Form != nil && visit.Events[0].Form.IsEmpty() {
-			written.noteRefusals(visit, &visit.Events[0])
+			written.noteRefusals(visit, uuid.Nil, &visit.Events[0])
 		}
 	}
 
@@ -100,6 +97,9 @@ func (c committer) store(ctx context.Context, tx *transaction, tenant uuid.UUID,
 	for _, arrival := range arrivals {
 		written.add(arrival)
 		arrival.receipt.LeadID, arrival.receipt.Pseudonyms = arrival.lead.ID, written.addPseudonyms(arrival, c.Pepper)
+	}
+	for _, visit := range visits {
+		written.noteCauses(visit, receipts[visit])
 	}
 
 	written.queue(tx.Batch)

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -140,26 +141,43 @@ func (p placed) milestone() facts.Milestone {
 }
 
 func (r *rows) noteNames(a *arrival, row placed) {
+	from := a.sender(a.lead.ID, row.Page.URL)
 	if a.KeyID != uuid.Nil {
-		r.seen.KeyUse(a.Tenant, a.KeyID, row.Page.URL, r.now)
+		r.seen.KeyUse(from, a.KeyID, r.now)
 	}
 	for name := range row.Page.Params {
-		r.seen.Name(a.Tenant, sightings.Param, name, row.OccurredAt)
+		r.seen.Name(from, sightings.Param, name, row.OccurredAt)
 	}
 	if row.Form == nil {
 		return
 	}
 	for key := range row.Form.Business {
-		r.seen.Name(a.Tenant, sightings.BusinessKey, key, row.OccurredAt)
+		r.seen.Name(from, sightings.BusinessKey, key, row.OccurredAt)
 	}
-	r.noteRefusals(&a.Visit, row.Event)
+	r.noteRefusals(&a.Visit, a.lead.ID, row.Event)
+}
+
+// sender says whose erasure must remove a sighting. The lead is zero if the visit stored no event.
+func (v *Visit) sender(lead uuid.UUID, page string) sightings.Sender {
+	browser := cmp.Or(lead, sightings.KeyContributor(v.KeyHash), v.CookieLead)
+	return sightings.Sender{Tenant: v.Tenant, Browser: browser, Page: page}
+}
+
+// noteCauses feeds the install check. A sender's retry of an erased form must not bring its page back.
+func (r *rows) noteCauses(visit *Visit, receipt *Receipt) {
+	if receipt.Erased {
+		return
+	}
+	for _, cause := range visit.Refusals {
+		r.seen.Cause(visit.sender(receipt.LeadID, visit.RefusedOn), visit.PropertyID, cause, r.now)
+	}
 }
 
 // noteRefusals feeds the discovery queue with the fields that an operator could catalogue or map.
-func (r *rows) noteRefusals(visit *Visit, form *Event) {
+func (r *rows) noteRefusals(visit *Visit, lead uuid.UUID, form *Event) {
 	for _, refusal := range form.Form.Refused {
 		if refusal.Key != "" && (refusal.Code == formfields.UncataloguedKey || refusal.Code == formfields.PersonalData) {
-			r.seen.Refusal(visit.Tenant, visit.PropertyID, refusal.Key, form.Page.URL, r.now)
+			r.seen.Refusal(visit.sender(lead, form.Page.URL), visit.PropertyID, refusal.Key, r.now)
 		}
 	}
 }

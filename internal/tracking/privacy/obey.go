@@ -14,13 +14,15 @@ import (
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/purge"
 	"cortex/internal/tracking/links"
+	"cortex/internal/tracking/sightings"
+	"cortex/internal/tracking/totals"
 )
 
 // Handlers apply the erasures and withdrawals of [facts.PeopleQueue].
-func Handlers(db *postgres.DB, holder *purge.Holder) []broker.Handler {
+func Handlers(db *postgres.DB, holder *purge.Holder, counter totals.Counter) []broker.Handler {
 	return []broker.Handler{
 		broker.Handle(func(ctx context.Context, event broker.Event[facts.Erasure]) error {
-			return db.InTenant(ctx, event.Tenant, func(tx *postgres.Tx) error { return erase(ctx, tx, holder, event) })
+			return db.InTenant(ctx, event.Tenant, func(tx *postgres.Tx) error { return erase(ctx, tx, holder, counter, event) })
 		}, facts.PersonErased),
 
 		broker.Handle(func(ctx context.Context, event broker.Event[facts.Withdrawal]) error {
@@ -29,7 +31,9 @@ func Handlers(db *postgres.DB, holder *purge.Holder) []broker.Handler {
 	}
 }
 
-func erase(ctx context.Context, tx *postgres.Tx, holder *purge.Holder, event broker.Event[facts.Erasure]) (err error) {
+func erase(
+	ctx context.Context, tx *postgres.Tx, holder *purge.Holder, counter totals.Counter, event broker.Event[facts.Erasure],
+) error {
 	subject := &Subject{People: event.Data.People, Submissions: event.Data.Submissions}
 	for _, link := range event.Data.Links.Leads {
 		subject.Leads = append(subject.Leads, link.LeadID)
@@ -40,8 +44,8 @@ func erase(ctx context.Context, tx *postgres.Tx, holder *purge.Holder, event bro
 	if err := inbox.ResendRetained(ctx, tx); err != nil { // so that identity can say whether any is the erased person's
 		return err
 	}
-	if _, err := tx.ExecContext(ctx, `
-		UPDATE leads SET is_closed = true WHERE id IN (SELECT id FROM leads WHERE id = ANY (?leads) ORDER BY id FOR UPDATE)`, subject); err != nil {
+	// This waits for the edge's writers, and keeps them from adding to these leads.
+	if _, err := tx.ExecContext(ctx, `SELECT FROM leads WHERE id = ANY (?leads) ORDER BY id FOR UPDATE`, subject); err != nil {
 		return err
 	}
 	if err := subject.Complete(ctx, tx); err != nil {
@@ -67,13 +71,20 @@ func erase(ctx context.Context, tx *postgres.Tx, holder *purge.Holder, event bro
 		report.OutOfReach = append(report.OutOfReach, purge.Copy{Kind: facts.InTool, Name: tool})
 	}
 
-	if report.Rows, err = Holdings.Clear(ctx, tx, subject); err != nil {
+	browsers, err := browsersOf(ctx, tx, subject)
+	if err != nil {
+		return err
+	}
+	if report.Rows, err = clearSubject(ctx, tx, counter, subject); err != nil {
 		return err
 	}
 	if err := holder.Finish(ctx, tx, report, erased); err != nil {
 		return err
 	}
-	return links.ApplyToLeads(ctx, tx, event.ID, event.Type, event.Data.Links)
+	if err := links.ApplyToLeads(ctx, tx, event.ID, event.Type, event.Data.Links); err != nil {
+		return err
+	}
+	return sightings.Erase(ctx, tx, browsers)
 }
 
 // withdraw skips a browser that has since sent a form, which has the last word.

@@ -3,6 +3,7 @@ package reports
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -19,7 +20,19 @@ const (
 	lookBack = 90
 	// missed is how many submissions must be missing. By chance alone, that happens less than once in a hundred times.
 	missed = 5
+	// maxFields is how many of a form's fields are listed.
+	maxFields = 100
 )
+
+// Health is how the forms did.
+type Health struct {
+	// Forms has the silent ones first, and then the most seen.
+	Forms []*Form
+	// FormsLeftOut is how many more forms there were.
+	FormsLeftOut int
+	// Other is the sum of the forms that were counted under no name of their own, or nil if there are none.
+	Other *Form
+}
 
 // Form is how one form of a property did. Every figure counts visits.
 type Form struct {
@@ -28,7 +41,9 @@ type Form struct {
 	Seen, Started, Sent int
 	// Fields are in order of how often they were filled, which is usually that of the page.
 	Fields []Field
-	Errors []Error
+	// OtherFields is the sum of the fields that have no rows of their own or are too many to list, or nil.
+	OtherFields *Field
+	Errors      []Error
 	// SilentSince is the day of its last submission, if it is still seen and has stopped getting any.
 	SilentSince civil.Day
 }
@@ -37,6 +52,12 @@ type Form struct {
 type Field struct {
 	Key                        string
 	Filled, Invalid, LeftAfter int
+}
+
+func (f *Field) add(more Field) {
+	f.Filled += more.Filled
+	f.Invalid += more.Invalid
+	f.LeftAfter += more.LeftAfter
 }
 
 // Error is one way in which sending failed.
@@ -50,56 +71,115 @@ type formKey struct {
 	name     string
 }
 
-// Forms returns the forms that were seen in the scope, the silent ones first and then the most seen.
-func Forms(ctx context.Context, tx *postgres.Tx, scope Scope) ([]*Form, error) {
+// formTotal is one figure of a form or of a field. A nil form or field is "other".
+type formTotal struct {
+	PropertyID   uuid.UUID
+	PropertyName string
+	Form, Field  *string
+	Metric       totals.Metric
+	Count        int
+}
+
+// Forms reports on the forms that were seen in the scope.
+func Forms(ctx context.Context, tx *postgres.Tx, scope Scope) (*Health, error) {
 	if err := scope.check(); err != nil {
 		return nil, err
 	}
-	var rows []struct {
-		PropertyID                uuid.UUID
-		PropertyName, Form, Field string
-		Metric                    totals.Metric
-		Count                     int
-	}
+	var rows []formTotal
 	err := scope.of(tx, totals.FormsCut).ColumnExpr(`property_id, labels->>0 AS form, labels->>1 AS field, metric, sum(count)::bigint AS count,
 		(SELECT name FROM properties WHERE id = property_id) AS property_name`).GroupExpr("1, 2, 3, 4").Having("sum(count) > 0").OrderExpr("1, 2, 3, 4").Scan(ctx, &rows)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("read form health: %w", err)
 	}
 	silent, err := silentForms(ctx, tx, scope.Property)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("find silent forms: %w", err)
 	}
+	return newHealth(rows, silent), nil
+}
 
-	var forms []*Form
-	for i, row := range rows {
-		if i == 0 || rows[i-1].PropertyID != row.PropertyID || rows[i-1].Form != row.Form {
-			forms = append(forms, &Form{PropertyID: row.PropertyID, PropertyName: row.PropertyName, Name: row.Form, SilentSince: silent[formKey{row.PropertyID, row.Form}]})
+// newHealth takes the rows in order of property, form and field.
+func newHealth(rows []formTotal, silent map[formKey]civil.Day) *Health {
+	var (
+		forms []*Form
+		other *Form
+		byKey = map[formKey]*Form{}
+	)
+	for _, row := range rows {
+		if row.Form == nil {
+			if other == nil {
+				other = &Form{}
+			}
+			other.add(row)
+			continue
 		}
-		forms[len(forms)-1].add(row.Field, row.Metric, row.Count)
-	}
-	for _, form := range forms {
-		slices.SortStableFunc(form.Fields, func(a, b Field) int { return b.Filled - a.Filled })
+		key := formKey{row.PropertyID, *row.Form}
+		if byKey[key] == nil {
+			byKey[key] = &Form{PropertyID: key.property, PropertyName: row.PropertyName, Name: key.name, SilentSince: silent[key]}
+			forms = append(forms, byKey[key])
+		}
+		byKey[key].add(row)
 	}
 	slices.SortStableFunc(forms, func(a, b *Form) int { return cmp.Or(cmp.Compare(b.SilentSince, a.SilentSince), b.Seen-a.Seen) })
-	return forms[:min(len(forms), maxRows)], nil
+	listed := forms[:min(len(forms), maxRows)]
+	for _, form := range listed {
+		form.keepMostFilledFields()
+	}
+	return &Health{Forms: listed, FormsLeftOut: len(forms) - len(listed), Other: other}
 }
 
 // add takes the rows in order of field.
-func (f *Form) add(key string, metric totals.Metric, count int) {
-	if code, ok := strings.CutPrefix(string(metric), totals.ErrorPrefix); ok {
-		f.Errors = append(f.Errors, Error{code, count})
+func (f *Form) add(row formTotal) {
+	if code, ok := strings.CutPrefix(string(row.Metric), totals.ErrorPrefix); ok {
+		f.addErrors(code, row.Count)
 		return
 	}
-	figures := map[totals.Metric]*int{totals.Seen: &f.Seen, totals.Started: &f.Started, totals.Sent: &f.Sent}
-	if key != "" {
-		if len(f.Fields) == 0 || f.Fields[len(f.Fields)-1].Key != key {
-			f.Fields = append(f.Fields, Field{Key: key})
-		}
-		field := &f.Fields[len(f.Fields)-1]
-		figures = map[totals.Metric]*int{totals.Filled: &field.Filled, totals.Invalid: &field.Invalid, totals.LeftAfter: &field.LeftAfter}
+	switch row.Metric {
+	case totals.Seen:
+		f.Seen += row.Count
+	case totals.Started:
+		f.Started += row.Count
+	case totals.Sent:
+		f.Sent += row.Count
+	case totals.Filled:
+		f.field(row.Field).Filled += row.Count
+	case totals.Invalid:
+		f.field(row.Field).Invalid += row.Count
+	case totals.LeftAfter:
+		f.field(row.Field).LeftAfter += row.Count
+	default: // the funnel's steps are in other cuts
 	}
-	*figures[metric] = count
+}
+
+func (f *Form) addErrors(code string, count int) {
+	if i := slices.IndexFunc(f.Errors, func(e Error) bool { return e.Code == code }); i >= 0 {
+		f.Errors[i].Count += count
+	} else {
+		f.Errors = append(f.Errors, Error{code, count})
+	}
+}
+
+// field returns the latest field if it has this key, and otherwise adds one. A nil key is the other fields.
+func (f *Form) field(key *string) *Field {
+	if key == nil {
+		if f.OtherFields == nil {
+			f.OtherFields = &Field{}
+		}
+		return f.OtherFields
+	}
+	if len(f.Fields) == 0 || f.Fields[len(f.Fields)-1].Key != *key {
+		f.Fields = append(f.Fields, Field{Key: *key})
+	}
+	return &f.Fields[len(f.Fields)-1]
+}
+
+func (f *Form) keepMostFilledFields() {
+	slices.SortStableFunc(f.Fields, func(a, b Field) int { return b.Filled - a.Filled })
+	kept := min(len(f.Fields), maxFields)
+	for _, field := range f.Fields[kept:] {
+		f.field(nil).add(field)
+	}
+	f.Fields = f.Fields[:kept]
 }
 
 // silentForms finds, as of today, those whose views since their last submission would have brought several more at the rate that they had before.
@@ -109,7 +189,8 @@ func silentForms(ctx context.Context, tx *postgres.Tx, property *uuid.UUID) (map
 		return nil, err
 	}
 	today := civil.Of(time.Now().In(zone))
-	days := Scope{today.Add(-lookBack), today, property}.of(tx, totals.FormsCut).Where("metric IN (?, ?) AND count > 0", totals.Seen, totals.Sent).
+	days := Scope{today.Add(-lookBack), today, property}.of(tx, totals.FormsCut).
+		Where("metric IN (?, ?) AND count > 0 AND labels->>0 IS NOT NULL", totals.Seen, totals.Sent).
 		ColumnExpr("property_id, labels->>0 AS form, day, metric, count, max(day) FILTER (WHERE metric = ?) OVER (PARTITION BY property_id, labels_hash) AS last_sent", totals.Sent)
 	var rows []struct {
 		PropertyID uuid.UUID

@@ -4,6 +4,7 @@ package reports
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/google/uuid"
@@ -62,6 +63,14 @@ type Question struct {
 // Counts are the steps of the funnel. A visit has no business field, so a question with one counts none.
 type Counts struct{ Visits, FormViews, Submissions, People, Enrolments int }
 
+func (c *Counts) add(more Counts) {
+	c.Visits += more.Visits
+	c.FormViews += more.FormViews
+	c.Submissions += more.Submissions
+	c.People += more.People
+	c.Enrolments += more.Enrolments
+}
+
 // Row is one group. Only its own grouping's members are set.
 type Row struct {
 	Counts
@@ -73,13 +82,19 @@ type Row struct {
 	Value                    string
 }
 
-// Funnel is the answer. The total includes the rows that were left out for being too many.
+// Funnel is the answer. Its total is the sum of the rows, [Funnel.Other] and [Funnel.LeftOut].
 type Funnel struct {
 	Question
 
-	Total     Counts
-	Rows      []Row
-	Truncated bool
+	Total Counts
+	Rows  []Row
+	// Other is what was counted under no campaign or value of its own, or nil if there is nothing.
+	Other *Counts
+	// LeftOut is the sum of the groups that were too many to list, and GroupsLeftOut is how many they are.
+	LeftOut       Counts
+	GroupsLeftOut int
+	// ValueMayBeInOther says that the question names a value, and that some of its field's values count as "other".
+	ValueMayBeInOther bool
 }
 
 // Draw lists days in order and with no gaps, and other groups with the most enrolments first.
@@ -97,29 +112,55 @@ func Draw(ctx context.Context, tx *postgres.Tx, q Question) (*Funnel, error) {
 	group := map[Grouping][2]string{
 		ByDay:      {`day`, `day`},
 		ByProperty: {`property_id, (SELECT name FROM properties WHERE id = property_id) AS property_name`, `property_id`},
-		ByCampaign: {`labels->>0 AS source, labels->>1 AS medium, labels->>2 AS campaign`, `1, 2, 3`},
-		ByField:    {`mode() WITHIN GROUP (ORDER BY (labels->>0) COLLATE "C") AS value`, `lower(labels->>0)`},
+		ByCampaign: {`labels->>0 AS source, labels->>1 AS medium, labels->>2 AS campaign, labels->>0 IS NULL AS is_other`, `1, 2, 3`},
+		ByField:    {`mode() WITHIN GROUP (ORDER BY (labels->>0) COLLATE "C") AS value, lower(labels->>0) IS NULL AS is_other`, `lower(labels->>0)`},
 	}[q.By]
 	query := q.of(tx, cut.String()).ColumnExpr(group[0]).Where("?0 IS NULL OR lower(labels->>-1) = lower(?0)", q.Value).
 		GroupExpr(group[1]).Having("sum(count) > 0").OrderExpr("enrolments DESC, people DESC, submissions DESC, visits DESC, " + group[1])
 	for _, step := range []totals.Metric{totals.Visits, totals.FormViews, totals.Submissions, totals.People, totals.Enrolments} {
 		query = query.ColumnExpr("coalesce(sum(count) FILTER (WHERE metric = ?), 0)::bigint AS ?", step, bun.Ident(step))
 	}
-	funnel := &Funnel{Question: q}
-	if err := query.Scan(ctx, &funnel.Rows); err != nil {
-		return nil, err
+	var groups []groupTotals
+	if err := query.Scan(ctx, &groups); err != nil {
+		return nil, fmt.Errorf("read the funnel: %w", err)
 	}
+	funnel := newFunnel(q, groups)
+	if q.Value != nil {
+		hasOther, err := q.of(tx, cut.String()).Where("labels->>-1 IS NULL AND count > 0").Exists(ctx)
+		if err != nil {
+			return nil, fmt.Errorf("look for other values: %w", err)
+		}
+		funnel.ValueMayBeInOther = hasOther
+	}
+	return funnel, nil
+}
 
-	for _, row := range funnel.Rows {
-		t := &funnel.Total
-		*t = Counts{t.Visits + row.Visits, t.FormViews + row.FormViews, t.Submissions + row.Submissions, t.People + row.People, t.Enrolments + row.Enrolments}
+// groupTotals is a row as it is read.
+type groupTotals struct {
+	Row
+
+	IsOther bool
+}
+
+// newFunnel takes the groups with the largest first.
+func newFunnel(q Question, groups []groupTotals) *Funnel {
+	funnel := &Funnel{Question: q}
+	for _, group := range groups {
+		funnel.Total.add(group.Counts)
+		switch {
+		case group.IsOther:
+			funnel.Other = &group.Counts
+		case q.By != ByDay && len(funnel.Rows) == maxRows:
+			funnel.LeftOut.add(group.Counts)
+			funnel.GroupsLeftOut++
+		default:
+			funnel.Rows = append(funnel.Rows, group.Row)
+		}
 	}
 	if q.By == ByDay {
 		funnel.Rows = everyDay(q.Scope, funnel.Rows)
-	} else if funnel.Truncated = len(funnel.Rows) > maxRows; funnel.Truncated {
-		funnel.Rows = funnel.Rows[:maxRows]
 	}
-	return funnel, nil
+	return funnel
 }
 
 func everyDay(scope Scope, counted []Row) (rows []Row) {

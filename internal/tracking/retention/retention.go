@@ -13,8 +13,10 @@ import (
 	"github.com/uptrace/bun/dialect/pgdialect"
 
 	"cortex/internal/platform/postgres"
+	"cortex/internal/tracking/labels"
 	"cortex/internal/tracking/partitions"
 	"cortex/internal/tracking/privacy"
+	"cortex/internal/tracking/sightings"
 )
 
 const (
@@ -22,6 +24,8 @@ const (
 	consentedMonths = 24
 	// dedupDays is longer than the 30 days by which an event may be late.
 	dedupDays = 35
+	// keptKeys is how many visitor keys a lead keeps past the base period. A browser has one for each site.
+	keptKeys = 20
 )
 
 // cutoffs are the instants before which each tier has expired.
@@ -29,6 +33,11 @@ type cutoffs struct {
 	Base, Consented time.Time
 	// Reached is how far a step has come, so that no batch looks again at the older rows that stay.
 	Reached time.Time
+}
+
+// steps are run in this order for each tenant. Each returns how many rows it changed.
+var steps = []func(context.Context, *postgres.Tx, *cutoffs) (int64, error){
+	expireSessions, expireLeads, expireSpareKeys, expireStrayMoves, expireStrayOrders, expireContributors,
 }
 
 // Expire applies every period as of now. Replicas may call it at once.
@@ -50,7 +59,7 @@ func Expire(ctx context.Context, db *postgres.DB, now time.Time) error {
 	}
 	tenants, err := tenantsWithLeads(ctx, db)
 	for _, tenant := range tenants {
-		for _, step := range []func(context.Context, *postgres.Tx, *cutoffs) (int64, error){expireSessions, expireLeads, expireStrayMoves, expireStrayOrders} {
+		for _, step := range steps {
 			own := *before
 			err = errors.Join(err, repeat(ctx, db, tenant, func(tx *postgres.Tx) (int64, error) { return step(ctx, tx, &own) }))
 		}
@@ -103,6 +112,30 @@ func expireLeads(ctx context.Context, tx *postgres.Tx, before *cutoffs) (int64, 
 	}
 	counts, err := privacy.Holdings.Clear(ctx, tx, subject)
 	return counts["leads"], err
+}
+
+// expireSpareKeys takes all but the newest of a lead's old visitor keys. A lead that has a person never expires,
+// and each request with its cookie can add a key to it.
+func expireSpareKeys(ctx context.Context, tx *postgres.Tx, before *cutoffs) (int64, error) {
+	return tx.Affected(ctx, `
+		DELETE FROM lead_keys WHERE matching_key_hash = ANY (ARRAY(
+			SELECT matching_key_hash FROM (
+				SELECT matching_key_hash, row_number() OVER (PARTITION BY lead_id ORDER BY created_at DESC) AS nth
+				FROM lead_keys WHERE created_at < ?
+			) AS old WHERE nth > ? LIMIT 20000))`, before.Base, keptKeys)
+}
+
+// expireContributors takes the ids of expired leads and submissions off the texts that they sent.
+func expireContributors(ctx context.Context, tx *postgres.Tx, _ *cutoffs) (int64, error) {
+	if err := labels.Lock(ctx, tx); err != nil {
+		return 0, err
+	}
+	ofLabels, err := labels.ExpireContributors(ctx, tx)
+	if err != nil {
+		return 0, err
+	}
+	ofSightings, err := sightings.ExpireContributors(ctx, tx)
+	return ofLabels + ofSightings, err
 }
 
 // expireStrayMoves takes those whose card never became known.

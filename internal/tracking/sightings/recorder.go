@@ -10,6 +10,7 @@ import (
 
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/words"
+	"cortex/internal/tracking/contributors"
 )
 
 const (
@@ -45,49 +46,90 @@ func NewRecorder(limits Limits) *Recorder {
 	return &Recorder{limits: limits, pending: map[subject]*Sighting{}, queued: map[subject]*Sighting{}, written: map[subject]Sighting{}}
 }
 
+// Sender is who showed a name, and where.
+type Sender struct {
+	Tenant uuid.UUID
+	// Browser is its lead, a [KeyContributor] if the request stored no event, or zero if it is unknown.
+	Browser uuid.UUID
+	// Page is empty if it is unknown.
+	Page string
+}
+
+// KeyContributor stands for a browser by its visitor key, until it is known by a lead.
+func KeyContributor(keyHash []byte) (id uuid.UUID) {
+	copy(id[:], keyHash)
+	return id
+}
+
 // Name notes that a parameter or business key came with an event.
-func (r *Recorder) Name(tenant uuid.UUID, kind Kind, name string, at time.Time) {
-	r.noteIfNews(subject{tenant: tenant, kind: kind, name: name}, at)
+func (r *Recorder) Name(from Sender, kind Kind, name string, at time.Time) {
+	if kind == BusinessKey { // it is spelled from the catalogue, so it is nobody's text
+		from.Browser = uuid.Nil
+	}
+	r.noteIfNews(subject{tenant: from.Tenant, kind: kind, name: name}, from.Browser, at)
 }
 
 // KeyUse notes that a key was used, and on which page if that is known.
-func (r *Recorder) KeyUse(tenant, key uuid.UUID, page string, at time.Time) {
-	r.noteIfNews(subject{tenant, KeyPage, key, Unnamed}, at)
-	r.noteIfNews(subject{tenant, KeyPage, key, words.Truncate(page, maxPageLength)}, at)
+func (r *Recorder) KeyUse(from Sender, key uuid.UUID, at time.Time) {
+	r.noteIfNews(subject{from.Tenant, KeyPage, key, Unnamed}, uuid.Nil, at)
+	if from.Page != "" {
+		r.noteIfNews(subject{from.Tenant, KeyPage, key, words.Truncate(from.Page, maxPageLength)}, from.Browser, at)
+	}
 }
 
 // Refusal notes that a property's form had a field with this key, which the edge did not keep.
-func (r *Recorder) Refusal(tenant, property uuid.UUID, key, page string, at time.Time) {
-	r.note(subject{tenant, RefusedField, property, key}, at).addPage(page)
+func (r *Recorder) Refusal(from Sender, property uuid.UUID, key string, at time.Time) {
+	r.note(subject{from.Tenant, RefusedField, property, key}, from.Browser, at).addPage(from)
 }
 
 // Cause notes, for the install check, why the edge did not keep something that a property sent.
-func (r *Recorder) Cause(tenant, property uuid.UUID, cause Cause, page string, at time.Time) {
-	s := subject{tenant, Refusal, property, cause.Code + " " + cause.Name}
-	if known, ok := r.written[s]; !ok || at.Sub(known.LastSeenAt) > liveResolution {
-		r.note(s, at).addPage(page)
+func (r *Recorder) Cause(from Sender, property uuid.UUID, cause Cause, at time.Time) {
+	s := subject{from.Tenant, Refusal, property, cause.Code + " " + cause.Name}
+	known, ok := r.written[s]
+	if !ok || at.Sub(known.LastSeenAt) > liveResolution || r.isNewContributor(s, from.Browser) {
+		r.note(s, from.Browser, at).addPage(from)
 	}
 }
 
-func (s *Sighting) addPage(page string) {
-	if page = words.Truncate(page, maxPageLength); page != "" && !slices.Contains(s.Pages, page) {
+func (s *Sighting) addPage(from Sender) {
+	page := words.Truncate(from.Page, maxPageLength)
+	if page == "" {
+		return
+	}
+	if !slices.Contains(s.Pages, page) {
 		s.Pages = append(s.Pages, page)
 	}
+	s.addContributor(page, from.Browser)
 }
 
-func (r *Recorder) noteIfNews(s subject, at time.Time) {
-	if known, ok := r.written[s]; !ok || at.Before(known.FirstSeenAt) || at.Sub(known.LastSeenAt) > resolution {
-		r.note(s, at)
+func (s *Sighting) addContributor(of string, browser uuid.UUID) {
+	if browser != uuid.Nil {
+		s.Contributors[of] = s.Contributors[of].With(browser)
 	}
 }
 
-func (r *Recorder) note(s subject, at time.Time) *Sighting {
+func (r *Recorder) isNewContributor(s subject, browser uuid.UUID) bool {
+	return !r.written[s].Contributors[ofName].Covers(browser)
+}
+
+func (r *Recorder) noteIfNews(s subject, browser uuid.UUID, at time.Time) {
+	known, ok := r.written[s]
+	if !ok || at.Before(known.FirstSeenAt) || at.Sub(known.LastSeenAt) > resolution || r.isNewContributor(s, browser) {
+		r.note(s, browser, at)
+	}
+}
+
+func (r *Recorder) note(s subject, browser uuid.UUID, at time.Time) *Sighting {
 	noted := r.pending[s]
 	if noted == nil {
-		noted = &Sighting{Kind: s.kind, OwnerID: s.owner, Name: s.name, FirstSeenAt: at, LastSeenAt: at}
+		noted = &Sighting{
+			Kind: s.kind, OwnerID: s.owner, Name: s.name, FirstSeenAt: at, LastSeenAt: at,
+			Contributors: map[string]contributors.Set{},
+		}
 		r.pending[s] = noted
 	}
 	noted.cover(at)
+	noted.addContributor(ofName, browser)
 	noted.Times++
 	return noted
 }
@@ -123,6 +165,8 @@ func (r *Recorder) End(committed bool) {
 		if known := r.written[s]; committed {
 			known.cover(noted.FirstSeenAt)
 			known.cover(noted.LastSeenAt)
+			senders := known.Contributors[ofName].Union(noted.Contributors[ofName])
+			known.Contributors = map[string]contributors.Set{ofName: senders}
 			r.written[s] = known
 		}
 	}
@@ -135,7 +179,9 @@ const upsert = `
 		SELECT n.*, n.name = ''
 			OR EXISTS (SELECT FROM sightings s WHERE (s.kind, s.owner_id, s.name) = (n.kind, n.owner_id, n.name))
 			OR EXISTS (SELECT FROM catalog_entries c WHERE (c.catalog, c.key) = (n.kind, n.name) AND c.deleted_at IS NULL) AS has_place
-		FROM jsonb_to_recordset($1) AS n (kind text, owner_id uuid, name text, first_seen_at timestamptz, last_seen_at timestamptz, times bigint, pages text[])
+		FROM jsonb_to_recordset($1) AS n (
+			kind text, owner_id uuid, name text, first_seen_at timestamptz, last_seen_at timestamptz, times bigint,
+			pages text[], contributors jsonb)
 	), room AS (
 		SELECT kind, coalesce(($2::jsonb->>kind)::int, 0) - (SELECT count(*) FROM sightings s WHERE s.kind = n.kind AND s.name <> '') AS places
 		FROM noted n WHERE NOT has_place GROUP BY kind
@@ -143,14 +189,19 @@ const upsert = `
 		SELECT n.*, has_place OR row_number() OVER (PARTITION BY kind, has_place ORDER BY name) <= places AS fits
 		FROM noted n LEFT JOIN room USING (kind)
 	), merged AS (
-		SELECT kind, owner_id, name, first_seen_at, last_seen_at, times, coalesce(pages[:$3], '{}') FROM placed WHERE fits AND name <> ''
+		SELECT kind, owner_id, name, first_seen_at, last_seen_at, times, coalesce(pages[:$3], '{}'),
+			merge_contributors('{}', contributors, pages[:$3])
+		FROM placed WHERE fits AND name <> ''
 		UNION ALL
-		SELECT kind, owner_id, '', min(first_seen_at), max(last_seen_at), sum(times), '{}' FROM placed WHERE NOT fits OR name = '' GROUP BY kind, owner_id
+		SELECT kind, owner_id, '', min(first_seen_at), max(last_seen_at), sum(times), '{}', '{}'
+		FROM placed WHERE NOT fits OR name = '' GROUP BY kind, owner_id
 	)
-	INSERT INTO sightings AS s (tenant_id, kind, owner_id, name, first_seen_at, last_seen_at, times, pages)
+	INSERT INTO sightings AS s (tenant_id, kind, owner_id, name, first_seen_at, last_seen_at, times, pages, contributors)
 	SELECT current_tenant(), * FROM merged
 	ON CONFLICT (tenant_id, kind, owner_id, name) DO UPDATE SET
 		first_seen_at = least(s.first_seen_at, excluded.first_seen_at),
 		last_seen_at  = greatest(s.last_seen_at, excluded.last_seen_at),
 		times         = s.times + excluded.times,
-		pages         = ARRAY(SELECT DISTINCT unnest(s.pages || excluded.pages) ORDER BY 1 LIMIT $3)`
+		(pages, contributors) = (
+			SELECT pages, merge_contributors(s.contributors, excluded.contributors, pages)
+			FROM (SELECT ARRAY(SELECT DISTINCT unnest(s.pages || excluded.pages) ORDER BY 1 LIMIT $3)) AS kept (pages))`

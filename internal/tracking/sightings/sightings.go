@@ -15,6 +15,7 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/words"
+	"cortex/internal/tracking/contributors"
 )
 
 // Kind says what a name is the name of.
@@ -55,13 +56,19 @@ type Sighting struct {
 	Times       int       `json:"times"`
 	// Pages are some of those that sent a refused field.
 	Pages []string `bun:",array" json:"pages"`
+	// Contributors are the browsers that sent each of the pages and, under [ofName], the name itself.
+	Contributors map[string]contributors.Set `bun:"type:jsonb" json:"contributors"`
 }
+
+// ofName is the key of a name's own contributors. No page is empty.
+const ofName = ""
 
 // List returns a tenant's sightings of one kind, last seen first.
 func List(ctx context.Context, db *postgres.DB, tenant uuid.UUID, kind Kind) ([]Sighting, error) {
 	var all []Sighting
 	err := db.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
-		return tx.NewSelect().Model(&all).Where("kind = ? AND NOT "+settled, kind).Order("last_seen_at DESC", "name").Scan(ctx)
+		return tx.NewSelect().Model(&all).ExcludeColumn("contributors").Where("kind = ? AND NOT "+settled, kind).
+			Order("last_seen_at DESC", "name").Scan(ctx)
 	})
 	return all, err
 }

@@ -10,6 +10,7 @@ import (
 
 	"cortex/internal/platform/civil"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/tracking/labels"
 )
 
 // Metric is what is counted.
@@ -48,7 +49,7 @@ const (
 )
 
 // Cut is a way of splitting the funnel. Its labels are a campaign's source, medium and name if it has a
-// touch, and then the field's value if it has a field.
+// touch, and then the field's value if it has a field. Null in their place stands for "other".
 type Cut struct {
 	Touch Touch
 	Field string
@@ -57,6 +58,7 @@ type Cut struct {
 func (c Cut) String() string { return string(c.Touch) + ":" + c.Field }
 
 // FormsCut is the cut of form health. Its labels are a form and a field, which is empty for the whole form.
+// Null stands for other forms, or for other fields.
 const FormsCut = "forms"
 
 // Campaign is where somebody came from. The zero one is direct.
@@ -66,7 +68,9 @@ type Campaign struct {
 	Name   string `json:"n,omitempty"`
 }
 
-func (c Campaign) labels() []string { return []string{c.Source, c.Medium, c.Name} }
+func (c Campaign) isDirect() bool { return c == Campaign{} }
+
+func (c Campaign) label() labels.Label { return labels.Campaign(c.Source, c.Medium, c.Name) }
 
 type cell struct {
 	Cut      string    `json:"cut"`
@@ -79,27 +83,65 @@ type cell struct {
 // delta is what to add to the totals.
 type delta map[cell]int
 
-// place is a day and a property, to which n is to be added.
+// place is a day and a property, to which n is to be added. What has a rejected label is added under "other".
 type place struct {
 	delta    delta
 	day      civil.Day
 	property uuid.UUID
 	n        int
+	rejected labels.Rejected
 }
 
-func (p place) add(cut string, metric Metric, labels ...string) {
-	encoded, _ := json.Marshal(append([]string{}, labels...)) // they are only text
+func (p place) add(cut string, metric Metric, texts ...*string) {
+	encoded, _ := json.Marshal(append([]*string{}, texts...)) // they are only text
 	p.delta[cell{cut, p.day, p.property, string(encoded), metric}] += p.n
+}
+
+// text returns what a cell holds for a text that is counted under a label: the text, or nil for "other".
+func (p place) text(text string, label labels.Label) *string {
+	if p.rejected.Has(label) {
+		return nil
+	}
+	return &text
 }
 
 // addStep counts a step of the funnel in each cut that it belongs to.
 func (p place) addStep(step Metric, first, last Campaign, fields map[string]string) {
-	for touch, labels := range map[Touch][]string{"": nil, FirstTouch: first.labels(), LastTouch: last.labels()} {
-		p.add(Cut{Touch: touch}.String(), step, labels...)
-		for key, value := range fields {
-			p.add(Cut{touch, key}.String(), step, append(labels, value)...)
-		}
+	p.add(Cut{}.String(), step)
+	for key, value := range fields {
+		p.add(Cut{Field: key}.String(), step, p.text(value, labels.Value(key, value)))
 	}
+	p.addTouch(step, FirstTouch, first, fields)
+	p.addTouch(step, LastTouch, last, fields)
+}
+
+func (p place) addTouch(step Metric, touch Touch, campaign Campaign, fields map[string]string) {
+	campaignLabel := campaign.label()
+	otherCampaign := make([]*string, 3)
+	alone := []*string{&campaign.Source, &campaign.Medium, &campaign.Name}
+	if p.rejected.Has(campaignLabel) {
+		alone = otherCampaign
+	}
+	p.add(Cut{Touch: touch}.String(), step, alone...)
+	for key, value := range fields {
+		valueLabel := labels.Value(key, value)
+		texts := alone
+		// A rejected combination keeps its value, so that a report that is narrowed to the value has its whole total.
+		if p.rejected[labels.CampaignValue(campaignLabel, valueLabel).ID] {
+			texts = otherCampaign
+		}
+		p.add(Cut{touch, key}.String(), step, texts[0], texts[1], texts[2], p.text(value, valueLabel))
+	}
+}
+
+// addMark counts what happened to a form, or to one of its fields.
+func (p place) addMark(form, field string, metric Metric) {
+	formLabel := labels.Form(form)
+	fieldText := &field
+	if field != "" {
+		fieldText = p.text(field, labels.FormField(formLabel, field))
+	}
+	p.add(FormsCut, metric, p.text(form, formLabel), fieldText)
 }
 
 func (d delta) apply(ctx context.Context, tx *postgres.Tx) error {

@@ -2,76 +2,99 @@ package totals
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/google/uuid"
+	"golang.org/x/sync/semaphore"
 
 	"cortex/internal/facts"
-	"cortex/internal/facts/replica"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/purge"
 	"cortex/internal/platform/worker"
+	"cortex/internal/tracking/labels"
 )
 
-const batchSize = 1000
+// maxParallel is how many tenants are counted at once. Each holds a connection, so it is well below the pool's size.
+const maxParallel = 3
 
-// Recount is the start of a statement that queues submissions. Follow it with a condition on them.
-const Recount = `INSERT INTO recounts SELECT tenant_id, id FROM submissions WHERE `
+// tenantRetry paces the attempts for a tenant whose totals fail.
+var tenantRetry = worker.Backoff{Min: time.Second, Max: time.Minute}
+
+// Counter keeps the daily totals.
+type Counter struct {
+	DB     *postgres.DB
+	Log    *slog.Logger
+	Limits labels.Limits
+}
 
 // Run keeps the totals up to date until ctx ends. Any number of replicas may run it.
-func Run(ctx context.Context, db *postgres.DB, log *slog.Logger) {
-	worker.NewLoop(time.Second).Run(ctx, log.With("worker", "totals"), worker.Brief(func(ctx context.Context) (bool, error) { return Step(ctx, db) }))
+//
+// Each tenant that has work gets a goroutine, so one that fails or hangs delays no other.
+func (c Counter) Run(ctx context.Context) {
+	var (
+		slots   = semaphore.NewWeighted(maxParallel)
+		busy    sync.Map // the tenants that have a goroutine
+		running sync.WaitGroup
+	)
+	defer running.Wait()
+	worker.NewLoop(time.Second).Run(ctx, c.Log, worker.Brief(func(stepCtx context.Context) (bool, error) {
+		tenants, err := c.tenantsWithWork(stepCtx)
+		for _, tenant := range tenants {
+			if _, isBusy := busy.LoadOrStore(tenant, true); !isBusy {
+				running.Go(func() {
+					defer busy.Delete(tenant)
+					c.catchUp(ctx, tenant, slots)
+				})
+			}
+		}
+		return false, err
+	}))
 }
 
-// Step counts one batch of each tenant's, and reports whether any has more.
-func Step(ctx context.Context, db *postgres.DB) (more bool, err error) {
-	var tenants []uuid.UUID
-	err = db.AcrossTenants(ctx, func(tx *postgres.Tx) error {
+func (c Counter) tenantsWithWork(ctx context.Context) (tenants []uuid.UUID, err error) {
+	err = c.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
 		return tx.NewRaw(`
 			SELECT tenant_id FROM replicas r WHERE kind = ? AND (
-				EXISTS (SELECT FROM sessions WHERE tenant_id = r.tenant_id AND is_uncounted) OR EXISTS (SELECT FROM recounts WHERE tenant_id = r.tenant_id))`,
+				EXISTS (SELECT FROM sessions WHERE tenant_id = r.tenant_id AND is_uncounted)
+				OR EXISTS (SELECT FROM recounts WHERE tenant_id = r.tenant_id))`,
 			facts.TenantConfig).Scan(ctx, &tenants)
 	})
-	for _, tenant := range tenants {
-		err = errors.Join(err, purge.Unless(ctx, db, tenant, nil, func(tx *postgres.Tx) error {
-			full, err := count(ctx, tx)
-			more = more || full
-			return err
-		}))
-	}
-	return more, err
-}
-
-func count(ctx context.Context, tx *postgres.Tx) (full bool, err error) {
-	if err := tx.Lock(ctx, "totals"); err != nil {
-		return false, err
-	}
-	zone, err := Zone(ctx, tx)
 	if err != nil {
-		return false, err
+		return nil, fmt.Errorf("find the tenants to count: %w", err)
 	}
-	// The edge's writers may wait for the locks on sessions, so all the submissions' work is done before those are taken.
-	for _, batch := range []func(context.Context, *postgres.Tx, *time.Location, delta) (int, error){countSubmissions, countVisits} {
-		d := delta{}
-		size, err := batch(ctx, tx, zone, d)
-		if err != nil {
-			return false, err
-		}
-		if err := d.apply(ctx, tx); err != nil {
-			return false, err
-		}
-		full = full || size == batchSize
-	}
-	return full, nil
+	return tenants, nil
 }
 
-// Zone returns the tenant's time zone, or UTC until tracking has been told it.
-func Zone(ctx context.Context, tx *postgres.Tx) (*time.Location, error) {
-	tenants, err := replica.Configs(ctx, tx, facts.TenantConfig)
-	if err != nil || len(tenants) == 0 {
-		return time.UTC, err
+// catchUp counts a tenant's batches until none is left. It gives up its slot after each batch, so tenants take
+// turns, and it holds no slot while it waits after a failure.
+func (c Counter) catchUp(ctx context.Context, tenant uuid.UUID, slots *semaphore.Weighted) {
+	countBatch := worker.Brief(func(ctx context.Context) (more bool, err error) {
+		err = purge.Unless(ctx, c.DB, tenant, nil, func(tx *postgres.Tx) (err error) {
+			more, err = c.countQueued(ctx, tx)
+			return err
+		})
+		return more, err
+	})
+	failures := 0
+	for slots.Acquire(ctx, 1) == nil {
+		more, err := countBatch(ctx)
+		slots.Release(1)
+		switch {
+		case ctx.Err() != nil:
+			return
+		case err != nil:
+			failures++
+			delay := tenantRetry.Delay(failures)
+			c.Log.WarnContext(ctx, "a tenant's totals failed, will retry",
+				"tenant_id", tenant, "failures", failures, "retry_in", delay.String(), "error", err)
+			worker.Sleep(ctx, delay)
+		case more:
+			failures = 0
+		default:
+			return
+		}
 	}
-	return time.LoadLocation(tenants[0].TimeZone)
 }

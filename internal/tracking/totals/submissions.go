@@ -3,6 +3,7 @@ package totals
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/civil"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/tracking/labels"
 )
 
 // touch is a campaign that somebody came from. Lead is zero unless it is known only from browsing.
@@ -30,11 +32,36 @@ type credit struct {
 	Fields   map[string]string `json:"fields,omitempty"`
 	First    touch             `json:"first,omitzero"`
 	Last     touch             `json:"last,omitzero"`
+	// Rejected is remembered so that a recount subtracts from the same rows, even if a label is known by then.
+	Rejected labels.Rejected `json:"rejected,omitempty"`
+}
+
+// labels returns those that the submission is counted under. Direct traffic needs none.
+func (c credit) labels() []labels.Label {
+	if len(c.Steps) == 0 {
+		return nil
+	}
+	var values []labels.Label
+	for key, value := range c.Fields {
+		values = append(values, labels.Value(key, value))
+	}
+	all := slices.Clone(values)
+	for _, campaign := range slices.Compact([]Campaign{c.First.Campaign, c.Last.Campaign}) {
+		if campaign.isDirect() {
+			continue
+		}
+		label := campaign.label()
+		all = append(all, label)
+		for _, value := range values {
+			all = append(all, labels.CampaignValue(label, value))
+		}
+	}
+	return all
 }
 
 func (c credit) addTo(d delta, n int) {
 	for _, step := range c.Steps {
-		place{d, c.Day, c.Property, n}.addStep(step, c.First.Campaign, c.Last.Campaign, c.Fields)
+		place{d, c.Day, c.Property, n, c.Rejected}.addStep(step, c.First.Campaign, c.Last.Campaign, c.Fields)
 	}
 }
 
@@ -46,6 +73,7 @@ type submission struct {
 	BusinessFields                   map[string]string
 	IsRobot, IsShared                bool
 	IsCheckout, IsPaid               bool
+	IsImported                       bool
 	Counted                          credit
 }
 
@@ -109,51 +137,81 @@ func touchesOf(own []submission, visits map[uuid.UUID][]touch) (touches []touch)
 	return touches
 }
 
-// countSubmissions counts again everybody who has a submission in a batch of the queue, and returns how long the batch was.
-func countSubmissions(ctx context.Context, tx *postgres.Tx, zone *time.Location, d delta) (int, error) {
-	var queued []uuid.UUID
-	err := tx.NewRaw(`DELETE FROM recounts WHERE ctid = ANY (ARRAY(SELECT ctid FROM recounts LIMIT ?)) RETURNING submission_id`, batchSize).Scan(ctx, &queued)
-	if err != nil || len(queued) == 0 {
-		return 0, err
+// recount is what a submission was counted as, and what it is to be counted as.
+type recount struct {
+	submission uuid.UUID
+	before     credit
+	now        credit
+	use        labels.Use
+}
+
+// countSubmissions counts again everybody who has one of the submissions.
+func (b batch) countSubmissions(ctx context.Context, queued []uuid.UUID) error {
+	if len(queued) == 0 {
+		return nil
 	}
-	bySender, visits, err := loadSubmissions(ctx, tx, queued)
+	bySender, visits, err := loadSubmissions(ctx, b.tx, queued)
 	if err != nil {
-		return 0, err
+		return fmt.Errorf("load submissions: %w", err)
 	}
 
 	var (
-		counted = map[uuid.UUID]credit{}
-		left    = []uuid.UUID{}
+		recounts []recount
+		wanted   []labels.Label
+		left     = []uuid.UUID{}
 	)
 	for _, own := range bySender {
-		for i, now := range credits(own, visits, zone) {
+		for i, now := range credits(own, visits, b.zone) {
 			before := own[i].Counted
-			before.addTo(d, -1)
-			now.addTo(d, 1)
-			if counted[own[i].ID] = now; before.Person != now.Person && before.Person != uuid.Nil {
+			use := labels.Use{Labels: now.labels(), Contributor: own[i].ID, IsImported: own[i].IsImported}
+			recounts = append(recounts, recount{own[i].ID, before, now, use})
+			wanted = append(wanted, before.labels()...)
+			wanted = append(wanted, use.Labels...)
+			if before.Person != now.Person && before.Person != uuid.Nil {
 				left = append(left, before.Person)
 			}
 		}
 	}
+	counted := map[uuid.UUID]credit{}
+	err = b.changeTotals(ctx, wanted, func(registry *labels.Registry, d delta) {
+		for _, r := range recounts {
+			// After a wrong merge is undone, a submission must not keep the other person's campaign from being erased.
+			for _, label := range r.before.labels() {
+				registry.Release(label, r.submission)
+			}
+			r.now.Rejected = registry.Admit(r.use)
+			r.before.addTo(d, -1)
+			r.now.addTo(d, 1)
+			counted[r.submission] = r.now
+		}
+	})
+	if err != nil {
+		return err
+	}
 	// Whoever a submission has left may now have another first one.
-	_, err = tx.ExecContext(ctx, `
+	_, err = b.tx.ExecContext(ctx, `
 		INSERT INTO counted_submissions AS c SELECT current_tenant(), key::uuid, value FROM jsonb_each(?)
 		ON CONFLICT (tenant_id, submission_id) DO UPDATE SET counted = excluded.counted WHERE c.counted <> excluded.counted;
 		`+Recount+`person_id = ANY (?)`, counted, pgdialect.Array(left))
-	return len(queued), err
+	if err != nil {
+		return fmt.Errorf("remember what submissions were counted as: %w", err)
+	}
+	return nil
 }
 
+// loadSubmissions takes a closed browser as shared, since its visits were an erased person's.
 func loadSubmissions(ctx context.Context, tx *postgres.Tx, queued []uuid.UUID) (bySender map[uuid.UUID][]submission, visits map[uuid.UUID][]touch, err error) {
 	var rows []submission
 	err = tx.NewRaw(`
 		SELECT s.id, s.lead_id, s.person_id, s.property_id, s.submitted_at, s.campaign, s.business_fields,
-			l.is_robot, l.sharing_state <> 'single' AS is_shared, l.birth_source = ?1 AS is_checkout,
+			l.is_robot, l.sharing_state <> 'single' OR l.is_closed AS is_shared,
+			l.birth_source = ?1 AS is_checkout, l.birth_source = ?3 AS is_imported,
 			EXISTS (SELECT FROM orders WHERE submission_id = s.id AND event_type = ?2) AS is_paid,
 			(SELECT `+campaignOf+` FROM sessions s WHERE id = session_id) AS session_campaign,
 			(SELECT counted FROM counted_submissions WHERE submission_id = s.id)
 		FROM submissions s JOIN leads l ON l.id = s.lead_id
 		WHERE s.id = ANY (?0::uuid[] || ARRAY(SELECT id FROM submissions WHERE person_id = ANY (ARRAY(SELECT person_id FROM submissions WHERE id = ANY (?0)))))
-		ORDER BY s.submitted_at, s.id`, pgdialect.Array(queued), facts.Checkout, facts.PurchaseEvent).Scan(ctx, &rows)
+		ORDER BY s.submitted_at, s.id`, pgdialect.Array(queued), facts.Checkout, facts.PurchaseEvent, facts.Import).Scan(ctx, &rows)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -3,6 +3,7 @@ package totals
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -13,7 +14,7 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/civil"
-	"cortex/internal/platform/postgres"
+	"cortex/internal/tracking/labels"
 )
 
 // isVisit is true of a session s of a person on a page. A webhook, a message and an import have sessions too.
@@ -37,19 +38,36 @@ type visit struct {
 	Campaign Campaign  `json:"campaign,omitzero"`
 	// Marks are a form, a field or "", and what happened there.
 	Marks [][3]string `json:"marks,omitempty"`
+	// Rejected is remembered so that a recount subtracts from the same rows, even if a label is known by then.
+	Rejected labels.Rejected `json:"rejected,omitempty"`
+}
+
+// labels returns those that the visit is counted under. Direct traffic needs none.
+func (v *visit) labels() (all []labels.Label) {
+	if !v.Campaign.isDirect() {
+		all = append(all, v.Campaign.label())
+	}
+	for _, mark := range v.Marks {
+		form := labels.Form(mark[0])
+		all = append(all, form)
+		if field := mark[1]; field != "" {
+			all = append(all, labels.FormField(form, field))
+		}
+	}
+	return all
 }
 
 func (v *visit) addTo(d delta, property uuid.UUID, n int) {
 	if v == nil {
 		return
 	}
-	at := place{d, v.Day, property, n}
+	at := place{d, v.Day, property, n, v.Rejected}
 	at.addStep(Visits, v.Campaign, v.Campaign, nil)
 	if len(v.Marks) > 0 {
 		at.addStep(FormViews, v.Campaign, v.Campaign, nil)
 	}
 	for _, mark := range v.Marks {
-		at.add(FormsCut, Metric(mark[2]), mark[0], mark[1])
+		at.addMark(mark[0], mark[1], Metric(mark[2]))
 	}
 }
 
@@ -104,30 +122,29 @@ func marksOf(events []formEvent) [][3]string {
 	return slices.Collect(maps.Keys(marks))
 }
 
-// countVisits counts a batch of the sessions that the edge has touched, and returns how many. It waits for no writer.
-func countVisits(ctx context.Context, tx *postgres.Tx, zone *time.Location, d delta) (int, error) {
-	// The events are read by a later statement than the one that locks, so that it sees all that a writer had committed.
-	var locked []uuid.UUID
-	if err := tx.NewRaw(`SELECT id FROM sessions WHERE is_uncounted LIMIT ? FOR NO KEY UPDATE SKIP LOCKED`, batchSize).Scan(ctx, &locked); err != nil || len(locked) == 0 {
-		return 0, err
+// countVisits counts the sessions again. The caller has locked them with an earlier statement, so this one sees
+// all the events that a writer had committed.
+func (b batch) countVisits(ctx context.Context, locked []uuid.UUID) error {
+	if len(locked) == 0 {
+		return nil
 	}
 	var sessions []struct {
-		ID, PropertyID uuid.UUID
-		StartedAt      time.Time
-		IsVisit        bool
-		Campaign       Campaign
-		Events         []formEvent
-		Counted        *visit
+		ID, LeadID, PropertyID uuid.UUID
+		StartedAt              time.Time
+		IsVisit                bool
+		Campaign               Campaign
+		Events                 []formEvent
+		Counted                *visit
 	}
-	err := tx.NewRaw(`
-		SELECT id, property_id, started_at, counted, `+isVisit+` AS is_visit, `+campaignOf+` AS campaign, CASE WHEN has_forms THEN (
+	err := b.tx.NewRaw(`
+		SELECT id, lead_id, property_id, started_at, counted, `+isVisit+` AS is_visit, `+campaignOf+` AS campaign, CASE WHEN has_forms THEN (
 			SELECT jsonb_agg(e) FROM (
 				SELECT event_type AS type, source_ref AS form, metadata FROM events
 				WHERE lead_id = s.lead_id AND session_id = s.id AND occurred_at BETWEEN s.started_at AND s.last_seen_at AND event_type IN (?)
 				ORDER BY occurred_at, id LIMIT ?) e) END AS events
 		FROM sessions s WHERE id = ANY (?)`, bun.List(facts.FormEvents), maxFormEvents, pgdialect.Array(locked)).Scan(ctx, &sessions)
 	if err != nil {
-		return 0, err
+		return fmt.Errorf("load sessions: %w", err)
 	}
 
 	type count struct {
@@ -135,22 +152,39 @@ func countVisits(ctx context.Context, tx *postgres.Tx, zone *time.Location, d de
 		Counted *visit    `json:"counted"`
 	}
 	counts := make([]count, len(sessions))
+	uses := make([]labels.Use, len(sessions))
+	var wanted []labels.Label
 	for i, s := range sessions {
 		counts[i].ID = s.ID
 		if s.IsVisit {
-			now := &visit{Day: civil.Of(s.StartedAt.In(zone)), Campaign: s.Campaign, Marks: marksOf(s.Events)}
+			now := &visit{Day: civil.Of(s.StartedAt.In(b.zone)), Campaign: s.Campaign, Marks: marksOf(s.Events)}
 			counts[i].Counted = now
-			s.Counted.addTo(d, s.PropertyID, -1)
-			now.addTo(d, s.PropertyID, 1)
+			uses[i] = labels.Use{Labels: now.labels(), Contributor: s.LeadID}
+			wanted = append(wanted, uses[i].Labels...)
 		}
 	}
+	err = b.changeTotals(ctx, wanted, func(registry *labels.Registry, d delta) {
+		for i, s := range sessions {
+			if now := counts[i].Counted; now != nil {
+				now.Rejected = registry.Admit(uses[i])
+				s.Counted.addTo(d, s.PropertyID, -1)
+				now.addTo(d, s.PropertyID, 1)
+			}
+		}
+	})
+	if err != nil {
+		return err
+	}
 	// A late visit may be the first touch of a submission that has already been counted.
-	_, err = tx.ExecContext(ctx, `
+	_, err = b.tx.ExecContext(ctx, `
 		WITH done AS (
 			UPDATE sessions s SET is_uncounted = false, counted = c.counted FROM jsonb_to_recordset(?) AS c (id uuid, counted jsonb)
 			WHERE s.id = c.id RETURNING s.lead_id, s.counted
 		)
 		`+Recount+`lead_id = ANY (ARRAY(
 			SELECT id FROM leads WHERE id = ANY (ARRAY(SELECT lead_id FROM done WHERE counted IS NOT NULL)) AND has_submission AND sharing_state = 'single'))`, counts)
-	return len(sessions), err
+	if err != nil {
+		return fmt.Errorf("mark sessions as counted: %w", err)
+	}
+	return nil
 }

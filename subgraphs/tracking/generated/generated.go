@@ -599,9 +599,18 @@ type Funnel {
   total: FunnelCounts!
   "Every day, in order; or the 1,000 groups with the most enrolments, people, submissions and visits."
   rows: [FunnelRow!]!
-  "Whether there were more groups. The total includes them."
+  "Whether there were more groups than the rows: see ` + "`" + `groupsLeftOut` + "`" + ` and ` + "`" + `other` + "`" + `. The total includes them."
   truncated: Boolean!
-  "The rows, for a Brazilian spreadsheet."
+  "How many groups were too many to list."
+  groupsLeftOut: Int!
+  """
+  What is counted under no campaign or value of its own, because the name came after the day's allowance of new ones,
+  or was erased with the only person who sent it. Null if there is nothing, and always by day and by property.
+  """
+  other: FunnelCounts
+  "Whether ` + "`" + `fieldValue` + "`" + ` is given and some of its field's values are counted as other. The report lacks those counts."
+  valueMayBeInOther: Boolean!
+  "The rows, for a Brazilian spreadsheet. Other and the groups left out each get a row with a note."
   csv: String!
 }
 
@@ -639,9 +648,32 @@ type ReportChoices {
 }
 
 type FormHealth {
-  "Those that have gone silent first, and then the most seen."
+  "Up to 1,000: those that have gone silent first, and then the most seen."
   forms: [FormReport!]!
+  "How many forms were too many to list."
+  formsLeftOut: Int!
+  """
+  The forms that are counted under no name of their own, because the name came after the day's allowance of new ones,
+  or was erased with the only person who sent it. Null if there are none.
+  """
+  other: OtherForms
   csv: String!
+}
+
+"The sum of several forms. A visit counts once for each of them."
+type OtherForms {
+  seen: Int!
+  started: Int!
+  sent: Int!
+  errors: [FormError!]!
+  fields: OtherFields
+}
+
+"The sum of several fields. A visit counts once for each of them."
+type OtherFields {
+  filled: Int!
+  invalid: Int!
+  leftAfter: Int!
 }
 
 "Every figure counts visits."
@@ -652,8 +684,10 @@ type FormReport {
   seen: Int!
   started: Int!
   sent: Int!
-  "The most filled first."
+  "Up to 100, the most filled first."
   fields: [FieldReport!]!
+  "The rest, and those that came after the day's allowance of new ones. Null if there are none."
+  otherFields: OtherFields
   errors: [FormError!]!
   "The day of its last submission, if it is still seen and has stopped getting any. It is as of today, whatever the period."
   silentSince: Date
@@ -984,6 +1018,10 @@ func (ec *executionContext) childFields_FormHealth(ctx context.Context, field gr
 	switch field.Name {
 	case "forms":
 		return ec.fieldContext_FormHealth_forms(ctx, field)
+	case "formsLeftOut":
+		return ec.fieldContext_FormHealth_formsLeftOut(ctx, field)
+	case "other":
+		return ec.fieldContext_FormHealth_other(ctx, field)
 	case "csv":
 		return ec.fieldContext_FormHealth_csv(ctx, field)
 	}
@@ -1004,6 +1042,8 @@ func (ec *executionContext) childFields_FormReport(ctx context.Context, field gr
 		return ec.fieldContext_FormReport_sent(ctx, field)
 	case "fields":
 		return ec.fieldContext_FormReport_fields(ctx, field)
+	case "otherFields":
+		return ec.fieldContext_FormReport_otherFields(ctx, field)
 	case "errors":
 		return ec.fieldContext_FormReport_errors(ctx, field)
 	case "silentSince":
@@ -1020,6 +1060,12 @@ func (ec *executionContext) childFields_Funnel(ctx context.Context, field graphq
 		return ec.fieldContext_Funnel_rows(ctx, field)
 	case "truncated":
 		return ec.fieldContext_Funnel_truncated(ctx, field)
+	case "groupsLeftOut":
+		return ec.fieldContext_Funnel_groupsLeftOut(ctx, field)
+	case "other":
+		return ec.fieldContext_Funnel_other(ctx, field)
+	case "valueMayBeInOther":
+		return ec.fieldContext_Funnel_valueMayBeInOther(ctx, field)
 	case "csv":
 		return ec.fieldContext_Funnel_csv(ctx, field)
 	}
@@ -1154,6 +1200,34 @@ func (ec *executionContext) childFields_LeadConnection(ctx context.Context, fiel
 		return ec.fieldContext_LeadConnection_pageInfo(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type LeadConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_OtherFields(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "filled":
+		return ec.fieldContext_OtherFields_filled(ctx, field)
+	case "invalid":
+		return ec.fieldContext_OtherFields_invalid(ctx, field)
+	case "leftAfter":
+		return ec.fieldContext_OtherFields_leftAfter(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type OtherFields", field.Name)
+}
+
+func (ec *executionContext) childFields_OtherForms(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "seen":
+		return ec.fieldContext_OtherForms_seen(ctx, field)
+	case "started":
+		return ec.fieldContext_OtherForms_started(ctx, field)
+	case "sent":
+		return ec.fieldContext_OtherForms_sent(ctx, field)
+	case "errors":
+		return ec.fieldContext_OtherForms_errors(ctx, field)
+	case "fields":
+		return ec.fieldContext_OtherForms_fields(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type OtherForms", field.Name)
 }
 
 func (ec *executionContext) childFields_PageInfo(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -3518,6 +3592,61 @@ func (ec *executionContext) fieldContext_FormHealth_forms(_ context.Context, fie
 	return fc, nil
 }
 
+func (ec *executionContext) _FormHealth_formsLeftOut(ctx context.Context, field graphql.CollectedField, obj *model.FormHealth) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FormHealth_formsLeftOut(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.FormsLeftOut, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FormHealth_formsLeftOut(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FormHealth", field, false, false, "Int")
+}
+
+func (ec *executionContext) _FormHealth_other(ctx context.Context, field graphql.CollectedField, obj *model.FormHealth) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FormHealth_other(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Other, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.OtherForms) graphql.Marshaler {
+			return ec.marshalOOtherForms2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐOtherForms(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_FormHealth_other(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "FormHealth",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_OtherForms(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _FormHealth_csv(ctx context.Context, field graphql.CollectedField, obj *model.FormHealth) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -3697,6 +3826,38 @@ func (ec *executionContext) fieldContext_FormReport_fields(_ context.Context, fi
 	return fc, nil
 }
 
+func (ec *executionContext) _FormReport_otherFields(ctx context.Context, field graphql.CollectedField, obj *model.FormReport) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FormReport_otherFields(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.OtherFields, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.OtherFields) graphql.Marshaler {
+			return ec.marshalOOtherFields2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐOtherFields(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_FormReport_otherFields(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "FormReport",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_OtherFields(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _FormReport_errors(ctx context.Context, field graphql.CollectedField, obj *model.FormReport) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -3836,6 +3997,84 @@ func (ec *executionContext) _Funnel_truncated(ctx context.Context, field graphql
 	)
 }
 func (ec *executionContext) fieldContext_Funnel_truncated(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Funnel", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Funnel_groupsLeftOut(ctx context.Context, field graphql.CollectedField, obj *model.Funnel) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Funnel_groupsLeftOut(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.GroupsLeftOut, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Funnel_groupsLeftOut(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Funnel", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Funnel_other(ctx context.Context, field graphql.CollectedField, obj *model.Funnel) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Funnel_other(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Other, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.FunnelCounts) graphql.Marshaler {
+			return ec.marshalOFunnelCounts2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐFunnelCounts(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Funnel_other(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Funnel",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_FunnelCounts(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Funnel_valueMayBeInOther(ctx context.Context, field graphql.CollectedField, obj *model.Funnel) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Funnel_valueMayBeInOther(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ValueMayBeInOther, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Funnel_valueMayBeInOther(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Funnel", field, false, false, "Boolean")
 }
 
@@ -4884,6 +5123,208 @@ func (ec *executionContext) fieldContext_LeadConnection_pageInfo(_ context.Conte
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_PageInfo(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _OtherFields_filled(ctx context.Context, field graphql.CollectedField, obj *model.OtherFields) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_OtherFields_filled(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Filled, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_OtherFields_filled(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("OtherFields", field, false, false, "Int")
+}
+
+func (ec *executionContext) _OtherFields_invalid(ctx context.Context, field graphql.CollectedField, obj *model.OtherFields) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_OtherFields_invalid(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Invalid, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_OtherFields_invalid(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("OtherFields", field, false, false, "Int")
+}
+
+func (ec *executionContext) _OtherFields_leftAfter(ctx context.Context, field graphql.CollectedField, obj *model.OtherFields) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_OtherFields_leftAfter(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LeftAfter, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_OtherFields_leftAfter(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("OtherFields", field, false, false, "Int")
+}
+
+func (ec *executionContext) _OtherForms_seen(ctx context.Context, field graphql.CollectedField, obj *model.OtherForms) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_OtherForms_seen(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Seen, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_OtherForms_seen(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("OtherForms", field, false, false, "Int")
+}
+
+func (ec *executionContext) _OtherForms_started(ctx context.Context, field graphql.CollectedField, obj *model.OtherForms) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_OtherForms_started(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Started, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_OtherForms_started(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("OtherForms", field, false, false, "Int")
+}
+
+func (ec *executionContext) _OtherForms_sent(ctx context.Context, field graphql.CollectedField, obj *model.OtherForms) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_OtherForms_sent(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Sent, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_OtherForms_sent(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("OtherForms", field, false, false, "Int")
+}
+
+func (ec *executionContext) _OtherForms_errors(ctx context.Context, field graphql.CollectedField, obj *model.OtherForms) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_OtherForms_errors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Errors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.FormError) graphql.Marshaler {
+			return ec.marshalNFormError2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐFormErrorᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_OtherForms_errors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "OtherForms",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_FormError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _OtherForms_fields(ctx context.Context, field graphql.CollectedField, obj *model.OtherForms) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_OtherForms_fields(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Fields, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.OtherFields) graphql.Marshaler {
+			return ec.marshalOOtherFields2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐOtherFields(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_OtherForms_fields(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "OtherForms",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_OtherFields(ctx, field)
 		},
 	}
 	return fc, nil
@@ -9697,6 +10138,16 @@ func (ec *executionContext) _FormHealth(ctx context.Context, sel ast.SelectionSe
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "formsLeftOut":
+			out.Values[i] = ec._FormHealth_formsLeftOut(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "other":
+			out.Values[i] = ec._FormHealth_other(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "csv":
 			out.Values[i] = ec._FormHealth_csv(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -9760,6 +10211,11 @@ func (ec *executionContext) _FormReport(ctx context.Context, sel ast.SelectionSe
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "otherFields":
+			out.Values[i] = ec._FormReport_otherFields(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "errors":
 			out.Values[i] = ec._FormReport_errors(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -9810,6 +10266,21 @@ func (ec *executionContext) _Funnel(ctx context.Context, sel ast.SelectionSet, o
 			}
 		case "truncated":
 			out.Values[i] = ec._Funnel_truncated(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "groupsLeftOut":
+			out.Values[i] = ec._Funnel_groupsLeftOut(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "other":
+			out.Values[i] = ec._Funnel_other(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "valueMayBeInOther":
+			out.Values[i] = ec._Funnel_valueMayBeInOther(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -10261,6 +10732,102 @@ func (ec *executionContext) _LeadConnection(ctx context.Context, sel ast.Selecti
 		case "pageInfo":
 			out.Values[i] = ec._LeadConnection_pageInfo(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var otherFieldsImplementors = []string{"OtherFields"}
+
+func (ec *executionContext) _OtherFields(ctx context.Context, sel ast.SelectionSet, obj *model.OtherFields) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, otherFieldsImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("OtherFields")
+		case "filled":
+			out.Values[i] = ec._OtherFields_filled(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "invalid":
+			out.Values[i] = ec._OtherFields_invalid(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "leftAfter":
+			out.Values[i] = ec._OtherFields_leftAfter(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var otherFormsImplementors = []string{"OtherForms"}
+
+func (ec *executionContext) _OtherForms(ctx context.Context, sel ast.SelectionSet, obj *model.OtherForms) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, otherFormsImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("OtherForms")
+		case "seen":
+			out.Values[i] = ec._OtherForms_seen(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "started":
+			out.Values[i] = ec._OtherForms_started(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "sent":
+			out.Values[i] = ec._OtherForms_sent(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "errors":
+			out.Values[i] = ec._OtherForms_errors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "fields":
+			out.Values[i] = ec._OtherForms_fields(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -12827,6 +13394,13 @@ func (ec *executionContext) unmarshalOFilter2ᚖcortexᚋinternalᚋfactsᚐFilt
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) marshalOFunnelCounts2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐFunnelCounts(ctx context.Context, sel ast.SelectionSet, v *model.FunnelCounts) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._FunnelCounts(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalOID2ᚖgithubᚗcomᚋgoogleᚋuuidᚐUUID(ctx context.Context, v any) (*uuid.UUID, error) {
 	if v == nil {
 		return nil, nil
@@ -12949,6 +13523,20 @@ func (ec *executionContext) unmarshalOLeadByIDsInput2ᚖcortexᚋsubgraphsᚋtra
 	}
 	res, err := ec.unmarshalInputLeadByIDsInput(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOOtherFields2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐOtherFields(ctx context.Context, sel ast.SelectionSet, v *model.OtherFields) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._OtherFields(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOOtherForms2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐOtherForms(ctx context.Context, sel ast.SelectionSet, v *model.OtherForms) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._OtherForms(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalOPerson2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐPerson(ctx context.Context, sel ast.SelectionSet, v []*model.Person) graphql.Marshaler {

@@ -73,9 +73,14 @@ type FormError struct {
 }
 
 type FormHealth struct {
-	// Those that have gone silent first, and then the most seen.
+	// Up to 1,000: those that have gone silent first, and then the most seen.
 	Forms []*FormReport `json:"forms"`
-	CSV   string        `json:"csv"`
+	// How many forms were too many to list.
+	FormsLeftOut int `json:"formsLeftOut"`
+	// The forms that are counted under no name of their own, because the name came after the day's allowance of new ones,
+	// or was erased with the only person who sent it. Null if there are none.
+	Other *OtherForms `json:"other,omitempty"`
+	CSV   string      `json:"csv"`
 }
 
 // Every figure counts visits.
@@ -86,9 +91,11 @@ type FormReport struct {
 	Seen    int    `json:"seen"`
 	Started int    `json:"started"`
 	Sent    int    `json:"sent"`
-	// The most filled first.
+	// Up to 100, the most filled first.
 	Fields []*FieldReport `json:"fields"`
-	Errors []*FormError   `json:"errors"`
+	// The rest, and those that came after the day's allowance of new ones. Null if there are none.
+	OtherFields *OtherFields `json:"otherFields,omitempty"`
+	Errors      []*FormError `json:"errors"`
 	// The day of its last submission, if it is still seen and has stopped getting any. It is as of today, whatever the period.
 	SilentSince *civil.Day `json:"silentSince,omitempty"`
 }
@@ -97,9 +104,16 @@ type Funnel struct {
 	Total *FunnelCounts `json:"total"`
 	// Every day, in order; or the 1,000 groups with the most enrolments, people, submissions and visits.
 	Rows []*FunnelRow `json:"rows"`
-	// Whether there were more groups. The total includes them.
+	// Whether there were more groups than the rows: see `groupsLeftOut` and `other`. The total includes them.
 	Truncated bool `json:"truncated"`
-	// The rows, for a Brazilian spreadsheet.
+	// How many groups were too many to list.
+	GroupsLeftOut int `json:"groupsLeftOut"`
+	// What is counted under no campaign or value of its own, because the name came after the day's allowance of new ones,
+	// or was erased with the only person who sent it. Null if there is nothing, and always by day and by property.
+	Other *FunnelCounts `json:"other,omitempty"`
+	// Whether `fieldValue` is given and some of its field's values are counted as other. The report lacks those counts.
+	ValueMayBeInOther bool `json:"valueMayBeInOther"`
+	// The rows, for a Brazilian spreadsheet. Other and the groups left out each get a row with a note.
 	CSV string `json:"csv"`
 }
 
@@ -162,6 +176,22 @@ type Lane struct {
 
 type LeadByIDsInput struct {
 	ID uuid.UUID `json:"ID"`
+}
+
+// The sum of several fields. A visit counts once for each of them.
+type OtherFields struct {
+	Filled    int `json:"filled"`
+	Invalid   int `json:"invalid"`
+	LeftAfter int `json:"leftAfter"`
+}
+
+// The sum of several forms. A visit counts once for each of them.
+type OtherForms struct {
+	Seen    int          `json:"seen"`
+	Started int          `json:"started"`
+	Sent    int          `json:"sent"`
+	Errors  []*FormError `json:"errors"`
+	Fields  *OtherFields `json:"fields,omitempty"`
 }
 
 type Pair struct {

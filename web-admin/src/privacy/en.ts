@@ -230,6 +230,7 @@ export const en = {
     presences: "Services passed through",
     pseudonyms: "Pseudonyms for outside tools",
     recorded_withdrawals: "Refusals recorded by an operator",
+    report_labels: "Campaigns, forms and values that were theirs alone in the reports",
     senders: "Links from submissions to their sender",
     sessions: "Visits",
     submissions: "Submissions",

@@ -233,6 +233,7 @@ export const ptBR: typeof en = {
     presences: "Passagens por serviços",
     pseudonyms: "Pseudônimos para ferramentas externas",
     recorded_withdrawals: "Recusas registradas por um operador",
+    report_labels: "Campanhas, formulários e valores que eram só dessa pessoa nos relatórios",
     senders: "Vínculos entre envios e quem os enviou",
     sessions: "Visitas",
     submissions: "Envios",

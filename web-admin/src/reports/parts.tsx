@@ -1,4 +1,4 @@
-import { Alert, Button, Group, Paper, Text, Title } from "@mantine/core";
+import { Alert, Badge, Button, Group, Paper, Text, Title } from "@mantine/core";
 import { IconAlertTriangle, IconDownload } from "@tabler/icons-react";
 import { type ReactNode, useId } from "react";
 
@@ -32,6 +32,26 @@ export function Figure({ label, count, note }: { label: string; count: number | 
       <dd>{useFigures().count(count)}</dd>
       {note && <dd>{note}</dd>}
     </div>
+  );
+}
+
+/** Names a row that adds up several. Its badge sets it apart from a name that a visitor typed. */
+export function SumName({ children }: { children: string }) {
+  const t = useStrings();
+  return (
+    <Group component="span" gap="xs" wrap="nowrap">
+      <em>{children}</em>
+      <Badge component="span">{t("other.badge")}</Badge>
+    </Group>
+  );
+}
+
+/** A remark under a card's figures. */
+export function Footnote({ children }: { children: string }) {
+  return (
+    <Text size="xs" c="dimmed" px="md" py="xs">
+      {children}
+    </Text>
   );
 }
 

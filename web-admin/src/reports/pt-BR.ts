@@ -50,12 +50,22 @@ export const ptBR: typeof en = {
     CAMPAIGN: "Campanha",
     PROPERTY: "Propriedade",
     none: { CAMPAIGN: "Direto", PROPERTY: "Sem propriedade", FIELD: "Sem valor" },
-    truncated: "Só os {{rows}} maiores grupos são listados e baixados. O funil conta todos.",
+    truncated: "Só os {{rows}} maiores grupos são listados. O funil conta todos.",
+    other: "Outros",
+    valueInOther:
+      "Alguns valores deste campo são contados em “Outros”, e por isso este relatório pode estar incompleto.",
+  },
+  other: {
+    badge: "Soma",
+    why: "“Outros” soma os nomes novos que passaram do limite diário e os que foram apagados com os dados de uma pessoa.",
   },
   forms: {
     title: "Saúde dos formulários",
     why: "Todos os números contam visitas.",
     unnamed: "Formulário sem nome",
+    other: "Outros formulários",
+    otherFields: "Outros campos",
+    truncated: "Só {{rows}} formulários são listados e baixados. Ficaram de fora: {{leftOut}}.",
     seen: "Viram",
     started: "Começaram",
     sent: "Enviaram",

@@ -53,6 +53,7 @@ export const FunnelQuery = graphql(
             ...CountFields
           }
         }
+        valueMayBeInOther
         csv
       }
       groups: funnel(
@@ -76,7 +77,10 @@ export const FunnelQuery = graphql(
             ...CountFields
           }
         }
-        truncated
+        other {
+          ...CountFields
+        }
+        groupsLeftOut
         csv
       }
       formHealth(from: $from, to: $to, propertyId: $propertyId) {
@@ -113,6 +117,26 @@ export const FormHealthQuery = graphql(`
           invalid
           leftAfter
         }
+        otherFields {
+          filled
+          invalid
+          leftAfter
+        }
+        errors {
+          code
+          count
+        }
+      }
+      formsLeftOut
+      other {
+        seen
+        started
+        sent
+        otherFields: fields {
+          filled
+          invalid
+          leftAfter
+        }
         errors {
           code
           count
@@ -129,3 +153,4 @@ export type Step = (typeof steps)[number];
 export type Counts = ResultOf<typeof CountFields>;
 export type Funnel = ResultOf<typeof FunnelQuery>;
 export type Form = ResultOf<typeof FormHealthQuery>["formHealth"]["forms"][number];
+export type OtherForms = NonNullable<ResultOf<typeof FormHealthQuery>["formHealth"]["other"]>;

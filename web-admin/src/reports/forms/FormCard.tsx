@@ -1,29 +1,55 @@
 import { Badge, Group, Stack, Text } from "@mantine/core";
+import type { ReactNode } from "react";
 
 import { isKnown } from "../../i18n/setup.ts";
 import { en } from "../en.ts";
-import { Card, Figure, Silence } from "../parts.tsx";
-import type { Form } from "../queries.ts";
+import { Card, Figure, Silence, SumName } from "../parts.tsx";
+import type { Form, OtherForms } from "../queries.ts";
 import classes from "../reports.module.css";
 import { useFigures, useStrings } from "../strings.ts";
 
 export function FormCard({ form }: { form: Form }) {
   const t = useStrings();
+  return (
+    <Card title={form.name || t("forms.unnamed")} aside={<Badge>{form.property.name}</Badge>}>
+      <Figures form={form} fields={form.fields}>
+        <Silence form={form}>{t("forms.silentWhy")}</Silence>
+      </Figures>
+    </Card>
+  );
+}
+
+/** The sum of the forms that are counted under no name of their own. */
+export function OtherFormsCard({ other }: { other: OtherForms }) {
+  const t = useStrings();
+  return (
+    <Card title={t("forms.other")} aside={<Badge>{t("other.badge")}</Badge>}>
+      <Figures form={other} fields={[]}>
+        <Text size="sm" c="dimmed">
+          {t("other.why")}
+        </Text>
+      </Figures>
+    </Card>
+  );
+}
+
+function Figures({ form, fields, children }: { form: OtherForms; fields: Form["fields"]; children: ReactNode }) {
+  const t = useStrings();
   const { count, rate } = useFigures();
-  const { name, property, seen, started, sent, fields, errors } = form;
+  const { seen, started, sent, otherFields, errors } = form;
 
   return (
-    <Card title={name || t("forms.unnamed")} aside={<Badge>{property.name}</Badge>}>
+    <>
       <Stack px="md" pb="md">
-        <Silence form={form}>{t("forms.silentWhy")}</Silence>
+        {children}
         <dl className={classes.figures}>
           <Figure label={t("forms.seen")} count={seen} />
           <Figure label={t("forms.started")} count={started} note={t("forms.ofSeen", { rate: rate(started, seen) })} />
           <Figure label={t("forms.sent")} count={sent} note={t("forms.ofStarted", { rate: rate(sent, started) })} />
         </dl>
       </Stack>
-      {fields.length > 0 ? (
-        <Fields fields={fields} />
+      {fields.length > 0 || otherFields ? (
+        <Fields fields={fields} otherFields={otherFields} />
       ) : (
         <Text size="sm" c="dimmed" px="md" pb="md">
           {t("forms.noFields")}
@@ -40,14 +66,18 @@ export function FormCard({ form }: { form: Form }) {
           </Badge>
         ))}
       </Group>
-    </Card>
+    </>
   );
 }
 
-function Fields({ fields }: Pick<Form, "fields">) {
+function Fields({ fields, otherFields }: Pick<Form, "fields" | "otherFields">) {
   const t = useStrings();
   const { count } = useFigures();
-  const worst = Math.max(1, ...fields.map(({ leftAfter }) => leftAfter));
+  const rows = [
+    ...fields.map((field) => ({ ...field, name: field.key })),
+    ...(otherFields ? [{ ...otherFields, key: "", name: <SumName>{t("forms.otherFields")}</SumName> }] : []),
+  ];
+  const worst = Math.max(1, ...rows.map(({ leftAfter }) => leftAfter));
 
   return (
     <div className={classes.scroller} tabIndex={0}>
@@ -63,9 +93,9 @@ function Fields({ fields }: Pick<Form, "fields">) {
           </tr>
         </thead>
         <tbody>
-          {fields.map(({ key, leftAfter, filled, invalid }) => (
+          {rows.map(({ key, name, leftAfter, filled, invalid }) => (
             <tr key={key}>
-              <th scope="row">{key}</th>
+              <th scope="row">{name}</th>
               <td className={classes.loss}>
                 <svg width={`${(75 * leftAfter) / worst}%`} aria-hidden>
                   <rect width="100%" height="100%" rx={3} />

@@ -7,17 +7,18 @@ import { Download } from "../parts.tsx";
 import { FormHealthQuery } from "../queries.ts";
 import { useQuestion } from "../question.ts";
 import classes from "../reports.module.css";
-import { useStrings } from "../strings.ts";
-import { FormCard } from "./FormCard.tsx";
+import { useFigures, useStrings } from "../strings.ts";
+import { FormCard, OtherFormsCard } from "./FormCard.tsx";
 
 export function FormsPage() {
   const t = useStrings();
+  const { count } = useFigures();
   const [{ data, error, fetching }, retry] = useQuery({ query: FormHealthQuery, variables: useQuestion().scope });
   if (error) return <Failed error={error} retry={retry} />;
   if (!data) return <Loading />;
 
-  const { forms, csv } = data.formHealth;
-  if (forms.length === 0) {
+  const { forms, formsLeftOut, other, csv } = data.formHealth;
+  if (forms.length === 0 && !other) {
     return (
       <Paper>
         <Notice icon={IconForms} title={t("forms.empty")} why={t("forms.emptyWhy")} />
@@ -28,13 +29,15 @@ export function FormsPage() {
     <Stack aria-busy={fetching} className={classes.report}>
       <Group justify="space-between">
         <Text size="sm" c="dimmed">
-          {t("forms.why")}
+          {t("forms.why")}{" "}
+          {formsLeftOut > 0 && t("forms.truncated", { rows: count(forms.length), leftOut: count(formsLeftOut) })}
         </Text>
         <Download name={t("forms.title")} file="forms" csv={csv} />
       </Group>
       {forms.map((form) => (
         <FormCard key={form.property.id + form.name} form={form} />
       ))}
+      {other && <OtherFormsCard other={other} />}
     </Stack>
   );
 }

@@ -1,4 +1,4 @@
-import { Paper, Stack } from "@mantine/core";
+import { Paper, Stack, Text } from "@mantine/core";
 import { IconChartBar } from "@tabler/icons-react";
 import { useQuery } from "urql";
 
@@ -32,6 +32,11 @@ export function FunnelPage() {
           </TextLink>
         </Silence>
       ))}
+      {data.days.valueMayBeInOther && (
+        <Text size="sm" c="dimmed">
+          {t("groups.valueInOther")}
+        </Text>
+      )}
       {steps.some((step) => data.days.total[step]) ? (
         <>
           <Steps total={data.days.total} />

@@ -3,19 +3,20 @@ import { IconArrowDown, IconArrowUp } from "@tabler/icons-react";
 import { useState } from "react";
 import { useQuery } from "urql";
 
-import { Card, Download } from "../parts.tsx";
+import { Card, Download, Footnote, SumName } from "../parts.tsx";
 import { ChoicesQuery, type Funnel, type Step, steps } from "../queries.ts";
 import { useQuestion } from "../question.ts";
 import classes from "../reports.module.css";
 import { useFigures, useStrings } from "../strings.ts";
 
 /** The funnel of each campaign, property or value of a field. */
-export function Groups({ groups: { rows, truncated, csv } }: { groups: Funnel["groups"] }) {
+export function Groups({ groups: { rows, other, groupsLeftOut, csv } }: { groups: Funnel["groups"] }) {
   const t = useStrings();
   const { count } = useFigures();
   const { search, by } = useQuestion();
   const [order, setOrder] = useState<{ column: Step | "name"; sign: number }>({ column: "enrolments", sign: -1 });
-  const counted = steps.filter((step) => rows.some(({ counts }) => counts[step] !== null));
+  const anyCounts = rows[0]?.counts ?? other;
+  const counted = steps.filter((step) => anyCounts && anyCounts[step] !== null);
 
   const named = rows.map(({ property, value, campaign, source, medium, counts }) => {
     const channel = [source, medium].filter(Boolean).join(" / ");
@@ -82,14 +83,21 @@ export function Groups({ groups: { rows, truncated, csv } }: { groups: Funnel["g
                 ))}
               </tr>
             ))}
+            {other && (
+              <tr>
+                <th scope="row">
+                  <SumName>{t("groups.other")}</SumName>
+                </th>
+                {counted.map((step) => (
+                  <td key={step}>{count(other[step])}</td>
+                ))}
+              </tr>
+            )}
           </tbody>
         </table>
       </div>
-      {truncated && (
-        <Text size="xs" c="dimmed" px="md" py="xs">
-          {t("groups.truncated", { rows: count(rows.length) })}
-        </Text>
-      )}
+      {groupsLeftOut > 0 && <Footnote>{t("groups.truncated", { rows: count(rows.length) })}</Footnote>}
+      {other && <Footnote>{t("other.why")}</Footnote>}
     </Card>
   );
 }

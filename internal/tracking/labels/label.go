@@ -1,0 +1,86 @@
+// Package labels decides which texts get rows of their own in the daily totals, which are kept for good.
+//
+// Anybody who has a page's public write key can invent a campaign, a form or a business value, so a tenant gets
+// only so many new ones a day. A label is known from then on, until the last of its contributors is erased.
+// Whatever has no known label is counted as "other".
+package labels
+
+import (
+	"crypto/sha256"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+)
+
+// Kind says what a label names. Each kind has its own daily allowance, so a flood of one costs the others nothing.
+type Kind string
+
+// The kinds of single labels.
+const (
+	CampaignKind Kind = "campaign"
+	ValueKind    Kind = "value"
+	FormKind     Kind = "form"
+)
+
+// The kinds of combinations. Known labels could otherwise be combined into millions of new rows.
+const (
+	CampaignValueKind Kind = "campaign_value"
+	FormFieldKind     Kind = "form_field"
+)
+
+// Label is a text, or a combination of texts, by which the totals are split.
+type Label struct {
+	ID    uuid.UUID `json:"id"`
+	Kind  Kind      `json:"kind"`
+	Parts []string  `json:"parts"`
+	// Members are the single labels that a combination is made of.
+	Members []uuid.UUID `json:"members"`
+}
+
+// newLabel computes the same id as the SQL function label_id. No stored text has a control character.
+func newLabel(kind Kind, parts []string, members ...uuid.UUID) Label {
+	hash := sha256.Sum256([]byte(string(kind) + "\x1f" + strings.Join(parts, "\x1f")))
+	return Label{ID: uuid.UUID(hash[:16]), Kind: kind, Parts: parts, Members: append([]uuid.UUID{}, members...)}
+}
+
+// Campaign is the label of a source, a medium and a campaign's name together.
+func Campaign(source, medium, name string) Label {
+	return newLabel(CampaignKind, []string{source, medium, name})
+}
+
+// Value is the label of a business field's value.
+func Value(key, value string) Label { return newLabel(ValueKind, []string{key, value}) }
+
+// Form is the label of a form's name.
+func Form(name string) Label { return newLabel(FormKind, []string{name}) }
+
+// CampaignValue is the combination of a campaign and a business field's value.
+func CampaignValue(campaign, value Label) Label {
+	return newLabel(CampaignValueKind, slices.Concat(campaign.Parts, value.Parts), campaign.ID, value.ID)
+}
+
+// FormField is the combination of a form and one of its fields.
+func FormField(form Label, field string) Label {
+	return newLabel(FormFieldKind, slices.Concat(form.Parts, []string{field}), form.ID)
+}
+
+func (l Label) isCombination() bool { return len(l.Members) > 0 }
+
+// Limits are for each tenant.
+type Limits struct {
+	NewPerDay int `env:"MAX_NEW_LABELS" doc:"How many new campaigns, new form names and new business values a tenant's reports take in a day, of each"`
+}
+
+// DefaultLimits are well above what a large institution launches in a day.
+var DefaultLimits = Limits{NewPerDay: 2000}
+
+// combinationFactor is how many new combinations of each kind a day allows for each new single label.
+const combinationFactor = 5
+
+func (l Limits) allowanceFor(label Label) int {
+	if label.isCombination() {
+		return l.NewPerDay * combinationFactor
+	}
+	return l.NewPerDay
+}

@@ -1,0 +1,120 @@
+package totals
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/uptrace/bun"
+	"github.com/uptrace/bun/dialect/pgdialect"
+
+	"cortex/internal/facts"
+	"cortex/internal/facts/replica"
+	"cortex/internal/platform/civil"
+	"cortex/internal/platform/postgres"
+	"cortex/internal/tracking/labels"
+)
+
+const batchSize = 1000
+
+// Recount is the start of a statement that queues submissions. Follow it with a condition on them.
+const Recount = `INSERT INTO recounts SELECT tenant_id, id FROM submissions WHERE `
+
+// batch is one transaction of counting for one tenant.
+type batch struct {
+	tx     *postgres.Tx
+	zone   *time.Location
+	limits labels.Limits
+}
+
+func (c Counter) newBatch(ctx context.Context, tx *postgres.Tx) (batch, error) {
+	if err := labels.Lock(ctx, tx); err != nil {
+		return batch{}, fmt.Errorf("lock the totals: %w", err)
+	}
+	zone, err := Zone(ctx, tx)
+	if err != nil {
+		return batch{}, fmt.Errorf("find the time zone: %w", err)
+	}
+	return batch{tx: tx, zone: zone, limits: c.Limits}, nil
+}
+
+// countQueued counts some of what is waiting, and reports whether there may be more. It waits for no writer.
+func (c Counter) countQueued(ctx context.Context, tx *postgres.Tx) (more bool, err error) {
+	b, err := c.newBatch(ctx, tx)
+	if err != nil {
+		return false, err
+	}
+	var submissions, sessions []uuid.UUID
+	err = tx.NewRaw(`
+		DELETE FROM recounts WHERE ctid = ANY (ARRAY(SELECT ctid FROM recounts LIMIT ?)) RETURNING submission_id`,
+		batchSize).Scan(ctx, &submissions)
+	if err != nil {
+		return false, fmt.Errorf("take queued submissions: %w", err)
+	}
+	if err := b.countSubmissions(ctx, submissions); err != nil {
+		return false, err
+	}
+	// The edge's writers may wait for the locks on sessions, so those are taken last.
+	err = tx.NewRaw(`SELECT id FROM sessions WHERE is_uncounted LIMIT ? FOR NO KEY UPDATE SKIP LOCKED`, batchSize).
+		Scan(ctx, &sessions)
+	if err != nil {
+		return false, fmt.Errorf("lock uncounted sessions: %w", err)
+	}
+	return len(submissions) == batchSize || len(sessions) == batchSize, b.countVisits(ctx, sessions)
+}
+
+// CountLeads brings the totals up to date with some leads' visits and submissions, inside an erasure that has
+// locked those leads. An erasure must not wait for totals that are failing, so an error is only logged: what was
+// not counted has left no text in the totals.
+func (c Counter) CountLeads(ctx context.Context, tx *postgres.Tx, leads []uuid.UUID) {
+	err := tx.RunInTx(ctx, nil, func(ctx context.Context, _ bun.Tx) error { // a savepoint
+		b, err := c.newBatch(ctx, tx)
+		if err != nil {
+			return err
+		}
+		var own struct {
+			Sessions    []uuid.UUID `bun:",array"`
+			Submissions []uuid.UUID `bun:",array"`
+		}
+		err = tx.NewRaw(`
+			SELECT ARRAY(SELECT id FROM sessions WHERE lead_id = ANY (?0) AND is_uncounted) AS sessions,
+				ARRAY(SELECT id FROM submissions WHERE lead_id = ANY (?0)) AS submissions`,
+			pgdialect.Array(leads)).Scan(ctx, &own)
+		if err != nil {
+			return fmt.Errorf("find the leads' visits and submissions: %w", err)
+		}
+		if err := b.countSubmissions(ctx, own.Submissions); err != nil {
+			return err
+		}
+		return b.countVisits(ctx, own.Sessions)
+	})
+	if err != nil {
+		c.Log.WarnContext(ctx, "an erasure goes on without updating the totals", "tenant_id", tx.Tenant, "error", err)
+	}
+}
+
+// changeTotals loads the labels that a change needs, lets it admit them and fill a delta, and stores both.
+func (b batch) changeTotals(ctx context.Context, wanted []labels.Label, change func(*labels.Registry, delta)) error {
+	// The allowance goes by the server's clock, because a sender chooses the day that it is counted on.
+	today := civil.Of(time.Now().In(b.zone))
+	registry, err := labels.Load(ctx, b.tx, b.limits, today, wanted)
+	if err != nil {
+		return err
+	}
+	d := delta{}
+	change(registry, d)
+	if err := d.apply(ctx, b.tx); err != nil {
+		return fmt.Errorf("add to the totals: %w", err)
+	}
+	return registry.Save(ctx, b.tx)
+}
+
+// Zone returns the tenant's time zone, or UTC until tracking has been told it.
+func Zone(ctx context.Context, tx *postgres.Tx) (*time.Location, error) {
+	tenants, err := replica.Configs(ctx, tx, facts.TenantConfig)
+	if err != nil || len(tenants) == 0 {
+		return time.UTC, err
+	}
+	return time.LoadLocation(tenants[0].TimeZone)
+}
