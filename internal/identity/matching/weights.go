@@ -52,10 +52,34 @@ func Defaults() Weights {
 	}
 }
 
-// neverJoin are the weights that no setting may raise to the threshold. A declared
-// phone is often a parent's, and the rest stand for a doubt that only a person can settle.
-var neverJoin = []Weight{
-	PhoneDeclared, PhoneDeclaredWeak, PhoneNinthDigit, PhoneVerifiedOnceWeak, EmailWeak, DocumentDisputed, DocumentOtherCountry,
+// mayJoin are the only signals whose weight may reach the threshold. Every other signal, including any that is added
+// later, stands for a doubt that only a person can settle.
+var mayJoin = []Weight{
+	DocumentVerified, DocumentDeclared, ContactVerifiedTwice, PhoneVerifiedOnce, EmailDeclared, SameBrowser,
+}
+
+// notSignals are the settings that are not the confidence of a signal.
+var notSignals = []Weight{Threshold, Suspicion, DecayAfterDays, DecayDays}
+
+// doubts returns the weights that must stay below the threshold, in order of name.
+func (w Weights) doubts() []Weight {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(w)), func(weight Weight) bool {
+		return slices.Contains(mayJoin, weight) || slices.Contains(notSignals, weight)
+	})
+}
+
+// Safe returns stored weights as they are applied. They may have been accepted under older rules, so a weight that
+// may not join is lowered to just below the threshold, and one that is missing gets its default.
+func (w Weights) Safe() Weights {
+	safe := Defaults()
+	maps.Copy(safe, w)
+	threshold := safe[Threshold]
+	for _, weight := range safe.doubts() {
+		if safe[weight] >= threshold {
+			safe[weight] = max(threshold-0.01, threshold/2)
+		}
+	}
+	return safe
 }
 
 const maxDecayDays = 36500
@@ -77,11 +101,12 @@ func (w Weights) With(changes map[string]float64) (Weights, error) {
 		changed[weight] = value
 	}
 
-	for _, weight := range neverJoin {
+	for _, weight := range changed.doubts() {
 		if changed[weight] >= changed[Threshold] {
 			return nil, fmt.Errorf("%s must stay below the threshold: alone, it must never join two people", weight)
 		}
-		if changed[weight] == 0 {
+		// A tenant may do without the queue's namesakes, but not without its shared contacts and documents.
+		if changed[weight] == 0 && weight != SameNameAndBirth {
 			return nil, fmt.Errorf("%s must stay above 0, or its doubts would never be queued", weight)
 		}
 	}

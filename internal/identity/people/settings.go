@@ -31,12 +31,15 @@ type Settings struct {
 	PlaceholderHashes     [][]byte `bun:",array"`
 }
 
-// ReadSettings returns a version of the tenant's settings, or the current one for version 0.
+// ReadSettings returns a version of the tenant's settings, or those in force for version 0.
 // stored is false for a tenant that has decided nothing yet, and so has the defaults.
 func ReadSettings(ctx context.Context, tx *postgres.Tx, version int) (settings Settings, stored bool, err error) {
 	err = tx.NewSelect().Model(&settings).Where("? IN (0, version)", version).Order("version DESC").Limit(1).Scan(ctx)
 	if errors.Is(err, sql.ErrNoRows) {
 		return Settings{ID: ids.New(), TenantID: tx.Tenant, Version: 1, Weights: matching.Defaults(), PlaceholderHashes: [][]byte{}}, false, nil
+	}
+	if version == 0 {
+		settings.Weights = settings.Weights.Safe()
 	}
 	return settings, true, err
 }
