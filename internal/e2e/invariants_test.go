@@ -55,9 +55,10 @@ const (
 		SELECT concat_ws(' ', id, alias_of, status) FROM people
 		UNION ALL SELECT concat_ws(' ', id, person_id) FROM submissions
 		UNION ALL SELECT concat_ws(' ', id, person_id, is_claim, is_disputed) FROM attributes ORDER BY 1`
-	standing    = `SELECT id FROM person_merges m WHERE kind IN ('join', 'merge') AND NOT EXISTS (SELECT FROM person_merges WHERE undoes_id = m.id)`
-	keptApart   = `SELECT id FROM merge_candidates WHERE status = 'rejected' AND survivor(person_a) <> survivor(person_b)`
-	pendingPair = `SELECT id FROM merge_candidates WHERE status = 'pending'`
+	standing     = `SELECT id FROM person_merges m WHERE kind IN ('join', 'merge') AND NOT EXISTS (SELECT FROM person_merges WHERE undoes_id = m.id)`
+	keptApart    = `SELECT id FROM merge_candidates WHERE status = 'rejected' AND survivor(person_a) <> survivor(person_b)`
+	sentToReview = `SELECT id FROM person_merges WHERE kind = 'detach' AND signal = 'shared_contact'`
+	pendingPair  = `SELECT id FROM merge_candidates WHERE status = 'pending'`
 )
 
 func (w *world) step() {
@@ -67,13 +68,16 @@ func (w *world) step() {
 		w.submit()
 		require.Subset(w.t, w.ids(keptApart), apart, "a rejected pair is never joined automatically")
 	case roll < 13:
-		before := w.rows(state)
+		before, guesses := w.rows(state), w.ids(sentToReview)
 		if w.merge() {
 			w.checkInvariants()
 			latest := w.ids(standing + ` ORDER BY created_at DESC LIMIT 1`)[0]
 			require.True(w.t, obey(w, (*people.Ledger).Unmerge, facts.Unmerge{MergeID: latest}))
 		}
-		require.Equal(w.t, before, w.rows(state), "merge then unmerge restores both people")
+		// The unmerge says that they are two, so a contact that they share may now send a guess to review.
+		if len(w.ids(sentToReview)) == len(guesses) {
+			require.Equal(w.t, before, w.rows(state), "merge then unmerge restores both people")
+		}
 	case roll < 15:
 		w.merge()
 	case roll < 17:

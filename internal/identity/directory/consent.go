@@ -8,6 +8,7 @@ import (
 	"github.com/uptrace/bun"
 
 	"cortex/internal/facts"
+	"cortex/internal/identity/matching"
 	"cortex/internal/platform/page"
 	"cortex/internal/platform/postgres"
 )
@@ -15,21 +16,34 @@ import (
 // answers are what a person has said of each part: with a submission of their own, through
 // an operator, or by a later refusal on a browser that was theirs alone. A refusal that somebody
 // else repeats in a form within half an hour is taken to be that somebody's; any other stands even once the browser is shared.
+//
+// A submission that was taken from the person for review may still be theirs, so its refusals hold until an operator
+// has said that it is not. Its grants do not.
 const answers = `
 		WITH forms AS NOT MATERIALIZED (
 			SELECT s.id, s.person_id, s.lead_id, p.part, p.state::text, s.submitted_at AS at, s.received_at
 			FROM submissions s, LATERAL (VALUES ('analytics', s.consent_analytics), ('ads', s.consent_ads)) AS p (part, state)
+		), own AS (
+			SELECT id, lead_id, submitted_at, received_at, false AS in_review
+			FROM submissions WHERE person_id = (SELECT survivor(owner.id))
+			UNION ALL
+			SELECT s.id, s.lead_id, s.submitted_at, s.received_at, true
+			FROM person_merges step JOIN submissions s ON (s.id, s.person_id) = (step.submission_id, step.other_id)
+			WHERE step.person_id = ANY ((SELECT ids_of(survivor(owner.id)))::uuid[])
+				AND step.kind = 'detach' AND step.signal = '` + string(matching.SharedContact) + `'
+				AND step.other_id <> ALL ((SELECT kept_apart_from(survivor(owner.id)))::uuid[])
 		), answers AS (
-			SELECT part, state, at, received_at, 'form' AS source, id AS form FROM forms WHERE person_id = (SELECT survivor(owner.id))
+			SELECT part, state, at, forms.received_at, 'form' AS source, id AS form
+			FROM own JOIN forms USING (id) WHERE state = 'denied' OR NOT in_review
 			UNION ALL
 			SELECT w.part, 'denied', w.withdrawn_at, w.withdrawn_at, 'operator', NULL
-			FROM submissions own JOIN recorded_withdrawals w ON w.submission_id = own.id WHERE own.person_id = (SELECT survivor(owner.id))
+			FROM own JOIN recorded_withdrawals w ON w.submission_id = own.id
 			UNION ALL
 			SELECT w.part, 'denied', w.withdrawn_at, w.received_at, 'banner', NULL
-			FROM submissions own JOIN consent_withdrawals w
+			FROM own JOIN consent_withdrawals w
 				ON w.lead_id = own.lead_id AND (w.withdrawn_at >= own.submitted_at OR w.received_at > own.received_at)
-			WHERE own.person_id = (SELECT survivor(owner.id)) AND NOT EXISTS (
-				SELECT FROM forms other WHERE (other.lead_id, other.part) = (w.lead_id, w.part) AND other.person_id <> (SELECT survivor(owner.id))
+			WHERE NOT EXISTS (
+				SELECT FROM forms other WHERE (other.lead_id, other.part) = (w.lead_id, w.part) AND other.id NOT IN (SELECT id FROM own)
 					AND (other.at <= w.withdrawn_at OR other.state = 'denied' AND other.at <= w.withdrawn_at + interval '30 minutes'))
 		)`
 
@@ -42,8 +56,8 @@ const consentQuery = answers + `, refused AS (
 			SELECT DISTINCT ON (part) part, state FROM answers a LEFT JOIN refused r USING (part)
 			WHERE state <> 'granted' OR r.at IS NULL OR a.at > r.at AND a.received_at >= r.received_at AND (
 				EXISTS (SELECT FROM attributes WHERE submission_id = a.form AND is_claim AND kind IN ('name', 'cpf', 'ssn', 'passport'))
-				OR EXISTS (SELECT FROM submissions own JOIN submissions earlier USING (lead_id, person_id)
-					WHERE own.id = a.form AND earlier.received_at <= r.received_at))
+				OR EXISTS (SELECT FROM submissions granting JOIN submissions earlier USING (lead_id, person_id)
+					WHERE granting.id = a.form AND earlier.received_at <= r.received_at))
 			ORDER BY part, state DESC -- granted, denied, absent
 		)
 		SELECT (SELECT state FROM standing WHERE part = 'analytics') AS analytics, (SELECT state FROM standing WHERE part = 'ads') AS ads`

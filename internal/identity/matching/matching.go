@@ -14,7 +14,6 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/identity/names"
-	"cortex/internal/platform/pii"
 )
 
 // Matcher is all that a decision depends on besides the profiles.
@@ -89,12 +88,6 @@ func (m Matcher) contested(subject, candidate Profile, evidence Evidence, others
 	})
 }
 
-// Repeat is an earlier submission with exactly the same values.
-type Repeat struct {
-	Person      uuid.UUID
-	SameBrowser bool
-}
-
 // Decision is what to do with a new submission.
 type Decision struct {
 	// Evidence is for the person whom it joins or, if it joins nobody, the strongest that fell short.
@@ -106,6 +99,8 @@ type Decision struct {
 
 // Decide places a submission. The person of the repeat, if it has one, must be among the candidates.
 func (m Matcher) Decide(submission Profile, repeat Repeat, candidates []Profile) Decision {
+	m = m.WithHolders(submission, candidates)
+
 	// A document that is plainly somebody else's must not veto the submission's real person.
 	trusted := submission.disputing(func(c Claim) bool {
 		return submission.contradicts(c.Trait) || c.IsDocument() && slices.ContainsFunc(candidates, func(holder Profile) bool {
@@ -116,7 +111,7 @@ func (m Matcher) Decide(submission Profile, repeat Repeat, candidates []Profile)
 
 	decision := Decision{Evidence: Evidence{Signal: NoSignal}}
 	switch choice := m.Choose(trusted, candidates); {
-	case repeat.counts(submission):
+	case m.repeatJoins(submission, repeat, candidates):
 		decision = Decision{Evidence: Evidence{Person: repeat.Person, Signal: ExactRepeat, Confidence: 1}, Joins: true}
 	case choice.Match.Person != uuid.Nil:
 		decision = Decision{Evidence: choice.Match, Joins: true}
@@ -135,16 +130,4 @@ func (m Matcher) Decide(submission Profile, repeat Repeat, candidates []Profile)
 		}
 	}
 	return decision
-}
-
-// counts needs something in the values that could tell people apart. From another
-// browser, a name and a phone may be a namesake's.
-func (r Repeat) counts(submission Profile) bool {
-	switch {
-	case r.Person == uuid.Nil:
-		return false
-	case r.SameBrowser:
-		return len(submission.Claims) > 0 || len(submission.Names) > 0
-	}
-	return slices.ContainsFunc(submission.Claims, func(c Claim) bool { return c.Kind == pii.Email || c.IsDocument() })
 }

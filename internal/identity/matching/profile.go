@@ -57,7 +57,12 @@ type Profile struct {
 	Leads []uuid.UUID
 	// Apart are the people whom an operator has said that this one is not.
 	Apart []uuid.UUID
+	// InReview are the people with whom this one waits in the review queue because they share a contact.
+	InReview []uuid.UUID
 }
+
+// HasFullName reports whether any of the names is more than one word, or than an initial and a surname.
+func (p Profile) HasFullName() bool { return slices.ContainsFunc(p.Names, names.IsFull) }
 
 // Vetoes reports whether the profiles cannot be one person's, whatever else they share.
 func (p Profile) Vetoes(other Profile) bool {
@@ -75,6 +80,10 @@ func (p Profile) rejects(other Profile) bool {
 
 func (p Profile) holds(trait Trait) bool {
 	return slices.ContainsFunc(p.Claims, func(c Claim) bool { return !c.Disputed && c.Trait == trait })
+}
+
+func (p Profile) sharesBrowserWith(other Profile) bool {
+	return slices.ContainsFunc(p.Leads, func(lead uuid.UUID) bool { return slices.Contains(other.Leads, lead) })
 }
 
 func (p Profile) contradicts(trait Trait) bool {

@@ -59,16 +59,18 @@ func (e Evidence) compare(other Evidence) int {
 type pair struct {
 	Matcher
 
-	names                names.Verdict
-	sameBrowser, unnamed bool
+	names       names.Verdict
+	sameBrowser bool
+	inReview    bool
 }
 
 // Weigh never adds signals up: a family's e-mail plus its phone is still a family.
 func (m Matcher) Weigh(subject, other Profile) Evidence {
 	p := pair{
-		Matcher: m, names: names.CompareAll(subject.Names, other.Names),
-		sameBrowser: slices.ContainsFunc(subject.Leads, func(lead uuid.UUID) bool { return slices.Contains(other.Leads, lead) }),
-		unnamed:     len(other.Names) == 0 || len(subject.Names) == 0 && subject.ID != uuid.Nil,
+		Matcher:     m,
+		names:       names.CompareAll(subject.Names, other.Names),
+		sameBrowser: subject.sharesBrowserWith(other),
+		inReview:    slices.Contains(subject.InReview, other.ID),
 	}
 	best := Evidence{Person: other.ID, Signal: NoSignal, Names: p.names}
 	for _, a := range subject.Claims {
@@ -117,7 +119,9 @@ func (p pair) contact(a, b Claim) (Signal, float64) {
 	// A checkout proves a payment, and takes whatever contact is typed: it may be the family's.
 	usedTwice := a.Mode == facts.VerifiedPossession && b.Mode == facts.VerifiedPossession
 	switch agree := p.names == names.Agree; {
-	case usedTwice || a.verified() && b.verified() && p.names != names.Conflict:
+	case usedTwice: // only one person at a time is bound to a contact by using it
+		verified = p.Weights[ContactVerifiedTwice]
+	case a.verified() && b.verified() && (agree || p.partialNameSuffices(a)):
 		verified = p.Weights[ContactVerifiedTwice]
 	case a.Kind == pii.Phone && (a.verified() || b.verified()) && agree:
 		verified = p.Weights[PhoneVerifiedOnce]
@@ -138,18 +142,23 @@ func (p pair) contact(a, b Claim) (Signal, float64) {
 
 // declared weighs a contact as if nobody had verified it.
 func (p pair) declared(contact Claim) (Signal, float64) {
-	reach := p.Reach[contact.Hash]
-	// A person with no name, among others with the same e-mail, could be any of that family.
-	fewUsers := reach.Leads <= Crowd && (!p.unnamed || reach.People <= 1)
+	fewBrowsers := p.Reach[contact.Hash].Leads <= Crowd
 	switch {
 	case contact.Kind == pii.Phone && p.names == names.Agree:
 		return SharedContact, p.Weights[PhoneDeclared]
 	case contact.Kind == pii.Phone:
 		return SharedContact, p.Weights[PhoneDeclaredWeak]
-	case p.names == names.Agree || p.names == names.Partial && fewUsers:
+	case p.names == names.Agree || p.partialNameSuffices(contact) && fewBrowsers:
 		return Email, p.Weights[EmailDeclared]
 	}
 	return SharedContact, p.Weights[EmailWeak]
+}
+
+// partialNameSuffices reports whether a contact can join the two although a name is missing or partial. It can only
+// while the contact has one holder. A pair that is already in review stays there even if the other holders are
+// erased, since that does not make their forms anybody else's.
+func (p pair) partialNameSuffices(contact Claim) bool {
+	return p.names == names.Partial && p.Reach[contact.Hash].People <= 1 && !p.inReview
 }
 
 // decay is how much of a verification has worn off, from 0 to 1. Numbers change hands.

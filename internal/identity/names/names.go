@@ -37,6 +37,12 @@ const (
 // Compare gives the same verdict whichever name comes first.
 func Compare(a, b pii.Text) Verdict { return compare(parse(a), parse(b)) }
 
+// IsFull reports whether a name has a whole given name and at least one more word. Only full names can agree.
+func IsFull(name pii.Text) bool {
+	words := parse(name)
+	return len(words) >= 2 && !isInitial(words[0])
+}
+
 // CompareAll compares two people's names. A conflict between any two is a
 // conflict, unless both people go by both, as when one form is sent twice.
 // Otherwise they agree if any two names do.

@@ -63,11 +63,16 @@ func (l *Ledger) complete(ctx context.Context, row *submission, sent facts.Seale
 	if err := l.insert(ctx, row, added); err != nil {
 		return err
 	}
-	if err := l.exec(ctx, `UPDATE submissions SET fingerprint = ? WHERE id = ?`, l.fingerprint(own), row.ID); err != nil {
+	row.Fingerprint = l.fingerprint(own)
+	row.HasFullName = row.HasFullName || news.HasFullName()
+	if _, err := l.NewUpdate().Model(row).Column("fingerprint", "has_full_name").WherePK().Exec(ctx); err != nil {
 		return err
 	}
 	if row.PersonID, err = l.reconsider(ctx, row.PersonID); err != nil {
 		return err
 	}
-	return l.settle(ctx, row.PersonID)
+	if err := l.settle(ctx, row.PersonID); err != nil {
+		return err
+	}
+	return l.reviewGuesses(ctx, row.PersonID)
 }

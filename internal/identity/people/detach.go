@@ -39,7 +39,11 @@ func (l *Ledger) Detach(ctx context.Context, request facts.Detach) (touched []uu
 	if err != nil {
 		return nil, err
 	}
-	return []uuid.UUID{row.PersonID, person}, l.keepApart(ctx, person, row.HomeID, row.PersonID)
+	if err := l.keepApart(ctx, person, row.HomeID, row.PersonID); err != nil {
+		return nil, err
+	}
+	touched = []uuid.UUID{row.PersonID, person}
+	return touched, l.reviewGuesses(ctx, touched...)
 }
 
 // moveOut gives some of one person's submissions a new person, and returns them.

@@ -62,6 +62,10 @@ func (l *Ledger) saidBy(ctx context.Context, person uuid.UUID) (map[uuid.UUID]ma
 	if err := l.NewSelect().Model(&attributes).Where("person_id = ?", person).Scan(ctx); err != nil {
 		return nil, err
 	}
+	return l.profilesBySubmission(attributes)
+}
+
+func (l *Ledger) profilesBySubmission(attributes []vault.Attribute) (map[uuid.UUID]matching.Profile, error) {
 	bySubmission := map[uuid.UUID][]vault.Attribute{}
 	for _, attribute := range attributes {
 		bySubmission[attribute.SubmissionID] = append(bySubmission[attribute.SubmissionID], attribute)

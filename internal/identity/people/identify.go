@@ -29,6 +29,7 @@ type submission struct {
 	ConsentAnalytics facts.ConsentState
 	ConsentAds       facts.ConsentState
 	Joined           bool
+	HasFullName      bool
 	SubmittedAt      time.Time
 	ReceivedAt       time.Time
 	CreatedAt        time.Time `bun:",nullzero"`
@@ -37,7 +38,8 @@ type submission struct {
 // Identify gives a submission its person, and answers. A repeat changes nothing
 // and is answered again, since tracking sends again only for want of an answer.
 //
-// A submission only ever adds: a public form must not be able to take anything from a person.
+// A submission only ever adds: a public form must not be able to take anything from a person. The most that it can
+// do is send to review what they held on a guess, as [Ledger.reviewGuesses] describes.
 func (l *Ledger) Identify(ctx context.Context, sent facts.SealedSubmission, fields []pii.Field, mode facts.Mode) error {
 	if erasure, err := purge.Buried(ctx, l.Tx, sent.SubmissionID); err != nil || erasure != uuid.Nil {
 		return err
@@ -59,13 +61,18 @@ func (l *Ledger) Identify(ctx context.Context, sent facts.SealedSubmission, fiel
 		if said, err = l.profileOf(uuid.Nil, attributes, row.LeadID); err != nil {
 			return err
 		}
-		if dropped, err := l.dropIfErased(ctx, row, said, mode); err != nil || dropped {
+		row.HasFullName = said.HasFullName()
+		var erased []trace
+		if erased, err = l.tracesSince(ctx, row.ReceivedAt); err != nil {
+			return err
+		}
+		if dropped, err := l.dropIfErased(ctx, erased, row, said, mode); err != nil || dropped {
 			return err
 		}
 		if err := register(ctx, l.Tx, sent.Subject, nil); err != nil {
 			return err
 		}
-		err = l.place(ctx, row, said, attributes, mode)
+		err = l.place(ctx, row, said, attributes, mode, erased)
 	case err == nil:
 		err = l.complete(ctx, row, sent, attributes)
 	}
@@ -82,8 +89,12 @@ func (l *Ledger) Identify(ctx context.Context, sent facts.SealedSubmission, fiel
 	}))
 }
 
-// place matches a new submission, and stores it.
-func (l *Ledger) place(ctx context.Context, row *submission, profile matching.Profile, attributes []vault.Attribute, mode facts.Mode) error {
+// place matches a new submission, and stores it. Those who were erased after it was received still count as
+// holders of their contacts, since it may be theirs.
+func (l *Ledger) place(
+	ctx context.Context, row *submission, profile matching.Profile, attributes []vault.Attribute, mode facts.Mode,
+	erased []trace,
+) error {
 	if err := l.distrustIfClosed(ctx, row); err != nil {
 		return err
 	}
@@ -94,6 +105,9 @@ func (l *Ledger) place(ctx context.Context, row *submission, profile matching.Pr
 	matcher, candidates, err := l.neighbours(ctx, profile, slices.DeleteFunc([]uuid.UUID{repeat.Person}, isZero)...)
 	if err != nil {
 		return err
+	}
+	if len(erased) > 0 {
+		matcher = matcher.WithHolders(profile, slices.Concat(l.erasedProfiles(erased, profile, candidates), candidates))
 	}
 
 	decision := matcher.Decide(profile, repeat, candidates)
@@ -119,6 +133,13 @@ func (l *Ledger) place(ctx context.Context, row *submission, profile matching.Pr
 		return err
 	}
 
+	if len(erased) > 0 && !decision.Joins {
+		// Later comparisons see only the living, so the doubt must be in the queue before the first of them.
+		if err := l.queue(ctx, row.PersonID, matcher.Choose(profile, candidates)); err != nil {
+			return err
+		}
+	}
+
 	switch {
 	case decision.Signal == matching.ExactRepeat:
 		err = l.keepRemoved(ctx, row)
@@ -128,7 +149,13 @@ func (l *Ledger) place(ctx context.Context, row *submission, profile matching.Pr
 	if err != nil {
 		return err
 	}
-	return l.settle(ctx, row.PersonID)
+	if err := l.settle(ctx, row.PersonID); err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(candidates, func(other matching.Profile) bool { return other.ID != row.PersonID }) {
+		return nil // nobody else has anything in common with it
+	}
+	return l.reviewGuesses(ctx, row.PersonID)
 }
 
 // repeatOf finds a submission with exactly the same values, among all or among those received by a time.

@@ -50,6 +50,14 @@ func (s Store) Change(ctx context.Context, tenant, cause uuid.UUID, fn func(*Led
 	})
 }
 
+// asMatcher returns the same transaction for steps that follow from a command but are the matcher's own, and so must
+// not read as the operator's.
+func (l *Ledger) asMatcher() *Ledger {
+	automatic := *l
+	automatic.command = uuid.Nil
+	return &automatic
+}
+
 func (l *Ledger) exec(ctx context.Context, statement string, args ...any) error {
 	_, err := l.ExecContext(ctx, statement, args...)
 	return err

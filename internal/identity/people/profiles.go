@@ -59,13 +59,18 @@ func (l *Ledger) profiles(ctx context.Context, people ...uuid.UUID) ([]matching.
 		return nil, nil
 	}
 	var rows []struct {
-		ID    uuid.UUID
-		Leads []uuid.UUID `bun:",array"`
-		Apart []uuid.UUID `bun:",array"`
+		ID       uuid.UUID
+		Leads    []uuid.UUID `bun:",array"`
+		Apart    []uuid.UUID `bun:",array"`
+		InReview []uuid.UUID `bun:",array"`
 	}
 	err := l.NewRaw(`
-		SELECT id, ARRAY(SELECT DISTINCT lead_id FROM submissions WHERE person_id = p.id) AS leads, kept_apart_from(id) AS apart
-		FROM people p WHERE id IN (?) ORDER BY id`, bun.List(people)).Scan(ctx, &rows)
+		SELECT id, ARRAY(SELECT DISTINCT lead_id FROM submissions WHERE person_id = p.id) AS leads, kept_apart_from(id) AS apart,
+			ARRAY(
+				SELECT CASE WHEN person_a = p.id THEN person_b ELSE person_a END FROM merge_candidates
+				WHERE (person_a = p.id OR person_b = p.id) AND status = 'pending' AND signal = ?
+			) AS in_review
+		FROM people p WHERE id IN (?) ORDER BY id`, matching.SharedContact, bun.List(people)).Scan(ctx, &rows)
 	if err != nil {
 		return nil, err
 	}
@@ -91,6 +96,7 @@ func (l *Ledger) profiles(ctx context.Context, people ...uuid.UUID) ([]matching.
 			return nil, err
 		}
 		profiles[i].Apart = row.Apart
+		profiles[i].InReview = row.InReview
 	}
 	return profiles, nil
 }

@@ -154,5 +154,10 @@ func (l *Ledger) Resolve(ctx context.Context, resolution facts.Resolution) (touc
 		evidence := matching.Evidence{Signal: matching.Signal(candidate.Signal), Confidence: candidate.Confidence}
 		return touched, l.mergeByHand(ctx, candidate.PersonA, candidate.PersonB, resolution.WrongAttributes, evidence)
 	}
-	return touched, l.exec(ctx, `UPDATE merge_candidates SET status = ?, command_id = ?, updated_at = now() WHERE id = ?`, Rejected, l.command, candidate.ID)
+	err = l.exec(ctx, `UPDATE merge_candidates SET status = ?, command_id = ?, updated_at = now() WHERE id = ?`,
+		Rejected, l.command, candidate.ID)
+	if err != nil {
+		return nil, err
+	}
+	return touched, l.reviewGuesses(ctx, touched...)
 }

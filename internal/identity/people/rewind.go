@@ -46,10 +46,7 @@ func (l *Ledger) rewind(ctx context.Context, merge *lineage) (apart rewound, err
 
 // regroup lets the matcher decide again among people who were one a moment ago. It merges none of them with anybody else.
 func (l *Ledger) regroup(ctx context.Context, apart rewound) error {
-	// These merges are the matcher's, and must not read as the operator's.
-	automatic := *l
-	automatic.command = uuid.Nil
-
+	automatic := l.asMatcher()
 	for _, id := range apart.people {
 		if err := automatic.rejoin(ctx, id, apart); err != nil {
 			return err

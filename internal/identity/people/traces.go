@@ -63,10 +63,11 @@ func (l *Ledger) remember(ctx context.Context, of trace, profile matching.Profil
 
 // dropIfErased erases a new submission, and reports that it did, if it was received before
 // an erasure and the matcher would have joined it to that person. A sibling's is left alone.
-func (l *Ledger) dropIfErased(ctx context.Context, row *submission, said matching.Profile, mode facts.Mode) (bool, error) {
-	traces, err := l.tracesSince(ctx, row.ReceivedAt)
-	if err != nil || len(traces) == 0 {
-		return false, err
+func (l *Ledger) dropIfErased(
+	ctx context.Context, traces []trace, row *submission, said matching.Profile, mode facts.Mode,
+) (bool, error) {
+	if len(traces) == 0 {
+		return false, nil
 	}
 	// A repeat among the living counts only if it came first. A later one may be the erased person's return.
 	repeat, err := l.repeatOf(ctx, row, mode, &row.ReceivedAt)
@@ -130,23 +131,34 @@ func (l *Ledger) erasedMatch(ctx context.Context, traces []trace, said matching.
 	if err != nil {
 		return nil, err
 	}
-	var (
-		erased []matching.Profile
-		recall = names.Recall(said.Names, l.hashWord)
-	)
-	for _, t := range traces {
-		i := slices.IndexFunc(erased, func(p matching.Profile) bool { return p.ID == t.PersonID })
-		if i < 0 {
-			i, erased = len(erased), append(erased, matching.Profile{ID: t.PersonID})
-		}
-		t.addTo(&erased[i], recall)
-	}
+	erased := l.erasedProfiles(traces, said, living)
 	// The erased go first, and so win a tie with the new person whom they have since become.
 	decision := matcher.Decide(said, repeat, slices.Concat(erased, living))
 	if i := slices.IndexFunc(traces, func(t trace) bool { return t.PersonID == decision.Person }); i >= 0 && decision.Joins {
 		return &traces[i], nil
 	}
 	return nil, nil
+}
+
+// erasedProfiles returns one profile for each erased person, with names that can be compared with those of the
+// submission and of the living.
+func (l *Ledger) erasedProfiles(traces []trace, said matching.Profile, living []matching.Profile) []matching.Profile {
+	known := slices.Clone(said.Names)
+	for _, person := range living {
+		known = append(known, person.Names...)
+	}
+	recall := names.Recall(known, l.hashWord)
+
+	var erased []matching.Profile
+	for _, t := range traces {
+		i := slices.IndexFunc(erased, func(p matching.Profile) bool { return p.ID == t.PersonID })
+		if i < 0 {
+			i = len(erased)
+			erased = append(erased, matching.Profile{ID: t.PersonID})
+		}
+		t.addTo(&erased[i], recall)
+	}
+	return erased
 }
 
 func (t trace) addTo(profile *matching.Profile, recall func(names.Outline) pii.Text) {

@@ -48,11 +48,14 @@ func (l *Ledger) Unmerge(ctx context.Context, request facts.Unmerge) (touched []
 		return nil, err
 	}
 	touched = []uuid.UUID{survivor, step.OtherID}
-	if len(apart.people) == 0 {
-		return touched, nil
+	if len(apart.people) > 0 {
+		touched = slices.Concat(touched, apart.people)
+		apart.people = touched
+		if err := l.regroup(ctx, apart); err != nil {
+			return nil, err
+		}
 	}
-	apart.people = slices.Concat(touched, apart.people)
-	return apart.people, l.regroup(ctx, apart)
+	return touched, l.reviewGuesses(ctx, touched...)
 }
 
 // undo brings a merge's absorbed person out, and returns whom they have left. If it refuses, it has changed nothing.
