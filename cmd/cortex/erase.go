@@ -25,11 +25,12 @@ const receiptWait = 2 * time.Minute
 
 func eraseCommand() *cobra.Command {
 	var (
-		actor, reason string
-		confirmed     bool
+		actor, reason  string
+		previewVersion string
+		confirmed      bool
 	)
 	cmd := &cobra.Command{
-		Use:   "erase TENANT_ID WHO --actor NAME [--reason TEXT --yes]",
+		Use:   "erase TENANT_ID WHO --actor NAME [--reason TEXT --preview VERSION --yes]",
 		Short: "Erase a person, found by id, e-mail, phone or CPF, and print the receipt",
 		Long:  "Erase a person, found by id, e-mail, phone or CPF, and print the receipt.\nWithout --yes it only shows who would go. The services must be running.",
 		Args:  cobra.ExactArgs(2),
@@ -41,15 +42,18 @@ func eraseCommand() *cobra.Command {
 			caller.Permissions = []string{directory.RevealPermission}
 
 			return admin.AnswerRequest(cmd.Context(), settings, func(people directory.Directory, desk commands.Desk) error {
-				person, err := choosePerson(cmd, people, caller, args[1])
+				preview, err := choosePerson(cmd, people, caller, args[1])
 				if err != nil {
 					return err
 				}
 				if !confirmed {
-					cmd.Println("Nothing was erased. To go ahead, which cannot be undone, add --reason and --yes.")
+					cmd.Println("Nothing was erased. To go ahead, which cannot be undone, add:")
+					cmd.Printf("  --reason TEXT --preview %s --yes\n", preview.Version)
 					return nil
 				}
-				command, err := erasures.OfPerson(cmd.Context(), desk, caller, person, pii.Text(reason))
+				// The version just read would prove nothing: nobody has looked at that preview.
+				target := erasures.Target{PersonID: preview.PersonID, PreviewVersion: previewVersion}
+				command, err := erasures.OfPerson(cmd.Context(), desk, caller, target, pii.Text(reason))
 				if err != nil {
 					return err
 				}
@@ -59,6 +63,8 @@ func eraseCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&actor, "actor", "", "who is doing this, for the access log and the receipt")
 	cmd.Flags().StringVar(&reason, "reason", "", "why")
+	cmd.Flags().StringVar(&previewVersion, "preview", "",
+		"the version that a run without --yes printed; it refuses if they have since been merged or parted")
 	cmd.Flags().BoolVar(&confirmed, "yes", false, "erase them")
 	cobra.CheckErr(cmd.MarkFlagRequired("actor"))
 	cmd.AddCommand(reapplyCommand())
@@ -66,7 +72,9 @@ func eraseCommand() *cobra.Command {
 }
 
 // choosePerson prints whom it found, and refuses unless that is one person.
-func choosePerson(cmd *cobra.Command, people directory.Directory, caller token.Caller, who string) (uuid.UUID, error) {
+func choosePerson(
+	cmd *cobra.Command, people directory.Directory, caller token.Caller, who string,
+) (*directory.ErasurePreview, error) {
 	list := func(heading string, ids []uuid.UUID) error {
 		names, err := people.DisplayNames(cmd.Context(), caller, accesslog.Erasure, ids)
 		for _, id := range ids {
@@ -78,21 +86,27 @@ func choosePerson(cmd *cobra.Command, people directory.Directory, caller token.C
 	if err != nil {
 		found, err := people.Find(cmd.Context(), caller, accesslog.Erasure, pii.Text(who))
 		if err != nil {
-			return person, err
+			return nil, err
 		}
 		if len(found) > 1 {
-			return person, errors.Join(list("Found", found), errors.New("more than one person has that: give the id of the one to erase"))
+			return nil, errors.Join(list("Found", found), errors.New("more than one person has that: give the id of the one to erase"))
 		}
 		person = append(found, uuid.Nil)[0]
 	}
 	preview, err := people.PreviewErasure(cmd.Context(), caller.Tenant, person)
 	if err != nil {
-		return person, err
+		return nil, err
 	}
 	if preview == nil {
-		return person, errors.New("that tenant has no such person, or has already erased them")
+		return nil, errors.New("that tenant has no such person, or has already erased them")
 	}
-	return preview.PersonID, errors.Join(list("Person", []uuid.UUID{preview.PersonID}), list("Possible duplicate, not erased", preview.Duplicates))
+	if err := list("Person", []uuid.UUID{preview.PersonID}); err != nil {
+		return nil, err
+	}
+	if preview.Absorbed > 0 {
+		cmd.Printf("Other people merged into them, and erased too: %d\n", preview.Absorbed)
+	}
+	return preview, list("Possible duplicate, not erased", preview.Duplicates)
 }
 
 // awaitReceipt prints the receipt once every holder has reported, but for the one that is excused, if any.

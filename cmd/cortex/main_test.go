@@ -100,11 +100,16 @@ func TestFromEmptyServersToASignInAnErasureAndAnImport(t *testing.T) {
 	}`})
 	hook := "http://" + settings.EdgeListen + "/hooks/forms/" + property.Get(`data.createProperty.keys.#(kind=="FORM_HOOK").value`).String()
 	erase := []string{"erase", strings.Fields(must(t, "tenant", "list"))[0], "(41) 98888-0001", "--actor", "Encarregada"}
+	var preview string
 	teststack.Await(t, "a person to erase", func() bool {
 		e2e.Post(t, hook, nil, e2e.Object{"nome": "Ana Lima", "telefone": "41988880001"})
-		preview, _ := run(t.Context(), erase...)
+		preview, _ = run(t.Context(), erase...)
 		return strings.Contains(preview, `"Ana Lima"`)
 	})
+	_, err = run(t.Context(), append(erase, "--reason", "pedido", "--preview", "outdated", "--yes")...)
+	require.ErrorContains(t, err, "since that preview")
+	_, afterFlag, _ := strings.Cut(preview, "--preview ")
+	erase = append(erase, "--preview", strings.Fields(afterFlag)[0])
 	require.Regexp(t, `(?s)by Encarregada \(command line\).*identity +attributes +2.*tracking +submissions +1`, must(t, append(erase, "--reason", "pedido", "--yes")...))
 	_, err = run(t.Context(), erase...)
 	require.ErrorContains(t, err, "no such person")

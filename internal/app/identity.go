@@ -36,7 +36,7 @@ func (s *service) identity(ctx context.Context) error {
 	s.work(ctx, func(ctx context.Context) { store.Holder.Run(ctx, s.log, in.Submissions()) })
 	s.work(ctx, func(ctx context.Context) { in.Eraser.Run(ctx, s.log) })
 	s.every(ctx, time.Hour, "expiry", func(ctx context.Context) error { return retention.Expire(ctx, s.db, time.Now()) })
-	s.consume(ctx, facts.ListingsQueue, exports.Listings(s.db))
+	s.consume(ctx, facts.ListingsQueue, exports.Listings(s.db, directory.AllowedFor))
 	s.consume(ctx, facts.SubmissionsQueue, in.Submissions())
 	s.consume(ctx, facts.LeadsQueue, in.Leads()...)
 	s.consume(ctx, facts.CommandsQueue, in.Commands()...)

@@ -57,6 +57,8 @@ type ExportPart struct {
 	Last      bool        `json:"last"`
 	Columns   []string    `json:"columns"`
 	Rows      []ExportRow `json:"rows"`
+	// Purpose repeats the request's, since a part may reach identity before the request does.
+	Purpose string `json:"purpose,omitempty"`
 	// Refusal, on a last part, says why there is no list.
 	Refusal string `json:"refusal,omitempty"`
 }

@@ -53,6 +53,8 @@ type ErasureRequest struct {
 	Request
 
 	PersonID uuid.UUID `json:"person_id"`
+	// PreviewVersion is that of the preview which the operator confirmed. It is empty if they named none.
+	PreviewVersion string `json:"preview_version,omitempty"`
 }
 
 // RetentionRequest asks for everybody to be erased who never enrolled, and has sent nothing since a time.

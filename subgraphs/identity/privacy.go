@@ -36,7 +36,10 @@ func (q query) ErasurePreview(ctx context.Context, person uuid.UUID) (*model.Era
 	if preview == nil {
 		return nil, err
 	}
-	return &model.ErasurePreview{ID: preview.PersonID, Identity: preview.Rows.List(), Duplicates: graph.Map(preview.Duplicates, new(presenter).person)}, nil
+	return &model.ErasurePreview{
+		ID: preview.PersonID, Version: preview.Version, Absorbed: preview.Absorbed,
+		Identity: preview.Rows.List(), Duplicates: graph.Map(preview.Duplicates, new(presenter).person),
+	}, nil
 }
 
 func (q query) RetentionPreview(ctx context.Context, days int) (_ *model.RetentionPreview, err error) {
@@ -61,12 +64,13 @@ func (q query) SubjectAccess(ctx context.Context, person uuid.UUID) (*model.Subj
 }
 
 func (q query) Export(ctx context.Context, id uuid.UUID, part int) (*model.ExportPart, error) {
-	list, text, err := q.directory.Export(ctx, graph.Caller(ctx), id, part)
-	if list == nil || err != nil {
+	read, err := q.directory.Export(ctx, graph.Caller(ctx), id, part)
+	if read == nil || err != nil {
 		return nil, err
 	}
 	return &model.ExportPart{
-		Ready: list.ListingID != uuid.Nil, Refusal: graph.Optional(list.Refusal), Parts: list.Parts, People: list.People, Text: text.Expose(),
+		Ready: read.ListingID != uuid.Nil, Refusal: graph.Optional(read.Refusal), Parts: read.Parts, People: read.People,
+		Text: read.Text.Expose(), Rows: read.Rows, LeftOut: read.LeftOut,
 	}, nil
 }
 

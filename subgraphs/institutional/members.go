@@ -6,6 +6,7 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/institutional/access"
+	"cortex/internal/institutional/approvals"
 	"cortex/internal/platform/graph"
 	"cortex/subgraphs/institutional/model"
 )
@@ -34,7 +35,11 @@ func (m mutation) UpdateMember(ctx context.Context, id uuid.UUID, version int, i
 
 func (m mutation) RemoveMember(ctx context.Context, id uuid.UUID, version int) (*model.Member, error) {
 	return grant(ctx, m, new(presenter).member, func(g access.Grantor) (*access.Member, error) {
-		return g.RemoveMember(ctx, id, version)
+		removed, err := g.RemoveMember(ctx, id, version)
+		if err != nil {
+			return nil, err
+		}
+		return removed, approvals.RemoveApprover(ctx, g.Editor, removed.UserID)
 	})
 }
 

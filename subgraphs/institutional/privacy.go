@@ -20,8 +20,11 @@ import (
 	"cortex/subgraphs/institutional/model"
 )
 
-func (m mutation) ErasePerson(ctx context.Context, id uuid.UUID, reason string) (*model.Command, error) {
-	return presentCommand(erasures.OfPerson(ctx, m.Desk, graph.Caller(ctx), id, pii.Text(reason)))
+func (m mutation) ErasePerson(
+	ctx context.Context, id uuid.UUID, reason string, previewVersion *string,
+) (*model.Command, error) {
+	target := erasures.Target{PersonID: id, PreviewVersion: graph.OrZero(previewVersion)}
+	return presentCommand(erasures.OfPerson(ctx, m.Desk, graph.Caller(ctx), target, pii.Text(reason)))
 }
 
 func (m mutation) WithdrawConsent(ctx context.Context, person uuid.UUID, parts []model.ConsentPart, reason string) (*model.Command, error) {

@@ -2,6 +2,7 @@ package institutional
 
 import (
 	"context"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -55,7 +56,10 @@ func (r serviceAccount) Role(ctx context.Context, obj *model.ServiceAccount) (*m
 func (p *presenter) serviceAccount(row *access.ServiceAccount) *model.ServiceAccount {
 	return &model.ServiceAccount{
 		Sibling: p.Add(row.ID), Name: row.Name, RoleRef: p.roles.Add(row.RoleID), RevealBudget: graph.Optional(row.RevealBudget),
-		Secret: graph.Optional(row.Secret), SecretIssuedAt: row.SecretIssuedAt, PreviousSecretUntil: graph.Optional(row.PreviousSecretUntil),
-		Version: row.Version,
+		Secret: graph.Optional(row.Secret), SecretIssuedAt: row.SecretIssuedAt, Version: row.Version,
+		PreviousSecretUntil: graph.Optional(row.PreviousSecretUntil()),
+		OldSecretsUntil: graph.Map(row.WorkingOldSecrets(time.Now()), func(old access.OldSecret) *time.Time {
+			return &old.Until
+		}),
 	}
 }

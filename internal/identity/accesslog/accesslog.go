@@ -26,6 +26,9 @@ const (
 	SubjectAccess Purpose = "subject_access"
 )
 
+// Advertising is the one purpose for which a person's data is read only with their consent.
+const Advertising Purpose = "advertising"
+
 // Operation is how it is used.
 type Operation string
 

@@ -36,40 +36,69 @@ var (
 	}
 )
 
-// Export returns one of the caller's own exports, or nil, with the text of one part once it is ready. It logs the people in that part.
-func (d Directory) Export(ctx context.Context, caller token.Caller, id uuid.UUID, part int) (list *exports.List, text pii.Text, err error) {
+// ExportPart is one part of an export. It has only the list until that is ready.
+type ExportPart struct {
+	exports.List
+
+	Text pii.Text
+	// Rows is how many people are in the text. LeftOut is how many more would be, had they consented.
+	Rows, LeftOut int
+}
+
+// Export returns a part of one of the caller's own exports, or nil. It logs the people in that part.
+func (d Directory) Export(ctx context.Context, caller token.Caller, id uuid.UUID, number int) (*ExportPart, error) {
 	if err := caller.Require(ExportPermission); err != nil {
-		return nil, "", err
+		return nil, err
 	}
-	text, err = postgres.Get(ctx, d.DB, caller.Tenant, func(tx *postgres.Tx) (pii.Text, error) {
-		if list, err = exports.Find(ctx, tx, caller.ID, id); err != nil || list == nil || list.ListingID == uuid.Nil || list.Refusal != "" {
-			return "", err
+	return postgres.Get(ctx, d.DB, caller.Tenant, func(tx *postgres.Tx) (*ExportPart, error) {
+		list, err := exports.Find(ctx, tx, caller.ID, id)
+		switch {
+		case err != nil || list == nil:
+			return nil, err
+		case list.ListingID == uuid.Nil || list.Refusal != "":
+			return &ExportPart{List: *list}, nil
+		case number < 0 || number >= list.Parts:
+			return nil, fault.BadInput.Errorf("the parts of this export are 0 to %d", list.Parts-1)
 		}
-		if part < 0 || part >= list.Parts {
-			return "", fault.BadInput.Errorf("the parts of this export are 0 to %d", list.Parts-1)
-		}
-		rows, err := list.Rows(ctx, tx, part)
-		if err != nil {
-			return "", err
-		}
-		read := accesslog.Read{Operation: accesslog.Export, Purpose: list.Purpose}
-		for _, row := range rows {
-			read.People = append(read.People, row.PersonID)
-		}
-		for _, kind := range exportedKinds {
-			read.Fields = append(read.Fields, string(kind))
-		}
-		lines, err := d.lines(ctx, tx, rows, read.People)
-		if err != nil {
-			return "", err
-		}
-		csv := sheet.Rows(lines)
-		if part == 0 {
-			csv = sheet.Header(slices.Concat(exportColumns, list.Columns, []string{"ID"})) + csv
-		}
-		return pii.Text(csv), accesslog.Record(ctx, tx, caller, read)
+		return d.writePart(ctx, tx, caller, *list, number)
 	})
-	return list, text, err
+}
+
+// writePart checks consent again, since somebody may have withdrawn it after the list was drawn up.
+func (d Directory) writePart(
+	ctx context.Context, tx *postgres.Tx, caller token.Caller, list exports.List, number int,
+) (*ExportPart, error) {
+	rows, leftOut, err := list.Part(ctx, tx, number)
+	if err != nil {
+		return nil, err
+	}
+	var listed []uuid.UUID
+	for _, row := range rows {
+		listed = append(listed, row.PersonID)
+	}
+	allowed, err := AllowedFor(ctx, tx, list.Purpose, listed)
+	if err != nil {
+		return nil, err
+	}
+	rows = slices.DeleteFunc(rows, func(row exports.Row) bool { return !slices.Contains(allowed, row.PersonID) })
+	withdrawn := len(listed) - len(rows)
+	list.People -= withdrawn
+
+	lines, err := d.lines(ctx, tx, rows, allowed)
+	if err != nil {
+		return nil, err
+	}
+	csv := sheet.Rows(lines)
+	if number == 0 {
+		csv = sheet.Header(slices.Concat(exportColumns, list.Columns, []string{"ID"})) + csv
+	}
+
+	read := accesslog.Read{Operation: accesslog.Export, Purpose: list.Purpose, People: allowed}
+	for _, kind := range exportedKinds {
+		read.Fields = append(read.Fields, string(kind))
+	}
+	part := &ExportPart{List: list, Text: pii.Text(csv), Rows: len(rows), LeftOut: leftOut + withdrawn}
+	return part, accesslog.Record(ctx, tx, caller, read)
 }
 
 // lines leaves out what is not surely the person's: a disputed document, or a contact that has passed to somebody else.

@@ -22,7 +22,11 @@ func (d Directory) DisplayNames(ctx context.Context, caller token.Caller, purpos
 		return nil, err
 	}
 	return postgres.Get(ctx, d.DB, caller.Tenant, func(tx *postgres.Tx) (map[uuid.UUID]pii.Text, error) {
-		rows, err := postgres.PerOwnerIn[vault.Attribute](ctx, tx, people, tx.NewSelect().Model((*vault.Attribute)(nil)).
+		allowed, err := AllowedFor(ctx, tx, purpose, people)
+		if err != nil {
+			return nil, err
+		}
+		rows, err := postgres.PerOwnerIn[vault.Attribute](ctx, tx, allowed, tx.NewSelect().Model((*vault.Attribute)(nil)).
 			Where("person_id = (SELECT survivor(owner.id)) AND kind = ? AND removed_by IS NULL", pii.Name).OrderExpr(bestFirst).Limit(1))
 		if err != nil || len(rows) == 0 {
 			return nil, err

@@ -20,6 +20,10 @@ const RequestsPermission = "privacy.requests.answer"
 // ErasurePreview is what erasing a person would take from identity.
 type ErasurePreview struct {
 	PersonID uuid.UUID
+	// Version changes whenever somebody is merged with the person or parted from them.
+	Version string
+	// Absorbed is how many other people have been merged into this one, and would be erased too.
+	Absorbed int
 	Rows     purge.Counts
 	// Duplicates are those who wait in the queue as possibly the same person.
 	Duplicates []uuid.UUID
@@ -28,7 +32,10 @@ type ErasurePreview struct {
 // PreviewErasure returns nil if there is nobody to erase.
 func (d Directory) PreviewErasure(ctx context.Context, tenant, id uuid.UUID) (*ErasurePreview, error) {
 	return ofPerson(ctx, d, tenant, id, func(tx *postgres.Tx, person uuid.UUID, subject *people.Subject) (_ *ErasurePreview, err error) {
-		preview := &ErasurePreview{PersonID: person}
+		preview := &ErasurePreview{PersonID: person, Absorbed: len(subject.People) - 1}
+		if preview.Version, err = people.PreviewVersion(ctx, tx, subject); err != nil {
+			return nil, err
+		}
 		if preview.Rows, err = people.Holdings.Count(ctx, tx, subject); err != nil {
 			return nil, err
 		}

@@ -49,6 +49,13 @@ func (d Directory) Reveal(ctx context.Context, caller token.Caller, purpose acce
 			return nil, nil //nolint:nilnil // nobody is not an error
 		}
 
+		allowed, err := AllowedFor(ctx, tx, purpose, []uuid.UUID{resolution.PersonID})
+		if err != nil {
+			return nil, err
+		}
+		if len(allowed) == 0 {
+			return nil, errNoAdsConsent
+		}
 		if err := d.spendReveal(ctx, tx, caller); err != nil {
 			return nil, err
 		}

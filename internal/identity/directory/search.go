@@ -46,6 +46,9 @@ func (d Directory) Find(ctx context.Context, caller token.Caller, purpose access
 		if err != nil {
 			return nil, err
 		}
+		if found, err = AllowedFor(ctx, tx, purpose, found); err != nil {
+			return nil, err
+		}
 		slices.SortFunc(found, func(a, b uuid.UUID) int { return ids.Compare(b, a) })
 		return found, accesslog.Record(ctx, tx, caller, accesslog.Read{Operation: accesslog.Search, Purpose: purpose, People: found})
 	})

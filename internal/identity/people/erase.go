@@ -19,6 +19,9 @@ func (l *Ledger) Erase(ctx context.Context, request facts.ErasureRequest) (touch
 	if err != nil {
 		return nil, err
 	}
+	if err := l.requirePreviewed(ctx, person, request); err != nil {
+		return nil, err
+	}
 	profile, err := l.profile(ctx, person)
 	if err != nil {
 		return nil, err

@@ -4,11 +4,11 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"time"
 
 	"github.com/google/uuid"
 
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/token"
 )
@@ -24,10 +24,9 @@ func ClientCaller(ctx context.Context, db *postgres.DB, client Client) (token.Ca
 	id, _ := uuid.Parse(client.ID) // a malformed id is an unknown one
 	var account ServiceAccount
 	err := db.AcrossTenants(ctx, func(tx *postgres.Tx) error {
-		return tx.NewSelect().Model(&account).
-			Where("id = ?0 AND (secret_hash = ?1 OR previous_secret_hash = ?1 AND previous_secret_until > now())", id, ids.HashSecret(client.Secret)).Scan(ctx)
+		return tx.NewSelect().Model(&account).Where("id = ?", id).Scan(ctx)
 	})
-	if errors.Is(err, sql.ErrNoRows) {
+	if errors.Is(err, sql.ErrNoRows) || err == nil && !account.accepts(client.Secret, time.Now()) {
 		return token.Caller{}, fault.Unauthenticated.Errorf("wrong client id or secret")
 	}
 	if err != nil {

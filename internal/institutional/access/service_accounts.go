@@ -10,13 +10,9 @@ import (
 	"cortex/internal/institutional/versioned"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/ids"
 )
 
-const (
-	maxRevealBudget = 1_000_000
-	maxGraceHours   = 30 * 24
-)
+const maxRevealBudget = 1_000_000
 
 // ServiceAccount lets a program call the graph. Its id is the OAuth client id.
 type ServiceAccount struct {
@@ -27,10 +23,10 @@ type ServiceAccount struct {
 	// RevealBudget is how many people it may reveal in an hour, or zero for everybody's budget.
 	RevealBudget int
 
-	SecretHash          []byte
-	SecretIssuedAt      time.Time
-	PreviousSecretHash  []byte    `bun:",nullzero"`
-	PreviousSecretUntil time.Time `bun:",nullzero"`
+	SecretHash     []byte
+	SecretIssuedAt time.Time
+	// OldSecrets were replaced with a grace, which may have ended. The last is the one before the current secret.
+	OldSecrets []OldSecret `bun:"type:jsonb,nullzero"`
 
 	// KnownTo is who, administrators aside, may know a secret that works.
 	KnownTo []uuid.UUID `bun:",array"`
@@ -60,20 +56,6 @@ func (g Grantor) CreateServiceAccount(ctx context.Context, name string, role uui
 // UpdateServiceAccount changes an account's name or role.
 func (g Grantor) UpdateServiceAccount(ctx context.Context, id uuid.UUID, version int, name string, role uuid.UUID) (*ServiceAccount, error) {
 	return g.changeAccount(ctx, id, version, func(account *ServiceAccount) error { return g.equip(ctx, account, name, role) })
-}
-
-// RotateSecret makes a new secret. The old one works for some hours more, so that the program can be changed without an outage.
-func (g Grantor) RotateSecret(ctx context.Context, id uuid.UUID, version, graceHours int) (*ServiceAccount, error) {
-	if graceHours < 0 || graceHours > maxGraceHours {
-		return nil, fault.BadInput.Because("grace_out_of_range", "the old secret can be kept for 0 to %d hours", maxGraceHours)
-	}
-	return g.changeAccount(ctx, id, version, func(account *ServiceAccount) error {
-		account.PreviousSecretHash, account.PreviousSecretUntil = nil, time.Time{}
-		if graceHours > 0 {
-			account.PreviousSecretHash, account.PreviousSecretUntil = account.SecretHash, time.Now().Add(time.Duration(graceHours)*time.Hour)
-		}
-		return g.newSecret(ctx, account)
-	})
 }
 
 // GrantReveals lets an account, such as one that feeds a CRM, reveal more people
@@ -128,16 +110,4 @@ func (g Grantor) equip(ctx context.Context, account *ServiceAccount, name string
 		return err
 	}
 	return g.reassign(ctx, account.ID, &account.RoleID, role)
-}
-
-func (g Grantor) newSecret(ctx context.Context, account *ServiceAccount) error {
-	account.Secret = ids.NewSecret("cs_")
-	account.SecretHash, account.SecretIssuedAt = ids.HashSecret(account.Secret), time.Now()
-
-	knownTo, err := g.witnesses(ctx)
-	if account.PreviousSecretHash != nil {
-		knownTo = ids.Distinct(append(knownTo, account.KnownTo...))
-	}
-	account.KnownTo = knownTo
-	return err
 }

@@ -17,6 +17,7 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/institutional/commands"
 	"cortex/internal/platform/broker"
+	"cortex/internal/platform/fault"
 	"cortex/internal/platform/page"
 	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
@@ -48,11 +49,29 @@ type Erasure struct {
 // Cursor implements [page.Row].
 func (e Erasure) Cursor() page.Cursor { return page.Cursor{At: e.CreatedAt, ID: e.ID} }
 
+// Target is whom an operator wants erased.
+type Target struct {
+	PersonID uuid.UUID
+	// PreviewVersion is that of the preview which they saw, if they name one. Identity checks it.
+	PreviewVersion string
+}
+
+// maxPreviewVersionLength is well above that of any version that identity gives.
+const maxPreviewVersionLength = 100
+
 // OfPerson asks for one person to be erased.
-func OfPerson(ctx context.Context, desk commands.Desk, author token.Caller, person uuid.UUID, reason pii.Text) (*commands.Command, error) {
+func OfPerson(
+	ctx context.Context, desk commands.Desk, author token.Caller, target Target, reason pii.Text,
+) (*commands.Command, error) {
+	if len(target.PreviewVersion) > maxPreviewVersionLength {
+		return nil, fault.BadInput.Errorf("that is not the version of an erasure's preview")
+	}
+	erasure := Erasure{Cause: Request, PersonID: target.PersonID, CreatedAt: time.Now()}
 	return postgres.Get(ctx, desk.DB, author.Tenant, func(tx *postgres.Tx) (*commands.Command, error) {
-		return Open(ctx, tx, desk, author, Erasure{Cause: Request, PersonID: person, CreatedAt: time.Now()}, reason, func(r facts.Request) broker.Fact {
-			return facts.ErasureRequested.With(facts.ErasureRequest{Request: r, PersonID: person})
+		return Open(ctx, tx, desk, author, erasure, reason, func(r facts.Request) broker.Fact {
+			return facts.ErasureRequested.With(facts.ErasureRequest{
+				Request: r, PersonID: target.PersonID, PreviewVersion: target.PreviewVersion,
+			})
 		})
 	})
 }

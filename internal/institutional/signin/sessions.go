@@ -40,10 +40,16 @@ type seat struct {
 	TenantName string `bun:",scanonly"`
 }
 
-// seats returns them by the tenant's name.
+// seats returns them by the tenant's name. A removal ends the session in that tenant for good, even if the address is
+// invited again and chooses the same password.
 func (s session) seats(ctx context.Context, tx *postgres.Tx) (seats []seat, err error) {
 	err = tx.NewSelect().Model(&seats).ColumnExpr("member.*, t.name AS tenant_name").Join("JOIN tenants t ON t.id = member.tenant_id").
-		Where("user_id = ? AND password_hash = ?", s.UserID, s.PasswordHash).Order("t.name").Scan(ctx)
+		Where("user_id = ? AND password_hash = ?", s.UserID, s.PasswordHash).
+		Where(`NOT EXISTS (
+			SELECT FROM memberships removed JOIN sessions ON sessions.secret_hash = ?
+			WHERE (removed.user_id, removed.tenant_id) = (member.user_id, member.tenant_id)
+				AND removed.deleted_at > sessions.created_at)`, s.SecretHash).
+		Order("t.name").Scan(ctx)
 	return seats, err
 }
 

@@ -34,7 +34,7 @@ func Handler(db *postgres.DB, out *outbox.Outbox) broker.Handler {
 		if time.Since(event.Time) > facts.ExportLifetime {
 			return nil
 		}
-		part := &facts.ExportPart{ExportID: event.Data.RequestID, ListingID: ids.New()}
+		part := &facts.ExportPart{ExportID: event.Data.RequestID, ListingID: ids.New(), Purpose: event.Data.Purpose}
 		send := func() error {
 			return db.InTenant(ctx, event.Tenant, func(tx *postgres.Tx) error { return out.Add(ctx, tx, facts.ExportListed.With(*part)) })
 		}

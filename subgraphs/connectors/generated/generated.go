@@ -242,6 +242,7 @@ enum Purpose {
   MERGE_REVIEW
   SUBJECT_ACCESS
   CRM
+  "Only the data of people who have granted consent to ads can be read for it."
   ADVERTISING
 }
 

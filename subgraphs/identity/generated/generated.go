@@ -243,6 +243,7 @@ enum Purpose {
   MERGE_REVIEW
   SUBJECT_ACCESS
   CRM
+  "Only the data of people who have granted consent to ads can be read for it."
   ADVERTISING
 }
 
@@ -340,7 +341,7 @@ type Person @key(fields: "id") @entityResolver(multi: true) {
   status: PersonStatus
   """
   ` + "`" + `*****` + "`" + ` without ` + "`" + `leads.contacts.reveal` + "`" + `. With it, a whole list is one read and one row in the access log.
-  Null if the person gave no name.
+  Null if the person gave no name, and for ` + "`" + `ADVERTISING` + "`" + ` unless they have granted ads.
   """
   displayName(purpose: Purpose! = CONTACT): String
   "The person's consent to analytics, which says what may be done with the name. Null where the name is masked."
@@ -550,6 +551,10 @@ enum ConsentSource {
 "It has the id of the person."
 type ErasurePreview @key(fields: "id", resolvable: false) {
   id: ID!
+  "Pass it to ` + "`" + `erasePerson` + "`" + `. It changes when somebody is merged with the person or parted from them."
+  version: String!
+  "How many other people have been merged into this one, and are erased with them."
+  absorbed: Int!
   identity: [Holding!]!
   "People who may be the same one, and are not erased with them."
   duplicates: [Person!]!
@@ -575,7 +580,12 @@ type ExportPart {
   "Why there will be no file."
   refusal: String
   parts: Int!
+  "On the whole list. The file has fewer if somebody in another part has withdrawn consent since it was drawn up."
   people: Int!
+  "How many people are in this part's text."
+  rows: Int!
+  "How many people were left out of this part, because the purpose is ` + "`" + `ADVERTISING` + "`" + ` and they have not granted ads."
+  leftOut: Int!
   "CSV in UTF-8, with semicolons. Part 0 starts with a byte order mark and the header."
   text: String!
 }
@@ -882,6 +892,10 @@ func (ec *executionContext) childFields_ErasurePreview(ctx context.Context, fiel
 	switch field.Name {
 	case "id":
 		return ec.fieldContext_ErasurePreview_id(ctx, field)
+	case "version":
+		return ec.fieldContext_ErasurePreview_version(ctx, field)
+	case "absorbed":
+		return ec.fieldContext_ErasurePreview_absorbed(ctx, field)
 	case "identity":
 		return ec.fieldContext_ErasurePreview_identity(ctx, field)
 	case "duplicates":
@@ -900,6 +914,10 @@ func (ec *executionContext) childFields_ExportPart(ctx context.Context, field gr
 		return ec.fieldContext_ExportPart_parts(ctx, field)
 	case "people":
 		return ec.fieldContext_ExportPart_people(ctx, field)
+	case "rows":
+		return ec.fieldContext_ExportPart_rows(ctx, field)
+	case "leftOut":
+		return ec.fieldContext_ExportPart_leftOut(ctx, field)
 	case "text":
 		return ec.fieldContext_ExportPart_text(ctx, field)
 	}
@@ -2741,6 +2759,52 @@ func (ec *executionContext) fieldContext_ErasurePreview_id(_ context.Context, fi
 	return graphql.NewScalarFieldContext("ErasurePreview", field, false, false, "ID")
 }
 
+func (ec *executionContext) _ErasurePreview_version(ctx context.Context, field graphql.CollectedField, obj *model.ErasurePreview) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ErasurePreview_version(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Version, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ErasurePreview_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ErasurePreview", field, false, false, "String")
+}
+
+func (ec *executionContext) _ErasurePreview_absorbed(ctx context.Context, field graphql.CollectedField, obj *model.ErasurePreview) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ErasurePreview_absorbed(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Absorbed, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ErasurePreview_absorbed(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ErasurePreview", field, false, false, "Int")
+}
+
 func (ec *executionContext) _ErasurePreview_identity(ctx context.Context, field graphql.CollectedField, obj *model.ErasurePreview) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -2894,6 +2958,52 @@ func (ec *executionContext) _ExportPart_people(ctx context.Context, field graphq
 	)
 }
 func (ec *executionContext) fieldContext_ExportPart_people(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ExportPart", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ExportPart_rows(ctx context.Context, field graphql.CollectedField, obj *model.ExportPart) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ExportPart_rows(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Rows, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ExportPart_rows(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ExportPart", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ExportPart_leftOut(ctx context.Context, field graphql.CollectedField, obj *model.ExportPart) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ExportPart_leftOut(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LeftOut, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ExportPart_leftOut(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ExportPart", field, false, false, "Int")
 }
 
@@ -7777,6 +7887,16 @@ func (ec *executionContext) _ErasurePreview(ctx context.Context, sel ast.Selecti
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "version":
+			out.Values[i] = ec._ErasurePreview_version(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "absorbed":
+			out.Values[i] = ec._ErasurePreview_absorbed(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "identity":
 			out.Values[i] = ec._ErasurePreview_identity(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -7832,6 +7952,16 @@ func (ec *executionContext) _ExportPart(ctx context.Context, sel ast.SelectionSe
 			}
 		case "people":
 			out.Values[i] = ec._ExportPart_people(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "rows":
+			out.Values[i] = ec._ExportPart_rows(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "leftOut":
+			out.Values[i] = ec._ExportPart_leftOut(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}

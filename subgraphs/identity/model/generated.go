@@ -76,7 +76,11 @@ type Document struct {
 
 // It has the id of the person.
 type ErasurePreview struct {
-	ID       uuid.UUID        `json:"id"`
+	ID uuid.UUID `json:"id"`
+	// Pass it to `erasePerson`. It changes when somebody is merged with the person or parted from them.
+	Version string `json:"version"`
+	// How many other people have been merged into this one, and are erased with them.
+	Absorbed int              `json:"absorbed"`
 	Identity []*purge.Holding `json:"identity"`
 	// People who may be the same one, and are not erased with them.
 	Duplicates []*Person `json:"duplicates"`
@@ -90,7 +94,12 @@ type ExportPart struct {
 	// Why there will be no file.
 	Refusal *string `json:"refusal,omitempty"`
 	Parts   int     `json:"parts"`
-	People  int     `json:"people"`
+	// On the whole list. The file has fewer if somebody in another part has withdrawn consent since it was drawn up.
+	People int `json:"people"`
+	// How many people are in this part's text.
+	Rows int `json:"rows"`
+	// How many people were left out of this part, because the purpose is `ADVERTISING` and they have not granted ads.
+	LeftOut int `json:"leftOut"`
 	// CSV in UTF-8, with semicolons. Part 0 starts with a byte order mark and the header.
 	Text string `json:"text"`
 }
@@ -940,7 +949,8 @@ const (
 	PurposeMergeReview   Purpose = "MERGE_REVIEW"
 	PurposeSubjectAccess Purpose = "SUBJECT_ACCESS"
 	PurposeCrm           Purpose = "CRM"
-	PurposeAdvertising   Purpose = "ADVERTISING"
+	// Only the data of people who have granted consent to ads can be read for it.
+	PurposeAdvertising Purpose = "ADVERTISING"
 )
 
 var AllPurpose = []Purpose{

@@ -154,7 +154,7 @@ type MutationResolver interface {
 	CreateDiscount(ctx context.Context, input model.DiscountInput) (*model.Discount, error)
 	UpdateDiscount(ctx context.Context, id uuid.UUID, version int, input model.DiscountInput) (*model.Discount, error)
 	DeleteDiscount(ctx context.Context, id uuid.UUID, version int) (*model.Discount, error)
-	ErasePerson(ctx context.Context, id uuid.UUID, reason string) (*model.Command, error)
+	ErasePerson(ctx context.Context, id uuid.UUID, reason string, previewVersion *string) (*model.Command, error)
 	WithdrawConsent(ctx context.Context, personID uuid.UUID, parts []model.ConsentPart, reason string) (*model.Command, error)
 	ExportPeople(ctx context.Context, filter *facts.Filter, purpose model.Purpose, reason string) (*model.Command, error)
 	SetRetention(ctx context.Context, version int, days *int) (*model.RetentionPolicy, error)
@@ -415,6 +415,7 @@ enum Purpose {
   MERGE_REVIEW
   SUBJECT_ACCESS
   CRM
+  "Only the data of people who have granted consent to ads can be read for it."
   ADVERTISING
 }
 
@@ -516,6 +517,7 @@ extend type Mutation {
   issueMemberLink(id: ID!): MemberLink! @can(permission: "platform.users.manage")
   "A change of role ends the links for the member, and by them. The last administrator stays one."
   updateMember(id: ID!, version: Int!, input: MemberInput!): Member! @can(permission: "platform.users.manage")
+  "Their approval limit and their place in the chain go too, and do not come back with a new invitation."
   removeMember(id: ID!, version: Int!): Member! @can(permission: "platform.users.manage")
 
   createRole(name: String!, permissions: [String!]!): Role! @can(permission: "platform.roles.manage")
@@ -532,7 +534,10 @@ extend type Mutation {
   createServiceAccount(name: String!, roleId: ID!): ServiceAccount! @can(permission: "platform.service_accounts.manage")
   updateServiceAccount(id: ID!, version: Int!, name: String!, roleId: ID!): ServiceAccount!
     @can(permission: "platform.service_accounts.manage")
-  "The old secret works for ` + "`" + `graceHours` + "`" + ` more, at most 720."
+  """
+  The old secret works for ` + "`" + `graceHours` + "`" + ` more, at most 720, and older ones keep their own grace. At most 5 old
+  secrets work at once. With 0, all of them stop.
+  """
   rotateSecret(id: ID!, version: Int!, graceHours: Int! = 0): ServiceAccount!
     @can(permission: "platform.service_accounts.manage")
   "An administrator lets an account reveal more people in an hour than an operator may. 0 takes the grant back."
@@ -606,6 +611,8 @@ type ServiceAccount {
   secretIssuedAt: Time!
   "When the secret before it stops, or stopped, working."
   previousSecretUntil: Time
+  "When each old secret that still works will stop, oldest secret first."
+  oldSecretsUntil: [Time!]!
   version: Int!
   history: [Revision!]!
 }
@@ -1091,8 +1098,12 @@ input DiscountInput {
 }
 
 extend type Mutation {
-  "It cannot be undone, and is ` + "`" + `APPLIED` + "`" + ` once every holder has reported. The reason is erased with the person."
-  erasePerson(id: ID!, reason: String!): Command! @can(permission: "privacy.people.erase")
+  """
+  It cannot be undone, and is ` + "`" + `APPLIED` + "`" + ` once every holder has reported. The reason is erased with the person.
+  It is refused with ` + "`" + `stale_preview` + "`" + ` if ` + "`" + `previewVersion` + "`" + ` is no longer the ` + "`" + `version` + "`" + ` of ` + "`" + `erasurePreview` + "`" + `. Without
+  one, it is refused if another operator has merged somebody with the person in the last 24 hours.
+  """
+  erasePerson(id: ID!, reason: String!, previewVersion: String): Command! @can(permission: "privacy.people.erase")
   "Records that a person has refused. Only a later submission of their own grants it again."
   withdrawConsent(personId: ID!, parts: [ConsentPart!]!, reason: String!): Command!
     @can(permission: "privacy.requests.answer")
@@ -2168,6 +2179,8 @@ func (ec *executionContext) childFields_ServiceAccount(ctx context.Context, fiel
 		return ec.fieldContext_ServiceAccount_secretIssuedAt(ctx, field)
 	case "previousSecretUntil":
 		return ec.fieldContext_ServiceAccount_previousSecretUntil(ctx, field)
+	case "oldSecretsUntil":
+		return ec.fieldContext_ServiceAccount_oldSecretsUntil(ctx, field)
 	case "version":
 		return ec.fieldContext_ServiceAccount_version(ctx, field)
 	case "history":
@@ -3025,6 +3038,14 @@ func (ec *executionContext) field_Mutation_erasePerson_args(ctx context.Context,
 		return nil, err
 	}
 	args["reason"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "previewVersion",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["previewVersion"] = arg2
 	return args, nil
 }
 
@@ -10703,7 +10724,7 @@ func (ec *executionContext) _Mutation_erasePerson(ctx context.Context, field gra
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ErasePerson(ctx, fc.Args["id"].(uuid.UUID), fc.Args["reason"].(string))
+			return ec.Resolvers.Mutation().ErasePerson(ctx, fc.Args["id"].(uuid.UUID), fc.Args["reason"].(string), fc.Args["previewVersion"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -14831,6 +14852,29 @@ func (ec *executionContext) _ServiceAccount_previousSecretUntil(ctx context.Cont
 	)
 }
 func (ec *executionContext) fieldContext_ServiceAccount_previousSecretUntil(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ServiceAccount", field, false, false, "Time")
+}
+
+func (ec *executionContext) _ServiceAccount_oldSecretsUntil(ctx context.Context, field graphql.CollectedField, obj *model.ServiceAccount) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ServiceAccount_oldSecretsUntil(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.OldSecretsUntil, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*time.Time) graphql.Marshaler {
+			return ec.marshalNTime2ᚕᚖtimeᚐTimeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ServiceAccount_oldSecretsUntil(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ServiceAccount", field, false, false, "Time")
 }
 
@@ -21197,6 +21241,11 @@ func (ec *executionContext) _ServiceAccount(ctx context.Context, sel ast.Selecti
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "oldSecretsUntil":
+			out.Values[i] = ec._ServiceAccount_oldSecretsUntil(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "version":
 			out.Values[i] = ec._ServiceAccount_version(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -23375,6 +23424,53 @@ func (ec *executionContext) unmarshalNTime2timeᚐTime(ctx context.Context, v an
 func (ec *executionContext) marshalNTime2timeᚐTime(ctx context.Context, sel ast.SelectionSet, v time.Time) graphql.Marshaler {
 	_ = sel
 	res := graph.MarshalTime(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "Time!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNTime2ᚕᚖtimeᚐTimeᚄ(ctx context.Context, v any) ([]*time.Time, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*time.Time, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNTime2ᚖtimeᚐTime(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNTime2ᚕᚖtimeᚐTimeᚄ(ctx context.Context, sel ast.SelectionSet, v []*time.Time) graphql.Marshaler {
+	ret := make(graphql.Array, len(v))
+	for i := range v {
+		ret[i] = ec.marshalNTime2ᚖtimeᚐTime(ctx, sel, v[i])
+	}
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalNTime2ᚖtimeᚐTime(ctx context.Context, v any) (*time.Time, error) {
+	res, err := graph.UnmarshalTime(v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNTime2ᚖtimeᚐTime(ctx context.Context, sel ast.SelectionSet, v *time.Time) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Time!")
+		return graphql.Null
+	}
+	_ = sel
+	res := graph.MarshalTime(*v)
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "Time!")
 	}

@@ -1253,7 +1253,8 @@ const (
 	PurposeMergeReview   Purpose = "MERGE_REVIEW"
 	PurposeSubjectAccess Purpose = "SUBJECT_ACCESS"
 	PurposeCrm           Purpose = "CRM"
-	PurposeAdvertising   Purpose = "ADVERTISING"
+	// Only the data of people who have granted consent to ads can be read for it.
+	PurposeAdvertising Purpose = "ADVERTISING"
 )
 
 var AllPurpose = []Purpose{

@@ -101,6 +101,7 @@ type ServiceAccount struct {
 	Secret              *string
 	SecretIssuedAt      time.Time
 	PreviousSecretUntil *time.Time
+	OldSecretsUntil     []*time.Time
 	Version             int
 }
 

@@ -64,8 +64,11 @@ function ServiceAccounts() {
         {
           title: t("accounts.issued"),
           width: 32,
-          cell: ({ secretIssuedAt, previousSecretUntil: until }) => (
-            <Noted text={dateTime(secretIssuedAt)} note={until && t("accounts.previous", { until: dateTime(until) })} />
+          cell: ({ secretIssuedAt, oldSecretsUntil }) => (
+            <Noted
+              text={dateTime(secretIssuedAt)}
+              note={oldSecretsUntil.map((until) => t("accounts.previous", { until: dateTime(until) })).join("\n")}
+            />
           ),
         },
       ]}
@@ -80,7 +83,7 @@ function Noted({ text, note, strong }: { text: string; note: string | null; stro
         {text}
       </Text>
       {note && (
-        <Text size="xs" c="dimmed">
+        <Text size="xs" c="dimmed" style={{ whiteSpace: "pre-line" }}>
           {note}
         </Text>
       )}
@@ -118,7 +121,7 @@ function AccountForm({ account, roles }: { account?: Account; roles: Role[] }) {
 
 const graces = ["0", "1", "24", "168", "720"] as const;
 
-function RotateForm({ account: { id, version } }: { account: Account }) {
+function RotateForm({ account: { id, version, oldSecretsUntil } }: { account: Account }) {
   const t = useStrings();
   const [hours, setHours] = useInputState("24");
   return (
@@ -130,6 +133,7 @@ function RotateForm({ account: { id, version } }: { account: Account }) {
     >
       <NativeSelect
         label={t("accounts.grace")}
+        description={oldSecretsUntil.length > 0 && t(hours === "0" ? "accounts.olderEnd" : "accounts.olderStay")}
         data={graces.map((value) => ({ value, label: t(`accounts.graces.${value}`) }))}
         value={hours}
         onChange={setHours}

@@ -11,7 +11,7 @@ export const AccountsQuery = graphql(
         version
         revealBudget
         secretIssuedAt
-        previousSecretUntil
+        oldSecretsUntil
         role {
           ...RoleFields
         }

@@ -24,7 +24,8 @@ export const en = {
       "Cortex sends no e-mail: pass this link to {{name}} yourself. It is shown only now, and works once, until {{until}}.",
     remove: "Remove",
     removeNamed: "Remove {{name}}?",
-    removeWhy: "They lose access to this institution at once. What they did stays in the history.",
+    removeWhy:
+      "They lose access to this institution at once, and any approval limit. What they did stays in the history.",
   },
   roles: {
     title: "Roles",
@@ -96,6 +97,8 @@ export const en = {
     secretWhy: "Store the secret now: it is not shown again. The program trades it for a token at {{url}}.",
     rotate: "Rotate the secret",
     grace: "The old secret stops working",
+    olderStay: "Older secrets that still work keep their own deadlines.",
+    olderEnd: "Older secrets that still work stop at once too.",
     graces: {
       "0": "At once",
       "1": "In an hour",

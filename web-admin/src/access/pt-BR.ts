@@ -26,7 +26,8 @@ export const ptBR: typeof en = {
       "O Cortex não envia e-mails: entregue este link a {{name}}. Ele só aparece agora e funciona uma vez, até {{until}}.",
     remove: "Remover",
     removeNamed: "Remover {{name}}?",
-    removeWhy: "A pessoa perde o acesso a esta instituição na hora. O que ela fez continua no histórico.",
+    removeWhy:
+      "A pessoa perde o acesso a esta instituição na hora, e o limite de aprovação, se tiver. O que ela fez continua no histórico.",
   },
   roles: {
     title: "Papéis",
@@ -98,6 +99,8 @@ export const ptBR: typeof en = {
     secretWhy: "Guarde o segredo agora: ele não será mostrado de novo. O programa o troca por um token em {{url}}.",
     rotate: "Trocar o segredo",
     grace: "O segredo anterior deixa de funcionar",
+    olderStay: "Os segredos mais antigos que ainda funcionam mantêm os seus prazos.",
+    olderEnd: "Os segredos mais antigos que ainda funcionam também param imediatamente.",
     graces: {
       "0": "Imediatamente",
       "1": "Em uma hora",

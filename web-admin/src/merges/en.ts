@@ -24,6 +24,8 @@ export const en = {
     version: "weights version {{version}}",
     contradiction: "Contradiction",
     vetoed: "They differ in: {{kinds}}. To merge them, you must say which value is wrong.",
+    unnamed:
+      "One of the two gave no name, and may be anybody who uses this contact. Approve to give their forms and consent to the other. If they are somebody else's, approve the pair with that person instead.",
     toUndo: "To undo the merge, open the person.",
   },
   compare: {
@@ -88,6 +90,8 @@ export const en = {
     unsafe_weights: "These weights are not safe: {{refusal}}.",
     too_many_placeholders: "The list of placeholders is too long: {{refusal}}.",
     not_found: "It no longer exists.",
+    stale_preview:
+      "Nothing was erased: this person was merged with somebody, or parted from them, after you opened the page. Check the new preview first.",
     erased: "This person has been erased.",
   },
   approve: {

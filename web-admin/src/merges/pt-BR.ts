@@ -26,6 +26,8 @@ export const ptBR: typeof en = {
     version: "pesos na versão {{version}}",
     contradiction: "Contradição",
     vetoed: "Há divergência em: {{kinds}}. Para unificar, indique qual valor está errado.",
+    unnamed:
+      "Um dos dois cadastros não tem nome, e pode ser de qualquer pessoa que usa este contato. Aprove para dar os envios e o consentimento dele à outra pessoa. Se forem de mais alguém, aprove o par com esse alguém.",
     toUndo: "Para desfazer a unificação, abra a pessoa.",
   },
   compare: {
@@ -90,6 +92,8 @@ export const ptBR: typeof en = {
     unsafe_weights: "Estes pesos não são seguros: {{refusal}}.",
     too_many_placeholders: "A lista de valores genéricos é longa demais: {{refusal}}.",
     not_found: "Isto não existe mais.",
+    stale_preview:
+      "Nada foi eliminado: este cadastro foi unificado com outro, ou separado dele, depois que você abriu a página. Confira antes a nova prévia.",
     erased: "Os dados desta pessoa foram eliminados.",
   },
   approve: {

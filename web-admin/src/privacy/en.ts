@@ -59,6 +59,10 @@ export const en = {
     why: "The records that would go, in each service.",
     open: "Erase this person",
     enrolled: "This person enrolled. Check whether the institution must keep their data.",
+    merged: "Merged people",
+    mergedWhy:
+      "Other people merged into this one: {{absorbed, number}}. They are erased too, unless the merge is undone first.",
+    seeMerges: "See the merge history",
     duplicates: "Probable duplicates",
     duplicatesWhy:
       "These may be the same person, and are not erased with them. Open each one first, and erase it too if it is theirs.",
@@ -170,6 +174,8 @@ export const en = {
     keepOpen: "Closing this window stops the download.",
     saved: "The file is saved",
     savedWhy: "People in it: {{people, number}}. An erasure cannot reach this file, so delete it when you are done.",
+    onlyConsenting: "The file has only the people who have granted consent to ads.",
+    leftOut: "Left out, for want of consent to ads: {{leftOut, number}}.",
     failed: "There is no file",
     retry: "Try again",
   },

@@ -61,6 +61,10 @@ export const ptBR: typeof en = {
     why: "Os registros que seriam eliminados, em cada serviço.",
     open: "Eliminar os dados",
     enrolled: "Esta pessoa se matriculou. Verifique se a instituição é obrigada a guardar os dados.",
+    merged: "Cadastros unificados",
+    mergedWhy:
+      "Outros cadastros unificados com este: {{absorbed, number}}. Eles também são eliminados, a menos que a unificação seja desfeita antes.",
+    seeMerges: "Ver o histórico de unificações",
     duplicates: "Prováveis duplicatas",
     duplicatesWhy:
       "Estes cadastros podem ser da mesma pessoa, e não são eliminados junto. Abra cada um antes e elimine-o também, se for dela.",
@@ -173,6 +177,8 @@ export const ptBR: typeof en = {
     saved: "O arquivo foi salvo",
     savedWhy:
       "Pessoas no arquivo: {{people, number}}. Uma eliminação não alcança este arquivo: apague-o quando terminar.",
+    onlyConsenting: "O arquivo traz apenas as pessoas que consentiram com anúncios.",
+    leftOut: "Ficaram de fora, por falta de consentimento para anúncios: {{leftOut, number}}.",
     failed: "O arquivo não foi gerado",
     retry: "Tentar de novo",
   },

@@ -47,6 +47,7 @@ export const en = {
   not_a_date: "That is not a real date.",
   administrators_only: "Only an administrator can do this.",
   beyond_own_permissions: "That role has {{second}}, a permission that you do not have.",
+  too_many_secrets: "{{first}} old secrets still work. Wait for one to end, or choose At once, which ends them all.",
   grace_out_of_range: "The old secret can be kept for 0 to {{first}} hours.",
   budget_out_of_range: "A budget is from 0 to {{first}} reveals an hour.",
   not_a_time_zone: '"{{first}}" is not a time zone. Use a name such as {{second}}.',

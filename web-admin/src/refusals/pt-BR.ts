@@ -48,6 +48,8 @@ export const ptBR: typeof en = {
   not_a_date: "Essa data não existe.",
   administrators_only: "Só um administrador pode fazer isso.",
   beyond_own_permissions: "Esse papel tem {{second}}, uma permissão que você não tem.",
+  too_many_secrets:
+    "{{first}} segredos antigos ainda funcionam. Espere um deles vencer, ou escolha Imediatamente, que encerra todos.",
   grace_out_of_range: "O segredo antigo pode ser mantido por 0 a {{first}} horas.",
   budget_out_of_range: "O limite vai de 0 a {{first}} revelações por hora.",
   not_a_time_zone: '"{{first}}" não é um fuso horário. Use um nome como {{second}}.',

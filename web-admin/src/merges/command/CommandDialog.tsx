@@ -9,7 +9,14 @@ import { useStrings } from "../strings.ts";
 import { type CommandState, type Sent, useCommand } from "./command.ts";
 
 /** The refusals that mean that the screen is out of date. */
-const staleRules = ["already_resolved", "already_merged", "already_undone", "stale_version", "not_found"];
+const staleRules = [
+  "already_resolved",
+  "already_merged",
+  "already_undone",
+  "stale_version",
+  "stale_preview",
+  "not_found",
+];
 
 interface Props {
   title: string;

@@ -29,6 +29,8 @@ export function Review({ candidate, incomplete, fetching, refresh, move }: Props
   const [action, setAction] = useState<"approve" | "reject">();
   const decidable = useCan("leads.merges.decide") && candidate.status === "PENDING";
   const vetoed = [...new Set(candidate.vetoes.map(({ kind }) => t(`kinds.${kind}`)))].join(", ");
+  // A name that failed to load is null too.
+  const oneIsUnnamed = !incomplete && (candidate.a.displayName === null) !== (candidate.b.displayName === null);
 
   const start = (chosen: typeof action) => () => {
     if (decidable) setAction(chosen);
@@ -72,6 +74,11 @@ export function Review({ candidate, incomplete, fetching, refresh, move }: Props
         {vetoed && (
           <Alert role="note" color="orange" p="sm" icon={<IconAlertTriangle aria-hidden />}>
             {t("queue.vetoed", { kinds: vetoed })}
+          </Alert>
+        )}
+        {candidate.status === "PENDING" && candidate.signal === "shared_contact" && oneIsUnnamed && (
+          <Alert role="note" p="sm">
+            {t("queue.unnamed")}
           </Alert>
         )}
         <Comparison candidate={candidate} values={pair.values} incomplete={incomplete} />

@@ -1,4 +1,4 @@
-import { Alert, Button, Loader, Progress } from "@mantine/core";
+import { Alert, Button, Loader, Progress, Text } from "@mantine/core";
 import { IconCheck } from "@tabler/icons-react";
 import { useEffect, useState } from "react";
 import { useClient } from "urql";
@@ -47,6 +47,11 @@ export function Download({ id }: { id: string }) {
     return (
       <Alert color="teal" icon={<IconCheck aria-hidden />} title={t("export.saved")}>
         {t("export.savedWhy", { people: outcome.people })}
+        {outcome.leftOut > 0 && (
+          <Text inherit mt="xs">
+            {t("export.leftOut", { leftOut: outcome.leftOut })}
+          </Text>
+        )}
       </Alert>
     );
   }

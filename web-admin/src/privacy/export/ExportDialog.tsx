@@ -45,6 +45,8 @@ export default function ExportDialog({ filters, close }: { filters: Filters; clo
           required
           withAsterisk={false}
           label={t("purpose")}
+          description={purpose === "ADVERTISING" && t("export.onlyConsenting")}
+          inputWrapperOrder={["label", "input", "description"]}
           data={[
             { value: "", label: t("export.choose") },
             ...purposes.map((value) => ({ value, label: t(`purposes.${value}`) })),

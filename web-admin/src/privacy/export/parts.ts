@@ -8,13 +8,15 @@ const PartQuery = graphql(`
       ready
       refusal
       parts
-      people
+      rows
+      leftOut
       text
     }
   }
 `);
 
-export type Outcome = { texts: string[]; people: number } | { refusal: string } | { error: CombinedError };
+export type Outcome =
+  { texts: string[]; people: number; leftOut: number } | { refusal: string } | { error: CombinedError };
 
 /** Waits for an export, and reads each part once, in order. It gives nothing once aborted. */
 export async function readExport(
@@ -24,6 +26,8 @@ export async function readExport(
   progress: (share: number) => void,
 ): Promise<Outcome | undefined> {
   const texts: string[] = [];
+  let people = 0;
+  let leftOut = 0;
   while (!signal.aborted) {
     const { data, error } = await client.query(PartQuery, { id, part: texts.length });
     const part = data?.export;
@@ -34,7 +38,9 @@ export async function readExport(
       continue;
     }
     texts.push(part.text);
-    if (texts.length >= part.parts) return { texts, people: part.people };
+    people += part.rows;
+    leftOut += part.leftOut;
+    if (texts.length >= part.parts) return { texts, people, leftOut };
     progress(texts.length / part.parts);
   }
   return undefined;

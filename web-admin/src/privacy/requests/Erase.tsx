@@ -1,7 +1,7 @@
 import { Alert, Button, Checkbox, List, Text } from "@mantine/core";
-import { useDisclosure } from "@mantine/hooks";
 import { IconAlertTriangle, IconTrash } from "@tabler/icons-react";
 import { Navigate } from "@tanstack/react-router";
+import { useState } from "react";
 import { useClient } from "urql";
 
 import { shortId } from "../../leads/naming.ts";
@@ -16,9 +16,18 @@ import { EraseMutation, type Preview, type Subject } from "./queries.ts";
 export function Erase({ person, preview, refresh }: { person: Subject; preview: Preview; refresh: () => void }) {
   const t = useStrings();
   const client = useClient();
-  const [opened, { open, close }] = useDisclosure();
-  const { duplicates, ...services } = preview;
+  // The version that was on the screen when the dialog opened. The preview may be read again behind it.
+  const [previewVersion, setPreviewVersion] = useState<string>();
+  const { version, absorbed, duplicates, ...services } = preview;
   const lines = Object.entries(services).flatMap(([service, held]) => held.map((line) => ({ service, ...line })));
+
+  function open() {
+    setPreviewVersion(version);
+  }
+
+  function close() {
+    setPreviewVersion(undefined);
+  }
 
   return (
     <Card
@@ -31,6 +40,14 @@ export function Erase({ person, preview, refresh }: { person: Subject; preview: 
       }
     >
       {person.status === "ENROLLED" && <Alert color="orange">{t("erase.enrolled")}</Alert>}
+      {absorbed > 0 && (
+        <Alert role="note" color="orange" icon={<IconAlertTriangle aria-hidden />} title={t("erase.merged")}>
+          {t("erase.mergedWhy", { absorbed })}{" "}
+          <TextLink to="/leads/people/$personId" params={{ personId: person.id }} underline="always" inherit>
+            {t("erase.seeMerges")}
+          </TextLink>
+        </Alert>
+      )}
       {duplicates.length > 0 && (
         <Alert role="note" color="orange" icon={<IconAlertTriangle aria-hidden />} title={t("erase.duplicates")}>
           {t("erase.duplicatesWhy")}
@@ -51,7 +68,7 @@ export function Erase({ person, preview, refresh }: { person: Subject; preview: 
         </Alert>
       )}
       <Holdings lines={lines} />
-      {opened && (
+      {previewVersion && (
         <CommandDialog
           danger
           title={t("erase.open")}
@@ -59,7 +76,7 @@ export function Erase({ person, preview, refresh }: { person: Subject; preview: 
           reasonWhy={t("erase.reasonWhy")}
           confirm={t("erase.confirm")}
           done={(erasureId) => <Navigate to="/privacy/receipts/$erasureId" params={{ erasureId }} />}
-          send={(reason) => client.mutation(EraseMutation, { id: person.id, reason })}
+          send={(reason) => client.mutation(EraseMutation, { id: person.id, reason, previewVersion })}
           fields={() => (
             <>
               <Text fw={600}>

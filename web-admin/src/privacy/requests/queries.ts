@@ -17,6 +17,8 @@ export const SubjectQuery = graphql(`
       }
     }
     erasurePreview(personId: $id) @include(if: $erases) {
+      version
+      absorbed
       identity {
         place
         rows
@@ -65,8 +67,8 @@ export const WithdrawMutation = graphql(
 
 export const EraseMutation = graphql(
   `
-    mutation ErasePerson($id: ID!, $reason: String!) {
-      command: erasePerson(id: $id, reason: $reason) {
+    mutation ErasePerson($id: ID!, $reason: String!, $previewVersion: String!) {
+      command: erasePerson(id: $id, reason: $reason, previewVersion: $previewVersion) {
         ...CommandFields
       }
     }
