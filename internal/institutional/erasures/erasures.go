@@ -207,14 +207,20 @@ func receipts(ctx context.Context, db *postgres.DB, tenant uuid.UUID, which func
 		copies, errCopies := postgres.PerOwnerIn[purge.Copy](ctx, tx, ids, bun.Safe(`
 			SELECT DISTINCT kind, name FROM erasure_reports, jsonb_to_recordset(nullif(out_of_reach, 'null')) AS (kind text, name text)
 			WHERE erasure_id = owner.id ORDER BY 1, 2`))
+		// The last report may have come since the erasures were read, and one that waits for nobody must be complete.
+		ends, errEnds := postgres.PerOwnerIn[struct{ CompletedAt time.Time }](ctx, tx, ids,
+			bun.Safe(`SELECT completed_at FROM erasures WHERE id = owner.id`))
 
 		all := make([]Receipt, len(erasures))
 		for i, erasure := range erasures {
+			for _, end := range ends[erasure.ID] {
+				erasure.CompletedAt = end.CompletedAt
+			}
 			all[i] = Receipt{Erasure: erasure, Lines: lines[erasure.ID], OutOfReach: slices.Concat(copies[erasure.ID], []purge.Copy{{Kind: facts.InBackup}})}
 			for _, behind := range waiting[erasure.ID] {
 				all[i].WaitingFor = append(all[i].WaitingFor, behind.Holder)
 			}
 		}
-		return all, cmp.Or(errWaiting, errLines, errCopies)
+		return all, cmp.Or(errWaiting, errLines, errCopies, errEnds)
 	})
 }
