@@ -35,7 +35,7 @@ func TestABreakingChangeToTheEdgeIsFound(t *testing.T) {
 		name, before, after string
 		breaks              bool
 	}{
-		{"a new optional member", "write_key: { type: string }", "write_key: { type: string }\n        note: {}", false},
+		{"a new optional member", "visitor_key: {", "note: {}\n        visitor_key: {", false},
 		{"a new code of refusal", "- too_deep", "- too_deep\n            - too_new", false},
 		{"a higher limit", "maxItems: 100", "maxItems: 200", false},
 		{"a lower limit", "maxItems: 100", "maxItems: 50", true},
@@ -54,7 +54,8 @@ func TestABreakingChangeToTheEdgeIsFound(t *testing.T) {
 func breakingChanges(t *testing.T, released, current string) []string {
 	t.Helper()
 	parse := func(description string) *load.SpecInfo {
-		spec, err := load.NewSpecInfoFromData(openapi3.NewLoader(), []byte(description), "edge", load.WithFlattenAllOf())
+		loader := openapi3.NewLoader()
+		spec, err := load.NewSpecInfoFromData(loader, []byte(description), "edge", load.WithFlattenAllOf())
 		require.NoError(t, err)
 		return spec
 	}
@@ -62,9 +63,10 @@ func breakingChanges(t *testing.T, released, current string) []string {
 	require.NoError(t, err)
 
 	// A new value in an answer, such as a code of refusal, counts as an extension. So does one in the graph.
-	extensions := checker.WithSeverityLevels(map[string]checker.Level{checker.ResponsePropertyEnumValueAddedId: checker.INFO})
+	extensions := map[string]checker.Level{checker.ResponsePropertyEnumValueAddedId: checker.INFO}
+	rules := checker.NewConfig(checker.GetAllChecks(), checker.WithSeverityLevels(extensions))
 	var found []string
-	for _, change := range checker.CheckBackwardCompatibility(checker.NewConfig(checker.GetAllChecks(), extensions), difference) {
+	for _, change := range checker.CheckBackwardCompatibility(rules, difference) {
 		text := change.GetUncolorizedText(checker.NewDefaultLocalizer())
 		found = append(found, change.GetOperation()+" "+change.GetPath()+": "+text)
 	}

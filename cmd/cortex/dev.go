@@ -56,5 +56,6 @@ To point other commands, such as cortex doctor, at this system, source %s.
 Ctrl-C stops it all.
 
 `, system.Gateway, tenant.Admin.Email, tenant.Admin.Password, tenant.Viewer.Email, tenant.Viewer.Password,
-		tenant.DemoPage, filepath.Join(options.Dir, demo.ManifestFile), filepath.Join(options.Dir, demo.EnvironmentFile))
+		tenant.DemoPage, filepath.Join(options.Dir, demo.ManifestFile),
+		filepath.Join(options.Dir, demo.EnvironmentFile))
 }

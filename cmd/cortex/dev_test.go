@@ -85,8 +85,9 @@ func TestDevKeepsItsDataAndCredentialsAcrossARestart(t *testing.T) {
 	t.Run("dev.env points the administration commands at it, from any folder", func(t *testing.T) {
 		source(t, dir+"/dev.env")
 		t.Chdir(t.TempDir())
-		require.Contains(t, must(t, "tenant", "list"), second.Tenants[0].ID.String())
-		require.Contains(t, must(t, "tenant", "link", second.Tenants[0].ID.String(), second.Tenants[0].Viewer.Email), second.Gateway)
+		tenant := second.Tenants[0]
+		require.Contains(t, must(t, "tenant", "list"), tenant.ID.String())
+		require.Contains(t, must(t, "tenant", "link", tenant.ID.String(), tenant.Viewer.Email), second.Gateway)
 		require.Contains(t, must(t, "keys", "list"), "encryption")
 		must(t, "migrate")
 		must(t, "doctor")

@@ -27,7 +27,10 @@ func writeRunFiles(dir string, system System, settings app.Settings) error {
 }
 
 func removeRunFiles(dir string) error {
-	return errors.Join(os.RemoveAll(filepath.Join(dir, ManifestFile)), os.RemoveAll(filepath.Join(dir, EnvironmentFile)))
+	return errors.Join(
+		os.RemoveAll(filepath.Join(dir, ManifestFile)),
+		os.RemoveAll(filepath.Join(dir, EnvironmentFile)),
+	)
 }
 
 // shellExports turns NAME=value pairs into a script for any POSIX shell. It keeps the empty ones,

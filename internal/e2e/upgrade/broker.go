@@ -110,7 +110,8 @@ func (f *fixture) restoreBroker(host virtualHost) {
 	require.NoError(t, channel.Confirm(false))
 	for _, m := range queued {
 		confirm, err := channel.PublishWithDeferredConfirm("", m.Queue, false, false, amqp.Publishing{
-			Type: m.Type, MessageId: m.MessageID, ContentType: m.ContentType, DeliveryMode: m.DeliveryMode, Body: m.Body,
+			Type: m.Type, MessageId: m.MessageID, Body: m.Body,
+			ContentType: m.ContentType, DeliveryMode: m.DeliveryMode,
 		})
 		require.NoError(t, err)
 		require.True(t, confirm.Wait())

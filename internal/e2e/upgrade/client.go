@@ -87,7 +87,9 @@ func (c *client) awaitApplied(command string) {
 // program returns the service account's client of the graph.
 func (c *client) program() *e2e.Client {
 	c.t.Helper()
-	grant := url.Values{"grant_type": {"client_credentials"}, "client_id": {c.ClientID}, "client_secret": {c.ClientSecret}}
+	grant := url.Values{"grant_type": {"client_credentials"}}
+	grant.Set("client_id", c.ClientID)
+	grant.Set("client_secret", c.ClientSecret)
 	formEncoded := http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}
 	response := e2e.Post(c.t, c.settings.PanelAddress()+"/auth/token", formEncoded, grant.Encode())
 	require.Equal(c.t, http.StatusOK, response.Status, response.Body)
@@ -176,7 +178,8 @@ func (c *client) callWebhook(kind string, call inboundtest.Call) {
 
 func (c *client) sendWhatsApp(phone, name string) {
 	c.t.Helper()
-	c.callWebhook("WHATSAPP", inboundtest.WhatsApp(map[string]string{"app_secret": whatsAppSecret}, phone, name, "Olá"))
+	secrets := map[string]string{"app_secret": whatsAppSecret}
+	c.callWebhook("WHATSAPP", inboundtest.WhatsApp(secrets, phone, name, "Olá"))
 }
 
 func (c *client) approveOrder(id, name, email string) {

@@ -59,7 +59,7 @@ func dumpDatabase(t testing.TB, superuserURL, service string) string {
 // Row-level security binds such an owner, so a migration that forgets this fails to see the old rows.
 func createOwner(t testing.TB, superuserURL, name string) string {
 	t.Helper()
-	statement := fmt.Sprintf(`CREATE ROLE %s LOGIN CREATEDB CREATEROLE PASSWORD 'owner'`, pgx.Identifier{name}.Sanitize())
+	statement := `CREATE ROLE ` + pgx.Identifier{name}.Sanitize() + ` LOGIN CREATEDB CREATEROLE PASSWORD 'owner'`
 	_, err := connect(t, superuserURL, "public").Exec(t.Context(), statement)
 	require.NoError(t, err)
 
@@ -81,7 +81,9 @@ func (f *fixture) restoreDatabase(superuserURL, ownerURL, serviceURL, service st
 	owner.Database = superuser.Database
 
 	conn := connectWith(t, superuser, service)
-	_, err = conn.Exec(t.Context(), fmt.Sprintf(`ALTER DATABASE %[1]s OWNER TO %[2]s; CREATE SCHEMA %[3]s AUTHORIZATION %[2]s`,
+	_, err = conn.Exec(t.Context(), fmt.Sprintf(`
+		ALTER DATABASE %[1]s OWNER TO %[2]s;
+		CREATE SCHEMA %[3]s AUTHORIZATION %[2]s`,
 		pgx.Identifier{owner.Database}.Sanitize(), pgx.Identifier{owner.User}.Sanitize(), service))
 	require.NoError(t, err)
 	f.applyReleasedMigrations(owner, service)
@@ -113,7 +115,8 @@ func (f *fixture) applyReleasedMigrations(owner *pgx.ConnConfig, service string)
 				released[name] = &fstest.MapFile{Data: content}
 			}
 		}
-		provider, err := goose.NewProvider(goose.DialectPostgres, db, released, goose.WithTableName(folder+"_migrations"))
+		versionTable := goose.WithTableName(folder + "_migrations")
+		provider, err := goose.NewProvider(goose.DialectPostgres, db, released, versionTable)
 		require.NoError(t, err)
 		_, err = provider.Up(t.Context())
 		require.NoError(t, err)

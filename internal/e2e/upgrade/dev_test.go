@@ -33,9 +33,9 @@ func TestDevUpgradesTheDataFolderOfTheFirstRelease(t *testing.T) {
 		t.Fatalf("cortex dev ended: %v", err)
 	}
 
-	f.checkAnswers(t, newClient(t, &options.Settings, f.Idle))
-	checkWaitingForms(t, newClient(t, &options.Settings, f.Busy))
-	checkWaitingContacts(t, newClient(t, &options.Settings, f.Busy))
+	f.checkAnswers(newClient(t, &options.Settings, f.Idle))
+	checkWaitingForms(newClient(t, &options.Settings, f.Busy))
+	checkWaitingContacts(newClient(t, &options.Settings, f.Busy))
 	stop()
 	assert.NoError(t, <-ended)
 }

@@ -23,8 +23,9 @@ func recordAnswers(c *client) []answer {
 			merges { id at signal absorbedId submissionId ruling { actorName reason } }
 		} } }`},
 		{"submissions", `{ submissions { nodes {
-			id submittedAt processed url sourceRef person { id } lead { id birthSource } match { joined signal confidence }
-			fields { key value } campaign { source medium name } consent { analytics ads } crmStage crmLane { name state }
+			id submittedAt processed url sourceRef person { id } lead { id birthSource }
+			match { joined signal confidence } fields { key value } campaign { source medium name }
+			consent { analytics ads } crmStage crmLane { name state }
 		} } }`},
 		{"browsers", `{ leads { nodes { id birthSource sharingState firstSeenAt lastSeenAt person { id } } } }`},
 		{"a journey", fmt.Sprintf(`{ person(id: %q) {
@@ -37,7 +38,9 @@ func recordAnswers(c *client) []answer {
 		{"a filter", `{ submissions(filter: {field: {key: "curso", value: "Medicina"}}) { nodes { id } } }`},
 		{"the review queue", `{ mergeCandidates { nodes { id a { id } b { id } signal confidence } } }`},
 		{"placeholders", `{ matchingWeights { version placeholders ruling { reason } } }`},
-		{"erasures", `{ erasures { nodes { id personId cause actorName completedAt waitingFor lines { service place rows } } } }`},
+		{"erasures", `{ erasures { nodes {
+			id personId cause actorName completedAt waitingFor lines { service place rows }
+		} } }`},
 		{"imports", `{ imports { nodes { id fileName status total accepted repeated skipped } } }`},
 		{"connectors", `{
 			connectors { id kind name enabled settings { key value } }
@@ -51,7 +54,9 @@ func recordAnswers(c *client) []answer {
 			serviceAccounts { id name role { name permissions } }
 		}`},
 		{"prices", fmt.Sprintf(`{
-			products { name externalIds { system code } lots { name price firstDay lastDay history { version authorName } } }
+			products {
+				name externalIds { system code } lots { name price firstDay lastDay history { version authorName } }
+			}
 			discounts { name percent stacks }
 			quote(productId: %q, discountIds: [%q]) { total lines { name amount } }
 		}`, c.id("product"), c.id("discount"))},

@@ -62,7 +62,8 @@ func (r *recorder) recordIdleTenant() *client {
 	// The CRM's address dies with this recording, so the connector is turned off. Its delivery then waits.
 	crm.down.Store(true)
 	c.personOf(c.sendToFormHook(e2e.Form{"nome": "João Teixeira", "email": "joao@example.com"}))
-	pending := c.await("deliveries.nodes.#(attempts>1)#|#", "1", `{ deliveries(status: PENDING) { nodes { id attempts } } }`)
+	pending := c.await("deliveries.nodes.#(attempts>1)#|#", "1",
+		`{ deliveries(status: PENDING) { nodes { id attempts } } }`)
 	c.IDs["pending delivery"] = pending.Get("deliveries.nodes.0.id").String()
 	c.updateCRM(crm.url, false)
 	c.awaitTotals(15, 1)
@@ -104,7 +105,8 @@ func (r *recorder) leaveWorkUnfinished(c *client) {
 	r.start(facts.Tracking)
 	r.stop(facts.Identity)
 	c.IDs["queued form"] = c.sendForm("Sofia", e2e.Form{"name": "Sofia Queued", "email": "sofia@example.com"})
-	c.IDs["queued merge"] = c.mutate(`mergePeople(a: %q, b: %q, reason: "É a mesma")`, c.id("Marta"), c.id("Marta again"))
+	c.IDs["queued merge"] = c.mutate(`mergePeople(a: %q, b: %q, reason: "É a mesma")`,
+		c.id("Marta"), c.id("Marta again"))
 	r.holdQueued("tracking.lead.identified", "tracking.lead.created", "institutional.person_merge.requested")
 	r.stop(app.Names...)
 	r.holdQueued()
@@ -145,7 +147,9 @@ func (r *recorder) createTenant(name, domain string) (*client, *localCRM) {
 
 func recordAccess(c *client) {
 	unit := c.mutate(`createUnit(name: "Campus Centro")`)
-	role := c.mutate(`createRole(name: "Coordenação", permissions: ["leads.list.read", "commercial.discounts.approve"])`)
+	role := c.mutate(`createRole(name: "Coordenação", permissions: [
+		"leads.list.read", "commercial.discounts.approve"
+	])`)
 	c.Approver = demo.Login{Email: "coordenacao@aurora.example", Password: "test-only password of the approver"}
 	invited := c.query(`mutation {
 		inviteMember(email: %q, input: {name: "Coordenadora", roleId: %q, unitId: %q}) { path member { userId } }
@@ -165,15 +169,18 @@ func recordRules(c *client) {
 	c.mutate(`createLot(input: {productId: %q, name: "Único", price: "1499.90", firstDay: "2020-01-01"})`, product)
 	c.IDs["discount"] = c.mutate(`createDiscount(input: {name: "Irmãos", percent: "12.5"})`)
 	c.mutate(`setApprovalLimit(version: 0, input: {userId: %q, maxPercent: 10, maxAmount: 200})`, c.id("approver"))
-	c.IDs["request within the limit"] = c.mutate(`requestDiscount(input: {productId: %q, percent: 8, note: "Bolsa"})`, product)
-	c.IDs["request above the limit"] = c.mutate(`requestDiscount(input: {productId: %q, percent: 30, note: "Bolsa"})`, product)
+	const request = `requestDiscount(input: {productId: %q, percent: %d, note: "Bolsa"})`
+	c.IDs["request within the limit"] = c.mutate(request, product, 8)
+	c.IDs["request above the limit"] = c.mutate(request, product, 30)
 
 	c.mutate(`setUploadContext(version: 0, input: {key: "documentos", editorRoleIds: []})`)
 	c.mutate(`setUploadPolicy(version: 0, input: {context: "documentos", contentType: "application/pdf",
 		maxBytes: 1000000, uploadTtlSeconds: 600, downloadTtlSeconds: 600, pendingTtlSeconds: 3600})`)
 	c.mutate(`draftPrompt(ai: "atendente", kind: CONTENT, version: 0, text: "Responda em português.")`)
 	c.query(`mutation { setRetention(version: 0, days: 730) { version } }`)
-	c.awaitApplied(c.mutate(`changeMatchingWeights(version: 1, placeholders: ["secretaria@aurora.example"], reason: "Balcão")`))
+	c.awaitApplied(c.mutate(`changeMatchingWeights(
+		version: 1, placeholders: ["secretaria@aurora.example"], reason: "Balcão"
+	)`))
 }
 
 func recordPeople(c *client) {
@@ -181,7 +188,8 @@ func recordPeople(c *client) {
 		return e2e.Object{"client_event_id": uuid.New(), "type": kind, "url": landingPage, "source_ref": "inscricao"}
 	}
 	for _, browser := range []string{"Ana", "a passer-by"} {
-		response := c.fromBrowser(browser, "/collect", e2e.Object{"events": []e2e.Object{event("page_view"), event("form_view")}})
+		events := []e2e.Object{event("page_view"), event("form_view")}
+		response := c.fromBrowser(browser, "/collect", e2e.Object{"events": events})
 		require.Equal(c.t, http.StatusOK, response.Status, response.Body)
 	}
 	c.submit("Ana", anasForm)
@@ -196,7 +204,8 @@ func recordPeople(c *client) {
 
 	c.submit("Clara", e2e.Form{"name": "Clara Dias", "email": "clara@example.com"})
 	c.submit("Clara again", e2e.Form{"name": "Clara Dias", "email": "clara@mail.example"})
-	c.awaitApplied(c.mutate(`mergePeople(a: %q, b: %q, reason: "Confirmou por telefone")`, c.id("Clara"), c.id("Clara again")))
+	c.awaitApplied(c.mutate(`mergePeople(a: %q, b: %q, reason: "Confirmou por telefone")`,
+		c.id("Clara"), c.id("Clara again")))
 	c.awaitPerson("clara@example.com", 2)
 
 	// These two share a phone, so they wait in the review queue.
@@ -207,7 +216,9 @@ func recordPeople(c *client) {
 // recordCard has the CRM make a card of somebody's first delivery, and move it once.
 func recordCard(c *client, crm *localCRM, name, person string) {
 	reference := crm.await(name).Get("reference").String()
-	c.reportFromCRM(fmt.Sprintf(`{"type": "card.created", "data": {"card": "4711", "reference": %q, "stage": "C7:NEW"}}`, reference))
+	c.reportFromCRM(fmt.Sprintf(`{
+		"type": "card.created", "data": {"card": "4711", "reference": %q, "stage": "C7:NEW"}
+	}`, reference))
 	c.moveCard("C7:CALLED")
 	c.awaitCardHistory(person, `["C7:CALLED"]`)
 }
@@ -221,7 +232,8 @@ func (c *client) submit(name string, fields e2e.Form) {
 func (c *client) acceptInvitation(textWithLink, password string) {
 	link := regexp.MustCompile(`/welcome#(\S+)`).FindStringSubmatch(textWithLink)
 	require.NotNil(c.t, link, textWithLink)
-	response := e2e.Post(c.t, c.settings.PanelAddress()+"/auth/accept", nil, e2e.Object{"link": link[1], "password": password})
+	acceptance := e2e.Object{"link": link[1], "password": password}
+	response := e2e.Post(c.t, c.settings.PanelAddress()+"/auth/accept", nil, acceptance)
 	require.Equal(c.t, http.StatusOK, response.Status, response.Body)
 }
 
@@ -234,7 +246,8 @@ func (c *client) awaitEdge() {
 }
 
 func (c *client) connectWhatsAppAndCheckout() {
-	c.connect("WHATSAPP", `secrets: [{key: "app_secret", value: %[1]q}, {key: "verify_token", value: %[1]q}]`, whatsAppSecret)
+	c.connect("WHATSAPP", `secrets: [{key: "app_secret", value: %[1]q}, {key: "verify_token", value: %[1]q}]`,
+		whatsAppSecret)
 	c.connect("HOTMART", `secrets: [{key: "hottok", value: %q}]`, hotmartToken)
 }
 

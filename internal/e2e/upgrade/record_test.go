@@ -43,7 +43,7 @@ func TestRecord(t *testing.T) {
 	require.NoDirExists(t, folder, "a release's fixture is written once")
 
 	r := startRelease(t, *releasedBinary)
-	recorded := manifest{Binary: strings.TrimSpace(r.run("version")), RecordedAt: time.Now().UTC().Truncate(time.Second)}
+	recorded := manifest{Binary: strings.TrimSpace(r.run("version")), RecordedAt: time.Now().UTC()}
 	idle := r.recordIdleTenant()
 	busy := r.recordBusyTenant()
 	recorded.Idle, recorded.Busy = idle.tenant, busy.tenant
@@ -170,7 +170,7 @@ func saveKeys(t *testing.T, from, to string) {
 	history, err := os.ReadFile(path)
 	require.NoError(t, err)
 	history = regexp.MustCompile(`"by":"[^"]*"`).ReplaceAll(history, []byte(`"by":"test-only"`))
-	require.NoError(t, os.WriteFile(path, history, 0o600))
+	require.NoError(t, os.WriteFile(path, history, 0o600)) //nolint:gosec // Whoever records names the folder.
 }
 
 func writeJSON(t *testing.T, path string, value any) {
