@@ -5,23 +5,63 @@ import (
 	"errors"
 	"fmt"
 	"index/suffixarray"
+	"maps"
+	"slices"
 	"strings"
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
-	"cortex/internal/platform/pii"
 )
 
 // audit compares what Cortex holds, once it has caught up, with what it acknowledged.
 func (r *run) audit(ctx context.Context) error {
-	return errors.Join(r.auditEvents(ctx), r.auditPeople(ctx), r.auditChanges(ctx), r.auditLogs(),
-		r.queued(ctx, "dead letters", func(d broker.Depth) int { return d.Dead }))
+	submissions, err := r.listSubmissions(ctx)
+	if err != nil {
+		return err
+	}
+	return errors.Join(
+		r.auditEvents(ctx),
+		r.auditSubmissions(submissions),
+		r.auditPeople(ctx, submissions),
+		r.auditOrders(ctx, submissions),
+		r.auditCRM(submissions),
+		r.auditErasures(ctx),
+		r.auditChanges(ctx),
+		r.auditLogs(),
+		r.queued(ctx, "dead letters", func(d broker.Depth) int { return d.Dead }),
+	)
+}
+
+// submission is one as the graph shows it.
+type submission struct {
+	delivery
+	tenant           int
+	id, label, stage string
+	personID, status string
+}
+
+func (r *run) listSubmissions(ctx context.Context) (all []submission, err error) {
+	for tenant, o := range r.operators {
+		nodes, err := o.submissions(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for _, node := range nodes {
+			text := func(path string) string { return node.Get(path).String() }
+			all = append(all, submission{
+				delivery: delivery{channel: strings.ToLower(text("lead.birthSource")), name: text("person.displayName")},
+				tenant:   tenant, id: text("id"), label: text("sourceRef"), stage: text("crmStage"),
+				personID: text("person.id"), status: text("person.status"),
+			})
+		}
+	}
+	return all, nil
 }
 
 // auditEvents wants every event once, in its tenant, and a lead for each browser. Every request was
 // sent until it was acknowledged, so there must be nothing else.
 func (r *run) auditEvents(ctx context.Context) error {
-	rows, err := r.query(ctx, facts.Tracking, `SELECT source_ref, tenant_id, lead_id FROM events WHERE event_type <> 'session_start'`)
+	rows, err := r.query(ctx, facts.Tracking, `SELECT source_ref, tenant_id, lead_id FROM events WHERE event_type NOT IN ('session_start', 'channel_contact')`)
 	if err != nil {
 		return err
 	}
@@ -38,32 +78,90 @@ func (r *run) auditEvents(ctx context.Context) error {
 	return errors.Join(same("events", want, got), leads.oneToOne("browsers"))
 }
 
-// auditPeople reads every form through the graph, and wants its sender's name on it, and a person for each sender.
-func (r *run) auditPeople(ctx context.Context) error {
-	var want, got, linked []string
+// auditSubmissions wants each form and contact once, in its tenant, with its sender's name on it.
+func (r *run) auditSubmissions(submissions []submission) error {
+	var wantForms, gotForms, wantContacts, gotContacts []string
 	for id, f := range r.ledger.forms {
-		want = append(want, id+" "+f.label+" "+f.fields[pii.Name])
+		wantForms = append(wantForms, fmt.Sprint(id, " ", f.label, " ", f.delivery()))
 	}
-	people := pairing{}
-	for _, o := range r.operators {
-		submissions, err := o.submissions(ctx)
-		if err != nil {
-			return err
-		}
-		for _, s := range submissions {
-			id, person := s.Get("id").String(), s.Get("person.id").String()
-			got, linked = append(got, fmt.Sprint(id, " ", s.Get("sourceRef"), " ", s.Get("person.displayName"))), append(linked, id+" "+person)
-			people[pair{r.ledger.forms[id].person, person}] = true
+	for _, f := range r.ledger.contacts {
+		wantContacts = append(wantContacts, fmt.Sprint(r.tenantOf(f.person), " ", f.delivery()))
+	}
+	for _, s := range submissions {
+		if s.channel == string(facts.Web) || s.channel == string(facts.Webhook) {
+			gotForms = append(gotForms, fmt.Sprint(s.id, " ", s.label, " ", s.delivery))
+		} else {
+			gotContacts = append(gotContacts, fmt.Sprint(s.tenant, " ", s.delivery))
 		}
 	}
+	return errors.Join(
+		same("forms with their person", wantForms, gotForms),
+		same("contacts with their person", wantContacts, gotContacts),
+	)
+}
 
+// auditPeople wants a person for each sender, who is the same in tracking as in identity.
+func (r *run) auditPeople(ctx context.Context, submissions []submission) error {
+	var linked []string
+	people := pairing{}
+	for _, s := range submissions {
+		sender, _ := personNamed(s.name) // a contact without a name is missed by auditSubmissions
+		if f, isForm := r.ledger.forms[s.id]; isForm {
+			sender = f.person
+		}
+		people[pair{sender, s.personID}] = true
+		linked = append(linked, s.id+" "+s.personID)
+	}
 	decided, err := r.query(ctx, facts.Identity, `SELECT id, person_id FROM submissions`)
 	if err != nil {
 		return err
 	}
-	spare, err := r.query(ctx, facts.Identity, `SELECT id FROM people p WHERE alias_of IS NULL AND NOT EXISTS (SELECT FROM submissions WHERE person_id = p.id)`)
-	return errors.Join(err, same("forms with their person", want, got), people.oneToOne("people"),
+	spare, err := r.query(ctx, facts.Identity, `
+		SELECT id FROM people p
+		WHERE alias_of IS NULL AND status <> 'erased' AND NOT EXISTS (SELECT FROM submissions WHERE person_id = p.id)`)
+	return errors.Join(err, people.oneToOne("people"),
 		same("identity's decisions in tracking", decided, linked), finding("people without a form", spare))
+}
+
+// auditOrders wants each buyer enrolled, with one purchase for each checkout.
+func (r *run) auditOrders(ctx context.Context, submissions []submission) error {
+	var checkouts, notEnrolled []string
+	for _, s := range submissions {
+		if s.channel != string(facts.Checkout) {
+			continue
+		}
+		checkouts = append(checkouts, s.id)
+		if s.status != "ENROLLED" {
+			notEnrolled = append(notEnrolled, s.id)
+		}
+	}
+	purchases, err := r.query(ctx, facts.Tracking, `SELECT submission_id FROM orders`)
+	return errors.Join(err, same("purchases", checkouts, purchases), finding("buyers who are not enrolled", notEnrolled))
+}
+
+// auditCRM wants the CRM to have each submission under one id, and each card that it reported to stand where it was moved.
+func (r *run) auditCRM(submissions []submission) error {
+	var acknowledged, received, reported, moved []string
+	for _, f := range r.ledger.submissions() {
+		acknowledged = append(acknowledged, fmt.Sprint(f.delivery()))
+	}
+	r.crm.mu.Lock()
+	defer r.crm.mu.Unlock()
+	for _, sent := range r.crm.deliveries {
+		// Somebody's erasure may come before their delivery or after it.
+		if person, _ := personNamed(sent.name); !r.ledger.isToBeErased(person) {
+			received = append(received, fmt.Sprint(sent))
+		}
+	}
+	for _, card := range r.ledger.cards {
+		reported = append(reported, fmt.Sprint(card, " ", movedTo))
+	}
+	for _, s := range submissions {
+		if s.stage != "" {
+			moved = append(moved, fmt.Sprint(s.delivery, " ", s.stage))
+		}
+	}
+	return errors.Join(same("submissions in the CRM", acknowledged, received), same("cards", reported, moved))
 }
 
 func (r *run) auditChanges(ctx context.Context) error {
@@ -77,8 +175,12 @@ func (r *run) auditLogs() error {
 	index := suffixarray.New(logs)
 	isLogged := func(text string) bool { return len(index.Lookup([]byte(text), 1)) > 0 }
 	var spilt []string
-	for _, f := range r.ledger.forms {
-		for _, value := range f.fields {
+	sent := slices.Collect(maps.Values(r.ledger.toErase))
+	for _, f := range r.ledger.submissions() {
+		sent = append(sent, f.fields)
+	}
+	for _, fields := range sent {
+		for _, value := range fields {
 			if isLogged(value) {
 				spilt = append(spilt, value)
 			}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/netip"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -66,6 +67,7 @@ func (c *cluster) start(ctx context.Context) error {
 		group    errgroup.Group
 	)
 	options.Settings.Edge.RateLimit = 0
+	options.Settings.Outbound.AllowedNetworks = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")} // the run's CRM
 	group.Go(func() error { return build(ctx, binary) })
 	group.Go(func() (err error) {
 		// A crashed process loses nothing that it has handed to the kernel, so waiting for the disk would prove no more.

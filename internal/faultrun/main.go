@@ -1,5 +1,5 @@
-// Faultrun sends forms and events to a private Cortex while it kills the services,
-// crashes the servers and breaks the network, and then checks that nothing that
+// Faultrun sends every kind of traffic to a private Cortex while it kills the services,
+// crashes the servers, empties queues and breaks the network, and then checks that nothing that
 // was acknowledged is lost:
 //
 //	go run ./internal/faultrun --size short --seed 7
@@ -51,6 +51,7 @@ func command() *cobra.Command {
 				if err != nil {
 					return err
 				}
+				defer r.close()
 				return r.play(cmd.Context())
 			})
 		},

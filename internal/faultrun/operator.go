@@ -4,13 +4,13 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"sync/atomic"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"cortex/internal/bench/rig"
-	"cortex/internal/platform/worker"
+	"cortex/internal/facts"
 )
 
 const (
@@ -25,6 +25,8 @@ type operator struct {
 
 	random *rand.Rand
 	ledger *ledger
+	// hooks are the paths of the webhooks of the tenant's connectors.
+	hooks map[facts.ConnectorKind]string
 }
 
 // signIn gives each tenant an operator, on a side each.
@@ -36,7 +38,10 @@ func (r *run) signIn(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		o := operator{Client: client, random: source(r.seed, "operator", i), ledger: r.ledger}
+		o := &operator{Client: client, random: source(r.seed, "operator", i), ledger: r.ledger}
+		if err := r.connect(ctx, o); err != nil {
+			return err
+		}
 		// A failure is excused later on, so each kind of change must first be seen to work.
 		for e := range edits {
 			if err := o.change(ctx, e, fmt.Sprint("first_", e)); err != nil {
@@ -46,6 +51,39 @@ func (r *run) signIn(ctx context.Context) error {
 		r.operators = append(r.operators, o)
 	}
 	return nil
+}
+
+// connect makes the tenant's connectors, and waits until the connectors service has them.
+func (r *run) connect(ctx context.Context, o *operator) error {
+	pair := func(key, value string) rig.Object { return rig.Object{"key": key, "value": value} }
+	secret := func(key string) rig.Object { return pair(key, connectorSecrets[key]) }
+	inputs := map[facts.ConnectorKind]rig.Object{
+		facts.WhatsAppKind: {"name": "WhatsApp", "secrets": []rig.Object{secret("app_secret"), secret("verify_token")}},
+		facts.Hotmart:      {"name": "Hotmart", "secrets": []rig.Object{secret("hottok")}},
+		facts.CRM: {
+			"name":     "CRM",
+			"settings": []rig.Object{pair("url", r.crm.server.URL), pair("system", "crm")},
+			"secrets":  []rig.Object{pair(facts.SigningSecret, crmSecret)},
+		},
+	}
+	o.hooks = map[facts.ConnectorKind]string{}
+	for kind, input := range inputs {
+		made, err := o.query(ctx, `mutation($kind: ConnectorKind!, $input: ConnectorInput!) {
+			it: createConnector(kind: $kind, input: $input) { id }
+		}`, rig.Object{"kind": strings.ToUpper(string(kind)), "input": input})
+		if err != nil {
+			return fmt.Errorf("make the %s connector: %w", kind, err)
+		}
+		o.hooks[kind] = fmt.Sprintf("/hooks/%s/%s", kind, made.Get("it.id"))
+	}
+	return persist(ctx, "the connectors' settings", func() error { return r.staleCopies(ctx) })
+}
+
+// query gives up on an operation that a fault has left unanswered.
+func (o *operator) query(ctx context.Context, operation string, variables rig.Object) (gjson.Result, error) {
+	ctx, cancel := context.WithTimeout(ctx, changeTimeout)
+	defer cancel()
+	return o.Query(ctx, operation, variables)
 }
 
 type edit int
@@ -58,17 +96,14 @@ const (
 	edits
 )
 
-// work keeps changing the configuration. A change that fails may or may not have been made, and the copies must agree either way.
-func (o operator) work(ctx context.Context, over *atomic.Bool) {
-	for n := 0; !over.Load() && worker.Sleep(ctx, changeInterval); n++ {
-		_ = o.change(ctx, edit(o.random.IntN(int(edits))), fmt.Sprint("change_", n))
-	}
+// tryChange makes some change of configuration. One that fails may or may not have been made, and the copies must agree either way.
+func (o *operator) tryChange(ctx context.Context, n int) error {
+	_ = o.change(ctx, edit(o.random.IntN(int(edits))), fmt.Sprint("change_", n))
+	return nil
 }
 
-func (o operator) change(ctx context.Context, e edit, name string) error {
-	ctx, cancel := context.WithTimeout(ctx, changeTimeout)
-	defer cancel()
-	now, err := o.Query(ctx, `{ properties { id version origins } catalogEntries { id version } }`, nil)
+func (o *operator) change(ctx context.Context, e edit, name string) error {
+	now, err := o.query(ctx, `{ properties { id version origins } catalogEntries { id version } }`, nil)
 	if err != nil {
 		return err
 	}
@@ -86,7 +121,7 @@ func (o operator) change(ctx context.Context, e edit, name string) error {
 	default:
 		mutation = fmt.Sprintf(`addCatalogEntry(catalog: EVENT_TYPE, key: %q, label: "Step")`, name)
 	}
-	changed, err := o.Query(ctx, `mutation { it: `+mutation+` { id version } }`, nil)
+	changed, err := o.query(ctx, `mutation { it: `+mutation+` { id version } }`, nil)
 	if err == nil {
 		o.ledger.change(changed.Get("it.id").String(), changed.Get("it.version").Int())
 	}
@@ -94,9 +129,9 @@ func (o operator) change(ctx context.Context, e edit, name string) error {
 }
 
 // submissions asks again if it must, since a subgraph may not yet have noticed which of its connections are dead.
-func (o operator) submissions(ctx context.Context) (all []gjson.Result, err error) {
+func (o *operator) submissions(ctx context.Context) (all []gjson.Result, err error) {
 	err = persist(ctx, "the graph to list the forms", func() (err error) {
-		all, err = o.List(ctx, "submissions", "id sourceRef person { id displayName }")
+		all, err = o.List(ctx, "submissions", "id sourceRef crmStage lead { birthSource } person { id displayName status }")
 		return err
 	})
 	return all, err

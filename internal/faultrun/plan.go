@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"cortex/internal/app"
+	"cortex/internal/facts"
 )
 
 // size is how much a run does.
@@ -20,10 +21,12 @@ type size struct {
 	longest time.Duration
 	// endsInBlackHole adds a fault that only the services' own timeouts can mend, which takes them a minute.
 	endsInBlackHole bool
+	// skipsInboxWait has the inboxes send what is unanswered as soon as the traffic ends, not minutes later.
+	skipsInboxWait bool
 }
 
 var (
-	short = size{requests: 1000, browsers: 8, visitLength: 8, rounds: 1, longest: time.Second}
+	short = size{requests: 1000, browsers: 8, visitLength: 8, rounds: 1, longest: time.Second, skipsInboxWait: true}
 	long  = size{requests: 100_000, browsers: 64, visitLength: 25, rounds: 4, longest: 5 * time.Second, endsInBlackHole: true}
 )
 
@@ -37,6 +40,8 @@ const (
 	slow      kind = "slow"
 	// deafen loses the confirmations, so that work is done and its sender cannot know.
 	deafen kind = "deafen"
+	// empty throws away the leads that wait in a service's queues.
+	empty kind = "empty the queues of"
 )
 
 // fault is one thing going wrong for a while.
@@ -48,7 +53,7 @@ type fault struct {
 }
 
 func (f fault) String() string {
-	if f.kind == crash {
+	if f.kind == crash || f.kind == empty {
 		return fmt.Sprintf("%s %s for %s", f.kind, f.target, f.lasts)
 	}
 	return fmt.Sprintf("%s %s on sides %v for %s", f.kind, f.target, f.sides, f.lasts)
@@ -57,7 +62,7 @@ func (f fault) String() string {
 // plan returns two rows of faults that are played side by side, so that services also die during an outage.
 func (s size) plan(seed uint64) (ofServices, ofServers []fault) {
 	random := source(seed, "faults", 0)
-	row := func(kinds []kind, targets []string) (faults []fault) {
+	draw := func(kinds []kind, targets ...string) (faults []fault) {
 		for range s.rounds {
 			for _, k := range kinds {
 				for _, target := range targets {
@@ -66,10 +71,15 @@ func (s size) plan(seed uint64) (ofServices, ofServers []fault) {
 				}
 			}
 		}
-		random.Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
 		return faults
 	}
-	return row([]kind{kill, terminate}, app.Names), row([]kind{crash, cut, slow, deafen}, []string{postgres, rabbitMQ})
+	ofServices = draw([]kind{kill, terminate}, app.Names...)
+	ofServices = append(ofServices, draw([]kind{empty}, facts.Tracking, facts.Identity)...)
+	ofServers = draw([]kind{crash, cut, slow, deafen}, postgres, rabbitMQ)
+	for _, row := range [][]fault{ofServices, ofServers} {
+		random.Shuffle(len(row), func(i, j int) { row[i], row[j] = row[j], row[i] })
+	}
+	return ofServices, ofServers
 }
 
 // source returns the chances of the nth of something, which do not depend on what else has been drawn.

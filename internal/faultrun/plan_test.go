@@ -1,6 +1,7 @@
 package main
 
 import (
+	"maps"
 	"slices"
 	"testing"
 
@@ -27,6 +28,7 @@ func TestASeedFixesTheFaultsAndEachSizeHasEveryKind(t *testing.T) {
 	for _, k := range []kind{kill, terminate} {
 		require.ElementsMatch(t, app.Names, struck[k], k)
 	}
+	require.ElementsMatch(t, slices.Collect(maps.Keys(leadQueues)), struck[empty])
 	for _, k := range []kind{crash, cut, slow, deafen} {
 		require.ElementsMatch(t, []string{postgres, rabbitMQ}, struck[k], k)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"cortex/internal/bench/rig"
 	"cortex/internal/facts"
+	"cortex/internal/platform/worker"
 )
 
 const pollInterval = 100 * time.Millisecond
@@ -23,45 +24,70 @@ type run struct {
 
 	seed      uint64
 	log       *log.Logger
-	visitors  *visitors
-	operators []operator
+	sender    *sender
+	crm       *crm
+	operators []*operator
 	ledger    *ledger
 
-	visits, faults atomic.Int64
+	visits, strangers, faults atomic.Int64
+	// lost counts the messages that were thrown out of queues.
+	lost atomic.Int64
 }
 
-// newRun needs a cluster in which nothing has gone wrong yet.
+// newRun needs a cluster in which nothing has gone wrong yet. Call [run.close] after it.
 func newRun(ctx context.Context, c *cluster, s size, seed uint64, log *log.Logger) (*run, error) {
 	r := &run{cluster: c, size: s, seed: seed, log: log, ledger: newLedger()}
-	r.visitors = newVisitors(c, r.ledger)
-	return r, r.signIn(ctx)
+	r.sender = newSender(c, r.ledger)
+	var err error
+	if r.crm, err = startCRM(); err != nil {
+		return nil, err
+	}
+	if err := r.signIn(ctx); err != nil {
+		r.close()
+		return nil, err
+	}
+	return r, nil
+}
+
+// close drops the spare connections, which would hold up the services' shutdown, and stops the CRM.
+func (r *run) close() {
+	r.sender.client.CloseIdleConnections()
+	for _, o := range r.operators {
+		o.Close()
+	}
+	r.crm.server.Close()
 }
 
 // play sends the traffic, strikes the faults, and returns what is wrong afterwards.
 func (r *run) play(ctx context.Context) error {
 	r.log.Println("seed", r.seed)
-	defer r.visitors.client.CloseIdleConnections()
 
 	var (
 		started         = time.Now()
 		over            atomic.Bool
 		group, together = errgroup.WithContext(ctx)
 	)
-	for range r.browsers {
+	// repeat sends one thing after another until the faults are over. What has begun is finished.
+	repeat := func(pause time.Duration, send func(ctx context.Context, n int) error) {
 		group.Go(func() (err error) {
-			for err == nil && !over.Load() {
-				err = r.visitors.play(together, r.nextVisit())
+			for n := 0; err == nil && !over.Load() && worker.Sleep(together, pause); n++ {
+				err = send(together, n)
 			}
 			return err
 		})
 	}
-	for _, o := range r.operators {
-		defer o.Close()
-		group.Go(func() error {
-			o.work(together, &over)
-			return nil
-		})
+	for range r.browsers {
+		repeat(0, func(ctx context.Context, _ int) error { return r.sendVisit(ctx, r.nextVisit()) })
 	}
+	for _, o := range r.operators {
+		repeat(changeInterval, o.tryChange)
+	}
+	repeat(messageInterval, r.sendMessage)
+	repeat(purchaseInterval, r.sendPurchase)
+	repeat(importInterval, r.sendImport)
+	repeat(cardInterval, r.sendCard)
+	erasures := eraser{run: r, waiting: map[string]int{}}
+	repeat(erasureInterval, erasures.next)
 	group.Go(func() error {
 		defer over.Store(true)
 		return r.strikeAll(together)
@@ -71,11 +97,17 @@ func (r *run) play(ctx context.Context) error {
 	}
 
 	ended := time.Now()
-	r.log.Printf("%d faults in %s; %s", r.faults.Load(), ended.Sub(started).Round(time.Second), r.ledger)
-	if err := errors.Join(r.catchUp(ctx), r.audit(ctx)); err != nil {
+	r.log.Printf("%d faults in %s, which threw away %d messages; %s",
+		r.faults.Load(), ended.Sub(started).Round(time.Second), r.lost.Load(), r.ledger)
+	err := r.catchUp(ctx)
+	if err == nil && len(erasures.waiting) > 0 {
+		err = errors.Join(erasures.finish(ctx), r.catchUp(ctx))
+	}
+	if err := errors.Join(err, r.audit(ctx)); err != nil {
 		return fmt.Errorf("seed %d:\n%w", r.seed, err)
 	}
 	r.log.Printf("nothing lost, doubled or left behind; caught up and checked in %s", time.Since(ended).Round(time.Second))
+	r.log.Printf("the CRM was sent %d submissions, and %d repeats under an id that it had", len(r.crm.deliveries), r.crm.repeats)
 	return nil
 }
 

@@ -25,6 +25,7 @@ func TestNothingAcknowledgedIsLostToAnyFault(t *testing.T) {
 	require.NoError(t, c.start(t.Context()))
 	r, err := newRun(t.Context(), c, short, 1, log.New(t.Output(), "", log.Ltime))
 	require.NoError(t, err)
+	t.Cleanup(r.close)
 
 	requireDrain(t, r)
 	requireCaptureWithoutTheBroker(t, r)
@@ -33,6 +34,7 @@ func TestNothingAcknowledgedIsLostToAnyFault(t *testing.T) {
 	require.NoError(t, r.play(t.Context()))
 	require.Positive(t, r.ledger.retries[noAnswer], "the visitors must have met the faults")
 
+	require.Positive(t, r.lost.Load(), "the queues must have had something to lose")
 	requireEachCheckCanFail(t, r)
 }
 
@@ -102,9 +104,9 @@ func requireRefusalWithoutTheDatabase(t *testing.T, r *run) {
 	s, visit := r.sides[0], r.nextVisit()
 	s.wires[postgres].cut()
 	for _, sent := range visit {
-		body, err := json.Marshal(sent.body)
+		request, err := sent.to(t.Context(), s)
 		require.NoError(t, err)
-		got := r.visitors.post(t.Context(), s.settings.EdgeAddress(), sent, body)
+		got := r.sender.try(request)
 		require.Equal(t, http.StatusServiceUnavailable, got.status, got.body.Raw)
 		require.Positive(t, got.retryAfter)
 	}
@@ -119,7 +121,5 @@ func requireAcknowledged(t *testing.T, r *run, visit []request) {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), teststack.Patience)
 	defer cancel()
-	for _, sent := range visit {
-		require.NoError(t, r.visitors.deliver(ctx, sent))
-	}
+	require.NoError(t, r.sendVisit(ctx, visit))
 }

@@ -36,11 +36,23 @@ var againstTheAudit = []sabotage{
 		UPDATE submissions s SET person_id = (SELECT min(person_id::text)::uuid FROM submissions WHERE tenant_id = s.tenant_id)
 		WHERE person_id IS NOT NULL`, []string{"people joined", "forms with their person missing", "identity's decisions in tracking missing"}},
 	{facts.Identity, `INSERT INTO people (id, tenant_id) VALUES (gen_random_uuid(), gen_random_uuid())`, []string{"people without a form: 1"}},
+	{facts.Tracking, `UPDATE leads SET birth_source = 'import' WHERE birth_source = 'whatsapp'`, []string{
+		"contacts with their person missing", "contacts with their person doubled",
+	}},
+	{facts.Tracking, `DELETE FROM orders`, []string{"purchases missing"}},
+	{facts.Identity, `UPDATE people SET status = 'identified'`, []string{"buyers who are not enrolled", "erased people missing"}},
+	{facts.Tracking, `DELETE FROM crm_moves`, []string{"cards missing"}},
+	{facts.Institutional, `UPDATE erasures SET completed_at = NULL`, []string{"erasures' receipts missing"}},
 	{facts.Institutional, `DELETE FROM revisions`, []string{"changes of configuration missing"}},
 }
 
 var againstTheBacklog = []sabotage{
 	{facts.Tracking, `UPDATE capture_inbox SET status = 'pending', payload_encrypted = 'sealed'`, []string{"sealed forms in the inbox"}},
+	{facts.Connectors, `
+		INSERT INTO capture_inbox (id, tenant_id, type, data, unconfirmed_by, is_imported, created_at)
+		VALUES (gen_random_uuid(), gen_random_uuid(), 'stuck', '{}', '{}', false, now())`, []string{"facts in the connectors' inbox"}},
+	{facts.Connectors, `UPDATE deliveries SET status = 'failed'`, []string{"deliveries missing"}},
+	{facts.Institutional, `UPDATE commands SET status = 'pending' WHERE status = 'applied'`, []string{"erasures under way"}},
 	{facts.Tracking, `UPDATE sessions SET is_uncounted = true`, []string{"sessions not in the totals"}},
 	{facts.Identity, `INSERT INTO outbox (id, tenant_id, type, body) VALUES (gen_random_uuid(), gen_random_uuid(), 'stuck', '{}')`, []string{"facts in identity's outbox"}},
 	{facts.Identity, `DELETE FROM lead_registry WHERE lead_id NOT IN (SELECT lead_id FROM submissions)`, []string{"leads in identity missing"}},
@@ -76,13 +88,16 @@ func requireEachCheckCanFail(t *testing.T, r *run) {
 		spill = append(spill, f.fields[pii.Email]...)
 	}
 	require.NoError(t, os.WriteFile(filepath.Join(r.dir, "careless.log"), spill, 0o600))
+	r.crm.deliveries["another id"] = r.ledger.contacts[0].delivery()
+	_, err := r.query(t.Context(), facts.Connectors, `
+		INSERT INTO senders VALUES (gen_random_uuid(), gen_random_uuid(), '`+r.ledger.erased[0]+`', 0)`)
+	require.NoError(t, err)
 	requireFound(againstTheAudit, func() error { return r.audit(t.Context()) },
-		"dead letters in "+facts.PeopleQueue.Name, "personal data in the logs", "a panic in the logs")
+		"dead letters in "+facts.PeopleQueue.Name, "personal data in the logs", "a panic in the logs",
+		"submissions in the CRM doubled", "erased people whom the connectors still know")
 
 	// The services would mend some of the rest.
-	for _, o := range r.operators {
-		o.Close()
-	}
+	r.close()
 	require.NoError(t, r.eachService((*devstack.Server).Stop))
 	strand(facts.CardsQueue.Name)
 	requireFound(againstTheBacklog, func() error { return r.backlog(t.Context()) }, "messages in "+facts.CardsQueue.Name)

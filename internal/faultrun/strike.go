@@ -21,9 +21,12 @@ const latency = 100 * time.Millisecond
 var confirmations = map[string]string{postgres: "COMMIT\x00", rabbitMQ: "\x00\x3c\x00\x50"}
 
 // strike returns once the fault has come and gone.
-func (c *cluster) strike(ctx context.Context, f fault) error {
+func (r *run) strike(ctx context.Context, f fault) error {
+	if f.kind == empty {
+		return r.emptyQueues(ctx, f)
+	}
 	if f.kind == crash {
-		server := map[string]*devstack.Server{postgres: c.stack.Postgres, rabbitMQ: c.stack.RabbitMQ}[f.target]
+		server := map[string]*devstack.Server{postgres: r.stack.Postgres, rabbitMQ: r.stack.RabbitMQ}[f.target]
 		if err := server.Crash(ctx); err != nil {
 			return err
 		}
@@ -32,7 +35,7 @@ func (c *cluster) strike(ctx context.Context, f fault) error {
 	}
 	var group errgroup.Group
 	for _, i := range f.sides {
-		group.Go(func() error { return c.sides[i].strike(ctx, f) })
+		group.Go(func() error { return r.sides[i].strike(ctx, f) })
 	}
 	return group.Wait()
 }

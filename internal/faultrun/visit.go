@@ -1,22 +1,30 @@
 package main
 
 import (
+	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
+	"golang.org/x/sync/errgroup"
 
-	"cortex/internal/bench/labelled"
 	"cortex/internal/bench/rig"
 	"cortex/internal/demo"
+	"cortex/internal/facts"
 	"cortex/internal/platform/pii"
+	"cortex/internal/platform/worker"
 )
 
-// request is what a page sends, and what must be stored once it is acknowledged.
+// thinkTime keeps forms to about the rate at which identity matches them.
+const thinkTime = 100 * time.Millisecond
+
+// request is what a page or its builder sends to the edge, and what must be stored once it is acknowledged.
 type request struct {
-	tenant demo.Tenant
-	route  string
-	body   rig.Object
+	tenant  demo.Tenant
+	channel facts.Channel
+	route   string
+	body    rig.Object
 	// copies are sent at once, as when a try that has timed out is still at work.
 	copies int
 
@@ -29,20 +37,25 @@ type request struct {
 
 // nextVisit returns a new browser's requests. One in four is somebody who comes back in a new browser,
 // often while their first form is still on its way. One in five sends no form, so
-// identity hears of it only through tracking's outbox.
+// identity hears of it only through tracking's outbox. One in ten is seen only by its form's webhook.
 func (r *run) nextVisit() []request {
 	n := int(r.visits.Add(1))
 	random, person := source(r.seed, "visit", n), n
 	if random.IntN(4) == 0 {
 		person = max(0, n-1-random.IntN(2*r.browsers))
 	}
-	tenant, visitor := r.Tenants[person%len(r.Tenants)], uuid.New()
+	if n%10 == 9 {
+		sent := r.webhookOf(person, fmt.Sprintf("v%ds0e0", n))
+		sent.visit = n
+		return []request{sent}
+	}
+	tenant, visitor := r.Tenants[r.tenantOf(person)], uuid.New()
 	requests, formAt := make([]request, r.visitLength), random.IntN(r.visitLength)
 	if n%5 == 0 {
 		formAt = -1
 	}
 	for step := range requests {
-		sent := request{tenant: tenant, copies: 1, visit: n, person: person}
+		sent := request{tenant: tenant, channel: facts.Web, copies: 1, visit: n, person: person}
 		if random.IntN(20) == 0 {
 			sent.copies = 2
 		}
@@ -68,11 +81,37 @@ func (r *run) nextVisit() []request {
 	return requests
 }
 
-// fieldsOf gives one person in seven the phone of the tenant's next, which must not join them.
-func (r *run) fieldsOf(person int) map[pii.Kind]string {
-	fields := labelled.Stranger(person)
-	if person%7 == 0 {
-		fields[pii.Phone] = labelled.Stranger(person + len(r.Tenants))[pii.Phone]
+// webhookOf returns a page builder's report of a form. It has no id, so a repeat is known by what it says.
+func (r *run) webhookOf(person int, label string) request {
+	tenant := r.Tenants[r.tenantOf(person)]
+	sent := request{
+		tenant: tenant, channel: facts.Webhook, route: strings.TrimPrefix(tenant.FormHook, r.Edge),
+		body: rig.Object{"form_name": label}, copies: 1, labels: []string{label},
+		person: person, fields: r.fieldsOf(person),
 	}
-	return fields
+	for kind, value := range sent.fields {
+		sent.body[string(kind)] = value
+	}
+	return sent
+}
+
+// sendVisit sends a visit's requests in order, and notes each as it is acknowledged.
+func (r *run) sendVisit(ctx context.Context, visit []request) error {
+	for _, sent := range visit {
+		var copies errgroup.Group
+		for range sent.copies {
+			copies.Go(func() error {
+				got, err := r.sender.deliver(ctx, sent)
+				if err == nil {
+					r.ledger.acknowledge(sent, got)
+				}
+				return err
+			})
+		}
+		if err := copies.Wait(); err != nil {
+			return err
+		}
+		worker.Sleep(ctx, thinkTime)
+	}
+	return nil
 }

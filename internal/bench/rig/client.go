@@ -56,6 +56,12 @@ func (c *Client) Submit(ctx context.Context, fields map[pii.Kind]string) (string
 	return answer.Get("submission_id").String(), err
 }
 
+// Import uploads a CSV file, and returns once all of its rows are stored.
+func (c *Client) Import(ctx context.Context, file string) error {
+	_, err := send(ctx, c.admin, c.system.Gateway+"/imports", "text/csv", []byte(file))
+	return err
+}
+
 // Query returns an operation's data. Any error in the answer fails it.
 func (c *Client) Query(ctx context.Context, operation string, variables Object) (gjson.Result, error) {
 	answer, err := post(ctx, c.admin, c.system.Gateway+"/graphql", Object{"query": operation, "variables": variables})
@@ -99,11 +105,15 @@ func post(ctx context.Context, from *http.Client, url string, body any) (gjson.R
 	if err != nil {
 		return gjson.Result{}, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(encoded))
+	return send(ctx, from, url, "application/json", encoded)
+}
+
+func send(ctx context.Context, from *http.Client, url, contentType string, body []byte) (gjson.Result, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(body))
 	if err != nil {
 		return gjson.Result{}, err
 	}
-	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Content-Type", contentType)
 	request.Header.Set("User-Agent", demo.BrowserAgent)
 	response, err := from.Do(request)
 	if err != nil {
