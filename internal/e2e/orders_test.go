@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -43,9 +44,9 @@ func TestAnOrderThatNamesOnlyAPersonIsInTheirJourneyAndTheFunnel(t *testing.T) {
 	awaitOrders(t, cortex, ana.PersonID, `["ENROLLED",[["purchase","M-1"],["purchase","M-2"],["refund","M-1"]]]`)
 
 	teststack.Await(t, "one enrolment, in the course that she had last applied for", func() bool {
-		funnel := cortex.Admin.Query(`{ funnel(from: "2026-01-01", to: "2035-12-31", by: FIELD, fieldKey: "curso") {
-			rows { value counts { enrolments } }
-		} }`)
+		funnel := cortex.Admin.Query(`query($from: Date!, $to: Date!) {
+			funnel(from: $from, to: $to, by: FIELD, fieldKey: "curso") { rows { value counts { enrolments } } }
+		}`, "from", time.Now().AddDate(0, 0, -2).Format(time.DateOnly), "to", time.Now().AddDate(0, 0, 2).Format(time.DateOnly))
 		return funnel.Get("funnel.rows.#(counts.enrolments>0)#.[value,counts.enrolments].@ugly").Raw == `[["Direito",1]]`
 	})
 	lead, purchase := outcome("LEAD", "SKIPPED", "no_consent"), outcome("PURCHASE", "SKIPPED", "no_consent")
@@ -69,4 +70,25 @@ func TestAnOrderThatNamesAMergedPersonGoesBackWithThem(t *testing.T) {
 	require.Empty(t, cortex.Command(`unmergePeople(mergeId: %q, reason: "engano")`, merge))
 	awaitOrders(t, cortex, namesake.PersonID, `["ENROLLED",[["purchase","M-1"]]]`)
 	awaitOrders(t, cortex, ana.PersonID, `["IDENTIFIED",[]]`)
+}
+
+func TestAnEnrolmentCountsOnTheDayOfItsOrderAndNotOfItsForm(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	applied := time.Now().AddDate(0, 0, -20)
+	browser := cortex.NewBrowser()
+	ana := cortex.Processed(e2e.Post(t, cortex.System.Edge+"/forms", browser.Header, Object{
+		"write_key": cortex.WriteKey, "client_event_id": uuid.New(), "occurred_at": applied, "fields": Form{"name": "Ana Lima"},
+	}).Get("submission_id").String())
+	cortex.Publish(facts.OrderExchange, cortex.Tenant, facts.OrderApproved.With(facts.Order{
+		Sale: facts.Sale{OrderID: "M-1"}, PersonID: uuid.MustParse(ana.PersonID), At: applied.AddDate(0, 0, 10),
+	}))
+
+	teststack.Await(t, "the form on one day, and the enrolment on a later one", func() bool {
+		funnel := cortex.Admin.Query(`query($from: Date!, $to: Date!) {
+			funnel(from: $from, to: $to, by: DAY) { rows { counts { submissions enrolments } } }
+		}`, "from", applied.AddDate(0, 0, -2).Format(time.DateOnly), "to", time.Now().Format(time.DateOnly))
+		days := funnel.Strings("funnel.rows.#.counts.[submissions,enrolments]")
+		return slices.Contains(days, "[1,0]") && slices.Index(days, "[0,1]") == slices.Index(days, "[1,0]")+10
+	})
 }

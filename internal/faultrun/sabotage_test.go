@@ -73,7 +73,7 @@ func requireEachCheckCanFail(t *testing.T, r *run) {
 		}
 		found := look()
 		for _, finding := range findings {
-			require.ErrorContains(t, found, finding)
+			require.ErrorContains(t, found, finding, "the checks did not find: "+finding)
 		}
 	}
 	strand := func(queue string) {

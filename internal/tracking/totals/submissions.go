@@ -32,6 +32,8 @@ type credit struct {
 	Fields   map[string]string `json:"fields,omitempty"`
 	First    touch             `json:"first,omitzero"`
 	Last     touch             `json:"last,omitzero"`
+	// EnrolledOn is the day of its enrolment, where Day would not do: an order may be tied to a form of weeks before.
+	EnrolledOn civil.Day `json:"enrolled_on,omitempty"`
 	// Rejected is remembered so that a recount subtracts from the same rows, even if a label is known by then.
 	Rejected labels.Rejected `json:"rejected,omitempty"`
 }
@@ -61,7 +63,11 @@ func (c credit) labels() []labels.Label {
 
 func (c credit) addTo(d delta, n int) {
 	for _, step := range c.Steps {
-		place{d, c.Day, c.Property, n, c.Rejected}.addStep(step, c.First.Campaign, c.Last.Campaign, c.Fields)
+		day := c.Day
+		if step == Enrolments {
+			day = cmp.Or(c.EnrolledOn, c.Day)
+		}
+		place{d, day, c.Property, n, c.Rejected}.addStep(step, c.First.Campaign, c.Last.Campaign, c.Fields)
 	}
 }
 
@@ -72,9 +78,10 @@ type submission struct {
 	SessionCampaign                  Campaign
 	BusinessFields                   map[string]string
 	IsRobot, IsShared                bool
-	IsCheckout, IsPaid               bool
-	IsImported                       bool
-	Counted                          credit
+	IsCheckout, IsImported           bool
+	// PaidAt is when its first order was approved, or zero.
+	PaidAt  time.Time
+	Counted credit
 }
 
 // cameFrom is its own campaign or, without UTMs, its session's click id. What was counted outlives the session.
@@ -89,9 +96,10 @@ func (s submission) cameFrom() (counted Campaign) {
 func credits(own []submission, visits map[uuid.UUID][]touch, zone *time.Location) []credit {
 	touches := touchesOf(own, visits)
 	var (
-		all                = make([]credit, len(own))
-		isKnown, isStudent bool
-		application        submission
+		all         = make([]credit, len(own))
+		enrolling   = firstPaid(own)
+		isKnown     bool
+		application submission
 	)
 	for i, s := range own {
 		c := &all[i]
@@ -104,8 +112,9 @@ func credits(own []submission, visits map[uuid.UUID][]touch, zone *time.Location
 		if s.PersonID != uuid.Nil && !isKnown {
 			isKnown, c.Steps = true, append(c.Steps, People)
 		}
-		if s.PersonID != uuid.Nil && s.IsPaid && !isStudent {
-			isStudent, c.Steps = true, append(c.Steps, Enrolments)
+		if s.ID == enrolling {
+			c.Steps = append(c.Steps, Enrolments)
+			c.EnrolledOn = civil.Of(s.PaidAt.In(zone))
 		}
 		c.Day, c.Property, c.Fields = civil.Of(s.SubmittedAt.In(zone)), application.PropertyID, application.BusinessFields
 		if after, _ := slices.BinarySearchFunc(touches, s.SubmittedAt.Add(time.Nanosecond), func(t touch, at time.Time) int { return t.At.Compare(at) }); after > 0 {
@@ -113,6 +122,20 @@ func credits(own []submission, visits map[uuid.UUID][]touch, zone *time.Location
 		}
 	}
 	return all
+}
+
+// firstPaid returns the submission with a person's first approved order, or zero.
+func firstPaid(own []submission) uuid.UUID {
+	var first submission
+	for _, s := range own {
+		if s.PaidAt.IsZero() || s.PersonID == uuid.Nil || s.IsRobot {
+			continue
+		}
+		if first.PaidAt.IsZero() || s.PaidAt.Before(first.PaidAt) {
+			first = s
+		}
+	}
+	return first.ID
 }
 
 // touchesOf returns, oldest first, the campaigns that came with the submissions, and those of their unshared browsers' visits.
@@ -206,7 +229,7 @@ func loadSubmissions(ctx context.Context, tx *postgres.Tx, queued []uuid.UUID) (
 		SELECT s.id, s.lead_id, s.person_id, s.property_id, s.submitted_at, s.campaign, s.business_fields,
 			l.is_robot, l.sharing_state <> 'single' OR l.is_closed AS is_shared,
 			l.birth_source = ?1 AS is_checkout, l.birth_source = ?3 AS is_imported,
-			EXISTS (SELECT FROM orders WHERE submission_id = s.id AND event_type = ?2) AS is_paid,
+			(SELECT min(occurred_at) FROM orders WHERE submission_id = s.id AND event_type = ?2) AS paid_at,
 			(SELECT `+campaignOf+` FROM sessions s WHERE id = session_id) AS session_campaign,
 			(SELECT counted FROM counted_submissions WHERE submission_id = s.id)
 		FROM submissions s JOIN leads l ON l.id = s.lead_id
