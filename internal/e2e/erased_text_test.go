@@ -44,14 +44,17 @@ func personWithText(tenant *e2e.Tenant, word string) string {
 	return tenant.Processed(sendText(tenant, word, teststack.Unique()+"@example.com")).PersonID
 }
 
-// keptTexts lists what the tables that outlive a visit hold with the word, without any count or id.
-func keptTexts(cortex *e2e.Cortex, word string) []string {
+// sharedWord is the one that more than one browser sends.
+const sharedWord = "pequi"
+
+// sharedTexts lists what the tables that outlive a visit hold with [sharedWord], without any count or id.
+func sharedTexts(cortex *e2e.Cortex) []string {
 	return cortex.SQL(facts.Tracking, `
 		SELECT text FROM (
 			SELECT concat_ws(' ', cut, labels, metric) FROM daily_totals WHERE tenant_id = $1
 			UNION SELECT concat_ws(' ', kind, name) FROM sightings WHERE tenant_id = $1
 			UNION SELECT concat_ws(' ', kind, name, unnest(pages)) FROM sightings WHERE tenant_id = $1
-		) AS kept (text) WHERE strpos(text, $2) > 0 ORDER BY text`, cortex.ID, word)
+		) AS kept (text) WHERE strpos(text, $2) > 0 ORDER BY text`, cortex.ID, sharedWord)
 }
 
 // sumsOfTotals is every figure of the totals, whatever its labels.
@@ -76,10 +79,10 @@ func TestAnErasureRemovesTextThatWasThePersonsAloneAndKeepsItsCounts(t *testing.
 	cortex := e2e.StartOwn(t)
 	cortex.Configure(Object{"browserPurchase": "ON"})
 	alone, idle := personWithText(cortex.Tenant, "jacaranda"), personWithText(cortex.Tenant, "buriti")
-	first, second := personWithText(cortex.Tenant, "pequi"), personWithText(cortex.Tenant, "pequi")
+	first, second := personWithText(cortex.Tenant, sharedWord), personWithText(cortex.Tenant, sharedWord)
 	require.Contains(t, download(t, cortex.Tenant, `{campaign: {name: "last-jacaranda"}}`), "course-jacaranda")
 	cortex.Settle()
-	sums, shared := sumsOfTotals(cortex), keptTexts(cortex, "pequi")
+	sums, shared := sumsOfTotals(cortex), sharedTexts(cortex)
 	require.Subset(t, placesWith(cortex, regexp.MustCompile("jacaranda")), []string{
 		"tracking.daily_totals", "tracking.report_labels", "tracking.sightings", "identity.export_rows", "connectors.occasions",
 	})
@@ -93,9 +96,9 @@ func TestAnErasureRemovesTextThatWasThePersonsAloneAndKeepsItsCounts(t *testing.
 		report(t, cortex, "formHealth", "", "other { seen sent errors { code count } fields { invalid } }").Get("other").Raw)
 
 	requireErased(t, cortex, first)
-	require.Equal(t, shared, keptTexts(cortex, "pequi"), "somebody else sent all of it too")
+	require.Equal(t, shared, sharedTexts(cortex), "somebody else sent all of it too")
 	requireErased(t, cortex, second)
-	requireNowhere(t, cortex, "pequi")
+	requireNowhere(t, cortex, sharedWord)
 
 	cortex.SQL(facts.Identity, `UPDATE submissions SET received_at = now() - interval '31 days' WHERE person_id = $1`, idle)
 	cortex.Admin.Query(`mutation { setRetention(version: 0, days: 30) { version } }`)
@@ -107,10 +110,10 @@ func TestAnErasureRemovesTextThatWasThePersonsAloneAndKeepsItsCounts(t *testing.
 func TestAnErasureKnowsWhoseATextWasAfterItsVisitsHaveExpired(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.StartOwn(t)
-	alone, sharing := personWithText(cortex.Tenant, "jacaranda"), personWithText(cortex.Tenant, "pequi")
-	anonymous := cortex.Processed(sendText(cortex.Tenant, "pequi", ""))
+	alone, sharing := personWithText(cortex.Tenant, "jacaranda"), personWithText(cortex.Tenant, sharedWord)
+	anonymous := cortex.Processed(sendText(cortex.Tenant, sharedWord, ""))
 	cortex.Settle()
-	shared := keptTexts(cortex, "pequi")
+	shared := sharedTexts(cortex)
 
 	require.NoError(t, retention.Expire(t.Context(), openAs(t, cortex, facts.Tracking), time.Now().AddDate(3, 0, 0)))
 	require.Zero(t, cortex.Count(facts.Tracking, "sessions"))
@@ -122,7 +125,7 @@ func TestAnErasureKnowsWhoseATextWasAfterItsVisitsHaveExpired(t *testing.T) {
 	requireErased(t, cortex, alone)
 	requireErased(t, cortex, sharing)
 	requireNowhere(t, cortex, "jacaranda")
-	require.Equal(t, shared, keptTexts(cortex, "pequi"))
+	require.Equal(t, shared, sharedTexts(cortex))
 }
 
 func TestTextThatIsNotCountedYetIsErasedAndItsCountsAreKept(t *testing.T) {
@@ -192,12 +195,12 @@ func TestAnUpgradeKnowsTheStoredLabelsAndRemovesWhatEarlierErasuresLeft(t *testi
 	t.Parallel()
 	cortex := e2e.StartOwn(t)
 	erasedBefore, erasedAfter := personWithText(cortex.Tenant, "jacaranda"), personWithText(cortex.Tenant, "buriti")
-	sharing := personWithText(cortex.Tenant, "pequi")
-	sendText(cortex.Tenant, "pequi", "")
+	sharing := personWithText(cortex.Tenant, sharedWord)
+	sendText(cortex.Tenant, sharedWord, "")
 	cortex.Settle()
 	const listLabels = `
 		SELECT concat_ws(' ', id, kind, parts, members, ARRAY(SELECT unnest(contributors) ORDER BY 1)) FROM report_labels`
-	sums, shared := sumsOfTotals(cortex), keptTexts(cortex, "pequi")
+	sums, shared := sumsOfTotals(cortex), sharedTexts(cortex)
 
 	// The release erased a person's rows, and left the totals and the sightings as they were.
 	cortex.SQL(facts.Tracking, `CREATE TABLE old_totals AS TABLE daily_totals; CREATE TABLE old_sightings AS TABLE sightings`)
@@ -217,7 +220,7 @@ func TestAnUpgradeKnowsTheStoredLabelsAndRemovesWhatEarlierErasuresLeft(t *testi
 	require.Equal(t, sums, sumsOfTotals(cortex))
 	requireErased(t, cortex, erasedAfter)
 	requireErased(t, cortex, sharing)
-	require.Subset(t, keptTexts(cortex, "pequi"), textsWithout(shared, "/refused-pequi"))
+	require.Subset(t, sharedTexts(cortex), textsWithout(shared, "/refused-pequi"))
 	// Nothing says who sent a name that the release refused. Those expire after 90 days.
 	cortex.SQL(facts.Tracking, `DELETE FROM sightings WHERE kind IN ('refusal', 'refused_field') AND name ~ 'jacaranda|buriti'`)
 	requireNowhere(t, cortex, "jacaranda|buriti")
@@ -227,7 +230,7 @@ func TestAnUpgradeKeepsALabelThatAnExpiredBrowserMayHaveSent(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.StartOwn(t)
 	requireErased(t, cortex, cortex.Submit(Form{"name": "Rui Prado"}).PersonID)
-	sharing := personWithText(cortex.Tenant, "pequi")
+	sharing := personWithText(cortex.Tenant, sharedWord)
 	cortex.Settle()
 	cortex.Stop(facts.Tracking)
 	cortex.SQL(facts.Tracking, `

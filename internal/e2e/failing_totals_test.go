@@ -14,12 +14,12 @@ import (
 	"cortex/internal/tracking/labels"
 )
 
-// awaitCounted waits until the tenant's totals have this many visits.
-func awaitCounted(t *testing.T, cortex *e2e.Cortex, tenant *e2e.Tenant, visits int) {
+// awaitCounted waits until the tenant's totals have its one visit.
+func awaitCounted(t *testing.T, cortex *e2e.Cortex, tenant *e2e.Tenant) {
 	t.Helper()
-	teststack.Await(t, "the visits to be counted", func() bool {
+	teststack.Await(t, "the visit to be counted", func() bool {
 		return cortex.Count(facts.Tracking,
-			"daily_totals WHERE tenant_id = $1 AND cut = ':' AND metric = 'visits' HAVING sum(count) = $2", tenant.ID, visits) == 1
+			"daily_totals WHERE tenant_id = $1 AND cut = ':' AND metric = 'visits' HAVING sum(count) = 1", tenant.ID) == 1
 	})
 }
 
@@ -30,7 +30,7 @@ func TestATenantWhoseTotalsFailBacksOffAndCanStillErase(t *testing.T) {
 	cortex.NewBrowser().Visit("/")
 	person := personWithText(cortex.Tenant, "jacaranda")
 	cortex.Other.NewBrowser().Visit("/")
-	awaitCounted(t, cortex, cortex.Other, 1)
+	awaitCounted(t, cortex, cortex.Other)
 
 	requireErased(t, cortex, person)
 	requireNowhere(t, cortex, "jacaranda")
@@ -46,7 +46,7 @@ func TestATenantWhoseTotalsFailBacksOffAndCanStillErase(t *testing.T) {
 		}
 	}
 	require.Equal(t, []string{"1s", "2s"}, delays[:2])
-	awaitCounted(t, cortex, cortex.Tenant, 1)
+	awaitCounted(t, cortex, cortex.Tenant)
 }
 
 func TestATenantWhoseTotalsHangDelaysNoOther(t *testing.T) {
@@ -64,9 +64,9 @@ func TestATenantWhoseTotalsHangDelaysNoOther(t *testing.T) {
 		stuck := isWaiting()
 
 		cortex.Other.NewBrowser().Visit("/")
-		awaitCounted(t, cortex, cortex.Other, 1)
+		awaitCounted(t, cortex, cortex.Other)
 		require.Equal(t, stuck, isWaiting(), "the first tenant's batch had not even timed out")
 		return nil
 	}))
-	awaitCounted(t, cortex, cortex.Tenant, 1)
+	awaitCounted(t, cortex, cortex.Tenant)
 }

@@ -1,6 +1,7 @@
 package labels
 
 import (
+	"maps"
 	"testing"
 
 	"github.com/google/uuid"
@@ -11,6 +12,7 @@ func TestWhichLabelsAreRejected(t *testing.T) {
 	t.Parallel()
 	summer, winter := Campaign("", "", "verao"), Campaign("", "", "inverno")
 	law := Value("curso", "Direito")
+	full := map[Kind]int{CampaignKind: 1}
 
 	for name, test := range map[string]struct {
 		used map[Kind]int
@@ -18,11 +20,11 @@ func TestWhichLabelsAreRejected(t *testing.T) {
 		want Rejected
 	}{
 		"a new label with room":    {use: Use{Labels: []Label{winter}}, want: Rejected{}},
-		"a new label with no room": {used: map[Kind]int{CampaignKind: 1}, use: Use{Labels: []Label{winter}}, want: Rejected{winter.ID: true}},
-		"a known label":            {used: map[Kind]int{CampaignKind: 1}, use: Use{Labels: []Label{summer}}, want: Rejected{}},
-		"another kind":             {used: map[Kind]int{CampaignKind: 1}, use: Use{Labels: []Label{law}}, want: Rejected{}},
+		"a new label with no room": {used: full, use: Use{Labels: []Label{winter}}, want: Rejected{winter.ID: true}},
+		"a known label":            {used: full, use: Use{Labels: []Label{summer}}, want: Rejected{}},
+		"another kind":             {used: full, use: Use{Labels: []Label{law}}, want: Rejected{}},
 		"an imported label": {
-			used: map[Kind]int{CampaignKind: 1}, use: Use{Labels: []Label{winter}, IsImported: true}, want: Rejected{},
+			used: full, use: Use{Labels: []Label{winter}, IsImported: true}, want: Rejected{},
 		},
 		"a combination with no room": {
 			used: map[Kind]int{CampaignValueKind: combinationFactor},
@@ -32,9 +34,7 @@ func TestWhichLabelsAreRejected(t *testing.T) {
 	} {
 		registry := newRegistry(Limits{NewPerDay: 1}, "2027-01-01")
 		registry.Admit(Use{Labels: []Label{summer}, IsImported: true})
-		for kind, used := range test.used {
-			registry.used[kind] = used
-		}
+		maps.Copy(registry.used, test.used)
 		require.Equal(t, test.want, registry.Admit(test.use), name)
 	}
 }

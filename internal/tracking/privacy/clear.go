@@ -29,7 +29,8 @@ func clearSubject(ctx context.Context, tx *postgres.Tx, counter totals.Counter, 
 
 	// Somebody else's submission may have been credited with a visit of these browsers. Closing them ends that.
 	// The recount is queued as well, in case the totals are failing.
-	_, err = tx.ExecContext(ctx, `UPDATE leads SET is_closed = true WHERE id = ANY (?leads); `+totals.Recount+ofLeads, subject)
+	_, err = tx.ExecContext(ctx,
+		`UPDATE leads SET is_closed = true WHERE id = ANY (?leads); `+totals.Recount+ofLeads, subject)
 	if err != nil {
 		return nil, fmt.Errorf("close the leads: %w", err)
 	}

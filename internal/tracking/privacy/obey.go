@@ -22,7 +22,9 @@ import (
 func Handlers(db *postgres.DB, holder *purge.Holder, counter totals.Counter) []broker.Handler {
 	return []broker.Handler{
 		broker.Handle(func(ctx context.Context, event broker.Event[facts.Erasure]) error {
-			return db.InTenant(ctx, event.Tenant, func(tx *postgres.Tx) error { return erase(ctx, tx, holder, counter, event) })
+			return db.InTenant(ctx, event.Tenant, func(tx *postgres.Tx) error {
+				return erase(ctx, tx, holder, counter, event)
+			})
 		}, facts.PersonErased),
 
 		broker.Handle(func(ctx context.Context, event broker.Event[facts.Withdrawal]) error {
@@ -45,7 +47,8 @@ func erase(
 		return err
 	}
 	// This waits for the edge's writers, and keeps them from adding to these leads.
-	if _, err := tx.ExecContext(ctx, `SELECT FROM leads WHERE id = ANY (?leads) ORDER BY id FOR UPDATE`, subject); err != nil {
+	_, err := tx.ExecContext(ctx, `SELECT FROM leads WHERE id = ANY (?leads) ORDER BY id FOR UPDATE`, subject)
+	if err != nil {
 		return err
 	}
 	if err := subject.Complete(ctx, tx); err != nil {

@@ -115,7 +115,9 @@ func newHealth(rows []formTotal, silent map[formKey]civil.Day) *Health {
 		}
 		key := formKey{row.PropertyID, *row.Form}
 		if byKey[key] == nil {
-			byKey[key] = &Form{PropertyID: key.property, PropertyName: row.PropertyName, Name: key.name, SilentSince: silent[key]}
+			byKey[key] = &Form{
+				PropertyID: key.property, PropertyName: row.PropertyName, Name: key.name, SilentSince: silent[key],
+			}
 			forms = append(forms, byKey[key])
 		}
 		byKey[key].add(row)

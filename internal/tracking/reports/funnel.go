@@ -112,8 +112,10 @@ func Draw(ctx context.Context, tx *postgres.Tx, q Question) (*Funnel, error) {
 	group := map[Grouping][2]string{
 		ByDay:      {`day`, `day`},
 		ByProperty: {`property_id, (SELECT name FROM properties WHERE id = property_id) AS property_name`, `property_id`},
-		ByCampaign: {`labels->>0 AS source, labels->>1 AS medium, labels->>2 AS campaign, labels->>0 IS NULL AS is_other`, `1, 2, 3`},
-		ByField:    {`mode() WITHIN GROUP (ORDER BY (labels->>0) COLLATE "C") AS value, lower(labels->>0) IS NULL AS is_other`, `lower(labels->>0)`},
+		ByCampaign: {`labels->>0 AS source, labels->>1 AS medium, labels->>2 AS campaign,
+			labels->>0 IS NULL AS is_other`, `1, 2, 3`},
+		ByField: {`mode() WITHIN GROUP (ORDER BY (labels->>0) COLLATE "C") AS value,
+			lower(labels->>0) IS NULL AS is_other`, `lower(labels->>0)`},
 	}[q.By]
 	query := q.of(tx, cut.String()).ColumnExpr(group[0]).Where("?0 IS NULL OR lower(labels->>-1) = lower(?0)", q.Value).
 		GroupExpr(group[1]).Having("sum(count) > 0").OrderExpr("enrolments DESC, people DESC, submissions DESC, visits DESC, " + group[1])
