@@ -16,7 +16,6 @@ test("a form with no name waits in the queue once its e-mail has two holders", a
   await pairs.filter({ hasText: bruno.name }).filter({ hasNotText: ana.name }).click();
   await expect(page.getByRole("region", { name: "Selected pair" })).toContainText("One of the two gave no name");
   await panel.expectAccessible();
-  await page.screenshot({ path: "/tmp/people-1.png" });
   await panel.button("Approve").click();
   await page.getByLabel("Reason").fill("He says that he sent it");
   await panel.button("Merge").click();
@@ -52,12 +51,10 @@ test("an erasure is refused after a merge, and the new preview shows it", async 
 
   await expect(dialog).toContainText("Nothing was erased");
   await expect(panel.button("Erase for good")).toBeDisabled();
-  await page.screenshot({ path: "/tmp/people-2.png" });
   await panel.button("Reload").click();
   await expect(page.getByRole("note")).toContainText("Other people merged into this one: 1.");
   await expect(attributes).toHaveText("4");
   await panel.expectAccessible();
-  await page.screenshot({ path: "/tmp/people-3.png", fullPage: true });
 
   await panel.button("Erase this person").click();
   await confirm();
@@ -84,5 +81,4 @@ test("an export for advertising says how many people it left out", async ({ page
   expect(csv).not.toContain(refusing.name);
   await expect(page.getByRole("dialog")).toContainText("People in it: 1.");
   await expect(page.getByRole("dialog")).toContainText("Left out, for want of consent to ads: 1.");
-  await page.screenshot({ path: "/tmp/people-4.png" });
 });

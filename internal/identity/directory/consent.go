@@ -21,20 +21,21 @@ import (
 // has said that it is not. Its grants do not.
 const answers = `
 		WITH forms AS NOT MATERIALIZED (
-			SELECT s.id, s.person_id, s.lead_id, p.part, p.state::text, s.submitted_at AS at, s.received_at
+			SELECT s.id, s.lead_id, p.part, p.state::text, s.submitted_at AS at
 			FROM submissions s, LATERAL (VALUES ('analytics', s.consent_analytics), ('ads', s.consent_ads)) AS p (part, state)
 		), own AS (
-			SELECT id, lead_id, submitted_at, received_at, false AS in_review
+			SELECT id, lead_id, submitted_at, received_at, consent_analytics, consent_ads, false AS in_review
 			FROM submissions WHERE person_id = (SELECT survivor(owner.id))
 			UNION ALL
-			SELECT s.id, s.lead_id, s.submitted_at, s.received_at, true
+			SELECT s.id, s.lead_id, s.submitted_at, s.received_at, s.consent_analytics, s.consent_ads, true
 			FROM person_merges step JOIN submissions s ON (s.id, s.person_id) = (step.submission_id, step.other_id)
 			WHERE step.person_id = ANY ((SELECT ids_of(survivor(owner.id)))::uuid[])
 				AND step.kind = 'detach' AND step.signal = '` + string(matching.SharedContact) + `'
 				AND step.other_id <> ALL ((SELECT kept_apart_from(survivor(owner.id)))::uuid[])
 		), answers AS (
-			SELECT part, state, at, forms.received_at, 'form' AS source, id AS form
-			FROM own JOIN forms USING (id) WHERE state = 'denied' OR NOT in_review
+			SELECT part, state::text, submitted_at AS at, received_at, 'form' AS source, id AS form
+			FROM own, LATERAL (VALUES ('analytics', consent_analytics), ('ads', consent_ads)) AS p (part, state)
+			WHERE state = 'denied' OR NOT in_review
 			UNION ALL
 			SELECT w.part, 'denied', w.withdrawn_at, w.withdrawn_at, 'operator', NULL
 			FROM own JOIN recorded_withdrawals w ON w.submission_id = own.id
