@@ -44,8 +44,11 @@ func (w *world) household() []*householdForm {
 		add(true, Form{"name": given + " Lima", "email": pick(w, []string{familyEmail, ownEmail})})
 		for range 2 {
 			fields := pick(w, []Form{
-				{"email": familyEmail}, {"email": familyEmail}, {"phone": mobile},
-				{"email": familyEmail, "phone": mobile}, {"email": ownEmail, "phone": mobile},
+				{"email": familyEmail},
+				{"email": familyEmail},
+				{"phone": mobile},
+				{"email": familyEmail, "phone": mobile},
+				{"email": ownEmail, "phone": mobile},
 			})
 			if name := pick(w, []string{"", "", "Lima", given, given[:1] + ". Lima"}); name != "" {
 				fields["name"] = name

@@ -20,8 +20,9 @@ func TestNoWeightMakesNamesakesWithOneBirthDateOnePerson(t *testing.T) {
 		INSERT INTO matching_weights (id, tenant_id, version, weights, placeholder_count, placeholder_hashes)
 		SELECT gen_random_uuid(), tenant_id, 2, weights || '{"name_and_birth_date": 0.95}', 0, '{}' FROM matching_weights`)
 	namesake := Form{"name": "Maria Silva", "birth_date": "2006-03-14"}
+	first, second := cortex.Submit(namesake), cortex.Submit(namesake)
 
-	require.NotEqual(t, cortex.Submit(namesake).PersonID, cortex.Submit(namesake).PersonID)
+	require.NotEqual(t, first.PersonID, second.PersonID)
 	require.Len(t, cortex.Candidates("PENDING"), 1)
 	require.InDelta(t, 0.89, cortex.Admin.Query(`{ matchingWeights { weights { name value } } }`).
 		Get(`matchingWeights.weights.#(name=="name_and_birth_date").value`).Float(), 1e-9)
