@@ -31,7 +31,7 @@ var againstTheAudit = []sabotage{
 		WHERE source_ref = 'v4s0e0'`, []string{`browsers split: 1, such as ["4"]`, "browsers joined: 1"}},
 	{facts.Tracking, `
 		UPDATE submissions SET person_id = NULL
-		WHERE id = (SELECT max(id::text)::uuid FROM submissions GROUP BY person_id HAVING count(*) > 1 LIMIT 1)`, []string{"people split: 1"}},
+		WHERE id = (SELECT max(id::text)::uuid FROM submissions WHERE url <> '' GROUP BY person_id HAVING count(*) > 1 LIMIT 1)`, []string{"people split: 1"}},
 	{facts.Tracking, `
 		UPDATE submissions s SET person_id = (SELECT min(person_id::text)::uuid FROM submissions WHERE tenant_id = s.tenant_id)
 		WHERE person_id IS NOT NULL`, []string{"people joined", "forms with their person missing", "identity's decisions in tracking missing"}},
@@ -40,7 +40,7 @@ var againstTheAudit = []sabotage{
 		"contacts with their person missing", "contacts with their person doubled",
 	}},
 	{facts.Tracking, `DELETE FROM orders`, []string{"purchases missing"}},
-	{facts.Identity, `UPDATE people SET status = 'identified'`, []string{"buyers who are not enrolled", "erased people missing"}},
+	{facts.Identity, `UPDATE people SET status = 'identified' WHERE status = 'enrolled'`, []string{"buyers who are not enrolled"}},
 	{facts.Tracking, `DELETE FROM crm_moves`, []string{"cards missing"}},
 	{facts.Institutional, `UPDATE erasures SET completed_at = NULL`, []string{"erasures' receipts missing"}},
 	{facts.Institutional, `DELETE FROM revisions`, []string{"changes of configuration missing"}},
@@ -88,13 +88,14 @@ func requireEachCheckCanFail(t *testing.T, r *run) {
 		spill = append(spill, f.fields[pii.Email]...)
 	}
 	require.NoError(t, os.WriteFile(filepath.Join(r.dir, "careless.log"), spill, 0o600))
+	r.ledger.erased = append(r.ledger.erased, "somebody who was never erased")
 	r.crm.deliveries["another id"] = r.ledger.contacts[0].delivery()
 	_, err := r.query(t.Context(), facts.Connectors, `
 		INSERT INTO senders VALUES (gen_random_uuid(), gen_random_uuid(), '`+r.ledger.erased[0]+`', 0)`)
 	require.NoError(t, err)
 	requireFound(againstTheAudit, func() error { return r.audit(t.Context()) },
 		"dead letters in "+facts.PeopleQueue.Name, "personal data in the logs", "a panic in the logs",
-		"submissions in the CRM doubled", "erased people whom the connectors still know")
+		"submissions in the CRM doubled", "erased people missing", "erased people whom the connectors still know")
 
 	// The services would mend some of the rest.
 	r.close()
