@@ -44,6 +44,8 @@ models:
     model: cortex/internal/platform/page.Info
   Holding:
     model: cortex/internal/platform/purge.Holding
+  SubjectAccessPart:
+    model: cortex/internal/platform/graph.SubjectAccessPart
   Filter:
     model: cortex/internal/facts.Filter
   CampaignFilter:

@@ -28,9 +28,10 @@ func (r erasurePreview) Connectors(ctx context.Context, obj *model.ErasurePrevie
 }
 
 func (r subjectAccess) Connectors(ctx context.Context, obj *model.SubjectAccess) (json.RawMessage, error) {
-	tables, err := privacy.Dossier(ctx, r.queue.DB, graph.Caller(ctx).Tenant, obj.ID)
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(tables)
+	return graph.PresentWhole(privacy.Dossier(ctx, r.queue.DB, graph.Caller(ctx).Tenant, obj.ID, purge.Whole))
+}
+
+func (r subjectAccess) ConnectorsPart(ctx context.Context, obj *model.SubjectAccess, after *string) (*graph.SubjectAccessPart, error) {
+	extent := purge.PartAfter(graph.OrZero(after))
+	return graph.PresentPart(privacy.Dossier(ctx, r.queue.DB, graph.Caller(ctx).Tenant, obj.ID, extent))
 }

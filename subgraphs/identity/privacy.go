@@ -9,10 +9,12 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/identity/accesslog"
+	"cortex/internal/identity/directory"
 	"cortex/internal/identity/retention"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/graph"
 	"cortex/internal/platform/page"
+	"cortex/internal/platform/purge"
 	"cortex/subgraphs/identity/model"
 )
 
@@ -51,16 +53,32 @@ func (q query) RetentionPreview(ctx context.Context, days int) (_ *model.Retenti
 	return preview, err
 }
 
-func (q query) SubjectAccess(ctx context.Context, person uuid.UUID) (*model.SubjectAccess, error) {
-	if err := onlyOnce(ctx); err != nil {
+func (q query) SubjectAccess(ctx context.Context, person uuid.UUID, requestID *uuid.UUID) (*model.SubjectAccess, error) {
+	err := onlyOnce(ctx)
+	if err != nil {
 		return nil, err
 	}
-	dossier, err := q.directory.Dossier(ctx, graph.Caller(ctx), person)
-	if dossier == nil {
+	var request *directory.AccessRequest
+	if requestID == nil {
+		request, err = q.directory.OpenAccessRequest(ctx, graph.Caller(ctx), person)
+	} else {
+		request, err = q.directory.ResumeAccessRequest(ctx, graph.Caller(ctx), person, *requestID)
+	}
+	if request == nil {
 		return nil, err
 	}
-	tables, err := json.Marshal(dossier.Tables)
-	return &model.SubjectAccess{ID: dossier.PersonID, Identity: tables}, err
+	return &model.SubjectAccess{ID: request.PersonID, RequestID: request.ID, Request: *request}, nil
+}
+
+type subjectAccess struct{ root }
+
+func (r subjectAccess) Identity(ctx context.Context, obj *model.SubjectAccess) (json.RawMessage, error) {
+	return graph.PresentWhole(r.directory.Dossier(ctx, graph.Caller(ctx), obj.Request, purge.Whole))
+}
+
+func (r subjectAccess) IdentityPart(ctx context.Context, obj *model.SubjectAccess, after *string) (*graph.SubjectAccessPart, error) {
+	extent := purge.PartAfter(graph.OrZero(after))
+	return graph.PresentPart(r.directory.Dossier(ctx, graph.Caller(ctx), obj.Request, extent))
 }
 
 func (q query) Export(ctx context.Context, id uuid.UUID, part int) (*model.ExportPart, error) {

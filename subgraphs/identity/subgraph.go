@@ -25,6 +25,7 @@ func (r root) Person() generated.PersonResolver                   { return perso
 func (r root) Ruling() generated.RulingResolver                   { return ruling{r} }
 func (r root) MergeCandidate() generated.MergeCandidateResolver   { return candidate{r} }
 func (r root) MatchingWeights() generated.MatchingWeightsResolver { return weights{r} }
+func (r root) SubjectAccess() generated.SubjectAccessResolver     { return subjectAccess{r} }
 
 type (
 	query     struct{ root }

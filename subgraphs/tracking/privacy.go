@@ -32,9 +32,10 @@ func (r erasurePreview) Tracking(ctx context.Context, obj *model.ErasurePreview)
 type subjectAccess struct{ root }
 
 func (r subjectAccess) Tracking(ctx context.Context, obj *model.SubjectAccess) (json.RawMessage, error) {
-	tables, err := privacy.Dossier(ctx, r.db, graph.Caller(ctx).Tenant, obj.ID)
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(tables)
+	return graph.PresentWhole(privacy.Dossier(ctx, r.db, graph.Caller(ctx).Tenant, obj.ID, purge.Whole))
+}
+
+func (r subjectAccess) TrackingPart(ctx context.Context, obj *model.SubjectAccess, after *string) (*graph.SubjectAccessPart, error) {
+	extent := purge.PartAfter(graph.OrZero(after))
+	return graph.PresentPart(privacy.Dossier(ctx, r.db, graph.Caller(ctx).Tenant, obj.ID, extent))
 }

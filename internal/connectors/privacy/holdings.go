@@ -32,8 +32,11 @@ func Preview(ctx context.Context, db *postgres.DB, tenant, person uuid.UUID) (pu
 }
 
 // Dossier returns a person's rows by table. A purchase that a shared browser reported is not theirs to see.
-func Dossier(ctx context.Context, db *postgres.DB, tenant, person uuid.UUID) (map[string]any, error) {
-	return read(ctx, db, tenant, person, unsharedLeads, holdings.Read)
+func Dossier(ctx context.Context, db *postgres.DB, tenant, person uuid.UUID, extent purge.Extent) (purge.Part, error) {
+	rows := func(ctx context.Context, tx *postgres.Tx, subject any) (purge.Part, error) {
+		return holdings.Read(ctx, tx, subject, extent)
+	}
+	return read(ctx, db, tenant, person, unsharedLeads, rows)
 }
 
 const (

@@ -70,9 +70,14 @@ func (a Access) Cursor() page.Cursor { return page.Cursor{At: a.CreatedAt, ID: a
 //
 // The row is also linked to those whom each person has absorbed, so it stays in their log after an unmerge.
 func Record(ctx context.Context, tx *postgres.Tx, actor token.Caller, read Read) error {
+	return RecordAs(ctx, tx, ids.New(), actor, read)
+}
+
+// RecordAs is [Record] for a caller that needs to know the row's id.
+func RecordAs(ctx context.Context, tx *postgres.Tx, id uuid.UUID, actor token.Caller, read Read) error {
 	read.Fields = append([]string{}, read.Fields...)
 	read.People = ids.Distinct(read.People)
-	access := &Access{Read: read, ID: ids.New(), TenantID: tx.Tenant, ActorID: actor.ID, ActorName: actor.Name, PersonCount: len(read.People)}
+	access := &Access{Read: read, ID: id, TenantID: tx.Tenant, ActorID: actor.ID, ActorName: actor.Name, PersonCount: len(read.People)}
 	_, err := tx.ExecContext(ctx, `
 		WITH access AS (?0)
 		INSERT INTO pii_access_subjects (tenant_id, access_id, person_id)

@@ -56,26 +56,6 @@ func (all Places) Clear(ctx context.Context, tx *postgres.Tx, subject any) (Coun
 	return counts, nil
 }
 
-// Row is a row's values, by column.
-type Row map[string]any
-
-// Read returns the subject's rows by table, without the hashes and ciphertexts, which would tell a reader nothing.
-func (all Places) Read(ctx context.Context, tx *postgres.Tx, subject any) (map[string]any, error) {
-	tables := map[string]any{}
-	for _, p := range all {
-		var found struct{ Rows []Row }
-		err := tx.NewRaw(`
-			SELECT coalesce(jsonb_agg(to_jsonb(`+p.Table+`) - 'tenant_id' - ARRAY(
-				SELECT attname::text FROM pg_attribute WHERE attrelid = '`+p.Table+`'::regclass AND atttypid = 'bytea'::regtype)), '[]') AS rows
-			FROM `+p.Table+` WHERE `+p.Where, subject).Scan(ctx, &found)
-		if err != nil {
-			return nil, fmt.Errorf("read %s: %w", p.Table, err)
-		}
-		tables[p.Table] = found.Rows
-	}
-	return tables, nil
-}
-
 // Holding is one of the [Counts].
 type Holding struct {
 	Place string

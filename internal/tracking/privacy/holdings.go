@@ -62,8 +62,11 @@ func Preview(ctx context.Context, db *postgres.DB, tenant, person uuid.UUID) (pu
 }
 
 // Dossier returns a person's rows by table. A shared browser's browsing is not theirs to see.
-func Dossier(ctx context.Context, db *postgres.DB, tenant, person uuid.UUID) (map[string]any, error) {
-	return read(ctx, db, tenant, person, `SELECT id FROM leads WHERE person_id = ?0`, Holdings.Read)
+func Dossier(ctx context.Context, db *postgres.DB, tenant, person uuid.UUID, extent purge.Extent) (purge.Part, error) {
+	rows := func(ctx context.Context, tx *postgres.Tx, subject any) (purge.Part, error) {
+		return Holdings.Read(ctx, tx, subject, extent)
+	}
+	return read(ctx, db, tenant, person, `SELECT id FROM leads WHERE person_id = ?0`, rows)
 }
 
 func read[T any](

@@ -42,6 +42,7 @@ type ResolverRoot interface {
 	Person() PersonResolver
 	Query() QueryResolver
 	Ruling() RulingResolver
+	SubjectAccess() SubjectAccessResolver
 }
 
 type DirectiveRoot struct {
@@ -86,7 +87,7 @@ type QueryResolver interface {
 	AccessActors(ctx context.Context) ([]*model.AccessActor, error)
 	ErasurePreview(ctx context.Context, personID uuid.UUID) (*model.ErasurePreview, error)
 	RetentionPreview(ctx context.Context, days int) (*model.RetentionPreview, error)
-	SubjectAccess(ctx context.Context, personID uuid.UUID) (*model.SubjectAccess, error)
+	SubjectAccess(ctx context.Context, personID uuid.UUID, requestID *uuid.UUID) (*model.SubjectAccess, error)
 	Export(ctx context.Context, id uuid.UUID, part int) (*model.ExportPart, error)
 	MergeCandidates(ctx context.Context, status *model.CandidateStatus, first int, after *string) (*model.MergeCandidateConnection, error)
 	MatchingWeights(ctx context.Context, version *int) (*model.MatchingWeights, error)
@@ -96,6 +97,10 @@ type RulingResolver interface {
 	ActorName(ctx context.Context, obj *model.Ruling) (string, error)
 	At(ctx context.Context, obj *model.Ruling) (*time.Time, error)
 	Reason(ctx context.Context, obj *model.Ruling) (*string, error)
+}
+type SubjectAccessResolver interface {
+	Identity(ctx context.Context, obj *model.SubjectAccess) (json.RawMessage, error)
+	IdentityPart(ctx context.Context, obj *model.SubjectAccess, after *string) (*graph.SubjectAccessPart, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -269,6 +274,14 @@ type Lane @shareable {
 type Holding @shareable {
   place: String!
   rows: Int!
+}
+
+"Up to 2,000 of the rows that a service holds on a person, or about 1 MiB of them."
+type SubjectAccessPart @shareable {
+  "Rows by table. A table's rows may go on in the next part."
+  tables: JSON!
+  "Pass it as ` + "`" + `after` + "`" + ` for the next part. Null in the last one."
+  next: String
 }
 
 """
@@ -488,8 +501,11 @@ enum DocumentKind {
   erasurePreview(personId: ID!): ErasurePreview @can(permission: "privacy.people.erase")
   "Whom a retention period of this many days would erase today."
   retentionPreview(days: Int!): RetentionPreview! @can(permission: "privacy.retention.manage")
-  "All that is held on one person. It is logged and limited as ` + "`" + `revealPerson` + "`" + ` is."
-  subjectAccess(personId: ID!): SubjectAccess @can(permission: "privacy.requests.answer")
+  """
+  All that is held on one person. It is logged and limited as ` + "`" + `revealPerson` + "`" + ` is. To ask for further parts, pass the
+  first answer's ` + "`" + `requestId` + "`" + `: for an hour, that spends no more of the caller's budget.
+  """
+  subjectAccess(personId: ID!, requestId: ID): SubjectAccess @can(permission: "privacy.requests.answer")
   """
   One part of the caller's own export, by the id of its ` + "`" + `exportPeople` + "`" + ` command, for 24 hours. Null until the command
   is applied. The file is the text of every part, in order from 0. Each part that is read is logged.
@@ -568,10 +584,17 @@ type RetentionPreview {
   people: Int!
 }
 
-"It has the id of the person, and each service's rows by table."
+"""
+It has the id of the person, and each service's rows by table. A file that is too large for one answer is refused
+whole, and can be read through ` + "`" + `identityPart` + "`" + `, ` + "`" + `trackingPart` + "`" + ` and ` + "`" + `connectorsPart` + "`" + `.
+"""
 type SubjectAccess @key(fields: "id", resolvable: false) {
   id: ID!
+  "The id of this request's row in the access log."
+  requestId: ID!
   identity: JSON!
+  "` + "`" + `identity` + "`" + `, a part at a time."
+  identityPart(after: String): SubjectAccessPart!
 }
 
 type ExportPart {
@@ -1148,10 +1171,24 @@ func (ec *executionContext) childFields_SubjectAccess(ctx context.Context, field
 	switch field.Name {
 	case "id":
 		return ec.fieldContext_SubjectAccess_id(ctx, field)
+	case "requestId":
+		return ec.fieldContext_SubjectAccess_requestId(ctx, field)
 	case "identity":
 		return ec.fieldContext_SubjectAccess_identity(ctx, field)
+	case "identityPart":
+		return ec.fieldContext_SubjectAccess_identityPart(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SubjectAccess", field.Name)
+}
+
+func (ec *executionContext) childFields_SubjectAccessPart(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "tables":
+		return ec.fieldContext_SubjectAccessPart_tables(ctx, field)
+	case "next":
+		return ec.fieldContext_SubjectAccessPart_next(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SubjectAccessPart", field.Name)
 }
 
 func (ec *executionContext) childFields_Submission(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1683,6 +1720,28 @@ func (ec *executionContext) field_Query_subjectAccess_args(ctx context.Context, 
 		return nil, err
 	}
 	args["personId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "requestId",
+		func(ctx context.Context, v any) (*uuid.UUID, error) {
+			return ec.unmarshalOID2ᚖgithubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["requestId"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_SubjectAccess_identityPart_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg0
 	return args, nil
 }
 
@@ -5062,7 +5121,7 @@ func (ec *executionContext) _Query_subjectAccess(ctx context.Context, field grap
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().SubjectAccess(ctx, fc.Args["personId"].(uuid.UUID))
+			return ec.Resolvers.Query().SubjectAccess(ctx, fc.Args["personId"].(uuid.UUID), fc.Args["requestId"].(*uuid.UUID))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -5784,6 +5843,29 @@ func (ec *executionContext) fieldContext_SubjectAccess_id(_ context.Context, fie
 	return graphql.NewScalarFieldContext("SubjectAccess", field, false, false, "ID")
 }
 
+func (ec *executionContext) _SubjectAccess_requestId(ctx context.Context, field graphql.CollectedField, obj *model.SubjectAccess) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SubjectAccess_requestId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.RequestID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v uuid.UUID) graphql.Marshaler {
+			return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SubjectAccess_requestId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SubjectAccess", field, false, false, "ID")
+}
+
 func (ec *executionContext) _SubjectAccess_identity(ctx context.Context, field graphql.CollectedField, obj *model.SubjectAccess) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -5793,7 +5875,7 @@ func (ec *executionContext) _SubjectAccess_identity(ctx context.Context, field g
 			return ec.fieldContext_SubjectAccess_identity(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Identity, nil
+			return ec.Resolvers.SubjectAccess().Identity(ctx, obj)
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v json.RawMessage) graphql.Marshaler {
@@ -5804,7 +5886,97 @@ func (ec *executionContext) _SubjectAccess_identity(ctx context.Context, field g
 	)
 }
 func (ec *executionContext) fieldContext_SubjectAccess_identity(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("SubjectAccess", field, false, false, "JSON")
+	return graphql.NewScalarFieldContext("SubjectAccess", field, true, true, "JSON")
+}
+
+func (ec *executionContext) _SubjectAccess_identityPart(ctx context.Context, field graphql.CollectedField, obj *model.SubjectAccess) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SubjectAccess_identityPart(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.SubjectAccess().IdentityPart(ctx, obj, fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *graph.SubjectAccessPart) graphql.Marshaler {
+			return ec.marshalNSubjectAccessPart2ᚖcortexᚋinternalᚋplatformᚋgraphᚐSubjectAccessPart(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SubjectAccess_identityPart(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SubjectAccess",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SubjectAccessPart(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_SubjectAccess_identityPart_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _SubjectAccessPart_tables(ctx context.Context, field graphql.CollectedField, obj *graph.SubjectAccessPart) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SubjectAccessPart_tables(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Tables, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v json.RawMessage) graphql.Marshaler {
+			return ec.marshalNJSON2encodingᚋjsonᚐRawMessage(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SubjectAccessPart_tables(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SubjectAccessPart", field, false, false, "JSON")
+}
+
+func (ec *executionContext) _SubjectAccessPart_next(ctx context.Context, field graphql.CollectedField, obj *graph.SubjectAccessPart) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SubjectAccessPart_next(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Next, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SubjectAccessPart_next(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SubjectAccessPart", field, false, false, "String")
 }
 
 func (ec *executionContext) _Submission_id(ctx context.Context, field graphql.CollectedField, obj *model.Submission) (ret graphql.Marshaler) {
@@ -8924,11 +9096,61 @@ func (ec *executionContext) _SubjectAccess(ctx context.Context, sel ast.Selectio
 		case "id":
 			out.Values[i] = ec._SubjectAccess_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "requestId":
+			out.Values[i] = ec._SubjectAccess_requestId(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "identity":
-			out.Values[i] = ec._SubjectAccess_identity(ctx, field, obj)
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._SubjectAccess_identity(ctx, field, obj)
+				})
+		case "identityPart":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._SubjectAccess_identityPart(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var subjectAccessPartImplementors = []string{"SubjectAccessPart"}
+
+func (ec *executionContext) _SubjectAccessPart(ctx context.Context, sel ast.SelectionSet, obj *graph.SubjectAccessPart) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, subjectAccessPartImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SubjectAccessPart")
+		case "tables":
+			out.Values[i] = ec._SubjectAccessPart_tables(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "next":
+			out.Values[i] = ec._SubjectAccessPart_next(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -10007,6 +10229,14 @@ func (ec *executionContext) marshalNSubjectAccess2ᚖcortexᚋsubgraphsᚋidenti
 		return graphql.Null
 	}
 	return ec._SubjectAccess(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNSubjectAccessPart2ᚖcortexᚋinternalᚋplatformᚋgraphᚐSubjectAccessPart(ctx context.Context, sel ast.SelectionSet, v *graph.SubjectAccessPart) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "SubjectAccessPart!")
+		return graphql.Null
+	}
+	return ec._SubjectAccessPart(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNSubmissionByIDsInput2ᚕᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐSubmissionByIDsInput(ctx context.Context, v any) ([]*model.SubmissionByIDsInput, error) {

@@ -5,7 +5,6 @@ package model
 import (
 	"bytes"
 	"cortex/internal/platform/purge"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strconv"
@@ -180,14 +179,6 @@ type ServicePresence struct {
 	FirstSeenAt time.Time `json:"firstSeenAt"`
 	LastSeenAt  time.Time `json:"lastSeenAt"`
 }
-
-// It has the id of the person, and each service's rows by table.
-type SubjectAccess struct {
-	ID       uuid.UUID       `json:"id"`
-	Identity json.RawMessage `json:"identity"`
-}
-
-func (SubjectAccess) IsEntity() {}
 
 type Submission struct {
 	ID uuid.UUID `json:"id"`

@@ -5,6 +5,9 @@ package model
 import (
 	"time"
 
+	"github.com/google/uuid"
+
+	"cortex/internal/identity/directory"
 	"cortex/internal/platform/graph"
 	"cortex/internal/platform/page"
 )
@@ -36,6 +39,15 @@ type MatchingWeights struct {
 	PlaceholderCount int
 	Ruling           *Ruling
 }
+
+// SubjectAccess is an access request that has been logged.
+type SubjectAccess struct {
+	ID, RequestID uuid.UUID
+	Request       directory.AccessRequest
+}
+
+// IsEntity lets the other subgraphs add their rows.
+func (SubjectAccess) IsEntity() {}
 
 // The connections.
 type (

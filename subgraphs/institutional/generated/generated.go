@@ -443,6 +443,14 @@ type Holding @shareable {
   rows: Int!
 }
 
+"Up to 2,000 of the rows that a service holds on a person, or about 1 MiB of them."
+type SubjectAccessPart @shareable {
+  "Rows by table. A table's rows may go on in the next part."
+  tables: JSON!
+  "Pass it as ` + "`" + `after` + "`" + ` for the next part. Null in the last one."
+  next: String
+}
+
 """
 Every condition that is given must hold. Those about a visit hold for one and the same session, and those
 about a form for one and the same submission.
@@ -14979,6 +14987,52 @@ func (ec *executionContext) fieldContext_Setting_value(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Setting", field, false, false, "String")
 }
 
+func (ec *executionContext) _SubjectAccessPart_tables(ctx context.Context, field graphql.CollectedField, obj *graph.SubjectAccessPart) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SubjectAccessPart_tables(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Tables, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v json.RawMessage) graphql.Marshaler {
+			return ec.marshalNJSON2encodingᚋjsonᚐRawMessage(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SubjectAccessPart_tables(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SubjectAccessPart", field, false, false, "JSON")
+}
+
+func (ec *executionContext) _SubjectAccessPart_next(ctx context.Context, field graphql.CollectedField, obj *graph.SubjectAccessPart) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SubjectAccessPart_next(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Next, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SubjectAccessPart_next(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SubjectAccessPart", field, false, false, "String")
+}
+
 func (ec *executionContext) _Tenant_id(ctx context.Context, field graphql.CollectedField, obj *model.Tenant) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -21293,6 +21347,44 @@ func (ec *executionContext) _Setting(ctx context.Context, sel ast.SelectionSet, 
 		case "value":
 			out.Values[i] = ec._Setting_value(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var subjectAccessPartImplementors = []string{"SubjectAccessPart"}
+
+func (ec *executionContext) _SubjectAccessPart(ctx context.Context, sel ast.SelectionSet, obj *graph.SubjectAccessPart) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, subjectAccessPartImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SubjectAccessPart")
+		case "tables":
+			out.Values[i] = ec._SubjectAccessPart_tables(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "next":
+			out.Values[i] = ec._SubjectAccessPart_next(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:

@@ -110,6 +110,7 @@ type SessionResolver interface {
 }
 type SubjectAccessResolver interface {
 	Tracking(ctx context.Context, obj *model.SubjectAccess) (json.RawMessage, error)
+	TrackingPart(ctx context.Context, obj *model.SubjectAccess, after *string) (*graph.SubjectAccessPart, error)
 }
 type SubmissionResolver interface {
 	Lead(ctx context.Context, obj *model.Submission) (*model.Lead, error)
@@ -296,6 +297,14 @@ type Lane @shareable {
 type Holding @shareable {
   place: String!
   rows: Int!
+}
+
+"Up to 2,000 of the rows that a service holds on a person, or about 1 MiB of them."
+type SubjectAccessPart @shareable {
+  "Rows by table. A table's rows may go on in the next part."
+  tables: JSON!
+  "Pass it as ` + "`" + `after` + "`" + ` for the next part. Null in the last one."
+  next: String
 }
 
 """
@@ -561,6 +570,8 @@ type SubjectAccess @key(fields: "id") @entityResolver(multi: true) {
   id: ID!
   "A shared browser's browsing is nobody's, and is left out."
   tracking: JSON! @can(permission: "privacy.requests.answer")
+  "` + "`" + `tracking` + "`" + `, a part at a time."
+  trackingPart(after: String): SubjectAccessPart! @can(permission: "privacy.requests.answer")
 }
 `, BuiltIn: false},
 	{Name: "../../../schema/tracking/reports.graphqls", Input: `extend type Query {
@@ -1371,8 +1382,20 @@ func (ec *executionContext) childFields_SubjectAccess(ctx context.Context, field
 		return ec.fieldContext_SubjectAccess_id(ctx, field)
 	case "tracking":
 		return ec.fieldContext_SubjectAccess_tracking(ctx, field)
+	case "trackingPart":
+		return ec.fieldContext_SubjectAccess_trackingPart(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SubjectAccess", field.Name)
+}
+
+func (ec *executionContext) childFields_SubjectAccessPart(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "tables":
+		return ec.fieldContext_SubjectAccessPart_tables(ctx, field)
+	case "next":
+		return ec.fieldContext_SubjectAccessPart_next(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SubjectAccessPart", field.Name)
 }
 
 func (ec *executionContext) childFields_Submission(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2170,6 +2193,20 @@ func (ec *executionContext) field_Session_param_args(ctx context.Context, rawArg
 		return nil, err
 	}
 	args["name"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_SubjectAccess_trackingPart_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg0
 	return args, nil
 }
 
@@ -7246,6 +7283,114 @@ func (ec *executionContext) fieldContext_SubjectAccess_tracking(_ context.Contex
 	return graphql.NewScalarFieldContext("SubjectAccess", field, true, true, "JSON")
 }
 
+func (ec *executionContext) _SubjectAccess_trackingPart(ctx context.Context, field graphql.CollectedField, obj *model.SubjectAccess) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SubjectAccess_trackingPart(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.SubjectAccess().TrackingPart(ctx, obj, fc.Args["after"].(*string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "privacy.requests.answer")
+				if err != nil {
+					var zeroVal *graph.SubjectAccessPart
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal *graph.SubjectAccessPart
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, obj, directive0, permission, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *graph.SubjectAccessPart) graphql.Marshaler {
+			return ec.marshalNSubjectAccessPart2ᚖcortexᚋinternalᚋplatformᚋgraphᚐSubjectAccessPart(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SubjectAccess_trackingPart(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SubjectAccess",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SubjectAccessPart(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_SubjectAccess_trackingPart_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _SubjectAccessPart_tables(ctx context.Context, field graphql.CollectedField, obj *graph.SubjectAccessPart) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SubjectAccessPart_tables(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Tables, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v json.RawMessage) graphql.Marshaler {
+			return ec.marshalNJSON2encodingᚋjsonᚐRawMessage(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SubjectAccessPart_tables(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SubjectAccessPart", field, false, false, "JSON")
+}
+
+func (ec *executionContext) _SubjectAccessPart_next(ctx context.Context, field graphql.CollectedField, obj *graph.SubjectAccessPart) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SubjectAccessPart_next(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Next, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SubjectAccessPart_next(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SubjectAccessPart", field, false, false, "String")
+}
+
 func (ec *executionContext) _Submission_id(ctx context.Context, field graphql.CollectedField, obj *model.Submission) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -11469,6 +11614,50 @@ func (ec *executionContext) _SubjectAccess(ctx context.Context, sel ast.Selectio
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._SubjectAccess_tracking(ctx, field, obj)
 				})
+		case "trackingPart":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._SubjectAccess_trackingPart(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var subjectAccessPartImplementors = []string{"SubjectAccessPart"}
+
+func (ec *executionContext) _SubjectAccessPart(ctx context.Context, sel ast.SelectionSet, obj *graph.SubjectAccessPart) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, subjectAccessPartImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SubjectAccessPart")
+		case "tables":
+			out.Values[i] = ec._SubjectAccessPart_tables(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "next":
+			out.Values[i] = ec._SubjectAccessPart_next(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -12822,6 +13011,14 @@ func (ec *executionContext) unmarshalNSubjectAccessByIDsInput2ᚕᚖcortexᚋsub
 		}
 	}
 	return res, nil
+}
+
+func (ec *executionContext) marshalNSubjectAccessPart2ᚖcortexᚋinternalᚋplatformᚋgraphᚐSubjectAccessPart(ctx context.Context, sel ast.SelectionSet, v *graph.SubjectAccessPart) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "SubjectAccessPart!")
+		return graphql.Null
+	}
+	return ec._SubjectAccessPart(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalNSubmission2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSubmissionᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Submission) graphql.Marshaler {

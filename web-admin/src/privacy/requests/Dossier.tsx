@@ -7,9 +7,9 @@ import { useClient } from "urql";
 import { problemOf } from "../../graph/errors.ts";
 import { useViewer } from "../../session/viewer.ts";
 import { Card } from "../../ui/Card.tsx";
-import { saveEvidence } from "../save.ts";
+import { saveEvidenceInParts } from "../save.ts";
 import { useStrings } from "../strings.ts";
-import { SubjectAccessQuery } from "./queries.ts";
+import { fetchDossier } from "./fetchDossier.ts";
 
 /** Saves all that is held on a person. If any service fails there is no file, since a part would pass for the whole. */
 export function Dossier({ id, saved }: { id: string; saved: () => void }) {
@@ -21,13 +21,12 @@ export function Dossier({ id, saved }: { id: string; saved: () => void }) {
 
   async function download() {
     setState({ busy: true });
-    const { data, error } = await client.query(SubjectAccessQuery, { id });
-    if (error || !data?.subjectAccess) {
-      setState({ problem: common(error ? `problems.${problemOf(error)}` : "reveal.nobody") });
+    const file = await fetchDossier(client, id);
+    if ("error" in file) {
+      setState({ problem: common(file.error ? `problems.${problemOf(file.error)}` : "reveal.nobody") });
       return;
     }
-    const { id: personId, ...services } = data.subjectAccess;
-    saveEvidence(`person-${personId}`, tenant, { personId, services });
+    saveEvidenceInParts(`person-${file.personId}`, tenant, { personId: file.personId }, "services", file.services);
     setState({});
     saved();
   }

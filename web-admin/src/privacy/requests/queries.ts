@@ -43,13 +43,33 @@ export const SubjectQuery = graphql(`
 export type Subject = NonNullable<ResultOf<typeof SubjectQuery>["person"]>;
 export type Preview = NonNullable<ResultOf<typeof SubjectQuery>["erasurePreview"]>;
 
+/** The next part from each service that has more. A cursor that is null asks for a service's first part. */
 export const SubjectAccessQuery = graphql(`
-  query SubjectAccess($id: ID!) {
-    subjectAccess(personId: $id) {
+  query SubjectAccess(
+    $id: ID!
+    $requestId: ID
+    $identity: Boolean!
+    $identityAfter: String
+    $tracking: Boolean!
+    $trackingAfter: String
+    $connectors: Boolean!
+    $connectorsAfter: String
+  ) {
+    subjectAccess(personId: $id, requestId: $requestId) {
       id
-      identity
-      tracking
-      connectors
+      requestId
+      identity: identityPart(after: $identityAfter) @include(if: $identity) {
+        tables
+        next
+      }
+      tracking: trackingPart(after: $trackingAfter) @include(if: $tracking) {
+        tables
+        next
+      }
+      connectors: connectorsPart(after: $connectorsAfter) @include(if: $connectors) {
+        tables
+        next
+      }
     }
   }
 `);
