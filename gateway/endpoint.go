@@ -2,16 +2,21 @@ package gateway
 
 import (
 	"cmp"
-	"encoding/json"
+	"context"
+	"errors"
+	"io"
 	"log/slog"
 	"net/http"
 	"strings"
 
+	"github.com/google/uuid"
 	"github.com/munnerz/goautoneg"
 
 	"cortex/gateway/engine"
 	"cortex/gateway/operation"
+	"cortex/internal/platform/admission"
 	"cortex/internal/platform/fault"
+	"cortex/internal/platform/graph"
 	"cortex/internal/platform/token"
 )
 
@@ -24,6 +29,7 @@ const (
 type endpoint struct {
 	schema   *operation.Schema
 	engine   *engine.Engine
+	gate     *admission.Gate
 	verifier *token.Verifier
 	accounts institutional
 	log      *slog.Logger
@@ -32,82 +38,129 @@ type endpoint struct {
 func (e *endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	accept := cmp.Or(strings.Join(r.Header.Values("Accept"), ","), mediaJSON)
 	media := goautoneg.Negotiate(strings.ToLower(accept), []string{mediaJSON, mediaGraphQL})
+	w.Header().Set("Content-Type", cmp.Or(media, mediaJSON)+"; charset=utf-8")
 
-	status, response := e.answer(w, r, media)
+	if r.Method != http.MethodGet && r.Method != http.MethodPost {
+		w.Header().Set("Allow", "GET, POST")
+		send(w, http.StatusMethodNotAllowed, badRequest("use POST, or GET for a query"))
+		return
+	}
+	if err := checkOrigin(r); err != nil {
+		send(w, statusOf(err), engine.Refusal(err))
+		return
+	}
+	caller, authorization, err := e.authenticate(r)
+	switch {
+	case err != nil:
+		send(w, statusOf(err), engine.Refusal(err))
+	case media == "":
+		send(w, http.StatusNotAcceptable, badRequest("Accept must allow "+mediaGraphQL+" or "+mediaJSON))
+	case r.Method == http.MethodPost && !isJSON(r.Header.Get("Content-Type")):
+		send(w, http.StatusUnsupportedMediaType, badRequest("Content-Type must be "+mediaJSON+", in UTF-8"))
+	default:
+		e.answer(w, r, call{tenant: caller.Tenant, authorization: authorization, media: media})
+	}
+}
+
+// call is who sent a request, and in which media type they want the answer.
+type call struct {
+	tenant               uuid.UUID
+	authorization, media string
+}
+
+var errMutationByGet = fault.BadInput.Errorf("a mutation must be sent by POST")
+
+// answer reads and runs the request, as the gate has room.
+func (e *endpoint) answer(w http.ResponseWriter, r *http.Request, c call) {
+	admitted, err := e.gate.Enter(c.tenant)
+	if err != nil {
+		e.notRun(w, r, c, err)
+		return
+	}
+	defer admitted.Leave()
+
+	r.Body = io.NopCloser(admitted.Body(r.Body))
+	request, err := readRequest(w, r)
+	if errors.Is(err, admission.ErrBusy) {
+		e.notRun(w, r, c, err)
+		return
+	} else if err != nil {
+		send(w, statusOf(err), engine.Refusal(err))
+		return
+	}
+
+	var response engine.Response
+	err = admitted.Run(r.Context(), baseBytes+int64(len(request.Query))*bytesPerQueryByte, func(ctx context.Context) error {
+		op, err := e.schema.Admit(ctx, request)
+		if err != nil {
+			return err
+		}
+		if op.Mutation && r.Method == http.MethodGet {
+			return errMutationByGet
+		}
+		if err := admission.Reserve(ctx, baseBytes+op.Memory); err != nil {
+			return err
+		}
+		if op.Mutation {
+			if err := admission.NoRetry(ctx); err != nil {
+				return err
+			}
+		}
+		response, err = e.engine.Execute(ctx, op, c.authorization)
+		return err
+	})
+	admitted.Shrink(int64(cap(response.Data)))
+	if err != nil {
+		e.notRun(w, r, c, err)
+		return
+	}
+	send(w, http.StatusOK, response)
+}
+
+func send(w http.ResponseWriter, status int, response engine.Response) {
 	if status == http.StatusUnauthorized {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	}
-	w.Header().Set("Content-Type", cmp.Or(media, mediaJSON)+"; charset=utf-8")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(response) // the client is gone, and there is nobody to tell
+	graph.WriteAnswer(w, status, response.Errors, response.Data)
 }
 
-func (e *endpoint) answer(w http.ResponseWriter, r *http.Request, media string) (int, engine.Response) {
-	if r.Method != http.MethodGet && r.Method != http.MethodPost {
-		w.Header().Set("Allow", "GET, POST")
-		return http.StatusMethodNotAllowed, badRequest("use POST, or GET for a query")
-	}
-	if err := checkOrigin(r); err != nil {
-		return statusOf(err), engine.Refusal(err)
-	}
-	authorization, err := e.authenticate(r)
-	if err != nil {
-		return statusOf(err), engine.Refusal(err)
-	}
-	if media == "" {
-		return http.StatusNotAcceptable, badRequest("Accept must allow " + mediaGraphQL + " or " + mediaJSON)
-	}
-	if r.Method == http.MethodPost && !isJSON(r.Header.Get("Content-Type")) {
-		return http.StatusUnsupportedMediaType, badRequest("Content-Type must be " + mediaJSON + ", in UTF-8")
-	}
-	request, err := readRequest(w, r)
-	if err != nil {
-		return statusOf(err), engine.Refusal(err)
-	}
-
-	op, err := e.schema.Admit(request)
-	if err != nil {
-		return e.notRun(r, media, err)
-	}
-	if op.Mutation && r.Method == http.MethodGet {
-		w.Header().Set("Allow", http.MethodPost)
-		return http.StatusMethodNotAllowed, badRequest("a mutation must be sent by POST")
-	}
-	response, err := e.engine.Execute(r.Context(), op, authorization)
-	if err != nil {
-		return e.notRun(r, media, err)
-	}
-	return http.StatusOK, response
-}
-
-// authenticate returns the Authorization header that speaks for the caller. A
+// authenticate returns the caller, and the Authorization header that speaks for them. A
 // bearer token that is not valid never falls back on the cookie.
-func (e *endpoint) authenticate(r *http.Request) (string, error) {
+func (e *endpoint) authenticate(r *http.Request) (token.Caller, string, error) {
 	authorization := r.Header.Get("Authorization")
 	scheme, _, _ := strings.Cut(authorization, " ")
 	if session, err := r.Cookie(sessionCookie); err == nil && !strings.EqualFold(scheme, "Bearer") {
 		bearer, err := e.accounts.token(r.Context(), session.Value)
 		if err != nil {
-			return "", err
+			return token.Caller{}, "", err
 		}
 		authorization = "Bearer " + bearer
 	}
-	_, err := e.verifier.Verify(http.Header{"Authorization": {authorization}})
-	return authorization, err
+	caller, err := e.verifier.Verify(http.Header{"Authorization": {authorization}})
+	return caller, authorization, err
 }
 
 // notRun answers a well-formed request whose operation gave no data. Clients
 // that ask for plain JSON read the errors only from a 200.
-func (e *endpoint) notRun(r *http.Request, media string, err error) (int, engine.Response) {
-	switch {
-	case fault.KindOf(err) == "":
-		e.log.ErrorContext(r.Context(), "an operation failed", "error", err)
-		return http.StatusInternalServerError, engine.Refusal(err)
-	case media == mediaJSON:
-		return http.StatusOK, engine.Refusal(err)
-	default:
-		return http.StatusBadRequest, engine.Refusal(err)
+func (e *endpoint) notRun(w http.ResponseWriter, r *http.Request, c call, err error) {
+	if errors.Is(err, admission.ErrBusy) {
+		w.Header().Set("Retry-After", graph.RetryAfter)
 	}
+	internal := graph.LogFailure(r.Context(), e.log.With("tenant_id", c.tenant), err)
+
+	status := http.StatusBadRequest
+	switch {
+	case internal:
+		status = http.StatusInternalServerError
+	case errors.Is(err, errMutationByGet):
+		w.Header().Set("Allow", http.MethodPost)
+		status = http.StatusMethodNotAllowed
+	case c.media == mediaJSON:
+		status = http.StatusOK
+	case fault.KindOf(err) == fault.Unavailable:
+		status = http.StatusServiceUnavailable
+	}
+	send(w, status, engine.Refusal(err))
 }
 
 func badRequest(message string) engine.Response {

@@ -17,6 +17,7 @@ import (
 
 	"cortex/gateway/engine"
 	"cortex/gateway/operation"
+	"cortex/internal/platform/admission"
 	"cortex/internal/platform/httpclient"
 	"cortex/internal/platform/httpserver"
 	"cortex/internal/platform/token"
@@ -25,6 +26,22 @@ import (
 
 // serviceTimeout is how long a service gets to answer one request.
 const serviceTimeout = 8 * time.Second
+
+// limits bound the memory of the operations in flight. With the subgraphs', they keep `cortex serve all` under 512 MB.
+// The wait is well within the life of the token that the operation goes on with.
+var limits = admission.Limits{
+	Requests: 32 << 20,
+	Small:    32 << 20, MaxSmall: 4 << 20,
+	Large: 256 << 20, MaxLarge: 240 << 20,
+	Wait: 10 * time.Second,
+}
+
+const (
+	// baseBytes lets most operations finish within their first claim.
+	baseBytes = 128 << 10
+	// bytesPerQueryByte is for the query's syntax tree.
+	bytesPerQueryByte = 32
+)
 
 // Config is what the gateway needs. Every field but the last is required.
 type Config struct {
@@ -70,7 +87,10 @@ func newHandler(ctx context.Context, cfg Config, timeout time.Duration) (http.Ha
 	accounts := institutional{base: base, transport: transport, timeout: timeout, log: cfg.Log}
 
 	mux := http.NewServeMux()
-	api := &endpoint{schema: graph, engine: federation, verifier: cfg.Verifier, accounts: accounts, log: cfg.Log}
+	api := &endpoint{
+		schema: graph, engine: federation, gate: admission.NewGate(limits),
+		verifier: cfg.Verifier, accounts: accounts, log: cfg.Log,
+	}
 	mux.Handle("/graphql", api)
 	connectors, err := url.Parse(cfg.Subgraphs["connectors"])
 	if err != nil {

@@ -30,7 +30,7 @@ func (e *endpoint) imports(connectors *url.URL, transport http.RoundTripper) htt
 		var authorization string
 		err := checkOrigin(r)
 		if err == nil {
-			authorization, err = e.authenticate(r)
+			_, authorization, err = e.authenticate(r)
 		}
 		if err != nil {
 			httpserver.WriteProblem(w, statusOf(err), err.Error())

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"cortex/gateway/operation"
+	"cortex/internal/platform/admission"
 	"cortex/internal/platform/fault"
 )
 
@@ -86,6 +87,9 @@ func readBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, erro
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
 	if errors.As(err, new(*http.MaxBytesError)) {
 		return nil, fault.LimitExceeded.Errorf("the request is over the body limit of %d bytes", limit)
+	}
+	if errors.Is(err, admission.ErrBusy) {
+		return nil, err
 	}
 	if err != nil {
 		return nil, fault.BadInput.Errorf("the body did not arrive whole")

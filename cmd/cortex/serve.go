@@ -20,6 +20,7 @@ func serveCommand() *cobra.Command {
 		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
 		RunE: withSettings(func(cmd *cobra.Command, names []string, settings app.Settings) error {
 			heap.MakeRoom()
+			heap.Limit()
 			if names[0] == "all" {
 				names = app.Names
 			}

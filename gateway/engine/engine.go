@@ -6,7 +6,6 @@
 package engine
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"log/slog"
@@ -18,15 +17,17 @@ import (
 	"github.com/wundergraph/graphql-go-tools/v2/pkg/engine/resolve"
 
 	"cortex/gateway/operation"
+	"cortex/internal/platform/fault"
 )
 
 const (
 	// operationTimeout bounds a chain of slow fetches.
 	operationTimeout = 30 * time.Second
-	// maxInFlight is high because operations that wait for a subgraph that hangs
-	// hold their places, and must not starve those that do not need it.
+	// maxInFlight is above what the gateway admits, so the resolver never makes an operation wait.
 	maxInFlight = 1024
 )
+
+var errTimeout = fault.Unavailable.Errorf("the operation was stopped after %s", operationTimeout)
 
 // Config says where the subgraphs are and how to reach them.
 type Config struct {
@@ -61,11 +62,15 @@ func New(ctx context.Context, cfg Config) (*Engine, error) {
 }
 
 // Execute runs the operation as the caller whose Authorization header is given.
-// What goes wrong in a subgraph is part of the response. An error is either a
-// refusal of the input or internal, and then safe to log.
+// What goes wrong in a subgraph is part of the response. An error is a refusal,
+// the reason why ctx ended, or internal, and then safe to log.
 func (e *Engine) Execute(ctx context.Context, op operation.Operation, authorization string) (_ Response, err error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, operationTimeout, errTimeout)
+	defer cancel()
 	defer func() {
-		if cause := recover(); cause != nil {
+		if cause := recover(); cause == (stopWriting{}) {
+			err = context.Cause(ctx)
+		} else if cause != nil {
 			err = fmt.Errorf("the engine panicked with a %T at %s", cause, debug.Stack())
 		}
 	}()
@@ -75,8 +80,7 @@ func (e *Engine) Execute(ctx context.Context, op operation.Operation, authorizat
 		return Response{}, err
 	}
 
-	ctx, cancel := context.WithTimeout(ctx, operationTimeout)
-	defer cancel()
+	ctx, fetches := withFetches(ctx)
 	request := resolve.NewContext(ctx)
 	request.Variables = variables
 
@@ -87,11 +91,11 @@ func (e *Engine) Execute(ctx context.Context, op operation.Operation, authorizat
 	request.ExecutionOptions.DisableInboundRequestDeduplication = true
 	request.SubgraphHeadersBuilder = credentials{authorization: authorization, hash: e.requests.Add(1)}
 
-	var answer bytes.Buffer
-	if _, err := e.resolver.ResolveGraphQLResponse(request, prepared, nil, &answer); err != nil {
+	answer := &joinedAnswer{ctx: ctx, fetches: fetches}
+	if _, err := e.resolver.ResolveGraphQLResponse(request, prepared, nil, answer); err != nil {
 		return Response{}, withheld("join the subgraphs' answers", err)
 	}
-	return readResponse(answer.Bytes())
+	return readResponse(answer.text)
 }
 
 // credentials is all that a subgraph learns of the client's request.

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
 	"time"
 
+	"cortex/internal/platform/admission"
 	"cortex/internal/platform/fault"
 )
 
@@ -28,10 +28,11 @@ func (f fetcher) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err == nil {
 		return response, nil
 	}
+	if request.Context().Err() != nil {
+		return nil, err // the whole operation has been stopped, and the subgraph is not to blame
+	}
 	if fault.KindOf(err) == "" {
-		if !errors.Is(request.Context().Err(), context.Canceled) {
-			f.log.WarnContext(request.Context(), "a subgraph is unavailable", "subgraph", f.subgraph, "error", err)
-		}
+		f.log.WarnContext(request.Context(), "a subgraph is unavailable", "subgraph", f.subgraph, "error", err)
 		err = fault.Unavailable.Errorf("%s is unavailable", f.subgraph)
 	}
 	body, err := json.Marshal(Refusal(err))
@@ -43,7 +44,15 @@ func (f fetcher) RoundTrip(request *http.Request) (*http.Response, error) {
 
 // fetch reads the whole body, so that a subgraph that stops halfway counts as unavailable too.
 func (f fetcher) fetch(request *http.Request) (*http.Response, error) {
-	ctx, cancel := context.WithTimeout(request.Context(), f.timeout)
+	fetches := fetchesIn(request.Context())
+	select {
+	case fetches.slots <- struct{}{}:
+		defer func() { <-fetches.slots }()
+	case <-request.Context().Done():
+		return nil, request.Context().Err()
+	}
+
+	ctx, cancel := context.WithTimeoutCause(request.Context(), f.timeout, fmt.Errorf("no answer within %s", f.timeout))
 	defer cancel()
 	response, err := f.next.RoundTrip(request.WithContext(ctx))
 	if err != nil {
@@ -60,10 +69,20 @@ func (f fetcher) fetch(request *http.Request) (*http.Response, error) {
 	default:
 		return nil, fmt.Errorf("status %d", response.StatusCode)
 	}
-	body, err := io.ReadAll(response.Body)
+	body, err := readCounted(ctx, response.Body)
 	if err != nil {
 		return nil, err
 	}
+	fetches.bytes.Add(int64(len(body)))
 	response.Body = io.NopCloser(bytes.NewReader(body))
 	return response, nil
+}
+
+// readCounted reads an answer, and counts the memory that the resolver will need for it.
+func readCounted(ctx context.Context, body io.Reader) ([]byte, error) {
+	text, err := io.ReadAll(countedReader{ctx, body})
+	if err != nil {
+		return nil, err
+	}
+	return text, admission.Use(ctx, countValues(text)*bytesPerValue)
 }

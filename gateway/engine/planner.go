@@ -2,10 +2,8 @@ package engine
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 
-	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/wundergraph/astjson"
 	"github.com/wundergraph/graphql-go-tools/v2/pkg/ast"
 	"github.com/wundergraph/graphql-go-tools/v2/pkg/astnormalization"
@@ -20,17 +18,19 @@ import (
 
 	"cortex/gateway/operation"
 	"cortex/internal/platform/fault"
+	"cortex/internal/platform/heap"
 	"cortex/schema"
 )
 
-const cachedPlans = 512
+// cachedOperationBytes is several times the length of all of the panel's operations.
+const cachedOperationBytes = 128 << 10
 
 // planner keeps only what can be shared. The library's normalizers, validators
 // and planners hold state, so each operation gets its own.
 type planner struct {
 	graph  *ast.Document
 	config plan.Configuration
-	plans  *lru.Cache[[sha256.Size]byte, *resolve.GraphQLResponse]
+	plans  *heap.Cache[*resolve.GraphQLResponse]
 }
 
 func newPlanner(ctx context.Context, cfg Config) (*planner, error) {
@@ -45,10 +45,7 @@ func newPlanner(ctx context.Context, cfg Config) (*planner, error) {
 	if err != nil {
 		return nil, err
 	}
-	plans, err := lru.New[[sha256.Size]byte, *resolve.GraphQLResponse](cachedPlans)
-	if err != nil {
-		return nil, fmt.Errorf("plan cache: %w", err)
-	}
+	plans := heap.NewCache[*resolve.GraphQLResponse](cachedOperationBytes)
 	return &planner{graph: &graph, config: config, plans: plans}, nil
 }
 
@@ -71,13 +68,12 @@ func (p *planner) prepare(op operation.Operation) (*resolve.GraphQLResponse, *as
 		return nil, nil, withheld("print the normalized operation", err)
 	}
 
-	key := sha256.Sum256([]byte(text))
-	prepared, ok := p.plans.Get(key)
+	prepared, ok := p.plans.Get(text)
 	if !ok {
 		if prepared, err = p.plan(text); err != nil {
 			return nil, nil, err
 		}
-		p.plans.Add(key, prepared)
+		p.plans.Add(text, prepared)
 	}
 	return prepared, variables, nil
 }

@@ -1,15 +1,14 @@
 package engine
 
 import (
-	"cmp"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"cortex/internal/platform/fault"
+	"cortex/internal/platform/graph"
 )
 
 // internalCode marks an error that the caller can do nothing about.
@@ -47,28 +46,67 @@ func Refusal(err error) Response {
 	}
 	reported := Error{Message: refusal.Message}
 	reported.Extensions.Code = refusal.Kind
+	reported.Extensions.Reason = refusal.Reason
+	reported.Extensions.Values = refusal.Values
 	return Response{Errors: []Error{reported}}
 }
 
-// readResponse gives each error in the resolver's answer a public code.
+// readResponse cuts the data out of the resolver's answer, without copying it. It reports each failure once, with a
+// public code. The resolver writes the errors first, if there are any, and then the data and nothing more.
 func readResponse(answer []byte) (Response, error) {
-	// The data is only cut out: decoding the whole answer would read all of it twice.
-	members := gjson.GetManyBytes(answer, "errors", "data")
-	response := Response{Data: json.RawMessage(members[1].Raw)}
-	if err := json.Unmarshal([]byte(cmp.Or(members[0].Raw, "null")), &response.Errors); err != nil {
-		return Response{}, withheld("read the joined answer", err)
+	var response Response
+	rest := bytes.TrimPrefix(answer, []byte("{"))
+	if list, failed := bytes.CutPrefix(rest, []byte(`"errors":`)); failed {
+		decoder := json.NewDecoder(bytes.NewReader(list))
+		var err error
+		if response.Errors, err = readErrors(decoder); err != nil {
+			return Response{}, withheld("read the joined answer", err)
+		}
+		rest = bytes.TrimPrefix(list[decoder.InputOffset():], []byte(","))
 	}
-	// The resolver follows a subgraph's error with its own for each field that
-	// it left null, which would make a plain refusal look like an internal error.
-	if causes := slices.DeleteFunc(slices.Clone(response.Errors), isMissingValue); len(causes) > 0 {
-		response.Errors = causes
+	data, found := bytes.CutPrefix(rest, []byte(`"data":`))
+	if !found {
+		return Response{}, errors.New("read the joined answer: it has no data")
 	}
+	response.Data = bytes.TrimSuffix(data, []byte("}"))
+
 	for i := range response.Errors {
 		if code := &response.Errors[i].Extensions.Code; !slices.Contains(publicCodes, *code) {
 			*code = internalCode
 		}
 	}
 	return response, nil
+}
+
+// readErrors reads a list of errors one at a time, and keeps those that are worth reporting.
+func readErrors(list *json.Decoder) ([]Error, error) {
+	var (
+		causes, missing         []Error
+		seenCauses, seenMissing graph.Failures
+	)
+	if _, err := list.Token(); err != nil {
+		return nil, err
+	}
+	for list.More() {
+		var e Error
+		if err := list.Decode(&e); err != nil {
+			return nil, err
+		}
+		switch {
+		case !isMissingValue(e) && seenCauses.IsNew(e.Message, e.Path):
+			causes = append(causes, e)
+		case isMissingValue(e) && seenMissing.IsNew(e.Message, e.Path):
+			missing = append(missing, e)
+		}
+	}
+	_, err := list.Token()
+
+	// The resolver follows a subgraph's error with its own for each field that
+	// it left null, which would make a plain refusal look like an internal error.
+	if len(causes) > 0 {
+		return causes, err
+	}
+	return missing, err
 }
 
 func isMissingValue(e Error) bool {

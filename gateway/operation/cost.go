@@ -16,12 +16,27 @@ const (
 	maxCost     = 1_000_000
 	// maxArgumentBytes counts a variable each time it is used, as the engine may copy it that often.
 	maxArgumentBytes = 512 << 10
+	maxSchemas       = 20
+)
+
+// These say roughly how much memory the gateway needs for the parts of an operation.
+const (
+	bytesPerCost         = 224
+	bytesPerArgumentByte = 16
+	// bytesPerSchema is for a `__schema` field, for which the engine builds the whole schema, whatever is selected.
+	bytesPerSchema = 3 << 20
 )
 
 // meter weighs one validated operation.
 type meter struct {
 	variables     map[string]json.RawMessage
 	argumentBytes int
+	schemas       int
+}
+
+// memory returns what an operation of this cost is likely to need, once [meter.cost] has weighed it.
+func (m *meter) memory(cost int64) int64 {
+	return cost*bytesPerCost + int64(m.argumentBytes)*bytesPerArgumentByte + int64(m.schemas)*bytesPerSchema
 }
 
 // cost is the number of fields in the answer if every page is full. Each alias
@@ -54,6 +69,12 @@ func (m *meter) cost(set ast.SelectionSet) (int64, error) {
 }
 
 func (m *meter) fieldCost(field *ast.Field) (int64, error) {
+	if field.Name == "__schema" {
+		m.schemas++
+		if m.schemas > maxSchemas {
+			return 0, fault.LimitExceeded.Errorf("the query is over the limit of %d __schema fields", maxSchemas)
+		}
+	}
 	for _, argument := range field.Arguments {
 		if m.argumentBytes += m.size(argument.Value); m.argumentBytes > maxArgumentBytes {
 			return 0, fault.LimitExceeded.Errorf(

@@ -18,7 +18,7 @@ func admit(t *testing.T, query string, variables map[string]any) error {
 	t.Helper()
 	graph, err := operation.NewSchema(schema.Graph)
 	require.NoError(t, err)
-	_, err = graph.Admit(operation.Request{Query: query, Variables: variables})
+	_, err = graph.Admit(t.Context(), operation.Request{Query: query, Variables: variables})
 	return err
 }
 
@@ -81,6 +81,8 @@ func TestARefusalNamesTheLimit(t *testing.T) {
 		"many aliases":       {query: "{" + numbered(201, `l%d: lead(id: "%d") { id } `) + "}", limit: "200 aliases"},
 		"a fragment bomb":    {query: "{ ...F0 } " + bomb, limit: "1000 selections"},
 		"an unused bomb":     {query: "{ __typename } " + bomb, limit: "1000 selections"},
+		"repeats":            {query: "{" + numbered(301, "leads(first: %[1]d) ") + "}", limit: "limit of repeats"},
+		"many schemas":       {query: "{" + numbered(21, "s%[1]d: __schema { __typename } ") + "}", limit: "20 __schema fields"},
 		"introspection":      {query: "{ __schema { types { fields { type { fields { type { fields { name } } } } } } } }", limit: "introspection depth"},
 
 		"a page by literal":  {query: "{ leads(first: 201) { nodes { id } } }", limit: "page size limit of 200"},

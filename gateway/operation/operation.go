@@ -6,6 +6,7 @@ package operation
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -18,6 +19,7 @@ import (
 	"github.com/vektah/gqlparser/v2/validator"
 	"github.com/vektah/gqlparser/v2/validator/rules"
 
+	"cortex/internal/platform/admission"
 	"cortex/internal/platform/fault"
 )
 
@@ -36,6 +38,8 @@ type Operation struct {
 	Document string
 	// Variables is a JSON object of the declared variables, as given or by default.
 	Variables []byte
+	// Memory is roughly what it will take to answer, in bytes, if every page is full.
+	Memory int64
 }
 
 // Schema admits the operations of one graph. It is safe for concurrent use.
@@ -51,8 +55,8 @@ func NewSchema(sdl string) (*Schema, error) {
 }
 
 // Admit returns the request's operation, or refuses it as [fault.BadInput] or
-// [fault.LimitExceeded].
-func (s *Schema) Admit(request Request) (Operation, error) {
+// [fault.LimitExceeded]. It reserves the memory for validation in ctx's [admission] claim.
+func (s *Schema) Admit(ctx context.Context, request Request) (Operation, error) {
 	source := &ast.Source{Input: request.Query}
 	if err := cmp.Or(checkText(source), checkVariables(request.Variables)); err != nil {
 		return Operation{}, err
@@ -61,7 +65,11 @@ func (s *Schema) Admit(request Request) (Operation, error) {
 	if err != nil {
 		return Operation{}, invalid(err)
 	}
-	if err := checkExpansion(document); err != nil {
+	planning, err := expansionLimits.Check(document)
+	if err != nil {
+		return Operation{}, err
+	}
+	if err := admission.Reserve(ctx, planning); err != nil {
 		return Operation{}, err
 	}
 	if problems := validator.ValidateWithRules(s.types, document, nil); len(problems) > 0 {
@@ -78,10 +86,14 @@ func (s *Schema) Admit(request Request) (Operation, error) {
 	if err != nil {
 		return Operation{}, err
 	}
-	if _, err := (&meter{variables: variables}).cost(chosen.SelectionSet); err != nil {
+	m := &meter{variables: variables}
+	cost, err := m.cost(chosen.SelectionSet)
+	if err != nil {
 		return Operation{}, err
 	}
-	return isolate(chosen, document.Fragments, variables)
+	op, err := isolate(chosen, document.Fragments, variables)
+	op.Memory = max(planning, m.memory(cost))
+	return op, err
 }
 
 func choose(document *ast.QueryDocument, name string) (*ast.OperationDefinition, error) {

@@ -5,6 +5,7 @@ import (
 	"github.com/vektah/gqlparser/v2/lexer"
 
 	"cortex/internal/platform/fault"
+	"cortex/internal/platform/graph"
 )
 
 // These limits bound the gateway's own work. For scale, the standard
@@ -15,10 +16,13 @@ const (
 	maxTokens     = 10_000
 	maxNesting    = 64 // brackets of any kind in the query; lists and objects in the variables
 	maxValues     = 10_000
-	maxDepth      = 20
-	maxSelections = 1_000
-	maxAliases    = 200 // each can be a fetch of its own, and planning is worse than linear in fetches
 )
+
+var expansionLimits = graph.Expansion{
+	MaxDepth:      20,
+	MaxSelections: 1_000,
+	MaxAliases:    200, // each can be a fetch of its own, and planning is worse than linear in fetches
+}
 
 // checkText bounds what the parser will be given. It leaves syntax errors to
 // the parser, which stops at the same place.
@@ -70,74 +74,4 @@ func checkVariables(variables map[string]any) error {
 		level = next
 	}
 	return nil
-}
-
-// checkExpansion bounds the document as it would be with its fragments written
-// out. It takes at most maxSelections steps, however they multiply.
-func checkExpansion(document *ast.QueryDocument) error {
-	e := expansion{fragments: document.Fragments, open: map[*ast.FragmentDefinition]bool{}}
-	for _, definition := range document.Operations {
-		if err := e.walk(definition.SelectionSet, 1); err != nil {
-			return err
-		}
-	}
-	// Validation refuses a fragment that nothing spreads, but only after working through it.
-	for _, fragment := range document.Fragments {
-		if _, reached := e.open[fragment]; !reached {
-			if err := e.spread(fragment, 1); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-type expansion struct {
-	fragments  ast.FragmentDefinitionList
-	open       map[*ast.FragmentDefinition]bool // every fragment reached; true while the walk is inside it
-	selections int
-	aliases    int
-}
-
-func (e *expansion) walk(set ast.SelectionSet, depth int) error {
-	for _, selection := range set {
-		if depth > maxDepth {
-			return fault.LimitExceeded.Errorf("the query is over the depth limit of %d fields", maxDepth)
-		}
-		if e.selections++; e.selections > maxSelections {
-			return fault.LimitExceeded.Errorf("the query is over the limit of %d selections, with its fragments expanded",
-				maxSelections)
-		}
-		var err error
-		switch selection := selection.(type) {
-		case *ast.Field:
-			err = e.field(selection, depth)
-		case *ast.InlineFragment:
-			err = e.walk(selection.SelectionSet, depth)
-		case *ast.FragmentSpread:
-			err = e.spread(e.fragments.ForName(selection.Name), depth)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (e *expansion) field(field *ast.Field, depth int) error {
-	if field.Alias != field.Name {
-		if e.aliases++; e.aliases > maxAliases {
-			return fault.LimitExceeded.Errorf("the query is over the limit of %d aliases", maxAliases)
-		}
-	}
-	return e.walk(field.SelectionSet, depth+1)
-}
-
-func (e *expansion) spread(fragment *ast.FragmentDefinition, depth int) error {
-	if fragment == nil || e.open[fragment] {
-		return nil // unknown, or a cycle: validation says which
-	}
-	e.open[fragment] = true
-	defer func() { e.open[fragment] = false }()
-	return e.walk(fragment.SelectionSet, depth)
 }

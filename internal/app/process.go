@@ -11,6 +11,8 @@ import (
 	"slices"
 
 	"cortex/internal/facts"
+	"cortex/internal/platform/admission"
+	"cortex/internal/platform/graph"
 	"cortex/internal/platform/httpserver"
 )
 
@@ -25,6 +27,8 @@ var Names = []string{facts.Institutional, facts.Identity, facts.Tracking, facts.
 type Process struct {
 	stops  []func() error
 	failed chan struct{}
+	// subgraphGate is shared because the subgraphs share the process's memory. None of them calls another.
+	subgraphGate *admission.Gate
 }
 
 // Start returns once the services are listening. They need their keys and their
@@ -34,7 +38,7 @@ func Start(ctx context.Context, settings Settings, log *slog.Logger, names ...st
 		return nil, err
 	}
 
-	p := &Process{failed: make(chan struct{}, 1)}
+	p := &Process{failed: make(chan struct{}, 1), subgraphGate: admission.NewGate(graph.Limits)}
 	for _, name := range names {
 		s := &service{Process: p, name: name, settings: settings, log: log.With("service", name)}
 		start := map[string]func(context.Context) error{

@@ -54,7 +54,7 @@ func (s *service) open(ctx context.Context, exchange broker.Exchange) (err error
 		return err
 	}
 	s.onStop(s.db.Close)
-	if s.reads, err = postgres.Open(ctx, s.own().DatabaseURL, s.name); err != nil {
+	if s.reads, err = postgres.OpenForQueries(ctx, s.own().DatabaseURL, s.name); err != nil {
 		return err
 	}
 	s.onStop(s.reads.Close)
@@ -102,7 +102,7 @@ func (s *service) serveSubgraph(ctx context.Context, schema graphql.ExecutableSc
 		return err
 	}
 	router := chi.NewRouter()
-	router.Method(http.MethodPost, "/graphql", graph.Handler(schema, verifier, s.log))
+	router.Method(http.MethodPost, "/graphql", graph.Handler(schema, verifier, s.subgraphGate, s.log))
 	router.Method(http.MethodGet, "/metrics", s.metrics)
 	for _, mount := range routes {
 		mount(router)

@@ -14,6 +14,7 @@ import (
 
 	"cortex/internal/app"
 	"cortex/internal/bench/rig"
+	"cortex/internal/demo"
 	"cortex/internal/platform/token"
 )
 
@@ -65,7 +66,7 @@ func (b *bench) gateway(ctx context.Context) (row, error) {
 // asking measures a gateway's microseconds of CPU for each request.
 func (b *bench) asking(ctx context.Context, list *listing, gateway *process, address string) side {
 	return func() (float64, error) {
-		bearer, err := list.token(ctx)
+		bearer, err := list.token(ctx, list.tenant)
 		if err != nil {
 			return 0, err
 		}
@@ -108,10 +109,10 @@ func (l *listing) ask(c *caller) (int, error) {
 	return 1, err
 }
 
-// token signs in as the service account, which may read names.
-func (l *listing) token(ctx context.Context) (string, error) {
-	form := url.Values{"grant_type": {"client_credentials"}, "client_id": {l.tenant.Client.ID}, "client_secret": {l.tenant.Client.Secret}}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, l.Gateway+"/auth/token", strings.NewReader(form.Encode()))
+// token signs in as a tenant's service account, which may read names.
+func (s *system) token(ctx context.Context, tenant demo.Tenant) (string, error) {
+	form := url.Values{"grant_type": {"client_credentials"}, "client_id": {tenant.Client.ID}, "client_secret": {tenant.Client.Secret}}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.Gateway+"/auth/token", strings.NewReader(form.Encode()))
 	if err != nil {
 		return "", err
 	}

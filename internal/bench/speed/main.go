@@ -37,6 +37,7 @@ var benchmarks = []benchmark{
 	{"matching", (*bench).matching},
 	{"latency", (*bench).latency},
 	{"memory", (*bench).memory},
+	{"costly", (*bench).costly},
 }
 
 // rounds is how many turns each side of a pair gets. Taking turns spreads a busy neighbour over both.

@@ -18,8 +18,12 @@ const internalCode = "INTERNAL"
 
 // presenter gives every error a code. A refusal keeps its message; anything
 // unforeseen goes to the log, and the caller learns only that it happened.
+// It drops an error that repeats another, and those of an operation that was stopped, which gets one error instead.
 func presenter(log *slog.Logger) graphql.ErrorPresenterFunc {
 	return func(ctx context.Context, err error) *gqlerror.Error {
+		if ctx.Err() != nil {
+			return nil
+		}
 		presented := *graphql.DefaultErrorPresenter(ctx, err)
 		refusal, refused := errors.AsType[*fault.Error](err)
 		code := fault.BadInput // the operation did not parse or validate
@@ -27,25 +31,47 @@ func presenter(log *slog.Logger) graphql.ErrorPresenterFunc {
 		switch field := graphql.GetFieldContext(ctx); {
 		case refused:
 			code, presented.Message = refusal.Kind, refusal.Message
-		case presented.Extensions["code"] == "COMPLEXITY_LIMIT_EXCEEDED":
-			code = fault.LimitExceeded
 		case field != nil && !inArgument(presented.Path, field):
 			code, presented.Message = internalCode, "internal error"
+		}
+		if failures, ok := ctx.Value(failuresKey{}).(*Failures); ok && !failures.IsNew(presented.Message, steps(presented.Path)) {
+			return nil
 		}
 		if code == internalCode || code == fault.Unavailable {
 			log.ErrorContext(ctx, "resolver failed", "error", errors.Unwrap(&presented))
 		}
 		presented.Extensions = map[string]any{"code": code}
-		if refused && refusal.Reason != "" {
-			presented.Extensions["reason"], presented.Extensions["values"] = refusal.Reason, refusal.Values
+		if refused {
+			presented.Extensions = extensionsOf(refusal)
 		}
 		return &presented
 	}
 }
 
-// refuse answers a whole operation with one refusal.
+// refuse answers a whole operation with one error. Only the text of a [fault.Error] is shown.
 func refuse(err error) *graphql.Response {
-	return &graphql.Response{Errors: gqlerror.List{{Message: err.Error(), Extensions: map[string]any{"code": fault.KindOf(err)}}}}
+	refusal, ok := errors.AsType[*fault.Error](err)
+	if !ok {
+		refusal = &fault.Error{Kind: internalCode, Message: "internal error"}
+	}
+	return &graphql.Response{Errors: gqlerror.List{{Message: refusal.Message, Extensions: extensionsOf(refusal)}}}
+}
+
+func extensionsOf(refusal *fault.Error) map[string]any {
+	if refusal.Reason == "" {
+		return map[string]any{"code": refusal.Kind}
+	}
+	return map[string]any{"code": refusal.Kind, "reason": refusal.Reason, "values": refusal.Values}
+}
+
+// steps spells a path as [Failures.IsNew] takes it.
+func steps(path ast.Path) []any {
+	return Map(path, func(step ast.PathElement) any {
+		if name, ok := step.(ast.PathName); ok {
+			return string(name)
+		}
+		return step
+	})
 }
 
 func recovered(_ context.Context, cause any) error {

@@ -1,4 +1,4 @@
-// Package heap spends a fixed amount of memory to spare the garbage collector.
+// Package heap tunes the garbage collector for a server, and bounds what caches keep.
 package heap
 
 import "os"

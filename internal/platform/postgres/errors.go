@@ -14,15 +14,36 @@ import (
 	"cortex/internal/platform/fault"
 )
 
-var errUnavailable = fault.Unavailable.Errorf("the database is unavailable")
+var (
+	errUnavailable = fault.Unavailable.Errorf("the database is unavailable")
+	errCancelled   = fault.Unavailable.Errorf("the work was cancelled")
+	errOutOfTime   = fault.Unavailable.Errorf("the work ran out of time")
+)
 
-// MarkOutage makes err a [fault.Unavailable] if it says nothing against the
-// work itself, which may then succeed later as it is.
+// MarkOutage makes err a [fault.Unavailable] if it says nothing against the work itself, which may then succeed later
+// as it is. Its message blames the database only if the work was neither cancelled nor out of time.
 func MarkOutage(err error) error {
-	if isOutage(err) {
-		return fmt.Errorf("%w: %w", errUnavailable, err)
+	if !isOutage(err) {
+		return err
 	}
-	return err
+	cause := errUnavailable
+	switch {
+	case errors.Is(err, context.Canceled):
+		cause = errCancelled
+	case errors.As(err, new(*pgconn.ConnectError)): // a connection that times out has found no database
+	case errors.Is(err, context.DeadlineExceeded):
+		cause = errOutOfTime
+	}
+	return fmt.Errorf("%w: %w", cause, err)
+}
+
+// markEnded is [MarkOutage] for work whose context may have ended. That closes its transaction and its connection,
+// and the driver often reports only those.
+func markEnded(ctx context.Context, err error) error {
+	if ended := ctx.Err(); ended != nil && isOutage(err) && !errors.Is(err, ended) {
+		err = fmt.Errorf("%w: %w", ended, err)
+	}
+	return MarkOutage(err)
 }
 
 // Violates reports whether err comes from the named constraint or unique index.

@@ -16,6 +16,8 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/uptrace/bun"
 	"github.com/uptrace/bun/dialect/pgdialect"
+
+	"cortex/internal/platform/admission"
 )
 
 const (
@@ -29,12 +31,16 @@ type DB struct {
 	pool   *pgxpool.Pool
 	bun    *bun.DB
 	schema string
+	// turns shares the connections between tenants. It is nil unless [OpenForQueries] opened the database.
+	turns *admission.Semaphore
 }
 
 // Open returns the database of the service that owns this schema. It connects on first use.
-func Open(ctx context.Context, url, schema string) (*DB, error) {
+func Open(ctx context.Context, url, schema string) (*DB, error) { return open(ctx, url, schema) }
+
+func open(ctx context.Context, url, schema string, options ...func(*pgxpool.Config)) (*DB, error) {
 	// bun writes its arguments into the SQL, so preparing a statement would gain nothing.
-	pool, err := openPool(ctx, url, schema, pgx.QueryExecModeSimpleProtocol)
+	pool, err := openPool(ctx, url, schema, pgx.QueryExecModeSimpleProtocol, options...)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +62,9 @@ func (db *DB) Close() {
 	db.pool.Close()
 }
 
-func openPool(ctx context.Context, url, schema string, mode pgx.QueryExecMode) (*pgxpool.Pool, error) {
+func openPool(
+	ctx context.Context, url, schema string, mode pgx.QueryExecMode, options ...func(*pgxpool.Config),
+) (*pgxpool.Pool, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
 		return nil, fmt.Errorf("database URL: %w", err)
@@ -92,6 +100,9 @@ func openPool(ctx context.Context, url, schema string, mode pgx.QueryExecMode) (
 		config.ConnConfig.RuntimeParams["enable_seqscan"] = "off"
 	}
 	config.AfterConnect = requireRowSecurity
+	for _, option := range options {
+		option(config)
+	}
 	return pgxpool.NewWithConfig(ctx, config)
 }
 

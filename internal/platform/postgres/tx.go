@@ -93,6 +93,12 @@ func QueueLock(batch *pgx.Batch, tenant uuid.UUID, name string) {
 }
 
 func (db *DB) run(ctx context.Context, tx *Tx, setting, value string, fn func(*Tx) error) error {
+	if db.turns != nil {
+		if err := db.turns.Acquire(ctx, tx.Tenant, 1); err != nil {
+			return markEnded(ctx, ctx.Err())
+		}
+		defer db.turns.Release(tx.Tenant, 1)
+	}
 	err := db.bun.RunInTx(ctx, nil, func(ctx context.Context, begun bun.Tx) error {
 		tx.Tx = begun
 		if _, err := tx.ExecContext(ctx, `SELECT set_config(?, ?, true)`, setting, value); err != nil {
@@ -101,7 +107,7 @@ func (db *DB) run(ctx context.Context, tx *Tx, setting, value string, fn func(*T
 		return fn(tx)
 	})
 	if err != nil {
-		return MarkOutage(err)
+		return markEnded(ctx, err)
 	}
 	for _, fn := range tx.afterCommit {
 		fn()
