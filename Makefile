@@ -10,7 +10,7 @@ GO_TEST_FLAGS = -vet=off -parallel 6
 AS_RELEASED = CGO_ENABLED=0 GOFLAGS="$(GOFLAGS) -trimpath"
 
 # The race detector needs a second compilation, so `make test` gives it only the packages that coordinate goroutines.
-CONCURRENT = ./internal/platform/broker ./internal/platform/keyring ./internal/platform/outbox ./internal/tracking/ingest
+CONCURRENT = ./internal/platform/admission ./internal/platform/broker ./internal/platform/keyring ./internal/platform/outbox ./internal/tracking/ingest
 
 # That compilation takes longer than those tests, so it skips optimisation and debugging data.
 RACE_FLAGS = -race $(if $(ARGS),,-gcflags="all=-N -l -dwarf=false")

@@ -173,7 +173,7 @@ func TestAnAnswerTooLargeToHoldIsRefused(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
 	browser := cortex.NewBrowser()
-	for range 25 {
+	for range 75 {
 		browser.Visit("/", Object{"metadata": Object{"text": strings.Repeat("x", 8000)}})
 	}
 	repeated := func(times int) e2e.Response {
@@ -181,9 +181,9 @@ func TestAnAnswerTooLargeToHoldIsRefused(t *testing.T) {
 		for i := range times {
 			fmt.Fprintf(&aliases, "m%d: metadata ", i)
 		}
-		return cortex.Viewer.Try(`{ leads { nodes { events { nodes { ` + aliases.String() + `} } } } }`)
+		return cortex.Viewer.Try(`{ leads(first: 1) { nodes { events(first: 75) { nodes { ` + aliases.String() + `} } } } }`)
 	}
 
 	require.Empty(t, repeated(5).Codes())
-	require.Equal(t, []string{"LIMIT_EXCEEDED"}, repeated(100).Codes())
+	require.Equal(t, []string{"LIMIT_EXCEEDED"}, repeated(200).Codes())
 }

@@ -17,13 +17,13 @@ class Progress {
 /** Reads every part of every service's rows on a person, as one access request. */
 export async function fetchDossier(client: Client, id: string): Promise<Dossier> {
   const progress = { identity: new Progress(), tracking: new Progress(), connectors: new Progress() };
-  let requestId: string | null = null;
+  const request: { id?: string } = {};
 
   for (;;) {
     const { identity, tracking, connectors } = progress;
     const { data, error } = await client.query(SubjectAccessQuery, {
       id,
-      requestId,
+      requestId: request.id,
       identity: identity.more,
       identityAfter: identity.after,
       tracking: tracking.more,
@@ -33,7 +33,7 @@ export async function fetchDossier(client: Client, id: string): Promise<Dossier>
     });
     const answer = data?.subjectAccess;
     if (error || !answer) return { error };
-    requestId = answer.requestId;
+    request.id = answer.requestId;
 
     for (const service of services) {
       const part = answer[service];
