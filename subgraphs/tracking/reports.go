@@ -11,10 +11,10 @@ import (
 	"cortex/internal/platform/civil"
 	"cortex/internal/platform/graph"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/platform/words"
 	"cortex/internal/tracking/config"
 	"cortex/internal/tracking/journey"
 	"cortex/internal/tracking/reports"
-	"cortex/internal/tracking/scrub"
 	"cortex/internal/tracking/totals"
 	"cortex/subgraphs/tracking/model"
 )
@@ -25,7 +25,7 @@ func (q query) Funnel(ctx context.Context, from, to civil.Day, by model.Grouping
 		By:    graph.FromEnum[reports.Grouping](by), Touch: graph.FromEnum[totals.Touch](touch), Field: journey.Name(graph.OrZero(key)),
 	}
 	if value != nil {
-		question.Value = new(scrub.Text(*value))
+		question.Value = new(words.Clean(*value))
 	}
 	funnel, err := postgres.Get(ctx, q.db, graph.Caller(ctx).Tenant, func(tx *postgres.Tx) (*reports.Funnel, error) { return reports.Draw(ctx, tx, question) })
 	if err != nil {

@@ -1,6 +1,7 @@
 package pii
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,7 +12,7 @@ import (
 // Part is a piece of a value that a form may ask for by itself.
 type Part int
 
-// The parts of a name and of a phone number, in the order that they are written.
+// The parts of a name, a phone number and a date, in the order that they are written.
 const (
 	Whole Part = iota
 	GivenName
@@ -19,6 +20,9 @@ const (
 	Surname
 	CountryCode
 	AreaCode
+	Day
+	Month
+	Year
 )
 
 // Label is what the name of a field says of its value.
@@ -30,6 +34,14 @@ type Label struct {
 	// Foreign says that the value is somebody or something else's:
 	// "E-mail do responsável", "Nome do curso".
 	Foreign bool
+	// Guardian says that it is a parent's, or whoever else's answers for the person. Such a label is also Foreign.
+	Guardian bool
+	// Student says that the label names the submitter outright: "E-mail do aluno".
+	Student bool
+	// Thing says that it mentions something that has a name of its own: "Cidade".
+	Thing bool
+	// IsPosition says that it only picks a part of what was asked before: "Último", "Dia".
+	IsPosition bool
 	// Doubtful says that it may be, as the owner is an unknown word or only an
 	// alternative: "Telefone de retorno", "Telefone para contato ou recado".
 	Doubtful bool
@@ -54,11 +66,16 @@ func IsSecretKey(name string) bool { return ReadLabel(name).Secret }
 // ReadLabel reads the name of a field, in Portuguese or English, by its words.
 func ReadLabel(name string) Label {
 	terms := readTerms(name)
+	isPosition := has(terms, position)
+	terms = resolvePositions(terms)
 	label := Label{
-		Weak: !slices.ContainsFunc(terms, func(t term) bool { return t.kind != "" && t.strength == strong }),
+		IsPosition: isPosition && !has(terms, personal),
+		Thing:      has(terms, thing) || has(terms, titled),
+		Weak:       !slices.ContainsFunc(terms, func(t term) bool { return t.kind != "" && t.strength == strong }),
 	}
 	label.Foreign, label.Doubtful = readOwner(terms)
-	label.Vague = label.Doubtful || has(terms, unknown) || has(terms, thing) || has(terms, titled)
+	label.Vague = label.Doubtful || has(terms, unknown) || label.Thing
+	label.Guardian = label.Foreign && isGuardians(terms)
 	ofSomebody := has(terms, thirdParty)
 	for _, t := range terms {
 		counts := t.strength == strong || !label.Vague || t.strength == likely && !label.Foreign
@@ -67,9 +84,45 @@ func ReadLabel(name string) Label {
 		if t.kind != "" && !slices.Contains(label.Kinds, t.kind) {
 			label.Kinds = append(label.Kinds, t.kind)
 		}
-		label.Part = max(label.Part, t.part)
+		label.Student = label.Student || t.whose == student
 	}
+	label.Part = partOf(terms)
 	return label
+}
+
+// resolvePositions reads "last" as a surname only beside a name, and "day" as a part only beside a birth date.
+func resolvePositions(terms []term) []term {
+	for i, t := range terms {
+		if t.role != position {
+			continue
+		}
+		terms[i] = term{role: unknown}
+		if slices.ContainsFunc(terms, func(other term) bool { return other.role == personal && other.kind == t.kind }) {
+			terms[i] = term{role: filler, part: t.part}
+		}
+	}
+	return terms
+}
+
+// partOf returns the part that the terms ask for. Several parts of a name or a date are the whole
+// of it. A phone's codes are not, since "DDI + DDD" is as often a field of its own.
+func partOf(terms []term) Part {
+	first, last := Whole, Whole
+	for _, t := range terms {
+		first, last = cmp.Or(first, t.part), max(last, t.part)
+		if t.part != Whole && t.part != first && last != AreaCode {
+			return Whole
+		}
+	}
+	return last
+}
+
+// isGuardians reports whether a guardian is the only other owner that the terms name.
+func isGuardians(terms []term) bool {
+	others := slices.ContainsFunc(terms, func(t term) bool {
+		return t.role == thing || t.role == thirdParty && t.whose != guardian
+	})
+	return !others && has(terms, thirdParty)
 }
 
 func has(terms []term, r role) bool {

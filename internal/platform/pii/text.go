@@ -36,10 +36,19 @@ const (
 	SSN             Kind = "ssn"
 	Passport        Kind = "passport"
 	PassportCountry Kind = "passport_country"
+	// SocialName is the name by which a person is addressed, where that is not their civil name.
+	SocialName Kind = "social_name"
+	// These are of whoever answers for the person. They never identify anybody.
+	GuardianName  Kind = "guardian_name"
+	GuardianEmail Kind = "guardian_email"
+	GuardianPhone Kind = "guardian_phone"
 )
 
 // Kinds lists them all.
-var Kinds = []Kind{Name, Email, Phone, BirthDate, CPF, CNPJ, RG, SSN, Passport, PassportCountry}
+var Kinds = []Kind{
+	Name, Email, Phone, BirthDate, CPF, CNPJ, RG, SSN, Passport, PassportCountry,
+	SocialName, GuardianName, GuardianEmail, GuardianPhone,
+}
 
 // Field is one personal value, as it was typed.
 type Field struct {

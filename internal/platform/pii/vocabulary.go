@@ -15,8 +15,17 @@ const (
 	thirdParty       // another person: "mãe"
 	thing            // has names and contacts of its own: "empresa"
 	titled           // has a name, but no contacts: "form_name" is its own, "form_email" is not
+	position         // picks a part of a value that is named beside it: "last"
 	personal
 	secret
+)
+
+// whose is the person that a term stands for, if that matters.
+type whose int
+
+const (
+	student whose = iota + 1
+	guardian
 )
 
 type term struct {
@@ -24,6 +33,7 @@ type term struct {
 	kind     Kind // empty for personal data that Cortex does not keep
 	part     Part
 	strength strength
+	whose    whose
 }
 
 // strength is how much a term needs of its neighbours to mean what it seems to.
@@ -39,8 +49,9 @@ const (
 // words is written as one, and matches however the label separates them.
 var vocabulary = index(map[term]string{
 	{role: personal, kind: Name, strength: likely}: `nome nomes name names`,
-	{role: personal, kind: Name}: `nomecompleto fullname nomesocial username nomeesobrenome nomesobrenome
+	{role: personal, kind: Name}: `nomecompleto fullname nomecivil nomederegistro legalname username nomeesobrenome nomesobrenome
 		firstandlastname techamar serchamado serchamada sechama`,
+	{role: personal, kind: SocialName}:             `nomesocial socialname chosenname`,
 	{role: personal, kind: Name, part: GivenName}:  `primeironome prenome firstname givenname forename fname`,
 	{role: personal, kind: Name, part: MiddleName}: `nomedomeio nomemeio segundonome middlename middleinitial mname`,
 	{role: personal, kind: Name, part: Surname}:    `sobrenome sobrenomes ultimonome nomedefamilia lastname familyname surname lname`,
@@ -64,20 +75,31 @@ var vocabulary = index(map[term]string{
 	{role: personal}:                 `documento documentos cnh endereco logradouro cep address zipcode postalcode taxid`,
 	{role: personal, strength: weak}: `doc document rua street ip apelido nickname login`,
 
+	{role: position, kind: Name, part: GivenName}:  `first primeiro`,
+	{role: position, kind: Name, part: MiddleName}: `middle meio`,
+	{role: position, kind: Name, part: Surname}:    `last ultimo`,
+	{role: position, kind: Phone, part: AreaCode}:  `area`,
+	{role: position, kind: BirthDate, part: Day}:   `dia day`,
+	{role: position, kind: BirthDate, part: Month}: `mes month`,
+	{role: position, kind: BirthDate, part: Year}:  `ano year`,
+
 	{role: secret}: `senha senhas password passwords passwd pwd passphrase token tokens accesstoken refreshtoken idtoken secret segredo apikey accesskey
 		privatekey authorization credential credentials jwt otp csrf xsrf cookie jsessionid phpsessid
 		card cartao creditcard ccnumber ccnum ccexp cccsc cvv cvc codigodeseguranca securitycode`,
 	{role: secret, strength: weak}: `pass pin auth key signature sig`,
 
-	{role: thirdParty}: `responsavel responsaveis resp mae pai dospais seuspais filho filha filhos filhas irmao irma conjuge esposo
-		esposa marido tutor tutora tio tia avo padrasto madrasta parente familiar dependente crianca amigo amiga amigos
+	{role: thirdParty, whose: guardian}: `responsavel responsaveis resp mae pai dospais seuspais tutor tutora genitor genitora
+		responsavellegal responsavelfinanceiro responsavelfinanceira responsavelpelo responsavelpela legalguardian
+		parent parents mother father mom dad guardian`,
+	{role: thirdParty}: `filho filha filhos filhas irmao irma conjuge esposo
+		esposa marido tio tia avo padrasto madrasta parente familiar dependente crianca amigo amiga amigos
 		colega convidado convidada acompanhante indicado indicada indicador indicacao indicou indique fiador pagador
 		titular emergencia recado recados terceiro outrapessoa chefe gestor destinatario
 		padrinho madrinha avos neto neta sobrinho sobrinha primo prima irmaos enteado enteada sogro sogra cunhado cunhada
-		namorado namorada noivo noiva companheiro companheira parceiro parceira vizinho vizinha genitor genitora
+		namorado namorada noivo noiva companheiro companheira parceiro parceira vizinho vizinha
 		socio socia avalista procurador representante testemunha referencia supervisor gerente diretor diretora
 		coordenador coordenadora orientador orientadora professora
-		parent parents mother father mom dad guardian child son daughter brother sister spouse wife husband friend
+		child son daughter brother sister spouse wife husband friend
 		friends guest referral referrer referred emergency manager recipient partner sponsor relative teacher`,
 	{role: thing}: `curso empresa escola colegio faculdade instituicao polo unidade loja consultor consultora vendedor
 		vendedora atendente professor suporte company business school course store owner agent seller support admin
@@ -95,18 +117,19 @@ var vocabulary = index(map[term]string{
 	{role: determiner}:  `o a os as um uma seu sua seus suas teu tua meu minha the an your my`,
 	{role: purpose}:     `para pra que onde for to where`,
 	{role: alternative}: `ou or`,
+	{role: filler, whose: student}: `aluno aluna estudante candidato candidata vestibulando vestibulanda
+		student applicant candidate`,
 	{role: filler}: `e com sem em no na como qual quais voce aqui por favor digite informe insira preencha escreva deixe
 		coloque confirme confirmar confirmacao repita novamente podemos posso gostaria prefere melhor principal pessoal
 		completo completa valido obrigatorio opcional apenas somente so numero numeros num nro nr n data dt dd mm aaaa
 		contato contatos fixo movel residencial comercial corporativo profissional institucional trabalho casa acesso
 		alternativo secundario adicional outro preferencial preferencia atual certificado cracha cadastro
-		aluno aluna estudante candidato candidata inscrito inscrita participante interessado interessada cliente
-		vestibulando vestibulanda ingressante calouro caloura matriculado matriculada cursista visitante solicitante
+		inscrito inscrita participante interessado interessada cliente ingressante calouro caloura matriculado matriculada cursista visitante solicitante
 		comprador usuario pessoa campo texto ex exemplo conforme abreviar abreviacoes diamesano quando
 		and with s what whatsyour whatisyour please enter confirm confirmation best main primary secondary alternative
 		other preferred personal full complete valid required optional number date yyyy contact home work
-		student applicant candidate customer client buyer user person lead subscriber billing participant attendee visitor
-		field fields formfield formfields mauticform input txt text value`,
+		customer client buyer user person lead subscriber billing participant attendee visitor
+		field fields formfield formfields mauticform wpforms q cf input txt text value`,
 })
 
 func index(lists map[term]string) map[string]term {

@@ -100,3 +100,30 @@ func unaccent(s string) string {
 		return r
 	}, norm.NFKD.String(s))
 }
+
+// Clean makes s fit to store. It drops NUL and other control characters, except
+// that a tab or line break becomes a space, and replaces invalid UTF-8.
+func Clean(s string) string {
+	if isPrintableASCII(s) {
+		return s
+	}
+	return strings.Map(func(r rune) rune {
+		switch {
+		case !unicode.IsControl(r):
+			return r
+		case unicode.IsSpace(r):
+			return ' '
+		default:
+			return -1
+		}
+	}, s)
+}
+
+func isPrintableASCII(s string) bool {
+	for i := range len(s) {
+		if s[i] < ' ' || s[i] > '~' {
+			return false
+		}
+	}
+	return true
+}

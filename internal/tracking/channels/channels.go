@@ -14,12 +14,13 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/fault"
+	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/keyring"
 	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/purge"
+	"cortex/internal/platform/words"
 	"cortex/internal/tracking/config"
-	"cortex/internal/tracking/formfields"
 	"cortex/internal/tracking/ingest"
 	"cortex/internal/tracking/partitions"
 	"cortex/internal/tracking/scrub"
@@ -60,7 +61,7 @@ func (in Intake) receive(ctx context.Context, event broker.Event[facts.Contact])
 	if len(contact.KeyHash) > 0 {
 		visit.KeyHash = in.Hasher.Hash(event.Tenant, string(contact.Channel), string(contact.KeyHash))
 	}
-	sourceRef, redactions := pii.Redact(scrub.Text(contact.SourceRef))
+	sourceRef, redactions := pii.Redact(words.Clean(contact.SourceRef))
 	visit.Events = []ingest.Event{{
 		ID: contact.SubmissionID, ClientID: contact.SubmissionID, Type: facts.ChannelContactEvent,
 		OccurredAt: partitions.Clamp(contact.OccurredAt, time.Now()), ClaimedAt: contact.OccurredAt,
@@ -93,7 +94,7 @@ func sortFields(ctx context.Context, tx *postgres.Tx, given map[string]string) (
 	}
 	var fields []formfields.Field
 	for name, value := range given {
-		fields = append(fields, formfields.Field{Name: scrub.Text(name), Values: []string{scrub.Text(value)}})
+		fields = append(fields, formfields.Field{Name: words.Clean(name), Values: []string{words.Clean(value)}})
 	}
 	keys, err := config.Accepted(ctx, tx, facts.BusinessKeys)
 	return new(formfields.Sort(fields, formfields.Rules{BusinessKeys: keys})), err

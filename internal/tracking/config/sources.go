@@ -15,9 +15,9 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/facts/replica"
 	"cortex/internal/platform/fault"
+	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/tracking/formfields"
 )
 
 const (

@@ -15,7 +15,7 @@ import (
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/purge"
-	"cortex/internal/tracking/scrub"
+	"cortex/internal/platform/words"
 )
 
 // Handlers apply the facts of [facts.CardsQueue]. Each only stores what it is told,
@@ -42,7 +42,7 @@ func addCard(ctx context.Context, db *postgres.DB, tenant uuid.UUID, card facts.
 			INSERT INTO crm_cards (tenant_id, namespace, system, card, lead_id, submission_id, first_stage)
 			VALUES (current_tenant(), ?, ?, ?, ?, nullif(?::uuid, ?), nullif(?, '')) ON CONFLICT DO NOTHING`,
 			card.NamespaceOrSystem(), card.System, card.Card, card.LeadID, card.SubmissionID, uuid.Nil,
-			scrub.Text(card.Stage))
+			words.Clean(card.Stage))
 		return err
 	})
 	switch {
@@ -82,7 +82,7 @@ func addMove(ctx context.Context, db *postgres.DB, tenant uuid.UUID, move facts.
 		_, err := tx.ExecContext(ctx, `
 			INSERT INTO crm_moves (tenant_id, id, namespace, system, card, stage, moved_at)
 			VALUES (current_tenant(), ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
-			move.MoveID, move.NamespaceOrSystem(), move.System, move.Card, scrub.Text(move.Stage), move.MovedAt)
+			move.MoveID, move.NamespaceOrSystem(), move.System, move.Card, words.Clean(move.Stage), move.MovedAt)
 		return err
 	})
 }

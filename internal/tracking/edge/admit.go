@@ -14,10 +14,10 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/httpserver"
+	"cortex/internal/platform/words"
 	"cortex/internal/tracking/config"
 	"cortex/internal/tracking/ingest"
 	"cortex/internal/tracking/robots"
-	"cortex/internal/tracking/scrub"
 	"cortex/internal/tracking/sightings"
 )
 
@@ -121,7 +121,7 @@ func (e *Edge) noteRefusal(ctx context.Context, source *config.Source, code, nam
 	defer release()
 
 	visit := newVisit(source, facts.Web)
-	visit.Refusals = []sightings.Cause{sightings.NewCause(code, scrub.Text(name))}
+	visit.Refusals = []sightings.Cause{sightings.NewCause(code, words.Clean(name))}
 	_, _ = e.store(ctx, &visit) // the request is refused whether or not that is noted
 }
 

@@ -8,9 +8,9 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/facts"
+	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
-	"cortex/internal/tracking/formfields"
 	"cortex/internal/tracking/ingest"
 )
 

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"cortex/internal/facts"
-	"cortex/internal/tracking/formfields"
+	"cortex/internal/platform/formfields"
+	"cortex/internal/platform/words"
 	"cortex/internal/tracking/ingest"
-	"cortex/internal/tracking/scrub"
 )
 
 // forms takes one submission.
@@ -48,12 +48,12 @@ func readFields(body object, given map[string]json.RawMessage) []formfields.Fiel
 		if json.Unmarshal(given[name], &list) != nil {
 			list = []json.RawMessage{given[name]}
 		}
-		field := formfields.Field{Name: scrub.Text(name)}
+		field := formfields.Field{Name: words.Clean(name)}
 		for _, raw := range list {
 			var text string
 			switch {
 			case json.Unmarshal(raw, &text) == nil:
-				field.Values = append(field.Values, scrub.Text(text))
+				field.Values = append(field.Values, words.Clean(text))
 			case bytes.ContainsAny(raw, "{["):
 				body.refuse(field.Name, invalid)
 			default:

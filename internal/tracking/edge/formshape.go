@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"cortex/internal/tracking/formfields"
+	"cortex/internal/platform/formfields"
 )
 
 const formError = "form_error"
@@ -49,7 +49,7 @@ func readFieldShapes(fields object, rules formfields.Rules) map[string]fieldShap
 	shapes := map[string]fieldShape{}
 	names := slices.Sorted(maps.Keys(fields.members))
 	for _, name := range names[:min(len(names), maxShapedFields)] {
-		key, known := formfields.Known(name, rules)
+		key, known := formfields.Known(formfields.Field{Name: name}, rules)
 		if !known {
 			continue
 		}

@@ -19,7 +19,6 @@ import (
 	"cortex/internal/tracking/config"
 	"cortex/internal/tracking/ingest"
 	"cortex/internal/tracking/partitions"
-	"cortex/internal/tracking/scrub"
 	"cortex/internal/tracking/senders"
 )
 
@@ -86,7 +85,7 @@ func expectedText(r *http.Request) int {
 // that a form reported both ways counts once; otherwise under its delivery's own.
 func (e *Edge) storeReported(ctx context.Context, source *config.Source, sent senders.Submission, report object) (uuid.UUID, error) {
 	delivery := uuid.UUID(e.Hasher.Hash(source.Tenant, source.PropertyID.String(), sent.Identity))
-	event := ingest.Event{ID: ids.New(), ClientID: delivery, ByContent: !sent.HasID(), ClaimedAt: sent.OccurredAt, Page: reportedPage(sent, report)}
+	event := ingest.Event{ID: ids.New(), ClientID: delivery, ByContent: !sent.HasID(), ClaimedAt: sent.OccurredAt, Page: parsePage(sent.PageURL, report)}
 	event.OccurredAt = partitions.Clamp(event.ClaimedAt, time.Now())
 	event.SourceRef, event.Redactions = pii.Redact(words.Truncate(sent.FormName, maxLabel))
 	event.Redactions += event.Page.Redactions
@@ -112,11 +111,4 @@ func parseRef(ref string) (visitorKey string, clientID uuid.UUID, ok bool) {
 	clientID, _ = uuid.Parse(ref[dot+1:])
 	visitorKey = ref[:max(dot, 0)]
 	return visitorKey, clientID, clientID != uuid.Nil && visitorKeyShape.MatchString(visitorKey)
-}
-
-// reportedPage adds the campaign that came as hidden fields to that of the page's address, which wins.
-func reportedPage(sent senders.Submission, report object) scrub.Page {
-	page := parsePage(sent.PageURL, report)
-	report.refuseTooLong(page.AddQuery(sent.Params.Encode()))
-	return page
 }

@@ -13,9 +13,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"cortex/internal/platform/fault"
+	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/words"
-	"cortex/internal/tracking/formfields"
-	"cortex/internal/tracking/scrub"
 )
 
 // object is a JSON object that is read one member at a time, so that a bad
@@ -108,7 +107,7 @@ func (o object) text(name string, limit int) string {
 		o.refuse(name, tooLong)
 		return ""
 	}
-	return scrub.Text(text)
+	return words.Clean(text)
 }
 
 // word returns a member from a closed vocabulary, or "" if it is missing or refused.
@@ -153,5 +152,5 @@ func (o object) refuseTooLong(names []string) {
 }
 
 func (o object) refuse(name, code string) {
-	o.refused.add(refusal{Index: o.index, Field: words.Truncate(scrub.Text(o.prefix+name), formfields.MaxNameLength), Code: code})
+	o.refused.add(refusal{Index: o.index, Field: words.Truncate(words.Clean(o.prefix+name), formfields.MaxNameLength), Code: code})
 }

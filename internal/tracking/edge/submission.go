@@ -10,9 +10,9 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"cortex/internal/facts"
+	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/telemetry"
 	"cortex/internal/tracking/config"
-	"cortex/internal/tracking/formfields"
 	"cortex/internal/tracking/ingest"
 )
 
@@ -42,6 +42,10 @@ func (e *Edge) submit(
 	for _, field := range sorted.Refused {
 		report.refuse(field.Field, field.Code)
 	}
+	// The campaign in the page's address wins over one that came in hidden fields.
+	event.Redactions -= event.Page.Redactions
+	report.refuseTooLong(event.Page.AddQuery(sorted.Params.Encode()))
+	event.Redactions += event.Page.Redactions
 	if len(sorted.Personal) == 0 && len(sorted.Business) == 0 {
 		report.refuse("fields", nothingKept)
 	}

@@ -9,7 +9,7 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
-	"cortex/internal/tracking/formfields"
+	"cortex/internal/platform/formfields"
 	"cortex/internal/tracking/sightings"
 )
 

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"cortex/internal/facts"
+	"cortex/internal/platform/campaign"
 	"cortex/internal/platform/ids"
 	"cortex/internal/tracking/scrub"
 )
@@ -73,7 +74,7 @@ func (s *session) admits(visit *Visit, event *Event) bool {
 // changesCampaign is false for a page with no campaign, which is ordinary navigation.
 func (s *session) changesCampaign(visit *Visit, page scrub.Page) bool {
 	for name, value := range page.Params {
-		if scrub.IsClickID(name) && s.Params[name] != value {
+		if campaign.IsClickID(name) && s.Params[name] != value {
 			return true
 		}
 	}

@@ -5,12 +5,12 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/fault"
-	"cortex/internal/tracking/scrub"
+	"cortex/internal/platform/words"
 )
 
 // ParseFilter cleans what is looked for as the edge cleans what is stored.
 func ParseFilter(given facts.Filter) (filter Filter, err error) {
-	text, c := scrub.Text, orZero(given.Campaign)
+	text, c := words.Clean, orZero(given.Campaign)
 	filter = Filter{
 		PropertyID: orZero(given.PropertyID), Pseudonym: text(orZero(given.Pseudonym)), Stage: text(orZero(given.Stage)),
 		Period: Period{orZero(given.From), orZero(given.To)}, Robots: given.IncludeRobots,
@@ -33,13 +33,13 @@ func parseValue(given *facts.ValueFilter) (Value, error) {
 		return value, fault.BadInput.Errorf("a filter on a value needs a key, and can have a value only with PRESENT")
 	}
 	if given.Value != nil {
-		value.Equals = new(scrub.Text(*given.Value))
+		value.Equals = new(words.Clean(*given.Value))
 	}
 	return value, nil
 }
 
 // Name spells a parameter, a key or a type as it is stored.
-func Name(given string) string { return strings.ToLower(strings.TrimSpace(scrub.Text(given))) }
+func Name(given string) string { return strings.ToLower(strings.TrimSpace(words.Clean(given))) }
 
 func orZero[T any](v *T) (zero T) {
 	if v == nil {

@@ -11,7 +11,7 @@ import (
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/purge"
-	"cortex/internal/tracking/scrub"
+	"cortex/internal/platform/words"
 )
 
 // Handler applies the facts of [facts.OrdersQueue], and identity's about orders.
@@ -25,7 +25,7 @@ func Handler(db *postgres.DB) broker.Handler {
 		if event.Type == string(facts.OrderRefunded) || event.Type == string(facts.PersonOrderRefunded) {
 			eventType = facts.RefundEvent
 		}
-		order.OrderID, order.Product = scrub.Text(order.OrderID), scrub.Text(order.Product)
+		order.OrderID, order.Product = words.Clean(order.OrderID), words.Clean(order.Product)
 		return purge.Unless(ctx, db, event.Tenant, []uuid.UUID{order.SubmissionID}, func(tx *postgres.Tx) error {
 			_, err := tx.ExecContext(ctx, `
 				INSERT INTO orders (tenant_id, id, submission_id, event_type, system, sale, occurred_at)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cortex/internal/platform/pii"
+	"cortex/internal/platform/words"
 )
 
 // Metadata returns a copy of decoded JSON that is fit to store, and the number
@@ -26,7 +27,7 @@ func Metadata(m map[string]any) (map[string]any, int) {
 func (r *redactor) object(m map[string]any) map[string]any {
 	clean := make(map[string]any, len(m))
 	for i, sent := range slices.Sorted(maps.Keys(m)) {
-		name := Text(sent)
+		name := words.Clean(sent)
 		key := r.text(name)
 		// Keys that have become alike are numbered, so that no member is lost.
 		for _, taken := clean[key]; taken; _, taken = clean[key] {
@@ -71,7 +72,7 @@ func (r *redactor) value(rule idRule, value any) any {
 		}
 		return clean
 	case string:
-		return r.under(rule, Text(v))
+		return r.under(rule, words.Clean(v))
 	case float64:
 		return r.number(rule, v, strconv.FormatFloat(v, 'f', -1, 64))
 	case json.Number:

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cortex/internal/facts"
+	"cortex/internal/platform/words"
 )
 
 // MaxURLBytes is the length of the longest address that is read or returned.
@@ -71,7 +72,7 @@ func (r *redactor) locate(raw string) (address, query string, err error) {
 	if len(raw) > MaxURLBytes {
 		return "", "", ErrURLTooLong
 	}
-	scheme, rest, _ := strings.Cut(strings.TrimSpace(Text(raw)), "://")
+	scheme, rest, _ := strings.Cut(strings.TrimSpace(words.Clean(raw)), "://")
 	rest, fragment, _ := strings.Cut(rest, "#")
 	rest, query, _ = strings.Cut(rest, "?")
 	host, path, _ := strings.Cut(rest, "/")

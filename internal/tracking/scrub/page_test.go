@@ -9,6 +9,7 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/pii"
+	"cortex/internal/platform/words"
 	"cortex/internal/tracking/scrub"
 )
 
@@ -116,5 +117,5 @@ func TestReferrerKeepsOriginAndPath(t *testing.T) {
 
 func TestTextIsFitToStore(t *testing.T) {
 	t.Parallel()
-	require.Equal(t, "ação já\ufffd!", scrub.Text("a\x00ção\njá\xff\x7f\u009b!"))
+	require.Equal(t, "ação já\ufffd!", words.Clean("a\x00ção\njá\xff\x7f\u009b!"))
 }

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"cortex/internal/facts"
+	"cortex/internal/platform/campaign"
 	"cortex/internal/platform/words"
 )
 
@@ -55,7 +56,7 @@ func (p *Page) readQuery(query string, r *redactor) {
 		utm := utmOf(&p.Campaign, param.name)
 		switch _, has := p.Params[param.name]; {
 		case has || utm != nil && *utm != "":
-		case param.value == "" && IsClickID(param.name): // an ad's template that was not filled in
+		case param.value == "" && campaign.IsClickID(param.name): // an ad's template that was not filled in
 		case utm != nil && length <= MaxUTMLength:
 			*utm = param.value
 		case utm != nil || length > MaxParamLength || len(p.Params) == MaxParams:
@@ -90,7 +91,7 @@ func (r *redactor) params(query string) []param {
 		earlier, seen := values[name]
 		switch {
 		case seen:
-		case IsClickID(name):
+		case campaign.IsClickID(name):
 			clicks = append(clicks, name)
 		default:
 			others = append(others, name)
@@ -117,7 +118,7 @@ func foldName(name string) string {
 
 // unescape keeps a "%" that starts no escape, as browsers do; net/url refuses it.
 func unescape(s string) string {
-	return strings.TrimSpace(Text(escape.ReplaceAllStringFunc(strings.ReplaceAll(s, "+", " "), func(code string) string {
+	return strings.TrimSpace(words.Clean(escape.ReplaceAllStringFunc(strings.ReplaceAll(s, "+", " "), func(code string) string {
 		b, _ := hex.DecodeString(code[1:]) // The pattern admits only hexadecimal digits.
 		return string(b)
 	})))

@@ -5,50 +5,15 @@ package scrub
 import (
 	"regexp"
 	"strings"
-	"unicode"
 
+	"cortex/internal/platform/campaign"
 	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
 )
 
-// Text makes s fit to store. It drops NUL and other control characters, except
-// that a tab or line break becomes a space, and replaces invalid UTF-8.
-func Text(s string) string {
-	if isPrintableASCII(s) {
-		return s
-	}
-	return strings.Map(func(r rune) rune {
-		switch {
-		case !unicode.IsControl(r):
-			return r
-		case unicode.IsSpace(r):
-			return ' '
-		default:
-			return -1
-		}
-	}, s)
-}
-
-func isPrintableASCII(s string) bool {
-	for i := range len(s) {
-		if s[i] < ' ' || s[i] > '~' {
-			return false
-		}
-	}
-	return true
-}
-
-var (
-	clickIDs = words.NewSet(`gclid gbraid wbraid dclid srsltid fbclid ctwa_clid igshid msclkid ttclid twclid li_fat_id
-		epik sccid rdt_cid yclid tblci ob_click_id irclickid click_id clickid`)
-	// campaignIDs are spelled without separators, as each platform has its own.
-	campaignIDs = words.NewSet(`utmid campaignid utmcampaignid gadcampaignid adid adsetid adgroupid creativeid keywordid
+// campaignIDs are spelled without separators, as each platform has its own.
+var campaignIDs = words.NewSet(`utmid campaignid utmcampaignid gadcampaignid adid adsetid adgroupid creativeid keywordid
 		targetid placementid fbadid hsaacc hsacam hsagrp hsaad hsatgt`)
-)
-
-// IsClickID reports whether name, in any case, is a parameter by which an ad
-// platform identifies a click.
-func IsClickID(name string) bool { return clickIDs[strings.ToLower(name)] }
 
 // idRule says which values under a name are click or campaign ids, whose digits
 // may spell a phone or a CPF by chance.
@@ -62,7 +27,7 @@ const (
 
 func ruleFor(name string) idRule {
 	switch joined := strings.Join(words.Split(name), ""); {
-	case IsClickID(name) || campaignIDs[joined]:
+	case campaign.IsClickID(name) || campaignIDs[joined]:
 		return onlyIDs
 	case joined == "utmcampaign": // Ad platforms' templates put the bare id here.
 		return numericIDs

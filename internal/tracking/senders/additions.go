@@ -2,15 +2,11 @@ package senders
 
 import (
 	"cmp"
-	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
-	"cortex/internal/platform/pii"
+	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/words"
-	"cortex/internal/tracking/formfields"
-	"cortex/internal/tracking/scrub"
 )
 
 // These names, squeezed, are never a question put to a visitor, whoever sends them.
@@ -23,27 +19,22 @@ var (
 		useragent agentedeusuario agentedousuario agentedeutilizador agentedoutilizador
 		ip ipaddress remoteip ipremoto userip clientip ipdousuario paisdousuario regiaodousuario cidadedousuario
 		poweredby desenvolvidopor distribuidopor fornecidopor`)
-	// machinery guards a form against abuse, or is WordPress's own.
-	machinery = regexp.MustCompile(`(?i)captcha|turnstile|honeypot|csrf|xsrf|nonce$|^authenticity_token$|` +
-		`^_(?:wp|post_|site_|user_|ak_|token$|date$|time$|serial_number$|invalid_fields$)`)
 )
 
 // add takes a field as an answer, unless it is one of a sender's usual additions.
 func (s *Submission) add(field formfields.Field) {
 	value := firstValue(field)
-	if value == "" || machinery.MatchString(field.Name) {
+	if value == "" {
 		return
 	}
-	whole, name := squeeze(field.Name), squeeze(leaf(field.Name))
+	whole, name := squeeze(field.Title()), squeeze(leaf(field.Title()))
 	if pageURLNames[whole] || formNameNames[whole] || bookkeeping[whole] {
 		name = whole // "page[url]", as against "context[page_url]"
 	}
-	switch param := cmp.Or(campaignParam(field.Name), campaignParam(leaf(field.Name)), campaignParam(field.Alias)); {
-	case strings.HasSuffix(name, "cortexref") || squeeze(field.Alias) == "cortexref":
+	switch {
+	case strings.HasSuffix(name, "cortexref") || squeeze(field.Name) == "cortexref":
 		s.Ref = cmp.Or(s.Ref, value)
-	case param != "":
-		s.addParam(param, value)
-	case pageURLNames[name] || pageURLNames[squeeze(field.Alias)]:
+	case pageURLNames[name] || pageURLNames[squeeze(field.Name)]:
 		s.PageURL = cmp.Or(s.PageURL, value)
 	case formNameNames[name]:
 		s.FormName = cmp.Or(s.FormName, value)
@@ -55,38 +46,18 @@ func (s *Submission) add(field formfields.Field) {
 	}
 }
 
-// inputKinds and unread are the types of input that matter, as each sender spells them.
+// htmlTypes and unread are the types of input that matter, as each sender spells them.
 var (
-	inputKinds = map[string]pii.Kind{"email": pii.Email, "tel": pii.Phone, "phone": pii.Phone, "phonenumber": pii.Phone}
-	unread     = words.NewSet(`password payment upload file fileupload formfileuploadinput recaptcha recaptchav3 honeypot html step`)
+	htmlTypes = map[string]string{"email": "email", "tel": "tel", "phone": "tel", "phonenumber": "tel"}
+	unread    = words.NewSet(`password payment upload file fileupload formfileuploadinput recaptcha recaptchav3 honeypot html step`)
 )
 
 // addTyped is add for a field whose type of input the sender declares.
 func (s *Submission) addTyped(field formfields.Field, inputType string) {
 	if inputType = squeeze(inputType); !unread[inputType] {
-		field.Kind = inputKinds[inputType]
+		field.Type = htmlTypes[inputType]
 		s.add(field)
 	}
-}
-
-func (s *Submission) addParam(name, value string) {
-	if s.Params == nil {
-		s.Params = url.Values{}
-	}
-	if !s.Params.Has(name) {
-		s.Params.Set(name, value)
-	}
-}
-
-// campaignParam is the UTM or click id that a field is named for, or "".
-func campaignParam(name string) string {
-	if scrub.IsClickID(name) {
-		return strings.ToLower(name)
-	}
-	if key := words.Key(name); strings.HasPrefix(key, "utm_") || scrub.IsClickID(key) {
-		return key
-	}
-	return ""
 }
 
 func firstValue(field formfields.Field) string {
@@ -100,7 +71,7 @@ func firstValue(field formfields.Field) string {
 
 // find returns the place of the first answer under one of these squeezed names, or -1.
 func (s *Submission) find(names ...string) int {
-	return slices.IndexFunc(s.Fields, func(field formfields.Field) bool { return slices.Contains(names, squeeze(field.Name)) })
+	return slices.IndexFunc(s.Fields, func(field formfields.Field) bool { return slices.Contains(names, squeeze(field.Title())) })
 }
 
 // drop removes the answers at these places, of which -1 is none.

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"cortex/internal/platform/fault"
-	"cortex/internal/tracking/scrub"
+	"cortex/internal/platform/words"
 )
 
 // decode returns a body as a JSON document or else as a form. Senders mislabel
@@ -63,7 +63,7 @@ var (
 // is text. net/url would drop the field.
 func decodeURLEncoded(raw string, toText func(string) string) pairs {
 	unescape := func(s string) string {
-		return scrub.Text(toText(escape.ReplaceAllStringFunc(strings.ReplaceAll(s, "+", " "), func(code string) string {
+		return words.Clean(toText(escape.ReplaceAllStringFunc(strings.ReplaceAll(s, "+", " "), func(code string) string {
 			b, _ := hex.DecodeString(code[1:]) // The pattern admits only hexadecimal digits.
 			return string(b)
 		})))
@@ -104,7 +104,7 @@ func decodeMultipart(body io.Reader, params map[string]string) (pairs, error) {
 			return nil, err
 		}
 		room -= len(name) + len(value)
-		form = append(form, pair{scrub.Text(toText(name)), scrub.Text(toText(value))})
+		form = append(form, pair{words.Clean(toText(name)), words.Clean(toText(value))})
 	}
 	return nil, errTooManyValues
 }

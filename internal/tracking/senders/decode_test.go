@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cortex/internal/platform/fault"
-	"cortex/internal/tracking/formfields"
-	"cortex/internal/tracking/scrub"
+	"cortex/internal/platform/formfields"
+	"cortex/internal/platform/words"
 	"cortex/internal/tracking/senders"
 )
 
@@ -131,8 +131,8 @@ func FuzzRead(f *testing.F) {
 		again, _ := senders.Read(contentType, strings.NewReader(body))
 		require.Equal(t, submissions, again)
 		for _, s := range submissions {
-			all := fmt.Sprint(s.Fields, s.PageURL, s.FormName, s.Ref, s.Params, formfields.Sort(s.Fields, rules))
-			require.Equal(t, scrub.Text(all), all)
+			all := fmt.Sprint(s.Fields, s.PageURL, s.FormName, s.Ref, formfields.Sort(s.Fields, rules))
+			require.Equal(t, words.Clean(all), all)
 		}
 	})
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"cortex/internal/tracking/formfields"
+	"cortex/internal/platform/formfields"
 )
 
 // described is a field sent with its attributes, as in Elementor's advanced

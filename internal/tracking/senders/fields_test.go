@@ -59,7 +59,7 @@ func TestAnAnswerNamedLikeAnAdditionDoesNotVanish(t *testing.T) {
 func TestNestingSaysWhoseAValueIs(t *testing.T) {
 	t.Parallel()
 	requireRead(t, map[string]string{
-		`{"payload": {"dados_pessoais": {"nome": "Ana"}, "responsavel": {"email": "rosa@example.com"}}}`: "name=Ana; responsavel[email]!",
+		`{"payload": {"dados_pessoais": {"nome": "Ana"}, "responsavel": {"email": "rosa@example.com"}}}`: "guardian_email=rosa@example.com; name=Ana",
 		`{"filhos": [{"nome": "Rui"}, {"nome": "Bia"}]}`:                                                 "filhos[0][nome]!; filhos[1][nome]!",
 		`{"form": {"name": "Ana", "email": "ana@example.com"}}`:                                          "email=ana@example.com; name=Ana",
 		`{"form": {"name": "Vestibular"}, "contact": {"nome": "Ana"}}`:                                   "name=Ana",
@@ -114,8 +114,8 @@ func TestTypeformAnswersGoUnderTheirQuestions(t *testing.T) {
 		{"field": {"id": "i", "type": "phone_number"}, "type": "phone_number", "phone_number": "+5541987654321"},
 		{"field": {"id": "j", "type": "payment"}, "type": "payment", "payment": {"name": "Rosa Lima", "last4": "4242"}}]}}`)
 
-	require.Equal(t, "birth_date=2006-03-14; email=ana@example.com; name=Ana Lima; phone=+5541987654321; "+
-		"curso:Direito, Letras, Artes; Dados do responsável: Email!; Tem FIES?!", describe(s))
+	require.Equal(t, "birth_date=2006-03-14; email=ana@example.com; guardian_email=rosa@example.com; name=Ana Lima; phone=+5541987654321; "+
+		"curso:Direito, Letras, Artes; Tem FIES?!", describe(s))
 }
 
 func TestATypeformThatListsEveryTownIsWithinTheLimits(t *testing.T) {

@@ -18,8 +18,8 @@ func readFlat(form pairs) Submission {
 
 	sent := map[string]bool{}
 	for _, field := range unwrapAll(plain.fields()) {
-		sent[squeeze(field.Name)] = true
-		s.add(renamed(field, unlabelled.ReplaceAllString(field.Name, "")))
+		sent[squeeze(field.Title())] = true
+		s.add(renamed(field, unlabelled.ReplaceAllString(field.Title(), "")))
 	}
 
 	if sent["formid"] && len(described) == 0 {

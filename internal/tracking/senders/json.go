@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"cortex/internal/platform/fault"
-	"cortex/internal/tracking/scrub"
+	"cortex/internal/platform/words"
 )
 
 func decodeJSON(text string) (gjson.Result, error) {
@@ -105,7 +105,7 @@ func text(value gjson.Result) string {
 	case value.Type == gjson.JSON:
 		return ""
 	case value.Type != gjson.Number:
-		return strings.TrimSpace(scrub.Text(value.String()))
+		return strings.TrimSpace(words.Clean(value.String()))
 	case size >= 1 && size < 1<<53 && size == math.Trunc(size):
 		// A phone that went through a float comes as 41987654321.0 or 4.1987654321E10.
 		return strconv.FormatFloat(value.Num, 'f', -1, 64)

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
-	"cortex/internal/tracking/formfields"
 )
 
 // envelopes are the words for something that holds the submitter's own answers.
@@ -23,11 +23,11 @@ func isEnvelope(name string) bool {
 // the form's own, unless "form" is also where the contact is.
 func unwrapAll(fields []formfields.Field) []formfields.Field {
 	holdsContact := slices.ContainsFunc(fields, func(field formfields.Field) bool {
-		return strings.HasPrefix(field.Name, "form[") && field.Name != "form[id]" && pii.KindOf(firstValue(field)) != ""
+		return strings.HasPrefix(field.Title(), "form[") && field.Title() != "form[id]" && pii.KindOf(firstValue(field)) != ""
 	})
 	for i, field := range fields {
-		if whole := squeeze(field.Name); holdsContact || !formNameNames[whole] && !bookkeeping[whole] {
-			fields[i] = renamed(field, unwrap(field.Name))
+		if whole := squeeze(field.Title()); holdsContact || !formNameNames[whole] && !bookkeeping[whole] {
+			fields[i] = renamed(field, unwrap(field.Title()))
 		}
 	}
 	return fields
@@ -51,10 +51,10 @@ func unwrap(name string) string {
 	return head + rest
 }
 
-// renamed keeps the name as sent for an alias, so that either can be mapped.
+// renamed keeps the name as sent beside the label, so that either can be mapped.
 func renamed(field formfields.Field, name string) formfields.Field {
-	if name != field.Name {
-		field.Name, field.Alias = name, field.Name
+	if name != field.Title() {
+		field.Label = name
 	}
 	return field
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"cortex/internal/tracking/formfields"
+	"cortex/internal/platform/formfields"
 )
 
 type pair struct{ name, value string }

@@ -6,9 +6,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
-	"cortex/internal/tracking/formfields"
 )
 
 // rdOwn are the members that RD Station keeps for itself, in an event, a contact
@@ -73,9 +73,9 @@ func (s *Submission) addRD(sources ...[]formfields.Field) {
 			if firstValue(field) == "" {
 				continue
 			}
-			field = renamed(field, strings.TrimPrefix(field.Name, "cf_"))
-			key := squeeze(field.Name)
-			if known, _ := formfields.Known(field.Name, formfields.Rules{}); known == string(pii.Name) {
+			field = renamed(field, strings.TrimPrefix(field.Title(), "cf_"))
+			key := squeeze(field.Title())
+			if known, _ := formfields.Known(field, formfields.Rules{}); known == string(pii.Name) {
 				key = known
 			}
 			if first, seen := firstSource[key]; !seen || first == source {

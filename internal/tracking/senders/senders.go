@@ -5,14 +5,13 @@ package senders
 
 import (
 	"io"
-	"net/url"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"cortex/internal/platform/fault"
-	"cortex/internal/tracking/formfields"
+	"cortex/internal/platform/formfields"
 )
 
 // The limits of a body.
@@ -27,7 +26,7 @@ const (
 	MaxSubmissions = 100
 )
 
-// Submission is one filled form. All its text has been through scrub.Text.
+// Submission is one filled form. All its text has been through words.Clean.
 type Submission struct {
 	// Identity is equal for a retry of one delivery, and different otherwise.
 	// It may hold personal data, so only a keyed hash of it may be kept.
@@ -36,9 +35,6 @@ type Submission struct {
 	Fields []formfields.Field
 	// Ref is the value of the field cortex_ref, unchecked.
 	PageURL, FormName, Ref string
-	// Params are the UTMs and click ids that came as fields, by their name in
-	// lower case, with one value each.
-	Params url.Values
 	// OccurredAt is zero unless the sender gave a time with its zone.
 	OccurredAt time.Time
 }

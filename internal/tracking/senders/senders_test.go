@@ -12,7 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cortex/internal/tracking/formfields"
+	"cortex/internal/platform/formfields"
 	"cortex/internal/tracking/senders"
 )
 
@@ -57,8 +57,8 @@ func describe(s senders.Submission) string {
 	for _, refusal := range sorted.Refused {
 		parts = append(parts, refusal.Field+"!")
 	}
-	for _, name := range slices.Sorted(maps.Keys(s.Params)) {
-		parts = append(parts, "?"+name+"="+s.Params.Get(name))
+	for _, name := range slices.Sorted(maps.Keys(sorted.Params)) {
+		parts = append(parts, "?"+name+"="+sorted.Params.Get(name))
 	}
 	return strings.Join(parts, "; ")
 }

@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/pii"
-	"cortex/internal/tracking/formfields"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 
 var rules = formfields.Rules{
 	Map: map[string]string{
-		"campo_7": "phone", "graduacao": "curso", "unidade": "polo", "email_do_consultor": formfields.Ignore,
+		"campo_7": "phone", "graduacao": "curso", "unidade": "polo", "email_do_consultor": string(formfields.Ignore),
 		"whats_app_do_pai": "phone",
 	},
 	BusinessKeys: map[string]bool{"curso": true, "nome_do_curso": true},
@@ -84,11 +84,11 @@ func TestLabelsAreReadByTheirWords(t *testing.T) {
 func TestWhatIsSomebodyElsesIsNeverTaken(t *testing.T) {
 	t.Parallel()
 	for label, value := range map[string]string{
-		"Nome da mãe": "Rosa", "form_name": "Vestibular", "form[name]": "Vestibular", "Nome da empresa": "Acme",
+		"Nome da tia": "Rosa", "form_name": "Vestibular", "form[name]": "Vestibular", "Nome da empresa": "Acme",
 		"Nome completo do padrinho": "Rui Lima", "curso[nome]": "Direito", "Cidade de nascimento": "Lapa",
-		"E-mail do responsável": email, "responsavel[email]": email, "emailresponsavel": email, "Mother's email": email,
-		"E-mail do seu padrinho": email, "E-mail para o responsável": email, "Quem indicou?": email, "owner": email,
-		"Contato do padrinho": phone, "Telefone dos pais": phone, "Telefone para recado": phone, "company_phone": phone,
+		"E-mail do amigo": email, "amigo[email]": email, "emailamigo": email, "Friend's email": email,
+		"E-mail do seu padrinho": email, "E-mail para o amigo": email, "Quem indicou?": email, "owner": email,
+		"Contato do padrinho": phone, "Telefone dos avós": phone, "Telefone para recado": phone, "company_phone": phone,
 		"CPF do pai": cpf, "Responsável": cpf, "senha": email,
 	} {
 		sorted := formfields.Sort(parse(label+"="+value), formfields.Rules{})
@@ -170,7 +170,7 @@ func TestABadFieldCostsOnlyItself(t *testing.T) {
 		"nome=" + long:          "nome!too_long",
 		"curso=ligue " + phone:  "curso!personal_data",
 		"Senha=abc":             "Senha!secret_field",
-		"Nome da mãe=Rosa":      "Nome da mãe!personal_data",
+		"Nome da tia=Rosa":      "Nome da tia!personal_data",
 		long + "=x":             strings.Repeat("ã", formfields.MaxNameLength) + "!uncatalogued_key",
 		"bia@example.com\x00=x": "[redacted]!uncatalogued_key",
 	} {

@@ -9,35 +9,33 @@ import (
 
 	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
-	"cortex/internal/tracking/scrub"
 )
 
-// Known reports whether a field's name alone is one that the property knows: it
+// Known reports whether a field is one that the property knows before it has a value: it
 // is mapped, catalogued, or wholly made of the vocabulary for personal data. The
 // key is where [Sort] would put the field ("phone" for "Seu WhatsApp"), or else
-// the name's letters ("nome_da_mae"). Either way it is spelled from the
+// the label's letters ("cpf_da_mae"). Either way it is spelled from the
 // configuration or the vocabulary, so it cannot carry a typed value.
-func Known(name string, rules Rules) (key string, ok bool) {
-	name, rules = scrub.Text(name), rules.Indexed()
-	if target := rules.Map[rules.mapped.find(name)]; target == Ignore {
-		return "", false
-	} else if target != "" {
-		return target, true
+func Known(field Field, rules Rules) (key string, ok bool) {
+	field.Values = nil
+	e := newEntry(field)
+	e.place(rules.Indexed())
+	spelled := readLabel(e.name)
+	inVocabulary := spelled.Personal && !pii.ReadLabel(e.name).Vague
+	switch {
+	case e.target == Ignore || e.refusal == SecretField:
+	case e.target != "":
+		key = string(e.target)
+	case e.key != "":
+		key = e.key
+	case e.kind != "" && (e.label.Part == pii.Whole || !inVocabulary):
+		key = string(e.kind)
+	case inVocabulary:
+		key = words.Key(notLetters.ReplaceAllString(words.Fold(unwrap(e.name)), " "))
+	case e.unplaced && !e.label.Personal:
+		key = string(e.declared)
 	}
-	label := pii.ReadLabel(name)
-	personal := label.Personal && !label.Vague
-	switch business := rules.catalogued.find(name); {
-	case label.Secret:
-		return "", false
-	case personal && !label.Foreign && label.Part == pii.Whole && len(label.Kinds) > 0:
-		return string(label.Kinds[0]), true
-	case rules.BusinessKeys[business]:
-		return business, true
-	case personal:
-		return words.Key(notLetters.ReplaceAllString(words.Fold(unwrap(name)), " ")), true
-	default:
-		return "", false
-	}
+	return key, key != ""
 }
 
 var notLetters = regexp.MustCompile(`[^a-z]+`)
@@ -45,7 +43,7 @@ var notLetters = regexp.MustCompile(`[^a-z]+`)
 // wantedKey is the [Refusal.Key] of the entry.
 func (e *entry) wantedKey() string {
 	if e.target != "" && e.refusal == UncataloguedKey {
-		return e.target
+		return string(e.target)
 	}
 	key := cmp.Or(words.Key(unwrap(e.name)), words.Key(e.name))
 	// The key is read too, as it may reveal a number that odd separators hid.
@@ -71,9 +69,24 @@ func respell[V any](configured map[string]V) spellings {
 }
 
 // wrapper is what form builders put before a field's own name.
-var wrapper = regexp.MustCompile(`(?i)^(?:(?:form[_-]?)?fields?[\[._-]|your[ _-]|(?:data|lead|contact|mauticform)\[)`)
+var wrapper = regexp.MustCompile(`(?i)^(?:(?:form[_-]?)?fields?[\[._-]|your[ _-]|cf_|q\d+_|(?:data|lead|contact|mauticform)\[)`)
 
 func unwrap(name string) string { return wrapper.ReplaceAllString(name, "") }
+
+// leaf is the last step of a nested name: "curso" of "vaga[curso]".
+func leaf(name string) string {
+	return strings.TrimSuffix(name[strings.LastIndex(name, "[")+1:], "]")
+}
+
+// asking are the words with which a label asks for something, and which say nothing of what that is.
+var asking = words.NewSet(`qual quais e o a os as de do da em seu sua seus suas voce selecione escolha informe um uma
+	interesse desejado desejada pretendido pretendida preferido preferida preferencia quer deseja pretende gostaria
+	tem fazer cursar estudar select choose your which what is the of interest`)
+
+// topicOf returns what a label asks for: "curso" of "Qual é o seu curso de interesse?".
+func topicOf(label string) string {
+	return strings.Join(slices.DeleteFunc(words.SplitLabel(label), func(word string) bool { return asking[word] }), " ")
+}
 
 // find returns the configured key for a field's name, or "".
 func (s spellings) find(name string) string {

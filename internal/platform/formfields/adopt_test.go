@@ -37,7 +37,7 @@ func TestADoubtfulContactIsTakenOnlyForWantOfAnother(t *testing.T) {
 		"E-mail do vestibulando=" + email:                    "email=" + email,
 		"Contato de retorno=" + phone:                        "phone=" + phone,
 		"CPF do xyz=" + cpf:                                  "CPF do xyz!personal_data",
-		"E-mail ou telefone da mãe=" + email:                 "E-mail ou telefone da mãe!personal_data",
+		"E-mail ou telefone da mãe=" + email:                 "guardian_email=" + email,
 		"E-mail do x=" + email + "; E-mail do z=b@mail.test": "E-mail do x!personal_data; E-mail do z!personal_data",
 	})
 }

@@ -6,8 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cortex/internal/platform/pii"
-	"cortex/internal/tracking/formfields"
+	"cortex/internal/platform/formfields"
 )
 
 // requireHinted reads each name as "label#alias:kind".
@@ -17,8 +16,8 @@ func requireHinted(t *testing.T, forms map[string]string) {
 		fields := parse(form)
 		for i := range fields {
 			name, kind, _ := strings.Cut(fields[i].Name, ":")
-			fields[i].Name, fields[i].Alias, _ = strings.Cut(name, "#")
-			fields[i].Kind = pii.Kind(kind)
+			fields[i].Label, fields[i].Name, _ = strings.Cut(name, "#")
+			fields[i].Type = map[string]string{"phone": "tel", "email": "email"}[kind]
 		}
 		require.Equal(t, want, describe(formfields.Sort(fields, rules)), form)
 	}
@@ -29,8 +28,8 @@ func TestADeclaredTypePlacesOnlyWhatItsLabelLeavesOpen(t *testing.T) {
 	requireHinted(t, map[string]string{
 		"email=" + email + "; xyz:phone=" + phone:       "email=" + email + "; phone=" + phone,
 		"Contato:phone=98888-0000":                      "phone=98888-0000",
-		"Contato da mãe:phone=" + phone:                 "Contato da mãe!uncatalogued_key",
-		"E-mail do responsável:email=" + email:          "E-mail do responsável!personal_data",
+		"Contato da mãe:phone=" + phone:                 "guardian_phone=" + phone,
+		"E-mail do responsável:email=" + email:          "guardian_email=" + email,
 		"CPF:phone=" + cpf:                              "cpf=" + cpf,
 		"CEP:phone=80010-000":                           "CEP!personal_data",
 		"Idade:phone=19":                                "Idade!uncatalogued_key",
@@ -42,13 +41,13 @@ func TestADeclaredTypePlacesOnlyWhatItsLabelLeavesOpen(t *testing.T) {
 func TestAnAliasHelpsALabelButNeverOverridesIt(t *testing.T) {
 	t.Parallel()
 	requireHinted(t, map[string]string{
-		"O que quer estudar?#curso=Direito": "curso:Direito",
-		"Ligamos?#campo_7=123":              "phone=123",
-		"Diga um nome#name=Ana":             "name=Ana",
-		"Cidade#name=Lapa":                  "Cidade!uncatalogued_key",
-		"Nome da mãe#curso=Rosa":            "Nome da mãe!personal_data",
-		"E-mail#email_curso=" + email:       "email=" + email,
-		"E-mail#email=" + email + "; E-mail#email_responsavel=b@mail.test": "email=" + email + "; E-mail!personal_data",
+		"O que quer estudar?#curso=Direito":                          "curso:Direito",
+		"Ligamos?#campo_7=123":                                       "phone=123",
+		"Diga um nome#name=Ana":                                      "name=Ana",
+		"Cidade#name=Lapa":                                           "Cidade!uncatalogued_key",
+		"Nome da mãe#curso=Rosa":                                     "guardian_name=Rosa",
+		"E-mail#email_curso=" + email:                                "email=" + email,
+		"E-mail#email=" + email + "; E-mail#email_amigo=b@mail.test": "email=" + email + "; E-mail!personal_data",
 	})
 }
 
@@ -59,7 +58,7 @@ func TestAConversationalLabelIsReadByItsQuestion(t *testing.T) {
 		"Conte pra gente seu nome=Ana":                               "name=Ana",
 		"Para receber a grade do curso, qual o seu e-mail?=" + email: "email=" + email,
 		"Quase lá. Qual a sua data de nascimento?=14/03/2006":        "birth_date=14/03/2006",
-		"Agora o responsável. Qual o seu e-mail?=" + email:           "Agora o responsável. Qual o seu e-mail?!personal_data",
+		"Agora o responsável. Qual o seu e-mail?=" + email:           "guardian_email=" + email,
 		"Onde estudou? Qual o nome?=Colégio Sul":                     "Onde estudou? Qual o nome?!uncatalogued_key",
 	})
 }

@@ -10,10 +10,12 @@ import (
 // MentionsSomebodyElse reports whether a heading or sentence speaks of another
 // person ("Dados do responsável"). Speaking of a course or a school does not count.
 func MentionsSomebodyElse(text string) bool {
-	// Read as the purpose of a contact, nothing but a person makes it foreign or doubtful.
-	label := pii.ReadLabel("email para " + text)
-	return label.Foreign || label.Doubtful
+	owner := readOwner(text)
+	return owner.Foreign || owner.Doubtful
 }
+
+// readOwner reads a text as the purpose of a contact, where nothing but a person makes it foreign or doubtful.
+func readOwner(text string) pii.Label { return pii.ReadLabel("email para " + text) }
 
 var (
 	clause = regexp.MustCompile(`[^,.:;!?]+(?:\?|[.:!\s*]*$)`)

@@ -1,6 +1,7 @@
 package formfields
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -13,8 +14,17 @@ import (
 type collector struct{ Sorted }
 
 func (c *collector) add(e *entry) {
+	if e.param != "" && len(e.values) > 0 {
+		c.addParam(e.param, e.values[0])
+	}
 	switch {
-	case len(e.values) == 0:
+	case e.consent != "":
+		answer := e.answer()
+		c.Consent = c.Consent.With(e.consent, answer)
+		if answer == "" && len(e.values) > 0 {
+			c.refuse(e, UnclearConsent)
+		}
+	case len(e.values) == 0 && !e.withheld:
 	case e.kind != "":
 		var codes []string
 		for _, value := range e.values {
@@ -27,6 +37,15 @@ func (c *collector) add(e *entry) {
 		c.refuse(e, c.addBusiness(e.key, e.values))
 	default:
 		c.refuse(e, e.refusal)
+	}
+}
+
+func (c *collector) addParam(name, value string) {
+	if c.Params == nil {
+		c.Params = url.Values{}
+	}
+	if !c.Params.Has(name) {
+		c.Params.Set(name, value)
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"cortex/internal/tracking/formfields"
+	"cortex/internal/platform/formfields"
 )
 
 func TestAKnownNameHasAKeyThatCarriesNothingTyped(t *testing.T) {
@@ -14,11 +14,11 @@ func TestAKnownNameHasAKeyThatCarriesNothingTyped(t *testing.T) {
 	for name, want := range map[string]string{
 		"Seu WhatsApp": "phone", "WHATSAPP": "phone", "form_fields[email]": "email", "email 41988880000": "email",
 		"your-CURSO": "curso", "Nome do curso": "nome_do_curso", "Graduação": "curso", "campo_7": "phone",
-		"form_fields[Sobrenome]": "sobrenome", "Nome da mãe": "nome_da_mae", "CEP 80010-000": "cep", "CPF do pai " + cpf: "cpf_do_pai",
+		"form_fields[Sobrenome]": "sobrenome", "Nome da mãe": "guardian_name", "CEP 80010-000": "cep", "CPF do pai " + cpf: "cpf_do_pai",
 
 		"": "", "polo": "", "Senha": "", "E-mail do consultor": "", "nome Ana Lima": "", email: "", phone: "", "seu": "",
 	} {
-		key, ok := formfields.Known(name, rules)
+		key, ok := formfields.Known(formfields.Field{Name: name}, rules)
 		require.Equal(t, want, key, name)
 		require.Equal(t, want != "", ok, name)
 	}

@@ -27,12 +27,13 @@ func (e *entry) dropOptIns() {
 	if e.unplaced {
 		kind = e.declared
 	}
-	if kind != pii.Email && kind != pii.Phone || e.label.Part == pii.CountryCode || !slices.ContainsFunc(e.values, isYesOrNo) {
+	contactKinds := []pii.Kind{pii.Email, pii.Phone, pii.GuardianEmail, pii.GuardianPhone}
+	if !slices.Contains(contactKinds, kind) || e.label.Part == pii.CountryCode || !slices.ContainsFunc(e.values, isYesOrNo) {
 		return
 	}
 	if contacts := slices.DeleteFunc(slices.Clone(e.values), isYesOrNo); len(contacts) > 0 {
 		e.values = contacts
 	} else {
-		e.kind, e.refusal, e.unplaced = "", PersonalData, false
+		e.refuse(PersonalData)
 	}
 }

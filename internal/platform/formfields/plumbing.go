@@ -1,0 +1,24 @@
+package formfields
+
+import (
+	"cmp"
+	"regexp"
+)
+
+var (
+	// machinery guards a form against abuse, or is WordPress's own.
+	machinery = regexp.MustCompile(`(?i)captcha|turnstile|honeypot|csrf|xsrf|nonce$|^authenticity_token$|` +
+		`^_(?:wp|post_|site_|user_|ak_|token$|date$|time$|serial_number$|invalid_fields$)`)
+
+	// routing matches the hidden inputs by which a builder knows its own form and page.
+	routing = regexp.MustCompile(`(?i)^_|^(?:gform|gwf|mauticform|wpforms)[_\[](?:[a-z_]+\d*]?)$|token|` +
+		`^(?:id|action|(?:form|post|page|queried|item)[_-]?(?:id|key|title|url)|referr?er_title|` +
+		`(?:is_submit|state)_\d+|conversion_identifier)$`)
+)
+
+// isPlumbing reports whether the entry serves the form's own program, and so is left out without a refusal.
+// It goes by the id, since a label is for a visitor.
+func (e *entry) isPlumbing() bool {
+	id := cmp.Or(e.id, e.name)
+	return machinery.MatchString(id) || e.hidden && !e.label.Personal && routing.MatchString(id)
+}
