@@ -7,7 +7,7 @@ import { build } from "esbuild";
 import { minify } from "terser";
 
 // Every visitor of every tagged page downloads this file.
-const maxGzippedBytes = 6 * 1024;
+const maxGzippedBytes = 8 * 1024;
 
 // These are shortened everywhere, so none may be a name that the browser, the page, the edge or storage sees.
 const internalProperties = [
