@@ -69,13 +69,13 @@ func presentDetails(d *directory.Details) *model.PersonDetails {
 			continue
 		}
 		switch value.Kind {
-		case pii.Name:
+		case pii.Name, pii.SocialName:
 			details.Name = cmp.Or(details.Name, &text)
 		case pii.BirthDate:
 			details.BirthDate = cmp.Or(details.BirthDate, &text)
 		case pii.Email, pii.Phone:
 			details.Contacts = append(details.Contacts, &model.Contact{Kind: graph.Enum[model.ContactKind](value.Kind), Value: text, Valid: value.IsValid})
-		default:
+		case pii.CPF, pii.CNPJ, pii.RG, pii.SSN, pii.Passport:
 			details.Documents = append(details.Documents, &model.Document{
 				Kind: graph.Enum[model.DocumentKind](value.Kind), Value: text,
 				Country: graph.Optional(value.Country), Valid: value.IsValid, Disputed: value.IsDisputed,

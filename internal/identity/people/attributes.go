@@ -61,7 +61,7 @@ func (l *Ledger) insert(ctx context.Context, row *submission, attributes []vault
 
 	var keys []nameKey
 	for _, attribute := range attributes {
-		if attribute.Kind != pii.Name {
+		if !attribute.Kind.IsOwnName() {
 			continue
 		}
 		name, err := l.store.Vault.Read(attribute)

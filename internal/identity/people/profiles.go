@@ -27,16 +27,16 @@ const (
 func (l *Ledger) profileOf(id uuid.UUID, attributes []vault.Attribute, leads ...uuid.UUID) (matching.Profile, error) {
 	profile := matching.Profile{ID: id, Leads: leads}
 	for _, attribute := range attributes {
-		if !attribute.IsClaim() {
+		if !attribute.IsClaim() || attribute.Kind.OfGuardian() {
 			continue
 		}
 		claim := matching.Claim{Trait: traitOf(attribute), Mode: attribute.AcquisitionMode, At: attribute.BoundAt, Disputed: attribute.IsDisputed}
-		if attribute.Kind == pii.Name || attribute.Kind == pii.Phone {
+		if attribute.Kind.IsOwnName() || attribute.Kind == pii.Phone {
 			value, err := l.store.Vault.Read(attribute)
 			if err != nil {
 				return profile, err
 			}
-			if attribute.Kind == pii.Name {
+			if attribute.Kind.IsOwnName() {
 				profile.Names = append(profile.Names, value)
 				continue
 			}

@@ -41,7 +41,7 @@ func (v Vault) Protect(tenant uuid.UUID, value identifier.Identifier, mode facts
 	a := Attribute{
 		ID: ids.New(), TenantID: tenant, Kind: value.Kind, ValueHash: v.Hash(tenant, value.Kind, value.Value),
 		Country: value.Country, AcquisitionMode: mode, IsValid: value.Valid, IsPlaceholder: value.Placeholder,
-		IsOneWord: value.Kind == pii.Name && len(names.Words(value.Value)) < 2,
+		IsOneWord: value.Kind.Base() == pii.Name && len(names.Words(value.Value)) < 2,
 	}
 	// Using a phone or an address proves that one holds it, and nothing about what came with it.
 	if mode == facts.VerifiedPossession && a.Kind != pii.Email && a.Kind != pii.Phone {
@@ -57,7 +57,7 @@ func (v Vault) Read(a Attribute) (pii.Text, error) {
 	return v.Decrypt(a.TenantID, a.ID, a.ValueEncrypted)
 }
 
-// IsClaim reports whether matching looks at the value. It is the column of that name.
+// IsClaim reports whether the value is fit to use. It is the column of that name.
 func (a Attribute) IsClaim() bool {
 	return a.IsValid && !a.IsPlaceholder && !a.IsListed && a.UnboundAt.IsZero() && a.RemovedBy == uuid.Nil
 }

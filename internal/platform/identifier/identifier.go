@@ -47,7 +47,7 @@ func parseOn(today time.Time, fields []pii.Field) []Identifier {
 		if !valid {
 			value = typed
 		}
-		id.Value, id.Valid, id.Placeholder = pii.Text(value), valid, isPlaceholder(field.Kind, value)
+		id.Value, id.Valid, id.Placeholder = pii.Text(value), valid, isPlaceholder(field.Kind.Base(), value)
 		if !seen[id] {
 			seen[id] = true
 			ids = append(ids, id)
@@ -59,7 +59,7 @@ func parseOn(today time.Time, fields []pii.Field) []Identifier {
 var emailShape = regexp.MustCompile(`^[^\s@<>()\[\],;:"\\]+@(?:[\pL\pN](?:[\pL\pN-]*[\pL\pN])?\.)+\pL[\pL\pN-]+$`)
 
 func normalise(id Identifier, typed string, today time.Time) (value string, valid bool) {
-	switch id.Kind {
+	switch id.Kind.Base() {
 	case pii.Name:
 		return strings.Join(strings.Fields(typed), " "), strings.ContainsFunc(typed, unicode.IsLetter)
 	case pii.Email:

@@ -50,6 +50,26 @@ var Kinds = []Kind{
 	SocialName, GuardianName, GuardianEmail, GuardianPhone,
 }
 
+// Base returns the kind whose format a value of this kind has: a guardian's phone is written as any phone is.
+func (k Kind) Base() Kind {
+	switch k {
+	case SocialName, GuardianName:
+		return Name
+	case GuardianEmail:
+		return Email
+	case GuardianPhone:
+		return Phone
+	default:
+		return k
+	}
+}
+
+// OfGuardian reports whether a value of this kind is a guardian's, and not the person's own.
+func (k Kind) OfGuardian() bool { return k == GuardianName || k == GuardianEmail || k == GuardianPhone }
+
+// IsOwnName reports whether a value of this kind is the person's civil or social name.
+func (k Kind) IsOwnName() bool { return k == Name || k == SocialName }
+
 // Field is one personal value, as it was typed.
 type Field struct {
 	Kind  Kind

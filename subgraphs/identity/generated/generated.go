@@ -432,6 +432,7 @@ type Attribute {
 }
 
 enum AttributeKind {
+  "The civil name, or whatever name a form asked for without saying which."
   NAME
   EMAIL
   PHONE
@@ -441,6 +442,11 @@ enum AttributeKind {
   RG
   SSN
   PASSPORT
+  "The name by which the person is addressed (nome social)."
+  SOCIAL_NAME
+  GUARDIAN_NAME
+  GUARDIAN_EMAIL
+  GUARDIAN_PHONE
 }
 
 enum AcquisitionMode {

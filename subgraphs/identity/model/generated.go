@@ -332,6 +332,7 @@ func (e AcquisitionMode) MarshalJSON() ([]byte, error) {
 type AttributeKind string
 
 const (
+	// The civil name, or whatever name a form asked for without saying which.
 	AttributeKindName      AttributeKind = "NAME"
 	AttributeKindEmail     AttributeKind = "EMAIL"
 	AttributeKindPhone     AttributeKind = "PHONE"
@@ -341,6 +342,11 @@ const (
 	AttributeKindRg        AttributeKind = "RG"
 	AttributeKindSsn       AttributeKind = "SSN"
 	AttributeKindPassport  AttributeKind = "PASSPORT"
+	// The name by which the person is addressed (nome social).
+	AttributeKindSocialName    AttributeKind = "SOCIAL_NAME"
+	AttributeKindGuardianName  AttributeKind = "GUARDIAN_NAME"
+	AttributeKindGuardianEmail AttributeKind = "GUARDIAN_EMAIL"
+	AttributeKindGuardianPhone AttributeKind = "GUARDIAN_PHONE"
 )
 
 var AllAttributeKind = []AttributeKind{
@@ -353,11 +359,15 @@ var AllAttributeKind = []AttributeKind{
 	AttributeKindRg,
 	AttributeKindSsn,
 	AttributeKindPassport,
+	AttributeKindSocialName,
+	AttributeKindGuardianName,
+	AttributeKindGuardianEmail,
+	AttributeKindGuardianPhone,
 }
 
 func (e AttributeKind) IsValid() bool {
 	switch e {
-	case AttributeKindName, AttributeKindEmail, AttributeKindPhone, AttributeKindBirthDate, AttributeKindCpf, AttributeKindCnpj, AttributeKindRg, AttributeKindSsn, AttributeKindPassport:
+	case AttributeKindName, AttributeKindEmail, AttributeKindPhone, AttributeKindBirthDate, AttributeKindCpf, AttributeKindCnpj, AttributeKindRg, AttributeKindSsn, AttributeKindPassport, AttributeKindSocialName, AttributeKindGuardianName, AttributeKindGuardianEmail, AttributeKindGuardianPhone:
 		return true
 	}
 	return false

@@ -46,6 +46,10 @@ export const en = {
     RG: "RG",
     SSN: "SSN",
     PASSPORT: "Passport",
+    SOCIAL_NAME: "Social name",
+    GUARDIAN_NAME: "Guardian's name",
+    GUARDIAN_EMAIL: "Guardian's e-mail",
+    GUARDIAN_PHONE: "Guardian's phone",
   },
   signals: {
     none: "Nothing in common",

@@ -48,6 +48,10 @@ export const ptBR: typeof en = {
     RG: "RG",
     SSN: "SSN",
     PASSPORT: "Passaporte",
+    SOCIAL_NAME: "Nome social",
+    GUARDIAN_NAME: "Nome do responsável",
+    GUARDIAN_EMAIL: "E-mail do responsável",
+    GUARDIAN_PHONE: "Telefone do responsável",
   },
   signals: {
     none: "Nada em comum",
