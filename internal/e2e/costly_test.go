@@ -143,13 +143,14 @@ func TestASubgraphBoundsWhatTheGatewayNeverSaw(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
 	crowdOfBrowsers(cortex, 1)
-	bomb := "{ ...F0 } fragment F60 on Query { __typename }"
+	var bomb strings.Builder
+	bomb.WriteString("{ ...F0 } fragment F60 on Query { __typename }")
 	for i := range 60 {
-		bomb += fmt.Sprintf(" fragment F%d on Query { ...F%d ...F%[2]d }", i, i+1)
+		fmt.Fprintf(&bomb, " fragment F%d on Query { ...F%d ...F%[2]d }", i, i+1)
 	}
 
 	for name, query := range map[string]string{
-		"fragments that multiply":   bomb,
+		"fragments that multiply":   bomb.String(),
 		"too many fields":           aliasedEvents(60, "a", "type"),
 		"a long alias in every row": aliasedEvents(1, strings.Repeat("a", 1<<20), "__typename"),
 	} {

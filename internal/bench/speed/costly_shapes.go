@@ -51,9 +51,9 @@ func costlyShapes() []costlyShape {
 	for i := range types {
 		types[i] = fmt.Sprintf("type_%019d", i)
 	}
-	var conflicts string
+	var conflicts strings.Builder
 	for i := range 300 {
-		conflicts += fmt.Sprintf("leads(first: %d) ", i)
+		fmt.Fprintf(&conflicts, "leads(first: %d) ", i)
 	}
 	var plans []costlyRequest
 	for i := range costlyCrowd * rounds {
@@ -80,7 +80,7 @@ func costlyShapes() []costlyShape {
 		one("40,000 entities", `{ leads(first: 200) { nodes { submissions(first: 200) { nodes { person {`+
 			aliases(20, "a", "displayName")+`} } } } } }`),
 		one("introspection", "{"+aliases(20, "s", `__schema { types { name description fields { name description } } }`)+"}"),
-		one("conflicting fields", "{"+conflicts+"}"),
+		one("conflicting fields", "{"+conflicts.String()+"}"),
 		{"200 calls, never the same plan", plans},
 		{"large variables", []costlyRequest{{
 			query:     `query($types: [String!]) ` + eventPages(200, `first: 1, types: $types`, `id`),

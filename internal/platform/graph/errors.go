@@ -22,7 +22,7 @@ const internalCode = "INTERNAL"
 func presenter(log *slog.Logger) graphql.ErrorPresenterFunc {
 	return func(ctx context.Context, err error) *gqlerror.Error {
 		if ctx.Err() != nil {
-			return nil
+			return nil //nolint:nilerr // nil tells gqlgen to drop the error
 		}
 		presented := *graphql.DefaultErrorPresenter(ctx, err)
 		refusal, refused := errors.AsType[*fault.Error](err)

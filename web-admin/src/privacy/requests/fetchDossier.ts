@@ -38,7 +38,7 @@ export async function fetchDossier(client: Client, id: string): Promise<Dossier>
     for (const service of services) {
       const part = answer[service];
       if (!part) continue;
-      progress[service].text.add(part.tables as Record<string, unknown>);
+      progress[service].text.add(part.tables);
       progress[service].after = part.next;
       progress[service].more = part.next !== null;
     }
