@@ -1,6 +1,10 @@
 package names
 
-import "slices"
+import (
+	"unicode/utf8"
+
+	"cortex/internal/platform/words"
+)
 
 // align reports whether each word after the given name of the shorter name can
 // have a word of the other to itself. It finds a maximum matching by augmenting
@@ -59,23 +63,6 @@ func misspelt(x, y place) bool {
 
 const minMisspeltLength = 4
 
-// oneEditApart allows a letter added, dropped or changed, or two neighbours swapped.
 func oneEditApart(x, y string) bool {
-	a, b := []rune(x), []rune(y)
-	if len(a) > len(b) {
-		a, b = b, a
-	}
-	if len(a) < minMisspeltLength {
-		return false
-	}
-	for len(a) > 0 && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	if len(a) != len(b) {
-		return slices.Equal(a, b[1:])
-	}
-	if len(a) < 2 {
-		return true
-	}
-	return slices.Equal(a[1:], b[1:]) || a[0] == b[1] && a[1] == b[0] && slices.Equal(a[2:], b[2:])
+	return min(utf8.RuneCountInString(x), utf8.RuneCountInString(y)) >= minMisspeltLength && words.OneEditApart(x, y)
 }

@@ -4,6 +4,7 @@ package identifier
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -27,18 +28,15 @@ type Identifier struct {
 }
 
 // Parse normalises fields, in their order, leaving out blanks and duplicates.
-// A passport's country becomes part of the passport.
+// A passport's country becomes part of the passport, and a field that lists several contacts gives each of them.
 func Parse(fields []pii.Field) []Identifier { return parseOn(time.Now(), fields) }
 
 func parseOn(today time.Time, fields []pii.Field) []Identifier {
 	var ids []Identifier
 	seen := map[Identifier]bool{}
 	issuer := passportCountry(fields)
-	for _, field := range fields {
-		typed := visible(field.Value.Expose())
-		if typed == "" || field.Kind == pii.PassportCountry {
-			continue
-		}
+	for _, field := range valuesOf(fields) {
+		typed := field.Value.Expose()
 		id := Identifier{Kind: field.Kind, Country: issuers[field.Kind]}
 		if field.Kind == pii.Passport {
 			id.Country = issuer
@@ -54,6 +52,25 @@ func parseOn(today time.Time, fields []pii.Field) []Identifier {
 		}
 	}
 	return ids
+}
+
+// valuesOf returns a field for each value that is worth keeping, without what cannot be seen in it.
+func valuesOf(fields []pii.Field) []pii.Field {
+	var values []pii.Field
+	for _, field := range fields {
+		field.Value = pii.Text(visible(field.Value.Expose()))
+		if field.Value != "" && field.Kind != pii.PassportCountry && !repeatsCivilName(field, fields) {
+			values = append(values, splitContacts(field)...)
+		}
+	}
+	return values
+}
+
+// repeatsCivilName reports whether a social name is only the name again, as many type it who have none.
+func repeatsCivilName(field pii.Field, fields []pii.Field) bool {
+	return field.Kind == pii.SocialName && slices.ContainsFunc(fields, func(other pii.Field) bool {
+		return other.Kind == pii.Name && squeeze(other.Value.Expose()) == squeeze(field.Value.Expose())
+	})
 }
 
 var emailShape = regexp.MustCompile(`^[^\s@<>()\[\],;:"\\]+@(?:[\pL\pN](?:[\pL\pN-]*[\pL\pN])?\.)+\pL[\pL\pN-]+$`)

@@ -3,6 +3,7 @@ package identifier
 import (
 	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/nyaruka/phonenumbers"
 
@@ -13,6 +14,12 @@ import (
 var (
 	// oneNumber admits words around a number, but none inside it.
 	oneNumber = regexp.MustCompile(`^(\D*)(\d[\d ().\pP\x{2212}]*)\D*$`)
+	// carrierBlank is the "xx" of "(0xx41)", which stands for whichever carrier the caller uses.
+	carrierBlank = regexp.MustCompile(`(?i)\b0[ (-]?xx`)
+	// presetCode is the country code that a form's mask puts before a number that brings its own.
+	presetCode = regexp.MustCompile(`^\+?55 ?\+`)
+	// doubledCode is Brazil's code twice, an area code and a number.
+	doubledCode = regexp.MustCompile(`^5555[1-9]{2}\d{8,9}$`)
 	// eightDigitMobile is a Brazilian mobile as it was before the ninth digit,
 	// and as WhatsApp still gives many.
 	eightDigitMobile = regexp.MustCompile(`^(\+55[1-9]{2})([6-9]\d{7})$`)
@@ -23,11 +30,15 @@ var (
 // The library is given digits only: it reads letters as keypad digits, and a
 // malformed "tel:" can make it panic.
 func phone(typed string) (string, bool) {
-	parts := oneNumber.FindStringSubmatch(typed)
+	parts := oneNumber.FindStringSubmatch(plainPhone(typed))
 	if parts == nil {
 		return "", false
 	}
 	digits := words.Digits(parts[2])
+	// 55 is also an area code, so it is the country's again only if a whole number follows it.
+	if doubledCode.MatchString(digits) {
+		return e164("+" + digits[2:])
+	}
 	if strings.Contains(parts[1], "+") {
 		return e164("+" + digits)
 	}
@@ -37,6 +48,18 @@ func phone(typed string) (string, bool) {
 		return e164("+" + international)
 	}
 	return number, valid
+}
+
+// plainPhone takes out of a text what is no part of any number in it.
+func plainPhone(typed string) string {
+	const brailleBlank = '\u2800'
+	seen := strings.Map(func(r rune) rune {
+		if r == brailleBlank || unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
+			return -1
+		}
+		return r
+	}, typed)
+	return presetCode.ReplaceAllString(carrierBlank.ReplaceAllString(seen, "0"), "+")
 }
 
 func e164(digits string) (string, bool) {
