@@ -10,6 +10,7 @@ import (
 	"cortex/internal/identity/people"
 	"cortex/internal/identity/review"
 	"cortex/internal/platform/graph"
+	"cortex/internal/platform/identifier"
 	"cortex/internal/platform/pii"
 	"cortex/subgraphs/identity/model"
 )
@@ -55,9 +56,13 @@ func presentAccess(a accesslog.Access) *model.Access {
 func presentDetails(d *directory.Details) *model.PersonDetails {
 	details := &model.PersonDetails{
 		PersonID:        d.PersonID,
+		Name:            graph.Optional(d.Name.Expose()),
+		SocialName:      graph.Optional(d.SocialName.Expose()),
+		CivilName:       graph.Optional(d.CivilName.Expose()),
 		ConsentState:    graph.Enum[model.ConsentState](d.Consent.Analytics),
 		AdsConsentState: graph.Enum[model.ConsentState](d.Consent.Ads),
 	}
+	var guardian model.Guardian
 	for _, value := range d.Values {
 		text := value.Text.Expose()
 		details.Attributes = append(details.Attributes, &model.Attribute{
@@ -69,18 +74,33 @@ func presentDetails(d *directory.Details) *model.PersonDetails {
 			continue
 		}
 		switch value.Kind {
-		case pii.Name, pii.SocialName:
-			details.Name = cmp.Or(details.Name, &text)
+		case pii.GuardianName:
+			guardian.Names = append(guardian.Names, text)
+		case pii.GuardianEmail, pii.GuardianPhone:
+			guardian.Contacts = append(guardian.Contacts, presentContact(value))
 		case pii.BirthDate:
 			details.BirthDate = cmp.Or(details.BirthDate, &text)
 		case pii.Email, pii.Phone:
-			details.Contacts = append(details.Contacts, &model.Contact{Kind: graph.Enum[model.ContactKind](value.Kind), Value: text, Valid: value.IsValid})
+			details.Contacts = append(details.Contacts, presentContact(value))
 		case pii.CPF, pii.CNPJ, pii.RG, pii.SSN, pii.Passport:
 			details.Documents = append(details.Documents, &model.Document{
 				Kind: graph.Enum[model.DocumentKind](value.Kind), Value: text,
 				Country: graph.Optional(value.Country), Valid: value.IsValid, Disputed: value.IsDisputed,
 			})
+		default: // The person's own names are set above.
 		}
 	}
+	if len(guardian.Names) > 0 || len(guardian.Contacts) > 0 {
+		details.Guardian = &guardian
+	}
 	return details
+}
+
+func presentContact(value directory.Value) *model.Contact {
+	kind := value.Kind.Base()
+	contact := &model.Contact{Kind: graph.Enum[model.ContactKind](kind), Value: value.Text.Expose(), Valid: value.IsValid}
+	if kind == pii.Email {
+		contact.LikelyMeant = graph.Optional(identifier.LikelyMeant(value.Text).Expose())
+	}
+	return contact
 }

@@ -141,7 +141,7 @@ func (c conversions) addPerson(ctx context.Context, conversion *ads.Conversion, 
 		return errNoConsent
 	}
 	conversion.ForAds, conversion.Clicks = true, clicksBy(conversion.At, visits)
-	conversion.Name, conversion.Emails, conversion.Phones = person.Best(pii.Name), person.Sure(pii.Email), person.Sure(pii.Phone)
+	conversion.Name, conversion.Emails, conversion.Phones = person.Name(), person.Sure(pii.Email), person.Sure(pii.Phone)
 	return nil
 }
 

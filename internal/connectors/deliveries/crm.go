@@ -12,6 +12,7 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"cortex/internal/connectors/outbound"
+	"cortex/internal/connectors/people"
 	"cortex/internal/facts"
 	"cortex/internal/facts/replica"
 	"cortex/internal/platform/pii"
@@ -105,10 +106,11 @@ func (c crm) describe(ctx context.Context, d *Delivery) (object, error) {
 	data := object{
 		"reference": d.ID, "person_ref": c.pseudonym(person.PersonID), "channel": channel, "url": submission.URL,
 		"contact": object{
-			"name": person.Best(pii.Name).Expose(), "emails": exposed(person.Sure(pii.Email)), "phones": exposed(person.Sure(pii.Phone)),
+			"name": person.Name().Expose(), "emails": exposed(person.Sure(pii.Email)), "phones": exposed(person.Sure(pii.Phone)),
 			"cpf": person.Best(pii.CPF).Expose(), "birth_date": person.Best(pii.BirthDate).Expose(),
 		},
-		"consent": person.Consent, "fields": fields, "campaign": submission.Campaign, "state": state, "pipeline": nil, "lane": nil,
+		"guardian": guardianOf(person),
+		"consent":  person.Consent, "fields": fields, "campaign": submission.Campaign, "state": state, "pipeline": nil, "lane": nil,
 	}
 	pipeline, lane := pipelines.Route(fields, state)
 	if pipeline != nil {
@@ -118,6 +120,17 @@ func (c crm) describe(ctx context.Context, d *Delivery) (object, error) {
 		data["lane"] = object{"id": lane.ExternalID, "name": lane.Name}
 	}
 	return data, nil
+}
+
+// guardianOf returns nil, which is sent as null, for a person who has none.
+func guardianOf(person people.Details) object {
+	names := person.Sure(pii.GuardianName)
+	emails := person.Sure(pii.GuardianEmail)
+	phones := person.Sure(pii.GuardianPhone)
+	if len(names)+len(emails)+len(phones) == 0 {
+		return nil
+	}
+	return object{"names": exposed(names), "emails": exposed(emails), "phones": exposed(phones)}
 }
 
 func exposed(values []pii.Text) []string {

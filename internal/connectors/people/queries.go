@@ -1,6 +1,7 @@
 package people
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -98,6 +99,7 @@ type Details struct {
 
 	// PersonID is zero if they have been erased.
 	PersonID   uuid.UUID
+	SocialName pii.Text
 	Attributes []struct {
 		Kind, Value                  string
 		Valid, Placeholder, Disputed bool
@@ -109,7 +111,8 @@ type Details struct {
 func (r *Reader) Reveal(ctx context.Context, person uuid.UUID, purpose string) (Details, error) {
 	var data struct{ RevealPerson Details }
 	err := r.query(ctx, r.services.Identity, `query($id: ID!) { revealPerson(ref: $id, purpose: `+purpose+`) {
-		personId analytics: consentState ads: adsConsentState attributes { kind value valid placeholder disputed unboundAt }
+		personId socialName analytics: consentState ads: adsConsentState
+		attributes { kind value valid placeholder disputed unboundAt }
 	} }`, person, &data)
 	data.RevealPerson.Consent = lowered(data.RevealPerson.Consent)
 	return data.RevealPerson, err
@@ -127,6 +130,9 @@ func (d Details) Sure(kind pii.Kind) (values []pii.Text) {
 
 // Best returns the first of [Details.Sure], or "".
 func (d Details) Best(kind pii.Kind) pii.Text { return slices.Concat(d.Sure(kind), []pii.Text{""})[0] }
+
+// Name returns the name to deliver: the social name if there is one, and then the civil name never leaves.
+func (d Details) Name() pii.Text { return cmp.Or(d.SocialName, d.Best(pii.Name)) }
 
 func lowered(c facts.Consent) facts.Consent {
 	return facts.Consent{Analytics: facts.ConsentState(strings.ToLower(string(c.Analytics))), Ads: facts.ConsentState(strings.ToLower(string(c.Ads)))}

@@ -56,7 +56,8 @@ const consentQuery = answers + `, refused AS (
 		), standing AS (
 			SELECT DISTINCT ON (part) part, state FROM answers a LEFT JOIN refused r USING (part)
 			WHERE state <> 'granted' OR r.at IS NULL OR a.at > r.at AND a.received_at >= r.received_at AND (
-				EXISTS (SELECT FROM attributes WHERE submission_id = a.form AND is_claim AND kind IN ('name', 'cpf', 'ssn', 'passport'))
+				EXISTS (SELECT FROM attributes WHERE submission_id = a.form AND is_claim
+					AND kind IN ('name', 'social_name', 'cpf', 'ssn', 'passport'))
 				OR EXISTS (SELECT FROM submissions granting JOIN submissions earlier USING (lead_id, person_id)
 					WHERE granting.id = a.form AND earlier.received_at <= r.received_at))
 			ORDER BY part, state DESC -- granted, denied, absent

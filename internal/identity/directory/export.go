@@ -30,6 +30,10 @@ var (
 	exportColumns = []string{
 		"Nome", "E-mail", "Telefone", "CPF", "Nascimento", "Outros contatos", "Situação", "Consentimento: análise", "Consentimento: anúncios",
 	}
+	// An export for advertising has no guardian's columns.
+	guardianKinds   = []pii.Kind{pii.GuardianName, pii.GuardianEmail, pii.GuardianPhone}
+	guardianColumns = []string{"Nome do responsável", "E-mail do responsável", "Telefone do responsável"}
+
 	inPortuguese = map[string]string{
 		"identified": "identificado", "enrolled": "matriculado",
 		string(facts.Granted): "concedido", string(facts.Denied): "negado", string(facts.Absent): "ausente",
@@ -84,17 +88,21 @@ func (d Directory) writePart(
 	withdrawn := len(listed) - len(rows)
 	list.People -= withdrawn
 
-	lines, err := d.lines(ctx, tx, rows, allowed)
+	kinds, header := exportedKinds, slices.Concat(exportColumns, list.Columns, []string{"ID"})
+	if slices.ContainsFunc(kindsFor(list.Purpose), pii.Kind.OfGuardian) {
+		kinds, header = slices.Concat(kinds, guardianKinds), slices.Concat(header, guardianColumns)
+	}
+	lines, err := d.lines(ctx, tx, rows, allowed, kinds)
 	if err != nil {
 		return nil, err
 	}
 	csv := sheet.Rows(lines)
 	if number == 0 {
-		csv = sheet.Header(slices.Concat(exportColumns, list.Columns, []string{"ID"})) + csv
+		csv = sheet.Header(header) + csv
 	}
 
 	read := accesslog.Read{Operation: accesslog.Export, Purpose: list.Purpose, People: allowed}
-	for _, kind := range exportedKinds {
+	for _, kind := range kinds {
 		read.Fields = append(read.Fields, string(kind))
 	}
 	part := &ExportPart{List: list, Text: pii.Text(csv), Rows: len(rows), LeftOut: leftOut + withdrawn}
@@ -102,9 +110,11 @@ func (d Directory) writePart(
 }
 
 // lines leaves out what is not surely the person's: a disputed document, or a contact that has passed to somebody else.
-func (d Directory) lines(ctx context.Context, tx *postgres.Tx, rows []exports.Row, people []uuid.UUID) ([][]string, error) {
+func (d Directory) lines(
+	ctx context.Context, tx *postgres.Tx, rows []exports.Row, people []uuid.UUID, kinds []pii.Kind,
+) ([][]string, error) {
 	attributes, err := postgres.PerOwnerIn[vault.Attribute](ctx, tx, people, tx.NewSelect().Model((*vault.Attribute)(nil)).
-		Where("person_id = owner.id AND kind IN (?) AND removed_by IS NULL AND unbound_at IS NULL AND NOT is_disputed", bun.List(exportedKinds)).
+		Where("person_id = owner.id AND kind IN (?) AND removed_by IS NULL AND unbound_at IS NULL AND NOT is_disputed", bun.List(kinds)).
 		OrderExpr(bestFirst).Limit(maxExportedValues))
 	if err != nil {
 		return nil, err
@@ -113,28 +123,63 @@ func (d Directory) lines(ctx context.Context, tx *postgres.Tx, rows []exports.Ro
 	if err != nil {
 		return nil, err
 	}
+	names, err := d.shownNames(ctx, tx, people)
+	if err != nil {
+		return nil, err
+	}
 
 	lines := make([][]string, len(rows))
 	for i, row := range rows {
-		best, others := make([]string, len(exportedKinds)), []string{}
-		for _, attribute := range attributes[row.PersonID] {
-			value, err := d.Vault.Read(attribute)
-			if err != nil {
-				return nil, err
-			}
-			switch column, text := slices.Index(exportedKinds, attribute.Kind), forSheet(attribute, value); {
-			case best[column] == "":
-				best[column] = text
-			case (attribute.Kind == pii.Email || attribute.Kind == pii.Phone) && best[column] != text && !slices.Contains(others, text):
-				others = append(others, text)
-			}
+		texts, err := d.sheetTexts(attributes[row.PersonID])
+		if err != nil {
+			return nil, err
 		}
+		texts[pii.Name] = []string{names[row.PersonID].Text.Expose()}
+		own, guardians := cellsOf(texts, kinds)
 		consent := consents[row.PersonID][0]
-		lines[i] = slices.Concat(best, []string{
-			strings.Join(others, " | "), inPortuguese[row.Status], inPortuguese[string(consent.Analytics)], inPortuguese[string(consent.Ads)],
-		}, row.Cells, []string{row.PersonID.String()})
+		standing := []string{
+			inPortuguese[row.Status], inPortuguese[string(consent.Analytics)], inPortuguese[string(consent.Ads)],
+		}
+		lines[i] = slices.Concat(own, standing, row.Cells, []string{row.PersonID.String()}, guardians)
 	}
 	return lines, nil
+}
+
+// sheetTexts returns the distinct values of each kind, in the order of the attributes.
+func (d Directory) sheetTexts(attributes []vault.Attribute) (map[pii.Kind][]string, error) {
+	texts := map[pii.Kind][]string{}
+	for _, attribute := range attributes {
+		value, err := d.Vault.Read(attribute)
+		if err != nil {
+			return nil, err
+		}
+		if text := forSheet(attribute, value); !slices.Contains(texts[attribute.Kind], text) {
+			texts[attribute.Kind] = append(texts[attribute.Kind], text)
+		}
+	}
+	return texts, nil
+}
+
+// cellsOf gives the person a cell for the best value of each kind and one for their other contacts. A guardian's cell
+// has every value of its kind.
+func cellsOf(texts map[pii.Kind][]string, kinds []pii.Kind) (own, guardians []string) {
+	const separator = " | "
+	var others []string
+	for _, kind := range kinds {
+		values := texts[kind]
+		switch {
+		case kind.OfGuardian():
+			guardians = append(guardians, strings.Join(values, separator))
+		case len(values) == 0:
+			own = append(own, "")
+		default:
+			own = append(own, values[0])
+			if kind == pii.Email || kind == pii.Phone {
+				others = append(others, values[1:]...)
+			}
+		}
+	}
+	return append(own, strings.Join(others, separator)), guardians
 }
 
 // maxExportedValues bounds the work for a person with more values than any real one has.
@@ -146,7 +191,7 @@ func forSheet(attribute vault.Attribute, value pii.Text) string {
 	if !attribute.IsValid {
 		return text
 	}
-	switch attribute.Kind {
+	switch attribute.Kind.Base() {
 	case pii.CPF:
 		return text[:3] + "." + text[3:6] + "." + text[6:9] + "-" + text[9:]
 	case pii.Phone:

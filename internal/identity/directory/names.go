@@ -6,7 +6,6 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/identity/accesslog"
-	"cortex/internal/identity/vault"
 	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/token"
@@ -26,18 +25,15 @@ func (d Directory) DisplayNames(ctx context.Context, caller token.Caller, purpos
 		if err != nil {
 			return nil, err
 		}
-		rows, err := postgres.PerOwnerIn[vault.Attribute](ctx, tx, allowed, tx.NewSelect().Model((*vault.Attribute)(nil)).
-			Where("person_id = (SELECT survivor(owner.id)) AND kind = ? AND removed_by IS NULL", pii.Name).OrderExpr(bestFirst).Limit(1))
-		if err != nil || len(rows) == 0 {
+		shown, err := d.shownNames(ctx, tx, allowed)
+		if err != nil || len(shown) == 0 {
 			return nil, err
 		}
-		names := make(map[uuid.UUID]pii.Text, len(rows))
+		names := make(map[uuid.UUID]pii.Text, len(shown))
 		read := accesslog.Read{Operation: accesslog.Listing, Purpose: purpose, Fields: []string{string(pii.Name)}}
-		for id, row := range rows {
-			if names[id], err = d.Vault.Read(row[0]); err != nil {
-				return nil, err
-			}
-			read.People = append(read.People, row[0].PersonID)
+		for id, name := range shown {
+			names[id] = name.Text
+			read.People = append(read.People, name.PersonID)
 		}
 		return names, accesslog.Record(ctx, tx, caller, read)
 	})

@@ -11,6 +11,7 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/identity/accesslog"
 	"cortex/internal/platform/fault"
+	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
 )
 
@@ -32,4 +33,27 @@ func AllowedFor(
 	return slices.DeleteFunc(slices.Clone(people), func(person uuid.UUID) bool {
 		return !consents[person][0].Grants(facts.Ads)
 	}), nil
+}
+
+var ownKinds = slices.DeleteFunc(slices.Clone(pii.Kinds), pii.Kind.OfGuardian)
+
+// kindsFor returns the kinds of value that may be read for the purpose. A guardian has consented to nothing, so
+// theirs are never read for advertising.
+func kindsFor(purpose accesslog.Purpose) []pii.Kind {
+	if purpose == accesslog.Advertising {
+		return ownKinds
+	}
+	return pii.Kinds
+}
+
+// kindsSearchedFor returns the kinds of value by which a search finds people. A guardian's contact finds the child for
+// whoever is serving the family, but never where the result is taken to be the contact's owner: a mother's erasure
+// must not find her son.
+func kindsSearchedFor(purpose accesslog.Purpose) []pii.Kind {
+	switch purpose {
+	case accesslog.Advertising, accesslog.MergeReview, accesslog.Erasure, accesslog.SubjectAccess:
+		return ownKinds
+	default:
+		return pii.Kinds
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/google/uuid"
+	"github.com/uptrace/bun"
 
 	"cortex/internal/facts"
 	"cortex/internal/identity/accesslog"
@@ -21,6 +22,8 @@ var errShared = fault.SharedBrowser.Errorf(
 // Details is everything known of a person, with what they have consented to.
 type Details struct {
 	PersonID uuid.UUID
+	// Name is the one that is shown. SocialName is the same, if that is a social name, and CivilName is then the other.
+	Name, SocialName, CivilName pii.Text
 	// Values holds each distinct value once, the best of each kind first.
 	Values  []Value
 	Consent facts.Consent
@@ -61,7 +64,10 @@ func (d Directory) Reveal(ctx context.Context, caller token.Caller, purpose acce
 		}
 
 		details := &Details{PersonID: resolution.PersonID}
-		if details.Values, err = d.values(ctx, tx, details.PersonID); err != nil {
+		if details.Values, err = d.values(ctx, tx, details.PersonID, kindsFor(purpose)); err != nil {
+			return nil, err
+		}
+		if err := d.addNames(ctx, tx, details); err != nil {
 			return nil, err
 		}
 		if details.Consent, err = consentOf(ctx, tx, details.PersonID); err != nil {
@@ -90,10 +96,24 @@ func (d Directory) spendReveal(ctx context.Context, tx *postgres.Tx, caller toke
 	return err
 }
 
-func (d Directory) values(ctx context.Context, tx *postgres.Tx, person uuid.UUID) ([]Value, error) {
+func (d Directory) addNames(ctx context.Context, tx *postgres.Tx, details *Details) error {
+	shown, err := d.shownNames(ctx, tx, []uuid.UUID{details.PersonID})
+	if err != nil {
+		return err
+	}
+	name := shown[details.PersonID]
+	details.Name = name.Text
+	if name.Kind == pii.SocialName && name.IsClaim() {
+		details.SocialName = name.Text
+		details.CivilName = civilName(details.Values, name.Text)
+	}
+	return nil
+}
+
+func (d Directory) values(ctx context.Context, tx *postgres.Tx, person uuid.UUID, kinds []pii.Kind) ([]Value, error) {
 	var rows []vault.Attribute
 	distinct := tx.NewSelect().Table("attributes").DistinctOn("value_hash, country").
-		Where("person_id = ? AND removed_by IS NULL", person).
+		Where("person_id = ? AND kind IN (?) AND removed_by IS NULL", person, bun.List(kinds)).
 		OrderExpr("value_hash, country, is_claim DESC, is_disputed, acquisition_mode = ?, id", facts.Declared)
 	err := tx.NewSelect().Model(&rows).ModelTableExpr("(?) AS attribute", distinct).OrderExpr("kind, is_disputed, " + bestFirst).Scan(ctx)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/google/uuid"
+	"github.com/uptrace/bun"
 	"github.com/uptrace/bun/dialect/pgdialect"
 
 	"cortex/internal/identity/accesslog"
@@ -23,8 +24,8 @@ const (
 )
 
 // Find returns the people who have exactly this e-mail, phone or document, however
-// it is punctuated, or a name with all of these words. Even to learn that there
-// is nobody is to learn something, so every search is logged; its term is not.
+// it is punctuated, or whose guardian has, or who have a civil or social name with all of these words.
+// Even to learn that there is nobody is to learn something, so every search is logged; its term is not.
 func (d Directory) Find(ctx context.Context, caller token.Caller, purpose accesslog.Purpose, term pii.Text) ([]uuid.UUID, error) {
 	if err := caller.Require(RevealPermission); err != nil {
 		return nil, err
@@ -38,8 +39,10 @@ func (d Directory) Find(ctx context.Context, caller token.Caller, purpose access
 	}
 
 	return postgres.Get(ctx, d.DB, caller.Tenant, func(tx *postgres.Tx) (found []uuid.UUID, err error) {
-		err = tx.NewRaw(`SELECT DISTINCT person_id FROM attributes WHERE value_hash = ANY (?::bytea[]) AND removed_by IS NULL AND unbound_at IS NULL LIMIT ?`,
-			pgdialect.Array(values), maxFound).Scan(ctx, &found)
+		err = tx.NewRaw(`
+			SELECT DISTINCT person_id FROM attributes
+			WHERE value_hash = ANY (?::bytea[]) AND kind IN (?) AND removed_by IS NULL AND unbound_at IS NULL LIMIT ?`,
+			pgdialect.Array(values), bun.List(kindsSearchedFor(purpose)), maxFound).Scan(ctx, &found)
 		if err == nil && len(keys) > 0 {
 			found, err = addNamed(ctx, tx, found, keys)
 		}

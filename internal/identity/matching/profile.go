@@ -47,12 +47,14 @@ type Claim struct {
 
 func (c Claim) verified() bool { return c.Mode != facts.Declared }
 
-// Profile is what a submission says, or all that is known of a person.
+// Profile is what a submission says, or all that is known of a person. It holds nothing of their guardian's.
 type Profile struct {
 	// ID is zero for a submission that has no person yet.
-	ID     uuid.UUID
-	Names  []pii.Text
-	Claims []Claim
+	ID    uuid.UUID
+	Names []pii.Text
+	// SocialNames are those of the names that were given as a social name.
+	SocialNames []pii.Text
+	Claims      []Claim
 	// Leads are the browsers that it came from.
 	Leads []uuid.UUID
 	// Apart are the people whom an operator has said that this one is not.
@@ -71,7 +73,17 @@ func (p Profile) Vetoes(other Profile) bool {
 
 // Excludes reports whether nothing but an operator's word can make the two one.
 func (p Profile) Excludes(other Profile) bool {
-	return p.Vetoes(other) || p.rejects(other) || names.CompareAll(p.Names, other.Names) == names.Conflict
+	return p.Vetoes(other) || p.rejects(other) || p.compareNames(other) == names.Conflict
+}
+
+// compareNames lets either of a person's names, civil or social, stand for both. It does not for two people who are
+// already in review: they may be siblings, and a form that gives one the other's name must not settle that.
+func (p Profile) compareNames(other Profile) names.Verdict {
+	if slices.Contains(p.InReview, other.ID) || slices.Contains(other.InReview, p.ID) {
+		return names.CompareAll(p.Names, other.Names)
+	}
+	aliases := slices.Concat(names.Aliases(p.Names, p.SocialNames), names.Aliases(other.Names, other.SocialNames))
+	return names.CompareAll(p.Names, other.Names, aliases...)
 }
 
 func (p Profile) rejects(other Profile) bool {
@@ -103,4 +115,5 @@ func (p Profile) disputing(fn func(Claim) bool) Profile {
 // Add gives the profile what a submission from this lead says.
 func (p *Profile) Add(said Profile, lead uuid.UUID) {
 	p.Names, p.Claims, p.Leads = append(p.Names, said.Names...), append(p.Claims, said.Claims...), append(p.Leads, lead)
+	p.SocialNames = append(p.SocialNames, said.SocialNames...)
 }

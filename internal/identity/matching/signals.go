@@ -68,7 +68,7 @@ type pair struct {
 func (m Matcher) Weigh(subject, other Profile) Evidence {
 	p := pair{
 		Matcher:     m,
-		names:       names.CompareAll(subject.Names, other.Names),
+		names:       subject.compareNames(other),
 		sameBrowser: subject.sharesBrowserWith(other),
 		inReview:    slices.Contains(subject.InReview, other.ID),
 	}

@@ -38,31 +38,33 @@ const (
 func Compare(a, b pii.Text) Verdict { return compare(parse(a), parse(b)) }
 
 // IsFull reports whether a name has a whole given name and at least one more word. Only full names can agree.
-func IsFull(name pii.Text) bool {
-	words := parse(name)
-	return len(words) >= 2 && !isInitial(words[0])
-}
+func IsFull(name pii.Text) bool { return isFull(parse(name)) }
+
+func isFull(name []string) bool { return len(name) >= 2 && !isInitial(name[0]) }
 
 // CompareAll compares two people's names. A conflict between any two is a
-// conflict, unless both people go by both, as when one form is sent twice.
-// Otherwise they agree if any two names do.
-func CompareAll(as, bs []pii.Text) Verdict {
+// conflict, unless both people go by both, as when one form is sent twice, or
+// the aliases of either reconcile them. Otherwise they agree if any two names do.
+func CompareAll(as, bs []pii.Text, aliases ...Alias) Verdict {
 	ours, theirs := parseAll(as), parseAll(bs)
 	verdict := Partial
 	for _, a := range ours {
 		for _, b := range theirs {
 			pair := compare(a, b)
-			if pair == Conflict && (!excuses(ours, a, b) || !excuses(theirs, b, a)) {
+			verdict = max(verdict, pair)
+			if pair != Conflict || excuses(ours, a, b) && excuses(theirs, b, a) {
+				continue
+			}
+			if !reconciled(aliases, a, b) {
 				return Conflict
 			}
-			verdict = max(verdict, pair)
 		}
 	}
 	return verdict
 }
 
 // excuses reports whether a person holds a quite different name from own, such
-// as a nickname or a social name, that may be other. A shorter form of own is
+// as a nickname, that may be other. A shorter form of own is
 // no excuse: Maria Silva does not make Maria Clara Silva her sister Maria Eduarda.
 func excuses(held [][]string, own, other []string) bool {
 	return len(held) <= maxNames && slices.ContainsFunc(held, func(name []string) bool {

@@ -27,7 +27,8 @@ func (l *Ledger) protect(sent facts.SealedSubmission, fields []pii.Field, mode f
 	return attributes, nil
 }
 
-// fingerprint is equal for two submissions with the same values, in any order.
+// fingerprint is equal for two submissions with the same values, in any order. A guardian's values count,
+// which can only keep submissions apart: the matcher follows a repeat only for what it says of the person.
 func (l *Ledger) fingerprint(attributes []vault.Attribute) []byte {
 	values := make([]string, len(attributes))
 	for i, attribute := range attributes {

@@ -40,7 +40,7 @@ func (l *Ledger) complete(ctx context.Context, row *submission, sent facts.Seale
 		added[i].IsDisputed = slices.ContainsFunc(own, func(b vault.Attribute) bool { return b.IsClaim() && traitOf(a).Contradicts(traitOf(b)) })
 	}
 
-	news, err := l.profileOf(uuid.Nil, added)
+	news, err := l.newsOf(added, own)
 	if err != nil {
 		return err
 	}
@@ -75,4 +75,18 @@ func (l *Ledger) complete(ctx context.Context, row *submission, sent facts.Seale
 		return err
 	}
 	return l.reviewGuesses(ctx, row.PersonID)
+}
+
+// newsOf returns what was added to a submission, whose values are now own. A civil name and a social name are judged
+// together, whichever report brought each.
+func (l *Ledger) newsOf(added, own []vault.Attribute) (matching.Profile, error) {
+	news, err := l.profileOf(uuid.Nil, added)
+	if err != nil || len(news.Names) == 0 {
+		return news, err
+	}
+	whole, err := l.profileOf(uuid.Nil, own)
+	if len(whole.SocialNames) > 0 {
+		news.Names, news.SocialNames = whole.Names, whole.SocialNames
+	}
+	return news, err
 }

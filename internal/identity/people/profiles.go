@@ -23,6 +23,9 @@ const (
 	maxNamesakes = 50
 )
 
+// neverMatched are the kinds that say nothing of who somebody is.
+var neverMatched = []pii.Kind{pii.RG, pii.CNPJ, pii.GuardianName, pii.GuardianEmail, pii.GuardianPhone}
+
 // profileOf leaves out what is unfit to match on. It decrypts only names and phones.
 func (l *Ledger) profileOf(id uuid.UUID, attributes []vault.Attribute, leads ...uuid.UUID) (matching.Profile, error) {
 	profile := matching.Profile{ID: id, Leads: leads}
@@ -35,6 +38,9 @@ func (l *Ledger) profileOf(id uuid.UUID, attributes []vault.Attribute, leads ...
 			value, err := l.store.Vault.Read(attribute)
 			if err != nil {
 				return profile, err
+			}
+			if attribute.Kind == pii.SocialName {
+				profile.SocialNames = append(profile.SocialNames, value)
 			}
 			if attribute.Kind.IsOwnName() {
 				profile.Names = append(profile.Names, value)
@@ -78,7 +84,7 @@ func (l *Ledger) profiles(ctx context.Context, people ...uuid.UUID) ([]matching.
 	var attributes []vault.Attribute
 	const each = "person_id, value_hash, country, acquisition_mode, is_disputed"
 	latest := l.NewSelect().Table("attributes").DistinctOn(each).
-		Where("person_id IN (?) AND is_claim AND kind NOT IN (?, ?)", bun.List(people), pii.RG, pii.CNPJ).OrderExpr(each + ", bound_at DESC")
+		Where("person_id IN (?) AND is_claim AND kind NOT IN (?)", bun.List(people), bun.List(neverMatched)).OrderExpr(each + ", bound_at DESC")
 	err = l.NewSelect().Model(&attributes).
 		ModelTableExpr("(SELECT *, row_number() OVER (PARTITION BY person_id, kind, is_disputed ORDER BY id) AS nth FROM (?) latest) AS attribute", latest).
 		Where("nth <= ? OR kind NOT IN (?, ?) AND NOT is_disputed", maxOfAKind, pii.Email, pii.Phone).Order("id DESC").Scan(ctx)

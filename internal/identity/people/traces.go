@@ -31,6 +31,7 @@ type trace struct {
 	ErasedAt  time.Time
 	Traits    struct {
 		Names        []names.Outline
+		SocialNames  []names.Outline
 		Claims       []matching.Claim // with their hashes in hex
 		Leads, Apart []uuid.UUID
 		Forms        []form
@@ -52,6 +53,9 @@ func (l *Ledger) remember(ctx context.Context, of trace, profile matching.Profil
 	row.Traits.Leads, row.Traits.Apart, row.Traits.Forms = profile.Leads, profile.Apart, forms
 	for _, name := range profile.Names {
 		row.Traits.Names = append(row.Traits.Names, names.OutlineOf(name, l.hashWord))
+	}
+	for _, name := range profile.SocialNames {
+		row.Traits.SocialNames = append(row.Traits.SocialNames, names.OutlineOf(name, l.hashWord))
 	}
 	for _, claim := range profile.Claims {
 		claim.Hash, claim.Twin = hex.EncodeToString([]byte(claim.Hash)), ""
@@ -165,6 +169,9 @@ func (t trace) addTo(profile *matching.Profile, recall func(names.Outline) pii.T
 	profile.Leads, profile.Apart = append(profile.Leads, t.Traits.Leads...), append(profile.Apart, t.Traits.Apart...)
 	for _, outline := range t.Traits.Names {
 		profile.Names = append(profile.Names, recall(outline))
+	}
+	for _, outline := range t.Traits.SocialNames {
+		profile.SocialNames = append(profile.SocialNames, recall(outline))
 	}
 	for _, claim := range t.Traits.Claims {
 		hash, _ := hex.DecodeString(claim.Hash) // remember wrote it

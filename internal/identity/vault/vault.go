@@ -104,11 +104,16 @@ func firstWords(name pii.Text) []string {
 	return words[:min(len(words), maxNameWords)]
 }
 
-// Hashes returns the hash of a text read as each kind of contact and document that it could be.
+// Hashes returns the hash of a text read as each kind of contact and document that it could be. They include
+// that of the text as it stands, which is how a value was stored if it could not be read when it came.
 func (v Vault) Hashes(tenant uuid.UUID, text pii.Text) (hashes [][]byte) {
-	for _, kind := range []pii.Kind{pii.Email, pii.Phone, pii.CPF, pii.CNPJ, pii.RG, pii.SSN, pii.Passport} {
+	kinds := []pii.Kind{
+		pii.Email, pii.Phone, pii.GuardianEmail, pii.GuardianPhone, pii.CPF, pii.CNPJ, pii.RG, pii.SSN, pii.Passport,
+	}
+	hashes = append(hashes, v.Hash(tenant, pii.Email, text), v.Hash(tenant, pii.Phone, text))
+	for _, kind := range kinds {
 		for _, value := range identifier.Parse([]pii.Field{{Kind: kind, Value: text}}) {
-			hashes = append(hashes, v.Hash(tenant, kind, value.Value))
+			hashes = append(hashes, v.Hash(tenant, value.Kind, value.Value))
 		}
 	}
 	return hashes

@@ -338,8 +338,9 @@ enum Presence {
   "Says who a person id or a lead id stands for. It reads no personal data and is not audited."
   resolve(ref: ID!): Resolution @can(permission: "leads.list.read")
   """
-  Up to 50 people with exactly this e-mail, phone or document, or with all these words in a name. Each call is
-  written to the access log, even if it finds nobody.
+  Up to 50 people with exactly this e-mail, phone or document, or with all these words in a civil or social name.
+  A guardian's e-mail or phone finds their children, except for ` + "`" + `ADVERTISING` + "`" + `, ` + "`" + `MERGE_REVIEW` + "`" + `, ` + "`" + `ERASURE` + "`" + ` and
+  ` + "`" + `SUBJECT_ACCESS` + "`" + `. Each call is written to the access log, even if it finds nobody.
   """
   findPeople(term: String!, purpose: Purpose! = CONTACT): [Person!]! @can(permission: "leads.contacts.reveal")
   """
@@ -353,6 +354,7 @@ type Person @key(fields: "id") @entityResolver(multi: true) {
   id: ID!
   status: PersonStatus
   """
+  The social name, if the person has one.
   ` + "`" + `*****` + "`" + ` without ` + "`" + `leads.contacts.reveal` + "`" + `. With it, a whole list is one read and one row in the access log.
   Null if the person gave no name, and for ` + "`" + `ADVERTISING` + "`" + ` unless they have granted ads.
   """
@@ -403,17 +405,30 @@ enum ResolutionState {
 
 type PersonDetails {
   personId: ID!
+  "The name to address the person by: the social name, if they have one."
   name: String
+  "The same as ` + "`" + `name` + "`" + ` if that is a social name, and otherwise null."
+  socialName: String
+  "For documents that require it. Null unless the person has a social name and gave this one too."
+  civilName: String
   "As YYYY-MM-DD; as it was typed if it is not a date."
   birthDate: String
-  "Those that can be used: one that has passed to somebody else is only among the attributes."
+  "The person's own that can be used: one that has passed to somebody else is only among the attributes."
   contacts: [Contact!]!
   documents: [Document!]!
+  "Null if no form named one, and always for ` + "`" + `ADVERTISING` + "`" + `."
+  guardian: Guardian
   "Every distinct value, with where it came from."
   attributes: [Attribute!]!
   "The person's consent to analytics."
   consentState: ConsentState!
   adsConsentState: ConsentState!
+}
+
+"Whoever answers for a person. With two parents, nothing says which contact is whose."
+type Guardian {
+  names: [String!]!
+  contacts: [Contact!]!
 }
 
 type Attribute {
@@ -463,6 +478,8 @@ type Contact {
   "An e-mail in lower case or a phone in E.164; as it was typed if it is not valid."
   value: String!
   valid: Boolean!
+  "For an e-mail whose domain looks like a typing slip, the address probably meant. It is never matched or delivered."
+  likelyMeant: String
 }
 
 enum ContactKind {
@@ -897,6 +914,8 @@ func (ec *executionContext) childFields_Contact(ctx context.Context, field graph
 		return ec.fieldContext_Contact_value(ctx, field)
 	case "valid":
 		return ec.fieldContext_Contact_valid(ctx, field)
+	case "likelyMeant":
+		return ec.fieldContext_Contact_likelyMeant(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Contact", field.Name)
 }
@@ -963,6 +982,16 @@ func (ec *executionContext) childFields_ExternalRef(ctx context.Context, field g
 		return ec.fieldContext_ExternalRef_linkedAt(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ExternalRef", field.Name)
+}
+
+func (ec *executionContext) childFields_Guardian(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "names":
+		return ec.fieldContext_Guardian_names(ctx, field)
+	case "contacts":
+		return ec.fieldContext_Guardian_contacts(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Guardian", field.Name)
 }
 
 func (ec *executionContext) childFields_Holding(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1107,12 +1136,18 @@ func (ec *executionContext) childFields_PersonDetails(ctx context.Context, field
 		return ec.fieldContext_PersonDetails_personId(ctx, field)
 	case "name":
 		return ec.fieldContext_PersonDetails_name(ctx, field)
+	case "socialName":
+		return ec.fieldContext_PersonDetails_socialName(ctx, field)
+	case "civilName":
+		return ec.fieldContext_PersonDetails_civilName(ctx, field)
 	case "birthDate":
 		return ec.fieldContext_PersonDetails_birthDate(ctx, field)
 	case "contacts":
 		return ec.fieldContext_PersonDetails_contacts(ctx, field)
 	case "documents":
 		return ec.fieldContext_PersonDetails_documents(ctx, field)
+	case "guardian":
+		return ec.fieldContext_PersonDetails_guardian(ctx, field)
 	case "attributes":
 		return ec.fieldContext_PersonDetails_attributes(ctx, field)
 	case "consentState":
@@ -2510,6 +2545,29 @@ func (ec *executionContext) fieldContext_Contact_valid(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Contact", field, false, false, "Boolean")
 }
 
+func (ec *executionContext) _Contact_likelyMeant(ctx context.Context, field graphql.CollectedField, obj *model.Contact) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Contact_likelyMeant(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LikelyMeant, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Contact_likelyMeant(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Contact", field, false, false, "String")
+}
+
 func (ec *executionContext) _Document_kind(ctx context.Context, field graphql.CollectedField, obj *model.Document) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -3162,6 +3220,61 @@ func (ec *executionContext) _ExternalRef_linkedAt(ctx context.Context, field gra
 }
 func (ec *executionContext) fieldContext_ExternalRef_linkedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ExternalRef", field, false, false, "Time")
+}
+
+func (ec *executionContext) _Guardian_names(ctx context.Context, field graphql.CollectedField, obj *model.Guardian) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Guardian_names(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Names, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Guardian_names(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Guardian", field, false, false, "String")
+}
+
+func (ec *executionContext) _Guardian_contacts(ctx context.Context, field graphql.CollectedField, obj *model.Guardian) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Guardian_contacts(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Contacts, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Contact) graphql.Marshaler {
+			return ec.marshalNContact2ᚕᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐContactᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Guardian_contacts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Guardian",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Contact(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _Holding_place(ctx context.Context, field graphql.CollectedField, obj *purge.Holding) (ret graphql.Marshaler) {
@@ -4468,6 +4581,52 @@ func (ec *executionContext) fieldContext_PersonDetails_name(_ context.Context, f
 	return graphql.NewScalarFieldContext("PersonDetails", field, false, false, "String")
 }
 
+func (ec *executionContext) _PersonDetails_socialName(ctx context.Context, field graphql.CollectedField, obj *model.PersonDetails) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PersonDetails_socialName(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SocialName, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_PersonDetails_socialName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PersonDetails", field, false, false, "String")
+}
+
+func (ec *executionContext) _PersonDetails_civilName(ctx context.Context, field graphql.CollectedField, obj *model.PersonDetails) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PersonDetails_civilName(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CivilName, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_PersonDetails_civilName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PersonDetails", field, false, false, "String")
+}
+
 func (ec *executionContext) _PersonDetails_birthDate(ctx context.Context, field graphql.CollectedField, obj *model.PersonDetails) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -4550,6 +4709,38 @@ func (ec *executionContext) fieldContext_PersonDetails_documents(_ context.Conte
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Document(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _PersonDetails_guardian(ctx context.Context, field graphql.CollectedField, obj *model.PersonDetails) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PersonDetails_guardian(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Guardian, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Guardian) graphql.Marshaler {
+			return ec.marshalOGuardian2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐGuardian(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_PersonDetails_guardian(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "PersonDetails",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Guardian(ctx, field)
 		},
 	}
 	return fc, nil
@@ -7919,6 +8110,11 @@ func (ec *executionContext) _Contact(ctx context.Context, sel ast.SelectionSet, 
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "likelyMeant":
+			out.Values[i] = ec._Contact_likelyMeant(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -8188,6 +8384,44 @@ func (ec *executionContext) _ExternalRef(ctx context.Context, sel ast.SelectionS
 			}
 		case "linkedAt":
 			out.Values[i] = ec._ExternalRef_linkedAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var guardianImplementors = []string{"Guardian"}
+
+func (ec *executionContext) _Guardian(ctx context.Context, sel ast.SelectionSet, obj *model.Guardian) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, guardianImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Guardian")
+		case "names":
+			out.Values[i] = ec._Guardian_names(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "contacts":
+			out.Values[i] = ec._Guardian_contacts(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -8726,6 +8960,16 @@ func (ec *executionContext) _PersonDetails(ctx context.Context, sel ast.Selectio
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "socialName":
+			out.Values[i] = ec._PersonDetails_socialName(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "civilName":
+			out.Values[i] = ec._PersonDetails_civilName(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "birthDate":
 			out.Values[i] = ec._PersonDetails_birthDate(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
@@ -8739,6 +8983,11 @@ func (ec *executionContext) _PersonDetails(ctx context.Context, sel ast.Selectio
 		case "documents":
 			out.Values[i] = ec._PersonDetails_documents(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "guardian":
+			out.Values[i] = ec._PersonDetails_guardian(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		case "attributes":
@@ -10822,6 +11071,13 @@ func (ec *executionContext) marshalOExternalRef2ᚕᚖcortexᚋsubgraphsᚋident
 	}
 
 	return ret
+}
+
+func (ec *executionContext) marshalOGuardian2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐGuardian(ctx context.Context, sel ast.SelectionSet, v *model.Guardian) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Guardian(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalOID2ᚖgithubᚗcomᚋgoogleᚋuuidᚐUUID(ctx context.Context, v any) (*uuid.UUID, error) {

@@ -59,6 +59,8 @@ type Contact struct {
 	// An e-mail in lower case or a phone in E.164; as it was typed if it is not valid.
 	Value string `json:"value"`
 	Valid bool   `json:"valid"`
+	// For an e-mail whose domain looks like a typing slip, the address probably meant. It is never matched or delivered.
+	LikelyMeant *string `json:"likelyMeant,omitempty"`
 }
 
 type Document struct {
@@ -109,6 +111,12 @@ type ExternalRef struct {
 	LinkedAt   time.Time `json:"linkedAt"`
 }
 
+// Whoever answers for a person. With two parents, nothing says which contact is whose.
+type Guardian struct {
+	Names    []string   `json:"names"`
+	Contacts []*Contact `json:"contacts"`
+}
+
 // One stage of a CRM's pipeline.
 type Lane struct {
 	Name string `json:"name"`
@@ -147,12 +155,19 @@ type PersonByIDsInput struct {
 
 type PersonDetails struct {
 	PersonID uuid.UUID `json:"personId"`
-	Name     *string   `json:"name,omitempty"`
+	// The name to address the person by: the social name, if they have one.
+	Name *string `json:"name,omitempty"`
+	// The same as `name` if that is a social name, and otherwise null.
+	SocialName *string `json:"socialName,omitempty"`
+	// For documents that require it. Null unless the person has a social name and gave this one too.
+	CivilName *string `json:"civilName,omitempty"`
 	// As YYYY-MM-DD; as it was typed if it is not a date.
 	BirthDate *string `json:"birthDate,omitempty"`
-	// Those that can be used: one that has passed to somebody else is only among the attributes.
+	// The person's own that can be used: one that has passed to somebody else is only among the attributes.
 	Contacts  []*Contact  `json:"contacts"`
 	Documents []*Document `json:"documents"`
+	// Null if no form named one, and always for `ADVERTISING`.
+	Guardian *Guardian `json:"guardian,omitempty"`
 	// Every distinct value, with where it came from.
 	Attributes []*Attribute `json:"attributes"`
 	// The person's consent to analytics.

@@ -15,11 +15,22 @@ export function Details({ details }: { details: PersonDetails }) {
   return (
     <>
       <Facts>
-        <Fact label={t("reveal.name")}>{details.name ?? t("leads.noName")}</Fact>
+        <Fact label={t(details.socialName ? "reveal.socialName" : "reveal.name")}>
+          {details.name ?? t("leads.noName")}
+        </Fact>
+        {details.civilName && (
+          <Fact label={t("reveal.civilName")}>
+            {details.civilName}
+            <Text size="xs" c="dimmed">
+              {t("reveal.civilNameUse")}
+            </Text>
+          </Fact>
+        )}
         {details.birthDate && <Fact label={t("reveal.birthDate")}>{dates.calendarDate(details.birthDate)}</Fact>}
       </Facts>
       <Divider />
       <Identifiers title={t("reveal.contacts")} identifiers={details.contacts} />
+      {details.guardian && <Guardian guardian={details.guardian} />}
       <Divider />
       <Identifiers title={t("reveal.documents")} identifiers={details.documents} />
       <Divider />
@@ -32,6 +43,25 @@ export function Details({ details }: { details: PersonDetails }) {
   );
 }
 
+function Guardian({ guardian }: { guardian: NonNullable<PersonDetails["guardian"]> }) {
+  const { t } = useTranslation();
+  return (
+    <>
+      <Divider />
+      <Facts>
+        {guardian.names.map((name) => (
+          <Fact key={name} label={t("reveal.guardian.name")}>
+            {name}
+          </Fact>
+        ))}
+        {guardian.contacts.map((contact, index) => (
+          <IdentifierFact key={index} kind={t(`reveal.guardian.${contact.kind}`)} identifier={contact} />
+        ))}
+      </Facts>
+    </>
+  );
+}
+
 type Identifier = PersonDetails["contacts" | "documents"][number];
 
 function Identifiers({ title, identifiers }: { title: string; identifiers: Identifier[] }) {
@@ -39,7 +69,7 @@ function Identifiers({ title, identifiers }: { title: string; identifiers: Ident
   return (
     <Facts>
       {identifiers.map((identifier, index) => (
-        <IdentifierFact key={index} identifier={identifier} />
+        <IdentifierFact key={index} kind={t(`reveal.kinds.${identifier.kind}`)} identifier={identifier} />
       ))}
       {identifiers.length === 0 && (
         <Fact label={title}>
@@ -52,10 +82,10 @@ function Identifiers({ title, identifiers }: { title: string; identifiers: Ident
   );
 }
 
-function IdentifierFact({ identifier }: { identifier: Identifier }) {
+function IdentifierFact({ kind, identifier }: { kind: string; identifier: Identifier }) {
   const { t } = useTranslation();
   const { copy, copied } = useClipboard();
-  const kind = t(`reveal.kinds.${identifier.kind}`);
+  const likelyMeant = "likelyMeant" in identifier ? identifier.likelyMeant : null;
   const country = identifier.kind === "PASSPORT" ? identifier.country : null;
   const value = punctuate(identifier.kind, identifier.value);
 
@@ -65,6 +95,7 @@ function IdentifierFact({ identifier }: { identifier: Identifier }) {
         <Group gap="0.125rem 0.5rem">
           <span>{value}</span>
           {!identifier.valid && <Badge color="red">{t("reveal.invalid")}</Badge>}
+          {likelyMeant && <Badge color="orange">{t("reveal.slip")}</Badge>}
           {"disputed" in identifier && identifier.disputed && <Badge color="orange">{t("reveal.disputed")}</Badge>}
         </Group>
         <ActionIcon
@@ -79,6 +110,11 @@ function IdentifierFact({ identifier }: { identifier: Identifier }) {
           {copied ? <IconCheck size={16} aria-hidden /> : <IconCopy size={16} stroke={1.5} aria-hidden />}
         </ActionIcon>
       </Group>
+      {likelyMeant && (
+        <Text size="xs" c="dimmed">
+          {t("reveal.likelyMeant", { address: likelyMeant })}
+        </Text>
+      )}
     </Fact>
   );
 }

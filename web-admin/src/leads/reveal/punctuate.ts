@@ -1,5 +1,8 @@
+const phone: [RegExp, string] = [/^\+55(\d{2})(\d{4,5})(\d{4})$/, "+55 $1 $2-$3"];
+
 const layouts: Partial<Record<string, [RegExp, string]>> = {
-  PHONE: [/^\+55(\d{2})(\d{4,5})(\d{4})$/, "+55 $1 $2-$3"],
+  PHONE: phone,
+  GUARDIAN_PHONE: phone,
   CPF: [/^(\d{3})(\d{3})(\d{3})(\d{2})$/, "$1.$2.$3-$4"],
   CNPJ: [/^(\w{2})(\w{3})(\w{3})(\w{4})(\d{2})$/, "$1.$2.$3/$4-$5"],
 };

@@ -4,11 +4,23 @@ export const RevealQuery = graphql(`
   query Reveal($ref: ID!, $purpose: Purpose!, $removes: Boolean!) {
     revealPerson(ref: $ref, purpose: $purpose) {
       name
+      socialName
+      civilName
       birthDate
       contacts {
         kind
         value
         valid
+        likelyMeant
+      }
+      guardian {
+        names
+        contacts {
+          kind
+          value
+          valid
+          likelyMeant
+        }
       }
       documents {
         kind

@@ -12,7 +12,21 @@ import classes from "../merges.module.css";
 import type { Candidate } from "../queries.ts";
 import { useStrings } from "../strings.ts";
 
-const kinds = ["NAME", "EMAIL", "PHONE", "BIRTH_DATE", "CPF", "CNPJ", "RG", "SSN", "PASSPORT"] as const;
+const kinds = [
+  "SOCIAL_NAME",
+  "NAME",
+  "EMAIL",
+  "PHONE",
+  "BIRTH_DATE",
+  "CPF",
+  "CNPJ",
+  "RG",
+  "SSN",
+  "PASSPORT",
+  "GUARDIAN_NAME",
+  "GUARDIAN_EMAIL",
+  "GUARDIAN_PHONE",
+] as const;
 
 interface Props {
   candidate: Candidate;
@@ -26,7 +40,9 @@ export function Comparison({ candidate, values, incomplete }: Props) {
   const seesLeads = useCan("leads.list.read");
   const latest = { a: candidate.a.submissions?.nodes[0], b: candidate.b.submissions?.nodes[0] };
   const fieldKeys = new Set(sides.flatMap((side) => latest[side]?.fields.map(({ key }) => key) ?? []));
-  const manyNames = sides.some((side) => (values?.[side].filter(({ kind }) => kind === "NAME").length ?? 0) > 1);
+  const hasSocialName = sides.some((side) => values?.[side].some(({ kind }) => kind === "SOCIAL_NAME"));
+  const manyNames =
+    hasSocialName || sides.some((side) => (values?.[side].filter(({ kind }) => kind === "NAME").length ?? 0) > 1);
 
   function valuesOf(side: "a" | "b", kind: Attribute["kind"]) {
     const others = values?.[side === "a" ? "b" : "a"];
@@ -76,7 +92,11 @@ export function Comparison({ candidate, values, incomplete }: Props) {
       </thead>
       <tbody>
         {kinds.map((kind) => (
-          <Row key={kind} label={t(`kinds.${kind}`)} cell={(side) => valuesOf(side, kind)} />
+          <Row
+            key={kind}
+            label={kind === "NAME" && hasSocialName ? common("reveal.civilName") : t(`kinds.${kind}`)}
+            cell={(side) => valuesOf(side, kind)}
+          />
         ))}
         {[...fieldKeys].map((key) => (
           <Row key={key} label={key} cell={(side) => latest[side]?.fields.find((field) => field.key === key)?.value} />
