@@ -154,6 +154,10 @@ components:
       properties:
         write_key: { type: string }
         visitor_key: { type: string, pattern: "^[A-Za-z0-9_~.-]{16,64}$" }
+        sent_at:
+          type: string
+          format: date-time
+          description: When this try left, by the clock that gave `occurred_at`. The edge corrects that clock by it.
         consent:
           type: object
           additionalProperties: false

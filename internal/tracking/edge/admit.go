@@ -33,6 +33,8 @@ type request struct {
 	source *config.Source
 	visit  ingest.Visit
 	last   place
+	// sentAt is when the request left, by its sender's clock, or zero.
+	sentAt time.Time
 	// release gives back the request's part of its route's capacity.
 	release func()
 }
@@ -69,7 +71,7 @@ func (e *Edge) open(w http.ResponseWriter, r *http.Request, room *capacity) (*re
 	visit := newVisit(source, facts.Web)
 	visit.CookieLead, visit.KeyHash = e.cookieLead(r, source.Tenant), e.visitorKeyHash(body, source.Tenant)
 	visit.Consent, visit.Robot = readConsent(body), robots.Is(r.UserAgent())
-	return &request{body: body, source: source, visit: visit, release: release}, nil
+	return &request{body: body, source: source, visit: visit, sentAt: readTime(body, "sent_at"), release: release}, nil
 }
 
 // findWriteKey returns the source of a body's write key. It does not parse a body that has one.

@@ -9,7 +9,6 @@ import (
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/pii"
 	"cortex/internal/tracking/ingest"
-	"cortex/internal/tracking/partitions"
 	"cortex/internal/tracking/scrub"
 	"cortex/internal/tracking/senders"
 )
@@ -17,8 +16,8 @@ import (
 // readEvent reads the members that an event and a form share. Only a missing or
 // malformed id costs the whole event, since a retry could not be told from a new one.
 func (r *request) readEvent(given object, now time.Time) (event ingest.Event, ok bool) {
-	event = ingest.Event{ID: ids.New(), ClaimedAt: readTime(given)}
-	event.OccurredAt = partitions.Clamp(event.ClaimedAt, now)
+	event = ingest.Event{ID: ids.New(), ClaimedAt: readTime(given, "occurred_at")}
+	event.OccurredAt = occurredAt(event.ClaimedAt, r.sentAt, now)
 
 	r.last.read(given)
 	event.Page, event.Referrer = r.last.page, r.last.referrer
@@ -56,14 +55,14 @@ func (p *place) read(given object) {
 	}
 }
 
-func readTime(given object) time.Time {
-	text := given.text("occurred_at", maxLabel)
+func readTime(given object, member string) time.Time {
+	text := given.text(member, maxLabel)
 	if text == "" {
 		return time.Time{}
 	}
 	at := senders.Instant(text)
 	if at.IsZero() {
-		given.refuse("occurred_at", invalid)
+		given.refuse(member, invalid)
 	}
 	return at
 }

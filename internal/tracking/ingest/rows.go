@@ -83,7 +83,7 @@ func (r *rows) add(a *arrival) {
 func (r *rows) addLead(a *arrival) {
 	lead, subject := a.lead, facts.About(a.lead.ID, a.fresh[0].OccurredAt, a.Consent)
 	// Only a page asks. What comes another way without an answer takes the lead's latest.
-	asked, answeredAt := a.Channel == facts.Web || a.Consent != facts.NoConsent, a.answeredAt(r.now)
+	asked, answeredAt := a.Channel == facts.Web || a.Consent != facts.NoConsent, a.answeredAt()
 
 	switch isFirst := r.leads.add(lead); {
 	case isFirst && !lead.stored:
@@ -104,12 +104,12 @@ func (r *rows) addLead(a *arrival) {
 	lead.Human = lead.Human || !a.Robot
 }
 
-// answeredAt orders a browser's answers by its own clock, which may run up to a
-// day fast. The clamped times would order them by arrival.
-func (a *arrival) answeredAt(now time.Time) (latest time.Time) {
+// answeredAt orders a browser's answers by its own clock, which may be up to a day off.
+// The corrected times would let a request that was slow on its way pass for a later answer.
+func (a *arrival) answeredAt() (latest time.Time) {
 	for _, event := range a.fresh {
 		at := event.OccurredAt
-		if event.ClaimedAt.After(at) && event.ClaimedAt.Sub(now) < 24*time.Hour {
+		if event.ClaimedAt.Sub(at).Abs() < 24*time.Hour {
 			at = event.ClaimedAt
 		}
 		_, latest = widen(at, latest, at)

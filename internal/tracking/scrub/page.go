@@ -84,7 +84,10 @@ func (r *redactor) locate(raw string) (address, query string, err error) {
 	if parsed, err := url.Parse(origin); err != nil || parsed.Hostname() == "" {
 		return "", "", ErrNotWebURL
 	}
-	fragment, lateQuery, _ := strings.Cut(fragment, "?")
+	fragment, lateQuery, hasQuery := strings.Cut(fragment, "?")
+	if !hasQuery {
+		fragment, lateQuery = cutCampaign(fragment)
+	}
 	if strings.HasPrefix(fragment, "/") || strings.HasPrefix(fragment, "!/") {
 		path += "#" + fragment
 	}

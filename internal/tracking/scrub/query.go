@@ -1,7 +1,6 @@
 package scrub
 
 import (
-	"encoding/hex"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -69,21 +68,15 @@ func (p *Page) readQuery(query string, r *redactor) {
 	}
 }
 
-var (
-	// separator is "&", also as it looks after a trip through HTML.
-	separator    = regexp.MustCompile(`(?i)&(?:amp(?:;|%3B))*`)
-	escape       = regexp.MustCompile(`%[[:xdigit:]]{2}`)
-	outsideNames = regexp.MustCompile(`[^a-z0-9_.-]+`)
-)
+var outsideNames = regexp.MustCompile(`[^a-z0-9_.-]+`)
 
 // params returns each parameter once, redacted, with its first value that is
 // not empty. Click ids come first, so that no flood of others displaces them.
 func (r *redactor) params(query string) []param {
 	var clicks, others []string
 	values := map[string]string{}
-	for _, pair := range separator.Split(query, -1) {
-		rawName, rawValue, _ := strings.Cut(strings.TrimLeft(pair, "?"), "=")
-		sent, value := unescape(rawName), unescape(rawValue)
+	for _, pair := range splitQuery(query) {
+		sent, value := pair.name, pair.value
 		if sent == "" && value == "" {
 			continue
 		}
@@ -114,12 +107,4 @@ func foldName(name string) string {
 		return "_"
 	}
 	return words.Truncate(strings.Join(pieces, "_"), MaxParamNameLength)
-}
-
-// unescape keeps a "%" that starts no escape, as browsers do; net/url refuses it.
-func unescape(s string) string {
-	return strings.TrimSpace(words.Clean(escape.ReplaceAllStringFunc(strings.ReplaceAll(s, "+", " "), func(code string) string {
-		b, _ := hex.DecodeString(code[1:]) // The pattern admits only hexadecimal digits.
-		return string(b)
-	})))
 }

@@ -52,6 +52,9 @@ func (r *redactor) named(name, value string) string {
 	if value != "" && value != pii.Redacted && isPrivate(name) {
 		return r.all()
 	}
+	if isUTM(name) {
+		return r.utm(ruleFor(name), value)
+	}
 	return r.under(ruleFor(name), value)
 }
 
