@@ -93,7 +93,7 @@ test("a passing failure is retried under the same id, and counted once", async (
   await expect.poll(() => backlogSize(page)).toBe(0);
 
   const [first, second] = network.posts;
-  expect(new Set(network.posts.map(({ raw }) => raw)).size).toBe(1);
+  expect(new Set(network.posts.map(({ body }) => JSON.stringify(body.events))).size).toBe(1);
   expect(Number(second?.at) - Number(first?.at)).toBeGreaterThanOrEqual(1900);
   expect(await site.events("page_view")).toHaveLength(1);
 });

@@ -15,7 +15,10 @@ export interface Lead {
       url: string;
       referrer: string | null;
       metadata: Record<string, unknown> | null;
-      session: { campaign: { source: string | null }; consent: { analytics: string; ads: string } };
+      session: {
+        campaign: Record<"source" | "medium" | "name", string | null>;
+        consent: { analytics: string; ads: string };
+      };
     }[];
   };
   submissions: {
@@ -61,7 +64,7 @@ async function readLead(id: string): Promise<Lead> {
     `query($id: ID!) {
       lead(id: $id) {
         events(first: 200) {
-          nodes { type occurredAt sourceRef url referrer metadata session { campaign { source } consent { analytics ads } } }
+          nodes { type occurredAt sourceRef url referrer metadata session { campaign { source medium name } consent { analytics ads } } }
         }
         submissions { nodes { id sourceRef person { displayName } consent { analytics ads } fields { key value } } }
       }

@@ -1,7 +1,10 @@
-import { warn } from "./report.ts";
-import { recall, remember } from "./storage.ts";
+// Consent has two origins, remembered apart: what the page stated with updateConsent, and what the visitor
+// told a consent manager. The page's statement wins, part by part.
 
-type State = "granted" | "denied" | "absent";
+import { listen } from "./page.ts";
+import { readManagers, type State } from "./managers.ts";
+import { safely, warn } from "./report.ts";
+import { recall, remember } from "./storage.ts";
 
 export interface Consent {
   analytics: State;
@@ -16,23 +19,83 @@ export interface Choice {
   source?: string;
 }
 
-const storageKey = "cortex:consent";
+const statedKey = "cortex:consent";
+const managedKey = "cortex:consent:manager";
+const parts = ["analytics", "ads"] as const;
+const pollMs = 1000;
 
-/** Reads storage each time, so a choice made in another tab applies at once. */
+const statedHere: Choice = {};
+const lastRead: Choice = {};
+let onManagedChange: (() => void) | undefined;
+
+/** Reads the managers and storage each time, so a choice made a moment ago or in another tab applies at once. */
 export function consent(): Consent {
-  const { analytics, ads, source } = (recall(storageKey) ?? {}) as Choice;
+  if (changes(followManagers)) onManagedChange?.();
+  return remembered();
+}
+
+/** Remembers the page's statement, and reports whether it changed either part. */
+export function choose(choice: Choice): boolean {
+  Object.assign(statedHere, choice);
+  return changes(() => {
+    store(statedKey, choice);
+  });
+}
+
+/**
+ * Calls back whenever a manager changes the consent that the page loaded with. It polls,
+ * because Consent Mode has no event, and a withdrawal must be noticed though nothing else happens.
+ */
+export function watchConsent(onChange: () => void): void {
+  consent();
+  onManagedChange = onChange;
+  setInterval(consent, pollMs);
+  listen(["pagehide", "pageshow", "visibilitychange"], consent);
+}
+
+function followManagers(): void {
+  for (const part of parts) {
+    const answer = readManagers(part);
+    // Only a change counts, or this tab would keep undoing a later choice made in another.
+    if (!answer || answer === lastRead[part]) continue;
+    lastRead[part] = answer;
+
+    // What an earlier page stated must not outlive the visitor's withdrawal.
+    const isNewRefusal = answer === "denied" && load(managedKey)[part] !== "denied";
+    if (isNewRefusal && !(part in statedHere)) store(statedKey, { [part]: "absent" });
+    store(managedKey, { [part]: answer, source: "manager" });
+  }
+}
+
+function remembered(): Consent {
+  const result = load(statedKey);
+  const managed = load(managedKey);
+  for (const part of parts) {
+    if (result[part] === "absent") result[part] = managed[part];
+  }
+  result.source ??= managed.source;
+  return result;
+}
+
+/** Runs the update, and reports whether it changed either part. A fault in a manager's code must not cost a form. */
+function changes(update: () => void): boolean {
+  const before = remembered();
+  safely(update);
+  return parts.some((part) => remembered()[part] !== before[part]);
+}
+
+function load(key: string): Consent {
+  const { analytics, ads, source } = (recall(key) ?? {}) as Choice;
   return { analytics: state(analytics), ads: state(ads), source };
 }
 
-/** Remembers the choice, and reports whether it changed either part. */
-export function choose({ analytics, ads, source }: Choice): boolean {
-  const before = consent();
-  const after = remember<Consent>(storageKey, {
+function store(key: string, { analytics, ads, source }: Choice): void {
+  const before = load(key);
+  remember<Consent>(key, {
     analytics: state(analytics ?? before.analytics),
     ads: state(ads ?? before.ads),
     source: typeof source === "string" ? source : before.source,
   });
-  return after.analytics !== before.analytics || after.ads !== before.ads;
 }
 
 function state(value: unknown = "absent"): State {

@@ -1,6 +1,6 @@
 import { consent, type Consent } from "./consent.ts";
 import { sleep } from "./lifecycle.ts";
-import { redactUrl } from "./personal.ts";
+import { campaignOf, redactUrl } from "./personal.ts";
 import type { Pseudonyms } from "./pseudonyms.ts";
 import { warn } from "./report.ts";
 import { collector, writeKey } from "./tag.ts";
@@ -56,9 +56,12 @@ export function occurrence(sourceRef = "", id = uuid()): Occurrence {
   };
 }
 
-/** Drops the fragment, and shortens an address that the edge would refuse. */
+/** Keeps only the campaign of the fragment, which may hold a token. Shortens an address that the edge would refuse. */
 export function address(href: string): string {
-  const url = href.replace(/#.*/, "");
+  const url = href.replace(/#.*/, (fragment) => {
+    const campaign = campaignOf(fragment);
+    return campaign[0] ? `#${String(new URLSearchParams(campaign))}` : "";
+  });
   return url.length > maxUrlLength ? redactUrl(url).slice(0, maxUrlLength) : url;
 }
 
@@ -71,7 +74,8 @@ export async function post(route: "collect" | "forms", body: Sender, outlivePage
   const send = (keepalive: boolean) =>
     fetch(collector + route, {
       method: "POST",
-      body: JSON.stringify(body),
+      // The edge compares this time with its own, to correct a wrong clock.
+      body: JSON.stringify({ ...body, sent_at: new Date() }),
       credentials: "include",
       signal: timeout.signal,
       keepalive,

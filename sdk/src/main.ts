@@ -1,7 +1,7 @@
 import { cortex, type Call, type Cortex } from "./api.ts";
 import { watchOtherTabs } from "./backlog.ts";
 import { watchClicks } from "./clicks.ts";
-import { choose } from "./consent.ts";
+import { choose, watchConsent } from "./consent.ts";
 import { watchForms } from "./forms.ts";
 import { watchFunnel } from "./funnel.ts";
 import { watchLifecycle } from "./lifecycle.ts";
@@ -46,6 +46,9 @@ function start(): void {
     safely(choose.bind(null, call[1]));
     early.shift();
   }
+  watchConsent(() => {
+    cortex.track("session_start");
+  });
   watchPageViews();
   for (const call of early) cortex.push(call);
 }

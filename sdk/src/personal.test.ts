@@ -26,6 +26,13 @@ test.each([
   ],
   ["https://a.test/?utm_id=ana%40example.com", "https://a.test/"],
   ["https://ana:segredo@a.test/529.982.247-25", "https://a.test/redacted"],
+  ["https://a.test/#inscricao?utm_source=meta&token=x", "https://a.test/?utm_source=meta"],
+  ["https://a.test/?utm_source=meta#inscricao", "https://a.test/?utm_source=meta"],
+  ["https://a.test/?nome=Ana?utm_source=meta?senha=x", "https://a.test/?utm_source=meta"],
+  ["https://a.test/?utm_source=g%26gclid%3D1234567890%26nome%3DAna", "https://a.test/?utm_source=g&gclid=1234567890"],
+  ["https://a.test/?utm_campaign=P%25C3%25B3s+P%26D", "https://a.test/?utm_campaign=P%25C3%25B3s+P%26D"],
+  ["https://a.test/?utm_campaign=parceria@prof.julia", "https://a.test/?utm_campaign=parceria%40prof.julia"],
+  ["https://a.test/?utm_campaign=parceria@escola.com.br&utm_content=ana@escola.digital", "https://a.test/"],
   ["android-app://com.google.android.gm/", "android-app://com.google.android.gm/"],
 ])("the address %s is stored as %s", (address, stored) => {
   expect(redactUrl(address)).toBe(stored);

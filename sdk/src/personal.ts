@@ -4,6 +4,10 @@ const email = /[^\s@/?&=]{1,64}(@|%(25)?40)[\w-]+\.[\w.-]+/g;
 const phoneOrDocument = /\d(([\s().+-]|%2[089b]){0,3}\d){8,}/gi;
 
 const campaignParameter = /^(utm|gad)_|(clid|braid)$/i;
+// A pair may come after a second "?", inside the fragment, or with its separators encoded.
+const misplacedPair = /([?#]|%26)(\w+)(=|%3D)/gi;
+// A partner's handle, as in "parceria@prof.julia". The edge knows every top-level domain, and so recognises more.
+const handle = /(parceria|collab)@[a-z]+\.[a-z]{4,}$/i;
 // Ad platforms number their clicks and campaigns, and those numbers look like phones.
 const numberedParameter = /(id|campaign)$/i;
 
@@ -30,11 +34,16 @@ export function redactLink({ protocol, origin, pathname }: URL | HTMLAnchorEleme
  * sent by GET puts names and passwords there, which no pattern can recognise.
  */
 export function redactUrl(address: string): string {
-  const { protocol, host, pathname, searchParams } = new URL(address);
-  const campaign = [...searchParams].filter(
-    ([name, value]) =>
-      campaignParameter.test(name) && !(numberedParameter.test(name) ? holdsEmail : holdsContact)(value),
+  const { protocol, host, pathname, search, hash } = new URL(address);
+  const campaign = campaignOf(`${search}&${hash}`).filter(
+    ([name, value]) => !(numberedParameter.test(name) ? holdsEmail : holdsContact)(value.replace(handle, "")),
   );
   const query = new URLSearchParams(campaign).toString();
   return `${protocol}//${host}${redact(pathname)}${query && "?"}${query}`;
+}
+
+/** Returns the UTMs and click ids of a query or a fragment, decoded and not redacted. */
+export function campaignOf(query: string): [string, string][] {
+  const pairs = new URLSearchParams(query.replace(misplacedPair, "&$2="));
+  return [...pairs].filter(([name]) => campaignParameter.test(name));
 }

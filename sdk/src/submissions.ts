@@ -1,5 +1,6 @@
 // A submission holds personal data, so it waits in memory and never in the browser's storage.
 
+import { announceLead } from "./datalayer.ts";
 import {
   backOff,
   isTemporary,
@@ -93,7 +94,10 @@ async function send(submission: Submission, shape?: Shape, onFailure?: (failure:
     }
 
     if (status !== 200) noteRefusals("a form", answer);
-    if (submissionId) return { submissionId, refused };
+    if (submissionId) {
+      announceLead(submissionId, submission.source_ref);
+      return { submissionId, refused };
+    }
     reportError("rejected");
     onFailure?.({ status, retrying: false });
     throw new Error(`cortex: the edge refused the form with ${status}`);
