@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"cortex/internal/devstack/teststack"
 	"cortex/internal/e2e"
 	"cortex/internal/facts"
 )
@@ -35,6 +36,34 @@ func TestContactsAreReadAlikeFromFormsWebhooksAndCheckouts(t *testing.T) {
 		require.Equal(t, c.want, revealed.Strings("revealPerson.contacts.#.value"))
 		require.Equal(t, []string{c.sent.PersonID}, peopleFound(cortex, c.want[len(c.want)-1], "CONTACT"))
 	}
+}
+
+func TestAnImportedCellWithTwoContactsGivesBoth(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+
+	person := importPerson(t, cortex, "Nome;E-mail;Telefone\n"+
+		"Ana Lima;a1@example.com b1@example.com;(0xx41) 99123-1003 ou 41 3333-4567\n", "Ana Lima")
+
+	require.Equal(t, []string{"a1@example.com", "b1@example.com", "+5541991231003", "+554133334567"},
+		cortex.Admin.Query(contactsQuery, "id", person).Strings("revealPerson.contacts.#.value"))
+}
+
+// importPerson imports a file with no mapping by hand, and returns the one person whom the term then finds.
+func importPerson(t *testing.T, cortex *e2e.Cortex, file, term string) string {
+	t.Helper()
+	teststack.Await(t, "the connectors' copy of the catalogue", func() bool {
+		return cortex.Count(facts.Connectors, "replicas") == 2
+	})
+	answer := e2e.Post(t, cortex.System.Gateway+"/imports", cortex.Admin.Header(), file)
+	require.Positive(t, answer.Get("accepted").Int(), answer.Body)
+	var found []string
+	teststack.Await(t, "the imported person", func() bool {
+		found = peopleFound(cortex, term, "CONTACT")
+		return len(found) > 0
+	})
+	require.Len(t, found, 1)
+	return found[0]
 }
 
 func TestASlipInAnAddressIsMarkedAndMatchesNobody(t *testing.T) {

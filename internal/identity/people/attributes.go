@@ -15,7 +15,7 @@ import (
 )
 
 func (l *Ledger) protect(sent facts.SealedSubmission, fields []pii.Field, mode facts.Mode) (attributes []vault.Attribute, err error) {
-	for _, value := range identifier.Parse(fields) {
+	for _, value := range identifier.Parse(identifier.SplitContacts(fields)) {
 		attribute, err := l.store.Vault.Protect(l.Tenant, value, mode)
 		if err != nil {
 			return nil, err

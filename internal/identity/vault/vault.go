@@ -113,7 +113,7 @@ func (v Vault) Hashes(tenant uuid.UUID, text pii.Text) (hashes [][]byte) {
 	hashes = append(hashes, v.Hash(tenant, pii.Email, text), v.Hash(tenant, pii.Phone, text))
 	for _, kind := range kinds {
 		for _, value := range identifier.Parse([]pii.Field{{Kind: kind, Value: text}}) {
-			hashes = append(hashes, v.Hash(tenant, value.Kind, value.Value))
+			hashes = append(hashes, v.Hash(tenant, kind, value.Value))
 		}
 	}
 	return hashes

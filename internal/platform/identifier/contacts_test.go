@@ -10,10 +10,14 @@ import (
 	"cortex/internal/platform/pii"
 )
 
+func parseList(kind pii.Kind, typed pii.Text) []Identifier {
+	return Parse(SplitContacts([]pii.Field{{Kind: kind, Value: typed}}))
+}
+
 // read returns the values of one field, with a "!" before each that is not valid.
 func read(kind pii.Kind, typed string) []string {
 	var values []string
-	for _, id := range Parse([]pii.Field{{Kind: kind, Value: pii.Text(typed)}}) {
+	for _, id := range parseList(kind, pii.Text(typed)) {
 		mark := "!"
 		if id.Valid {
 			mark = ""
@@ -69,7 +73,7 @@ func TestAnAddressAndAPhoneInOneFieldKeepTheirOwner(t *testing.T) {
 		require.Equal(t, []Identifier{
 			{Kind: pii.GuardianEmail, Value: "rosa@gmail.com", Valid: true},
 			{Kind: pii.GuardianPhone, Value: "+5541991231003", Valid: true},
-		}, Parse([]pii.Field{{Kind: pii.GuardianEmail, Value: typed}}))
+		}, parseList(pii.GuardianEmail, typed))
 	}
 }
 
@@ -109,8 +113,8 @@ func TestEveryValueReadFromAListReadsAsItself(t *testing.T) {
 	})
 	for seed := range 3000 {
 		typed := strings.Join(rapid.SliceOfN(piece, 1, 16).Example(seed), "")
-		for _, id := range Parse([]pii.Field{{Kind: pii.Phone, Value: pii.Text(typed)}}) {
-			require.Contains(t, Parse([]pii.Field{{Kind: id.Kind, Value: id.Value}}), id, typed)
+		for _, id := range parseList(pii.Phone, pii.Text(typed)) {
+			require.Contains(t, parseList(id.Kind, id.Value), id, typed)
 		}
 	}
 }

@@ -28,7 +28,7 @@ type Identifier struct {
 }
 
 // Parse normalises fields, in their order, leaving out blanks and duplicates.
-// A passport's country becomes part of the passport, and a field that lists several contacts gives each of them.
+// A passport's country becomes part of the passport. A field gives one value: see [SplitContacts].
 func Parse(fields []pii.Field) []Identifier { return parseOn(time.Now(), fields) }
 
 func parseOn(today time.Time, fields []pii.Field) []Identifier {
@@ -54,13 +54,13 @@ func parseOn(today time.Time, fields []pii.Field) []Identifier {
 	return ids
 }
 
-// valuesOf returns a field for each value that is worth keeping, without what cannot be seen in it.
+// valuesOf returns the fields that are worth keeping, without what cannot be seen in them.
 func valuesOf(fields []pii.Field) []pii.Field {
 	var values []pii.Field
 	for _, field := range fields {
 		field.Value = pii.Text(visible(field.Value.Expose()))
 		if field.Value != "" && field.Kind != pii.PassportCountry && !repeatsCivilName(field, fields) {
-			values = append(values, splitContacts(field)...)
+			values = append(values, field)
 		}
 	}
 	return values

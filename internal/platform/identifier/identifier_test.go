@@ -60,8 +60,8 @@ func TestAnInvalidValueIsKeptAsTyped(t *testing.T) {
 	t.Parallel()
 	for kind, values := range map[pii.Kind]string{
 		pii.Name:      "123|?",
-		pii.Email:     "Ana|Ana@gmail|ana lima@gmail.com|ana@gmail,com|ana@@gmail.com|ana@gmail..com",
-		pii.Phone:     "98888-0000|(20) 98888-0000|41 9888|001 6197-3121|tel:;phone-context=|41 9FLOWERS1",
+		pii.Email:     "Ana|Ana@gmail|ana lima@gmail.com|ana@gmail,com|ana@@gmail.com|ana@gmail..com|a@example.com, b@example.com",
+		pii.Phone:     "98888-0000|(20) 98888-0000|41 9888|001 6197-3121|tel:;phone-context=|41 98888-0000 / 41 3333-0000|41 3333-0000 r 2|41 9FLOWERS1",
 		pii.CPF:       "529.982.247-26|111.111.111-11|4512378664|191|CPF",
 		pii.CNPJ:      "12.ABC.345/01DE-36",
 		pii.RG:        "12|não sei",

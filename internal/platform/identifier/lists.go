@@ -27,11 +27,19 @@ var (
 	phoneSeparator = regexp.MustCompile(`[^\d +().\p{Pd}\x{2212}]+|\s\p{Pd}\s`)
 )
 
-// splitContacts returns the values of a field. An e-mail or a phone that is not valid as it stands may be several, and
-// then each is returned. If something in it is left unread, the whole text follows them, so that nothing is lost.
-func splitContacts(field pii.Field) []pii.Field {
+// SplitContacts returns the fields with one value in each. An e-mail or a phone that is not valid as it stands may be
+// several, and then each is returned. If some of it is left unread, the whole text follows, so that nothing is lost.
+func SplitContacts(fields []pii.Field) []pii.Field {
+	var split []pii.Field
+	for _, field := range fields {
+		split = append(split, splitField(field)...)
+	}
+	return split
+}
+
+func splitField(field pii.Field) []pii.Field {
 	whole := []pii.Field{field}
-	text := field.Value.Expose()
+	text := visible(field.Value.Expose())
 	if !isInvalidContact(field.Kind, text) || len(text) > maxListLength {
 		return whole
 	}
