@@ -3,6 +3,8 @@ package admin
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	"cortex/internal/app"
 	"cortex/internal/facts"
@@ -16,6 +18,14 @@ import (
 func Migrate(ctx context.Context, settings app.Settings) error {
 	if err := settings.Require(append(app.Connections(app.Names...), "CORTEX_ADMIN_DATABASE_URL", "CORTEX_ADMIN_BROKER_URL")...); err != nil {
 		return err
+	}
+
+	// Roles belong to the whole server, so every user is checked against every service before any role is made.
+	services := slices.Sorted(maps.Keys(settings.Services()))
+	for name, service := range settings.Services() {
+		if err := postgres.CheckUser(service.DatabaseURL, services...); err != nil {
+			return fmt.Errorf("%w\nCheck %s", err, app.Variable(name, "DATABASE_URL"))
+		}
 	}
 
 	brokerURLs := map[string]string{}

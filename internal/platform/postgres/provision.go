@@ -15,6 +15,37 @@ func group(schema string) string { return "cortex_" + schema }
 
 const allTenants = "_all"
 
+// CheckUser refuses a service's URL whose user has the name of a role that holds the rights of one of the schemas.
+func CheckUser(serviceURL string, schemas ...string) error {
+	service, err := pgx.ParseConfig(serviceURL)
+	if err != nil {
+		return fmt.Errorf("database URL: %w", err)
+	}
+	for _, schema := range schemas {
+		if service.User == group(schema) || service.User == group(schema)+allTenants {
+			return fmt.Errorf("the database user cannot be named %s, because Cortex uses that name for a group role: "+
+				"choose another name", service.User)
+		}
+	}
+	return nil
+}
+
+// checkGroup refuses a server on which a user has the group's name, so that the group could not be created.
+func checkGroup(ctx context.Context, conn *pgx.Conn, schema string) error {
+	var taken bool
+	err := conn.QueryRow(ctx, `
+		SELECT EXISTS (SELECT FROM pg_roles WHERE rolname = $1 AND rolcanlogin) AND to_regrole($2) IS NULL`,
+		group(schema), group(schema)+allTenants).Scan(&taken)
+	if err != nil {
+		return fmt.Errorf("look for the role %s: %w", group(schema), err)
+	}
+	if taken {
+		return fmt.Errorf("the server has a user named %s, but Cortex uses that name for a group role: "+
+			"rename or drop that user", group(schema))
+	}
+	return nil
+}
+
 // Provision creates, where they are missing, the database and the user that a
 // service's URL names, and lets only that user connect to it. The user owns
 // nothing: its rights come from its group.
@@ -32,6 +63,9 @@ func Provision(ctx context.Context, adminURL, serviceURL, schema string) (*pgx.C
 	if service.Database == "" || service.User == admin.User {
 		return nil, errors.New("the service's URL must name a database, and a user other than the administrator")
 	}
+	if err := CheckUser(serviceURL, schema); err != nil {
+		return nil, err
+	}
 
 	admin.ConnectTimeout = cmp.Or(admin.ConnectTimeout, defaultConnectTimeout)
 	conn, err := pgx.ConnectConfig(ctx, admin)
@@ -42,6 +76,9 @@ func Provision(ctx context.Context, adminURL, serviceURL, schema string) (*pgx.C
 
 	// Roles belong to the whole server, so concurrent runs take turns. Closing the connection unlocks.
 	if _, err := conn.Exec(ctx, `SELECT pg_advisory_lock(hashtextextended('cortex provision', 0))`); err != nil {
+		return nil, err
+	}
+	if err := checkGroup(ctx, conn, schema); err != nil {
 		return nil, err
 	}
 	// The server writes each statement, because DDL takes no parameters and it knows best how to quote.
