@@ -13,15 +13,17 @@ import (
 	"cortex/internal/facts"
 )
 
-// awaitOrders waits until a person's status and the orders in their journey are as wanted.
+// ordersOf returns a person's status and the orders in their journey.
+func ordersOf(cortex *e2e.Cortex, person string) string {
+	found := cortex.Admin.Query(`query($id: ID!) { person(id: $id) {
+		status events(types: ["purchase", "refund"]) { nodes { type metadata } }
+	} }`, "id", person)
+	return found.Get("person.[status,events.nodes.@reverse.#.[type,metadata.order_id]].@ugly").Raw
+}
+
 func awaitOrders(t *testing.T, cortex *e2e.Cortex, person, want string) {
 	t.Helper()
-	teststack.Await(t, want, func() bool {
-		found := cortex.Admin.Query(`query($id: ID!) { person(id: $id) {
-			status events(types: ["purchase", "refund"]) { nodes { type metadata } }
-		} }`, "id", person)
-		return found.Get("person.[status,events.nodes.@reverse.#.[type,metadata.order_id]].@ugly").Raw == want
-	})
+	teststack.Await(t, want, func() bool { return ordersOf(cortex, person) == want })
 }
 
 func TestAnOrderThatNamesOnlyAPersonIsInTheirJourneyAndTheFunnel(t *testing.T) {
@@ -70,6 +72,25 @@ func TestAnOrderThatNamesAMergedPersonGoesBackWithThem(t *testing.T) {
 	require.Empty(t, cortex.Command(`unmergePeople(mergeId: %q, reason: "engano")`, merge))
 	awaitOrders(t, cortex, namesake.PersonID, `["ENROLLED",[["purchase","M-1"]]]`)
 	awaitOrders(t, cortex, ana.PersonID, `["IDENTIFIED",[]]`)
+}
+
+func TestAnOrderThatNamesAPersonStaysWithThemWhenTheirLastFormProvesToBeASiblings(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	ana := cortex.Submit(Form{"name": "Ana Lima", "email": familyEmail}).PersonID
+	guess := cortex.Submit(Form{"email": familyEmail})
+	require.Equal(t, ana, guess.PersonID)
+	cortex.Publish(facts.OrderExchange, cortex.Tenant, facts.OrderApproved.With(facts.Order{
+		System: "secretaria", Sale: facts.Sale{OrderID: "M-1"}, PersonID: uuid.MustParse(ana), At: time.Now(),
+	}))
+	awaitOrders(t, cortex, ana, `["ENROLLED",[["purchase","M-1"]]]`)
+
+	bruno := cortex.Submit(Form{"name": "Bruno Lima", "email": familyEmail}).PersonID
+	resolvePair(t, cortex, bruno, personOf(cortex, guess), "APPROVED")
+
+	require.Equal(t, bruno, personOf(cortex, guess))
+	require.Equal(t, `["ENROLLED",[["purchase","M-1"]]]`, ordersOf(cortex, ana))
+	require.Equal(t, `["IDENTIFIED",[]]`, ordersOf(cortex, bruno))
 }
 
 func TestAnEnrolmentCountsOnTheDayOfItsOrderAndNotOfItsForm(t *testing.T) {

@@ -59,7 +59,7 @@ func (m Matcher) Guesses(submissions []Submission, shared map[string]bool) []Gue
 	guesses = slices.DeleteFunc(guesses, func(guess Guess) bool { return guess.On == "" })
 
 	room := m.roomForHolders(shared)
-	if slices.ContainsFunc(submissions, Submission.isCertain) {
+	if slices.ContainsFunc(submissions, Submission.IsCertain) {
 		room = max(room, 1) // whatever the crowd, no guess stays with somebody known
 	}
 	return combineSurplus(guesses, room)
@@ -92,21 +92,22 @@ func combineSurplus(guesses []Guess, room int) []Guess {
 
 // coreOf returns the position of the submission that best says who the person is.
 func coreOf(submissions []Submission) int {
-	if i := slices.IndexFunc(submissions, Submission.isCertain); i >= 0 {
+	if i := slices.IndexFunc(submissions, Submission.IsCertain); i >= 0 {
 		return i
 	}
 	named := slices.IndexFunc(submissions, func(s Submission) bool { return len(s.Said.Names) > 0 })
 	return max(named, 0)
 }
 
-func (s Submission) isCertain() bool { return s.Confirmed || s.Said.HasFullName() }
+// IsCertain reports whether the submission stays with its person whoever else turns out to hold its contacts.
+func (s Submission) IsCertain() bool { return s.Confirmed || s.Said.HasFullName() }
 
 // tie is something that shows two submissions that both have it to come from one sender.
 type tie struct{ kind, value string }
 
 func (s Submission) ties(shared map[string]bool) []tie {
 	ties := []tie{{"repeat from one browser", s.Lead.String() + s.Fingerprint}}
-	if s.isCertain() {
+	if s.IsCertain() {
 		ties = append(ties, tie{kind: "certain"})
 	}
 	for _, claim := range s.Said.Claims {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/google/uuid"
+	"github.com/uptrace/bun/dialect/pgdialect"
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
@@ -57,16 +58,22 @@ func (s Store) RecordOrder(ctx context.Context, event broker.Event[facts.Order])
 
 // submissionFor returns the submission that an order is already tied to, or else its person's last one before it.
 // One that was made under the very id that the order names comes first, so that an unmerge leaves the order with that id.
+// One that is certainly theirs comes next, because a guess may yet go to a sibling, and would take the order with it.
 func (l *Ledger) submissionFor(ctx context.Context, order facts.Order) (submission uuid.UUID, err error) {
+	certain, err := l.certainSubmissions(ctx, order.PersonID)
+	if err != nil {
+		return uuid.Nil, err
+	}
 	err = l.NewRaw(`
 		SELECT coalesce((
 			SELECT s.id FROM external_refs r JOIN submissions s ON s.id = r.subject_id
 			WHERE r.namespace = ?0 AND r.external_id = ?1 AND s.person_id = survivor(?2)
 		), (
 			SELECT id FROM submissions WHERE person_id = survivor(?2)
-			ORDER BY home_id = ?2 DESC, submitted_at <= ?3 DESC, abs(extract(epoch FROM submitted_at - ?3::timestamptz)), id
+			ORDER BY home_id = ?2 DESC, id = ANY (?4::uuid[]) DESC,
+				submitted_at <= ?3 DESC, abs(extract(epoch FROM submitted_at - ?3::timestamptz)), id
 			LIMIT 1
-		))`, order.System, order.OrderID, order.PersonID, order.At).Scan(ctx, &submission)
+		))`, order.System, order.OrderID, order.PersonID, order.At, pgdialect.Array(certain)).Scan(ctx, &submission)
 	if err != nil {
 		return uuid.Nil, fmt.Errorf("find the order's submission: %w", err)
 	}
@@ -74,4 +81,23 @@ func (l *Ledger) submissionFor(ctx context.Context, order facts.Order) (submissi
 		return uuid.Nil, fault.BadInput.Errorf("the order names %s, who is no person here", order.PersonID)
 	}
 	return submission, nil
+}
+
+// certainSubmissions returns those of a person's submissions that can never be sent to review as guesses.
+func (l *Ledger) certainSubmissions(ctx context.Context, id uuid.UUID) ([]uuid.UUID, error) {
+	person, err := l.survivor(ctx, id)
+	if err != nil {
+		return nil, fmt.Errorf("find the order's person: %w", err)
+	}
+	rows, submissions, err := l.submissionsOf(ctx, person)
+	if err != nil {
+		return nil, err
+	}
+	certain := []uuid.UUID{}
+	for i, row := range rows {
+		if submissions[i].IsCertain() {
+			certain = append(certain, row.ID)
+		}
+	}
+	return certain, nil
 }
