@@ -147,6 +147,16 @@ func TestEveryWayToGetASecondHolderSendsAGuessToReview(t *testing.T) {
 			require.Equal(w.t, w.personOf(hers), w.personOf(guess))
 			return []uuid.UUID{w.personOf(hers), w.arrive(receive(ids.New()), Form{"name": "Bruno Lima", "phone": mobile})}
 		},
+		"an operator gives him a form that has her phone": func(w *world, guess facts.SealedSubmission) []uuid.UUID {
+			hers := receive(ids.New())
+			require.NoError(w.t, w.identify(hers, Form{"name": "Ana Lima", "phone": mobile}, facts.VerifiedTransaction))
+			require.NoError(w.t, w.identify(guess, Form{"name": "Lima", "phone": mobile}, facts.VerifiedTransaction))
+			him := w.arrive(receive(ids.New()), Form{"name": "Bruno Lima"})
+			phoneAlone := w.arrive(receive(ids.New()), Form{"phone": mobile})
+			require.Equal(w.t, w.personOf(hers), w.personOf(guess))
+			require.True(w.t, obey(w, (*people.Ledger).Merge, facts.Merge{A: him, B: phoneAlone}))
+			return []uuid.UUID{w.personOf(hers), him}
+		},
 		"a second report names him": func(w *world, guess facts.SealedSubmission) []uuid.UUID {
 			her, his := w.arrive(receive(ids.New()), ana), receive(ids.New())
 			w.arrive(guess, nameless)

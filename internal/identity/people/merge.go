@@ -90,7 +90,10 @@ func (l *Ledger) mergeByHand(ctx context.Context, a, b uuid.UUID, wrong []uuid.U
 	if err != nil {
 		return err
 	}
-	return l.requeue(ctx, survivor)
+	if err := l.requeue(ctx, survivor); err != nil {
+		return err
+	}
+	return l.reviewGuesses(ctx, survivor)
 }
 
 // merge keeps the person who was identified first, so the result does not depend on who was compared with whom.
