@@ -1,6 +1,7 @@
 package formfields
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -127,6 +128,17 @@ func (f form) adoptContacts() {
 		byShape[pii.Phone].adoptIfLone(pii.Phone)
 		byShape[pii.CPF].adoptIfLone(pii.CPF)
 	}
+	// A label that asks for something else rules out a phone, but a field that has none can only go by its value.
+	if !f.has(pii.Phone) {
+		byShape[pii.Phone].where((*entry).isUnlabelled).adoptIfLone(pii.Phone)
+	}
+}
+
+// generatedID matches a name that a builder made up: "3", "input_3", "Field12", or a long random word.
+var generatedID = regexp.MustCompile(`(?i)^(?:(?:field|input)_?)?\d+$|^[a-z0-9]{20,}$`)
+
+func (e *entry) isUnlabelled() bool {
+	return generatedID.MatchString(e.name) && strings.ContainsAny(e.name, "0123456789")
 }
 
 // adoptDoubtful takes a contact that may be somebody else's when the form has no

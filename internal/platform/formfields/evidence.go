@@ -20,6 +20,7 @@ type entry struct {
 	input            string
 	declared         pii.Kind
 	hidden, withheld bool
+	envelope         bool
 	// target is where the field map sends it.
 	target Target
 
@@ -46,6 +47,7 @@ func newEntry(field Field) *entry {
 		declared: declaredKinds[input],
 		hidden:   field.Hidden || input == "hidden",
 		withheld: field.Withheld,
+		envelope: field.Envelope,
 	}
 	if e.name != name {
 		e.id = name

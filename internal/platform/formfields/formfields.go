@@ -54,6 +54,9 @@ type Field struct {
 	Hidden bool
 	// Withheld says that it was filled in, but its sender took it for a secret and kept the value back.
 	Withheld bool
+	// Envelope says that a webhook's sender added it around the answers. It is kept if it is mapped, catalogued
+	// or a campaign parameter. Otherwise it is left out without a refusal.
+	Envelope bool
 	// Values is empty for a field that was left blank or unticked, which is evidence too.
 	Values []string
 }

@@ -20,5 +20,5 @@ var (
 // It goes by the id, since a label is for a visitor.
 func (e *entry) isPlumbing() bool {
 	id := cmp.Or(e.id, e.name)
-	return machinery.MatchString(id) || e.hidden && !e.label.Personal && routing.MatchString(id)
+	return e.envelope || machinery.MatchString(id) || e.hidden && !e.label.Personal && routing.MatchString(id)
 }

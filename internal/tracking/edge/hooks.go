@@ -85,7 +85,7 @@ func expectedText(r *http.Request) int {
 // that a form reported both ways counts once; otherwise under its delivery's own.
 func (e *Edge) storeReported(ctx context.Context, source *config.Source, sent senders.Submission, report object) (uuid.UUID, error) {
 	delivery := uuid.UUID(e.Hasher.Hash(source.Tenant, source.PropertyID.String(), sent.Identity))
-	event := ingest.Event{ID: ids.New(), ClientID: delivery, ByContent: !sent.HasID(), ClaimedAt: sent.OccurredAt, Page: parsePage(sent.PageURL, report)}
+	event := ingest.Event{ID: ids.New(), ClientID: delivery, ByContent: sent.CanRecur, ClaimedAt: sent.OccurredAt, Page: parsePage(sent.PageURL, report)}
 	event.OccurredAt = partitions.Clamp(event.ClaimedAt, time.Now())
 	event.SourceRef, event.Redactions = pii.Redact(words.Truncate(sent.FormName, maxLabel))
 	event.Redactions += event.Page.Redactions

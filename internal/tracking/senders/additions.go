@@ -14,8 +14,8 @@ var (
 	pageURLNames  = words.NewSet(`pageurl urldapagina urldelapagina conversionurl formurl sourceurl currenturl landingpageurl`)
 	formNameNames = words.NewSet(`formname formtitle nomedoformulario contactformtitle`)
 	sentAtNames   = words.NewSet(`submittedat timestamp datadaconversao`)
-	bookkeeping   = words.NewSet(`formid iddoformulario pageid iddapagina postid queriedid submissionid createdat
-		pagetitle titulodapagina referertitle referrerurl httpreferer referralsource
+	bookkeeping   = words.NewSet(`formid iddoformulario pageid iddapagina postid queriedid submissionid createdat timesubmitted datesubmitted
+		pagetitle titulodapagina referertitle referrerurl httpreferer referralsource referrer referer
 		useragent agentedeusuario agentedousuario agentedeutilizador agentedoutilizador
 		ip ipaddress remoteip ipremoto userip clientip ipdousuario paisdousuario regiaodousuario cidadedousuario
 		poweredby desenvolvidopor distribuidopor fornecidopor`)
@@ -24,7 +24,7 @@ var (
 // add takes a field as an answer, unless it is one of a sender's usual additions.
 func (s *Submission) add(field formfields.Field) {
 	value := firstValue(field)
-	if value == "" {
+	if value == "" && field.Type != "checkbox" { // An unticked box can be a refusal of consent.
 		return
 	}
 	whole, name := squeeze(field.Title()), squeeze(leaf(field.Title()))
@@ -39,34 +39,18 @@ func (s *Submission) add(field formfields.Field) {
 	case formNameNames[name]:
 		s.FormName = cmp.Or(s.FormName, value)
 	case sentAtNames[name]:
-		s.OccurredAt = cmp.Or(s.OccurredAt, Instant(value))
+		s.OccurredAt = cmp.Or(s.OccurredAt, readTime(value))
 	case bookkeeping[name]:
 	default:
 		s.Fields = append(s.Fields, field)
 	}
 }
 
-// htmlTypes and unread are the types of input that matter, as each sender spells them.
-var (
-	htmlTypes = map[string]string{"email": "email", "tel": "tel", "phone": "tel", "phonenumber": "tel"}
-	unread    = words.NewSet(`password payment upload file fileupload formfileuploadinput recaptcha recaptchav3 honeypot html step`)
-)
-
 // addTyped is add for a field whose type of input the sender declares.
 func (s *Submission) addTyped(field formfields.Field, inputType string) {
-	if inputType = squeeze(inputType); !unread[inputType] {
-		field.Type = htmlTypes[inputType]
+	if field, isRead := typed(field, inputType); isRead {
 		s.add(field)
 	}
-}
-
-func firstValue(field formfields.Field) string {
-	for _, value := range field.Values {
-		if value = strings.TrimSpace(value); value != "" {
-			return value
-		}
-	}
-	return ""
 }
 
 // find returns the place of the first answer under one of these squeezed names, or -1.

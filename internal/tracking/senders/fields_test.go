@@ -25,7 +25,7 @@ func TestTheRefIsFoundWhereverItsSenderPutsIt(t *testing.T) {
 	} {
 		s := readOne(t, "", body)
 		require.Equal(t, "k.1", s.Ref, body)
-		require.Empty(t, s.Fields, body)
+		require.Empty(t, describe(s), body)
 	}
 }
 
@@ -81,7 +81,7 @@ func TestAPasswordIsNeverRead(t *testing.T) {
 
 	s = readOne(t, asJSON, `{"triggerType": "form_submission", "payload": {"id": "1", "data": {"x": "s3cret"},
 		"schema": [{"fieldName": "x", "fieldType": "Password"}]}}`)
-	require.Empty(t, s.Fields)
+	require.Empty(t, describe(s))
 }
 
 func TestRDStationGivesTheLastAnswersAndNeverTheOwner(t *testing.T) {

@@ -2,27 +2,18 @@ package senders
 
 import (
 	"regexp"
-	"slices"
 	"strings"
+
+	"cortex/internal/platform/formfields"
 )
 
-// readFlat reads a form that has no id of its own, and whose answers lie among
-// the sender's additions: Elementor, Contact Form 7, GreatPages and the unknown.
-func readFlat(form pairs) Submission {
-	var s Submission
-	described, plain := splitDescribed(form)
-	for _, field := range described {
-		s.addDescribed(field)
-	}
-	s.Identity = slices.Concat(plain, described.readable()).canonical()
-
+// dropFlatAdditions drops what builders add to a flat body under names that a form may use too.
+func (s *Submission) dropFlatAdditions(all []formfields.Field) {
 	sent := map[string]bool{}
-	for _, field := range unwrapAll(plain.fields()) {
+	for _, field := range all {
 		sent[squeeze(field.Title())] = true
-		s.add(renamed(field, unlabelled.ReplaceAllString(field.Title(), "")))
 	}
-
-	if sent["formid"] && len(described) == 0 {
+	if sent["formid"] {
 		s.dropElementorStamp()
 	}
 	if sent["iddoformulario"] || sent["ipdousuario"] { // GreatPages
@@ -32,13 +23,9 @@ func readFlat(form pairs) Submission {
 		s.PageURL = firstValue(s.Fields[i])
 		s.drop(i)
 	}
-	return s
 }
 
 var (
-	// unlabelled is what Elementor puts before the id of a field that has no label.
-	unlabelled = regexp.MustCompile(`(?i)^(?:no label|(?:sem|sin|nenhum|nenhuma) (?:r[oó]tulo|etiqueta|legenda|t[ií]tulo)) `)
-
 	spelledDate = regexp.MustCompile(`^(?:\d{1,2} (?:de )?\pL{3,},?(?: de)?|\pL{3,} \d{1,2},) \d{4}$`)
 	numericDate = regexp.MustCompile(`^\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}$`)
 	clockTime   = regexp.MustCompile(`(?i)^\d{1,2}[:h]\d{2}(?::\d{2})?(?: ?[ap]m)?$`)

@@ -1,7 +1,6 @@
 package senders
 
 import (
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,19 +12,6 @@ type pair struct{ name, value string }
 
 // pairs are a form in the order it was sent. Brackets in a name say where it nests.
 type pairs []pair
-
-// canonical is the same for the same values, whatever their encoding and the order of their names.
-func (p pairs) canonical() string {
-	var out strings.Builder
-	for _, field := range p.byName() {
-		out.WriteString(url.QueryEscape(field.Name))
-		for _, value := range field.Values {
-			out.WriteString("=" + url.QueryEscape(strings.TrimSpace(value)))
-		}
-		out.WriteByte('&')
-	}
-	return out.String()
-}
 
 func (p pairs) byName() []formfields.Field {
 	return slices.SortedFunc(slices.Values(p.fields()), func(a, b formfields.Field) int { return strings.Compare(a.Name, b.Name) })

@@ -2,6 +2,7 @@ package senders
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -21,13 +22,28 @@ var rdOwn = words.NewSet(`id uuid user funnel tags legal_bases links public_url 
 	traffic_source traffic_medium traffic_campaign traffic_value internal_source c_utmz
 	client_id client_tracking_id google_analytics_client_id token_rdstation privacy_data`)
 
+// isRDContact tells RD Station's webhook from another sender's that has a contact.
+func isRDContact(body gjson.Result) bool {
+	hasMark := hasAny(body, "event_identifier", "event_timestamp", "contact.uuid", "contact.funnel", "contact.cf_*")
+	return hasMark && body.Get("contact").IsObject() && !body.Get("user").Exists() // RD Station puts no user there
+}
+
+// isRDLead is [isRDContact] for one of "leads".
+func isRDLead(lead gjson.Result) bool {
+	return hasAny(lead, "last_conversion", "uuid", "user", "lead_stage", "personal_phone")
+}
+
+func hasAny(object gjson.Result, paths ...string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool { return object.Get(path).Exists() })
+}
+
 // readRDContact reads the webhook of RD Station's current API.
 func readRDContact(body gjson.Result) Submission {
 	contact := body.Get("contact")
 	// "timestamp" is when it was sent; "event_timestamp", when it happened.
 	name, at := text(body.Get("event_identifier")), text(body.Get("event_timestamp"))
 	s := Submission{FormName: name, OccurredAt: Instant(at)}
-	s.Identity = identify(body, "rdstation", conversionID(contact, at), text(body.Get("event_type")), name)
+	s.identifyAs(body, "rdstation", conversionID(contact, at), text(body.Get("event_type")), name)
 	s.addRD(rdFields(contact), flatten("", contact.Get("custom_fields")).fields(), rdFields(body))
 	return s
 }
@@ -37,7 +53,7 @@ func readRDLead(lead gjson.Result) Submission {
 	conversion := lead.Get("last_conversion")
 	content, at := conversion.Get("content"), text(conversion.Get("created_at"))
 	s := Submission{FormName: text(content.Get("identificador")), OccurredAt: Instant(at)}
-	s.Identity = identify(lead, "rdstation", conversionID(lead, at), text(conversion.Get("cumulative_sum")), s.FormName)
+	s.identifyAs(lead, "rdstation", conversionID(lead, at), text(conversion.Get("cumulative_sum")), s.FormName)
 	s.addRD(rdFields(content), flatten("", lead.Get("custom_fields")).fields(), rdFields(lead))
 	return s
 }

@@ -1,9 +1,10 @@
 // Package senders reads the body that a page builder or marketing tool posts
-// to a form webhook. It tells the sender by the shape of the body, and sets
-// what the visitor answered apart from what the sender added.
+// to a form webhook. It finds the answers by the shape of the body, whoever sent
+// it, and sets them apart from what the sender added.
 package senders
 
 import (
+	"cmp"
 	"io"
 	"strings"
 	"time"
@@ -31,17 +32,22 @@ type Submission struct {
 	// Identity is equal for a retry of one delivery, and different otherwise.
 	// It may hold personal data, so only a keyed hash of it may be kept.
 	Identity string
-	// Fields are what the visitor answered, without the sender's additions.
+	// FormerIdentity is the one under which an earlier release may have stored it, if that is another.
+	FormerIdentity string
+	// CanRecur says that the body has neither an id nor a time, so a later enquiry may have the same identity.
+	CanRecur bool
+	// Fields are what the visitor answered, and the members of the envelope, which are marked as such.
 	Fields []formfields.Field
 	// Ref is the value of the field cortex_ref, unchecked.
 	PageURL, FormName, Ref string
-	// OccurredAt is zero unless the sender gave a time with its zone.
+	// OccurredAt is zero unless the sender gave a time whose zone is known.
 	OccurredAt time.Time
 }
 
 var (
-	errNoFields      = fault.BadInput.Errorf("the body has no fields")
-	errTooManyValues = fault.BadInput.Errorf("the body has more than %d values", MaxValues)
+	errNoFields           = fault.BadInput.Errorf("the body has no fields")
+	errTooManySubmissions = fault.BadInput.Errorf("the body has more than %d submissions", MaxSubmissions)
+	errTooManyValues      = fault.BadInput.Errorf("the body has more than %d values", MaxValues)
 )
 
 // Read returns the submissions in a JSON, urlencoded or multipart body: at least
@@ -58,77 +64,92 @@ func Read(contentType string, body io.Reader) ([]Submission, error) {
 	if len(form) == 0 {
 		return nil, errNoFields
 	}
-	return []Submission{readFlat(form)}, nil
+	return readTree(treeOfForm(form), form.content())
 }
 
 func readDocument(document gjson.Result) ([]Submission, error) {
-	switch leads := document.Get("leads"); {
-	case leads.IsArray():
-		return readEach(leads, func(lead gjson.Result) (Submission, error) { return readRDLead(lead), nil })
-	case document.IsObject():
-		s, err := readObject(document)
-		if err != nil {
-			return nil, err
-		}
-		return []Submission{s}, nil
-	case document.Get("0.name").Exists() && document.Get("0.value").Exists():
-		// One form as a list of fields, which is how jQuery serialises it.
-		return []Submission{readFlat(flatten("fields", document))}, nil
-	default:
-		return readEach(document, readObject)
+	if leads := document.Get("leads"); leads.IsArray() {
+		return readEach(leads, readLead)
 	}
+	if document.IsObject() {
+		return readObject(document)
+	}
+	if list := treeOfJSON(document); entriesOf(list) != nil { // one form, as jQuery serialises it
+		return readTree(list, flatten("fields", document).content())
+	}
+	return readEach(document, readObject)
 }
 
-func readEach(list gjson.Result, read func(gjson.Result) (Submission, error)) ([]Submission, error) {
+func readEach(list gjson.Result, read func(gjson.Result) ([]Submission, error)) ([]Submission, error) {
 	switch count := list.Get("#").Int(); {
 	case count == 0:
 		return nil, errNoFields
 	case count > MaxSubmissions:
-		return nil, fault.BadInput.Errorf("the body has more than %d submissions", MaxSubmissions)
+		return nil, errTooManySubmissions
 	}
 	var submissions []Submission
 	for i, item := range list.Array() {
 		if !item.IsObject() {
 			return nil, fault.BadInput.Errorf("submission %d of the list is not a JSON object", i+1)
 		}
-		s, err := read(item)
+		more, err := read(item)
 		if err != nil {
 			return nil, err
 		}
-		submissions = append(submissions, s)
+		submissions = append(submissions, more...)
+		if len(submissions) > MaxSubmissions {
+			return nil, errTooManySubmissions
+		}
 	}
 	return submissions, nil
 }
 
-func readObject(object gjson.Result) (Submission, error) {
-	switch {
+func readLead(lead gjson.Result) ([]Submission, error) {
+	if isRDLead(lead) {
+		return []Submission{readRDLead(lead)}, nil
+	}
+	return readTree(treeOfJSON(lead), flatten("", lead).canonical())
+}
+
+func readObject(object gjson.Result) ([]Submission, error) {
+	switch trigger := text(object.Get("triggerType")); {
 	case object.Get("form_response.answers").IsArray() || object.Get("form_response.token").Exists():
-		return readTypeform(object), nil
-	case object.Get("triggerType").Exists() && object.Get("payload").IsObject():
-		return readWebflow(object)
-	case object.Get("site").Exists() && object.Get("_id").Exists() && object.Get("data").IsObject():
-		return readWebflowV1(object), nil
-	case object.Get("contact").IsObject() && !object.Get("user").Exists(): // RD Station puts no user there, and would drop one
-		return readRDContact(object), nil
+		return []Submission{readTypeform(object)}, nil
+	case isRDContact(object):
+		return []Submission{readRDContact(object)}, nil
+	case trigger != "" && trigger != "form_submission" && object.Get("payload").IsObject():
+		return nil, fault.BadInput.Errorf("the Webflow trigger is not form_submission")
+	case len(flatten("", object)) == 0:
+		return nil, errNoFields
 	}
-	form := flatten("", object)
-	if len(form) == 0 {
-		return Submission{}, errNoFields
-	}
-	return readFlat(form), nil
+	return readTree(treeOfJSON(object), contentOf(object))
 }
 
-// identify names a submission by the sender's own id for it, qualified by more.
-// Without that id, it is named by its whole content.
-func identify(whole gjson.Result, sender, id string, more ...string) string {
-	if id == "" {
-		return flatten("", whole).canonical()
+// readTree reads a body by the general rules. It is one submission, unless it has a list of them inside.
+func readTree(root *node, content string) ([]Submission, error) {
+	batch := findBatch(root)
+	if batch == nil {
+		s, id := readForm(root)
+		s.identify(id, content)
+		return []Submission{s}, nil
 	}
-	return sender + "\n" + id + "\n" + strings.Join(more, "\n")
-}
+	if len(batch.members) > MaxSubmissions {
+		return nil, errTooManySubmissions
+	}
+	items := batch.members
+	batch.members = nil
+	around, _ := readForm(root)
 
-// HasID reports whether the identity is the sender's own id for the delivery. One made from the body is escaped, and so is one line.
-func (s Submission) HasID() bool { return strings.Contains(s.Identity, "\n") }
+	var submissions []Submission
+	for _, item := range items {
+		item.parent = nil
+		s, id := readForm(item)
+		s.FormName, s.PageURL = cmp.Or(s.FormName, around.FormName), cmp.Or(s.PageURL, around.PageURL)
+		s.identify(id, item.pairs("").content())
+		submissions = append(submissions, s)
+	}
+	return submissions, nil
+}
 
 // Instant reads a time that states its zone: RFC 3339, or one of the two near misses
 // that databases and other languages write. Any other gives the zero time.

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"cortex/internal/platform/formfields"
@@ -51,8 +52,8 @@ func describe(s senders.Submission) string {
 		parts = append(parts, string(field.Kind)+"="+field.Value.Expose())
 	}
 	slices.Sort(parts)
-	for key, value := range sorted.Business {
-		parts = append(parts, key+":"+value)
+	for _, key := range slices.Sorted(maps.Keys(sorted.Business)) {
+		parts = append(parts, key+":"+sorted.Business[key])
 	}
 	for _, refusal := range sorted.Refused {
 		parts = append(parts, refusal.Field+"!")
@@ -67,7 +68,7 @@ func describe(s senders.Submission) string {
 func requireRead(t *testing.T, bodies map[string]string) {
 	t.Helper()
 	for body, want := range bodies {
-		require.Equal(t, want, describe(readOne(t, "", body)), body)
+		assert.Equal(t, want, describe(readOne(t, "", body)), body)
 	}
 }
 

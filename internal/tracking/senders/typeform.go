@@ -16,12 +16,12 @@ const unfilled = "xxxxx"
 func readTypeform(body gjson.Result) Submission {
 	response := body.Get("form_response")
 	s := Submission{
-		// A partial response has the token of the complete one that follows it.
-		Identity: identify(response, "typeform", text(response.Get("token")),
-			text(response.Get("form_id")), text(body.Get("event_type")), text(response.Get("answers.#"))),
 		FormName:   text(response.Get("definition.title")),
 		OccurredAt: Instant(text(response.Get("submitted_at"))),
 	}
+	// A partial response has the token of the complete one that follows it.
+	s.identifyAs(response, "typeform", text(response.Get("token")),
+		text(response.Get("form_id")), text(body.Get("event_type")), text(response.Get("answers.#")))
 	titles := titles{}
 	titles.read(response.Get("definition.fields"), "")
 	for _, answer := range response.Get("answers").ForEach {

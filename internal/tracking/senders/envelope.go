@@ -1,0 +1,178 @@
+package senders
+
+import (
+	"cmp"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"cortex/internal/platform/formfields"
+	"cortex/internal/platform/pii"
+	"cortex/internal/platform/words"
+)
+
+// member is a value of the envelope.
+type member struct {
+	formfields.Field
+
+	node          *node
+	besideAnswers bool
+}
+
+// envelope holds the members that describe a submission, by their squeezed names.
+type envelope map[string]member
+
+// These are the names under which senders describe a submission, from the surest to the least.
+var (
+	envelopeFormNames = strings.Fields(`formname formtitle surveytitle surveyname name title nome titulo pagename`)
+	envelopePages     = strings.Fields(`pageurl pageuri sourceurl submissionsourceurl url`)
+	envelopeReferrers = strings.Fields(`referer referrer`)
+	envelopeTimes     = strings.Fields(`submittedat submissiontime datesubmitted leadsubmittime
+		createdat createdtime datecreated datetime d`)
+	envelopeIDs = strings.Fields(`submissionid responseid entryid leadid`)
+)
+
+// readEnvelope takes the form's name, page, time and id from the envelope. The rest of it is passed on
+// as [formfields.Field.Envelope], so that a campaign or a catalogued key is kept and nothing is refused.
+func (s *Submission) readEnvelope(members []member, l layout) deliveryID {
+	described := envelope{}
+	answered, isAnswered := kindsOf(s.Fields), map[string]bool{}
+	for _, field := range s.Fields {
+		isAnswered[squeeze(field.Title())], isAnswered[squeeze(field.Name)] = true, true
+	}
+	for _, m := range members {
+		m.Field = renamed(m.Field, generatedPrefix.ReplaceAllString(unwrap(m.Title()), ""))
+		switch {
+		case secretName.MatchString(words.Key(m.Title())):
+		case m.isSubmittersOwn(answered):
+			s.add(m.Field)
+		default:
+			described.add(m, l)
+			m.Envelope = true
+			if !bareNames[squeeze(m.Title())] && !isAnswered[squeeze(m.Title())] {
+				s.add(m.Field)
+			}
+		}
+	}
+	s.addCampaign()
+
+	s.FormName = cmp.Or(s.FormName, described.first(envelopeFormNames))
+	s.PageURL = cmp.Or(s.PageURL, described.page())
+	// A "timestamp" may be that of the delivery, so it is the last resort, and no part of the id.
+	submittedAt := described.submittedAt()
+	s.OccurredAt = cmp.Or(submittedAt, s.OccurredAt)
+
+	id := deliveryID{value: described.first(envelopeIDs), submittedAt: submittedAt, isSure: true}
+	if id.value == "" {
+		id.value, id.isSure = described.first([]string{"id"}), false
+	}
+	return id
+}
+
+// secretName matches the key of a member by which a sender proves itself, such as google_key.
+var secretName = regexp.MustCompile(`(?:key|token|secret|signature|password|senha|authorization)$`)
+
+// add notes a member. A short name such as "id" says something only right beside the answers, where the innermost wins.
+func (e envelope) add(m member, l layout) {
+	note := func(name string) {
+		if _, has := e[name]; !has {
+			e[name] = m
+		}
+	}
+	parent := m.node.parent
+	switch name := m.node.name(); {
+	case l.wrappers[parent] && !isPerson(parent), m.besideAnswers && parent.parent == nil:
+		if earlier, has := e[name]; !has || parent.isUnder(func(n *node) bool { return n == earlier.node.parent }) {
+			e[name] = m
+		}
+	case name == "url" && parent.name() != "meta" && parent.name() != "metadata", name == "id", bareNames[name]:
+		note(parent.name() + name)
+	case valueWords[name]:
+		note(squeeze(m.Name))
+	case !m.node.isUnder(func(n *node) bool { return isPerson(n) || formNames[n.name()] }):
+		note(name)
+	}
+}
+
+// formNames are those of the objects that describe the form or its page, whose dates are not the submission's.
+var formNames = words.NewSet(`form survey page site owner account webhook`)
+
+func (e envelope) first(names []string) string {
+	for _, name := range names {
+		if m, has := e[name]; has {
+			return firstValue(m.Field)
+		}
+	}
+	return ""
+}
+
+func (e envelope) page() string {
+	for _, name := range slices.Concat(envelopePages, envelopeReferrers) {
+		address := firstValue(e[name].Field)
+		parsed, err := url.Parse(address)
+		if err != nil || !strings.HasPrefix(parsed.Scheme, "http") {
+			continue
+		}
+		// The referrer of a form's own request is its page. That of a visit from another site is only an origin.
+		if !slices.Contains(envelopeReferrers, name) || parsed.RequestURI() != "/" {
+			return address
+		}
+	}
+	return ""
+}
+
+func (e envelope) submittedAt() time.Time {
+	for _, name := range envelopeTimes {
+		m := e[name]
+		value := firstValue(m.Field)
+		if m.Name == "date_created" && len(value) == len(time.DateTime) {
+			value += "Z" // Gravity Forms writes UTC without saying so.
+		}
+		if at := readTime(value); !at.IsZero() {
+			return at
+		}
+	}
+	return time.Time{}
+}
+
+// readTime reads an [Instant], or the seconds or milliseconds since 1970.
+func readTime(value string) time.Time {
+	const secondsDigits, millisecondsDigits = 10, 13
+	count, err := strconv.ParseInt(value, 10, 64)
+	switch {
+	case err == nil && len(value) == secondsDigits:
+		return time.Unix(count, 0).UTC()
+	case err == nil && len(value) == millisecondsDigits:
+		return time.UnixMilli(count).UTC()
+	default:
+		return Instant(value)
+	}
+}
+
+func kindsOf(fields []formfields.Field) map[pii.Kind]bool {
+	kinds := map[pii.Kind]bool{}
+	for _, place := range formfields.Classify(fields, formfields.Rules{}) {
+		kinds[place.Kind] = true
+	}
+	return kinds
+}
+
+// isSubmittersOwn reports whether a member is personal data that the answers lack, such as the e-mail that
+// Google Forms collects by itself. A bare "name" is the form's or the account's, unless a contact stands beside it.
+func (m member) isSubmittersOwn(answered map[pii.Kind]bool) bool {
+	label := pii.ReadLabel(m.Title())
+	isAccounts := func(n *node) bool { return isContext(n) || n.name() == "user" || n.name() == "username" }
+	switch {
+	case len(label.Kinds) == 0 || label.Vague || m.node.isUnder(isAccounts):
+		return false
+	case label.Foreign:
+		return label.Guardian
+	case answered[label.Kinds[0]]:
+		return false
+	default:
+		return !bareNames[squeeze(m.Name)] || m.besideAnswers || m.Autocomplete != ""
+	}
+}

@@ -1,0 +1,191 @@
+package senders
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"cortex/internal/platform/formfields"
+	"cortex/internal/platform/pii"
+	"cortex/internal/platform/words"
+)
+
+// entry is one answer of a list such as [{"label": "Nome", "value": "Ana"}].
+type entry struct {
+	label, name, id, input string
+	value, options         *node
+}
+
+// The last word of a member's name says what it holds: "string_value", "question_title", "fieldType".
+var (
+	valueWords  = words.NewSet(`value values val valor valores answer answers response responses resposta respostas`)
+	labelWords  = words.NewSet(`label title question headline rotulo titulo pergunta`)
+	nameWords   = words.NewSet(`name nome field campo alias`)
+	idWords     = words.NewSet(`id key ref chave`)
+	typeWords   = words.NewSet(`type tipo`)
+	optionWords = words.NewSet(`options choices opcoes`)
+	// ofField are the words that may come before those: "column_id" is the field's id, and "object_id" is not.
+	ofField = words.NewSet(`field question column item input campo pergunta da do`)
+)
+
+// readEntry reads what an object says of a field. It has no value if it only defines one.
+func readEntry(n *node) (e entry) {
+	var plainText *node
+	for _, m := range n.members {
+		word := m.lastWord()
+		switch {
+		case valueWords[word]:
+			if e.value == nil || len(m.words) < len(e.value.words) { // "value" rather than "raw_value"
+				e.value = m
+			}
+		case optionWords[word]:
+			e.options = m
+		case word == "text":
+			plainText = m
+		case word == "" || slices.ContainsFunc(m.words[:len(m.words)-1], func(w string) bool { return !ofField[w] }):
+		case !m.isLeaf() && ofField[word]:
+			e.describeAs(readEntry(m))
+		case labelWords[word]:
+			e.label = cmp.Or(e.label, m.text())
+		case nameWords[word]:
+			e.name = cmp.Or(e.name, m.text())
+		case idWords[word]:
+			e.id = cmp.Or(e.id, m.text())
+		case typeWords[word]:
+			e.input = cmp.Or(e.input, m.text())
+		}
+	}
+	if e.value != nil {
+		e.label = cmp.Or(e.label, plainText.text())
+	} else {
+		e.value = plainText
+	}
+	return e
+}
+
+// describeAs fills in what the entry does not say itself.
+func (e *entry) describeAs(other entry) {
+	e.label, e.name = cmp.Or(e.label, other.label), cmp.Or(e.name, other.name)
+	e.id, e.input = cmp.Or(e.id, other.id), cmp.Or(e.input, other.input)
+	e.options = cmp.Or(e.options, other.options)
+}
+
+// field is the entry without its value.
+func (e entry) field() formfields.Field {
+	field := formfields.Field{Name: cmp.Or(e.name, e.id), Label: e.label}
+	if e.label == "" && e.name != "" && e.id != "" {
+		field.Name, field.Label = e.id, e.name
+	}
+	return field
+}
+
+// asksForPerson reports whether the entry's label or name is plainly that of personal data.
+func (e entry) asksForPerson() bool { return isPersonalLabel(e.field().Title()) }
+
+func isPersonalLabel(text string) bool {
+	label := pii.ReadLabel(words.Truncate(text, maxKeyLength))
+	return len(label.Kinds) > 0 && !label.Vague
+}
+
+// entriesOf returns the answers of a list of labels and values, or nil if the node is something else.
+// The list may also be an object that has the answers under their ids.
+func entriesOf(list *node) []entry {
+	if list.isLeaf() || isPersonalLabel(list.key) { // "phones": [{"label": "work", "value": …}]
+		return nil
+	}
+	var entries []entry
+	for _, item := range list.members {
+		e := readEntry(item)
+		if e.id == "" && !list.isList() {
+			e.id = item.key
+		}
+		if isAnswer(item, e) {
+			entries = append(entries, e)
+		} else if item.hasContact() || item.isLeaf() && item.text() != "" {
+			return entriesByShape(list)
+		}
+	}
+	// A list of chosen options has labels and values too, but no personal data, and it is named for its question.
+	isAboutPerson := list.hasContact() || slices.ContainsFunc(entries, entry.asksForPerson)
+	if len(entries) > 0 && (isAboutPerson || namesAnswers(list) || isContext(list)) {
+		return entries
+	}
+	return entriesByShape(list)
+}
+
+// isAnswer tells an answer from a person or an event that happens to have a member named like a value.
+func isAnswer(item *node, e entry) bool {
+	holdsOtherContact := func(m *node) bool {
+		return m != e.value && m.hasContact() && !slices.Equal(m.contacts, e.value.contacts)
+	}
+	if e.value == nil || e.field().Title() == "" || slices.ContainsFunc(item.members, holdsOtherContact) {
+		return false
+	}
+	if e.value.isLeaf() {
+		return true
+	}
+	isSection := strings.HasSuffix(e.value.lastWord(), "s") && (e.value.hasContact() || entriesOf(e.value) != nil)
+	return !isSection && e.value.member(formMarkers) == nil
+}
+
+// entriesByShape reads a list whose members have unknown names, or none: [{"q": "E-mail", "a": "…"}] or
+// [["E-mail", "…"]]. The row that holds a contact beside its label shows which column is which.
+func entriesByShape(list *node) (entries []entry) {
+	if !list.isList() {
+		return nil
+	}
+	labelKey, valueKey, found := findColumns(list)
+	if !found {
+		return nil
+	}
+	for _, row := range list.members {
+		cells := cellsOf(row)
+		if label := cells.byKey[labelKey].text(); label != "" {
+			entries = append(entries, entry{label: label, value: cmp.Or(cells.byKey[valueKey], &node{})})
+		}
+	}
+	return entries
+}
+
+func findColumns(list *node) (labelKey, valueKey string, found bool) {
+	for _, row := range list.members {
+		if len(row.contacts) != 1 {
+			continue
+		}
+		cells := cellsOf(row).members
+		label := slices.IndexFunc(cells, func(c *node) bool { return !c.hasContact() && isPersonalLabel(c.text()) })
+		value := slices.IndexFunc(cells, (*node).hasContact)
+		// A person's record may say "canal": "whatsapp", but it has its contact under a name for one.
+		if label >= 0 && value >= 0 && cells[value].isLeaf() && !isPersonalLabel(cells[value].key) {
+			return cells[label].key, cells[value].key, true
+		}
+	}
+	return "", "", false
+}
+
+// cellsOf gives a pair such as ["Nome", "Ana"] two members, as an object has.
+func cellsOf(row *node) *node {
+	if len(row.values) != 2 {
+		return row
+	}
+	cells := &node{}
+	cells.at("label").values = row.values[:1]
+	value := cells.at("value")
+	value.values, value.contacts = row.values[1:], row.contacts
+	return cells
+}
+
+var definitionWords = words.NewSet(`schema structure definition definitions`)
+
+// definitions are what a body says of its fields apart from their answers, by each field's id and name.
+type definitions map[string]entry
+
+func (d definitions) gather(n *node, isDefinition bool) {
+	for _, m := range n.members {
+		if isDefinition && !m.isLeaf() {
+			e := readEntry(m)
+			d[cmp.Or(e.name, e.id, m.key)] = e
+		}
+		d.gather(m, isDefinition || definitionWords[m.lastWord()])
+	}
+}
