@@ -58,6 +58,13 @@ groups:
           summary: "{{ $labels.job }} fails {{ $value | humanizePercentage }} of what pages and webhooks send."
           description: Its database is away or overloaded. The SDK tries again, but page builders do not.
 
+      - alert: CortexWebhookHasNoContact
+        expr: sum without (instance) (increase(cortex_hooks_without_contact_total[1h])) > 0
+        labels: { severity: ticket }
+        annotations:
+          summary: "Forms that came by webhook in the last hour with no e-mail or phone: {{ $value | humanize }}."
+          description: Nobody can be reached from them. Tracking's log names the property, and its install check says more.
+
       - alert: CortexIsBlind
         expr: cortex_gauge_readable == 0 or up{job=~"cortex.*"} == 0
         for: 5m

@@ -18,6 +18,7 @@ import (
 	"cortex/internal/tracking/links"
 	"cortex/internal/tracking/listing"
 	"cortex/internal/tracking/orders"
+	"cortex/internal/tracking/pairing"
 	"cortex/internal/tracking/partitions"
 	"cortex/internal/tracking/privacy"
 	"cortex/internal/tracking/retention"
@@ -48,13 +49,14 @@ func (s *service) tracking(ctx context.Context) error {
 	if err := errors.Join(s.watchInbox(), s.watchPartitions()); err != nil {
 		return err
 	}
-	public.Tracer = s.tracer
+	public.Tracer, public.Meter = s.tracer, s.metrics
 	makePartitions := func(ctx context.Context) error { return partitions.Make(ctx, s.db, time.Now()) }
 	if err := makePartitions(ctx); err != nil {
 		return err
 	}
 	s.every(ctx, time.Hour, "partitions", makePartitions)
 	s.every(ctx, 6*time.Hour, "retention", func(ctx context.Context) error { return retention.Expire(ctx, s.db, time.Now()) })
+	s.every(ctx, 5*time.Minute, "fingerprints", func(ctx context.Context) error { return pairing.Expire(ctx, s.db, time.Now()) })
 	s.every(ctx, time.Hour, "sightings", func(ctx context.Context) error { return limits.Sightings.Expire(ctx, s.db, time.Now()) })
 
 	counter := totals.Counter{DB: s.db, Log: s.log.With("worker", "totals"), Limits: limits.Labels}

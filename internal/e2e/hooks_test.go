@@ -235,13 +235,3 @@ func TestAHooksSecretReachesNeitherTheLogNorTrackingsDatabase(t *testing.T) {
 	require.Contains(t, cortex.Log.String(), "/hooks/forms/{secret}")
 	require.NotContains(t, cortex.Log.String()+cortex.Dump(facts.Tracking), path.Base(cortex.FormHook))
 }
-
-func TestAFormReportedBothWaysWithNoRefIsTwoSubmissionsOfOnePerson(t *testing.T) {
-	t.Parallel()
-	cortex := e2e.Start(t)
-	captured := cortex.Submit(Form{"name": "Ana Lima", "email": "ana@example.com"})
-	reported := cortex.Processed(cortex.Hook(urlencoded, "Nome=Ana+Lima&E-mail=ana%40example.com").Get("submission_id").String())
-
-	require.NotEqual(t, captured.LeadID, reported.LeadID, "equal answers do not say whose browser it was")
-	require.Equal(t, captured.PersonID, reported.PersonID)
-}

@@ -102,6 +102,8 @@ type Milestone struct {
 	// Channel is that of the lead, on an identified submission.
 	Channel Channel `json:"channel,omitempty"`
 	Sale    Sale    `json:"sale,omitzero"`
+	// IsCompleted says that the submission was told of before, and that a second report has changed its consent or its lead.
+	IsCompleted bool `json:"completed,omitempty"`
 }
 
 // Campaign holds the six UTM parameters.

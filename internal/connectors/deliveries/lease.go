@@ -2,6 +2,8 @@ package deliveries
 
 import (
 	"context"
+	"database/sql"
+	"errors"
 	"fmt"
 	"time"
 
@@ -86,6 +88,17 @@ func (l lease) renew(ctx context.Context, attempts []any) error {
 
 // release stores what became of a delivery, and ends its lease. It changes nothing if another replica has taken over.
 func release(ctx context.Context, tx *postgres.Tx, delivery *Delivery) error {
+	if delivery.Reason == string(errNoConsent) {
+		// If it was made due again during this attempt, the consent that the attempt read may be out of date.
+		var due time.Time
+		err := tx.NewRaw(`SELECT next_attempt_at FROM deliveries WHERE id = ? FOR NO KEY UPDATE`, delivery.ID).Scan(ctx, &due)
+		if err != nil && !errors.Is(err, sql.ErrNoRows) {
+			return fmt.Errorf("lock delivery %s: %w", delivery.ID, err)
+		}
+		if due.After(delivery.NextAttemptAt) {
+			delivery.Status, delivery.Reason, delivery.NextAttemptAt = Pending, "", due
+		}
+	}
 	delivery.LeasedUntil = time.Time{}
 	_, err := tx.NewUpdate().Model(delivery).
 		Column("status", "reason", "detail", "was_sent", "next_attempt_at", "leased_until", "updated_at").

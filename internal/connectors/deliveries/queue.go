@@ -39,9 +39,15 @@ func (q Queue) submitted(ctx context.Context, event broker.Event[facts.Milestone
 		// Identity's own word, which has a version, may have come first.
 		_, err := tx.ExecContext(ctx, `
 			INSERT INTO senders (tenant_id, submission_id, person_id, version, lead_id) VALUES (current_tenant(), ?, ?, 0, ?)
-			ON CONFLICT (tenant_id, submission_id) DO UPDATE SET lead_id = excluded.lead_id`, m.SubmissionID, m.PersonID, m.LeadID)
+			ON CONFLICT (tenant_id, submission_id) DO UPDATE SET lead_id = excluded.lead_id
+				WHERE senders.lead_id IS NULL OR ?`, m.SubmissionID, m.PersonID, m.LeadID, m.IsCompleted)
 		if err != nil {
 			return err
+		}
+		if m.IsCompleted {
+			if err := q.reconsider(ctx, tx, m.SubmissionID, m.LeadID); err != nil {
+				return err
+			}
 		}
 		return q.add(ctx, tx, o, "submission "+m.SubmissionID.String())
 	})

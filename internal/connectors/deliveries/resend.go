@@ -3,6 +3,7 @@ package deliveries
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/google/uuid"
 
@@ -25,6 +26,21 @@ func (q Queue) Resend(ctx context.Context, tenant, id uuid.UUID) (*Delivery, err
 // ResendFailed is [Queue.Resend] for all of a connector's that failed.
 func (q Queue) ResendFailed(ctx context.Context, tenant, connector uuid.UUID) (int64, error) {
 	return q.resend(ctx, tenant, "status = 'failed' AND connector_id = ?", connector)
+}
+
+// reconsider is for a submission whose second report has changed its consent or its lead. It makes due again what
+// was skipped for want of consent, and what is about to be: see [release].
+func (q Queue) reconsider(ctx context.Context, tx *postgres.Tx, submission, lead uuid.UUID) error {
+	tx.AfterCommit(q.Wake)
+	_, err := tx.ExecContext(ctx, `
+		UPDATE deliveries SET status = 'pending', reason = '', next_attempt_at = now(), updated_at = now()
+		WHERE submission_id = ?0 AND kind = ?1 AND NOT was_sent AND (status = 'pending' OR reason = ?2);
+		UPDATE deliveries SET lead_id = ?3 WHERE submission_id = ?0 AND lead_id <> ?3`,
+		submission, Lead, string(errNoConsent), lead)
+	if err != nil {
+		return fmt.Errorf("reconsider the deliveries of submission %s: %w", submission, err)
+	}
+	return nil
 }
 
 func (q Queue) resend(ctx context.Context, tenant uuid.UUID, where string, id uuid.UUID) (int64, error) {

@@ -74,7 +74,11 @@ func (l *Ledger) Identify(ctx context.Context, sent facts.SealedSubmission, fiel
 		}
 		err = l.place(ctx, row, said, attributes, mode, erased)
 	case err == nil:
+		hasMoved := sent.LeadID != row.LeadID && sent.ReceivedAt.After(row.ReceivedAt)
 		err = l.complete(ctx, row, sent, attributes)
+		if err == nil && hasMoved {
+			err = l.moveToBrowser(ctx, row, sent.Subject)
+		}
 	}
 	if err != nil {
 		return err

@@ -31,6 +31,10 @@ func Handlers(db *postgres.DB) []broker.Handler {
 	}
 }
 
+// currentLead is the lead ?3 or, if a webhook made that one and its submission has since found its browser, the browser.
+const currentLead = `coalesce(
+	(SELECT s.lead_id FROM leads l JOIN submissions s ON s.id = l.moved_submission_id WHERE l.id = ?3), ?3)`
+
 func addCard(ctx context.Context, db *postgres.DB, tenant uuid.UUID, card facts.Card) error {
 	if card.Card == "" {
 		return fault.BadInput.Errorf("the fact names no card")
@@ -40,7 +44,8 @@ func addCard(ctx context.Context, db *postgres.DB, tenant uuid.UUID, card facts.
 		erased = false
 		_, err := tx.ExecContext(ctx, `
 			INSERT INTO crm_cards (tenant_id, namespace, system, card, lead_id, submission_id, first_stage)
-			VALUES (current_tenant(), ?, ?, ?, ?, nullif(?::uuid, ?), nullif(?, '')) ON CONFLICT DO NOTHING`,
+			VALUES (current_tenant(), ?0, ?1, ?2, `+currentLead+`, nullif(?4::uuid, ?5), nullif(?6, ''))
+			ON CONFLICT DO NOTHING`,
 			card.NamespaceOrSystem(), card.System, card.Card, card.LeadID, card.SubmissionID, uuid.Nil,
 			words.Clean(card.Stage))
 		return err

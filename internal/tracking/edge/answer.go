@@ -27,6 +27,9 @@ const (
 	wrongOrigin    = "wrong_origin"
 	retiredKey     = "retired_key"
 	unreadableBody = "unreadable_body"
+
+	// noContact refuses nothing, and appears only in the install check.
+	noContact = "no_contact"
 )
 
 // refusal names something that was not kept. It never holds a value.

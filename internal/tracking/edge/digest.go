@@ -12,6 +12,7 @@ import (
 	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
 	"cortex/internal/tracking/ingest"
+	"cortex/internal/tracking/pairing"
 )
 
 // digest lets two reports of a form be compared without keeping its values. It
@@ -44,6 +45,15 @@ func (e *Edge) digestOf(visit *ingest.Visit, clientID uuid.UUID, form formfields
 		add(otherSort, "the page's own consent")
 	}
 	return d
+}
+
+// fingerprintOf is empty for a webhook that has a reference to the page's report, since that is surer.
+func (e *Edge) fingerprintOf(visit *ingest.Visit, event ingest.Event, form formfields.Sorted) pairing.Fingerprint {
+	if visit.Channel == facts.Webhook && visit.KeyHash != nil {
+		return pairing.Fingerprint{}
+	}
+	scope := "pairing " + visit.PropertyID.String()
+	return pairing.Of(form, event.Page.URL, func(text string) []byte { return e.Hasher.Hash(visit.Tenant, scope, text) })
 }
 
 // compare says whether d has a value that the earlier report lacks, and whether the two are plainly different people's.

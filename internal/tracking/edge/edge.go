@@ -4,6 +4,8 @@
 package edge
 
 import (
+	"cmp"
+	"context"
 	"io/fs"
 	"log/slog"
 	"net/http"
@@ -12,6 +14,8 @@ import (
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/chi/v5/middleware"
 	"github.com/tink-crypto/tink-go/v2/tink"
+	"go.opentelemetry.io/otel/metric"
+	"go.opentelemetry.io/otel/metric/noop"
 	"go.opentelemetry.io/otel/trace"
 
 	"cortex/internal/facts"
@@ -31,6 +35,7 @@ type Edge struct {
 	SDK     fs.FS
 	Log     *slog.Logger
 	Tracer  trace.Tracer
+	Meter   metric.Meter
 
 	// RateLimit is the requests a minute from one address to one route, for one tenant.
 	// Zero turns every rate limit off.
@@ -39,6 +44,7 @@ type Edge struct {
 
 	byAddress, byKey                  *httpserver.RateLimit
 	collectRoom, formsRoom, hooksRoom *capacity
+	withoutContact                    metric.Int64Counter
 }
 
 // Handler returns the edge's routes.
@@ -47,6 +53,11 @@ func (e *Edge) Handler() http.Handler {
 	e.collectRoom = newCapacity(collectBudget, "events")
 	e.formsRoom = newCapacity(formsBudget, "forms")
 	e.hooksRoom = newCapacity(hooksBudget, "form webhooks")
+
+	// It fails only for an invalid name. It starts at zero, so that an alert sees the first increase.
+	e.withoutContact, _ = cmp.Or[metric.Meter](e.Meter, noop.Meter{}).Int64Counter("hooks_without_contact",
+		metric.WithDescription("Forms that came by webhook with no e-mail or phone."))
+	e.withoutContact.Add(context.Background(), 0)
 
 	var refusals *httpserver.RateLimit
 	if e.RateLimit > 0 {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/fault"
+	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/httpserver"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/pii"
@@ -20,6 +22,7 @@ import (
 	"cortex/internal/tracking/ingest"
 	"cortex/internal/tracking/partitions"
 	"cortex/internal/tracking/senders"
+	"cortex/internal/tracking/sightings"
 )
 
 // hookAnswer is always sent with 200. A page builder shows its visitor an error
@@ -90,10 +93,15 @@ func (e *Edge) storeReported(ctx context.Context, source *config.Source, sent se
 	event.SourceRef, event.Redactions = pii.Redact(words.Truncate(sent.FormName, maxLabel))
 	event.Redactions += event.Page.Redactions
 
+	if sent.FormerIdentity != "" {
+		event.FormerClientID = uuid.UUID(e.Hasher.Hash(source.Tenant, source.PropertyID.String(), sent.FormerIdentity))
+	}
+
 	visit := newVisit(source, facts.Webhook)
 	visit.Consent = facts.NoConsent
 	if key, id, ok := parseRef(sent.Ref); ok {
-		visit.KeyHash, event.ClientID, event.ByContent = e.hashVisitorKey(source.Tenant, key), id, false
+		visit.KeyHash, event.ClientID = e.hashVisitorKey(source.Tenant, key), id
+		event.FormerClientID, event.ByContent = uuid.Nil, false
 	} else if sent.Ref != "" {
 		report.refuse("cortex_ref", invalid)
 	}
@@ -103,6 +111,20 @@ func (e *Edge) storeReported(ctx context.Context, source *config.Source, sent se
 	}
 	return receipt.SubmissionID, nil
 }
+
+// noteIfUnreachable tells of a webhook's form that has no contact. Its sender gets 200 all the same, so
+// a webhook that is set up wrongly would otherwise lose every lead in silence.
+func (e *Edge) noteIfUnreachable(ctx context.Context, visit *ingest.Visit, form formfields.Sorted) {
+	isContact := func(field pii.Field) bool { return slices.Contains(contactKinds, field.Kind) }
+	if visit.Channel != facts.Webhook || slices.ContainsFunc(form.Personal, isContact) {
+		return
+	}
+	visit.Refusals = append(visit.Refusals, sightings.NewCause(noContact, "webhook"))
+	e.withoutContact.Add(ctx, 1)
+	e.Log.WarnContext(ctx, "a form webhook had no contact", "tenant_id", visit.Tenant, "property_id", visit.PropertyID)
+}
+
+var contactKinds = []pii.Kind{pii.Email, pii.Phone, pii.GuardianEmail, pii.GuardianPhone}
 
 // parseRef reads VISITOR_KEY.CLIENT_EVENT_ID.
 func parseRef(ref string) (visitorKey string, clientID uuid.UUID, ok bool) {

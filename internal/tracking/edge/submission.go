@@ -1,6 +1,7 @@
 package edge
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -25,6 +26,7 @@ const maxReports = 4
 // webhook, and the two may know different fields. So an id that is already taken
 // is a repeat only if it brings nothing new. Otherwise it completes the first
 // submission or, if it is plainly somebody else's, becomes one of its own.
+// Two reports that share no id are paired by their fingerprints, and then go the same way.
 func (e *Edge) submit(
 	ctx context.Context, source *config.Source, visit *ingest.Visit, event ingest.Event, fields []formfields.Field, report object,
 ) (receipt *ingest.Receipt, err error) {
@@ -50,11 +52,14 @@ func (e *Edge) submit(
 		report.refuse("fields", nothingKept)
 	}
 	visit.Refusals, visit.RefusedOn = report.refused.causes(), event.Page.URL
+	e.noteIfUnreachable(ctx, visit, sorted)
 	values := e.digestOf(visit, event.ClientID, sorted)
 
-	store := func(completes uuid.UUID) (_ *ingest.Receipt, err error) {
+	// store takes what is particular to one attempt, and adds the rest of the form.
+	store := func(form ingest.Form) (_ *ingest.Receipt, err error) {
+		form.Business, form.Refused, form.Digest, form.Trace = sorted.Business, sorted.Refused, values, telemetry.ParentIn(ctx)
 		event.Type = facts.FormSubmitEvent
-		event.Form = &ingest.Form{Business: sorted.Business, Refused: sorted.Refused, Digest: values, Completes: completes, Trace: telemetry.ParentIn(ctx)}
+		event.Form = &form
 		// Sealed before anything is written, to a key whose other half only identity has.
 		if len(sorted.Personal) > 0 {
 			if event.Form.Sealed, err = facts.Seal(e.Sealer, source.Tenant, event.SubmissionID(), sorted.Personal); err != nil {
@@ -65,9 +70,14 @@ func (e *Edge) submit(
 		return e.store(ctx, visit)
 	}
 
-	first, err := store(uuid.Nil)
+	first, err := store(ingest.Form{Fingerprint: e.fingerprintOf(visit, event, sorted)})
 	if err != nil || first.SubmissionID == uuid.Nil {
 		return first, err
+	}
+	event.FormerClientID = uuid.Nil
+	completion := ingest.Form{Completes: first.SubmissionID}
+	if first.Digest == nil || visit.Channel == facts.Webhook {
+		completion.FirstLead = first.SubmissionLead
 	}
 	// Each report that completes it takes the next of a row of ids, and is compared with all those before.
 	sentID, known := event.ClientID.String(), first.Digest
@@ -80,13 +90,14 @@ func (e *Edge) submit(
 			return first, nil
 		case differs || nth == maxReports:
 			event.ClientID = uuid.UUID(e.Hasher.Hash(source.Tenant, "another form", string(values))) // so that it, too, can be retried
-			return store(uuid.Nil)
+			return store(ingest.Form{})
 		}
 		event.ClientID = uuid.UUID(e.Hasher.Hash(source.Tenant, "report "+strconv.Itoa(nth), sentID))
-		taken, err := store(first.SubmissionID)
+		taken, err := store(completion)
 		if err != nil {
 			return nil, err
 		}
 		known = slices.Concat(known, taken.Digest)
+		first.LeadID = cmp.Or(first.LeadID, taken.LeadID)
 	}
 }

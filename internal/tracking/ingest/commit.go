@@ -24,7 +24,7 @@ type committer struct {
 }
 
 // commit stores the visits in one transaction. Every writer takes its locks in
-// one order (tenants, then event ids, leads and new visitor keys, each sorted),
+// one order (tenants, then event ids, contacts, leads and new visitor keys, each sorted),
 // so writers cannot deadlock, in this process or across replicas.
 func (c committer) commit(ctx context.Context, visits []*Visit) (map[*Visit]*Receipt, error) {
 	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
@@ -71,7 +71,9 @@ func (c committer) commit(ctx context.Context, visits []*Visit) (map[*Visit]*Rec
 // store reads in one round trip, however many visits there are, and leaves its writes queued for the next.
 func (c committer) store(ctx context.Context, tx *transaction, tenant uuid.UUID, visits []*Visit, receipts map[*Visit]*Receipt) (*rows, error) {
 	postgres.QueueTenant(tx.Batch, tenant)
-	claims, known := queueClaims(tx.Batch, visits), queueBrowsers(tx.Batch, visits)
+	claims := queueClaims(tx.Batch, visits)
+	pairs := queuePairs(tx.Batch, visits)
+	known := queueBrowsers(tx.Batch, visits)
 	if err := tx.send(ctx); err != nil {
 		return nil, err
 	}
@@ -81,6 +83,7 @@ func (c committer) store(ctx context.Context, tx *transaction, tenant uuid.UUID,
 		}
 	}
 
+	pairs.match(claims)
 	var arrivals []*arrival
 	written := &rows{seen: c.seen, now: time.Now()}
 	for _, visit := range visits {
@@ -103,6 +106,7 @@ func (c committer) store(ctx context.Context, tx *transaction, tenant uuid.UUID,
 	}
 
 	written.queue(tx.Batch)
+	pairs.queue(tx.Batch, receipts)
 	if len(written.facts) > 0 {
 		if err := c.Outbox.Queue(tx.Batch, tenant, written.facts...); err != nil {
 			return nil, err
@@ -116,9 +120,11 @@ func (c committer) store(ctx context.Context, tx *transaction, tenant uuid.UUID,
 type arrival struct {
 	Visit // a copy, since a failed batch is tried again
 
-	fresh   []*Event // in the order in which they occurred
-	lead    *lead
-	receipt *Receipt
+	fresh []*Event // in the order in which they occurred
+	lead  *lead
+	// firstLead is that of the submission that its form completes, or nil.
+	firstLead *lead
+	receipt   *Receipt
 }
 
 // pgID is how pgx takes a UUID without a detour through text.

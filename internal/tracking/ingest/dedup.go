@@ -2,9 +2,11 @@ package ingest
 
 import (
 	"slices"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype/zeronull"
 )
 
 // claims says which events are new.
@@ -41,6 +43,9 @@ func queueClaims(batch *pgx.Batch, visits []*Visit) claims {
 		}
 	}
 
+	queueRecurrences(batch, forms)
+	queueFormerIDs(batch, forms)
+
 	var (
 		id       pgID
 		first    Receipt
@@ -62,11 +67,49 @@ func queueClaims(batch *pgx.Batch, visits []*Visit) claims {
 
 	if len(forms) > 0 {
 		batch.Queue(`
-			SELECT client_event_id, submission_id, digest, EXISTS (SELECT FROM tombstones WHERE id = submission_id)
+			SELECT client_event_id, submission_id, digest, EXISTS (SELECT FROM tombstones WHERE id = submission_id),
+				(SELECT lead_id FROM submissions WHERE id = submission_id)
 			FROM event_dedup WHERE client_event_id = ANY ($1)`, column(forms, clientID)).
-			Query(eachRow([]any{&id, (*pgID)(&first.SubmissionID), &first.Digest, &first.Erased}, func() { c.submissions[id] = first }))
+			Query(eachRow([]any{&id, (*pgID)(&first.SubmissionID), &first.Digest, &first.Erased, (*zeronull.UUID)(&first.SubmissionLead)},
+				func() { c.submissions[id] = first }))
 	}
 	return c
+}
+
+// retryPause is the longest pause after which the same body, with no id and no time, is still taken for a retry.
+const retryPause = 36 * time.Hour
+
+// queueRecurrences frees the ids of bodies that were last seen too long ago to be retries. Each repeat
+// starts the pause anew, so a series of retries is one submission however long it goes on.
+func queueRecurrences(batch *pgx.Batch, forms []*Event) {
+	forms = slices.DeleteFunc(slices.Clone(forms), func(e *Event) bool { return !e.ByContent })
+	if len(forms) == 0 {
+		return
+	}
+	batch.Queue(`
+		UPDATE event_dedup
+		SET submission_id = CASE WHEN created_at > now() - $2::interval THEN submission_id END, created_at = now()
+		WHERE client_event_id = ANY (ARRAY(
+			SELECT client_event_id FROM event_dedup WHERE client_event_id = ANY ($1) ORDER BY client_event_id FOR UPDATE))`,
+		column(forms, func(e *Event) pgID { return e.ClientID }), retryPause)
+}
+
+// queueFormerIDs makes a repeat of each form that an earlier release stored under another id.
+func queueFormerIDs(batch *pgx.Batch, forms []*Event) {
+	forms = slices.DeleteFunc(slices.Clone(forms), func(e *Event) bool { return e.FormerClientID == uuid.Nil })
+	if len(forms) == 0 {
+		return
+	}
+	batch.Queue(`
+		INSERT INTO event_dedup (tenant_id, client_event_id, submission_id)
+		SELECT former.tenant_id, form.id, former.submission_id
+		FROM unnest($1::uuid[], $2::uuid[]) AS form (id, former_id), LATERAL (
+			SELECT * FROM event_dedup WHERE client_event_id = form.former_id LIMIT 1
+		) former
+		ORDER BY form.id
+		ON CONFLICT DO NOTHING`,
+		column(forms, func(e *Event) pgID { return e.ClientID }),
+		column(forms, func(e *Event) pgID { return e.FormerClientID }))
 }
 
 // take returns the visit's new events, oldest first, and a receipt for its form, new or not.

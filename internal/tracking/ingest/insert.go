@@ -33,6 +33,9 @@ func (r *rows) queue(batch *pgx.Batch) {
 	for _, form := range r.completions {
 		queueCompletion(batch, form)
 	}
+	for _, form := range r.moves {
+		queueMove(batch, form)
+	}
 	if forms := slices.Concat(r.submissions, r.completions); len(forms) > 0 {
 		batch.Queue(totals.Recount+`id = ANY ($1)`, column(forms, func(f placed) pgID { return f.SubmissionID() }))
 	}
@@ -148,23 +151,11 @@ func queueSubmissions(batch *pgx.Batch, forms []placed) {
 	)
 }
 
-// queueCompletion adds to a submission what a second report of it knew. A page knows the consent better than a webhook.
-func queueCompletion(batch *pgx.Batch, form placed) {
-	batch.Queue(`
-		UPDATE submissions SET
-			business_fields = coalesce($2::jsonb, '{}') || coalesce(business_fields, '{}'),
-			consent         = CASE WHEN $3 THEN $4::jsonb ELSE consent END,
-			campaign        = CASE WHEN campaign = '{}' THEN $5::jsonb ELSE campaign END,
-			processed       = processed AND $6,
-			updated_at      = now()
-		WHERE id = $1`,
-		pgID(form.Form.Completes), form.Form.Business, form.channel == facts.Web, form.session.Consent, form.session.Campaign, form.Form.Sealed == nil)
-}
-
+// queueInbox dates each row by the clock, so that a second report is the later even if its transaction began first.
 func queueInbox(batch *pgx.Batch, forms []placed) {
 	batch.Queue(`
 		INSERT INTO capture_inbox (tenant_id, id, submission_id, lead_id, submitted_at, consent, is_imported, payload_encrypted, created_at, traceparent)
-		SELECT s.tenant_id, f.id, s.id, s.lead_id, s.submitted_at, s.consent, f.is_imported, f.sealed, coalesce(f.received_at, now()), f.trace
+		SELECT s.tenant_id, f.id, s.id, s.lead_id, s.submitted_at, s.consent, f.is_imported, f.sealed, coalesce(f.received_at, clock_timestamp()), f.trace
 		FROM unnest($1::uuid[], $2::uuid[], $3::boolean[], $4::bytea[], $5::timestamptz[], $6::text[]) AS f (id, submission_id, is_imported, sealed, received_at, trace)
 		LEFT JOIN submissions s ON s.id = f.submission_id`,
 		column(forms, func(f placed) pgID { return f.ID }),

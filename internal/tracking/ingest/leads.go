@@ -49,6 +49,9 @@ func queueBrowsers(batch *pgx.Batch, visits []*Visit) browsers {
 		if visit.CookieLead != uuid.Nil && len(visit.Events) > 0 {
 			cookies = append(cookies, visit.CookieLead)
 		}
+		if first := visit.firstLeadID(); first != uuid.Nil {
+			cookies = append(cookies, first)
+		}
 		if visit.KeyHash != nil && len(visit.Events) > 0 {
 			keys = append(keys, visit.KeyHash)
 		}
@@ -101,8 +104,8 @@ func (b browsers) queueDoubts(batch *pgx.Batch) {
 		Query(eachRow([]any{&id}, func() { b.byID[id].PersonID = uuid.Nil }))
 }
 
-// recognise gives each arrival its lead: the cookie's, else the visitor key's, else a new
-// one. A new key that comes with a cookie is added to the cookie's lead. It returns the new keys.
+// recognise gives each arrival its lead: the cookie's, else the visitor key's, else that of the
+// submission that it completes, else a new one. A new key that comes with a cookie is added to the cookie's lead. It returns the new keys.
 func (b browsers) recognise(arrivals []*arrival) (added []visitorKey) {
 	give := func(a *arrival, owner *lead) {
 		if a.lead = owner; a.KeyHash != nil && b.byKey[string(a.KeyHash)] == nil {
@@ -115,8 +118,12 @@ func (b browsers) recognise(arrivals []*arrival) (added []visitorKey) {
 		}
 	}
 	for _, a := range arrivals {
+		a.firstLead = b.byID[a.firstLeadID()]
 		if a.lead == nil {
 			a.lead = b.byKey[string(a.KeyHash)]
+		}
+		if a.lead == nil && a.KeyHash == nil {
+			a.lead = a.firstLead
 		}
 		if a.lead == nil {
 			give(a, &lead{ID: ids.New()})

@@ -22,6 +22,7 @@ type rows struct {
 	events      []placed
 	submissions []placed
 	completions []placed
+	moves       []placed
 	inbox       []placed
 	facts       []broker.Fact
 
@@ -63,7 +64,7 @@ func (r *rows) add(a *arrival) {
 			a.lead.PersonID = uuid.Nil // in doubt until identity answers: the form may be somebody else's
 		}
 		if event.Form != nil && event.Form.Completes != uuid.Nil {
-			r.completions = append(r.completions, row)
+			r.addCompletion(a, row)
 			continue
 		}
 		r.events = append(r.events, row)
@@ -165,7 +166,7 @@ func (v *Visit) sender(lead uuid.UUID, page string) sightings.Sender {
 
 // noteCauses feeds the install check. A sender's retry of an erased form must not bring its page back.
 func (r *rows) noteCauses(visit *Visit, receipt *Receipt) {
-	if receipt.Erased {
+	if receipt.Erased || receipt.isPaired { // A paired report is noted when it completes its submission.
 		return
 	}
 	for _, cause := range visit.Refusals {

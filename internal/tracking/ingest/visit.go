@@ -13,6 +13,7 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/telemetry"
+	"cortex/internal/tracking/pairing"
 	"cortex/internal/tracking/scrub"
 	"cortex/internal/tracking/sightings"
 )
@@ -44,7 +45,9 @@ type Visit struct {
 type Event struct {
 	ID       uuid.UUID
 	ClientID uuid.UUID
-	// ByContent says that ClientID was made from the body, for want of an id from the sender.
+	// FormerClientID is one under which an earlier release may have stored the event, or zero.
+	FormerClientID uuid.UUID
+	// ByContent says that ClientID was made from a body with no id and no time, which a later enquiry may equal.
 	ByContent bool
 	Type      string
 	// OccurredAt is within the partitions. ClaimedAt is as the sender's own clock had it, or zero.
@@ -71,6 +74,10 @@ type Form struct {
 	Digest []byte
 	// Completes makes it no submission of its own, but more of the one that it names.
 	Completes uuid.UUID
+	// FirstLead is the lead of that submission, where this report knows no browser or the first one knew none.
+	FirstLead uuid.UUID
+	// Fingerprint lets the other route's report of the form be recognised without an id. It may be empty.
+	Fingerprint pairing.Fingerprint
 	// ReceivedAt is when another service took it in, or zero. An erasure since then reaches it.
 	ReceivedAt time.Time
 	// Trace goes to identity with the sealed data.
@@ -87,12 +94,17 @@ type Receipt struct {
 	LeadID uuid.UUID
 	// SubmissionID is that of the visit's form. For a repeat, it is the first one's.
 	SubmissionID uuid.UUID
-	// Digest is that submission's.
+	// SubmissionLead is the lead of a repeat's submission.
+	SubmissionLead uuid.UUID
+	// Digest is that submission's. It is nil if that was stored under another id.
 	Digest []byte
 	// Erased says that the submission has since been erased.
 	Erased bool
 	// Pseudonyms are by tool.
 	Pseudonyms map[string]string
+
+	// isPaired says that this very transaction found the form to be a second report.
+	isPaired bool
 }
 
 // SubmissionID is the submission that the event's form is, or is part of.

@@ -27,6 +27,7 @@ type Value struct {
 }
 
 func (f Filter) leads(q query) query {
+	q = q.Where("lead.moved_submission_id IS NULL")
 	if !f.Robots {
 		q = q.Where("NOT lead.is_robot OR lead.has_submission")
 	}

@@ -46,7 +46,10 @@ func Handlers(db *postgres.DB, out *outbox.Outbox, forms sealedforms.Inbox) []br
 				_, err := tx.ExecContext(ctx, `
 					UPDATE submissions s SET processed = true WHERE id = ? AND NOT processed
 					AND NOT EXISTS (SELECT FROM capture_inbox WHERE submission_id = s.id AND status <> 'delivered')`, event.Data.SubmissionID)
-				return err
+				if err != nil || event.Data.DeliveryID == event.Data.SubmissionID {
+					return err
+				}
+				return answer.announceCompleted(ctx, event.Data.DeliveryID)
 			})
 		}, facts.PersonIdentified),
 		broker.Handle(func(ctx context.Context, event broker.Event[facts.Regrouping]) error {
@@ -102,9 +105,7 @@ func (c change) linkSubmission(ctx context.Context, link facts.SubmissionLink) e
 	err := c.tx.NewRaw(`
 		UPDATE submissions s SET person_id = ?, identity_version = ?, updated_at = now()
 		FROM submissions before WHERE s.id = ? AND before.id = s.id
-		RETURNING before.person_id IS NOT NULL AS had_person, s.id AS event_id, s.id AS submission_id, s.lead_id, s.person_id, s.session_id,
-			s.property_id, s.submitted_at AS occurred_at, s.consent, s.consent->>'analytics' AS consent_state,
-			s.url, s.source_ref, s.campaign, s.business_fields AS fields, (SELECT birth_source FROM leads WHERE id = s.lead_id) AS channel`,
+		RETURNING before.person_id IS NOT NULL AS had_person, `+milestoneColumns,
 		link.PersonID, c.Version, link.SubmissionID).Scan(ctx, &row)
 	if err == nil {
 		_, err = c.tx.ExecContext(ctx, totals.Recount+`id = ?`, link.SubmissionID)
@@ -113,6 +114,30 @@ func (c change) linkSubmission(ctx context.Context, link facts.SubmissionLink) e
 		return err
 	}
 	return c.outbox.Add(ctx, c.tx, facts.SubmissionIdentified.With(row.Milestone))
+}
+
+// milestoneColumns are those of a [facts.Milestone], for a submission s.
+const milestoneColumns = `s.id AS event_id, s.id AS submission_id, s.lead_id, s.person_id, s.session_id,
+	s.property_id, s.submitted_at AS occurred_at, s.consent, s.consent->>'analytics' AS consent_state,
+	s.url, s.source_ref, s.campaign, s.business_fields AS fields, (SELECT birth_source FROM leads WHERE id = s.lead_id) AS channel`
+
+// announceCompleted tells of a submission again, if identity's answer is to a second report that brought a consent
+// or a browser that the first lacked. A conversion that was held back for want of consent can then go.
+func (c change) announceCompleted(ctx context.Context, delivery uuid.UUID) error {
+	var milestone facts.Milestone
+	err := c.tx.NewRaw(`
+		SELECT `+milestoneColumns+`, true AS is_completed
+		FROM capture_inbox second JOIN submissions s ON s.id = second.submission_id
+		JOIN capture_inbox first ON first.id = s.id
+		WHERE second.id = ? AND s.person_id IS NOT NULL AND (first.consent, first.lead_id) <> (second.consent, second.lead_id)`,
+		delivery).Scan(ctx, &milestone)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("load the completed submission: %w", err)
+	}
+	return c.outbox.Add(ctx, c.tx, facts.SubmissionIdentified.With(milestone))
 }
 
 func (c change) linkLead(ctx context.Context, link facts.LeadLink) error {

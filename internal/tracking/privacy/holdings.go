@@ -43,16 +43,20 @@ var Holdings = purge.Places{
 }
 
 // Complete adds the leads' forms that held no personal data, which are browsing like
-// the rest, and finds the emptied leads. A form that identity has yet to answer may be somebody else's, and stays.
+// the rest, and the leads that webhooks made for submissions that have since moved. It finds the emptied leads.
+// A form that identity has yet to answer may be somebody else's, and stays.
 func (s *Subject) Complete(ctx context.Context, tx *postgres.Tx) error {
 	s.Submissions = append([]uuid.UUID{}, s.Submissions...)
 	return tx.NewRaw(`
 		WITH going AS (
 			SELECT unnest(?submissions::uuid[]) AS id
 			UNION SELECT id FROM submissions WHERE lead_id = ANY (?leads) AND processed AND person_id IS NULL
+		), subject_leads AS (
+			SELECT unnest(?leads::uuid[]) AS lead
+			UNION SELECT id FROM leads WHERE moved_submission_id = ANY (ARRAY(SELECT id FROM going))
 		)
-		SELECT ARRAY(SELECT id FROM going) AS submissions, ARRAY(
-			SELECT lead FROM unnest(?leads::uuid[]) AS lead
+		SELECT ARRAY(SELECT id FROM going) AS submissions, ARRAY(SELECT lead FROM subject_leads) AS leads, ARRAY(
+			SELECT lead FROM subject_leads
 			WHERE NOT EXISTS (SELECT FROM submissions WHERE lead_id = lead AND id NOT IN (SELECT id FROM going))) AS emptied`, s).Scan(ctx, s)
 }
 

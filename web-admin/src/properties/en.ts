@@ -61,6 +61,10 @@ export const en = {
       title: "Unreadable webhook",
       why: "A delivery could not be read as a form. Set the sender to post JSON, urlencoded or multipart.",
     },
+    no_contact: {
+      title: "Webhook with no contact",
+      why: "A delivery had no e-mail or phone, so nobody can be reached from it. Set the sender to post the form's answers, not only a notice with ids, or map its contact fields.",
+    },
     uncatalogued_key: {
       title: "Unknown form field",
       why: "It is neither personal data nor a business key, so its value was dropped. Catalogue it, or map it.",

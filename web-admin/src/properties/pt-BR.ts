@@ -66,6 +66,10 @@ export const ptBR: typeof en = {
       title: "Webhook ilegível",
       why: "Uma entrega não pôde ser lida como formulário. Configure o remetente para enviar JSON, urlencoded ou multipart.",
     },
+    no_contact: {
+      title: "Webhook sem contato",
+      why: "Uma entrega veio sem e-mail nem telefone, e não há como falar com a pessoa. Configure o remetente para enviar as respostas do formulário, e não só um aviso com ids, ou mapeie os campos de contato.",
+    },
     uncatalogued_key: {
       title: "Campo de formulário desconhecido",
       why: "Não é dado pessoal nem chave de negócio, por isso o valor foi descartado. Catalogue ou mapeie o campo.",
