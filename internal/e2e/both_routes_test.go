@@ -66,7 +66,6 @@ func TestAFormReportedBothWaysWithNoRefCountsOnceAndKeepsItsVisit(t *testing.T) 
 		ids, people = append(ids, first.ID, first.LeadID, whole.LeadID), append(people, whole.PersonID)
 	}
 
-	cortex.Settle()
 	require.Len(t, cortex.Deliveries(crm.Connector, 2), 2)
 	require.Len(t, cortex.servers[facts.Meta].Events(), 2)
 	require.Len(t, cortex.Viewer.Query(`{ leads { nodes { id } } }`).Strings("leads.nodes"), 2)
@@ -81,7 +80,10 @@ func TestAFormReportedBothWaysWithNoRefCountsOnceAndKeepsItsVisit(t *testing.T) 
 	}
 	cortex.Settle()
 	cortex.Settle() // and what that caused
-	require.ElementsMatch(t, []string{"identity.tombstones", "tracking.tombstones", "connectors.tombstones", "tracking.event_dedup"},
+	require.ElementsMatch(t, []string{
+		"identity.tombstones", "identity.erased_traits", "identity.person_merges", // as after any erasure
+		"tracking.tombstones", "tracking.event_dedup", "connectors.tombstones",
+	},
 		placesWith(cortex.Cortex, regexp.MustCompile(strings.Join(append(ids, waiting.ID), "|"))))
 }
 

@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"net/http"
 	"net/url"
 	"os"
 	"strings"
@@ -72,7 +73,10 @@ func TestARetryOfWhatTheFirstReleaseStoredIsARepeat(t *testing.T) {
 
 func TestAnAdPlatformsLeadKeepsItsCampaignAndANoticeWithNoContactIsTold(t *testing.T) {
 	t.Parallel()
-	cortex := e2e.Start(t)
+	cortex := e2e.StartOwn(t)
+	metrics := func() string {
+		return e2e.Send(t, http.MethodGet, cortex.Settings.Tracking.BaseURL()+"/metrics", nil, nil).Body
+	}
 	codes := func() []string {
 		return cortex.Admin.Query(`{ properties { installCheck { refusals { code } } } }`).Strings("properties.#.installCheck.refusals.#.code|@flatten")
 	}
@@ -86,7 +90,10 @@ func TestAnAdPlatformsLeadKeepsItsCampaignAndANoticeWithNoContactIsTold(t *testi
 			campaign { source name } person { displayName } session { param(name: "gclid") { value } }
 		} }`, "id", cortex.Processed(lead.Get("submission_id").String()).ID).Get("submission").Raw)
 	require.Empty(t, codes())
+	require.Contains(t, metrics(), "cortex_hooks_without_contact_total 0\n")
 
 	cortex.Hook("application/json", shapedBody(t, "meta-leadgen.json"))
 	require.ElementsMatch(t, []string{"no_contact", "nothing_kept"}, codes())
+	cortex.Hook("application/json", `{}`)
+	require.Contains(t, metrics(), "cortex_hooks_without_contact_total 2\n")
 }

@@ -58,6 +58,7 @@ func (e *Edge) hook(w http.ResponseWriter, r *http.Request) error {
 	if r.Method == http.MethodPost { // some builders look at an address before they save it
 		if submissions, err = senders.Read(r.Header.Get("Content-Type"), http.MaxBytesReader(w, r.Body, maxHookBody)); err != nil {
 			e.noteRefusal(r.Context(), source, unreadableBody, "webhook")
+			e.countWithoutContact(r.Context(), source.Tenant, source.PropertyID)
 			return unreadable(err)
 		}
 	} else if r.URL.RawQuery != "" {
@@ -120,8 +121,12 @@ func (e *Edge) noteIfUnreachable(ctx context.Context, visit *ingest.Visit, form 
 		return
 	}
 	visit.Refusals = append(visit.Refusals, sightings.NewCause(noContact, "webhook"))
+	e.countWithoutContact(ctx, visit.Tenant, visit.PropertyID)
+}
+
+func (e *Edge) countWithoutContact(ctx context.Context, tenant, property uuid.UUID) {
 	e.withoutContact.Add(ctx, 1)
-	e.Log.WarnContext(ctx, "a form webhook had no contact", "tenant_id", visit.Tenant, "property_id", visit.PropertyID)
+	e.Log.WarnContext(ctx, "a form webhook gave no contact", "tenant_id", tenant, "property_id", property)
 }
 
 var contactKinds = []pii.Kind{pii.Email, pii.Phone, pii.GuardianEmail, pii.GuardianPhone}
