@@ -27,11 +27,11 @@ type envelope map[string]member
 
 // These are the names under which senders describe a submission, from the surest to the least.
 var (
-	envelopeFormNames = strings.Fields(`formname formtitle surveytitle surveyname name title nome titulo pagename`)
+	envelopeFormNames = strings.Fields(`formname formtitle surveytitle surveyname`)
 	envelopePages     = strings.Fields(`pageurl pageuri sourceurl submissionsourceurl url`)
 	envelopeReferrers = strings.Fields(`referer referrer`)
 	envelopeTimes     = strings.Fields(`submittedat submissiontime datesubmitted leadsubmittime
-		createdat createdtime datecreated datetime d`)
+		createdat createdtime createtime datecreated datetime d`)
 	envelopeIDs = strings.Fields(`submissionid responseid entryid leadid`)
 )
 
@@ -39,12 +39,13 @@ var (
 // as [formfields.Field.Envelope], so that a campaign or a catalogued key is kept and nothing is refused.
 func (s *Submission) readEnvelope(members []member, l layout) deliveryID {
 	described := envelope{}
-	answered, isAnswered := kindsOf(s.Fields), map[string]bool{}
+	answered, isAnswered := personalValues(s.Fields), map[string]bool{}
 	for _, field := range s.Fields {
 		isAnswered[squeeze(field.Title())], isAnswered[squeeze(field.Name)] = true, true
 	}
 	for _, m := range members {
 		m.Field = renamed(m.Field, generatedPrefix.ReplaceAllString(unwrap(m.Title()), ""))
+		m.Field = renamed(m.Field, ofRespondent.ReplaceAllString(m.Title(), ""))
 		switch {
 		case secretName.MatchString(words.Key(m.Title())):
 		case m.isSubmittersOwn(answered):
@@ -59,7 +60,8 @@ func (s *Submission) readEnvelope(members []member, l layout) deliveryID {
 	}
 	s.addCampaign()
 
-	s.FormName = cmp.Or(s.FormName, described.first(envelopeFormNames))
+	s.FormName = cmp.Or(s.FormName, described.first(envelopeFormNames), described.bareName(answered[pii.Name]),
+		described.first([]string{"pagename"}))
 	s.PageURL = cmp.Or(s.PageURL, described.page())
 	// A "timestamp" may be that of the delivery, so it is the last resort, and no part of the id.
 	submittedAt := described.submittedAt()
@@ -71,6 +73,8 @@ func (s *Submission) readEnvelope(members []member, l layout) deliveryID {
 	}
 	return id
 }
+
+var ofRespondent = regexp.MustCompile(`(?i)^(?:respondent|submitter)_?`)
 
 // secretName matches the key of a member by which a sender proves itself, such as google_key.
 var secretName = regexp.MustCompile(`(?:key|token|secret|signature|password|senha|authorization)$`)
@@ -100,13 +104,40 @@ func (e envelope) add(m member, l layout) {
 // formNames are those of the objects that describe the form or its page, whose dates are not the submission's.
 var formNames = words.NewSet(`form survey page site owner account webhook`)
 
-func (e envelope) first(names []string) string {
+// firstOf returns the first of these names that the envelope has, or "".
+func firstOf(e envelope, names ...string) string {
 	for _, name := range names {
-		if m, has := e[name]; has {
-			return firstValue(m.Field)
+		if _, has := e[name]; has {
+			return name
 		}
 	}
 	return ""
+}
+
+// first returns the value under the first of these names.
+func (e envelope) first(names []string) string {
+	if name := firstOf(e, names...); name != "" {
+		return firstValue(e[name].Field)
+	}
+	return ""
+}
+
+// bareName returns the envelope's "name" if that is surely the form's. A form's name is stored in clear, so one
+// that may be a person's is left out. It is sure if the answers name somebody else, or the envelope a site.
+func (e envelope) bareName(submitter string) string {
+	key := firstOf(e, "name", "title", "nome", "titulo")
+	if key == "" {
+		return ""
+	}
+	m := e[key]
+	name := firstValue(m.Field)
+	isSubmitters := slices.ContainsFunc(words.Split(name), func(word string) bool {
+		return len(word) > 2 && slices.Contains(words.Split(submitter), word)
+	})
+	if isSubmitters || m.besideAnswers || submitter == "" && firstOf(e, "site", "siteid") == "" {
+		return ""
+	}
+	return name
 }
 
 func (e envelope) page() string {
@@ -152,17 +183,18 @@ func readTime(value string) time.Time {
 	}
 }
 
-func kindsOf(fields []formfields.Field) map[pii.Kind]bool {
-	kinds := map[pii.Kind]bool{}
-	for _, place := range formfields.Classify(fields, formfields.Rules{}) {
-		kinds[place.Kind] = true
+// personalValues returns a value of each kind of personal data that the fields hold.
+func personalValues(fields []formfields.Field) map[pii.Kind]string {
+	values := map[pii.Kind]string{}
+	for _, field := range formfields.Sort(fields, formfields.Rules{}).Personal {
+		values[field.Kind] = field.Value.Expose()
 	}
-	return kinds
+	return values
 }
 
 // isSubmittersOwn reports whether a member is personal data that the answers lack, such as the e-mail that
 // Google Forms collects by itself. A bare "name" is the form's or the account's, unless a contact stands beside it.
-func (m member) isSubmittersOwn(answered map[pii.Kind]bool) bool {
+func (m member) isSubmittersOwn(answered map[pii.Kind]string) bool {
 	label := pii.ReadLabel(m.Title())
 	isAccounts := func(n *node) bool { return isContext(n) || n.name() == "user" || n.name() == "username" }
 	switch {
@@ -170,7 +202,7 @@ func (m member) isSubmittersOwn(answered map[pii.Kind]bool) bool {
 		return false
 	case label.Foreign:
 		return label.Guardian
-	case answered[label.Kinds[0]]:
+	case answered[label.Kinds[0]] != "":
 		return false
 	default:
 		return !bareNames[squeeze(m.Name)] || m.besideAnswers || m.Autocomplete != ""

@@ -57,7 +57,7 @@ func (r *formReader) read(n *node, at position) {
 	switch {
 	case r.containers[n]:
 		at = position{field: formfields.Field{Group: groupOf(n)}}
-	case r.wrappers[n]:
+	case r.wrappers[n] && !formfields.MentionsSomebodyElse(n.key):
 		at.field = formfields.Field{}
 	case at.inEnvelope && isPerson(n) && !n.isLeaf() && r.repeats(n):
 		return // The record of a contact also remembers older forms, which may be a sibling's.
@@ -76,6 +76,9 @@ func (r *formReader) read(n *node, at position) {
 		}
 		if values, ok := plainValues(n); ok && (n.isLeaf() || !isContext(n)) {
 			at.field.Values = values
+			if n.byKey["full"] != nil && n.hasContact() { // Jotform's phone, whose name may be cut short
+				at.field.Type = cmp.Or(at.field.Type, "tel")
+			}
 			r.keep(n, at, at.field)
 			return
 		}
@@ -88,10 +91,11 @@ func (r *formReader) read(n *node, at position) {
 
 func (r *formReader) readMembers(n *node, at position) {
 	isNumbered, hasOwnContact := numbersItsAnswers(n), n.hasOwnContact()
+	eventsName := nameOfEvent(n)
 	for _, m := range n.members {
 		inner := at
 		inner.besideAnswers = hasOwnContact || isNumbered || len(r.containers) == 0
-		if isSendersOwn(m) || isNumbered && !numbered.MatchString(m.key) {
+		if m == eventsName || isSendersOwn(m) || isNumbered && !numbered.MatchString(m.key) {
 			inner.inEnvelope = true
 		}
 		inner.field = formfields.Field{Name: nestedName(at.field.Name, m.key), Group: at.field.Group}
@@ -107,6 +111,16 @@ func (r *formReader) readMembers(n *node, at position) {
 			r.read(m, inner)
 		}
 	}
+}
+
+var wholeNames = words.NewSet(`nome nomecompleto fullname`)
+
+// nameOfEvent returns the "name" of a flat event that has the person's name under another key, or nil.
+func nameOfEvent(n *node) *node {
+	if n.member(eventMarkers) == nil || n.member(wholeNames) == nil {
+		return nil
+	}
+	return n.byKey["name"]
 }
 
 // isSendersOwn reports whether a member is part of the envelope even where it stands among the answers.
@@ -127,7 +141,7 @@ func (r *formReader) readEntries(entries []entry, at position) {
 		if _, isOption := options[e.id[strings.LastIndex(e.id, "_")+1:]]; isOption && isBoolean(e.value) {
 			continue
 		}
-		e.describeAs(r.definitions[cmp.Or(e.name, e.id)])
+		e.describeAs(r.definitions[cmp.Or(e.id, e.name)])
 		options = r.optionsOf(e)
 
 		field, isRead := typed(e.field(), e.input)

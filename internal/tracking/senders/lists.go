@@ -177,14 +177,17 @@ func cellsOf(row *node) *node {
 
 var definitionWords = words.NewSet(`schema structure definition definitions`)
 
-// definitions are what a body says of its fields apart from their answers, by each field's id and name.
+// definitions are what a body says of its fields apart from their answers, by each field's id or else its name.
 type definitions map[string]entry
 
 func (d definitions) gather(n *node, isDefinition bool) {
 	for _, m := range n.members {
-		if isDefinition && !m.isLeaf() {
-			e := readEntry(m)
-			d[cmp.Or(e.name, e.id, m.key)] = e
+		listsFields := n.isList() && (n.name() == "fields" || n.name() == "questions")
+		if !m.isLeaf() && (isDefinition || listsFields) {
+			if e := readEntry(m); isDefinition || e.value == nil {
+				e.label = e.field().Label
+				d[cmp.Or(e.id, e.name, m.key)] = e
+			}
 		}
 		d.gather(m, isDefinition || definitionWords[m.lastWord()])
 	}

@@ -29,7 +29,7 @@ func TestBodiesOfEveryShapeGiveTheLeadAndItsEnvelope(t *testing.T) {
 		"apps-script.json":    {sorted: ana, form: form, at: march},
 		"event-name.json":     {sorted: "email=kelly.d@example.com; name=Kelly Duarte", form: "Landing Vestibular"},
 		"fluent-forms.json":   {sorted: ana, page: page},
-		"form-name-only.json": {sorted: "email=nilo.amaral@example.com", form: "Newsletter rodapé"},
+		"form-name-only.json": {sorted: "email=nilo.amaral@example.com"},
 		"formbricks.json":     {sorted: ana, page: page, at: march},
 		"google-ads-lead.json": {
 			sorted: "email=gustavo.arruda@example.com; name=Gustavo Arruda; phone=+5541991230004; ?gclid=Cj0KCQinvented0001; " +
@@ -94,6 +94,8 @@ func TestAListOfAnswersIsReadWhateverItsMembersAreCalled(t *testing.T) {
 		`{"properties": {"firstname": {"value": "Ana"}, "email": {"value": "ana@example.com"}}}`,
 		`{"x": [{"field": {"title": "Nome"}, "text": "Ana"}, {"field": {"title": "E-mail"}, "text": "ana@example.com"}]}`,
 		`[{"key": "nome", "value": "Ana"}, {"key": "email", "value": "ana@example.com"}]`,
+		`{"answers": [{"fieldId": "a", "value": "Ana"}, {"fieldId": "b", "value": "ana@example.com"}],
+			"form": {"fields": [{"id": "a", "label": "Nome"}, {"id": "b", "label": "E-mail"}]}}`,
 		`x[0][label]=Nome&x[0][value]=Ana&x[1][label]=E-mail&x[1][value]=ana@example.com`,
 		`x=[{"label": "Nome", "value": "Ana"}, {"label": "E-mail", "value": "ana@example.com"}]`,
 		`EntryId=1&Field1=Ana&Field2=ana@example.com&HandshakeKey=k&FieldStructure={"Fields": [{"Title": "Nome", "ID": "Field1"}]}`,
@@ -108,6 +110,8 @@ func TestAnAnswerInPartsOrByIDIsMadeWhole(t *testing.T) {
 		`{"fields": [{"label": "Curso", "value": 2, "choices": [{"value": 1, "label": "Artes"}, {"value": 2, "label": "Letras"}]}]}`: "curso:Letras",
 		`{"fields": [{"label": "Curso", "value": [{"id": "a", "text": "Artes"}]}]}`:                                                  "curso:Artes",
 		`{"nome": "Ana", "curso": {"label": "Direito", "value": "12"}}`:                                                              "name=Ana; curso:Direito",
+		`{"nome": "Ana", "curso": {"id": 3, "name": "Direito"}}`:                                                                     "name=Ana; curso:Direito",
+		`{"email": "ana@example.com", "q5_numeroDe": {"full": "(41) 98765-4321"}}`:                                                   "email=ana@example.com; phone=(41) 98765-4321",
 		`nome=Ana&curso=["Direito","Letras"]`:                                                                                        "name=Ana; curso:Direito, Letras",
 		`nome=Ana&curso=[EAD] Direito`:                                                                                               "name=Ana; curso:[EAD] Direito",
 		`{"q3_input3": {"first": "Ana", "last": "Lima"}, "q4_input4": {"area": "41", "phone": "98765-4321"}}`:                        "name=Ana Lima; phone=41 98765-4321",
@@ -123,17 +127,32 @@ func TestAnAnswerInPartsOrByIDIsMadeWhole(t *testing.T) {
 func TestAnEnvelopeGivesOnlyWhatTheAnswersLack(t *testing.T) {
 	t.Parallel()
 	requireRead(t, map[string]string{
-		`{"name": "Ana", "email": "ana@example.com", "fields": {"phone": "(41) 98765-4321"}}`:      anaByEmail + "; phone=(41) 98765-4321",
-		`{"name": "Landing", "lead": {"nome": "Ana", "email": "ana@example.com"}}`:                 anaByEmail,
-		`{"nome": "Ana", "contato": {"email": "ana@example.com"}}`:                                 anaByEmail,
-		`{"email": "dono@example.com", "data": {"nome": "Ana", "email": "ana@example.com"}}`:       anaByEmail,
-		`{"user": {"email": "dono@example.com"}, "data": {"celular": "(41) 98765-4321"}}`:          "phone=(41) 98765-4321",
-		`{"owner": {"name": "Rui", "email": "dono@example.com"}, "data": {"nome": "Ana"}}`:         "name=Ana",
-		`{"curso": "Artes", "polo": "Sul", "data": {"email": "ana@example.com", "turno": "1"}}`:    "email=ana@example.com; curso:Artes; turno!",
-		`{"nome": "Ana", "email": "ana@example.com", "polo": "Sul", "fields": {"curso": "Artes"}}`: anaByEmail + "; curso:Artes; polo!",
+		`{"name": "Ana", "email": "ana@example.com", "fields": {"phone": "(41) 98765-4321"}}`:            anaByEmail + "; phone=(41) 98765-4321",
+		`{"event": "sent", "name": "Landing", "nome": "Ana", "email": "ana@example.com"}`:                anaByEmail + "; event!",
+		`{"respondentEmail": "ana@example.com", "answers": {"Nome": "Ana", "Celular": "41 98765-4321"}}`: anaByEmail + "; phone=41 98765-4321",
+		`{"responsavel": {"nome": "Rosa", "dados": {"email": "rosa@example.com"}}}`:                      "guardian_email=rosa@example.com; guardian_name=Rosa",
+		`{"name": "Landing", "lead": {"nome": "Ana", "email": "ana@example.com"}}`:                       anaByEmail,
+		`{"nome": "Ana", "contato": {"email": "ana@example.com"}}`:                                       anaByEmail,
+		`{"email": "dono@example.com", "data": {"nome": "Ana", "email": "ana@example.com"}}`:             anaByEmail,
+		`{"user": {"email": "dono@example.com"}, "data": {"celular": "(41) 98765-4321"}}`:                "phone=(41) 98765-4321",
+		`{"owner": {"name": "Rui", "email": "dono@example.com"}, "data": {"nome": "Ana"}}`:               "name=Ana",
+		`{"curso": "Artes", "polo": "Sul", "data": {"email": "ana@example.com", "turno": "1"}}`:          "email=ana@example.com; curso:Artes; turno!",
+		`{"nome": "Ana", "email": "ana@example.com", "polo": "Sul", "fields": {"curso": "Artes"}}`:       anaByEmail + "; curso:Artes; polo!",
 		`{"sections": [{"title": "Aluno", "fields": [{"label": "Nome", "value": "Ana"}]},
 			{"title": "Responsável", "fields": [{"label": "E-mail", "value": "rosa@example.com"}]}]}`: "guardian_email=rosa@example.com; name=Ana",
 	})
+}
+
+func TestANameThatMayBeAPersonsNeverBecomesTheForms(t *testing.T) {
+	t.Parallel()
+	for _, body := range []string{
+		`{"name": "Ana Lima", "data": {"email": "ana@example.com"}}`,
+		`{"title": "Lead de Ana", "data": {"nome": "Ana Lima", "email": "ana@example.com"}}`,
+		`{"name": "Rosa Reis", "email": "rosa@example.com", "data": {"nome": "Ana Lima", "email": "ana@example.com"}}`,
+		`{"aluno": {"nome": "Ana Lima"}, "responsavel": {"nome": "Rosa Reis", "dados": {"email": "rosa@example.com"}}}`,
+	} {
+		assert.Empty(t, readOne(t, "", body).FormName, body)
+	}
 }
 
 func TestATypeOfInputIsEvidence(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"cortex/internal/platform/formfields"
+	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
 )
 
@@ -54,6 +55,10 @@ func plainValues(n *node) (values []string, ok bool) {
 		return values, true
 	case !n.hasContact() && n.member(optionTexts) != nil && n.member(optionIDs) != nil:
 		return []string{n.member(optionTexts).text()}, true
+	}
+	// "curso": {"id": 3, "name": "Direito"}
+	if name := n.byKey["name"]; name != nil && len(n.members) == 2 && n.byKey["id"] != nil && pii.ReadLabel(n.key).Thing {
+		return slices.Clone(name.values), true
 	}
 	whole := n.member(wholeValues)
 	if whole != nil && whole.isLeaf() && (len(n.members) == 1 || whole.hasContact() && len(n.contacts) == 1) {
