@@ -68,8 +68,9 @@ func (s *Submission) readEnvelope(members []member, l layout) deliveryID {
 	s.OccurredAt = cmp.Or(submittedAt, s.OccurredAt)
 
 	id := deliveryID{value: described.first(envelopeIDs), submittedAt: submittedAt, isSure: true}
-	if id.value == "" {
-		id.value, id.isSure = described.first([]string{"id"}), false
+	if bare, has := described["id"]; has && id.value == "" {
+		// At the top of a body, it may be the form's, unless that has an id of its own.
+		id.value, id.isSure = firstValue(bare.Field), bare.node.parent.parent != nil || firstOf(described, "formid") != ""
 	}
 	return id
 }

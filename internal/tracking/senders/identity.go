@@ -18,7 +18,7 @@ import (
 type deliveryID struct {
 	value       string
 	submittedAt time.Time
-	// isSure is false for a bare "id", which may be that of the form or of the contact.
+	// isSure is false for a bare "id" that may be the form's.
 	isSure bool
 }
 

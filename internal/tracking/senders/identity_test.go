@@ -77,10 +77,11 @@ func TestAnEnvelopesIDNamesItsSubmission(t *testing.T) {
 func TestOnlyABodyWithNeitherAnIDNorATimeCanRecur(t *testing.T) {
 	t.Parallel()
 	for body, want := range map[string]bool{
-		`email=ana@example.com`:                                   true,
-		`{"id": "form-1", "data": {"email": "ana@example.com"}}`:  true,
-		`email=ana@example.com&submission_id=7`:                   false,
-		`email=ana@example.com&submitted_at=2026-03-09T17:05:12Z`: false,
+		`email=ana@example.com`:                                          true,
+		`{"id": "form-1", "data": {"email": "ana@example.com"}}`:         true,
+		`{"payload": {"id": "7", "data": {"email": "ana@example.com"}}}`: false,
+		`email=ana@example.com&submission_id=7`:                          false,
+		`email=ana@example.com&submitted_at=2026-03-09T17:05:12Z`:        false,
 	} {
 		require.Equal(t, want, readOne(t, "", body).CanRecur, body)
 	}
