@@ -82,11 +82,12 @@ func (r *run) nextVisit() []request {
 }
 
 // webhookOf returns a page builder's report of a form. It has no id, so a repeat is known by what it says.
+// Its page is one of its own, or it would be paired with the same person's form from a browser.
 func (r *run) webhookOf(person int, label string) request {
 	tenant := r.Tenants[r.tenantOf(person)]
 	sent := request{
 		tenant: tenant, channel: facts.Webhook, route: strings.TrimPrefix(tenant.FormHook, r.Edge),
-		body: rig.Object{"form_name": label}, copies: 1, labels: []string{label},
+		body: rig.Object{"form_name": label, "page_url": tenant.Origin + "/by-webhook"}, copies: 1, labels: []string{label},
 		person: person, fields: r.fieldsOf(person),
 	}
 	for kind, value := range sent.fields {
