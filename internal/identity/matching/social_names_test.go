@@ -100,3 +100,18 @@ func TestASocialNameDoesNotMergeTwoPeopleWhoAreInReview(t *testing.T) {
 	require.Zero(t, choice.Match)
 	require.Len(t, choice.Doubts, 1)
 }
+
+func TestAGuardiansContactsJoinAndQueueNobodyInAHousehold(t *testing.T) {
+	t.Parallel()
+	guardian := []string{"guardian_email:carla", "guardian_phone:carla", "guardian_name:carla"}
+	theo := profile("Theo Maia", guardian...)
+	theo.ID = first
+	for _, name := range []pii.Text{"Theo Maia", "Lia Maia", ""} {
+		sent := profile(name, guardian...)
+		decision := defaultMatcher.Decide(sent, matching.Repeat{Person: first}, []matching.Profile{theo})
+
+		require.False(t, decision.Joins, name.Expose())
+		require.Equal(t, matching.NoSignal, decision.Signal, name.Expose())
+		require.Empty(t, sent.SharedContacts([]matching.Profile{theo}), name.Expose())
+	}
+}

@@ -151,7 +151,7 @@ export const en = {
     socialName: "Social name",
     civilName: "Civil name",
     civilNameUse: "Only for documents that require it. Address them by their social name.",
-    guardian: { name: "Guardian", EMAIL: "Guardian's e-mail", PHONE: "Guardian's phone" },
+    guardian: { name: "Guardian", EMAIL: "Guardian's e\u2011mail", PHONE: "Guardian's phone" },
     slip: "Probable slip",
     likelyMeant: "They may have meant {{address}}.",
     birthDate: "Date of birth",
