@@ -158,3 +158,14 @@ func TestALateFormUnderEitherNameIsErasedWithHer(t *testing.T) {
 	cortex.Settle()
 	require.Equal(t, []string{brothers}, cortex.SQL(facts.Identity, `SELECT id FROM submissions`))
 }
+
+func TestAnImportedSocialNameIsShownAndHerNextFormJoinsHer(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	const file = "Nome;Nome social;E-mail\nRoberto Alves;Roberta Alves;ra@example.com\nAna Lima;;al@example.com\n"
+
+	roberta := importPerson(t, cortex, file, "Roberto")
+
+	require.Equal(t, "Roberta Alves", shownName(cortex, roberta))
+	require.Equal(t, roberta, cortex.Submit(Form{"name": "Roberta Alves", "email": robertasEmail}).PersonID)
+}
