@@ -203,10 +203,39 @@ components:
           required: [fields]
           properties:
             fields:
-              type: object
-              description: Each is a text, a number, a boolean or a list of those.
-              additionalProperties: true
+              description: In the order of the form.
+              anyOf:
+                - type: object
+                  description: By name. Each is a text, a number, a boolean or a list of those.
+                  additionalProperties: true
+                - { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Field" } }
             metadata: { $ref: "#/components/schemas/FormShape" }
+    Field:
+      allOf:
+        - $ref: "#/components/schemas/Evidence"
+        - type: object
+          properties:
+            name: { type: string, description: What a program knows it by. }
+            values:
+              type: array
+              description: Texts, numbers or booleans. There are none for a field that was left blank or unticked.
+              items: {}
+            shown:
+              type: array
+              description: The text of the option behind each value.
+              items: { type: string, nullable: true }
+            hidden: { type: boolean, description: "The page filled it in, and not the visitor." }
+            withheld: { type: boolean, description: The sender took it for a secret and kept its value back. }
+    Evidence:
+      type: object
+      description: What a page says of a field. The first 255 characters of each text are read.
+      properties:
+        label: { type: string, description: "For a choice, the question and not the option." }
+        placeholder: { type: string }
+        group: { type: string, description: The legend of the fields around it. }
+        heading: { type: string, description: The title of its part of the form. }
+        type: { type: string, description: "An HTML control's type, such as email, checkbox or select-one." }
+        autocomplete: { type: string }
     FormShape:
       type: object
       additionalProperties: false
@@ -222,6 +251,10 @@ components:
             properties:
               state: { type: string, enum: [filled, empty, invalid] }
               length_bucket: { type: string, enum: ["1-5", "6-20", "20+"] }
+        form_evidence:
+          type: object
+          description: By the names in form_fields. It only tells which field each is, and is never stored.
+          additionalProperties: { $ref: "#/components/schemas/Evidence" }
     Pseudonyms:
       type: object
       description: By tool. Only with consent to analytics, and only for the property's tools.
@@ -243,6 +276,8 @@ components:
             - uncatalogued_key
             - personal_data
             - secret_field
+            - hidden_field
+            - unclear_consent
             - nothing_kept
             - too_long
             - too_deep

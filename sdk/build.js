@@ -29,10 +29,16 @@ const { outputFiles } = await build({
 });
 const [script] = outputFiles;
 
+// Names that are spelled from a few common letters compress better than the shortest ones.
+const letters = "etrnioaslcud";
+const nthName = (n) =>
+  letters[n % letters.length] + (n < letters.length ? "" : nthName(Math.floor(n / letters.length) - 1));
+
 // Terser finds what esbuild leaves. The SDK has no constructor functions, so any function can be an arrow.
 const { code } = await minify(script.text, {
   ecma: 2020,
   compress: { passes: 3, hoist_funs: true, unsafe_arrows: true },
+  mangle: { nth_identifier: { get: nthName } },
 });
 
 const size = gzipSync(code).length;

@@ -1,5 +1,6 @@
 import { expect, type Page } from "@playwright/test";
 
+import { valuesIn } from "./network.ts";
 import { drain, test } from "./site.ts";
 
 const form = (more = "") => `<form data-cortex onsubmit="return false">
@@ -96,7 +97,7 @@ test("cortex.submit resolves with the submission, and rejects on a refusal", asy
     cortex.submit({ name: "Caio Script", phone: 41988880003, cpf: null, password: "segredo" }, "chat"),
   );
   expect(await site.submissions()).toMatchObject([{ id: submissionId, sourceRef: "chat" }]);
-  expect(network.forms[0]?.body.fields).toEqual({ name: "Caio Script", phone: "41988880003" });
+  expect(valuesIn(network.forms[0])).toEqual({ name: "Caio Script", phone: "41988880003" });
 
   network.fault = () => ({ status: 403 });
   await expect(page.evaluate(() => cortex.submit({ name: "Davi Script" }))).rejects.toThrow("403");

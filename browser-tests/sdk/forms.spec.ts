@@ -1,10 +1,11 @@
 import { expect } from "@playwright/test";
 
+import { valuesIn } from "./network.ts";
 import { drain, stored, test, testBothWays } from "./site.ts";
 
 const contact = `<input name="email" value="ana.lima@example.com"><button>Send</button>`;
 
-test("a form is read by name, label or id, with several values as a list", async ({ page, site, network }) => {
+test("a form is sent in order, with what the page says of each field", async ({ page, site, network }) => {
   const form = `<form data-cortex id="inscricao" onsubmit="this.reset(); return false">
     <input name="name" aria-label="Name"><input name="id" value="7"><input name="constructor" value="x">
     <label>Seu WhatsApp <input value="(41) 98888-0001"></label>
@@ -28,16 +29,18 @@ test("a form is read by name, label or id, with several values as a list", async
       fields: [{ key: "curso", value: "Direito" }],
     },
   ]);
-  expect(Object.entries(network.forms[0]?.body.fields ?? {})).toEqual([
-    ["name", "Clara Formulário"],
-    ["id", "7"],
-    ["constructor", "x"],
-    ["Seu WhatsApp", "(41) 98888-0001"],
-    ["Polo", "Sul"],
-    ["mensagem", "Olá"],
-    ["turno", ["manhã", "noite"]],
-    ["ingresso", "enem"],
-    ["curso", "Direito"],
+  expect(network.forms[0]?.body.fields).toMatchObject([
+    { name: "name", label: "Name", type: "text", values: ["Clara Formulário"] },
+    { name: "id", values: ["7"] },
+    { name: "constructor", values: ["x"] },
+    { label: "Seu WhatsApp", values: ["(41) 98888-0001"] },
+    { label: "Polo", type: "select-one", values: ["Sul"] },
+    { name: "mensagem", type: "textarea", values: ["Olá"] },
+    { name: "turno", type: "checkbox", values: ["manhã", "noite"] },
+    { name: "ingresso", type: "radio", values: ["enem"] },
+    { name: "curso", hidden: true, values: ["Direito"] },
+    { name: "blank", values: [] },
+    { name: "action", type: "submit", values: ["send"] },
   ]);
 });
 
@@ -71,7 +74,9 @@ testBothWays(
     });
     await expect.poll(() => network.forms.length).toBeGreaterThan(2);
 
-    expect(network.forms[0]?.body.fields).toEqual({ email: "ana.lima@example.com" });
+    expect(valuesIn(network.forms[0])).toEqual({ email: "ana.lima@example.com", to: "secretaria@example.edu.br" });
+    const withheld = network.forms[0]?.body.fields?.filter((field) => field.withheld).map(({ name }) => name);
+    expect(withheld).toEqual(["a", "senha", "b", "c", "csrf_token", "g-recaptcha-response", "e"]);
     expect(await page.evaluate("read")).toEqual([]);
     expect(await stored(page)).not.toContain("ana.lima");
 
@@ -147,7 +152,7 @@ for (const [validator, opening] of Object.entries(validations)) {
     }
 
     await expect.poll(site.submissions).toHaveLength(1);
-    expect(network.forms.map(({ body }) => body.fields)).toEqual([{ phone: "41988880002" }]);
+    expect(network.forms.map(valuesIn)).toEqual([{ phone: "41988880002" }]);
     expect((await site.events("form_error")).map(({ metadata }) => metadata)).toEqual([
       { error_code: "validation", form_fields: { phone: { state: "invalid", length_bucket: "1-5" } } },
     ]);

@@ -60,7 +60,7 @@ test("leaving a field sends the whole form's shape, if it has changed", async ({
   expect(network.posts.map(({ raw }) => raw).join()).not.toMatch(/Anast|ana@|Direito|529\.982/);
 });
 
-test("a field that the edge does not know is refused once, and the rest is kept", async ({ page, site, warnings }) => {
+test("a field that the edge does not know is left out, with no refusal", async ({ page, site, warnings }) => {
   const refusals: string[] = [];
   page.on("response", (response) => response.status() === 422 && refusals.push(response.url()));
   await page.goto(site.serve("/progress", `${site.tag()}<form data-cortex><input name="name"><input name="polo">`));
@@ -76,8 +76,8 @@ test("a field that the edge does not know is refused once, and the rest is kept"
     ["name"],
     ["name"],
   ]);
-  expect(warnings).toEqual([expect.stringContaining("polo")]);
-  expect(refusals).toHaveLength(1);
+  expect(warnings).toEqual([]);
+  expect(refusals).toEqual([]);
 });
 
 test("a webhook form that the browser stops is one error; checking as one types is none", async ({ page, site }) => {

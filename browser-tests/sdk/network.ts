@@ -5,13 +5,21 @@ export interface Post {
   route: string;
   at: number;
   raw: string;
+  /** The edge's answer to a form, once it has come. */
+  answer?: { submission_id?: string; refused?: { field: string; code: string }[] };
   body: {
     visitor_key: string;
     client_event_id?: string;
     source_ref?: string;
-    fields?: Record<string, string | string[]>;
+    fields?: { name: string; values: string[]; withheld?: boolean }[];
     events?: { client_event_id: string; type: string; metadata: Record<string, unknown> }[];
   };
+}
+
+/** The values that a form carried, by name, with several as a list. */
+export function valuesIn(post?: Post): Record<string, unknown> {
+  const answered = (post?.body.fields ?? []).filter(({ values }) => values.length > 0);
+  return Object.fromEntries(answered.map(({ name, values }) => [name, values.length > 1 ? values : values[0]]));
 }
 
 /** A status to answer in the edge's place, or a way for the network to fail. */
@@ -44,8 +52,9 @@ export class Network {
     response.setHeader("Connection", "close");
 
     let fault: Fault | undefined;
+    let post: Post | undefined;
     if (method === "POST") {
-      const post = { route, at: Date.now(), raw, body: JSON.parse(raw) as Post["body"] };
+      post = { route, at: Date.now(), raw, body: JSON.parse(raw) as Post["body"] };
       this.posts.push(post);
       fault = this.fault(post);
     }
@@ -63,10 +72,17 @@ export class Network {
     } else if (fault !== "hang") {
       request(edge + route, { method, headers }, (answer) => {
         if (fault) response.destroy();
+        if (post && route === "/forms") recordAnswer(post, answer);
         answer.pipe(response.writeHead(answer.statusCode ?? 502, answer.headers));
       })
         .on("error", () => response.destroy())
         .end(raw);
     }
   }
+}
+
+function recordAnswer(post: Post, answer: IncomingMessage): void {
+  const chunks: Buffer[] = [];
+  answer.on("data", (chunk: Buffer) => chunks.push(chunk));
+  answer.on("end", () => (post.answer = JSON.parse(Buffer.concat(chunks).toString()) as Post["answer"]));
 }

@@ -33,8 +33,13 @@ export interface Lead {
 }
 
 /** Returns once the edge takes the new property's key. */
-export async function openProperty(admin: APIRequestContext, origins: string[]) {
-  const property = await createProperty(admin, { name: `Site ${crypto.randomUUID()}`, origins, tools: ["clarity"] });
+export async function openProperty(admin: APIRequestContext, origins: string[], fieldMap: object[] = []) {
+  const property = await createProperty(admin, {
+    name: `Site ${crypto.randomUUID()}`,
+    origins,
+    fieldMap,
+    tools: ["clarity"],
+  });
 
   const emptyBatch = async () => {
     const body = JSON.stringify({ write_key: property.writeKey, events: [] });

@@ -1,5 +1,6 @@
 import { expect, type Page } from "@playwright/test";
 
+import { valuesIn } from "./network.ts";
 import { drain, test as base } from "./site.ts";
 
 /** `hooked` holds the refs that a page builder's server, called as `toBuilder`, has passed on to the webhook. */
@@ -45,9 +46,9 @@ test("a form reported both ways counts once, and its ref is renewed", async ({ p
   await expect(refField(page)).not.toHaveValue(hooked[0] ?? "");
   await drain(page, site);
 
-  expect(network.forms.map(({ body }) => [`${body.visitor_key}.${body.client_event_id ?? ""}`, body.fields])).toEqual([
-    [hooked[0], { email: "duas.vias@example.com" }],
-  ]);
+  expect(
+    network.forms.map((post) => [`${post.body.visitor_key}.${post.body.client_event_id ?? ""}`, valuesIn(post)]),
+  ).toEqual([[hooked[0], { email: "duas.vias@example.com" }]]);
   expect(await site.submissions()).toHaveLength(1);
   expect(await site.events("form_submit")).toHaveLength(1);
 });
@@ -113,6 +114,6 @@ test("cortex.submit takes its id from a ref among the fields", async ({ page, si
   await expect.poll(() => hooked).toHaveLength(1);
   await drain(page, site);
 
-  expect(network.forms.map(({ body }) => body.fields)).toEqual([{ email: "por.script@example.com" }]);
+  expect(network.forms.map(valuesIn)).toEqual([{ email: "por.script@example.com" }]);
   expect(await site.submissions()).toHaveLength(1);
 });

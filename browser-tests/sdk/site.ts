@@ -22,6 +22,7 @@ interface Site {
   origin: string;
   /** The same pages under a name that browsers do not trust. The browser must be told to resolve it. */
   plainHttpOrigin: string;
+  propertyId: string;
   formHook: string;
   tag: (attributes?: string) => string;
   /** Serves the HTML at the path and returns its address. Any other path is an empty, tagged page. */
@@ -37,6 +38,7 @@ const placements = ["the page's site", "another site"] as const;
 
 interface Fixtures {
   collectorOn: (typeof placements)[number];
+  fieldMap: Record<string, string>;
   network: Network;
   site: Site;
   /** What the SDK wrote to the console. */
@@ -56,6 +58,8 @@ export const test = base.extend<Fixtures, { admin: APIRequestContext }>({
 
   collectorOn: ["another site", { option: true }],
 
+  fieldMap: [{}, { option: true }],
+
   network: async ({ context }, use) => {
     const network = new Network(system().edge);
     const uncaught: Error[] = [];
@@ -65,7 +69,7 @@ export const test = base.extend<Fixtures, { admin: APIRequestContext }>({
     expect(uncaught, "errors that reached the page").toEqual([]);
   },
 
-  site: async ({ admin, network, collectorOn }, use) => {
+  site: async ({ admin, network, collectorOn, fieldMap }, use) => {
     const pages = new Map<string, string>();
     const server = createServer(({ url = "" }, response) => {
       const html = pages.get(url.replace(/\?.*/, "")) ?? tag();
@@ -76,13 +80,15 @@ export const test = base.extend<Fixtures, { admin: APIRequestContext }>({
       origin: `http://${collectorOn === "another site" ? "localhost" : "127.0.0.1"}:${port}`,
       plainHttpOrigin: `http://vestibular.test:${port}`,
     };
-    const property = await openProperty(admin, Object.values(origins));
+    const mappings = Object.entries(fieldMap).map(([field, target]) => ({ field, target }));
+    const property = await openProperty(admin, Object.values(origins), mappings);
     const tag = (attributes = "") =>
       `<script async src="http://127.0.0.1:${collectorPort}/sdk.js" data-write-key="${property.writeKey}" ${attributes}></script>`;
     const leads = () => leadsOf(property);
 
     await use({
       ...origins,
+      propertyId: property.id,
       formHook: property.formHook,
       tag,
       leads,

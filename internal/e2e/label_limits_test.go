@@ -156,7 +156,7 @@ func TestKnownLabelsCannotBeCombinedIntoUnlimitedRows(t *testing.T) {
 	fields := Object{}
 	for mothers := 1; mothers <= 6; mothers++ {
 		for fathers := range 6 {
-			fields["nome"+strings.Repeat("_mae", mothers)+strings.Repeat("_pai", fathers)] = Object{"state": "filled"}
+			fields["cpf"+strings.Repeat("_mae", mothers)+strings.Repeat("_pai", fathers)] = Object{"state": "filled"}
 		}
 	}
 	cortex.NewBrowser().Visit("/", Object{"type": "form_progress", "source_ref": "inscricao", "metadata": Object{"form_fields": fields}})

@@ -1,10 +1,10 @@
 import { choose, consent, type Choice } from "./consent.ts";
 import { track, type Metadata } from "./events.ts";
-import { toFields } from "./fields.ts";
+import { toField } from "./fields.ts";
 import { onPseudonym } from "./pseudonyms.ts";
 import { safely } from "./report.ts";
 import { namesSecret } from "./secrets.ts";
-import { deliver, newSubmission, type Receipt } from "./submissions.ts";
+import { clickedIds, deliver, newSubmission, type Receipt } from "./submissions.ts";
 
 /** A call that works whether or not the script has loaded: a method with its arguments, or a function to run. */
 export type Call =
@@ -35,9 +35,9 @@ export const cortex = {
   },
 
   async submit(fields: Record<string, unknown>, sourceRef?: string): Promise<Receipt> {
-    const answers = Object.entries(fields).filter(([name]) => !namesSecret(name));
-    const { cortex_ref: ref, ...rest } = toFields(answers);
-    return deliver(newSubmission(rest, sourceRef, /[\da-f-]{36}$/.exec(String(ref))?.[0]));
+    const { cortex_ref: ref, ...rest } = fields;
+    const answers = Object.entries(rest).map(([name, values]) => toField(name, values, namesSecret(name)));
+    return deliver(newSubmission(answers, sourceRef, /[\da-f-]{36}$/.exec(String(ref))?.[0] ?? clickedIds.pop()));
   },
 
   push(call: Call): void {

@@ -3,6 +3,7 @@
 // send the same one, the edge counts it once.
 
 import type { Metadata, Tracked } from "./events.ts";
+import { wordedMember } from "./evidence.ts";
 import { coalesce } from "./lifecycle.ts";
 import { listen } from "./page.ts";
 import { holdsContact, redact, redactUrl } from "./personal.ts";
@@ -59,11 +60,11 @@ function trim(): number {
 }
 
 function redacted([sender, event]: Tracked): Tracked {
-  const metadata = JSON.parse(JSON.stringify(event.metadata), (_, value: unknown) =>
-    typeof value === "string" || (Number.isInteger(value) && holdsContact(String(value)))
-      ? redact(String(value))
-      : value,
-  ) as Metadata;
+  const metadata = JSON.parse(JSON.stringify(event.metadata), (key, value: unknown) => {
+    const isText = typeof value === "string";
+    if (isText && event.metadata.form_evidence && wordedMember.test(key)) return undefined;
+    return isText || (Number.isInteger(value) && holdsContact(String(value))) ? redact(String(value)) : value;
+  }) as Metadata;
   const referrer = event.referrer && redactUrl(event.referrer);
   return [sender, { ...event, url: redactUrl(event.url), referrer, metadata }];
 }

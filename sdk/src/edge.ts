@@ -104,14 +104,8 @@ export function backOff(failures: number, { retryAfter }: Answer): Promise<void>
   return sleep(1000 * Math.max(seconds, Number(retryAfter) || 0));
 }
 
-/** The members that the edge has refused on this page, by the names that it gives them. */
-export const refusedMembers = new Set<string>();
-
 export function noteRefusals(what: string, { status, refused, detail = "dropped" }: Answer): void {
   const answered = `the edge answered ${status} to ${what}: `;
   if (!refused) warn(answered + detail);
-  for (const { field, code } of refused ?? []) {
-    refusedMembers.add(field);
-    warn(`${answered}${field} (${code})`);
-  }
+  for (const { field, code } of refused ?? []) warn(`${answered}${field} (${code})`);
 }

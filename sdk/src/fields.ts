@@ -1,74 +1,66 @@
-import { isIgnored } from "./page.ts";
-import { isCardNumber, isPlumbing, labelsSecret, namesSecret } from "./secrets.ts";
+import { controlsOf, isChoice, isTicked, type Control, type Controls } from "./controls.ts";
+import { evidenceOf, lastLabelOf, textOf, type Evidence } from "./evidence.ts";
+import { isCardNumber, isPlumbing, isToken, labelsSecret, namesSecret } from "./secrets.ts";
 
-export type Fields = Record<string, string | string[]>;
+/** A field as POST /forms takes it. One that is blank or unticked has no values. */
+export interface Field extends Evidence {
+  name: string;
+  values: string[];
+  /** The text of each option that was picked, whose value may be only an id. */
+  shown?: (string | undefined)[];
+  hidden?: boolean;
+  /** Says that the value is a secret, and stays in the browser. */
+  withheld?: boolean;
+}
 
-type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
+/** The edge refuses a shorter value than this by name, where a whole body that is too large would cost the lead. */
+const maxValueLength = 2000;
 
-/** Page builders wrap a field's name, as in form_fields[cortex_ref]. */
-export const refSelector = "[name*=cortex_ref]";
-
-/** Returns the controls that a visitor can answer with. Passwords, cards and files are told apart unread. */
-export function controlsOf(form: HTMLFormElement): Control[] {
-  return [...form.elements].filter(
-    (element): element is Control =>
-      element.matches("input,select,textarea") &&
-      !element.matches(":disabled,[autocomplete*=password],[autocomplete*=cc-],[autocomplete=one-time-code]") &&
-      !element.matches(refSelector) &&
-      !isIgnored(element) &&
-      !isUnreadable(element as Control),
+/** Reads each of the form's fields, in order, under its first control. */
+export function readFields(form: HTMLFormElement): Map<Control, Field> {
+  return new Map(
+    controlsOf(form)
+      .filter(([control]) => control.type !== "hidden" || !isPlumbing(control.name))
+      .map((controls) => [controls[0], readField(controls)]),
   );
 }
 
-function isUnreadable(control: Control): boolean {
-  return (
-    /password|file|submit|button|reset|image/.test(control.type) ||
-    (control.name ? namesSecret(control.name) : labelsSecret(keyOf(control))) ||
-    (!isChoice(control) && labelsSecret(labelOf(control)))
-  );
-}
+/** Passwords and cards are told apart unread. */
+export function readField(controls: Controls): Field {
+  const [control] = controls;
+  const evidence = evidenceOf(controls);
+  const name = control.name.replace(/\[]$/, "") || control.id;
+  const isSecret =
+    control.matches("[type=password],[autocomplete*=password],[autocomplete*=cc-],[autocomplete=one-time-code]") ||
+    (!isChoice(control) && (namesSecret(name) || labelsSecret(evidence.label ?? evidence.placeholder ?? "")));
+  if (isSecret) return { ...evidence, name, values: [], withheld: true };
 
-export const isChoice = (control: Control): control is HTMLInputElement & { type: "radio" | "checkbox" } =>
-  /radio|checkbox/.test(control.type);
-
-export const breaksConstraint = ({ willValidate, validity }: Control) =>
-  willValidate && !validity.valid && !validity.customError;
-
-/** Reports whether the page's own script has found fault with the control. */
-export const isMarked = (control: Control) => control.validity.customError || control.matches("[aria-invalid=true]");
-
-export function keyOf(control: Control): string {
-  return control.name.replace(/\[]$/, "") || labelOf(control) || control.id;
-}
-
-function labelOf(control: Control): string {
-  // A label that wraps a select also holds the text of its options.
-  const text = [...(control.labels?.[0]?.childNodes ?? [])]
-    .map((node) => (node.contains(control) ? "" : node.textContent))
-    .join("")
-    .trim();
-  return text || (control.getAttribute("aria-label") ?? control.getAttribute("placeholder") ?? "");
-}
-
-function valuesOf(control: Control): string[] {
-  if ("selectedOptions" in control) return [...control.selectedOptions].map(({ value }) => value);
-  if (isChoice(control) && !control.checked) return [];
-  return control.type === "hidden" && isPlumbing(control.name, control.value) ? [] : [control.value];
-}
-
-export function readFields(controls: Control[]): Fields {
-  return toFields(controls.map((control) => [keyOf(control), valuesOf(control)]));
-}
-
-/** Gathers answers by name, leaving out blanks, card numbers and whatever is not text, a number or a boolean. */
-export function toFields(answers: [name: string, values: unknown][]): Fields {
-  const fields = Object.create(null) as Fields; // a field may be named "constructor"
-  for (const [name, values] of answers) {
-    for (const value of [values].flat()) {
-      const text = /string|number|boolean/.test(typeof value) ? String(value).trim() : "";
-      const earlier = fields[name];
-      if (name && text && !isCardNumber(text)) fields[name] = earlier ? [earlier, text].flat() : text;
-    }
+  if (isChoice(control)) {
+    const picked =
+      "selectedOptions" in control
+        ? [...control.selectedOptions]
+        : controls.filter(isTicked).filter(({ checked }) => checked);
+    const values = picked.map(({ value }) => value);
+    const shown = picked.map((option) => textOf("labels" in option ? lastLabelOf(option) : option));
+    return { ...evidence, ...toField(name, values), shown };
   }
-  return fields;
+
+  // A step of a form is put out of sight with its container, and what the visitor typed differs from the markup.
+  const hidden = getComputedStyle(control).display === "none" && control.value === control.defaultValue;
+  const values = controls.map(({ value }) => value);
+  return { ...evidence, ...toField(name, values, control.type === "hidden" && isToken(name, control.value)), hidden };
+}
+
+/** Keeps the texts, numbers and booleans that are not blank, unless the field is a secret or holds a card number. */
+export function toField(name: string, given: unknown, isSecret?: boolean): Field {
+  const values = [given]
+    .flat()
+    .map((value) => (/string|number|boolean/.test(typeof value) ? String(value).trim().slice(0, maxValueLength) : ""))
+    .filter(Boolean);
+  return isSecret || values.some(isCardNumber) ? { name, values: [], withheld: true } : { name, values };
+}
+
+/** Spells what was answered, so that two readings can be compared whatever the page has since done to its labels. */
+export function answersIn(fields: Iterable<Field>): string {
+  return JSON.stringify([...fields].flatMap(({ name, values }) => values.map((value) => [name, value])));
 }

@@ -1,7 +1,8 @@
 // What happens to a form short of a submission: it is seen, filled in, or stopped by its own validation.
 
+import { isChoice, isRendered } from "./controls.ts";
 import { track } from "./events.ts";
-import { controlsOf, keyOf } from "./fields.ts";
+import { readFields } from "./fields.ts";
 import { coalesce } from "./lifecycle.ts";
 import { formOf, isIgnored, isNews, listen } from "./page.ts";
 import { fillRef, refFieldOf } from "./refs.ts";
@@ -13,8 +14,19 @@ import { allForms } from "./tag.ts";
 export const isOptedIn = (form: HTMLFormElement) => form.matches("[data-cortex]");
 
 /** Reports whether the form is captured as part of the whole page, provided that it holds a contact. */
-export const isCandidate = (form: HTMLFormElement) =>
-  allForms && !form.querySelector("[autocomplete=current-password]");
+export const isCandidate = (form: HTMLFormElement) => allForms && !isSignIn(form);
+
+/** A sign-in asks for a password and whose it is. A sign-up asks for more, or says that the password is new. */
+function isSignIn(form: HTMLFormElement): boolean {
+  const typed = [...readFields(form)].filter(([control]) => !isChoice(control) && isRendered(control));
+  return (
+    !!form.querySelector("[autocomplete*=current-password]") ||
+    // A page may reveal a password by changing its input's type.
+    (typed.some(([{ type, name }]) => /senha|password/i.test(type + name)) &&
+      typed.filter(([, field]) => !field.withheld).length < 2 &&
+      !form.querySelector("[autocomplete*=new-password]"))
+  );
+}
 
 /** Reads attributes, because an input named "id" or "name" hides the form's property. */
 export function sourceRefOf(form: HTMLFormElement): string | undefined {
@@ -23,16 +35,14 @@ export function sourceRefOf(form: HTMLFormElement): string | undefined {
 
 function isLeadForm(form?: HTMLFormElement): form is HTMLFormElement {
   if (!form || isIgnored(form)) return false;
-  return (
-    isOptedIn(form) ||
-    !!refFieldOf(form) ||
-    (isCandidate(form) && controlsOf(form).some((control) => namesContact(`${control.type} ${keyOf(control)}`)))
-  );
+  return isOptedIn(form) || !!refFieldOf(form) || (isCandidate(form) && asksForContact(form));
 }
+
+const asksForContact = (form: HTMLFormElement) => namesContact(JSON.stringify(shapeOf(form).form_evidence));
 
 export function reportInvalid(form?: HTMLFormElement): void {
   if (isLeadForm(form)) {
-    track("form_error", { error_code: "validation", form_fields: shapeOf(form, true) }, sourceRefOf(form));
+    track("form_error", { error_code: "validation", ...shapeOf(form, true) }, sourceRefOf(form));
   }
 }
 
@@ -40,8 +50,10 @@ export function watchFunnel(): void {
   listen(["focusout"], (event) => {
     const form = formOf(event);
     if (!isLeadForm(form)) return;
-    const metadata = { form_fields: shapeOf(form) };
-    if (isNews(form, "form_progress", JSON.stringify(metadata))) track("form_progress", metadata, sourceRefOf(form));
+    const shape = shapeOf(form);
+    if (isNews(form, "form_progress", JSON.stringify(shape.form_fields))) {
+      track("form_progress", { ...shape }, sourceRefOf(form));
+    }
   });
 
   // The browser stops an invalid form before any submit event. Pages also check validity as the

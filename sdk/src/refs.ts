@@ -1,7 +1,8 @@
 // A form's cortex_ref field tells its webhook which browser sent it, and under what id. The edge
 // counts an id once, so one set of answers must keep its id, and no other set may ever get it.
 
-import { controlsOf, readFields, refSelector } from "./fields.ts";
+import { refSelector } from "./controls.ts";
+import { answersIn, readFields } from "./fields.ts";
 import { formOf, listen } from "./page.ts";
 import { repeatMs } from "./submissions.ts";
 import { uuid, visitorKey } from "./visitor.ts";
@@ -24,7 +25,7 @@ const refs = new WeakMap<HTMLFormElement, Ref>();
 
 export const refFieldOf = (form: HTMLFormElement) => form.querySelector<HTMLInputElement>(refSelector);
 
-const answersOf = (form: HTMLFormElement) => JSON.stringify(readFields(controlsOf(form)));
+const answersOf = (form: HTMLFormElement) => answersIn(readFields(form).values());
 
 const spell = (id = "") => `${visitorKey()}.${id}`;
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 
-import { isCardNumber, isPlumbing, labelsSecret, namesSecret } from "./secrets.ts";
+import { isCardNumber, isPlumbing, isToken, labelsSecret, namesSecret } from "./secrets.ts";
 
 test.each([
   "SENHA",
@@ -34,10 +34,14 @@ test("a card number is told from a phone and a CNPJ", () => {
   expect(["55 41 98888-0000", "45997418000153", "0055 41 98888 0000"].map(isCardNumber)).toEqual([false, false, false]);
 });
 
-test("a hidden input may carry an answer, but not the form's recipient or a key", () => {
-  expect(isPlumbing("curso", "engenharia-de-controle-e-automacao")).toBe(false);
-  expect(isPlumbing("email", "ana@example.com")).toBe(false);
-  expect(isPlumbing("recipient", "secretaria@example.edu.br")).toBe(true);
-  expect(isPlumbing("state", "9f86d081884c7d659a2feaa0c55ad015")).toBe(true);
-  expect(isPlumbing("__VIEWSTATE", "x")).toBe(true);
+test("a hidden input may carry an answer or a click id, but not a key", () => {
+  expect(isToken("curso", "EngenhariaDeProducaoNoturno2027")).toBe(false);
+  expect(isToken("email_aluno", "ana2006limadealbuquerque1@example.com")).toBe(false);
+  expect(isToken("form_fields[gclid]", "Cj0KCQiA4L67BhDUARIsADWrl7Hx9")).toBe(false);
+  expect(isToken("state", "9f86d081884c7d659a2feaa0c55ad015")).toBe(true);
+});
+
+test("a hidden input that is named for the page's server is no field", () => {
+  expect(["__VIEWSTATE", "9f86d081884c7d659a2feaa0c55ad015"].map(isPlumbing)).toEqual([true, true]);
+  expect(isPlumbing("cursoDeInteresseDoCandidato2")).toBe(false);
 });

@@ -3,8 +3,9 @@ import { holdsEmail } from "./personal.ts";
 // Whole words, so that "passaporte" and "cardiologia" are ordinary fields.
 const secretWord = /\b(senha|pass(wd|word)?|pwd|otp|cc(num|exp)?|(credit)?card(number|holder)?|cartao|cv[cv]|csc)\b/;
 const secretPhrase = /codigo de seguranca|security code|token|[cx]srf|nonce|captcha|turnstile/;
+// A key is a long run with digits in several places, where words run together have at most a year.
+const opaque = /(?=[a-z\d+]{24})\w{0,24}\d[a-z+]+\d/i;
 const contactWord = /mail|whats|fone|phone|celular|\btel\b/;
-const opaque = /[a-z\d+]{24}/i;
 
 /** Spells a name or label as plain words: "numeroCartão_2" gives "numero cartao ". */
 function words(text: string): string {
@@ -34,10 +35,9 @@ export function isCardNumber(value: string): boolean {
   return /^[2-6]\d{14,18}$/.test(value.replace(/[ .-]/g, ""));
 }
 
-/**
- * Reports whether a hidden input serves the page's own server. That includes the address
- * that a form is mailed to, which the edge could otherwise take for the visitor's.
- */
-export function isPlumbing(name: string, value: string): boolean {
-  return name.startsWith("_") || opaque.test(`${name} ${value}`) || (holdsEmail(value) && !/^e-?mail$/i.test(name));
-}
+/** Reports whether a hidden input's name shows that it serves the page's own server. Some are new in each session. */
+export const isPlumbing = (name: string) => name.startsWith("_") || opaque.test(name);
+
+/** Reports whether a hidden input holds a key. A click id looks like one, and belongs to the campaign. */
+export const isToken = (name: string, value: string) =>
+  opaque.test(value) && !holdsEmail(value) && !/utm_|clid|braid/i.test(name);

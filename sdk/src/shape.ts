@@ -1,26 +1,36 @@
-import { refusedMembers } from "./edge.ts";
-import { breaksConstraint, controlsOf, isChoice, isMarked, keyOf, readFields } from "./fields.ts";
+import { controlsOf, isChoice } from "./controls.ts";
+import { evidenceOf, type Evidence } from "./evidence.ts";
+import { readField } from "./fields.ts";
+import { breaksConstraint, isMarked } from "./validity.ts";
+
+interface FieldShape {
+  state: "filled" | "empty" | "invalid";
+  length_bucket?: "1-5" | "6-20" | "20+";
+}
 
 /** How far each field has been filled in. It never holds a value, a part of one or an exact length. */
-export type Shape = Record<string, { state: "filled" | "empty" | "invalid"; length_bucket?: "1-5" | "6-20" | "20+" }>;
+export interface Shape {
+  form_fields: Record<string, FieldShape>;
+  /** What the edge needs to tell which field "input_1" is. It stores none of it. */
+  form_evidence: Record<string, Evidence>;
+}
 
 /** A required field that is blank counts as invalid only once the visitor has tried to send the form. */
 export function shapeOf(form: HTMLFormElement, tried?: boolean): Shape {
-  const controls = controlsOf(form).filter(({ type }) => type !== "hidden");
-  const fields = readFields(controls);
-  const shape: Shape = {};
-  for (const control of controls) {
-    const key = keyOf(control);
-    // Browsers log every 422, so a name that the edge does not know is not sent again.
-    if (refusedMembers.has(`metadata.form_fields.${key}`)) continue;
-    const length = fields[key]?.length;
-    const invalid = (length ?? tried) && (breaksConstraint(control) || isMarked(control));
-    shape[key] = {
+  const shape: Shape = { form_fields: {}, form_evidence: {} };
+  controlsOf(form).forEach((controls, place) => {
+    const field = readField(controls);
+    if (field.hidden || field.withheld) return;
+    const key = field.name || place;
+    const length = field.values[0]?.length;
+    const invalid = (length ?? tried) && (breaksConstraint(controls) || isMarked(controls));
+    shape.form_evidence[key] = evidenceOf(controls);
+    shape.form_fields[key] = {
       state: invalid ? "invalid" : length ? "filled" : "empty",
       // The length of a choice would tell which one it is.
-      length_bucket: length && !isChoice(control) && !("selectedOptions" in control) ? bucketOf(length) : undefined,
+      length_bucket: length && !isChoice(controls[0]) ? bucketOf(length) : undefined,
     };
-  }
+  });
   return shape;
 }
 

@@ -13,7 +13,7 @@ import {
   type Sender,
 } from "./edge.ts";
 import { track } from "./events.ts";
-import type { Fields } from "./fields.ts";
+import { answersIn, type Field } from "./fields.ts";
 import type { Shape } from "./shape.ts";
 
 /** How long the same answers count as a double click, once the edge has them. */
@@ -22,7 +22,7 @@ export const repeatMs = 10_000;
 const quietFailures = 2;
 
 export interface Submission extends Sender, Occurrence {
-  fields: Fields;
+  fields: Field[];
 }
 
 export interface Receipt {
@@ -44,11 +44,18 @@ interface Delivery {
 
 const deliveries = new Map<string, Delivery>();
 
-export function newSubmission(fields: Fields, sourceRef?: string, id?: string): Submission {
+export function newSubmission(fields: Field[], sourceRef?: string, id?: string): Submission {
   return { ...sender(), ...occurrence(sourceRef, id), fields };
 }
 
-const signatureOf = ({ fields, source_ref, consent }: Submission) => JSON.stringify([fields, source_ref, consent]);
+/**
+ * The id of a form that was just read on a click. Its page may report it with cortex.submit
+ * too. That call takes the id from here, so the edge counts the two as one.
+ */
+export const clickedIds: string[] = [];
+
+const signatureOf = ({ fields, source_ref, consent }: Submission) =>
+  JSON.stringify([answersIn(fields), source_ref, consent]);
 
 export function isUnderWay(submission: Submission): boolean {
   return !!deliveries.get(signatureOf(submission))?.underWay;
@@ -80,7 +87,7 @@ export function deliver(
 async function send(submission: Submission, shape?: Shape, onFailure?: (failure: Failure) => void): Promise<Receipt> {
   // Queued like any event, so the loss is known even if the tab closes before a retry succeeds.
   const reportError = (code: "network" | "timeout" | "rejected") => {
-    track("form_error", { error_code: code, form_fields: shape }, submission.source_ref);
+    track("form_error", { error_code: code, ...shape }, submission.source_ref);
   };
 
   for (let failures = 0; ; failures++) {

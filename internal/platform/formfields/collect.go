@@ -34,7 +34,7 @@ func (c *collector) add(e *entry) {
 			}
 		}
 	case e.key != "":
-		c.refuse(e, c.addBusiness(e.key, e.values))
+		c.refuse(e, c.addBusiness(e.key, e.named))
 	default:
 		c.refuse(e, e.refusal)
 	}

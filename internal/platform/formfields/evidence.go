@@ -16,6 +16,8 @@ type entry struct {
 	// label is what all of its texts and attributes say of its value.
 	label  pii.Label
 	values []string
+	// named are the values as a business field keeps them.
+	named []string
 	// input is its type, and declared the kind of contact that the type stands for.
 	input            string
 	declared         pii.Kind
@@ -39,16 +41,16 @@ var declaredKinds = map[string]pii.Kind{"email": pii.Email, "tel": pii.Phone}
 // newEntry reads all that a field says of itself.
 func newEntry(field Field) *entry {
 	name, shown := words.Clean(field.Name), strings.TrimSpace(words.Clean(field.Label))
-	input := strings.ToLower(field.Type)
+	input := inputOf(field)
 	e := &entry{
 		name:     cmp.Or(shown, prompt(field.Placeholder), name),
-		values:   clean(field.Values),
 		input:    input,
 		declared: declaredKinds[input],
 		hidden:   field.Hidden || input == "hidden",
 		withheld: field.Withheld,
 		envelope: field.Envelope,
 	}
+	e.values, e.named = readOptions(field)
 	if e.name != name {
 		e.id = name
 	}
@@ -61,6 +63,15 @@ func newEntry(field Field) *entry {
 	e.readAutocomplete(field.Autocomplete)
 	e.readPartFromID()
 	return e
+}
+
+// inputOf returns a field's type. A browser calls a select "select-one" or "select-multiple".
+func inputOf(field Field) string {
+	input := strings.ToLower(field.Type)
+	if strings.HasPrefix(input, "select-") {
+		return "select"
+	}
+	return input
 }
 
 // prompt returns a placeholder that can serve as a label, which an example of a contact cannot.
@@ -147,8 +158,8 @@ func (e *entry) readPartFromID() {
 // isTicked reports whether the visitor answers by ticking, so that its values are the page's own words.
 func (e *entry) isTicked() bool { return e.input == "checkbox" || e.input == "radio" }
 
-// isChoice reports whether the visitor picks its value from a list.
-func (e *entry) isChoice() bool { return e.isTicked() || e.input == "select" }
+// isChoice reports whether the visitor picks its value from a list, or by the button that they press.
+func (e *entry) isChoice() bool { return e.isTicked() || e.input == "select" || e.input == "submit" }
 
 func clean(values []string) []string {
 	var kept []string

@@ -46,6 +46,8 @@ type Field struct {
 	Placeholder string
 	// Group is the legend of the fields around it, such as "Dados do responsável".
 	Group string
+	// Heading is the title of its part of the form, which is less closely tied to it than a legend.
+	Heading string
 	// Type is an HTML input's type, "select" or "textarea". Other words are ignored.
 	Type string
 	// Autocomplete is the HTML attribute. A sender that knows a field to be a surname can say so with it.
@@ -59,6 +61,8 @@ type Field struct {
 	Envelope bool
 	// Values is empty for a field that was left blank or unticked, which is evidence too.
 	Values []string
+	// Shown is the text of the option behind each value. A business field keeps it where the value is only an id.
+	Shown []string
 }
 
 // Title is the field's label, or else its name.
@@ -154,11 +158,13 @@ func Classify(fields []Field, rules Rules) []Place {
 // classify places each field by itself, and then lets the fields correct each other, from the surest evidence to the least.
 func classify(fields []Field, rules Rules) form {
 	rules = rules.Indexed()
+	fields = readInContext(fields)
 	f := make(form, len(fields))
 	for i, field := range fields {
 		f[i] = newEntry(field)
 		f[i].place(rules)
 	}
+	f.removeGreetings(fields, rules)
 	f.disownByID()
 	f.adoptByID()
 	f.adoptName()

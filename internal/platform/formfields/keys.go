@@ -32,7 +32,7 @@ func Known(field Field, rules Rules) (key string, ok bool) {
 		key = string(e.kind)
 	case inVocabulary:
 		key = words.Key(notLetters.ReplaceAllString(words.Fold(unwrap(e.name)), " "))
-	case e.unplaced && !e.label.Personal:
+	case e.unplaced && (!e.label.Personal || slices.Contains(e.label.Kinds, e.declared)):
 		key = string(e.declared)
 	}
 	return key, key != ""
@@ -81,7 +81,7 @@ func leaf(name string) string {
 // asking are the words with which a label asks for something, and which say nothing of what that is.
 var asking = words.NewSet(`qual quais e o a os as de do da em seu sua seus suas voce selecione escolha informe um uma
 	interesse desejado desejada pretendido pretendida preferido preferida preferencia quer deseja pretende gostaria
-	tem fazer cursar estudar select choose your which what is the of interest`)
+	tem fazer cursar estudar select choose your which what is the of interest obrigatorio opcional required optional`)
 
 // topicOf returns what a label asks for: "curso" of "Qual é o seu curso de interesse?".
 func topicOf(label string) string {

@@ -15,6 +15,7 @@ func (e *entry) place(rules Rules) {
 	e.target = e.mappedTo(rules)
 	switch {
 	case e.target == Ignore:
+	case e.withheld && e.isPlumbing():
 	case e.withheld || e.input == "password":
 		e.refusal = SecretField
 	case e.target == "":

@@ -12,13 +12,19 @@ var (
 
 	// routing matches the hidden inputs by which a builder knows its own form and page.
 	routing = regexp.MustCompile(`(?i)^_|^(?:gform|gwf|mauticform|wpforms)[_\[](?:[a-z_]+\d*]?)$|token|` +
-		`^(?:id|action|(?:form|post|page|queried|item)[_-]?(?:id|key|title|url)|referr?er_title|` +
-		`(?:is_submit|state)_\d+|conversion_identifier)$`)
+		`^(?:id|action|(?:form|post|page|queried|item|render|current|referr?er)[_-]?(?:id|key|title|type|url)|` +
+		`url_referr?er|(?:is_submit|state)_\d+|conversion_identifier)$|^(?:frm|hs|et_pb_contactform)_|^save_draft$`)
+
+	// sending matches the name of a button that only sends its form.
+	sending = regexp.MustCompile(`(?i)submit|send|envi[ao]|commit|action|acao|button|botao|btn|^op$`)
 )
 
 // isPlumbing reports whether the entry serves the form's own program, and so is left out without a refusal.
 // It goes by the id, since a label is for a visitor.
 func (e *entry) isPlumbing() bool {
 	id := cmp.Or(e.id, e.name)
+	if e.input == "submit" {
+		return sending.MatchString(id)
+	}
 	return e.envelope || machinery.MatchString(id) || e.hidden && !e.label.Personal && routing.MatchString(id)
 }

@@ -41,6 +41,8 @@ type refusal struct {
 
 	// name is what the install check shows instead of Field, if it says more.
 	name string
+	// unlisted keeps it out of the install check.
+	unlisted bool
 }
 
 type refusals []refusal
@@ -53,8 +55,10 @@ func (r *refusals) add(one refusal) {
 
 // causes returns the first few refusals, for the install check.
 func (r *refusals) causes() (causes []sightings.Cause) {
-	for _, one := range (*r)[:min(len(*r), maxCauses)] {
-		causes = append(causes, sightings.NewCause(one.Code, cmp.Or(one.name, one.Field)))
+	for _, one := range *r {
+		if !one.unlisted && len(causes) < maxCauses {
+			causes = append(causes, sightings.NewCause(one.Code, cmp.Or(one.name, one.Field)))
+		}
 	}
 	return causes
 }

@@ -31,7 +31,7 @@ type fieldShape struct {
 // readFormShape returns the metadata of an event about a form, or nil if there is none to keep.
 func readFormShape(given object, eventType string, rules formfields.Rules) json.RawMessage {
 	metadata := given.child("metadata")
-	shape := formShape{Fields: readFieldShapes(metadata.child("form_fields"), rules)}
+	shape := formShape{Fields: readFieldShapes(metadata.child("form_fields"), metadata.child("form_evidence"), rules)}
 	if eventType == formError && metadata.require("error_code") {
 		shape.ErrorCode = metadata.word("error_code", errorCodes)
 	}
@@ -45,12 +45,21 @@ func readFormShape(given object, eventType string, rules formfields.Rules) json.
 }
 
 // readFieldShapes stores each field under a key from the property's own vocabulary, never under the name that was sent.
-func readFieldShapes(fields object, rules formfields.Rules) map[string]fieldShape {
+// A field that comes with its evidence is left out in silence if it has no such key: its sender could not have known,
+// and the field is refused by its label when the form is sent.
+func readFieldShapes(fields, evidence object, rules formfields.Rules) map[string]fieldShape {
 	shapes := map[string]fieldShape{}
 	names := slices.Sorted(maps.Keys(fields.members))
-	for _, name := range names[:min(len(names), maxShapedFields)] {
-		key, known := formfields.Known(formfields.Field{Name: name}, rules)
+	for place, name := range names {
+		_, isDescribed := evidence.members[name]
+		key, known := "", false
+		if place < maxShapedFields {
+			key, known = knownKey(name, evidence.child(name), rules)
+		}
 		if !known {
+			if !isDescribed {
+				fields.refuseUnlisted(name, unknownField)
+			}
 			continue
 		}
 		field := fields.child(name)
@@ -64,6 +73,12 @@ func readFieldShapes(fields object, rules formfields.Rules) map[string]fieldShap
 			shapes[key] = shape
 		}
 	}
-	fields.refuseRest()
 	return shapes
+}
+
+func knownKey(name string, evidence object, rules formfields.Rules) (key string, known bool) {
+	field := readEvidence(evidence)
+	field.Name = name
+	evidence.refuseRest()
+	return formfields.Known(field, rules)
 }

@@ -28,6 +28,7 @@ const (
 	maxRefusals      = 200
 	maxCauses        = 20
 	maxShapedFields  = 100
+	maxListedFields  = 1000
 )
 
 // Limits returns every limit in force, for the log: loosening one must never be silent.
@@ -49,6 +50,7 @@ func (e *Edge) Limits() slog.Value {
 		slog.Int("metadata_bytes", maxMetadataBytes),
 		slog.Int("metadata_depth", maxMetadataDepth),
 		slog.Int("form_fields_per_event", maxShapedFields),
+		slog.Int("listed_fields_per_form", maxListedFields),
 		slog.Int("url_bytes", scrub.MaxURLBytes),
 		slog.Int("params_per_session", scrub.MaxParams),
 		slog.Int("param_name_length", scrub.MaxParamNameLength),

@@ -151,6 +151,15 @@ func (o object) refuseTooLong(names []string) {
 	}
 }
 
-func (o object) refuse(name, code string) {
-	o.refused.add(refusal{Index: o.index, Field: words.Truncate(words.Clean(o.prefix+name), formfields.MaxNameLength), Code: code})
+func (o object) refuse(name, code string) { o.refused.add(o.refusalOf(name, code)) }
+
+// refuseUnlisted tells only the sender. It is for a name that may be a page's own wording, which must not be stored.
+func (o object) refuseUnlisted(name, code string) {
+	unlisted := o.refusalOf(name, code)
+	unlisted.unlisted = true
+	o.refused.add(unlisted)
+}
+
+func (o object) refusalOf(name, code string) refusal {
+	return refusal{Index: o.index, Field: words.Truncate(words.Clean(o.prefix+name), formfields.MaxNameLength), Code: code}
 }
