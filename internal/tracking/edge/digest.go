@@ -53,7 +53,8 @@ func (e *Edge) fingerprintOf(visit *ingest.Visit, event ingest.Event, form formf
 		return pairing.Fingerprint{}
 	}
 	scope := "pairing " + visit.PropertyID.String()
-	return pairing.Of(form, event.Page.URL, func(text string) []byte { return e.Hasher.Hash(visit.Tenant, scope, text) })
+	hash := func(text string) []byte { return e.Hasher.Hash(visit.Tenant, scope, text) }
+	return pairing.Of(form, event.Page.URL, visit.Channel, hash)
 }
 
 // compare says whether d has a value that the earlier report lacks, and whether the two are plainly different people's.

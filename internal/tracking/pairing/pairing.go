@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"cortex/internal/facts"
 	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
@@ -43,7 +44,7 @@ type trait struct {
 
 // Of returns the fingerprint of a form that was sent from a page, which may be unknown.
 // The hash must be keyed, and differ for each property.
-func Of(form formfields.Sorted, page string, hash func(string) []byte) Fingerprint {
+func Of(form formfields.Sorted, page string, channel facts.Channel, hash func(string) []byte) Fingerprint {
 	var f Fingerprint
 	short := func(text string) uint32 { return binary.BigEndian.Uint32(hash(text)) }
 	add := func(topic, value string, shortened ...string) {
@@ -68,9 +69,11 @@ func Of(form formfields.Sorted, page string, hash func(string) []byte) Fingerpri
 		notation, value, shortened := spellBusiness(given)
 		add(notation+" "+key, value, shortened...)
 	}
-	// Some senders know only the site.
-	if address, err := url.Parse(page); err == nil && strings.Trim(address.Path, "/") != "" {
-		add("page", strings.ToLower(strings.Trim(address.Path, "/")))
+	if address, err := url.Parse(page); err == nil && page != "" {
+		path := strings.ToLower(strings.Trim(address.Path, "/"))
+		if path != "" || channel == facts.Web { // Some webhooks know only the site.
+			add("page", path)
+		}
 	}
 	return f
 }

@@ -9,11 +9,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"cortex/internal/facts"
 	"cortex/internal/platform/formfields"
 	"cortex/internal/tracking/pairing"
 )
 
-func fingerprint(t *testing.T, query string) pairing.Fingerprint {
+func fingerprint(t *testing.T, query string, channel facts.Channel) pairing.Fingerprint {
 	t.Helper()
 	values, err := url.ParseQuery(query)
 	require.NoError(t, err)
@@ -22,7 +23,7 @@ func fingerprint(t *testing.T, query string) pairing.Fingerprint {
 		fields = append(fields, formfields.Field{Name: name, Values: values[name]})
 	}
 	sorted := formfields.Sort(fields, formfields.Rules{BusinessKeys: map[string]bool{"curso": true, "bolsa": true}})
-	return pairing.Of(sorted, values.Get("page"), func(text string) []byte {
+	return pairing.Of(sorted, values.Get("page"), channel, func(text string) []byte {
 		sum := sha256.Sum256([]byte(text))
 		return sum[:]
 	})
@@ -56,10 +57,11 @@ func TestTwoReportsAreOneFormUnlessTheyDisagree(t *testing.T) {
 		{email + "curso=Biologia", email + "curso=Biomedicina", false},
 		{email + "curso=1", email + "curso=2", false},
 		{email + "celular=(41) 98765-4321", email + "celular=(41) 98765-1111", false},
+		{email + "page=https://a.example/", email + "page=https://a.example/vest", false},
 		{email + "page=https://a.example/ebook", email + "page=https://a.example/vest", false},
 		{email + "nome=Ana Lima", "celular=(41) 98765-4321&nome=Ana Lima", false},
 	} {
-		a, b := fingerprint(t, c.a), fingerprint(t, c.b)
+		a, b := fingerprint(t, c.a, facts.Web), fingerprint(t, c.b, facts.Webhook)
 		sharesContact := slices.ContainsFunc(a.Contacts, func(contact int64) bool { return slices.Contains(b.Contacts, contact) })
 		assert.Equal(t, c.same, sharesContact && a.Traits.Agreement(b.Traits) > 0, c)
 		assert.Equal(t, a.Traits.Agreement(b.Traits), b.Traits.Agreement(a.Traits), c)
