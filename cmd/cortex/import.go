@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -19,7 +20,7 @@ func importCommand() *cobra.Command {
 	var (
 		dryRun        bool
 		tenant, actor string
-		mapping       []string
+		chosen        importChoices
 	)
 	cmd := &cobra.Command{
 		Use:   "import FILE (--dry-run | --tenant ID --actor NAME)",
@@ -32,7 +33,7 @@ func importCommand() *cobra.Command {
 			}
 			defer source.Close()
 			if dryRun && tenant == "" {
-				file, err := openLeads(source, leadfile.Options{}, mapping)
+				file, err := chosen.open(source, leadfile.Options{}, func(*leadfile.File) error { return nil })
 				if err != nil {
 					return err
 				}
@@ -53,7 +54,9 @@ func importCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				file, err := openLeads(source, options, mapping)
+				file, err := chosen.open(source, options, func(file *leadfile.File) error {
+					return imports.RecallMapping(cmd.Context(), desk, caller.Tenant, file)
+				})
 				if err != nil {
 					return err
 				}
@@ -66,7 +69,7 @@ func importCommand() *cobra.Command {
 					}
 				})
 				if err == nil {
-					printImport(cmd, run)
+					printImport(cmd, run, file)
 				}
 				return err
 			})
@@ -75,12 +78,28 @@ func importCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the rows as they are understood, and store nothing; it needs no server without --tenant")
 	cmd.Flags().StringVar(&tenant, "tenant", "", "the tenant's id")
 	cmd.Flags().StringVar(&actor, "actor", "", "who is doing this, for the list of imports")
-	cmd.Flags().StringArrayVar(&mapping, "map", nil, `where a column goes, as "Column name=target"; repeat it for each`)
+	chosen.addFlags(cmd)
 	return cmd
 }
 
-// openLeads reads the file a second time if there is a mapping, which names the columns that the first reading found.
-func openLeads(source *os.File, options leadfile.Options, mapping []string) (*leadfile.File, error) {
+// importChoices are what the operator says about a file.
+type importChoices struct {
+	mapping                []string
+	sheet, dates, encoding string
+}
+
+func (c *importChoices) addFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringArrayVar(&c.mapping, "map", nil, `where a column goes, as "Column name=target"; repeat it for each`)
+	flags.StringVar(&c.sheet, "sheet", "", "the workbook's sheet; by default, the first that has leads")
+	flags.StringVar(&c.dates, "dates", "", "day_first or month_first; by default, what each column's dates show")
+	flags.StringVar(&c.encoding, "encoding", "", fmt.Sprintf("the encoding of a CSV file, one of %v", leadfile.Encodings()))
+}
+
+// open calls recall before it applies the operator's own mapping, which therefore wins.
+func (c *importChoices) open(
+	source *os.File, options leadfile.Options, recall func(*leadfile.File) error,
+) (*leadfile.File, error) {
 	info, err := source.Stat()
 	if err != nil {
 		return nil, err
@@ -88,19 +107,33 @@ func openLeads(source *os.File, options leadfile.Options, mapping []string) (*le
 	if !info.Mode().IsRegular() {
 		return nil, errors.New(source.Name() + " is not a file: save the rows in one first")
 	}
+	options.Sheet = c.sheet
+	options.DateOrder = leadfile.DateOrder(c.dates)
+	options.Encoding = leadfile.Encoding(c.encoding)
 	file, err := leadfile.Open(source, info.Size(), options)
-	if err != nil || len(mapping) == 0 {
-		return file, err
-	}
-	if options.Mapping, err = parseMapping(file.Columns, mapping); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	return leadfile.Open(source, info.Size(), options)
+	if err := recall(file); err != nil {
+		return nil, err
+	}
+	mapping, err := parseMapping(file.Columns, c.mapping)
+	if err != nil {
+		return nil, err
+	}
+	return file, file.Map(mapping)
 }
 
-func printImport(cmd *cobra.Command, run *imports.Import) {
+func printImport(cmd *cobra.Command, run *imports.Import, file *leadfile.File) {
 	for _, problem := range run.Problems {
 		cmd.Printf("Row %d: %s\n", problem.Row, problem.Message)
 	}
-	cmd.Printf("%d rows: %d accepted, %d imported before, %d skipped. They find their people in the background.\n", run.Total, run.Accepted, run.Repeated, run.Skipped)
+	for _, note := range describeReading(file) {
+		cmd.Println(note)
+	}
+	cmd.Printf("%d rows: %d accepted, %d imported before, %d skipped. They find their people in the background.\n",
+		run.Total, run.Accepted, run.Repeated, run.Skipped)
+	if run.Completed > 0 {
+		cmd.Printf("Of those imported before, %d brought new values.\n", run.Completed)
+	}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -25,6 +26,9 @@ func printDryRun(out io.Writer, file *leadfile.File) error {
 			note = " (a business field, kept only if catalogued)"
 		}
 		_, _ = fmt.Fprintf(w, "column %d: %q -> %s%s\n", i+1, column.Name, column.Target, note)
+	}
+	for _, note := range describeReading(file) {
+		_, _ = fmt.Fprintln(w, note)
 	}
 	_, _ = fmt.Fprintln(w)
 
@@ -57,6 +61,27 @@ func printDryRun(out io.Writer, file *leadfile.File) error {
 	return w.Flush()
 }
 
+// describeReading says what was decided about the file, and which flag decides otherwise.
+func describeReading(file *leadfile.File) []string {
+	var notes []string
+	if file.Recalled {
+		notes = append(notes, "mapping: remembered from the last import with this header; --map changes it")
+	}
+	for _, name := range file.OtherSheets() {
+		notes = append(notes, fmt.Sprintf("sheet: only %q is read; %q has leads too, so import it with --sheet", file.Sheet, name))
+	}
+	if file.Encoding != "" && file.Encoding != leadfile.UTF8 {
+		notes = append(notes, fmt.Sprintf("encoding: read as %s; --encoding changes it to one of %v", file.Encoding, leadfile.Encodings()))
+	}
+	for _, dates := range file.DateReadings() {
+		if dates.Assumed || dates.Order == leadfile.MonthFirst {
+			notes = append(notes, fmt.Sprintf("dates: column %q is read %s, so %s is %s; --dates changes it",
+				dates.Column, dates.Order, dates.Example, cmp.Or(dates.Read, "not a date")))
+		}
+	}
+	return notes
+}
+
 func describeRow(row leadfile.Row) string {
 	var pairs []string
 	add := func(target leadfile.Target, value string) {
@@ -76,15 +101,20 @@ func describeRow(row leadfile.Row) string {
 	add(leadfile.UTMTerm, row.Campaign.Term)
 	add(leadfile.UTMContent, row.Campaign.Content)
 	add(leadfile.UTMID, row.Campaign.ID)
+	for _, name := range slices.Sorted(maps.Keys(row.ClickIDs)) {
+		add(leadfile.Target(name), row.ClickIDs[name])
+	}
+	add(leadfile.AnalyticsConsent, string(row.Consent.Analytics))
+	add(leadfile.AdsConsent, string(row.Consent.Ads))
 	for _, key := range slices.Sorted(maps.Keys(row.Fields)) {
 		add(leadfile.Target(key), row.Fields[key])
 	}
 	return strings.Join(pairs, " ")
 }
 
-// parseMapping reads flags of the form "Column name=target". [leadfile.Open] judges the targets.
-func parseMapping(columns []leadfile.Column, flags []string) (map[int]leadfile.Target, error) {
-	mapping := map[int]leadfile.Target{}
+// parseMapping reads flags of the form "Column name=target". [leadfile.File.Map] judges the targets.
+func parseMapping(columns []leadfile.Column, flags []string) (leadfile.Mapping, error) {
+	mapping := leadfile.Mapping{}
 	for _, flag := range flags {
 		cut := strings.LastIndex(flag, "=")
 		if cut < 0 {

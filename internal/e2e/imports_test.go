@@ -30,8 +30,8 @@ func TestAFileAsPeopleSaveItGivesTheSamePeopleAndNoDuplicate(t *testing.T) {
 	require.Equal(t, http.StatusForbidden, upload(cortex.Viewer, "/imports", clean).Status)
 	require.Equal(t, "file_no_header", upload(cortex.Admin, "/imports", "").Get("reason").String())
 	for _, path := range []string{"/imports", "/imports/preview"} {
-		refused := upload(cortex.Admin, path, "Nome,Nascimento\nAna Lima,03/14/2006")
-		require.JSONEq(t, `["file_month_first", ["Nascimento", "2"]]`, refused.Get("[reason,values]").Raw, refused.Body)
+		refused := upload(cortex.Admin, path, "Nome,Nome completo\nAna,Ana Lima")
+		require.JSONEq(t, `["file_rival_columns", ["1", "Nome", "2", "Nome completo", "name"]]`, refused.Get("[reason,values]").Raw, refused.Body)
 	}
 	preview := upload(cortex.Admin, `/imports/preview?map={"5":"ignore"}`, saved)
 	require.JSONEq(t, `[["name", "email", "phone", "cpf", "birth_date", "ignore", "ignore"], ["04512378626"], ["2006-03-14"]]`,

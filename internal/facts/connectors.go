@@ -36,7 +36,10 @@ func Confirmed(reader string) broker.Type[inbox.Confirmation] {
 type Contact struct {
 	// SubmissionID is minted by the publisher, and is the same when it publishes again.
 	SubmissionID uuid.UUID `json:"submission_id"`
-	Channel      Channel   `json:"channel"`
+	// ReportID tells apart the reports of a submission that may have several, such as a row that is
+	// imported under two mappings. Whichever comes first makes the submission, and the others add to it.
+	ReportID uuid.UUID `json:"report_id,omitzero"`
+	Channel  Channel   `json:"channel"`
 	// KeyHash is a keyed hash of who it is on that channel, such as a phone. Equal hashes are one lead.
 	KeyHash    []byte            `json:"key_hash,omitempty"`
 	OccurredAt time.Time         `json:"occurred_at"`

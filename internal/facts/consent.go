@@ -26,6 +26,13 @@ type Consent struct {
 	Source    string       `json:"source,omitempty"`
 }
 
+// The sources of an answer that came in a file.
+const (
+	ImportSource = "import"
+	// UndatedImportSource is for an answer that may be much older than its submission.
+	UndatedImportSource = "undated import"
+)
+
 // NoConsent is the consent of somebody who was never asked.
 var NoConsent = Consent{Analytics: Absent, Ads: Absent}
 

@@ -46,7 +46,7 @@ func NewDesk(keys keyring.Dir) (desk Desk, err error) {
 type Arrival struct {
 	// ID is from [Desk.ID]. SubmissionID is the submission that it is or is about, if any.
 	ID, SubmissionID uuid.UUID
-	// Facts is called only if the arrival is new.
+	// Facts is called only if the arrival is new. It is nil for one that only gives a submission another id.
 	Facts func() ([]broker.Fact, error)
 }
 
@@ -81,7 +81,7 @@ func (d Desk) Renew(ctx context.Context, tenant, id uuid.UUID, at time.Time) (uu
 
 // Contact returns the fact for somebody's data, sealed to identity under a signed word on how it was acquired.
 func (d Desk) Contact(tenant uuid.UUID, contact facts.Contact, mode facts.Mode, person []pii.Field) (_ broker.Fact, err error) {
-	contact.Consent = facts.NoConsent
+	contact.Consent = cmp.Or(contact.Consent, facts.NoConsent)
 	if mode == facts.Declared { // which needs nobody's word
 		contact.Sealed, err = facts.Seal(d.Sealer, tenant, contact.SubmissionID, person)
 	} else {
@@ -96,32 +96,37 @@ func (d Desk) Contact(tenant uuid.UUID, contact facts.Contact, mode facts.Mode, 
 // Accept commits the arrivals that are new, and whose person has not been erased.
 // If then is not nil, it runs in the same transaction, and is told how many they were.
 func (d Desk) Accept(ctx context.Context, tenant, source uuid.UUID, arrivals []Arrival, then func(tx *postgres.Tx, fresh int) error) error {
+	return purge.Unless(ctx, d.DB, tenant, nil, func(tx *postgres.Tx) error {
+		fresh, err := d.AcceptIn(ctx, tx, source, arrivals)
+		if err != nil || then == nil {
+			return err
+		}
+		return then(tx, fresh)
+	})
+}
+
+// AcceptIn is [Desk.Accept] within a transaction of [purge.Unless]. It returns how many arrivals were new.
+func (d Desk) AcceptIn(ctx context.Context, tx *postgres.Tx, source uuid.UUID, arrivals []Arrival) (int, error) {
 	var (
-		keys, submissions []uuid.UUID
-		byID              = map[uuid.UUID]Arrival{}
+		keys, submissions, fresh []uuid.UUID
+		byID                     = map[uuid.UUID]Arrival{}
 	)
 	for _, a := range arrivals {
 		keys, submissions, byID[a.ID] = append(keys, a.ID), append(submissions, a.SubmissionID), a
 	}
-	return purge.Unless(ctx, d.DB, tenant, nil, func(tx *postgres.Tx) error {
-		var fresh []uuid.UUID
-		err := tx.NewRaw(`
-			INSERT INTO arrivals (tenant_id, source_id, id, submission_id)
-			SELECT current_tenant(), ?, id, nullif(submission, ?) FROM unnest(?::uuid[], ?::uuid[]) AS a (id, submission)
-			WHERE NOT EXISTS (SELECT FROM tombstones t WHERE t.id = a.submission) ORDER BY id
-			ON CONFLICT DO NOTHING RETURNING id`, source, uuid.Nil, pgdialect.Array(keys), pgdialect.Array(submissions)).Scan(ctx, &fresh)
-		if err != nil {
-			return err
-		}
-		accepted := make([]Arrival, len(fresh))
-		for i, id := range fresh {
-			accepted[i] = byID[id]
-		}
-		if err := d.hold(ctx, tx, accepted); err != nil || then == nil {
-			return err
-		}
-		return then(tx, len(fresh))
-	})
+	err := tx.NewRaw(`
+		INSERT INTO arrivals (tenant_id, source_id, id, submission_id)
+		SELECT current_tenant(), ?, id, nullif(submission, ?) FROM unnest(?::uuid[], ?::uuid[]) AS a (id, submission)
+		WHERE NOT EXISTS (SELECT FROM tombstones t WHERE t.id = a.submission) ORDER BY id
+		ON CONFLICT DO NOTHING RETURNING id`, source, uuid.Nil, pgdialect.Array(keys), pgdialect.Array(submissions)).Scan(ctx, &fresh)
+	if err != nil {
+		return 0, err
+	}
+	accepted := make([]Arrival, len(fresh))
+	for i, id := range fresh {
+		accepted[i] = byID[id]
+	}
+	return len(fresh), d.hold(ctx, tx, accepted)
 }
 
 // hold puts the facts of some new arrivals in the inbox.
@@ -129,6 +134,9 @@ func (d Desk) hold(ctx context.Context, tx *postgres.Tx, accepted []Arrival) err
 	var rows []heldFact
 	now := time.Now()
 	for _, arrival := range accepted {
+		if arrival.Facts == nil {
+			continue
+		}
 		own, err := arrival.Facts()
 		if err != nil {
 			return err

@@ -4,8 +4,6 @@ package imports
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -14,7 +12,6 @@ import (
 	"cortex/internal/connectors/leadfile"
 	"cortex/internal/facts"
 	"cortex/internal/facts/replica"
-	"cortex/internal/platform/broker"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
@@ -53,32 +50,25 @@ func Options(ctx context.Context, db *postgres.DB, tenant uuid.UUID) (leadfile.O
 }
 
 // Run stores the file's rows a batch at a time, and returns once all are committed. It calls progress after each batch.
-func Run(ctx context.Context, desk arrivals.Desk, actor token.Caller, id uuid.UUID, name string, file *leadfile.File, progress func(*Import)) (*Import, error) {
+func Run(
+	ctx context.Context, desk arrivals.Desk, actor token.Caller, id uuid.UUID, name string, file *leadfile.File,
+	progress func(*Import),
+) (*Import, error) {
 	if err := file.Check(); err != nil {
 		return nil, err
 	}
 	name, _ = pii.Redact(name) // before it is cut, which could leave half of an address
-	run := &Import{ID: id, TenantID: actor.Tenant, FileName: words.Truncate(name, maxFileName), ActorName: actor.Name, CreatedBy: actor.ID, Total: file.Count}
-	err := desk.DB.InTenant(ctx, actor.Tenant, func(tx *postgres.Tx) error {
-		_, err := tx.NewInsert().Model(run).Exec(ctx)
-		return err
-	})
-	if postgres.Violates(err, "pk_imports") {
-		return nil, fault.Conflict.Errorf("an import already has that id")
+	run := &Import{
+		ID: id, TenantID: actor.Tenant, FileName: words.Truncate(name, maxFileName), Total: file.Count,
+		ActorName: actor.Name, CreatedBy: actor.ID,
+		HeaderKey: headerKey(desk, actor.Tenant, file), Mapping: file.Mapping(),
 	}
+	hasReleasedRows, err := begin(ctx, desk.DB, run)
 	if err != nil {
 		return nil, err
 	}
-
-	var batch []arrivals.Arrival
-	commit := func() error {
-		defer func() { batch = nil; progress(run) }()
-		return desk.Accept(ctx, actor.Tenant, id, batch, func(tx *postgres.Tx, fresh int) error {
-			run.Accepted, run.Repeated, run.UpdatedAt = run.Accepted+fresh, run.Repeated+len(batch)-fresh, time.Now()
-			_, err := tx.NewUpdate().Model(run).Column("accepted", "repeated", "skipped", "problems", "updated_at").WherePK().Exec(ctx)
-			return err
-		})
-	}
+	maker := newKeyMaker(desk, actor.Tenant, file, hasReleasedRows)
+	next := batch{desk: desk, run: run, history: history{taken: map[uuid.UUID]bool{}}}
 	for row, err := range file.Rows() {
 		if err != nil {
 			return nil, err
@@ -86,33 +76,33 @@ func Run(ctx context.Context, desk arrivals.Desk, actor token.Caller, id uuid.UU
 		run.Problems = appendProblems(run.Problems, row)
 		if row.Skipped() {
 			run.Skipped++
-		} else if batch = append(batch, arrivalOf(desk, actor.Tenant, row)); len(batch) == batchSize {
-			if err := commit(); err != nil {
+			continue
+		}
+		next.rows = append(next.rows, keyedRow{row, maker.keysOf(row)})
+		if len(next.rows) == batchSize {
+			if err := next.commit(ctx); err != nil {
 				return nil, err
 			}
+			progress(run)
 		}
 	}
-	return run, commit()
+	if err := next.commit(ctx); err != nil {
+		return nil, err
+	}
+	progress(run)
+	return run, nil
 }
 
-// arrivalOf knows a row by what it says, so it is the same one in any file and however it is spelled.
-// Each row is a lead of its own: identity takes two submissions of one lead to come from one browser, and would join namesakes.
-func arrivalOf(desk arrivals.Desk, tenant uuid.UUID, row leadfile.Row) arrivals.Arrival {
-	parts := []string{"import"}
-	for _, field := range row.Person {
-		value := field.Value.Expose()
-		if field.Kind == pii.Name {
-			value = words.Fold(value)
+// begin records an import, and reports whether the tenant has any of version 0.1.0.
+func begin(ctx context.Context, db *postgres.DB, run *Import) (bool, error) {
+	hasReleased, err := postgres.Get(ctx, db, run.TenantID, func(tx *postgres.Tx) (bool, error) {
+		if _, err := tx.NewInsert().Model(run).Exec(ctx); err != nil {
+			return false, err
 		}
-		parts = append(parts, string(field.Kind), value)
+		return tx.NewSelect().Table("imports").Where("header_key IS NULL").Exists(ctx)
+	})
+	if postgres.Violates(err, "pk_imports") {
+		return false, fault.Conflict.Errorf("an import already has that id")
 	}
-	person := desk.ID(tenant, parts...)
-	rest, _ := json.Marshal([]any{row.Fields, row.Campaign}) // they hold only text
-	id := desk.ID(tenant, person.String(), string(rest), fmt.Sprint(row.SubmittedAt.Unix()))
-
-	return arrivals.Arrival{ID: id, SubmissionID: id, Facts: func() ([]broker.Fact, error) {
-		contact := facts.Contact{SubmissionID: id, Channel: facts.Import, OccurredAt: row.SubmittedAt, Fields: row.Fields, Campaign: row.Campaign}
-		fact, err := desk.Contact(tenant, contact, facts.Declared, row.Person)
-		return []broker.Fact{fact}, err
-	}}
+	return hasReleased, err
 }

@@ -19,6 +19,8 @@ type previewedRow struct {
 	Person      map[pii.Kind][]string `json:"person"`
 	Fields      map[string]string     `json:"fields,omitempty"`
 	Campaign    facts.Campaign        `json:"campaign"`
+	ClickIDs    map[string]string     `json:"click_ids,omitempty"`
+	Consent     facts.Consent         `json:"consent,omitzero"`
 	SubmittedAt time.Time             `json:"submitted_at,omitzero"`
 }
 
@@ -31,6 +33,9 @@ func preview(u upload) (any, error) {
 	answer := map[string]any{
 		"columns": columns, "total": u.file.Count,
 		"targets": leadfile.Targets(), "business_keys": append([]string{}, slices.Sorted(maps.Keys(u.options.BusinessKeys))...),
+		"remembered": u.file.Recalled, "dates": u.file.DateReadings(),
+		"sheet": u.file.Sheet, "sheets": append([]leadfile.Sheet{}, u.file.Sheets...),
+		"encoding": u.file.Encoding, "encodings": leadfile.Encodings(),
 	}
 	if refusal, ok := errors.AsType[*fault.Error](u.file.Check()); ok {
 		answer["refusal"], answer["reason"], answer["values"] = refusal.Message, refusal.Reason, append([]string{}, refusal.Values...)
@@ -45,7 +50,10 @@ func preview(u upload) (any, error) {
 		if problems = appendProblems(problems, row); row.Skipped() {
 			skipped++
 		} else if len(rows) < previewRows {
-			shown := previewedRow{Row: row.Number, Person: map[pii.Kind][]string{}, Fields: row.Fields, Campaign: row.Campaign, SubmittedAt: row.SubmittedAt}
+			shown := previewedRow{
+				Row: row.Number, Person: map[pii.Kind][]string{}, Fields: row.Fields, Campaign: row.Campaign,
+				ClickIDs: row.ClickIDs, Consent: consentOf(row), SubmittedAt: row.SubmittedAt,
+			}
 			for _, field := range row.Person {
 				shown.Person[field.Kind] = append(shown.Person[field.Kind], field.Value.Expose())
 			}

@@ -22,8 +22,13 @@ type Import struct {
 	FileName, ActorName                string
 	Total, Accepted, Repeated, Skipped int
 	// Matched is how many of the accepted rows have their person.
-	Matched   int `bun:",scanonly"`
+	Matched int `bun:",scanonly"`
+	// Completed is how many of the repeated rows brought new values. Only the import that is running knows.
+	Completed int `bun:"-"`
 	Problems  []Problem
+	// HeaderKey is a keyed hash of the file's headings, and Mapping is offered for the next file that has them.
+	HeaderKey uuid.UUID        `bun:",nullzero"`
+	Mapping   leadfile.Mapping `bun:"type:jsonb"`
 	CreatedBy uuid.UUID
 	CreatedAt time.Time `bun:",nullzero"`
 	UpdatedAt time.Time `bun:",nullzero"`
@@ -75,7 +80,7 @@ func List(ctx context.Context, db *postgres.DB, tenant uuid.UUID, id *uuid.UUID,
 	err = db.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
 		// Counted from those who still wait, since an erasure takes a row's arrival with it. After a week, none does.
 		return tx.NewSelect().Model(&all).ColumnExpr(`run.*, accepted - (
-			SELECT count(*) FROM arrivals a WHERE source_id = run.id AND created_at > now() - interval '7 days'
+			SELECT count(*) FROM arrivals a WHERE source_id = run.id AND id = submission_id AND created_at > now() - interval '7 days'
 				AND NOT EXISTS (SELECT FROM senders WHERE submission_id = a.submission_id)) AS matched`).
 			Where("?0 IS NULL OR id = ?0", id).Apply(request.Of("created_at", "id")).Scan(ctx)
 	})

@@ -77,7 +77,12 @@ func (s Routes) withFile(answer func(upload) (any, error)) http.HandlerFunc {
 		if u.options, err = Options(r.Context(), s.desk.DB, u.caller.Tenant); err != nil {
 			return err
 		}
-		if json.Unmarshal([]byte(cmp.Or(r.URL.Query().Get("map"), "{}")), &u.options.Mapping) != nil {
+		query := r.URL.Query()
+		u.options.Sheet = query.Get("sheet")
+		u.options.DateOrder = leadfile.DateOrder(query.Get("dates"))
+		u.options.Encoding = leadfile.Encoding(query.Get("encoding"))
+		var mapping leadfile.Mapping
+		if json.Unmarshal([]byte(cmp.Or(query.Get("map"), "{}")), &mapping) != nil {
 			return fault.BadInput.Errorf(`map must give a target for some columns, counted from 0, such as {"2": "email"}`)
 		}
 		body := bytes.NewBuffer(make([]byte, 0, max(r.ContentLength, 0)+bytes.MinRead))
@@ -86,6 +91,12 @@ func (s Routes) withFile(answer func(upload) (any, error)) http.HandlerFunc {
 		}
 		if u.file, err = leadfile.Open(bytes.NewReader(body.Bytes()), int64(body.Len()), u.options); err != nil {
 			return badFile(err)
+		}
+		if err := RecallMapping(r.Context(), s.desk, u.caller.Tenant, u.file); err != nil {
+			return err
+		}
+		if err := u.file.Map(mapping); err != nil {
+			return err
 		}
 		result, err := answer(u)
 		if err == nil {
@@ -117,6 +128,8 @@ func (s Routes) run(u upload) (any, error) {
 		return nil, err
 	}
 	return map[string]any{
-		"id": run.ID, "total": run.Total, "accepted": run.Accepted, "repeated": run.Repeated, "skipped": run.Skipped, "problems": append([]Problem{}, run.Problems...),
+		"id": run.ID, "total": run.Total, "accepted": run.Accepted, "repeated": run.Repeated, "skipped": run.Skipped,
+		"completed": run.Completed, "problems": append([]Problem{}, run.Problems...),
+		"sheet": u.file.Sheet, "other_sheets": u.file.OtherSheets(), "dates": u.file.DateReadings(),
 	}, nil
 }

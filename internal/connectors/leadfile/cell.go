@@ -25,6 +25,14 @@ func (r record) cell(i int) string {
 	return ""
 }
 
+// shownCell returns the value as a workbook shows it, so that a date is not a count of days.
+func (r record) shownCell(i int) string {
+	if i < len(r.shown) {
+		return record{cells: r.shown}.cell(i)
+	}
+	return r.cell(i)
+}
+
 // guard is the apostrophe that keeps a cell from being read as a formula or as a number.
 var guard = regexp.MustCompile(`((?:^|[,\t\n])[\s"]*)'([-=+@＝＋－＠])|^'(\d)`)
 

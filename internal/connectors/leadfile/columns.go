@@ -18,125 +18,122 @@ type Column struct {
 	Name   string
 	Target Target
 
-	label pii.Label
+	// heading is empty if it has none.
+	heading string
+	label   pii.Label
+	// guess is its target before anybody chose one, and alone what its heading asks for with no other evidence.
+	guess, alone Target
+	dates        dateEvidence
+	calendar     calendar
 }
 
-// The headings are folded, and without separators.
-var (
-	submissionHeadings = words.NewSet(`data datahora dataehora datadecadastro datadocadastro datacadastro datadeinscricao
-		datadainscricao datainscricao datadeenvio datadoenvio dataenvio datadecriacao datacriacao datadaconversao
-		datadeconversao criadoem cadastradoem enviadoem inscritoem carimbodedatahora
-		date datetime timestamp submittedat submissiondate createdat createdtime createdon createdate datecreated`)
-	contactsHeadings = words.NewSet(`outroscontatos othercontacts`)
-	// Cortex's own export says what only Cortex may decide. A file cannot grant consent.
-	exportMark      = "consentimentoanalise"
-	exportsVerdicts = words.NewSet(exportMark + ` consentimentoanuncios situacao id`)
-)
+// Mapping holds an operator's choices by column index. They win over the guesses.
+type Mapping map[int]Target
 
 func squeeze(s string) string { return strings.Join(words.Split(s), "") }
 
-func placeColumns(headings []string, options Options) ([]Column, error) {
-	isExport := slices.ContainsFunc(headings, func(heading string) bool { return squeeze(heading) == exportMark })
+func newColumns(headings []string) []Column {
 	columns := make([]Column, len(headings))
 	for i, heading := range headings {
-		name, _ := pii.Redact(oneLine(tidy(heading))) // as in "E-mail (ex.: ana@example.com)"
-		name = words.Truncate(name, MaxValueLength)
-		columns[i] = Column{Name: cmp.Or(name, fmt.Sprintf("Column %d", i+1)), Target: Ignore, label: pii.ReadLabel(name)}
-		if !isExport || !exportsVerdicts[squeeze(name)] {
-			columns[i].Target = guess(name, options.BusinessKeys)
+		heading, _ = pii.Redact(oneLine(tidy(heading))) // as in "E-mail (ex.: ana@example.com)"
+		heading = words.Truncate(heading, MaxValueLength)
+		columns[i] = Column{
+			Name:    cmp.Or(heading, fmt.Sprintf("Column %d", i+1)),
+			heading: heading,
+			label:   pii.ReadLabel(heading),
+			alone:   personalTarget(heading),
 		}
 	}
-	for _, i := range slices.Sorted(maps.Keys(options.Mapping)) {
-		if i < 0 || i >= len(columns) {
-			return nil, fault.BadInput.Because("map_no_such_column", "the mapping names column %d, and the file has %d", i+1, len(columns))
+	return columns
+}
+
+// Headings are the same for every file with this header, whatever their case, accents and separators.
+func (f *File) Headings() []string {
+	headings := make([]string, len(f.Columns))
+	for i, column := range f.Columns {
+		headings[i] = squeeze(column.heading)
+	}
+	return headings
+}
+
+// Map sends columns where an operator has chosen. A column that had a target which
+// only one may have is then ignored. If a choice is refused, none is applied.
+func (f *File) Map(choices Mapping) error {
+	for _, i := range slices.Sorted(maps.Keys(choices)) {
+		if err := f.admits(i, choices[i]); err != nil {
+			return err
 		}
-		target := options.Mapping[i]
-		if err := columns[i].admits(target, options.BusinessKeys); err != nil {
-			return nil, err
-		}
-		for j := range columns {
-			if _, mapped := options.Mapping[j]; !mapped && columns[j].Target == target && target.isSingle() {
-				columns[j].Target = Ignore
+	}
+	for i, target := range choices {
+		for j := range f.Columns {
+			if _, chosen := choices[j]; !chosen && f.Columns[j].Target == target && target.isSingle() {
+				f.Columns[j].Target = Ignore
 			}
 		}
-		columns[i].Target = target
+		f.Columns[i].Target = target
 	}
-	return columns, nil
+	f.orderDates()
+	return nil
 }
 
-func guess(name string, catalogue words.Set) Target {
-	if own := ownTarget(name); own != "" {
-		return own
-	}
-	if pii.IsPersonalKey(name) || pii.IsSecretKey(name) {
-		return Ignore
-	}
-	squeezed := squeeze(name)
-	spelled := func(target Target) bool { return squeeze(string(target)) == squeezed }
-	if i := slices.IndexFunc(campaignTargets, spelled); i >= 0 {
-		return campaignTargets[i]
-	}
-	if submissionHeadings[squeezed] {
-		return SubmittedAt
-	}
-	keys := []string{words.Key(name)}
-	if catalogue != nil && !catalogue[keys[0]] {
-		keys = slices.DeleteFunc(slices.Sorted(maps.Keys(catalogue)), func(key string) bool { return !spelled(Target(key)) })
-	}
-	if len(keys) == 0 || keys[0] == "" || !Target(keys[0]).IsBusinessKey() {
-		return Ignore
-	}
-	return Target(keys[0])
+// Recall applies the choices that were made for an earlier file. It passes over
+// those that are no longer possible, such as a key that has left the catalogue.
+func (f *File) Recall(earlier Mapping) error {
+	possible := maps.Clone(earlier)
+	maps.DeleteFunc(possible, func(i int, target Target) bool { return f.admits(i, target) != nil })
+	f.Recalled = len(possible) > 0
+	return f.Map(possible)
 }
 
-// ownTarget is where a heading sends the person's own data, or "" if it does not plainly ask for that.
-func ownTarget(name string) Target {
-	label := pii.ReadLabel(name)
-	switch {
-	case contactsHeadings[squeeze(name)]:
-		return Contacts
-	case len(label.Kinds) == 0 || label.Foreign || label.Vague || label.Secret:
-		return ""
-	case slices.Contains(label.Kinds, pii.Email) && slices.Contains(label.Kinds, pii.Phone):
-		return Contacts
-	case slices.Contains(label.Kinds, pii.CPF):
-		return Target(pii.CPF)
-	case label.Part == pii.GivenName:
-		return FirstName
-	case label.Part == pii.MiddleName:
-		return MiddleName
-	case label.Part == pii.Surname:
-		return LastName
-	default:
-		return Target(label.Kinds[0])
+// Mapping returns the target of each column that does not go where it was guessed to.
+func (f *File) Mapping() Mapping {
+	choices := Mapping{}
+	for i, column := range f.Columns {
+		if column.Target != column.guess {
+			choices[i] = column.Target
+		}
 	}
+	return choices
 }
 
 // admits refuses a choice that is no target, or that would store personal data in clear.
-func (c Column) admits(target Target, catalogue words.Set) error {
-	key := string(target)
-	switch {
-	case target.IsBusinessKey() && (key == "" || words.Key(key) != key || pii.IsPersonalKey(key) || catalogue != nil && !catalogue[key]):
-		return fault.BadInput.Because("map_unknown_target", "column %q is mapped to %q, which is neither a catalogued business key nor one of %v", c.Name, key, Targets())
-	case (target.IsBusinessKey() || target.isCampaign()) && (c.label.Personal || c.label.Secret):
-		return fault.BadInput.Because("map_personal_column", "column %q is named for personal or secret data, so it cannot be kept in clear as %s", c.Name, key)
-	default:
-		return nil
+func (f *File) admits(i int, target Target) error {
+	if i < 0 || i >= len(f.Columns) {
+		return fault.BadInput.Because("map_no_such_column",
+			"the mapping names column %d, and the file has %d", i+1, len(f.Columns))
 	}
+	column, key := f.Columns[i], string(target)
+	if target.IsBusinessKey() && !isUsableKey(key, f.options.BusinessKeys) {
+		return fault.BadInput.Because("map_unknown_target",
+			"column %q is mapped to %q, which is neither a catalogued business key nor one of %v", column.Name, key, Targets())
+	}
+	isClear := target.IsBusinessKey() || target.isCampaign()
+	if isClear && (column.label.Personal || column.label.Secret) {
+		return fault.BadInput.Because("map_personal_column",
+			"column %q is named for personal or secret data, so it cannot be kept in clear as %s", column.Name, key)
+	}
+	return nil
 }
 
-func checkColumns(columns []Column) error {
+func isUsableKey(key string, catalogue words.Set) bool {
+	return key != "" && words.Key(key) == key && !pii.IsPersonalKey(key) && (catalogue == nil || catalogue[key])
+}
+
+// Check returns a [fault.BadInput] if the rows cannot be read with these columns, because none
+// says who the person is or two claim one target. Another mapping can settle that.
+func (f *File) Check() error {
 	claimed := map[Target]int{}
-	for i, column := range columns {
+	for i, column := range f.Columns {
 		if first, taken := claimed[column.Target]; taken && column.Target.isSingle() {
-			return fault.BadInput.Because("file_rival_columns", "columns %d (%q) and %d (%q) both look like %s: map only one of them to it",
-				first+1, columns[first].Name, i+1, column.Name, column.Target)
+			return fault.BadInput.Because("file_rival_columns",
+				"columns %d (%q) and %d (%q) both look like %s: map only one of them to it",
+				first+1, f.Columns[first].Name, i+1, column.Name, column.Target)
 		}
 		claimed[column.Target] = i
 	}
-	if !slices.ContainsFunc(columns, func(c Column) bool { return c.Target.identifies() }) {
-		return fault.BadInput.Because("file_no_person",
-			"no column is known to hold a name, a contact or a document: add a header such as Nome, E-mail and Telefone, or map the columns")
+	if !slices.ContainsFunc(f.Columns, func(c Column) bool { return c.Target.identifies() }) {
+		return fault.BadInput.Because("file_no_person", "no column is known to hold a name, a contact or a document: "+
+			"add a header such as Nome, E-mail and Telefone, or map the columns")
 	}
 	return nil
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"cortex/internal/platform/fault"
 	"cortex/internal/platform/pii"
 )
 
@@ -16,16 +15,17 @@ import (
 type calendar struct {
 	zone     *time.Location
 	from1904 bool
+	order    DateOrder
 }
 
 var (
 	// serialDate starts at 3000, in 1908, so that a bare year is not taken for one.
 	serialDate = regexp.MustCompile(`^(?:[3-9]\d{3}|\d{5})(?:[.,]\d+)?$`)
 	unixTime   = regexp.MustCompile(`^(1\d{9})(?:\d{3})?$`)
-	dayAndTime = regexp.MustCompile(`(?i)^(.+?)(?:t|,? +(?:às +|- +)?)(\d\d?)[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)? *([ap]m)?` +
+	dayAndTime = regexp.MustCompile(`(?i)^(.+?)(?:t|,? +(?:às +|- +)?)(\d\d?)[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)? *` +
+		`([ap]\.?m\.?|da (?:madrugada|manhã|tarde|noite))?` +
 		` *(z|utc|gmt)?(?:([+-])(\d\d?):?(\d\d)?)?$`)
-	numericDate = regexp.MustCompile(`^(\d\d?)[-/. ](\d\d?)[-/. ](?:\d{4}|\d\d)\b`)
-	shortYear   = regexp.MustCompile(`^(\d\d?[-/. ]\w+[-/. ])(\d\d)$`)
+	shortYear = regexp.MustCompile(`^(\d\d?[-/. ]\w+[-/. ])(\d\d)$`)
 )
 
 // spell writes out a spreadsheet's count of days. Any other value is unchanged.
@@ -43,7 +43,39 @@ func (c calendar) birthDate(value string) string {
 	if len(value) == len("dmmyyyy") && number(value) > 0 {
 		return "0" + value
 	}
-	return c.spell(value)
+	return c.dayFirst(c.spell(value))
+}
+
+// dayFirst swaps the day and the month of a date that has them the other way round.
+func (c calendar) dayFirst(value string) string {
+	parts := numericDate.FindStringSubmatch(value)
+	if c.order != MonthFirst || parts == nil {
+		return value
+	}
+	swapped := parts[3] + parts[2] + parts[1]
+	return swapped + value[len(swapped):]
+}
+
+// day reads a date that has no time. It is spelled in as many ways as a birth date is, and is not in the future either.
+func (c calendar) day(value string) (time.Time, bool) {
+	id := parse(pii.BirthDate, c.dayFirst(value))
+	day, err := time.Parse(time.DateOnly, id.Value.Expose())
+	return day, id.Valid && err == nil
+}
+
+// atTime adds a time of day, which a spreadsheet keeps as a fraction, to a date that has none.
+func (c calendar) atTime(date, clock string) string {
+	date = strings.TrimSuffix(c.spell(date), " 00:00:00")
+	if clock == "" || strings.Contains(date, ":") {
+		return date
+	}
+	if fraction, err := strconv.ParseFloat(strings.Replace(clock, ",", ".", 1), 64); err == nil && 0 <= fraction && fraction < 1 {
+		clock = time.Time{}.Add(time.Duration(fraction * float64(24*time.Hour))).Round(time.Second).Format(time.TimeOnly)
+	}
+	if strings.HasSuffix(clock, "h") { // as in "9h"
+		clock += "00"
+	}
+	return date + " " + clock
 }
 
 // moment reads a day, with or without a time, to the second and in UTC.
@@ -62,17 +94,15 @@ func (c calendar) moment(value string) (time.Time, bool) {
 	if parts == nil {
 		return time.Time{}, false
 	}
-	// A day is spelled in as many ways as a birth date is, and is not in the future either.
-	id := parse(pii.BirthDate, shortYear.ReplaceAllString(parts[1], "${1}20$2"))
-	day, err := time.Parse(time.DateOnly, id.Value.Expose())
+	day, valid := c.day(shortYear.ReplaceAllString(parts[1], "${1}20$2"))
 	hour, minute, second := number(parts[2]), number(parts[3]), number(parts[4])
-	if !id.Valid || err != nil || hour > 23 || minute > 59 || second > 59 {
+	if !valid || hour > 23 || minute > 59 || second > 59 {
 		return time.Time{}, false
 	}
-	switch strings.ToLower(parts[5]) {
-	case "am":
+	switch strings.ToLower(strings.ReplaceAll(parts[5], ".", "")) {
+	case "am", "da madrugada", "da manhã":
 		hour %= 12
-	case "pm":
+	case "pm", "da tarde", "da noite":
 		hour = hour%12 + 12
 	}
 	zone := c.zone
@@ -80,40 +110,4 @@ func (c calendar) moment(value string) (time.Time, bool) {
 		zone = time.FixedZone("", number(sign+"1")*(number(parts[8])*3600+number(parts[9])*60))
 	}
 	return time.Date(day.Year(), day.Month(), day.Day(), hour, minute, second, 0, zone).UTC(), true
-}
-
-// dateOrder finds the first dates that can only be read one way.
-type dateOrder struct {
-	dayFirstRow, monthFirstRow int
-	monthFirstColumn           string
-}
-
-func (o *dateOrder) see(value, column string, row int) {
-	parts := numericDate.FindStringSubmatch(value)
-	if parts == nil {
-		return
-	}
-	only := func(day, month string) bool {
-		return 12 < number(day) && number(day) <= 31 && 1 <= number(month) && number(month) <= 12
-	}
-	if o.dayFirstRow == 0 && only(parts[1], parts[2]) {
-		o.dayFirstRow = row
-	}
-	if o.monthFirstRow == 0 && only(parts[2], parts[1]) {
-		o.monthFirstRow, o.monthFirstColumn = row, column
-	}
-}
-
-// check refuses the whole file, because one date with the month first puts every 03/04 in doubt.
-func (o *dateOrder) check() error {
-	const fix = "write the dates as dd/mm/yyyy or yyyy-mm-dd, or ignore the column"
-	switch {
-	case o.monthFirstRow == 0:
-		return nil
-	case o.dayFirstRow == 0:
-		return fault.BadInput.Because("file_month_first", "column %q has the month before the day, as row %d shows: "+fix, o.monthFirstColumn, o.monthFirstRow)
-	default:
-		return fault.BadInput.Because("file_mixed_dates", "column %q has the month before the day in row %d, but row %d has the day first: "+fix,
-			o.monthFirstColumn, o.monthFirstRow, o.dayFirstRow)
-	}
 }

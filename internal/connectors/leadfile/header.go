@@ -32,13 +32,9 @@ func clearerHeader(next, best heading) bool {
 	return cmp.Or(cmp.Compare(next.personal, best.personal), cmp.Compare(next.filled, best.filled)) > 0
 }
 
-func firstWithHeader(next, best heading) bool {
-	return best.personal == 0 && clearerHeader(next, best)
-}
-
-// chooseTable returns the best of the tables, and its header. One with no known
-// heading will do if there is no other, since the operator can map its columns.
-func chooseTable(tables []table, better func(next, best heading) bool) (table, record, error) {
+// chooseTable returns the table with the clearest header, and that header. One with no
+// known heading will do if there is no other, since the operator can map its columns.
+func chooseTable(tables []table) (table, record, error) {
 	var (
 		chosen  table
 		best    heading
@@ -48,7 +44,7 @@ func chooseTable(tables []table, better func(next, best heading) bool) (table, r
 		// An error that comes after the header is met again with the rows, if this is the table.
 		found, err := findHeader(candidate)
 		failure = cmp.Or(failure, err)
-		if better(found, best) {
+		if clearerHeader(found, best) {
 			chosen, best = candidate, found
 		}
 	}
@@ -70,7 +66,7 @@ var errNoHeader = fault.BadInput.Because("file_no_header",
 // are shown and stored in clear.
 func findHeader(t table) (best heading, err error) {
 	seen, people := 0, 0
-	for rec, err := range t.records(nil) {
+	for rec, err := range t.records(false) {
 		if err != nil {
 			return best, err
 		}
@@ -100,7 +96,7 @@ func weigh(rec record) (h heading, hasPerson bool) {
 		if cell != "" {
 			h.filled++
 		}
-		if ownTarget(cell) != "" {
+		if personalTarget(cell) != "" {
 			h.personal++
 		}
 	}
@@ -108,9 +104,9 @@ func weigh(rec record) (h heading, hasPerson bool) {
 }
 
 // body gives the rows that stand for somebody: not the empty ones, a repeated header or a total.
-func (f *File) body(formatted []int) iter.Seq2[record, error] {
+func (f *File) body(withShown bool) iter.Seq2[record, error] {
 	return func(yield func(record, error) bool) {
-		for rec, err := range f.table.records(formatted) {
+		for rec, err := range f.table.records(withShown) {
 			if rec = rec.trimmed(); err == nil {
 				if rec.number <= f.header.number || len(rec.cells) == 0 || slices.Equal(rec.cells, f.header.cells) || f.isTotal(rec) {
 					continue
@@ -143,10 +139,15 @@ func (f *File) isTotal(r record) bool {
 			continue
 		}
 		word := totalLabel.FindString(label)
-		isBare := word == label && i < len(f.Columns) && f.Columns[i].Target.isPersonal()
+		isBare := word == label && i < len(f.Columns) && f.Columns[i].alone != ""
 		return isBare || word != "" && !slices.ContainsFunc(r.cells, func(cell string) bool { return pii.KindOf(tidy(cell)) != "" })
 	}
 	return false
+}
+
+// isTestLead knows the row that Meta's testing tool leaves among the real ones.
+func (r record) isTestLead() bool {
+	return slices.ContainsFunc(r.cells, func(cell string) bool { return strings.Contains(cell, "<test lead: dummy data") })
 }
 
 func (r record) checkLimits() error {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"time"
 	_ "time/tzdata" // the default zone must work on a machine that has none installed
 
@@ -37,10 +38,24 @@ const defaultZone = "America/Sao_Paulo"
 type Options struct {
 	// BusinessKeys is the tenant's catalogue. If it is nil, every column that is not personal is taken to be in it.
 	BusinessKeys words.Set
-	// Mapping holds the operator's choices by column index. They win over the guesses.
-	Mapping map[int]Target
 	// Zone is that of a time written without one. The default is America/Sao_Paulo.
 	Zone *time.Location
+	// Sheet names a sheet of a workbook. The default is the first that has leads.
+	Sheet string
+	// DateOrder is by default what each column's own dates show.
+	DateOrder DateOrder
+	// Encoding is for text that has no byte order mark.
+	Encoding Encoding
+}
+
+func (o Options) check() error {
+	if o.DateOrder != "" && o.DateOrder != DayFirst && o.DateOrder != MonthFirst {
+		return fault.BadInput.Errorf("the order of dates must be %s or %s", DayFirst, MonthFirst)
+	}
+	if o.Encoding != "" && codecs[o.Encoding] == nil {
+		return fault.BadInput.Errorf("the encoding must be one of %v", Encodings())
+	}
+	return nil
 }
 
 // File is a file that has been read through once, and found sound. It needs no closing.
@@ -50,24 +65,34 @@ type File struct {
 	Count int
 	// AssumesCatalogue says that it was opened without one, so a business field may yet be left out.
 	AssumesCatalogue bool
+	// Recalled says that [File.Recall] had a choice to apply.
+	Recalled bool
+	// Sheet is the sheet that is read, and Sheets are those that have a header. Text has none.
+	Sheet  string
+	Sheets []Sheet
+	// Encoding is the one in which text is read. It is empty if there is no choice, as for a workbook.
+	Encoding Encoding
 
-	table      table
-	header     record
-	calendar   calendar
-	unresolved error
+	options  Options
+	table    table
+	header   record
+	calendar calendar
+	// isReleased is for [File.AsReleased].
+	isReleased bool
 }
 
 // record is a row as the file has it.
 type record struct {
 	number int
 	cells  []string
+	// shown has a workbook's cells as its sheet shows them, if those were asked for.
+	shown []string
 }
 
 // table is a sheet of a workbook, or a text cut at one separator.
 type table interface {
-	// records starts from the top each time. It gives a workbook's numbers
-	// bare, except in the formatted columns, where they are as the sheet shows them.
-	records(formatted []int) iter.Seq2[record, error]
+	// records starts from the top each time. A workbook's numbers are bare in the cells.
+	records(withShown bool) iter.Seq2[record, error]
 }
 
 // Open finds the header and reads every row once, so that a broken file is
@@ -78,9 +103,12 @@ func Open(file io.ReaderAt, size int64, options Options) (*File, error) {
 	if size > MaxBytes {
 		return nil, ErrTooLarge
 	}
-	f := &File{AssumesCatalogue: options.BusinessKeys == nil, calendar: calendar{zone: options.Zone}}
-	var err error
+	if err := options.check(); err != nil {
+		return nil, err
+	}
+	f := &File{AssumesCatalogue: options.BusinessKeys == nil, options: options, calendar: calendar{zone: options.Zone}}
 	if options.Zone == nil {
+		var err error
 		if f.calendar.zone, err = time.LoadLocation(defaultZone); err != nil {
 			return nil, fmt.Errorf("load the default zone: %w", err)
 		}
@@ -88,36 +116,26 @@ func Open(file io.ReaderAt, size int64, options Options) (*File, error) {
 	if err := f.findTable(io.NewSectionReader(file, 0, size)); err != nil {
 		return nil, err
 	}
-	if f.Columns, err = placeColumns(f.header.cells, options); err != nil {
+	f.Columns = newColumns(f.header.cells)
+	rows, err := f.survey()
+	if err != nil {
 		return nil, err
 	}
-	f.unresolved = checkColumns(f.Columns)
-	if err := f.survey(); err != nil {
-		return nil, err
-	}
+	f.guessTargets(rows)
+	f.orderDates()
 	return f, nil
 }
-
-// Check returns a [fault.BadInput] if the rows cannot be read with these
-// columns: none says who the person is, two claim one target, or dates have the
-// month first. Columns is filled all the same, for the operator to map.
-func (f *File) Check() error { return f.unresolved }
 
 // Rows streams the rows below the header, from the first each time. An error,
 // such as that of [File.Check], is fatal for the file and ends the sequence.
 func (f *File) Rows() iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
-		if f.unresolved != nil {
-			yield(Row{}, f.unresolved)
+		if err := f.Check(); err != nil {
+			yield(Row{}, err)
 			return
 		}
-		var business []int
-		for i, column := range f.Columns {
-			if column.Target.IsBusinessKey() {
-				business = append(business, i)
-			}
-		}
-		for rec, err := range f.body(business) {
+		hasBusiness := slices.ContainsFunc(f.Columns, func(c Column) bool { return c.Target.IsBusinessKey() })
+		for rec, err := range f.body(hasBusiness) {
 			if err != nil {
 				yield(Row{}, err)
 				return
@@ -145,39 +163,30 @@ func (f *File) findTable(file *io.SectionReader) error {
 	case bytes.Equal(start, compoundSignature):
 		return fault.BadInput.Because("file_old_or_locked", "the file is an old .xls or is protected by a password: save it as .xlsx or CSV, without a password")
 	case bytes.HasPrefix(start, zipSignature):
-		var sheets []table
-		if sheets, f.calendar.from1904, err = openWorkbook(file); err != nil {
-			return err
-		}
-		f.table, f.header, err = chooseTable(sheets, firstWithHeader)
+		return f.findSheet(file)
 	default:
-		var cuts []table
-		if cuts, err = openText(file); err != nil {
-			return err
-		}
-		f.table, f.header, err = chooseTable(cuts, clearerHeader)
+		return f.findSeparator(file)
 	}
-	return err
 }
 
-// survey counts the rows, and looks at every date before any is believed.
-func (f *File) survey() error {
-	var order dateOrder
-	for rec, err := range f.body(nil) {
+func (f *File) inWorkbook() bool { return f.Sheet != "" }
+
+// survey counts the rows, takes a sample of them, and looks at every date before any is believed.
+func (f *File) survey() (sample, error) {
+	rows := make(sample, len(f.Columns))
+	now := time.Now()
+	for rec, err := range f.body(false) {
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if f.Count++; f.Count > MaxRows {
-			return fault.LimitExceeded.Because("file_too_many_rows", "the file has more than %d rows: split it", MaxRows)
+		f.Count++
+		if f.Count > MaxRows {
+			return nil, fault.LimitExceeded.Because("file_too_many_rows", "the file has more than %d rows: split it", MaxRows)
 		}
-		for i, column := range f.Columns {
-			if column.Target.isDate() {
-				order.see(rec.cell(i), column.Name, rec.number)
-			}
+		rows.add(rec)
+		for i := range min(len(f.Columns), len(rec.cells)) {
+			f.Columns[i].dates.see(rec.cell(i), now)
 		}
 	}
-	if f.unresolved == nil {
-		f.unresolved = order.check()
-	}
-	return nil
+	return rows, nil
 }

@@ -49,10 +49,18 @@ var cleanRows = []leadfile.Row{
 	},
 }
 
-type mapping = map[int]leadfile.Target
+type mapping = leadfile.Mapping
 
 func open(content string, choices mapping) (*leadfile.File, error) {
-	options := leadfile.Options{BusinessKeys: words.NewSet("curso situacao"), Mapping: choices}
+	file, err := openWith(content, leadfile.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return file, file.Map(choices)
+}
+
+func openWith(content string, options leadfile.Options) (*leadfile.File, error) {
+	options.BusinessKeys = words.NewSet("curso situacao")
 	return leadfile.Open(strings.NewReader(content), int64(len(content)), options)
 }
 
@@ -60,6 +68,11 @@ func read(t *testing.T, content string, choices mapping) []leadfile.Row {
 	t.Helper()
 	file, err := open(content, choices)
 	require.NoError(t, err)
+	return rowsOf(t, file)
+}
+
+func rowsOf(t *testing.T, file *leadfile.File) []leadfile.Row {
+	t.Helper()
 	var rows []leadfile.Row
 	for row, err := range file.Rows() {
 		require.NoError(t, err)
@@ -75,7 +88,7 @@ func requireClean(t *testing.T, content string) {
 	for i := range rows {
 		rows[i].Number = 0
 	}
-	require.Equal(t, cleanRows, rows)
+	require.EqualExportedValues(t, cleanRows, rows)
 }
 
 func person(row leadfile.Row) string {
@@ -146,7 +159,7 @@ func TestCortexsOwnExportIsReadBack(t *testing.T) {
 func TestOnlyThePersonsOwnColumnsAreTheirs(t *testing.T) {
 	t.Parallel()
 	for content, want := range map[string]string{
-		"Nome do curso;Nome;E-mail do responsável\nDireito;Ana;mae@example.com": "name=Ana",
+		"Nome do curso;Nome;E-mail do responsável\nDireito;Ana;mae@example.com": "name=Ana guardian_email=mae@example.com",
 		"Sobrenome;Primeiro nome\nLima;Ana":                                     "name=Ana Lima",
 		"Curso;Nome\nQualidade Total;Ana":                                       "name=Ana",
 		"Bolsa;Telefone\nTotal;41988880000":                                     "phone=+5541988880000",
@@ -192,10 +205,8 @@ func TestWhatIsAmbiguousWaitsForAMapping(t *testing.T) {
 		message, person string
 		mapping         mapping
 	}{
-		"Nome;Nome completo\nAna;Ana Lima":                  {"both look like name", "name=Ana Lima", mapping{1: "name"}},
-		"Quem;Curso\nAna;Direito":                           {"no column is known", "name=Ana", mapping{0: "name"}},
-		"Nome;Nascimento\nAna;03/04/2006\nBia;03/14/2006":   {"as row 3 shows", "name=Ana", mapping{1: leadfile.Ignore}},
-		"Nome;Data\nAna;14/03/2024\nBia;3/14/2024 10:00 AM": {"row 2 has the day first", "name=Ana", mapping{1: leadfile.Ignore}},
+		"Nome;Nome completo\nAna;Ana Lima": {"both look like name", "name=Ana Lima", mapping{1: "name"}},
+		"Quem;Curso\nAna;Direito":          {"no column is known", "name=Ana", mapping{0: "name"}},
 	} {
 		file, err := open(content, nil)
 		require.NoError(t, err)

@@ -13,15 +13,18 @@ import (
 // addPerson reports whether the entries say who the person is, which a placeholder does not.
 func (r *Row) addPerson(entries []entry) (identified bool) {
 	country := valueOf(entries, Target(pii.PassportCountry))
-	for _, e := range joinDiallingCodes(joinNames(entries)) {
+	entries = joinBirthDate(joinNames(entries))
+	entries = joinDiallingCodes(entries, pii.Phone)
+	entries = joinDiallingCodes(entries, pii.GuardianPhone)
+	for _, e := range entries {
 		for _, id := range e.identifiers(country) {
 			if !id.Valid {
 				r.report(e.Column, InvalidValue)
 			}
 			identified = identified || e.Target.identifies() && !id.Placeholder
-			r.addField(id.Kind, id.Value)
+			r.addValue(id.Kind, id.Value)
 			if id.Kind == pii.Passport && id.Country != "" {
-				r.addField(pii.PassportCountry, pii.Text(id.Country))
+				r.addValue(pii.PassportCountry, pii.Text(id.Country))
 			}
 		}
 	}
@@ -31,7 +34,7 @@ func (r *Row) addPerson(entries []entry) (identified bool) {
 	return identified
 }
 
-func (r *Row) addField(kind pii.Kind, value pii.Text) {
+func (r *Row) addValue(kind pii.Kind, value pii.Text) {
 	if field := (pii.Field{Kind: kind, Value: value}); value != "" && !slices.Contains(r.Person, field) {
 		r.Person = append(r.Person, field)
 	}
@@ -54,10 +57,14 @@ func (e entry) identifiers(passportCountry string) []identifier.Identifier {
 // contacts reads a cell as a list if it plainly is one: "41/98888-0000" is a single phone.
 func (e entry) contacts() []identifier.Identifier {
 	read := func(value string) identifier.Identifier {
-		if e.Target.is(pii.Email) || e.Target == Contacts && strings.Contains(value, "@") {
+		switch {
+		case e.Target != Contacts:
+			return parse(pii.Kind(e.Target), value)
+		case strings.Contains(value, "@"):
 			return parse(pii.Email, value)
+		default:
+			return parse(pii.Phone, value)
 		}
-		return parse(pii.Phone, value)
 	}
 	var ids []identifier.Identifier
 	for item := range strings.SplitSeq(e.value, " | ") { // as Cortex's export lists them, valid or not
@@ -87,6 +94,33 @@ func valueOf(entries []entry, target Target) string {
 	return ""
 }
 
+// withoutTitle leaves out a whole name that has nothing of the given name and the surname beside it. A CRM's
+// column of titles holds the person's name in some rows, and "Formulário do site" in others.
+func withoutTitle(entries []entry) []entry {
+	given, surname := valueOf(entries, FirstName), valueOf(entries, LastName)
+	if given == "" || surname == "" {
+		return entries
+	}
+	own := words.Split(given + " " + surname)
+	return slices.DeleteFunc(entries, func(e entry) bool {
+		return e.Target.is(pii.Name) && !slices.ContainsFunc(words.Split(e.value), func(word string) bool {
+			return slices.Contains(own, word)
+		})
+	})
+}
+
+// joinBirthDate makes one date of a day, a month and a year. With a part missing, the date is not valid.
+func joinBirthDate(entries []entry) []entry {
+	isPart := func(e entry) bool { return slices.Contains(birthParts, e.Target) }
+	first := slices.IndexFunc(entries, isPart)
+	if first < 0 {
+		return entries
+	}
+	date := valueOf(entries, BirthDay) + "/" + valueOf(entries, BirthMonth) + "/" + valueOf(entries, BirthYear)
+	joined := entry{&Column{Name: entries[first].Name, Target: Target(pii.BirthDate)}, date}
+	return append(slices.DeleteFunc(entries, isPart), joined)
+}
+
 // joinNames makes one name of its parts. Beside "Sobrenome", "Nome" may be either the given name or all of it.
 func joinNames(entries []entry) []entry {
 	isName := func(e entry) bool { return e.Target.isName() }
@@ -102,17 +136,17 @@ func joinNames(entries []entry) []entry {
 			parts = append(parts, part)
 		}
 	}
-	joined := entry{Column{Name: entries[first].Name, Target: Target(pii.Name)}, strings.Join(parts, " ")}
+	joined := entry{&Column{Name: entries[first].Name, Target: Target(pii.Name)}, strings.Join(parts, " ")}
 	return append(slices.DeleteFunc(entries, isName), joined)
 }
 
 // joinDiallingCodes puts the area and country codes that have columns of their
 // own before the phones that follow them and lack one. "Telefone (com DDD)" and
 // "DDD do telefone" differ only in their values.
-func joinDiallingCodes(entries []entry) []entry {
+func joinDiallingCodes(entries []entry, kind pii.Kind) []entry {
 	isCode := func(e entry) bool {
 		digits := words.Digits(e.value)
-		return e.Target.is(pii.Phone) && e.label.Part >= pii.CountryCode && digits != "" && len(digits) <= 3
+		return e.Target.is(kind) && e.label.Part >= pii.CountryCode && digits != "" && len(digits) <= 3
 	}
 	codes := map[pii.Part]string{}
 	for _, e := range slices.Backward(entries) { // the first code also serves a phone that comes before it
@@ -126,7 +160,7 @@ func joinDiallingCodes(entries []entry) []entry {
 			codes[e.label.Part] = words.Digits(e.value)
 			continue
 		}
-		if e.Target.is(pii.Phone) {
+		if e.Target.is(kind) {
 			e.value = pii.WholePhone(codes[pii.CountryCode], codes[pii.AreaCode], e.value)
 		}
 		joined = append(joined, e)

@@ -2,11 +2,14 @@ package leadfile
 
 import (
 	"slices"
+	"strings"
 	"time"
 	"unicode/utf8"
 
 	"cortex/internal/facts"
+	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/pii"
+	"cortex/internal/platform/words"
 )
 
 // Row is one lead, as it was understood.
@@ -18,9 +21,29 @@ type Row struct {
 	// Fields holds business keys only.
 	Fields   map[string]string
 	Campaign facts.Campaign
+	// ClickIDs are by the name of their parameter, such as gclid.
+	ClickIDs map[string]string
+	// Consent comes only from columns that an operator has mapped to it.
+	Consent formfields.Consent
 	// SubmittedAt is in UTC, or zero if the row does not say.
 	SubmittedAt time.Time
 	Problems    []Problem
+
+	record record
+}
+
+// Cells returns the row's values in lower case, and without accents. They are
+// the same however the columns are mapped, and whichever encoding was chosen.
+func (f *File) Cells(row Row) []string {
+	written := record{cells: slices.Clone(row.record.cells)}
+	cells := make([]string, len(written.cells))
+	for i := range cells {
+		if t, isText := f.table.(text); isText {
+			written.cells[i] = t.inDefaultEncoding(written.cells[i])
+		}
+		cells[i] = oneLine(words.Fold(written.cell(i)))
+	}
+	return cells
 }
 
 // Skipped reports whether the row must not be imported.
@@ -28,7 +51,7 @@ func (r Row) Skipped() bool {
 	return slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Skips })
 }
 
-func (r *Row) report(column Column, code string) {
+func (r *Row) report(column *Column, code string) {
 	if problem := (Problem{Column: column.Name, Code: code}); !slices.Contains(r.Problems, problem) {
 		r.Problems = append(r.Problems, problem)
 	}
@@ -36,32 +59,42 @@ func (r *Row) report(column Column, code string) {
 
 // entry is a filled cell.
 type entry struct {
-	Column
+	*Column
 
 	value string
 }
 
 func (f *File) readRow(rec record) Row {
-	row := Row{Number: rec.number}
-	var personal []entry
-	for i, column := range f.Columns {
+	row := Row{Number: rec.number, record: rec}
+	if rec.isTestLead() {
+		row.Problems = []Problem{{Code: TestLead, Skips: true}}
+		return row
+	}
+	var personal, others []entry
+	for i := range f.Columns {
+		column := &f.Columns[i]
 		if column.Target == Ignore {
 			continue
 		}
-		switch value := rec.cell(i); {
-		case value == "":
-		case tooLong(value):
+		switch e := (entry{column, rec.cell(i)}); {
+		case e.value == "":
+		case tooLong(e.value):
 			row.report(column, TooLong)
 		case column.Target.isPersonal():
-			personal = f.appendPersonal(personal, &row, entry{column, value})
-		case column.Target == SubmittedAt:
-			var valid bool
-			if row.SubmittedAt, valid = f.calendar.moment(value); !valid {
-				row.report(column, InvalidTime)
-			}
+			f.checkEncoding(&row, column, rec.cells[i])
+			personal = f.appendPersonal(personal, &row, e)
+		case column.Target.isConsent():
+			row.addConsent(e)
+		case column.Target.IsBusinessKey():
+			row.addField(entry{column, oneLine(rec.shownCell(i))})
 		default:
-			row.addClear(column, oneLine(value))
+			others = append(others, entry{column, oneLine(e.value)})
 		}
+	}
+	row.addTime(others)
+	row.addCampaign(others)
+	if !f.isReleased {
+		personal = withoutTitle(personal)
 	}
 	identified := row.addPerson(personal)
 
@@ -76,42 +109,117 @@ func (f *File) readRow(rec record) Row {
 	return row
 }
 
+// checkEncoding skips a row with a garbled name while another encoding may mend it, because a stored name is never
+// replaced. Once the operator has chosen, or if the text was garbled before it was saved, the name is kept as it is.
+func (f *File) checkEncoding(row *Row, column *Column, written string) {
+	if column.Target.isAnyName() && garbled.MatchString(written) {
+		isAssumed := f.Encoding == Windows1252 && f.options.Encoding == ""
+		row.Problems = append(row.Problems, Problem{Column: column.Name, Code: WrongEncoding, Skips: isAssumed})
+	}
+}
+
 // appendPersonal first undoes what a spreadsheet did to the value.
 func (f *File) appendPersonal(entries []entry, row *Row, e entry) []entry {
-	if e.Target.is(pii.BirthDate) {
-		e.value = f.calendar.birthDate(e.value)
+	switch {
+	case e.Target.is(pii.BirthDate):
+		e.value = e.calendar.birthDate(e.value)
 		return append(entries, e)
+	case e.Target.is(pii.SocialName) && !formfields.LooksLikeName(e.value):
+		return entries // as in "Não tenho"
 	}
-	_, inWorkbook := f.table.(worksheet)
 	var whole bool
-	if e.value, whole = digitsOf(e.value, inWorkbook); !whole {
+	if e.value, whole = digitsOf(e.value, f.inWorkbook()); !whole {
 		row.report(e.Column, LostDigits)
 		return entries
 	}
 	return append(entries, e)
 }
 
-// addClear keeps a value that is stored unencrypted. Columns that share a business key are joined.
-func (r *Row) addClear(column Column, value string) {
-	key, redact := string(column.Target), pii.Redact
-	if column.Target == UTMID {
+func (r *Row) addConsent(e entry) {
+	answer := formfields.ReadAnswer(e.value)
+	if answer == "" {
+		r.report(e.Column, UnclearConsent)
+	}
+	r.Consent = r.Consent.With(formfields.Target(e.Target), answer)
+}
+
+func (r *Row) addTime(entries []entry) {
+	for _, e := range entries {
+		if e.Target != SubmittedAt {
+			continue
+		}
+		var valid bool
+		r.SubmittedAt, valid = e.calendar.moment(e.calendar.atTime(e.value, valueOf(entries, SubmittedTime)))
+		if !valid {
+			r.report(e.Column, InvalidTime)
+		}
+	}
+}
+
+// addCampaign falls back on a marketing tool's account of the traffic if the row has no source or campaign of its own.
+func (r *Row) addCampaign(entries []entry) {
+	var traffic []entry
+	for _, e := range entries {
+		if e.Target == UTMID {
+			e.value = idPrefix.ReplaceAllString(e.value, "$1")
+		}
+		switch {
+		case e.Target.isTraffic():
+			traffic = append(traffic, e)
+		case !e.Target.isCampaign() || !r.mayKeepInClear(e):
+		case e.Target.isUTM():
+			*e.Target.in(&r.Campaign) = e.value
+		default:
+			r.ClickIDs = with(r.ClickIDs, strings.ToLower(string(e.Target)), e.value)
+		}
+	}
+	if len(traffic) == 0 || r.Campaign.Source != "" || r.Campaign.Name != "" {
+		return
+	}
+	told := readTraffic(valueOf(traffic, Traffic), valueOf(traffic, TrafficDetail1), valueOf(traffic, TrafficDetail2))
+	for _, target := range utmTargets {
+		part := entry{&Column{Name: traffic[0].Name, Target: target}, *target.in(&told)}
+		if *target.in(&r.Campaign) == "" && r.mayKeepInClear(part) {
+			*target.in(&r.Campaign) = part.value
+		}
+	}
+}
+
+// addField joins the columns that share a business key.
+func (r *Row) addField(e entry) {
+	key := string(e.Target)
+	if earlier := r.Fields[key]; earlier != "" && earlier != e.value {
+		e.value = earlier + ", " + e.value
+	}
+	if e.value != "" && r.mayKeepInClear(e) {
+		r.Fields = with(r.Fields, key, e.value)
+	}
+}
+
+// mayKeepInClear reports a problem if the value cannot be stored unencrypted.
+func (r *Row) mayKeepInClear(e entry) bool {
+	redact := pii.Redact
+	if e.Target == UTMID || e.Target.isClickID() { // whose digits may look like a phone
 		redact = pii.RedactEmails
 	}
-	if earlier := r.Fields[key]; earlier != "" && earlier != value {
-		value = earlier + ", " + value
+	if _, found := redact(e.value); found > 0 {
+		r.report(e.Column, PersonalData)
+		return false
 	}
-	switch _, found := redact(value); {
-	case found > 0:
-		r.report(column, PersonalData)
-	case tooLong(value):
-		r.report(column, TooLong)
-	case column.Target.isCampaign():
-		*column.Target.in(&r.Campaign) = value
-	case r.Fields == nil:
-		r.Fields = map[string]string{key: value}
-	default:
-		r.Fields[key] = value
+	if tooLong(e.value) {
+		r.report(e.Column, TooLong)
+		return false
 	}
+	return true
+}
+
+// with sets a key in a map that may be nil.
+func with(values map[string]string, key, value string) map[string]string {
+	if values == nil {
+		values = map[string]string{}
+	}
+	values[key] = value
+	return values
 }
 
 func tooLong(value string) bool { return utf8.RuneCountInString(value) > MaxValueLength }

@@ -2,6 +2,7 @@ package leadfile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -11,8 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -29,26 +28,35 @@ var separatorLine = regexp.MustCompile(`(?i)^"?sep=([;,\t|])"?[;,\t| ]*(?:\r\n?|
 
 // text is a CSV file, cut at one separator.
 type text struct {
-	file      *io.SectionReader
-	encoding  encoding.Encoding
-	separator rune
+	file *io.SectionReader
+	// byDefault is the encoding that it would be read in had none been chosen.
+	encoding, byDefault Encoding
+	separator           rune
 	// preamble is the length of the separator line, once decoded.
 	preamble int64
 }
 
-// openText returns the file cut at each separator that it may have.
-func openText(file *io.SectionReader) ([]table, error) {
-	t := text{file: file, encoding: unicode.UTF8}
-	_, err := io.Copy(io.Discard, transform.NewReader(io.NewSectionReader(file, 0, file.Size()), encoding.UTF8Validator))
-	if errors.Is(err, encoding.ErrInvalidUTF8) {
-		t.encoding = charmap.Windows1252
-	} else if err != nil {
-		return nil, fmt.Errorf("read the file: %w", err)
+// findSeparator cuts the file at each separator that it may have, and keeps the one that gives the clearest header.
+func (f *File) findSeparator(file *io.SectionReader) error {
+	stated, err := statedEncoding(file)
+	if err != nil {
+		return err
+	}
+	t := text{file: file, encoding: stated, byDefault: stated}
+	if stated == "" {
+		if t.byDefault, err = defaultEncoding(file); err != nil {
+			return err
+		}
+		t.encoding = cmp.Or(f.options.Encoding, t.byDefault)
+		f.Encoding = t.encoding
 	}
 
 	start, err := io.ReadAll(io.LimitReader(t.decoded(), 2*MaxColumns))
 	if err != nil {
-		return nil, fmt.Errorf("read the file: %w", err)
+		return fmt.Errorf("read the file: %w", err)
+	}
+	if err := checkTextFormat(start); err != nil {
+		return err
 	}
 	candidates := separators
 	if line := separatorLine.FindSubmatch(start); line != nil {
@@ -58,11 +66,13 @@ func openText(file *io.SectionReader) ([]table, error) {
 	for _, t.separator = range candidates {
 		cuts = append(cuts, t)
 	}
-	return cuts, nil
+	f.table, f.header, err = chooseTable(cuts)
+	return err
 }
 
 func (t text) decoded() io.Reader {
-	return transform.NewReader(io.NewSectionReader(t.file, 0, t.file.Size()), unicode.BOMOverride(t.encoding.NewDecoder()))
+	decoder := unicode.BOMOverride(codecs[t.encoding].NewDecoder())
+	return transform.NewReader(io.NewSectionReader(t.file, 0, t.file.Size()), decoder)
 }
 
 func (t text) parser(source io.Reader) *csv.Reader {
@@ -71,7 +81,7 @@ func (t text) parser(source io.Reader) *csv.Reader {
 	return parser
 }
 
-func (t text) records([]int) iter.Seq2[record, error] {
+func (t text) records(bool) iter.Seq2[record, error] {
 	return func(yield func(record, error) bool) {
 		source := &tape{source: t.decoded()}
 		if _, err := io.CopyN(io.Discard, source.source, t.preamble); err != nil {
@@ -102,7 +112,7 @@ func (t text) records([]int) iter.Seq2[record, error] {
 				yield(record{}, fault.BadInput.Because("file_open_quote", "row %d opens a quote that is not closed at the end of its cell: remove the quote, or close it", number))
 				return
 			}
-			if !yield(record{number, cells}, nil) {
+			if !yield(record{number: number, cells: cells}, nil) {
 				return
 			}
 		}

@@ -35,8 +35,66 @@ type worksheet struct {
 	name string
 }
 
+// Sheet is a visible sheet of a workbook that has a header.
+type Sheet struct {
+	Name string `json:"name"`
+	// HasLeads says that its header names somebody's personal data.
+	HasLeads bool `json:"has_leads"`
+}
+
+// OtherSheets returns the names of the sheets that have leads, and are not the one that is read.
+func (f *File) OtherSheets() []string {
+	names := []string{}
+	for _, sheet := range f.Sheets {
+		if sheet.HasLeads && sheet.Name != f.Sheet {
+			names = append(names, sheet.Name)
+		}
+	}
+	return names
+}
+
+// findSheet takes the chosen sheet, or else the first that has leads, or else the one with the fullest header.
+func (f *File) findSheet(file *io.SectionReader) error {
+	sheets, from1904, err := openWorkbook(file)
+	if err != nil {
+		return err
+	}
+	f.calendar.from1904 = from1904
+
+	wanted := f.options.Sheet
+	var (
+		names      []string
+		candidates []table
+	)
+	for _, sheet := range sheets {
+		names = append(names, sheet.name)
+		header, _ := findHeader(sheet) // an error is met again below, if this is the sheet
+		if header.filled > 0 {
+			f.Sheets = append(f.Sheets, Sheet{Name: sheet.name, HasLeads: header.personal > 0})
+		}
+		if wanted == "" && header.personal > 0 {
+			wanted = sheet.name
+		}
+	}
+	for _, sheet := range sheets {
+		if wanted == "" || strings.EqualFold(sheet.name, wanted) {
+			candidates = append(candidates, sheet)
+		}
+	}
+	if wanted != "" && len(candidates) == 0 {
+		return fault.BadInput.Because("file_no_such_sheet", "the workbook has no sheet %q, only %q", wanted, names)
+	}
+	if f.table, f.header, err = chooseTable(candidates); err != nil {
+		return err
+	}
+	if sheet, ok := f.table.(worksheet); ok {
+		f.Sheet = sheet.name
+	}
+	return nil
+}
+
 // openWorkbook returns the first visible sheets, and whether their dates count from 1904.
-func openWorkbook(file *io.SectionReader) (sheets []table, from1904 bool, err error) {
+func openWorkbook(file *io.SectionReader) (sheets []worksheet, from1904 bool, err error) {
 	if err := inspect(file); err != nil {
 		return nil, false, err
 	}
@@ -73,6 +131,9 @@ func inspect(file *io.SectionReader) error {
 			return errHugeBook
 		}
 		room -= part.UncompressedSize64
+	}
+	if err := checkArchiveFormat(archive); err != nil {
+		return err
 	}
 	held := 0
 	for _, part := range archive.File {
@@ -118,7 +179,7 @@ func countElements(part *zip.File) (int, error) {
 	return 0, errNotWorkbook
 }
 
-func (w worksheet) records(formatted []int) iter.Seq2[record, error] {
+func (w worksheet) records(withShown bool) iter.Seq2[record, error] {
 	return func(yield func(record, error) bool) {
 		// A cursor gives a row either bare or formatted, so two move in step.
 		bare, bareErr := w.book.Rows(w.name)
@@ -126,15 +187,16 @@ func (w worksheet) records(formatted []int) iter.Seq2[record, error] {
 		err := errors.Join(bareErr, shownErr)
 		room := MaxUnzippedBytes
 		for number := 1; err == nil && bare.Next(); number++ {
-			var cells []string
-			if cells, err = bare.Columns(excelize.Options{RawCellValue: true}); err == nil && len(formatted) > 0 {
-				err = overlay(cells, shown, formatted)
+			rec := record{number: number}
+			if rec.cells, err = bare.Columns(excelize.Options{RawCellValue: true}); err == nil && withShown {
+				shown.Next()
+				rec.shown, err = shown.Columns()
 			}
-			if room -= weight(cells); room < 0 {
+			if room -= weight(rec.cells); room < 0 {
 				yield(record{}, errHugeBook)
 				return
 			}
-			if err == nil && !yield(record{number, cells}, nil) {
+			if err == nil && !yield(rec, nil) {
 				return
 			}
 		}
@@ -151,16 +213,4 @@ func weight(cells []string) (size int) {
 		size += len(cell) + len(`"";`)
 	}
 	return size
-}
-
-// overlay replaces the cells of some columns with those of the cursor's next row.
-func overlay(cells []string, cursor *excelize.Rows, columns []int) error {
-	cursor.Next()
-	shown, err := cursor.Columns()
-	for _, i := range columns {
-		if i < min(len(cells), len(shown)) {
-			cells[i] = shown[i]
-		}
-	}
-	return err
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/google/uuid"
+
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/inbox"
@@ -51,8 +53,16 @@ func erase(ctx context.Context, tx *postgres.Tx, holder *purge.Holder, erasure f
 	if err != nil {
 		return err
 	}
+	// An imported row is known by several keys, and none of them may bring it back.
+	var rowKeys []uuid.UUID
+	err = tx.NewRaw(`
+		SELECT id FROM arrivals WHERE submission_id = ANY (?submissions) AND source_id IN (SELECT id FROM imports)`,
+		who).Scan(ctx, &rowKeys)
+	if err != nil {
+		return err
+	}
 	if report.Rows, err = holdings.Clear(ctx, tx, who); err != nil {
 		return err
 	}
-	return holder.Finish(ctx, tx, report, slices.Concat(erasure.People, who.Submissions, who.Leads))
+	return holder.Finish(ctx, tx, report, slices.Concat(erasure.People, who.Submissions, who.Leads, rowKeys))
 }

@@ -84,6 +84,12 @@ func (l *Ledger) Identify(ctx context.Context, sent facts.SealedSubmission, fiel
 		return err
 	}
 
+	if sent.Consent.Source == facts.UndatedImportSource {
+		if err := l.dropGrantsAfterRefusals(ctx, row); err != nil {
+			return err
+		}
+	}
+
 	links, err := l.links(ctx, row.ID)
 	if err != nil {
 		return err

@@ -33,7 +33,7 @@ var (
 	refusing = words.NewSet(`nao n no not false falso 0 off unchecked desmarcado denied declined recuso recusado
 		discordo negado nunca don`)
 	granting = words.NewSet(`sim s yes y true verdadeiro 1 on x ok checked marcado granted accepted accept agree agreed
-		aceito aceita aceite autorizo autorizado concordo consinto`)
+		aceito aceita aceite autorizo autorizado concordo consinto concedido`)
 )
 
 // ReadAnswer reads what a field that is mapped to consent holds. It is empty for text that is neither a yes nor a no.

@@ -175,6 +175,7 @@ func classify(fields []Field, rules Rules) form {
 	f.adoptGuardian()
 	f.preferInternational()
 	f.refuseHidden()
+	f.findGivenName()
 	f.refuseTitles()
 	f.refuseLoneDateParts()
 	return f

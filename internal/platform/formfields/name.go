@@ -44,17 +44,34 @@ func (f form) adoptSocialName() {
 	}
 }
 
-// looksLikeName reports whether the entry's first value is a few words of letters, and no mere yes or no.
-func (e *entry) looksLikeName() bool {
+func (e *entry) looksLikeName() bool { return e.input != "textarea" && LooksLikeName(e.values[0]) }
+
+// LooksLikeName reports whether a value is a few words of letters, and no mere yes, no or "none".
+func LooksLikeName(value string) bool {
 	const maxWords = 8
-	value := e.values[0]
 	spelled := words.Split(value)
 	letters := strings.Join(spelled, "")
 	if len(letters) < 2 || len(spelled) > maxWords || words.Repeats(letters) || noName[letters] {
 		return false
 	}
-	return e.input != "textarea" && !strings.ContainsAny(value, `0123456789@?!:"`) && !isYesOrNo(value)
+	return !strings.ContainsAny(value, `0123456789@?!:"`) && !isYesOrNo(value)
 }
+
+// findGivenName reads a bare "Nome" as the given name where the form has a surname and another whole name too.
+func (f form) findGivenName() {
+	withPart := func(part pii.Part) form {
+		return f.where(func(e *entry) bool { return e.kind == pii.Name && e.label.Part == part && e.target == "" })
+	}
+	wholes := withPart(pii.Whole)
+	if len(wholes) != 2 || len(withPart(pii.Surname)) == 0 || len(withPart(pii.GivenName)) > 0 {
+		return
+	}
+	if bare := wholes.where(func(e *entry) bool { return bareName[words.Key(e.name)] }); len(bare) == 1 {
+		bare[0].label.Part = pii.GivenName
+	}
+}
+
+var bareName = words.NewSet(`nome name`)
 
 // refuseTitles refuses a whole name that has nothing of the given name and surname beside
 // it. It names something else, as the title of a lead in a CRM does.

@@ -44,9 +44,13 @@ func (in Intake) receive(ctx context.Context, event broker.Event[facts.Contact])
 		!slices.Contains([]facts.Channel{facts.WhatsApp, facts.Checkout, facts.Import}, contact.Channel) {
 		return fault.BadInput.Errorf("a contact needs a submission id, sealed data and a known channel")
 	}
-	var sorted *formfields.Sorted // stays nil for a contact that is already here, or has been erased
+	var (
+		sorted  *formfields.Sorted // stays nil for a contact that is already here, or has been erased
+		earlier *submission
+	)
 	err := purge.Unless(ctx, in.DB, event.Tenant, []uuid.UUID{contact.SubmissionID}, func(tx *postgres.Tx) (err error) {
-		if known, err := tx.NewSelect().Table("submissions").Where("id = ?", contact.SubmissionID).Exists(ctx); err != nil || known {
+		earlier, err = findSubmission(ctx, tx, contact.SubmissionID)
+		if err != nil || earlier != nil && contact.ReportID == uuid.Nil {
 			return err
 		}
 		sorted, err = sortFields(ctx, tx, contact.Fields)
@@ -62,12 +66,16 @@ func (in Intake) receive(ctx context.Context, event broker.Event[facts.Contact])
 		visit.KeyHash = in.Hasher.Hash(event.Tenant, string(contact.Channel), string(contact.KeyHash))
 	}
 	sourceRef, redactions := pii.Redact(words.Clean(contact.SourceRef))
+	// If two reports both find no submission, the second fails on its primary key, and completes it when it is sent again.
 	visit.Events = []ingest.Event{{
-		ID: contact.SubmissionID, ClientID: contact.SubmissionID, Type: facts.ChannelContactEvent,
+		ID: contact.SubmissionID, ClientID: cmp.Or(contact.ReportID, contact.SubmissionID), Type: facts.ChannelContactEvent,
 		OccurredAt: partitions.Clamp(contact.OccurredAt, time.Now()), ClaimedAt: contact.OccurredAt,
 		SourceRef: sourceRef, Redactions: redactions, Page: pageOf(contact),
 		Form: &ingest.Form{Business: sorted.Business, Refused: sorted.Refused, Sealed: contact.Sealed, ReceivedAt: event.Time},
 	}}
+	if earlier != nil {
+		earlier.completeWith(visit)
+	}
 	_, err = in.Writer.Append(ctx, visit)
 	return err
 }

@@ -25,6 +25,7 @@ func (r *rows) addCompletion(a *arrival, row placed) {
 }
 
 // queueCompletion adds to a submission what a second report of it knew. A page knows the consent better than a webhook.
+// An imported row comes with the answers of both its reports.
 func queueCompletion(batch *pgx.Batch, form placed) {
 	batch.Queue(`
 		UPDATE submissions SET
@@ -34,7 +35,8 @@ func queueCompletion(batch *pgx.Batch, form placed) {
 			processed       = processed AND $6,
 			updated_at      = now()
 		WHERE id = $1`,
-		pgID(form.Form.Completes), form.Form.Business, form.channel == facts.Web, form.session.Consent, form.session.Campaign, form.Form.Sealed == nil)
+		pgID(form.Form.Completes), form.Form.Business, form.channel != facts.Webhook,
+		form.session.Consent, form.session.Campaign, form.Form.Sealed == nil)
 }
 
 // queueMove gives a submission to the page's browser, and empties the lead that its webhook had made.

@@ -32,7 +32,7 @@ export function FileDrop({ choose }: { choose: (file: File | null) => void }) {
       <Text size="sm" c="dimmed">
         {t("imports.dropWhy")}
       </Text>
-      <FileButton accept=".csv,.tsv,.txt,.xlsx" onChange={choose}>
+      <FileButton accept=".csv,.tsv,.txt,.xlsx,.xls,.ods" onChange={choose}>
         {(props) => <Button {...props}>{t("imports.choose")}</Button>}
       </FileButton>
     </Stack>

@@ -17,7 +17,7 @@ import { Problems } from "./problems.tsx";
 import { type Import, ImportsQuery, ProblemsQuery } from "./queries.ts";
 import { Review } from "./Review.tsx";
 import { type Run, Running } from "./Running.tsx";
-import { importFile, type Mapping } from "./upload.ts";
+import { importFile, type Choices } from "./upload.ts";
 
 const colors = { READING: "indigo", STORED: "teal", INTERRUPTED: "red" };
 
@@ -101,21 +101,34 @@ export function ImportsPage() {
 function NewImport({ changed }: { changed: () => void }) {
   const [file, choose] = useState<File | null>(null);
   const [run, setRun] = useState<Run>();
+  const [sheet, setSheet] = useState<string>();
+  const [storedSheets, setStoredSheets] = useState<string[]>([]);
 
-  async function start(chosen: File, mapping: Mapping) {
+  async function start(chosen: File, choices: Choices) {
     const started = { id: crypto.randomUUID(), fileName: chosen.name };
     setRun(started);
-    setRun({ ...started, answer: await importFile(chosen, mapping, started.id) });
+    const answer = await importFile(chosen, choices, started.id);
+    setRun({ ...started, answer });
+    if (answer.data) setStoredSheets([...storedSheets, answer.data.sheet]);
     changed();
   }
   function close() {
     choose(null);
     setRun(undefined);
+    setSheet(undefined);
+    setStoredSheets([]);
     changed();
   }
+  function reviewSheet(name: string) {
+    setSheet(name);
+    setRun(undefined);
+  }
 
-  if (run) return <Running run={run} close={close} />;
-  if (file) return <Review file={file} start={(mapping) => void start(file, mapping)} cancel={close} />;
+  if (run) {
+    const sheetsLeft = run.answer?.data?.other_sheets.filter((name) => !storedSheets.includes(name)) ?? [];
+    return <Running run={run} sheetsLeft={sheetsLeft} reviewSheet={reviewSheet} close={close} />;
+  }
+  if (file) return <Review file={file} sheet={sheet} start={(choices) => void start(file, choices)} cancel={close} />;
   return <FileDrop choose={choose} />;
 }
 

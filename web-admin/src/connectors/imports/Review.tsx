@@ -9,44 +9,53 @@ import { Loading } from "../../ui/states.tsx";
 import { en } from "../en.ts";
 import { useStrings } from "../strings.ts";
 import { Because, Problems, Refusal, Sheet } from "./problems.tsx";
-import { type Answer, type Mapping, type Preview, type PreviewedRow, previewFile } from "./upload.ts";
+import { Reading } from "./Reading.tsx";
+import { type Answer, type Choices, type Mapping, type Preview, type PreviewedRow, previewFile } from "./upload.ts";
 
-/** Previews the file whenever the mapping is replaced. The last preview stays, so that a refused choice can be undone. */
-function usePreview(file: File, mapping: Mapping) {
-  const [last, keep] = useState<Answer<Preview> & { mapping?: Mapping }>({});
+/** Previews the file whenever the choices are replaced. The last preview stays, so that a refused choice can be undone. */
+function usePreview(file: File, choices: Choices) {
+  const [last, keep] = useState<Answer<Preview> & { choices?: Choices }>({});
   useEffect(() => {
     const superseded = new AbortController();
     // Each preview sends the whole file, and the arrow keys change a select at every press.
     const timer = setTimeout(() => {
-      void previewFile(file, mapping, superseded.signal).then((answer) => {
-        if (!superseded.signal.aborted) keep(({ data }) => ({ data, ...answer, mapping }));
+      void previewFile(file, choices, superseded.signal).then((answer) => {
+        if (!superseded.signal.aborted) keep(({ data }) => ({ data, ...answer, choices }));
       });
     }, 250);
     return () => {
       clearTimeout(timer);
       superseded.abort();
     };
-  }, [file, mapping]);
-  return { preview: last.data, failure: last.failure, busy: last.mapping !== mapping };
+  }, [file, choices]);
+  return { preview: last.data, failure: last.failure, busy: last.choices !== choices };
 }
+
+/** A colon cannot stand in the key of a string, where it would name a namespace. */
+const keyOf = (target: string) => target.replace(":", "-");
 
 function useTargetName() {
   const t = useStrings();
-  return (target: string) => (isKnown(en.targets, target) ? t(`targets.${target}`) : target);
+  return (target: string) => {
+    const key = keyOf(target);
+    return isKnown(en.targets, key) ? t(`targets.${key}`) : target;
+  };
 }
 
 interface Props {
   file: File;
-  start: (mapping: Mapping) => void;
+  /** The sheet to begin with, if it is not the first. */
+  sheet?: string;
+  start: (choices: Choices) => void;
   cancel: () => void;
 }
 
 /** Shows a file as it is understood, before any of it is stored. */
-export function Review({ file, start, cancel }: Props) {
+export function Review({ file, sheet, start, cancel }: Props) {
   const t = useStrings();
   const common = useTranslation().t;
-  const [mapping, setMapping] = useState<Mapping>({});
-  const { preview, failure, busy } = usePreview(file, mapping);
+  const [choices, choose] = useState<Choices>({ mapping: {}, sheet });
+  const { preview, failure, busy } = usePreview(file, choices);
   const understood = failure ? undefined : preview;
   const count = understood?.rows ? understood.total - (understood.skipped ?? 0) : 0;
 
@@ -59,7 +68,7 @@ export function Review({ file, start, cancel }: Props) {
         <Button
           loading={busy}
           onClick={() => {
-            setMapping({ ...mapping });
+            choose({ ...choices });
           }}
         >
           {common("states.retry")}
@@ -69,7 +78,7 @@ export function Review({ file, start, cancel }: Props) {
           loading={busy}
           disabled={count === 0}
           onClick={() => {
-            start(mapping);
+            start(choices);
           }}
         >
           {count > 0 ? t("imports.start", { count }) : t("imports.import")}
@@ -87,7 +96,20 @@ export function Review({ file, start, cancel }: Props) {
           <Because reason={understood.reason} values={understood.values} detail={understood.refusal} />
         </Alert>
       )}
-      {preview && <Columns preview={preview} mapping={mapping} onChange={setMapping} />}
+      {preview && (
+        <>
+          <Reading preview={preview} choices={choices} onChange={choose} />
+          <Title order={3}>{t("imports.columns")}</Title>
+          {preview.remembered && <Text size="sm">{t("imports.remembered")}</Text>}
+          <Columns
+            preview={preview}
+            mapping={choices.mapping}
+            onChange={(mapping) => {
+              choose({ ...choices, mapping });
+            }}
+          />
+        </>
+      )}
       {understood?.rows && (
         <>
           <Title order={3}>{t("imports.firstRows")}</Title>
@@ -138,7 +160,8 @@ function Rows({ rows }: { rows: PreviewedRow[] }) {
   const { dateTime } = useDates();
   if (rows.length === 0) return <Text size="sm">{t("imports.noRows")}</Text>;
 
-  const cells = rows.map(({ person, fields, campaign, submitted_at: at }): Record<string, string> => {
+  const cells = rows.map((row): Record<string, string> => {
+    const { person, fields, campaign, click_ids: clickIds, consent, submitted_at: at } = row;
     const utms = Object.entries(campaign).map(([key, value]) => [
       key === "name" ? "utm_campaign" : `utm_${key}`,
       value,
@@ -147,6 +170,11 @@ function Rows({ rows }: { rows: PreviewedRow[] }) {
       ...Object.fromEntries(Object.entries(person).map(([kind, values]) => [kind, values.join(", ")])),
       ...fields,
       ...Object.fromEntries(utms as [string, string][]),
+      ...clickIds,
+      ...(consent && {
+        "consent-analytics": t(`imports.answers.${consent.analytics}`),
+        "consent-ads": t(`imports.answers.${consent.ads}`),
+      }),
       ...(at && { submitted_at: dateTime(at) }),
     };
   });

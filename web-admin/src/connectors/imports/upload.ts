@@ -1,6 +1,33 @@
 /** Targets by column, counted from 0. A column that is left out keeps the server's guess. */
 export type Mapping = Record<number, string>;
 
+export type DateOrder = "day_first" | "month_first";
+
+/** What the user has said about a file. Whatever is left out is the server's to decide. */
+export interface Choices {
+  mapping: Mapping;
+  sheet?: string;
+  dates?: DateOrder;
+  encoding?: string;
+}
+
+export interface DateReading {
+  column: string;
+  order: DateOrder;
+  /** Neither the file nor the user has settled the order. */
+  assumed: boolean;
+  example: string;
+  /** The example as YYYY-MM-DD, or empty if it is no date in this order. */
+  read: string;
+}
+
+export interface Result {
+  problems: Problem[];
+  completed: number;
+  sheet: string;
+  other_sheets: string[];
+}
+
 export interface Problem {
   row: number;
   column: string;
@@ -14,6 +41,8 @@ export interface PreviewedRow {
   person: Record<string, string[]>;
   fields?: Record<string, string>;
   campaign: Record<string, string>;
+  click_ids?: Record<string, string>;
+  consent?: Record<"analytics" | "ads", "granted" | "denied" | "absent">;
   submitted_at?: string;
 }
 
@@ -29,6 +58,13 @@ export interface Preview extends Reason {
   total: number;
   targets: string[];
   business_keys: string[];
+  remembered: boolean;
+  dates: DateReading[];
+  sheet: string;
+  sheets: { name: string; has_leads: boolean }[];
+  /** Empty if the file leaves no choice. */
+  encoding: string;
+  encodings: string[];
   refusal?: string;
   rows?: PreviewedRow[];
   problems?: Problem[];
@@ -48,13 +84,17 @@ export interface Answer<Data> {
 
 const maxBytes = 64 << 20;
 
-export function previewFile(file: File, mapping: Mapping, signal: AbortSignal) {
-  return upload<Preview>("/imports/preview", file, { map: JSON.stringify(mapping) }, signal);
+export function previewFile(file: File, choices: Choices, signal: AbortSignal) {
+  return upload<Preview>("/imports/preview", file, queryOf(choices), signal);
 }
 
 /** Answers once every row is stored. */
-export function importFile(file: File, mapping: Mapping, id: string) {
-  return upload<{ problems: Problem[] }>("/imports", file, { id, name: file.name, map: JSON.stringify(mapping) });
+export function importFile(file: File, choices: Choices, id: string) {
+  return upload<Result>("/imports", file, { id, name: file.name, ...queryOf(choices) });
+}
+
+function queryOf({ mapping, sheet = "", dates, encoding = "" }: Choices) {
+  return { map: JSON.stringify(mapping), sheet, dates: dates ?? "", encoding };
 }
 
 async function upload<Data>(

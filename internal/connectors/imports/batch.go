@@ -1,0 +1,115 @@
+package imports
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/google/uuid"
+
+	"cortex/internal/connectors/arrivals"
+	"cortex/internal/connectors/leadfile"
+	"cortex/internal/facts"
+	"cortex/internal/platform/broker"
+	"cortex/internal/platform/formfields"
+	"cortex/internal/platform/postgres"
+	"cortex/internal/platform/purge"
+)
+
+type keyedRow struct {
+	leadfile.Row
+
+	keys rowKeys
+}
+
+// batch holds the rows of an import that are not yet stored.
+type batch struct {
+	desk    arrivals.Desk
+	run     *Import
+	history history
+	rows    []keyedRow
+}
+
+// commit stores the rows and the import's counts in one transaction, and empties the batch.
+func (b *batch) commit(ctx context.Context) error {
+	var keys []uuid.UUID
+	for _, row := range b.rows {
+		keys = append(keys, row.keys.all()...)
+	}
+	err := purge.Unless(ctx, b.desk.DB, b.run.TenantID, nil, func(tx *postgres.Tx) error {
+		// Two imports of the same rows take turns, so that the second finds the first's keys.
+		if err := tx.Lock(ctx, "imported rows"); err != nil {
+			return err
+		}
+		if err := b.history.load(ctx, tx, keys); err != nil {
+			return err
+		}
+		var all []arrivals.Arrival
+		for _, row := range b.rows {
+			v := b.history.recognise(row.Row, row.keys)
+			b.run.count(v.outcome)
+			all = append(all, b.arrivalsOf(row, v)...)
+		}
+		if _, err := b.desk.AcceptIn(ctx, tx, b.run.ID, all); err != nil {
+			return err
+		}
+		b.run.UpdatedAt = time.Now()
+		_, err := tx.NewUpdate().Model(b.run).Column("accepted", "repeated", "skipped", "problems", "updated_at").
+			WherePK().Exec(ctx)
+		return err
+	})
+	if err != nil {
+		return fmt.Errorf("store the rows: %w", err)
+	}
+	b.rows = nil
+	return nil
+}
+
+func (i *Import) count(o outcome) {
+	switch o {
+	case accepted:
+		i.Accepted++
+	case completed:
+		i.Repeated++
+		i.Completed++
+	case repeated:
+		i.Repeated++
+	}
+}
+
+// arrivalsOf returns one for each of the verdict's keys. That of the reading carries the row's values.
+func (b *batch) arrivalsOf(row keyedRow, v verdict) []arrivals.Arrival {
+	all := make([]arrivals.Arrival, len(v.keys))
+	for i, key := range v.keys {
+		all[i] = arrivals.Arrival{ID: key, SubmissionID: v.submission}
+		if key != row.keys.reading || v.outcome == repeated {
+			continue
+		}
+		all[i].Facts = func() ([]broker.Fact, error) {
+			contact := facts.Contact{
+				SubmissionID: v.submission, ReportID: key, Channel: facts.Import, OccurredAt: row.SubmittedAt,
+				Consent: consentOf(row.Row), Fields: row.Fields, Campaign: row.Campaign, Params: row.ClickIDs,
+			}
+			fact, err := b.desk.Contact(b.run.TenantID, contact, facts.Declared, row.Person)
+			return []broker.Fact{fact}, err
+		}
+	}
+	return all
+}
+
+// consentOf is zero for a row that has no answer.
+func consentOf(row leadfile.Row) facts.Consent {
+	if row.Consent == (formfields.Consent{}) {
+		return facts.Consent{}
+	}
+	consent := facts.Consent{
+		Analytics: cmp.Or(facts.ConsentState(row.Consent.Analytics), facts.Absent),
+		Ads:       cmp.Or(facts.ConsentState(row.Consent.Ads), facts.Absent),
+		Source:    facts.ImportSource,
+	}
+	if row.SubmittedAt.IsZero() {
+		consent.Source = facts.UndatedImportSource
+	}
+	return consent
+}

@@ -1,0 +1,145 @@
+package imports
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/google/uuid"
+
+	"cortex/internal/connectors/arrivals"
+	"cortex/internal/connectors/leadfile"
+	"cortex/internal/platform/identifier"
+	"cortex/internal/platform/pii"
+	"cortex/internal/platform/words"
+)
+
+// rowKeys are the ways in which a row is recognised. Each is a keyed hash, and becomes the id of an arrival.
+type rowKeys struct {
+	// cells stands for all that the row holds, so it is the same under any mapping.
+	cells uuid.UUID
+	// reading stands for what was read of the row, so it is the same however the file was saved.
+	reading uuid.UUID
+	// released are the ids that version 0.1.0 may have given it.
+	released []uuid.UUID
+	// content is the id that it would have given it, had it read all that is read today.
+	content uuid.UUID
+	// ordinal counts the earlier rows of its file that read the same, and differ in a column that is not read.
+	ordinal int
+}
+
+// twin is the key of a row that was passed over because it read like another, which may be somebody else's.
+// It never gives the row a submission. It only keeps the row out if that submission is erased.
+func (k rowKeys) twin() uuid.UUID { return uuid.NewSHA1(k.cells, []byte("twin")) }
+
+// adoption is the key which says that a row has been found for a submission of version 0.1.0.
+func adoption(submission uuid.UUID) uuid.UUID { return uuid.NewSHA1(submission, []byte("adopted")) }
+
+// all returns every key that decides what becomes of the row.
+func (k rowKeys) all() []uuid.UUID {
+	keys := []uuid.UUID{k.cells, k.reading, k.twin()}
+	for _, id := range k.released {
+		keys = append(keys, id, adoption(id))
+	}
+	return keys
+}
+
+// keyMaker makes the keys of one file's rows, which it must be given in order.
+type keyMaker struct {
+	desk   arrivals.Desk
+	tenant uuid.UUID
+	file   *leadfile.File
+	// asReleased is nil if the tenant imported nothing under version 0.1.0.
+	asReleased func(leadfile.Row) leadfile.Row
+
+	// ordinals are by what was read of a row and what was not. alike counts them by what was read.
+	ordinals, alike map[uuid.UUID]int32
+}
+
+func newKeyMaker(desk arrivals.Desk, tenant uuid.UUID, file *leadfile.File, hasReleasedRows bool) keyMaker {
+	m := keyMaker{desk: desk, tenant: tenant, file: file, ordinals: map[uuid.UUID]int32{}, alike: map[uuid.UUID]int32{}}
+	if hasReleasedRows {
+		m.asReleased = file.AsReleased()
+	}
+	return m
+}
+
+// ordinalOf keeps apart the rows that another mapping could tell apart, so that how many rows a file has never
+// depends on its mapping. Siblings whose names are in an ignored column are two rows from the start.
+func (m keyMaker) ordinalOf(read uuid.UUID, cells []string) int {
+	var unread []byte
+	for i, cell := range cells {
+		if cell != "" && (i >= len(m.file.Columns) || m.file.Columns[i].Target == leadfile.Ignore) {
+			unread = fmt.Appendf(unread, "%d%q", i, cell)
+		}
+	}
+	whole := uuid.NewSHA1(read, unread)
+	if _, seen := m.ordinals[whole]; !seen {
+		m.ordinals[whole] = m.alike[read]
+		m.alike[read]++
+	}
+	return int(m.ordinals[whole])
+}
+
+func (m keyMaker) keysOf(row leadfile.Row) rowKeys {
+	cells := m.file.Cells(row)
+	keys := rowKeys{
+		cells:   m.desk.ID(m.tenant, append([]string{"import cells"}, cells...)...),
+		content: m.contentID(row),
+	}
+	added, _ := json.Marshal([]any{row.ClickIDs, row.Consent}) // they hold only text
+	read := uuid.NewSHA1(keys.content, added)
+	keys.ordinal = m.ordinalOf(read, cells)
+	keys.reading = m.desk.ID(m.tenant, "import reading", read.String(), strconv.Itoa(keys.ordinal))
+	if m.asReleased == nil {
+		return keys
+	}
+	old := m.asReleased(row)
+	keys.released = []uuid.UUID{m.contentID(old)}
+	if isDistinct(old) {
+		// A column may have been catalogued since.
+		for _, key := range slices.Sorted(maps.Keys(old.Fields)) {
+			keys.released = append(keys.released, m.contentID(withoutField(old, key)))
+		}
+	}
+	return keys
+}
+
+// contentID is the id that version 0.1.0 gave to a row, so what it hashes must never change.
+func (m keyMaker) contentID(row leadfile.Row) uuid.UUID {
+	parts := []string{"import"}
+	for _, field := range row.Person {
+		value := field.Value.Expose()
+		if isName(field) || field.Kind == pii.GuardianName {
+			value = words.Fold(value)
+		}
+		parts = append(parts, string(field.Kind), value)
+	}
+	person := m.desk.ID(m.tenant, parts...)
+	rest, _ := json.Marshal([]any{row.Fields, row.Campaign}) // they hold only text
+	return m.desk.ID(m.tenant, person.String(), string(rest), strconv.FormatInt(row.SubmittedAt.Unix(), 10))
+}
+
+func withoutField(row leadfile.Row, key string) leadfile.Row {
+	row.Fields = maps.Clone(row.Fields)
+	delete(row.Fields, key)
+	if len(row.Fields) == 0 {
+		row.Fields = nil
+	}
+	return row
+}
+
+func isName(field pii.Field) bool { return field.Kind == pii.Name || field.Kind == pii.SocialName }
+
+// isDistinct reports whether a row was read with a name, and with a contact or a document.
+// Without those, two people's rows may read alike.
+func isDistinct(row leadfile.Row) bool {
+	saysLittle := []pii.Kind{pii.Name, pii.SocialName, pii.GuardianName, pii.BirthDate, pii.PassportCountry}
+	hasMore := slices.ContainsFunc(row.Person, func(field pii.Field) bool {
+		ids := identifier.Parse([]pii.Field{field})
+		return !slices.Contains(saysLittle, field.Kind) && len(ids) > 0 && ids[0].Valid && !ids[0].Placeholder
+	})
+	return hasMore && slices.ContainsFunc(row.Person, isName)
+}

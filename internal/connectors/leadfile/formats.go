@@ -1,0 +1,46 @@
+package leadfile
+
+import (
+	"archive/zip"
+	"io/fs"
+	"regexp"
+
+	"cortex/internal/platform/fault"
+)
+
+// otherFormat refuses a spreadsheet that is sound, in a format that is not read.
+func otherFormat(name string) error {
+	return fault.BadInput.Because("file_other_format",
+		"the file's format is %s, whatever its name says: open it in a spreadsheet program, and save it as .xlsx or CSV", name)
+}
+
+var (
+	htmlStart = regexp.MustCompile(`(?i)^\s*<(?:!doctype html|html|head|meta|style|body|table|div)\b`)
+	xmlStart  = regexp.MustCompile(`(?i)^\s*<\?xml\b`)
+)
+
+// checkTextFormat refuses markup, which many programs export under the name of an .xls.
+func checkTextFormat(start []byte) error {
+	switch {
+	case htmlStart.Match(start):
+		return otherFormat("HTML")
+	case xmlStart.Match(start):
+		return otherFormat("XML")
+	default:
+		return nil
+	}
+}
+
+// checkArchiveFormat knows other programs' spreadsheets by the part that holds their content.
+func checkArchiveFormat(archive *zip.Reader) error {
+	for part, name := range map[string]string{
+		"content.xml":        "OpenDocument (.ods)",
+		"Index/Document.iwa": "Numbers",
+		"xl/workbook.bin":    "Excel Binary (.xlsb)",
+	} {
+		if _, err := fs.Stat(archive, part); err == nil {
+			return otherFormat(name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,106 @@
+package leadfile
+
+import (
+	"regexp"
+	"slices"
+
+	"cortex/internal/platform/words"
+)
+
+// The heading of a submission's time is made wholly of these words.
+var (
+	timeWords = words.NewSet(`data dt date hora horario time datahora datetime timestamp carimbo em at on`)
+	// eventWords say that the lead came in then.
+	eventWords = words.NewSet(`criado criada criacao cadastro cadastrado inscricao inscrito envio enviado conversao
+		entrada registro recebido recebimento resposta conclusao submissao captura preenchimento adicionado
+		create created creation submit submitted submission conversion entry registration registered received
+		response completion completed added optin signup subscribed`)
+	// secondBestWords name a time that will do if the file has no better one.
+	secondBestWords = words.NewSet(`ultima ultimo last latest recent recente inicio start confirm`)
+	neutralWords    = words.NewSet(`de da do e of the and lead contato contact pessoa person form formulario
+		primeira primeiro first utc gmt`)
+
+	clockTime = regexp.MustCompile(`(?i)^\d\d?[:h](?:\d\d(?::\d\d)?)? *(?:[ap]m)?$|^0[.,]\d+$`)
+	// writtenDate is not a number, which may be anything under a heading such as "Inscrição".
+	writtenDate = regexp.MustCompile(`^\d+[-/.]\d+[-/.]\d+`)
+)
+
+// The ranks of a heading, from one that names no submission's time to the best.
+const (
+	noTime = iota
+	secondBestTime
+	bareTime
+	eventTime
+)
+
+// rankTimeHeading also reports whether the heading says that it is a time, as "Criado" does not.
+func rankTimeHeading(heading string) (rank int, saysTime bool) {
+	hasEvent, isSecondBest := false, false
+	for _, word := range words.SplitLabel(heading) {
+		switch {
+		case timeWords[word]:
+			saysTime = true
+		case eventWords[word]:
+			hasEvent = true
+		case secondBestWords[word]:
+			isSecondBest = true
+		case !neutralWords[word]:
+			if releasedTimeHeadings[squeeze(heading)] { // written as one word: "datacadastro"
+				return bareTime, true
+			}
+			return noTime, false
+		}
+	}
+	switch {
+	case isSecondBest && hasEvent:
+		return secondBestTime, saysTime
+	case hasEvent:
+		return eventTime, saysTime
+	case saysTime && !isSecondBest:
+		return bareTime, true
+	default:
+		return noTime, false
+	}
+}
+
+// findTimeColumns finds the column that best says when each lead came in, and a time of day right after it.
+func (f *File) findTimeColumns(rows sample) {
+	found, best := -1, noTime
+	for i, column := range f.Columns {
+		rank, saysTime := rankTimeHeading(column.heading)
+		if rank > secondBestTime && len(rows[i]) == 0 {
+			rank = secondBestTime
+		}
+		holdsDates := rows.mostly(i, writtenDate.MatchString) || f.inWorkbook() && rows.mostly(i, isSerialTime)
+		mayHoldDates := saysTime && !f.isCatalogued(column) && !rows.mostly(i, clockTime.MatchString)
+		if column.Target == "" && rank > best && (holdsDates || mayHoldDates) {
+			found, best = i, rank
+		}
+	}
+	if found < 0 {
+		return
+	}
+	f.Columns[found].Target = SubmittedAt
+
+	if next := found + 1; next < len(f.Columns) && !f.isCatalogued(f.Columns[next]) {
+		rank, _ := rankTimeHeading(f.Columns[next].heading)
+		if rank != noTime && rows.mostly(next, clockTime.MatchString) {
+			f.Columns[next].Target = SubmittedTime
+		}
+	}
+}
+
+// isSerialTime reports whether a value is a spreadsheet's count of days, with a time of day.
+func isSerialTime(value string) bool {
+	return serialDate.MatchString(value) && words.Digits(value) != value
+}
+
+func (f *File) isCatalogued(column Column) bool {
+	return f.options.BusinessKeys[words.Key(column.heading)]
+}
+
+// isInUTC reports whether the heading says so, as in "Submit Date (UTC)", and gives no offset.
+func (c Column) isInUTC() bool {
+	said := words.SplitLabel(c.heading)
+	return words.Digits(c.heading) == "" && (slices.Contains(said, "utc") || slices.Contains(said, "gmt"))
+}

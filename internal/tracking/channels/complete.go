@@ -1,0 +1,67 @@
+package channels
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/google/uuid"
+
+	"cortex/internal/facts"
+	"cortex/internal/platform/postgres"
+	"cortex/internal/tracking/ingest"
+	"cortex/internal/tracking/partitions"
+)
+
+// submission is what a second report needs to know of the first.
+type submission struct {
+	ID, LeadID  uuid.UUID
+	SubmittedAt time.Time
+	Consent     facts.Consent `bun:"type:jsonb"`
+	// Withdrawn is what its person has since refused through an operator.
+	Withdrawn []facts.ConsentPart `bun:",array"`
+}
+
+// findSubmission returns nil if there is none.
+func findSubmission(ctx context.Context, tx *postgres.Tx, id uuid.UUID) (*submission, error) {
+	var found []*submission
+	err := tx.NewRaw(`
+		SELECT s.id, s.lead_id, s.submitted_at, s.consent, l.withdrawn
+		FROM submissions s LEFT JOIN leads l ON l.id = s.lead_id WHERE s.id = ?`, id).Scan(ctx, &found)
+	if err != nil {
+		return nil, fmt.Errorf("look for the submission: %w", err)
+	}
+	if len(found) == 0 {
+		return nil, nil //nolint:nilnil // most contacts are new
+	}
+	return found[0], nil
+}
+
+// completeWith makes a visit's one event add to the submission, which keeps its lead and its time.
+func (s *submission) completeWith(visit *ingest.Visit) {
+	event := &visit.Events[0]
+	if visit.Consent.Source == facts.ImportSource && event.ClaimedAt.Before(s.SubmittedAt) {
+		visit.Consent.Source = facts.UndatedImportSource // the answer is older than the time that it will be kept under
+	}
+	visit.CookieLead = s.LeadID
+	visit.Consent = addAnswers(s.Consent, visit.Consent.Without(s.Withdrawn))
+	event.ID = event.ClientID
+	event.OccurredAt = partitions.Clamp(s.SubmittedAt, time.Now())
+	event.Form.Completes = s.ID
+}
+
+// addAnswers returns the consent of a submission that has been reported twice. A refusal in either report stands.
+func addAnswers(first, second facts.Consent) facts.Consent {
+	add := func(earlier, later facts.ConsentState) facts.ConsentState {
+		if earlier == facts.Denied || later == facts.Absent {
+			return earlier
+		}
+		return later
+	}
+	both := facts.Consent{Analytics: add(first.Analytics, second.Analytics), Ads: add(first.Ads, second.Ads)}
+	both.Source = second.Source
+	if second.Source == "" || first.Source == facts.UndatedImportSource {
+		both.Source = first.Source
+	}
+	return both
+}
