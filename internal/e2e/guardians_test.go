@@ -136,3 +136,14 @@ func TestAGuardianAndASocialNameAreReencrypted(t *testing.T) {
 	require.Equal(t, 5, cortex.Count(facts.Identity, `attributes WHERE substr(value_encrypted, 1, 5) = $1`, current))
 	require.JSONEq(t, before, revealGuardian(cortex, thea, "SUPPORT").Body)
 }
+
+func TestAnImportedChildKeepsTheGuardiansContact(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+
+	theo := importPerson(t, cortex, "Nome do aluno;Nome do responsável;E-mail do responsável;Celular do responsável\n"+
+		"Theo Maia;Carla Maia;carla.m@example.com;41991233014\n", "Theo Maia")
+
+	require.JSONEq(t, `[[], ["Carla Maia"], ["carla.m@example.com", "+5541991233014"]]`,
+		revealGuardian(cortex, theo, "CONTACT").Get("revealPerson.[contacts,guardian.names,guardian.contacts.#.value]").Raw)
+}
