@@ -93,6 +93,11 @@ test-browser: build ## Run the browser tests against a binary installed outside 
 	MAKEFLAGS= $(STEP) install PREFIX="$$prefix" DESTDIR=; \
 	CORTEX_BIN="$$prefix/bin/cortex" npm run test:browser
 
+.PHONY: test-firefox
+test-firefox: build ## Run the SDK's browser tests in Firefox, installing it if it is missing; ARGS go to Playwright
+	npm ci --prefix browser-tests/firefox --include=dev --ignore-scripts
+	npm test --prefix browser-tests/firefox -- $(ARGS)
+
 .PHONY: bench
 bench: build ## Measure speed and memory, for about half an hour; ARGS=--help says how to run a part
 	npm ci --prefix internal/bench/speed/apollo --ignore-scripts

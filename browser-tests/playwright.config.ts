@@ -3,21 +3,15 @@ import path from "node:path";
 
 import { defineConfig, devices } from "@playwright/test";
 
+import { common } from "./support/config.ts";
+
 const chromium = execFileSync(path.join(import.meta.dirname, "../scripts/chromium-path"), { encoding: "utf8" }).trim();
 
 // The edge takes headless Chromium's own user agent for a robot's.
 const visitor = devices["Desktop Chrome"];
 
 export default defineConfig({
-  testMatch: "**/*.spec.ts",
-  globalSetup: "./support/global-setup.ts",
-  outputDir: "../test-results",
-  fullyParallel: true,
-  forbidOnly: true,
-  workers: 2,
-  reporter: "list",
-  timeout: 120_000,
-  expect: { timeout: 30_000 },
+  ...common,
   use: {
     ...visitor,
     reducedMotion: "reduce", // Without a GPU, every frame of a transition is drawn on the CPU.

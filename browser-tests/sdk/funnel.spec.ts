@@ -130,11 +130,11 @@ test("an error outlives an outage and the tab, and keeps its time", async ({ pag
   await page.goto(site.serve("/outage", site.tag() + sendable));
   await page.getByRole("button").click();
   await expect.poll(() => stored(page)).toContain("form_error");
+  await page.clock.setFixedTime(Date.now()); // A day passes. The edge would correct a clock that stayed behind.
   await page.close();
 
   network.fault = ({ route }) => (route === "/forms" ? "unreachable" : undefined);
   const nextVisit = await context.newPage();
-  await nextVisit.clock.setFixedTime(Date.now());
   await nextVisit.goto(site.origin);
   await drain(nextVisit, site);
 

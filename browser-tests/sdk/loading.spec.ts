@@ -74,7 +74,7 @@ test("metadata that cannot be sent costs that event only", async ({ page, site, 
   await drain(page, site);
 
   expect(await site.events("click")).toEqual([]);
-  expect(warnings).toEqual([expect.stringContaining("circular")]);
+  expect(warnings).toEqual([expect.stringMatching(/circular|cyclic/)]);
 });
 
 test("consent is remembered, and a queued event keeps the consent it happened under", async ({ page, site }) => {

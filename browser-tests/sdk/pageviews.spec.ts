@@ -1,28 +1,33 @@
 import { expect } from "@playwright/test";
 
-import config from "../playwright.config.ts";
 import { drain, test, testBothWays } from "./site.ts";
 
-const launchOptions = config.use?.launchOptions;
 test.use({
-  launchOptions: {
-    ...launchOptions,
-    ignoreDefaultArgs: ["--disable-back-forward-cache"],
-    // The headless shell has no back-forward cache unless asked.
-    args: [...(launchOptions?.args ?? []), "--enable-bfcache", "--host-resolver-rules=MAP vestibular.test 127.0.0.1"],
-  },
+  launchOptions: [
+    async ({ launchOptions, browserName }, use) => {
+      // The headless shell has no back-forward cache unless asked.
+      const args = ["--enable-bfcache", "--host-resolver-rules=MAP vestibular.test 127.0.0.1"];
+      const forChromium = {
+        ignoreDefaultArgs: ["--disable-back-forward-cache"],
+        args: [...(launchOptions.args ?? []), ...args],
+      };
+      await use(browserName === "chromium" ? { ...launchOptions, ...forChromium } : launchOptions);
+    },
+    { scope: "worker" },
+  ],
 });
 
 test("a page view has the page's title and campaign", async ({ page, site }) => {
   const address = site.serve("/direito", `${site.tag()}<title>Direito à noite</title>`);
-  await page.goto(`${address}?utm_source=meta`, { referer: "http://busca.test/" });
+  await page.goto(site.serve("/busca", `<a href="${address}?utm_source=meta">Direito</a>`));
+  await page.getByRole("link").click();
 
   await expect
     .poll(() => site.events("page_view"))
     .toMatchObject([
       {
         url: address,
-        referrer: "http://busca.test/",
+        referrer: `${site.origin}/busca`,
         metadata: { title: "Direito à noite" },
         session: { campaign: { source: "meta" } },
       },

@@ -14,7 +14,8 @@ function click(page: Page, count: number, bytes = 0, first = 0): Promise<void> {
   );
 }
 
-testBothWays("thirty 3 KB events all arrive though the tab closes", async ({ page, context, site }) => {
+testBothWays("thirty 3 KB events all arrive though the tab closes", async ({ page, context, site, browserName }) => {
+  test.skip(browserName === "firefox", "Firefox stops a closing tab's script before it has stored this many events.");
   await page.goto(site.origin);
   await click(page, 30, 3000);
   await page.close({ runBeforeUnload: true });

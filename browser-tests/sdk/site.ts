@@ -63,7 +63,10 @@ export const test = base.extend<Fixtures, { admin: APIRequestContext }>({
   network: async ({ context }, use) => {
     const network = new Network(system().edge);
     const uncaught: Error[] = [];
-    context.on("weberror", (error) => uncaught.push(error.error()));
+    context.on("weberror", (error) => {
+      // Firefox reports its console's note of a failed request in the same way, though nothing was thrown.
+      if (!String(error.error()).includes("CORS request did not succeed")) uncaught.push(error.error());
+    });
     await use(network);
     stop(network.server);
     expect(uncaught, "errors that reached the page").toEqual([]);
