@@ -53,3 +53,26 @@ func TestAnUnknownNameInAFormsProgressStaysOutOfTheInstallCheck(t *testing.T) {
 	})
 	require.Equal(t, []string{"colour"}, listed)
 }
+
+func TestAnUncataloguedFieldIsOneRefusalThatIgnoringDismisses(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	browser := cortex.NewBrowser()
+	listed := func() []string {
+		return cortex.Admin.Query(`query($id: ID!) { property(id: $id) { installCheck { refusals { code } } } }`, "id", cortex.PropertyID).
+			Strings("property.installCheck.refusals.#.code")
+	}
+	const label = "Qual é o seu polo? *"
+
+	browser.Visit("/", Object{"type": "form_progress", "metadata": Object{
+		"form_fields": Object{"input_2": Object{"state": "filled"}}, "form_evidence": Object{"input_2": Object{"label": label}},
+	}})
+	browser.Post("/forms", Object{"client_event_id": uuid.NewString(), "fields": []Object{
+		{"name": "email", "values": []string{"ana@example.com"}}, {"name": "input_2", "label": label, "values": []string{"Sul"}},
+	}})
+	teststack.Await(t, "the refusal", func() bool { return len(listed()) > 0 })
+	require.Equal(t, []string{"uncatalogued_key"}, listed())
+
+	cortex.Configure(Object{"fieldMap": []Object{{"field": "qual_e_o_seu_polo", "target": "ignore"}}})
+	require.Empty(t, listed())
+}

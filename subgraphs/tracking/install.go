@@ -6,6 +6,7 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/platform/graph"
+	"cortex/internal/tracking/config"
 	"cortex/internal/tracking/journey"
 	"cortex/internal/tracking/sightings"
 	"cortex/subgraphs/tracking/model"
@@ -33,9 +34,14 @@ func (r property) InstallCheck(ctx context.Context, obj *model.DigitalProperty) 
 			checks[id] = &model.InstallCheck{Events: graph.Map(events[id], presentArrival)}
 		}
 
+		rules, err := config.FieldRules(ctx, r.db, graph.Caller(ctx).Tenant)
+		if err != nil {
+			return nil, err
+		}
 		refusals, err := sightings.List(ctx, r.db, graph.Caller(ctx).Tenant, sightings.Refusal)
 		for _, s := range refusals {
-			if check, cause := checks[s.OwnerID], s.Cause(); check != nil && s.Name != sightings.Unnamed {
+			check, cause := checks[s.OwnerID], s.Cause()
+			if check != nil && s.Name != sightings.Unnamed && !cause.IsSettled(rules[s.OwnerID]) {
 				check.Refusals = append(check.Refusals, &model.Refusal{Code: cause.Code, Name: cause.Name, LastSeenAt: s.LastSeenAt, Pages: s.Pages})
 			}
 		}

@@ -38,6 +38,21 @@ func Known(field Field, rules Rules) (key string, ok bool) {
 	return key, key != ""
 }
 
+// Covers reports whether an operator has said what becomes of the field with this label, by mapping or cataloguing it.
+func (r Rules) Covers(label string) bool {
+	r = r.Indexed()
+	target := Target(r.Map[r.mapped.find(label)])
+	if target == "" {
+		return r.BusinessKeys[r.catalogued.find(label)]
+	}
+	return target == Ignore || target.IsPersonal() || target.IsConsent() || r.BusinessKeys[string(target)]
+}
+
+// Ignores reports whether the field with this label is mapped to [Ignore].
+func (r Rules) Ignores(label string) bool {
+	return Target(r.Map[r.Indexed().mapped.find(label)]) == Ignore
+}
+
 var notLetters = regexp.MustCompile(`[^a-z]+`)
 
 // wantedKey is the [Refusal.Key] of the entry.

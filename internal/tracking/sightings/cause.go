@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
 )
@@ -19,6 +20,18 @@ var notInNames = regexp.MustCompile(`[^\pL\pN_.:/\[\]-]+`)
 func NewCause(code, name string) Cause {
 	name, _ = pii.Redact(name)
 	return Cause{code, words.Truncate(notInNames.ReplaceAllString(name, " "), maxCauseName)}
+}
+
+// IsSettled reports whether the cause needs no more attention: an operator has since catalogued, mapped or ignored its field.
+func (c Cause) IsSettled(rules formfields.Rules) bool {
+	switch c.Code {
+	case formfields.UncataloguedKey:
+		return rules.Covers(c.Name)
+	case formfields.PersonalData, formfields.SecretField, formfields.HiddenField:
+		return rules.Ignores(c.Name)
+	default:
+		return false
+	}
 }
 
 // Cause returns what a sighting of a [Refusal] stands for.

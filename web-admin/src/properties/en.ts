@@ -45,7 +45,8 @@ export const en = {
     waiting: "Waiting for the first event…",
     events: "Latest events",
     refusals: "Refused",
-    refusalsWhy: "Only names are kept, never values. A refusal stays listed after it is fixed, so look at its time.",
+    refusalsWhy:
+      "Only names are kept, never values. A field leaves the list once it is catalogued or ignored. Other refusals stay after they are fixed, so look at their time.",
     discovery: "Open the discovery queue",
   },
   codes: {

@@ -50,7 +50,7 @@ export const ptBR: typeof en = {
     events: "Últimos eventos",
     refusals: "Recusados",
     refusalsWhy:
-      "Só os nomes são guardados, nunca os valores. Uma recusa continua na lista depois de corrigida: confira o horário.",
+      "Só os nomes são guardados, nunca os valores. Um campo sai da lista quando é catalogado ou ignorado. As outras recusas continuam depois de corrigidas: confira o horário.",
     discovery: "Abrir a fila de descoberta",
   },
   codes: {
