@@ -133,6 +133,9 @@ func TestAColumnIsKnownByItsValuesAndItsNeighbours(t *testing.T) {
 		"Nome;Data;Hora\nAna;45432;0,4375\nRui;20/05/2024;9h": {
 			"name=Ana at=2024-05-20 13:30:00", "name=Rui at=2024-05-20 12:00:00",
 		},
+		"Nome;Campaign ID\nAna;21000000001.0\nRui;1,2E+17\n???;": {
+			"name=Ana id=21000000001", "name=Rui !lost_digits", "name=??? !invalid_value !nobody",
+		},
 		"Nome;Campanha;utm_campaign\nAna;Feira;vest":                 {"name=Ana campaign=vest"},
 		"Nome;Origem da conversão\nAna;Referência | ana@example.com": {"name=Ana medium=referral !personal_data"},
 	} {

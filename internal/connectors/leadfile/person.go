@@ -21,7 +21,8 @@ func (r *Row) addPerson(entries []entry) (identified bool) {
 			if !id.Valid {
 				r.report(e.Column, InvalidValue)
 			}
-			identified = identified || e.Target.identifies() && !id.Placeholder
+			isOnlyPunctuation := !id.Valid && len(words.Split(e.value)) == 0
+			identified = identified || e.Target.identifies() && !id.Placeholder && !isOnlyPunctuation
 			r.addValue(id.Kind, id.Value)
 			if id.Kind == pii.Passport && id.Country != "" {
 				r.addValue(pii.PassportCountry, pii.Text(id.Country))

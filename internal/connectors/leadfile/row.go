@@ -87,6 +87,9 @@ func (f *File) readRow(rec record) Row {
 			row.addConsent(e)
 		case column.Target.IsBusinessKey():
 			row.addField(entry{column, oneLine(rec.shownCell(i))})
+		case column.Target == UTMID && !f.isReleased:
+			e.value = idPrefix.ReplaceAllString(oneLine(e.value), "$1")
+			others = f.appendDigits(others, &row, e)
 		default:
 			others = append(others, entry{column, oneLine(e.value)})
 		}
@@ -126,7 +129,13 @@ func (f *File) appendPersonal(entries []entry, row *Row, e entry) []entry {
 		return append(entries, e)
 	case e.Target.is(pii.SocialName) && !formfields.LooksLikeName(e.value):
 		return entries // as in "Não tenho"
+	default:
+		return f.appendDigits(entries, row, e)
 	}
+}
+
+// appendDigits is for a value that a spreadsheet may have taken for a number.
+func (f *File) appendDigits(entries []entry, row *Row, e entry) []entry {
 	var whole bool
 	if e.value, whole = digitsOf(e.value, f.inWorkbook()); !whole {
 		row.report(e.Column, LostDigits)
@@ -160,9 +169,6 @@ func (r *Row) addTime(entries []entry) {
 func (r *Row) addCampaign(entries []entry) {
 	var traffic []entry
 	for _, e := range entries {
-		if e.Target == UTMID {
-			e.value = idPrefix.ReplaceAllString(e.value, "$1")
-		}
 		switch {
 		case e.Target.isTraffic():
 			traffic = append(traffic, e)
