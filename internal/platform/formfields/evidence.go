@@ -88,6 +88,9 @@ func (e *entry) readGroup(group string) {
 	if len(e.label.Kinds) == 0 {
 		for _, question := range []string{group, e.id} {
 			whole := pii.ReadLabel(question + " " + e.name)
+			if whole.Part == pii.AreaCode && len(e.values) > 0 && words.Digits(e.values[0]) == "" {
+				continue // an "Área" that follows a phone may be a field of study
+			}
 			if question != "" && whole.Part != pii.Whole && !whole.Vague && pii.ReadLabel(e.name).IsPosition {
 				e.label = whole
 				return
