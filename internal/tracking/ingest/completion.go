@@ -13,7 +13,8 @@ import (
 // knew no browser, the submission moves to the page's browser and visit, with the page's event for its own.
 func (r *rows) addCompletion(a *arrival, row placed) {
 	r.completions = append(r.completions, row)
-	if a.Channel != facts.Web || a.firstLead == nil || a.firstLead == a.lead || a.firstLead.BirthSource != facts.Webhook {
+	wasWebhooks := a.firstLead != nil && a.firstLead.BirthSource == facts.Webhook
+	if a.Channel != facts.Web || !wasWebhooks || a.firstLead == a.lead {
 		return
 	}
 	event := *row.Event
@@ -59,7 +60,8 @@ func queueMove(batch *pgx.Batch, form placed) {
 			DELETE FROM lead_identities WHERE lead_id = @emptied
 		)
 		UPDATE leads
-		SET moved_submission_id = @submission, has_submission = false, person_id = NULL, identity_version = @highest, updated_at = now()
+		SET moved_submission_id = @submission, has_submission = false, person_id = NULL,
+			identity_version = @highest, updated_at = now()
 		WHERE id = @emptied`,
 		pgx.NamedArgs{
 			"submission": form.Form.Completes, "emptied": form.Form.FirstLead, "highest": int64(math.MaxInt64),

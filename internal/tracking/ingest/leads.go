@@ -105,7 +105,8 @@ func (b browsers) queueDoubts(batch *pgx.Batch) {
 }
 
 // recognise gives each arrival its lead: the cookie's, else the visitor key's, else that of the
-// submission that it completes, else a new one. A new key that comes with a cookie is added to the cookie's lead. It returns the new keys.
+// submission that it completes, else a new one. A new key that comes with a cookie is added to the
+// cookie's lead. It returns the new keys.
 func (b browsers) recognise(arrivals []*arrival) (added []visitorKey) {
 	give := func(a *arrival, owner *lead) {
 		if a.lead = owner; a.KeyHash != nil && b.byKey[string(a.KeyHash)] == nil {

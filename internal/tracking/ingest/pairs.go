@@ -54,7 +54,8 @@ func queuePairs(batch *pgx.Batch, visits []*Visit) *pairs {
 		return p
 	}
 
-	batch.Queue(`SELECT pg_advisory_xact_lock(unnest($1::bigint[]))`, slices.Compact(slices.Sorted(slices.Values(contacts))))
+	locks := slices.Compact(slices.Sorted(slices.Values(contacts)))
+	batch.Queue(`SELECT pg_advisory_xact_lock(unnest($1::bigint[]))`, locks)
 	var (
 		contact int64
 		found   report
@@ -97,8 +98,9 @@ func (p *pairs) match(claimed claims) {
 			continue
 		}
 		p.added = append(p.added, visit)
+		own := report{event.ID, visit.Channel, event.Form.Fingerprint.Traits}
 		for _, contact := range event.Form.Fingerprint.Contacts {
-			p.waiting[contact] = append(p.waiting[contact], report{event.ID, visit.Channel, event.Form.Fingerprint.Traits})
+			p.waiting[contact] = append(p.waiting[contact], own)
 		}
 	}
 }

@@ -122,7 +122,8 @@ func spellBusiness(given string) (notation, value string, shortened []string) {
 	parts := words.SplitLabel(given)
 	if len(parts) > 1 { // "Turma A" is not "Turma E".
 		last := len(parts) - 1
-		parts = append(slices.DeleteFunc(slices.Clone(parts[:last]), func(word string) bool { return linkingWords[word] }), parts[last])
+		isLinking := func(word string) bool { return linkingWords[word] }
+		parts = append(slices.DeleteFunc(slices.Clone(parts[:last]), isLinking), parts[last])
 	}
 	const abbreviation = 3
 	abbreviated := slices.Clone(parts)

@@ -70,7 +70,8 @@ func (s *Submission) readEnvelope(members []member, l layout) deliveryID {
 	id := deliveryID{value: described.first(envelopeIDs), submittedAt: submittedAt, isSure: true}
 	if bare, has := described["id"]; has && id.value == "" {
 		// At the top of a body, it may be the form's, unless that has an id of its own.
-		id.value, id.isSure = firstValue(bare.Field), bare.node.parent.parent != nil || firstOf(described, "formid") != ""
+		id.value = firstValue(bare.Field)
+		id.isSure = bare.node.parent.parent != nil || firstOf(described, "formid") != ""
 	}
 	return id
 }

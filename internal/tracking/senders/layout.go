@@ -74,7 +74,7 @@ func findLayout(root *node) layout {
 		}
 	}
 	for _, container := range found {
-		if !container.hasContact() && (l.wrappers[container.parent] || l.wrappers[container.parent.parent] && container.isList()) {
+		if !container.hasContact() && l.isBesideAnswers(container) {
 			l.add(container)
 		}
 	}
@@ -110,6 +110,11 @@ func (l layout) add(container *node) {
 	for _, contact := range container.contacts {
 		l.contacts[contact] = true
 	}
+}
+
+// isBesideAnswers reports whether a container stands beside the others, or is a list in another section of the form.
+func (l layout) isBesideAnswers(container *node) bool {
+	return l.wrappers[container.parent] || container.isList() && l.wrappers[container.parent.parent]
 }
 
 // repeats reports whether a node has a contact that the containers have too.

@@ -57,7 +57,8 @@ func plainValues(n *node) (values []string, ok bool) {
 		return []string{n.member(optionTexts).text()}, true
 	}
 	// "curso": {"id": 3, "name": "Direito"}
-	if name := n.byKey["name"]; name != nil && len(n.members) == 2 && n.byKey["id"] != nil && pii.ReadLabel(n.key).Thing {
+	name := n.byKey["name"]
+	if name != nil && len(n.members) == 2 && n.byKey["id"] != nil && pii.ReadLabel(n.key).Thing {
 		return slices.Clone(name.values), true
 	}
 	whole := n.member(wholeValues)
