@@ -19,4 +19,4 @@ export const isStyledAsError = (control: Control) => !!control.closest("[class*=
 
 /** A field that is out of sight belongs to another step or branch. A styled checkbox shows only its label. */
 export const isInSight = ([control]: Controls) =>
-  [control, ...((isTicked(control) && control.labels) || [])].some(isRendered);
+  isRendered(control) || (isTicked(control) && [...(control.labels ?? [])].some(isRendered));

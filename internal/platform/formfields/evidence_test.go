@@ -142,8 +142,10 @@ func TestASocialNameAndAGuardianAreKeptApart(t *testing.T) {
 			typed("Lima", field{Label: "Sobrenome", Group: guardian}), typed(phone, field{Label: "Celular", Group: guardian}),
 			typed(cpf, field{Label: "CPF", Group: guardian}), typed(email, field{Label: "E-mail do aluno", Group: guardian}),
 		}, "name=Ana Lima; guardian_name=Rosa Lima; guardian_phone=" + phone + "; email=" + email + "; " + guardian + ": CPF!personal_data"},
-		"however it is spelled": {parse("responsavel[email]=a@mail.test; emailresponsavel=b@mail.test; Mother's email=c@mail.test"),
-			"guardian_email=a@mail.test; guardian_email=b@mail.test; guardian_email=c@mail.test"},
+		"however it is spelled": {
+			parse("responsavel[email]=a@mail.test; emailresponsavel=b@mail.test; Mother's email=c@mail.test"),
+			"guardian_email=a@mail.test; guardian_email=b@mail.test; guardian_email=c@mail.test",
+		},
 		"by an id":             {[]field{labelled("E-mail", "email_responsavel", email)}, "guardian_email=" + email},
 		"by the bare word":     {parse("Responsável=Rosa Lima; Contato da mãe=" + phone), "guardian_name=Rosa Lima; guardian_phone=" + phone},
 		"a CRM's salesperson":  {parse("Responsável=Vera Vendas; Celular=" + phone), "phone=" + phone + "; Responsável!uncatalogued_key"},

@@ -57,10 +57,14 @@ func TestARefusalNeverRepeatsANameFromItsForm(t *testing.T) {
 	t.Parallel()
 	name := labelled("Nome", "a", "ana clara Nascimento")
 	requireScenarios(t, rules, map[string]scenario{
-		"a question that is known without it": {[]field{name, labelled("Ana, qual é o seu curso?", "b", "Direito")},
-			"name=ana clara Nascimento; curso:Direito"},
-		"a surname that is an ordinary word": {[]field{name, labelled("Signo de nascimento", "b", "Leão")},
-			"name=ana clara Nascimento; Signo de nascimento!personal_data"},
+		"a question that is known without it": {
+			[]field{name, labelled("Ana, qual é o seu curso?", "b", "Direito")},
+			"name=ana clara Nascimento; curso:Direito",
+		},
+		"a surname that is an ordinary word": {
+			[]field{name, labelled("Signo de nascimento", "b", "Leão")},
+			"name=ana clara Nascimento; Signo de nascimento!personal_data",
+		},
 	})
 
 	sorted := formfields.Sort([]field{name, labelled("Ana Clara, qual polo?", "b", "Sul")}, rules)
