@@ -48,7 +48,7 @@ interface OneTrustSettings {
   ids?: [analytics: string, ads: string];
 }
 
-/** Needs `gtag`. `loadOneTrust()` loads the banner, and `answerOneTrust(type, analytics, ads)` presses a button of it. */
+/** Needs `gtag`. `loadOneTrust()` loads the banner, and `answerOneTrust(type, analytics, ads)` answers it. */
 export const oneTrust = ({ status = "inactive", ids = ["C0002", "C0004"] }: OneTrustSettings = {}) => `<script>{
   const ids = ${JSON.stringify(ids)};
   const stored = () => new URLSearchParams(/OptanonConsent=([^;]*)/.exec(document.cookie)?.[1]);

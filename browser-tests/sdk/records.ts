@@ -69,7 +69,10 @@ async function readLead(id: string): Promise<Lead> {
     `query($id: ID!) {
       lead(id: $id) {
         events(first: 200) {
-          nodes { type occurredAt sourceRef url referrer metadata session { campaign { source medium name } consent { analytics ads } } }
+          nodes {
+            type occurredAt sourceRef url referrer metadata
+            session { campaign { source medium name } consent { analytics ads } }
+          }
         }
         submissions { nodes { id sourceRef person { displayName } consent { analytics ads } fields { key value } } }
       }

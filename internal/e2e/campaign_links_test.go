@@ -14,11 +14,13 @@ func TestAWebhookGivesTheCampaignAsItsAuthorMeantIt(t *testing.T) {
 	cortex := e2e.Start(t)
 	page := func(link string) url.Values { return url.Values{"page_url": {cortex.Origin + link}} }
 	for want, form := range map[string]url.Values{
-		`["meta",null,"Pós"]`:                    page("/#inscricao?utm_source=meta&utm_campaign=P%25C3%25B3s"),
-		`["google","cpc",null]`:                  page("/?curso=direito?utm_source=google%26utm_medium%3Dcpc"),
-		`["ig",null,"parceria@prof.julia"]`:      page("/?utm_source=ig&utm_campaign=parceria@prof.julia"),
-		`["hidden","cpc","parceria@prof.julia"]`: {"utm_source": {"hidden&utm_medium=cpc"}, "utm_campaign": {"parceria@prof.julia"}},
-		`["mail",null,"[redacted]"]`:             page("/?utm_source=mail&utm_campaign=ana@example.com"),
+		`["meta",null,"Pós"]`:               page("/#inscricao?utm_source=meta&utm_campaign=P%25C3%25B3s"),
+		`["google","cpc",null]`:             page("/?curso=direito?utm_source=google%26utm_medium%3Dcpc"),
+		`["ig",null,"parceria@prof.julia"]`: page("/?utm_source=ig&utm_campaign=parceria@prof.julia"),
+		`["hidden","cpc","parceria@prof.julia"]`: {
+			"utm_source": {"hidden&utm_medium=cpc"}, "utm_campaign": {"parceria@prof.julia"},
+		},
+		`["mail",null,"[redacted]"]`: page("/?utm_source=mail&utm_campaign=ana@example.com"),
 	} {
 		form.Set("name", "Rui Prado")
 		form.Set("email", "rui@example.com")

@@ -18,12 +18,14 @@ func TestACampaignIsReadAsItsAuthorMeantIt(t *testing.T) {
 		campaign facts.Campaign
 		params   params
 	}{
-		"#inscricao?utm_source=google&utm_medium=cpc":       {paid, nil},
-		"?a=1#inscricao&utm_source=google":                  {google, params{"a": "1"}},
-		"#utm_source=google&utm_medium=cpc":                 {paid, nil},
-		"#token=abc&utm_source=google":                      {google, nil},
-		"?curso=direito?utm_source=google&utm_medium=cpc":   {paid, params{"curso": "direito"}},
-		"?curso=direito?gad_source=1?GCLID=41988880000":     {params: params{"curso": "direito", "gad_source": "1", "gclid": "41988880000"}},
+		"#inscricao?utm_source=google&utm_medium=cpc":     {paid, nil},
+		"?a=1#inscricao&utm_source=google":                {google, params{"a": "1"}},
+		"#utm_source=google&utm_medium=cpc":               {paid, nil},
+		"#token=abc&utm_source=google":                    {google, nil},
+		"?curso=direito?utm_source=google&utm_medium=cpc": {paid, params{"curso": "direito"}},
+		"?curso=direito?gad_source=1?GCLID=41988880000": {
+			params: params{"curso": "direito", "gad_source": "1", "gclid": "41988880000"},
+		},
 		"?utm_source=google?curso=direito":                  {google, params{"curso": "direito"}},
 		"?utm_source=google%26utm_medium%3Dcpc":             {paid, nil},
 		"?utm_source=google%26amp%3Butm_medium%3Dcpc":       {paid, nil},
