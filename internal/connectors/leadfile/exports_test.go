@@ -1,7 +1,6 @@
 package leadfile_test
 
 import (
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -37,16 +36,16 @@ func describe(rows []leadfile.Row) []string {
 		if !row.SubmittedAt.IsZero() {
 			values["at"] = row.SubmittedAt.Format(time.DateTime)
 		}
-		line := person(row)
+		parts := []string{person(row)}
 		for _, name := range slices.Sorted(maps.Keys(values)) {
 			if values[name] != "" {
-				line += fmt.Sprintf(" %s=%s", name, values[name])
+				parts = append(parts, name+"="+values[name])
 			}
 		}
 		for _, problem := range row.Problems {
-			line += " !" + problem.Code
+			parts = append(parts, "!"+problem.Code)
 		}
-		lines = append(lines, strings.TrimSpace(line))
+		lines = append(lines, strings.TrimSpace(strings.Join(parts, " ")))
 	}
 	return lines
 }
