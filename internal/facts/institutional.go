@@ -80,7 +80,7 @@ type ServiceAccount struct {
 type Property struct {
 	Name    string   `json:"name"`
 	Origins []string `json:"origins"`
-	// FieldMap sends a form field, by its key, to a kind of personal data, to a business key, or to [IgnoreField].
+	// FieldMap sends a form field, by its key, to a kind of personal data, a part of consent, a business key, or "ignore".
 	FieldMap map[string]string `json:"field_map"`
 	// Tools are the outside tools on its pages, each of which gets its own pseudonym for a visitor.
 	Tools []string `json:"tools"`
@@ -98,9 +98,6 @@ const (
 	PurchaseOn   PurchasePolicy = "on"
 	PurchaseOff  PurchasePolicy = "off"
 )
-
-// IgnoreField, in a field map, drops a field without a refusal.
-const IgnoreField = "ignore"
 
 // KeyKind says which of the edge's routes a key opens.
 type KeyKind string

@@ -29,9 +29,14 @@ func (r property) InstallCheck(ctx context.Context, obj *model.DigitalProperty) 
 		if err != nil {
 			return nil, err
 		}
+		shares, err := r.reader(ctx).ConsentShares(ctx, ids)
+		if err != nil {
+			return nil, err
+		}
 		checks := make(map[uuid.UUID]*model.InstallCheck, len(ids))
 		for _, id := range ids {
-			checks[id] = &model.InstallCheck{Events: graph.Map(events[id], presentArrival)}
+			share := model.ConsentShare(shares[id][0])
+			checks[id] = &model.InstallCheck{Events: graph.Map(events[id], presentArrival), Consent: &share}
 		}
 
 		rules, err := config.FieldRules(ctx, r.db, graph.Caller(ctx).Tenant)
@@ -42,7 +47,10 @@ func (r property) InstallCheck(ctx context.Context, obj *model.DigitalProperty) 
 		for _, s := range refusals {
 			check, cause := checks[s.OwnerID], s.Cause()
 			if check != nil && s.Name != sightings.Unnamed && !cause.IsSettled(rules[s.OwnerID]) {
-				check.Refusals = append(check.Refusals, &model.Refusal{Code: cause.Code, Name: cause.Name, LastSeenAt: s.LastSeenAt, Pages: s.Pages})
+				check.Refusals = append(check.Refusals, &model.Refusal{
+					Code: cause.Code, Name: cause.Name, FieldKey: graph.Optional(cause.FieldKey),
+					LastSeenAt: s.LastSeenAt, Pages: s.Pages,
+				})
 			}
 		}
 		return checks, err

@@ -14,6 +14,7 @@ import (
 	"cortex/internal/institutional/versioned"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/fault"
+	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/words"
@@ -71,7 +72,7 @@ var (
 
 	reserved = map[facts.Catalog][]string{
 		facts.EventTypes:   {facts.StageChangeEvent, facts.ChannelContactEvent},
-		facts.BusinessKeys: {facts.IgnoreField, "form_fields", "source_ref", "cortex_ref"},
+		facts.BusinessKeys: {string(formfields.Ignore), "form_fields", "source_ref", "cortex_ref"},
 	}
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"cortex/internal/facts"
 	"cortex/internal/platform/fault"
+	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
 )
@@ -15,7 +15,8 @@ const maxMappings = 500
 // Mapping says where one of a property's form fields goes.
 type Mapping struct{ Field, Target string }
 
-func parseFieldMap(mappings []Mapping, businessKeys []string) (map[string]string, error) {
+// parseFieldMap lets a mapping of the current map stay as it is, though its business key may have left the catalogue.
+func parseFieldMap(mappings []Mapping, current map[string]string, businessKeys []string) (map[string]string, error) {
 	if len(mappings) > maxMappings {
 		return nil, fault.LimitExceeded.Errorf("a field map has at most %d fields", maxMappings)
 	}
@@ -27,9 +28,10 @@ func parseFieldMap(mappings []Mapping, businessKeys []string) (map[string]string
 			return nil, fault.BadInput.Because("needs_letter_or_digit", "a mapped field's name needs a letter or a digit")
 		case fieldMap[field] != "" && fieldMap[field] != target:
 			return nil, fault.BadInput.Because("mapped_twice", "%q is mapped twice", field)
-		case target == facts.IgnoreField || slices.Contains(pii.Kinds, pii.Kind(target)):
+		case target != "" && current[field] == target, formfields.Target(target).IsBuiltIn():
 		case !slices.Contains(businessKeys, target):
-			return nil, fault.BadInput.Because("unknown_target", "%q is not a kind of personal data, a catalogued business key, or %q", mapping.Target, facts.IgnoreField)
+			return nil, fault.BadInput.Because("unknown_target", "%q is not a kind of personal data, a part of consent, a catalogued business key, or %q",
+				mapping.Target, formfields.Ignore)
 		case pii.IsPersonalKey(mapping.Field) || pii.IsSecretKey(mapping.Field):
 			return nil, fault.BadInput.Because("personal_key", "%q names personal or secret data, which cannot go to a business key", field)
 		}

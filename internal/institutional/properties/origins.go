@@ -39,6 +39,10 @@ func parseOrigins(typed []string) ([]string, error) {
 
 func parseOrigin(text string) (string, bool) {
 	if !strings.Contains(text, "://") {
+		// A bare word is far more likely a slip than a host on the local network.
+		if !strings.ContainsAny(text, ".:") && text != "localhost" {
+			return "", false
+		}
 		text = "https://" + text
 	}
 	address, err := url.Parse(text)

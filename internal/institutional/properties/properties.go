@@ -86,7 +86,7 @@ func (p *Property) set(ctx context.Context, editor versioned.Editor, input Input
 	}
 	businessKeys, err := catalog.Keys(ctx, editor.Tx, facts.BusinessKeys)
 	if err == nil {
-		p.FieldMap, err = parseFieldMap(input.FieldMap, businessKeys)
+		p.FieldMap, err = parseFieldMap(input.FieldMap, p.FieldMap, businessKeys)
 	}
 	return err
 }

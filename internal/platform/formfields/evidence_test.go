@@ -201,3 +201,27 @@ func TestClassifySaysWhereEachFieldGoes(t *testing.T) {
 		{Kind: pii.Name, Part: pii.Surname}, {Key: "curso"}, {Param: "utm_source"}, {Refusal: formfields.UncataloguedKey}, {},
 	}, formfields.Classify(parse("Sobrenome=Lima; Curso=; UTM Source=google; Polo=Sul; E-mail do consultor=x"), rules))
 }
+
+func TestALabelThatGreetsItsVisitorLosesTheirName(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"Ana de Lima", "JOÃO POLO"} {
+		fields := []field{
+			labelled("Nome", "a", name), labelled("Obrigado, "+name+"! Qual o turno?", "b", "Noite"), labelled("Polo", "c", "Sul"),
+		}
+		refused := formfields.Sort(fields, rules).Refused
+		require.NotContains(t, strings.ToLower(refused[0].Field+refused[0].Key), strings.ToLower(name[:3]))
+		require.Equal(t, "Polo", refused[1].Field)
+
+		mapped := formfields.Rules{Map: map[string]string{refused[0].Key: "curso"}, BusinessKeys: rules.BusinessKeys}
+		require.Equal(t, "Noite", formfields.Sort(fields, mapped).Business["curso"])
+	}
+}
+
+func TestALongLabelWhoseKeyHidesThatItIsPersonalCannotBeCatalogued(t *testing.T) {
+	t.Parallel()
+	fields := []field{labelled("Para que possamos enviar o kit de boas-vindas pelo correio, informe o endereço", "a", "Rua A, 1")}
+	refusal := formfields.Sort(fields, rules).Refused[0]
+	require.False(t, pii.IsPersonalKey(refusal.Key))
+	require.True(t, refusal.IsPersonal())
+	require.Empty(t, formfields.Sort(fields, formfields.Rules{BusinessKeys: map[string]bool{refusal.Key: true}}).Business)
+}

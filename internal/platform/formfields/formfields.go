@@ -95,6 +95,16 @@ type Refusal struct {
 	Key string
 }
 
+// NeedsPlace reports whether cataloguing or mapping the field would end the refusal.
+func (r Refusal) NeedsPlace() bool {
+	return r.Key != "" && (r.Code == UncataloguedKey || r.IsPersonal())
+}
+
+// IsPersonal reports whether the field may hold personal or secret data, and so can be mapped but not catalogued.
+func (r Refusal) IsPersonal() bool {
+	return r.Code == PersonalData || r.Code == SecretField || r.Code == HiddenField
+}
+
 // Sorted is a form with every field in its place.
 type Sorted struct {
 	// Personal holds the data of the submitter and their guardian, trimmed but otherwise as typed.

@@ -45,12 +45,12 @@ func (r Rules) Covers(label string) bool {
 	if target == "" {
 		return r.BusinessKeys[r.catalogued.find(label)]
 	}
-	return target == Ignore || target.IsPersonal() || target.IsConsent() || r.BusinessKeys[string(target)]
+	return target.IsBuiltIn() || r.BusinessKeys[string(target)]
 }
 
-// Ignores reports whether the field with this label is mapped to [Ignore].
-func (r Rules) Ignores(label string) bool {
-	return Target(r.Map[r.Indexed().mapped.find(label)]) == Ignore
+// MapsToBuiltIn reports whether the field with this label is mapped, and not to a business key.
+func (r Rules) MapsToBuiltIn(label string) bool {
+	return Target(r.Map[r.Indexed().mapped.find(label)]).IsBuiltIn()
 }
 
 var notLetters = regexp.MustCompile(`[^a-z]+`)

@@ -37,18 +37,19 @@ func (e *entry) place(rules Rules) {
 // mappedTo returns the entry's target in the field map, or "". Builders give the same id
 // to different fields of different forms, so an id never puts personal data in clear.
 func (e *entry) mappedTo(rules Rules) Target {
-	if byName := rules.Map[rules.mapped.find(e.name)]; byName != "" {
-		return Target(byName)
-	}
-	byID := rules.Map[rules.mapped.find(e.id)]
-	if rules.BusinessKeys[byID] && e.mayBePersonal() {
+	byName, byID := rules.Map[rules.mapped.find(e.name)], rules.Map[rules.mapped.find(e.id)]
+	target := cmp.Or(byName, byID)
+	if rules.BusinessKeys[target] && (e.asksPersonal() || byName == "" && e.mayBePersonal()) {
 		return ""
 	}
-	return Target(byID)
+	return Target(target)
 }
 
+// asksPersonal reports whether the label asks a visitor to type somebody's personal data. Its key may be too short to show it.
+func (e *entry) asksPersonal() bool { return !e.isChoice() && e.label.Personal }
+
 // mayBePersonal reports whether a visitor may type somebody's personal data into the entry.
-func (e *entry) mayBePersonal() bool { return !e.isChoice() && (e.label.Personal || e.declared != "") }
+func (e *entry) mayBePersonal() bool { return e.asksPersonal() || e.declared != "" }
 
 func (e *entry) placeByLabel(rules Rules) {
 	e.param = cmp.Or(campaign.Param(e.name), campaign.Param(leaf(e.name)), campaign.Param(leaf(e.id)))
@@ -62,7 +63,7 @@ func (e *entry) placeByLabel(rules Rules) {
 	if e.param == "" && !isPlumbing {
 		e.kind = e.labelledKind()
 	}
-	if e.kind == "" {
+	if e.kind == "" && !e.asksPersonal() {
 		e.key = e.cataloguedKey(rules)
 	}
 	if e.kind != "" || e.key != "" || e.param != "" || isPlumbing {
@@ -70,7 +71,7 @@ func (e *entry) placeByLabel(rules Rules) {
 	}
 
 	e.refusal = UncataloguedKey
-	if e.label.Personal && !e.isChoice() {
+	if e.asksPersonal() {
 		e.refusal = PersonalData
 	}
 	e.unplaced = !e.label.Foreign && !e.hidden && !e.isChoice()

@@ -35,3 +35,6 @@ func (t Target) IsPersonal() bool {
 func (t Target) IsConsent() bool {
 	return t == AnalyticsConsent || t == AdsConsent || t == BothConsents
 }
+
+// IsBuiltIn reports whether the target is anything but a business key.
+func (t Target) IsBuiltIn() bool { return t == Ignore || t.IsPersonal() || t.IsConsent() }

@@ -43,6 +43,8 @@ type refusal struct {
 	name string
 	// unlisted keeps it out of the install check.
 	unlisted bool
+	// fieldKey is what to catalogue or map, so that a form's field is kept.
+	fieldKey string
 }
 
 type refusals []refusal
@@ -56,9 +58,12 @@ func (r *refusals) add(one refusal) {
 // causes returns the first few refusals, for the install check.
 func (r *refusals) causes() (causes []sightings.Cause) {
 	for _, one := range *r {
-		if !one.unlisted && len(causes) < maxCauses {
-			causes = append(causes, sightings.NewCause(one.Code, cmp.Or(one.name, one.Field)))
+		if one.unlisted || len(causes) == maxCauses {
+			continue
 		}
+		cause := sightings.NewCause(one.Code, cmp.Or(one.name, one.Field))
+		cause.FieldKey = one.fieldKey
+		causes = append(causes, cause)
 	}
 	return causes
 }

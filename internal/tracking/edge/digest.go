@@ -41,6 +41,9 @@ func (e *Edge) digestOf(visit *ingest.Visit, clientID uuid.UUID, form formfields
 	for _, key := range slices.Sorted(maps.Keys(form.Business)) {
 		add(otherSort, "field "+key)
 	}
+	if form.Consent != (formfields.Consent{}) {
+		add(otherSort, "answers "+string(form.Consent.Analytics)+" "+string(form.Consent.Ads))
+	}
 	if visit.Channel == facts.Web {
 		add(otherSort, "the page's own consent")
 	}

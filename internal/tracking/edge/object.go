@@ -151,6 +151,15 @@ func (o object) refuseTooLong(names []string) {
 	}
 }
 
+// refuseField lists a form's field that was not kept.
+func (o object) refuseField(field formfields.Refusal) {
+	one := refusal{Index: o.index, Field: field.Field, Code: field.Code}
+	if field.NeedsPlace() {
+		one.fieldKey = field.Key
+	}
+	o.refused.add(one)
+}
+
 func (o object) refuse(name, code string) { o.refused.add(o.refusalOf(name, code)) }
 
 // refuseUnlisted tells only the sender. It is for a name that may be a page's own wording, which must not be stored.

@@ -42,7 +42,7 @@ func (e *Edge) submit(
 
 	sorted := formfields.Sort(fields, source.Fields)
 	for _, field := range sorted.Refused {
-		report.refuse(field.Field, field.Code)
+		report.refuseField(field)
 	}
 	// The campaign in the page's address wins over one that came in hidden fields.
 	event.Redactions -= event.Page.Redactions
@@ -57,7 +57,8 @@ func (e *Edge) submit(
 
 	// store takes what is particular to one attempt, and adds the rest of the form.
 	store := func(form ingest.Form) (_ *ingest.Receipt, err error) {
-		form.Business, form.Refused, form.Digest, form.Trace = sorted.Business, sorted.Refused, values, telemetry.ParentIn(ctx)
+		form.Business, form.Refused, form.Consent = sorted.Business, sorted.Refused, sorted.Consent
+		form.Digest, form.Trace = values, telemetry.ParentIn(ctx)
 		event.Type = facts.FormSubmitEvent
 		event.Form = &form
 		// Sealed before anything is written, to a key whose other half only identity has.

@@ -25,19 +25,18 @@ func (r *rows) addCompletion(a *arrival, row placed) {
 	a.lead.Human = true // as when the webhook comes second
 }
 
-// queueCompletion adds to a submission what a second report of it knew. A page knows the consent better than a webhook.
+// queueCompletion adds to a submission what a second report of it knew.
 // An imported row comes with the answers of both its reports.
 func queueCompletion(batch *pgx.Batch, form placed) {
 	batch.Queue(`
 		UPDATE submissions SET
 			business_fields = coalesce($2::jsonb, '{}') || coalesce(business_fields, '{}'),
-			consent         = CASE WHEN $3 THEN $4::jsonb ELSE consent END,
-			campaign        = CASE WHEN campaign = '{}' THEN $5::jsonb ELSE campaign END,
-			processed       = processed AND $6,
+			consent         = `+completedConsent+`,
+			campaign        = CASE WHEN campaign = '{}' THEN $4::jsonb ELSE campaign END,
+			processed       = processed AND $5,
 			updated_at      = now()
 		WHERE id = $1`,
-		pgID(form.Form.Completes), form.Form.Business, form.channel != facts.Webhook,
-		form.session.Consent, form.session.Campaign, form.Form.Sealed == nil)
+		pgID(form.Form.Completes), form.Form.Business, form.consent(), form.session.Campaign, form.Form.Sealed == nil)
 }
 
 // queueMove gives a submission to the page's browser, and empties the lead that its webhook had made.

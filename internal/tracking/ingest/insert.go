@@ -145,7 +145,7 @@ func queueSubmissions(batch *pgx.Batch, forms []placed) {
 		column(forms, func(f placed) string { return f.Page.URL }),
 		column(forms, func(f placed) string { return f.SourceRef }),
 		column(forms, func(f placed) facts.Campaign { return f.session.Campaign }),
-		column(forms, func(f placed) facts.Consent { return f.session.Consent }),
+		column(forms, placed.consent),
 		column(forms, func(f placed) map[string]string { return f.Form.Business }),
 		column(forms, func(f placed) bool { return f.Form.Sealed == nil }),
 	)

@@ -9,7 +9,6 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
-	"cortex/internal/platform/formfields"
 	"cortex/internal/tracking/sightings"
 )
 
@@ -136,7 +135,7 @@ func (p placed) submittedAt() time.Time {
 
 func (p placed) milestone() facts.Milestone {
 	return facts.Milestone{
-		Subject: facts.About(p.session.LeadID, p.OccurredAt, p.session.Consent), EventID: p.ID, SessionID: p.session.ID,
+		Subject: facts.About(p.session.LeadID, p.OccurredAt, p.consent()), EventID: p.ID, SessionID: p.session.ID,
 		PropertyID: p.session.PropertyID, URL: p.Page.URL, SourceRef: p.SourceRef, Campaign: p.session.Campaign,
 	}
 }
@@ -177,8 +176,8 @@ func (r *rows) noteCauses(visit *Visit, receipt *Receipt) {
 // noteRefusals feeds the discovery queue with the fields that an operator could catalogue or map.
 func (r *rows) noteRefusals(visit *Visit, lead uuid.UUID, form *Event) {
 	for _, refusal := range form.Form.Refused {
-		if refusal.Key != "" && (refusal.Code == formfields.UncataloguedKey || refusal.Code == formfields.PersonalData) {
-			r.seen.Refusal(visit.sender(lead, form.Page.URL), visit.PropertyID, refusal.Key, r.now)
+		if refusal.NeedsPlace() {
+			r.seen.Refusal(visit.sender(lead, form.Page.URL), visit.PropertyID, refusal, r.now)
 		}
 	}
 }

@@ -68,6 +68,8 @@ type Event struct {
 type Form struct {
 	Business map[string]string
 	Refused  []formfields.Refusal
+	// Consent is what its own fields answer.
+	Consent formfields.Consent
 	// Sealed is the personal data, or nil if there was none.
 	Sealed facts.Sealed
 	// Digest is kept with the client id, to compare a later report with.

@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/words"
 	"cortex/internal/tracking/contributors"
@@ -77,9 +78,12 @@ func (r *Recorder) KeyUse(from Sender, key uuid.UUID, at time.Time) {
 	}
 }
 
-// Refusal notes that a property's form had a field with this key, which the edge did not keep.
-func (r *Recorder) Refusal(from Sender, property uuid.UUID, key string, at time.Time) {
-	r.note(subject{from.Tenant, RefusedField, property, key}, from.Browser, at).addPage(from)
+// Refusal notes that a property's form had a field which the edge did not keep.
+func (r *Recorder) Refusal(from Sender, property uuid.UUID, field formfields.Refusal, at time.Time) {
+	noted := r.note(subject{from.Tenant, RefusedField, property, field.Key}, from.Browser, at)
+	noted.Label = showable(field.Field)
+	noted.IsPersonal = noted.IsPersonal || field.IsPersonal()
+	noted.addPage(from)
 }
 
 // Cause notes, for the install check, why the edge did not keep something that a property sent.
@@ -87,7 +91,9 @@ func (r *Recorder) Cause(from Sender, property uuid.UUID, cause Cause, at time.T
 	s := subject{from.Tenant, Refusal, property, cause.Code + " " + cause.Name}
 	known, ok := r.written[s]
 	if !ok || at.Sub(known.LastSeenAt) > liveResolution || r.isNewContributor(s, from.Browser) {
-		r.note(s, from.Browser, at).addPage(from)
+		noted := r.note(s, from.Browser, at)
+		noted.FieldKey = cause.FieldKey
+		noted.addPage(from)
 	}
 }
 
@@ -181,7 +187,7 @@ const upsert = `
 			OR EXISTS (SELECT FROM catalog_entries c WHERE (c.catalog, c.key) = (n.kind, n.name) AND c.deleted_at IS NULL) AS has_place
 		FROM jsonb_to_recordset($1) AS n (
 			kind text, owner_id uuid, name text, first_seen_at timestamptz, last_seen_at timestamptz, times bigint,
-			pages text[], contributors jsonb)
+			pages text[], contributors jsonb, label text, is_personal boolean, field_key text)
 	), room AS (
 		SELECT kind, coalesce(($2::jsonb->>kind)::int, 0) - (SELECT count(*) FROM sightings s WHERE s.kind = n.kind AND s.name <> '') AS places
 		FROM noted n WHERE NOT has_place GROUP BY kind
@@ -190,18 +196,22 @@ const upsert = `
 		FROM noted n LEFT JOIN room USING (kind)
 	), merged AS (
 		SELECT kind, owner_id, name, first_seen_at, last_seen_at, times, coalesce(pages[:$3], '{}'),
-			merge_contributors('{}', contributors, pages[:$3])
+			merge_contributors('{}', contributors, pages[:$3]), label, is_personal, field_key
 		FROM placed WHERE fits AND name <> ''
 		UNION ALL
-		SELECT kind, owner_id, '', min(first_seen_at), max(last_seen_at), sum(times), '{}', '{}'
+		SELECT kind, owner_id, '', min(first_seen_at), max(last_seen_at), sum(times), '{}', '{}', '', false, ''
 		FROM placed WHERE NOT fits OR name = '' GROUP BY kind, owner_id
 	)
-	INSERT INTO sightings AS s (tenant_id, kind, owner_id, name, first_seen_at, last_seen_at, times, pages, contributors)
+	INSERT INTO sightings AS s (tenant_id, kind, owner_id, name, first_seen_at, last_seen_at, times, pages, contributors,
+		label, is_personal, field_key)
 	SELECT current_tenant(), * FROM merged
 	ON CONFLICT (tenant_id, kind, owner_id, name) DO UPDATE SET
 		first_seen_at = least(s.first_seen_at, excluded.first_seen_at),
 		last_seen_at  = greatest(s.last_seen_at, excluded.last_seen_at),
 		times         = s.times + excluded.times,
+		label         = excluded.label,
+		is_personal   = s.is_personal OR excluded.is_personal,
+		field_key     = excluded.field_key,
 		(pages, contributors) = (
 			SELECT pages, merge_contributors(s.contributors, excluded.contributors, pages)
 			FROM (SELECT ARRAY(SELECT DISTINCT unnest(s.pages || excluded.pages) ORDER BY 1 LIMIT $3)) AS kept (pages))`

@@ -54,6 +54,11 @@ type Sighting struct {
 	FirstSeenAt time.Time `json:"first_seen_at"`
 	LastSeenAt  time.Time `json:"last_seen_at"`
 	Times       int       `json:"times"`
+	// Label is what a refused field's visitors read. IsPersonal says that it can be mapped, but not catalogued.
+	Label      string `json:"label"`
+	IsPersonal bool   `json:"is_personal"`
+	// FieldKey is that of a refusal's [Cause].
+	FieldKey string `json:"field_key"`
 	// Pages are some of those that sent a refused field.
 	Pages []string `bun:",array" json:"pages"`
 	// Contributors are the browsers that sent each of the pages and, under [ofName], the name itself.

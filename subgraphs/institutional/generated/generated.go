@@ -1318,7 +1318,10 @@ enum PurchasePolicy {
 
 type FieldMapping {
   field: String!
-  "A kind of personal data, such as ` + "`" + `email` + "`" + `; a business key; or ` + "`" + `ignore` + "`" + `."
+  """
+  A kind of personal data, such as ` + "`" + `email` + "`" + `; ` + "`" + `first_name` + "`" + `, ` + "`" + `middle_name` + "`" + ` or ` + "`" + `last_name` + "`" + `; ` + "`" + `consent:analytics` + "`" + `,
+  ` + "`" + `consent:ads` + "`" + ` or ` + "`" + `consent:both` + "`" + `; a business key; or ` + "`" + `ignore` + "`" + `.
+  """
   target: String!
 }
 

@@ -123,7 +123,8 @@ type ErasureLine struct {
 
 type FieldMapping struct {
 	Field string `json:"field"`
-	// A kind of personal data, such as `email`; a business key; or `ignore`.
+	// A kind of personal data, such as `email`; `first_name`, `middle_name` or `last_name`; `consent:analytics`,
+	// `consent:ads` or `consent:both`; a business key; or `ignore`.
 	Target string `json:"target"`
 }
 

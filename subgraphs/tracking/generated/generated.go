@@ -467,8 +467,18 @@ type Answer {
 type InstallCheck {
   "The last twenty, robots' too, newest first."
   events: [Arrival!]!
-  "Last seen first. They hold names, never a value."
+  "Last seen first. They hold names, never a value. That of a form's field goes once the field is catalogued or mapped."
   refusals: [Refusal!]!
+  consent: ConsentShare!
+}
+
+"The consent that a property's last 200 forms came with."
+type ConsentShare {
+  forms: Int!
+  "Those with a yes or a no to either part, from a banner or from a mapped field."
+  answered: Int!
+  "Only these can become conversions for Meta or TikTok."
+  grantedAds: Int!
 }
 
 type Arrival {
@@ -482,8 +492,10 @@ type Arrival {
 type Refusal {
   "One of the edge's codes, or ` + "`" + `wrong_origin` + "`" + `, ` + "`" + `retired_key` + "`" + ` or ` + "`" + `unreadable_body` + "`" + `."
   code: String!
-  "The field, event type or origin."
+  "The field's label, the event type or the origin."
   name: String!
+  "Of a form's field that has no place: what to catalogue or map."
+  fieldKey: String
   lastSeenAt: Time!
   "Up to ten of the pages that sent it."
   pages: [String!]!
@@ -750,6 +762,10 @@ type DiscoveryQueue {
 
 type RefusedField {
   key: String!
+  "What its visitors read, or its name if no label was sent."
+  label: String!
+  "Whether it may hold personal or secret data. Such a field can be mapped, but not catalogued."
+  personal: Boolean!
   property: DigitalProperty
   times: Int!
   firstSeenAt: Time!
@@ -936,6 +952,18 @@ func (ec *executionContext) childFields_Consent(ctx context.Context, field graph
 		return ec.fieldContext_Consent_source(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Consent", field.Name)
+}
+
+func (ec *executionContext) childFields_ConsentShare(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "forms":
+		return ec.fieldContext_ConsentShare_forms(ctx, field)
+	case "answered":
+		return ec.fieldContext_ConsentShare_answered(ctx, field)
+	case "grantedAds":
+		return ec.fieldContext_ConsentShare_grantedAds(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ConsentShare", field.Name)
 }
 
 func (ec *executionContext) childFields_DigitalProperty(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1148,6 +1176,8 @@ func (ec *executionContext) childFields_InstallCheck(ctx context.Context, field 
 		return ec.fieldContext_InstallCheck_events(ctx, field)
 	case "refusals":
 		return ec.fieldContext_InstallCheck_refusals(ctx, field)
+	case "consent":
+		return ec.fieldContext_InstallCheck_consent(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type InstallCheck", field.Name)
 }
@@ -1292,6 +1322,8 @@ func (ec *executionContext) childFields_Refusal(ctx context.Context, field graph
 		return ec.fieldContext_Refusal_code(ctx, field)
 	case "name":
 		return ec.fieldContext_Refusal_name(ctx, field)
+	case "fieldKey":
+		return ec.fieldContext_Refusal_fieldKey(ctx, field)
 	case "lastSeenAt":
 		return ec.fieldContext_Refusal_lastSeenAt(ctx, field)
 	case "pages":
@@ -1304,6 +1336,10 @@ func (ec *executionContext) childFields_RefusedField(ctx context.Context, field 
 	switch field.Name {
 	case "key":
 		return ec.fieldContext_RefusedField_key(ctx, field)
+	case "label":
+		return ec.fieldContext_RefusedField_label(ctx, field)
+	case "personal":
+		return ec.fieldContext_RefusedField_personal(ctx, field)
 	case "property":
 		return ec.fieldContext_RefusedField_property(ctx, field)
 	case "times":
@@ -2664,6 +2700,75 @@ func (ec *executionContext) _Consent_source(ctx context.Context, field graphql.C
 }
 func (ec *executionContext) fieldContext_Consent_source(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Consent", field, false, false, "String")
+}
+
+func (ec *executionContext) _ConsentShare_forms(ctx context.Context, field graphql.CollectedField, obj *model.ConsentShare) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConsentShare_forms(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Forms, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ConsentShare_forms(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ConsentShare", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ConsentShare_answered(ctx context.Context, field graphql.CollectedField, obj *model.ConsentShare) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConsentShare_answered(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Answered, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ConsentShare_answered(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ConsentShare", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ConsentShare_grantedAds(ctx context.Context, field graphql.CollectedField, obj *model.ConsentShare) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConsentShare_grantedAds(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.GrantedAds, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ConsentShare_grantedAds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ConsentShare", field, false, false, "Int")
 }
 
 func (ec *executionContext) _DigitalProperty_id(ctx context.Context, field graphql.CollectedField, obj *model.DigitalProperty) (ret graphql.Marshaler) {
@@ -4621,6 +4726,38 @@ func (ec *executionContext) fieldContext_InstallCheck_refusals(_ context.Context
 	return fc, nil
 }
 
+func (ec *executionContext) _InstallCheck_consent(ctx context.Context, field graphql.CollectedField, obj *model.InstallCheck) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_InstallCheck_consent(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Consent, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ConsentShare) graphql.Marshaler {
+			return ec.marshalNConsentShare2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐConsentShare(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_InstallCheck_consent(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "InstallCheck",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ConsentShare(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _KeyPage_url(ctx context.Context, field graphql.CollectedField, obj *model.KeyPage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -6533,6 +6670,29 @@ func (ec *executionContext) fieldContext_Refusal_name(_ context.Context, field g
 	return graphql.NewScalarFieldContext("Refusal", field, false, false, "String")
 }
 
+func (ec *executionContext) _Refusal_fieldKey(ctx context.Context, field graphql.CollectedField, obj *model.Refusal) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Refusal_fieldKey(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.FieldKey, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Refusal_fieldKey(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Refusal", field, false, false, "String")
+}
+
 func (ec *executionContext) _Refusal_lastSeenAt(ctx context.Context, field graphql.CollectedField, obj *model.Refusal) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -6600,6 +6760,52 @@ func (ec *executionContext) _RefusedField_key(ctx context.Context, field graphql
 }
 func (ec *executionContext) fieldContext_RefusedField_key(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("RefusedField", field, false, false, "String")
+}
+
+func (ec *executionContext) _RefusedField_label(ctx context.Context, field graphql.CollectedField, obj *model.RefusedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RefusedField_label(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Label, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RefusedField_label(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RefusedField", field, false, false, "String")
+}
+
+func (ec *executionContext) _RefusedField_personal(ctx context.Context, field graphql.CollectedField, obj *model.RefusedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RefusedField_personal(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Personal, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RefusedField_personal(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RefusedField", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _RefusedField_property(ctx context.Context, field graphql.CollectedField, obj *model.RefusedField) (ret graphql.Marshaler) {
@@ -9876,6 +10082,49 @@ func (ec *executionContext) _Consent(ctx context.Context, sel ast.SelectionSet, 
 	return out
 }
 
+var consentShareImplementors = []string{"ConsentShare"}
+
+func (ec *executionContext) _ConsentShare(ctx context.Context, sel ast.SelectionSet, obj *model.ConsentShare) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, consentShareImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ConsentShare")
+		case "forms":
+			out.Values[i] = ec._ConsentShare_forms(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "answered":
+			out.Values[i] = ec._ConsentShare_answered(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "grantedAds":
+			out.Values[i] = ec._ConsentShare_grantedAds(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var digitalPropertyImplementors = []string{"DigitalProperty", "_Entity"}
 
 func (ec *executionContext) _DigitalProperty(ctx context.Context, sel ast.SelectionSet, obj *model.DigitalProperty) graphql.Marshaler {
@@ -10670,6 +10919,11 @@ func (ec *executionContext) _InstallCheck(ctx context.Context, sel ast.Selection
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "consent":
+			out.Values[i] = ec._InstallCheck_consent(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -11307,6 +11561,11 @@ func (ec *executionContext) _Refusal(ctx context.Context, sel ast.SelectionSet, 
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "fieldKey":
+			out.Values[i] = ec._Refusal_fieldKey(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "lastSeenAt":
 			out.Values[i] = ec._Refusal_lastSeenAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -11347,6 +11606,16 @@ func (ec *executionContext) _RefusedField(ctx context.Context, sel ast.Selection
 			out.Values[i] = graphql.MarshalString("RefusedField")
 		case "key":
 			out.Values[i] = ec._RefusedField_key(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "label":
+			out.Values[i] = ec._RefusedField_label(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "personal":
+			out.Values[i] = ec._RefusedField_personal(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -12344,6 +12613,14 @@ func (ec *executionContext) marshalNConsent2ᚖcortexᚋsubgraphsᚋtrackingᚋm
 		return graphql.Null
 	}
 	return ec._Consent(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNConsentShare2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐConsentShare(ctx context.Context, sel ast.SelectionSet, v *model.ConsentShare) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "ConsentShare!")
+		return graphql.Null
+	}
+	return ec._ConsentShare(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNConsentState2cortexᚋsubgraphsᚋtrackingᚋmodelᚐConsentState(ctx context.Context, v any) (model.ConsentState, error) {

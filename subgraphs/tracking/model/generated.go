@@ -43,6 +43,15 @@ type Consent struct {
 	Source *string `json:"source,omitempty"`
 }
 
+// The consent that a property's last 200 forms came with.
+type ConsentShare struct {
+	Forms int `json:"forms"`
+	// Those with a yes or a no to either part, from a banner or from a mapped field.
+	Answered int `json:"answered"`
+	// Only these can become conversions for Meta or TikTok.
+	GrantedAds int `json:"grantedAds"`
+}
+
 type DigitalPropertyByIDsInput struct {
 	ID uuid.UUID `json:"ID"`
 }
@@ -157,8 +166,9 @@ type IngestKeyByIDsInput struct {
 type InstallCheck struct {
 	// The last twenty, robots' too, newest first.
 	Events []*Arrival `json:"events"`
-	// Last seen first. They hold names, never a value.
-	Refusals []*Refusal `json:"refusals"`
+	// Last seen first. They hold names, never a value. That of a form's field goes once the field is catalogued or mapped.
+	Refusals []*Refusal    `json:"refusals"`
+	Consent  *ConsentShare `json:"consent"`
 }
 
 type KeyPage struct {
@@ -206,15 +216,21 @@ type PersonByIDsInput struct {
 type Refusal struct {
 	// One of the edge's codes, or `wrong_origin`, `retired_key` or `unreadable_body`.
 	Code string `json:"code"`
-	// The field, event type or origin.
-	Name       string    `json:"name"`
+	// The field's label, the event type or the origin.
+	Name string `json:"name"`
+	// Of a form's field that has no place: what to catalogue or map.
+	FieldKey   *string   `json:"fieldKey,omitempty"`
 	LastSeenAt time.Time `json:"lastSeenAt"`
 	// Up to ten of the pages that sent it.
 	Pages []string `json:"pages"`
 }
 
 type RefusedField struct {
-	Key         string           `json:"key"`
+	Key string `json:"key"`
+	// What its visitors read, or its name if no label was sent.
+	Label string `json:"label"`
+	// Whether it may hold personal or secret data. Such a field can be mapped, but not catalogued.
+	Personal    bool             `json:"personal"`
 	Property    *DigitalProperty `json:"property,omitempty"`
 	Times       int              `json:"times"`
 	FirstSeenAt time.Time        `json:"firstSeenAt"`

@@ -1,4 +1,4 @@
-import { Alert, Button, Code, Group, Menu, Stack, Text } from "@mantine/core";
+import { Alert, Badge, Button, Code, Group, Menu, Stack, Text } from "@mantine/core";
 import { IconChecks } from "@tabler/icons-react";
 import { Fragment, useState } from "react";
 import { type CombinedError, useClient } from "urql";
@@ -32,9 +32,9 @@ export function DiscoveryQueue({ data, fields, reload, onMapped }: Props) {
   const targets = useTargets(data.catalogEntries);
   const [outcome, setOutcome] = useState<{ busy?: boolean; error?: CombinedError; done?: string }>({});
 
-  async function catalogue({ key }: WaitingField) {
+  async function catalogue({ key, label }: WaitingField) {
     setOutcome({ ...outcome, busy: true });
-    const { error } = await client.mutation(AddEntry, { catalog: "BUSINESS_KEY", key, label: key });
+    const { error } = await client.mutation(AddEntry, { catalog: "BUSINESS_KEY", key, label });
     setOutcome(error ? { error } : { done: t("queue.catalogued", { key }) });
     reload();
   }
@@ -63,9 +63,11 @@ export function DiscoveryQueue({ data, fields, reload, onMapped }: Props) {
     {
       title: t("queue.field"),
       width: 27,
-      cell: ({ key, pages }) => (
+      cell: ({ key, label, personal, pages }) => (
         <>
-          <Code style={{ overflowWrap: "anywhere" }}>{key}</Code>
+          {label !== key && <Text size="sm">{label}</Text>}
+          <Code style={{ overflowWrap: "anywhere" }}>{key}</Code>{" "}
+          {personal && <Badge color="orange">{t("queue.personal")}</Badge>}
           <Text size="xs" c="dimmed" truncate title={pages.join("\n")}>
             {pages.join(" · ")}
           </Text>
@@ -81,7 +83,7 @@ export function DiscoveryQueue({ data, fields, reload, onMapped }: Props) {
     width: 25,
     cell: (field) => (
       <Group gap={6}>
-        {catalogues && (
+        {catalogues && !field.personal && (
           <Button variant="default" size="xs" disabled={outcome.busy} onClick={() => void catalogue(field)}>
             {t("queue.catalogue")}
           </Button>

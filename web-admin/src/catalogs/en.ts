@@ -12,6 +12,7 @@ export const en = {
     property: "Property",
     times: "Times",
     lastSeen: "Last seen",
+    personal: "Personal or secret",
     catalogue: "Catalogue",
     map: "Map to…",
     catalogued: "{{key}} is now a business key. Its values are kept from now on.",

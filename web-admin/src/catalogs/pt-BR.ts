@@ -14,6 +14,7 @@ export const ptBR: typeof en = {
     property: "Propriedade",
     times: "Vezes",
     lastSeen: "Última vez",
+    personal: "Pessoal ou secreto",
     catalogue: "Catalogar",
     map: "Mapear para…",
     catalogued: "{{key}} agora é uma chave de negócio. Seus valores passam a ser guardados.",

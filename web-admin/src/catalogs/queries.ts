@@ -19,6 +19,8 @@ export const CatalogsQuery = graphql(`
       overflow
       fields {
         key
+        label
+        personal
         times
         lastSeenAt
         pages

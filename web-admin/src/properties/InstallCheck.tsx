@@ -38,6 +38,7 @@ export function InstallCheck({ propertyId }: { propertyId: string }) {
       {check && (
         <Stack>
           {check.refusals.length > 0 && <Refusals refusals={check.refusals} />}
+          {check.consent.forms > 0 && <ConsentShare consent={check.consent} />}
           <Events events={check.events} />
         </Stack>
       )}
@@ -59,7 +60,7 @@ function Refusals({ refusals }: Pick<Check, "refusals">) {
         {t("check.refusalsWhy")}
       </Text>
       <ul className={classes.list} aria-label={t("check.refusals")}>
-        {refusals.map(({ code, name, lastSeenAt, pages }) => (
+        {refusals.map(({ code, name, fieldKey, lastSeenAt, pages }) => (
           <li key={`${code} ${name}`}>
             <Group gap="xs" mb={4}>
               <Badge color="orange">{isExplained(code) ? t(`codes.${code}.title`) : code}</Badge>
@@ -70,7 +71,7 @@ function Refusals({ refusals }: Pick<Check, "refusals">) {
             </Group>
             <Text size="sm">
               {isExplained(code) && t(`codes.${code}.why`)}{" "}
-              {code === "uncatalogued_key" && manages && (
+              {(fieldKey ?? code === "uncatalogued_key") && manages && (
                 <TextLink to="/catalogs" underline="always">
                   {t("check.discovery")}
                 </TextLink>
@@ -82,6 +83,21 @@ function Refusals({ refusals }: Pick<Check, "refusals">) {
           </li>
         ))}
       </ul>
+    </div>
+  );
+}
+
+function ConsentShare({ consent: { forms, answered, grantedAds } }: Pick<Check, "consent">) {
+  const t = useStrings();
+  return (
+    <div>
+      <Title order={3}>{t("check.consent")}</Title>
+      <Text size="sm">{t("check.consentShare", { answered, forms, share: answered / forms, grantedAds })}</Text>
+      {answered < forms && (
+        <Text size="xs" c="dimmed">
+          {t("check.consentWhy")}
+        </Text>
+      )}
     </div>
   );
 }

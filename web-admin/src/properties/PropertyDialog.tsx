@@ -10,6 +10,14 @@ import { useStrings } from "./strings.ts";
 
 const policies = ["AUTO", "ON", "OFF"] as const;
 
+/** Spaces part only what looks like several addresses, so that a sentence is refused whole. */
+function splitOrigins(typed: string): string[] {
+  return typed.split(/[\n,;]/).flatMap((line) => {
+    const parts = line.trim().split(/\s+/);
+    return parts.every((part) => /[.:]/.test(part)) ? parts : [line];
+  });
+}
+
 /** Without a property it creates one, and opens its page. */
 export function PropertyDialog({ property }: { property?: Property }) {
   const t = useStrings();
@@ -22,7 +30,7 @@ export function PropertyDialog({ property }: { property?: Property }) {
   const [links, setLinks] = useState(new Map(property?.toolLinks.map(({ tool, url }) => [tool, url])));
   const toolNames = [...new Set(tools.split(/[,;]/).map((tool) => tool.trim().toLowerCase()))].filter(Boolean);
   const toolLinks = toolNames.map((tool) => ({ tool, url: links.get(tool) ?? "" }));
-  const input = { name, origins: origins.split(/[\s,;]+/), tools: toolNames, toolLinks, browserPurchase };
+  const input = { name, origins: splitOrigins(origins), tools: toolNames, toolLinks, browserPurchase };
 
   return (
     <FormDialog<ResultOf<typeof CreateProperty>>

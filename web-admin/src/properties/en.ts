@@ -46,7 +46,12 @@ export const en = {
     events: "Latest events",
     refusals: "Refused",
     refusalsWhy:
-      "Only names are kept, never values. A field leaves the list once it is catalogued or ignored. Other refusals stay after they are fixed, so look at their time.",
+      "Only names are kept, never values. A field leaves the list once it is catalogued or mapped. For the rest, look at the time.",
+    consent: "Consent",
+    consentShare:
+      "Recent forms with an answer: {{answered, number}} of {{forms, number}} ({{share, number(style: percent)}}). Agreed to ads: {{grantedAds, number}}.",
+    consentWhy:
+      "A form with no answer is never sent to an ad platform. Cortex follows Google Consent Mode, OneTrust and Cookiebot by itself, and the field map can send a checkbox to consent.",
     discovery: "Open the discovery queue",
   },
   codes: {
@@ -81,6 +86,14 @@ export const en = {
     personal_data: {
       title: "Personal data that is not kept",
       why: "It looks like somebody else's data, a kind that Cortex does not keep, or a contact inside a business field. If it is the applicant's own, map the field.",
+    },
+    hidden_field: {
+      title: "Hidden contact",
+      why: "The page filled it in, so it may be your institution's own. If it is the applicant's, map the field. Otherwise map it to Ignore.",
+    },
+    unclear_consent: {
+      title: "Unclear consent",
+      why: "The field is mapped to consent, but its value was neither a yes nor a no, so it was not counted.",
     },
     secret_field: {
       title: "Secret field",
@@ -120,6 +133,10 @@ export const en = {
     ignore: "Ignore",
     kinds: {
       name: "Name",
+      first_name: "First name",
+      middle_name: "Middle name",
+      last_name: "Surname",
+      social_name: "Social name",
       email: "E-mail",
       phone: "Phone",
       birth_date: "Date of birth",
@@ -129,7 +146,12 @@ export const en = {
       ssn: "SSN",
       passport: "Passport",
       passport_country: "Passport's country",
+      guardian_name: "Guardian's name",
+      guardian_email: "Guardian's e-mail",
+      guardian_phone: "Guardian's phone",
     },
+    consent: "Consent",
+    consents: { both: "Consent to ads and analytics", ads: "Consent to ads", analytics: "Consent to analytics" },
   },
   keys: {
     WRITE_KEY: {

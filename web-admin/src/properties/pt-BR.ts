@@ -50,7 +50,12 @@ export const ptBR: typeof en = {
     events: "Últimos eventos",
     refusals: "Recusados",
     refusalsWhy:
-      "Só os nomes são guardados, nunca os valores. Um campo sai da lista quando é catalogado ou ignorado. As outras recusas continuam depois de corrigidas: confira o horário.",
+      "Só os nomes são guardados, nunca os valores. Um campo sai da lista quando é catalogado ou mapeado. Para o resto, confira o horário.",
+    consent: "Consentimento",
+    consentShare:
+      "Formulários recentes com resposta: {{answered, number}} de {{forms, number}} ({{share, number(style: percent)}}). Aceitaram anúncios: {{grantedAds, number}}.",
+    consentWhy:
+      "Um formulário sem resposta nunca vai para uma plataforma de anúncios. O Cortex acompanha sozinho o Google Consent Mode, o OneTrust e o Cookiebot, e o mapa de campos pode ligar uma caixa de seleção ao consentimento.",
     discovery: "Abrir a fila de descoberta",
   },
   codes: {
@@ -85,6 +90,14 @@ export const ptBR: typeof en = {
     personal_data: {
       title: "Dado pessoal que não é guardado",
       why: "Parece dado de outra pessoa, de um tipo que o Cortex não guarda, ou um contato dentro de um campo de negócio. Se for do próprio candidato, mapeie o campo.",
+    },
+    hidden_field: {
+      title: "Contato oculto",
+      why: "A página o preencheu, então pode ser o da sua instituição. Se for do candidato, mapeie o campo. Se não, mapeie para Ignorar.",
+    },
+    unclear_consent: {
+      title: "Consentimento incerto",
+      why: "O campo está mapeado para consentimento, mas o valor não era um sim nem um não, e não foi contado.",
     },
     secret_field: {
       title: "Campo secreto",
@@ -127,6 +140,10 @@ export const ptBR: typeof en = {
     ignore: "Ignorar",
     kinds: {
       name: "Nome",
+      first_name: "Primeiro nome",
+      middle_name: "Nome do meio",
+      last_name: "Sobrenome",
+      social_name: "Nome social",
       email: "E-mail",
       phone: "Telefone",
       birth_date: "Data de nascimento",
@@ -136,6 +153,15 @@ export const ptBR: typeof en = {
       ssn: "SSN",
       passport: "Passaporte",
       passport_country: "País do passaporte",
+      guardian_name: "Nome do responsável",
+      guardian_email: "E-mail do responsável",
+      guardian_phone: "Telefone do responsável",
+    },
+    consent: "Consentimento",
+    consents: {
+      both: "Consentimento para anúncios e análise",
+      ads: "Consentimento para anúncios",
+      analytics: "Consentimento para análise",
     },
   },
   keys: {

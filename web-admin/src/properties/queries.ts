@@ -76,8 +76,14 @@ export const InstallCheckQuery = graphql(`
         refusals {
           code
           name
+          fieldKey
           lastSeenAt
           pages
+        }
+        consent {
+          forms
+          answered
+          grantedAds
         }
       }
     }

@@ -7,6 +7,7 @@ export interface TargetGroup {
 }
 
 const kinds = Object.keys(en.targets.kinds) as (keyof typeof en.targets.kinds)[];
+const consents = ["both", "ads", "analytics"] as const;
 
 /** Where a field map may send a field, given the tenant's catalogue entries. */
 export function useTargets(entries: { catalog: string; key: string }[]): TargetGroup[] {
@@ -15,6 +16,10 @@ export function useTargets(entries: { catalog: string; key: string }[]): TargetG
   return [
     { group: t("targets.personal"), items: kinds.map((value) => ({ value, label: t(`targets.kinds.${value}`) })) },
     { group: t("targets.business"), items: businessKeys.map(({ key }) => ({ value: key, label: key })) },
+    {
+      group: t("targets.consent"),
+      items: consents.map((part) => ({ value: `consent:${part}`, label: t(`targets.consents.${part}`) })),
+    },
     { group: t("targets.other"), items: [{ value: "ignore", label: t("targets.ignore") }] },
   ].filter(({ items }) => items.length > 0);
 }
