@@ -63,7 +63,7 @@ linters:
           files:
             - $all
             - "!${base-path}/{internal,subgraphs,migrations}/tracking/**"
-            - &composers "!${base-path}/{cmd,internal/app,internal/admin,internal/doctor,internal/demo,internal/e2e,internal/bench/speed}/**"
+            - &composers "!${base-path}/{cmd,internal/app,internal/admin,internal/doctor,internal/demo,internal/e2e,internal/bench/speed,internal/faultrun}/**"
           deny:
             - { pkg: cortex/internal/tracking, desc: &apart "only the service itself, and the packages that wire, administer or test them all, may import it" }
             - { pkg: cortex/subgraphs/tracking, desc: *apart }

@@ -21,7 +21,7 @@ const (
 )
 
 // connectorSecrets serve both WhatsApp and the checkout.
-var connectorSecrets = map[string]string{ //nolint:gosec // they open only this run's connectors
+var connectorSecrets = map[string]string{
 	"app_secret": "the-app-secret", "verify_token": "the-verify-token", "hottok": "the-hottok",
 }
 

@@ -108,7 +108,7 @@ func newPost(ctx context.Context, url string, header http.Header, body []byte) (
 }
 
 func (s *sender) try(request *http.Request) answer {
-	response, err := s.client.Do(request) //nolint:gosec // it goes to the run's own services
+	response, err := s.client.Do(request)
 	if err != nil {
 		return answer{}
 	}

@@ -43,11 +43,12 @@ type Entry struct {
 	Schedule
 }
 
-func (e Entry) entry() Entry { return e }
+// InboxEntry lets a type that embeds an Entry be a [Row].
+func (e Entry) InboxEntry() Entry { return e }
 
 // Row is one service's row. It embeds [Entry].
 type Row interface {
-	entry() Entry
+	InboxEntry() Entry
 	// Event returns the fact to send.
 	Event() broker.Event[any]
 }

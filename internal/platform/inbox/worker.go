@@ -121,7 +121,7 @@ func (w *Worker[R]) publish(ctx context.Context, publisher *broker.Publisher, ro
 	messages := make([]broker.Message, len(rows))
 	for i, row := range rows {
 		event := row.Event()
-		attempt := attribute.Int("cortex.attempt", row.entry().Attempts+1)
+		attempt := attribute.Int("cortex.attempt", row.InboxEntry().Attempts+1)
 		traced, span := event.Trace.Continue(ctx, w.config.Tracer, "send "+event.Type,
 			trace.WithSpanKind(trace.SpanKindProducer), trace.WithAttributes(attempt))
 		defer func() { telemetry.End(span, err) }() // each span lasts until the whole batch is confirmed
@@ -139,7 +139,7 @@ func (w *Worker[R]) reschedule(ctx context.Context, tx *postgres.Tx, rows []R, p
 	now := time.Now()
 	entries := make([]Entry, len(rows))
 	for i, row := range rows {
-		entry := row.entry()
+		entry := row.InboxEntry()
 		entry.Schedule = w.policy.afterAttempt(entry.Schedule, now, published)
 		if entry.Status == Retained {
 			w.log.ErrorContext(telemetry.Always(ctx), "submission retained: it has had no answer for a day",
