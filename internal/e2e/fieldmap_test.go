@@ -24,8 +24,8 @@ func TestAMappedFieldGivesItsSenderConsentAndKeepsTheirVisit(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
 	consentOf := func(s e2e.Submission) string {
-		return cortex.Admin.Query(`query($id: ID!) { person(id: $id) { consent { analytics ads } } }`, "id", s.PersonID).
-			Get("person.consent.[analytics,ads]").Raw
+		return cortex.Admin.Query(`query($id: ID!) { person(id: $id) { consentState adsConsentState } }`, "id", s.PersonID).
+			Get("person.[consentState,adsConsentState]").Raw
 	}
 	const box = "Aceito receber ofertas por e-mail"
 	unmapped := cortex.NewBrowser().PostForm(Form{"nome": "Rui Prado", box: "on"}).Get("submission_id").String()
