@@ -11,13 +11,13 @@ import (
 )
 
 // addPerson reports whether the entries say who the person is, which a placeholder does not.
-func (r *Row) addPerson(entries []entry) (identified bool) {
+func (r *Row) addPerson(entries []entry, asReleased bool) (identified bool) {
 	country := valueOf(entries, Target(pii.PassportCountry))
 	entries = joinBirthDate(joinNames(entries))
 	entries = joinDiallingCodes(entries, pii.Phone)
 	entries = joinDiallingCodes(entries, pii.GuardianPhone)
 	for _, e := range entries {
-		for _, id := range e.identifiers(country) {
+		for _, id := range e.identifiers(country, asReleased) {
 			if !id.Valid {
 				r.report(e.Column, InvalidValue)
 			}
@@ -41,9 +41,12 @@ func (r *Row) addValue(kind pii.Kind, value pii.Text) {
 	}
 }
 
-func (e entry) identifiers(passportCountry string) []identifier.Identifier {
+func (e entry) identifiers(passportCountry string, asReleased bool) []identifier.Identifier {
+	if e.Target.isContact() && asReleased {
+		return e.contacts(parseAsReleased)
+	}
 	if e.Target.isContact() {
-		return e.contacts()
+		return splitLists(e.contacts(parse))
 	}
 	if e.Target.is(pii.CPF) && slices.Contains(e.label.Kinds, pii.CNPJ) {
 		if company := parse(pii.CNPJ, e.value); company.Valid {
@@ -56,7 +59,7 @@ func (e entry) identifiers(passportCountry string) []identifier.Identifier {
 }
 
 // contacts reads a cell as a list if it plainly is one: "41/98888-0000" is a single phone.
-func (e entry) contacts() []identifier.Identifier {
+func (e entry) contacts(parse func(pii.Kind, string) identifier.Identifier) []identifier.Identifier {
 	read := func(value string) identifier.Identifier {
 		switch {
 		case e.Target != Contacts:
@@ -79,6 +82,19 @@ func (e entry) contacts() []identifier.Identifier {
 		ids = append(ids, pieces...)
 	}
 	return ids
+}
+
+// splitLists finds the contacts in each value that is not valid as it stands, as identity does with a form's.
+func splitLists(ids []identifier.Identifier) []identifier.Identifier {
+	var split []identifier.Identifier
+	for _, id := range ids {
+		if id.Valid || id.Value == "" {
+			split = append(split, id)
+			continue
+		}
+		split = append(split, identifier.Parse(identifier.SplitContacts([]pii.Field{{Kind: id.Kind, Value: id.Value}}))...)
+	}
+	return split
 }
 
 func parse(kind pii.Kind, value string) identifier.Identifier {

@@ -3,6 +3,7 @@ package leadfile
 import (
 	"slices"
 
+	"cortex/internal/platform/identifier"
 	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
 )
@@ -45,4 +46,11 @@ func (c Column) releasedTarget() Target {
 		return Ignore
 	}
 	return target
+}
+
+func parseAsReleased(kind pii.Kind, value string) identifier.Identifier {
+	if kind == pii.Phone {
+		return identifier.ReleasedPhone(value)
+	}
+	return parse(kind, value)
 }

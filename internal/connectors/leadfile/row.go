@@ -99,7 +99,7 @@ func (f *File) readRow(rec record) Row {
 	if !f.isReleased {
 		personal = withoutTitle(personal)
 	}
-	identified := row.addPerson(personal)
+	identified := row.addPerson(personal, f.isReleased)
 
 	switch extra := len(rec.cells) > len(f.Columns); {
 	case extra && len(row.Problems) > 0:

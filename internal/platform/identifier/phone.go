@@ -26,19 +26,36 @@ var (
 )
 
 // phone returns a number in E.164. One without a country code is Brazilian.
+func phone(typed string) (string, bool) {
+	plain := plainPhone(typed)
+	// 55 is also an area code, so it is the country's again only if a whole number follows it.
+	if digits := words.Digits(plain); oneNumber.MatchString(plain) && doubledCode.MatchString(digits) {
+		return e164("+" + digits[2:])
+	}
+	return literalPhone(plain)
+}
+
+// ReleasedPhone reads a phone as version 0.1.0 did, which corrected nothing in it. That version knew an imported
+// row by its values, so the result must never change.
+func ReleasedPhone(typed string) Identifier {
+	typed = visible(typed)
+	value, valid := literalPhone(typed)
+	if !valid {
+		value = typed
+	}
+	return Identifier{Kind: pii.Phone, Value: pii.Text(value), Valid: valid, Placeholder: isPlaceholder(pii.Phone, value)}
+}
+
+// literalPhone takes every digit of a text to be part of the number.
 //
 // The library is given digits only: it reads letters as keypad digits, and a
 // malformed "tel:" can make it panic.
-func phone(typed string) (string, bool) {
-	parts := oneNumber.FindStringSubmatch(plainPhone(typed))
+func literalPhone(typed string) (string, bool) {
+	parts := oneNumber.FindStringSubmatch(typed)
 	if parts == nil {
 		return "", false
 	}
 	digits := words.Digits(parts[2])
-	// 55 is also an area code, so it is the country's again only if a whole number follows it.
-	if doubledCode.MatchString(digits) {
-		return e164("+" + digits[2:])
-	}
 	if strings.Contains(parts[1], "+") {
 		return e164("+" + digits)
 	}
