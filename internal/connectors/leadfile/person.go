@@ -13,7 +13,7 @@ import (
 // addPerson reports whether the entries say who the person is, which a placeholder does not.
 func (r *Row) addPerson(entries []entry, asReleased bool) (identified bool) {
 	country := valueOf(entries, Target(pii.PassportCountry))
-	entries = joinBirthDate(joinNames(entries))
+	entries = joinBirthDate(joinGuardianNames(joinNames(entries)))
 	entries = joinDiallingCodes(entries, pii.Phone)
 	entries = joinDiallingCodes(entries, pii.GuardianPhone)
 	for _, e := range entries {
@@ -145,7 +145,6 @@ func joinNames(entries []entry) []entry {
 	if first < 0 {
 		return entries
 	}
-	spaced := func(name string) string { return " " + strings.Join(words.Split(name), " ") + " " }
 	whole := valueOf(entries, Target(pii.Name))
 	parts := []string{cmp.Or(whole, valueOf(entries, FirstName))}
 	for _, target := range []Target{MiddleName, LastName} {
@@ -156,6 +155,29 @@ func joinNames(entries []entry) []entry {
 	joined := entry{&Column{Name: entries[first].Name, Target: Target(pii.Name)}, strings.Join(parts, " ")}
 	return append(slices.DeleteFunc(entries, isName), joined)
 }
+
+// joinGuardianNames adds a guardian's middle name or surname to the name before it. Any other name is another guardian's.
+func joinGuardianNames(entries []entry) []entry {
+	var joined []entry
+	last, lastPart := -1, pii.Whole
+	for _, e := range entries {
+		if !e.Target.is(pii.GuardianName) {
+			joined = append(joined, e)
+			continue
+		}
+		isRest := e.label.Part == pii.MiddleName || e.label.Part == pii.Surname
+		if last < 0 || !isRest || e.label.Part <= lastPart {
+			last = len(joined)
+			joined = append(joined, e)
+		} else if !strings.Contains(spaced(joined[last].value), spaced(e.value)) {
+			joined[last].value += " " + e.value
+		}
+		lastPart = e.label.Part
+	}
+	return joined
+}
+
+func spaced(name string) string { return " " + strings.Join(words.Split(name), " ") + " " }
 
 // joinDiallingCodes puts the area and country codes that have columns of their
 // own before the phones that follow them and lack one. "Telefone (com DDD)" and

@@ -22,3 +22,21 @@ func TestSeveralContactsInACellAreReadWhateverSeparatesThem(t *testing.T) {
 		assert.Equal(t, []string{want}, describe(read(t, content, nil)), content)
 	}
 }
+
+func TestAFileMayNameBothParents(t *testing.T) {
+	t.Parallel()
+	const (
+		split  = "Nome;Nome da mãe;Sobrenome da mãe;Nome do pai;Sobrenome do pai\nTheo Maia;"
+		mother = "name=Theo Maia guardian_name=Carla Maia"
+		both   = mother + " guardian_name=Rui Reis"
+	)
+	for content, want := range map[string]string{
+		"Nome do aluno;Nome da mãe;Nome do pai\nTheo Maia;Carla Maia;Rui Reis": both,
+
+		split + "Carla;Maia;Rui;Reis": both,
+		split + "Carla Maia;Maia;;":   mother,
+		split + "Carla;Maia;;Reis":    mother + " guardian_name=Reis",
+	} {
+		assert.Equal(t, []string{want}, describe(read(t, content, nil)), content)
+	}
+}

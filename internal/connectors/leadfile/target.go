@@ -116,7 +116,7 @@ func (t Target) isCampaign() bool { return t.isUTM() || t.isClickID() || t.isTra
 
 // isSingle reports whether only one column may have it.
 func (t Target) isSingle() bool {
-	return !t.isContact() && !t.IsBusinessKey() && !t.isConsent() && t != Ignore
+	return !t.isContact() && !t.is(pii.GuardianName) && !t.IsBusinessKey() && !t.isConsent() && t != Ignore
 }
 
 // in returns the place of a UTM.
