@@ -35,3 +35,18 @@ func (f form) adoptGuardian() {
 		}
 	}
 }
+
+// adoptChild takes a child's name for the student's, in a form that names a guardian and no student.
+// Without it, siblings who share an e-mail look like one person. Of two children, neither is taken.
+func (f form) adoptChild() {
+	if !f.has(pii.GuardianName) || f.has(pii.Name) || f.has(pii.SocialName) {
+		return
+	}
+	names := f.where(func(e *entry) bool {
+		asksName := e.label.Child && !e.label.Vague && slices.Equal(e.label.Kinds, []pii.Kind{pii.Name})
+		return asksName && e.isRefusedByLabel() && !e.hidden && !e.isChoice() && e.hasOneValue() && e.looksLikeName()
+	})
+	if starts := names.where((*entry).startsName); len(starts) > 0 && starts.lone() {
+		names.adopt(pii.Name)
+	}
+}

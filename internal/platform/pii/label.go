@@ -36,6 +36,8 @@ type Label struct {
 	Foreign bool
 	// Guardian says that it is a parent's, or whoever else's answers for the person. Such a label is also Foreign.
 	Guardian bool
+	// Child says that it is a son's or a daughter's. Such a label is also Foreign.
+	Child bool
 	// Student says that the label names the submitter outright: "E-mail do aluno".
 	Student bool
 	// Thing says that it mentions something that has a name of its own: "Cidade".
@@ -75,7 +77,8 @@ func ReadLabel(name string) Label {
 	}
 	label.Foreign, label.Doubtful = readOwner(terms)
 	label.Vague = label.Doubtful || has(terms, unknown) || label.Thing
-	label.Guardian = label.Foreign && isGuardians(terms)
+	label.Guardian = label.Foreign && isOnlyOf(terms, guardian)
+	label.Child = label.Foreign && isOnlyOf(terms, child)
 	ofSomebody := has(terms, thirdParty)
 	for _, t := range terms {
 		counts := t.strength == strong || !label.Vague || t.strength == likely && !label.Foreign
@@ -117,10 +120,10 @@ func partOf(terms []term) Part {
 	return last
 }
 
-// isGuardians reports whether a guardian is the only other owner that the terms name.
-func isGuardians(terms []term) bool {
+// isOnlyOf reports whether this is the only other owner that the terms name.
+func isOnlyOf(terms []term, owner whose) bool {
 	others := slices.ContainsFunc(terms, func(t term) bool {
-		return t.role == thing || t.role == thirdParty && t.whose != guardian
+		return t.role == thing || t.role == thirdParty && t.whose != owner
 	})
 	return !others && has(terms, thirdParty)
 }

@@ -26,6 +26,7 @@ type whose int
 const (
 	student whose = iota + 1
 	guardian
+	child
 )
 
 type term struct {
@@ -91,15 +92,16 @@ var vocabulary = index(map[term]string{
 	{role: thirdParty, whose: guardian}: `responsavel responsaveis resp mae pai dospais seuspais tutor tutora genitor genitora
 		responsavellegal responsavelfinanceiro responsavelfinanceira responsavelpelo responsavelpela legalguardian
 		parent parents mother father mom dad guardian`,
-	{role: thirdParty}: `filho filha filhos filhas irmao irma conjuge esposo
-		esposa marido tio tia avo padrasto madrasta parente familiar dependente crianca amigo amiga amigos
+	{role: thirdParty, whose: child}: `filho filha crianca child son daughter`,
+	{role: thirdParty}: `filhos filhas irmao irma conjuge esposo
+		esposa marido tio tia avo padrasto madrasta parente familiar dependente amigo amiga amigos
 		colega convidado convidada acompanhante indicado indicada indicador indicacao indicou indique fiador pagador
 		titular emergencia recado recados terceiro outrapessoa chefe gestor destinatario
 		padrinho madrinha avos neto neta sobrinho sobrinha primo prima irmaos enteado enteada sogro sogra cunhado cunhada
 		namorado namorada noivo noiva companheiro companheira parceiro parceira vizinho vizinha
 		socio socia avalista procurador representante testemunha referencia supervisor gerente diretor diretora
 		coordenador coordenadora orientador orientadora professora
-		child son daughter brother sister spouse wife husband friend
+		brother sister spouse wife husband friend
 		friends guest referral referrer referred emergency manager recipient partner sponsor relative teacher`,
 	{role: thing}: `curso empresa escola colegio faculdade instituicao polo unidade loja consultor consultora vendedor
 		vendedora atendente professor suporte company business school course store owner agent seller support admin
