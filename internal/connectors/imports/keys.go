@@ -52,7 +52,7 @@ type keyMaker struct {
 	tenant uuid.UUID
 	file   *leadfile.File
 	// asReleased is nil if the tenant imported nothing under version 0.1.0.
-	asReleased func(leadfile.Row) leadfile.Row
+	asReleased func(leadfile.Row) []leadfile.Row
 
 	// ordinals are by what was read of a row and what was not. alike counts them by what was read.
 	ordinals, alike map[uuid.UUID]int32
@@ -96,9 +96,11 @@ func (m keyMaker) keysOf(row leadfile.Row) rowKeys {
 	if m.asReleased == nil {
 		return keys
 	}
-	old := m.asReleased(row)
-	keys.released = []uuid.UUID{m.contentID(old)}
-	if isDistinct(old) {
+	for _, old := range m.asReleased(row) {
+		keys.released = append(keys.released, m.contentID(old))
+		if !isDistinct(old) {
+			continue
+		}
 		// A column may have been catalogued since.
 		for _, key := range slices.Sorted(maps.Keys(old.Fields)) {
 			keys.released = append(keys.released, m.contentID(withoutField(old, key)))

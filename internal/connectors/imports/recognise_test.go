@@ -136,6 +136,16 @@ func TestARowOfTheFirstReleaseIsFoundThoughMoreOfItIsNowRead(t *testing.T) {
 			"Nome;E-mail;Curso\nGael Antunes;gael@example.com;Direito",
 			"completes 1",
 		},
+		"a column that was mapped by hand, and is now guessed": {
+			leadfile.Row{Person: gael},
+			"Nome do responsável;Nome da criança;E-mail\nCarla Antunes;Gael Antunes;gael@example.com",
+			"completes 1",
+		},
+		"a column that was mapped by hand, against its heading": {
+			leadfile.Row{Person: gael},
+			"Nome de usuário;Nome completo\ngael@example.com;Gael Antunes",
+			"repeats 1",
+		},
 		"the guardians of two namesakes": {
 			leadfile.Row{Person: gael[:1]},
 			"Nome;Celular da mãe\nGael Antunes;41988880001\nGael Antunes;41988880002",
