@@ -21,6 +21,9 @@ test("a new property's snippet works, and the install check explains refusals by
   await page.getByLabel("Origins").fill("ftp://files");
   await panel.button("Create").click();
   await expect(page.getByRole("alert")).toContainText('"ftp://files" is not an origin');
+  await page.getByLabel("Origins").fill("não é origem");
+  await panel.button("Create").click();
+  await expect(page.getByRole("alert")).toContainText('"não é origem" is not an origin');
   await panel.expectAccessible();
   await page.getByLabel("Origins").fill(`${word.toUpperCase()}.example.edu.br/inscricao\n`);
   await panel.button("Create").click();

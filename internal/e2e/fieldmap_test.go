@@ -75,7 +75,7 @@ func TestAWebhooksAnswerAndItsPagesBannerAddUpInEitherOrder(t *testing.T) {
 func TestARefusedFieldIsShownByItsLabelUntilItHasAPlace(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
-	const body = "fields[a][title]=Nome&fields[a][value]=Zuleica+Lima&" +
+	const body = "email=z.lima@example.com&fields[a][title]=Nome&fields[a][value]=Zuleica+Lima&" +
 		"fields[input_1][title]=Endereço&fields[input_1][value]=Rua+A&" +
 		"fields[input_2][title]=Zuleica,+qual+o+turno?&fields[input_2][value]=Noite"
 	require.Equal(t, http.StatusOK, cortex.Hook("application/x-www-form-urlencoded", body).Status)
