@@ -4,7 +4,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 GO_BUILD_FLAGS = -trimpath -ldflags "-X main.version=$(VERSION)"
 
 # golangci-lint has already run go vet.
-GO_TEST_FLAGS = -vet=off -parallel 6
+GO_TEST_FLAGS = -vet=off -parallel 6 -timeout 20m
 
 # Generators, the linter and the tests reuse the release's compiled packages by sharing its flags.
 AS_RELEASED = CGO_ENABLED=0 GOFLAGS="$(GOFLAGS) -trimpath"
@@ -25,7 +25,7 @@ WEB_SOURCES := $(wildcard tsconfig*.json) $(shell find schema sdk web-admin \
 	\( -name node_modules -o -name dist -o -name '.*' \) -prune -o -print)
 
 .DEFAULT_GOAL := help
-.PHONY: help dev build install dist generate test lint lint-go lint-web typecheck check-generated test-go test-race test-web test-browser bench-matching servers chromium libraries web binary withstack clean
+.PHONY: help dev build install dist generate test lint lint-go lint-web typecheck check-generated test-go test-long test-race test-web test-browser bench-matching servers chromium libraries web binary withstack clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -52,7 +52,7 @@ generate: $(NODE_MODULES) ## Regenerate the subgraphs' code, the composed graph,
 
 # Each line pairs steps that wait, for downloads or servers, with steps that only compute.
 # The generators rewrite files, so nothing that reads those may run beside check-generated.
-test: ## Run every check and test
+test: ## Run every check, and all but the long tests
 	$(MAKE) --no-print-directory -j3 servers web libraries
 	$(MAKE) --no-print-directory -j2 build withstack chromium
 	$(STEP) -j2 check-generated test-race test-web
@@ -74,8 +74,11 @@ check-generated: $(NODE_MODULES) ## Fail if generated files, go.mod or go.sum ar
 	scripts/check-generated $(MAKE) --no-print-directory generate
 	go mod tidy -diff
 
-test-go: withstack ## Run the Go tests on one PostgreSQL and RabbitMQ; ARGS replace ./...
-	$(AS_RELEASED) bin/withstack go test $(GO_TEST_FLAGS) $(or $(ARGS),./...)
+test-go: withstack ## Run all but the long Go tests, on one PostgreSQL and RabbitMQ; ARGS replace -short ./...
+	$(AS_RELEASED) bin/withstack go test $(GO_TEST_FLAGS) $(or $(ARGS),-short ./...)
+
+test-long: withstack ## Run every Go test, with the short fault run and the tests at scale
+	$(AS_RELEASED) bin/withstack go test $(GO_TEST_FLAGS) -p 1 ./...
 
 test-race: withstack ## Run the concurrent packages' tests with the race detector; ARGS=./... runs all
 	CGO_ENABLED=1 bin/withstack go test $(RACE_FLAGS) $(GO_TEST_FLAGS) $(or $(ARGS),$(CONCURRENT))

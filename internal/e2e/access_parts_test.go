@@ -56,6 +56,7 @@ func copyRow(cortex *e2e.Cortex, service, table, where, column string, copies in
 }
 
 func TestSomebodyWithFiftyThousandEventsGetsTheWholeFile(t *testing.T) {
+	teststack.SkipIfShort(t)
 	t.Parallel()
 	cortex := e2e.StartOwn(t, func(settings *app.Settings) { settings.RevealBudget = 2 })
 	browser := cortex.NewBrowser()

@@ -66,6 +66,7 @@ func peakGrowth(t *testing.T, work func()) uint64 {
 // It measures the heap, so it does not run beside the other tests. It has an eighth of the events that the query
 // could return, and so gets an eighth of 512 MB. `make bench ARGS=costly` measures the full size on the real binary.
 func TestTwentyOfTheCostliestQueriesAreQueuedOrRefusedInBoundedMemory(t *testing.T) {
+	teststack.SkipIfShort(t)
 	const events = 25
 	cortex := e2e.StartOwn(t)
 	crowdOfBrowsers(cortex, events)

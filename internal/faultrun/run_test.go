@@ -19,6 +19,7 @@ import (
 
 // One story, because starting the servers costs seconds.
 func TestNothingAcknowledgedIsLostToAnyFault(t *testing.T) {
+	teststack.SkipIfShort(t)
 	t.Parallel()
 	c := &cluster{dir: t.TempDir()}
 	t.Cleanup(func() { require.NoError(t, c.stop(context.WithoutCancel(t.Context()))) })

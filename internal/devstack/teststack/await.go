@@ -16,6 +16,14 @@ import (
 // Patience only ends a test that would otherwise hang. No test relies on speed.
 const Patience = 2 * time.Minute
 
+// SkipIfShort marks a test as one for `make test-long`, because it works at scale or takes minutes.
+func SkipIfShort(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it is long: make test-long runs it")
+	}
+}
+
 // Await returns once done reports true. It runs done on the test's goroutine, so done may use require.
 func Await(t testing.TB, what string, done func() bool) {
 	t.Helper()
