@@ -183,6 +183,7 @@ func classify(fields []Field, rules Rules) form {
 	f.adoptContacts()
 	f.adoptDoubtful()
 	f.adoptGuardian()
+	f.adoptStudent()
 	f.adoptChild()
 	f.preferInternational()
 	f.refuseHidden()

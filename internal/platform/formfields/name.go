@@ -131,3 +131,17 @@ func (f form) joinNames(kind pii.Kind) {
 }
 
 func spaced(name string) string { return " " + strings.Join(words.Split(name), " ") + " " }
+
+// adoptStudent takes a full name from a field that is called only "Aluno" or the like, when the form has no other.
+func (f form) adoptStudent() {
+	if f.has(pii.Name) || f.has(pii.SocialName) {
+		return
+	}
+	names := f.where(func(e *entry) bool {
+		isBare := e.label.Student && len(e.label.Kinds) == 0 && len(words.Split(strings.TrimSuffix(e.name, "(a)"))) == 1
+		return isBare && e.open() && !e.hidden && !e.isChoice() && e.looksLikeName() && len(words.Split(e.values[0])) > 1
+	})
+	if len(names) == 1 {
+		names.adopt(pii.Name)
+	}
+}
