@@ -49,7 +49,7 @@ const (
 // vocabulary holds Portuguese and English terms, folded. A term of several
 // words is written as one, and matches however the label separates them.
 var vocabulary = index(map[term]string{
-	{role: personal, kind: Name, strength: likely}: `nome nomes name names`,
+	{role: personal, kind: Name, strength: likely}: `nome nomes nm name names`,
 	{role: personal, kind: Name}: `nomecompleto fullname nomecivil nomederegistro legalname username nomeesobrenome nomesobrenome
 		firstandlastname techamar serchamado serchamada sechama`,
 	{role: personal, kind: SocialName}:             `nomesocial socialname chosenname`,
