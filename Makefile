@@ -110,7 +110,7 @@ bench-matching: servers web ## Measure matching on the labelled CSV in FILE, or 
 	$(AS_RELEASED) go run ./internal/bench/matching $(ARGS) $(if $(FILE),"$(FILE)")
 
 .PHONY: faults
-faults: servers web ## Check that nothing is lost to crashes and outages, for about 8 minutes; ARGS='--size short --seed 7'
+faults: servers web ## Check that nothing is lost to crashes and outages, for 15 minutes or more; ARGS='--size short --seed 7'
 	$(AS_RELEASED) go run ./internal/faultrun $(ARGS)
 
 servers: ## Install PostgreSQL and RabbitMQ if they are missing
