@@ -71,7 +71,7 @@ func (d DeadLetters) Discard(ctx context.Context, ids []uuid.UUID) (deleted int,
 func (d DeadLetters) sift(ctx context.Context, ids []uuid.UUID, remove func(broker.Message) (bool, error)) (removed int, err error) {
 	absent := slices.Clone(ids)
 	err = WithDatabase(ctx, d.settings, d.queue.Reader, func(db *postgres.DB) error {
-		return purge.WithDeadLetters(ctx, db, func(*postgres.Tx) error {
+		return purge.WithDeadLetters(ctx, db, func(ctx context.Context) error {
 			depths, err := broker.Depths(ctx, d.url, d.queue)
 			if err != nil {
 				return err

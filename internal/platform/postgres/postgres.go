@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -24,6 +25,9 @@ const (
 	defaultPoolSize       = 10
 	defaultConnectTimeout = 5 * time.Second
 	statementTimeout      = 5 * time.Minute
+
+	// idleTimeout is how long the server lets a transaction wait for its next statement.
+	idleTimeout = time.Minute
 )
 
 // DB is one service's database.
@@ -31,6 +35,8 @@ type DB struct {
 	pool   *pgxpool.Pool
 	bun    *bun.DB
 	schema string
+	// idleTimeout is the constant of that name, unless a test has shortened it.
+	idleTimeout time.Duration
 	// turns shares the connections between tenants. It is nil unless [OpenForQueries] opened the database.
 	turns *admission.Semaphore
 }
@@ -44,7 +50,12 @@ func open(ctx context.Context, url, schema string, options ...func(*pgxpool.Conf
 	if err != nil {
 		return nil, err
 	}
-	return &DB{schema: schema, pool: pool, bun: bun.NewDB(stdlib.OpenDBFromPool(pool), pgdialect.New())}, nil
+	return &DB{
+		pool:        pool,
+		bun:         bun.NewDB(stdlib.OpenDBFromPool(pool), pgdialect.New()),
+		schema:      schema,
+		idleTimeout: idleTimeout,
+	}, nil
 }
 
 // OpenPool returns plain pgx connections with prepared statements, for a path
@@ -84,7 +95,7 @@ func openPool(
 	// A commit is what Cortex acknowledges, whatever the server's default is.
 	config.ConnConfig.RuntimeParams["synchronous_commit"] = "on"
 	// A replica that vanishes without closing its connection must not keep its locks.
-	config.ConnConfig.RuntimeParams["idle_in_transaction_session_timeout"] = "60s"
+	config.ConnConfig.RuntimeParams["idle_in_transaction_session_timeout"] = strconv.FormatInt(idleTimeout.Milliseconds(), 10)
 	// That timeout misses one that vanishes halfway through a batch, and the system's own probes start after two hours.
 	config.ConnConfig.RuntimeParams["tcp_keepalives_idle"] = "30"
 	config.ConnConfig.RuntimeParams["tcp_keepalives_interval"] = "10"

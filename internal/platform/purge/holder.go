@@ -97,12 +97,15 @@ func (h *Holder) Finish(ctx context.Context, tx *postgres.Tx, report Report, era
 // are about, so those of the given handlers are tried again, for the handlers to judge.
 func (h *Holder) Run(ctx context.Context, log *slog.Logger, sealed ...broker.Handler) {
 	h.loop.Run(ctx, log.With("worker", "erasures"), func(ctx context.Context) (bool, error) {
-		return false, WithDeadLetters(ctx, h.config.DB, func(tx *postgres.Tx) error {
+		return false, WithDeadLetters(ctx, h.config.DB, func(ctx context.Context) error {
 			var waiting []unswept
-			if err := tx.NewSelect().Model(&waiting).Order("id").Scan(ctx); err != nil || len(waiting) == 0 {
+			err := h.config.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
+				return tx.NewSelect().Model(&waiting).Order("id").Scan(ctx)
+			})
+			if err != nil || len(waiting) == 0 {
 				return err
 			}
-			swept, err := h.sweep(ctx, tx, sealed)
+			swept, err := h.sweep(ctx, sealed)
 			if err != nil {
 				return err
 			}
@@ -113,21 +116,12 @@ func (h *Holder) Run(ctx context.Context, log *slog.Logger, sealed ...broker.Han
 
 // WithDeadLetters runs fn while nobody else reads the service's dead letters.
 // Two readers would each see only those that the other was not holding.
-func WithDeadLetters(ctx context.Context, db *postgres.DB, fn func(*postgres.Tx) error) error {
-	return db.AcrossTenants(ctx, func(tx *postgres.Tx) error {
-		if err := tx.Lock(ctx, "dead letters"); err != nil {
-			return err
-		}
-		// The transaction is idle while fn works through the broker, and must keep its lock.
-		if _, err := tx.ExecContext(ctx, `SET LOCAL idle_in_transaction_session_timeout = '1h'`); err != nil {
-			return err
-		}
-		return fn(tx)
-	})
+func WithDeadLetters(ctx context.Context, db *postgres.DB, fn func(context.Context) error) error {
+	return db.WithLock(ctx, "dead letters", fn)
 }
 
 // sweep returns the dead letters that went, by erasure.
-func (h *Holder) sweep(ctx context.Context, tx *postgres.Tx, sealed []broker.Handler) (map[uuid.UUID]Counts, error) {
+func (h *Holder) sweep(ctx context.Context, sealed []broker.Handler) (map[uuid.UUID]Counts, error) {
 	swept := map[uuid.UUID]Counts{}
 	for _, queue := range h.config.Queues {
 		err := broker.SiftDeadLetters(ctx, h.config.BrokerURL, queue, func(message broker.Message) (bool, error) {
@@ -137,9 +131,12 @@ func (h *Holder) sweep(ctx context.Context, tx *postgres.Tx, sealed []broker.Han
 			}
 			var envelope broker.Event[json.RawMessage]
 			_ = json.Unmarshal(message.Body, &envelope) // a malformed one has no tenant, and stays
+			subjects := slices.Concat(h.config.Subjects(message), h.config.Listed(message), []uuid.UUID{uuid.Nil})
 			var erasure uuid.UUID
-			err := tx.NewRaw(`SELECT (SELECT erasure_id FROM tombstones WHERE tenant_id = ? AND id IN (?) LIMIT 1)`,
-				envelope.Tenant, bun.List(slices.Concat(h.config.Subjects(message), h.config.Listed(message), []uuid.UUID{uuid.Nil}))).Scan(ctx, &erasure)
+			err := h.config.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
+				return tx.NewRaw(`SELECT (SELECT erasure_id FROM tombstones WHERE tenant_id = ? AND id IN (?) LIMIT 1)`,
+					envelope.Tenant, bun.List(subjects)).Scan(ctx, &erasure)
+			})
 			if erasure == uuid.Nil {
 				return failure == nil, err
 			}
