@@ -65,6 +65,9 @@ func IsPersonalKey(name string) bool { return ReadLabel(name).Personal }
 // IsSecretKey reports whether a key is named for a credential or a payment card.
 func IsSecretKey(name string) bool { return ReadLabel(name).Secret }
 
+// IsTerm reports whether a folded word is one that labels are read by.
+func IsTerm(word string) bool { return vocabulary[word].role != unknown }
+
 // ReadLabel reads the name of a field, in Portuguese or English, by its words.
 func ReadLabel(name string) Label {
 	terms := readTerms(name)
