@@ -18,6 +18,7 @@ var (
 		pagetitle titulodapagina referertitle referrerurl httpreferer referralsource referrer referer
 		useragent agentedeusuario agentedousuario agentedeutilizador agentedoutilizador
 		ip ipaddress remoteip ipremoto userip clientip ipdousuario paisdousuario regiaodousuario cidadedousuario
+		ipopt ipsignup listid emailtype ownerid addtime updatetime createdate lastmodifieddate
 		poweredby desenvolvidopor distribuidopor fornecidopor`)
 )
 
@@ -42,6 +43,8 @@ func (s *Submission) add(field formfields.Field) {
 		s.OccurredAt = cmp.Or(s.OccurredAt, readTime(value))
 	case bookkeeping[name]:
 	default:
+		// HubSpot sends dozens of its own properties among a contact's.
+		field.Envelope = field.Envelope || strings.HasPrefix(field.Title(), "hs_")
 		s.Fields = append(s.Fields, field)
 	}
 }

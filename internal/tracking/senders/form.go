@@ -91,10 +91,11 @@ func (r *formReader) read(n *node, at position) {
 
 func (r *formReader) readMembers(n *node, at position) {
 	isNumbered, hasOwnContact := numbersItsAnswers(n), n.hasOwnContact()
+	isRecord := r.wrappers[n] && isContactRecord(n)
 	eventsName := nameOfEvent(n)
 	for _, m := range n.members {
 		inner := at
-		inner.besideAnswers = hasOwnContact || isNumbered || len(r.containers) == 0
+		inner.besideAnswers = hasOwnContact || isNumbered || isRecord || len(r.containers) == 0
 		if m == eventsName || isSendersOwn(m) || isNumbered && !numbered.MatchString(m.key) {
 			inner.inEnvelope = true
 		}

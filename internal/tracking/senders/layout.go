@@ -173,7 +173,7 @@ func findBatch(n *node) *node {
 		if m.isLeaf() || !m.hasContact() || len(m.contacts) < len(n.contacts) || entriesOf(m) != nil {
 			continue
 		}
-		if m.isList() && len(m.members) > 1 && batchWords[m.lastWord()] {
+		if m.isList() && len(m.members) > 1 && (batchWords[m.lastWord()] || listsOnlyPeople(m)) {
 			return m
 		}
 		return findBatch(m)

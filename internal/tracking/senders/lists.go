@@ -25,12 +25,12 @@ var (
 	typeWords   = words.NewSet(`type tipo`)
 	optionWords = words.NewSet(`options choices opcoes`)
 	// ofField are the words that may come before those: "column_id" is the field's id, and "object_id" is not.
-	ofField = words.NewSet(`field question column item input campo pergunta da do`)
+	ofField = words.NewSet(`field question column item input checkbox campo pergunta da do`)
 )
 
 // readEntry reads what an object says of a field. It has no value if it only defines one.
 func readEntry(n *node) (e entry) {
-	var plainText *node
+	var plainText, tick *node
 	for _, m := range n.members {
 		word := m.lastWord()
 		switch {
@@ -40,6 +40,8 @@ func readEntry(n *node) (e entry) {
 			}
 		case optionWords[word]:
 			e.options = m
+		case word == "checked":
+			tick = m
 		case word == "text":
 			plainText = m
 		case word == "" || slices.ContainsFunc(m.words[:len(m.words)-1], func(w string) bool { return !ofField[w] }):
@@ -59,6 +61,9 @@ func readEntry(n *node) (e entry) {
 		e.label = cmp.Or(e.label, plainText.text())
 	} else {
 		e.value = plainText
+	}
+	if e.value == nil && tick != nil {
+		e.value, e.input = tick, "checkbox"
 	}
 	return e
 }
@@ -121,11 +126,20 @@ func isAnswer(item *node, e entry) bool {
 	if e.value == nil || e.field().Title() == "" || slices.ContainsFunc(item.members, holdsOtherContact) {
 		return false
 	}
-	if e.value.isLeaf() {
+	if e.value.isLeaf() || isListOfBareValues(e.value) {
 		return true
 	}
 	isSection := strings.HasSuffix(e.value.lastWord(), "s") && (e.value.hasContact() || entriesOf(e.value) != nil)
 	return !isSection && e.value.member(formMarkers) == nil
+}
+
+// isListOfBareValues reports whether a list has one answer's values, each in an object that names no field:
+// "values": [{"value": "Direito", "enum": 7}].
+func isListOfBareValues(list *node) bool {
+	return list.isList() && valueWords[list.lastWord()] && !slices.ContainsFunc(list.members, func(item *node) bool {
+		e := readEntry(item)
+		return e.value == nil || !e.value.isLeaf() || e.field().Title() != ""
+	})
 }
 
 // entriesByShape reads a list whose members have unknown names, or none: [{"q": "E-mail", "a": "…"}] or

@@ -12,7 +12,7 @@ import (
 // envelopes are the words for something that holds the submitter's own answers.
 var envelopes = words.NewSet(`data dados payload body form formulario submission response entry fields field campos answers
 	respostas values properties attributes custom hidden posted lead contact contato respondent user usuario person pessoa
-	pessoais personal info aluno candidato student applicant do de`)
+	pessoais personal info aluno candidato student applicant merge merges do de`)
 
 func isEnvelope(name string) bool {
 	parts := words.SplitLabel(name)

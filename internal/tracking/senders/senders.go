@@ -137,6 +137,9 @@ func readTree(root *node, content string) ([]Submission, error) {
 		return nil, errTooManySubmissions
 	}
 	items := batch.members
+	for _, item := range items {
+		item.isListedContact = isContactRecord(item)
+	}
 	batch.members = nil
 	around, _ := readForm(root)
 

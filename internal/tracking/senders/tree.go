@@ -23,6 +23,8 @@ type node struct {
 	words []string
 	// isEmbedded says that it was sent as a text that holds JSON.
 	isEmbedded bool
+	// isListedContact says that it was taken out of a list of people's records.
+	isListedContact bool
 	// contacts are the e-mails, phones and CPFs in it and under it, spelled so that they can be compared.
 	contacts []string
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/pii"
@@ -43,6 +44,13 @@ func plainValues(n *node) (values []string, ok bool) {
 	switch {
 	case n.isLeaf():
 		return slices.Clone(n.values), true
+	case isListOfBareValues(n):
+		for _, item := range n.members {
+			values = append(values, readEntry(item).value.values...)
+		}
+		return values, true
+	case len(n.members) == len(dateParts) && dateOf(n) != "":
+		return []string{dateOf(n)}, true
 	case n.isList():
 		values = slices.Clone(n.values)
 		for _, item := range n.members {
@@ -66,6 +74,20 @@ func plainValues(n *node) (values []string, ok bool) {
 		return slices.Clone(whole.values), true
 	}
 	return nil, false
+}
+
+var dateParts = []words.Set{words.NewSet(`day dia`), words.NewSet(`month mes`), words.NewSet(`year ano`)}
+
+// dateOf returns the date that an object has in parts, with the day first, or "" if it lacks one.
+func dateOf(n *node) string {
+	parts := make([]string, len(dateParts))
+	for i, names := range dateParts {
+		parts[i] = n.member(names).text()
+		if parts[i] == "" || words.Digits(parts[i]) != parts[i] {
+			return ""
+		}
+	}
+	return strings.Join(parts, "/")
 }
 
 // composites are the objects in which builders send one answer in parts. Each gives HTML's autofill name for its
