@@ -21,6 +21,8 @@ type tenant struct {
 	t       *testing.T
 	desk    arrivals.Desk
 	history history
+	// encoding is the operator's choice, if they make one.
+	encoding leadfile.Encoding
 	// numbers count the submissions in the order in which they were first seen.
 	numbers map[uuid.UUID]int
 }
@@ -46,7 +48,7 @@ func (n *tenant) number(submission uuid.UUID) int {
 // take imports a file, and says what became of each row and which submission it is.
 func (n *tenant) take(content string, mapping leadfile.Mapping) string {
 	n.t.Helper()
-	options := leadfile.Options{BusinessKeys: words.NewSet("curso")}
+	options := leadfile.Options{BusinessKeys: words.NewSet("curso"), Encoding: n.encoding}
 	file, err := leadfile.Open(strings.NewReader(content), int64(len(content)), options)
 	require.NoError(n.t, err)
 	require.NoError(n.t, file.Map(mapping))

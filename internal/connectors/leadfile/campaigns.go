@@ -32,9 +32,12 @@ var campaignHeadings = map[Target]string{
 // findCampaignColumns gives each part of a campaign its best column, unless one is named for the parameter itself.
 // A heading that the tenant has catalogued stays a business key.
 func (f *File) findCampaignColumns() {
-	headings := f.Headings()
+	headings := make([]string, len(f.Columns))
+	for i, column := range f.Columns {
+		headings[i] = squeeze(column.subject)
+	}
 	for target, list := range campaignHeadings {
-		if slices.ContainsFunc(f.Columns, func(c Column) bool { return Target(campaign.Param(c.heading)) == target }) {
+		if slices.ContainsFunc(f.Columns, func(c Column) bool { return Target(campaign.Param(c.subject)) == target }) {
 			continue
 		}
 		for heading := range strings.FieldsSeq(list) {

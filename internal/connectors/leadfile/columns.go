@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,11 +21,15 @@ type Column struct {
 
 	// heading is empty if it has none.
 	heading string
+	// subject is the heading without the record that a CRM puts before it.
+	subject string
 	label   pii.Label
 	// guess is its target before anybody chose one, and alone what its heading asks for with no other evidence.
 	guess, alone Target
-	dates        dateEvidence
-	calendar     calendar
+	// marksTests says that a yes in it makes the row an ad platform's test.
+	marksTests bool
+	dates      dateEvidence
+	calendar   calendar
 }
 
 // Mapping holds an operator's choices by column index. They win over the guesses.
@@ -40,11 +45,25 @@ func newColumns(headings []string) []Column {
 		columns[i] = Column{
 			Name:    cmp.Or(heading, fmt.Sprintf("Column %d", i+1)),
 			heading: heading,
+			subject: subjectOf(heading),
 			label:   pii.ReadLabel(heading),
 			alone:   personalTarget(heading),
+
+			marksTests: testHeadings[squeeze(heading)],
 		}
 	}
 	return columns
+}
+
+// recordPrefix is how a CRM says which of a lead's records a column is from: "Negócio - Curso".
+var recordPrefix = regexp.MustCompile(`(?i)^(?:neg[oó]cio|deal|oportunidade|lead|pessoa|person|contato|contact) [-–] `)
+
+// subjectOf keeps the record before personal data, since the name of a deal is nobody's.
+func subjectOf(heading string) string {
+	if subject := recordPrefix.ReplaceAllString(heading, ""); !pii.IsPersonalKey(subject) {
+		return subject
+	}
+	return heading
 }
 
 // Headings are the same for every file with this header, whatever their case, accents and separators.

@@ -24,7 +24,7 @@ var (
 	unixTime   = regexp.MustCompile(`^(1\d{9})(?:\d{3})?$`)
 	dayAndTime = regexp.MustCompile(`(?i)^(.+?)(?:t|,? +(?:às +|- +)?)(\d\d?)[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)? *` +
 		`([ap]\.?m\.?|da (?:madrugada|manhã|tarde|noite))?` +
-		` *(z|utc|gmt)?(?:([+-])(\d\d?):?(\d\d)?)?$`)
+		` *\(?(z|utc|gmt)?(?:([+-])(\d\d?):?(\d\d)?)?\)?$`)
 	shortYear = regexp.MustCompile(`^(\d\d?[-/. ]\w+[-/. ])(\d\d)$`)
 )
 

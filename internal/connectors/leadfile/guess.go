@@ -63,7 +63,8 @@ func newForm(columns []Column, catalogue words.Set) form {
 func assumedCatalogue(columns []Column) words.Set {
 	keys := words.Set{}
 	for _, column := range columns {
-		if key := words.Key(column.heading); isUsableKey(key, nil) && len(column.label.Kinds) == 0 {
+		mayBePersonal := len(column.label.Kinds) > 0 || formfields.StandsForPerson(column.subject)
+		if key := words.Key(column.heading); isUsableKey(key, nil) && !mayBePersonal {
 			keys[key] = true
 		}
 	}
@@ -75,7 +76,7 @@ func (f form) classify(row record) []formfields.Place {
 		fields := make([]formfields.Field, len(f.columns))
 		for i, column := range f.columns {
 			if column.Target == "" {
-				fields[i] = formfields.Field{Label: column.heading, Values: []string{row.cell(i)}}
+				fields[i] = formfields.Field{Name: column.heading, Label: column.subject, Values: []string{row.cell(i)}}
 			}
 		}
 		f.places[row.number] = formfields.Classify(fields, f.rules)

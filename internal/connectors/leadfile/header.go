@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"cortex/internal/platform/fault"
+	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
 )
@@ -148,6 +149,18 @@ func (f *File) isTotal(r record) bool {
 // isTestLead knows the row that Meta's testing tool leaves among the real ones.
 func (r record) isTestLead() bool {
 	return slices.ContainsFunc(r.cells, func(cell string) bool { return strings.Contains(cell, "<test lead: dummy data") })
+}
+
+// testHeadings are those under which ad platforms mark the rows that their previews made.
+var testHeadings = words.NewSet(`testlead istest istestlead leaddeteste`)
+
+func (f *File) isMarkedAsTest(r record) bool {
+	for i, column := range f.Columns {
+		if column.marksTests && formfields.ReadAnswer(r.cell(i)) == formfields.Granted {
+			return true
+		}
+	}
+	return false
 }
 
 func (r record) checkLimits() error {

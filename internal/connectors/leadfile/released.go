@@ -1,6 +1,7 @@
 package leadfile
 
 import (
+	"regexp"
 	"slices"
 
 	"cortex/internal/platform/identifier"
@@ -14,50 +15,99 @@ var releasedTimeHeadings = words.NewSet(`data datahora dataehora datadecadastro 
 	datadaconversao datadeconversao criadoem cadastradoem enviadoem inscritoem carimbodedatahora
 	date datetime timestamp submittedat submissiondate createdat createdtime createdon createdate datecreated`)
 
+// laterClock matches the ways of writing a time that version 0.1.0 could not read: "9:15 da tarde", "9:15(UTC+00:00)".
+var laterClock = regexp.MustCompile(`(?i)\d *(?:[ap]\.m|[ap]m\.|da \pL)|[()]`)
+
 // AsReleased returns a function that gives the ways in which version 0.1.0 may have read a row. That version knew
 // a row only by what it had read of it, so this is the only way to recognise the rows that it imported.
 //
 // It placed each column by its heading alone, kept no social name, guardian, click id or consent, and put the day first.
-// Personal data that only today's guess finds may have been mapped by hand, which makes a second way.
+// The operator may have made today's choices then, or none. They may also have mapped by hand the personal data that
+// only today's guess finds, and ignored what it ignores.
 func (f *File) AsReleased() func(Row) []Row {
-	offered, byHand := f.releasedCopy(false), f.releasedCopy(true)
-	isSame := slices.EqualFunc(offered.Columns, byHand.Columns, func(a, b Column) bool { return a.Target == b.Target })
-	return func(row Row) []Row {
-		if isSame {
-			return []Row{offered.readRow(row.record)}
+	var readers []*File
+	for _, wasChosen := range []func(Column) bool{
+		func(c Column) bool { return c.Target != c.guess },
+		func(c Column) bool { return c.Target != c.guess || c.Target.isPersonal() },
+		func(c Column) bool {
+			return c.Target != c.guess || c.Target.isPersonal() || f.releasedGuess(c).isPersonal()
+		},
+		func(Column) bool { return false },
+	} {
+		old := f.releasedCopy(wasChosen)
+		if !slices.ContainsFunc(readers, old.hasSameTargets) {
+			readers = append(readers, old)
 		}
-		return []Row{offered.readRow(row.record), byHand.readRow(row.record)}
+	}
+	return func(row Row) []Row {
+		written := f.inDefaultEncoding(row.record)
+		rows := make([]Row, len(readers))
+		for i, reader := range readers {
+			rows[i] = reader.readRow(written)
+		}
+		return rows
 	}
 }
 
-func (f *File) releasedCopy(personalByHand bool) *File {
+func (f *File) hasSameTargets(other *File) bool {
+	return slices.EqualFunc(f.Columns, other.Columns, func(a, b Column) bool { return a.Target == b.Target })
+}
+
+func (f *File) releasedCopy(wasChosen func(Column) bool) *File {
+	chosen := map[Target]bool{}
+	for _, column := range f.Columns {
+		chosen[column.Target] = chosen[column.Target] || wasChosen(column)
+	}
 	old := *f
 	old.Columns = slices.Clone(f.Columns)
 	old.isReleased = true
-	for i, column := range old.Columns {
-		old.Columns[i].Target = column.releasedTarget(personalByHand)
+	for i, column := range f.Columns {
+		target := f.releasedGuess(column)
+		switch {
+		case wasChosen(column):
+			target = column.Target
+		case chosen[target] && target.isSingle():
+			target = Ignore
+		}
+		if !target.existedInRelease() {
+			target = Ignore
+		}
+		old.Columns[i].Target = target
 		old.Columns[i].calendar = f.calendar
 	}
 	return &old
 }
 
-func (c Column) releasedTarget(personalByHand bool) Target {
-	target := c.Target
-	isChosen := target != c.guess || personalByHand && target.isPersonal()
+func (t Target) existedInRelease() bool {
+	newKinds := []pii.Kind{pii.SocialName, pii.GuardianName, pii.GuardianEmail, pii.GuardianPhone}
+	isNew := slices.Contains(newKinds, pii.Kind(t)) || slices.Contains(birthParts, t) || t == SubmittedTime
+	return !isNew && !t.isClickID() && !t.isTraffic() && !t.isConsent()
+}
+
+// releasedGuess is where version 0.1.0 sent a column that nobody had mapped.
+func (f *File) releasedGuess(c Column) Target {
+	heading := squeeze(c.heading)
+	kinds, part := pii.ReadAsReleased(c.heading)
 	switch {
-	case isChosen:
-	case c.alone != "":
-		target = c.alone
-	case releasedTimeHeadings[squeeze(c.heading)]:
-		target = SubmittedAt
-	case target.isPersonal() || squeeze(c.heading) != squeeze(string(target)):
-		target = Ignore
-	}
-	isNewKind := slices.Contains([]pii.Kind{pii.SocialName, pii.GuardianName, pii.GuardianEmail, pii.GuardianPhone}, pii.Kind(target))
-	if isNewKind || target.isClickID() || target.isTraffic() || target.isConsent() || target == SubmittedTime {
+	case contactsHeadings[heading], slices.Contains(kinds, pii.Email) && slices.Contains(kinds, pii.Phone):
+		return Contacts
+	case slices.Contains(kinds, pii.CPF):
+		return Target(pii.CPF)
+	case part != pii.Whole:
+		return partTargets[pii.Name][part]
+	case len(kinds) > 0:
+		return Target(kinds[0])
+	case releasedTimeHeadings[heading]:
+		return SubmittedAt
+	case c.guess.isPersonal():
+		return Ignore
+	case squeeze(string(c.guess)) == heading:
+		return c.guess // a UTM or a business key
+	case f.isCatalogued(c) && !c.guess.IsBusinessKey() && c.guess != Ignore:
+		return Target(words.Key(c.heading))
+	default:
 		return Ignore
 	}
-	return target
 }
 
 func parseAsReleased(kind pii.Kind, value string) identifier.Identifier {

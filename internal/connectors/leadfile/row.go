@@ -35,15 +35,25 @@ type Row struct {
 // Cells returns the row's values in lower case, and without accents. They are
 // the same however the columns are mapped, and whichever encoding was chosen.
 func (f *File) Cells(row Row) []string {
-	written := record{cells: slices.Clone(row.record.cells)}
+	written := f.inDefaultEncoding(row.record)
 	cells := make([]string, len(written.cells))
 	for i := range cells {
-		if t, isText := f.table.(text); isText {
-			written.cells[i] = t.inDefaultEncoding(written.cells[i])
-		}
 		cells[i] = oneLine(words.Fold(written.cell(i)))
 	}
 	return cells
+}
+
+// inDefaultEncoding returns a record as it reads when no encoding is chosen.
+func (f *File) inDefaultEncoding(rec record) record {
+	t, isText := f.table.(text)
+	if !isText {
+		return rec
+	}
+	rec.cells = slices.Clone(rec.cells)
+	for i, cell := range rec.cells {
+		rec.cells[i] = t.inDefaultEncoding(cell)
+	}
+	return rec
 }
 
 // Skipped reports whether the row must not be imported.
@@ -66,7 +76,7 @@ type entry struct {
 
 func (f *File) readRow(rec record) Row {
 	row := Row{Number: rec.number, record: rec}
-	if rec.isTestLead() {
+	if rec.isTestLead() || f.isMarkedAsTest(rec) {
 		row.Problems = []Problem{{Code: TestLead, Skips: true}}
 		return row
 	}
@@ -94,7 +104,9 @@ func (f *File) readRow(rec record) Row {
 			others = append(others, entry{column, oneLine(e.value)})
 		}
 	}
-	row.addTime(others)
+	if !f.isReleased || !laterClock.MatchString(valueOf(others, SubmittedAt)) {
+		row.addTime(others)
+	}
 	row.addCampaign(others)
 	if !f.isReleased {
 		personal = withoutTitle(personal)
@@ -121,6 +133,9 @@ func (f *File) checkEncoding(row *Row, column *Column, written string) {
 	}
 }
 
+// anonymous is what Microsoft Forms writes for the e-mail of somebody who did not sign in.
+var anonymous = words.NewSet(`anonymous anonimo anonima`)
+
 // appendPersonal first undoes what a spreadsheet did to the value.
 func (f *File) appendPersonal(entries []entry, row *Row, e entry) []entry {
 	switch {
@@ -129,6 +144,8 @@ func (f *File) appendPersonal(entries []entry, row *Row, e entry) []entry {
 		return append(entries, e)
 	case e.Target.is(pii.SocialName) && !formfields.LooksLikeName(e.value):
 		return entries // as in "Não tenho"
+	case e.Target.is(pii.Email) && anonymous[words.Fold(e.value)] && !f.isReleased:
+		return entries
 	default:
 		return f.appendDigits(entries, row, e)
 	}

@@ -15,10 +15,12 @@ var (
 		entrada registro recebido recebimento resposta conclusao submissao captura preenchimento adicionado
 		create created creation submit submitted submission conversion entry registration registered received
 		response completion completed added optin signup subscribed`)
+	// purchaseWords name when a ticket was bought, which is when its holder came in unless the file says otherwise.
+	purchaseWords = words.NewSet(`compra pedido order purchase`)
 	// secondBestWords name a time that will do if the file has no better one.
 	secondBestWords = words.NewSet(`ultima ultimo last latest recent recente inicio start confirm`)
 	neutralWords    = words.NewSet(`de da do e of the and lead contato contact pessoa person form formulario
-		primeira primeiro first utc gmt`)
+		negocio deal primeira primeiro first utc gmt`)
 
 	clockTime = regexp.MustCompile(`(?i)^\d\d?[:h](?:\d\d(?::\d\d)?)? *(?:[ap]m)?$|^0[.,]\d+$`)
 	// writtenDate is not a number, which may be anything under a heading such as "Inscrição".
@@ -35,13 +37,15 @@ const (
 
 // rankTimeHeading also reports whether the heading says that it is a time, as "Criado" does not.
 func rankTimeHeading(heading string) (rank int, saysTime bool) {
-	hasEvent, isSecondBest := false, false
+	hasEvent, isPurchase, isSecondBest := false, false, false
 	for _, word := range words.SplitLabel(heading) {
 		switch {
 		case timeWords[word]:
 			saysTime = true
 		case eventWords[word]:
 			hasEvent = true
+		case purchaseWords[word]:
+			isPurchase = true
 		case secondBestWords[word]:
 			isSecondBest = true
 		case !neutralWords[word]:
@@ -52,7 +56,7 @@ func rankTimeHeading(heading string) (rank int, saysTime bool) {
 		}
 	}
 	switch {
-	case isSecondBest && hasEvent:
+	case isSecondBest && hasEvent, isPurchase && !isSecondBest:
 		return secondBestTime, saysTime
 	case hasEvent:
 		return eventTime, saysTime
@@ -68,6 +72,9 @@ func (f *File) findTimeColumns(rows sample) {
 	found, best := -1, noTime
 	for i, column := range f.Columns {
 		rank, saysTime := rankTimeHeading(column.heading)
+		if rank == secondBestTime && f.isCatalogued(column) {
+			continue
+		}
 		if rank > secondBestTime && len(rows[i]) == 0 {
 			rank = secondBestTime
 		}

@@ -176,6 +176,7 @@ func classify(fields []Field, rules Rules) form {
 	}
 	f.removeGreetings(fields, rules)
 	f.disownByID()
+	f.disownBuyer()
 	f.adoptByID()
 	f.adoptName()
 	f.adoptSocialName()

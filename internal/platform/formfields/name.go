@@ -132,14 +132,26 @@ func (f form) joinNames(kind pii.Kind) {
 
 func spaced(name string) string { return " " + strings.Join(words.Split(name), " ") + " " }
 
+// contactPerson are what CRMs call the column of a deal's person.
+var contactPerson = words.NewSet(`pessoa_de_contato contato_principal contact_person main_contact primary_contact`)
+
+// StandsForPerson reports whether a label only says who the person is, such as "Aluno", so that it may be over a name.
+func StandsForPerson(label string) bool {
+	if len(words.Split(strings.TrimSuffix(label, "(a)"))) != 1 {
+		return contactPerson[words.Key(label)]
+	}
+	read := pii.ReadLabel(label)
+	return read.Student && len(read.Kinds) == 0
+}
+
 // adoptStudent takes a full name from a field that is called only "Aluno" or the like, when the form has no other.
 func (f form) adoptStudent() {
 	if f.has(pii.Name) || f.has(pii.SocialName) {
 		return
 	}
 	names := f.where(func(e *entry) bool {
-		isBare := e.label.Student && len(e.label.Kinds) == 0 && len(words.Split(strings.TrimSuffix(e.name, "(a)"))) == 1
-		return isBare && e.open() && !e.hidden && !e.isChoice() && e.looksLikeName() && len(words.Split(e.values[0])) > 1
+		isFullName := e.open() && e.looksLikeName() && len(words.Split(e.values[0])) > 1
+		return isFullName && !e.hidden && !e.isChoice() && StandsForPerson(e.name)
 	})
 	if len(names) == 1 {
 		names.adopt(pii.Name)

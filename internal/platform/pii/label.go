@@ -2,6 +2,7 @@ package pii
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -40,6 +41,8 @@ type Label struct {
 	Child bool
 	// Student says that the label names the submitter outright: "E-mail do aluno".
 	Student bool
+	// Buyer says that it names whoever paid, who may or may not be the person: "E-mail do comprador".
+	Buyer bool
 	// Thing says that it mentions something that has a name of its own: "Cidade".
 	Thing bool
 	// IsPosition says that it only picks a part of what was asked before: "Último", "Dia".
@@ -68,9 +71,12 @@ func IsSecretKey(name string) bool { return ReadLabel(name).Secret }
 // IsTerm reports whether a folded word is one that labels are read by.
 func IsTerm(word string) bool { return vocabulary[word].role != unknown }
 
+// surnamePart matches the second input of a name, as builders title it. "Nome/Sobrenome" asks for the whole.
+var surnamePart = regexp.MustCompile(`(?i)\bnome\s*(?:[(\[:]| -)\s*sobrenome`)
+
 // ReadLabel reads the name of a field, in Portuguese or English, by its words.
 func ReadLabel(name string) Label {
-	terms := readTerms(name)
+	terms := vocabulary.read(surnamePart.ReplaceAllString(name, "sobrenome"))
 	isPosition := has(terms, position)
 	terms = resolvePositions(terms)
 	label := Label{
@@ -91,6 +97,7 @@ func ReadLabel(name string) Label {
 			label.Kinds = append(label.Kinds, t.kind)
 		}
 		label.Student = label.Student || t.whose == student
+		label.Buyer = label.Buyer || t.whose == buyer
 	}
 	label.Part = partOf(terms)
 	return label
@@ -164,16 +171,16 @@ const (
 	minGluedPiece  = 3
 )
 
-// readTerms takes the longest term at each word. Digits only number a field.
-func readTerms(name string) []term {
+// read takes the longest term at each word. Digits only number a field.
+func (g glossary) read(name string) []term {
 	rest := strings.FieldsFunc(strings.Join(words.SplitLabel(name), " "), func(r rune) bool { return !unicode.IsLetter(r) })
 	var terms []term
 	for len(rest) > 0 {
 		n := min(maxTermWords, len(rest))
-		for n > 1 && vocabulary[strings.Join(rest[:n], "")].role == unknown {
+		for n > 1 && g[strings.Join(rest[:n], "")].role == unknown {
 			n--
 		}
-		found := unglue(strings.Join(rest[:n], ""))
+		found := g.unglue(strings.Join(rest[:n], ""))
 		if found == nil {
 			found = []term{{role: unknown}}
 		}
@@ -184,19 +191,19 @@ func readTerms(name string) []term {
 
 // unglue reads a word that is wholly made of terms ("cpfaluno", "nomedamae").
 // Short pieces are left out, or "tela" would be a telephone.
-func unglue(word string) []term {
-	if t, ok := vocabulary[word]; ok {
+func (g glossary) unglue(word string) []term {
+	if t, ok := g[word]; ok {
 		return []term{t}
 	}
 	if len(word) > maxGluedLength {
 		return nil
 	}
 	for cut := len(word) - minGluedPiece; cut > 0; cut-- {
-		head, ok := vocabulary[word[:cut]]
+		head, ok := g[word[:cut]]
 		if !ok || cut < minGluedPiece && head.role != possessive {
 			continue
 		}
-		if tail := unglue(word[cut:]); tail != nil {
+		if tail := g.unglue(word[cut:]); tail != nil {
 			return append([]term{head}, tail...)
 		}
 	}

@@ -27,6 +27,7 @@ const (
 	student whose = iota + 1
 	guardian
 	child
+	buyer
 )
 
 type term struct {
@@ -121,21 +122,25 @@ var vocabulary = index(map[term]string{
 	{role: alternative}: `ou or`,
 	{role: filler, whose: student}: `aluno aluna estudante candidato candidata vestibulando vestibulanda
 		student applicant candidate`,
+	{role: filler, whose: buyer}: `comprador compradora buyer purchaser`,
 	{role: filler}: `e com sem em no na como qual quais voce aqui por favor digite informe insira preencha escreva deixe
 		coloque confirme confirmar confirmacao repita novamente podemos posso gostaria prefere melhor principal pessoal
 		completo completa valido obrigatorio opcional apenas somente so numero numeros num nro nr n data dt dd mm aaaa
 		contato contatos fixo movel residencial comercial corporativo profissional institucional trabalho casa acesso
-		alternativo secundario adicional outro preferencial preferencia atual certificado cracha cadastro
+		alternativo secundario adicional outro outros preferencial preferencia atual certificado cracha cadastro
 		inscrito inscrita participante interessado interessada cliente ingressante calouro caloura matriculado matriculada cursista visitante solicitante
-		comprador usuario pessoa campo texto ex exemplo conforme abreviar abreviacoes diamesano quando
+		usuario pessoa campo texto ex exemplo conforme abreviar abreviacoes diamesano quando
 		and with s what whatsyour whatisyour please enter confirm confirmation best main primary secondary alternative
 		other preferred personal full complete valid required optional number date yyyy contact home work
-		customer client buyer user person lead subscriber billing participant attendee visitor
+		customer client user person lead subscriber billing participant attendee visitor
 		field fields formfield formfields mauticform wpforms q cf input txt text value`,
 })
 
-func index(lists map[term]string) map[string]term {
-	terms := map[string]term{}
+// glossary has terms by their folded spelling.
+type glossary map[string]term
+
+func index(lists map[term]string) glossary {
+	terms := glossary{}
 	for meaning, list := range lists {
 		for word := range strings.FieldsSeq(list) {
 			terms[word] = meaning
