@@ -490,7 +490,7 @@ type Arrival {
 }
 
 type Refusal {
-  "One of the edge's codes, or ` + "`" + `wrong_origin` + "`" + `, ` + "`" + `retired_key` + "`" + ` or ` + "`" + `unreadable_body` + "`" + `."
+  "One of the edge's codes, or ` + "`" + `wrong_origin` + "`" + `, ` + "`" + `retired_key` + "`" + `, ` + "`" + `unreadable_body` + "`" + ` or ` + "`" + `no_contact` + "`" + `."
   code: String!
   "The field's label, the event type or the origin."
   name: String!

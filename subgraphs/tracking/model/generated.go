@@ -214,7 +214,7 @@ type PersonByIDsInput struct {
 }
 
 type Refusal struct {
-	// One of the edge's codes, or `wrong_origin`, `retired_key` or `unreadable_body`.
+	// One of the edge's codes, or `wrong_origin`, `retired_key`, `unreadable_body` or `no_contact`.
 	Code string `json:"code"`
 	// The field's label, the event type or the origin.
 	Name string `json:"name"`
