@@ -67,7 +67,7 @@ services:
     stop_grace_period: 60s
     shm_size: 256m
     # A failed statement and its details can quote personal data.
-    command: -c max_connections=200 -c log_min_error_statement=panic -c log_error_verbosity=terse
+    command: -c max_connections=250 -c log_min_error_statement=panic -c log_error_verbosity=terse
     environment:
       POSTGRES_PASSWORD: ${ADMIN_PASSWORD:?}
     volumes: ["postgres:/var/lib/postgresql/data"]

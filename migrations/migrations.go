@@ -1,19 +1,24 @@
 // Package migrations holds the SQL that builds each service's database.
 //
-// A database gets the files in platform, which every service needs, and then
+// A database gets River's tables for its jobs, then the files in platform, which every service needs, and then
 // those in the folder of its own name. Each folder has its own version table.
 package migrations
 
 import (
 	"context"
+	"database/sql"
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
+	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
+	"github.com/riverqueue/river/rivermigrate"
 
 	"cortex/internal/platform/postgres"
 )
@@ -40,6 +45,9 @@ func Apply(ctx context.Context, admin *pgx.ConnConfig, service string) error {
 	if err != nil {
 		return err
 	}
+	if err := applyRiver(ctx, db, locker); err != nil {
+		return fmt.Errorf("migrate the jobs of %s: %w", service, err)
+	}
 	for _, folder := range []string{platform, service} {
 		steps, err := fs.Sub(Files, folder)
 		if err != nil {
@@ -55,6 +63,26 @@ func Apply(ctx context.Context, admin *pgx.ConnConfig, service string) error {
 		}
 	}
 	return nil
+}
+
+// applyRiver makes or upgrades the tables of the job queue, under the same lock as the other migrations.
+func applyRiver(ctx context.Context, db *sql.DB, locker lock.SessionLocker) (err error) {
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	if err := locker.SessionLock(ctx, conn); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, locker.SessionUnlock(ctx, conn)) }()
+
+	migrator, err := rivermigrate.New(riverdatabasesql.New(db), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
+	if err != nil {
+		return err
+	}
+	_, err = migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
+	return err
 }
 
 // Check fails if the service's database lacks a migration of this build.

@@ -60,8 +60,11 @@ func (s *service) connectors(ctx context.Context) error {
 	s.work(ctx, dispatcher.Run)
 
 	queue, holder := deliveries.Queue{DB: s.db, Hasher: desk.Hasher, Wake: dispatcher.Wake}, s.holder()
-	s.work(ctx, func(ctx context.Context) { holder.Run(ctx, s.log) })
-	s.every(ctx, 6*time.Hour, "expiry", func(ctx context.Context) error { return privacy.Expire(ctx, s.db, time.Now()) })
+	s.jobs.Schedule(holder.SweepJob())
+	s.every(6*time.Hour, "expiry", privacy.Expire)
+	if err := s.startJobs(ctx); err != nil {
+		return err
+	}
 	s.consume(ctx, facts.ConnectorConfigQueue, store.Handlers(queue.CatchUp)...)
 	s.consume(ctx, facts.MilestonesQueue, queue.Milestones()...)
 	s.consume(ctx, facts.SalesQueue, queue.Sales().Then(inbox.ConfirmOwn))

@@ -12,6 +12,7 @@ import (
 	"cortex/internal/identity/retention"
 	"cortex/internal/identity/vault"
 	"cortex/internal/platform/broker"
+	"cortex/internal/platform/jobs"
 	subgraph "cortex/subgraphs/identity"
 )
 
@@ -32,10 +33,14 @@ func (s *service) identity(ctx context.Context) error {
 	}
 
 	store := people.Store{DB: s.db, Outbox: s.outbox, Vault: keys, Holder: s.holder()}
-	in := intake.Intake{People: store, Opener: opener, Eraser: retention.NewEraser(store)}
-	s.work(ctx, func(ctx context.Context) { store.Holder.Run(ctx, s.log, in.Submissions()) })
-	s.work(ctx, func(ctx context.Context) { in.Eraser.Run(ctx, s.log) })
-	s.every(ctx, time.Hour, "expiry", func(ctx context.Context) error { return retention.Expire(ctx, s.db, time.Now()) })
+	in := intake.Intake{People: store, Opener: opener}
+	s.jobs.Schedule(store.Holder.SweepJob(in.Submissions()))
+	s.every(time.Hour, "expiry", retention.Expire)
+	jobs.Register(s.jobs, retention.RunWorker{Store: store}, 1)
+	if err := s.startJobs(ctx); err != nil {
+		return err
+	}
+
 	s.consume(ctx, facts.ListingsQueue, exports.Listings(s.db, directory.AllowedFor))
 	s.consume(ctx, facts.SubmissionsQueue, in.Submissions())
 	s.consume(ctx, facts.LeadsQueue, in.Leads()...)

@@ -16,11 +16,11 @@ import (
 	"cortex/internal/platform/graph"
 	"cortex/internal/platform/httpserver"
 	"cortex/internal/platform/inbox"
+	"cortex/internal/platform/jobs"
 	"cortex/internal/platform/outbox"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/purge"
 	"cortex/internal/platform/telemetry"
-	"cortex/internal/platform/worker"
 )
 
 // service is one service while it starts, with the steps that all of them share.
@@ -34,6 +34,7 @@ type service struct {
 	// The subgraph has connections of its own, so that slow queries cannot starve capture, sign-in or the workers.
 	db, reads *postgres.DB
 	outbox    *outbox.Outbox
+	jobs      *jobs.Runner
 	metrics   *telemetry.Metrics
 	tracer    trace.Tracer
 }
@@ -58,6 +59,7 @@ func (s *service) open(ctx context.Context, exchange broker.Exchange) (err error
 		return err
 	}
 	s.onStop(s.reads.Close)
+	s.jobs = jobs.NewRunner()
 	s.outbox = outbox.New(s.db, exchange)
 	s.work(ctx, func(ctx context.Context) { s.outbox.Relay(ctx, s.own().BrokerURL, s.log) })
 	return s.watchFacts()
@@ -90,9 +92,28 @@ func (s *service) holder() *purge.Holder {
 	})
 }
 
-// every runs a job now and then at an interval. Each replica runs it, so it must be safe to.
-func (s *service) every(ctx context.Context, interval time.Duration, name string, job func(context.Context) error) {
-	s.work(ctx, func(ctx context.Context) { worker.Every(ctx, s.log.With("worker", name), interval, job) })
+// every schedules a job that needs only the service's database.
+func (s *service) every(interval time.Duration, name string, job func(context.Context, *postgres.DB, time.Time) error) {
+	s.jobs.Schedule(jobs.Periodic{
+		Name:     name,
+		Interval: interval,
+		Run:      func(ctx context.Context, now time.Time) error { return job(ctx, s.db, now) },
+	})
+}
+
+// startJobs runs the jobs that have been registered and scheduled.
+func (s *service) startJobs(ctx context.Context) error {
+	pool, err := postgres.OpenForJobs(ctx, s.own().DatabaseURL, s.name)
+	if err != nil {
+		return err
+	}
+	s.onStop(pool.Close)
+	stop, err := s.jobs.Start(ctx, pool, s.log)
+	if err != nil {
+		return err
+	}
+	s.onStop(stop)
+	return nil
 }
 
 // serveSubgraph listens with the subgraph, and any other internal routes.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"cortex/internal/facts"
+	"cortex/internal/platform/jobs"
 	"cortex/internal/platform/keyring"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/tracking/channels"
@@ -50,14 +51,14 @@ func (s *service) tracking(ctx context.Context) error {
 		return err
 	}
 	public.Tracer, public.Meter = s.tracer, s.metrics
-	makePartitions := func(ctx context.Context) error { return partitions.Make(ctx, s.db, time.Now()) }
-	if err := makePartitions(ctx); err != nil {
+	if err := partitions.Make(ctx, s.db, time.Now()); err != nil {
 		return err
 	}
-	s.every(ctx, time.Hour, "partitions", makePartitions)
-	s.every(ctx, 6*time.Hour, "retention", func(ctx context.Context) error { return retention.Expire(ctx, s.db, time.Now()) })
-	s.every(ctx, 5*time.Minute, "fingerprints", func(ctx context.Context) error { return pairing.Expire(ctx, s.db, time.Now()) })
-	s.every(ctx, time.Hour, "sightings", func(ctx context.Context) error { return limits.Sightings.Expire(ctx, s.db, time.Now()) })
+	s.every(time.Hour, "partitions", partitions.Make)
+	s.every(6*time.Hour, "retention", retention.Expire)
+	s.every(5*time.Minute, "fingerprints", pairing.Expire)
+	s.every(time.Hour, "sightings", limits.Sightings.Expire)
+	jobs.Register(s.jobs, listing.Worker{DB: s.db, Outbox: s.outbox}, listing.ListsAtOnce)
 
 	counter := totals.Counter{DB: s.db, Log: s.log.With("worker", "totals"), Limits: limits.Labels}
 	s.work(ctx, counter.Run)
@@ -82,10 +83,13 @@ func (s *service) tracking(ctx context.Context) error {
 	public.Sources = config.NewSources(lookups)
 	s.consume(ctx, facts.CaptureConfigQueue, public.Sources.Handlers(s.db)...)
 	holder, contacts := s.holder(), channels.Intake{DB: s.db, Writer: public.Writer, Hasher: public.Hasher}.Handler()
-	s.work(ctx, func(ctx context.Context) { holder.Run(ctx, s.log, contacts) })
+	s.jobs.Schedule(holder.SweepJob(contacts))
+	if err := s.startJobs(ctx); err != nil {
+		return err
+	}
 	aboutPeople := slices.Concat(links.Handlers(s.db, s.outbox, delivery), privacy.Handlers(s.db, holder, counter))
 	s.consume(ctx, facts.PeopleQueue, append(aboutPeople, orders.Handler(s.db))...)
-	s.consume(ctx, facts.ExportsQueue, listing.Handler(s.db, s.outbox))
+	s.consume(ctx, facts.ExportsQueue, listing.Handler(s.db))
 	s.consumeConfirming(ctx, facts.CardsQueue, crm.Handlers(s.db)...)
 	s.consumeConfirming(ctx, facts.ContactsQueue, contacts)
 	s.consumeConfirming(ctx, facts.ImportsQueue, contacts)

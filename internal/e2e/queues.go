@@ -71,6 +71,7 @@ func (c *Cortex) Settle() {
 		c.Resend(amqp.Delivery{RoutingKey: queue.Name, MessageId: marker})
 	}
 	c.Log.Await(c.t, marker, len(facts.Topology.Queues))
+	teststack.Await(c.t, "the exports' lists", func() bool { return c.Count(facts.Tracking, "pending_exports") == 0 })
 	teststack.Await(c.t, "the totals", func() bool {
 		return c.Count(facts.Tracking, "sessions WHERE is_uncounted UNION ALL SELECT 1 FROM recounts") == 0
 	})

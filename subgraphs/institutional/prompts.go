@@ -32,14 +32,12 @@ func (prompt) Drafts(_ context.Context, obj *model.Prompt, first int) ([]*model.
 
 func (m mutation) DraftPrompt(ctx context.Context, ai string, kind model.PromptKind, version int, text string) (*model.PromptDraft, error) {
 	return edit(ctx, m, presentDraft, func(editor versioned.Editor) (*prompts.Draft, error) {
-		editor.AfterCommit(m.WakeGate)
 		return prompts.Write(ctx, editor, version, facts.Prompt{AI: ai, Kind: graph.FromEnum[facts.PromptKind](kind), Text: text})
 	})
 }
 
 func (m mutation) RetryPromptReview(ctx context.Context, draft uuid.UUID) (*model.PromptDraft, error) {
 	return edit(ctx, m, presentDraft, func(editor versioned.Editor) (*prompts.Draft, error) {
-		editor.AfterCommit(m.WakeGate)
 		return prompts.Retry(ctx, editor, draft)
 	})
 }

@@ -17,8 +17,6 @@ import (
 type Config struct {
 	Store versioned.Store
 	Desk  commands.Desk
-	// WakeGate is called after a draft of a prompt has become due for review.
-	WakeGate func()
 	// Secrets seals to the connectors.
 	Secrets tink.HybridEncrypt
 	// EdgeURL and HooksURL are the public addresses of the edge and of the connectors' webhooks.

@@ -14,7 +14,7 @@ const (
 	occasionDays = 7
 )
 
-// Expire deletes old deliveries and occasions, and old arrivals that are nobody's. Replicas may call it at once.
+// Expire deletes old deliveries and occasions, and old arrivals that are nobody's. Two runs may overlap safely.
 func Expire(ctx context.Context, db *postgres.DB, now time.Time) error {
 	before := now.AddDate(0, 0, -keptDays)
 	return errors.Join(

@@ -21,7 +21,6 @@ import (
 type Intake struct {
 	People people.Store
 	Opener facts.Opener
-	Eraser *retention.Eraser
 }
 
 // Submissions handles [facts.SubmissionsQueue].
@@ -59,7 +58,7 @@ func (in Intake) Commands() []broker.Handler {
 		command(in, facts.ErasureRequested, (*people.Ledger).Erase, loggedAs(accesslog.Erase, accesslog.Erasure)),
 		command(in, facts.ReapplicationRequested, (*people.Ledger).Reapply, loggedAs(accesslog.Erase, accesslog.Erasure)),
 		command(in, facts.WithdrawalRequested, (*people.Ledger).Withdraw, loggedAs(accesslog.Change, accesslog.SubjectAccess)),
-		command(in, facts.RetentionRequested, in.Eraser.Begin, others),
+		command(in, facts.RetentionRequested, retention.Begin, others),
 		command(in, facts.ExportRequested, exports.Open, others),
 	}
 }

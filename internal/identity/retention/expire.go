@@ -16,7 +16,7 @@ const (
 	traceDays = 90
 )
 
-// Expire deletes what has outlived its period. Replicas may call it at once.
+// Expire deletes what has outlived its period. Two runs may overlap safely.
 func Expire(ctx context.Context, db *postgres.DB, now time.Time) error {
 	year, month, _ := now.UTC().Date()
 	exported := now.Add(-facts.ExportLifetime)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -57,7 +58,6 @@ type Draft struct {
 	Reason, Model string
 	Checks        reviewer.Verdict `bun:"type:jsonb"`
 	Attempts      int
-	NextAttemptAt time.Time `bun:",nullzero"`
 	AuthorName    string
 	CreatedBy     uuid.UUID
 	CreatedAt     time.Time `bun:",nullzero"`
@@ -106,8 +106,10 @@ func Write(ctx context.Context, editor versioned.Editor, version int, typed fact
 	draft := &Draft{
 		Prompt: typed, ID: ids.New(), TenantID: editor.Tenant, BaseText: published.Text, Status: Waiting, AuthorName: editor.Author.Name, CreatedBy: editor.Author.ID,
 	}
-	_, err = editor.NewInsert().Model(draft).Exec(ctx)
-	return draft, err
+	if _, err := editor.NewInsert().Model(draft).Exec(ctx); err != nil {
+		return nil, fmt.Errorf("save the draft: %w", err)
+	}
+	return draft, requestReview(ctx, editor.Tx, draft.ID)
 }
 
 // RollBack publishes an earlier version's text again. It was approved then, so it needs no review.
@@ -149,9 +151,12 @@ func begin(ctx context.Context, editor versioned.Editor, ai string, kind facts.P
 // Retry makes a waiting draft due now.
 func Retry(ctx context.Context, editor versioned.Editor, id uuid.UUID) (*Draft, error) {
 	draft := &Draft{}
-	err := editor.NewRaw(`UPDATE prompt_drafts SET next_attempt_at = now(), reason = '' WHERE id = ? AND status = ? RETURNING *`, id, Waiting).Scan(ctx, draft)
+	err := editor.NewRaw(`UPDATE prompt_drafts SET reason = '' WHERE id = ? AND status = ? RETURNING *`, id, Waiting).Scan(ctx, draft)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, fault.BadInput.Errorf("no draft with that id is waiting")
 	}
-	return draft, err
+	if err != nil {
+		return nil, fmt.Errorf("find the draft: %w", err)
+	}
+	return draft, requestReview(ctx, editor.Tx, draft.ID)
 }

@@ -70,7 +70,7 @@ func Apply(ctx context.Context, desk commands.Desk, author token.Caller, version
 	})
 }
 
-// ApplyDue applies each period that has not been applied on schedule in the last day. Replicas may call it at once.
+// ApplyDue applies each period that has not been applied on schedule in the last day. Two runs may overlap safely.
 func ApplyDue(ctx context.Context, desk commands.Desk, now time.Time) error {
 	var tenants []uuid.UUID
 	err := desk.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {

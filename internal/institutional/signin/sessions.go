@@ -135,12 +135,12 @@ func (s sessions) close(ctx context.Context, secret string) error {
 
 // Sweep deletes the sessions and the counts of failed sign-ins that have expired.
 // It waits for no count, since an attempt holds several and the two could deadlock.
-func Sweep(ctx context.Context, db *postgres.DB) error {
+func Sweep(ctx context.Context, db *postgres.DB, now time.Time) error {
 	return db.AcrossTenants(ctx, func(tx *postgres.Tx) error {
 		_, err := tx.ExecContext(ctx, `
-			DELETE FROM sessions WHERE expires_at < now();
+			DELETE FROM sessions WHERE expires_at < ?0;
 			DELETE FROM sign_in_attempts WHERE counter_hash IN (
-				SELECT counter_hash FROM sign_in_attempts WHERE expires_at < now() FOR UPDATE SKIP LOCKED)`)
+				SELECT counter_hash FROM sign_in_attempts WHERE expires_at < ?0 FOR UPDATE SKIP LOCKED)`, now)
 		return err
 	})
 }

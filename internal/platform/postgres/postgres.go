@@ -23,6 +23,7 @@ import (
 
 const (
 	defaultPoolSize       = 10
+	jobsPoolSize          = 2
 	defaultConnectTimeout = 5 * time.Second
 	statementTimeout      = 5 * time.Minute
 
@@ -62,6 +63,15 @@ func open(ctx context.Context, url, schema string, options ...func(*pgxpool.Conf
 // too hot for bun. Its transactions must start with [QueueTenant].
 func OpenPool(ctx context.Context, url, schema string) (*pgxpool.Pool, error) {
 	return openPool(ctx, url, schema, pgx.QueryExecModeCacheStatement)
+}
+
+// OpenForJobs returns the few connections on which River keeps track of jobs. The jobs' own work uses a [DB].
+func OpenForJobs(ctx context.Context, url, schema string) (*pgxpool.Pool, error) {
+	return openPool(ctx, url, schema, pgx.QueryExecModeCacheDescribe, func(config *pgxpool.Config) {
+		config.MaxConns = jobsPoolSize
+		config.MinConns = 0
+		config.ConnConfig.Tracer = deadline(idleTimeout) // each statement is small, and no job starts while one hangs
+	})
 }
 
 // Ping reports whether the database answers.

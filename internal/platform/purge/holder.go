@@ -3,7 +3,7 @@ package purge
 import (
 	"context"
 	"encoding/json"
-	"log/slog"
+	"fmt"
 	"slices"
 	"time"
 
@@ -13,9 +13,9 @@ import (
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/ids"
+	"cortex/internal/platform/jobs"
 	"cortex/internal/platform/outbox"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/worker"
 )
 
 // Batch is one step of an erasure. One of many people has several, and so does one that a late submission follows.
@@ -56,15 +56,14 @@ type Config struct {
 	Listed func(broker.Message) []uuid.UUID
 }
 
-// Holder finishes a service's part of each erasure. Any number of replicas may run one.
+// Holder finishes a service's part of each erasure.
 type Holder struct {
 	config Config
-	loop   *worker.Loop
 }
 
-// NewHolder returns a holder that is not yet running.
+// NewHolder returns a holder. Its [Holder.SweepJob] must be scheduled.
 func NewHolder(config Config) *Holder {
-	return &Holder{config: config, loop: worker.NewLoop(time.Minute)}
+	return &Holder{config: config}
 }
 
 type unswept struct {
@@ -88,16 +87,22 @@ func (h *Holder) Finish(ctx context.Context, tx *postgres.Tx, report Report, era
 		return err
 	}
 	report.Rows.Add("outbox", dropped)
-	tx.AfterCommit(h.loop.Wake)
-	_, err = tx.NewInsert().Model(&unswept{ID: ids.New(), TenantID: tx.Tenant, Report: report}).Exec(ctx)
-	return err
+	if _, err := tx.NewInsert().Model(&unswept{ID: ids.New(), TenantID: tx.Tenant, Report: report}).Exec(ctx); err != nil {
+		return fmt.Errorf("store the erasure's report: %w", err)
+	}
+	return jobs.RunNow(ctx, tx, sweepJobName)
 }
 
-// Run works until ctx ends. Dead letters that are sealed say nothing of whom they
-// are about, so those of the given handlers are tried again, for the handlers to judge.
-func (h *Holder) Run(ctx context.Context, log *slog.Logger, sealed ...broker.Handler) {
-	h.loop.Run(ctx, log.With("worker", "erasures"), func(ctx context.Context) (bool, error) {
-		return false, WithDeadLetters(ctx, h.config.DB, func(ctx context.Context) error {
+const sweepJobName = "erasure_sweep"
+
+// SweepJob deletes the dead letters about whoever has been erased, and then sends the reports that were waiting for
+// that. Each erasure asks for a run, and the schedule takes over from a replica that died during one.
+//
+// Dead letters that are sealed say nothing of whom they are about, so those of the given handlers are tried again,
+// for the handlers to judge.
+func (h *Holder) SweepJob(sealed ...broker.Handler) jobs.Periodic {
+	run := func(ctx context.Context, _ time.Time) error {
+		return WithDeadLetters(ctx, h.config.DB, func(ctx context.Context) error {
 			var waiting []unswept
 			err := h.config.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
 				return tx.NewSelect().Model(&waiting).Order("id").Scan(ctx)
@@ -111,7 +116,8 @@ func (h *Holder) Run(ctx context.Context, log *slog.Logger, sealed ...broker.Han
 			}
 			return h.report(ctx, waiting, swept)
 		})
-	})
+	}
+	return jobs.Periodic{Name: sweepJobName, Interval: time.Minute, Timeout: time.Hour, Run: run}
 }
 
 // WithDeadLetters runs fn while nobody else reads the service's dead letters.

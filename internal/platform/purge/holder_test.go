@@ -3,6 +3,7 @@ package purge_test
 import (
 	"context"
 	"testing"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
@@ -44,14 +45,20 @@ func TestNoReportGoesOutWhileAnOutageKeepsADeadLetterFromBeingJudged(t *testing.
 		}
 		return nil
 	}, sealed)
-	log := teststack.NewLog(t).Logger
-	stop := teststack.Go(t, func(ctx context.Context) { holder.Run(ctx, log, judge) })
-	teststack.Await(t, "the report", func() bool {
-		reported, err := postgres.Get(t.Context(), db, tenant, func(tx *postgres.Tx) (bool, error) { return tx.NewSelect().Table("outbox").Exists(t.Context()) })
+	reported := func() bool {
+		found, err := postgres.Get(t.Context(), db, tenant, func(tx *postgres.Tx) (bool, error) {
+			return tx.NewSelect().Table("outbox").Exists(t.Context())
+		})
 		require.NoError(t, err)
-		return reported
-	})
-	stop()
+		return found
+	}
+	sweep := holder.SweepJob(judge)
+
+	require.ErrorContains(t, sweep.Run(t.Context(), time.Now()), "the database is down")
+	require.False(t, reported())
+
+	require.NoError(t, sweep.Run(t.Context(), time.Now()))
+	require.True(t, reported())
 	require.Equal(t, 2, tries)
 }
 

@@ -1,4 +1,5 @@
-// Package worker runs background loops that outlast outages.
+// Package worker runs the loops that move facts and batches, and that outlast outages. Scheduled or retried work
+// is a job instead: see package jobs.
 package worker
 
 import (
@@ -36,13 +37,12 @@ func Sleep(ctx context.Context, d time.Duration) bool {
 // other processes leave.
 type Loop struct {
 	interval time.Duration
-	retry    Backoff
 	wake     chan struct{}
 }
 
 // NewLoop returns a loop that rests for at most interval.
 func NewLoop(interval time.Duration) *Loop {
-	return &Loop{interval: interval, retry: Reconnect, wake: make(chan struct{}, 1)}
+	return &Loop{interval: interval, wake: make(chan struct{}, 1)}
 }
 
 // Wake makes the loop run its step again soon. It never blocks.
@@ -77,7 +77,7 @@ func (l *Loop) Run(ctx context.Context, log *slog.Logger, step Step) {
 		if err != nil && ctx.Err() == nil {
 			failures++
 			log.WarnContext(ctx, "step failed, will retry", "failures", failures, "error", err)
-			Sleep(ctx, l.retry.Delay(failures))
+			Sleep(ctx, Reconnect.Delay(failures))
 			continue
 		}
 		failures = 0

@@ -10,10 +10,7 @@ import (
 	"time"
 
 	"cortex/internal/facts"
-	"cortex/internal/platform/broker"
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/ids"
-	"cortex/internal/platform/outbox"
 	"cortex/internal/platform/page"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/sheet"
@@ -28,39 +25,17 @@ const (
 
 var columns = []string{"Enviado em", "Página", "utm_source", "utm_medium", "utm_campaign", "utm_term", "utm_content", "utm_id"}
 
-// Handler handles [facts.ExportsQueue].
-func Handler(db *postgres.DB, out *outbox.Outbox) broker.Handler {
-	return broker.Handle(func(ctx context.Context, event broker.Event[facts.ExportRequest]) error {
-		if time.Since(event.Time) > facts.ExportLifetime {
-			return nil
-		}
-		part := &facts.ExportPart{ExportID: event.Data.RequestID, ListingID: ids.New(), Purpose: event.Data.Purpose}
-		send := func() error {
-			return db.InTenant(ctx, event.Tenant, func(tx *postgres.Tx) error { return out.Add(ctx, tx, facts.ExportListed.With(*part)) })
-		}
-		err := list(ctx, journey.Reader{DB: db, Tenant: event.Tenant}, event, part, send)
-		if ctx.Err() != nil { // trying again would only take as long
-			ctx, err = context.WithoutCancel(ctx), fault.LimitExceeded.Errorf("the list took too long to draw up: narrow the filter")
-		}
-		if kind := fault.KindOf(err); kind == fault.BadInput || kind == fault.LimitExceeded {
-			part.Rows, part.Last, part.Refusal = nil, true, err.Error()
-			return send()
-		}
-		return err
-	}, facts.ExportRequested)
-}
-
 // list fills in each part in turn, and sends it.
-func list(ctx context.Context, reader journey.Reader, event broker.Event[facts.ExportRequest], part *facts.ExportPart, send func() error) error {
-	filter, err := journey.ParseFilter(event.Data.Filter)
+func list(ctx context.Context, reader journey.Reader, export pendingExport, part *facts.ExportPart, send func() error) error {
+	filter, err := journey.ParseFilter(export.Filter)
 	if err != nil {
 		return err
 	}
 	// With a fixed end, a new submission moves nobody from one part to another.
-	if filter.Period.To.IsZero() || filter.Period.To.After(event.Time) {
-		filter.Period.To = event.Time
+	if filter.Period.To.IsZero() || filter.Period.To.After(export.RequestedAt) {
+		filter.Period.To = export.RequestedAt
 	}
-	zone, err := time.LoadLocation(event.Data.TimeZone)
+	zone, err := time.LoadLocation(export.TimeZone)
 	if err != nil {
 		return fmt.Errorf("the tenant's time zone: %w", err)
 	}

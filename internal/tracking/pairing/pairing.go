@@ -165,7 +165,7 @@ func (t Traits) Agreement(other Traits) int {
 }
 
 // Expire deletes the fingerprints that are too old to be paired. It leaves a margin, so that it
-// never waits for a writer. Replicas may call it at once.
+// never waits for a writer. Two runs may overlap safely.
 func Expire(ctx context.Context, db *postgres.DB, now time.Time) error {
 	return db.Drain(ctx, `
 		DELETE FROM unpaired_reports

@@ -29,7 +29,7 @@ const (
 // ErrInUse means that a long transaction, such as a backup, is using the events.
 var ErrInUse = errors.New("a long transaction is using the events")
 
-// Drop drops a tier's months that ended by a time. Replicas may call it at once.
+// Drop drops a tier's months that ended by a time. Two runs may overlap safely.
 //
 // Dropping needs the tier's exclusive lock, and PostgreSQL makes every new event wait behind a request
 // for that lock. So Drop asks for it only after the transactions that held the tier have ended, and returns

@@ -40,7 +40,7 @@ var steps = []func(context.Context, *postgres.Tx, *cutoffs) (int64, error){
 	expireSessions, expireLeads, expireSpareKeys, expireStrayMoves, expireStrayOrders, expireContributors,
 }
 
-// Expire applies every period as of now. Replicas may call it at once.
+// Expire applies every period as of now. Two runs may overlap safely.
 func Expire(ctx context.Context, db *postgres.DB, now time.Time) error {
 	year, month, _ := now.UTC().Date()
 	before := &cutoffs{
