@@ -51,7 +51,7 @@ func (e *Edge) digestOf(visit *ingest.Visit, clientID uuid.UUID, form formfields
 }
 
 // fingerprintOf is empty for a webhook that has a reference to the page's report, since that is surer.
-func (e *Edge) fingerprintOf(visit *ingest.Visit, event ingest.Event, form formfields.Sorted) pairing.Fingerprint {
+func (e *Edge) fingerprintOf(visit *ingest.Visit, event ingest.Event, form pairing.Form) pairing.Fingerprint {
 	if visit.Channel == facts.Webhook && visit.KeyHash != nil {
 		return pairing.Fingerprint{}
 	}

@@ -15,6 +15,7 @@ import (
 	"cortex/internal/platform/telemetry"
 	"cortex/internal/tracking/config"
 	"cortex/internal/tracking/ingest"
+	"cortex/internal/tracking/pairing"
 )
 
 // maxReports is how many can complete one submission. Past it, a report is a submission of its own.
@@ -71,7 +72,8 @@ func (e *Edge) submit(
 		return e.store(ctx, visit)
 	}
 
-	first, err := store(ingest.Form{Fingerprint: e.fingerprintOf(visit, event, sorted)})
+	compared := pairing.Form{Sorted: sorted, Wordings: pairing.Wordings(fields, source.Fields, sorted)}
+	first, err := store(ingest.Form{Fingerprint: e.fingerprintOf(visit, event, compared)})
 	if err != nil || first.SubmissionID == uuid.Nil {
 		return first, err
 	}

@@ -39,17 +39,36 @@ type trait struct {
 	Topic uint32 `json:"t"`
 	Value uint32 `json:"v"`
 	// IsShortened marks a shorter spelling that the other report may have: "Ana" for "Ana Lima".
-	IsShortened bool `json:"s,omitempty"`
+	IsShortened bool     `json:"s,omitempty"`
+	Notation    notation `json:"n,omitempty"`
+}
+
+// notation is how a value is written. Values are compared only within one notation, because one report
+// may have an option's text where the other has its code or a mere "on". The lower tells more.
+type notation uint8
+
+const (
+	asText notation = iota
+	asTick
+	asCode
+)
+
+// Form is one report of a form.
+type Form struct {
+	formfields.Sorted
+
+	// Wordings are the other ways in which its business values may be worded, by key. See [Wordings].
+	Wordings map[string][]string
 }
 
 // Of returns the fingerprint of a form that was sent from a page, which may be unknown.
 // The hash must be keyed, and differ for each property.
-func Of(form formfields.Sorted, page string, channel facts.Channel, hash func(string) []byte) Fingerprint {
+func Of(form Form, page string, channel facts.Channel, hash func(string) []byte) Fingerprint {
 	var f Fingerprint
 	short := func(text string) uint32 { return binary.BigEndian.Uint32(hash(text)) }
-	add := func(topic, value string, shortened ...string) {
+	add := func(topic string, written notation, value string, shortened ...string) {
 		id := short("topic " + topic)
-		f.Traits = append(f.Traits, trait{Topic: id, Value: short(topic + "=" + value)})
+		f.Traits = append(f.Traits, trait{Topic: id, Value: short(topic + "=" + value), Notation: written})
 		for _, spelling := range shortened {
 			f.Traits = append(f.Traits, trait{Topic: id, Value: short(topic + "=" + spelling), IsShortened: true})
 		}
@@ -57,7 +76,7 @@ func Of(form formfields.Sorted, page string, channel facts.Channel, hash func(st
 
 	for _, field := range form.Personal {
 		value, shortened, isContact := spellPersonal(field.Kind, field.Value.Expose())
-		add(string(field.Kind), value, shortened...)
+		add(string(field.Kind), asText, value, shortened...)
 		if isContact && value != "" && len(f.Contacts) < maxContacts {
 			contact := int64(binary.BigEndian.Uint64(hash("contact " + value))) //nolint:gosec // any 64 bits will do
 			if !slices.Contains(f.Contacts, contact) {
@@ -66,13 +85,15 @@ func Of(form formfields.Sorted, page string, channel facts.Channel, hash func(st
 		}
 	}
 	for key, given := range form.Business {
-		notation, value, shortened := spellBusiness(given)
-		add(notation+" "+key, value, shortened...)
+		for _, wording := range append([]string{given}, form.Wordings[key]...) {
+			written, value, shortened := spellBusiness(wording)
+			add("field "+key, written, value, shortened...)
+		}
 	}
 	if address, err := url.Parse(page); err == nil && page != "" {
 		path := strings.ToLower(strings.Trim(address.Path, "/"))
 		if path != "" || channel == facts.Web { // Some webhooks know only the site.
-			add("page", path)
+			add("page", asText, path)
 		}
 	}
 	return f
@@ -110,14 +131,13 @@ var (
 	linkingWords = words.NewSet(`a o e de da do das dos em of and`)
 )
 
-// spellBusiness is [spellPersonal] for a business value. One report may have an option's text where the other has
-// its code or a mere "on", so values are compared only within one notation.
-func spellBusiness(given string) (notation, value string, shortened []string) {
+// spellBusiness is [spellPersonal] for a business value.
+func spellBusiness(given string) (written notation, value string, shortened []string) {
 	if code.MatchString(given) {
-		return "code", numbersOf(given), nil
+		return asCode, numbersOf(given), nil
 	}
 	if answer := formfields.ReadAnswer(given); answer != "" {
-		return "tick", string(answer), nil
+		return asTick, string(answer), nil
 	}
 	parts := words.SplitLabel(given)
 	if len(parts) > 1 { // "Turma A" is not "Turma E".
@@ -131,7 +151,7 @@ func spellBusiness(given string) (notation, value string, shortened []string) {
 		abbreviated[i] = words.Truncate(parts[i], abbreviation)
 		shortened = append(shortened, inAnyOrder(abbreviated))
 	}
-	return "text", inAnyOrder(parts), shortened
+	return asText, inAnyOrder(parts), shortened
 }
 
 func inAnyOrder(parts []string) string { return strings.Join(slices.Sorted(slices.Values(parts)), " ") }
@@ -146,22 +166,31 @@ func numbersOf(text string) string {
 }
 
 // Agreement counts the topics on which two reports agree. It is zero if they disagree on any that both know.
+// Each topic is judged in the most telling notation that both reports have for it.
 func (t Traits) Agreement(other Traits) int {
-	agrees := map[uint32]bool{}
+	type verdict struct {
+		notation notation
+		agrees   bool
+	}
+	verdicts := map[uint32]verdict{}
 	for _, a := range t {
 		for _, b := range other {
-			if a.Topic == b.Topic {
-				isSame := a.Value == b.Value && (!a.IsShortened || !b.IsShortened)
-				agrees[a.Topic] = agrees[a.Topic] || isSame
+			if a.Topic != b.Topic || a.Notation != b.Notation {
+				continue
+			}
+			isSame := a.Value == b.Value && (!a.IsShortened || !b.IsShortened)
+			earlier, isJudged := verdicts[a.Topic]
+			if !isJudged || a.Notation < earlier.notation || a.Notation == earlier.notation && isSame {
+				verdicts[a.Topic] = verdict{a.Notation, isSame}
 			}
 		}
 	}
-	for _, agreed := range agrees {
-		if !agreed {
+	for _, v := range verdicts {
+		if !v.agrees {
 			return 0
 		}
 	}
-	return len(agrees)
+	return len(verdicts)
 }
 
 // Expire deletes the fingerprints that are too old to be paired. It leaves a margin, so that it

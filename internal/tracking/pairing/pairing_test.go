@@ -22,8 +22,14 @@ func fingerprint(t *testing.T, query string, channel facts.Channel) pairing.Fing
 	for name := range values {
 		fields = append(fields, formfields.Field{Name: name, Values: values[name]})
 	}
-	sorted := formfields.Sort(fields, formfields.Rules{BusinessKeys: map[string]bool{"curso": true, "bolsa": true}})
-	return pairing.Of(sorted, values.Get("page"), channel, func(text string) []byte {
+	return fingerprintOfFields(fields, values.Get("page"), channel)
+}
+
+func fingerprintOfFields(fields []formfields.Field, page string, channel facts.Channel) pairing.Fingerprint {
+	rules := formfields.Rules{BusinessKeys: map[string]bool{"curso": true, "bolsa": true}}
+	sorted := formfields.Sort(fields, rules)
+	form := pairing.Form{Sorted: sorted, Wordings: pairing.Wordings(fields, rules, sorted)}
+	return pairing.Of(form, page, channel, func(text string) []byte {
 		sum := sha256.Sum256([]byte(text))
 		return sum[:]
 	})
