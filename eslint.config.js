@@ -3,6 +3,8 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import reactHooks from "eslint-plugin-react-hooks";
 import tseslint from "typescript-eslint";
 
+import noImportCycle from "./scripts/no-import-cycle.js";
+
 export default defineConfig(
   globalIgnores(["**/dist/", ".cortex/", "test-results/", "playwright-report/", "web-admin/src/graph/schema.d.ts"]),
   js.configs.recommended,
@@ -14,6 +16,11 @@ export default defineConfig(
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
       "@typescript-eslint/switch-exhaustiveness-check": ["error", { considerDefaultExhaustiveForUnions: true }],
     },
+  },
+  {
+    files: ["{sdk,web-admin}/src/**/*.{ts,tsx}"],
+    plugins: { cortex: { rules: { "no-import-cycle": noImportCycle } } },
+    rules: { "cortex/no-import-cycle": "error" },
   },
   {
     files: ["web-admin/**/*.{ts,tsx}"],

@@ -1,6 +1,7 @@
 import { createRoute, lazyRouteComponent, retainSearchParams } from "@tanstack/react-router";
 
 import { shellRoute } from "../shell/routes.ts";
+import { filterKeys, type Filters } from "./filterKeys.ts";
 
 const areaRoute = createRoute({
   getParentRoute: () => shellRoute,
@@ -9,20 +10,6 @@ const areaRoute = createRoute({
 });
 
 const getParentRoute = () => areaRoute;
-
-export const filterKeys = [
-  "property",
-  "campaign",
-  "source",
-  "medium",
-  "stage",
-  "field",
-  "value",
-  "from",
-  "to",
-] as const;
-
-export type Filters = Partial<Record<(typeof filterKeys)[number], string>>;
 
 /** The router reads `campaign=2027` as a number, but every value here is text. */
 function pageSearch(search: Record<string, unknown>): Filters & { after?: string } {

@@ -1,14 +1,10 @@
-import { cloneElement, type ComponentProps, lazy, type ReactElement, type ReactNode, Suspense, useState } from "react";
+import { cloneElement, lazy, Suspense, useState } from "react";
+
+import type { MenuButtonProps } from "./menuProps.ts";
 
 const menus = () => import("./menus.tsx");
 export const ChoiceDropdown = lazy(async () => ({ default: (await menus()).ChoiceDropdown }));
 export const AccountDropdown = lazy(async () => ({ default: (await menus()).AccountDropdown }));
-
-export interface MenuButtonProps {
-  button: ReactElement<ComponentProps<"button">>;
-  /** The dropdown around the same button. */
-  children: ReactNode;
-}
 
 /** A button whose menu is fetched when it is first wanted, which keeps the menus' code out of the first load. */
 export function MenuButton({ button, children }: MenuButtonProps) {

@@ -7,7 +7,7 @@ import { useTranslation } from "react-i18next";
 
 import { listTenants, type Seat, signOut, switchTenant } from "../session/session.ts";
 import { useViewer } from "../session/viewer.ts";
-import type { MenuButtonProps } from "./MenuButton.tsx";
+import type { MenuButtonProps } from "./menuProps.ts";
 
 /** Takes the place of a button that has just been pressed, so it takes the focus and opens. */
 function Dropdown({ button, children }: MenuButtonProps) {

@@ -5,7 +5,7 @@ import { lazy, Suspense } from "react";
 import { useTranslation } from "react-i18next";
 
 import { useCan } from "../../session/viewer.ts";
-import type { Filters } from "../routes.ts";
+import type { Filters } from "../filterKeys.ts";
 
 const ExportDialog = lazy(() => import("../../privacy/export/ExportDialog.tsx"));
 

@@ -5,7 +5,7 @@ import { useQuery } from "urql";
 
 import { graphql } from "../../graph/graphql.ts";
 import { useCan } from "../../session/viewer.ts";
-import { filterKeys, type Filters } from "../routes.ts";
+import { filterKeys, type Filters } from "../filterKeys.ts";
 import { useStrings } from "../strings.ts";
 
 const PropertiesQuery = graphql(`

@@ -13,7 +13,7 @@ import { Failed, Incomplete, Loading, Notice, RefreshButton } from "../../ui/sta
 import tabs from "../../ui/tabs.module.css";
 import type { NamedPerson } from "../naming.ts";
 import { MaskHint } from "../PersonName.tsx";
-import type { Filters } from "../routes.ts";
+import type { Filters } from "../filterKeys.ts";
 import classes from "./ListPage.module.css";
 
 // The list is the first page that loads, so its tools load only when they are opened.

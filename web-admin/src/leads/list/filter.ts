@@ -1,4 +1,4 @@
-import type { Filters } from "../routes.ts";
+import type { Filters } from "../filterKeys.ts";
 
 /** Turns the filters in the address into the graph's. Both dates are included, as days in the tenant's zone. */
 export function toFilter({ property, campaign, source, medium, stage, field, value, from, to }: Filters, zone: string) {

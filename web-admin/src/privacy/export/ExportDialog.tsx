@@ -4,7 +4,7 @@ import { useClient } from "urql";
 
 import { graphql } from "../../graph/graphql.ts";
 import { toFilter } from "../../leads/list/filter.ts";
-import type { Filters } from "../../leads/routes.ts";
+import type { Filters } from "../../leads/filterKeys.ts";
 import { CommandFields } from "../../merges/command/command.ts";
 import { CommandDialog } from "../../merges/command/CommandDialog.tsx";
 import { useViewer } from "../../session/viewer.ts";
