@@ -33,10 +33,18 @@ func (r property) InstallCheck(ctx context.Context, obj *model.DigitalProperty) 
 		if err != nil {
 			return nil, err
 		}
+		unsent, err := r.reader(ctx).UnsentForms(ctx, ids)
+		if err != nil {
+			return nil, err
+		}
 		checks := make(map[uuid.UUID]*model.InstallCheck, len(ids))
 		for _, id := range ids {
 			share := model.ConsentShare(shares[id][0])
-			checks[id] = &model.InstallCheck{Events: graph.Map(events[id], presentArrival), Consent: &share}
+			checks[id] = &model.InstallCheck{
+				Events:      graph.Map(events[id], presentArrival),
+				Consent:     &share,
+				UnsentForms: graph.Map(unsent[id], presentUnsentForm),
+			}
 		}
 
 		rules, err := config.FieldRules(ctx, r.db, graph.Caller(ctx).Tenant)
@@ -55,6 +63,12 @@ func (r property) InstallCheck(ctx context.Context, obj *model.DigitalProperty) 
 		}
 		return checks, err
 	})
+}
+
+func presentUnsentForm(f journey.UnsentForm) *model.UnsentForm {
+	return &model.UnsentForm{
+		Page: f.Page, SourceRef: graph.Optional(f.SourceRef), Visits: f.Visits, LastFilledAt: f.LastFilledAt,
+	}
 }
 
 func presentArrival(e journey.Event) *model.Arrival {

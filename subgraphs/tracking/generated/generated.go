@@ -470,6 +470,16 @@ type InstallCheck {
   "Last seen first. They hold names, never a value. That of a form's field goes once the field is catalogued or mapped."
   refusals: [Refusal!]!
   consent: ConsentShare!
+  "Up to ten, from the last 100 visits, last filled first."
+  unsentForms: [UnsentForm!]!
+}
+
+"A form in which visitors filled in an e-mail, a phone or a CPF, and which none of them was seen to send."
+type UnsentForm {
+  page: String!
+  sourceRef: String
+  visits: Int!
+  lastFilledAt: Time!
 }
 
 "The consent that a property's last 200 forms came with."
@@ -1178,6 +1188,8 @@ func (ec *executionContext) childFields_InstallCheck(ctx context.Context, field 
 		return ec.fieldContext_InstallCheck_refusals(ctx, field)
 	case "consent":
 		return ec.fieldContext_InstallCheck_consent(ctx, field)
+	case "unsentForms":
+		return ec.fieldContext_InstallCheck_unsentForms(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type InstallCheck", field.Name)
 }
@@ -1478,6 +1490,20 @@ func (ec *executionContext) childFields_SubmissionConnection(ctx context.Context
 		return ec.fieldContext_SubmissionConnection_pageInfo(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SubmissionConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_UnsentForm(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "page":
+		return ec.fieldContext_UnsentForm_page(ctx, field)
+	case "sourceRef":
+		return ec.fieldContext_UnsentForm_sourceRef(ctx, field)
+	case "visits":
+		return ec.fieldContext_UnsentForm_visits(ctx, field)
+	case "lastFilledAt":
+		return ec.fieldContext_UnsentForm_lastFilledAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type UnsentForm", field.Name)
 }
 
 func (ec *executionContext) childFields_Word(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -4753,6 +4779,38 @@ func (ec *executionContext) fieldContext_InstallCheck_consent(_ context.Context,
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_ConsentShare(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _InstallCheck_unsentForms(ctx context.Context, field graphql.CollectedField, obj *model.InstallCheck) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_InstallCheck_unsentForms(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UnsentForms, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.UnsentForm) graphql.Marshaler {
+			return ec.marshalNUnsentForm2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐUnsentFormᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_InstallCheck_unsentForms(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "InstallCheck",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UnsentForm(ctx, field)
 		},
 	}
 	return fc, nil
@@ -8099,6 +8157,98 @@ func (ec *executionContext) fieldContext_SubmissionConnection_pageInfo(_ context
 	return fc, nil
 }
 
+func (ec *executionContext) _UnsentForm_page(ctx context.Context, field graphql.CollectedField, obj *model.UnsentForm) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_UnsentForm_page(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Page, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_UnsentForm_page(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("UnsentForm", field, false, false, "String")
+}
+
+func (ec *executionContext) _UnsentForm_sourceRef(ctx context.Context, field graphql.CollectedField, obj *model.UnsentForm) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_UnsentForm_sourceRef(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SourceRef, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_UnsentForm_sourceRef(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("UnsentForm", field, false, false, "String")
+}
+
+func (ec *executionContext) _UnsentForm_visits(ctx context.Context, field graphql.CollectedField, obj *model.UnsentForm) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_UnsentForm_visits(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Visits, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_UnsentForm_visits(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("UnsentForm", field, false, false, "Int")
+}
+
+func (ec *executionContext) _UnsentForm_lastFilledAt(ctx context.Context, field graphql.CollectedField, obj *model.UnsentForm) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_UnsentForm_lastFilledAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LastFilledAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_UnsentForm_lastFilledAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("UnsentForm", field, false, false, "Time")
+}
+
 func (ec *executionContext) _Word_catalog(ctx context.Context, field graphql.CollectedField, obj *model.Word) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -10924,6 +11074,11 @@ func (ec *executionContext) _InstallCheck(ctx context.Context, sel ast.Selection
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "unsentForms":
+			out.Values[i] = ec._InstallCheck_unsentForms(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -12070,6 +12225,54 @@ func (ec *executionContext) _SubmissionConnection(ctx context.Context, sel ast.S
 			}
 		case "pageInfo":
 			out.Values[i] = ec._SubmissionConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var unsentFormImplementors = []string{"UnsentForm"}
+
+func (ec *executionContext) _UnsentForm(ctx context.Context, sel ast.SelectionSet, obj *model.UnsentForm) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, unsentFormImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("UnsentForm")
+		case "page":
+			out.Values[i] = ec._UnsentForm_page(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "sourceRef":
+			out.Values[i] = ec._UnsentForm_sourceRef(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "visits":
+			out.Values[i] = ec._UnsentForm_visits(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "lastFilledAt":
+			out.Values[i] = ec._UnsentForm_lastFilledAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -13366,6 +13569,30 @@ func (ec *executionContext) unmarshalNTouch2cortexᚋsubgraphsᚋtrackingᚋmode
 
 func (ec *executionContext) marshalNTouch2cortexᚋsubgraphsᚋtrackingᚋmodelᚐTouch(ctx context.Context, sel ast.SelectionSet, v model.Touch) graphql.Marshaler {
 	return v
+}
+
+func (ec *executionContext) marshalNUnsentForm2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐUnsentFormᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.UnsentForm) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNUnsentForm2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐUnsentForm(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNUnsentForm2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐUnsentForm(ctx context.Context, sel ast.SelectionSet, v *model.UnsentForm) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "UnsentForm!")
+		return graphql.Null
+	}
+	return ec._UnsentForm(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalNWord2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐWordᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Word) graphql.Marshaler {

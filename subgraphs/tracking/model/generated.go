@@ -169,6 +169,8 @@ type InstallCheck struct {
 	// Last seen first. They hold names, never a value. That of a form's field goes once the field is catalogued or mapped.
 	Refusals []*Refusal    `json:"refusals"`
 	Consent  *ConsentShare `json:"consent"`
+	// Up to ten, from the last 100 visits, last filled first.
+	UnsentForms []*UnsentForm `json:"unsentForms"`
 }
 
 type KeyPage struct {
@@ -255,6 +257,14 @@ type SubjectAccessByIDsInput struct {
 
 type SubmissionByIDsInput struct {
 	ID uuid.UUID `json:"ID"`
+}
+
+// A form in which visitors filled in an e-mail, a phone or a CPF, and which none of them was seen to send.
+type UnsentForm struct {
+	Page         string    `json:"page"`
+	SourceRef    *string   `json:"sourceRef,omitempty"`
+	Visits       int       `json:"visits"`
+	LastFilledAt time.Time `json:"lastFilledAt"`
 }
 
 type Word struct {

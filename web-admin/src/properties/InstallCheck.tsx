@@ -38,6 +38,7 @@ export function InstallCheck({ propertyId }: { propertyId: string }) {
       {check && (
         <Stack>
           {check.refusals.length > 0 && <Refusals refusals={check.refusals} />}
+          {check.unsentForms.length > 0 && <UnsentForms unsentForms={check.unsentForms} />}
           {check.consent.forms > 0 && <ConsentShare consent={check.consent} />}
           <Events events={check.events} />
         </Stack>
@@ -79,6 +80,28 @@ function Refusals({ refusals }: Pick<Check, "refusals">) {
             </Text>
             <Text size="xs" c="dimmed">
               {pages.join(" · ")}
+            </Text>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+function UnsentForms({ unsentForms }: Pick<Check, "unsentForms">) {
+  const t = useStrings();
+  return (
+    <div>
+      <Title order={3}>{t("check.unsent")}</Title>
+      <Text size="xs" c="dimmed" mb="xs">
+        {t("check.unsentWhy")}
+      </Text>
+      <ul className={classes.list} aria-label={t("check.unsent")}>
+        {unsentForms.map(({ page, sourceRef, visits, lastFilledAt }) => (
+          <li key={`${page} ${sourceRef ?? ""}`}>
+            <Text size="sm">{[page, sourceRef].filter(Boolean).join(" · ")}</Text>
+            <Text size="xs" c="dimmed">
+              {t("check.unsentVisits", { visits })} · <DateTime at={lastFilledAt} />
             </Text>
           </li>
         ))}

@@ -47,6 +47,10 @@ export const en = {
     refusals: "Refused",
     refusalsWhy:
       "Only names are kept, never values. A field leaves the list once it is catalogued or mapped. For the rest, look at the time.",
+    unsent: "Filled in, and never seen sent",
+    unsentWhy:
+      "Visitors may have given up. If you sent one of these forms yourself, its page sends it in a way that the script cannot see: use the form's webhook, or call cortex.submit.",
+    unsentVisits: "Recent visits that filled it in: {{visits, number}}",
     consent: "Consent",
     consentShare:
       "Recent forms with an answer: {{answered, number}} of {{forms, number}} ({{share, number(style: percent)}}). Agreed to ads: {{grantedAds, number}}.",

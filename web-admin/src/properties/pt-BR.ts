@@ -52,6 +52,10 @@ export const ptBR: typeof en = {
     refusalsWhy:
       "Só os nomes são guardados, nunca os valores. Um campo sai da lista quando é catalogado ou mapeado. Para o resto, confira o horário.",
     consent: "Consentimento",
+    unsent: "Preenchidos, sem envio visto",
+    unsentWhy:
+      "Os visitantes podem ter desistido. Se você mesmo enviou um destes formulários, a página o envia de um jeito que o script não vê: use o webhook do formulário ou chame cortex.submit.",
+    unsentVisits: "Visitas recentes que o preencheram: {{visits, number}}",
     consentShare:
       "Formulários recentes com resposta: {{answered, number}} de {{forms, number}} ({{share, number(style: percent)}}). Aceitaram anúncios: {{grantedAds, number}}.",
     consentWhy:

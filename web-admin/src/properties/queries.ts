@@ -80,6 +80,12 @@ export const InstallCheckQuery = graphql(`
           lastSeenAt
           pages
         }
+        unsentForms {
+          page
+          sourceRef
+          visits
+          lastFilledAt
+        }
         consent {
           forms
           answered
