@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
 
 	"cortex/internal/devstack/teststack"
@@ -120,6 +121,27 @@ func TestTwoReportsAtOnceOnDifferentReplicasAreOneSubmission(t *testing.T) {
 	defer db.Close()
 	require.NoError(t, pairing.Expire(t.Context(), db, time.Now().Add(time.Minute)))
 	require.Equal(t, []string{"webhook"}, cortex.SQL(facts.Tracking, `SELECT channel FROM unpaired_reports`))
+}
+
+func TestAWebhookMayWordAnOptionByItsValueOrItsText(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	for i, c := range []struct {
+		reported string
+		same     bool
+	}{{"ads", true}, {"Análise de Sistemas", true}, {"Direito", false}} {
+		email := fmt.Sprintf("opcao%d@example.com", i)
+		captured := cortex.NewBrowser().Post("/forms", Object{
+			"client_event_id": uuid.NewString(), "url": cortex.Origin + "/inscricao",
+			"fields": []Object{
+				{"name": "email", "values": []string{email}},
+				{"name": "curso", "type": "select-one", "values": []string{"ads"}, "shown": []string{"Análise de Sistemas"}},
+			},
+		})
+		require.Equal(t, http.StatusOK, captured.Status, captured.Body)
+		reported := hookForm(t, cortex, url.Values{"E-mail": {email}, "Curso": {c.reported}})
+		require.Equal(t, c.same, reported == captured.Get("submission_id").String(), c.reported)
+	}
 }
 
 func TestSiblingsAndASecondApplicationAreNeverTakenForOneForm(t *testing.T) {
