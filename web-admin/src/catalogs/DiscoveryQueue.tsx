@@ -68,7 +68,7 @@ export function DiscoveryQueue({ data, fields, reload, onMapped }: Props) {
           {label !== key && <Text size="sm">{label}</Text>}
           <Code style={{ overflowWrap: "anywhere" }}>{key}</Code>{" "}
           {personal && <Badge color="orange">{t("queue.personal")}</Badge>}
-          <Text size="xs" c="dimmed" truncate title={pages.join("\n")}>
+          <Text size="xs" c="dimmed" lineClamp={3} title={pages.join("\n")}>
             {pages.join(" · ")}
           </Text>
         </>

@@ -38,7 +38,11 @@ export function Problems({ problems }: { problems: Problem[] }) {
 export function Sheet({ label, head, body }: { label: string; head: string[]; body: ReactNode[][] }) {
   return (
     <Box role="region" aria-label={label} tabIndex={0} mah={400} style={{ overflow: "auto" }}>
-      <Table stickyHeader data={{ head, body }} styles={{ th: { whiteSpace: "nowrap" } }} />
+      <Table
+        stickyHeader
+        data={{ head, body }}
+        styles={{ th: { whiteSpace: "nowrap" }, td: { overflowWrap: "normal" } }}
+      />
     </Box>
   );
 }
