@@ -1,6 +1,13 @@
 import { expect } from "@playwright/test";
 
+import { system } from "../support/system.ts";
 import { drain, test, testBothWays } from "./site.ts";
+
+test("the edge serves the script compressed", async () => {
+  const response = await fetch(`${system().edge}/sdk.js`, { headers: { "Accept-Encoding": "gzip" } });
+  expect(response.headers.get("Content-Encoding")).toBe("gzip");
+  expect(await response.text()).toContain("updateConsent");
+});
 
 test("two page views are one lead when the collector is on another site", async ({ page, site }) => {
   await page.goto(`${site.origin}/first`);

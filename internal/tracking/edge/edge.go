@@ -13,6 +13,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/chi/v5/middleware"
+	"github.com/klauspost/compress/gzhttp"
 	"github.com/tink-crypto/tink-go/v2/tink"
 	"go.opentelemetry.io/otel/metric"
 	"go.opentelemetry.io/otel/metric/noop"
@@ -72,7 +73,7 @@ func (e *Edge) Handler() http.Handler {
 	for _, method := range []string{http.MethodPost, http.MethodGet, http.MethodHead} {
 		router.Method(method, "/hooks/forms/{secret}", route(e.hook))
 	}
-	router.Get("/sdk.js", e.serveSDK)
+	router.Get("/sdk.js", gzhttp.GzipHandler(http.HandlerFunc(e.serveSDK)))
 	router.Group(func(pages chi.Router) {
 		pages.Use(crossOrigin)
 		for path, handle := range map[string]handlerFunc{"/collect": e.collect, "/forms": e.forms} {
