@@ -102,7 +102,7 @@ for (const [behaviour, pages] of Object.entries(cases)) {
   test(behaviour, async ({ page, site, network }) => {
     for (const { page: file, typed } of pages) {
       const sentBefore = answersOn(network).length;
-      await page.goto(site.serve(`/${file}`, pageWith(site.tag, file)));
+      await open(page, site.serve(`/${file}`, pageWith(site.tag, file)));
       await send(page, typed, contactsOf(file));
       await answerTo(network, sentBefore);
     }
@@ -117,7 +117,7 @@ for (const [behaviour, pages] of Object.entries(cases)) {
 
 test("siblings who give their mother's e-mail are two people", async ({ page, site, network }) => {
   for (const [place, given] of ["Alice", "Bento"].entries()) {
-    await page.goto(site.serve("/gravity", pageWith(site.tag, "gravity")));
+    await open(page, site.serve("/gravity", pageWith(site.tag, "gravity")));
     await send(page, { a: given, b: "Siqueira", c: "mae.siqueira@example.com" });
     await answerTo(network, place);
   }
@@ -141,7 +141,7 @@ test("a sign-in is no lead, and a form that its page rejects waits to be correct
   ];
   for (const [file, rejected, correction] of attempts) {
     const sentBefore = answersOn(network).length;
-    await page.goto(site.serve(`/${file}`, pageWith(site.tag, file)));
+    await open(page, site.serve(`/${file}`, pageWith(site.tag, file)));
     await send(page, rejected, contactsOf(`rejected ${file}`));
     await drain(page, site);
     expect(answersOn(network), file).toHaveLength(sentBefore);
@@ -198,6 +198,11 @@ test("form health knows fields by label, and no label is stored", async ({ page,
     .toEqual([{ code: "uncatalogued_key", name: expect.stringMatching(/^qual . o seu polo/) }]);
   expect(warnings).toEqual([expect.stringContaining("qual é o seu polo?")]);
 });
+
+/** In Firefox, the navigation of the form that was sent just before can interrupt this one. */
+async function open(page: Page, address: string): Promise<void> {
+  await expect(() => page.goto(address)).toPass();
+}
 
 function pageWith(tag: (attributes: string) => string, file: string): string {
   return tag('data-forms="all"') + readFileSync(path.join(import.meta.dirname, "pages", `${file}.html`), "utf8");

@@ -36,6 +36,9 @@ interface Site {
 /** The collector's cookie travels only within its own site. */
 const placements = ["the page's site", "another site"] as const;
 
+/** Firefox reports these notes of its console's as errors of the page, though nothing was thrown. */
+const firefoxNotes = /CORS request did not succeed|has been rejected because it is in a cross-site context/;
+
 interface Fixtures {
   collectorOn: (typeof placements)[number];
   fieldMap: Record<string, string>;
@@ -64,8 +67,7 @@ export const test = base.extend<Fixtures, { admin: APIRequestContext }>({
     const network = new Network(system().edge);
     const uncaught: Error[] = [];
     context.on("weberror", (error) => {
-      // Firefox reports its console's note of a failed request in the same way, though nothing was thrown.
-      if (!String(error.error()).includes("CORS request did not succeed")) uncaught.push(error.error());
+      if (!firefoxNotes.test(String(error.error()))) uncaught.push(error.error());
     });
     await use(network);
     stop(network.server);
