@@ -1,13 +1,16 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { createHash } from "node:crypto";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { stdout } from "node:process";
-import { gzipSync } from "node:zlib";
 
 import { build } from "esbuild";
-import { minify } from "terser";
+
+import { gzippedSize, minify } from "./minify.js";
 
 // Every visitor of every tagged page downloads this file.
 const maxGzippedBytes = 8 * 1024;
+// GNU gzip makes about this many more bytes of it than Node does.
+const marginBytes = 64;
 
 // These are shortened everywhere, so none may be a name that the browser, the page, the edge or storage sees.
 const internalProperties = [
@@ -16,35 +19,32 @@ const internalProperties = [
   ...["unused", "used", "usedFor", "readers"],
 ];
 
+const here = (file) => path.join(import.meta.dirname, file);
+
 const { outputFiles } = await build({
   absWorkingDir: import.meta.dirname,
   entryPoints: ["src/main.ts"],
   outfile: "dist/app/sdk.js",
   bundle: true,
-  minify: true,
-  format: "iife",
-  target: "es2020",
+  format: "esm",
+  target: "es2021",
   mangleProps: new RegExp(`^(${internalProperties.join("|")})$`),
   write: false,
 });
 const [script] = outputFiles;
 
-// Names that are spelled from a few common letters compress better than the shortest ones.
-const letters = "etrnioaslcud";
-const nthName = (n) =>
-  letters[n % letters.length] + (n < letters.length ? "" : nthName(Math.floor(n / letters.length) - 1));
+// Minifying takes many seconds, and most builds are for a change in the panel.
+const tools = await Promise.all(["build.js", "minify.js", "../package-lock.json"].map((file) => readFile(here(file))));
+const hash = createHash("sha256").update(script.text).update(tools.join()).digest("hex");
+const cached = here(`../node_modules/.cache/cortex-sdk/${hash}.js`);
+const code = await readFile(cached, "utf8").catch(() => minify(script.text, maxGzippedBytes - marginBytes));
 
-// Terser finds what esbuild leaves. The SDK has no constructor functions, so any function can be an arrow.
-const { code } = await minify(script.text, {
-  ecma: 2020,
-  compress: { passes: 3, hoist_funs: true, unsafe_arrows: true },
-  mangle: { nth_identifier: { get: nthName } },
-});
-
-const size = gzipSync(code).length;
+const size = gzippedSize(code);
 const report = `sdk.js is ${size} bytes gzipped; the limit is ${maxGzippedBytes}.`;
 if (size > maxGzippedBytes) throw new Error(report);
 
-await mkdir(path.dirname(script.path), { recursive: true });
-await writeFile(script.path, code);
+for (const file of [script.path, cached]) {
+  await mkdir(path.dirname(file), { recursive: true });
+  await writeFile(file, code);
+}
 stdout.write(`${report}\n`);

@@ -1,10 +1,11 @@
-import { choose, consent, type Choice } from "./consent.ts";
-import { track, type Metadata } from "./events.ts";
+import { applyChoice, consent, type Choice } from "./consent.ts";
+import { track } from "./events.ts";
 import { toField } from "./fields.ts";
 import { onPseudonym } from "./pseudonyms.ts";
 import { safely } from "./report.ts";
 import { namesSecret } from "./secrets.ts";
 import { clickedIds, deliver, newSubmission, type Receipt } from "./submissions.ts";
+import type { Metadata } from "./tracked.ts";
 
 /** A call that works whether or not the script has loaded: a method with its arguments, or a function to run. */
 export type Call =
@@ -30,7 +31,7 @@ export const cortex = {
   updateConsent(choice: Choice): void {
     safely(() => {
       // New consent begins a new session. The edge must hear of a withdrawal even if nothing else happens.
-      if (choose(choice)) track("session_start");
+      if (applyChoice(choice)) track("session_start");
     });
   },
 

@@ -2,13 +2,13 @@
 // Each has a storage key of its own, so tabs never overwrite one another. If two tabs
 // send the same one, the edge counts it once.
 
-import type { Metadata, Tracked } from "./events.ts";
-import { wordedMember } from "./evidence.ts";
+import { pageTextMember } from "./evidence.ts";
 import { coalesce } from "./lifecycle.ts";
 import { listen } from "./page.ts";
 import { holdsContact, redact, redactUrl } from "./personal.ts";
 import { keys, parse, read, remove, write } from "./storage.ts";
 import { collector } from "./tag.ts";
+import type { Metadata, Tracked } from "./tracked.ts";
 
 const prefix = `cortex:event:${collector} `;
 // A twentieth of what browsers give an origin. The rest is the page's.
@@ -20,7 +20,7 @@ const maxAgeMs = 30 * 24 * 60 * 60 * 1000;
 const keyOf = ([, event]: Tracked) => prefix + event.occurred_at + event.client_event_id;
 
 /** Stores as many of the events as fit. */
-export function keep(events: Tracked[]): void {
+export function saveToBacklog(events: Tracked[]): void {
   let room = trim();
   for (const tracked of events) {
     const key = keyOf(tracked);
@@ -30,16 +30,14 @@ export function keep(events: Tracked[]): void {
   }
 }
 
-export function forget(tracked: Tracked): void {
+export function removeFromBacklog(tracked: Tracked): void {
   remove(keyOf(tracked));
 }
 
 /** Returns what other pages have left unsent, oldest first. */
-export function leftOver(): Tracked[] {
+export function loadBacklog(): Tracked[] {
   trim();
-  return keys(prefix)
-    .map((key) => parse(key) as Tracked | undefined)
-    .filter((tracked) => !!tracked);
+  return keys(prefix).map(parse).filter(Boolean) as Tracked[];
 }
 
 /** A tab sees another's writes late, so two that write at once can pass the limit together. */
@@ -49,7 +47,7 @@ export function watchOtherTabs(): void {
 
 /** Removes what is too old and then the newest of what is too much, as any tab would. Returns the room left. */
 function trim(): number {
-  const oldest = prefix + new Date(Date.now() - maxAgeMs).toISOString();
+  const oldest = prefix + new Date(Date.now() - maxAgeMs).toJSON();
   let room = maxCharacters;
   for (const key of keys(prefix)) {
     const size = key.length + read(key).length;
@@ -62,7 +60,7 @@ function trim(): number {
 function redacted([sender, event]: Tracked): Tracked {
   const metadata = JSON.parse(JSON.stringify(event.metadata), (key, value: unknown) => {
     const isText = typeof value === "string";
-    if (isText && event.metadata.form_evidence && wordedMember.test(key)) return undefined;
+    if (isText && event.metadata.form_evidence && pageTextMember.test(key)) return undefined;
     return isText || (Number.isInteger(value) && holdsContact(String(value))) ? redact(String(value)) : value;
   }) as Metadata;
   const referrer = event.referrer && redactUrl(event.referrer);

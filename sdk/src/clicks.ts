@@ -1,8 +1,9 @@
+import { realButtons } from "./containers.ts";
 import { track } from "./events.ts";
 import { isIgnored, listen } from "./page.ts";
 import { redact, redactLink } from "./personal.ts";
 
-const clickable = "a[href],button,[type=submit],[type=button],[role=button],[data-cortex-click],[data-cortex-doc]";
+const clickable = `${realButtons},[role=button],a[href],[data-cortex-click],[data-cortex-doc]`;
 const documentPath = /\.(pdf|(doc|xls|pp[ts])x?|od[tsp]|rtf)$/i;
 const maxTextLength = 100;
 

@@ -4,7 +4,7 @@
 import { listen } from "./page.ts";
 import { readManagers, type State } from "./managers.ts";
 import { safely, warn } from "./report.ts";
-import { recall, remember } from "./storage.ts";
+import { loadValue, saveValue } from "./storage.ts";
 
 export interface Consent {
   analytics: State;
@@ -24,20 +24,20 @@ const managedKey = "cortex:consent:manager";
 const parts = ["analytics", "ads"] as const;
 const pollMs = 1000;
 
-const statedHere: Choice = {};
+let statedHere: Choice = {};
 const lastRead: Choice = {};
 let onManagedChange: (() => void) | undefined;
 
 /** Reads the managers and storage each time, so a choice made a moment ago or in another tab applies at once. */
 export function consent(): Consent {
-  if (changes(followManagers)) onManagedChange?.();
-  return remembered();
+  if (changesConsent(followManagers)) onManagedChange?.();
+  return storedConsent();
 }
 
 /** Remembers the page's statement, and reports whether it changed either part. */
-export function choose(choice: Choice): boolean {
-  Object.assign(statedHere, choice);
-  return changes(() => {
+export function applyChoice(choice: Choice): boolean {
+  statedHere = { ...statedHere, ...choice };
+  return changesConsent(() => {
     store(statedKey, choice);
   });
 }
@@ -67,7 +67,7 @@ function followManagers(): void {
   }
 }
 
-function remembered(): Consent {
+function storedConsent(): Consent {
   const result = load(statedKey);
   const managed = load(managedKey);
   for (const part of parts) {
@@ -78,20 +78,20 @@ function remembered(): Consent {
 }
 
 /** Runs the update, and reports whether it changed either part. A fault in a manager's code must not cost a form. */
-function changes(update: () => void): boolean {
-  const before = remembered();
+function changesConsent(update: () => void): boolean {
+  const before = storedConsent();
   safely(update);
-  return parts.some((part) => remembered()[part] !== before[part]);
+  return parts.some((part) => storedConsent()[part] !== before[part]);
 }
 
 function load(key: string): Consent {
-  const { analytics, ads, source } = (recall(key) ?? {}) as Choice;
+  const { analytics, ads, source } = (loadValue(key) ?? {}) as Choice;
   return { analytics: state(analytics), ads: state(ads), source };
 }
 
 function store(key: string, { analytics, ads, source }: Choice): void {
   const before = load(key);
-  remember<Consent>(key, {
+  saveValue<Consent>(key, {
     analytics: state(analytics ?? before.analytics),
     ads: state(ads ?? before.ads),
     source: typeof source === "string" ? source : before.source,
@@ -101,6 +101,6 @@ function store(key: string, { analytics, ads, source }: Choice): void {
 function state(value: unknown = "absent"): State {
   if (value === true || value === "granted") return "granted";
   if (value === false || value === "denied") return "denied";
-  if (value !== "absent" && value !== "pending") warn(`unknown consent, read as absent: ${String(value)}`);
+  if (value !== "absent" && value !== "pending") warn(`unknown consent: ${String(value)}`);
   return "absent";
 }

@@ -1,3 +1,4 @@
+import { findAll, type Form } from "./containers.ts";
 import { isIgnored } from "./page.ts";
 
 export type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
@@ -19,9 +20,10 @@ export const isChoice = (control: Control): control is HTMLSelectElement | Ticke
 export const isRendered = (element: Element) => element.getClientRects().length > 0;
 
 /** Returns the controls of each of the form's fields, in the form's order. Files and buttons are not fields. */
-export function controlsOf(form: HTMLFormElement): Controls[] {
+export function controlsOf(form: Form): Controls[] {
   const fields = new Map<unknown, Controls>();
-  for (const control of form.elements as Iterable<Control>) {
+  const elements = (form as Partial<HTMLFormElement>).elements ?? findAll(form, "*").filter((element) => !element.form);
+  for (const control of elements as Iterable<Control>) {
     if (
       control.matches("input,select,textarea") &&
       !control.matches(`:disabled,${refSelector}`) &&

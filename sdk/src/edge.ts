@@ -50,7 +50,7 @@ export function sender(): Sender {
 export function occurrence(sourceRef = "", id = uuid()): Occurrence {
   return {
     client_event_id: id,
-    occurred_at: new Date().toISOString(),
+    occurred_at: new Date().toJSON(),
     url: address(location.href),
     source_ref: sourceRef || undefined,
   };
@@ -104,7 +104,7 @@ export function backOff(failures: number, { retryAfter }: Answer): Promise<void>
   return sleep(1000 * Math.max(seconds, Number(retryAfter) || 0));
 }
 
-export function noteRefusals(what: string, { status, refused, detail = "dropped" }: Answer): void {
+export function warnOfRefusals(what: string, { status, refused, detail = "dropped" }: Answer): void {
   const answered = `the edge answered ${status} to ${what}: `;
   if (!refused) warn(answered + detail);
   for (const { field, code } of refused ?? []) warn(`${answered}${field} (${code})`);

@@ -1,6 +1,7 @@
+import type { Form } from "./containers.ts";
 import { controlsOf, isChoice, isTicked, type Control, type Controls } from "./controls.ts";
 import { evidenceOf, lastLabelOf, textOf, type Evidence } from "./evidence.ts";
-import { isCardNumber, isPlumbing, isToken, labelsSecret, namesSecret } from "./secrets.ts";
+import { isCardNumber, isInternalField, isToken, labelsSecret, namesSecret } from "./secrets.ts";
 
 /** A field as POST /forms takes it. One that is blank or unticked has no values. */
 export interface Field extends Evidence {
@@ -17,18 +18,18 @@ export interface Field extends Evidence {
 const maxValueLength = 2000;
 
 /** Reads each of the form's fields, in order, under its first control. */
-export function readFields(form: HTMLFormElement): Map<Control, Field> {
+export function readFields(form: Form): Map<Control, Field> {
   return new Map(
     controlsOf(form)
-      .filter(([control]) => control.type !== "hidden" || !isPlumbing(control.name))
-      .map((controls) => [controls[0], readField(controls)]),
+      .filter(([control]) => control.type !== "hidden" || !isInternalField(control.name))
+      .map((controls) => [controls[0], readField(controls, form)]),
   );
 }
 
 /** Passwords and cards are told apart unread. */
-export function readField(controls: Controls): Field {
+export function readField(controls: Controls, form: Form): Field {
   const [control] = controls;
-  const evidence = evidenceOf(controls);
+  const evidence = evidenceOf(controls, form);
   const name = control.name.replace(/\[]$/, "") || control.id;
   const isSecret =
     control.matches("[type=password],[autocomplete*=password],[autocomplete*=cc-],[autocomplete=one-time-code]") ||
@@ -36,10 +37,9 @@ export function readField(controls: Controls): Field {
   if (isSecret) return { ...evidence, name, values: [], withheld: true };
 
   if (isChoice(control)) {
-    const picked =
-      "selectedOptions" in control
-        ? [...control.selectedOptions]
-        : controls.filter(isTicked).filter(({ checked }) => checked);
+    const picked = isTicked(control)
+      ? controls.filter(isTicked).filter(({ checked }) => checked)
+      : [...control.selectedOptions];
     const values = picked.map(({ value }) => value);
     const shown = picked.map((option) => textOf("labels" in option ? lastLabelOf(option) : option));
     return { ...evidence, ...toField(name, values), shown };

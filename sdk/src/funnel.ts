@@ -1,23 +1,24 @@
 // What happens to a form short of a submission: it is seen, filled in, or stopped by its own validation.
 
+import { formOf, type Form } from "./containers.ts";
 import { isChoice, isRendered } from "./controls.ts";
 import { track } from "./events.ts";
 import { readFields } from "./fields.ts";
 import { coalesce } from "./lifecycle.ts";
-import { formOf, isIgnored, isNews, listen } from "./page.ts";
+import { isIgnored, recordChange, listen } from "./page.ts";
 import { fillRef, refFieldOf } from "./refs.ts";
 import { safely } from "./report.ts";
 import { namesContact } from "./secrets.ts";
 import { shapeOf } from "./shape.ts";
 import { allForms } from "./tag.ts";
 
-export const isOptedIn = (form: HTMLFormElement) => form.matches("[data-cortex]");
+export const isOptedIn = (form: Form) => form.matches("[data-cortex]");
 
 /** Reports whether the form is captured as part of the whole page, provided that it holds a contact. */
-export const isCandidate = (form: HTMLFormElement) => allForms && !isSignIn(form);
+export const isCandidate = (form: Form) => allForms && !isSignIn(form);
 
 /** A sign-in asks for a password and whose it is. A sign-up asks for more, or says that the password is new. */
-function isSignIn(form: HTMLFormElement): boolean {
+function isSignIn(form: Form): boolean {
   const typed = [...readFields(form)].filter(([control]) => !isChoice(control) && isRendered(control));
   return (
     !!form.querySelector("[autocomplete*=current-password]") ||
@@ -29,18 +30,18 @@ function isSignIn(form: HTMLFormElement): boolean {
 }
 
 /** Reads attributes, because an input named "id" or "name" hides the form's property. */
-export function sourceRefOf(form: HTMLFormElement): string | undefined {
+export function sourceRefOf(form: Form): string | undefined {
   return ["data-cortex", "id", "name"].map((name) => form.getAttribute(name) ?? "").find(Boolean);
 }
 
-function isLeadForm(form?: HTMLFormElement): form is HTMLFormElement {
+function isLeadForm(form: Form | null): form is Form {
   if (!form || isIgnored(form)) return false;
   return isOptedIn(form) || !!refFieldOf(form) || (isCandidate(form) && asksForContact(form));
 }
 
-const asksForContact = (form: HTMLFormElement) => namesContact(JSON.stringify(shapeOf(form).form_evidence));
+const asksForContact = (form: Form) => namesContact(JSON.stringify(shapeOf(form).form_evidence));
 
-export function reportInvalid(form?: HTMLFormElement): void {
+export function reportInvalid(form: Form | null): void {
   if (isLeadForm(form)) {
     track("form_error", { error_code: "validation", ...shapeOf(form, true) }, sourceRefOf(form));
   }
@@ -48,10 +49,10 @@ export function reportInvalid(form?: HTMLFormElement): void {
 
 export function watchFunnel(): void {
   listen(["focusout"], (event) => {
-    const form = formOf(event);
+    const form = formOf(event.target);
     if (!isLeadForm(form)) return;
     const shape = shapeOf(form);
-    if (isNews(form, "form_progress", JSON.stringify(shape.form_fields))) {
+    if (recordChange(form, "form_progress", JSON.stringify(shape.form_fields))) {
       track("form_progress", { ...shape }, sourceRefOf(form));
     }
   });
@@ -60,7 +61,7 @@ export function watchFunnel(): void {
   // visitor types, so "invalid" is a failed attempt only straight after a click or Enter.
   let pressed = false;
   listen(["click", "keydown", "input", "focusout", "submit", "invalid"], (event) => {
-    if (pressed && event.type === "invalid") reportInvalid(formOf(event));
+    if (pressed && event.type === "invalid") reportInvalid(formOf(event.target));
     pressed = event.type === "click" || (event as KeyboardEvent).key === "Enter";
   });
 
@@ -69,8 +70,12 @@ export function watchFunnel(): void {
       safely(() => {
         if (!isIntersecting) return;
         viewport.unobserve(target); // until the page changes, which may reveal it
-        const form = target as HTMLFormElement;
-        if (getComputedStyle(form).visibility === "visible" && isLeadForm(form) && isNews(form, "form_view", true)) {
+        const form = target as Form;
+        if (
+          getComputedStyle(form).visibility === "visible" &&
+          isLeadForm(form) &&
+          recordChange(form, "form_view", true)
+        ) {
           track("form_view", {}, sourceRefOf(form));
         }
       });

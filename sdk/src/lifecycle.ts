@@ -2,7 +2,7 @@ import { listen } from "./page.ts";
 import { safely } from "./report.ts";
 
 /** How long events gather into a batch, and how long a router has to set the new page's title. */
-export const settlingMs = 250;
+export const deferMs = 250;
 
 const deferred: (() => void)[] = [];
 const sleepers = new Set<() => void>();
@@ -16,17 +16,18 @@ export let leaving = false;
  * It joins the tasks that are already waiting; `waitMs` starts their wait again.
  */
 export function defer(task: () => void, waitMs?: number): void {
-  const first = deferred.push(task) === 1;
+  const first = !deferred[0];
+  deferred.push(task);
   if (leaving) {
-    queueMicrotask(settle);
+    queueMicrotask(runDeferred);
   } else if (first || waitMs !== undefined) {
     clearTimeout(timer);
-    timer = setTimeout(settle, waitMs ?? settlingMs);
+    timer = setTimeout(runDeferred, waitMs ?? deferMs);
   }
 }
 
 /** Runs the deferred tasks now. */
-export function settle(): void {
+export function runDeferred(): void {
   deferred.splice(0).forEach(safely);
 }
 
@@ -37,7 +38,7 @@ export function coalesce(task: () => void): () => void {
     waiting ||= setTimeout(() => {
       waiting = 0;
       safely(task);
-    }, settlingMs);
+    }, deferMs);
   };
 }
 
@@ -63,7 +64,7 @@ export function watchLifecycle(onLeaving: () => void): void {
     leaving = type === "pagehide" || document.hidden;
     if (leaving) {
       wakeAll();
-      settle();
+      runDeferred();
       queueMicrotask(onLeaving);
     }
   });

@@ -1,13 +1,13 @@
 import { cortex, type Call, type Cortex } from "./api.ts";
 import { watchOtherTabs } from "./backlog.ts";
 import { watchClicks } from "./clicks.ts";
-import { choose, watchConsent } from "./consent.ts";
+import { applyChoice, watchConsent, type Choice } from "./consent.ts";
 import { watchForms } from "./forms.ts";
 import { watchFunnel } from "./funnel.ts";
 import { watchLifecycle } from "./lifecycle.ts";
 import { listen } from "./page.ts";
 import { watchPageViews } from "./pageviews.ts";
-import { flush, sendLeftOver } from "./queue.ts";
+import { flush, sendBacklog } from "./queue.ts";
 import { watchRefs } from "./refs.ts";
 import { safely, warn } from "./report.ts";
 import { writeKey } from "./tag.ts";
@@ -26,6 +26,10 @@ declare global {
   }
 }
 
+type ConsentCall = ["updateConsent", Choice];
+
+const isConsentCall = (call?: Call) => (call as unknown[] | undefined)?.[0] === "updateConsent";
+
 function start(): void {
   const found = window.cortex;
   if (found && "updateConsent" in found) return; // the script is included twice
@@ -39,12 +43,12 @@ function start(): void {
   watchClicks();
   watchVideos();
   watchOtherTabs();
-  safely(sendLeftOver);
+  safely(sendBacklog);
 
   // Consent that the page stated before anything else also covers its page view.
-  for (let [call] = early; Array.isArray(call) && call[0] === "updateConsent"; [call] = early) {
-    safely(choose.bind(null, call[1]));
-    early.shift();
+  while (isConsentCall(early[0])) {
+    const [, choice] = early.shift() as ConsentCall;
+    safely(() => applyChoice(choice));
   }
   watchConsent(() => {
     cortex.track("session_start");

@@ -12,18 +12,31 @@ export function listen<Type extends keyof Events>(types: Type[], handle: (event:
   for (const type of types) addEventListener(type, listener, true);
 }
 
-/** Returns the form that an event happened on, or on a field of. */
-export function formOf({ target }: Event): HTMLFormElement | undefined {
-  return [target, (target as HTMLInputElement).form].find((found) => found instanceof HTMLFormElement);
+type Method = (this: unknown, ...parameters: unknown[]) => unknown;
+
+/** Has `observe` see each call of a method of the browser's, once that has run as it would have. */
+export function observeCalls<Owner>(
+  owner: Owner,
+  name: keyof Owner,
+  observe: (receiver: unknown, ...parameters: never[]) => void,
+): void {
+  const original = owner[name] as Method;
+  (owner[name] as Method) = function (...parameters) {
+    const result = original.apply(this, parameters);
+    safely(() => {
+      observe(this, ...(parameters as never[]));
+    });
+    return result;
+  };
 }
 
 export const isIgnored = (element: Element) => !!element.closest("[data-cortex-ignore]");
 
-const notes = new WeakMap<Element, Record<string, unknown>>();
+const recorded = new WeakMap<Element, Record<string, unknown>>();
 
-/** Notes a value under one of the element's topics, and reports whether it differs from the one before. */
-export function isNews(element: Element, topic: string | number, value: unknown): boolean {
-  const noted = notes.get(element);
-  notes.set(element, { ...noted, [topic]: value });
-  return noted?.[topic] !== value;
+/** Records a value under one of the element's topics, and reports whether it differs from the one before. */
+export function recordChange(element: Element, topic: string | number, value: unknown): boolean {
+  const before = recorded.get(element);
+  recorded.set(element, { ...before, [topic]: value });
+  return before?.[topic] !== value;
 }

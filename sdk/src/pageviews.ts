@@ -1,9 +1,8 @@
 import { address } from "./edge.ts";
-import { observe } from "./events.ts";
-import { defer, settle, settlingMs } from "./lifecycle.ts";
-import { listen } from "./page.ts";
+import { newEvent } from "./events.ts";
+import { defer, runDeferred, deferMs } from "./lifecycle.ts";
+import { listen, observeCalls } from "./page.ts";
 import { enqueue } from "./queue.ts";
-import { safely } from "./report.ts";
 
 /** A fragment is a page only when a router uses it as a path. Otherwise it is a place within the page. */
 const pathOf = ({ pathname, hash }: URL) => pathname + (/^#[!/]/.test(hash) ? hash.replace(/\?.*/, "") : "");
@@ -13,41 +12,37 @@ export function watchPageViews(): void {
   let current = new URL(location.href);
 
   // Pages use replaceState to tidy their query or to keep a filter in it, which is no navigation.
-  const moved = (replaced: boolean) => {
+  const countIfNew = (replaced?: boolean) => {
     const previous = current;
     current = new URL(location.href);
     if (pathOf(current) !== pathOf(previous) || (!replaced && current.search !== previous.search)) {
-      view(previous.href);
+      trackPageView(previous.href);
     }
   };
+  const onMove = () => {
+    countIfNew();
+  };
 
-  for (const method of ["pushState", "replaceState"] as const) {
-    const original = history[method].bind(history);
-    history[method] = (...parameters) => {
-      original(...parameters);
-      safely(() => {
-        moved(method === "replaceState");
-      });
-    };
-  }
-  listen(["popstate"], () => {
-    moved(false);
+  observeCalls(history, "pushState", onMove);
+  observeCalls(history, "replaceState", () => {
+    countIfNew(true);
   });
+  listen(["popstate"], onMove);
   listen(["pageshow"], ({ persisted }) => {
     if (persisted) {
       current = new URL(location.href);
-      view();
+      trackPageView();
     }
   });
-  view(document.referrer);
+  trackPageView(document.referrer);
 }
 
-function view(referrer?: string): void {
-  settle(); // the page before this one must not get this one's title
-  const tracked = observe("page_view");
+function trackPageView(referrer?: string): void {
+  runDeferred(); // the page before this one must not get this one's title
+  const tracked = newEvent("page_view");
   if (referrer) tracked[1].referrer = address(referrer);
   defer(() => {
     tracked[1].metadata.title = document.title;
     enqueue(tracked);
-  }, settlingMs);
+  }, deferMs);
 }

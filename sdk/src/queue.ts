@@ -1,10 +1,10 @@
-import { forget, keep, leftOver } from "./backlog.ts";
-import { backOff, isTemporary, post, noteRefusals, type Sender } from "./edge.ts";
-import type { Tracked } from "./events.ts";
+import { removeFromBacklog, saveToBacklog, loadBacklog } from "./backlog.ts";
+import { backOff, isTemporary, post, warnOfRefusals, type Sender } from "./edge.ts";
 import { leaving } from "./lifecycle.ts";
-import { learnPseudonyms } from "./pseudonyms.ts";
+import { addPseudonyms } from "./pseudonyms.ts";
 import { warn } from "./report.ts";
 import { writeKey } from "./tag.ts";
+import type { Tracked } from "./tracked.ts";
 
 const maxBatchEvents = 100;
 // Half of the browser's keepalive quota, so that a form always finds room.
@@ -21,28 +21,30 @@ interface Entry {
 }
 
 const queue = new Set<Entry>();
-const unkept: Tracked[] = [];
+const unsaved: Tracked[] = [];
 let bytesQueued = 0;
 let bytesInFlight = 0;
 let failures = 0;
 let backingOff = false;
 
-/** Sends the event, now or from a later page. A full queue keeps its oldest, which tell where the visit came from. */
+/** Sends the event, now or from a later page. A full queue keeps its oldest, which notify where the visit came from. */
 export function enqueue(tracked: Tracked): void {
-  if (admit(tracked) && unkept.push(tracked) === 1) {
+  if (!addIfRoom(tracked)) return;
+  unsaved.push(tracked);
+  if (unsaved.length === 1) {
     queueMicrotask(() => {
-      keep(unkept.splice(0));
+      saveToBacklog(unsaved.splice(0));
       flush();
     });
   }
 }
 
-export function sendLeftOver(): void {
-  leftOver().forEach(admit);
+export function sendBacklog(): void {
+  loadBacklog().forEach(addIfRoom);
   flush();
 }
 
-function admit(tracked: Tracked): boolean {
+function addIfRoom(tracked: Tracked): boolean {
   const bytes = new TextEncoder().encode(JSON.stringify(tracked)).length;
   const fits = bytesQueued + bytes <= maxBytesQueued;
   if (fits) {
@@ -88,19 +90,20 @@ async function send(sender: Sender, batch: Entry[]): Promise<void> {
 
   if (isTemporary(answer)) {
     backingOff = true;
-    await backOff(failures++, answer);
+    await backOff(failures, answer);
+    failures++;
     backingOff = false;
   } else if (batch.length > 1 && answer.accepted === undefined && [400, 413, 422].includes(answer.status)) {
     for (const entry of batch) entry.alone = true;
   } else {
     failures = 0;
-    if (answer.status !== 200) noteRefusals("events", answer);
+    if (answer.status !== 200) warnOfRefusals("events", answer);
     // What another page left unsent may belong to another property.
-    if (sender.write_key === writeKey) learnPseudonyms(answer.pseudonyms);
+    if (sender.write_key === writeKey) addPseudonyms(answer.pseudonyms);
     for (const entry of batch) {
       queue.delete(entry);
       bytesQueued -= entry.bytes;
-      forget(entry.tracked);
+      removeFromBacklog(entry.tracked);
     }
   }
   flush();

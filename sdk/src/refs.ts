@@ -1,9 +1,10 @@
 // A form's cortex_ref field tells its webhook which browser sent it, and under what id. The edge
 // counts an id once, so one set of answers must keep its id, and no other set may ever get it.
 
+import { formOf, type Form } from "./containers.ts";
 import { refSelector } from "./controls.ts";
 import { answersIn, readFields } from "./fields.ts";
-import { formOf, listen } from "./page.ts";
+import { listen } from "./page.ts";
 import { repeatMs } from "./submissions.ts";
 import { uuid, visitorKey } from "./visitor.ts";
 
@@ -21,51 +22,55 @@ interface Ref {
   readers: number;
 }
 
-const refs = new WeakMap<HTMLFormElement, Ref>();
+const refs = new WeakMap<Form, Ref>();
 
-export const refFieldOf = (form: HTMLFormElement) => form.querySelector<HTMLInputElement>(refSelector);
+export const refFieldOf = (form: Form) => form.querySelector<HTMLInputElement>(refSelector);
 
-const answersOf = (form: HTMLFormElement) => answersIn(readFields(form).values());
+const answersOf = (form: Form) => answersIn(readFields(form).values());
 
-const spell = (id = "") => `${visitorKey()}.${id}`;
+const formatRef = (id = "") => `${visitorKey()}.${id}`;
 
 export function watchRefs(): void {
   // Some pages send a form with no submit that the SDK can see, so any edit begins a new id.
   listen(["input"], (event) => {
-    const form = formOf(event);
+    const form = formOf(event.target);
     if (form && refs.delete(form)) fillRef(form);
   });
 
   // A page that waits for a captcha may gather the answers long after their submit.
   listen(["formdata"], ({ target, formData }) => {
-    const form = target as HTMLFormElement;
+    const form = target as Form;
     const field = refFieldOf(form);
     const ref = refs.get(form);
-    if (field && ref?.usedFor === answersOf(form)) formData.set(field.name, spell(ref.used));
+    if (field && ref?.usedFor === answersOf(form)) formData.set(field.name, formatRef(ref.used));
   });
 }
 
 /** Brings the form's field up to date, if it has one. */
-export function fillRef(form: HTMLFormElement): Ref | undefined {
+export function fillRef(form: Form): Ref | undefined {
   const field = refFieldOf(form);
   if (!field) return undefined;
 
   const ref = refs.get(form) ?? { unused: uuid(), readers: 0 };
   refs.set(form, ref);
-  const value = spell(ref.readers ? ref.used : ref.unused);
+  const value = formatRef(ref.readers ? ref.used : ref.unused);
   // As the default too, so that it outlasts a reset.
-  if (field.value !== value) field.value = field.defaultValue = value;
+  if (field.value !== value) {
+    field.defaultValue = value;
+    field.value = value;
+  }
   return ref;
 }
 
 /** Returns the id of the submit that is starting, if the form has the field. A double click gets one id. */
-export function claimRef(form: HTMLFormElement): string | undefined {
+export function claimRef(form: Form): string | undefined {
   const ref = fillRef(form);
   if (!ref) return undefined;
 
   const answers = answersOf(form);
   if (ref.usedFor !== answers) {
-    const id = (ref.used = ref.unused);
+    const id = ref.unused;
+    ref.used = id;
     ref.usedFor = answers;
     ref.unused = uuid();
     setTimeout(() => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 
-import { isCardNumber, isPlumbing, isToken, labelsSecret, namesSecret } from "./secrets.ts";
+import { isCardNumber, isInternalField, isToken, labelsSecret, namesSecret } from "./secrets.ts";
 
 test.each([
   "SENHA",
@@ -42,6 +42,6 @@ test("a hidden input may carry an answer or a click id, but not a key", () => {
 });
 
 test("a hidden input that is named for the page's server is no field", () => {
-  expect(["__VIEWSTATE", "9f86d081884c7d659a2feaa0c55ad015"].map(isPlumbing)).toEqual([true, true]);
-  expect(isPlumbing("cursoDeInteresseDoCandidato2")).toBe(false);
+  expect(["__VIEWSTATE", "9f86d081884c7d659a2feaa0c55ad015"].map(isInternalField)).toEqual([true, true]);
+  expect(isInternalField("cursoDeInteresseDoCandidato2")).toBe(false);
 });

@@ -13,14 +13,14 @@ function words(text: string): string {
     .replace(/([a-z])([A-Z])/g, "$1 $2")
     .normalize("NFD")
     .toLowerCase()
-    .replace(/[\u0300-\u036f]/g, "")
+    .replace(/\p{M}/gu, "")
     .replace(/[^a-z]+/g, " ");
 }
 
 /** Reports whether a name or label is a password's, a card's or a page's own token's. */
 export function namesSecret(name: string): boolean {
-  const spelled = words(name);
-  return secretWord.test(spelled) || secretPhrase.test(spelled);
+  const normalized = words(name);
+  return secretWord.test(normalized) || secretPhrase.test(normalized);
 }
 
 export const namesContact = (name: string) => contactWord.test(words(name));
@@ -36,7 +36,7 @@ export function isCardNumber(value: string): boolean {
 }
 
 /** Reports whether a hidden input's name shows that it serves the page's own server. Some are new in each session. */
-export const isPlumbing = (name: string) => name.startsWith("_") || opaque.test(name);
+export const isInternalField = (name: string) => name.startsWith("_") || opaque.test(name);
 
 /** Reports whether a hidden input holds a key. A click id looks like one, and belongs to the campaign. */
 export const isToken = (name: string, value: string) =>

@@ -1,3 +1,4 @@
+import type { Form } from "./containers.ts";
 import { controlsOf, isChoice } from "./controls.ts";
 import { evidenceOf, type Evidence } from "./evidence.ts";
 import { readField } from "./fields.ts";
@@ -16,15 +17,15 @@ export interface Shape {
 }
 
 /** A required field that is blank counts as invalid only once the visitor has tried to send the form. */
-export function shapeOf(form: HTMLFormElement, tried?: boolean): Shape {
+export function shapeOf(form: Form, tried?: boolean): Shape {
   const shape: Shape = { form_fields: {}, form_evidence: {} };
   controlsOf(form).forEach((controls, place) => {
-    const field = readField(controls);
+    const field = readField(controls, form);
     if (field.hidden || field.withheld) return;
     const key = field.name || place;
     const length = field.values[0]?.length;
     const invalid = (length ?? tried) && (breaksConstraint(controls) || isMarked(controls));
-    shape.form_evidence[key] = evidenceOf(controls);
+    shape.form_evidence[key] = evidenceOf(controls, form);
     shape.form_fields[key] = {
       state: invalid ? "invalid" : length ? "filled" : "empty",
       // The length of a choice would tell which one it is.

@@ -37,12 +37,12 @@ export function keys(prefix: string): string[] {
 
 const unstored = new Map<string, unknown>();
 
-/** Returns the value last given to `remember` by any tab, or by this page if it could not be stored. */
-export function recall(key: string): unknown {
+/** Returns the value last given to `saveValue` by any tab, or by this page if it could not be stored. */
+export function loadValue(key: string): unknown {
   return unstored.get(key) ?? parse(key);
 }
 
-export function remember<Value>(key: string, value: Value): Value {
+export function saveValue<Value>(key: string, value: Value): Value {
   unstored.delete(key);
   if (!write(key, JSON.stringify(value))) {
     unstored.set(key, value);

@@ -1,13 +1,13 @@
 // A submission holds personal data, so it waits in memory and never in the browser's storage.
 
-import { announceLead } from "./datalayer.ts";
+import { pushLeadEvent } from "./datalayer.ts";
 import {
   backOff,
   isTemporary,
   occurrence,
   post,
   sender,
-  noteRefusals,
+  warnOfRefusals,
   type Occurrence,
   type Refusal,
   type Sender,
@@ -100,9 +100,9 @@ async function send(submission: Submission, shape?: Shape, onFailure?: (failure:
       continue;
     }
 
-    if (status !== 200) noteRefusals("a form", answer);
+    if (status !== 200) warnOfRefusals("a form", answer);
     if (submissionId) {
-      announceLead(submissionId, submission.source_ref);
+      pushLeadEvent(submissionId, submission.source_ref);
       return { submissionId, refused };
     }
     reportError("rejected");

@@ -1,5 +1,5 @@
 import { track } from "./events.ts";
-import { isIgnored, isNews, listen } from "./page.ts";
+import { isIgnored, recordChange, listen } from "./page.ts";
 import { redactLink } from "./personal.ts";
 
 /** Sends video_progress once for each quarter that a video's position reaches. */
@@ -9,7 +9,7 @@ export function watchVideos(): void {
     if (!(video instanceof HTMLVideoElement) || (video.loop && video.muted) || isIgnored(video)) return;
 
     for (const percent of [25, 50, 75, 100]) {
-      if (video.currentTime / video.duration >= percent / 100 && isNews(video, percent, video.currentSrc)) {
+      if (video.currentTime / video.duration >= percent / 100 && recordChange(video, percent, video.currentSrc)) {
         track("video_progress", { percent, src: redactLink(new URL(video.currentSrc)) }, video.id);
       }
     }
