@@ -102,7 +102,7 @@ var (
 	}
 	SalesQueue = broker.Queue{
 		Name: "connectors-order__purchase-facts", Reader: Connectors,
-		Exchange: OrderExchange, Keys: []string{string(OrderApproved)},
+		Exchange: OrderExchange, Keys: []string{string(OrderApproved), string(OrderRefunded)},
 	}
 	TrackingConfirmationsQueue = broker.Queue{
 		Name: "connectors-tracking__confirmations", Reader: Connectors,

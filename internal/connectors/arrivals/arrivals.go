@@ -55,16 +55,6 @@ func (d Desk) ID(tenant uuid.UUID, parts ...string) uuid.UUID {
 	return uuid.UUID(d.Hasher.Hash(tenant, "arrival", fmt.Sprintf("%q", parts)))
 }
 
-// RefundOf is the id of the arrival that refunds a buyer's submission.
-func RefundOf(submission uuid.UUID) uuid.UUID { return uuid.NewSHA1(submission, []byte("refund")) }
-
-// Has reports whether an arrival has been accepted.
-func Has(ctx context.Context, db *postgres.DB, tenant, id uuid.UUID) (bool, error) {
-	return postgres.Get(ctx, db, tenant, func(tx *postgres.Tx) (bool, error) {
-		return tx.NewSelect().Table("arrivals").Where("id = ?", id).Exists(ctx)
-	})
-}
-
 // Renew is for an id that several events share. It returns another if the id was erased before this
 // event happened, so that somebody who comes back is heard, and a retry of what was erased is not.
 func (d Desk) Renew(ctx context.Context, tenant, id uuid.UUID, at time.Time) (uuid.UUID, error) {

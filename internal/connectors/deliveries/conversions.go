@@ -1,6 +1,7 @@
 package deliveries
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -84,7 +85,7 @@ func (c conversions) prepare(ctx context.Context, d *Delivery) (ads.Conversion, 
 
 // unlessRefunded holds whichever came first, the refund or the approval.
 func (c conversions) unlessRefunded(ctx context.Context, d *Delivery) error {
-	refunded, err := arrivals.Has(ctx, c.db, d.TenantID, arrivals.RefundOf(d.SubmissionID))
+	refunded, err := arrivals.IsRefunded(ctx, c.db, d.TenantID, cmp.Or(d.OrderKey, d.SubmissionID))
 	if refunded {
 		return errRefunded
 	}

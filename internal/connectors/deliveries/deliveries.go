@@ -48,6 +48,7 @@ type Delivery struct {
 	Kind         Kind
 	SubmissionID uuid.UUID `bun:",nullzero"`
 	LeadID       uuid.UUID `bun:",nullzero"`
+	OrderKey     uuid.UUID `bun:",nullzero"`
 	OccurredAt   time.Time
 	URL          string
 	Sale         facts.Sale `bun:"type:jsonb"`

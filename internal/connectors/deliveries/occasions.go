@@ -21,6 +21,7 @@ type occasion struct {
 	TenantID     uuid.UUID
 	SubmissionID uuid.UUID `bun:",nullzero"`
 	LeadID       uuid.UUID `bun:",nullzero"`
+	OrderKey     uuid.UUID `bun:",nullzero"`
 	IsPurchase   bool
 	Channel      facts.Channel
 	URL          string
@@ -88,6 +89,7 @@ func (q Queue) tell(ctx context.Context, tx *postgres.Tx, connectors []replica.W
 					ID: uuid.UUID(q.Hasher.Hash(tx.Tenant, "delivery", connector.ID.String()+o.ID.String())), TenantID: tx.Tenant,
 					ConnectorID: connector.ID, Kind: kind, Status: Pending, IsImported: o.Channel == facts.Import,
 					SubmissionID: o.SubmissionID, LeadID: o.LeadID, OccurredAt: o.OccurredAt, URL: o.URL, Sale: o.Sale,
+					OrderKey: o.OrderKey,
 				})
 			}
 		}

@@ -3,7 +3,6 @@ package deliveries
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"github.com/google/uuid"
 
@@ -27,11 +26,6 @@ func (q Queue) Milestones() []broker.Handler {
 	return []broker.Handler{broker.Handle(q.submitted, facts.SubmissionIdentified), broker.Handle(q.boughtOnAPage, facts.BrowserPurchase)}
 }
 
-// Sales handles [facts.SalesQueue], and the orders that identity has tied to a submission.
-func (q Queue) Sales() broker.Handler {
-	return broker.Handle(q.bought, facts.OrderApproved, facts.PersonOrderApproved)
-}
-
 func (q Queue) submitted(ctx context.Context, event broker.Event[facts.Milestone]) error {
 	m := event.Data
 	o := occasion{SubmissionID: m.SubmissionID, LeadID: m.LeadID, Channel: m.Channel, OccurredAt: m.OccurredAt, ToldAt: event.Time}
@@ -50,21 +44,6 @@ func (q Queue) submitted(ctx context.Context, event broker.Event[facts.Milestone
 			}
 		}
 		return q.add(ctx, tx, o, "submission "+m.SubmissionID.String())
-	})
-}
-
-func (q Queue) bought(ctx context.Context, event broker.Event[facts.Order]) error {
-	order := event.Data
-	if order.SubmissionID == uuid.Nil {
-		return nil // it names only a person, and identity announces it again with a submission
-	}
-	cause := "order " + order.SubmissionID.String()
-	if event.Type == string(facts.PersonOrderApproved) { // one submission may stand for many of these
-		cause = fmt.Sprintf("order %s %q %q", order.SubmissionID, order.System, order.OrderID)
-	}
-	o := occasion{IsPurchase: true, SubmissionID: order.SubmissionID, Sale: order.Sale, OccurredAt: cmp.Or(order.At, event.Time), ToldAt: event.Time}
-	return purge.Unless(ctx, q.DB, event.Tenant, []uuid.UUID{order.SubmissionID}, func(tx *postgres.Tx) error {
-		return q.add(ctx, tx, o, cause)
 	})
 }
 

@@ -56,7 +56,7 @@ func (h Hooks) message(ctx context.Context, tenant uuid.UUID, notice inbound.Not
 // order gives every notice of one order the same submission, so a later "complete" is not a second sale.
 func (h Hooks) order(account *accounts.Account, notice inbound.Notice) arrivals.Arrival {
 	system := string(account.Kind)
-	order := facts.Order{Sale: notice.Sale, System: system, SubmissionID: h.Desk.ID(account.Tenant, system, notice.Sale.OrderID), At: notice.At}
+	order := facts.Order{Sale: notice.Sale, System: system, SubmissionID: h.Desk.OrderKey(account.Tenant, system, notice.Sale.OrderID), At: notice.At}
 	if notice.Kind == inbound.Refund {
 		return arrivals.Arrival{ID: arrivals.RefundOf(order.SubmissionID), SubmissionID: order.SubmissionID, Facts: func() ([]broker.Fact, error) {
 			return []broker.Fact{facts.OrderRefunded.With(order)}, nil

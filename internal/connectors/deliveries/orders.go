@@ -1,0 +1,72 @@
+package deliveries
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/google/uuid"
+
+	"cortex/internal/connectors/arrivals"
+	"cortex/internal/facts"
+	"cortex/internal/platform/broker"
+	"cortex/internal/platform/postgres"
+	"cortex/internal/platform/purge"
+)
+
+// Sales handles [facts.SalesQueue], and the orders that identity has tied to a submission.
+func (q Queue) Sales() broker.Handler {
+	apply := func(ctx context.Context, event broker.Event[facts.Order]) error {
+		if event.Type == string(facts.OrderRefunded) {
+			return q.refunded(ctx, event)
+		}
+		return q.bought(ctx, event)
+	}
+	return broker.Handle(apply, facts.OrderApproved, facts.OrderRefunded, facts.PersonOrderApproved)
+}
+
+// orderKey is the same for every report of one order, whether it names a submission or a person.
+func (q Queue) orderKey(tenant uuid.UUID, order facts.Order) uuid.UUID {
+	if order.OrderID == "" {
+		return order.SubmissionID
+	}
+	return arrivals.Desk{Hasher: q.Hasher}.OrderKey(tenant, order.System, order.OrderID)
+}
+
+func (q Queue) bought(ctx context.Context, event broker.Event[facts.Order]) error {
+	order := event.Data
+	if order.SubmissionID == uuid.Nil {
+		return nil // it names only a person, and identity announces it again with a submission
+	}
+	purchase := occasion{
+		IsPurchase:   true,
+		SubmissionID: order.SubmissionID,
+		OrderKey:     q.orderKey(event.Tenant, order),
+		Sale:         order.Sale,
+		OccurredAt:   cmp.Or(order.At, event.Time),
+		ToldAt:       event.Time,
+	}
+	return purge.Unless(ctx, q.DB, event.Tenant, []uuid.UUID{order.SubmissionID}, func(tx *postgres.Tx) error {
+		// A purchase that was stored before orders had keys is known only by its submission.
+		isKnown, err := tx.NewSelect().Table("occasions").
+			Where("submission_id = ? AND is_purchase AND order_key IS NULL", order.SubmissionID).
+			Where("sale ->> 'order_id' = ?", order.OrderID).
+			Exists(ctx)
+		if err != nil {
+			return fmt.Errorf("look for the purchase: %w", err)
+		}
+		if isKnown {
+			return nil
+		}
+		return q.add(ctx, tx, purchase, "order "+purchase.OrderKey.String())
+	})
+}
+
+// refunded needs no word from identity, since a refund finds its purchase by the order's key.
+func (q Queue) refunded(ctx context.Context, event broker.Event[facts.Order]) error {
+	order := event.Data
+	buyer := cmp.Or(order.SubmissionID, order.PersonID)
+	return purge.Unless(ctx, q.DB, event.Tenant, []uuid.UUID{buyer}, func(tx *postgres.Tx) error {
+		return arrivals.RecordRefund(ctx, tx, q.orderKey(event.Tenant, order), order.SubmissionID)
+	})
+}
