@@ -36,6 +36,7 @@ func (s *service) identity(ctx context.Context) error {
 	in := intake.Intake{People: store, Opener: opener}
 	s.jobs.Schedule(store.Holder.SweepJob(in.Submissions()))
 	s.every(time.Hour, "expiry", retention.Expire)
+	s.jobs.Schedule(jobs.Periodic{Name: "old-submissions", Interval: 6 * time.Hour, Run: store.CheckOldSubmissions})
 	jobs.Register(s.jobs, retention.RunWorker{Store: store}, 1)
 	if err := s.startJobs(ctx); err != nil {
 		return err

@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
@@ -226,4 +227,22 @@ func TestManyGuessesDoNotMakeACrowdOfAFamily(t *testing.T) {
 
 	require.Len(t, w.ids(`SELECT id FROM submissions WHERE person_id = ?`, ana), 1)
 	require.Equal(t, ana, w.arrive(receive(ids.New()), Form{"name": "Ana Souza Lima", "email": familyEmail}))
+}
+
+func TestTheCheckOfOldSubmissionsFindsAGuessWhoseInitialPassedForAName(t *testing.T) {
+	t.Parallel()
+	w := &world{t: t, store: newStore(t), tenant: ids.New()}
+	guess := receive(ids.New())
+	ana := w.arrive(receive(ids.New()), Form{"name": "Ana Lima", "email": familyEmail})
+	require.Equal(t, ana, w.arrive(guess, Form{"name": "A. Lima", "email": familyEmail}))
+	bruno := w.arrive(receive(ids.New()), Form{"name": "Bruno Lima", "email": "bruno@example.com"})
+	w.ids(`
+		UPDATE attributes SET value_hash = (SELECT value_hash FROM attributes WHERE submission_id = ? AND kind = 'email')
+		WHERE kind = 'email' RETURNING id`, guess.SubmissionID)
+	w.ids(`UPDATE submissions SET is_unchecked = true, has_full_name = true RETURNING id`)
+
+	require.NoError(t, w.store.CheckOldSubmissions(t.Context(), time.Now()))
+
+	require.ElementsMatch(t, []uuid.UUID{ana, bruno}, w.queuedWith(w.personOf(guess)))
+	require.Equal(t, []uuid.UUID{guess.SubmissionID}, w.ids(`SELECT id FROM submissions WHERE NOT has_full_name`))
 }

@@ -63,6 +63,12 @@ type upgraded struct {
 // upgrade restores an installation, and does to it what the docs say: generate keys, migrate and start.
 func upgrade(t *testing.T, f *fixture) *upgraded {
 	t.Helper()
+	return upgradeEdited(t, f, func(app.Settings) {})
+}
+
+// upgradeEdited is [upgrade] for a test that first changes what the release had stored.
+func upgradeEdited(t *testing.T, f *fixture, edit func(app.Settings)) *upgraded {
+	t.Helper()
 	servers := teststack.Endpoints(t)
 	host := virtualHost{t: t, servers: servers, name: teststack.Unique()}
 	settings := newSettings(t, host, f.restoreKeys())
@@ -71,6 +77,7 @@ func upgrade(t *testing.T, f *fixture) *upgraded {
 		f.restoreDatabase(servers.Postgres, settings.AdminDatabaseURL, service.DatabaseURL, name)
 	}
 	f.restoreBroker(host)
+	edit(settings)
 
 	_, err := settings.KeysDir.Generate()
 	require.NoError(t, err)
