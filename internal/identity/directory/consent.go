@@ -17,21 +17,36 @@ import (
 // an operator, or by a later refusal on a browser that was theirs alone. A refusal that somebody
 // else repeats in a form within half an hour is taken to be that somebody's; any other stands even once the browser is shared.
 //
-// A submission that was taken from the person for review may still be theirs, so its refusals hold until an operator
-// has said that it is not. Its grants do not.
+// Somebody without a full name may be any of the people with whom they wait for review. Until an operator has decided,
+// the refusals of each side of such a pair hold for the other, and their grants do not. A form that was taken from a
+// person for review counts as waiting with them, even if the queue has dropped that pair.
 const answers = `
 		WITH forms AS NOT MATERIALIZED (
 			SELECT s.id, s.lead_id, p.part, p.state::text, s.submitted_at AS at
 			FROM submissions s, LATERAL (VALUES ('analytics', s.consent_analytics), ('ads', s.consent_ads)) AS p (part, state)
+		), self AS MATERIALIZED (
+			SELECT survivor(owner.id) AS id
+		), queued AS (
+			SELECT person_b AS id FROM merge_candidates WHERE person_a = (SELECT id FROM self) AND status = 'pending'
+			UNION ALL
+			SELECT person_a FROM merge_candidates WHERE person_b = (SELECT id FROM self) AND status = 'pending'
+		), taken AS (
+			SELECT s.person_id AS id FROM person_merges step JOIN submissions s ON s.id = step.submission_id
+			WHERE step.person_id = ANY ((SELECT ids_of(id) FROM self)::uuid[])
+				AND step.kind = 'detach' AND step.signal = '` + string(matching.SharedContact) + `'
+				AND s.person_id <> ALL ((SELECT kept_apart_from(id) || id FROM self)::uuid[])
+		), maybe_self AS (
+			SELECT id FROM (SELECT id FROM queued UNION ALL SELECT id FROM taken) other
+			WHERE (SELECT NOT bool_or(has_full_name) FROM submissions WHERE person_id = other.id)
+			UNION
+			SELECT id FROM queued
+			WHERE (SELECT NOT bool_or(has_full_name) FROM submissions WHERE person_id = (SELECT id FROM self))
 		), own AS (
 			SELECT id, lead_id, submitted_at, received_at, consent_analytics, consent_ads, false AS in_review
-			FROM submissions WHERE person_id = (SELECT survivor(owner.id))
+			FROM submissions WHERE person_id = (SELECT id FROM self)
 			UNION ALL
-			SELECT s.id, s.lead_id, s.submitted_at, s.received_at, s.consent_analytics, s.consent_ads, true
-			FROM person_merges step JOIN submissions s ON (s.id, s.person_id) = (step.submission_id, step.other_id)
-			WHERE step.person_id = ANY ((SELECT ids_of(survivor(owner.id)))::uuid[])
-				AND step.kind = 'detach' AND step.signal = '` + string(matching.SharedContact) + `'
-				AND step.other_id <> ALL ((SELECT kept_apart_from(survivor(owner.id)))::uuid[])
+			SELECT id, lead_id, submitted_at, received_at, consent_analytics, consent_ads, true
+			FROM submissions WHERE person_id = ANY (ARRAY(SELECT id FROM maybe_self))
 		), answers AS (
 			SELECT part, state::text, submitted_at AS at, received_at, 'form' AS source, id AS form
 			FROM own, LATERAL (VALUES ('analytics', consent_analytics), ('ads', consent_ads)) AS p (part, state)
@@ -51,11 +66,13 @@ const answers = `
 // consentQuery takes, for each part, the latest answer. A browser's clock may be wrong,
 // and its queue late, so a grant must be the later by both clocks. And families share contacts, so a form
 // with no name or document lifts a refusal only from a browser that the person was using by then.
+// An imported grant with no date may be older than any refusal, so it lifts none.
 const consentQuery = answers + `, refused AS (
 			SELECT part, max(at) AS at, max(received_at) AS received_at FROM answers WHERE state = 'denied' GROUP BY part
 		), standing AS (
 			SELECT DISTINCT ON (part) part, state FROM answers a LEFT JOIN refused r USING (part)
-			WHERE state <> 'granted' OR r.at IS NULL OR a.at > r.at AND a.received_at >= r.received_at AND (
+			WHERE state <> 'granted' OR r.at IS NULL OR a.at > r.at AND a.received_at >= r.received_at
+			AND NOT (SELECT is_consent_undated FROM submissions WHERE id = a.form) AND (
 				EXISTS (SELECT FROM attributes WHERE submission_id = a.form AND is_claim
 					AND kind IN ('name', 'social_name', 'cpf', 'ssn', 'passport'))
 				OR EXISTS (SELECT FROM submissions granting JOIN submissions earlier USING (lead_id, person_id)

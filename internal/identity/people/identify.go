@@ -85,7 +85,7 @@ func (l *Ledger) Identify(ctx context.Context, sent facts.SealedSubmission, fiel
 	}
 
 	if sent.Consent.Source == facts.UndatedImportSource {
-		if err := l.dropGrantsAfterRefusals(ctx, row); err != nil {
+		if err := l.markUndated(ctx, row); err != nil {
 			return err
 		}
 	}

@@ -5,10 +5,11 @@ import (
 	"fmt"
 )
 
-// dropGrantsAfterRefusals is for a submission whose answers have no date. It is kept under the time of its import, so
-// its grants would pass for later than every refusal. They are dropped if its person has ever refused that part, and
-// also if somebody who shares a contact or a document has, since a review may yet join the two.
-func (l *Ledger) dropGrantsAfterRefusals(ctx context.Context, row *submission) error {
+// markUndated is for a submission whose answers have no date. It is kept under the time of its import, so its grants
+// would pass for later than every refusal. The mark stops them from lifting one, whomever it is merged with later.
+// They are dropped outright if its person has already refused that part, or if somebody who shares a contact or a
+// document has, since the two may be one.
+func (l *Ledger) markUndated(ctx context.Context, row *submission) error {
 	err := l.exec(ctx, `
 		WITH related AS (
 			SELECT person_id FROM submissions WHERE id = ?0
@@ -23,14 +24,14 @@ func (l *Ledger) dropGrantsAfterRefusals(ctx context.Context, row *submission) e
 			UNION SELECT w.part::text FROM theirs JOIN recorded_withdrawals w ON w.submission_id = theirs.id
 			UNION SELECT w.part::text FROM theirs JOIN consent_withdrawals w USING (lead_id)
 		)
-		UPDATE submissions SET
+		UPDATE submissions SET is_consent_undated = true,
 			consent_analytics = CASE WHEN consent_analytics = 'granted' AND 'analytics' IN (SELECT part FROM refused)
 				THEN 'absent' ELSE consent_analytics END,
 			consent_ads = CASE WHEN consent_ads = 'granted' AND 'ads' IN (SELECT part FROM refused)
 				THEN 'absent' ELSE consent_ads END
-		WHERE id = ?0 AND EXISTS (SELECT FROM refused)`, row.ID)
+		WHERE id = ?0`, row.ID)
 	if err != nil {
-		return fmt.Errorf("drop undated grants: %w", err)
+		return fmt.Errorf("mark undated answers: %w", err)
 	}
 	return nil
 }
