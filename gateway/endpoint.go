@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/munnerz/goautoneg"
@@ -114,7 +115,11 @@ func (e *endpoint) answer(w http.ResponseWriter, r *http.Request, c call) {
 		e.notRun(w, r, c, err)
 		return
 	}
-	send(w, http.StatusOK, response)
+	admitted.Send(func() { send(w, http.StatusOK, response) }, func() {
+		e.log.WarnContext(r.Context(), "an answer was cut off: it was read slowly while another tenant waited",
+			"tenant_id", c.tenant)
+		_ = http.NewResponseController(w).SetWriteDeadline(time.Now()) // it fails only if the connection has gone
+	})
 }
 
 func send(w http.ResponseWriter, status int, response engine.Response) {

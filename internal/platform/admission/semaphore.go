@@ -74,6 +74,13 @@ func (s *Semaphore) Release(tenant uuid.UUID, amount int64) {
 	s.serve()
 }
 
+// hasWaiterBesides reports whether any other tenant is waiting.
+func (s *Semaphore) hasWaiterBesides(tenant uuid.UUID) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.ContainsFunc(s.turns, func(other uuid.UUID) bool { return other != tenant })
+}
+
 func (s *Semaphore) enqueue(tenant uuid.UUID, amount int64) *waiter {
 	s.mu.Lock()
 	defer s.mu.Unlock()
