@@ -13,8 +13,8 @@ import (
 )
 
 func inboxCommand() *cobra.Command {
-	const short = "Inspect or retry what tracking and the connectors have acknowledged, and have had no answer for"
-	return group("inbox", short, listInboxCommand(), retryInboxCommand())
+	const short = "Inspect, retry or discard what tracking and the connectors have acknowledged, and have had no answer for"
+	return group("inbox", short, listInboxCommand(), retryInboxCommand(), discardInboxCommand())
 }
 
 func listInboxCommand() *cobra.Command {
@@ -66,6 +66,31 @@ func retryInboxCommand() *cobra.Command {
 			for _, id := range ids {
 				if !slices.Contains(found, id) {
 					return fmt.Errorf("%s is not in the inbox, or has been answered", id)
+				}
+			}
+			return nil
+		}),
+	}
+}
+
+func discardInboxCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "discard ID...",
+		Short: "Delete retained orders, refunds, cards and moves that will never be accepted; never a lead",
+		Args:  cobra.MinimumNArgs(1),
+		RunE: withSettings(func(cmd *cobra.Command, args []string, settings app.Settings) error {
+			ids, err := parseIDs(args, "cortex inbox list")
+			if err != nil {
+				return err
+			}
+			discarded, err := admin.DiscardFromInbox(cmd.Context(), settings, ids)
+			if err != nil {
+				return err
+			}
+			cmd.Println("Discarded:", len(discarded))
+			for _, id := range ids {
+				if !slices.Contains(discarded, id) {
+					return fmt.Errorf("%s is no retained order, refund, card or move: a lead is never discarded", id)
 				}
 			}
 			return nil

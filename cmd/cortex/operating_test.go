@@ -45,6 +45,29 @@ func TestAnOperatorFindsAndMendsWhatIsWrong(t *testing.T) {
 		require.Equal(t, "Unanswered: 0 live, 0 imported, 0 retained.\n", must(t, "inbox", "list"))
 	})
 
+	t.Run("a retained row of the connectors is discarded, unless it is a lead", func(t *testing.T) {
+		hold := func(factType, status string) string {
+			id := ids.New().String()
+			cortex.SQL(facts.Connectors, `
+				INSERT INTO capture_inbox (id, tenant_id, type, status, data, unconfirmed_by, is_imported, created_at, next_attempt_at)
+				VALUES ($1, $2, $3, $4, '{}', '{tracking}', false, now(), now() + interval '1 day')`,
+				id, cortex.ID, factType, status)
+			return id
+		}
+		move := hold(string(facts.CardMoved), "dlq_retained")
+		kept := []string{
+			hold(string(facts.CardMoved), "pending"),
+			hold(string(facts.ContactReceived), "dlq_retained"),
+			hold(string(facts.ContactImported), "dlq_retained"),
+		}
+
+		require.Equal(t, "Discarded: 1\n", must(t, "inbox", "discard", move))
+		for _, id := range kept {
+			require.Contains(t, failing(t, "inbox", "discard", id), "a lead is never discarded")
+		}
+		require.ElementsMatch(t, kept, cortex.SQL(facts.Connectors, `DELETE FROM capture_inbox RETURNING id`))
+	})
+
 	t.Run("a dead letter is retried or discarded", func(t *testing.T) {
 		cortex.Stop(facts.Identity)
 		bruno := cortex.NewBrowser().Send(e2e.Form{"name": "Bruno Lima", "email": "bruno@example.com"})

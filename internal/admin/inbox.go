@@ -7,6 +7,7 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/app"
+	"cortex/internal/connectors/arrivals"
 	"cortex/internal/facts"
 	"cortex/internal/platform/inbox"
 	"cortex/internal/platform/postgres"
@@ -54,6 +55,18 @@ func RetryInboxes(ctx context.Context, settings app.Settings, references []uuid.
 		return err
 	})
 	return found, err
+}
+
+// DiscardFromInbox is [arrivals.Discard]. Tracking's inbox holds only leads, so nothing is ever discarded from it.
+func DiscardFromInbox(ctx context.Context, settings app.Settings, references []uuid.UUID) (found []uuid.UUID, err error) {
+	err = WithDatabase(ctx, settings, facts.Connectors, func(db *postgres.DB) error {
+		found, err = arrivals.Discard(ctx, db, references)
+		return err
+	})
+	if err != nil {
+		return found, fmt.Errorf("the inbox of %s: %w", facts.Connectors, err)
+	}
+	return found, nil
 }
 
 // withEachInbox leaves out a service whose database URL is not set here, since it may run on another machine.

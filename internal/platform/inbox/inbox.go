@@ -1,5 +1,5 @@
 // Package inbox keeps what a service has acknowledged until the service that needs it has answered for it.
-// The broker's confirm is not an answer: a row is sent again until one comes, and is never dropped.
+// The broker's confirm is not an answer: a row is sent again until one comes, and this package drops none.
 //
 // Tracking and the connectors each have a table named capture_inbox, with the columns of [Entry] and some of
 // their own. Each service writes its rows, and takes them out when they are answered. This package does the rest.
