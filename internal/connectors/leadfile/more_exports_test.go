@@ -44,6 +44,12 @@ func TestTicketingAndCRMExportsAreReadWithNoMapping(t *testing.T) {
 	}
 }
 
+func TestTheTimeOfDayMayComeBeforeItsDate(t *testing.T) {
+	t.Parallel()
+	rows := read(t, "Hora;Data;Nome\n22:40;20/05/2024;Ana", nil)
+	assert.Equal(t, []string{"name=Ana at=2024-05-21 01:40:00"}, describe(rows))
+}
+
 func TestTheTimeOfAPurchaseServesOnlyForWantOfTheLeadsOwn(t *testing.T) {
 	t.Parallel()
 	for content, want := range map[string]string{

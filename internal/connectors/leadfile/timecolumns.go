@@ -67,7 +67,7 @@ func rankTimeHeading(heading string) (rank int, saysTime bool) {
 	}
 }
 
-// findTimeColumns finds the column that best says when each lead came in, and a time of day right after it.
+// findTimeColumns finds the column that best says when each lead came in, and a time of day right beside it.
 func (f *File) findTimeColumns(rows sample) {
 	found, best := -1, noTime
 	for i, column := range f.Columns {
@@ -89,10 +89,14 @@ func (f *File) findTimeColumns(rows sample) {
 	}
 	f.Columns[found].Target = SubmittedAt
 
-	if next := found + 1; next < len(f.Columns) && !f.isCatalogued(f.Columns[next]) {
-		rank, _ := rankTimeHeading(f.Columns[next].heading)
-		if rank != noTime && rows.mostly(next, clockTime.MatchString) {
-			f.Columns[next].Target = SubmittedTime
+	for _, beside := range []int{found + 1, found - 1} {
+		if beside < 0 || beside == len(f.Columns) || f.isCatalogued(f.Columns[beside]) {
+			continue
+		}
+		rank, _ := rankTimeHeading(f.Columns[beside].heading)
+		if rank != noTime && rows.mostly(beside, clockTime.MatchString) {
+			f.Columns[beside].Target = SubmittedTime
+			return
 		}
 	}
 }

@@ -85,7 +85,7 @@ func (t token) isJoined() bool {
 
 func (t token) isOrdinary() bool {
 	return grammarWords[t.folded] || greetings[t.folded] || addressing[t.folded] || formWords[t.folded] ||
-		asking[t.folded] || pii.IsTerm(t.folded)
+		asking[t.folded] || predicates[t.folded] || pii.IsTerm(t.folded)
 }
 
 // wording is a label that is searched for names.
@@ -120,7 +120,7 @@ func newWording(text string, typed nameWords) wording {
 }
 
 func (t token) isTopic() bool {
-	return !grammarWords[t.folded] && !asking[t.folded] && !addressing[t.folded]
+	return !grammarWords[t.folded] && !addressing[t.folded]
 }
 
 // withoutNames removes the name by which a label addresses its visitor. Any other name becomes [pii.Redacted], so
@@ -143,7 +143,7 @@ func withoutNames(text string, typed nameWords) string {
 		i = end
 	}
 	if plain := out.String() + w.tail; plain != redacted {
-		return strings.TrimLeft(plain, " ,.!:_")
+		return strings.TrimLeft(plain, " ,.!:_*-")
 	}
 	return text
 }
@@ -215,21 +215,28 @@ func (w wording) isVocative(start, end int) bool {
 			topics++
 		}
 	}
-	if !w.isSentence || topics == w.topics { // "Renda mensal, qual a sua?"
+	if !w.isSentence || start == 0 && topics == w.topics { // "Renda mensal, qual a sua?"
 		return false
 	}
 	opening, closing := strings.TrimSpace(w.gap(start)), strings.TrimSpace(w.gap(end))
-	isBeforeQuestion := addressing[w.word(end)] || w.word(end) == "ja"
+	isBeforeQuestion := addressing[w.word(end)] || predicates[w.word(end)]
 	switch {
 	case start == 0:
 		return isBeforeQuestion || strings.ContainsAny(closing, ",!")
-	case greetings[w.word(start-1)] && (opening == "" || opening == ","):
+	case w.followsGreeting(start) && (opening == "" || opening == ","):
 		return isBeforeQuestion || closing != "" || end == len(w.tokens)
 	case opening == ",":
 		return !w.isInList(start) && (end == len(w.tokens) || strings.ContainsAny(closing, ",.!?:"))
+	case strings.HasSuffix(opening, ","): // "Qual a escola (atual), Ana?"
+		return end == len(w.tokens)
 	default:
-		return strings.ContainsAny(opening, ".!?") && strings.HasPrefix(closing, ",")
+		startsClause := strings.ContainsAny(opening, ".!?") || opening == ":" && isBeforeQuestion
+		return startsClause && strings.HasPrefix(closing, ",")
 	}
+}
+
+func (w wording) followsGreeting(i int) bool {
+	return greetings[w.word(i-1)] || timesOfDay[w.word(i-2)+w.word(i-1)]
 }
 
 // isInList reports whether a word follows a colon or an open bracket, as in "Qual turno: manhã, tarde, noite?".

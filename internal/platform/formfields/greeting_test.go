@@ -21,6 +21,12 @@ func TestARefusedLabelLosesANameThatTheFormDidNotAskFor(t *testing.T) {
 	t.Parallel()
 	for wording, want := range map[string]string{
 		"NAME, qual o seu turno?":                 "qual o seu turno?",
+		"Qual o seu interesse, NAME?":             "Qual o seu interesse?",
+		"Qual a escola (atual), NAME?":            "Qual a escola (atual)?",
+		"Última pergunta: NAME, qual o turno?":    "Última pergunta:, qual o turno?",
+		"Boa noite NAME, qual o turno?":           "Boa noite, qual o turno?",
+		"*NAME*, qual o turno?":                   "qual o turno?",
+		"NAME tem irmãos?":                        "tem irmãos?",
 		"NAME qual o seu turno?":                  "qual o seu turno?",
 		"NAME! Escolha o turno":                   "Escolha o turno",
 		"Qual o seu turno, NAME?":                 "Qual o seu turno?",

@@ -9,6 +9,11 @@ var (
 		perfeito certo beleza show maravilha combinado entendi entao agora prezado prezada caro cara querido querida
 		sr sra eu hi hello hey thanks welcome great dear mr mrs ms`)
 
+	timesOfDay = words.NewSet(`bomdia boatarde boanoite`)
+
+	// predicates follow the name of somebody whom a question is about: "Ana tem irmãos?".
+	predicates = words.NewSet(`ja tem possui vai quer pretende deseja mora estuda trabalha`)
+
 	// addressing are the words that make a label a question or a request.
 	addressing = words.NewSet(`qual quais como quando onde quanto quantos quantas quem voce vc seu sua seus suas teu tua
 		escolha selecione informe digite marque conte conta diga confirme indique preencha
