@@ -9,8 +9,8 @@ import { gzippedSize, minify } from "./minify.js";
 
 // Every visitor of every tagged page downloads this file.
 const maxGzippedBytes = 8 * 1024;
-// GNU gzip makes about this many more bytes of it than Node does.
-const marginBytes = 64;
+// GNU gzip makes up to this many more bytes of it than Node does.
+const marginBytes = 96;
 
 // These are shortened everywhere, so none may be a name that the browser, the page, the edge or storage sees.
 const internalProperties = [

@@ -8,7 +8,7 @@ import { minify as terser } from "terser";
 
 const ecma = 2021;
 const maxRunLength = 4;
-const maxTries = 20_000;
+const maxTries = 30_000;
 
 export const gzippedSize = (code) => gzipSync(code).length;
 
