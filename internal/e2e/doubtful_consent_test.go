@@ -50,6 +50,7 @@ func TestARefusalThatMayBeEitherHoldersBindsBothInEveryOrderOfArrival(t *testing
 	}
 	for _, order := range []string{"ABN", "BAN", "ANB", "BNA", "NAB", "NBA"} {
 		arriveInOrder := func(t *testing.T, ana, bruno, nameless facts.SealedSubmission) *world {
+			t.Helper()
 			w := &world{t: t, store: store, tenant: ids.New()}
 			sent := map[rune]facts.SealedSubmission{'A': ana, 'B': bruno, 'N': nameless}
 			for _, who := range order {
@@ -59,6 +60,7 @@ func TestARefusalThatMayBeEitherHoldersBindsBothInEveryOrderOfArrival(t *testing
 		}
 
 		t.Run(order+", the nameless form refuses", func(t *testing.T) {
+			t.Parallel()
 			ana, bruno, nameless := answering(facts.Granted), answering(facts.Granted), answering(facts.Denied)
 			w := arriveInOrder(t, ana, bruno, nameless)
 			require.Equal(t, consents{facts.Denied, facts.Denied}, w.adsConsents(ana, bruno))
@@ -68,6 +70,7 @@ func TestARefusalThatMayBeEitherHoldersBindsBothInEveryOrderOfArrival(t *testing
 		})
 
 		t.Run(order+", an operator gives the refusal to Bruno", func(t *testing.T) {
+			t.Parallel()
 			ana, bruno, nameless := answering(facts.Granted), answering(facts.Granted), answering(facts.Denied)
 			w := arriveInOrder(t, ana, bruno, nameless)
 
@@ -76,6 +79,7 @@ func TestARefusalThatMayBeEitherHoldersBindsBothInEveryOrderOfArrival(t *testing
 		})
 
 		t.Run(order+", Ana refuses", func(t *testing.T) {
+			t.Parallel()
 			ana, bruno, nameless := answering(facts.Denied), answering(facts.Granted), answering(facts.Granted)
 			w := arriveInOrder(t, ana, bruno, nameless)
 			require.Equal(t, consents{facts.Denied, facts.Granted, facts.Denied}, w.adsConsents(ana, bruno, nameless))

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"cortex/internal/platform/admission"
@@ -43,8 +42,8 @@ func TestASlowReaderIsCutOffOnlyForAnotherTenant(t *testing.T) {
 				}()
 				time.Sleep(test.nextComesAfter)
 
-				assert.ErrorIs(t, run(t.Context(), gate, test.next, limits.MaxLarge, lasting(0)), test.wantErr)
-				assert.Equal(t, test.wantCut, <-wasCut)
+				require.ErrorIs(t, run(t.Context(), gate, test.next, limits.MaxLarge, lasting(0)), test.wantErr)
+				require.Equal(t, test.wantCut, <-wasCut)
 			})
 		})
 	}
