@@ -8,8 +8,12 @@ issues:
   max-same-issues: 0
 
 formatters:
-  enable: [gofumpt, goimports]
+  enable: [gofumpt, goimports, golines]
   settings:
+    golines:
+      max-len: 120
+      tab-len: 4
+      reformat-tags: false
     gofumpt:
       module-path: cortex
     goimports:
@@ -56,14 +60,15 @@ linters:
         name: false
 
     # The walls. A service meets the others only through internal/facts and the
-    # graph. An import must pass every rule whose files match.
+    # graph, and shares with them only internal/shared and internal/platform.
+    # An import must pass every rule whose files match.
     depguard:
       rules:
         outside-tracking:
           files:
             - $all
             - "!${base-path}/{internal,subgraphs,migrations}/tracking/**"
-            - &composers "!${base-path}/{cmd,internal/app,internal/admin,internal/doctor,internal/demo,internal/e2e,internal/bench/speed,internal/faultrun}/**"
+            - &composers "!${base-path}/{cmd,internal/app,internal/admin,internal/doctor,internal/demo,tests/e2e,tests/bench/speed,tests/faultrun}/**"
           deny:
             - { pkg: cortex/internal/tracking, desc: &apart "only the service itself, and the packages that wire, administer or test them all, may import it" }
             - { pkg: cortex/subgraphs/tracking, desc: *apart }
@@ -102,32 +107,39 @@ linters:
         wiring:
           files:
             - $all
-            - "!${base-path}/{cmd,internal/app,internal/admin,internal/doctor,internal/demo,internal/e2e,internal/bench,internal/faultrun}/**"
+            - "!${base-path}/{cmd,internal/app,internal/admin,internal/doctor,internal/demo,tests/e2e,tests/bench,tests/faultrun}/**"
           deny:
             - { pkg: cortex/internal/app, desc: &wiring "it holds every service, so importing it goes round the walls" }
             - { pkg: cortex/internal/admin, desc: *wiring }
             - { pkg: cortex/internal/demo, desc: *wiring }
-            - { pkg: cortex/internal/e2e, desc: *wiring }
+            - { pkg: cortex/tests, desc: *wiring }
 
         below-the-gateway:
           list-mode: lax
           files:
             - "${base-path}/{internal,subgraphs,migrations}/{tracking,identity,institutional,connectors}/**"
-            - "${base-path}/internal/{platform,facts}/**"
+            - "${base-path}/internal/{platform,facts,shared}/**"
           allow: [cortex/internal/devstack/teststack]
           deny:
             - { pkg: cortex/gateway, desc: the gateway calls the services and never the reverse }
             - { pkg: cortex/internal/devstack, desc: a service is given its servers and never starts them }
 
         teststack:
-          files: [$all, "!$test", "!**/*test/*.go", "!${base-path}/internal/{devstack,e2e,bench}/**"]
+          files: [$all, "!$test", "!**/*test/*.go", "!${base-path}/{internal/devstack,tests}/**"]
           deny:
             - { pkg: cortex/internal/devstack/teststack, desc: it is for tests only }
 
         platform:
           files: ["${base-path}/internal/platform/**"]
           deny:
-            - { pkg: cortex/internal/facts, desc: platform knows no business rule }
+            - { pkg: cortex/internal/facts, desc: &plumbing platform knows no business rule }
+            - { pkg: cortex/internal/shared, desc: *plumbing }
+
+        facts:
+          files: ["${base-path}/internal/facts/**"]
+          deny:
+            - { pkg: cortex/internal/shared, desc: &messages facts holds only messages and their routes }
+            - { pkg: cortex/internal/platform/postgres, desc: *messages }
 
         gateway:
           files: ["${base-path}/gateway/**"]

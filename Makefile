@@ -103,15 +103,15 @@ test-firefox: build ## Run the SDK's browser tests in Firefox, installing it if 
 
 .PHONY: bench
 bench: build ## Measure speed and memory, for about half an hour; ARGS=--help says how to run a part
-	npm ci --prefix internal/bench/speed/apollo --ignore-scripts
-	$(AS_RELEASED) go run ./internal/bench/speed $(ARGS)
+	npm ci --prefix tests/bench/speed/apollo --ignore-scripts
+	$(AS_RELEASED) go run ./tests/bench/speed $(ARGS)
 
 bench-matching: servers web ## Measure matching on the labelled CSV in FILE, or with ARGS="--households 500"
-	$(AS_RELEASED) go run ./internal/bench/matching $(ARGS) $(if $(FILE),"$(FILE)")
+	$(AS_RELEASED) go run ./tests/bench/matching $(ARGS) $(if $(FILE),"$(FILE)")
 
 .PHONY: faults
 faults: servers web ## Check that nothing is lost to crashes and outages, for 15 minutes or more; ARGS='--size short --seed 7'
-	$(AS_RELEASED) go run ./internal/faultrun $(ARGS)
+	$(AS_RELEASED) go run ./tests/faultrun $(ARGS)
 
 servers: ## Install PostgreSQL and RabbitMQ if they are missing
 	@scripts/install-servers
@@ -121,7 +121,7 @@ chromium:
 
 # These embed nothing and import most of what Cortex depends on, so they can compile while the rest downloads.
 libraries:
-	$(AS_RELEASED) go build ./internal/platform/... ./gateway/engine
+	$(AS_RELEASED) go build ./internal/platform/... ./internal/shared/... ./gateway/engine
 
 clean: ## Remove build output; data and installed tools stay
 	rm -rf bin dist sdk/dist/*/ web-admin/dist/*/ test-results playwright-report $(WEB_BUILT)

@@ -43,9 +43,9 @@ models:
   PageInfo:
     model: cortex/internal/platform/page.Info
   Holding:
-    model: cortex/internal/platform/purge.Holding
+    model: cortex/internal/shared/erasure.Holding
   SubjectAccessPart:
-    model: cortex/internal/platform/graph.SubjectAccessPart
+    model: cortex/internal/shared/erasure.SubjectAccessPart
   Filter:
     model: cortex/internal/facts.Filter
   CampaignFilter:

@@ -16,7 +16,7 @@ import (
 
 	"cortex/internal/demo"
 	"cortex/internal/devstack/teststack"
-	"cortex/internal/e2e"
+	"cortex/tests/e2e"
 )
 
 func startDev(t *testing.T, dir string, flags ...string) (system demo.System, stop func()) {

@@ -16,9 +16,9 @@ import (
 	"cortex/internal/identity/directory"
 	"cortex/internal/institutional/commands"
 	"cortex/internal/institutional/erasures"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/token"
 	"cortex/internal/platform/worker"
+	"cortex/internal/shared/pii"
 )
 
 const receiptWait = 2 * time.Minute

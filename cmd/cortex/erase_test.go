@@ -14,9 +14,9 @@ import (
 
 	"cortex/internal/app"
 	"cortex/internal/devstack/teststack"
-	"cortex/internal/e2e"
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
+	"cortex/tests/e2e"
 )
 
 // backUp copies the databases while no service runs. The result goes back to the copies, with an empty broker.

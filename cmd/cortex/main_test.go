@@ -17,8 +17,8 @@ import (
 	"cortex/internal/app"
 	"cortex/internal/demo"
 	"cortex/internal/devstack/teststack"
-	"cortex/internal/e2e"
 	"cortex/internal/platform/keyring"
+	"cortex/tests/e2e"
 )
 
 func run(ctx context.Context, args ...string) (string, error) {

@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cortex/internal/devstack/teststack"
-	"cortex/internal/e2e"
 	"cortex/internal/facts"
 	"cortex/internal/platform/ids"
+	"cortex/tests/e2e"
 )
 
 func TestAnOperatorFindsAndMendsWhatIsWrong(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 )
 
 // DeadLetters is an operator's way to what one queue's reader could not apply.
@@ -71,7 +71,7 @@ func (d DeadLetters) Discard(ctx context.Context, ids []uuid.UUID) (deleted int,
 func (d DeadLetters) sift(ctx context.Context, ids []uuid.UUID, remove func(broker.Message) (bool, error)) (removed int, err error) {
 	absent := slices.Clone(ids)
 	err = WithDatabase(ctx, d.settings, d.queue.Reader, func(db *postgres.DB) error {
-		return purge.WithDeadLetters(ctx, db, func(ctx context.Context) error {
+		return erasure.WithDeadLetters(ctx, db, func(ctx context.Context) error {
 			depths, err := broker.Depths(ctx, d.url, d.queue)
 			if err != nil {
 				return err

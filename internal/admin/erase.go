@@ -13,7 +13,7 @@ import (
 	"cortex/internal/institutional/tenants"
 	"cortex/internal/institutional/versioned"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 )
 
 // AnswerRequest gives a command what it needs in order to find a person and ask for their erasure.
@@ -83,7 +83,7 @@ func (r Restored) Lacks(ctx context.Context, record erasures.Record) (bool, erro
 	}
 	for _, db := range r.holders {
 		done, err := postgres.Get(ctx, db, record.Tenant, func(tx *postgres.Tx) (bool, error) {
-			return purge.AllBuried(ctx, tx, slices.Concat(record.People, record.Submissions))
+			return erasure.AllErased(ctx, tx, slices.Concat(record.People, record.Submissions))
 		})
 		if err != nil || !done {
 			return err == nil, err

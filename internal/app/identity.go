@@ -13,6 +13,7 @@ import (
 	"cortex/internal/identity/vault"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/jobs"
+	"cortex/internal/shared/sealing"
 	subgraph "cortex/subgraphs/identity"
 )
 
@@ -21,7 +22,7 @@ func (s *service) identity(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var opener facts.Opener
+	var opener sealing.Opener
 	if opener.Key, err = s.settings.KeysDir.Unsealer(); err != nil {
 		return err
 	}

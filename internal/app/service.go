@@ -9,6 +9,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/go-chi/chi/v5"
+	"github.com/google/uuid"
 	"go.opentelemetry.io/otel/trace"
 
 	"cortex/internal/facts"
@@ -19,8 +20,8 @@ import (
 	"cortex/internal/platform/jobs"
 	"cortex/internal/platform/outbox"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
 	"cortex/internal/platform/telemetry"
+	"cortex/internal/shared/erasure"
 )
 
 // service is one service while it starts, with the steps that all of them share.
@@ -72,10 +73,14 @@ func (s *service) consume(ctx context.Context, queue broker.Queue, handlers ...b
 
 // consumeConfirming is [service.consume] for a queue of facts from the connectors' inbox, each of which needs an answer.
 func (s *service) consumeConfirming(ctx context.Context, queue broker.Queue, handlers ...broker.Handler) {
-	confirmer := inbox.Confirmer{DB: s.db, Outbox: s.outbox, Type: facts.Confirmed(s.name)}
+	confirm := func(ctx context.Context, tenant, factID uuid.UUID) error {
+		return s.db.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
+			return s.outbox.Add(ctx, tx, facts.Confirmed(s.name).With(facts.Confirmation{FactID: factID}))
+		})
+	}
 	confirming := make([]broker.Handler, len(handlers))
 	for i, handler := range handlers {
-		confirming[i] = handler.Then(confirmer.Confirm)
+		confirming[i] = handler.Then(confirm)
 	}
 	s.consume(ctx, queue, confirming...)
 }
@@ -85,10 +90,10 @@ func (s *service) inboxConfig() inbox.Config {
 }
 
 // holder returns what finishes the service's part of each erasure.
-func (s *service) holder() *purge.Holder {
-	return purge.NewHolder(purge.Config{
+func (s *service) holder() *erasure.Holder {
+	return erasure.NewHolder(erasure.Config{
 		DB: s.db, Outbox: s.outbox, BrokerURL: s.own().BrokerURL,
-		Queues: facts.Topology.ReadBy(s.name), Reported: facts.Purged(s.name), Subjects: facts.Subjects, Listed: facts.Listed,
+		Queues: facts.Topology.ReadBy(s.name), Reported: facts.ErasureReported(s.name),
 	})
 }
 

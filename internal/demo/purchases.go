@@ -11,7 +11,8 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/ids"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
+	"cortex/internal/shared/sealing"
 )
 
 // purchase is an applicant's payment for the course on their form.
@@ -31,7 +32,7 @@ func (t *Tenant) sell(ctx context.Context, settings app.Settings, purchases []pu
 			}
 			all[i] = arrivals.Arrival{ID: order.SubmissionID, SubmissionID: order.SubmissionID, Facts: func() ([]broker.Fact, error) {
 				contact := facts.Contact{SubmissionID: order.SubmissionID, Channel: facts.Checkout, OccurredAt: p.at, SourceRef: order.System}
-				buyer, err := desk.Contact(t.ID, contact, facts.VerifiedTransaction, p.buyer())
+				buyer, err := desk.Contact(t.ID, contact, sealing.VerifiedTransaction, p.buyer())
 				return []broker.Fact{buyer, facts.OrderApproved.With(order)}, err
 			}}
 		}

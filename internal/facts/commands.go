@@ -2,27 +2,25 @@ package facts
 
 import (
 	"github.com/google/uuid"
-
-	"cortex/internal/platform/broker"
 )
 
 // What operators ask of identity. Institutional has checked the permission, and
 // is the only service that can publish these; identity checks only its own rules.
-const (
-	CandidateResolved         broker.Type[Resolution]       = "institutional.merge_candidate.resolved"
-	MergeRequested            broker.Type[Merge]            = "institutional.person_merge.requested"
-	UnmergeRequested          broker.Type[Unmerge]          = "institutional.person_unmerge.requested"
-	DetachRequested           broker.Type[Detach]           = "institutional.submission_detach.requested"
-	AttributeRemovalRequested broker.Type[AttributeRemoval] = "institutional.attribute_removal.requested"
-	WeightsChangeRequested    broker.Type[WeightsChange]    = "institutional.matching_weights.requested"
+var (
+	CandidateResolved         = define[Resolution]("institutional.merge_candidate.resolved")
+	MergeRequested            = define[Merge]("institutional.person_merge.requested")
+	UnmergeRequested          = define[Unmerge]("institutional.person_unmerge.requested")
+	DetachRequested           = define[Detach]("institutional.submission_detach.requested")
+	AttributeRemovalRequested = define[AttributeRemoval]("institutional.attribute_removal.requested")
+	WeightsChangeRequested    = aboutNobody[WeightsChange]("institutional.matching_weights.requested")
 )
 
 // Identity's answers. The first two are for [CandidateResolved] and [MergeRequested], and the others for the rest.
-const (
-	MergeApplied   broker.Type[Outcome] = "identity.merge_candidate.applied"
-	MergeRefused   broker.Type[Outcome] = "identity.merge_candidate.rejected_by_rule"
-	CommandApplied broker.Type[Outcome] = "identity.command.applied"
-	CommandRefused broker.Type[Outcome] = "identity.command.rejected_by_rule"
+var (
+	MergeApplied   = aboutNobody[Outcome]("identity.merge_candidate.applied")
+	MergeRefused   = aboutNobody[Outcome]("identity.merge_candidate.rejected_by_rule")
+	CommandApplied = aboutNobody[Outcome]("identity.command.applied")
+	CommandRefused = aboutNobody[Outcome]("identity.command.rejected_by_rule")
 )
 
 // Request is what every command has.
@@ -56,6 +54,9 @@ type Resolution struct {
 	WrongAttributes []uuid.UUID `json:"wrong_attribute_ids,omitempty"`
 }
 
+// Subjects implements [Personal].
+func (r Resolution) Subjects() []uuid.UUID { return []uuid.UUID{r.CandidateID} }
+
 // Merge makes two people one.
 type Merge struct {
 	Request
@@ -65,12 +66,18 @@ type Merge struct {
 	WrongAttributes []uuid.UUID `json:"wrong_attribute_ids,omitempty"`
 }
 
+// Subjects implements [Personal].
+func (m Merge) Subjects() []uuid.UUID { return []uuid.UUID{m.A, m.B} }
+
 // Unmerge undoes a merge, or a submission's joining of a person.
 type Unmerge struct {
 	Request
 
 	MergeID uuid.UUID `json:"merge_id"`
 }
+
+// Subjects implements [Personal].
+func (u Unmerge) Subjects() []uuid.UUID { return []uuid.UUID{u.MergeID} }
 
 // Detach makes a submission a person of its own.
 type Detach struct {
@@ -79,12 +86,18 @@ type Detach struct {
 	SubmissionID uuid.UUID `json:"submission_id"`
 }
 
+// Subjects implements [Personal].
+func (d Detach) Subjects() []uuid.UUID { return []uuid.UUID{d.SubmissionID} }
+
 // AttributeRemoval takes one value away from its person.
 type AttributeRemoval struct {
 	Request
 
 	AttributeID uuid.UUID `json:"attribute_id"`
 }
+
+// Subjects implements [Personal].
+func (r AttributeRemoval) Subjects() []uuid.UUID { return []uuid.UUID{r.AttributeID} }
 
 // WeightsChange makes a new version of the matcher's settings, from the one that the operator saw.
 type WeightsChange struct {

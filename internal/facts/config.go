@@ -42,5 +42,5 @@ func (c Config[T]) Handle(fn func(context.Context, broker.Event[Change[T]]) erro
 func (c Config[T]) key() string { return string(c.named("*")) }
 
 func (c Config[T]) named(verb string) broker.Type[Change[T]] {
-	return broker.Type[Change[T]](Institutional + "." + string(c) + "." + verb)
+	return aboutNobody[Change[T]](Institutional + "." + string(c) + "." + verb)
 }

@@ -1,11 +1,7 @@
 package facts
 
 import (
-	"slices"
-	"strings"
 	"time"
-
-	"github.com/google/uuid"
 )
 
 // The connectors' configuration.
@@ -60,11 +56,6 @@ const (
 // Address is the name of a CRM's address: as a setting, only its origin, and as a secret, all of it.
 const Address = "url"
 
-// SecretContext binds a sealed secret to its place, so that it cannot be copied to another connector.
-func SecretContext(tenant, connector uuid.UUID, name string) []byte {
-	return slices.Concat(tenant[:], connector[:], []byte(name))
-}
-
 // LeadState is where a lead stands, in words that do not depend on the CRM.
 type LeadState string
 
@@ -89,46 +80,4 @@ type Lane struct {
 	Name       string    `json:"name"`
 	ExternalID string    `json:"external_id"`
 	State      LeadState `json:"state"`
-}
-
-// Pipelines is a tenant's map, oldest first.
-type Pipelines []Pipeline
-
-// Route returns where a submission's card belongs. Either may be nil: nothing is guessed.
-func (all Pipelines) Route(fields map[string]string, state LeadState) (*Pipeline, *Lane) {
-	i := slices.IndexFunc(all, func(p Pipeline) bool { return p.FieldKey != "" && strings.EqualFold(fields[p.FieldKey], p.FieldValue) })
-	if i < 0 {
-		i = slices.IndexFunc(all, func(p Pipeline) bool { return p.FieldKey == "" })
-	}
-	if i < 0 {
-		return nil, nil
-	}
-	return &all[i], all[i].lane(func(l Lane) bool { return l.State == state })
-}
-
-// Translate returns the lane that a CRM's own word for a stage stands for, by its id or else its name.
-// It is nil if no pipeline has one, or if two disagree on its state.
-func (all Pipelines) Translate(stage string) *Lane {
-	for _, word := range []func(Lane) string{func(l Lane) string { return l.ExternalID }, func(l Lane) string { return l.Name }} {
-		var found *Lane
-		for _, pipeline := range all {
-			lane := pipeline.lane(func(l Lane) bool { return strings.EqualFold(word(l), stage) })
-			if found == nil {
-				found = lane
-			} else if lane != nil && lane.State != found.State {
-				return nil
-			}
-		}
-		if found != nil {
-			return found
-		}
-	}
-	return nil
-}
-
-func (p Pipeline) lane(is func(Lane) bool) *Lane {
-	if i := slices.IndexFunc(p.Lanes, is); i >= 0 {
-		return &p.Lanes[i]
-	}
-	return nil
 }

@@ -7,29 +7,33 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/platform/broker"
-	"cortex/internal/platform/inbox"
 )
 
 // The facts of whatever speaks to the outside for Cortex.
-const (
+var (
 	// ContactReceived says that somebody got in touch other than through a page. It goes on [ContactsExchange] alone.
-	ContactReceived broker.Type[Contact] = "connectors.contact.received"
+	ContactReceived = define[Contact]("connectors.contact.received")
 	// ContactImported is the same for a row of a file. It has a queue of its own, so that live contacts never wait behind it.
-	ContactImported broker.Type[Contact] = "connectors.contact.imported"
+	ContactImported = define[Contact]("connectors.contact.imported")
 	// CardCreated says that a lead has a card in a CRM.
-	CardCreated broker.Type[Card] = "crm.card.created"
+	CardCreated = define[Card]("crm.card.created")
 	// CardMoved says what stage a card is in after any edit, which need not be a new one.
-	CardMoved broker.Type[Move] = "crm.card.moved"
+	CardMoved = define[Move]("crm.card.moved")
 	// OrderApproved says that somebody has paid for a course, and so is enrolled.
-	OrderApproved broker.Type[Order] = "order.purchase.approved"
+	OrderApproved = define[Order]("order.purchase.approved")
 	// OrderRefunded says that the money went back. The person stays enrolled: that they once were is still true.
-	OrderRefunded broker.Type[Order] = "order.purchase.refunded"
+	OrderRefunded = define[Order]("order.purchase.refunded")
 )
 
 // Confirmed says that a service has applied one of the facts above. The connectors
 // keep each in their inbox, and send it again, until all of its readers have said so.
-func Confirmed(reader string) broker.Type[inbox.Confirmation] {
-	return broker.Type[inbox.Confirmation](reader + ".fact.confirmed")
+func Confirmed(reader string) broker.Type[Confirmation] {
+	return aboutNobody[Confirmation](reader + ".fact.confirmed")
+}
+
+// Confirmation is the answer of a reader that has nothing else to say: it has applied a fact.
+type Confirmation struct {
+	FactID uuid.UUID `json:"fact_id"`
 }
 
 // Contact becomes a lead and a submission.
@@ -51,6 +55,9 @@ type Contact struct {
 	// Sealed is sealed for the submission.
 	Sealed Sealed `json:"sealed"`
 }
+
+// Subjects implements [Personal].
+func (c Contact) Subjects() []uuid.UUID { return []uuid.UUID{c.SubmissionID} }
 
 // CardRef names a card in an outside system.
 type CardRef struct {
@@ -81,6 +88,11 @@ type Card struct {
 	Stage string `json:"stage,omitempty"`
 }
 
+// Subjects implements [Personal].
+func (c Card) Subjects() []uuid.UUID {
+	return []uuid.UUID{cmp.Or(c.SubmissionID, c.LeadID, c.PersonID), c.Tombstone()}
+}
+
 // Move has an id and a time from its publisher, since a CRM gives neither. Its stage is the CRM's own word.
 type Move struct {
 	CardRef
@@ -89,6 +101,9 @@ type Move struct {
 	MovedAt time.Time `json:"moved_at"`
 	Stage   string    `json:"stage"`
 }
+
+// Subjects implements [Personal].
+func (m Move) Subjects() []uuid.UUID { return []uuid.UUID{m.Tombstone()} }
 
 // Sale is what was bought.
 type Sale struct {
@@ -109,3 +124,6 @@ type Order struct {
 	// At is when it was approved, or refunded.
 	At time.Time `json:"at"`
 }
+
+// Subjects implements [Personal].
+func (o Order) Subjects() []uuid.UUID { return []uuid.UUID{cmp.Or(o.SubmissionID, o.PersonID)} }

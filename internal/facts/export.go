@@ -9,11 +9,11 @@ import (
 	"cortex/internal/platform/broker"
 )
 
-const (
+var (
 	// ExportRequested asks for a list of people as a file. Tracking says who is on it, and identity writes it.
-	ExportRequested broker.Type[ExportRequest] = "institutional.people_export.requested"
+	ExportRequested = aboutNobody[ExportRequest]("institutional.people_export.requested")
 	// ExportListed is one part of tracking's answer.
-	ExportListed broker.Type[ExportPart] = "tracking.export.listed"
+	ExportListed = aboutNobody[ExportPart]("tracking.export.listed")
 )
 
 // ExportLifetime is how long an export can be downloaded.

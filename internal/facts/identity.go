@@ -4,22 +4,20 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-
-	"cortex/internal/platform/broker"
 )
 
 // Identity's facts about people. They hold ids and the grounds of a decision, never personal data.
-const (
+var (
 	// PersonIdentified is identity's answer to a submission.
-	PersonIdentified broker.Type[Identification] = "identity.person.identified"
+	PersonIdentified = define[Identification]("identity.person.identified")
 	// PersonMerged says that one person's id now stands for another's.
-	PersonMerged broker.Type[Regrouping] = "identity.person.merged"
+	PersonMerged = define[Regrouping]("identity.person.merged")
 	// PersonUnmerged says that a merge was undone, or that a submission was taken from its person.
-	PersonUnmerged broker.Type[Regrouping] = "identity.person.unmerged"
+	PersonUnmerged = define[Regrouping]("identity.person.unmerged")
 	// PersonOrderApproved repeats an [OrderApproved] that named only a person, with the submission that it now follows.
-	PersonOrderApproved broker.Type[Order] = "identity.person.order_approved"
+	PersonOrderApproved = define[Order]("identity.person.order_approved")
 	// PersonOrderRefunded is the same for an [OrderRefunded].
-	PersonOrderRefunded broker.Type[Order] = "identity.person.order_refunded"
+	PersonOrderRefunded = define[Order]("identity.person.order_refunded")
 )
 
 // Grounds say why something was decided, so that it can be explained long after.
@@ -39,6 +37,9 @@ type Identification struct {
 	PersonID     uuid.UUID `json:"person_id"`
 }
 
+// Subjects implements [Personal].
+func (i Identification) Subjects() []uuid.UUID { return []uuid.UUID{i.SubmissionID} }
+
 // Regrouping moves submissions between two people.
 type Regrouping struct {
 	Links
@@ -49,6 +50,9 @@ type Regrouping struct {
 	PersonID uuid.UUID `json:"person_id"`
 	OtherID  uuid.UUID `json:"other_id"`
 }
+
+// Subjects is the person who moved: the fact is still needed if only the one who stayed is erased.
+func (r Regrouping) Subjects() []uuid.UUID { return []uuid.UUID{r.OtherID} }
 
 // Links is the whole new state of everything that a decision touched. A consumer
 // keeps the highest version of each lead and submission, so the order and the

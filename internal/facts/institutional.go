@@ -4,8 +4,6 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-
-	"cortex/internal/platform/fault"
 )
 
 // The kinds of configuration.
@@ -30,19 +28,6 @@ type Tenant struct {
 // Retention is how long a tenant keeps somebody who never enrolled. Zero days is for as long as they do not ask.
 type Retention struct {
 	Days int `json:"days"`
-}
-
-const (
-	minRetentionDays = 30
-	maxRetentionDays = 36500
-)
-
-// IdleSince returns the instant before which somebody's last submission makes them due, or refuses the period.
-func (r Retention) IdleSince(now time.Time) (time.Time, error) {
-	if r.Days < minRetentionDays || r.Days > maxRetentionDays {
-		return time.Time{}, fault.BadInput.Errorf("a retention period is from %d to %d days", minRetentionDays, maxRetentionDays)
-	}
-	return now.AddDate(0, 0, -r.Days), nil
 }
 
 // Role is a named group of permissions.

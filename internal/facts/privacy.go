@@ -1,39 +1,35 @@
 package facts
 
 import (
-	"cmp"
-	"encoding/json"
-	"slices"
 	"time"
 
 	"github.com/google/uuid"
 
 	"cortex/internal/platform/broker"
-	"cortex/internal/platform/purge"
 )
 
 // What operators ask of identity on a person's behalf, or on the institution's.
-const (
-	ErasureRequested    broker.Type[ErasureRequest]    = "institutional.person_erasure.requested"
-	RetentionRequested  broker.Type[RetentionRequest]  = "institutional.retention.requested"
-	WithdrawalRequested broker.Type[WithdrawalRequest] = "institutional.consent_withdrawal.requested"
+var (
+	ErasureRequested    = define[ErasureRequest]("institutional.person_erasure.requested")
+	RetentionRequested  = aboutNobody[RetentionRequest]("institutional.retention.requested")
+	WithdrawalRequested = define[WithdrawalRequest]("institutional.consent_withdrawal.requested")
 )
 
 // ReapplicationRequested is what the command line asks of identity after a restore.
-const ReapplicationRequested broker.Type[ReapplicationRequest] = "institutional.erasure_reapplication.requested"
+var ReapplicationRequested = aboutNobody[ReapplicationRequest]("institutional.erasure_reapplication.requested")
 
 // What every holder of a person's data obeys.
-const (
-	PersonErased     broker.Type[Erasure]    = "identity.person.erased"
-	ConsentWithdrawn broker.Type[Withdrawal] = "identity.person.consent_withdrawn"
+var (
+	PersonErased     = aboutNobody[Erasure]("identity.person.erased")
+	ConsentWithdrawn = define[Withdrawal]("identity.person.consent_withdrawn")
 )
 
 // Holders are the services that must report before an erasure is complete.
 var Holders = []string{Identity, Tracking, Connectors}
 
-// Purged is a holder's report on a batch of an erasure.
-func Purged(holder string) broker.Type[purge.Report] {
-	return broker.Type[purge.Report](holder + ".erasure.reported")
+// ErasureReported is a holder's report on a batch of an erasure.
+func ErasureReported(holder string) broker.Type[ErasureReport] {
+	return aboutNobody[ErasureReport](holder + ".erasure.reported")
 }
 
 // The kinds of copy that no erasure reaches.
@@ -57,6 +53,9 @@ type ErasureRequest struct {
 	PreviewVersion string `json:"preview_version,omitempty"`
 }
 
+// Subjects implements [Personal].
+func (r ErasureRequest) Subjects() []uuid.UUID { return []uuid.UUID{r.PersonID} }
+
 // RetentionRequest asks for everybody to be erased who never enrolled, and has sent nothing since a time.
 type RetentionRequest struct {
 	Request
@@ -79,7 +78,7 @@ type Erased struct {
 
 // Erasure names what identity has erased. A holder deletes all that it has on them.
 type Erasure struct {
-	purge.Batch
+	ErasureBatch
 
 	// People includes those whom they had absorbed.
 	People      []uuid.UUID `json:"person_ids"`
@@ -96,6 +95,9 @@ type WithdrawalRequest struct {
 	Parts    []ConsentPart `json:"parts"`
 }
 
+// Subjects implements [Personal].
+func (r WithdrawalRequest) Subjects() []uuid.UUID { return []uuid.UUID{r.PersonID} }
+
 // Withdrawal says that a person has refused other than through a page.
 type Withdrawal struct {
 	PersonID uuid.UUID     `json:"person_id"`
@@ -104,27 +106,30 @@ type Withdrawal struct {
 	Leads []uuid.UUID `json:"lead_ids"`
 }
 
-// Subjects returns the ids of what a fact is about: the narrowest thing that it names. So a
-// sister's submission is hers, though it came from her brother's browser. An [Erasure] has no subject.
-func Subjects(message broker.Message) []uuid.UUID {
-	var event broker.Event[struct {
-		CardRef
+// Subjects implements [Personal].
+func (w Withdrawal) Subjects() []uuid.UUID { return []uuid.UUID{w.PersonID} }
 
-		Submission uuid.UUID `json:"submission_id"`
-		Other      uuid.UUID `json:"other_id"`
-		Lead       uuid.UUID `json:"lead_id"`
-		Person     uuid.UUID `json:"person_id"`
-		Candidate  uuid.UUID `json:"candidate_id"`
-		Merge      uuid.UUID `json:"merge_id"`
-		Attribute  uuid.UUID `json:"attribute_id"`
-		A          uuid.UUID `json:"person_id_a"`
-		B          uuid.UUID `json:"person_id_b"`
-	}]
-	_ = json.Unmarshal(message.Body, &event) // a malformed fact is about whatever could be read of it
-	d := event.Data
-	subjects := []uuid.UUID{cmp.Or(d.Submission, d.Other, d.Lead, d.Person, d.Candidate, d.Merge, d.Attribute), d.A, d.B}
-	if d.Card != "" {
-		subjects = append(subjects, d.Tombstone())
-	}
-	return slices.DeleteFunc(subjects, func(id uuid.UUID) bool { return id == uuid.Nil })
+// ErasureBatch is one step of an erasure. An erasure of many people has several, and so does one that a late
+// submission follows.
+type ErasureBatch struct {
+	ErasureID uuid.UUID `json:"erasure_id"`
+	BatchID   uuid.UUID `json:"batch_id"`
+	// Last marks the batch after which the erasure has nobody left.
+	Last bool `json:"last"`
+}
+
+// ErasureReport is what one holder did about a batch.
+type ErasureReport struct {
+	ErasureBatch
+
+	// Rows counts the rows and messages that went, by table or queue.
+	Rows map[string]int64 `json:"rows"`
+	// OutOfReach is where copies may remain that no service can delete.
+	OutOfReach []OutsideCopy `json:"out_of_reach,omitempty"`
+}
+
+// OutsideCopy is a kind of place outside Cortex, and which one.
+type OutsideCopy struct {
+	Kind string `json:"kind"`
+	Name string `json:"name,omitempty"`
 }

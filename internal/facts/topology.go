@@ -1,5 +1,5 @@
 // Package facts is every message that passes between services, and the route
-// that each takes. Besides platform, it is all that services share.
+// that each takes.
 package facts
 
 import "cortex/internal/platform/broker"
@@ -50,7 +50,7 @@ var (
 	}
 	OutcomesQueue = broker.Queue{
 		Name: "institutional-identity__outcomes", Reader: Institutional,
-		Exchange: IdentityExchange, Keys: []string{"identity.*.applied", "identity.*.rejected_by_rule", string(PersonErased), string(Purged(Identity))},
+		Exchange: IdentityExchange, Keys: []string{"identity.*.applied", "identity.*.rejected_by_rule", string(PersonErased), string(ErasureReported(Identity))},
 	}
 	ListingsQueue = broker.Queue{
 		Name: "identity-tracking__export-listings", Reader: Identity,
@@ -62,11 +62,11 @@ var (
 	}
 	TrackingReportsQueue = broker.Queue{
 		Name: "institutional-tracking__erasure-reports", Reader: Institutional,
-		Exchange: TrackingExchange, Keys: []string{string(Purged(Tracking))},
+		Exchange: TrackingExchange, Keys: []string{string(ErasureReported(Tracking))},
 	}
 	ConnectorsReportsQueue = broker.Queue{
 		Name: "institutional-connectors__erasure-reports", Reader: Institutional,
-		Exchange: ConnectorsExchange, Keys: []string{string(Purged(Connectors))},
+		Exchange: ConnectorsExchange, Keys: []string{string(ErasureReported(Connectors))},
 	}
 	PeopleQueue = broker.Queue{
 		Name: "tracking-identity__person-facts", Reader: Tracking,

@@ -1,29 +1,28 @@
 package facts
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/google/uuid"
-
-	"cortex/internal/platform/broker"
 )
 
 // Tracking's facts. Only milestones are published; raw behaviour is read from its subgraph.
-const (
+var (
 	// LeadCreated says that a new browser was seen, or a new contact came through a channel.
-	LeadCreated broker.Type[NewLead] = "tracking.lead.created"
+	LeadCreated = define[NewLead]("tracking.lead.created")
 	// ConsentChanged says that a browser's answer is not what it was.
-	ConsentChanged broker.Type[ConsentChange] = "tracking.lead.consent_changed"
+	ConsentChanged = define[ConsentChange]("tracking.lead.consent_changed")
 	// FormSubmit says that a form was stored. It never names a person: only identity can.
-	FormSubmit broker.Type[Milestone] = "tracking.event.form_submit"
+	FormSubmit = define[Milestone]("tracking.event.form_submit")
 	// DocRead says that a document was opened.
-	DocRead broker.Type[Milestone] = "tracking.event.doc_read"
+	DocRead = define[Milestone]("tracking.event.doc_read")
 	// BrowserPurchase says that a page reported a purchase, on a property that believes its pages.
-	BrowserPurchase broker.Type[Milestone] = "tracking.event.purchase"
+	BrowserPurchase = define[Milestone]("tracking.event.purchase")
 	// SubmissionIdentified says, once, that identity has given a submission its person.
-	SubmissionIdentified broker.Type[Milestone] = "tracking.submission.identified"
+	SubmissionIdentified = define[Milestone]("tracking.submission.identified")
 	// LeadIdentified hands a form's personal data to identity, on [PIIExchange] alone.
-	LeadIdentified broker.Type[SealedSubmission] = "tracking.lead.identified"
+	LeadIdentified = define[SealedSubmission]("tracking.lead.identified")
 )
 
 // The event types that code refers to. The catalogue has more.
@@ -80,12 +79,18 @@ type NewLead struct {
 	Robot           bool      `json:"robot"`
 }
 
+// Subjects implements [Personal].
+func (n NewLead) Subjects() []uuid.UUID { return []uuid.UUID{n.LeadID} }
+
 // ConsentChange holds the new consent in its subject.
 type ConsentChange struct {
 	Subject
 
 	Previous Consent `json:"previous"`
 }
+
+// Subjects implements [Personal].
+func (c ConsentChange) Subjects() []uuid.UUID { return []uuid.UUID{c.LeadID} }
 
 // Milestone points at an event. A submission has the id of its event.
 type Milestone struct {
@@ -105,6 +110,9 @@ type Milestone struct {
 	// IsCompleted says that the submission was told of before, and that a second report has changed its consent or its lead.
 	IsCompleted bool `json:"completed,omitempty"`
 }
+
+// Subjects implements [Personal].
+func (m Milestone) Subjects() []uuid.UUID { return []uuid.UUID{cmp.Or(m.SubmissionID, m.LeadID)} }
 
 // Campaign holds the six UTM parameters.
 type Campaign struct {
@@ -127,3 +135,6 @@ type SealedSubmission struct {
 	ReceivedAt time.Time `json:"received_at"`
 	Sealed     Sealed    `json:"sealed"`
 }
+
+// Subjects implements [Personal].
+func (s SealedSubmission) Subjects() []uuid.UUID { return []uuid.UUID{s.SubmissionID} }

@@ -6,7 +6,7 @@ import (
 
 	"cortex/internal/connectors/privacy"
 	"cortex/internal/platform/graph"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 	"cortex/subgraphs/connectors/model"
 )
 
@@ -22,16 +22,16 @@ func (entity) FindManySubjectAccessByIDs(_ context.Context, keys []*model.Subjec
 	}), nil
 }
 
-func (r erasurePreview) Connectors(ctx context.Context, obj *model.ErasurePreview) ([]*purge.Holding, error) {
+func (r erasurePreview) Connectors(ctx context.Context, obj *model.ErasurePreview) ([]*erasure.Holding, error) {
 	counts, err := privacy.Preview(ctx, r.queue.DB, graph.Caller(ctx).Tenant, obj.ID)
 	return counts.List(), err
 }
 
 func (r subjectAccess) Connectors(ctx context.Context, obj *model.SubjectAccess) (json.RawMessage, error) {
-	return graph.PresentWhole(privacy.Dossier(ctx, r.queue.DB, graph.Caller(ctx).Tenant, obj.ID, purge.Whole))
+	return erasure.PresentWhole(privacy.Dossier(ctx, r.queue.DB, graph.Caller(ctx).Tenant, obj.ID, erasure.Whole))
 }
 
-func (r subjectAccess) ConnectorsPart(ctx context.Context, obj *model.SubjectAccess, after *string) (*graph.SubjectAccessPart, error) {
-	extent := purge.PartAfter(graph.OrZero(after))
-	return graph.PresentPart(privacy.Dossier(ctx, r.queue.DB, graph.Caller(ctx).Tenant, obj.ID, extent))
+func (r subjectAccess) ConnectorsPart(ctx context.Context, obj *model.SubjectAccess, after *string) (*erasure.SubjectAccessPart, error) {
+	extent := erasure.PartAfter(graph.OrZero(after))
+	return erasure.PresentPart(privacy.Dossier(ctx, r.queue.DB, graph.Caller(ctx).Tenant, obj.ID, extent))
 }

@@ -8,7 +8,7 @@ import (
 	"cortex/internal/identity/accesslog"
 	"cortex/internal/identity/directory"
 	"cortex/internal/platform/graph"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 	"cortex/subgraphs/identity/model"
 )
 

@@ -10,8 +10,8 @@ import (
 	"cortex/internal/identity/people"
 	"cortex/internal/identity/review"
 	"cortex/internal/platform/graph"
-	"cortex/internal/platform/identifier"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/identifier"
+	"cortex/internal/shared/pii"
 	"cortex/subgraphs/identity/model"
 )
 

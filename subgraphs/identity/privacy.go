@@ -7,14 +7,14 @@ import (
 
 	"github.com/google/uuid"
 
-	"cortex/internal/facts"
 	"cortex/internal/identity/accesslog"
 	"cortex/internal/identity/directory"
 	"cortex/internal/identity/retention"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/graph"
 	"cortex/internal/platform/page"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
+	"cortex/internal/shared/retentionperiod"
 	"cortex/subgraphs/identity/model"
 )
 
@@ -46,7 +46,7 @@ func (q query) ErasurePreview(ctx context.Context, person uuid.UUID) (*model.Era
 
 func (q query) RetentionPreview(ctx context.Context, days int) (_ *model.RetentionPreview, err error) {
 	preview := &model.RetentionPreview{}
-	if preview.IdleSince, err = (facts.Retention{Days: days}).IdleSince(time.Now()); err != nil {
+	if preview.IdleSince, err = retentionperiod.IdleSince(days, time.Now()); err != nil {
 		return nil, err
 	}
 	preview.People, preview.Due, err = retention.Preview(ctx, q.directory.DB, graph.Caller(ctx).Tenant, preview.IdleSince)
@@ -73,12 +73,12 @@ func (q query) SubjectAccess(ctx context.Context, person uuid.UUID, requestID *u
 type subjectAccess struct{ root }
 
 func (r subjectAccess) Identity(ctx context.Context, obj *model.SubjectAccess) (json.RawMessage, error) {
-	return graph.PresentWhole(r.directory.Dossier(ctx, graph.Caller(ctx), obj.Request, purge.Whole))
+	return erasure.PresentWhole(r.directory.Dossier(ctx, graph.Caller(ctx), obj.Request, erasure.Whole))
 }
 
-func (r subjectAccess) IdentityPart(ctx context.Context, obj *model.SubjectAccess, after *string) (*graph.SubjectAccessPart, error) {
-	extent := purge.PartAfter(graph.OrZero(after))
-	return graph.PresentPart(r.directory.Dossier(ctx, graph.Caller(ctx), obj.Request, extent))
+func (r subjectAccess) IdentityPart(ctx context.Context, obj *model.SubjectAccess, after *string) (*erasure.SubjectAccessPart, error) {
+	extent := erasure.PartAfter(graph.OrZero(after))
+	return erasure.PresentPart(r.directory.Dossier(ctx, graph.Caller(ctx), obj.Request, extent))
 }
 
 func (q query) Export(ctx context.Context, id uuid.UUID, part int) (*model.ExportPart, error) {

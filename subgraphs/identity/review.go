@@ -15,7 +15,7 @@ import (
 	"cortex/internal/identity/review"
 	"cortex/internal/platform/graph"
 	"cortex/internal/platform/page"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 	"cortex/subgraphs/identity/model"
 )
 

@@ -9,7 +9,7 @@ import (
 	"cortex/internal/institutional/commands"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/graph"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 	"cortex/subgraphs/institutional/model"
 )
 

@@ -14,9 +14,8 @@ import (
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/graph"
 	"cortex/internal/platform/page"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/pii"
 	"cortex/subgraphs/institutional/model"
 )
 
@@ -91,7 +90,7 @@ func presentReceipt(r erasures.Receipt) *model.Erasure {
 		ID: r.ID, Cause: graph.Enum[model.ErasureCause](r.Cause), PersonID: graph.Optional(r.PersonID), ActorName: r.ActorName,
 		RequestedAt: r.CreatedAt, CompletedAt: graph.Optional(r.CompletedAt), WaitingFor: r.WaitingFor,
 		Lines: graph.Map(r.Lines, func(line erasures.Line) *model.ErasureLine { return new(model.ErasureLine(line)) }),
-		OutOfReach: graph.Map(r.OutOfReach, func(c purge.Copy) *model.OutsideCopy {
+		OutOfReach: graph.Map(r.OutOfReach, func(c facts.OutsideCopy) *model.OutsideCopy {
 			return &model.OutsideCopy{Kind: graph.Enum[model.OutsideKind](c.Kind), Name: graph.Optional(c.Name)}
 		}),
 	}

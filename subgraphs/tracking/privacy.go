@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 
 	"cortex/internal/platform/graph"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 	"cortex/internal/tracking/privacy"
 	"cortex/subgraphs/tracking/model"
 )
@@ -24,7 +24,7 @@ func (entity) FindManySubjectAccessByIDs(_ context.Context, keys []*model.Subjec
 
 type erasurePreview struct{ root }
 
-func (r erasurePreview) Tracking(ctx context.Context, obj *model.ErasurePreview) ([]*purge.Holding, error) {
+func (r erasurePreview) Tracking(ctx context.Context, obj *model.ErasurePreview) ([]*erasure.Holding, error) {
 	counts, err := privacy.Preview(ctx, r.db, graph.Caller(ctx).Tenant, obj.ID)
 	return counts.List(), err
 }
@@ -32,10 +32,10 @@ func (r erasurePreview) Tracking(ctx context.Context, obj *model.ErasurePreview)
 type subjectAccess struct{ root }
 
 func (r subjectAccess) Tracking(ctx context.Context, obj *model.SubjectAccess) (json.RawMessage, error) {
-	return graph.PresentWhole(privacy.Dossier(ctx, r.db, graph.Caller(ctx).Tenant, obj.ID, purge.Whole))
+	return erasure.PresentWhole(privacy.Dossier(ctx, r.db, graph.Caller(ctx).Tenant, obj.ID, erasure.Whole))
 }
 
-func (r subjectAccess) TrackingPart(ctx context.Context, obj *model.SubjectAccess, after *string) (*graph.SubjectAccessPart, error) {
-	extent := purge.PartAfter(graph.OrZero(after))
-	return graph.PresentPart(privacy.Dossier(ctx, r.db, graph.Caller(ctx).Tenant, obj.ID, extent))
+func (r subjectAccess) TrackingPart(ctx context.Context, obj *model.SubjectAccess, after *string) (*erasure.SubjectAccessPart, error) {
+	extent := erasure.PartAfter(graph.OrZero(after))
+	return erasure.PresentPart(privacy.Dossier(ctx, r.db, graph.Caller(ctx).Tenant, obj.ID, extent))
 }

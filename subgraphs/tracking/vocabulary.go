@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"cortex/internal/platform/graph"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 	"cortex/internal/tracking/config"
 	"cortex/internal/tracking/sightings"
 	"cortex/subgraphs/tracking/model"

@@ -11,9 +11,10 @@ import (
 	"github.com/tink-crypto/tink-go/v2/tink"
 
 	"cortex/internal/facts"
-	"cortex/internal/facts/replica"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/replica"
+	"cortex/internal/shared/sealing"
 )
 
 // Account is a connector, with its secrets open.
@@ -54,7 +55,7 @@ func (s Store) Find(ctx context.Context, id uuid.UUID) (*Account, error) {
 	}
 	account := &Account{Connector: row.Config, ID: id, Tenant: row.TenantID, Deleted: !row.DeletedAt.IsZero(), Secrets: map[string]string{}}
 	for name, sealed := range account.Sealed {
-		secret, err := s.Key.Decrypt(sealed, facts.SecretContext(account.Tenant, id, name))
+		secret, err := s.Key.Decrypt(sealed, sealing.SecretContext(account.Tenant, id, name))
 		if err != nil {
 			return nil, fmt.Errorf("open %s of connector %s: %w", name, id, err)
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/facts"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 // Kind is what happened.

@@ -15,7 +15,7 @@ import (
 	"cortex/internal/connectors/ads/adstest"
 	"cortex/internal/connectors/outbound"
 	"cortex/internal/facts"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 const pseudonym = "00112233445566778899aabbccddeeff"

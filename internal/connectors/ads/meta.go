@@ -13,7 +13,7 @@ import (
 
 	"cortex/internal/connectors/outbound"
 	"cortex/internal/facts"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 // metaVersion is the Graph API's. Meta keeps each for at least two years.

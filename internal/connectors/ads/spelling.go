@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 // eventNames are Meta's and TikTok's. A test is a custom event, since Meta counts even what carries a test code.

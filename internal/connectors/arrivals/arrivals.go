@@ -16,9 +16,10 @@ import (
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/keyring"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
+	"cortex/internal/shared/pii"
+	"cortex/internal/shared/sealing"
 )
 
 // Desk takes arrivals in.
@@ -60,8 +61,8 @@ func (d Desk) ID(tenant uuid.UUID, parts ...string) uuid.UUID {
 func (d Desk) Renew(ctx context.Context, tenant, id uuid.UUID, at time.Time) (uuid.UUID, error) {
 	return postgres.Get(ctx, d.DB, tenant, func(tx *postgres.Tx) (uuid.UUID, error) {
 		for {
-			erasure, err := purge.Buried(ctx, tx, id)
-			if err != nil || erasure == uuid.Nil || !at.After(ids.Time(erasure)) {
+			erasureID, err := erasure.Find(ctx, tx, id)
+			if err != nil || erasureID == uuid.Nil || !at.After(ids.Time(erasureID)) {
 				return id, err
 			}
 			id = d.ID(tenant, id.String())
@@ -70,12 +71,12 @@ func (d Desk) Renew(ctx context.Context, tenant, id uuid.UUID, at time.Time) (uu
 }
 
 // Contact returns the fact for somebody's data, sealed to identity under a signed word on how it was acquired.
-func (d Desk) Contact(tenant uuid.UUID, contact facts.Contact, mode facts.Mode, person []pii.Field) (_ broker.Fact, err error) {
+func (d Desk) Contact(tenant uuid.UUID, contact facts.Contact, mode sealing.Mode, person []pii.Field) (_ broker.Fact, err error) {
 	contact.Consent = cmp.Or(contact.Consent, facts.NoConsent)
-	if mode == facts.Declared { // which needs nobody's word
-		contact.Sealed, err = facts.Seal(d.Sealer, tenant, contact.SubmissionID, person)
+	if mode == sealing.Declared { // which needs nobody's word
+		contact.Sealed, err = sealing.Seal(d.Sealer, tenant, contact.SubmissionID, person)
 	} else {
-		contact.Sealed, err = facts.SealVerified(d.Sealer, d.Attester, tenant, contact.SubmissionID, mode, person)
+		contact.Sealed, err = sealing.SealVerified(d.Sealer, d.Attester, tenant, contact.SubmissionID, mode, person)
 	}
 	if contact.Channel == facts.Import {
 		return facts.ContactImported.With(contact), err
@@ -86,7 +87,7 @@ func (d Desk) Contact(tenant uuid.UUID, contact facts.Contact, mode facts.Mode, 
 // Accept commits the arrivals that are new, and whose person has not been erased.
 // If then is not nil, it runs in the same transaction, and is told how many they were.
 func (d Desk) Accept(ctx context.Context, tenant, source uuid.UUID, arrivals []Arrival, then func(tx *postgres.Tx, fresh int) error) error {
-	return purge.Unless(ctx, d.DB, tenant, nil, func(tx *postgres.Tx) error {
+	return erasure.WithSharedLock(ctx, d.DB, tenant, func(tx *postgres.Tx) error {
 		fresh, err := d.AcceptIn(ctx, tx, source, arrivals)
 		if err != nil || then == nil {
 			return err
@@ -95,7 +96,7 @@ func (d Desk) Accept(ctx context.Context, tenant, source uuid.UUID, arrivals []A
 	})
 }
 
-// AcceptIn is [Desk.Accept] within a transaction of [purge.Unless]. It returns how many arrivals were new.
+// AcceptIn is [Desk.Accept] within a transaction of [erasure.SkipIfErased]. It returns how many arrivals were new.
 func (d Desk) AcceptIn(ctx context.Context, tx *postgres.Tx, source uuid.UUID, arrivals []Arrival) (int, error) {
 	var (
 		keys, submissions, fresh []uuid.UUID

@@ -67,7 +67,7 @@ func NewInbox(config inbox.Config) Inbox {
 
 // Confirmations handles the queue on which a service confirms facts.
 func (in Inbox) Confirmations(reader string) broker.Handler {
-	confirm := func(ctx context.Context, tenant uuid.UUID, events []broker.Event[inbox.Confirmation]) error {
+	confirm := func(ctx context.Context, tenant uuid.UUID, events []broker.Event[facts.Confirmation]) error {
 		factIDs := make([]uuid.UUID, len(events))
 		for i, event := range events {
 			factIDs[i] = event.Data.FactID

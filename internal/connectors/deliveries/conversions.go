@@ -14,7 +14,7 @@ import (
 	"cortex/internal/connectors/outbound"
 	"cortex/internal/connectors/people"
 	"cortex/internal/facts"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 // conversions sends to an ad platform, and only with the consent that it needs, as it stands now.

@@ -14,9 +14,10 @@ import (
 	"cortex/internal/connectors/outbound"
 	"cortex/internal/connectors/people"
 	"cortex/internal/facts"
-	"cortex/internal/facts/replica"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/pii"
+	"cortex/internal/shared/pipelines"
+	"cortex/internal/shared/replica"
 )
 
 // crm sends each submission as a Standard Webhook.
@@ -82,7 +83,7 @@ func (c crm) describe(ctx context.Context, d *Delivery) (object, error) {
 	if err != nil {
 		return nil, err
 	}
-	pipelines, err := postgres.Get(ctx, c.db, d.TenantID, func(tx *postgres.Tx) (facts.Pipelines, error) {
+	pipelineMap, err := postgres.Get(ctx, c.db, d.TenantID, func(tx *postgres.Tx) (pipelines.Map, error) {
 		return replica.Configs(ctx, tx, facts.PipelineConfig)
 	})
 	if err != nil {
@@ -112,7 +113,7 @@ func (c crm) describe(ctx context.Context, d *Delivery) (object, error) {
 		"guardian": guardianOf(person),
 		"consent":  person.Consent, "fields": fields, "campaign": submission.Campaign, "state": state, "pipeline": nil, "lane": nil,
 	}
-	pipeline, lane := pipelines.Route(fields, state)
+	pipeline, lane := pipelineMap.Route(fields, state)
 	if pipeline != nil {
 		data["pipeline"] = object{"id": pipeline.ExternalID, "name": pipeline.Name}
 	}

@@ -8,10 +8,10 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/facts"
-	"cortex/internal/facts/replica"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
+	"cortex/internal/shared/replica"
 )
 
 // occasion is something that destinations are told of. It is kept for some days, since
@@ -65,7 +65,7 @@ func (q Queue) CatchUp(ctx context.Context, tx *postgres.Tx) error {
 		return err
 	}
 	// With this lock, each occasion is either committed by now or will find the connector.
-	if err := purge.Begin(ctx, tx); err != nil {
+	if err := erasure.Lock(ctx, tx); err != nil {
 		return err
 	}
 	var missed []occasion

@@ -11,7 +11,7 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 )
 
 // Sales handles [facts.SalesQueue], and the orders that identity has tied to a submission.
@@ -46,7 +46,7 @@ func (q Queue) bought(ctx context.Context, event broker.Event[facts.Order]) erro
 		OccurredAt:   cmp.Or(order.At, event.Time),
 		ToldAt:       event.Time,
 	}
-	return purge.Unless(ctx, q.DB, event.Tenant, []uuid.UUID{order.SubmissionID}, func(tx *postgres.Tx) error {
+	return erasure.SkipIfErased(ctx, q.DB, event.Tenant, []uuid.UUID{order.SubmissionID}, func(tx *postgres.Tx) error {
 		// A purchase that was stored before orders had keys is known only by its submission.
 		isKnown, err := tx.NewSelect().Table("occasions").
 			Where("submission_id = ? AND is_purchase AND order_key IS NULL", order.SubmissionID).
@@ -66,7 +66,7 @@ func (q Queue) bought(ctx context.Context, event broker.Event[facts.Order]) erro
 func (q Queue) refunded(ctx context.Context, event broker.Event[facts.Order]) error {
 	order := event.Data
 	buyer := cmp.Or(order.SubmissionID, order.PersonID)
-	return purge.Unless(ctx, q.DB, event.Tenant, []uuid.UUID{buyer}, func(tx *postgres.Tx) error {
+	return erasure.SkipIfErased(ctx, q.DB, event.Tenant, []uuid.UUID{buyer}, func(tx *postgres.Tx) error {
 		return arrivals.RecordRefund(ctx, tx, q.orderKey(event.Tenant, order), order.SubmissionID)
 	})
 }

@@ -10,7 +10,7 @@ import (
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/keyring"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 )
 
 // Queue makes deliveries.
@@ -29,7 +29,7 @@ func (q Queue) Milestones() []broker.Handler {
 func (q Queue) submitted(ctx context.Context, event broker.Event[facts.Milestone]) error {
 	m := event.Data
 	o := occasion{SubmissionID: m.SubmissionID, LeadID: m.LeadID, Channel: m.Channel, OccurredAt: m.OccurredAt, ToldAt: event.Time}
-	return purge.Unless(ctx, q.DB, event.Tenant, []uuid.UUID{m.SubmissionID}, func(tx *postgres.Tx) error {
+	return erasure.SkipIfErased(ctx, q.DB, event.Tenant, []uuid.UUID{m.SubmissionID}, func(tx *postgres.Tx) error {
 		// Identity's own word, which has a version, may have come first.
 		_, err := tx.ExecContext(ctx, `
 			INSERT INTO senders (tenant_id, submission_id, person_id, version, lead_id) VALUES (current_tenant(), ?, ?, 0, ?)
@@ -51,7 +51,7 @@ func (q Queue) submitted(ctx context.Context, event broker.Event[facts.Milestone
 func (q Queue) boughtOnAPage(ctx context.Context, event broker.Event[facts.Milestone]) error {
 	m := event.Data
 	o := occasion{IsPurchase: true, LeadID: m.LeadID, URL: m.URL, Sale: m.Sale, OccurredAt: m.OccurredAt, ToldAt: event.Time}
-	return purge.Unless(ctx, q.DB, event.Tenant, []uuid.UUID{m.LeadID}, func(tx *postgres.Tx) error {
+	return erasure.SkipIfErased(ctx, q.DB, event.Tenant, []uuid.UUID{m.LeadID}, func(tx *postgres.Tx) error {
 		return q.add(ctx, tx, o, "page "+m.LeadID.String()+cmp.Or(m.Sale.OrderID, m.EventID.String()))
 	})
 }

@@ -8,10 +8,10 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/facts"
-	"cortex/internal/facts/replica"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/replica"
 )
 
 // Test makes a delivery that is about nobody.

@@ -13,7 +13,8 @@ import (
 	"cortex/internal/connectors/inbound"
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
+	"cortex/internal/shared/sealing"
 )
 
 // readNotices takes the acquisition mode from the authenticated route, never from the body.
@@ -48,7 +49,7 @@ func (h Hooks) message(ctx context.Context, tenant uuid.UUID, notice inbound.Not
 	return arrivals.Arrival{ID: id, SubmissionID: id, Facts: func() ([]broker.Fact, error) {
 		contact, err := h.Desk.Contact(tenant, facts.Contact{
 			SubmissionID: id, Channel: facts.WhatsApp, KeyHash: sender[:], OccurredAt: notice.At, Campaign: notice.Campaign, Params: notice.Params,
-		}, facts.VerifiedPossession, notice.Person)
+		}, sealing.VerifiedPossession, notice.Person)
 		return []broker.Fact{contact}, err
 	}}, err
 }
@@ -65,7 +66,7 @@ func (h Hooks) order(account *accounts.Account, notice inbound.Notice) arrivals.
 	return arrivals.Arrival{ID: order.SubmissionID, SubmissionID: order.SubmissionID, Facts: func() ([]broker.Fact, error) {
 		buyer, err := h.Desk.Contact(account.Tenant, facts.Contact{
 			SubmissionID: order.SubmissionID, Channel: facts.Checkout, OccurredAt: notice.At, SourceRef: system, Campaign: notice.Campaign, Params: notice.Params,
-		}, facts.VerifiedTransaction, notice.Person)
+		}, sealing.VerifiedTransaction, notice.Person)
 		return []broker.Fact{buyer, facts.OrderApproved.With(order)}, err
 	}}
 }

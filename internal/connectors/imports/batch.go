@@ -12,9 +12,10 @@ import (
 	"cortex/internal/connectors/leadfile"
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
-	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
+	"cortex/internal/shared/formfields"
+	"cortex/internal/shared/sealing"
 )
 
 type keyedRow struct {
@@ -37,7 +38,7 @@ func (b *batch) commit(ctx context.Context) error {
 	for _, row := range b.rows {
 		keys = append(keys, row.keys.all()...)
 	}
-	err := purge.Unless(ctx, b.desk.DB, b.run.TenantID, nil, func(tx *postgres.Tx) error {
+	err := erasure.WithSharedLock(ctx, b.desk.DB, b.run.TenantID, func(tx *postgres.Tx) error {
 		// Two imports of the same rows take turns, so that the second finds the first's keys.
 		if err := tx.Lock(ctx, "imported rows"); err != nil {
 			return err
@@ -91,7 +92,7 @@ func (b *batch) arrivalsOf(row keyedRow, v verdict) []arrivals.Arrival {
 				SubmissionID: v.submission, ReportID: key, Channel: facts.Import, OccurredAt: row.SubmittedAt,
 				Consent: consentOf(row.Row), Fields: row.Fields, Campaign: row.Campaign, Params: row.ClickIDs,
 			}
-			fact, err := b.desk.Contact(b.run.TenantID, contact, facts.Declared, row.Person)
+			fact, err := b.desk.Contact(b.run.TenantID, contact, sealing.Declared, row.Person)
 			return []broker.Fact{fact}, err
 		}
 	}

@@ -11,12 +11,12 @@ import (
 	"cortex/internal/connectors/arrivals"
 	"cortex/internal/connectors/leadfile"
 	"cortex/internal/facts"
-	"cortex/internal/facts/replica"
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/token"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/pii"
+	"cortex/internal/shared/replica"
 )
 
 const (

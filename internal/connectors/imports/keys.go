@@ -11,9 +11,9 @@ import (
 
 	"cortex/internal/connectors/arrivals"
 	"cortex/internal/connectors/leadfile"
-	"cortex/internal/platform/identifier"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/identifier"
+	"cortex/internal/shared/pii"
 )
 
 // rowKeys are the ways in which a row is recognised. Each is a keyed hash, and becomes the id of an arrival.

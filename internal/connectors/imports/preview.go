@@ -9,7 +9,7 @@ import (
 	"cortex/internal/connectors/leadfile"
 	"cortex/internal/facts"
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 const previewRows = 10

@@ -8,8 +8,8 @@ import (
 	"github.com/uptrace/bun/dialect/pgdialect"
 
 	"cortex/internal/connectors/leadfile"
-	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/formfields"
 )
 
 // outcome is what becomes of a row.

@@ -12,8 +12,8 @@ import (
 	"cortex/internal/connectors/leadfile"
 	"cortex/internal/facts"
 	"cortex/internal/platform/keyring"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/pii"
 )
 
 // tenant keeps in memory what the database would.

@@ -9,8 +9,8 @@ import (
 
 	"cortex/internal/connectors/leadfile"
 	"cortex/internal/platform/page"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/pii"
 )
 
 // Import is one reading of a file.

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"cortex/internal/connectors/leadfile"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 func TestAnImportOfTheFirstReleaseIsARepeatThoughItIsNowReadOtherwise(t *testing.T) {

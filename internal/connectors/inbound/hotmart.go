@@ -7,7 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 // hotmartEvents has PURCHASE_COMPLETE, the end of the guarantee, repeat the approval.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"cortex/internal/facts"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 // Request is a webhook's call, with its whole body.

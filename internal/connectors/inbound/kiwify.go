@@ -4,7 +4,7 @@ import (
 	"crypto/sha1" //nolint:gosec // Kiwify's choice, and sound in an HMAC
 
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 // kiwifySample is the buyer in Kiwify's test.

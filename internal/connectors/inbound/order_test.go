@@ -11,8 +11,8 @@ import (
 	"cortex/internal/connectors/inbound/inboundtest"
 	"cortex/internal/facts"
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/identifier"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/identifier"
+	"cortex/internal/shared/pii"
 )
 
 // approvals are one sale, as each checkout spells it.

@@ -12,7 +12,7 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 // Readers are by the kind of connector.

@@ -17,7 +17,7 @@ import (
 	"cortex/internal/connectors/inbound/inboundtest"
 	"cortex/internal/facts"
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 const secret = "s3cret"

@@ -7,7 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 // tictoSample is the product in Ticto's test.

@@ -11,7 +11,7 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 // whatsAppSample is the phone_number_id in the test that Meta's dashboard sends.

@@ -11,7 +11,7 @@ import (
 	"cortex/internal/connectors/inbound"
 	"cortex/internal/facts"
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 func TestEverySenderWithAPhoneIsANoticeWithoutTheirText(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"cortex/internal/facts"
-	"cortex/internal/platform/campaign"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/campaign"
 )
 
 // campaignHeadings are what ad platforms and marketing tools call the parts of a campaign, the best first.

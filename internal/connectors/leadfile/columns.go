@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/pii"
 )
 
 // Column is a column as it was understood.

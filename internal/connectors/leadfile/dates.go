@@ -8,7 +8,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 // calendar is what a file's dates leave unsaid.

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cortex/internal/connectors/leadfile"
-	"cortex/internal/platform/formfields"
+	"cortex/internal/shared/formfields"
 )
 
 // sampleFile returns one of the invented files, which are shaped as other products export them.

@@ -3,9 +3,9 @@ package leadfile
 import (
 	"slices"
 
-	"cortex/internal/platform/formfields"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/formfields"
+	"cortex/internal/shared/pii"
 )
 
 // maxClassifiedCells bounds the work on a very wide and sparse file. Past it, columns go by their headings.

@@ -9,9 +9,9 @@ import (
 	"unicode/utf8"
 
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/formfields"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/formfields"
+	"cortex/internal/shared/pii"
 )
 
 const (

@@ -14,9 +14,9 @@ import (
 	"cortex/internal/connectors/leadfile"
 	"cortex/internal/facts"
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/sheet"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/pii"
 )
 
 const clean = `Nome,E-mail,Telefone,CPF,Nascimento,Data,Curso,utm_source

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"cortex/internal/platform/identifier"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/identifier"
+	"cortex/internal/shared/pii"
 )
 
 // addPerson reports whether the entries say who the person is, which a placeholder does not.

@@ -4,9 +4,9 @@ import (
 	"regexp"
 	"slices"
 
-	"cortex/internal/platform/identifier"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/identifier"
+	"cortex/internal/shared/pii"
 )
 
 // releasedTimeHeadings are folded, and without separators. The list must never change.

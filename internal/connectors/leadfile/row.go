@@ -7,9 +7,9 @@ import (
 	"unicode/utf8"
 
 	"cortex/internal/facts"
-	"cortex/internal/platform/formfields"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/formfields"
+	"cortex/internal/shared/pii"
 )
 
 // Row is one lead, as it was understood.

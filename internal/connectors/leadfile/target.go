@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"cortex/internal/facts"
-	"cortex/internal/platform/campaign"
-	"cortex/internal/platform/formfields"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/campaign"
+	"cortex/internal/shared/formfields"
+	"cortex/internal/shared/pii"
 )
 
 // Target is where a column's values go: a [pii.Kind], one of these constants, a click id or a business key.

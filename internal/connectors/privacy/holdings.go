@@ -8,7 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 )
 
 type subject struct {
@@ -18,7 +18,7 @@ type subject struct {
 
 const ofDeliveries = `submission_id = ANY (?submissions) OR submission_id IS NULL AND lead_id = ANY (?leads)`
 
-var holdings = purge.Places{
+var holdings = erasure.Places{
 	{Table: "deliveries", Where: ofDeliveries},
 	{Table: "occasions", Where: ofDeliveries},
 	{Table: "capture_inbox", Where: `submission_id = ANY (?submissions)`},
@@ -27,13 +27,13 @@ var holdings = purge.Places{
 }
 
 // Preview counts what erasing a person would delete.
-func Preview(ctx context.Context, db *postgres.DB, tenant, person uuid.UUID) (purge.Counts, error) {
+func Preview(ctx context.Context, db *postgres.DB, tenant, person uuid.UUID) (erasure.Counts, error) {
 	return read(ctx, db, tenant, person, usedLeads, holdings.Count)
 }
 
 // Dossier returns a person's rows by table. A purchase that a shared browser reported is not theirs to see.
-func Dossier(ctx context.Context, db *postgres.DB, tenant, person uuid.UUID, extent purge.Extent) (purge.Part, error) {
-	rows := func(ctx context.Context, tx *postgres.Tx, subject any) (purge.Part, error) {
+func Dossier(ctx context.Context, db *postgres.DB, tenant, person uuid.UUID, extent erasure.Extent) (erasure.Part, error) {
+	rows := func(ctx context.Context, tx *postgres.Tx, subject any) (erasure.Part, error) {
 		return holdings.Read(ctx, tx, subject, extent)
 	}
 	return read(ctx, db, tenant, person, unsharedLeads, rows)

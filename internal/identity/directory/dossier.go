@@ -15,8 +15,8 @@ import (
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
 	"cortex/internal/platform/token"
+	"cortex/internal/shared/erasure"
 )
 
 // reasonKind is how the access log names an operator's reason among the kinds of data that were read.
@@ -82,24 +82,24 @@ func (d Directory) ResumeAccessRequest(ctx context.Context, caller token.Caller,
 
 // Dossier returns identity's rows for a request, with their values and reasons decrypted.
 // If it decrypts anything that this operation has not logged, it logs that as an export.
-func (d Directory) Dossier(ctx context.Context, caller token.Caller, request AccessRequest, extent purge.Extent) (purge.Part, error) {
-	return postgres.Get(ctx, d.DB, caller.Tenant, func(tx *postgres.Tx) (purge.Part, error) {
+func (d Directory) Dossier(ctx context.Context, caller token.Caller, request AccessRequest, extent erasure.Extent) (erasure.Part, error) {
+	return postgres.Get(ctx, d.DB, caller.Tenant, func(tx *postgres.Tx) (erasure.Part, error) {
 		subject, err := people.SubjectOf(ctx, tx, request.PersonID)
 		if err != nil {
-			return purge.Part{}, err
+			return erasure.Part{}, err
 		}
 		part, err := dossierPlaces(request).Read(ctx, tx, subject, extent)
 		if err != nil {
-			return purge.Part{}, err
+			return erasure.Part{}, err
 		}
 		if extent.IsFirst() {
 			if part.Tables["consent"], err = consentOf(ctx, tx, request.PersonID); err != nil {
-				return purge.Part{}, err
+				return erasure.Part{}, err
 			}
 		}
 		kinds, err := d.decryptInto(ctx, tx, part)
 		if err != nil {
-			return purge.Part{}, err
+			return erasure.Part{}, err
 		}
 		if !slices.ContainsFunc(kinds, func(kind string) bool { return !slices.Contains(request.logged, kind) }) {
 			return part, nil
@@ -111,17 +111,17 @@ func (d Directory) Dossier(ctx context.Context, caller token.Caller, request Acc
 }
 
 // dossierPlaces adds to a person's holdings what outlives their erasure, and leaves out a table that is all hashes.
-func dossierPlaces(request AccessRequest) purge.Places {
-	places := slices.DeleteFunc(slices.Clone(people.Holdings), func(p purge.Place) bool { return p.Table == "name_keys" })
+func dossierPlaces(request AccessRequest) erasure.Places {
+	places := slices.DeleteFunc(slices.Clone(people.Holdings), func(p erasure.Place) bool { return p.Table == "name_keys" })
 	return append(places,
-		purge.Place{Table: "person_merges", Where: `person_id = ANY (?people) OR other_id = ANY (?people)`},
-		purge.Place{Table: "pii_access_log", Where: `id <> '` + request.ID.String() + `'
+		erasure.Place{Table: "person_merges", Where: `person_id = ANY (?people) OR other_id = ANY (?people)`},
+		erasure.Place{Table: "pii_access_log", Where: `id <> '` + request.ID.String() + `'
 			AND id IN (SELECT access_id FROM pii_access_subjects WHERE person_id = ANY (?people))`},
 	)
 }
 
 // decryptInto gives the part's encrypted rows their text, and returns the kinds of data that it read.
-func (d Directory) decryptInto(ctx context.Context, tx *postgres.Tx, part purge.Part) ([]string, error) {
+func (d Directory) decryptInto(ctx context.Context, tx *postgres.Tx, part erasure.Part) ([]string, error) {
 	var kinds []string
 	err := addText(ctx, tx, part, "attributes", "value", func(attribute vault.Attribute) (uuid.UUID, string, error) {
 		kinds = append(kinds, string(attribute.Kind))
@@ -147,7 +147,7 @@ func (d Directory) decryptInto(ctx context.Context, tx *postgres.Tx, part purge.
 
 // addText loads the part's rows of a table as models, and adds to each the text that decrypt finds in it.
 func addText[Model any](
-	ctx context.Context, tx *postgres.Tx, part purge.Part, table, member string,
+	ctx context.Context, tx *postgres.Tx, part erasure.Part, table, member string,
 	decrypt func(Model) (id uuid.UUID, text string, err error),
 ) error {
 	rows, _ := part.Tables[table].([]json.RawMessage)

@@ -14,11 +14,11 @@ import (
 	"cortex/internal/identity/exports"
 	"cortex/internal/identity/vault"
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/identifier"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/sheet"
 	"cortex/internal/platform/token"
+	"cortex/internal/shared/identifier"
+	"cortex/internal/shared/pii"
 )
 
 // ExportPermission lets a caller read personal data in bulk.

@@ -6,9 +6,9 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/identity/accesslog"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/token"
+	"cortex/internal/shared/pii"
 )
 
 // bestFirst puts first the value to show: a real one, a full name or a verified contact, and

@@ -5,9 +5,9 @@ import (
 
 	"cortex/internal/identity/accesslog"
 	"cortex/internal/identity/people"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/token"
+	"cortex/internal/shared/pii"
 )
 
 // Placeholders returns the list of one version of the settings, or nil if it is not kept. Somebody's

@@ -11,8 +11,8 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/identity/accesslog"
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/pii"
 )
 
 var errNoAdsConsent = fault.Forbidden.Because("no_ads_consent",

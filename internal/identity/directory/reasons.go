@@ -8,9 +8,9 @@ import (
 
 	"cortex/internal/identity/accesslog"
 	"cortex/internal/identity/people"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/token"
+	"cortex/internal/shared/pii"
 )
 
 // Reasons returns what operators wrote for some commands. It is free text about

@@ -7,7 +7,7 @@ import (
 
 	"cortex/internal/identity/people"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 )
 
 // RequestsPermission lets a caller answer a person's request for their own data.
@@ -20,7 +20,7 @@ type ErasurePreview struct {
 	Version string
 	// Absorbed is how many other people have been merged into this one, and would be erased too.
 	Absorbed int
-	Rows     purge.Counts
+	Rows     erasure.Counts
 	// Duplicates are those who wait in the queue as possibly the same person.
 	Duplicates []uuid.UUID
 }

@@ -11,9 +11,10 @@ import (
 	"cortex/internal/identity/accesslog"
 	"cortex/internal/identity/vault"
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/token"
+	"cortex/internal/shared/pii"
+	"cortex/internal/shared/sealing"
 )
 
 var errShared = fault.SharedBrowser.Errorf(
@@ -114,7 +115,7 @@ func (d Directory) values(ctx context.Context, tx *postgres.Tx, person uuid.UUID
 	var rows []vault.Attribute
 	distinct := tx.NewSelect().Table("attributes").DistinctOn("value_hash, country").
 		Where("person_id = ? AND kind IN (?) AND removed_by IS NULL", person, bun.List(kinds)).
-		OrderExpr("value_hash, country, is_claim DESC, is_disputed, acquisition_mode = ?, id", facts.Declared)
+		OrderExpr("value_hash, country, is_claim DESC, is_disputed, acquisition_mode = ?, id", sealing.Declared)
 	err := tx.NewSelect().Model(&rows).ModelTableExpr("(?) AS attribute", distinct).OrderExpr("kind, is_disputed, " + bestFirst).Scan(ctx)
 	if err != nil {
 		return nil, err

@@ -13,9 +13,9 @@ import (
 	"cortex/internal/identity/accesslog"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/ids"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/token"
+	"cortex/internal/shared/pii"
 )
 
 const (

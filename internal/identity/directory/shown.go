@@ -8,8 +8,8 @@ import (
 
 	"cortex/internal/identity/names"
 	"cortex/internal/identity/vault"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/pii"
 )
 
 // maxSocialNames bounds the work for a person with more social names than any real one has.

@@ -18,7 +18,7 @@ import (
 	"cortex/internal/identity/people"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 )
 
 // Open is the command that lets an operator download a list.
@@ -35,7 +35,7 @@ type Filter func(ctx context.Context, tx *postgres.Tx, purpose accesslog.Purpose
 // and leaves out whoever the filter does not allow.
 func Listings(db *postgres.DB, allowed Filter) broker.Handler {
 	return broker.Handle(func(ctx context.Context, event broker.Event[facts.ExportPart]) error {
-		return purge.Unless(ctx, db, event.Tenant, nil, func(tx *postgres.Tx) error {
+		return erasure.WithSharedLock(ctx, db, event.Tenant, func(tx *postgres.Tx) error {
 			return storePart(ctx, tx, event.Data, allowed)
 		})
 	}, facts.ExportListed)

@@ -15,12 +15,13 @@ import (
 	"cortex/internal/identity/retention"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/fault"
+	"cortex/internal/shared/sealing"
 )
 
 // Intake applies facts to the store.
 type Intake struct {
 	People people.Store
-	Opener facts.Opener
+	Opener sealing.Opener
 }
 
 // Submissions handles [facts.SubmissionsQueue].

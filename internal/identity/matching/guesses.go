@@ -5,8 +5,8 @@ import (
 
 	"github.com/google/uuid"
 
-	"cortex/internal/facts"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
+	"cortex/internal/shared/sealing"
 )
 
 // Submission is one of a person's submissions.
@@ -117,7 +117,7 @@ func (s Submission) ties(shared map[string]bool) []tie {
 		if claim.IsDocument() && !claim.Disputed {
 			ties = append(ties, tie{"document", claim.Country + claim.Hash})
 		}
-		if claim.IsContact() && claim.Mode == facts.VerifiedPossession {
+		if claim.IsContact() && claim.Mode == sealing.VerifiedPossession {
 			ties = append(ties, tie{"used contact", claim.Hash})
 		}
 		canJoin := claim.Kind == pii.Email || claim.Kind == pii.Phone && claim.verified()

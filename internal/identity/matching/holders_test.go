@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cortex/internal/identity/matching"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 func TestAPartialNameNeverPicksBetweenTheHoldersOfAContact(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 
 	"github.com/google/uuid"
 
-	"cortex/internal/facts"
 	"cortex/internal/identity/names"
+	"cortex/internal/shared/sealing"
 )
 
 // Matcher is all that a decision depends on besides the profiles.
@@ -104,7 +104,7 @@ func (m Matcher) Decide(submission Profile, repeat Repeat, candidates []Profile)
 	// A document that is plainly somebody else's must not veto the submission's real person.
 	trusted := submission.disputing(func(c Claim) bool {
 		return submission.contradicts(c.Trait) || c.IsDocument() && slices.ContainsFunc(candidates, func(holder Profile) bool {
-			misnamed := c.Mode != facts.VerifiedTransaction && submission.compareNames(holder) == names.Conflict
+			misnamed := c.Mode != sealing.VerifiedTransaction && submission.compareNames(holder) == names.Conflict
 			return holder.holds(c.Trait) && (misnamed || submission.Vetoes(holder))
 		})
 	})

@@ -9,16 +9,16 @@ import (
 	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
 
-	"cortex/internal/facts"
 	"cortex/internal/identity/matching"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
+	"cortex/internal/shared/sealing"
 )
 
 var (
 	now            = time.Date(2027, 3, 14, 0, 0, 0, 0, time.UTC)
 	first, second  = uuid.UUID{1}, uuid.UUID{2}
 	browser        = []uuid.UUID{{9}}
-	modes          = map[string]facts.Mode{"used": facts.VerifiedPossession, "paid": facts.VerifiedTransaction}
+	modes          = map[string]sealing.Mode{"used": sealing.VerifiedPossession, "paid": sealing.VerifiedTransaction}
 	ages           = map[string]float64{"half-worn": 180 + 365.0/2, "worn": 180 + 365}
 	defaultMatcher = matching.Matcher{Weights: matching.Defaults(), Now: now}
 )
@@ -37,7 +37,7 @@ func profile(name pii.Text, claims ...string) matching.Profile {
 		}
 		words := strings.Fields(text)
 		kind, _, _ := strings.Cut(words[0], ":")
-		claim := matching.Claim{Trait: matching.Trait{Kind: pii.Kind(kind), Hash: words[0]}, Mode: facts.Declared, At: now}
+		claim := matching.Claim{Trait: matching.Trait{Kind: pii.Kind(kind), Hash: words[0]}, Mode: sealing.Declared, At: now}
 		if claim.Kind == pii.CPF {
 			claim.Country = "BR"
 		}

@@ -6,9 +6,9 @@ import (
 
 	"github.com/google/uuid"
 
-	"cortex/internal/facts"
 	"cortex/internal/identity/names"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
+	"cortex/internal/shared/sealing"
 )
 
 // Trait is a valid value other than a name. Its hash is all that is needed to compare it.
@@ -36,7 +36,7 @@ func (t Trait) Contradicts(other Trait) bool {
 type Claim struct {
 	Trait
 
-	Mode facts.Mode
+	Mode sealing.Mode
 	// At is when it was last given in that mode.
 	At time.Time
 	// Twin is the hash of the same Brazilian mobile with or without its ninth digit, if there is one.
@@ -45,7 +45,7 @@ type Claim struct {
 	Disputed bool
 }
 
-func (c Claim) verified() bool { return c.Mode != facts.Declared }
+func (c Claim) verified() bool { return c.Mode != sealing.Declared }
 
 // Profile is what a submission says, or all that is known of a person. It holds nothing of their guardian's.
 type Profile struct {

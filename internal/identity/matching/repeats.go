@@ -5,7 +5,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 // Repeat is an earlier submission with exactly the same values.

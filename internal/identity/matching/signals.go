@@ -6,9 +6,9 @@ import (
 
 	"github.com/google/uuid"
 
-	"cortex/internal/facts"
 	"cortex/internal/identity/names"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
+	"cortex/internal/shared/sealing"
 )
 
 // Signal is a reason to think that two profiles are one person's.
@@ -105,7 +105,7 @@ func (p pair) document(a, b Claim) (Signal, float64) {
 		return DocumentFromElsewhere, p.Weights[DocumentOtherCountry]
 	case a.Disputed || b.Disputed:
 		return DisputedDocument, p.Weights[DocumentDisputed]
-	case a.Mode == facts.VerifiedTransaction: // then a different name means that the name is wrong
+	case a.Mode == sealing.VerifiedTransaction: // then a different name means that the name is wrong
 		return VerifiedDocument, p.Weights[DocumentVerified]
 	case p.names == names.Conflict:
 		return DisputedDocument, p.Weights[DocumentDisputed]
@@ -117,7 +117,7 @@ func (p pair) contact(a, b Claim) (Signal, float64) {
 	signal, confidence := p.declared(a)
 	verified := 0.0
 	// A checkout proves a payment, and takes whatever contact is typed: it may be the family's.
-	usedTwice := a.Mode == facts.VerifiedPossession && b.Mode == facts.VerifiedPossession
+	usedTwice := a.Mode == sealing.VerifiedPossession && b.Mode == sealing.VerifiedPossession
 	switch agree := p.names == names.Agree; {
 	case usedTwice: // only one person at a time is bound to a contact by using it
 		verified = p.Weights[ContactVerifiedTwice]

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cortex/internal/identity/matching"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 // named is somebody with the household's e-mail. The names are separated by commas, and a star marks a social name.

@@ -3,7 +3,7 @@ package names
 import (
 	"slices"
 
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 // Alias is a civil name and a social name that are one person's although they conflict.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 // Verdict is what two names say about being one person's.

@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"cortex/internal/identity/names"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 func TestNamesAreComparedByTheirWords(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/pii"
 )
 
 var (

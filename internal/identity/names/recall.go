@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 // Outline is a name as keyed hashes: for each word, that of the word and that of its initial.

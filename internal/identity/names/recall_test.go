@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cortex/internal/identity/names"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 func TestANameRecalledFromItsHashesComparesAsTheNameDid(t *testing.T) {

@@ -10,11 +10,12 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/identity/vault"
-	"cortex/internal/platform/identifier"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/identifier"
+	"cortex/internal/shared/pii"
+	"cortex/internal/shared/sealing"
 )
 
-func (l *Ledger) protect(sent facts.SealedSubmission, fields []pii.Field, mode facts.Mode) (attributes []vault.Attribute, err error) {
+func (l *Ledger) protect(sent facts.SealedSubmission, fields []pii.Field, mode sealing.Mode) (attributes []vault.Attribute, err error) {
 	for _, value := range identifier.Parse(identifier.SplitContacts(fields)) {
 		attribute, err := l.store.Vault.Protect(l.Tenant, value, mode)
 		if err != nil {

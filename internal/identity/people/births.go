@@ -10,7 +10,7 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 )
 
 // RegisterLeads notes anonymous leads. It makes no person.
@@ -26,7 +26,7 @@ func (s Store) RegisterLeads(ctx context.Context, tenant uuid.UUID, births []bro
 		rows[i] = row{birth.Data.LeadID, birth.Data.ConsentState, birth.Data.OccurredAt, birth.Data.MatchingKeyHash}
 	}
 	var added []uuid.UUID
-	err := purge.Unless(ctx, s.DB, tenant, nil, func(tx *postgres.Tx) error {
+	err := erasure.WithSharedLock(ctx, s.DB, tenant, func(tx *postgres.Tx) error {
 		return tx.NewRaw(`
 			INSERT INTO lead_registry (tenant_id, lead_id, consent_state, first_seen_at, matching_key_hash)
 			SELECT current_tenant(), * FROM (?) AS born (lead_id) WHERE NOT EXISTS (SELECT FROM tombstones WHERE id = lead_id) ORDER BY lead_id
@@ -36,7 +36,7 @@ func (s Store) RegisterLeads(ctx context.Context, tenant uuid.UUID, births []bro
 	// The rest are erased, or known from another fact. Each has its own transaction, since locking several could deadlock with a merge.
 	for _, birth := range births {
 		if lead := birth.Data; err == nil && !slices.Contains(added, lead.LeadID) {
-			err = purge.Unless(ctx, s.DB, tenant, []uuid.UUID{lead.LeadID}, func(tx *postgres.Tx) error {
+			err = erasure.SkipIfErased(ctx, s.DB, tenant, []uuid.UUID{lead.LeadID}, func(tx *postgres.Tx) error {
 				return register(ctx, tx, lead.Subject, lead.MatchingKeyHash)
 			})
 		}

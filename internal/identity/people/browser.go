@@ -7,12 +7,12 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/facts"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 )
 
 // moveToBrowser follows tracking, which has given a webhook's submission to the browser that sent the form.
 func (l *Ledger) moveToBrowser(ctx context.Context, row *submission, browser facts.Subject) error {
-	if erasure, err := purge.Buried(ctx, l.Tx, row.ID); err != nil || erasure != uuid.Nil {
+	if erasureID, err := erasure.Find(ctx, l.Tx, row.ID); err != nil || erasureID != uuid.Nil {
 		return err
 	}
 	if err := register(ctx, l.Tx, browser, nil); err != nil {

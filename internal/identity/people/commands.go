@@ -11,8 +11,8 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/identity/accesslog"
 	"cortex/internal/platform/broker"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/token"
+	"cortex/internal/shared/pii"
 )
 
 // Command is an operator's request, and its answer.

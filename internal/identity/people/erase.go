@@ -10,7 +10,7 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/identity/accesslog"
 	"cortex/internal/platform/ids"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 )
 
 // Erase deletes all that is held on a person. Their id stays, as a shell, since other services have kept it.
@@ -38,22 +38,22 @@ func (l *Ledger) Erase(ctx context.Context, request facts.ErasureRequest) (touch
 
 // EraseAll is one batch of an erasure. Unlike [Ledger.Erase], it lets a submission
 // of theirs that is on its way make a new person.
-func (l *Ledger) EraseAll(ctx context.Context, erasure uuid.UUID, last bool, people ...uuid.UUID) error {
+func (l *Ledger) EraseAll(ctx context.Context, erasureID uuid.UUID, last bool, people ...uuid.UUID) error {
 	subject, err := SubjectOf(ctx, l.Tx, people...)
 	if err != nil {
 		return err
 	}
-	return l.purge(ctx, purge.Batch{ErasureID: erasure, Last: last}, subject)
+	return l.purge(ctx, facts.ErasureBatch{ErasureID: erasureID, Last: last}, subject)
 }
 
 // purge clears the subject's rows, and tells the other holders to. It waits for those
 // who are registering a lead, so its caller must not have written to the registry.
-func (l *Ledger) purge(ctx context.Context, batch purge.Batch, subject *Subject) (err error) {
-	if err := purge.Begin(ctx, l.Tx); err != nil {
+func (l *Ledger) purge(ctx context.Context, batch facts.ErasureBatch, subject *Subject) (err error) {
+	if err := erasure.Lock(ctx, l.Tx); err != nil {
 		return err
 	}
 	batch.BatchID = ids.New()
-	report := purge.Report{Batch: batch}
+	report := facts.ErasureReport{ErasureBatch: batch}
 
 	// A command that never got through may name these, and its reason may name the person.
 	var named []uuid.UUID
@@ -83,7 +83,7 @@ func (l *Ledger) purge(ctx context.Context, batch purge.Batch, subject *Subject)
 		return err
 	}
 	return l.store.Outbox.Add(ctx, l.Tx, facts.PersonErased.With(facts.Erasure{
-		Batch: batch, People: subject.People, Submissions: subject.Submissions, Links: links,
+		ErasureBatch: batch, People: subject.People, Submissions: subject.Submissions, Links: links,
 	}))
 }
 
@@ -108,7 +108,7 @@ func (l *Ledger) closeLeads(ctx context.Context, subject *Subject) (facts.Links,
 // distrustIfClosed is for a submission that was on its way when another user of its browser
 // was erased. The browser was shared, and its refusals have gone, so a grant cannot be relied on.
 func (l *Ledger) distrustIfClosed(ctx context.Context, row *submission) error {
-	if erasure, err := purge.Buried(ctx, l.Tx, row.LeadID); err != nil || erasure == uuid.Nil {
+	if erasureID, err := erasure.Find(ctx, l.Tx, row.LeadID); err != nil || erasureID == uuid.Nil {
 		return err
 	}
 	for _, part := range []*facts.ConsentState{&row.ConsentAnalytics, &row.ConsentAds} {
@@ -128,8 +128,8 @@ func (l *Ledger) living(ctx context.Context, id uuid.UUID) (uuid.UUID, error) {
 	if person == uuid.Nil {
 		return person, unknown("person", id)
 	}
-	erasure, err := purge.Buried(ctx, l.Tx, person)
-	if erasure != uuid.Nil {
+	erasureID, err := erasure.Find(ctx, l.Tx, person)
+	if erasureID != uuid.Nil {
 		return person, refuse("erased", "that person has been erased")
 	}
 	return person, err

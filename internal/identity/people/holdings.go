@@ -7,7 +7,7 @@ import (
 	"github.com/uptrace/bun/dialect/pgdialect"
 
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 )
 
 // Subject is some people, as the rows about them name them.
@@ -21,7 +21,7 @@ type Subject struct {
 }
 
 // Holdings is all that identity has on a [Subject], but for the audit trail: the access log, and the ids and grounds of each merge.
-var Holdings = purge.Places{
+var Holdings = erasure.Places{
 	{Table: "export_rows", Where: `submission_id = ANY (?submissions)`},
 	{Table: "name_keys", Where: `attribute_id IN (SELECT id FROM attributes WHERE person_id = ANY (?people))`},
 	{Table: "attributes", Where: `person_id = ANY (?people)`},

@@ -13,8 +13,9 @@ import (
 	"cortex/internal/identity/matching"
 	"cortex/internal/identity/vault"
 	"cortex/internal/platform/ids"
-	"cortex/internal/platform/pii"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
+	"cortex/internal/shared/pii"
+	"cortex/internal/shared/sealing"
 )
 
 type submission struct {
@@ -40,8 +41,8 @@ type submission struct {
 //
 // A submission only ever adds: a public form must not be able to take anything from a person. The most that it can
 // do is send to review what they held on a guess, as [Ledger.reviewGuesses] describes.
-func (l *Ledger) Identify(ctx context.Context, sent facts.SealedSubmission, fields []pii.Field, mode facts.Mode) error {
-	if erasure, err := purge.Buried(ctx, l.Tx, sent.SubmissionID); err != nil || erasure != uuid.Nil {
+func (l *Ledger) Identify(ctx context.Context, sent facts.SealedSubmission, fields []pii.Field, mode sealing.Mode) error {
+	if erasureID, err := erasure.Find(ctx, l.Tx, sent.SubmissionID); err != nil || erasureID != uuid.Nil {
 		return err
 	}
 	attributes, err := l.protect(sent, fields, mode)
@@ -102,7 +103,7 @@ func (l *Ledger) Identify(ctx context.Context, sent facts.SealedSubmission, fiel
 // place matches a new submission, and stores it. Those who were erased after it was received still count as
 // holders of their contacts, since it may be theirs.
 func (l *Ledger) place(
-	ctx context.Context, row *submission, profile matching.Profile, attributes []vault.Attribute, mode facts.Mode,
+	ctx context.Context, row *submission, profile matching.Profile, attributes []vault.Attribute, mode sealing.Mode,
 	erased []trace,
 ) error {
 	if err := l.distrustIfClosed(ctx, row); err != nil {
@@ -169,14 +170,14 @@ func (l *Ledger) place(
 }
 
 // repeatOf finds a submission with exactly the same values, among all or among those received by a time.
-func (l *Ledger) repeatOf(ctx context.Context, row *submission, mode facts.Mode, receivedBy *time.Time) (repeat matching.Repeat, err error) {
+func (l *Ledger) repeatOf(ctx context.Context, row *submission, mode sealing.Mode, receivedBy *time.Time) (repeat matching.Repeat, err error) {
 	// The lead of a message is a number, not a browser, and a number changes hands.
 	err = l.NewRaw(`
 		SELECT person_id, lead_id = ?0 AND ?1 FROM submissions s
 		WHERE fingerprint = ?2 AND (?3 IS NULL OR received_at <= ?3)
 			AND NOT EXISTS (SELECT FROM attributes WHERE submission_id = s.id AND unbound_at IS NOT NULL)
 		ORDER BY 2 DESC, created_at LIMIT 1`,
-		row.LeadID, mode != facts.VerifiedPossession, row.Fingerprint, receivedBy).Scan(ctx, &repeat.Person, &repeat.SameBrowser)
+		row.LeadID, mode != sealing.VerifiedPossession, row.Fingerprint, receivedBy).Scan(ctx, &repeat.Person, &repeat.SameBrowser)
 	if errors.Is(err, sql.ErrNoRows) {
 		return repeat, nil
 	}

@@ -9,14 +9,14 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 )
 
 // NoteConsent keeps only refusals. A banner cannot grant anything for a person,
 // since somebody else may be at the keyboard.
 func (s Store) NoteConsent(ctx context.Context, event broker.Event[facts.ConsentChange]) error {
 	now, before := event.Data.Consent, event.Data.Previous
-	return purge.Unless(ctx, s.DB, event.Tenant, nil, func(tx *postgres.Tx) error {
+	return erasure.WithSharedLock(ctx, s.DB, event.Tenant, func(tx *postgres.Tx) error {
 		// An erased browser that stays for somebody else still has their refusals.
 		var gone bool
 		if err := tx.NewRaw(`SELECT `+LeadIsGone, event.Data.LeadID).Scan(ctx, &gone); err != nil || gone {

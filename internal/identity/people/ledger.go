@@ -14,7 +14,7 @@ import (
 	"cortex/internal/identity/vault"
 	"cortex/internal/platform/outbox"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 )
 
 // Store is where people are kept.
@@ -22,7 +22,7 @@ type Store struct {
 	DB     *postgres.DB
 	Outbox *outbox.Outbox
 	Vault  vault.Vault
-	Holder *purge.Holder
+	Holder *erasure.Holder
 }
 
 // Ledger is a transaction that holds its tenant's lock. A tenant's decisions are

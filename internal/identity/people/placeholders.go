@@ -12,7 +12,7 @@ import (
 	"github.com/uptrace/bun/dialect/pgdialect"
 
 	"cortex/internal/identity/vault"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 const (

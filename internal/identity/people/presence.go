@@ -11,7 +11,7 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 )
 
 // LinkCard records a person's card in a CRM. The card of a lead that is still anonymous is known to tracking alone.
@@ -52,7 +52,7 @@ func (s Store) changeSubject(ctx context.Context, tenant, cause uuid.UUID, ref r
 		return err
 	}
 	return s.Change(ctx, tenant, cause, func(l *Ledger) error {
-		if erasure, err := purge.Buried(ctx, l.Tx, ref.subject); err != nil || erasure != uuid.Nil {
+		if erasureID, err := erasure.Find(ctx, l.Tx, ref.subject); err != nil || erasureID != uuid.Nil {
 			return err
 		}
 		return fn(l)

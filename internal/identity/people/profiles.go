@@ -10,8 +10,8 @@ import (
 
 	"cortex/internal/identity/matching"
 	"cortex/internal/identity/vault"
-	"cortex/internal/platform/identifier"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/identifier"
+	"cortex/internal/shared/pii"
 )
 
 const (

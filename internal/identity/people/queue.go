@@ -14,7 +14,7 @@ import (
 	"cortex/internal/identity/matching"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/page"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 // CandidateStatus is where a merge candidate stands.

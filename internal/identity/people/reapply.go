@@ -9,7 +9,7 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/ids"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 )
 
 // Reapply erases again, in a restored backup, what an erasure took after that backup was made.
@@ -18,7 +18,7 @@ import (
 // sender: those that are named go, and no other does. Ids that the backup lacks get their tombstones,
 // since a submission may be waiting in tracking's inbox, and a browser may have been anonymous.
 func (l *Ledger) Reapply(ctx context.Context, request facts.ReapplicationRequest) (touched []uuid.UUID, err error) {
-	if err := purge.Begin(ctx, l.Tx); err != nil { // before setApart writes to the registry
+	if err := erasure.Lock(ctx, l.Tx); err != nil { // before setApart writes to the registry
 		return nil, err
 	}
 	named := &Subject{People: union(request.People), Submissions: union(request.Submissions)}
@@ -45,7 +45,7 @@ func (l *Ledger) Reapply(ctx context.Context, request facts.ReapplicationRequest
 	if err != nil {
 		return nil, err
 	}
-	return touched, l.purge(ctx, purge.Batch{ErasureID: l.command, Last: true}, subject)
+	return touched, l.purge(ctx, facts.ErasureBatch{ErasureID: l.command, Last: true}, subject)
 }
 
 // setApart makes two of a person who has submissions besides the named ones, and returns whom to erase.

@@ -10,8 +10,8 @@ import (
 
 	"cortex/internal/identity/matching"
 	"cortex/internal/platform/ids"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/pii"
 )
 
 // Settings are one version of a tenant's matching. Every version is kept, so that any decision can be explained.

@@ -7,6 +7,7 @@ import (
 	"github.com/uptrace/bun"
 
 	"cortex/internal/facts"
+	"cortex/internal/shared/sealing"
 )
 
 // settle restores the rules that hold between people, after values have moved to or from these:
@@ -37,7 +38,7 @@ func (l *Ledger) settle(ctx context.Context, people ...uuid.UUID) error {
 		UPDATE people p SET updated_at = now(), status = CASE
 			WHEN EXISTS (SELECT FROM presences WHERE service = ?2 AND subject_id = ANY ((SELECT subjects_of(p.id))::uuid[])) THEN 'enrolled'
 			ELSE 'identified' END
-		WHERE id IN (?0) AND status <> 'erased'`, bun.List(people), facts.VerifiedPossession, facts.OrderExchange.Name)
+		WHERE id IN (?0) AND status <> 'erased'`, bun.List(people), sealing.VerifiedPossession, facts.OrderExchange.Name)
 }
 
 // contradicted says that the person of attribute a has another value of a kind of which one can have only one.

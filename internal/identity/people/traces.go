@@ -15,8 +15,8 @@ import (
 	"cortex/internal/identity/names"
 	"cortex/internal/identity/vault"
 	"cortex/internal/platform/ids"
-	"cortex/internal/platform/pii"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/pii"
+	"cortex/internal/shared/sealing"
 )
 
 // trace is what is kept of an erased person, as keyed hashes, in order to know a
@@ -68,7 +68,7 @@ func (l *Ledger) remember(ctx context.Context, of trace, profile matching.Profil
 // dropIfErased erases a new submission, and reports that it did, if it was received before
 // an erasure and the matcher would have joined it to that person. A sibling's is left alone.
 func (l *Ledger) dropIfErased(
-	ctx context.Context, traces []trace, row *submission, said matching.Profile, mode facts.Mode,
+	ctx context.Context, traces []trace, row *submission, said matching.Profile, mode sealing.Mode,
 ) (bool, error) {
 	if len(traces) == 0 {
 		return false, nil
@@ -94,7 +94,7 @@ func (l *Ledger) dropIfErased(
 	if !used {
 		subject.OwnLeads = subject.Leads
 	}
-	return true, l.purge(ctx, purge.Batch{ErasureID: whose.ErasureID}, subject)
+	return true, l.purge(ctx, facts.ErasureBatch{ErasureID: whose.ErasureID}, subject)
 }
 
 // revivesErased reports whether a second report, received before an erasure, would make its person the erased one.
@@ -117,10 +117,10 @@ func (l *Ledger) tracesSince(ctx context.Context, received time.Time) (traces []
 }
 
 // closestRepeat takes an erased person's repeat if the living have none, or if only it came from the same browser.
-func closestRepeat(repeat matching.Repeat, traces []trace, row *submission, mode facts.Mode) matching.Repeat {
+func closestRepeat(repeat matching.Repeat, traces []trace, row *submission, mode sealing.Mode) matching.Repeat {
 	for _, t := range traces {
 		for _, sent := range t.Traits.Forms {
-			sameBrowser := mode != facts.VerifiedPossession && sent.LeadID == row.LeadID
+			sameBrowser := mode != sealing.VerifiedPossession && sent.LeadID == row.LeadID
 			if bytes.Equal(sent.Fingerprint, row.Fingerprint) && (repeat.Person == uuid.Nil || sameBrowser && !repeat.SameBrowser) {
 				repeat = matching.Repeat{Person: t.PersonID, SameBrowser: sameBrowser}
 			}

@@ -13,8 +13,8 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/identity/people"
 	"cortex/internal/platform/page"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/pii"
 )
 
 // Reader reads one tenant's decisions.

@@ -5,11 +5,11 @@ import (
 
 	"github.com/google/uuid"
 
-	"cortex/internal/facts"
 	"cortex/internal/identity/names"
-	"cortex/internal/platform/identifier"
 	"cortex/internal/platform/ids"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/identifier"
+	"cortex/internal/shared/pii"
+	"cortex/internal/shared/sealing"
 )
 
 // Attribute is one value of one submission, as it is stored.
@@ -22,7 +22,7 @@ type Attribute struct {
 	ValueEncrypted  []byte
 	ValueHash       []byte
 	Country         string
-	AcquisitionMode facts.Mode
+	AcquisitionMode sealing.Mode
 	// IsValid is about the value's form; IsDisputed, about whose it is.
 	IsValid       bool
 	IsPlaceholder bool
@@ -37,15 +37,15 @@ type Attribute struct {
 }
 
 // Protect returns the row for a value that came in this mode, still without its submission and person.
-func (v Vault) Protect(tenant uuid.UUID, value identifier.Identifier, mode facts.Mode) (Attribute, error) {
+func (v Vault) Protect(tenant uuid.UUID, value identifier.Identifier, mode sealing.Mode) (Attribute, error) {
 	a := Attribute{
 		ID: ids.New(), TenantID: tenant, Kind: value.Kind, ValueHash: v.Hash(tenant, value.Kind, value.Value),
 		Country: value.Country, AcquisitionMode: mode, IsValid: value.Valid, IsPlaceholder: value.Placeholder,
 		IsOneWord: value.Kind.Base() == pii.Name && len(names.Words(value.Value)) < 2,
 	}
 	// Using a phone or an address proves that one holds it, and nothing about what came with it.
-	if mode == facts.VerifiedPossession && a.Kind != pii.Email && a.Kind != pii.Phone {
-		a.AcquisitionMode = facts.Declared
+	if mode == sealing.VerifiedPossession && a.Kind != pii.Email && a.Kind != pii.Phone {
+		a.AcquisitionMode = sealing.Declared
 	}
 	var err error
 	a.ValueEncrypted, err = v.Encrypt(tenant, a.ID, value.Value)

@@ -10,9 +10,9 @@ import (
 	"github.com/tink-crypto/tink-go/v2/tink"
 
 	"cortex/internal/identity/names"
-	"cortex/internal/platform/identifier"
 	"cortex/internal/platform/keyring"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/identifier"
+	"cortex/internal/shared/pii"
 )
 
 // Vault holds identity's keys for data at rest.

@@ -8,7 +8,7 @@ import (
 	"cortex/internal/identity/vault"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/keyring"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 func open(t *testing.T) vault.Vault {

@@ -22,7 +22,7 @@ import (
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/money"
 	"cortex/internal/platform/page"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 const (

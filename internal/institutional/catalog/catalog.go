@@ -14,10 +14,10 @@ import (
 	"cortex/internal/institutional/versioned"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/formfields"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/formfields"
+	"cortex/internal/shared/pii"
 )
 
 // maxEntries is for each catalogue of a tenant. The edge keeps them all in memory.

@@ -19,9 +19,10 @@ import (
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/outbox"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/token"
+	"cortex/internal/shared/pii"
+	"cortex/internal/shared/sealing"
 )
 
 const maxReasonLength = 1000
@@ -71,7 +72,7 @@ func (d Desk) SendIn(ctx context.Context, tx *postgres.Tx, author token.Caller, 
 	}
 	request := facts.Request{RequestID: ids.New(), ActorID: author.ID, ActorName: author.Name}
 	var err error
-	if request.Reason, err = facts.Seal(d.Sealer, author.Tenant, request.RequestID, []pii.Field{{Value: reason}}); err != nil {
+	if request.Reason, err = sealing.Seal(d.Sealer, author.Tenant, request.RequestID, []pii.Field{{Value: reason}}); err != nil {
 		return nil, err
 	}
 

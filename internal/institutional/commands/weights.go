@@ -10,8 +10,9 @@ import (
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/ids"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/token"
+	"cortex/internal/shared/pii"
+	"cortex/internal/shared/sealing"
 )
 
 // ChangeWeights asks for the version of the matcher's settings after the one that the author saw. Placeholders
@@ -33,7 +34,7 @@ func (d Desk) ChangeWeights(
 			fields[i].Value = pii.Text(text)
 		}
 		list = &facts.SealedList{ID: ids.New()}
-		if list.Sealed, err = facts.Seal(d.Sealer, author.Tenant, list.ID, fields); err != nil {
+		if list.Sealed, err = sealing.Seal(d.Sealer, author.Tenant, list.ID, fields); err != nil {
 			return nil, err
 		}
 	}

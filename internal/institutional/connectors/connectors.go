@@ -21,6 +21,7 @@ import (
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/token"
+	"cortex/internal/shared/sealing"
 )
 
 // destinationPermissions are what a destination needs in order to read what it delivers.
@@ -123,7 +124,7 @@ func (e Editor) seal(c *Connector, secrets map[string]string) (err error) {
 	}
 	c.SecretsSetAt = time.Now()
 	for name, secret := range secrets {
-		if c.Sealed[name], err = e.Sealer.Encrypt([]byte(secret), facts.SecretContext(e.Tenant, c.ID, name)); err != nil {
+		if c.Sealed[name], err = e.Sealer.Encrypt([]byte(secret), sealing.SecretContext(e.Tenant, c.ID, name)); err != nil {
 			return err
 		}
 	}

@@ -19,10 +19,10 @@ import (
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/page"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
 	"cortex/internal/platform/token"
+	"cortex/internal/shared/erasure"
+	"cortex/internal/shared/pii"
 )
 
 // Cause is why people were erased.
@@ -111,13 +111,13 @@ type report struct {
 	BatchID    uuid.UUID
 	IsLast     bool
 	Holder     string
-	Rows       purge.Counts
-	OutOfReach []purge.Copy
+	Rows       erasure.Counts
+	OutOfReach []facts.OutsideCopy
 }
 
 // Reports handles one holder's reports. The erasure's command is applied once every holder has reported on every batch.
 func Reports(db *postgres.DB, holder string) broker.Handler {
-	return broker.Handle(func(ctx context.Context, event broker.Event[purge.Report]) error {
+	return broker.Handle(func(ctx context.Context, event broker.Event[facts.ErasureReport]) error {
 		said := event.Data
 		return db.InTenant(ctx, event.Tenant, func(tx *postgres.Tx) error {
 			var erasure Erasure
@@ -141,7 +141,7 @@ func Reports(db *postgres.DB, holder string) broker.Handler {
 				UPDATE commands SET status = ?1, updated_at = now() WHERE id = ?0`, erasure.ID, commands.Applied)
 			return err
 		})
-	}, facts.Purged(holder))
+	}, facts.ErasureReported(holder))
 }
 
 type holder struct{ Holder string }
@@ -162,7 +162,7 @@ type Receipt struct {
 
 	WaitingFor []string
 	Lines      []Line
-	OutOfReach []purge.Copy
+	OutOfReach []facts.OutsideCopy
 }
 
 // Line is how much went from one table or queue.
@@ -204,7 +204,7 @@ func receipts(ctx context.Context, db *postgres.DB, tenant uuid.UUID, which func
 		lines, errLines := postgres.PerOwnerIn[Line](ctx, tx, ids, bun.Safe(`
 			SELECT holder AS service, key AS place, sum(value::bigint)::bigint AS rows FROM erasure_reports, jsonb_each(rows)
 			WHERE erasure_id = owner.id GROUP BY 1, 2 ORDER BY 1, 2`))
-		copies, errCopies := postgres.PerOwnerIn[purge.Copy](ctx, tx, ids, bun.Safe(`
+		copies, errCopies := postgres.PerOwnerIn[facts.OutsideCopy](ctx, tx, ids, bun.Safe(`
 			SELECT DISTINCT kind, name FROM erasure_reports, jsonb_to_recordset(nullif(out_of_reach, 'null')) AS (kind text, name text)
 			WHERE erasure_id = owner.id ORDER BY 1, 2`))
 		// The last report may have come since the erasures were read, and one that waits for nobody must be complete.
@@ -216,7 +216,7 @@ func receipts(ctx context.Context, db *postgres.DB, tenant uuid.UUID, which func
 			for _, end := range ends[erasure.ID] {
 				erasure.CompletedAt = end.CompletedAt
 			}
-			all[i] = Receipt{Erasure: erasure, Lines: lines[erasure.ID], OutOfReach: slices.Concat(copies[erasure.ID], []purge.Copy{{Kind: facts.InBackup}})}
+			all[i] = Receipt{Erasure: erasure, Lines: lines[erasure.ID], OutOfReach: slices.Concat(copies[erasure.ID], []facts.OutsideCopy{{Kind: facts.InBackup}})}
 			for _, behind := range waiting[erasure.ID] {
 				all[i].WaitingFor = append(all[i].WaitingFor, behind.Holder)
 			}

@@ -17,7 +17,6 @@ import (
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/keyring"
-	"cortex/internal/platform/purge"
 	"cortex/internal/platform/telemetry"
 )
 
@@ -40,7 +39,7 @@ func logged(t *testing.T, key keyring.Hasher) (record erasures.Record, lines []s
 	}
 	slices.SortFunc(record.Submissions, ids.Compare)
 	message, err := facts.PersonErased.With(facts.Erasure{
-		Batch: purge.Batch{ErasureID: record.ErasureID, BatchID: ids.New()}, People: record.People, Submissions: record.Submissions,
+		ErasureBatch: facts.ErasureBatch{ErasureID: record.ErasureID, BatchID: ids.New()}, People: record.People, Submissions: record.Submissions,
 		Links: facts.Links{Leads: []facts.LeadLink{{LeadID: record.Leads[0]}}},
 	}).Encode(facts.Identity, record.Tenant)
 	require.NoError(t, err)

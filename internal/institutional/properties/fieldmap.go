@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/formfields"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/formfields"
+	"cortex/internal/shared/pii"
 )
 
 const maxMappings = 500

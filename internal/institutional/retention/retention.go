@@ -18,6 +18,7 @@ import (
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/token"
+	"cortex/internal/shared/retentionperiod"
 )
 
 // Policy is a tenant's period. One that was never set has version 0.
@@ -51,7 +52,7 @@ func Set(ctx context.Context, editor versioned.Editor, version int, days *int) (
 			return nil
 		}
 		policy.Days = *days
-		_, err := facts.Retention{Days: *days}.IdleSince(time.Now())
+		_, err := retentionperiod.IdleSince(*days, time.Now())
 		return err
 	}, "true")
 }
@@ -95,7 +96,7 @@ func ApplyDue(ctx context.Context, desk commands.Desk, now time.Time) error {
 func (p *Policy) apply(
 	ctx context.Context, tx *postgres.Tx, desk commands.Desk, author token.Caller, cause erasures.Cause, now time.Time,
 ) (*commands.Command, error) {
-	idleSince, err := facts.Retention{Days: p.Days}.IdleSince(now)
+	idleSince, err := retentionperiod.IdleSince(p.Days, now)
 	if err != nil {
 		return nil, err
 	}

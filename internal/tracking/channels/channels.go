@@ -14,12 +14,12 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/keyring"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/erasure"
+	"cortex/internal/shared/formfields"
+	"cortex/internal/shared/pii"
 	"cortex/internal/tracking/config"
 	"cortex/internal/tracking/ingest"
 	"cortex/internal/tracking/partitions"
@@ -48,7 +48,7 @@ func (in Intake) receive(ctx context.Context, event broker.Event[facts.Contact])
 		sorted  *formfields.Sorted // stays nil for a contact that is already here, or has been erased
 		earlier *submission
 	)
-	err := purge.Unless(ctx, in.DB, event.Tenant, []uuid.UUID{contact.SubmissionID}, func(tx *postgres.Tx) (err error) {
+	err := erasure.SkipIfErased(ctx, in.DB, event.Tenant, []uuid.UUID{contact.SubmissionID}, func(tx *postgres.Tx) (err error) {
 		earlier, err = findSubmission(ctx, tx, contact.SubmissionID)
 		if err != nil || earlier != nil && contact.ReportID == uuid.Nil {
 			return err

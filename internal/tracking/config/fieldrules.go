@@ -7,8 +7,8 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/facts"
-	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/formfields"
 )
 
 // FieldRules returns the field map and the catalogue of each of a tenant's properties.

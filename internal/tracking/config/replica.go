@@ -9,9 +9,9 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/facts"
-	"cortex/internal/facts/replica"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/replica"
 	"cortex/internal/tracking/sightings"
 )
 

@@ -13,11 +13,11 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"cortex/internal/facts"
-	"cortex/internal/facts/replica"
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/formfields"
+	"cortex/internal/shared/replica"
 )
 
 const (

@@ -10,10 +10,10 @@ import (
 
 	"cortex/internal/devstack/teststack"
 	"cortex/internal/facts"
-	"cortex/internal/facts/replica"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/replica"
 )
 
 // storeKey writes a property and its write key as another replica would, so that no [Sources] is told.

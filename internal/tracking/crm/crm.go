@@ -14,8 +14,8 @@ import (
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/erasure"
 )
 
 // Handlers apply the facts of [facts.CardsQueue]. Each only stores what it is told,
@@ -40,7 +40,7 @@ func addCard(ctx context.Context, db *postgres.DB, tenant uuid.UUID, card facts.
 		return fault.BadInput.Errorf("the fact names no card")
 	}
 	about, erased := []uuid.UUID{card.Tombstone(), card.LeadID, cmp.Or(card.SubmissionID, card.PersonID)}, true
-	err := purge.Unless(ctx, db, tenant, about, func(tx *postgres.Tx) error {
+	err := erasure.SkipIfErased(ctx, db, tenant, about, func(tx *postgres.Tx) error {
 		erased = false
 		_, err := tx.ExecContext(ctx, `
 			INSERT INTO crm_cards (tenant_id, namespace, system, card, lead_id, submission_id, first_stage)
@@ -63,27 +63,27 @@ func addCard(ctx context.Context, db *postgres.DB, tenant uuid.UUID, card facts.
 // the card go, and no more are stored. One that the CRM also gave to somebody else stays theirs.
 func forget(ctx context.Context, tx *postgres.Tx, card facts.CardRef, about []uuid.UUID) error {
 	ofCard := bun.SafeQuery(`namespace = ? AND card = ?`, card.NamespaceOrSystem(), card.Card)
-	if err := purge.Begin(ctx, tx); err != nil {
+	if err := erasure.Lock(ctx, tx); err != nil {
 		return err
 	}
 	if taken, err := tx.NewSelect().Table("crm_cards").Where("?", ofCard).Exists(ctx); err != nil || taken {
 		return err
 	}
-	erasure, err := purge.Buried(ctx, tx, about...)
+	erasureID, err := erasure.Find(ctx, tx, about...)
 	if err != nil {
 		return err
 	}
 	if _, err := tx.ExecContext(ctx, `DELETE FROM crm_moves WHERE ?`, ofCard); err != nil {
 		return err
 	}
-	return purge.Bury(ctx, tx, erasure, []uuid.UUID{card.Tombstone()})
+	return erasure.AddTombstones(ctx, tx, erasureID, []uuid.UUID{card.Tombstone()})
 }
 
 func addMove(ctx context.Context, db *postgres.DB, tenant uuid.UUID, move facts.Move) error {
 	if move.Card == "" || move.Stage == "" || move.MoveID == uuid.Nil || move.MovedAt.IsZero() {
 		return fault.BadInput.Errorf("a move needs a card, a stage, an id and a time")
 	}
-	return purge.Unless(ctx, db, tenant, []uuid.UUID{move.Tombstone()}, func(tx *postgres.Tx) error {
+	return erasure.SkipIfErased(ctx, db, tenant, []uuid.UUID{move.Tombstone()}, func(tx *postgres.Tx) error {
 		_, err := tx.ExecContext(ctx, `
 			INSERT INTO crm_moves (tenant_id, id, namespace, system, card, stage, moved_at)
 			VALUES (current_tenant(), ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,

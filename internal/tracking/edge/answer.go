@@ -6,8 +6,8 @@ import (
 
 	"github.com/google/uuid"
 
-	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/httpserver"
+	"cortex/internal/shared/formfields"
 	"cortex/internal/tracking/ingest"
 	"cortex/internal/tracking/sightings"
 )

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"cortex/internal/facts"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 )
 
 // readConsent takes whatever is not a clear answer as absent.

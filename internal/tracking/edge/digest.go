@@ -8,9 +8,9 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/facts"
-	"cortex/internal/platform/formfields"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/formfields"
+	"cortex/internal/shared/pii"
 	"cortex/internal/tracking/ingest"
 	"cortex/internal/tracking/pairing"
 )

@@ -7,7 +7,7 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/platform/ids"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 	"cortex/internal/tracking/ingest"
 	"cortex/internal/tracking/scrub"
 	"cortex/internal/tracking/senders"

@@ -5,8 +5,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/formfields"
 )
 
 // readFields reads a form's "fields", in their order. They are an object of values

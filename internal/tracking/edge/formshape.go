@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"cortex/internal/platform/formfields"
+	"cortex/internal/shared/formfields"
 )
 
 const formError = "form_error"

@@ -13,11 +13,11 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/httpserver"
 	"cortex/internal/platform/ids"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/formfields"
+	"cortex/internal/shared/pii"
 	"cortex/internal/tracking/config"
 	"cortex/internal/tracking/ingest"
 	"cortex/internal/tracking/partitions"

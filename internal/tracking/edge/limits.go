@@ -6,7 +6,7 @@ import (
 	"net/http"
 
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/formfields"
+	"cortex/internal/shared/formfields"
 	"cortex/internal/tracking/scrub"
 	"cortex/internal/tracking/senders"
 )

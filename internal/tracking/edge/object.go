@@ -13,8 +13,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/formfields"
 )
 
 // object is a JSON object that is read one member at a time, so that a bad

@@ -11,8 +11,9 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"cortex/internal/facts"
-	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/telemetry"
+	"cortex/internal/shared/formfields"
+	"cortex/internal/shared/sealing"
 	"cortex/internal/tracking/config"
 	"cortex/internal/tracking/ingest"
 	"cortex/internal/tracking/pairing"
@@ -64,7 +65,7 @@ func (e *Edge) submit(
 		event.Form = &form
 		// Sealed before anything is written, to a key whose other half only identity has.
 		if len(sorted.Personal) > 0 {
-			if event.Form.Sealed, err = facts.Seal(e.Sealer, source.Tenant, event.SubmissionID(), sorted.Personal); err != nil {
+			if event.Form.Sealed, err = sealing.Seal(e.Sealer, source.Tenant, event.SubmissionID(), sorted.Personal); err != nil {
 				return nil, err
 			}
 		}

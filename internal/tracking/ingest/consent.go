@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"cortex/internal/facts"
-	"cortex/internal/platform/formfields"
+	"cortex/internal/shared/formfields"
 )
 
 // formSource is the source of a consent that a form's own field has answered.

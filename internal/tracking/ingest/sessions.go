@@ -10,8 +10,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"cortex/internal/facts"
-	"cortex/internal/platform/campaign"
 	"cortex/internal/platform/ids"
+	"cortex/internal/shared/campaign"
 	"cortex/internal/tracking/scrub"
 )
 

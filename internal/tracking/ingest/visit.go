@@ -11,8 +11,8 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/facts"
-	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/telemetry"
+	"cortex/internal/shared/formfields"
 	"cortex/internal/tracking/pairing"
 	"cortex/internal/tracking/scrub"
 	"cortex/internal/tracking/sightings"

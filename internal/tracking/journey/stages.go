@@ -11,8 +11,9 @@ import (
 	"github.com/uptrace/bun/schema"
 
 	"cortex/internal/facts"
-	"cortex/internal/facts/replica"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/pipelines"
+	"cortex/internal/shared/replica"
 )
 
 // currentStage is where the card of the enclosing query stands.
@@ -58,20 +59,20 @@ func (r Reader) Stages(ctx context.Context, submissions []uuid.UUID) (map[uuid.U
 }
 
 // Pipelines returns the map by which a CRM's own words are read.
-func (r Reader) Pipelines(ctx context.Context) (facts.Pipelines, error) {
-	return postgres.Get(ctx, r.DB, r.Tenant, func(tx *postgres.Tx) (facts.Pipelines, error) { return replica.Configs(ctx, tx, facts.PipelineConfig) })
+func (r Reader) Pipelines(ctx context.Context) (pipelines.Map, error) {
+	return postgres.Get(ctx, r.DB, r.Tenant, func(tx *postgres.Tx) (pipelines.Map, error) { return replica.Configs(ctx, tx, facts.PipelineConfig) })
 }
 
 // translateStages adds to each change of stage its lane and state, by the map as it is now.
 func (r Reader) translateStages(ctx context.Context, byOwner map[uuid.UUID][]Event) error {
-	pipelines := sync.OnceValues(func() (facts.Pipelines, error) { return r.Pipelines(ctx) })
+	pipelineMap := sync.OnceValues(func() (pipelines.Map, error) { return r.Pipelines(ctx) })
 	for _, events := range byOwner {
 		for i, event := range events {
 			var said map[string]any
 			if event.EventType != facts.StageChangeEvent || json.Unmarshal(event.Metadata, &said) != nil {
 				continue
 			}
-			all, err := pipelines()
+			all, err := pipelineMap()
 			if lane := all.Translate(fmt.Sprint(said["stage"])); lane != nil {
 				said["lane"], said["state"] = lane.Name, lane.State
 				events[i].Metadata, err = json.Marshal(said)

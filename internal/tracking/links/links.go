@@ -16,7 +16,7 @@ import (
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/outbox"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 	"cortex/internal/tracking/sealedforms"
 	"cortex/internal/tracking/totals"
 )
@@ -34,7 +34,7 @@ const (
 func Handlers(db *postgres.DB, out *outbox.Outbox, forms sealedforms.Inbox) []broker.Handler {
 	return []broker.Handler{
 		broker.Handle(func(ctx context.Context, event broker.Event[facts.Identification]) error {
-			return purge.Unless(ctx, db, event.Tenant, nil, func(tx *postgres.Tx) error {
+			return erasure.WithSharedLock(ctx, db, event.Tenant, func(tx *postgres.Tx) error {
 				// First, because it may wait for the inbox's worker, and must not hold up the edge's writers meanwhile.
 				if err := forms.MarkDelivered(ctx, tx, event.Data.DeliveryID); err != nil {
 					return err
@@ -176,7 +176,7 @@ func (c change) isNewer(ctx context.Context, table string, id uuid.UUID) (bool, 
 	var version int64
 	err := c.tx.NewSelect().Table(table).Column("identity_version").Where("id = ?", id).For("NO KEY UPDATE").Scan(ctx, &version)
 	if errors.Is(err, sql.ErrNoRows) {
-		if erasure, err := purge.Buried(ctx, c.tx, id); err != nil || erasure != uuid.Nil {
+		if erasureID, err := erasure.Find(ctx, c.tx, id); err != nil || erasureID != uuid.Nil {
 			return false, err
 		}
 		return false, fmt.Errorf("%w: %s is not among its %s", broker.ErrCrossTenant, id, table)

@@ -10,8 +10,8 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/erasure"
 )
 
 // Handler applies the facts of [facts.OrdersQueue], and identity's about orders.
@@ -26,7 +26,7 @@ func Handler(db *postgres.DB) broker.Handler {
 			eventType = facts.RefundEvent
 		}
 		order.OrderID, order.Product = words.Clean(order.OrderID), words.Clean(order.Product)
-		return purge.Unless(ctx, db, event.Tenant, []uuid.UUID{order.SubmissionID}, func(tx *postgres.Tx) error {
+		return erasure.SkipIfErased(ctx, db, event.Tenant, []uuid.UUID{order.SubmissionID}, func(tx *postgres.Tx) error {
 			_, err := tx.ExecContext(ctx, `
 				INSERT INTO orders (tenant_id, id, submission_id, event_type, system, sale, occurred_at)
 				VALUES (current_tenant(), ?0, ?1, ?2, ?3, ?4, ?5) ON CONFLICT DO NOTHING;

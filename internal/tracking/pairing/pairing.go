@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"cortex/internal/facts"
-	"cortex/internal/platform/formfields"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/formfields"
+	"cortex/internal/shared/pii"
 )
 
 // Window is how far apart the two reports may arrive. Some builders send their webhooks from a scheduled job.

@@ -3,7 +3,7 @@ package pairing
 import (
 	"slices"
 
-	"cortex/internal/platform/formfields"
+	"cortex/internal/shared/formfields"
 )
 
 // Wordings returns, by business key, the values and the texts of the options that were picked, where they differ

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"cortex/internal/facts"
-	"cortex/internal/platform/formfields"
+	"cortex/internal/shared/formfields"
 )
 
 func TestAnOptionIsTheSameByItsValueOrItsText(t *testing.T) {

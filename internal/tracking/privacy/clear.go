@@ -8,7 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 	"cortex/internal/tracking/labels"
 	"cortex/internal/tracking/sightings"
 	"cortex/internal/tracking/totals"
@@ -16,7 +16,7 @@ import (
 
 // clearSubject deletes an erased subject's rows, and then every label that was theirs alone.
 // Its counts stay, under "other". The caller has locked the subject's leads.
-func clearSubject(ctx context.Context, tx *postgres.Tx, counter totals.Counter, subject *Subject) (purge.Counts, error) {
+func clearSubject(ctx context.Context, tx *postgres.Tx, counter totals.Counter, subject *Subject) (erasure.Counts, error) {
 	if err := labels.Lock(ctx, tx); err != nil {
 		return nil, fmt.Errorf("lock the totals: %w", err)
 	}

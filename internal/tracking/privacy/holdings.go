@@ -8,7 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 )
 
 // Subject is what is to be read or deleted.
@@ -26,7 +26,7 @@ const (
 )
 
 // Holdings is all that tracking has on a [Subject]. Only the ids in event_dedup stay, for their 35 days, so that a sender's retry is not stored anew.
-var Holdings = purge.Places{
+var Holdings = erasure.Places{
 	{Table: "crm_moves", Where: `(namespace, card) IN (SELECT namespace, card FROM crm_cards WHERE ` + ofCards + `)`},
 	{Table: "crm_cards", Where: ofCards},
 	{Table: "orders", Where: `submission_id = ANY (?submissions)`},
@@ -61,13 +61,13 @@ func (s *Subject) Complete(ctx context.Context, tx *postgres.Tx) error {
 }
 
 // Preview counts what erasing a person would delete.
-func Preview(ctx context.Context, db *postgres.DB, tenant, person uuid.UUID) (purge.Counts, error) {
+func Preview(ctx context.Context, db *postgres.DB, tenant, person uuid.UUID) (erasure.Counts, error) {
 	return read(ctx, db, tenant, person, `SELECT DISTINCT lead_id FROM submissions WHERE person_id = ?0`, Holdings.Count)
 }
 
 // Dossier returns a person's rows by table. A shared browser's browsing is not theirs to see.
-func Dossier(ctx context.Context, db *postgres.DB, tenant, person uuid.UUID, extent purge.Extent) (purge.Part, error) {
-	rows := func(ctx context.Context, tx *postgres.Tx, subject any) (purge.Part, error) {
+func Dossier(ctx context.Context, db *postgres.DB, tenant, person uuid.UUID, extent erasure.Extent) (erasure.Part, error) {
+	rows := func(ctx context.Context, tx *postgres.Tx, subject any) (erasure.Part, error) {
 		return Holdings.Read(ctx, tx, subject, extent)
 	}
 	return read(ctx, db, tenant, person, `SELECT id FROM leads WHERE person_id = ?0`, rows)

@@ -12,14 +12,14 @@ import (
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/inbox"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 	"cortex/internal/tracking/links"
 	"cortex/internal/tracking/sightings"
 	"cortex/internal/tracking/totals"
 )
 
 // Handlers apply the erasures and withdrawals of [facts.PeopleQueue].
-func Handlers(db *postgres.DB, holder *purge.Holder, counter totals.Counter) []broker.Handler {
+func Handlers(db *postgres.DB, holder *erasure.Holder, counter totals.Counter) []broker.Handler {
 	return []broker.Handler{
 		broker.Handle(func(ctx context.Context, event broker.Event[facts.Erasure]) error {
 			return db.InTenant(ctx, event.Tenant, func(tx *postgres.Tx) error {
@@ -34,13 +34,13 @@ func Handlers(db *postgres.DB, holder *purge.Holder, counter totals.Counter) []b
 }
 
 func erase(
-	ctx context.Context, tx *postgres.Tx, holder *purge.Holder, counter totals.Counter, event broker.Event[facts.Erasure],
+	ctx context.Context, tx *postgres.Tx, holder *erasure.Holder, counter totals.Counter, event broker.Event[facts.Erasure],
 ) error {
 	subject := &Subject{People: event.Data.People, Submissions: event.Data.Submissions}
 	for _, link := range event.Data.Links.Leads {
 		subject.Leads = append(subject.Leads, link.LeadID)
 	}
-	if err := purge.Begin(ctx, tx); err != nil {
+	if err := erasure.Lock(ctx, tx); err != nil {
 		return err
 	}
 	if err := inbox.ResendRetained(ctx, tx); err != nil { // so that identity can say whether any is the erased person's
@@ -55,7 +55,7 @@ func erase(
 		return err
 	}
 
-	report := purge.Report{Batch: event.Data.Batch}
+	report := facts.ErasureReport{ErasureBatch: event.Data.ErasureBatch}
 	var (
 		cards []facts.CardRef
 		tools []string
@@ -68,10 +68,10 @@ func erase(
 	}
 	erased := slices.Concat(subject.People, subject.Submissions, subject.Emptied)
 	for _, card := range cards {
-		erased, report.OutOfReach = append(erased, card.Tombstone()), append(report.OutOfReach, purge.Copy{Kind: facts.InSystem, Name: card.System})
+		erased, report.OutOfReach = append(erased, card.Tombstone()), append(report.OutOfReach, facts.OutsideCopy{Kind: facts.InSystem, Name: card.System})
 	}
 	for _, tool := range tools {
-		report.OutOfReach = append(report.OutOfReach, purge.Copy{Kind: facts.InTool, Name: tool})
+		report.OutOfReach = append(report.OutOfReach, facts.OutsideCopy{Kind: facts.InTool, Name: tool})
 	}
 
 	browsers, err := browsersOf(ctx, tx, subject)

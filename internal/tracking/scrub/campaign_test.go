@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cortex/internal/facts"
-	"cortex/internal/platform/pii"
+	"cortex/internal/shared/pii"
 	"cortex/internal/tracking/scrub"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/pii"
 )
 
 // Metadata returns a copy of decoded JSON that is fit to store, and the number

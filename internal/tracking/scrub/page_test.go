@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cortex/internal/facts"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/pii"
 	"cortex/internal/tracking/scrub"
 )
 

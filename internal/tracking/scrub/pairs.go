@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"cortex/internal/platform/campaign"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/campaign"
 )
 
 // Links are put together by hand, by templates and by redirectors, so a campaign often comes after a second "?",

@@ -6,8 +6,8 @@ import (
 	"unicode/utf8"
 
 	"cortex/internal/facts"
-	"cortex/internal/platform/campaign"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/campaign"
 )
 
 // The limits of a query. Lengths are in characters.

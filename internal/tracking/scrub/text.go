@@ -6,9 +6,9 @@ import (
 	"regexp"
 	"strings"
 
-	"cortex/internal/platform/campaign"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/campaign"
+	"cortex/internal/shared/pii"
 )
 
 // campaignIDs are spelled without separators, as each platform has its own.

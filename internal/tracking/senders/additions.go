@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/formfields"
 )
 
 // These names, squeezed, are never a question put to a visitor, whoever sends them.

@@ -1,8 +1,8 @@
 package senders
 
 import (
-	"cortex/internal/platform/campaign"
-	"cortex/internal/platform/formfields"
+	"cortex/internal/shared/campaign"
+	"cortex/internal/shared/formfields"
 )
 
 // adParams are the names under which ad platforms' lead forms give their campaign, with the parameter that each

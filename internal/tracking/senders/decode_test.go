@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/formfields"
 	"cortex/internal/tracking/senders"
 )
 

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"cortex/internal/platform/formfields"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/formfields"
+	"cortex/internal/shared/pii"
 )
 
 // member is a value of the envelope.

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"cortex/internal/platform/formfields"
+	"cortex/internal/shared/formfields"
 )
 
 // dropFlatAdditions drops what builders add to a flat body under names that a form may use too.

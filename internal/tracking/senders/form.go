@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/formfields"
 )
 
 // formReader walks a body from any sender, and sets its answers apart from its envelope.

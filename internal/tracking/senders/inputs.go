@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"strings"
 
-	"cortex/internal/platform/formfields"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/formfields"
 )
 
 // unread matches the types of input that hold a secret, a file or no answer.

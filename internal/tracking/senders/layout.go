@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"slices"
 
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/pii"
 )
 
 // layout says where a body has its answers. If it has them in containers, all around those is its envelope.

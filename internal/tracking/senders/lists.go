@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"cortex/internal/platform/formfields"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/formfields"
+	"cortex/internal/shared/pii"
 )
 
 // entry is one answer of a list such as [{"label": "Nome", "value": "Ana"}].

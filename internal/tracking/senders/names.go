@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"cortex/internal/platform/formfields"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/formfields"
+	"cortex/internal/shared/pii"
 )
 
 // envelopes are the words for something that holds the submitter's own answers.

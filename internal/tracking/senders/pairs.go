@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"cortex/internal/platform/formfields"
+	"cortex/internal/shared/formfields"
 )
 
 type pair struct{ name, value string }

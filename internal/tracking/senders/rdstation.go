@@ -7,9 +7,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"cortex/internal/platform/formfields"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/formfields"
+	"cortex/internal/shared/pii"
 )
 
 // rdOwn are the members that RD Station keeps for itself, in an event, a contact

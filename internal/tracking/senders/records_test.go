@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"cortex/internal/platform/formfields"
+	"cortex/internal/shared/formfields"
 	"cortex/internal/tracking/senders"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/formfields"
+	"cortex/internal/shared/formfields"
 )
 
 // The limits of a body.

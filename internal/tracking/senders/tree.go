@@ -8,8 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/pii"
 )
 
 // node is a member of a body. JSON's nesting, a form's brackets and JSON inside a field all give the same tree.

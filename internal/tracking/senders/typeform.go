@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"cortex/internal/platform/formfields"
+	"cortex/internal/shared/formfields"
 )
 
 // unfilled is the placeholder in the link that Typeform gives out for a form with hidden fields.

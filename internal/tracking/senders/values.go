@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"cortex/internal/platform/formfields"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/formfields"
+	"cortex/internal/shared/pii"
 )
 
 var (

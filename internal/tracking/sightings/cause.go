@@ -5,9 +5,9 @@ import (
 	"regexp"
 	"strings"
 
-	"cortex/internal/platform/formfields"
-	"cortex/internal/platform/pii"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/formfields"
+	"cortex/internal/shared/pii"
 )
 
 const maxCauseName = 100

@@ -10,9 +10,9 @@ import (
 	"github.com/uptrace/bun/dialect/pgdialect"
 
 	"cortex/internal/facts"
-	"cortex/internal/facts/replica"
 	"cortex/internal/platform/civil"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/replica"
 	"cortex/internal/tracking/labels"
 )
 

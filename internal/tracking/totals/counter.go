@@ -12,8 +12,8 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/purge"
 	"cortex/internal/platform/worker"
+	"cortex/internal/shared/erasure"
 	"cortex/internal/tracking/labels"
 )
 
@@ -72,7 +72,7 @@ func (c Counter) tenantsWithWork(ctx context.Context) (tenants []uuid.UUID, err 
 // turns, and it holds no slot while it waits after a failure.
 func (c Counter) catchUp(ctx context.Context, tenant uuid.UUID, slots *semaphore.Weighted) {
 	countBatch := worker.Brief(func(ctx context.Context) (more bool, err error) {
-		err = purge.Unless(ctx, c.DB, tenant, nil, func(tx *postgres.Tx) (err error) {
+		err = erasure.WithSharedLock(ctx, c.DB, tenant, func(tx *postgres.Tx) (err error) {
 			more, err = c.countQueued(ctx, tx)
 			return err
 		})

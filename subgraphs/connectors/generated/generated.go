@@ -8,7 +8,7 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/graph"
 	"cortex/internal/platform/page"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 	"cortex/subgraphs/connectors/model"
 	"encoding/json"
 	"errors"
@@ -64,7 +64,7 @@ type EntityResolver interface {
 	FindManySubjectAccessByIDs(ctx context.Context, reps []*model.SubjectAccessByIDsInput) ([]*model.SubjectAccess, error)
 }
 type ErasurePreviewResolver interface {
-	Connectors(ctx context.Context, obj *model.ErasurePreview) ([]*purge.Holding, error)
+	Connectors(ctx context.Context, obj *model.ErasurePreview) ([]*erasure.Holding, error)
 }
 type MutationResolver interface {
 	ResendDelivery(ctx context.Context, id uuid.UUID) (*model.Delivery, error)
@@ -79,7 +79,7 @@ type QueryResolver interface {
 }
 type SubjectAccessResolver interface {
 	Connectors(ctx context.Context, obj *model.SubjectAccess) (json.RawMessage, error)
-	ConnectorsPart(ctx context.Context, obj *model.SubjectAccess, after *string) (*graph.SubjectAccessPart, error)
+	ConnectorsPart(ctx context.Context, obj *model.SubjectAccess, after *string) (*erasure.SubjectAccessPart, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -1811,11 +1811,11 @@ func (ec *executionContext) _ErasurePreview_connectors(ctx context.Context, fiel
 			directive1 := func(ctx context.Context) (any, error) {
 				permission, err := ec.unmarshalOString2ᚖstring(ctx, "privacy.people.erase")
 				if err != nil {
-					var zeroVal []*purge.Holding
+					var zeroVal []*erasure.Holding
 					return zeroVal, err
 				}
 				if ec.Directives.Can == nil {
-					var zeroVal []*purge.Holding
+					var zeroVal []*erasure.Holding
 					return zeroVal, errors.New("directive can is not implemented")
 				}
 				return ec.Directives.Can(ctx, obj, directive0, permission, nil)
@@ -1824,7 +1824,7 @@ func (ec *executionContext) _ErasurePreview_connectors(ctx context.Context, fiel
 			next = directive1
 			return next
 		},
-		func(ctx context.Context, selections ast.SelectionSet, v []*purge.Holding) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v []*erasure.Holding) graphql.Marshaler {
 			return ec.marshalNHolding2ᚕᚖcortexᚋinternalᚋplatformᚋpurgeᚐHoldingᚄ(ctx, selections, v)
 		},
 		true,
@@ -1844,7 +1844,7 @@ func (ec *executionContext) fieldContext_ErasurePreview_connectors(_ context.Con
 	return fc, nil
 }
 
-func (ec *executionContext) _Holding_place(ctx context.Context, field graphql.CollectedField, obj *purge.Holding) (ret graphql.Marshaler) {
+func (ec *executionContext) _Holding_place(ctx context.Context, field graphql.CollectedField, obj *erasure.Holding) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -1867,7 +1867,7 @@ func (ec *executionContext) fieldContext_Holding_place(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Holding", field, false, false, "String")
 }
 
-func (ec *executionContext) _Holding_rows(ctx context.Context, field graphql.CollectedField, obj *purge.Holding) (ret graphql.Marshaler) {
+func (ec *executionContext) _Holding_rows(ctx context.Context, field graphql.CollectedField, obj *erasure.Holding) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -3124,11 +3124,11 @@ func (ec *executionContext) _SubjectAccess_connectorsPart(ctx context.Context, f
 			directive1 := func(ctx context.Context) (any, error) {
 				permission, err := ec.unmarshalOString2ᚖstring(ctx, "privacy.requests.answer")
 				if err != nil {
-					var zeroVal *graph.SubjectAccessPart
+					var zeroVal *erasure.SubjectAccessPart
 					return zeroVal, err
 				}
 				if ec.Directives.Can == nil {
-					var zeroVal *graph.SubjectAccessPart
+					var zeroVal *erasure.SubjectAccessPart
 					return zeroVal, errors.New("directive can is not implemented")
 				}
 				return ec.Directives.Can(ctx, obj, directive0, permission, nil)
@@ -3137,7 +3137,7 @@ func (ec *executionContext) _SubjectAccess_connectorsPart(ctx context.Context, f
 			next = directive1
 			return next
 		},
-		func(ctx context.Context, selections ast.SelectionSet, v *graph.SubjectAccessPart) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v *erasure.SubjectAccessPart) graphql.Marshaler {
 			return ec.marshalNSubjectAccessPart2ᚖcortexᚋinternalᚋplatformᚋgraphᚐSubjectAccessPart(ctx, selections, v)
 		},
 		true,
@@ -3168,7 +3168,7 @@ func (ec *executionContext) fieldContext_SubjectAccess_connectorsPart(ctx contex
 	return fc, nil
 }
 
-func (ec *executionContext) _SubjectAccessPart_tables(ctx context.Context, field graphql.CollectedField, obj *graph.SubjectAccessPart) (ret graphql.Marshaler) {
+func (ec *executionContext) _SubjectAccessPart_tables(ctx context.Context, field graphql.CollectedField, obj *erasure.SubjectAccessPart) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -3191,7 +3191,7 @@ func (ec *executionContext) fieldContext_SubjectAccessPart_tables(_ context.Cont
 	return graphql.NewScalarFieldContext("SubjectAccessPart", field, false, false, "JSON")
 }
 
-func (ec *executionContext) _SubjectAccessPart_next(ctx context.Context, field graphql.CollectedField, obj *graph.SubjectAccessPart) (ret graphql.Marshaler) {
+func (ec *executionContext) _SubjectAccessPart_next(ctx context.Context, field graphql.CollectedField, obj *erasure.SubjectAccessPart) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5020,7 +5020,7 @@ func (ec *executionContext) _ErasurePreview(ctx context.Context, sel ast.Selecti
 
 var holdingImplementors = []string{"Holding"}
 
-func (ec *executionContext) _Holding(ctx context.Context, sel ast.SelectionSet, obj *purge.Holding) graphql.Marshaler {
+func (ec *executionContext) _Holding(ctx context.Context, sel ast.SelectionSet, obj *erasure.Holding) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, holdingImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -5501,7 +5501,7 @@ func (ec *executionContext) _SubjectAccess(ctx context.Context, sel ast.Selectio
 
 var subjectAccessPartImplementors = []string{"SubjectAccessPart"}
 
-func (ec *executionContext) _SubjectAccessPart(ctx context.Context, sel ast.SelectionSet, obj *graph.SubjectAccessPart) graphql.Marshaler {
+func (ec *executionContext) _SubjectAccessPart(ctx context.Context, sel ast.SelectionSet, obj *erasure.SubjectAccessPart) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, subjectAccessPartImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -6048,7 +6048,7 @@ func (ec *executionContext) marshalNFieldSet2string(ctx context.Context, sel ast
 	return res
 }
 
-func (ec *executionContext) marshalNHolding2ᚕᚖcortexᚋinternalᚋplatformᚋpurgeᚐHoldingᚄ(ctx context.Context, sel ast.SelectionSet, v []*purge.Holding) graphql.Marshaler {
+func (ec *executionContext) marshalNHolding2ᚕᚖcortexᚋinternalᚋplatformᚋpurgeᚐHoldingᚄ(ctx context.Context, sel ast.SelectionSet, v []*erasure.Holding) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -6064,7 +6064,7 @@ func (ec *executionContext) marshalNHolding2ᚕᚖcortexᚋinternalᚋplatform�
 	return ret
 }
 
-func (ec *executionContext) marshalNHolding2ᚖcortexᚋinternalᚋplatformᚋpurgeᚐHolding(ctx context.Context, sel ast.SelectionSet, v *purge.Holding) graphql.Marshaler {
+func (ec *executionContext) marshalNHolding2ᚖcortexᚋinternalᚋplatformᚋpurgeᚐHolding(ctx context.Context, sel ast.SelectionSet, v *erasure.Holding) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Holding!")
 		return graphql.Null
@@ -6240,7 +6240,7 @@ func (ec *executionContext) unmarshalNSubjectAccessByIDsInput2ᚕᚖcortexᚋsub
 	return res, nil
 }
 
-func (ec *executionContext) marshalNSubjectAccessPart2ᚖcortexᚋinternalᚋplatformᚋgraphᚐSubjectAccessPart(ctx context.Context, sel ast.SelectionSet, v *graph.SubjectAccessPart) graphql.Marshaler {
+func (ec *executionContext) marshalNSubjectAccessPart2ᚖcortexᚋinternalᚋplatformᚋgraphᚐSubjectAccessPart(ctx context.Context, sel ast.SelectionSet, v *erasure.SubjectAccessPart) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "SubjectAccessPart!")
 		return graphql.Null

@@ -8,7 +8,7 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/graph"
 	"cortex/internal/platform/page"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 	"cortex/subgraphs/identity/model"
 	"encoding/json"
 	"errors"
@@ -100,7 +100,7 @@ type RulingResolver interface {
 }
 type SubjectAccessResolver interface {
 	Identity(ctx context.Context, obj *model.SubjectAccess) (json.RawMessage, error)
-	IdentityPart(ctx context.Context, obj *model.SubjectAccess, after *string) (*graph.SubjectAccessPart, error)
+	IdentityPart(ctx context.Context, obj *model.SubjectAccess, after *string) (*erasure.SubjectAccessPart, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -2940,7 +2940,7 @@ func (ec *executionContext) _ErasurePreview_identity(ctx context.Context, field 
 			return obj.Identity, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*purge.Holding) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v []*erasure.Holding) graphql.Marshaler {
 			return ec.marshalNHolding2ᚕᚖcortexᚋinternalᚋplatformᚋpurgeᚐHoldingᚄ(ctx, selections, v)
 		},
 		true,
@@ -3277,7 +3277,7 @@ func (ec *executionContext) fieldContext_Guardian_contacts(_ context.Context, fi
 	return fc, nil
 }
 
-func (ec *executionContext) _Holding_place(ctx context.Context, field graphql.CollectedField, obj *purge.Holding) (ret graphql.Marshaler) {
+func (ec *executionContext) _Holding_place(ctx context.Context, field graphql.CollectedField, obj *erasure.Holding) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -3300,7 +3300,7 @@ func (ec *executionContext) fieldContext_Holding_place(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Holding", field, false, false, "String")
 }
 
-func (ec *executionContext) _Holding_rows(ctx context.Context, field graphql.CollectedField, obj *purge.Holding) (ret graphql.Marshaler) {
+func (ec *executionContext) _Holding_rows(ctx context.Context, field graphql.CollectedField, obj *erasure.Holding) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6099,7 +6099,7 @@ func (ec *executionContext) _SubjectAccess_identityPart(ctx context.Context, fie
 			return ec.Resolvers.SubjectAccess().IdentityPart(ctx, obj, fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *graph.SubjectAccessPart) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v *erasure.SubjectAccessPart) graphql.Marshaler {
 			return ec.marshalNSubjectAccessPart2ᚖcortexᚋinternalᚋplatformᚋgraphᚐSubjectAccessPart(ctx, selections, v)
 		},
 		true,
@@ -6130,7 +6130,7 @@ func (ec *executionContext) fieldContext_SubjectAccess_identityPart(ctx context.
 	return fc, nil
 }
 
-func (ec *executionContext) _SubjectAccessPart_tables(ctx context.Context, field graphql.CollectedField, obj *graph.SubjectAccessPart) (ret graphql.Marshaler) {
+func (ec *executionContext) _SubjectAccessPart_tables(ctx context.Context, field graphql.CollectedField, obj *erasure.SubjectAccessPart) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6153,7 +6153,7 @@ func (ec *executionContext) fieldContext_SubjectAccessPart_tables(_ context.Cont
 	return graphql.NewScalarFieldContext("SubjectAccessPart", field, false, false, "JSON")
 }
 
-func (ec *executionContext) _SubjectAccessPart_next(ctx context.Context, field graphql.CollectedField, obj *graph.SubjectAccessPart) (ret graphql.Marshaler) {
+func (ec *executionContext) _SubjectAccessPart_next(ctx context.Context, field graphql.CollectedField, obj *erasure.SubjectAccessPart) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -8444,7 +8444,7 @@ func (ec *executionContext) _Guardian(ctx context.Context, sel ast.SelectionSet,
 
 var holdingImplementors = []string{"Holding"}
 
-func (ec *executionContext) _Holding(ctx context.Context, sel ast.SelectionSet, obj *purge.Holding) graphql.Marshaler {
+func (ec *executionContext) _Holding(ctx context.Context, sel ast.SelectionSet, obj *erasure.Holding) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, holdingImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -9389,7 +9389,7 @@ func (ec *executionContext) _SubjectAccess(ctx context.Context, sel ast.Selectio
 
 var subjectAccessPartImplementors = []string{"SubjectAccessPart"}
 
-func (ec *executionContext) _SubjectAccessPart(ctx context.Context, sel ast.SelectionSet, obj *graph.SubjectAccessPart) graphql.Marshaler {
+func (ec *executionContext) _SubjectAccessPart(ctx context.Context, sel ast.SelectionSet, obj *erasure.SubjectAccessPart) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, subjectAccessPartImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -10223,7 +10223,7 @@ func (ec *executionContext) marshalNFloat2float64(ctx context.Context, sel ast.S
 	return graphql.WrapContextMarshaler(ctx, res)
 }
 
-func (ec *executionContext) marshalNHolding2ᚕᚖcortexᚋinternalᚋplatformᚋpurgeᚐHoldingᚄ(ctx context.Context, sel ast.SelectionSet, v []*purge.Holding) graphql.Marshaler {
+func (ec *executionContext) marshalNHolding2ᚕᚖcortexᚋinternalᚋplatformᚋpurgeᚐHoldingᚄ(ctx context.Context, sel ast.SelectionSet, v []*erasure.Holding) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -10239,7 +10239,7 @@ func (ec *executionContext) marshalNHolding2ᚕᚖcortexᚋinternalᚋplatform�
 	return ret
 }
 
-func (ec *executionContext) marshalNHolding2ᚖcortexᚋinternalᚋplatformᚋpurgeᚐHolding(ctx context.Context, sel ast.SelectionSet, v *purge.Holding) graphql.Marshaler {
+func (ec *executionContext) marshalNHolding2ᚖcortexᚋinternalᚋplatformᚋpurgeᚐHolding(ctx context.Context, sel ast.SelectionSet, v *erasure.Holding) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Holding!")
 		return graphql.Null
@@ -10486,7 +10486,7 @@ func (ec *executionContext) marshalNSubjectAccess2ᚖcortexᚋsubgraphsᚋidenti
 	return ec._SubjectAccess(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNSubjectAccessPart2ᚖcortexᚋinternalᚋplatformᚋgraphᚐSubjectAccessPart(ctx context.Context, sel ast.SelectionSet, v *graph.SubjectAccessPart) graphql.Marshaler {
+func (ec *executionContext) marshalNSubjectAccessPart2ᚖcortexᚋinternalᚋplatformᚋgraphᚐSubjectAccessPart(ctx context.Context, sel ast.SelectionSet, v *erasure.SubjectAccessPart) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "SubjectAccessPart!")
 		return graphql.Null

@@ -4,7 +4,7 @@ package model
 
 import (
 	"bytes"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 	"fmt"
 	"io"
 	"strconv"
@@ -82,7 +82,7 @@ type ErasurePreview struct {
 	Version string `json:"version"`
 	// How many other people have been merged into this one, and are erased with them.
 	Absorbed int              `json:"absorbed"`
-	Identity []*purge.Holding `json:"identity"`
+	Identity []*erasure.Holding `json:"identity"`
 	// People who may be the same one, and are not erased with them.
 	Duplicates []*Person `json:"duplicates"`
 }

@@ -10,7 +10,7 @@ import (
 	"cortex/internal/platform/graph"
 	"cortex/internal/platform/money"
 	"cortex/internal/platform/page"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 	"cortex/subgraphs/institutional/model"
 	"encoding/json"
 	"errors"
@@ -6920,7 +6920,7 @@ func (ec *executionContext) fieldContext_FieldMapping_target(_ context.Context, 
 	return graphql.NewScalarFieldContext("FieldMapping", field, false, false, "String")
 }
 
-func (ec *executionContext) _Holding_place(ctx context.Context, field graphql.CollectedField, obj *purge.Holding) (ret graphql.Marshaler) {
+func (ec *executionContext) _Holding_place(ctx context.Context, field graphql.CollectedField, obj *erasure.Holding) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6943,7 +6943,7 @@ func (ec *executionContext) fieldContext_Holding_place(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Holding", field, false, false, "String")
 }
 
-func (ec *executionContext) _Holding_rows(ctx context.Context, field graphql.CollectedField, obj *purge.Holding) (ret graphql.Marshaler) {
+func (ec *executionContext) _Holding_rows(ctx context.Context, field graphql.CollectedField, obj *erasure.Holding) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -14990,7 +14990,7 @@ func (ec *executionContext) fieldContext_Setting_value(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Setting", field, false, false, "String")
 }
 
-func (ec *executionContext) _SubjectAccessPart_tables(ctx context.Context, field graphql.CollectedField, obj *graph.SubjectAccessPart) (ret graphql.Marshaler) {
+func (ec *executionContext) _SubjectAccessPart_tables(ctx context.Context, field graphql.CollectedField, obj *erasure.SubjectAccessPart) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -15013,7 +15013,7 @@ func (ec *executionContext) fieldContext_SubjectAccessPart_tables(_ context.Cont
 	return graphql.NewScalarFieldContext("SubjectAccessPart", field, false, false, "JSON")
 }
 
-func (ec *executionContext) _SubjectAccessPart_next(ctx context.Context, field graphql.CollectedField, obj *graph.SubjectAccessPart) (ret graphql.Marshaler) {
+func (ec *executionContext) _SubjectAccessPart_next(ctx context.Context, field graphql.CollectedField, obj *erasure.SubjectAccessPart) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -19483,7 +19483,7 @@ func (ec *executionContext) _FieldMapping(ctx context.Context, sel ast.Selection
 
 var holdingImplementors = []string{"Holding"}
 
-func (ec *executionContext) _Holding(ctx context.Context, sel ast.SelectionSet, obj *purge.Holding) graphql.Marshaler {
+func (ec *executionContext) _Holding(ctx context.Context, sel ast.SelectionSet, obj *erasure.Holding) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, holdingImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -21371,7 +21371,7 @@ func (ec *executionContext) _Setting(ctx context.Context, sel ast.SelectionSet, 
 
 var subjectAccessPartImplementors = []string{"SubjectAccessPart"}
 
-func (ec *executionContext) _SubjectAccessPart(ctx context.Context, sel ast.SelectionSet, obj *graph.SubjectAccessPart) graphql.Marshaler {
+func (ec *executionContext) _SubjectAccessPart(ctx context.Context, sel ast.SelectionSet, obj *erasure.SubjectAccessPart) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, subjectAccessPartImplementors)
 
 	out := graphql.NewFieldSet(fields)

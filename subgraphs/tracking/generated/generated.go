@@ -9,7 +9,7 @@ import (
 	"cortex/internal/platform/civil"
 	"cortex/internal/platform/graph"
 	"cortex/internal/platform/page"
-	"cortex/internal/platform/purge"
+	"cortex/internal/shared/erasure"
 	"cortex/subgraphs/tracking/model"
 	"encoding/json"
 	"errors"
@@ -73,7 +73,7 @@ type EntityResolver interface {
 	FindManySubmissionByIDs(ctx context.Context, reps []*model.SubmissionByIDsInput) ([]*model.Submission, error)
 }
 type ErasurePreviewResolver interface {
-	Tracking(ctx context.Context, obj *model.ErasurePreview) ([]*purge.Holding, error)
+	Tracking(ctx context.Context, obj *model.ErasurePreview) ([]*erasure.Holding, error)
 }
 type EventResolver interface {
 	Session(ctx context.Context, obj *model.Event) (*model.Session, error)
@@ -110,7 +110,7 @@ type SessionResolver interface {
 }
 type SubjectAccessResolver interface {
 	Tracking(ctx context.Context, obj *model.SubjectAccess) (json.RawMessage, error)
-	TrackingPart(ctx context.Context, obj *model.SubjectAccess, after *string) (*graph.SubjectAccessPart, error)
+	TrackingPart(ctx context.Context, obj *model.SubjectAccess, after *string) (*erasure.SubjectAccessPart, error)
 }
 type SubmissionResolver interface {
 	Lead(ctx context.Context, obj *model.Submission) (*model.Lead, error)
@@ -3278,11 +3278,11 @@ func (ec *executionContext) _ErasurePreview_tracking(ctx context.Context, field 
 			directive1 := func(ctx context.Context) (any, error) {
 				permission, err := ec.unmarshalOString2ᚖstring(ctx, "privacy.people.erase")
 				if err != nil {
-					var zeroVal []*purge.Holding
+					var zeroVal []*erasure.Holding
 					return zeroVal, err
 				}
 				if ec.Directives.Can == nil {
-					var zeroVal []*purge.Holding
+					var zeroVal []*erasure.Holding
 					return zeroVal, errors.New("directive can is not implemented")
 				}
 				return ec.Directives.Can(ctx, obj, directive0, permission, nil)
@@ -3291,7 +3291,7 @@ func (ec *executionContext) _ErasurePreview_tracking(ctx context.Context, field 
 			next = directive1
 			return next
 		},
-		func(ctx context.Context, selections ast.SelectionSet, v []*purge.Holding) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v []*erasure.Holding) graphql.Marshaler {
 			return ec.marshalNHolding2ᚕᚖcortexᚋinternalᚋplatformᚋpurgeᚐHoldingᚄ(ctx, selections, v)
 		},
 		true,
@@ -4564,7 +4564,7 @@ func (ec *executionContext) fieldContext_FunnelRow_counts(_ context.Context, fie
 	return fc, nil
 }
 
-func (ec *executionContext) _Holding_place(ctx context.Context, field graphql.CollectedField, obj *purge.Holding) (ret graphql.Marshaler) {
+func (ec *executionContext) _Holding_place(ctx context.Context, field graphql.CollectedField, obj *erasure.Holding) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4587,7 +4587,7 @@ func (ec *executionContext) fieldContext_Holding_place(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Holding", field, false, false, "String")
 }
 
-func (ec *executionContext) _Holding_rows(ctx context.Context, field graphql.CollectedField, obj *purge.Holding) (ret graphql.Marshaler) {
+func (ec *executionContext) _Holding_rows(ctx context.Context, field graphql.CollectedField, obj *erasure.Holding) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7565,11 +7565,11 @@ func (ec *executionContext) _SubjectAccess_trackingPart(ctx context.Context, fie
 			directive1 := func(ctx context.Context) (any, error) {
 				permission, err := ec.unmarshalOString2ᚖstring(ctx, "privacy.requests.answer")
 				if err != nil {
-					var zeroVal *graph.SubjectAccessPart
+					var zeroVal *erasure.SubjectAccessPart
 					return zeroVal, err
 				}
 				if ec.Directives.Can == nil {
-					var zeroVal *graph.SubjectAccessPart
+					var zeroVal *erasure.SubjectAccessPart
 					return zeroVal, errors.New("directive can is not implemented")
 				}
 				return ec.Directives.Can(ctx, obj, directive0, permission, nil)
@@ -7578,7 +7578,7 @@ func (ec *executionContext) _SubjectAccess_trackingPart(ctx context.Context, fie
 			next = directive1
 			return next
 		},
-		func(ctx context.Context, selections ast.SelectionSet, v *graph.SubjectAccessPart) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v *erasure.SubjectAccessPart) graphql.Marshaler {
 			return ec.marshalNSubjectAccessPart2ᚖcortexᚋinternalᚋplatformᚋgraphᚐSubjectAccessPart(ctx, selections, v)
 		},
 		true,
@@ -7609,7 +7609,7 @@ func (ec *executionContext) fieldContext_SubjectAccess_trackingPart(ctx context.
 	return fc, nil
 }
 
-func (ec *executionContext) _SubjectAccessPart_tables(ctx context.Context, field graphql.CollectedField, obj *graph.SubjectAccessPart) (ret graphql.Marshaler) {
+func (ec *executionContext) _SubjectAccessPart_tables(ctx context.Context, field graphql.CollectedField, obj *erasure.SubjectAccessPart) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7632,7 +7632,7 @@ func (ec *executionContext) fieldContext_SubjectAccessPart_tables(_ context.Cont
 	return graphql.NewScalarFieldContext("SubjectAccessPart", field, false, false, "JSON")
 }
 
-func (ec *executionContext) _SubjectAccessPart_next(ctx context.Context, field graphql.CollectedField, obj *graph.SubjectAccessPart) (ret graphql.Marshaler) {
+func (ec *executionContext) _SubjectAccessPart_next(ctx context.Context, field graphql.CollectedField, obj *erasure.SubjectAccessPart) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10969,7 +10969,7 @@ func (ec *executionContext) _FunnelRow(ctx context.Context, sel ast.SelectionSet
 
 var holdingImplementors = []string{"Holding"}
 
-func (ec *executionContext) _Holding(ctx context.Context, sel ast.SelectionSet, obj *purge.Holding) graphql.Marshaler {
+func (ec *executionContext) _Holding(ctx context.Context, sel ast.SelectionSet, obj *erasure.Holding) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, holdingImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -12063,7 +12063,7 @@ func (ec *executionContext) _SubjectAccess(ctx context.Context, sel ast.Selectio
 
 var subjectAccessPartImplementors = []string{"SubjectAccessPart"}
 
-func (ec *executionContext) _SubjectAccessPart(ctx context.Context, sel ast.SelectionSet, obj *graph.SubjectAccessPart) graphql.Marshaler {
+func (ec *executionContext) _SubjectAccessPart(ctx context.Context, sel ast.SelectionSet, obj *erasure.SubjectAccessPart) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, subjectAccessPartImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -13062,7 +13062,7 @@ func (ec *executionContext) marshalNGrouping2cortexᚋsubgraphsᚋtrackingᚋmod
 	return v
 }
 
-func (ec *executionContext) marshalNHolding2ᚕᚖcortexᚋinternalᚋplatformᚋpurgeᚐHoldingᚄ(ctx context.Context, sel ast.SelectionSet, v []*purge.Holding) graphql.Marshaler {
+func (ec *executionContext) marshalNHolding2ᚕᚖcortexᚋinternalᚋplatformᚋpurgeᚐHoldingᚄ(ctx context.Context, sel ast.SelectionSet, v []*erasure.Holding) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -13078,7 +13078,7 @@ func (ec *executionContext) marshalNHolding2ᚕᚖcortexᚋinternalᚋplatform�
 	return ret
 }
 
-func (ec *executionContext) marshalNHolding2ᚖcortexᚋinternalᚋplatformᚋpurgeᚐHolding(ctx context.Context, sel ast.SelectionSet, v *purge.Holding) graphql.Marshaler {
+func (ec *executionContext) marshalNHolding2ᚖcortexᚋinternalᚋplatformᚋpurgeᚐHolding(ctx context.Context, sel ast.SelectionSet, v *erasure.Holding) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Holding!")
 		return graphql.Null
@@ -13493,7 +13493,7 @@ func (ec *executionContext) unmarshalNSubjectAccessByIDsInput2ᚕᚖcortexᚋsub
 	return res, nil
 }
 
-func (ec *executionContext) marshalNSubjectAccessPart2ᚖcortexᚋinternalᚋplatformᚋgraphᚐSubjectAccessPart(ctx context.Context, sel ast.SelectionSet, v *graph.SubjectAccessPart) graphql.Marshaler {
+func (ec *executionContext) marshalNSubjectAccessPart2ᚖcortexᚋinternalᚋplatformᚋgraphᚐSubjectAccessPart(ctx context.Context, sel ast.SelectionSet, v *erasure.SubjectAccessPart) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "SubjectAccessPart!")
 		return graphql.Null

@@ -1,0 +1,152 @@
+package erasure
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/uptrace/bun"
+
+	"cortex/internal/facts"
+	"cortex/internal/platform/broker"
+	"cortex/internal/platform/fault"
+	"cortex/internal/platform/ids"
+	"cortex/internal/platform/jobs"
+	"cortex/internal/platform/outbox"
+	"cortex/internal/platform/postgres"
+)
+
+// Config is what a [Holder] works with.
+type Config struct {
+	DB        *postgres.DB
+	Outbox    *outbox.Outbox
+	BrokerURL string
+	// Queues are those that the service reads, and Reported is the type of its reports.
+	Queues   []broker.Queue
+	Reported broker.Type[facts.ErasureReport]
+}
+
+// Holder finishes a service's part of each erasure.
+type Holder struct {
+	config Config
+}
+
+// NewHolder returns a holder. Its [Holder.SweepJob] must be scheduled.
+func NewHolder(config Config) *Holder {
+	return &Holder{config: config}
+}
+
+type unswept struct {
+	bun.BaseModel `bun:"unswept_erasures"`
+
+	ID       uuid.UUID `bun:",pk"`
+	TenantID uuid.UUID
+	Report   facts.ErasureReport `bun:"type:jsonb"`
+}
+
+// Finish ends the transaction that cleared the rows. It leaves a tombstone for each id, and
+// deletes the unsent facts about them. The report goes out once the dead letters have been swept too.
+func (h *Holder) Finish(ctx context.Context, tx *postgres.Tx, report facts.ErasureReport, erased []uuid.UUID) error {
+	if err := AddTombstones(ctx, tx, report.ErasureID, erased); err != nil {
+		return err
+	}
+	dropped, err := h.config.Outbox.Drop(ctx, tx, func(message broker.Message) bool {
+		return slices.ContainsFunc(facts.Subjects(message), func(id uuid.UUID) bool { return slices.Contains(erased, id) })
+	})
+	if err != nil {
+		return err
+	}
+	Counts(report.Rows).Add("outbox", dropped)
+	if _, err := tx.NewInsert().Model(&unswept{ID: ids.New(), TenantID: tx.Tenant, Report: report}).Exec(ctx); err != nil {
+		return fmt.Errorf("store the erasure's report: %w", err)
+	}
+	return jobs.RunNow(ctx, tx, sweepJobName)
+}
+
+const sweepJobName = "erasure_sweep"
+
+// SweepJob deletes the dead letters about whoever has been erased, and then sends the reports that were waiting for
+// that. Each erasure asks for a run, and the schedule takes over from a replica that died during one.
+//
+// Dead letters that are sealed say nothing of whom they are about, so those of the given handlers are tried again,
+// for the handlers to judge.
+func (h *Holder) SweepJob(sealed ...broker.Handler) jobs.Periodic {
+	run := func(ctx context.Context, _ time.Time) error {
+		return WithDeadLetters(ctx, h.config.DB, func(ctx context.Context) error {
+			var waiting []unswept
+			err := h.config.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
+				return tx.NewSelect().Model(&waiting).Order("id").Scan(ctx)
+			})
+			if err != nil || len(waiting) == 0 {
+				return err
+			}
+			swept, err := h.sweep(ctx, sealed)
+			if err != nil {
+				return err
+			}
+			return h.report(ctx, waiting, swept)
+		})
+	}
+	return jobs.Periodic{Name: sweepJobName, Interval: time.Minute, Timeout: time.Hour, Run: run}
+}
+
+// WithDeadLetters runs fn while nobody else reads the service's dead letters.
+// Two readers would each see only those that the other was not holding.
+func WithDeadLetters(ctx context.Context, db *postgres.DB, fn func(context.Context) error) error {
+	return db.WithLock(ctx, "dead letters", fn)
+}
+
+// sweep returns the dead letters that went, by erasure.
+func (h *Holder) sweep(ctx context.Context, sealed []broker.Handler) (map[uuid.UUID]Counts, error) {
+	swept := map[uuid.UUID]Counts{}
+	for _, queue := range h.config.Queues {
+		err := broker.SiftDeadLetters(ctx, h.config.BrokerURL, queue, func(message broker.Message) (bool, error) {
+			failure := broker.Dispatch(ctx, message, sealed...)
+			if fault.KindOf(failure) == fault.Unavailable { // it has not been judged, so the sweep is not done
+				return false, failure
+			}
+			var envelope broker.Event[json.RawMessage]
+			_ = json.Unmarshal(message.Body, &envelope) // a malformed one has no tenant, and stays
+			subjects := slices.Concat(facts.Subjects(message), facts.Listed(message), []uuid.UUID{uuid.Nil})
+			var erasure uuid.UUID
+			err := h.config.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
+				return tx.NewRaw(`SELECT (SELECT erasure_id FROM tombstones WHERE tenant_id = ? AND id IN (?) LIMIT 1)`,
+					envelope.Tenant, bun.List(subjects)).Scan(ctx, &erasure)
+			})
+			if erasure == uuid.Nil {
+				return failure == nil, err
+			}
+			if swept[erasure] == nil {
+				swept[erasure] = Counts{}
+			}
+			swept[erasure].Add(queue.DeadLetters(), 1)
+			return true, nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return swept, nil
+}
+
+func (h *Holder) report(ctx context.Context, waiting []unswept, swept map[uuid.UUID]Counts) error {
+	for _, row := range waiting {
+		for queue, messages := range swept[row.Report.ErasureID] {
+			Counts(row.Report.Rows).Add(queue, messages)
+		}
+		delete(swept, row.Report.ErasureID)
+		err := h.config.DB.InTenant(ctx, row.TenantID, func(tx *postgres.Tx) error {
+			if _, err := tx.NewDelete().Model(&row).WherePK().Exec(ctx); err != nil {
+				return err
+			}
+			return h.config.Outbox.Add(ctx, tx, h.config.Reported.With(row.Report))
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

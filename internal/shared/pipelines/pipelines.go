@@ -1,0 +1,73 @@
+// Package pipelines translates between a CRM's pipelines and lanes, and the states that Cortex knows.
+package pipelines
+
+import (
+	"strings"
+
+	"cortex/internal/facts"
+)
+
+// Map is a tenant's pipelines, oldest first.
+type Map []facts.Pipeline
+
+// Route returns where a submission's card belongs. Either may be nil: nothing is guessed.
+func (m Map) Route(fields map[string]string, state facts.LeadState) (*facts.Pipeline, *facts.Lane) {
+	pipeline := m.pipelineFor(fields)
+	if pipeline == nil {
+		return nil, nil
+	}
+	return pipeline, firstLane(*pipeline, func(lane facts.Lane) bool { return lane.State == state })
+}
+
+// pipelineFor returns the first pipeline that takes one of the values, or else the first that takes the rest.
+func (m Map) pipelineFor(fields map[string]string) *facts.Pipeline {
+	for i, pipeline := range m {
+		if pipeline.FieldKey != "" && strings.EqualFold(fields[pipeline.FieldKey], pipeline.FieldValue) {
+			return &m[i]
+		}
+	}
+	for i, pipeline := range m {
+		if pipeline.FieldKey == "" {
+			return &m[i]
+		}
+	}
+	return nil
+}
+
+// Translate returns the lane that a CRM's own word for a stage stands for, by its id or else its name.
+// It is nil if no pipeline has one, or if two disagree on its state.
+func (m Map) Translate(stage string) *facts.Lane {
+	lanes := m.lanes(func(lane facts.Lane) bool { return strings.EqualFold(lane.ExternalID, stage) })
+	if len(lanes) == 0 {
+		lanes = m.lanes(func(lane facts.Lane) bool { return strings.EqualFold(lane.Name, stage) })
+	}
+	if len(lanes) == 0 {
+		return nil
+	}
+	for _, lane := range lanes {
+		if lane.State != lanes[0].State {
+			return nil
+		}
+	}
+	return lanes[0]
+}
+
+// lanes returns each pipeline's first lane that matches.
+func (m Map) lanes(matches func(facts.Lane) bool) []*facts.Lane {
+	var found []*facts.Lane
+	for _, pipeline := range m {
+		if lane := firstLane(pipeline, matches); lane != nil {
+			found = append(found, lane)
+		}
+	}
+	return found
+}
+
+func firstLane(pipeline facts.Pipeline, matches func(facts.Lane) bool) *facts.Lane {
+	for i, lane := range pipeline.Lanes {
+		if matches(lane) {
+			return &pipeline.Lanes[i]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,21 @@
+// Package retentionperiod says how long a tenant may choose to keep somebody who never enrolled.
+package retentionperiod
+
+import (
+	"time"
+
+	"cortex/internal/platform/fault"
+)
+
+const (
+	minDays = 30
+	maxDays = 36500
+)
+
+// IdleSince returns the instant before which somebody's last submission makes them due, or refuses the period.
+func IdleSince(days int, now time.Time) (time.Time, error) {
+	if days < minDays || days > maxDays {
+		return time.Time{}, fault.BadInput.Errorf("a retention period is from %d to %d days", minDays, maxDays)
+	}
+	return now.AddDate(0, 0, -days), nil
+}
