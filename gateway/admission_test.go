@@ -59,7 +59,9 @@ func TestATenantWhoseRequestsFillItsShareIsToldToComeBack(t *testing.T) {
 	for range limits.Requests / 2 / maxRequestBytes {
 		body, sender := io.Pipe()
 		defer sender.Close()
-		crowd.Go(func() { f.send(http.MethodPost, "/graphql", body, "Content-Type", mediaJSON, "Authorization", f.admin) })
+		crowd.Go(
+			func() { f.send(http.MethodPost, "/graphql", body, "Content-Type", mediaJSON, "Authorization", f.admin) },
+		)
 		for _, text := range []string{padding, " "} { // the second is taken only once the first has been counted
 			_, err := io.WriteString(sender, text)
 			require.NoError(t, err)
@@ -68,7 +70,11 @@ func TestATenantWhoseRequestsFillItsShareIsToldToComeBack(t *testing.T) {
 
 	refused := f.ask(leadNames, nil, "Accept", mediaGraphQL)
 
-	require.Equal(t, "busy", refused.fails(http.StatusServiceUnavailable, fault.Unavailable).Errors[0].Extensions.Reason)
+	require.Equal(
+		t,
+		"busy",
+		refused.fails(http.StatusServiceUnavailable, fault.Unavailable).Errors[0].Extensions.Reason,
+	)
 	require.NotEmpty(t, refused.Header().Get("Retry-After"))
 	f.ask(leadNames, nil, "Authorization", f.viewer).is(maskedNames)
 }
@@ -87,7 +93,11 @@ func TestAnAnswerThatWouldNotFitInMemoryIsRefused(t *testing.T) {
 	f := start(t)
 	refused := func(query string) {
 		t.Helper()
-		require.Equal(t, "too_large", f.ask(query, nil).fails(http.StatusOK, fault.LimitExceeded).Errors[0].Extensions.Reason)
+		require.Equal(
+			t,
+			"too_large",
+			f.ask(query, nil).fails(http.StatusOK, fault.LimitExceeded).Errors[0].Extensions.Reason,
+		)
 	}
 
 	// One long name is fetched once, and would be written in every row.
@@ -107,7 +117,10 @@ func TestOneFailureInEveryRowIsOneError(t *testing.T) {
 	f := start(t)
 	errs := make([]string, 200)
 	for i := range errs {
-		errs[i] = fmt.Sprintf(`{"message":"no","path":["leads","nodes",%d,"events"],"extensions":{"code":"UNAVAILABLE"}}`, i)
+		errs[i] = fmt.Sprintf(
+			`{"message":"no","path":["leads","nodes",%d,"events"],"extensions":{"code":"UNAVAILABLE"}}`,
+			i,
+		)
 	}
 	f.tracking.become(answering(http.StatusOK, `{"data":null,"errors":[`+strings.Join(errs, ",")+`]}`))
 

@@ -91,25 +91,29 @@ func (e *endpoint) answer(w http.ResponseWriter, r *http.Request, c call) {
 	}
 
 	var response engine.Response
-	err = admitted.Run(r.Context(), baseBytes+int64(len(request.Query))*bytesPerQueryByte, func(ctx context.Context) error {
-		op, err := e.schema.Admit(ctx, request)
-		if err != nil {
-			return err
-		}
-		if op.Mutation && r.Method == http.MethodGet {
-			return errMutationByGet
-		}
-		if err := admission.Reserve(ctx, baseBytes+op.Memory); err != nil {
-			return err
-		}
-		if op.Mutation {
-			if err := admission.NoRetry(ctx); err != nil {
+	err = admitted.Run(
+		r.Context(),
+		baseBytes+int64(len(request.Query))*bytesPerQueryByte,
+		func(ctx context.Context) error {
+			op, err := e.schema.Admit(ctx, request)
+			if err != nil {
 				return err
 			}
-		}
-		response, err = e.engine.Execute(ctx, op, c.authorization)
-		return err
-	})
+			if op.Mutation && r.Method == http.MethodGet {
+				return errMutationByGet
+			}
+			if err := admission.Reserve(ctx, baseBytes+op.Memory); err != nil {
+				return err
+			}
+			if op.Mutation {
+				if err := admission.NoRetry(ctx); err != nil {
+					return err
+				}
+			}
+			response, err = e.engine.Execute(ctx, op, c.authorization)
+			return err
+		},
+	)
 	admitted.Shrink(int64(cap(response.Data)))
 	if err != nil {
 		e.notRun(w, r, c, err)

@@ -47,15 +47,19 @@ func TestASessionBecomesATokenAndSubgraphsGetNothingElse(t *testing.T) {
 	f := start(t)
 
 	for range 2 {
-		f.ask(leadNames, nil, "Authorization", "Basic cHJveHk6", "Cookie", "theme=dark; "+liveSession, "X-Tenant-Id", "other").is(clearNames)
+		f.ask(leadNames, nil, "Authorization", "Basic cHJveHk6", "Cookie", "theme=dark; "+liveSession, "X-Tenant-Id", "other").
+			is(clearNames)
 	}
 
 	require.Len(t, f.institutional.requests(), 2, "the session is checked on each request")
 	require.Equal(t, liveSession, f.institutional.requests()[0].Header.Get("Cookie"))
 	for _, request := range append(f.tracking.requests(), f.identity.requests()...) {
 		require.Equal(t, f.admin, request.Header.Get("Authorization"))
-		require.ElementsMatch(t, []string{"Authorization", "Accept", "Accept-Encoding", "Content-Length", "Content-Type", "User-Agent"},
-			slices.Collect(maps.Keys(request.Header)))
+		require.ElementsMatch(
+			t,
+			[]string{"Authorization", "Accept", "Accept-Encoding", "Content-Length", "Content-Type", "User-Agent"},
+			slices.Collect(maps.Keys(request.Header)),
+		)
 	}
 }
 
@@ -77,7 +81,9 @@ func TestGetRunsQueriesButNoMutation(t *testing.T) {
 	f := start(t)
 	get := func(name, variables string) reply {
 		return f.send(http.MethodGet, "/graphql?"+url.Values{
-			"query":         {`query Read($n: Int!) { leads(first: $n) { nodes { id } } } mutation Write { addCatalogEntry(catalog: BUSINESS_KEY, key: "k", label: "l") { key } }`},
+			"query": {
+				`query Read($n: Int!) { leads(first: $n) { nodes { id } } } mutation Write { addCatalogEntry(catalog: BUSINESS_KEY, key: "k", label: "l") { key } }`,
+			},
 			"operationName": {name},
 			"variables":     {variables},
 		}.Encode(), nil, "Authorization", f.admin)
@@ -99,7 +105,8 @@ func TestAnotherOriginIsRefused(t *testing.T) {
 	for _, from := range [][]string{{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "https://other.example"}} {
 		headers := append([]string{"Authorization", "", "Cookie", liveSession}, from...)
 		f.ask(createKey, nil, headers...).fails(http.StatusForbidden, fault.Forbidden)
-		f.send(http.MethodGet, "/graphql?query={viewer{id}}", nil, headers...).fails(http.StatusForbidden, fault.Forbidden)
+		f.send(http.MethodGet, "/graphql?query={viewer{id}}", nil, headers...).
+			fails(http.StatusForbidden, fault.Forbidden)
 		require.Equal(t, http.StatusForbidden, f.send(http.MethodPost, "/auth/login", nil, headers...).Code)
 	}
 	require.Empty(t, f.institutional.requests())
@@ -153,8 +160,10 @@ func TestARequestOverALimitReachesNoSubgraph(t *testing.T) {
 	t.Parallel()
 	f := start(t)
 
-	f.ask(leadNames, object{"pad": strings.Repeat("x", maxRequestBytes)}).fails(http.StatusRequestEntityTooLarge, fault.LimitExceeded)
-	f.ask(`query($n: Int!) { leads(first: $n) { nodes { id } } }`, object{"n": 201}).fails(http.StatusOK, fault.LimitExceeded)
+	f.ask(leadNames, object{"pad": strings.Repeat("x", maxRequestBytes)}).
+		fails(http.StatusRequestEntityTooLarge, fault.LimitExceeded)
+	f.ask(`query($n: Int!) { leads(first: $n) { nodes { id } } }`, object{"n": 201}).
+		fails(http.StatusOK, fault.LimitExceeded)
 
 	require.Empty(t, f.tracking.requests())
 }

@@ -47,9 +47,12 @@ func TestASubgraphsErrorKeepsOnlyItsMessagePathAndCode(t *testing.T) {
 		"SHARED_BROWSER": "SHARED_BROWSER", "NO_RULE": "NO_RULE", "LIMIT_EXCEEDED": "LIMIT_EXCEEDED",
 		"UNAVAILABLE": "UNAVAILABLE", "INTERNAL": "INTERNAL", "TEAPOT": "INTERNAL", "": "INTERNAL",
 	} {
-		f.tracking.become(answering(http.StatusOK, `{"data":null,"extensions":{"trace":1},"errors":[{"message":"no","path":["leads"],
-			"locations":[{"line":1,"column":2}],"stack":"x","extensions":{"code":"`+sent+`","sql":"select"}}]}`))
-		f.ask(leadNames, nil).is(`{"data":null,"errors":[{"message":"no","path":["leads"],"extensions":{"code":"` + shown + `"}}]}`)
+		f.tracking.become(
+			answering(http.StatusOK, `{"data":null,"extensions":{"trace":1},"errors":[{"message":"no","path":["leads"],
+			"locations":[{"line":1,"column":2}],"stack":"x","extensions":{"code":"`+sent+`","sql":"select"}}]}`),
+		)
+		f.ask(leadNames, nil).
+			is(`{"data":null,"errors":[{"message":"no","path":["leads"],"extensions":{"code":"` + shown + `"}}]}`)
 	}
 }
 
@@ -62,7 +65,11 @@ func TestAnEntitysErrorHasThePathOfTheClientsQuery(t *testing.T) {
 	response := f.ask(`{ leads { nodes { id property { origins } } } }`, nil).fails(http.StatusOK, fault.Forbidden)
 
 	require.Equal(t, []any{"leads", "nodes", "@", "property", "origins"}, response.Errors[0].Path)
-	require.JSONEq(t, `{"leads":{"nodes":[{"id":"l1","property":null},{"id":"l2","property":null}]}}`, string(response.Data))
+	require.JSONEq(
+		t,
+		`{"leads":{"nodes":[{"id":"l1","property":null},{"id":"l2","property":null}]}}`,
+		string(response.Data),
+	)
 }
 
 func TestEveryFailureOfASubgraphGetsACode(t *testing.T) {
@@ -87,7 +94,9 @@ func TestEveryFailureOfASubgraphGetsACode(t *testing.T) {
 func TestAShortListOfEntitiesPutsNoNameOnTheWrongRow(t *testing.T) {
 	t.Parallel()
 	f := start(t)
-	f.identity.become(answering(http.StatusOK, `{"data":{"_entities":[{"__typename":"Person","displayName":"Bruno Lima"}]}}`))
+	f.identity.become(
+		answering(http.StatusOK, `{"data":{"_entities":[{"__typename":"Person","displayName":"Bruno Lima"}]}}`),
+	)
 
 	response := f.ask(leadNames, nil).fails(http.StatusOK, "INTERNAL")
 

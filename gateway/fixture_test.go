@@ -64,10 +64,15 @@ func startWithTimeout(t *testing.T, timeout time.Duration) *fixture {
 	f.identity = startService(t, f.identityGraph())
 	f.institutional = startService(t, f.institutionalRoutes())
 	f.config = Config{
-		Subgraphs: map[string]string{"tracking": f.tracking.URL, "identity": f.identity.URL, "institutional": f.institutional.URL, "connectors": f.institutional.URL},
-		Verifier:  token.NewVerifier(jose.JSONWebKeySet{Keys: []jose.JSONWebKey{key.Public()}}),
-		Panel:     panelFiles,
-		Log:       slog.New(slog.NewTextHandler(&f.logs, &slog.HandlerOptions{Level: slog.LevelDebug})),
+		Subgraphs: map[string]string{
+			"tracking":      f.tracking.URL,
+			"identity":      f.identity.URL,
+			"institutional": f.institutional.URL,
+			"connectors":    f.institutional.URL,
+		},
+		Verifier: token.NewVerifier(jose.JSONWebKeySet{Keys: []jose.JSONWebKey{key.Public()}}),
+		Panel:    panelFiles,
+		Log:      slog.New(slog.NewTextHandler(&f.logs, &slog.HandlerOptions{Level: slog.LevelDebug})),
 	}
 	f.handler, err = newHandler(t.Context(), f.config, timeout)
 	require.NoError(t, err)
@@ -114,7 +119,9 @@ func (f *fixture) institutionalRoutes() http.Handler {
 	mux.Handle("POST /graphql", subgraph(object{
 		"addCatalogEntry": resolver(func(_ *http.Request, arguments object) any { return arguments }),
 		"createProperty":  resolver(func(_ *http.Request, arguments object) any { return arguments["input"] }),
-		"_entities":       entities(func(string) object { return object{"__typename": "DigitalProperty", "name": "Vestibular"} }),
+		"_entities": entities(
+			func(string) object { return object{"__typename": "DigitalProperty", "name": "Vestibular"} },
+		),
 	}))
 	mux.HandleFunc("POST /session/token", func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Cookie") != liveSession {

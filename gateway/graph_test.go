@@ -97,12 +97,25 @@ func TestCachedPlansAnswerEachRequestOnItsOwnTerms(t *testing.T) {
 		{query: optional, variables: object{"n": 1}, data: one},
 		{query: toggled, variables: object{"bare": false, "name": false}, data: one},
 		{query: toggled, variables: object{"bare": true, "name": false}, data: `{"leads":{"nodes":[{}]}}`},
-		{query: toggled, variables: object{"bare": true}, data: `{"leads":{"nodes":[{"person":{"displayName":"Ana Lima"}}]}}`},
+		{
+			query:     toggled,
+			variables: object{"bare": true},
+			data:      `{"leads":{"nodes":[{"person":{"displayName":"Ana Lima"}}]}}`,
+		},
 		{query: twofold, name: "One", data: one},
 		{query: twofold, name: "Two", data: `{"leads":{"nodes":[{"key":"l1"},{"key":"l2"}]}}`},
-		{query: `{ a: leads(first: 1) { nodes { id } } b: leads(first: 1) { nodes { id } } }`, data: `{"a":{"nodes":[{"id":"l1"}]},"b":{"nodes":[{"id":"l1"}]}}`},
-		{query: `{ a: leads(first: 1) { nodes { id } } b: leads(first: 0) { nodes { id } } }`, data: `{"a":{"nodes":[{"id":"l1"}]},"b":{"nodes":[]}}`},
-		{query: `{ leads(first: 1) { nodes { id: person { id: displayName } } } }`, data: `{"leads":{"nodes":[{"id":{"id":"Ana Lima"}}]}}`},
+		{
+			query: `{ a: leads(first: 1) { nodes { id } } b: leads(first: 1) { nodes { id } } }`,
+			data:  `{"a":{"nodes":[{"id":"l1"}]},"b":{"nodes":[{"id":"l1"}]}}`,
+		},
+		{
+			query: `{ a: leads(first: 1) { nodes { id } } b: leads(first: 0) { nodes { id } } }`,
+			data:  `{"a":{"nodes":[{"id":"l1"}]},"b":{"nodes":[]}}`,
+		},
+		{
+			query: `{ leads(first: 1) { nodes { id: person { id: displayName } } } }`,
+			data:  `{"leads":{"nodes":[{"id":{"id":"Ana Lima"}}]}}`,
+		},
 		{query: `{ leads(first: 1) { nodes { ... @defer { id } } } }`, data: one},
 		{query: `{ leads @skip(if: true) { nodes { id } } }`, data: `{}`},
 		{query: `{ __typename }`, data: `{"__typename":"Query"}`},
@@ -153,7 +166,8 @@ func TestInputObjectsAreCoerced(t *testing.T) {
 	f.ask(`mutation($n: String!, $o: String!) { createProperty(input: {name: $n, origins: [$o]}) { name origins } }`,
 		object{"n": `A "b"`, "o": "https://a.example"}).is(want)
 	f.ask(`mutation($n: String = "A \"b\"", $o: [String!] = ["https://a.example"]) { createProperty(input: {name: $n, origins: $o}) { name origins } }`,
-		nil).is(want)
+		nil).
+		is(want)
 	f.ask(`mutation($in: PropertyInput = {name: "A", origins: []}) { createProperty(input: $in) { origins } }`, nil).
 		is(`{"data":{"createProperty":{"origins":[]}}}`)
 }

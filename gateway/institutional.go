@@ -43,7 +43,12 @@ func (i institutional) token(ctx context.Context, session string) (string, error
 func (i institutional) exchange(ctx context.Context, session string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, i.timeout)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, i.base.JoinPath("session/token").String(), http.NoBody)
+	request, err := http.NewRequestWithContext(
+		ctx,
+		http.MethodPost,
+		i.base.JoinPath("session/token").String(),
+		http.NoBody,
+	)
 	if err != nil {
 		return "", err
 	}
@@ -60,7 +65,8 @@ func (i institutional) exchange(ctx context.Context, session string) (string, er
 	var grant struct {
 		AccessToken string `json:"access_token"`
 	}
-	if response.StatusCode != http.StatusOK || json.NewDecoder(response.Body).Decode(&grant) != nil || grant.AccessToken == "" {
+	if response.StatusCode != http.StatusOK || json.NewDecoder(response.Body).Decode(&grant) != nil ||
+		grant.AccessToken == "" {
 		return "", fmt.Errorf("status %d and no token", response.StatusCode)
 	}
 	return grant.AccessToken, nil

@@ -18,7 +18,15 @@ func TestSignInRoutesPassThroughWithTheirCookies(t *testing.T) {
 	})
 
 	for i, path := range []string{"/auth/login", "/auth/logout", "/auth/switch", "/auth/token"} {
-		got := f.send(http.MethodPost, path, strings.NewReader("a=b"), "Cookie", liveSession, "X-Forwarded-For", "203.0.113.9")
+		got := f.send(
+			http.MethodPost,
+			path,
+			strings.NewReader("a=b"),
+			"Cookie",
+			liveSession,
+			"X-Forwarded-For",
+			"203.0.113.9",
+		)
 
 		require.Equal(t, http.StatusNoContent, got.Code)
 		require.Equal(t, "cortex_session=new; HttpOnly", got.Header().Get("Set-Cookie"))
@@ -34,7 +42,11 @@ func TestNothingElseReachesInstitutional(t *testing.T) {
 	t.Parallel()
 	f := start(t)
 
-	require.Equal(t, http.StatusMethodNotAllowed, f.send(http.MethodPost, "/session/token", nil, "Cookie", liveSession).Code)
+	require.Equal(
+		t,
+		http.StatusMethodNotAllowed,
+		f.send(http.MethodPost, "/session/token", nil, "Cookie", liveSession).Code,
+	)
 	require.Equal(t, http.StatusMethodNotAllowed, f.send(http.MethodGet, "/auth/logout", nil).Code)
 	large := strings.NewReader(strings.Repeat("x", maxSignInBytes+1))
 	require.Equal(t, http.StatusRequestEntityTooLarge, f.send(http.MethodPost, "/auth/login", large).Code)
@@ -52,6 +64,10 @@ func TestSignInSaysSoWhenInstitutionalIsDown(t *testing.T) {
 
 		require.Equal(t, http.StatusServiceUnavailable, got.Code)
 		require.Equal(t, "application/problem+json", got.Header().Get("Content-Type"))
-		require.JSONEq(t, `{"title":"Service Unavailable","status":503,"detail":"sign-in is unavailable: try again shortly"}`, got.Body.String())
+		require.JSONEq(
+			t,
+			`{"title":"Service Unavailable","status":503,"detail":"sign-in is unavailable: try again shortly"}`,
+			got.Body.String(),
+		)
 	}
 }

@@ -99,5 +99,6 @@ func readBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, erro
 
 func isJSON(contentType string) bool {
 	media, options, err := mime.ParseMediaType(contentType)
-	return err == nil && media == mediaJSON && (options["charset"] == "" || strings.EqualFold(options["charset"], "utf-8"))
+	return err == nil && media == mediaJSON &&
+		(options["charset"] == "" || strings.EqualFold(options["charset"], "utf-8"))
 }

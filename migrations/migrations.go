@@ -77,7 +77,10 @@ func applyRiver(ctx context.Context, db *sql.DB, locker lock.SessionLocker) (err
 	}
 	defer func() { err = errors.Join(err, locker.SessionUnlock(ctx, conn)) }()
 
-	migrator, err := rivermigrate.New(riverdatabasesql.New(db), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
+	migrator, err := rivermigrate.New(
+		riverdatabasesql.New(db),
+		&rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)},
+	)
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,10 @@ func TestRiverHasNoMigrationThatCortexDoesNotKnow(t *testing.T) {
 	const known = 8
 	migrator, err := rivermigrate.New(riverdatabasesql.New(nil), nil)
 	require.NoError(t, err)
-	require.Len(t, migrator.AllVersions(), known,
-		"Add a platform migration that grants any new table, so that a service asks for cortex migrate. Then raise known.")
+	require.Len(
+		t,
+		migrator.AllVersions(),
+		known,
+		"Add a platform migration that grants any new table, so that a service asks for cortex migrate. Then raise known.",
+	)
 }

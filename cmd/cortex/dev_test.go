@@ -75,11 +75,17 @@ func TestDevKeepsItsDataAndCredentialsAcrossARestart(t *testing.T) {
 	defer stop()
 	require.Len(t, second.Tenants, 2)
 	require.Equal(t, first.Tenants[0].WriteKey, second.Tenants[0].WriteKey)
-	require.Contains(t, e2e.Send(t, http.MethodGet, second.Tenants[0].DemoPage, nil, nil).Body, second.Tenants[0].WriteKey)
+	require.Contains(
+		t,
+		e2e.Send(t, http.MethodGet, second.Tenants[0].DemoPage, nil, nil).Body,
+		second.Tenants[0].WriteKey,
+	)
 
 	admin := e2e.SignIn(t, second.Gateway, first.Tenants[0].Admin)
 	teststack.Await(t, "the sample's people", func() bool {
-		return len(admin.Query(`{ applicants { nodes { displayName } } }`).Strings("applicants.nodes.#.displayName")) == 50
+		return len(
+			admin.Query(`{ applicants { nodes { displayName } } }`).Strings("applicants.nodes.#.displayName"),
+		) == 50
 	})
 
 	t.Run("dev.env points the administration commands at it, from any folder", func(t *testing.T) {

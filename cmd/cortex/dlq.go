@@ -50,7 +50,14 @@ func listDeadLettersCommand() *cobra.Command {
 				if json.Unmarshal(message.Body, &event) != nil {
 					fmt.Fprintf(table, "%s\t%q\tunreadable\t\n", message.ID, message.Type)
 				} else {
-					fmt.Fprintf(table, "%s\t%q\t%s\t%s\n", message.ID, message.Type, event.Tenant, event.Time.Format(time.RFC3339))
+					fmt.Fprintf(
+						table,
+						"%s\t%q\t%s\t%s\n",
+						message.ID,
+						message.Type,
+						event.Tenant,
+						event.Time.Format(time.RFC3339),
+					)
 				}
 			})
 			if err != nil {
@@ -73,7 +80,11 @@ func countDeadLetters(cmd *cobra.Command, settings app.Settings) error {
 	return table.Flush()
 }
 
-func changeDeadLetters(change func(admin.DeadLetters, context.Context, []uuid.UUID) (int, error), done string, cmd *cobra.Command) *cobra.Command {
+func changeDeadLetters(
+	change func(admin.DeadLetters, context.Context, []uuid.UUID) (int, error),
+	done string,
+	cmd *cobra.Command,
+) *cobra.Command {
 	cmd.RunE = withSettings(func(cmd *cobra.Command, args []string, settings app.Settings) error {
 		letters, err := admin.OpenDeadLetters(settings, args[0])
 		if err != nil {

@@ -24,7 +24,12 @@ func doctorCommand() *cobra.Command {
 				if finding.Level == doctor.Failure {
 					failures++
 				}
-				cmd.Printf("%-4s  %-22s  %s\n", finding.Level, finding.Subject, strings.ReplaceAll(finding.Detail, "\n", fmt.Sprintf("\n%30s", "")))
+				cmd.Printf(
+					"%-4s  %-22s  %s\n",
+					finding.Level,
+					finding.Subject,
+					strings.ReplaceAll(finding.Detail, "\n", fmt.Sprintf("\n%30s", "")),
+				)
 			})
 			if failures > 0 {
 				return fmt.Errorf("checks that failed: %d", failures)

@@ -41,24 +41,28 @@ func eraseCommand() *cobra.Command {
 			}
 			caller.Permissions = []string{directory.RevealPermission}
 
-			return admin.AnswerRequest(cmd.Context(), settings, func(people directory.Directory, desk commands.Desk) error {
-				preview, err := choosePerson(cmd, people, caller, args[1])
-				if err != nil {
-					return err
-				}
-				if !confirmed {
-					cmd.Println("Nothing was erased. To go ahead, which cannot be undone, add:")
-					cmd.Printf("  --reason TEXT --preview %s --yes\n", preview.Version)
-					return nil
-				}
-				// The version just read would prove nothing: nobody has looked at that preview.
-				target := erasures.Target{PersonID: preview.PersonID, PreviewVersion: previewVersion}
-				command, err := erasures.OfPerson(cmd.Context(), desk, caller, target, pii.Text(reason))
-				if err != nil {
-					return err
-				}
-				return awaitReceipt(cmd, desk, caller, command.ID, "")
-			})
+			return admin.AnswerRequest(
+				cmd.Context(),
+				settings,
+				func(people directory.Directory, desk commands.Desk) error {
+					preview, err := choosePerson(cmd, people, caller, args[1])
+					if err != nil {
+						return err
+					}
+					if !confirmed {
+						cmd.Println("Nothing was erased. To go ahead, which cannot be undone, add:")
+						cmd.Printf("  --reason TEXT --preview %s --yes\n", preview.Version)
+						return nil
+					}
+					// The version just read would prove nothing: nobody has looked at that preview.
+					target := erasures.Target{PersonID: preview.PersonID, PreviewVersion: previewVersion}
+					command, err := erasures.OfPerson(cmd.Context(), desk, caller, target, pii.Text(reason))
+					if err != nil {
+						return err
+					}
+					return awaitReceipt(cmd, desk, caller, command.ID, "")
+				},
+			)
 		}),
 	}
 	cmd.Flags().StringVar(&actor, "actor", "", "who is doing this, for the access log and the receipt")
@@ -89,7 +93,10 @@ func choosePerson(
 			return nil, err
 		}
 		if len(found) > 1 {
-			return nil, errors.Join(list("Found", found), errors.New("more than one person has that: give the id of the one to erase"))
+			return nil, errors.Join(
+				list("Found", found),
+				errors.New("more than one person has that: give the id of the one to erase"),
+			)
 		}
 		person = append(found, uuid.Nil)[0]
 	}
@@ -127,7 +134,10 @@ func awaitReceipt(cmd *cobra.Command, desk commands.Desk, caller token.Caller, i
 			printReceipt(cmd, receipt)
 			return nil
 		case time.Now().After(giveUp) || !worker.Sleep(cmd.Context(), 100*time.Millisecond):
-			return fmt.Errorf("erasure %s is recorded, and will be done when every service is running: its receipt is in the panel", id)
+			return fmt.Errorf(
+				"erasure %s is recorded, and will be done when every service is running: its receipt is in the panel",
+				id,
+			)
 		}
 	}
 }

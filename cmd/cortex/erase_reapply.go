@@ -91,6 +91,11 @@ func reapply(cmd *cobra.Command, restored admin.Restored, records []erasures.Rec
 		}
 		cmd.Printf("It stands for erasure %s of tenant %s.\n", r.standsFor, r.caller.Tenant)
 	}
-	cmd.Printf("\nErasures in the logs: %d. Reapplied: %d. Not needed: %d.\n", len(records), len(sent), len(records)-len(sent))
+	cmd.Printf(
+		"\nErasures in the logs: %d. Reapplied: %d. Not needed: %d.\n",
+		len(records),
+		len(sent),
+		len(records)-len(sent),
+	)
 	return nil
 }

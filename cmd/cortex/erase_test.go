@@ -63,17 +63,35 @@ func TestAfterARestoreTheErasedGoAgainAndNobodyElseDoes(t *testing.T) {
 		command(`mergePeople(a: %q, b: %q, reason: "os mesmos")`, a.PersonID, b.PersonID)
 	}
 	unmerge := func(absorbed e2e.Submission) {
-		command(`unmergePeople(mergeId: %q, reason: "engano")`, cortex.SQL(facts.Identity, `SELECT id FROM person_merges WHERE other_id = $1`, absorbed.PersonID)[0])
+		command(
+			`unmergePeople(mergeId: %q, reason: "engano")`,
+			cortex.SQL(facts.Identity, `SELECT id FROM person_merges WHERE other_id = $1`, absorbed.PersonID)[0],
+		)
 	}
 	erase := func(erased ...e2e.Submission) {
 		for _, s := range erased {
-			command(`erasePerson(id: %q, reason: "pedido")`, cortex.SQL(facts.Identity, `SELECT person_id FROM submissions WHERE id = $1`, s.ID)[0])
+			command(
+				`erasePerson(id: %q, reason: "pedido")`,
+				cortex.SQL(facts.Identity, `SELECT person_id FROM submissions WHERE id = $1`, s.ID)[0],
+			)
 		}
 	}
 
 	// In the backup, Ana and Bruno are one, as are Clara and Davi, the two Elisas and the two Fábios. Gil is two.
 	erase(submit("Zélia Prado", "zelia"))
-	ana, bruno, clara, davi := submit("Ana Lima", "ana"), submit("Bruno Lima", "bruno"), submit("Clara Reis", "clara"), submit("Davi Reis", "davi")
+	ana, bruno, clara, davi := submit(
+		"Ana Lima",
+		"ana",
+	), submit(
+		"Bruno Lima",
+		"bruno",
+	), submit(
+		"Clara Reis",
+		"clara",
+	), submit(
+		"Davi Reis",
+		"davi",
+	)
 	merge(ana, bruno)
 	merge(clara, davi)
 	elisa, otherElisa := submit("Elisa Melo", "melo"), submit("Elisa Melo Dias", "melo")
@@ -109,9 +127,17 @@ func TestAfterARestoreTheErasedGoAgainAndNobodyElseDoes(t *testing.T) {
 	setEnvironment(t, cortex.Settings)
 	out, err := run(t.Context(), "erase", "reapply", log, "--actor", "Encarregada")
 	require.NoError(t, err)
-	require.Regexp(t, `(?s)by Encarregada \(command line\), after a restore, waiting for connectors.*identity +attributes +2.*logs: 8\. Reapplied: 7\.`, out)
+	require.Regexp(
+		t,
+		`(?s)by Encarregada \(command line\), after a restore, waiting for connectors.*identity +attributes +2.*logs: 8\. Reapplied: 7\.`,
+		out,
+	)
 	cortex.Start(facts.Connectors)
-	teststack.Await(t, "the receipts", func() bool { return cortex.Count(facts.Institutional, "erasures WHERE completed_at IS NOT NULL") == 8 })
+	teststack.Await(
+		t,
+		"the receipts",
+		func() bool { return cortex.Count(facts.Institutional, "erasures WHERE completed_at IS NOT NULL") == 8 },
+	)
 
 	left := []e2e.Submission{bruno, clara, otherElisa, fabio, returned, gilElsewhere}
 	var submissions, leads, links []string
@@ -124,8 +150,18 @@ func TestAfterARestoreTheErasedGoAgainAndNobodyElseDoes(t *testing.T) {
 	require.Equal(t, 2*len(left), cortex.Count(facts.Identity, "attributes"))
 	require.Equal(t, len(left), cortex.Count(facts.Identity, "people WHERE status <> 'erased'"))
 	require.Zero(t, cortex.Count(facts.Tracking, "capture_inbox WHERE payload_encrypted IS NOT NULL"))
-	require.Equal(t, []string{bruno.PersonID, clara.PersonID, fabio.PersonID}, []string{personOf(bruno), personOf(clara), personOf(fabio)}, "they keep their ids")
-	require.NotContains(t, cortex.Log.String(), broker.ErrCrossTenant.Error(), "no fact named a row that the backup lacks")
+	require.Equal(
+		t,
+		[]string{bruno.PersonID, clara.PersonID, fabio.PersonID},
+		[]string{personOf(bruno), personOf(clara), personOf(fabio)},
+		"they keep their ids",
+	)
+	require.NotContains(
+		t,
+		cortex.Log.String(),
+		broker.ErrCrossTenant.Error(),
+		"no fact named a row that the backup lacks",
+	)
 
 	out, err = run(t.Context(), "erase", "reapply", log, log, "--actor", "Encarregada")
 	require.NoError(t, err)

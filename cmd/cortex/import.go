@@ -40,7 +40,9 @@ func importCommand() *cobra.Command {
 				return printDryRun(cmd.OutOrStdout(), file)
 			}
 			if tenant == "" {
-				return errors.New("give --tenant and --actor to import, or --dry-run to see the rows as they are understood")
+				return errors.New(
+					"give --tenant and --actor to import, or --dry-run to see the rows as they are understood",
+				)
 			}
 			if dryRun {
 				actor = "nobody"
@@ -63,11 +65,19 @@ func importCommand() *cobra.Command {
 				if dryRun {
 					return printDryRun(cmd.OutOrStdout(), file)
 				}
-				run, err := imports.Run(cmd.Context(), desk, caller, ids.New(), filepath.Base(args[0]), file, func(run *imports.Import) {
-					if done := run.Accepted + run.Repeated; done%10_000 == 0 && done > 0 {
-						cmd.Printf("%d of %d rows\n", done+run.Skipped, run.Total)
-					}
-				})
+				run, err := imports.Run(
+					cmd.Context(),
+					desk,
+					caller,
+					ids.New(),
+					filepath.Base(args[0]),
+					file,
+					func(run *imports.Import) {
+						if done := run.Accepted + run.Repeated; done%10_000 == 0 && done > 0 {
+							cmd.Printf("%d of %d rows\n", done+run.Skipped, run.Total)
+						}
+					},
+				)
 				if err == nil {
 					printImport(cmd, run, file)
 				}
@@ -75,7 +85,8 @@ func importCommand() *cobra.Command {
 			})
 		}),
 	}
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the rows as they are understood, and store nothing; it needs no server without --tenant")
+	cmd.Flags().
+		BoolVar(&dryRun, "dry-run", false, "print the rows as they are understood, and store nothing; it needs no server without --tenant")
 	cmd.Flags().StringVar(&tenant, "tenant", "", "the tenant's id")
 	cmd.Flags().StringVar(&actor, "actor", "", "who is doing this, for the list of imports")
 	chosen.addFlags(cmd)
@@ -93,7 +104,12 @@ func (c *importChoices) addFlags(cmd *cobra.Command) {
 	flags.StringArrayVar(&c.mapping, "map", nil, `where a column goes, as "Column name=target"; repeat it for each`)
 	flags.StringVar(&c.sheet, "sheet", "", "the workbook's sheet; by default, the first that has leads")
 	flags.StringVar(&c.dates, "dates", "", "day_first or month_first; by default, what each column's dates show")
-	flags.StringVar(&c.encoding, "encoding", "", fmt.Sprintf("the encoding of a CSV file, one of %v", leadfile.Encodings()))
+	flags.StringVar(
+		&c.encoding,
+		"encoding",
+		"",
+		fmt.Sprintf("the encoding of a CSV file, one of %v", leadfile.Encodings()),
+	)
 }
 
 // open calls recall before it applies the operator's own mapping, which therefore wins.

@@ -57,7 +57,13 @@ func printDryRun(out io.Writer, file *leadfile.File) error {
 			_, _ = fmt.Fprintf(w, "problem in row %d: %s\n", row.Number, problem)
 		}
 	}
-	_, _ = fmt.Fprintf(w, "rows: %d to import, %d skipped, %d with problems\n", file.Count-skipped, skipped, len(flawed))
+	_, _ = fmt.Fprintf(
+		w,
+		"rows: %d to import, %d skipped, %d with problems\n",
+		file.Count-skipped,
+		skipped,
+		len(flawed),
+	)
 	return w.Flush()
 }
 
@@ -68,10 +74,20 @@ func describeReading(file *leadfile.File) []string {
 		notes = append(notes, "mapping: remembered from the last import with this header; --map changes it")
 	}
 	for _, name := range file.OtherSheets() {
-		notes = append(notes, fmt.Sprintf("sheet: only %q is read; %q has leads too, so import it with --sheet", file.Sheet, name))
+		notes = append(
+			notes,
+			fmt.Sprintf("sheet: only %q is read; %q has leads too, so import it with --sheet", file.Sheet, name),
+		)
 	}
 	if file.Encoding != "" && file.Encoding != leadfile.UTF8 {
-		notes = append(notes, fmt.Sprintf("encoding: read as %s; --encoding changes it to one of %v", file.Encoding, leadfile.Encodings()))
+		notes = append(
+			notes,
+			fmt.Sprintf(
+				"encoding: read as %s; --encoding changes it to one of %v",
+				file.Encoding,
+				leadfile.Encodings(),
+			),
+		)
 	}
 	for _, dates := range file.DateReadings() {
 		if dates.Assumed || dates.Order == leadfile.MonthFirst {
@@ -126,7 +142,12 @@ func parseMapping(columns []leadfile.Column, flags []string) (leadfile.Mapping, 
 		}
 		target := leadfile.Target(strings.ToLower(strings.TrimSpace(flag[cut+1:])))
 		if earlier, mapped := mapping[i]; mapped && earlier != target {
-			return nil, fault.BadInput.Errorf("--map sends column %q to both %q and %q", columns[i].Name, earlier, target)
+			return nil, fault.BadInput.Errorf(
+				"--map sends column %q to both %q and %q",
+				columns[i].Name,
+				earlier,
+				target,
+			)
 		}
 		mapping[i] = target
 	}
@@ -150,7 +171,12 @@ func findColumn(columns []leadfile.Column, name string) (int, error) {
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1:
-		return 0, fault.BadInput.Errorf("--map: columns %d and %d are both named %q: give the number in place of the name", found[0]+1, found[1]+1, name)
+		return 0, fault.BadInput.Errorf(
+			"--map: columns %d and %d are both named %q: give the number in place of the name",
+			found[0]+1,
+			found[1]+1,
+			name,
+		)
 	case 1 <= number && number <= len(columns):
 		return number - 1, nil
 	default:

@@ -14,8 +14,16 @@ import (
 )
 
 func keysCommand() *cobra.Command {
-	return group("keys", "Manage the keys in CORTEX_KEYS_DIR",
-		generateKeysCommand(), listKeysCommand(), rotateKeyCommand(), reencryptCommand(), retireKeysCommand(), restoreKeyCommand())
+	return group(
+		"keys",
+		"Manage the keys in CORTEX_KEYS_DIR",
+		generateKeysCommand(),
+		listKeysCommand(),
+		rotateKeyCommand(),
+		reencryptCommand(),
+		retireKeysCommand(),
+		restoreKeyCommand(),
+	)
 }
 
 func generateKeysCommand() *cobra.Command {
@@ -29,7 +37,10 @@ func generateKeysCommand() *cobra.Command {
 				cmd.Println("created", path)
 			}
 			if err == nil {
-				cmd.Printf("Every key is in %s. Back it up: personal data cannot be read without it.\n", settings.KeysDir)
+				cmd.Printf(
+					"Every key is in %s. Back it up: personal data cannot be read without it.\n",
+					settings.KeysDir,
+				)
 			}
 			return err
 		}),
@@ -60,7 +71,15 @@ func listKeysCommand() *cobra.Command {
 			}
 			fmt.Fprintln(table, "\nWHEN\tWHO\tACTION\tPURPOSE\tKEY")
 			for _, c := range history {
-				fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", c.At.Format(time.RFC3339), c.By, c.Action, c.Purpose, c.KeyID)
+				fmt.Fprintf(
+					table,
+					"%s\t%s\t%s\t%s\t%s\n",
+					c.At.Format(time.RFC3339),
+					c.By,
+					c.Action,
+					c.Purpose,
+					c.KeyID,
+				)
 			}
 			return table.Flush()
 		}),
@@ -107,7 +126,13 @@ func reencryptCommand() *cobra.Command {
 			err := admin.Reencrypt(cmd.Context(), settings, batch, func(p reencrypt.Progress) {
 				if time.Since(shown) >= time.Second || p.Checked >= p.Total {
 					shown = time.Now()
-					cmd.Printf("%s: %d of %d rows checked, %d re-encrypted\n", p.Column, p.Checked, max(p.Checked, p.Total), p.Rewritten)
+					cmd.Printf(
+						"%s: %d of %d rows checked, %d re-encrypted\n",
+						p.Column,
+						p.Checked,
+						max(p.Checked, p.Total),
+						p.Rewritten,
+					)
 				}
 			})
 			switch {
@@ -119,7 +144,8 @@ func reencryptCommand() *cobra.Command {
 			return err
 		}),
 	}
-	cmd.Flags().IntVar(&batch, "batch", reencrypt.DefaultBatch, "rows in one transaction, during which their tenant's submissions wait")
+	cmd.Flags().
+		IntVar(&batch, "batch", reencrypt.DefaultBatch, "rows in one transaction, during which their tenant's submissions wait")
 	return cmd
 }
 

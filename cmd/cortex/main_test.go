@@ -88,18 +88,39 @@ func TestFromEmptyServersToASignInAnErasureAndAnImport(t *testing.T) {
 	login := demo.Login{Email: "reitoria@example.edu.br", Password: "uma frase longa"}
 	accept := func(printed string) int {
 		link := regexp.MustCompile(settings.GatewayListen + `/welcome#(\S+)`).FindStringSubmatch(printed)[1]
-		return e2e.Post(t, "http://"+settings.GatewayListen+"/auth/accept", nil, e2e.Object{"link": link, "password": login.Password}).Status
+		return e2e.Post(
+			t,
+			"http://"+settings.GatewayListen+"/auth/accept",
+			nil,
+			e2e.Object{"link": link, "password": login.Password},
+		).Status
 	}
-	require.Equal(t, []int{http.StatusUnauthorized, http.StatusOK, http.StatusUnauthorized}, []int{accept(created), accept(again), accept(again)})
+	require.Equal(
+		t,
+		[]int{http.StatusUnauthorized, http.StatusOK, http.StatusUnauthorized},
+		[]int{accept(created), accept(again), accept(again)},
+	)
 	signedIn := e2e.Post(t, "http://"+settings.GatewayListen+"/auth/login", nil, login)
 	require.Equal(t, http.StatusOK, signedIn.Status)
 	require.Contains(t, signedIn.Header.Get("Set-Cookie"), "Secure")
 
-	property := e2e.Post(t, "http://"+settings.GatewayListen+"/graphql", http.Header{"Cookie": signedIn.Header["Set-Cookie"]}, e2e.Object{"query": `mutation {
+	property := e2e.Post(
+		t,
+		"http://"+settings.GatewayListen+"/graphql",
+		http.Header{"Cookie": signedIn.Header["Set-Cookie"]},
+		e2e.Object{"query": `mutation {
 		createProperty(input: {name: "Site", origins: ["https://example.com"]}) { keys { kind value } }
-	}`})
-	hook := "http://" + settings.EdgeListen + "/hooks/forms/" + property.Get(`data.createProperty.keys.#(kind=="FORM_HOOK").value`).String()
-	erase := []string{"erase", strings.Fields(must(t, "tenant", "list"))[0], "(41) 98888-0001", "--actor", "Encarregada"}
+	}`},
+	)
+	hook := "http://" + settings.EdgeListen + "/hooks/forms/" + property.Get(`data.createProperty.keys.#(kind=="FORM_HOOK").value`).
+		String()
+	erase := []string{
+		"erase",
+		strings.Fields(must(t, "tenant", "list"))[0],
+		"(41) 98888-0001",
+		"--actor",
+		"Encarregada",
+	}
 	var preview string
 	teststack.Await(t, "a person to erase", func() bool {
 		e2e.Post(t, hook, nil, e2e.Object{"nome": "Ana Lima", "telefone": "41988880001"})
@@ -110,7 +131,11 @@ func TestFromEmptyServersToASignInAnErasureAndAnImport(t *testing.T) {
 	require.ErrorContains(t, err, "since that preview")
 	_, afterFlag, _ := strings.Cut(preview, "--preview ")
 	erase = append(erase, "--preview", strings.Fields(afterFlag)[0])
-	require.Regexp(t, `(?s)by Encarregada \(command line\).*identity +attributes +2.*tracking +submissions +1`, must(t, append(erase, "--reason", "pedido", "--yes")...))
+	require.Regexp(
+		t,
+		`(?s)by Encarregada \(command line\).*identity +attributes +2.*tracking +submissions +1`,
+		must(t, append(erase, "--reason", "pedido", "--yes")...),
+	)
 	_, err = run(t.Context(), erase...)
 	require.ErrorContains(t, err, "no such person")
 
@@ -120,7 +145,11 @@ func TestFromEmptyServersToASignInAnErasureAndAnImport(t *testing.T) {
 		out, _ := run(t.Context(), "import", leads, "--tenant", erase[1], "--actor", "Secretaria")
 		return strings.Contains(out, "1 accepted")
 	})
-	require.Contains(t, must(t, "import", leads, "--tenant", erase[1], "--actor", "Secretaria"), "0 accepted, 1 imported before")
+	require.Contains(
+		t,
+		must(t, "import", leads, "--tenant", erase[1], "--actor", "Secretaria"),
+		"0 accepted, 1 imported before",
+	)
 
 	stop()
 	require.NoError(t, <-served)
@@ -128,7 +157,14 @@ func TestFromEmptyServersToASignInAnErasureAndAnImport(t *testing.T) {
 
 func TestADryRunPrintsTheRowsAsUnderstoodAndNeedsNoServer(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "leads.csv")
-	require.NoError(t, os.WriteFile(file, []byte("Nome;Recado;Nascimento\nAna Lima;(41) 98888-0001;14/03/2006\nRui Prado;;31/02/2006\n"), 0o600))
+	require.NoError(
+		t,
+		os.WriteFile(
+			file,
+			[]byte("Nome;Recado;Nascimento\nAna Lima;(41) 98888-0001;14/03/2006\nRui Prado;;31/02/2006\n"),
+			0o600,
+		),
+	)
 	out, err := run(t.Context(), "import", file, "--dry-run", "--map", "Recado=phone")
 	require.NoError(t, err)
 	require.Regexp(t, `(?s)\+5541988880001.*2006-03-14.*3.*Nascimento`, out)

@@ -33,7 +33,10 @@ func TestAnOperatorFindsAndMendsWhatIsWrong(t *testing.T) {
 		cortex.Stop(facts.Identity)
 		ana := cortex.NewBrowser().Send(e2e.Form{"name": "Ana Lima", "email": "ana@example.com"})
 		teststack.Take(t, cortex.System.AMQP, submissions.Name, 1)
-		cortex.SQL(facts.Tracking, `UPDATE capture_inbox SET status = 'dlq_retained', first_attempt_at = now() - interval '2 days'`)
+		cortex.SQL(
+			facts.Tracking,
+			`UPDATE capture_inbox SET status = 'dlq_retained', first_attempt_at = now() - interval '2 days'`,
+		)
 
 		require.Regexp(t, `(?s)warn +identity service.*FAIL +tracking inbox`, failing(t, "doctor"))
 		require.Regexp(t, `(?s)1 retained.*`+ana+` +`+cortex.ID.String()+` +dlq_retained`, must(t, "inbox", "list"))
@@ -77,12 +80,19 @@ func TestAnOperatorFindsAndMendsWhatIsWrong(t *testing.T) {
 		cortex.Start(facts.Identity)
 		awaitDead := func(count string) {
 			teststack.Await(t, count+" dead letters", func() bool {
-				return strings.Contains(strings.Join(strings.Fields(must(t, "dlq", "list")), " "), submissions.Name+" "+count+" 0 ")
+				return strings.Contains(
+					strings.Join(strings.Fields(must(t, "dlq", "list")), " "),
+					submissions.Name+" "+count+" 0 ",
+				)
 			})
 		}
 
 		require.Contains(t, failing(t, "doctor"), "dead letters: 2. See cortex dlq list "+submissions.Name)
-		require.Contains(t, e2e.Send(t, http.MethodGet, cortex.Settings.Identity.BaseURL()+"/metrics", nil, nil).Body, `{queue="`+submissions.Name+`",state="dead"} 2`)
+		require.Contains(
+			t,
+			e2e.Send(t, http.MethodGet, cortex.Settings.Identity.BaseURL()+"/metrics", nil, nil).Body,
+			`{queue="`+submissions.Name+`",state="dead"} 2`,
+		)
 		listed := must(t, "dlq", "list", submissions.Name)
 		require.Regexp(t, poison+` +"\\x1b\[2J" +unreadable`, listed)
 		require.Regexp(t, form.MessageId+` +"tracking.lead.identified" +`+cortex.ID.String(), listed)
@@ -92,7 +102,11 @@ func TestAnOperatorFindsAndMendsWhatIsWrong(t *testing.T) {
 		cortex.Processed(bruno)
 		awaitDead("1")
 
-		require.Contains(t, failing(t, "dlq", "discard", submissions.Name, form.MessageId), "has no dead letter with the id")
+		require.Contains(
+			t,
+			failing(t, "dlq", "discard", submissions.Name, form.MessageId),
+			"has no dead letter with the id",
+		)
 		require.Contains(t, failing(t, "dlq", "discard", facts.ContactsQueue.Name, poison), "the only copy of a lead")
 		awaitDead("1")
 		require.Equal(t, "Discarded: 1\n", must(t, "dlq", "discard", submissions.Name, poison))
@@ -103,15 +117,32 @@ func TestAnOperatorFindsAndMendsWhatIsWrong(t *testing.T) {
 		channel := teststack.Channel(t, cortex.System.AMQP)
 		spy, err := channel.QueueDeclare("spy", true, false, false, false, nil)
 		require.NoError(t, err)
-		require.NoError(t, channel.QueueBind(spy.Name, string(facts.LeadIdentified), facts.PIIExchange.Name, false, nil))
+		require.NoError(
+			t,
+			channel.QueueBind(spy.Name, string(facts.LeadIdentified), facts.PIIExchange.Name, false, nil),
+		)
 		require.NoError(t, channel.QueueBind(spy.Name, "#", facts.TrackingExchange.Name, false, nil))
-		require.NoError(t, channel.QueueUnbind(facts.OrdersQueue.Name, string(facts.OrderRefunded), facts.OrderExchange.Name, nil))
+		require.NoError(
+			t,
+			channel.QueueUnbind(facts.OrdersQueue.Name, string(facts.OrderRefunded), facts.OrderExchange.Name, nil),
+		)
 
 		cortex.Stop(facts.Tracking)
-		cortex.SQL(facts.Tracking, `DO $$ BEGIN EXECUTE 'DROP TABLE events_base' || to_char(now() + interval '1 month', '_YYYY_MM'); END $$`)
-		cortex.SQL(facts.Tracking, `INSERT INTO outbox VALUES ($1, $2, 'stuck', '{}', now() - interval '1 hour')`, ids.New(), cortex.ID)
+		cortex.SQL(
+			facts.Tracking,
+			`DO $$ BEGIN EXECUTE 'DROP TABLE events_base' || to_char(now() + interval '1 month', '_YYYY_MM'); END $$`,
+		)
+		cortex.SQL(
+			facts.Tracking,
+			`INSERT INTO outbox VALUES ($1, $2, 'stuck', '{}', now() - interval '1 hour')`,
+			ids.New(),
+			cortex.ID,
+		)
 		cortex.SQL(facts.Connectors, `DELETE FROM connectors_migrations WHERE version_id = 1`)
-		t.Setenv("CORTEX_INSTITUTIONAL_BROKER_URL", strings.Replace(cortex.Settings.Institutional.BrokerURL, "@", "mistyped@", 1))
+		t.Setenv(
+			"CORTEX_INSTITUTIONAL_BROKER_URL",
+			strings.Replace(cortex.Settings.Institutional.BrokerURL, "@", "mistyped@", 1),
+		)
 
 		keys := func(name string) string { return filepath.Join(string(cortex.Settings.KeysDir), name) }
 		require.NoError(t, os.Remove(keys("tracking/cookie.json")))
@@ -119,7 +150,10 @@ func TestAnOperatorFindsAndMendsWhatIsWrong(t *testing.T) {
 		before, err := os.ReadFile(keys("public/signing.json"))
 		require.NoError(t, err)
 		must(t, "keys", "rotate", "signing")
-		require.NoError(t, os.WriteFile(keys("public/signing.json"), before, 0o600)) //nolint:gosec // the test's own folder
+		require.NoError(
+			t,
+			os.WriteFile(keys("public/signing.json"), before, 0o600),
+		) //nolint:gosec // the test's own folder
 
 		out := failing(t, "doctor")
 

@@ -24,7 +24,9 @@ func serveCommand() *cobra.Command {
 			if names[0] == "all" {
 				names = app.Names
 			}
-			slog.SetDefault(telemetry.NewLogger(cmd.OutOrStdout(), settings.LogLevel)) // the keyring has no logger of its own
+			slog.SetDefault(
+				telemetry.NewLogger(cmd.OutOrStdout(), settings.LogLevel),
+			) // the keyring has no logger of its own
 			for _, mistake := range app.Misspelt() {
 				slog.WarnContext(cmd.Context(), "a variable is ignored", "reason", mistake)
 			}

@@ -17,7 +17,14 @@ import (
 )
 
 func tenantCommand() *cobra.Command {
-	return group("tenant", "Manage institutions", createTenantCommand(), listTenantsCommand(), linkCommand(), republishCommand())
+	return group(
+		"tenant",
+		"Manage institutions",
+		createTenantCommand(),
+		listTenantsCommand(),
+		linkCommand(),
+		republishCommand(),
+	)
 }
 
 func createTenantCommand() *cobra.Command {
@@ -27,20 +34,26 @@ func createTenantCommand() *cobra.Command {
 		Short: "Create an institution, and print a one-time link for its first administrator",
 		Args:  cobra.ExactArgs(1),
 		RunE: withSettings(func(cmd *cobra.Command, args []string, settings app.Settings) error {
-			return printLink(cmd, settings, ids.New(), func(ctx context.Context, grantor access.Grantor) (access.Link, error) {
-				if err := tenants.Create(ctx, grantor.Editor, args[0], timeZone); err != nil {
-					return access.Link{}, err
-				}
-				role, err := access.CreateAdministratorRole(ctx, grantor.Editor)
-				if err != nil {
-					return access.Link{}, err
-				}
-				return grantor.Invite(ctx, email, access.Post{Name: name, RoleID: role.ID})
-			})
+			return printLink(
+				cmd,
+				settings,
+				ids.New(),
+				func(ctx context.Context, grantor access.Grantor) (access.Link, error) {
+					if err := tenants.Create(ctx, grantor.Editor, args[0], timeZone); err != nil {
+						return access.Link{}, err
+					}
+					role, err := access.CreateAdministratorRole(ctx, grantor.Editor)
+					if err != nil {
+						return access.Link{}, err
+					}
+					return grantor.Invite(ctx, email, access.Post{Name: name, RoleID: role.ID})
+				},
+			)
 		}),
 	}
 	cmd.Flags().StringVar(&email, "admin-email", "", "the administrator's e-mail address")
-	cmd.Flags().StringVar(&name, "admin-name", "Administrator", "the administrator's name, as history and the access log show it")
+	cmd.Flags().
+		StringVar(&name, "admin-name", "Administrator", "the administrator's name, as history and the access log show it")
 	cmd.Flags().StringVar(&timeZone, "time-zone", tenants.DefaultTimeZone, "an IANA time zone")
 	cobra.CheckErr(cmd.MarkFlagRequired("admin-email"))
 	return cmd
@@ -56,14 +69,24 @@ func linkCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return printLink(cmd, settings, tenant, func(ctx context.Context, grantor access.Grantor) (access.Link, error) {
-				return grantor.IssueLinkTo(ctx, args[1])
-			})
+			return printLink(
+				cmd,
+				settings,
+				tenant,
+				func(ctx context.Context, grantor access.Grantor) (access.Link, error) {
+					return grantor.IssueLinkTo(ctx, args[1])
+				},
+			)
 		}),
 	}
 }
 
-func printLink(cmd *cobra.Command, settings app.Settings, tenant uuid.UUID, issue func(context.Context, access.Grantor) (access.Link, error)) error {
+func printLink(
+	cmd *cobra.Command,
+	settings app.Settings,
+	tenant uuid.UUID,
+	issue func(context.Context, access.Grantor) (access.Link, error),
+) error {
 	var link access.Link
 	err := admin.Configure(cmd.Context(), settings, func(store versioned.Store) error {
 		return store.Edit(cmd.Context(), versioned.System(tenant), func(editor versioned.Editor) error {
@@ -82,21 +105,32 @@ func printLink(cmd *cobra.Command, settings app.Settings, tenant uuid.UUID, issu
 }
 
 func listTenantsCommand() *cobra.Command {
-	return forEachTenant("list", "List the institutions", func(_ context.Context, _ versioned.Store, tenant tenants.Tenant) (string, error) {
-		return tenant.Name, nil
-	})
+	return forEachTenant(
+		"list",
+		"List the institutions",
+		func(_ context.Context, _ versioned.Store, tenant tenants.Tenant) (string, error) {
+			return tenant.Name, nil
+		},
+	)
 }
 
 func republishCommand() *cobra.Command {
 	const short = "Announce all current configuration again, to refill the services' copies"
-	return forEachTenant("republish", short, func(ctx context.Context, store versioned.Store, tenant tenants.Tenant) (string, error) {
-		count, err := store.Republish(ctx, tenant.ID)
-		return fmt.Sprint(count, " facts"), err
-	})
+	return forEachTenant(
+		"republish",
+		short,
+		func(ctx context.Context, store versioned.Store, tenant tenants.Tenant) (string, error) {
+			count, err := store.Republish(ctx, tenant.ID)
+			return fmt.Sprint(count, " facts"), err
+		},
+	)
 }
 
 // forEachTenant returns a command that prints a line for each tenant.
-func forEachTenant(use, short string, line func(context.Context, versioned.Store, tenants.Tenant) (string, error)) *cobra.Command {
+func forEachTenant(
+	use, short string,
+	line func(context.Context, versioned.Store, tenants.Tenant) (string, error),
+) *cobra.Command {
 	return &cobra.Command{
 		Use:   use,
 		Short: short,

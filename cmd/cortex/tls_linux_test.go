@@ -62,7 +62,14 @@ func behindTLS(t *testing.T, certificate tls.Certificate, address, scheme, query
 func authorityFile(t *testing.T, certificate tls.Certificate) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "ca.pem")
-	require.NoError(t, os.WriteFile(path, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Certificate[0]}), 0o600))
+	require.NoError(
+		t,
+		os.WriteFile(
+			path,
+			pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Certificate[0]}),
+			0o600,
+		),
+	)
 	return path
 }
 
@@ -81,20 +88,35 @@ func TestTheServersAreVerifiedAgainstAPrivateAuthority(t *testing.T) {
 	require.NoError(t, err)
 	strangers := tls.Certificate{Certificate: [][]byte{signed}, PrivateKey: private}
 
-	topology := broker.Topology{Exchanges: []broker.Exchange{facts.OrderExchange}, Queues: []broker.Queue{facts.SalesQueue}}
+	topology := broker.Topology{
+		Exchanges: []broker.Exchange{facts.OrderExchange},
+		Queues:    []broker.Queue{facts.SalesQueue},
+	}
 	database, host := teststack.Database(t, facts.Connectors), teststack.Broker(t, topology, facts.Connectors)
 
 	// Each connects to a server that shows a certificate.
 	provision := func(shown tls.Certificate, _ string) error {
-		return broker.Provision(t.Context(), behindTLS(t, shown, teststack.Endpoints(t).Management, "https", ""), topology, host.URLs)
+		return broker.Provision(
+			t.Context(),
+			behindTLS(t, shown, teststack.Endpoints(t).Management, "https", ""),
+			topology,
+			host.URLs,
+		)
 	}
 	publish := func(shown tls.Certificate, trusted string) error {
-		publisher := broker.NewPublisher(behindTLS(t, shown, host.URLs[facts.Connectors], "amqps", "cacertfile="+trusted), facts.OrderExchange)
+		publisher := broker.NewPublisher(
+			behindTLS(t, shown, host.URLs[facts.Connectors], "amqps", "cacertfile="+trusted),
+			facts.OrderExchange,
+		)
 		defer publisher.Close()
 		return publisher.Connect(t.Context())
 	}
 	query := func(shown tls.Certificate, trusted string) error {
-		db, err := postgres.Open(t.Context(), behindTLS(t, shown, database, "postgres", "sslmode=verify-full&sslrootcert="+trusted), facts.Connectors)
+		db, err := postgres.Open(
+			t.Context(),
+			behindTLS(t, shown, database, "postgres", "sslmode=verify-full&sslrootcert="+trusted),
+			facts.Connectors,
+		)
 		require.NoError(t, err)
 		defer db.Close()
 		return db.Ping(t.Context())
@@ -105,6 +127,11 @@ func TestTheServersAreVerifiedAgainstAPrivateAuthority(t *testing.T) {
 		require.ErrorContains(t, connect(strangers, authority), "unknown authority")
 	}
 	for _, connect := range []func(tls.Certificate, string) error{publish, query} {
-		require.ErrorContains(t, connect(ours, authorityFile(t, strangers)), "unknown authority", "the URL's file replaces the system's authorities")
+		require.ErrorContains(
+			t,
+			connect(ours, authorityFile(t, strangers)),
+			"unknown authority",
+			"the URL's file replaces the system's authorities",
+		)
 	}
 }

@@ -63,7 +63,10 @@ func configure(ctx context.Context, graph *ast.Document, cfg Config) (plan.Confi
 	for _, field := range composed.EngineConfig.Fields {
 		var arguments plan.ArgumentsConfigurations
 		for _, argument := range field.Arguments {
-			arguments = append(arguments, plan.ArgumentConfiguration{Name: argument.Name, SourceType: plan.FieldArgumentSource})
+			arguments = append(
+				arguments,
+				plan.ArgumentConfiguration{Name: argument.Name, SourceType: plan.FieldArgumentSource},
+			)
 		}
 		config.Fields = append(config.Fields,
 			plan.FieldConfiguration{TypeName: field.TypeName, FieldName: field.FieldName, Arguments: arguments})
@@ -88,14 +91,19 @@ func (s subgraph) dataSource(ctx context.Context, sdl string, cfg Config) (plan.
 		return nil, err
 	}
 	source, err := graphqlsource.NewConfiguration(graphqlsource.ConfigurationInput{
-		Fetch:               &graphqlsource.FetchConfiguration{URL: base.JoinPath("graphql").String(), Method: http.MethodPost},
+		Fetch: &graphqlsource.FetchConfiguration{
+			URL:    base.JoinPath("graphql").String(),
+			Method: http.MethodPost,
+		},
 		SchemaConfiguration: types,
 	})
 	if err != nil {
 		return nil, err
 	}
 
-	client := &http.Client{Transport: fetcher{subgraph: s.Name, next: cfg.Transport, timeout: cfg.FetchTimeout, log: cfg.Log}}
+	client := &http.Client{
+		Transport: fetcher{subgraph: s.Name, next: cfg.Transport, timeout: cfg.FetchTimeout, log: cfg.Log},
+	}
 	// The graph has no subscriptions, but the factory insists on a client for them.
 	factory, err := graphqlsource.NewFactory(ctx, client, graphqlsource.NewGraphQLSubscriptionClient(ctx))
 	if err != nil {

@@ -62,7 +62,9 @@ func (m *meter) cost(set ast.SelectionSet) (int64, error) {
 		// Stopping at the first part that is over also keeps the products from overflowing.
 		if total += part; total > maxCost {
 			return 0, fault.LimitExceeded.Errorf(
-				"the query is over the cost limit of %d fields in the answer: ask for smaller pages or fewer fields", maxCost)
+				"the query is over the cost limit of %d fields in the answer: ask for smaller pages or fewer fields",
+				maxCost,
+			)
 		}
 	}
 	return total, nil
@@ -83,7 +85,12 @@ func (m *meter) fieldCost(field *ast.Field) (int64, error) {
 	}
 	rows := m.pageSize(field)
 	if rows > maxPageSize {
-		return 0, fault.LimitExceeded.Errorf("%s(first: %d) is over the page size limit of %d", field.Name, rows, maxPageSize)
+		return 0, fault.LimitExceeded.Errorf(
+			"%s(first: %d) is over the page size limit of %d",
+			field.Name,
+			rows,
+			maxPageSize,
+		)
 	}
 	row, err := m.cost(field.SelectionSet)
 	return 1 + max(rows, 1)*row, err

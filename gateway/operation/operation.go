@@ -108,7 +108,11 @@ func choose(document *ast.QueryDocument, name string) (*ast.OperationDefinition,
 	return chosen, nil
 }
 
-func isolate(chosen *ast.OperationDefinition, fragments ast.FragmentDefinitionList, values map[string]json.RawMessage) (Operation, error) {
+func isolate(
+	chosen *ast.OperationDefinition,
+	fragments ast.FragmentDefinitionList,
+	values map[string]json.RawMessage,
+) (Operation, error) {
 	variables, err := json.Marshal(values)
 	if err != nil {
 		return Operation{}, fmt.Errorf("encode the variables: %w", err)

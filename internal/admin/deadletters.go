@@ -24,7 +24,10 @@ type DeadLetters struct {
 
 // OpenDeadLetters takes the name of a queue, or of its dead-letter queue.
 func OpenDeadLetters(settings app.Settings, name string) (DeadLetters, error) {
-	i := slices.IndexFunc(facts.Topology.Queues, func(q broker.Queue) bool { return name == q.Name || name == q.DeadLetters() })
+	i := slices.IndexFunc(
+		facts.Topology.Queues,
+		func(q broker.Queue) bool { return name == q.Name || name == q.DeadLetters() },
+	)
 	if i < 0 {
 		return DeadLetters{}, fmt.Errorf("there is no queue %q: cortex dlq list shows them", name)
 	}
@@ -62,13 +65,19 @@ func (d DeadLetters) Retry(ctx context.Context, ids []uuid.UUID) (moved int, err
 // Discard deletes those with these ids.
 func (d DeadLetters) Discard(ctx context.Context, ids []uuid.UUID) (deleted int, err error) {
 	if d.queue.Exchange == facts.ContactsExchange {
-		return 0, errors.New("each of those may be the only copy of a lead that was acknowledged: mend the cause, and run cortex dlq retry")
+		return 0, errors.New(
+			"each of those may be the only copy of a lead that was acknowledged: mend the cause, and run cortex dlq retry",
+		)
 	}
 	return d.sift(ctx, ids, func(broker.Message) (bool, error) { return true, nil })
 }
 
 // sift stops at the number that there were at first, since one that is tried again may be back at once.
-func (d DeadLetters) sift(ctx context.Context, ids []uuid.UUID, remove func(broker.Message) (bool, error)) (removed int, err error) {
+func (d DeadLetters) sift(
+	ctx context.Context,
+	ids []uuid.UUID,
+	remove func(broker.Message) (bool, error),
+) (removed int, err error) {
 	absent := slices.Clone(ids)
 	err = WithDatabase(ctx, d.settings, d.queue.Reader, func(db *postgres.DB) error {
 		return erasure.WithDeadLetters(ctx, db, func(ctx context.Context) error {

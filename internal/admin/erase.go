@@ -18,7 +18,11 @@ import (
 
 // AnswerRequest gives a command what it needs in order to find a person and ask for their erasure.
 // The running services carry it out.
-func AnswerRequest(ctx context.Context, settings app.Settings, fn func(directory.Directory, commands.Desk) error) error {
+func AnswerRequest(
+	ctx context.Context,
+	settings app.Settings,
+	fn func(directory.Directory, commands.Desk) error,
+) error {
 	if err := settings.Require("CORTEX_KEYS_DIR", "CORTEX_IDENTITY_DATABASE_URL"); err != nil {
 		return err
 	}
@@ -36,7 +40,10 @@ func AnswerRequest(ctx context.Context, settings app.Settings, fn func(directory
 	}
 	defer db.Close()
 	return Configure(ctx, settings, func(store versioned.Store) error {
-		return fn(directory.Directory{DB: db, Vault: keys}, commands.Desk{DB: store.DB, Outbox: store.Outbox, Sealer: sealer})
+		return fn(
+			directory.Directory{DB: db, Vault: keys},
+			commands.Desk{DB: store.DB, Outbox: store.Outbox, Sealer: sealer},
+		)
 	})
 }
 

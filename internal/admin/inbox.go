@@ -58,7 +58,11 @@ func RetryInboxes(ctx context.Context, settings app.Settings, references []uuid.
 }
 
 // DiscardFromInbox is [arrivals.Discard]. Tracking's inbox holds only leads, so nothing is ever discarded from it.
-func DiscardFromInbox(ctx context.Context, settings app.Settings, references []uuid.UUID) (found []uuid.UUID, err error) {
+func DiscardFromInbox(
+	ctx context.Context,
+	settings app.Settings,
+	references []uuid.UUID,
+) (found []uuid.UUID, err error) {
 	err = WithDatabase(ctx, settings, facts.Connectors, func(db *postgres.DB) error {
 		found, err = arrivals.Discard(ctx, db, references)
 		return err

@@ -49,9 +49,12 @@ var retirementChecks = map[keyring.Purpose][]retirementCheck{
 		noRows(facts.Institutional, "outbox", "true"), queueIsEmpty(facts.CommandsQueue),
 	},
 	// An attestation is inside what is sealed, where its key cannot be seen.
-	keyring.Attestation: {contactsHaveArrived, noRows(facts.Tracking, "capture_inbox", "payload_encrypted IS NOT NULL")},
-	keyring.Secrets:     {secretsAreSealedAnew},
-	keyring.Signing:     {}, // its last token expires within keyring.Settle
+	keyring.Attestation: {
+		contactsHaveArrived,
+		noRows(facts.Tracking, "capture_inbox", "payload_encrypted IS NOT NULL"),
+	},
+	keyring.Secrets: {secretsAreSealedAnew},
+	keyring.Signing: {}, // its last token expires within keyring.Settle
 }
 
 func allReencrypted(ctx context.Context, settings app.Settings) error {
@@ -69,7 +72,16 @@ func inboxIsSealedAnew(ctx context.Context, settings app.Settings) error {
 	if err != nil {
 		return err
 	}
-	return noRows(facts.Tracking, "capture_inbox", "substr(payload_encrypted, 1, ?) <> ?", len(current), current)(ctx, settings)
+	return noRows(
+		facts.Tracking,
+		"capture_inbox",
+		"substr(payload_encrypted, 1, ?) <> ?",
+		len(current),
+		current,
+	)(
+		ctx,
+		settings,
+	)
 }
 
 func contactsHaveArrived(ctx context.Context, settings app.Settings) error {
@@ -86,7 +98,16 @@ func secretsAreSealedAnew(ctx context.Context, settings app.Settings) error {
 		return err
 	}
 	const underAnOldKey = `EXISTS (SELECT FROM jsonb_each_text(sealed) WHERE substr(decode(value, 'base64'), 1, ?) <> ?)`
-	if err := noRows(facts.Institutional, "connectors", underAnOldKey, len(current), current)(ctx, settings); err != nil {
+	if err := noRows(
+		facts.Institutional,
+		"connectors",
+		underAnOldKey,
+		len(current),
+		current,
+	)(
+		ctx,
+		settings,
+	); err != nil {
 		return fmt.Errorf("enter each connector's secrets again: %w", err)
 	}
 	return nil

@@ -45,16 +45,26 @@ func (s *service) connectors(ctx context.Context) error {
 	desk.DB, desk.WakeInbox = s.db, inbox.Wake
 	store := accounts.Store{DB: s.db, Key: secrets}
 
-	outside, inside := outbound.NewClient(s.settings.Outbound.AllowedNetworks), &http.Client{Timeout: 30 * time.Second, Transport: httpclient.Transport(net.Dialer{})}
+	outside, inside := outbound.NewClient(
+		s.settings.Outbound.AllowedNetworks,
+	), &http.Client{
+		Timeout:   30 * time.Second,
+		Transport: httpclient.Transport(net.Dialer{}),
+	}
 	s.onStop(outside.Close)
 	s.onStop(inside.CloseIdleConnections)
 	dispatcher := deliveries.NewDispatcher(deliveries.Config{
 		Accounts: store, Client: outside, Hasher: desk.Hasher, Log: s.log,
 		Services: people.Services{
-			Institutional: s.settings.Institutional.BaseURL(), Tracking: s.settings.Tracking.BaseURL(), Identity: s.settings.Identity.BaseURL(), HTTP: inside,
+			Institutional: s.settings.Institutional.BaseURL(),
+			Tracking:      s.settings.Tracking.BaseURL(),
+			Identity:      s.settings.Identity.BaseURL(),
+			HTTP:          inside,
 		},
 		Bases: map[facts.ConnectorKind]string{
-			facts.Meta: s.settings.Outbound.MetaURL, facts.TikTok: s.settings.Outbound.TikTokURL, facts.GA4: s.settings.Outbound.GA4URL,
+			facts.Meta:   s.settings.Outbound.MetaURL,
+			facts.TikTok: s.settings.Outbound.TikTokURL,
+			facts.GA4:    s.settings.Outbound.GA4URL,
 		},
 	})
 	s.work(ctx, dispatcher.Run)
@@ -74,6 +84,12 @@ func (s *service) connectors(ctx context.Context) error {
 	if err := s.serveSubgraph(ctx, subgraph.Schema(queue), imports.NewRoutes(desk, verifier, s.log).Mount); err != nil {
 		return err
 	}
-	public := hooks.Hooks{Accounts: store, Desk: desk, Log: s.log, RateLimit: s.settings.Edge.RateLimit, TrustedProxies: s.settings.TrustedProxies}
+	public := hooks.Hooks{
+		Accounts:       store,
+		Desk:           desk,
+		Log:            s.log,
+		RateLimit:      s.settings.Edge.RateLimit,
+		TrustedProxies: s.settings.TrustedProxies,
+	}
 	return s.serve(ctx, "CORTEX_HOOKS_LISTEN", s.settings.HooksListen, public.Handler())
 }

@@ -20,7 +20,11 @@ func (s *service) gateway(ctx context.Context) error {
 	life, end := context.WithCancel(context.WithoutCancel(ctx))
 	s.onStop(end)
 	handler, err := gateway.New(life, gateway.Config{
-		Subgraphs: subgraphs, Verifier: verifier, Panel: webadmin.Files(), Log: s.log, TrustedProxies: s.settings.TrustedProxies,
+		Subgraphs:      subgraphs,
+		Verifier:       verifier,
+		Panel:          webadmin.Files(),
+		Log:            s.log,
+		TrustedProxies: s.settings.TrustedProxies,
 	})
 	if err != nil {
 		return err

@@ -19,22 +19,30 @@ import (
 // Gauges read shared state, so every replica reports the same.
 func (s *service) watchFacts() error {
 	return errors.Join(
-		s.metrics.Gauge("outbox_lag_seconds", "How long the fact next in line has waited.", func(ctx context.Context, report telemetry.Report) error {
-			lag, err := outbox.Lag(ctx, s.db)
-			if err == nil {
-				report(lag.Seconds())
-			}
-			return err
-		}),
-		s.metrics.Gauge("queue_messages", "Facts in a queue, waiting or dead.", func(ctx context.Context, report telemetry.Report) error {
-			depths, err := broker.Depths(ctx, s.own().BrokerURL, facts.Topology.ReadBy(s.name)...)
-			for _, depth := range depths {
-				queue := attribute.String("queue", depth.Name)
-				report(float64(depth.Waiting), queue, state("waiting"))
-				report(float64(depth.Dead), queue, state("dead"))
-			}
-			return err
-		}),
+		s.metrics.Gauge(
+			"outbox_lag_seconds",
+			"How long the fact next in line has waited.",
+			func(ctx context.Context, report telemetry.Report) error {
+				lag, err := outbox.Lag(ctx, s.db)
+				if err == nil {
+					report(lag.Seconds())
+				}
+				return err
+			},
+		),
+		s.metrics.Gauge(
+			"queue_messages",
+			"Facts in a queue, waiting or dead.",
+			func(ctx context.Context, report telemetry.Report) error {
+				depths, err := broker.Depths(ctx, s.own().BrokerURL, facts.Topology.ReadBy(s.name)...)
+				for _, depth := range depths {
+					queue := attribute.String("queue", depth.Name)
+					report(float64(depth.Waiting), queue, state("waiting"))
+					report(float64(depth.Dead), queue, state("dead"))
+				}
+				return err
+			},
+		),
 	)
 }
 
@@ -50,14 +58,22 @@ func (s *service) watchInbox() error {
 		}
 	}
 	return errors.Join(
-		s.metrics.Gauge("inbox_oldest_pending_seconds", "How long the oldest live row has waited for its answer.", backlog(func(b inbox.Backlog, report telemetry.Report) {
-			report(b.OldestLive.Seconds())
-		})),
-		s.metrics.Gauge("inbox_rows", "Rows of the inbox that have had no answer.", backlog(func(b inbox.Backlog, report telemetry.Report) {
-			report(float64(b.Live), state("live"))
-			report(float64(b.Imported), state("imported"))
-			report(float64(b.Retained), state("retained"))
-		})),
+		s.metrics.Gauge(
+			"inbox_oldest_pending_seconds",
+			"How long the oldest live row has waited for its answer.",
+			backlog(func(b inbox.Backlog, report telemetry.Report) {
+				report(b.OldestLive.Seconds())
+			}),
+		),
+		s.metrics.Gauge(
+			"inbox_rows",
+			"Rows of the inbox that have had no answer.",
+			backlog(func(b inbox.Backlog, report telemetry.Report) {
+				report(float64(b.Live), state("live"))
+				report(float64(b.Imported), state("imported"))
+				report(float64(b.Retained), state("retained"))
+			}),
+		),
 	)
 }
 

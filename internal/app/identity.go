@@ -48,7 +48,14 @@ func (s *service) identity(ctx context.Context) error {
 	s.consume(ctx, facts.LeadsQueue, in.Leads()...)
 	s.consume(ctx, facts.CommandsQueue, in.Commands()...)
 	s.consumeConfirming(ctx, facts.ReferencesQueue, broker.Handle(store.LinkCard, facts.CardCreated))
-	s.consumeConfirming(ctx, facts.EnrolmentsQueue, broker.Handle(store.RecordOrder, facts.OrderApproved, facts.OrderRefunded))
+	s.consumeConfirming(
+		ctx,
+		facts.EnrolmentsQueue,
+		broker.Handle(store.RecordOrder, facts.OrderApproved, facts.OrderRefunded),
+	)
 
-	return s.serveSubgraph(ctx, subgraph.Schema(directory.Directory{DB: s.reads, Vault: keys, RevealBudget: s.settings.RevealBudget}))
+	return s.serveSubgraph(
+		ctx,
+		subgraph.Schema(directory.Directory{DB: s.reads, Vault: keys, RevealBudget: s.settings.RevealBudget}),
+	)
 }

@@ -39,7 +39,13 @@ func (s *service) institutional(ctx context.Context) error {
 	if err := s.open(ctx, facts.InstitutionalExchange); err != nil {
 		return err
 	}
-	s.consume(ctx, facts.OutcomesQueue, commands.Outcomes(s.db), erasures.Journal(s.log, journalKey), erasures.Reports(s.db, facts.Identity))
+	s.consume(
+		ctx,
+		facts.OutcomesQueue,
+		commands.Outcomes(s.db),
+		erasures.Journal(s.log, journalKey),
+		erasures.Reports(s.db, facts.Identity),
+	)
 	s.consume(ctx, facts.TrackingReportsQueue, erasures.Reports(s.db, facts.Tracking))
 	s.consume(ctx, facts.ConnectorsReportsQueue, erasures.Reports(s.db, facts.Connectors))
 

@@ -71,7 +71,13 @@ func (p *Process) Stop() error {
 }
 
 // Listen serves HTTP, with health checks, until the process stops.
-func (p *Process) Listen(ctx context.Context, address string, handler http.Handler, log *slog.Logger, checks ...httpserver.Check) error {
+func (p *Process) Listen(
+	ctx context.Context,
+	address string,
+	handler http.Handler,
+	log *slog.Logger,
+	checks ...httpserver.Check,
+) error {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
 		return err

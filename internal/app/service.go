@@ -122,7 +122,11 @@ func (s *service) startJobs(ctx context.Context) error {
 }
 
 // serveSubgraph listens with the subgraph, and any other internal routes.
-func (s *service) serveSubgraph(ctx context.Context, schema graphql.ExecutableSchema, routes ...func(chi.Router)) error {
+func (s *service) serveSubgraph(
+	ctx context.Context,
+	schema graphql.ExecutableSchema,
+	routes ...func(chi.Router),
+) error {
 	verifier, err := s.settings.KeysDir.Verifier()
 	if err != nil {
 		return err

@@ -83,7 +83,11 @@ const DefaultPort = 8080
 // Defaults returns the settings that need no choice, with every listener on loopback from port upwards.
 func Defaults(port int) Settings {
 	return Settings{
-		Edge:         Edge{RateLimit: edge.DefaultRateLimit, Sightings: sightings.DefaultLimits, Labels: labels.DefaultLimits},
+		Edge: Edge{
+			RateLimit: edge.DefaultRateLimit,
+			Sightings: sightings.DefaultLimits,
+			Labels:    labels.DefaultLimits,
+		},
 		RevealBudget: directory.DefaultRevealBudget,
 		Outbound:     Outbound{MetaURL: ads.MetaURL, TikTokURL: ads.TikTokURL, GA4URL: ads.GA4URL},
 		Reviewer:     reviewer.Settings{Timeout: time.Minute},
@@ -108,7 +112,10 @@ func (s Settings) On(port int) Settings {
 // Services returns the services that own data, by name.
 func (s *Settings) Services() map[string]*Service {
 	return map[string]*Service{
-		facts.Tracking: &s.Tracking, facts.Identity: &s.Identity, facts.Institutional: &s.Institutional, facts.Connectors: &s.Connectors,
+		facts.Tracking:      &s.Tracking,
+		facts.Identity:      &s.Identity,
+		facts.Institutional: &s.Institutional,
+		facts.Connectors:    &s.Connectors,
 	}
 }
 

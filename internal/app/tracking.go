@@ -31,7 +31,12 @@ import (
 
 func (s *service) tracking(ctx context.Context) error {
 	keys, limits := s.settings.KeysDir, s.settings.Edge
-	public := &edge.Edge{SDK: sdk.Files(), Log: s.log, RateLimit: limits.RateLimit, TrustedProxies: s.settings.TrustedProxies}
+	public := &edge.Edge{
+		SDK:            sdk.Files(),
+		Log:            s.log,
+		RateLimit:      limits.RateLimit,
+		TrustedProxies: s.settings.TrustedProxies,
+	}
 	var (
 		pepper keyring.Hasher
 		errs   [4]error
@@ -71,7 +76,9 @@ func (s *service) tracking(ctx context.Context) error {
 		return err
 	}
 	s.onStop(pool.Close)
-	public.Writer = ingest.NewWriter(ingest.Config{Pool: pool, Outbox: s.outbox, WakeInbox: delivery.Wake, Pepper: pepper, Limits: limits.Sightings})
+	public.Writer = ingest.NewWriter(
+		ingest.Config{Pool: pool, Outbox: s.outbox, WakeInbox: delivery.Wake, Pepper: pepper, Limits: limits.Sightings},
+	)
 	s.work(ctx, public.Writer.Run)
 
 	// Keys are looked up on connections of their own, so that no form waits behind the workers for one.

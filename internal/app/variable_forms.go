@@ -26,14 +26,32 @@ var forms = map[string]form{
 	"keyring.Dir":    {description: "a folder"},
 	"slog.Level":     {description: "`debug`, `info`, `warn` or `error`"},
 	"[]netip.Prefix": {description: "addresses or networks, such as `10.0.0.0/8,::1`", tidy: tidyNetworks},
-	"int":            {description: "a whole number, 0 or more", accepts: func(v reflect.Value) bool { return v.Int() >= 0 }},
-	"float64":        {description: "a number from 0 to 1, such as `0.1`", accepts: func(v reflect.Value) bool { return v.Float() >= 0 && v.Float() <= 1 }},
-	"time.Duration":  {description: "a duration, such as `90s` or `48h`", accepts: func(v reflect.Value) bool { return v.Int() > 0 }},
-	"listener":       {description: "`HOST:PORT`, or `:PORT` for every interface", accepts: isListener},
-	"web":            {description: "an `http://` or `https://` address", accepts: isURL(false, "http", "https")},
-	"postgres":       {description: "`postgres://USER:PASSWORD@HOST:5432/DATABASE`" + escaped, accepts: isURL(false, "postgres", "postgresql")},
-	"amqp":           {description: "`amqp://USER:PASSWORD@HOST:5672/VHOST`, or `amqps://`" + escaped, accepts: isURL(true, "amqp", "amqps")},
-	"management":     {description: "`http://USER:PASSWORD@HOST:15672`, or `https://`" + escaped, accepts: isURL(true, "http", "https")},
+	"int": {
+		description: "a whole number, 0 or more",
+		accepts:     func(v reflect.Value) bool { return v.Int() >= 0 },
+	},
+	"float64": {
+		description: "a number from 0 to 1, such as `0.1`",
+		accepts:     func(v reflect.Value) bool { return v.Float() >= 0 && v.Float() <= 1 },
+	},
+	"time.Duration": {
+		description: "a duration, such as `90s` or `48h`",
+		accepts:     func(v reflect.Value) bool { return v.Int() > 0 },
+	},
+	"listener": {description: "`HOST:PORT`, or `:PORT` for every interface", accepts: isListener},
+	"web":      {description: "an `http://` or `https://` address", accepts: isURL(false, "http", "https")},
+	"postgres": {
+		description: "`postgres://USER:PASSWORD@HOST:5432/DATABASE`" + escaped,
+		accepts:     isURL(false, "postgres", "postgresql"),
+	},
+	"amqp": {
+		description: "`amqp://USER:PASSWORD@HOST:5672/VHOST`, or `amqps://`" + escaped,
+		accepts:     isURL(true, "amqp", "amqps"),
+	},
+	"management": {
+		description: "`http://USER:PASSWORD@HOST:15672`, or `https://`" + escaped,
+		accepts:     isURL(true, "http", "https"),
+	},
 }
 
 const escaped = ", with the password percent-encoded"
@@ -59,7 +77,9 @@ func isURL(needsUser bool, schemes ...string) func(reflect.Value) bool {
 	return func(v reflect.Value) bool {
 		u, err := url.Parse(v.String())
 		// PostgreSQL's may name a socket, as ?host=. A fragment is what a bare # makes of a password.
-		return err == nil && slices.Contains(schemes, u.Scheme) && (u.Host != "" || u.Query().Has("host")) && u.Fragment == "" && (u.User != nil || !needsUser)
+		return err == nil && slices.Contains(schemes, u.Scheme) && (u.Host != "" || u.Query().Has("host")) &&
+			u.Fragment == "" &&
+			(u.User != nil || !needsUser)
 	}
 }
 

@@ -31,7 +31,10 @@ type variable struct {
 func variablesOf(settings reflect.Value, prefix string) (variables []variable) {
 	for field, value := range settings.Fields() {
 		if name := field.Tag.Get("env"); name != "" {
-			variables = append(variables, variable{name: prefix + name, doc: field.Tag.Get("doc"), form: formOf(field), value: value})
+			variables = append(
+				variables,
+				variable{name: prefix + name, doc: field.Tag.Get("doc"), form: formOf(field), value: value},
+			)
 		} else if value.Kind() == reflect.Struct {
 			variables = append(variables, variablesOf(value, prefix+field.Tag.Get("envPrefix"))...)
 		}
@@ -52,7 +55,10 @@ func FromEnvironment() (Settings, error) {
 			continue
 		}
 		// One at a time, because the library's errors name the Go field.
-		err := env.ParseWithOptions(&settings, env.Options{Prefix: envPrefix, Environment: map[string]string{v.name: v.form.tidy(text)}})
+		err := env.ParseWithOptions(
+			&settings,
+			env.Options{Prefix: envPrefix, Environment: map[string]string{v.name: v.form.tidy(text)}},
+		)
 		if err != nil || !v.form.accepts(v.value) {
 			errs = append(errs, fmt.Errorf("%s must be %s", v.name, v.form.description))
 		}
@@ -92,8 +98,10 @@ func Misspelt() (found []string) {
 // WriteReference lists every variable, in Markdown.
 func WriteReference(w io.Writer) error {
 	var page strings.Builder
-	page.WriteString("# Settings\n\n`cortex settings` prints this page. Every setting is an environment variable, and an empty one counts as unset.\n" +
-		"A command names those that it lacks or cannot read.\n\n| Variable | Default | Meaning | Form |\n|---|---|---|---|\n")
+	page.WriteString(
+		"# Settings\n\n`cortex settings` prints this page. Every setting is an environment variable, and an empty one counts as unset.\n" +
+			"A command names those that it lacks or cannot read.\n\n| Variable | Default | Meaning | Form |\n|---|---|---|---|\n",
+	)
 	for _, v := range new(Defaults(DefaultPort)).variables() {
 		byDefault := v.text()
 		if byDefault != "" {

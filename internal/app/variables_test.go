@@ -45,7 +45,11 @@ func TestSettingsAreReadAsPeopleTypeThem(t *testing.T) {
 	require.NoError(t, err)
 	want := Defaults(DefaultPort)
 	want.LogLevel, want.Edge.RateLimit = slog.LevelWarn, 0
-	want.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8"), netip.MustParsePrefix("192.0.2.1/32"), netip.MustParsePrefix("::1/128")}
+	want.TrustedProxies = []netip.Prefix{
+		netip.MustParsePrefix("10.0.0.0/8"),
+		netip.MustParsePrefix("192.0.2.1/32"),
+		netip.MustParsePrefix("::1/128"),
+	}
 	require.Equal(t, want, settings)
 }
 
@@ -53,7 +57,11 @@ func TestAMisspeltVariableIsPointedOut(t *testing.T) {
 	t.Setenv("CORTEX_TRUSTED_PROXYS", "10.0.0.0/8")
 	t.Setenv("CORTEX_SERVICE_HOST", "10.0.0.7")
 
-	require.Equal(t, []string{"CORTEX_TRUSTED_PROXYS is not a setting: did you mean CORTEX_TRUSTED_PROXIES?"}, Misspelt())
+	require.Equal(
+		t,
+		[]string{"CORTEX_TRUSTED_PROXYS is not a setting: did you mean CORTEX_TRUSTED_PROXIES?"},
+		Misspelt(),
+	)
 }
 
 func TestEverySettingIsDescribedAndEveryListenerIsOnLoopback(t *testing.T) {

@@ -27,14 +27,30 @@ func (t *Tenant) sell(ctx context.Context, settings app.Settings, purchases []pu
 		all := make([]arrivals.Arrival, len(purchases))
 		for i, p := range purchases {
 			order := facts.Order{
-				Sale:   facts.Sale{OrderID: fmt.Sprint("HP", 1000+i), Product: fmt.Sprint(p.form["curso"]), Cents: 89000, Currency: "BRL"},
-				System: string(facts.Hotmart), SubmissionID: ids.New(), At: p.at,
+				Sale: facts.Sale{
+					OrderID:  fmt.Sprint("HP", 1000+i),
+					Product:  fmt.Sprint(p.form["curso"]),
+					Cents:    89000,
+					Currency: "BRL",
+				},
+				System:       string(facts.Hotmart),
+				SubmissionID: ids.New(),
+				At:           p.at,
 			}
-			all[i] = arrivals.Arrival{ID: order.SubmissionID, SubmissionID: order.SubmissionID, Facts: func() ([]broker.Fact, error) {
-				contact := facts.Contact{SubmissionID: order.SubmissionID, Channel: facts.Checkout, OccurredAt: p.at, SourceRef: order.System}
-				buyer, err := desk.Contact(t.ID, contact, sealing.VerifiedTransaction, p.buyer())
-				return []broker.Fact{buyer, facts.OrderApproved.With(order)}, err
-			}}
+			all[i] = arrivals.Arrival{
+				ID:           order.SubmissionID,
+				SubmissionID: order.SubmissionID,
+				Facts: func() ([]broker.Fact, error) {
+					contact := facts.Contact{
+						SubmissionID: order.SubmissionID,
+						Channel:      facts.Checkout,
+						OccurredAt:   p.at,
+						SourceRef:    order.System,
+					}
+					buyer, err := desk.Contact(t.ID, contact, sealing.VerifiedTransaction, p.buyer())
+					return []broker.Fact{buyer, facts.OrderApproved.With(order)}, err
+				},
+			}
 		}
 		return desk.Accept(ctx, t.ID, ids.New(), all, nil)
 	})

@@ -28,10 +28,14 @@ const (
 )
 
 var (
-	givenNames = strings.Fields(`Ana Bruno Camila Davi Eduarda Felipe Giovana Heitor Isabela João Larissa Miguel Natália Otávio
-		Paula Rafael Sofia Tiago Valentina Yasmin`)
-	surnames = strings.Fields(`Almeida Araújo Barbosa Cardoso Costa Ferreira Gonçalves Lima Martins Moreira Nascimento Oliveira
-		Pereira Ribeiro Rocha Santos Silva Souza Teixeira`)
+	givenNames = strings.Fields(
+		`Ana Bruno Camila Davi Eduarda Felipe Giovana Heitor Isabela João Larissa Miguel Natália Otávio
+		Paula Rafael Sofia Tiago Valentina Yasmin`,
+	)
+	surnames = strings.Fields(
+		`Almeida Araújo Barbosa Cardoso Costa Ferreira Gonçalves Lima Martins Moreira Nascimento Oliveira
+		Pereira Ribeiro Rocha Santos Silva Souza Teixeira`,
+	)
 	courses   = []string{"Administração", "Direito", "Enfermagem", "Engenharia Civil", "Medicina", "Psicologia"}
 	pages     = []string{"/cursos", "/bolsas", "/mensalidades", "/campus", "/edital"}
 	campaigns = []campaign{
@@ -62,7 +66,11 @@ type sample struct {
 // loadSample sends four weeks of invented visitors through the real edge. Most only browse or give up on a form.
 // Of those who apply, a few share a browser with a sibling, a few come back in a way that leaves a pair to review, and some enrol.
 func (t *Tenant) loadSample(ctx context.Context, settings app.Settings, edge string, seed int) error {
-	s := sample{tenant: t, edge: edge, random: rand.New(rand.NewPCG(uint64(seed), 0))} //nolint:gosec // the sample is the same every time
+	s := sample{
+		tenant: t,
+		edge:   edge,
+		random: rand.New(rand.NewPCG(uint64(seed), 0)),
+	} //nolint:gosec // the sample is the same every time
 
 	var passersBy errgroup.Group
 	passersBy.SetLimit(16)
@@ -89,8 +97,13 @@ func (s *sample) chance(percent int) bool { return s.random.IntN(100) < percent 
 func (s *sample) arrive(from campaign) *visitor {
 	answer := pick(s, "granted", "granted", "denied", "absent")
 	v := &visitor{
-		Tenant: s.tenant, edge: s.edge, key: uuid.NewString(), consent: object{"analytics": answer, "ads": answer},
-		at: time.Now().Add(-time.Hour - time.Duration(s.random.Int64N(int64(29*day)))), form: pick(s, mainForm, mainForm, mainForm, brokenForm),
+		Tenant:  s.tenant,
+		edge:    s.edge,
+		key:     uuid.NewString(),
+		consent: object{"analytics": answer, "ads": answer},
+		at: time.Now().
+			Add(-time.Hour - time.Duration(s.random.Int64N(int64(29*day)))),
+		form: pick(s, mainForm, mainForm, mainForm, brokenForm),
 	}
 	v.view("/" + from.query)
 	for range s.random.IntN(4) {

@@ -64,7 +64,10 @@ func (t *Tenant) seedAccess(ctx context.Context, editor versioned.Editor) error 
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(enrol(ctx, grantor, t.Admin, administrator), enrol(ctx, grantor, t.Viewer, viewer)); err != nil {
+	if err := errors.Join(
+		enrol(ctx, grantor, t.Admin, administrator),
+		enrol(ctx, grantor, t.Viewer, viewer),
+	); err != nil {
 		return err
 	}
 	account, err := grantor.CreateServiceAccount(ctx, "Demo client", integration.ID)

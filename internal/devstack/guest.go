@@ -25,8 +25,14 @@ type Guest struct {
 func (s *Stack) Add(guest Guest) *Server {
 	server := &Server{name: guest.Name, launch: func(ctx context.Context) ([]*process, error) {
 		p, err := s.folder.spawn(command{
-			path: guest.Path, args: guest.Args, env: guest.Env, dir: s.folder.dir, log: s.folder.path(guest.Name + ".log"),
-			stopSignal: syscall.SIGTERM, killSignal: syscall.SIGKILL, isGuest: true,
+			path:       guest.Path,
+			args:       guest.Args,
+			env:        guest.Env,
+			dir:        s.folder.dir,
+			log:        s.folder.path(guest.Name + ".log"),
+			stopSignal: syscall.SIGTERM,
+			killSignal: syscall.SIGKILL,
+			isGuest:    true,
 		})
 		if err != nil {
 			return nil, err
@@ -46,6 +52,9 @@ func (p *process) stopGuest() error {
 	case <-p.done:
 		return p.wait(context.Background())
 	case <-time.After(guestStopTimeout):
-		return errors.Join(p.kill(), p.withLog(fmt.Errorf("%s was killed, having failed to stop within %s", p.name(), guestStopTimeout)))
+		return errors.Join(
+			p.kill(),
+			p.withLog(fmt.Errorf("%s was killed, having failed to stop within %s", p.name(), guestStopTimeout)),
+		)
 	}
 }

@@ -66,7 +66,11 @@ func (pg *postgres) launch(ctx context.Context) ([]*process, error) {
 func (pg *postgres) initialize(ctx context.Context, home string) error {
 	draft := home + ".new"
 	passwordFile := filepath.Join(draft, "password")
-	if err := errors.Join(os.RemoveAll(draft), os.Mkdir(draft, 0o700), os.WriteFile(passwordFile, []byte(pg.password), 0o600)); err != nil {
+	if err := errors.Join(
+		os.RemoveAll(draft),
+		os.Mkdir(draft, 0o700),
+		os.WriteFile(passwordFile, []byte(pg.password), 0o600),
+	); err != nil {
 		return err
 	}
 	owner, err := postgresOwner()
@@ -115,9 +119,13 @@ func (pg *postgres) spawn(home, program string, args ...string) (*process, error
 	defer opened.Close()
 
 	p, err := pg.folder.spawn(command{
-		path:       filepath.Join(pg.bin, program),
-		args:       args,
-		env:        []string{"PGDATA=" + filepath.Join(inheritedPath(home), "data"), "LC_ALL=" + utf8Locale, "PATH=" + systemPath},
+		path: filepath.Join(pg.bin, program),
+		args: args,
+		env: []string{
+			"PGDATA=" + filepath.Join(inheritedPath(home), "data"),
+			"LC_ALL=" + utf8Locale,
+			"PATH=" + systemPath,
+		},
 		dir:        "/",
 		log:        pg.folder.path("postgres.log"),
 		user:       owner,

@@ -74,7 +74,13 @@ func Start(ctx context.Context, dir string, opts Options) (*Stack, error) {
 		return nil, errors.Join(err, release())
 	}
 
-	db := &postgres{bin: installed.postgresBin, folder: folder, password: passwords.Postgres, port: port, noFsync: opts.NoFsync}
+	db := &postgres{
+		bin:      installed.postgresBin,
+		folder:   folder,
+		password: passwords.Postgres,
+		port:     port,
+		noFsync:  opts.NoFsync,
+	}
 	broker := &rabbitMQ{
 		install: installed.rabbitMQ, folder: folder, password: passwords.RabbitMQ,
 		amqpPort: port + 1, managementPort: port + 2, epmdPort: port + 3, distributionPort: port + 4,

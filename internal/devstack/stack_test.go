@@ -136,10 +136,24 @@ func saveData(t *testing.T, endpoints devstack.Endpoints) {
 	_, err := db.Exec(t.Context(), `CREATE TABLE kept AS SELECT lower('AÇÃO') AS word`)
 	require.NoError(t, err)
 
-	_, err = channel.QueueDeclare("kept", true, false, false, false, amqp.Table{amqp.QueueTypeArg: amqp.QueueTypeQuorum})
+	_, err = channel.QueueDeclare(
+		"kept",
+		true,
+		false,
+		false,
+		false,
+		amqp.Table{amqp.QueueTypeArg: amqp.QueueTypeQuorum},
+	)
 	require.NoError(t, err)
 	require.NoError(t, channel.Confirm(false))
-	confirmation, err := channel.PublishWithDeferredConfirmWithContext(t.Context(), "", "kept", true, false, amqp.Publishing{Body: []byte("hello")})
+	confirmation, err := channel.PublishWithDeferredConfirmWithContext(
+		t.Context(),
+		"",
+		"kept",
+		true,
+		false,
+		amqp.Publishing{Body: []byte("hello")},
+	)
 	require.NoError(t, err)
 	require.True(t, confirmation.Wait())
 }

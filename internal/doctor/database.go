@@ -47,9 +47,13 @@ func (e exam) database(ctx context.Context, service string) {
 func checkDurability(ctx context.Context, db *postgres.DB) error {
 	return db.AcrossTenants(ctx, func(tx *postgres.Tx) error {
 		var off []string
-		err := tx.NewRaw(`SELECT name FROM pg_settings WHERE name IN ('fsync', 'full_page_writes') AND setting = 'off' ORDER BY name`).Scan(ctx, &off)
+		err := tx.NewRaw(`SELECT name FROM pg_settings WHERE name IN ('fsync', 'full_page_writes') AND setting = 'off' ORDER BY name`).
+			Scan(ctx, &off)
 		if len(off) > 0 {
-			return fmt.Errorf("a power cut can lose acknowledged leads: turn on %s in postgresql.conf", strings.Join(off, " and "))
+			return fmt.Errorf(
+				"a power cut can lose acknowledged leads: turn on %s in postgresql.conf",
+				strings.Join(off, " and "),
+			)
 		}
 		return err
 	})
@@ -58,7 +62,10 @@ func checkDurability(ctx context.Context, db *postgres.DB) error {
 func checkOutbox(ctx context.Context, db *postgres.DB) error {
 	lag, err := outbox.Lag(ctx, db)
 	if lag > outboxPatience {
-		return fmt.Errorf("a fact has waited %s: see that the service is running, and reaches the broker", lag.Round(time.Second))
+		return fmt.Errorf(
+			"a fact has waited %s: see that the service is running, and reaches the broker",
+			lag.Round(time.Second),
+		)
 	}
 	return err
 }
@@ -76,7 +83,10 @@ func checkInbox(ctx context.Context, db *postgres.DB) error {
 	case backlog.Retained > 0:
 		return fmt.Errorf("submissions that got no answer in a day: %d. See cortex inbox list", backlog.Retained)
 	case backlog.OldestLive > inboxPatience:
-		return fmt.Errorf("a submission has waited %s: see that every service is running, and cortex inbox list", backlog.OldestLive.Round(time.Second))
+		return fmt.Errorf(
+			"a submission has waited %s: see that every service is running, and cortex inbox list",
+			backlog.OldestLive.Round(time.Second),
+		)
 	default:
 		return err
 	}

@@ -61,7 +61,11 @@ func Examine(ctx context.Context, settings app.Settings, report func(Finding)) {
 		for _, name := range app.Names[:len(app.Names)-1] {
 			e.listener(ctx, name)
 		}
-		e.say(Warning, "settings", "no database or broker was checked: set CORTEX_TRACKING_DATABASE_URL and CORTEX_TRACKING_BROKER_URL, or another service's")
+		e.say(
+			Warning,
+			"settings",
+			"no database or broker was checked: set CORTEX_TRACKING_DATABASE_URL and CORTEX_TRACKING_BROKER_URL, or another service's",
+		)
 	}
 	if anyBrokerURL != "" {
 		e.bindings(ctx, anyBrokerURL)
@@ -103,7 +107,9 @@ func ready(ctx context.Context, address string) error {
 	if err != nil {
 		return err
 	}
-	response, err := (&http.Client{Timeout: checkTimeout, Transport: &http.Transport{DisableKeepAlives: true}}).Do(request)
+	response, err := (&http.Client{Timeout: checkTimeout, Transport: &http.Transport{DisableKeepAlives: true}}).Do(
+		request,
+	)
 	if err != nil {
 		return err
 	}
@@ -151,7 +157,12 @@ func (e exam) bindings(ctx context.Context, serviceURL string) {
 		e.say(Failure, subject, "missing, from %s: run cortex migrate", binding)
 	}
 	for _, binding := range extra {
-		e.say(Failure, subject, "sealed personal data is copied from %s: remove that binding, and find out who made it", binding)
+		e.say(
+			Failure,
+			subject,
+			"sealed personal data is copied from %s: remove that binding, and find out who made it",
+			binding,
+		)
 	}
 	if len(missing)+len(extra) == 0 {
 		e.say(OK, subject, "all there, and personal data has one reader")

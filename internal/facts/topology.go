@@ -49,8 +49,15 @@ var (
 		Exchange: OrderExchange, Keys: []string{string(OrderApproved), string(OrderRefunded)},
 	}
 	OutcomesQueue = broker.Queue{
-		Name: "institutional-identity__outcomes", Reader: Institutional,
-		Exchange: IdentityExchange, Keys: []string{"identity.*.applied", "identity.*.rejected_by_rule", string(PersonErased), string(ErasureReported(Identity))},
+		Name:     "institutional-identity__outcomes",
+		Reader:   Institutional,
+		Exchange: IdentityExchange,
+		Keys: []string{
+			"identity.*.applied",
+			"identity.*.rejected_by_rule",
+			string(PersonErased),
+			string(ErasureReported(Identity)),
+		},
 	}
 	ListingsQueue = broker.Queue{
 		Name: "identity-tracking__export-listings", Reader: Identity,
@@ -73,8 +80,17 @@ var (
 		Exchange: IdentityExchange, Keys: []string{"identity.person.*"},
 	}
 	CaptureConfigQueue = broker.Queue{
-		Name: "tracking-institutional__config-facts", Reader: Tracking,
-		Exchange: InstitutionalExchange, Keys: []string{TenantConfig.key(), PropertyConfig.key(), IngestKeyConfig.key(), CatalogEntryConfig.key(), ConnectorConfig.key(), PipelineConfig.key()},
+		Name:     "tracking-institutional__config-facts",
+		Reader:   Tracking,
+		Exchange: InstitutionalExchange,
+		Keys: []string{
+			TenantConfig.key(),
+			PropertyConfig.key(),
+			IngestKeyConfig.key(),
+			CatalogEntryConfig.key(),
+			ConnectorConfig.key(),
+			PipelineConfig.key(),
+		},
 	}
 	CardsQueue = broker.Queue{
 		Name: "tracking-crm__card-facts", Reader: Tracking,
@@ -93,8 +109,10 @@ var (
 		Exchange: OrderExchange, Keys: []string{string(OrderApproved), string(OrderRefunded)},
 	}
 	ConnectorConfigQueue = broker.Queue{
-		Name: "connectors-institutional__config-facts", Reader: Connectors,
-		Exchange: InstitutionalExchange, Keys: []string{ConnectorConfig.key(), PipelineConfig.key(), CatalogEntryConfig.key(), TenantConfig.key()},
+		Name:     "connectors-institutional__config-facts",
+		Reader:   Connectors,
+		Exchange: InstitutionalExchange,
+		Keys:     []string{ConnectorConfig.key(), PipelineConfig.key(), CatalogEntryConfig.key(), TenantConfig.key()},
 	}
 	MilestonesQueue = broker.Queue{
 		Name: "connectors-tracking__milestones", Reader: Connectors,
@@ -113,21 +131,52 @@ var (
 		Exchange: IdentityExchange, Keys: []string{string(Confirmed(Identity))},
 	}
 	SendersQueue = broker.Queue{
-		Name: "connectors-identity__person-facts", Reader: Connectors,
+		Name:     "connectors-identity__person-facts",
+		Reader:   Connectors,
 		Exchange: IdentityExchange,
-		Keys:     []string{string(PersonMerged), string(PersonUnmerged), string(PersonErased), string(PersonOrderApproved)},
+		Keys: []string{
+			string(PersonMerged),
+			string(PersonUnmerged),
+			string(PersonErased),
+			string(PersonOrderApproved),
+		},
 	}
 )
 
 // Topology is what cortex migrate declares.
 var Topology = broker.Topology{
 	Exchanges: []broker.Exchange{
-		TrackingExchange, IdentityExchange, InstitutionalExchange, ConnectorsExchange, CRMExchange, OrderExchange, PIIExchange, ContactsExchange,
+		TrackingExchange,
+		IdentityExchange,
+		InstitutionalExchange,
+		ConnectorsExchange,
+		CRMExchange,
+		OrderExchange,
+		PIIExchange,
+		ContactsExchange,
 	},
 	Queues: []broker.Queue{
-		SubmissionsQueue, LeadsQueue, CommandsQueue, ReferencesQueue, EnrolmentsQueue, OutcomesQueue,
-		PeopleQueue, CaptureConfigQueue, CardsQueue, ContactsQueue, ListingsQueue, ExportsQueue, TrackingReportsQueue,
-		ConnectorsReportsQueue, ImportsQueue, OrdersQueue, ConnectorConfigQueue, MilestonesQueue, SalesQueue, SendersQueue,
-		TrackingConfirmationsQueue, IdentityConfirmationsQueue,
+		SubmissionsQueue,
+		LeadsQueue,
+		CommandsQueue,
+		ReferencesQueue,
+		EnrolmentsQueue,
+		OutcomesQueue,
+		PeopleQueue,
+		CaptureConfigQueue,
+		CardsQueue,
+		ContactsQueue,
+		ListingsQueue,
+		ExportsQueue,
+		TrackingReportsQueue,
+		ConnectorsReportsQueue,
+		ImportsQueue,
+		OrdersQueue,
+		ConnectorConfigQueue,
+		MilestonesQueue,
+		SalesQueue,
+		SendersQueue,
+		TrackingConfirmationsQueue,
+		IdentityConfirmationsQueue,
 	},
 }

@@ -11,9 +11,22 @@ import (
 	"cortex/subgraphs/connectors/model"
 )
 
-func (q query) Deliveries(ctx context.Context, connector *uuid.UUID, status *model.DeliveryStatus, first int, after *string) (*model.DeliveryConnection, error) {
+func (q query) Deliveries(
+	ctx context.Context,
+	connector *uuid.UUID,
+	status *model.DeliveryStatus,
+	first int,
+	after *string,
+) (*model.DeliveryConnection, error) {
 	all, err := graph.Page(first, after, presentDelivery, func(request page.Request) ([]deliveries.Delivery, error) {
-		return deliveries.List(ctx, q.queue.DB, graph.Caller(ctx).Tenant, graph.OrZero(connector), graph.FromEnum[deliveries.Status](graph.OrZero(status)), request)
+		return deliveries.List(
+			ctx,
+			q.queue.DB,
+			graph.Caller(ctx).Tenant,
+			graph.OrZero(connector),
+			graph.FromEnum[deliveries.Status](graph.OrZero(status)),
+			request,
+		)
 	})
 	return new(model.DeliveryConnection(all)), err
 }
@@ -36,14 +49,23 @@ func (m mutation) TestConnector(ctx context.Context, id uuid.UUID) (*model.Deliv
 }
 
 func (c connector) Activity(ctx context.Context, obj *model.Connector) (*model.ConnectorActivity, error) {
-	rows, err := graph.Load(obj.Sibling, graph.NoArgs, func(ids []uuid.UUID) (map[uuid.UUID][]deliveries.Activity, error) {
-		return deliveries.Activities(ctx, c.queue.DB, graph.Caller(ctx).Tenant, ids)
-	})
+	rows, err := graph.Load(
+		obj.Sibling,
+		graph.NoArgs,
+		func(ids []uuid.UUID) (map[uuid.UUID][]deliveries.Activity, error) {
+			return deliveries.Activities(ctx, c.queue.DB, graph.Caller(ctx).Tenant, ids)
+		},
+	)
 	if err != nil {
 		return nil, err
 	}
 	a := rows[0]
-	return &model.ConnectorActivity{LastReceivedAt: graph.Optional(a.LastReceivedAt), PausedUntil: graph.Optional(a.PausedUntil), Pending: a.Pending, Failed: a.Failed}, nil
+	return &model.ConnectorActivity{
+		LastReceivedAt: graph.Optional(a.LastReceivedAt),
+		PausedUntil:    graph.Optional(a.PausedUntil),
+		Pending:        a.Pending,
+		Failed:         a.Failed,
+	}, nil
 }
 
 func oneDelivery(d *deliveries.Delivery, err error) (*model.Delivery, error) {
@@ -55,9 +77,18 @@ func oneDelivery(d *deliveries.Delivery, err error) (*model.Delivery, error) {
 
 func presentDelivery(d deliveries.Delivery) *model.Delivery {
 	presented := &model.Delivery{
-		ID: d.ID, ConnectorID: d.ConnectorID, Kind: graph.Enum[model.DeliveryKind](d.Kind), SubmissionID: graph.Optional(d.SubmissionID),
-		Status: graph.Enum[model.DeliveryStatus](d.Status), Reason: graph.Optional(d.Reason), Detail: graph.Optional(d.Detail),
-		Attempts: d.Attempts, CreatedAt: d.CreatedAt, UpdatedAt: d.UpdatedAt,
+		ID:           d.ID,
+		ConnectorID:  d.ConnectorID,
+		Kind:         graph.Enum[model.DeliveryKind](d.Kind),
+		SubmissionID: graph.Optional(d.SubmissionID),
+		Status: graph.Enum[model.DeliveryStatus](
+			d.Status,
+		),
+		Reason:    graph.Optional(d.Reason),
+		Detail:    graph.Optional(d.Detail),
+		Attempts:  d.Attempts,
+		CreatedAt: d.CreatedAt,
+		UpdatedAt: d.UpdatedAt,
 	}
 	if d.Status == deliveries.Pending {
 		presented.NextAttemptAt = &d.NextAttemptAt

@@ -28,8 +28,19 @@ func (q query) Import(ctx context.Context, id uuid.UUID) (*model.Import, error) 
 
 func presentImport(i imports.Import) *model.Import {
 	return &model.Import{
-		ID: i.ID, FileName: i.FileName, ActorName: i.ActorName, CreatedAt: i.CreatedAt, Status: graph.Enum[model.ImportStatus](i.Status()),
-		Total: i.Total, Accepted: i.Accepted, Repeated: i.Repeated, Skipped: i.Skipped, Matched: i.Matched,
-		Problems: graph.Map(i.Problems, func(p imports.Problem) *model.ImportProblem { return new(model.ImportProblem(p)) }),
+		ID:        i.ID,
+		FileName:  i.FileName,
+		ActorName: i.ActorName,
+		CreatedAt: i.CreatedAt,
+		Status:    graph.Enum[model.ImportStatus](i.Status()),
+		Total:     i.Total,
+		Accepted:  i.Accepted,
+		Repeated:  i.Repeated,
+		Skipped:   i.Skipped,
+		Matched:   i.Matched,
+		Problems: graph.Map(
+			i.Problems,
+			func(p imports.Problem) *model.ImportProblem { return new(model.ImportProblem(p)) },
+		),
 	}
 }

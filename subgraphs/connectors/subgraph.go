@@ -14,7 +14,9 @@ import (
 
 // Schema returns the subgraph over the queue's database.
 func Schema(queue deliveries.Queue) graphql.ExecutableSchema {
-	return generated.NewExecutableSchema(generated.Config{Resolvers: root{queue}, Directives: generated.DirectiveRoot{Can: graph.Can}})
+	return generated.NewExecutableSchema(
+		generated.Config{Resolvers: root{queue}, Directives: generated.DirectiveRoot{Can: graph.Can}},
+	)
 }
 
 type root struct{ queue deliveries.Queue }

@@ -37,12 +37,19 @@ func (p person) consent(ctx context.Context, obj *model.Person) (facts.Consent, 
 }
 
 func (p person) ConsentHistory(ctx context.Context, obj *model.Person) ([]*model.ConsentAnswer, error) {
-	answers, err := graph.Load(obj.Sibling, graph.NoArgs, func(ids []uuid.UUID) (map[uuid.UUID][]directory.Answer, error) {
-		return p.directory.ConsentHistories(ctx, graph.Caller(ctx).Tenant, ids)
-	})
+	answers, err := graph.Load(
+		obj.Sibling,
+		graph.NoArgs,
+		func(ids []uuid.UUID) (map[uuid.UUID][]directory.Answer, error) {
+			return p.directory.ConsentHistories(ctx, graph.Caller(ctx).Tenant, ids)
+		},
+	)
 	return graph.Map(answers, func(a directory.Answer) *model.ConsentAnswer {
 		return &model.ConsentAnswer{
-			At: a.At, Part: graph.Enum[model.ConsentPart](a.Part), State: graph.Enum[model.ConsentState](a.State), Source: graph.Enum[model.ConsentSource](a.Source),
+			At:     a.At,
+			Part:   graph.Enum[model.ConsentPart](a.Part),
+			State:  graph.Enum[model.ConsentState](a.State),
+			Source: graph.Enum[model.ConsentSource](a.Source),
 		}
 	}), err
 }

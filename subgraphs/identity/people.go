@@ -79,17 +79,31 @@ func (p person) DisplayName(ctx context.Context, obj *model.Person, purpose mode
 }
 
 func (p person) Presences(ctx context.Context, obj *model.Person) ([]*model.ServicePresence, error) {
-	presences, err := graph.Load(obj.Sibling, graph.NoArgs, func(ids []uuid.UUID) (map[uuid.UUID][]directory.Presence, error) {
-		return p.directory.Presences(ctx, graph.Caller(ctx).Tenant, ids)
-	})
-	return graph.Map(presences, func(row directory.Presence) *model.ServicePresence { return new(model.ServicePresence(row)) }), err
+	presences, err := graph.Load(
+		obj.Sibling,
+		graph.NoArgs,
+		func(ids []uuid.UUID) (map[uuid.UUID][]directory.Presence, error) {
+			return p.directory.Presences(ctx, graph.Caller(ctx).Tenant, ids)
+		},
+	)
+	return graph.Map(
+		presences,
+		func(row directory.Presence) *model.ServicePresence { return new(model.ServicePresence(row)) },
+	), err
 }
 
 func (p person) ExternalRefs(ctx context.Context, obj *model.Person) ([]*model.ExternalRef, error) {
-	refs, err := graph.Load(obj.Sibling, graph.NoArgs, func(ids []uuid.UUID) (map[uuid.UUID][]directory.ExternalRef, error) {
-		return p.directory.ExternalRefs(ctx, graph.Caller(ctx).Tenant, ids)
-	})
-	return graph.Map(refs, func(row directory.ExternalRef) *model.ExternalRef { return new(model.ExternalRef(row)) }), err
+	refs, err := graph.Load(
+		obj.Sibling,
+		graph.NoArgs,
+		func(ids []uuid.UUID) (map[uuid.UUID][]directory.ExternalRef, error) {
+			return p.directory.ExternalRefs(ctx, graph.Caller(ctx).Tenant, ids)
+		},
+	)
+	return graph.Map(
+		refs,
+		func(row directory.ExternalRef) *model.ExternalRef { return new(model.ExternalRef(row)) },
+	), err
 }
 
 // resolved is the zero Resolution for somebody whom the caller's tenant does not have.

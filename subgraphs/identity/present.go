@@ -32,9 +32,16 @@ func (p *presenter) ruling(command uuid.UUID) *model.Ruling {
 
 func (p *presenter) candidate(c people.Candidate) *model.MergeCandidate {
 	return &model.MergeCandidate{
-		Sibling: p.candidates.Add(c.ID), A: p.person(c.PersonA), B: p.person(c.PersonB),
-		Signal: c.Signal, On: graph.Optional(graph.Enum[model.AttributeKind](c.SignalOn)), Confidence: c.Confidence, WeightsVersion: c.WeightsVersion,
-		Status: graph.Enum[model.CandidateStatus](c.Status), CreatedAt: c.CreatedAt, Ruling: p.ruling(c.CommandID),
+		Sibling:        p.candidates.Add(c.ID),
+		A:              p.person(c.PersonA),
+		B:              p.person(c.PersonB),
+		Signal:         c.Signal,
+		On:             graph.Optional(graph.Enum[model.AttributeKind](c.SignalOn)),
+		Confidence:     c.Confidence,
+		WeightsVersion: c.WeightsVersion,
+		Status:         graph.Enum[model.CandidateStatus](c.Status),
+		CreatedAt:      c.CreatedAt,
+		Ruling:         p.ruling(c.CommandID),
 	}
 }
 
@@ -48,8 +55,16 @@ func (p *presenter) merge(m review.Merge) *model.Merge {
 
 func presentAccess(a accesslog.Access) *model.Access {
 	return &model.Access{
-		ID: a.ID, At: a.CreatedAt, ActorID: a.ActorID, ActorName: a.ActorName,
-		Operation: graph.Enum[model.AccessOperation](a.Operation), Purpose: graph.Enum[model.Purpose](a.Purpose), Fields: a.Fields, PersonCount: a.PersonCount,
+		ID:        a.ID,
+		At:        a.CreatedAt,
+		ActorID:   a.ActorID,
+		ActorName: a.ActorName,
+		Operation: graph.Enum[model.AccessOperation](
+			a.Operation,
+		),
+		Purpose:     graph.Enum[model.Purpose](a.Purpose),
+		Fields:      a.Fields,
+		PersonCount: a.PersonCount,
 	}
 }
 
@@ -66,9 +81,18 @@ func presentDetails(d *directory.Details) *model.PersonDetails {
 	for _, value := range d.Values {
 		text := value.Text.Expose()
 		details.Attributes = append(details.Attributes, &model.Attribute{
-			ID: value.ID, Kind: graph.Enum[model.AttributeKind](value.Kind), Value: text, SubmissionID: value.SubmissionID,
-			AcquisitionMode: graph.Enum[model.AcquisitionMode](value.AcquisitionMode), Valid: value.IsValid, Placeholder: value.IsPlaceholder || value.IsListed,
-			Disputed: value.IsDisputed, BoundAt: value.BoundAt, UnboundAt: graph.Optional(value.UnboundAt),
+			ID:           value.ID,
+			Kind:         graph.Enum[model.AttributeKind](value.Kind),
+			Value:        text,
+			SubmissionID: value.SubmissionID,
+			AcquisitionMode: graph.Enum[model.AcquisitionMode](
+				value.AcquisitionMode,
+			),
+			Valid:       value.IsValid,
+			Placeholder: value.IsPlaceholder || value.IsListed,
+			Disputed:    value.IsDisputed,
+			BoundAt:     value.BoundAt,
+			UnboundAt:   graph.Optional(value.UnboundAt),
 		})
 		if !value.UnboundAt.IsZero() {
 			continue
@@ -98,7 +122,11 @@ func presentDetails(d *directory.Details) *model.PersonDetails {
 
 func presentContact(value directory.Value) *model.Contact {
 	kind := value.Kind.Base()
-	contact := &model.Contact{Kind: graph.Enum[model.ContactKind](kind), Value: value.Text.Expose(), Valid: value.IsValid}
+	contact := &model.Contact{
+		Kind:  graph.Enum[model.ContactKind](kind),
+		Value: value.Text.Expose(),
+		Valid: value.IsValid,
+	}
 	if kind == pii.Email {
 		contact.LikelyMeant = graph.Optional(identifier.LikelyMeant(value.Text).Expose())
 	}

@@ -19,9 +19,20 @@ import (
 )
 
 func (q query) AccessLog(
-	ctx context.Context, person, actor *uuid.UUID, purpose *model.Purpose, from, to *time.Time, first int, after *string,
+	ctx context.Context,
+	person, actor *uuid.UUID,
+	purpose *model.Purpose,
+	from, to *time.Time,
+	first int,
+	after *string,
 ) (*model.AccessConnection, error) {
-	filter := accesslog.Filter{Person: person, Actor: actor, Purpose: graph.FromEnum[accesslog.Purpose](graph.OrZero(purpose)), From: from, To: to}
+	filter := accesslog.Filter{
+		Person:  person,
+		Actor:   actor,
+		Purpose: graph.FromEnum[accesslog.Purpose](graph.OrZero(purpose)),
+		From:    from,
+		To:      to,
+	}
 	accesses, err := graph.Page(first, after, presentAccess, func(request page.Request) ([]accesslog.Access, error) {
 		return accesslog.List(ctx, q.directory.DB, graph.Caller(ctx).Tenant, filter, request)
 	})
@@ -49,11 +60,20 @@ func (q query) RetentionPreview(ctx context.Context, days int) (_ *model.Retenti
 	if preview.IdleSince, err = retentionperiod.IdleSince(days, time.Now()); err != nil {
 		return nil, err
 	}
-	preview.People, preview.Due, err = retention.Preview(ctx, q.directory.DB, graph.Caller(ctx).Tenant, preview.IdleSince)
+	preview.People, preview.Due, err = retention.Preview(
+		ctx,
+		q.directory.DB,
+		graph.Caller(ctx).Tenant,
+		preview.IdleSince,
+	)
 	return preview, err
 }
 
-func (q query) SubjectAccess(ctx context.Context, person uuid.UUID, requestID *uuid.UUID) (*model.SubjectAccess, error) {
+func (q query) SubjectAccess(
+	ctx context.Context,
+	person uuid.UUID,
+	requestID *uuid.UUID,
+) (*model.SubjectAccess, error) {
 	err := onlyOnce(ctx)
 	if err != nil {
 		return nil, err
@@ -76,7 +96,11 @@ func (r subjectAccess) Identity(ctx context.Context, obj *model.SubjectAccess) (
 	return erasure.PresentWhole(r.directory.Dossier(ctx, graph.Caller(ctx), obj.Request, erasure.Whole))
 }
 
-func (r subjectAccess) IdentityPart(ctx context.Context, obj *model.SubjectAccess, after *string) (*erasure.SubjectAccessPart, error) {
+func (r subjectAccess) IdentityPart(
+	ctx context.Context,
+	obj *model.SubjectAccess,
+	after *string,
+) (*erasure.SubjectAccessPart, error) {
 	extent := erasure.PartAfter(graph.OrZero(after))
 	return erasure.PresentPart(r.directory.Dossier(ctx, graph.Caller(ctx), obj.Request, extent))
 }
@@ -87,8 +111,13 @@ func (q query) Export(ctx context.Context, id uuid.UUID, part int) (*model.Expor
 		return nil, err
 	}
 	return &model.ExportPart{
-		Ready: read.ListingID != uuid.Nil, Refusal: graph.Optional(read.Refusal), Parts: read.Parts, People: read.People,
-		Text: read.Text.Expose(), Rows: read.Rows, LeftOut: read.LeftOut,
+		Ready:   read.ListingID != uuid.Nil,
+		Refusal: graph.Optional(read.Refusal),
+		Parts:   read.Parts,
+		People:  read.People,
+		Text:    read.Text.Expose(),
+		Rows:    read.Rows,
+		LeftOut: read.LeftOut,
 	}, nil
 }
 

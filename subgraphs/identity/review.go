@@ -23,11 +23,21 @@ func (r root) review(ctx context.Context) review.Reader {
 	return review.Reader{DB: r.directory.DB, Tenant: graph.Caller(ctx).Tenant}
 }
 
-func (q query) MergeCandidates(ctx context.Context, status *model.CandidateStatus, first int, after *string) (*model.MergeCandidateConnection, error) {
+func (q query) MergeCandidates(
+	ctx context.Context,
+	status *model.CandidateStatus,
+	first int,
+	after *string,
+) (*model.MergeCandidateConnection, error) {
 	wanted := cmp.Or(graph.FromEnum[people.CandidateStatus](graph.OrZero(status)), people.Pending)
-	candidates, err := graph.Page(first, after, new(presenter).candidate, func(request page.Request) ([]people.Candidate, error) {
-		return q.review(ctx).Candidates(ctx, wanted, request)
-	})
+	candidates, err := graph.Page(
+		first,
+		after,
+		new(presenter).candidate,
+		func(request page.Request) ([]people.Candidate, error) {
+			return q.review(ctx).Candidates(ctx, wanted, request)
+		},
+	)
 	return new(model.MergeCandidateConnection(candidates)), err
 }
 
@@ -37,7 +47,9 @@ func (q query) MatchingWeights(ctx context.Context, version *int) (*model.Matchi
 		return nil, err
 	}
 	return &model.MatchingWeights{
-		Version: settings.Version, PlaceholderCount: settings.PlaceholderCount, Ruling: new(presenter).ruling(settings.CommandID),
+		Version:          settings.Version,
+		PlaceholderCount: settings.PlaceholderCount,
+		Ruling:           new(presenter).ruling(settings.CommandID),
 		Weights: graph.Map(slices.Sorted(maps.Keys(settings.Weights)), func(name matching.Weight) *model.Weight {
 			return &model.Weight{Name: string(name), Value: settings.Weights[name]}
 		}),
@@ -75,16 +87,31 @@ func (p person) Merges(ctx context.Context, obj *model.Person, includeUndone boo
 }
 
 // FindManySubmissionByIDs gives no match for one that has not arrived, or is another tenant's.
-func (e entity) FindManySubmissionByIDs(ctx context.Context, keys []*model.SubmissionByIDsInput) ([]*model.Submission, error) {
+func (e entity) FindManySubmissionByIDs(
+	ctx context.Context,
+	keys []*model.SubmissionByIDsInput,
+) ([]*model.Submission, error) {
 	if err := graph.Caller(ctx).Require(readLeads); err != nil {
 		return nil, err
 	}
 	ids := graph.Map(keys, func(key *model.SubmissionByIDsInput) uuid.UUID { return key.ID })
 	decisions, err := e.review(ctx).Decisions(ctx, ids)
-	matches := graph.Index(decisions, func(d review.Decision) uuid.UUID { return d.ID }, func(d review.Decision) *model.Match {
-		return &model.Match{Joined: d.Joined, Signal: d.Signal, Confidence: d.Confidence, WeightsVersion: d.WeightsVersion}
-	})
-	return graph.Map(ids, func(id uuid.UUID) *model.Submission { return &model.Submission{ID: id, Match: matches[id]} }), err
+	matches := graph.Index(
+		decisions,
+		func(d review.Decision) uuid.UUID { return d.ID },
+		func(d review.Decision) *model.Match {
+			return &model.Match{
+				Joined:         d.Joined,
+				Signal:         d.Signal,
+				Confidence:     d.Confidence,
+				WeightsVersion: d.WeightsVersion,
+			}
+		},
+	)
+	return graph.Map(
+		ids,
+		func(id uuid.UUID) *model.Submission { return &model.Submission{ID: id, Match: matches[id]} },
+	), err
 }
 
 func (r ruling) ActorID(ctx context.Context, obj *model.Ruling) (uuid.UUID, error) {
@@ -116,6 +143,10 @@ func (r ruling) Reason(ctx context.Context, obj *model.Ruling) (*string, error) 
 func (r ruling) author(ctx context.Context, obj *model.Ruling) (review.Author, error) {
 	return graph.Load(obj.Sibling, graph.NoArgs, func(ids []uuid.UUID) (map[uuid.UUID]review.Author, error) {
 		authors, err := r.review(ctx).Authors(ctx, ids)
-		return graph.Index(authors, func(a review.Author) uuid.UUID { return a.ID }, func(a review.Author) review.Author { return a }), err
+		return graph.Index(
+			authors,
+			func(a review.Author) uuid.UUID { return a.ID },
+			func(a review.Author) review.Author { return a },
+		), err
 	})
 }

@@ -14,7 +14,9 @@ const readLeads = "leads.list.read"
 
 // Schema returns the subgraph over the directory.
 func Schema(people directory.Directory) graphql.ExecutableSchema {
-	return generated.NewExecutableSchema(generated.Config{Resolvers: root{people}, Directives: generated.DirectiveRoot{Can: graph.Can}})
+	return generated.NewExecutableSchema(
+		generated.Config{Resolvers: root{people}, Directives: generated.DirectiveRoot{Can: graph.Can}},
+	)
 }
 
 type root struct{ directory directory.Directory }

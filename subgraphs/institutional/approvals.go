@@ -16,7 +16,12 @@ import (
 	"cortex/subgraphs/institutional/model"
 )
 
-func (q query) Approvals(ctx context.Context, view model.ApprovalView, first int, after *string) (*model.ApprovalConnection, error) {
+func (q query) Approvals(
+	ctx context.Context,
+	view model.ApprovalView,
+	first int,
+	after *string,
+) (*model.ApprovalConnection, error) {
 	listed, err := q.approvals(ctx, graph.FromEnum[approvals.View](view), nil, first, after)
 	return new(model.ApprovalConnection(listed)), err
 }
@@ -26,7 +31,13 @@ func (q query) Approval(ctx context.Context, id uuid.UUID) (*model.Approval, err
 	return append(listed.Nodes, nil)[0], err
 }
 
-func (q query) approvals(ctx context.Context, view approvals.View, id *uuid.UUID, first int, after *string) (page.Page[*model.Approval], error) {
+func (q query) approvals(
+	ctx context.Context,
+	view approvals.View,
+	id *uuid.UUID,
+	first int,
+	after *string,
+) (page.Page[*model.Approval], error) {
 	return read(ctx, q.root, func(tx *postgres.Tx) (none page.Page[*model.Approval], err error) {
 		chain, err := approvals.ReadChain(ctx, tx)
 		if err != nil {
@@ -50,7 +61,11 @@ func (q query) approvals(ctx context.Context, view approvals.View, id *uuid.UUID
 }
 
 func (q query) Approvers(ctx context.Context) ([]*model.Approver, error) {
-	chain, err := read(ctx, q.root, func(tx *postgres.Tx) (approvals.Chain, error) { return approvals.ReadChain(ctx, tx) })
+	chain, err := read(
+		ctx,
+		q.root,
+		func(tx *postgres.Tx) (approvals.Chain, error) { return approvals.ReadChain(ctx, tx) },
+	)
 	var present presenter
 	chain = slices.DeleteFunc(chain, func(a approvals.Approver) bool { return !a.Permitted && a.Limit == nil })
 	return graph.Map(chain, func(a approvals.Approver) *model.Approver {
@@ -70,13 +85,23 @@ func (m mutation) WithdrawApproval(ctx context.Context, id uuid.UUID, version in
 	})
 }
 
-func (m mutation) DecideApproval(ctx context.Context, id uuid.UUID, version int, decision model.Decision, note *string) (*model.Approval, error) {
+func (m mutation) DecideApproval(
+	ctx context.Context,
+	id uuid.UUID,
+	version int,
+	decision model.Decision,
+	note *string,
+) (*model.Approval, error) {
 	return edit(ctx, m, presentApproval, func(editor versioned.Editor) (*approvals.Approval, error) {
 		return approvals.Decide(ctx, editor, id, version, graph.FromEnum[facts.Decision](decision), graph.OrZero(note))
 	})
 }
 
-func (m mutation) SetApprovalLimit(ctx context.Context, version int, input model.ApprovalLimitInput) (*model.ApprovalLimit, error) {
+func (m mutation) SetApprovalLimit(
+	ctx context.Context,
+	version int,
+	input model.ApprovalLimitInput,
+) (*model.ApprovalLimit, error) {
 	return edit(ctx, m, new(presenter).limit, func(editor versioned.Editor) (*approvals.Limit, error) {
 		return approvals.SetLimit(ctx, editor, version, facts.ApprovalLimit(input))
 	})
@@ -95,12 +120,27 @@ func (p *presenter) limit(row *approvals.Limit) *model.ApprovalLimit {
 
 func presentApproval(a *approvals.Approval) *model.Approval {
 	return &model.Approval{
-		ID: a.ID, DiscountID: a.DiscountID, ProductID: a.ProductID, Price: a.Price, Percent: a.Percent, Amount: a.Amount, Worth: a.Worth(), LastDay: a.LastDay,
-		Status: graph.Enum[model.ApprovalStatus](a.Status), WaitingFor: a.WaitingFor, Version: a.Version,
+		ID:         a.ID,
+		DiscountID: a.DiscountID,
+		ProductID:  a.ProductID,
+		Price:      a.Price,
+		Percent:    a.Percent,
+		Amount:     a.Amount,
+		Worth:      a.Worth(),
+		LastDay:    a.LastDay,
+		Status:     graph.Enum[model.ApprovalStatus](a.Status),
+		WaitingFor: a.WaitingFor,
+		Version:    a.Version,
 		Steps: graph.Map(a.Steps, func(s approvals.Step) *model.ApprovalStep {
 			return &model.ApprovalStep{
-				Action: graph.Enum[model.ApprovalAction](s.Action), ActorID: s.ActorID, ActorName: s.ActorName, At: s.At,
-				Note: graph.Optional(s.Note), ToName: graph.Optional(s.ToName),
+				Action: graph.Enum[model.ApprovalAction](
+					s.Action,
+				),
+				ActorID:   s.ActorID,
+				ActorName: s.ActorName,
+				At:        s.At,
+				Note:      graph.Optional(s.Note),
+				ToName:    graph.Optional(s.ToName),
 			}
 		}),
 	}

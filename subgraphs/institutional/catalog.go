@@ -16,7 +16,11 @@ func (q query) CatalogEntries(ctx context.Context) ([]*model.CatalogEntry, error
 	return list(ctx, q, "catalog, key", new(presenter).catalogEntry)
 }
 
-func (m mutation) AddCatalogEntry(ctx context.Context, to model.Catalog, key, label string) (*model.CatalogEntry, error) {
+func (m mutation) AddCatalogEntry(
+	ctx context.Context,
+	to model.Catalog,
+	key, label string,
+) (*model.CatalogEntry, error) {
 	return edit(ctx, m, new(presenter).catalogEntry, func(editor versioned.Editor) (*catalog.Entry, error) {
 		return catalog.Add(ctx, editor, graph.FromEnum[facts.Catalog](to), key, label)
 	})
@@ -28,6 +32,12 @@ func (m mutation) RemoveCatalogEntry(ctx context.Context, id uuid.UUID, version 
 
 func (p *presenter) catalogEntry(row *catalog.Entry) *model.CatalogEntry {
 	return &model.CatalogEntry{
-		Sibling: p.Add(row.ID), Catalog: graph.Enum[model.Catalog](row.Catalog), Key: row.Key, Label: row.Label, Version: row.Version,
+		Sibling: p.Add(
+			row.ID,
+		),
+		Catalog: graph.Enum[model.Catalog](row.Catalog),
+		Key:     row.Key,
+		Label:   row.Label,
+		Version: row.Version,
 	}
 }

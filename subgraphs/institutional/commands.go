@@ -17,7 +17,13 @@ func (q query) Command(ctx context.Context, id uuid.UUID) (*model.Command, error
 	return presentCommand(q.Desk.Find(ctx, graph.Caller(ctx), id))
 }
 
-func (m mutation) ResolveMergeCandidate(ctx context.Context, id uuid.UUID, decision model.Decision, reason string, wrong []uuid.UUID) (*model.Command, error) {
+func (m mutation) ResolveMergeCandidate(
+	ctx context.Context,
+	id uuid.UUID,
+	decision model.Decision,
+	reason string,
+	wrong []uuid.UUID,
+) (*model.Command, error) {
 	return m.send(ctx, reason, func(r facts.Request) broker.Fact {
 		return facts.CandidateResolved.With(facts.Resolution{
 			Request: r, CandidateID: id, Decision: graph.FromEnum[facts.Decision](decision), WrongAttributes: wrong,
@@ -25,7 +31,12 @@ func (m mutation) ResolveMergeCandidate(ctx context.Context, id uuid.UUID, decis
 	})
 }
 
-func (m mutation) MergePeople(ctx context.Context, a, b uuid.UUID, reason string, wrong []uuid.UUID) (*model.Command, error) {
+func (m mutation) MergePeople(
+	ctx context.Context,
+	a, b uuid.UUID,
+	reason string,
+	wrong []uuid.UUID,
+) (*model.Command, error) {
 	return m.send(ctx, reason, func(r facts.Request) broker.Fact {
 		return facts.MergeRequested.With(facts.Merge{Request: r, A: a, B: b, WrongAttributes: wrong})
 	})
@@ -56,10 +67,16 @@ func (m mutation) ChangeMatchingWeights(
 	for _, weight := range weights {
 		changes[weight.Name] = weight.Value
 	}
-	return presentCommand(m.Desk.ChangeWeights(ctx, graph.Caller(ctx), pii.Text(reason), version, changes, placeholders))
+	return presentCommand(
+		m.Desk.ChangeWeights(ctx, graph.Caller(ctx), pii.Text(reason), version, changes, placeholders),
+	)
 }
 
-func (m mutation) send(ctx context.Context, reason string, build func(facts.Request) broker.Fact) (*model.Command, error) {
+func (m mutation) send(
+	ctx context.Context,
+	reason string,
+	build func(facts.Request) broker.Fact,
+) (*model.Command, error) {
 	return presentCommand(m.Desk.Send(ctx, graph.Caller(ctx), pii.Text(reason), build))
 }
 
@@ -68,6 +85,10 @@ func presentCommand(c *commands.Command, err error) (*model.Command, error) {
 		return nil, err
 	}
 	return &model.Command{
-		ID: c.ID, Status: graph.Enum[model.CommandStatus](c.Status), Refusal: graph.Optional(c.Refusal), Rule: graph.Optional(c.Rule), CreatedAt: c.CreatedAt,
+		ID:        c.ID,
+		Status:    graph.Enum[model.CommandStatus](c.Status),
+		Refusal:   graph.Optional(c.Refusal),
+		Rule:      graph.Optional(c.Rule),
+		CreatedAt: c.CreatedAt,
 	}, nil
 }

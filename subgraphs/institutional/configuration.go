@@ -36,7 +36,13 @@ func list[Row, Object any](ctx context.Context, q query, order string, present f
 
 // children returns the entities of one kind that belong to a parent, for one read however many parents are listed.
 func children[Key comparable, Row, Object any](
-	ctx context.Context, r root, parent graph.Sibling, key Key, order string, parentOf func(*Row) Key, present func(*Row) *Object,
+	ctx context.Context,
+	r root,
+	parent graph.Sibling,
+	key Key,
+	order string,
+	parentOf func(*Row) Key,
+	present func(*Row) *Object,
 ) ([]*Object, error) {
 	byParent, err := graph.Once(parent, func() (map[Key][]*Object, error) {
 		all, err := versioned.List[Row](ctx, r.Store, graph.Caller(ctx).Tenant, order)
@@ -50,12 +56,29 @@ func children[Key comparable, Row, Object any](
 }
 
 // remove deletes an entity on which nothing depends.
-func remove[Row versioned.Entity, Object any](ctx context.Context, m mutation, row Row, id uuid.UUID, version int, present func(Row) *Object) (*Object, error) {
-	return edit(ctx, m, present, func(editor versioned.Editor) (Row, error) { return row, editor.Delete(ctx, row, id, version) })
+func remove[Row versioned.Entity, Object any](
+	ctx context.Context,
+	m mutation,
+	row Row,
+	id uuid.UUID,
+	version int,
+	present func(Row) *Object,
+) (*Object, error) {
+	return edit(
+		ctx,
+		m,
+		present,
+		func(editor versioned.Editor) (Row, error) { return row, editor.Delete(ctx, row, id, version) },
+	)
 }
 
 // edit makes a change in the caller's name, and presents its result.
-func edit[Row, Object any](ctx context.Context, m mutation, present func(Row) *Object, change func(versioned.Editor) (Row, error)) (*Object, error) {
+func edit[Row, Object any](
+	ctx context.Context,
+	m mutation,
+	present func(Row) *Object,
+	change func(versioned.Editor) (Row, error),
+) (*Object, error) {
 	var row Row
 	err := m.Store.Edit(ctx, graph.Caller(ctx), func(editor versioned.Editor) (err error) {
 		row, err = change(editor)
@@ -75,7 +98,11 @@ func entities[Key any, Row versioned.Entity, Object any](
 }
 
 // byID loads one kind of configuration.
-func byID[Row versioned.Entity, Object any](ctx context.Context, r root, present func(Row) *Object) func([]uuid.UUID) (map[uuid.UUID]*Object, error) {
+func byID[Row versioned.Entity, Object any](
+	ctx context.Context,
+	r root,
+	present func(Row) *Object,
+) func([]uuid.UUID) (map[uuid.UUID]*Object, error) {
 	return func(ids []uuid.UUID) (map[uuid.UUID]*Object, error) {
 		rows, err := versioned.ByID[Row](ctx, r.Store, graph.Caller(ctx).Tenant, ids...)
 		return graph.Index(rows, func(row Row) uuid.UUID { return row.Meta().ID }, present), err
@@ -83,7 +110,12 @@ func byID[Row versioned.Entity, Object any](ctx context.Context, r root, present
 }
 
 // grant is [edit] for a change of who may do what.
-func grant[Row, Object any](ctx context.Context, m mutation, present func(Row) *Object, change func(access.Grantor) (Row, error)) (*Object, error) {
+func grant[Row, Object any](
+	ctx context.Context,
+	m mutation,
+	present func(Row) *Object,
+	change func(access.Grantor) (Row, error),
+) (*Object, error) {
 	return edit(ctx, m, present, func(editor versioned.Editor) (none Row, err error) {
 		grantor, err := access.Grant(ctx, editor)
 		if err != nil {

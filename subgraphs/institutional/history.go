@@ -15,9 +15,13 @@ import (
 type history[T interface{ Place() graph.Sibling }] struct{ root }
 
 func (h history[T]) History(ctx context.Context, obj T) ([]*model.Revision, error) {
-	revisions, err := graph.Load(obj.Place(), graph.NoArgs, func(ids []uuid.UUID) (map[uuid.UUID][]versioned.Revision, error) {
-		return h.Store.History(ctx, graph.Caller(ctx).Tenant, ids)
-	})
+	revisions, err := graph.Load(
+		obj.Place(),
+		graph.NoArgs,
+		func(ids []uuid.UUID) (map[uuid.UUID][]versioned.Revision, error) {
+			return h.Store.History(ctx, graph.Caller(ctx).Tenant, ids)
+		},
+	)
 	return graph.Map(revisions, presentRevision), err
 }
 

@@ -27,7 +27,12 @@ func (m mutation) IssueMemberLink(ctx context.Context, id uuid.UUID) (*model.Mem
 	})
 }
 
-func (m mutation) UpdateMember(ctx context.Context, id uuid.UUID, version int, input model.MemberInput) (*model.Member, error) {
+func (m mutation) UpdateMember(
+	ctx context.Context,
+	id uuid.UUID,
+	version int,
+	input model.MemberInput,
+) (*model.Member, error) {
 	return grant(ctx, m, new(presenter).member, func(g access.Grantor) (*access.Member, error) {
 		return g.UpdateMember(ctx, id, version, post(input))
 	})
@@ -61,8 +66,16 @@ func post(input model.MemberInput) access.Post {
 
 func (p *presenter) member(row *access.Member) *model.Member {
 	return &model.Member{
-		Sibling: p.Add(row.ID), UserID: row.UserID, Email: row.Email, Name: row.Name,
-		RoleRef: p.roles.Add(row.RoleID), UnitRef: p.units.Add(row.UnitID), Invited: row.PasswordHash == nil, Version: row.Version,
+		Sibling: p.Add(row.ID),
+		UserID:  row.UserID,
+		Email:   row.Email,
+		Name:    row.Name,
+		RoleRef: p.roles.Add(
+			row.RoleID,
+		),
+		UnitRef: p.units.Add(row.UnitID),
+		Invited: row.PasswordHash == nil,
+		Version: row.Version,
 	}
 }
 

@@ -20,7 +20,12 @@ func (m mutation) CreatePipeline(ctx context.Context, input model.PipelineInput)
 	return m.UpdatePipeline(ctx, uuid.Nil, 0, input)
 }
 
-func (m mutation) UpdatePipeline(ctx context.Context, id uuid.UUID, version int, input model.PipelineInput) (*model.Pipeline, error) {
+func (m mutation) UpdatePipeline(
+	ctx context.Context,
+	id uuid.UUID,
+	version int,
+	input model.PipelineInput,
+) (*model.Pipeline, error) {
 	return edit(ctx, m, new(presenter).pipeline, func(editor versioned.Editor) (*pipelines.Pipeline, error) {
 		return pipelines.Put(ctx, editor, id, version, pipelineInput(input))
 	})
@@ -32,9 +37,16 @@ func (m mutation) DeletePipeline(ctx context.Context, id uuid.UUID, version int)
 
 func pipelineInput(given model.PipelineInput) facts.Pipeline {
 	return facts.Pipeline{
-		Name: given.Name, ExternalID: given.ExternalID, FieldKey: graph.OrZero(given.FieldKey), FieldValue: graph.OrZero(given.FieldValue),
+		Name:       given.Name,
+		ExternalID: given.ExternalID,
+		FieldKey:   graph.OrZero(given.FieldKey),
+		FieldValue: graph.OrZero(given.FieldValue),
 		Lanes: graph.Map(given.Lanes, func(lane *model.LaneInput) facts.Lane {
-			return facts.Lane{Name: lane.Name, ExternalID: lane.ExternalID, State: graph.FromEnum[facts.LeadState](lane.State)}
+			return facts.Lane{
+				Name:       lane.Name,
+				ExternalID: lane.ExternalID,
+				State:      graph.FromEnum[facts.LeadState](lane.State),
+			}
 		}),
 	}
 }
@@ -44,7 +56,11 @@ func (p *presenter) pipeline(row *pipelines.Pipeline) *model.Pipeline {
 		Sibling: p.Add(row.ID), Name: row.Name, ExternalID: row.ExternalID, Version: row.Version,
 		FieldKey: graph.Optional(row.FieldKey), FieldValue: graph.Optional(row.FieldValue),
 		Lanes: graph.Map(row.Lanes, func(lane facts.Lane) *model.Lane {
-			return &model.Lane{Name: lane.Name, ExternalID: lane.ExternalID, State: graph.Enum[model.LeadState](lane.State)}
+			return &model.Lane{
+				Name:       lane.Name,
+				ExternalID: lane.ExternalID,
+				State:      graph.Enum[model.LeadState](lane.State),
+			}
 		}),
 	}
 }

@@ -15,7 +15,12 @@ import (
 	"cortex/subgraphs/institutional/model"
 )
 
-func (q query) Quote(ctx context.Context, product uuid.UUID, day *civil.Day, discounts []uuid.UUID) (*model.Quote, error) {
+func (q query) Quote(
+	ctx context.Context,
+	product uuid.UUID,
+	day *civil.Day,
+	discounts []uuid.UUID,
+) (*model.Quote, error) {
 	quote, err := read(ctx, q.root, func(tx *postgres.Tx) (*prices.Quote, error) {
 		return prices.QuoteFor(ctx, tx, product, graph.OrZero(day), discounts)
 	})
@@ -23,9 +28,18 @@ func (q query) Quote(ctx context.Context, product uuid.UUID, day *civil.Day, dis
 		return nil, err
 	}
 	return &model.Quote{
-		ProductID: product, ProductVersion: quote.Product.Version, Date: quote.Day, Total: quote.Total,
-		ExternalIds: graph.Map(quote.Product.ExternalIDs, func(id facts.ExternalID) *facts.ExternalID { return &id }),
-		Lines:       graph.Map(quote.Lines, func(line prices.Line) *model.QuoteLine { return new(model.QuoteLine(line)) }),
+		ProductID:      product,
+		ProductVersion: quote.Product.Version,
+		Date:           quote.Day,
+		Total:          quote.Total,
+		ExternalIds: graph.Map(
+			quote.Product.ExternalIDs,
+			func(id facts.ExternalID) *facts.ExternalID { return &id },
+		),
+		Lines: graph.Map(
+			quote.Lines,
+			func(line prices.Line) *model.QuoteLine { return new(model.QuoteLine(line)) },
+		),
 	}, nil
 }
 
@@ -35,20 +49,36 @@ func (q query) Products(ctx context.Context) ([]*model.Product, error) {
 
 func (q query) Discounts(ctx context.Context) ([]*model.Discount, error) {
 	all, err := versioned.List[prices.Discount](ctx, q.Store, graph.Caller(ctx).Tenant, "lower(name)")
-	return graph.Map(slices.DeleteFunc(all, func(d *prices.Discount) bool { return d.ApprovedFor != nil }), new(presenter).discount), err
+	return graph.Map(
+		slices.DeleteFunc(all, func(d *prices.Discount) bool { return d.ApprovedFor != nil }),
+		new(presenter).discount,
+	), err
 }
 
 type product struct{ history[*model.Product] }
 
 func (p product) Lots(ctx context.Context, obj *model.Product) ([]*model.Lot, error) {
-	return children(ctx, p.root, obj.Sibling, obj.ID, "first_day", func(lot *prices.Lot) uuid.UUID { return lot.ProductID }, new(presenter).lot)
+	return children(
+		ctx,
+		p.root,
+		obj.Sibling,
+		obj.ID,
+		"first_day",
+		func(lot *prices.Lot) uuid.UUID { return lot.ProductID },
+		new(presenter).lot,
+	)
 }
 
 func (m mutation) CreateProduct(ctx context.Context, input model.ProductInput) (*model.Product, error) {
 	return m.UpdateProduct(ctx, uuid.Nil, 0, input)
 }
 
-func (m mutation) UpdateProduct(ctx context.Context, id uuid.UUID, version int, input model.ProductInput) (*model.Product, error) {
+func (m mutation) UpdateProduct(
+	ctx context.Context,
+	id uuid.UUID,
+	version int,
+	input model.ProductInput,
+) (*model.Product, error) {
 	return edit(ctx, m, new(presenter).product, func(editor versioned.Editor) (*prices.Product, error) {
 		return prices.PutProduct(ctx, editor, id, version, facts.Product(input))
 	})
@@ -78,7 +108,12 @@ func (m mutation) CreateDiscount(ctx context.Context, input model.DiscountInput)
 	return m.UpdateDiscount(ctx, uuid.Nil, 0, input)
 }
 
-func (m mutation) UpdateDiscount(ctx context.Context, id uuid.UUID, version int, input model.DiscountInput) (*model.Discount, error) {
+func (m mutation) UpdateDiscount(
+	ctx context.Context,
+	id uuid.UUID,
+	version int,
+	input model.DiscountInput,
+) (*model.Discount, error) {
 	return edit(ctx, m, new(presenter).discount, func(editor versioned.Editor) (*prices.Discount, error) {
 		return prices.PutDiscount(ctx, editor, id, version, facts.Discount(input))
 	})

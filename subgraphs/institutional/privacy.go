@@ -26,7 +26,12 @@ func (m mutation) ErasePerson(
 	return presentCommand(erasures.OfPerson(ctx, m.Desk, graph.Caller(ctx), target, pii.Text(reason)))
 }
 
-func (m mutation) WithdrawConsent(ctx context.Context, person uuid.UUID, parts []model.ConsentPart, reason string) (*model.Command, error) {
+func (m mutation) WithdrawConsent(
+	ctx context.Context,
+	person uuid.UUID,
+	parts []model.ConsentPart,
+	reason string,
+) (*model.Command, error) {
 	if len(parts) == 0 {
 		return nil, fault.BadInput.Errorf("say which consent is withdrawn")
 	}
@@ -37,14 +42,22 @@ func (m mutation) WithdrawConsent(ctx context.Context, person uuid.UUID, parts [
 	})
 }
 
-func (m mutation) ExportPeople(ctx context.Context, filter *facts.Filter, purpose model.Purpose, reason string) (*model.Command, error) {
+func (m mutation) ExportPeople(
+	ctx context.Context,
+	filter *facts.Filter,
+	purpose model.Purpose,
+	reason string,
+) (*model.Command, error) {
 	tenant, err := viewer(m).Tenant(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
 	return m.send(ctx, reason, func(r facts.Request) broker.Fact {
 		return facts.ExportRequested.With(facts.ExportRequest{
-			Request: r, Filter: graph.OrZero(filter), Purpose: graph.FromEnum[string](purpose), TimeZone: tenant.TimeZone,
+			Request:  r,
+			Filter:   graph.OrZero(filter),
+			Purpose:  graph.FromEnum[string](purpose),
+			TimeZone: tenant.TimeZone,
 		})
 	})
 }
@@ -82,14 +95,26 @@ func (m mutation) ApplyRetention(ctx context.Context, version int) (*model.Comma
 }
 
 func presentRetention(p *retention.Policy) *model.RetentionPolicy {
-	return &model.RetentionPolicy{Sibling: new(graph.Siblings).Add(p.ID), Days: graph.Optional(p.Days), Version: p.Version}
+	return &model.RetentionPolicy{
+		Sibling: new(graph.Siblings).Add(p.ID),
+		Days:    graph.Optional(p.Days),
+		Version: p.Version,
+	}
 }
 
 func presentReceipt(r erasures.Receipt) *model.Erasure {
 	return &model.Erasure{
-		ID: r.ID, Cause: graph.Enum[model.ErasureCause](r.Cause), PersonID: graph.Optional(r.PersonID), ActorName: r.ActorName,
-		RequestedAt: r.CreatedAt, CompletedAt: graph.Optional(r.CompletedAt), WaitingFor: r.WaitingFor,
-		Lines: graph.Map(r.Lines, func(line erasures.Line) *model.ErasureLine { return new(model.ErasureLine(line)) }),
+		ID:          r.ID,
+		Cause:       graph.Enum[model.ErasureCause](r.Cause),
+		PersonID:    graph.Optional(r.PersonID),
+		ActorName:   r.ActorName,
+		RequestedAt: r.CreatedAt,
+		CompletedAt: graph.Optional(r.CompletedAt),
+		WaitingFor:  r.WaitingFor,
+		Lines: graph.Map(
+			r.Lines,
+			func(line erasures.Line) *model.ErasureLine { return new(model.ErasureLine(line)) },
+		),
 		OutOfReach: graph.Map(r.OutOfReach, func(c facts.OutsideCopy) *model.OutsideCopy {
 			return &model.OutsideCopy{Kind: graph.Enum[model.OutsideKind](c.Kind), Name: graph.Optional(c.Name)}
 		}),

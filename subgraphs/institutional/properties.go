@@ -25,18 +25,37 @@ func (q query) Property(ctx context.Context, id uuid.UUID) (*model.DigitalProper
 }
 
 // FindManyDigitalPropertyByIDs also serves the Leads list and the discovery queue, which show each property's name.
-func (e entity) FindManyDigitalPropertyByIDs(ctx context.Context, keys []*model.DigitalPropertyByIDsInput) ([]*model.DigitalProperty, error) {
-	if err := graph.Caller(ctx).Require("leads.list.read", readProperties, manageProperties, "capture.catalog.read", "capture.catalog.manage"); err != nil {
+func (e entity) FindManyDigitalPropertyByIDs(
+	ctx context.Context,
+	keys []*model.DigitalPropertyByIDsInput,
+) ([]*model.DigitalProperty, error) {
+	if err := graph.Caller(ctx).
+		Require("leads.list.read", readProperties, manageProperties, "capture.catalog.read", "capture.catalog.manage"); err != nil {
 		return nil, err
 	}
-	return entities(ctx, e, keys, func(key *model.DigitalPropertyByIDsInput) uuid.UUID { return key.ID }, new(presenter).property)
+	return entities(
+		ctx,
+		e,
+		keys,
+		func(key *model.DigitalPropertyByIDsInput) uuid.UUID { return key.ID },
+		new(presenter).property,
+	)
 }
 
-func (e entity) FindManyIngestKeyByIDs(ctx context.Context, keys []*model.IngestKeyByIDsInput) ([]*model.IngestKey, error) {
+func (e entity) FindManyIngestKeyByIDs(
+	ctx context.Context,
+	keys []*model.IngestKeyByIDsInput,
+) ([]*model.IngestKey, error) {
 	if err := graph.Caller(ctx).Require(readProperties, manageProperties); err != nil {
 		return nil, err
 	}
-	return entities(ctx, e, keys, func(key *model.IngestKeyByIDsInput) uuid.UUID { return key.ID }, new(presenter).keyFor(ctx))
+	return entities(
+		ctx,
+		e,
+		keys,
+		func(key *model.IngestKeyByIDsInput) uuid.UUID { return key.ID },
+		new(presenter).keyFor(ctx),
+	)
 }
 
 type property struct {
@@ -44,7 +63,15 @@ type property struct {
 }
 
 func (p property) Keys(ctx context.Context, obj *model.DigitalProperty) ([]*model.IngestKey, error) {
-	return children(ctx, p.root, obj.Sibling, obj.ID, "id", func(key *properties.IngestKey) uuid.UUID { return key.PropertyID }, new(presenter).keyFor(ctx))
+	return children(
+		ctx,
+		p.root,
+		obj.Sibling,
+		obj.ID,
+		"id",
+		func(key *properties.IngestKey) uuid.UUID { return key.PropertyID },
+		new(presenter).keyFor(ctx),
+	)
 }
 
 func (m mutation) CreateProperty(ctx context.Context, input model.PropertyInput) (*model.DigitalProperty, error) {
@@ -54,7 +81,12 @@ func (m mutation) CreateProperty(ctx context.Context, input model.PropertyInput)
 	})
 }
 
-func (m mutation) UpdateProperty(ctx context.Context, id uuid.UUID, version int, input model.PropertyInput) (*model.DigitalProperty, error) {
+func (m mutation) UpdateProperty(
+	ctx context.Context,
+	id uuid.UUID,
+	version int,
+	input model.PropertyInput,
+) (*model.DigitalProperty, error) {
 	return edit(ctx, m, new(presenter).property, func(editor versioned.Editor) (*properties.Property, error) {
 		return properties.Update(ctx, editor, id, version, propertyInput(input))
 	})
@@ -66,28 +98,51 @@ func (m mutation) IssueKey(ctx context.Context, propertyID uuid.UUID, kind model
 	})
 }
 
-func (m mutation) RetireKey(ctx context.Context, id uuid.UUID, version int, validUntil time.Time) (*model.IngestKey, error) {
+func (m mutation) RetireKey(
+	ctx context.Context,
+	id uuid.UUID,
+	version int,
+	validUntil time.Time,
+) (*model.IngestKey, error) {
 	return edit(ctx, m, new(presenter).key, func(editor versioned.Editor) (*properties.IngestKey, error) {
 		return properties.RetireKey(ctx, editor, id, version, validUntil)
 	})
 }
 
 func propertyInput(given model.PropertyInput) properties.Input {
-	input := properties.Input{Name: given.Name, Origins: given.Origins, Tools: given.Tools, BrowserPurchase: graph.FromEnum[facts.PurchasePolicy](graph.OrZero(given.BrowserPurchase))}
+	input := properties.Input{
+		Name:            given.Name,
+		Origins:         given.Origins,
+		Tools:           given.Tools,
+		BrowserPurchase: graph.FromEnum[facts.PurchasePolicy](graph.OrZero(given.BrowserPurchase)),
+	}
 	if given.FieldMap != nil {
-		input.FieldMap = graph.Map(given.FieldMap, func(m *model.FieldMappingInput) properties.Mapping { return properties.Mapping(*m) })
+		input.FieldMap = graph.Map(
+			given.FieldMap,
+			func(m *model.FieldMappingInput) properties.Mapping { return properties.Mapping(*m) },
+		)
 	}
 	if given.ToolLinks != nil {
-		input.ToolLinks = graph.Map(given.ToolLinks, func(l *model.ToolLinkInput) properties.ToolLink { return properties.ToolLink(*l) })
+		input.ToolLinks = graph.Map(
+			given.ToolLinks,
+			func(l *model.ToolLinkInput) properties.ToolLink { return properties.ToolLink(*l) },
+		)
 	}
 	return input
 }
 
 func (p *presenter) property(row *properties.Property) *model.DigitalProperty {
 	return &model.DigitalProperty{
-		Sibling: p.Add(row.ID), Name: row.Name, Version: row.Version, Origins: row.Origins, Tools: row.Tools,
+		Sibling:         p.Add(row.ID),
+		Name:            row.Name,
+		Version:         row.Version,
+		Origins:         row.Origins,
+		Tools:           row.Tools,
 		BrowserPurchase: graph.Enum[model.PurchasePolicy](row.BrowserPurchase),
-		ToolLinks:       graph.Pairs(row.ToolLinks, func(tool, url string) *model.ToolLink { return &model.ToolLink{Tool: tool, URL: url} }),
+		ToolLinks: graph.Pairs(
+			row.ToolLinks,
+			func(tool, url string) *model.ToolLink { return &model.ToolLink{Tool: tool, URL: url} },
+		),
 		FieldMap: graph.Pairs(row.FieldMap, func(field, target string) *model.FieldMapping {
 			return &model.FieldMapping{Field: field, Target: target}
 		}),

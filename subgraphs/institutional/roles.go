@@ -28,7 +28,13 @@ func (m mutation) CreateRole(ctx context.Context, name string, permissions []str
 	})
 }
 
-func (m mutation) UpdateRole(ctx context.Context, id uuid.UUID, version int, name string, permissions []string) (*model.Role, error) {
+func (m mutation) UpdateRole(
+	ctx context.Context,
+	id uuid.UUID,
+	version int,
+	name string,
+	permissions []string,
+) (*model.Role, error) {
 	return grant(ctx, m, new(presenter).role, func(g access.Grantor) (*access.Role, error) {
 		return g.UpdateRole(ctx, id, version, name, permissions)
 	})
@@ -41,5 +47,11 @@ func (m mutation) DeleteRole(ctx context.Context, id uuid.UUID, version int) (*m
 }
 
 func (p *presenter) role(row *access.Role) *model.Role {
-	return &model.Role{Sibling: p.Add(row.ID), Name: row.Name, Permissions: row.Permissions, Administrator: row.AllPermissions, Version: row.Version}
+	return &model.Role{
+		Sibling:       p.Add(row.ID),
+		Name:          row.Name,
+		Permissions:   row.Permissions,
+		Administrator: row.AllPermissions,
+		Version:       row.Version,
+	}
 }

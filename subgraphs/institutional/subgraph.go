@@ -25,7 +25,9 @@ type Config struct {
 
 // Schema returns the subgraph.
 func Schema(config Config) graphql.ExecutableSchema {
-	return generated.NewExecutableSchema(generated.Config{Resolvers: root{config}, Directives: generated.DirectiveRoot{Can: graph.Can}})
+	return generated.NewExecutableSchema(
+		generated.Config{Resolvers: root{config}, Directives: generated.DirectiveRoot{Can: graph.Can}},
+	)
 }
 
 type root struct{ Config }

@@ -18,30 +18,57 @@ func (q query) UploadContexts(ctx context.Context) ([]*model.UploadContext, erro
 }
 
 func (q query) UploadEditorRoles(ctx context.Context) ([]*model.EditorRole, error) {
-	roles, err := read(ctx, q.root, func(tx *postgres.Tx) ([]access.Role, error) { return uploads.EditorRoles(ctx, tx) })
-	return graph.Map(roles, func(r access.Role) *model.EditorRole { return &model.EditorRole{ID: r.ID, Name: r.Name} }), err
+	roles, err := read(
+		ctx,
+		q.root,
+		func(tx *postgres.Tx) ([]access.Role, error) { return uploads.EditorRoles(ctx, tx) },
+	)
+	return graph.Map(
+		roles,
+		func(r access.Role) *model.EditorRole { return &model.EditorRole{ID: r.ID, Name: r.Name} },
+	), err
 }
 
 type uploadContext struct{ history[*model.UploadContext] }
 
 func (u uploadContext) Policies(ctx context.Context, obj *model.UploadContext) ([]*model.UploadPolicy, error) {
-	return children(ctx, u.root, obj.Sibling, obj.Key, "content_type", func(p *uploads.Policy) string { return p.Context }, new(presenter).uploadPolicy)
+	return children(
+		ctx,
+		u.root,
+		obj.Sibling,
+		obj.Key,
+		"content_type",
+		func(p *uploads.Policy) string { return p.Context },
+		new(presenter).uploadPolicy,
+	)
 }
 
 func (u uploadContext) Editable(ctx context.Context, obj *model.UploadContext) (bool, error) {
 	keys, err := graph.Once(obj.Sibling, func() ([]string, error) {
-		return read(ctx, u.root, func(tx *postgres.Tx) ([]string, error) { return uploads.Editable(ctx, tx, graph.Caller(ctx)) })
+		return read(
+			ctx,
+			u.root,
+			func(tx *postgres.Tx) ([]string, error) { return uploads.Editable(ctx, tx, graph.Caller(ctx)) },
+		)
 	})
 	return slices.Contains(keys, obj.Key), err
 }
 
-func (m mutation) SetUploadContext(ctx context.Context, version int, input model.UploadContextInput) (*model.UploadContext, error) {
+func (m mutation) SetUploadContext(
+	ctx context.Context,
+	version int,
+	input model.UploadContextInput,
+) (*model.UploadContext, error) {
 	return edit(ctx, m, new(presenter).uploadContext, func(editor versioned.Editor) (*uploads.Context, error) {
 		return uploads.SetContext(ctx, editor, version, facts.UploadContext(input))
 	})
 }
 
-func (m mutation) SetUploadPolicy(ctx context.Context, version int, input model.UploadPolicyInput) (*model.UploadPolicy, error) {
+func (m mutation) SetUploadPolicy(
+	ctx context.Context,
+	version int,
+	input model.UploadPolicyInput,
+) (*model.UploadPolicy, error) {
 	return edit(ctx, m, new(presenter).uploadPolicy, func(editor versioned.Editor) (*uploads.Policy, error) {
 		return uploads.SetPolicy(ctx, editor, version, facts.UploadPolicy(input))
 	})

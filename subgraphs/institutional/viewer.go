@@ -46,5 +46,10 @@ func (p *presenter) tenant(row *tenants.Tenant) *model.Tenant {
 }
 
 func presentMenuItem(item menu.Item) *model.MenuItem {
-	return &model.MenuItem{Key: item.Key, Path: graph.Optional(item.Path), Enabled: item.Enabled, Children: graph.Map(item.Children, presentMenuItem)}
+	return &model.MenuItem{
+		Key:      item.Key,
+		Path:     graph.Optional(item.Path),
+		Enabled:  item.Enabled,
+		Children: graph.Map(item.Children, presentMenuItem),
+	}
 }

@@ -19,7 +19,10 @@ func (e entity) FindManyLeadByIDs(ctx context.Context, keys []*model.LeadByIDsIn
 		func(ids []uuid.UUID) (map[uuid.UUID]*model.Lead, error) { return e.leadsByID(ctx, ids) })
 }
 
-func (e entity) FindManySubmissionByIDs(ctx context.Context, keys []*model.SubmissionByIDsInput) ([]*model.Submission, error) {
+func (e entity) FindManySubmissionByIDs(
+	ctx context.Context,
+	keys []*model.SubmissionByIDsInput,
+) ([]*model.Submission, error) {
 	if err := graph.Caller(ctx).Require(readLeads); err != nil {
 		return nil, err
 	}

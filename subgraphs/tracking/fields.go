@@ -20,16 +20,35 @@ type owned[T interface{ Place() graph.Sibling }] struct {
 	by journey.Owner
 }
 
-func (o owned[T]) Events(ctx context.Context, obj T, first int, after *string, from, to *time.Time, types []string) (*model.EventConnection, error) {
+func (o owned[T]) Events(
+	ctx context.Context,
+	obj T,
+	first int,
+	after *string,
+	from, to *time.Time,
+	types []string,
+) (*model.EventConnection, error) {
 	during, types := period(from, to), graph.Map(types, journey.Name)
-	events, err := graph.LoadPage(obj.Place(), first, after, [2]any{during, strings.Join(types, "\x00")}, new(presenter).event,
+	events, err := graph.LoadPage(
+		obj.Place(),
+		first,
+		after,
+		[2]any{during, strings.Join(types, "\x00")},
+		new(presenter).event,
 		func(owners []uuid.UUID, request page.Request) (map[uuid.UUID][]journey.Event, error) {
 			return o.reader(ctx).EventsOf(ctx, o.by, owners, during, types, request)
-		})
+		},
+	)
 	return new(model.EventConnection(events)), err
 }
 
-func (o owned[T]) Sessions(ctx context.Context, obj T, first int, after *string, from, to *time.Time) (*model.SessionConnection, error) {
+func (o owned[T]) Sessions(
+	ctx context.Context,
+	obj T,
+	first int,
+	after *string,
+	from, to *time.Time,
+) (*model.SessionConnection, error) {
 	sessions, err := graph.LoadPage(obj.Place(), first, after, period(from, to), new(presenter).session,
 		func(owners []uuid.UUID, request page.Request) (map[uuid.UUID][]journey.Session, error) {
 			return o.reader(ctx).SessionsOf(ctx, o.by, owners, period(from, to), request)
@@ -37,7 +56,12 @@ func (o owned[T]) Sessions(ctx context.Context, obj T, first int, after *string,
 	return new(model.SessionConnection(sessions)), err
 }
 
-func (o owned[T]) Submissions(ctx context.Context, obj T, first int, after *string) (*model.SubmissionConnection, error) {
+func (o owned[T]) Submissions(
+	ctx context.Context,
+	obj T,
+	first int,
+	after *string,
+) (*model.SubmissionConnection, error) {
 	submissions, err := graph.LoadPage(obj.Place(), first, after, graph.NoArgs, new(presenter).submission,
 		func(owners []uuid.UUID, request page.Request) (map[uuid.UUID][]journey.Submission, error) {
 			return o.reader(ctx).SubmissionsOf(ctx, o.by, owners, request)
@@ -62,9 +86,13 @@ func (r session) Param(ctx context.Context, obj *model.Session, key string) (*mo
 }
 
 func (r session) Pseudonyms(ctx context.Context, obj *model.Session) ([]*model.Pair, error) {
-	byTool, err := graph.Load(obj.Sibling, graph.NoArgs, func(ids []uuid.UUID) (map[uuid.UUID]map[string]string, error) {
-		return r.reader(ctx).Pseudonyms(ctx, ids)
-	})
+	byTool, err := graph.Load(
+		obj.Sibling,
+		graph.NoArgs,
+		func(ids []uuid.UUID) (map[uuid.UUID]map[string]string, error) {
+			return r.reader(ctx).Pseudonyms(ctx, ids)
+		},
+	)
 	return presentPairs(byTool), err
 }
 
@@ -99,7 +127,11 @@ func (r submission) CrmLane(ctx context.Context, obj *model.Submission) (*model.
 		lanes := map[uuid.UUID]*model.Lane{}
 		for id, stage := range stages {
 			if lane := pipelines.Translate(stage); lane != nil {
-				lanes[id] = &model.Lane{Name: lane.Name, ExternalID: lane.ExternalID, State: graph.Enum[model.LeadState](lane.State)}
+				lanes[id] = &model.Lane{
+					Name:       lane.Name,
+					ExternalID: lane.ExternalID,
+					State:      graph.Enum[model.LeadState](lane.State),
+				}
 			}
 		}
 		return lanes, err
@@ -107,7 +139,11 @@ func (r submission) CrmLane(ctx context.Context, obj *model.Submission) (*model.
 }
 
 func (r root) lead(ctx context.Context, ref graph.Sibling) (*model.Lead, error) {
-	return graph.Load(ref, graph.NoArgs, func(ids []uuid.UUID) (map[uuid.UUID]*model.Lead, error) { return r.leadsByID(ctx, ids) })
+	return graph.Load(
+		ref,
+		graph.NoArgs,
+		func(ids []uuid.UUID) (map[uuid.UUID]*model.Lead, error) { return r.leadsByID(ctx, ids) },
+	)
 }
 
 func (r root) session(ctx context.Context, ref graph.Sibling) (*model.Session, error) {
@@ -120,8 +156,12 @@ func (r root) session(ctx context.Context, ref graph.Sibling) (*model.Session, e
 func (r root) answer(ctx context.Context, in journey.Dated, of graph.Sibling, key string) (*model.Answer, error) {
 	return graph.Load(of, key, func(ids []uuid.UUID) (map[uuid.UUID]*model.Answer, error) {
 		answers, err := r.reader(ctx).Answers(ctx, in, ids, key)
-		return graph.Index(answers, func(a journey.Answer) uuid.UUID { return a.ID }, func(a journey.Answer) *model.Answer {
-			return &model.Answer{Presence: graph.Enum[string](a.Presence), Value: a.Value}
-		}), err
+		return graph.Index(
+			answers,
+			func(a journey.Answer) uuid.UUID { return a.ID },
+			func(a journey.Answer) *model.Answer {
+				return &model.Answer{Presence: graph.Enum[string](a.Presence), Value: a.Value}
+			},
+		), err
 	})
 }

@@ -19,7 +19,12 @@ func filtered[R page.Row, T any](
 	if err != nil {
 		return page.Page[T]{}, err
 	}
-	return graph.Page(first, after, present, func(request page.Request) ([]R, error) { return read(ctx, filter, request) })
+	return graph.Page(
+		first,
+		after,
+		present,
+		func(request page.Request) ([]R, error) { return read(ctx, filter, request) },
+	)
 }
 
 func period(from, to *time.Time) journey.Period {

@@ -13,12 +13,18 @@ import (
 )
 
 // FindManyDigitalPropertyByIDs leaves it to institutional to say which exist. An unknown one has sent nothing.
-func (entity) FindManyDigitalPropertyByIDs(ctx context.Context, keys []*model.DigitalPropertyByIDsInput) ([]*model.DigitalProperty, error) {
+func (entity) FindManyDigitalPropertyByIDs(
+	ctx context.Context,
+	keys []*model.DigitalPropertyByIDsInput,
+) ([]*model.DigitalProperty, error) {
 	if err := graph.Caller(ctx).Require("capture.properties.read", "capture.properties.manage"); err != nil {
 		return nil, err
 	}
 	var present presenter
-	return graph.Map(keys, func(key *model.DigitalPropertyByIDsInput) *model.DigitalProperty { return present.property(key.ID) }), nil
+	return graph.Map(
+		keys,
+		func(key *model.DigitalPropertyByIDsInput) *model.DigitalProperty { return present.property(key.ID) },
+	), nil
 }
 
 type property struct{ root }
@@ -72,5 +78,11 @@ func presentUnsentForm(f journey.UnsentForm) *model.UnsentForm {
 }
 
 func presentArrival(e journey.Event) *model.Arrival {
-	return &model.Arrival{ID: e.ID, Type: e.EventType, OccurredAt: e.OccurredAt, URL: graph.Optional(e.URL), SourceRef: graph.Optional(e.SourceRef)}
+	return &model.Arrival{
+		ID:         e.ID,
+		Type:       e.EventType,
+		OccurredAt: e.OccurredAt,
+		URL:        graph.Optional(e.URL),
+		SourceRef:  graph.Optional(e.SourceRef),
+	}
 }

@@ -11,7 +11,10 @@ import (
 )
 
 // FindManyIngestKeyByIDs shows an unknown key, like another tenant's, as never used.
-func (e entity) FindManyIngestKeyByIDs(ctx context.Context, wanted []*model.IngestKeyByIDsInput) ([]*model.IngestKey, error) {
+func (e entity) FindManyIngestKeyByIDs(
+	ctx context.Context,
+	wanted []*model.IngestKeyByIDsInput,
+) ([]*model.IngestKey, error) {
 	caller := graph.Caller(ctx)
 	if err := caller.Require("capture.properties.read", "capture.properties.manage"); err != nil {
 		return nil, err

@@ -15,9 +15,17 @@ type presenter struct{ leads, people, sessions, submissions, properties graph.Si
 
 func (p *presenter) lead(l journey.Lead) *model.Lead {
 	return &model.Lead{
-		Sibling: p.leads.Add(l.ID), SharingState: graph.Enum[model.SharingState](l.SharingState),
-		BirthSource: graph.Enum[model.Channel](l.BirthSource), Robot: l.IsRobot, Consent: presentConsent(l.Consent),
-		Person: p.person(l.PersonID), Property: p.property(l.PropertyID), FirstSeenAt: l.FirstSeenAt, LastSeenAt: l.LastSeenAt,
+		Sibling:      p.leads.Add(l.ID),
+		SharingState: graph.Enum[model.SharingState](l.SharingState),
+		BirthSource:  graph.Enum[model.Channel](l.BirthSource),
+		Robot:        l.IsRobot,
+		Consent:      presentConsent(l.Consent),
+		Person: p.person(
+			l.PersonID,
+		),
+		Property:    p.property(l.PropertyID),
+		FirstSeenAt: l.FirstSeenAt,
+		LastSeenAt:  l.LastSeenAt,
 	}
 }
 
@@ -30,18 +38,36 @@ func (p *presenter) person(id uuid.UUID) *model.Person {
 
 func (p *presenter) event(e journey.Event) *model.Event {
 	return &model.Event{
-		ID: e.ID, Type: e.EventType, OccurredAt: e.OccurredAt, URL: graph.Optional(e.URL), Referrer: graph.Optional(e.Referrer),
-		SourceRef: graph.Optional(e.SourceRef), Metadata: e.Metadata, Redactions: e.Redactions, SessionRef: p.sessions.Add(e.SessionID),
+		ID:         e.ID,
+		Type:       e.EventType,
+		OccurredAt: e.OccurredAt,
+		URL:        graph.Optional(e.URL),
+		Referrer:   graph.Optional(e.Referrer),
+		SourceRef: graph.Optional(
+			e.SourceRef,
+		),
+		Metadata:   e.Metadata,
+		Redactions: e.Redactions,
+		SessionRef: p.sessions.Add(e.SessionID),
 	}
 }
 
 func (p *presenter) submission(s journey.Submission) *model.Submission {
 	return &model.Submission{
-		Sibling: p.submissions.Add(s.ID), SessionRef: p.sessions.Add(s.SessionID), SubmittedAt: s.SubmittedAt, Processed: s.Processed,
-		LeadRef: p.leads.Add(s.LeadID), Person: p.person(s.PersonID), Property: p.property(s.PropertyID),
-		URL: graph.Optional(s.URL), SourceRef: graph.Optional(s.SourceRef),
-		Campaign: presentCampaign(s.Campaign), Consent: presentConsent(s.Consent),
-		Fields: presentPairs(s.BusinessFields),
+		Sibling: p.submissions.Add(
+			s.ID,
+		),
+		SessionRef:  p.sessions.Add(s.SessionID),
+		SubmittedAt: s.SubmittedAt,
+		Processed:   s.Processed,
+		LeadRef:     p.leads.Add(s.LeadID),
+		Person:      p.person(s.PersonID),
+		Property:    p.property(s.PropertyID),
+		URL:         graph.Optional(s.URL),
+		SourceRef:   graph.Optional(s.SourceRef),
+		Campaign:    presentCampaign(s.Campaign),
+		Consent:     presentConsent(s.Consent),
+		Fields:      presentPairs(s.BusinessFields),
 	}
 }
 
@@ -69,7 +95,11 @@ func presentCampaign(c facts.Campaign) *model.Campaign {
 
 func presentConsent(c facts.Consent) *model.Consent {
 	return &model.Consent{
-		Analytics: graph.Enum[model.ConsentState](c.Analytics), Ads: graph.Enum[model.ConsentState](c.Ads), Source: graph.Optional(c.Source),
+		Analytics: graph.Enum[model.ConsentState](
+			c.Analytics,
+		),
+		Ads:    graph.Enum[model.ConsentState](c.Ads),
+		Source: graph.Optional(c.Source),
 	}
 }
 

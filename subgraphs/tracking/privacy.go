@@ -10,13 +10,19 @@ import (
 	"cortex/subgraphs/tracking/model"
 )
 
-func (entity) FindManyErasurePreviewByIDs(_ context.Context, keys []*model.ErasurePreviewByIDsInput) ([]*model.ErasurePreview, error) {
+func (entity) FindManyErasurePreviewByIDs(
+	_ context.Context,
+	keys []*model.ErasurePreviewByIDsInput,
+) ([]*model.ErasurePreview, error) {
 	return graph.Map(keys, func(key *model.ErasurePreviewByIDsInput) *model.ErasurePreview {
 		return &model.ErasurePreview{Sibling: graph.Sibling{ID: key.ID}}
 	}), nil
 }
 
-func (entity) FindManySubjectAccessByIDs(_ context.Context, keys []*model.SubjectAccessByIDsInput) ([]*model.SubjectAccess, error) {
+func (entity) FindManySubjectAccessByIDs(
+	_ context.Context,
+	keys []*model.SubjectAccessByIDsInput,
+) ([]*model.SubjectAccess, error) {
 	return graph.Map(keys, func(key *model.SubjectAccessByIDsInput) *model.SubjectAccess {
 		return &model.SubjectAccess{Sibling: graph.Sibling{ID: key.ID}}
 	}), nil
@@ -35,7 +41,11 @@ func (r subjectAccess) Tracking(ctx context.Context, obj *model.SubjectAccess) (
 	return erasure.PresentWhole(privacy.Dossier(ctx, r.db, graph.Caller(ctx).Tenant, obj.ID, erasure.Whole))
 }
 
-func (r subjectAccess) TrackingPart(ctx context.Context, obj *model.SubjectAccess, after *string) (*erasure.SubjectAccessPart, error) {
+func (r subjectAccess) TrackingPart(
+	ctx context.Context,
+	obj *model.SubjectAccess,
+	after *string,
+) (*erasure.SubjectAccessPart, error) {
 	extent := erasure.PartAfter(graph.OrZero(after))
 	return erasure.PresentPart(privacy.Dossier(ctx, r.db, graph.Caller(ctx).Tenant, obj.ID, extent))
 }

@@ -13,24 +13,44 @@ import (
 
 type query struct{ root }
 
-func (q query) Leads(ctx context.Context, first int, after *string, filter *facts.Filter) (*model.LeadConnection, error) {
+func (q query) Leads(
+	ctx context.Context,
+	first int,
+	after *string,
+	filter *facts.Filter,
+) (*model.LeadConnection, error) {
 	leads, err := filtered(ctx, first, after, filter, new(presenter).lead, q.reader(ctx).Leads)
 	return new(model.LeadConnection(leads)), err
 }
 
-func (q query) Applicants(ctx context.Context, first int, after *string, filter *facts.Filter) (*model.PersonConnection, error) {
+func (q query) Applicants(
+	ctx context.Context,
+	first int,
+	after *string,
+	filter *facts.Filter,
+) (*model.PersonConnection, error) {
 	var present presenter
 	sender := func(s journey.Submission) *model.Person { return present.person(s.PersonID) }
 	people, err := filtered(ctx, first, after, filter, sender, q.reader(ctx).Applicants)
 	return new(model.PersonConnection(people)), err
 }
 
-func (q query) Submissions(ctx context.Context, first int, after *string, filter *facts.Filter) (*model.SubmissionConnection, error) {
+func (q query) Submissions(
+	ctx context.Context,
+	first int,
+	after *string,
+	filter *facts.Filter,
+) (*model.SubmissionConnection, error) {
 	submissions, err := filtered(ctx, first, after, filter, new(presenter).submission, q.reader(ctx).Submissions)
 	return new(model.SubmissionConnection(submissions)), err
 }
 
-func (q query) Sessions(ctx context.Context, first int, after *string, filter *facts.Filter) (*model.SessionConnection, error) {
+func (q query) Sessions(
+	ctx context.Context,
+	first int,
+	after *string,
+	filter *facts.Filter,
+) (*model.SessionConnection, error) {
 	sessions, err := filtered(ctx, first, after, filter, new(presenter).session, q.reader(ctx).Sessions)
 	return new(model.SessionConnection(sessions)), err
 }

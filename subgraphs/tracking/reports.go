@@ -19,15 +19,31 @@ import (
 	"cortex/subgraphs/tracking/model"
 )
 
-func (q query) Funnel(ctx context.Context, from, to civil.Day, by model.Grouping, touch model.Touch, property *uuid.UUID, key, value *string) (*model.Funnel, error) {
+func (q query) Funnel(
+	ctx context.Context,
+	from, to civil.Day,
+	by model.Grouping,
+	touch model.Touch,
+	property *uuid.UUID,
+	key, value *string,
+) (*model.Funnel, error) {
 	question := reports.Question{
 		Scope: reports.Scope{From: from, To: to, Property: property},
-		By:    graph.FromEnum[reports.Grouping](by), Touch: graph.FromEnum[totals.Touch](touch), Field: journey.Name(graph.OrZero(key)),
+		By: graph.FromEnum[reports.Grouping](
+			by,
+		),
+		Touch: graph.FromEnum[totals.Touch](touch),
+		Field: journey.Name(graph.OrZero(key)),
 	}
 	if value != nil {
 		question.Value = new(words.Clean(*value))
 	}
-	funnel, err := postgres.Get(ctx, q.db, graph.Caller(ctx).Tenant, func(tx *postgres.Tx) (*reports.Funnel, error) { return reports.Draw(ctx, tx, question) })
+	funnel, err := postgres.Get(
+		ctx,
+		q.db,
+		graph.Caller(ctx).Tenant,
+		func(tx *postgres.Tx) (*reports.Funnel, error) { return reports.Draw(ctx, tx, question) },
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -48,8 +64,17 @@ func (q query) Funnel(ctx context.Context, from, to civil.Day, by model.Grouping
 		Truncated: funnel.GroupsLeftOut > 0 || other != nil, GroupsLeftOut: funnel.GroupsLeftOut,
 		Rows: graph.Map(funnel.Rows, func(r reports.Row) *model.FunnelRow {
 			return &model.FunnelRow{
-				Day: graph.Optional(r.Day), Property: graph.Optional(model.ReportProperty{ID: r.PropertyID, Name: r.PropertyName}), Counts: counts(r.Counts),
-				Source: graph.Optional(r.Source), Medium: graph.Optional(r.Medium), Campaign: graph.Optional(r.Campaign), Value: graph.Optional(r.Value),
+				Day: graph.Optional(
+					r.Day,
+				),
+				Property: graph.Optional(model.ReportProperty{ID: r.PropertyID, Name: r.PropertyName}),
+				Counts:   counts(r.Counts),
+				Source: graph.Optional(
+					r.Source,
+				),
+				Medium:   graph.Optional(r.Medium),
+				Campaign: graph.Optional(r.Campaign),
+				Value:    graph.Optional(r.Value),
 			}
 		}),
 	}, nil
@@ -70,10 +95,18 @@ func (q query) FormHealth(ctx context.Context, from, to civil.Day, property *uui
 
 func presentForm(f *reports.Form) *model.FormReport {
 	return &model.FormReport{
-		Property: &model.ReportProperty{ID: f.PropertyID, Name: f.PropertyName}, Name: f.Name,
-		Seen: f.Seen, Started: f.Started, Sent: f.Sent, SilentSince: graph.Optional(f.SilentSince),
-		Fields:      graph.Map(f.Fields, func(field reports.Field) *model.FieldReport { return new(model.FieldReport(field)) }),
-		OtherFields: presentOtherFields(f.OtherFields), Errors: graph.Map(f.Errors, presentFormError),
+		Property:    &model.ReportProperty{ID: f.PropertyID, Name: f.PropertyName},
+		Name:        f.Name,
+		Seen:        f.Seen,
+		Started:     f.Started,
+		Sent:        f.Sent,
+		SilentSince: graph.Optional(f.SilentSince),
+		Fields: graph.Map(
+			f.Fields,
+			func(field reports.Field) *model.FieldReport { return new(model.FieldReport(field)) },
+		),
+		OtherFields: presentOtherFields(f.OtherFields),
+		Errors:      graph.Map(f.Errors, presentFormError),
 	}
 }
 
@@ -104,8 +137,11 @@ func (q query) ReportChoices(ctx context.Context) (*model.ReportChoices, error) 
 		}
 		properties, err := config.Properties(ctx, tx)
 		return &model.ReportChoices{
-			FieldKeys:  slices.Sorted(maps.Keys(keys)),
-			Properties: graph.Map(properties, func(p config.Named) *model.ReportProperty { return new(model.ReportProperty(p)) }),
+			FieldKeys: slices.Sorted(maps.Keys(keys)),
+			Properties: graph.Map(
+				properties,
+				func(p config.Named) *model.ReportProperty { return new(model.ReportProperty(p)) },
+			),
 		}, err
 	})
 }

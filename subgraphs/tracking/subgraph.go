@@ -17,7 +17,9 @@ const readLeads = "leads.list.read"
 
 // Schema returns the subgraph over tracking's database.
 func Schema(db *postgres.DB) graphql.ExecutableSchema {
-	return generated.NewExecutableSchema(generated.Config{Resolvers: root{db}, Directives: generated.DirectiveRoot{Can: graph.Can}})
+	return generated.NewExecutableSchema(
+		generated.Config{Resolvers: root{db}, Directives: generated.DirectiveRoot{Can: graph.Can}},
+	)
 }
 
 type root struct{ db *postgres.DB }

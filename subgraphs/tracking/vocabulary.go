@@ -30,8 +30,16 @@ func (q query) DiscoveryQueue(ctx context.Context) (*model.DiscoveryQueue, error
 			continue
 		}
 		queue.Fields = append(queue.Fields, &model.RefusedField{
-			Key: s.Name, Label: cmp.Or(s.Label, s.Name), Personal: s.IsPersonal || pii.IsPersonalKey(s.Name),
-			Property: present.property(s.OwnerID), Times: s.Times, FirstSeenAt: s.FirstSeenAt, LastSeenAt: s.LastSeenAt, Pages: s.Pages,
+			Key:      s.Name,
+			Label:    cmp.Or(s.Label, s.Name),
+			Personal: s.IsPersonal || pii.IsPersonalKey(s.Name),
+			Property: present.property(
+				s.OwnerID,
+			),
+			Times:       s.Times,
+			FirstSeenAt: s.FirstSeenAt,
+			LastSeenAt:  s.LastSeenAt,
+			Pages:       s.Pages,
 		})
 	}
 	return queue, err

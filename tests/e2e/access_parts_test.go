@@ -24,7 +24,8 @@ func rowsInParts(cortex *e2e.Cortex, service, person, request string) (rows map[
 	rows = map[string][]gjson.Result{}
 	var after any
 	for parts == 0 || after != nil {
-		part := cortex.Admin.Query(partQuery(service), "id", person, "request", request, "after", after).Get("subjectAccess.part")
+		part := cortex.Admin.Query(partQuery(service), "id", person, "request", request, "after", after).
+			Get("subjectAccess.part")
 		for table, own := range part.Get("tables").Map() {
 			rows[table] = append(rows[table], own.Array()...)
 		}
@@ -62,10 +63,19 @@ func TestSomebodyWithFiftyThousandEventsGetsTheWholeFile(t *testing.T) {
 	browser := cortex.NewBrowser()
 	browser.Visit("/cursos/direito")
 	ana := browser.Submit(Form{"name": "Ana Lima", "email": "ana@example.com"}).PersonID
-	teststack.Await(t, "the connectors to know her", func() bool { return cortex.Count(facts.Connectors, "senders") == 1 })
+	teststack.Await(
+		t,
+		"the connectors to know her",
+		func() bool { return cortex.Count(facts.Connectors, "senders") == 1 },
+	)
 	copyRow(cortex, facts.Tracking, "events", "event_type = 'page_view'", "id", 49_998)
 	copyRow(cortex, facts.Connectors, "senders", "true", "submission_id", 2_499)
-	cortex.SQL(facts.Identity, `INSERT INTO presences SELECT $1, $2, n::text, now(), now() FROM generate_series(1, 2500) AS n`, cortex.ID, ana)
+	cortex.SQL(
+		facts.Identity,
+		`INSERT INTO presences SELECT $1, $2, n::text, now(), now() FROM generate_series(1, 2500) AS n`,
+		cortex.ID,
+		ana,
+	)
 
 	request := openRequest(cortex, ana)
 	for service, want := range map[string]struct {
@@ -82,11 +92,21 @@ func TestSomebodyWithFiftyThousandEventsGetsTheWholeFile(t *testing.T) {
 		require.Equal(t, want.rows, distinct(rows[want.table], want.column), service)
 	}
 
-	require.Equal(t, []string{"reveal {email,name}", "export {email,name}"},
-		cortex.SQL(facts.Identity, `SELECT operation || ' ' || fields::text FROM pii_access_log WHERE purpose = 'subject_access' ORDER BY id`),
-		"the request is one reveal, and only the later part with her values is logged too")
+	require.Equal(
+		t,
+		[]string{"reveal {email,name}", "export {email,name}"},
+		cortex.SQL(
+			facts.Identity,
+			`SELECT operation || ' ' || fields::text FROM pii_access_log WHERE purpose = 'subject_access' ORDER BY id`,
+		),
+		"the request is one reveal, and only the later part with her values is logged too",
+	)
 
-	whole := cortex.Admin.Query(`query($id: ID!) { subjectAccess(personId: $id) { id identity tracking connectors } }`, "id", ana)
+	whole := cortex.Admin.Query(
+		`query($id: ID!) { subjectAccess(personId: $id) { id identity tracking connectors } }`,
+		"id",
+		ana,
+	)
 	require.EqualValues(t, 50_000, whole.Get("subjectAccess.tracking.events.#").Int())
 }
 
@@ -95,9 +115,17 @@ func TestTheFirstPartsOfAnOrdinaryPersonAreTheWholeFile(t *testing.T) {
 	cortex := e2e.Start(t)
 	ana := cortex.Submit(Form{"name": "Ana Lima", "email": "ana@example.com"}).PersonID
 
-	file := cortex.Admin.Query(`query($id: ID!) { subjectAccess(personId: $id) { identity identityPart { tables next } } }`, "id", ana)
+	file := cortex.Admin.Query(
+		`query($id: ID!) { subjectAccess(personId: $id) { identity identityPart { tables next } } }`,
+		"id",
+		ana,
+	)
 
-	require.JSONEq(t, `{"next": null, "tables": `+file.Get("subjectAccess.identity").Raw+`}`, file.Get("subjectAccess.identityPart").Raw)
+	require.JSONEq(
+		t,
+		`{"next": null, "tables": `+file.Get("subjectAccess.identity").Raw+`}`,
+		file.Get("subjectAccess.identityPart").Raw,
+	)
 	require.Contains(t, file.Strings("subjectAccess.identityPart.tables.attributes.#.value"), "ana@example.com")
 	require.Equal(t, 1, cortex.Count(facts.Identity, "pii_access_log WHERE purpose = 'subject_access'"))
 }

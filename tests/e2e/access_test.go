@@ -28,7 +28,8 @@ func newRole(tenant *e2e.Tenant, permissions ...string) string {
 
 // administrator returns the membership and the role of the tenant's first administrator.
 func administrator(tenant *e2e.Tenant) (member, role string) {
-	found := tenant.Admin.Query(`{ members { id email role { id } } }`).Get(fmt.Sprintf(`members.#(email==%q)`, tenant.Tenant.Admin.Email))
+	found := tenant.Admin.Query(`{ members { id email role { id } } }`).
+		Get(fmt.Sprintf(`members.#(email==%q)`, tenant.Tenant.Admin.Email))
 	return found.Get("id").String(), found.Get("role.id").String()
 }
 
@@ -54,7 +55,11 @@ func TestALinkWorksOnceAndAResetEndsTheOldSessions(t *testing.T) {
 	t.Parallel()
 	cortex, login := e2e.Start(t), newLogin()
 	rita, id := enrol(t, cortex, cortex.Tenant, login, newRole(cortex.Tenant, "capture.catalog.read"))
-	require.JSONEq(t, `[{"key": "capture", "children": [{"key": "catalogs"}]}]`, rita.Query(`{ viewer { menu { key children { key } } } }`).Get("viewer.menu").Raw)
+	require.JSONEq(
+		t,
+		`[{"key": "capture", "children": [{"key": "catalogs"}]}]`,
+		rita.Query(`{ viewer { menu { key children { key } } } }`).Get("viewer.menu").Raw,
+	)
 
 	replaced, reset := cortex.Admin.Query(issueLink, "id", id), cortex.Admin.Query(issueLink, "id", id)
 	require.Equal(t, http.StatusUnauthorized, accept(t, cortex, replaced, "another long password"))
@@ -70,13 +75,23 @@ func TestALinkEndsWithTheProgramThatIssuedIt(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
 	role := newRole(cortex.Tenant, "platform.users.manage", "capture.properties.read")
-	account := cortex.Admin.Query(`mutation($role: ID!) { a: createServiceAccount(name: "HR", roleId: $role) { id secret } }`, "role", role)
+	account := cortex.Admin.Query(
+		`mutation($role: ID!) { a: createServiceAccount(name: "HR", roleId: $role) { id secret } }`,
+		"role",
+		role,
+	)
 	program := cortex.Program(access.Client{ID: account.Get("a.id").String(), Secret: account.Get("a.secret").String()})
-	hook := program.Query(`{ properties { keys { kind value } } }`).Get(`properties.0.keys.#(kind=="FORM_HOOK").value`).String()
+	hook := program.Query(`{ properties { keys { kind value } } }`).
+		Get(`properties.0.keys.#(kind=="FORM_HOOK").value`).
+		String()
 	require.NotContains(t, cortex.FormHook, hook, "reading a property does not give its webhook's secret")
 
 	kept := program.Query(inviteMember, "email", newLogin().Email, "role", role)
-	cortex.Admin.Query(`mutation($id: ID!) { deleteServiceAccount(id: $id, version: 1) { id } }`, "id", account.Get("a.id").String())
+	cortex.Admin.Query(
+		`mutation($id: ID!) { deleteServiceAccount(id: $id, version: 1) { id } }`,
+		"id",
+		account.Get("a.id").String(),
+	)
 	require.Equal(t, http.StatusUnauthorized, accept(t, cortex, kept, "a long enough password"))
 }
 
@@ -155,12 +170,28 @@ func TestABusinessUnitGrantsNothing(t *testing.T) {
 	rita, id := enrol(t, cortex, cortex.Tenant, newLogin(), role)
 	const sees = `{ viewer { permissions menu { key children { key } } } }`
 	before := rita.Query(sees).Get("viewer")
-	require.JSONEq(t, `[{"key": "commercial", "children": [{"key": "prompts"}]}]`, before.Get("menu").Raw, "the area is not the code's first word")
+	require.JSONEq(
+		t,
+		`[{"key": "commercial", "children": [{"key": "prompts"}]}]`,
+		before.Get("menu").Raw,
+		"the area is not the code's first word",
+	)
 
 	for i, name := range []string{"Comercial", "Financeiro"} {
 		unit := made(cortex.Admin, `createUnit(name: %q)`, name)
-		made(cortex.Admin, `updateMember(id: %q, version: %d, input: {name: "Rita", roleId: %q, unitId: %q})`, id, i+1, role, unit)
-		require.Equal(t, []string{name}, cortex.Admin.Query(`{ members { unit { name } } }`).Strings("members.#.unit.name"))
+		made(
+			cortex.Admin,
+			`updateMember(id: %q, version: %d, input: {name: "Rita", roleId: %q, unitId: %q})`,
+			id,
+			i+1,
+			role,
+			unit,
+		)
+		require.Equal(
+			t,
+			[]string{name},
+			cortex.Admin.Query(`{ members { unit { name } } }`).Strings("members.#.unit.name"),
+		)
 		require.Equal(t, before.Raw, rita.Query(sees).Get("viewer").Raw)
 		require.Equal(t, "CONFLICT unit_in_use", refusal(cortex.Admin, `deleteUnit(id: %q, version: 1)`, unit))
 	}
@@ -173,8 +204,17 @@ func TestTheLastAdministratorStays(t *testing.T) {
 	const remove = `mutation($id: ID!) { removeMember(id: $id, version: 1) { id } }`
 
 	cortex.Admin.Query(inviteMember, "email", newLogin().Email, "role", adminRole) // who may never accept
-	require.JSONEq(t, `{"code": "CONFLICT", "reason": "last_administrator"}`, cortex.Admin.Try(remove, "id", admin).Get("errors.0.extensions").Raw)
-	require.Equal(t, []string{"CONFLICT"}, cortex.Admin.Try(changeRole, "id", admin, "version", 1, "role", newRole(cortex.Tenant, "leads.list.read")).Codes())
+	require.JSONEq(
+		t,
+		`{"code": "CONFLICT", "reason": "last_administrator"}`,
+		cortex.Admin.Try(remove, "id", admin).Get("errors.0.extensions").Raw,
+	)
+	require.Equal(
+		t,
+		[]string{"CONFLICT"},
+		cortex.Admin.Try(changeRole, "id", admin, "version", 1, "role", newRole(cortex.Tenant, "leads.list.read")).
+			Codes(),
+	)
 
 	enrol(t, cortex, cortex.Tenant, newLogin(), adminRole)
 	cortex.Admin.Query(remove, "id", admin)
@@ -190,7 +230,13 @@ func TestAnAddressInOneTenantOpensNoOther(t *testing.T) {
 	}
 
 	// The other tenant's administrator invites her address first, and takes the link.
-	impostor, seat := enrol(t, cortex, cortex.Other, demo.Login{Email: hers.Email, Password: "the impostor's own"}, newRole(cortex.Other, "reports.funnel.read"))
+	impostor, seat := enrol(
+		t,
+		cortex,
+		cortex.Other,
+		demo.Login{Email: hers.Email, Password: "the impostor's own"},
+		newRole(cortex.Other, "reports.funnel.read"),
+	)
 	rita, _ := enrol(t, cortex, cortex.Tenant, hers, newRole(cortex.Tenant, "leads.list.read"))
 	require.Equal(t, cortex.Other.Name, switchTo(impostor, cortex.Tenant))
 
@@ -203,12 +249,22 @@ func TestAnAddressInOneTenantOpensNoOther(t *testing.T) {
 	// Once she has chosen one password for both, she moves between them, also after changing it.
 	require.Equal(t, http.StatusOK, accept(t, cortex, cortex.Other.Admin.Query(issueLink, "id", seat), hers.Password))
 	change := func(current string) int {
-		return e2e.Post(t, cortex.System.Gateway+"/auth/password", rita.Header(), Object{"password": current, "new_password": "a brand new password"}).Status
+		return e2e.Post(
+			t,
+			cortex.System.Gateway+"/auth/password",
+			rita.Header(),
+			Object{"password": current, "new_password": "a brand new password"},
+		).Status
 	}
 	require.Equal(t, []int{http.StatusForbidden, http.StatusOK}, []int{change("a guess"), change(hers.Password)})
 	require.Equal(t, []string{"leads.list.read"}, rita.Query(viewerQuery).Strings("viewer.permissions"))
 	require.Equal(t, cortex.Other.Name, switchTo(rita, cortex.Other))
-	require.Equal(t, []string{"reports.funnel.read"}, rita.Query(viewerQuery).Strings("viewer.permissions"), "she has only the active tenant's")
+	require.Equal(
+		t,
+		[]string{"reports.funnel.read"},
+		rita.Query(viewerQuery).Strings("viewer.permissions"),
+		"she has only the active tenant's",
+	)
 }
 
 func TestARotatedSecretWorksOnlyThroughItsGrace(t *testing.T) {
@@ -217,10 +273,14 @@ func TestARotatedSecretWorksOnlyThroughItsGrace(t *testing.T) {
 	client := cortex.System.Tenants[0].Client
 	rotate := func(version, hours int) string {
 		return cortex.Admin.Query(`mutation($id: ID!, $version: Int!, $hours: Int!) { rotateSecret(id: $id, version: $version, graceHours: $hours) { secret } }`,
-			"id", client.ID, "version", version, "hours", hours).Get("rotateSecret.secret").String()
+			"id", client.ID, "version", version, "hours", hours).
+			Get("rotateSecret.secret").
+			String()
 	}
 	works := func(secret string) bool {
-		return cortex.RequestToken(url.Values{"grant_type": {"client_credentials"}, "client_id": {client.ID}, "client_secret": {secret}}).Status == http.StatusOK
+		return cortex.RequestToken(
+			url.Values{"grant_type": {"client_credentials"}, "client_id": {client.ID}, "client_secret": {secret}},
+		).Status == http.StatusOK
 	}
 
 	second := rotate(1, 1)
@@ -239,8 +299,13 @@ func TestHistoryNamesItsAuthorsAndAStaleEditConflicts(t *testing.T) {
 	require.Equal(t, []string{"CONFLICT"}, cortex.Admin.Try(rename, "id", unit).Codes())
 	cortex.Admin.Query(`mutation($id: ID!) { deleteUnit(id: $id, version: 2) { id } }`, "id", unit)
 
-	require.JSONEq(t, `[["unit", 3, true, "Administrator"], ["unit", 2, false, "Administrator"], ["unit", 1, false, "Administrator"]]`,
-		cortex.Admin.Query(`{ changes(first: 3) { nodes { kind version deleted authorName } } }`).Get("changes.nodes.#.[kind,version,deleted,authorName]").Raw)
+	require.JSONEq(
+		t,
+		`[["unit", 3, true, "Administrator"], ["unit", 2, false, "Administrator"], ["unit", 1, false, "Administrator"]]`,
+		cortex.Admin.Query(`{ changes(first: 3) { nodes { kind version deleted authorName } } }`).
+			Get("changes.nodes.#.[kind,version,deleted,authorName]").
+			Raw,
+	)
 }
 
 func TestTheInstallCheckExplainsRefusalsByNameOnly(t *testing.T) {
@@ -253,10 +318,18 @@ func TestTheInstallCheckExplainsRefusalsByNameOnly(t *testing.T) {
 
 	var check e2e.Response
 	teststack.Await(t, "both refusals", func() bool {
-		check = cortex.Admin.Query(`query($id: ID!) { property(id: $id) { installCheck { events { type } refusals { code name } } } }`, "id", cortex.PropertyID)
+		check = cortex.Admin.Query(
+			`query($id: ID!) { property(id: $id) { installCheck { events { type } refusals { code name } } } }`,
+			"id",
+			cortex.PropertyID,
+		)
 		return len(check.Strings("property.installCheck.refusals")) == 2
 	})
-	require.ElementsMatch(t, []string{"time_do_coracao", "https://staging.example"}, check.Strings("property.installCheck.refusals.#.name"))
+	require.ElementsMatch(
+		t,
+		[]string{"time_do_coracao", "https://staging.example"},
+		check.Strings("property.installCheck.refusals.#.name"),
+	)
 	require.Contains(t, check.Strings("property.installCheck.refusals.#.code"), "wrong_origin")
 	require.Equal(t, []string{"form_submit"}, check.Strings("property.installCheck.events.#.type"))
 }

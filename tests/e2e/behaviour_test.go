@@ -37,8 +37,13 @@ func TestAFormsProgressIsStoredByShapeOnly(t *testing.T) {
 
 	require.EqualValues(t, 4, answer.Get("accepted").Int())
 	require.ElementsMatch(t, []string{
-		"metadata.form_fields.curso.state", "metadata.form_fields.email.length_bucket", "metadata.form_fields.email.value",
-		"metadata.form_fields.Ana Lima", "metadata.typed", "metadata.error_code", "metadata.form_fields",
+		"metadata.form_fields.curso.state",
+		"metadata.form_fields.email.length_bucket",
+		"metadata.form_fields.email.value",
+		"metadata.form_fields.Ana Lima",
+		"metadata.typed",
+		"metadata.error_code",
+		"metadata.form_fields",
 	}, answer.Strings("refused.#.field"))
 	require.JSONEq(t, `[
 		{"form_fields": {"phone": {"state": "invalid", "length_bucket": "6-20"}, "email": {"state": "filled"}}},
@@ -61,10 +66,14 @@ func TestAFormsFieldsAreRedactedInAnAddressOrInMetadata(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
 	cortex.NewBrowser().Visit("/?fn=Zuleica&form_fields[field_1]=Zuleica&nome_inscricao=Zuleica&gclid=", Object{
-		"metadata": Object{"fields": []Object{{"name": "nome", "value": "Zuleica"}, {"name": "curso", "value": "Direito"}}},
+		"metadata": Object{
+			"fields": []Object{{"name": "nome", "value": "Zuleica"}, {"name": "curso", "value": "Direito"}},
+		},
 	})
 
-	stored := cortex.Viewer.Query(`{ leads { nodes { events { nodes { metadata session { params { key value } } } } } } }`).Body
+	stored := cortex.Viewer.Query(
+		`{ leads { nodes { events { nodes { metadata session { params { key value } } } } } } }`,
+	).Body
 	require.Contains(t, stored, "Direito")
 	require.NotContains(t, stored, "Zuleica")
 	require.NotContains(t, stored, "gclid")
@@ -75,11 +84,17 @@ func TestARobotIsLeftOutOfListsUnlessItSendsAForm(t *testing.T) {
 	cortex := e2e.Start(t)
 	crawler, instagram := cortex.NewBrowser(), cortex.NewBrowser()
 	crawler.Header.Set("User-Agent", "Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)")
-	instagram.Header.Set("User-Agent", "Mozilla/5.0 (iPhone; CPU iPhone OS 18_1 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) "+
-		"Mobile/22B83 Instagram 356.0.0.27.82 (iPhone15,2; iOS 18_1; pt_BR; pt; scale=3.00; 1179x2556; 659193412)")
+	instagram.Header.Set(
+		"User-Agent",
+		"Mozilla/5.0 (iPhone; CPU iPhone OS 18_1 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) "+
+			"Mobile/22B83 Instagram 356.0.0.27.82 (iPhone15,2; iOS 18_1; pt_BR; pt; scale=3.00; 1179x2556; 659193412)",
+	)
 	listed := func(robots bool) (leads, sessions []string) {
-		lists := cortex.Viewer.Query(`query($f: Filter) { leads(filter: $f) { nodes { robot } } sessions(filter: $f) { nodes { robot } } }`,
-			"f", Object{"includeRobots": robots})
+		lists := cortex.Viewer.Query(
+			`query($f: Filter) { leads(filter: $f) { nodes { robot } } sessions(filter: $f) { nodes { robot } } }`,
+			"f",
+			Object{"includeRobots": robots},
+		)
 		return lists.Strings("leads.nodes.#.robot"), lists.Strings("sessions.nodes.#.robot")
 	}
 	expect := func(robots bool, want ...string) {
@@ -135,7 +150,11 @@ func TestOnlyMilestonesArePublishedEachWithItsConsent(t *testing.T) {
 		{"tracking.event.doc_read", ""},
 	}, story)
 	for _, fact := range published[2:4] {
-		require.JSONEq(t, `["`+ana.ID+`", "meta", "Direito"]`, fact.Get("data.[submission_id,campaign.source,fields.curso]").Raw)
+		require.JSONEq(
+			t,
+			`["`+ana.ID+`", "meta", "Direito"]`,
+			fact.Get("data.[submission_id,campaign.source,fields.curso]").Raw,
+		)
 	}
 }
 
@@ -144,15 +163,22 @@ func TestFiltersNarrowEveryList(t *testing.T) {
 	cortex := e2e.Start(t)
 	apply := func(name string, daysAgo int, query, course string) e2e.Submission {
 		return cortex.Processed(cortex.NewBrowser().Post("/forms", Object{
-			"client_event_id": uuid.New(), "occurred_at": time.Now().AddDate(0, 0, -daysAgo), "url": cortex.Origin + query,
-			"fields": Form{"name": name + " Lima", "email": name + "@example.com", "curso": course},
+			"client_event_id": uuid.New(),
+			"occurred_at":     time.Now().AddDate(0, 0, -daysAgo),
+			"url":             cortex.Origin + query,
+			"fields":          Form{"name": name + " Lima", "email": name + "@example.com", "curso": course},
 		}).Get("submission_id").String())
 	}
 	anaFirst := apply("Ana", 9, "/?utm_source=meta&utm_campaign=verao", "Direito")
 	bruno := apply("Bruno", 5, "/?utm_source=meta&utm_campaign=bolsas&gclid=1", "Direito")
 	anaAgain := apply("Ana", 1, "/?utm_source=google", "Medicina")
 	cortex.Publish(facts.CRMExchange, cortex.Tenant, facts.CardCreated.With(facts.Card{
-		CardRef: facts.CardRef{Card: "1"}, LeadID: uuid.MustParse(bruno.LeadID), SubmissionID: uuid.MustParse(bruno.ID), Stage: "NEW",
+		CardRef: facts.CardRef{
+			Card: "1",
+		},
+		LeadID:       uuid.MustParse(bruno.LeadID),
+		SubmissionID: uuid.MustParse(bruno.ID),
+		Stage:        "NEW",
 	}))
 	teststack.Await(t, "the card", func() bool { return cortex.Count(facts.Tracking, "crm_cards") == 1 })
 
@@ -181,7 +207,14 @@ func TestFiltersNarrowEveryList(t *testing.T) {
 		}
 		for list, path := range map[string]string{"leads": "id", "sessions": "lead.id", "submissions": "id", "applicants": "id"} {
 			selection := strings.Replace(path, "lead.id", "lead { id }", 1)
-			require.Equal(t, want[list], pageThrough(cortex.Viewer, list, selection, path, c.filter), "%s with %v", list, c.filter)
+			require.Equal(
+				t,
+				want[list],
+				pageThrough(cortex.Viewer, list, selection, path, c.filter),
+				"%s with %v",
+				list,
+				c.filter,
+			)
 		}
 	}
 
@@ -205,8 +238,16 @@ func TestFiltersNarrowEveryList(t *testing.T) {
 		browser.Visit("/", Object{"occurred_at": back})
 		listed = append(listed, cortex.SQL(facts.Tracking, `SELECT id::text FROM leads ORDER BY id DESC LIMIT 1`)...)
 	}
-	require.Equal(t, []string{listed[0], bruno.LeadID, listed[1]}, pageThrough(cortex.Viewer, "leads", "id", "id", Object{"campaign": Object{"name": "bolsas"}}))
-	require.Equal(t, append(listed, anaFirst.LeadID), pageThrough(cortex.Viewer, "leads", "id", "id", Object{"to": came.Add(time.Minute)}))
+	require.Equal(
+		t,
+		[]string{listed[0], bruno.LeadID, listed[1]},
+		pageThrough(cortex.Viewer, "leads", "id", "id", Object{"campaign": Object{"name": "bolsas"}}),
+	)
+	require.Equal(
+		t,
+		append(listed, anaFirst.LeadID),
+		pageThrough(cortex.Viewer, "leads", "id", "id", Object{"to": came.Add(time.Minute)}),
+	)
 }
 
 // pageThrough reads a whole list, one row a page.
@@ -228,7 +269,10 @@ func TestAFormThatKeptNothingIsNotAcknowledgedAndCanBeCorrected(t *testing.T) {
 	cortex := e2e.Start(t)
 	browser, id := cortex.NewBrowser(), uuid.New()
 
-	nested := browser.Post("/forms", Object{"client_event_id": id, "fields": Form{"contact": Form{"email": "ana@example.com"}}})
+	nested := browser.Post(
+		"/forms",
+		Object{"client_event_id": id, "fields": Form{"contact": Form{"email": "ana@example.com"}}},
+	)
 	require.Equal(t, []string{"invalid", "nothing_kept"}, nested.Strings("refused.#.code"))
 	require.False(t, nested.Get("submission_id").Exists())
 

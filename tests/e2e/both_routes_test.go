@@ -38,8 +38,12 @@ func TestAFormReportedBothWaysWithNoRefCountsOnceAndKeepsItsVisit(t *testing.T) 
 		browser.Consent = consent("granted", "granted")
 		browser.Visit(fmt.Sprintf("/?utm_source=meta&utm_campaign=vest&fbclid=click%d", i))
 		reported := url.Values{
-			"Nome": {strings.ToUpper(name)}, "E-mail": {strings.ToUpper(email)}, "WhatsApp": {fmt.Sprintf("+554198888000%d", i)},
-			"Curso": {"Direito"},
+			"Nome": {
+				strings.ToUpper(name),
+			},
+			"E-mail":   {strings.ToUpper(email)},
+			"WhatsApp": {fmt.Sprintf("+554198888000%d", i)},
+			"Curso":    {"Direito"},
 		}
 		captured := Form{"name": name, "phone": fmt.Sprintf("(41) 98888-000%d", i)}
 
@@ -53,7 +57,11 @@ func TestAFormReportedBothWaysWithNoRefCountsOnceAndKeepsItsVisit(t *testing.T) 
 		} else {
 			first = browser.Submit(captured)
 		}
-		require.Equal(t, []string{first.ID, first.ID}, []string{hookForm(t, cortex.Cortex, reported), hookForm(t, cortex.Cortex, reported)})
+		require.Equal(
+			t,
+			[]string{first.ID, first.ID},
+			[]string{hookForm(t, cortex.Cortex, reported), hookForm(t, cortex.Cortex, reported)},
+		)
 
 		whole := cortex.Processed(first.ID)
 		require.JSONEq(t, `{
@@ -71,7 +79,14 @@ func TestAFormReportedBothWaysWithNoRefCountsOnceAndKeepsItsVisit(t *testing.T) 
 	require.Len(t, cortex.servers[facts.Meta].Events(), 2)
 	require.Len(t, cortex.Viewer.Query(`{ leads { nodes { id } } }`).Strings("leads.nodes"), 2)
 	require.Equal(t, 2, cortex.Count(facts.Tracking, "events e JOIN submissions s USING (id, lead_id, session_id)"))
-	require.Equal(t, 1, cortex.Count(facts.Tracking, "crm_cards c JOIN submissions s ON (s.id, s.lead_id) = (c.submission_id, c.lead_id)"))
+	require.Equal(
+		t,
+		1,
+		cortex.Count(
+			facts.Tracking,
+			"crm_cards c JOIN submissions s ON (s.id, s.lead_id) = (c.submission_id, c.lead_id)",
+		),
+	)
 	require.Zero(t, cortex.Count(facts.Tracking, "unpaired_reports"))
 
 	waiting := cortex.Submit(Form{"name": "Rui Prado", "email": "pessoa1@example.com"})
@@ -135,7 +150,12 @@ func TestAWebhookMayWordAnOptionByItsValueOrItsText(t *testing.T) {
 			"client_event_id": uuid.NewString(), "url": cortex.Origin + "/inscricao",
 			"fields": []Object{
 				{"name": "email", "values": []string{email}},
-				{"name": "curso", "type": "select-one", "values": []string{"ads"}, "shown": []string{"Análise de Sistemas"}},
+				{
+					"name":   "curso",
+					"type":   "select-one",
+					"values": []string{"ads"},
+					"shown":  []string{"Análise de Sistemas"},
+				},
 			},
 		})
 		require.Equal(t, http.StatusOK, captured.Status, captured.Body)
@@ -157,11 +177,20 @@ func TestSiblingsAndASecondApplicationAreNeverTakenForOneForm(t *testing.T) {
 	alice := capture("Alice Siqueira", "direito")
 	bento := hook("Bento Siqueira", "Direito")
 	again := hook("Alice Siqueira", "Medicina")
-	elsewhere := cortex.Other.Hook(urlencoded, "Nome=Alice+Siqueira&E-mail=mae%40example.com").Get("submission_id").String()
+	elsewhere := cortex.Other.Hook(urlencoded, "Nome=Alice+Siqueira&E-mail=mae%40example.com").
+		Get("submission_id").
+		String()
 	require.NotContains(t, []string{bento, again, elsewhere}, alice)
 
-	require.Equal(t, []string{again, alice, bento},
-		[]string{capture("Alice Siqueira", "medicina"), hook("Alice Siqueira", "Direito"), capture("Bento Siqueira", "direito")})
+	require.Equal(
+		t,
+		[]string{again, alice, bento},
+		[]string{
+			capture("Alice Siqueira", "medicina"),
+			hook("Alice Siqueira", "Direito"),
+			capture("Bento Siqueira", "direito"),
+		},
+	)
 	require.NotEqual(t, alice, capture("Alice Siqueira", "direito"), "a submission has one report from each route")
 	require.Equal(t, 4, cortex.Count(facts.Tracking, "submissions"))
 	require.NotEqual(t, cortex.Processed(alice).PersonID, cortex.Processed(bento).PersonID)

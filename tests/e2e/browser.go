@@ -72,7 +72,10 @@ type Form = Object
 // PostForm sends a new form.
 func (b *Browser) PostForm(fields Form) Response {
 	b.tenant.t.Helper()
-	return b.Post("/forms", Object{"client_event_id": uuid.NewString(), "url": b.tenant.Origin + "/inscricao", "fields": fields})
+	return b.Post(
+		"/forms",
+		Object{"client_event_id": uuid.NewString(), "url": b.tenant.Origin + "/inscricao", "fields": fields},
+	)
 }
 
 // Send sends a form that must be accepted, and returns its submission's id.
@@ -103,10 +106,18 @@ func (t *Tenant) Processed(id string) Submission {
 	t.t.Helper()
 	var found Response
 	teststack.Await(t.t, "identity's answer", func() bool {
-		found = t.Viewer.Query(`query($id: ID!) { submission(id: $id) { processed lead { id } person { id } } }`, "id", id)
+		found = t.Viewer.Query(
+			`query($id: ID!) { submission(id: $id) { processed lead { id } person { id } } }`,
+			"id",
+			id,
+		)
 		return found.Get("submission.processed").Bool()
 	})
-	return Submission{ID: id, LeadID: found.Get("submission.lead.id").String(), PersonID: found.Get("submission.person.id").String()}
+	return Submission{
+		ID:       id,
+		LeadID:   found.Get("submission.lead.id").String(),
+		PersonID: found.Get("submission.person.id").String(),
+	}
 }
 
 // Hook posts a page builder's body to the tenant's form webhook.

@@ -61,7 +61,8 @@ func TestACardStillMovesAfterItsCRMIsRenamed(t *testing.T) {
 	crm.Create("4711", referenceOf(t, crm, 1, "Ana Lima"))
 	crm.Move("4711", "CONTACTED")
 
-	address := cortex.Admin.Query(`{ connectors { settings { key value } } }`).Get(`connectors.0.settings.#(key=="url").value`)
+	address := cortex.Admin.Query(`{ connectors { settings { key value } } }`).
+		Get(`connectors.0.settings.#(key=="url").value`)
 	cortex.Admin.Query(`mutation($id: ID!, $url: String!) { updateConnector(id: $id, version: 1, input: {
 		name: "Vendas", settings: [{key: "url", value: $url}, {key: "system", value: "vendas"}]
 	}) { id } }`, "id", crm.ID, "url", address.String())

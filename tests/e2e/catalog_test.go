@@ -35,10 +35,21 @@ func TestATenantsEventTypeWorksFromItsCataloguingToItsRemoval(t *testing.T) {
 	cortex.Catalogue("EVENT_TYPE", "visita_ao_campus")
 
 	// What only a fact can cause stays closed to the edge, whatever a tenant's catalogue says.
-	require.Equal(t, []string{"BAD_INPUT"}, cortex.Admin.Try(`mutation { addCatalogEntry(catalog: EVENT_TYPE, key: "crm_stage_change", label: "x") { id } }`).Codes())
+	require.Equal(
+		t,
+		[]string{"BAD_INPUT"},
+		cortex.Admin.Try(`mutation { addCatalogEntry(catalog: EVENT_TYPE, key: "crm_stage_change", label: "x") { id } }`).
+			Codes(),
+	)
 	forced := uuid.New()
-	cortex.Publish(facts.InstitutionalExchange, cortex.Tenant,
-		facts.CatalogEntryConfig.At(facts.Stamp{ID: forced, Version: 1}, facts.CatalogEntry{Catalog: facts.EventTypes, Key: facts.StageChangeEvent}))
+	cortex.Publish(
+		facts.InstitutionalExchange,
+		cortex.Tenant,
+		facts.CatalogEntryConfig.At(
+			facts.Stamp{ID: forced, Version: 1},
+			facts.CatalogEntry{Catalog: facts.EventTypes, Key: facts.StageChangeEvent},
+		),
+	)
 	cortex.AwaitCopy("catalog_entries", forced.String(), 1)
 	for _, closed := range []string{facts.StageChangeEvent, facts.ChannelContactEvent} {
 		require.Equal(t, []string{"unknown_event_type"}, send(cortex.Tenant, closed).Strings("refused.#.code"))
@@ -52,7 +63,10 @@ func TestAMissingValueIsAbsentOnlyFromTheDayItsNameWasFirstSeen(t *testing.T) {
 	apply := func(daysAgo int, query string, fields Form) {
 		browser := cortex.NewBrowser()
 		require.Equal(t, http.StatusOK, browser.Post("/forms", Object{
-			"client_event_id": uuid.New(), "occurred_at": time.Now().AddDate(0, 0, -daysAgo), "url": cortex.Origin + query, "fields": fields,
+			"client_event_id": uuid.New(),
+			"occurred_at":     time.Now().AddDate(0, 0, -daysAgo),
+			"url":             cortex.Origin + query,
+			"fields":          fields,
 		}).Status)
 	}
 	apply(3, "/", Form{"curso": "Before"})
@@ -73,15 +87,28 @@ func TestAMissingValueIsAbsentOnlyFromTheDayItsNameWasFirstSeen(t *testing.T) {
 
 	for i, want := range []string{"Without", "With", "Before"} {
 		for _, filter := range []Object{{"param": Object{"key": "parceiro", "presence": threeWays[i]}}, {"field": Object{"key": "polo", "presence": threeWays[i]}}} {
-			require.Equal(t, []string{want}, cortex.Viewer.Query(`query($f: Filter) { submissions(filter: $f) { nodes { fields { value } } } }`, "f", filter).
-				Strings("submissions.nodes.#.fields.0.value"))
+			require.Equal(
+				t,
+				[]string{want},
+				cortex.Viewer.Query(`query($f: Filter) { submissions(filter: $f) { nodes { fields { value } } } }`, "f", filter).
+					Strings("submissions.nodes.#.fields.0.value"),
+			)
 		}
 	}
 
 	words := cortex.Admin.Query(`{ vocabulary { key source firstSeenAt } }`)
 	require.Equal(t, "TRAFFIC", words.Get(`vocabulary.#(key=="parceiro").source`).String())
-	require.WithinDuration(t, time.Now().AddDate(0, 0, -2), words.Get(`vocabulary.#(key=="polo").firstSeenAt`).Time(), time.Hour)
-	require.JSONEq(t, `{"key": "gclid", "source": "BUILT_IN", "firstSeenAt": null}`, words.Get(`vocabulary.#(key=="gclid")`).Raw)
+	require.WithinDuration(
+		t,
+		time.Now().AddDate(0, 0, -2),
+		words.Get(`vocabulary.#(key=="polo").firstSeenAt`).Time(),
+		time.Hour,
+	)
+	require.JSONEq(
+		t,
+		`{"key": "gclid", "source": "BUILT_IN", "firstSeenAt": null}`,
+		words.Get(`vocabulary.#(key=="gclid")`).Raw,
+	)
 	require.NotContains(t, cortex.Other.Admin.Query(`{ vocabulary { key } }`).Body, "parceiro")
 }
 
@@ -96,7 +123,11 @@ func TestRefusedNamesWaitForAPersonAndTheInternetCannotGrowACatalogue(t *testing
 	}
 
 	for range 3 {
-		require.Equal(t, http.StatusUnprocessableEntity, browser.PostForm(Form{"curso": "Direito", "Polo Preferido": "Batel", "bia@example.com": "x"}).Status)
+		require.Equal(
+			t,
+			http.StatusUnprocessableEntity,
+			browser.PostForm(Form{"curso": "Direito", "Polo Preferido": "Batel", "bia@example.com": "x"}).Status,
+		)
 	}
 	require.JSONEq(t, `{"overflow": 0, "fields": [
 		{"key": "polo_preferido", "times": 3, "pages": ["https://site0.example/inscricao"], "property": {"name": "Vestibular"}}
@@ -104,7 +135,9 @@ func TestRefusedNamesWaitForAPersonAndTheInternetCannotGrowACatalogue(t *testing
 	require.NotContains(t, cortex.Dump(facts.Tracking), "Batel")
 	require.NotContains(t, cortex.Dump(facts.Tracking), "bia")
 
-	browser.PostForm(Form{"turno": "noite", "unidade": "1", "vaga": "2", "polo_preferido": "Batel"}) // keeps nothing, and is still noted
+	browser.PostForm(
+		Form{"turno": "noite", "unidade": "1", "vaga": "2", "polo_preferido": "Batel"},
+	) // keeps nothing, and is still noted
 	require.ElementsMatch(t, []string{"polo_preferido", "turno"}, queue().Strings("q.fields.#.key"))
 	require.EqualValues(t, 2, queue().Get("q.overflow").Int())
 
@@ -115,15 +148,34 @@ func TestRefusedNamesWaitForAPersonAndTheInternetCannotGrowACatalogue(t *testing
 	cortex.Catalogue("ACQUISITION_PARAM", "convenio")
 	browser.Visit("/?a=1&b=2&c=3")
 	browser.Visit("/?d=4&convenio=5")
-	require.Equal(t, []string{"a 1", "b 1", "convenio 1", " 2"},
-		cortex.SQL(facts.Tracking, `SELECT name || ' ' || times FROM sightings WHERE kind = 'acquisition_param' ORDER BY name = '', name`))
-	require.Len(t, cortex.SQL(facts.Tracking, `SELECT jsonb_object_keys(acquisition_params) FROM sessions`), 5, "the session keeps them all")
+	require.Equal(
+		t,
+		[]string{"a 1", "b 1", "convenio 1", " 2"},
+		cortex.SQL(
+			facts.Tracking,
+			`SELECT name || ' ' || times FROM sightings WHERE kind = 'acquisition_param' ORDER BY name = '', name`,
+		),
+	)
+	require.Len(
+		t,
+		cortex.SQL(facts.Tracking, `SELECT jsonb_object_keys(acquisition_params) FROM sessions`),
+		5,
+		"the session keeps them all",
+	)
 
-	cortex.SQL(facts.Tracking, `UPDATE sightings SET last_seen_at = now() - interval '1 day' * CASE name WHEN 'vaga' THEN 89 ELSE 91 END`)
+	cortex.SQL(
+		facts.Tracking,
+		`UPDATE sightings SET last_seen_at = now() - interval '1 day' * CASE name WHEN 'vaga' THEN 89 ELSE 91 END`,
+	)
 	cortex.Stop(facts.Tracking)
 	cortex.Start(facts.Tracking)
 	teststack.Await(t, "the expiry", func() bool { return fmt.Sprint(queue().Strings("q.fields.#.key")) == "[vaga]" })
-	require.Equal(t, 4, cortex.Count(facts.Tracking, "sightings WHERE kind = 'acquisition_param'"), "a first sighting never expires")
+	require.Equal(
+		t,
+		4,
+		cortex.Count(facts.Tracking, "sightings WHERE kind = 'acquisition_param'"),
+		"a first sighting never expires",
+	)
 }
 
 func TestAKeyIsRetiredAfterItsSuccessorAndShowsWhereItIsStillUsed(t *testing.T) {
@@ -138,10 +190,15 @@ func TestAKeyIsRetiredAfterItsSuccessorAndShowsWhereItIsStillUsed(t *testing.T) 
 	require.Equal(t, []string{"CONFLICT"}, cortex.Admin.Try(retire, "id", old, "version", 1, "at", time.Now()).Codes())
 
 	updated.WriteKey = cortex.Admin.Query(`mutation($id: ID!) { issueKey(propertyId: $id, kind: WRITE_KEY) { value } }`, "id", cortex.PropertyID).
-		Get("issueKey.value").String()
+		Get("issueKey.value").
+		String()
 	awaitStatus(t, http.StatusOK, func() e2e.Response { return updated.Collect(updated.PageView("/new")) })
 	forgotten.Visit("/forgotten?utm_source=meta")
-	require.JSONEq(t, `[["https://site0.example/forgotten"], [], ["https://site0.example/new"]]`, keys().Get("properties.0.keys.#.pages.#.url").Raw)
+	require.JSONEq(
+		t,
+		`[["https://site0.example/forgotten"], [], ["https://site0.example/new"]]`,
+		keys().Get("properties.0.keys.#.pages.#.url").Raw,
+	)
 	require.WithinDuration(t, time.Now(), keys().Get("properties.0.keys.0.lastUsedAt").Time(), time.Hour)
 	require.Equal(t, "null", keys().Get("properties.0.keys.1.lastUsedAt").Raw)
 
@@ -152,6 +209,11 @@ func TestAKeyIsRetiredAfterItsSuccessorAndShowsWhereItIsStillUsed(t *testing.T) 
 	cortex.Admin.Query(retire, "id", old, "version", 2, "at", time.Now())
 	awaitStatus(t, http.StatusUnauthorized, func() e2e.Response { return forgotten.Collect(forgotten.PageView("/")) })
 	require.Contains(t, forgotten.Collect(forgotten.PageView("/")).Get("detail").String(), "retired")
-	require.Equal(t, []string{"CONFLICT"}, cortex.Admin.Try(retire, "id", old, "version", 3, "at", time.Now().Add(time.Hour)).Codes(), "it cannot be revived")
+	require.Equal(
+		t,
+		[]string{"CONFLICT"},
+		cortex.Admin.Try(retire, "id", old, "version", 3, "at", time.Now().Add(time.Hour)).Codes(),
+		"it cannot be revived",
+	)
 	updated.Visit("/new")
 }

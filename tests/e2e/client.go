@@ -34,7 +34,13 @@ func SignIn(t testing.TB, gateway string, login demo.Login) *Client {
 // Program returns a client of the gateway that gets a new token for each call.
 func (c *Cortex) Program(client access.Client) *Client {
 	return &Client{t: c.t, url: c.System.Gateway + "/graphql", Header: func() http.Header {
-		response := c.RequestToken(url.Values{"grant_type": {"client_credentials"}, "client_id": {client.ID}, "client_secret": {client.Secret}})
+		response := c.RequestToken(
+			url.Values{
+				"grant_type":    {"client_credentials"},
+				"client_id":     {client.ID},
+				"client_secret": {client.Secret},
+			},
+		)
 		require.Equal(c.t, http.StatusOK, response.Status, response.Body)
 		return http.Header{"Authorization": {"Bearer " + response.Get("access_token").String()}}
 	}}
@@ -51,7 +57,12 @@ func (c *Cortex) Bearer(token string) *Client {
 
 // RequestToken posts a form to the token endpoint.
 func (c *Cortex) RequestToken(form url.Values) Response {
-	return Post(c.t, c.System.Gateway+"/auth/token", http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}, form.Encode())
+	return Post(
+		c.t,
+		c.System.Gateway+"/auth/token",
+		http.Header{"Content-Type": {"application/x-www-form-urlencoded"}},
+		form.Encode(),
+	)
 }
 
 // At returns the same caller at another graph, such as a subgraph.

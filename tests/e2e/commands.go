@@ -22,10 +22,19 @@ func (t *Tenant) Command(format string, args ...any) (rule string) {
 
 	var command Response
 	teststack.Await(t.t, "identity's answer", func() bool {
-		command = t.Admin.Query(`query($id: ID!) { command(id: $id) { status rule refusal } }`, "id", sent.Get("command.id").String())
+		command = t.Admin.Query(
+			`query($id: ID!) { command(id: $id) { status rule refusal } }`,
+			"id",
+			sent.Get("command.id").String(),
+		)
 		return command.Get("command.status").String() != "PENDING"
 	})
-	require.Equal(t.t, command.Get("command.status").String() == "REFUSED", command.Get("command.refusal").String() != "", command.Body)
+	require.Equal(
+		t.t,
+		command.Get("command.status").String() == "REFUSED",
+		command.Get("command.refusal").String() != "",
+		command.Body,
+	)
 	return command.Get("command.rule").String()
 }
 

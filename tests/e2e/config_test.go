@@ -29,8 +29,15 @@ func TestATenantsChangeIsAVersionedFact(t *testing.T) {
 
 	require.JSONEq(t, `["`+cortex.ID.String()+`", 2, {"name": "Faculdade Poente", "time_zone": "America/Manaus"}]`,
 		published(1)[0].Get("data.[id,version,config]").Raw)
-	require.Equal(t, []string{"institutional.tenant.created", "institutional.tenant.updated"},
-		cortex.SQL(facts.Institutional, `SELECT fact_type FROM revisions WHERE entity_id = $1 ORDER BY version`, cortex.ID))
+	require.Equal(
+		t,
+		[]string{"institutional.tenant.created", "institutional.tenant.updated"},
+		cortex.SQL(
+			facts.Institutional,
+			`SELECT fact_type FROM revisions WHERE entity_id = $1 ORDER BY version`,
+			cortex.ID,
+		),
+	)
 }
 
 func TestAPropertyIsVersionedAndReachesTheEdge(t *testing.T) {
@@ -55,7 +62,11 @@ func TestAPropertyIsVersionedAndReachesTheEdge(t *testing.T) {
 	require.Equal(t, []string{"Pós"}, cortex.Viewer.Query(leadsQuery).Strings("leads.nodes.#.property.name"))
 
 	require.Equal(t, []string{"FORBIDDEN"}, cortex.Viewer.Try(update, "id", id, "version", 1).Codes())
-	require.Equal(t, []string{"FORBIDDEN"}, cortex.Viewer.Try(`{ leads { nodes { property { keys { value } } } } }`).Codes())
+	require.Equal(
+		t,
+		[]string{"FORBIDDEN"},
+		cortex.Viewer.Try(`{ leads { nodes { property { keys { value } } } } }`).Codes(),
+	)
 	require.Equal(t, []string{"BAD_INPUT"}, cortex.Other.Admin.Try(update, "id", id, "version", 1).Codes())
 	require.JSONEq(t, `[
 		{"version": 2, "authorName": "Administrator", "snapshot": {"name": "Pós", "origins": ["https://new.example"], "field_map": {}, "tools": [], "browser_purchase": "auto"}},
@@ -65,7 +76,9 @@ func TestAPropertyIsVersionedAndReachesTheEdge(t *testing.T) {
 	awaitStatus(t, http.StatusForbidden, visit)
 
 	browser.Header.Set("Origin", "https://new.example")
-	browser.WriteKey = cortex.Admin.Query(`mutation($id: ID!) { issueKey(propertyId: $id, kind: WRITE_KEY) { value } }`, "id", id).Get("issueKey.value").String()
+	browser.WriteKey = cortex.Admin.Query(`mutation($id: ID!) { issueKey(propertyId: $id, kind: WRITE_KEY) { value } }`, "id", id).
+		Get("issueKey.value").
+		String()
 	awaitStatus(t, http.StatusOK, visit)
 }
 
@@ -82,7 +95,11 @@ func TestABusinessKeyIsKeptOnceCataloguedAndOnlyInItsTenant(t *testing.T) {
 	awaitStatus(t, http.StatusOK, func() e2e.Response { return cortex.NewBrowser().PostForm(form) })
 	require.Equal(t, 1, cortex.Count(facts.Tracking, `submissions WHERE business_fields = '{"cargo": "Analista"}'`))
 	require.Equal(t, http.StatusUnprocessableEntity, cortex.Other.NewBrowser().PostForm(form).Status)
-	require.Equal(t, []string{"cargo", "curso"}, cortex.Admin.Query(`{ catalogEntries { key } }`).Strings("catalogEntries.#.key"))
+	require.Equal(
+		t,
+		[]string{"cargo", "curso"},
+		cortex.Admin.Query(`{ catalogEntries { key } }`).Strings("catalogEntries.#.key"),
+	)
 }
 
 func TestTheMapOfACRMIsUnambiguousAndReachesAConsumer(t *testing.T) {
@@ -91,11 +108,19 @@ func TestTheMapOfACRMIsUnambiguousAndReachesAConsumer(t *testing.T) {
 	published := cortex.Subscribe(facts.InstitutionalExchange, "institutional.pipeline.*")
 	const create = `createPipeline(input: {name: %[1]q, externalId: %[1]q, lanes: [{name: "Novo", externalId: "N", state: NEW} %[2]s]})`
 
-	require.Equal(t, "BAD_INPUT lane_repeated", refusal(cortex.Admin, create, "Geral", `{name: "Outro", externalId: "n", state: NEW}`))
+	require.Equal(
+		t,
+		"BAD_INPUT lane_repeated",
+		refusal(cortex.Admin, create, "Geral", `{name: "Outro", externalId: "n", state: NEW}`),
+	)
 	made(cortex.Admin, create, "Geral", "")
 	require.Equal(t, "CONFLICT pipeline_condition_taken", refusal(cortex.Admin, create, "Polo", ""))
 
-	require.JSONEq(t, `[1, "Geral", ["N"]]`, published(1)[0].Get("data.[version,config.name,config.lanes.#.external_id]").Raw)
+	require.JSONEq(
+		t,
+		`[1, "Geral", ["N"]]`,
+		published(1)[0].Get("data.[version,config.name,config.lanes.#.external_id]").Raw,
+	)
 }
 
 func TestTheReplicaKeepsTheHighestVersionAndCanBeRefilled(t *testing.T) {

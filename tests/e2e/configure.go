@@ -12,9 +12,18 @@ func (c *Cortex) Configure(input Object) {
 	c.t.Helper()
 	whole := Object{"name": "Vestibular", "origins": []string{c.Origin}}
 	maps.Copy(whole, input)
-	version := c.Admin.Query(`{ properties { id version } }`).Get(`properties.#(id=="` + c.PropertyID.String() + `").version`).Int()
-	c.Admin.Query(`mutation($id: ID!, $version: Int!, $input: PropertyInput!) { updateProperty(id: $id, version: $version, input: $input) { id } }`,
-		"id", c.PropertyID, "version", version, "input", whole)
+	version := c.Admin.Query(`{ properties { id version } }`).
+		Get(`properties.#(id=="` + c.PropertyID.String() + `").version`).
+		Int()
+	c.Admin.Query(
+		`mutation($id: ID!, $version: Int!, $input: PropertyInput!) { updateProperty(id: $id, version: $version, input: $input) { id } }`,
+		"id",
+		c.PropertyID,
+		"version",
+		version,
+		"input",
+		whole,
+	)
 	c.AwaitCopy("properties", c.PropertyID.String(), version+1)
 }
 
@@ -22,7 +31,9 @@ func (c *Cortex) Configure(input Object) {
 func (c *Cortex) Catalogue(catalog, key string) string {
 	c.t.Helper()
 	id := c.Admin.Query(`mutation($catalog: Catalog!, $key: String!) { entry: addCatalogEntry(catalog: $catalog, key: $key, label: $key) { id } }`,
-		"catalog", catalog, "key", key).Get("entry.id").String()
+		"catalog", catalog, "key", key).
+		Get("entry.id").
+		String()
 	c.AwaitCopy("catalog_entries", id, 1)
 	return id
 }

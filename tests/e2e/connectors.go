@@ -36,9 +36,19 @@ func (c *Cortex) Connect(kind facts.ConnectorKind, settings, secrets map[string]
 	pairs := func(values map[string]string) []Object {
 		return graph.Pairs(values, func(key, value string) Object { return Object{"key": key, "value": value} })
 	}
-	made := c.Admin.Query(`mutation($kind: ConnectorKind!, $input: ConnectorInput!) { made: createConnector(kind: $kind, input: $input) { id webhookUrl } }`,
-		"kind", graph.Enum[string](kind), "input", Object{"name": string(kind) + " " + teststack.Unique(), "settings": pairs(settings), "secrets": pairs(secrets)})
-	connector := &Connector{ID: made.Get("made.id").String(), WebhookURL: made.Get("made.webhookUrl").String(), Secrets: secrets, t: c.t}
+	made := c.Admin.Query(
+		`mutation($kind: ConnectorKind!, $input: ConnectorInput!) { made: createConnector(kind: $kind, input: $input) { id webhookUrl } }`,
+		"kind",
+		graph.Enum[string](kind),
+		"input",
+		Object{"name": string(kind) + " " + teststack.Unique(), "settings": pairs(settings), "secrets": pairs(secrets)},
+	)
+	connector := &Connector{
+		ID:         made.Get("made.id").String(),
+		WebhookURL: made.Get("made.webhookUrl").String(),
+		Secrets:    secrets,
+		t:          c.t,
+	}
 	c.AwaitReplicas(connector.ID, 1)
 	return connector
 }
@@ -76,7 +86,8 @@ func (c *Cortex) ConnectCRM(answer func(http.ResponseWriter, *http.Request) (ans
 	crm := &CRM{signer: signer}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body) // a cut body fails the signature
-		if answer != nil && answer(w, r) || !assert.Equal(c.t, "/leads?key=the-crms-key", r.RequestURI) || !assert.NoError(c.t, signer.Verify(body, r.Header)) {
+		if answer != nil && answer(w, r) || !assert.Equal(c.t, "/leads?key=the-crms-key", r.RequestURI) ||
+			!assert.NoError(c.t, signer.Verify(body, r.Header)) {
 			return
 		}
 		crm.mu.Lock()
@@ -84,7 +95,11 @@ func (c *Cortex) ConnectCRM(answer func(http.ResponseWriter, *http.Request) (ans
 		crm.received = append(crm.received, gjson.ParseBytes(body))
 	}))
 	c.t.Cleanup(server.Close)
-	crm.Connector = c.Connect(facts.CRM, map[string]string{"url": server.URL + "/leads?key=the-crms-key", "system": "bitrix"}, map[string]string{facts.SigningSecret: secret})
+	crm.Connector = c.Connect(
+		facts.CRM,
+		map[string]string{"url": server.URL + "/leads?key=the-crms-key", "system": "bitrix"},
+		map[string]string{facts.SigningSecret: secret},
+	)
 	return crm
 }
 

@@ -77,7 +77,11 @@ func TestAnOrderOrACardIsKeptUntilEachOfItsReadersHasIt(t *testing.T) {
 
 	cortex.Start(facts.Identity)
 	skipTheWait(cortex)
-	teststack.Await(t, "the buyer's person", func() bool { return cortex.Count(facts.Tracking, "submissions WHERE processed") == 2 })
+	teststack.Await(
+		t,
+		"the buyer's person",
+		func() bool { return cortex.Count(facts.Tracking, "submissions WHERE processed") == 2 },
+	)
 	cortex.Settle()
 	person := cortex.Admin.Query(`query($id: ID!) { person(id: $id) {
 		status externalRefs { externalId } events(types: ["purchase"]) { nodes { id } }
@@ -98,7 +102,11 @@ func TestALostConfirmationCostsOnlyARepeatAndAnErasureReachesAHeldContact(t *tes
 		{Event: "approved", ID: "HP1", Name: "Ana Lima", Email: "ana@example.com", Cents: 100},
 		{Event: "approved", ID: "HP2", Name: "Rui Prado", Email: "rui@example.com", Cents: 100},
 	} {
-		require.Equal(t, http.StatusOK, hotmart.Call(inboundtest.Checkout(facts.Hotmart, hotmart.Secrets, order)).Status)
+		require.Equal(
+			t,
+			http.StatusOK,
+			hotmart.Call(inboundtest.Checkout(facts.Hotmart, hotmart.Secrets, order)).Status,
+		)
 	}
 	teststack.Await(t, "tracking alone to owe the two buyers and their orders", func() bool {
 		return cortex.Count(facts.Connectors, "capture_inbox WHERE attempts > 0 AND unconfirmed_by = '{tracking}'") == 4
@@ -123,7 +131,8 @@ func TestALostConfirmationCostsOnlyARepeatAndAnErasureReachesAHeldContact(t *tes
 	skipTheWait(cortex)
 
 	teststack.Await(t, "Rui alone", func() bool {
-		return cortex.Count(facts.Tracking, "submissions") == 1 && cortex.Count(facts.Tracking, "submissions WHERE processed") == 1
+		return cortex.Count(facts.Tracking, "submissions") == 1 &&
+			cortex.Count(facts.Tracking, "submissions WHERE processed") == 1
 	})
 	cortex.Settle()
 	names := cortex.Admin.Query(`{ applicants { nodes { displayName } } }`).Strings("applicants.nodes.#.displayName")

@@ -31,7 +31,11 @@ type advertiser struct {
 func startAdvertiser(t *testing.T) advertiser {
 	t.Helper()
 	a := advertiser{
-		servers:    map[facts.ConnectorKind]*adstest.Server{facts.Meta: adstest.Meta(t), facts.TikTok: adstest.TikTok(t), facts.GA4: adstest.GA4(t)},
+		servers: map[facts.ConnectorKind]*adstest.Server{
+			facts.Meta:   adstest.Meta(t),
+			facts.TikTok: adstest.TikTok(t),
+			facts.GA4:    adstest.GA4(t),
+		},
 		connectors: map[facts.ConnectorKind]*e2e.Connector{},
 	}
 	a.Cortex = e2e.StartOwn(t, func(s *app.Settings) {
@@ -52,7 +56,13 @@ func outcome(kind, status, reason string) string {
 func TestOnePersonFromAdClickToEnrolmentAndErasure(t *testing.T) {
 	t.Parallel()
 	cortex := startAdvertiser(t)
-	crm, hotmart := cortex.ConnectCRM(nil), cortex.Connect(facts.Hotmart, nil, map[string]string{"hottok": "the-hottok"})
+	crm, hotmart := cortex.ConnectCRM(
+		nil,
+	), cortex.Connect(
+		facts.Hotmart,
+		nil,
+		map[string]string{"hottok": "the-hottok"},
+	)
 	pipeline := cortex.Admin.Query(`mutation {
 		rest: createPipeline(input: {name: "Outros", externalId: "1", lanes: [{name: "Entrada", externalId: "C1:NEW", state: NEW}]}) { id }
 		law: createPipeline(input: {name: "Direito", externalId: "7", fieldKey: "curso", fieldValue: "direito", lanes: [
@@ -64,7 +74,15 @@ func TestOnePersonFromAdClickToEnrolmentAndErasure(t *testing.T) {
 	browser := cortex.NewBrowser()
 	browser.Consent = granted
 	browser.Visit("/?utm_source=meta&utm_campaign=vestibular&fbclid=her-fbclid&ttclid=her-ttclid")
-	ana := browser.Submit(Form{"name": "Ana Lima", "email": "Ana.Lima@gmail.com", "phone": "(41) 98888-0001", "cpf": "529.982.247-25", "curso": "Direito"})
+	ana := browser.Submit(
+		Form{
+			"name":  "Ana Lima",
+			"email": "Ana.Lima@gmail.com",
+			"phone": "(41) 98888-0001",
+			"cpf":   "529.982.247-25",
+			"curso": "Direito",
+		},
+	)
 
 	card := crm.Received(1)[0].Get("data")
 	require.JSONEq(t, `{
@@ -77,17 +95,36 @@ func TestOnePersonFromAdClickToEnrolmentAndErasure(t *testing.T) {
 		require.Equal(t, http.StatusOK, crm.Call(report).Status)
 	}
 
-	order := inboundtest.Order{ID: "HP1", Name: "Ana Lima", Email: "ana.lima@gmail.com", CPF: "52998224725", Product: "Direito 2027", Cents: 149990}
+	order := inboundtest.Order{
+		ID:      "HP1",
+		Name:    "Ana Lima",
+		Email:   "ana.lima@gmail.com",
+		CPF:     "52998224725",
+		Product: "Direito 2027",
+		Cents:   149990,
+	}
 	for _, order.Event = range []string{"approved", "approved", "complete"} {
-		require.Equal(t, http.StatusOK, hotmart.Call(inboundtest.Checkout(facts.Hotmart, hotmart.Secrets, order)).Status)
+		require.Equal(
+			t,
+			http.StatusOK,
+			hotmart.Call(inboundtest.Checkout(facts.Hotmart, hotmart.Secrets, order)).Status,
+		)
 	}
 	for _, connector := range cortex.connectors {
-		require.Equal(t, []string{outcome("LEAD", "DELIVERED", ""), outcome("PURCHASE", "DELIVERED", "")}, cortex.Deliveries(connector, 2))
+		require.Equal(
+			t,
+			[]string{outcome("LEAD", "DELIVERED", ""), outcome("PURCHASE", "DELIVERED", "")},
+			cortex.Deliveries(connector, 2),
+		)
 	}
 	order.Event = "refunded"
 	require.Equal(t, http.StatusOK, hotmart.Call(inboundtest.Checkout(facts.Hotmart, hotmart.Secrets, order)).Status)
 	require.Len(t, cortex.Deliveries(crm.Connector, 2), 2)
-	require.JSONEq(t, `["enrolled", "checkout", null, `+card.Get("person_ref").Raw+`]`, crm.Received(2)[1].Get("data.[state,channel,lane,person_ref]").Raw)
+	require.JSONEq(
+		t,
+		`["enrolled", "checkout", null, `+card.Get("person_ref").Raw+`]`,
+		crm.Received(2)[1].Get("data.[state,channel,lane,person_ref]").Raw,
+	)
 	cortex.Settle()
 
 	journey := cortex.Admin.Query(`query($id: ID!, $form: ID!) {
@@ -98,9 +135,18 @@ func TestOnePersonFromAdClickToEnrolmentAndErasure(t *testing.T) {
 	}`, "id", ana.PersonID, "form", ana.ID)
 	require.Equal(t, "ENROLLED", journey.Get("person.status").String())
 	require.ElementsMatch(t, []string{"4711", "HP1"}, journey.Strings("person.externalRefs.#.externalId"))
-	require.ElementsMatch(t, []string{"crm_stage_change", "purchase", "refund"}, journey.Strings("person.events.nodes.#.type"))
-	require.JSONEq(t, `["qualified", 149990, {"name": "Entrevista", "state": "QUALIFIED"}, "VERIFIED_TRANSACTION"]`, journey.Get(
-		`[person.events.nodes.#(type=="crm_stage_change").metadata.state,person.events.nodes.#(type=="purchase").metadata.cents,submission.crmLane,revealPerson.attributes.#(kind=="CPF").acquisitionMode]`).Raw)
+	require.ElementsMatch(
+		t,
+		[]string{"crm_stage_change", "purchase", "refund"},
+		journey.Strings("person.events.nodes.#.type"),
+	)
+	require.JSONEq(
+		t,
+		`["qualified", 149990, {"name": "Entrevista", "state": "QUALIFIED"}, "VERIFIED_TRANSACTION"]`,
+		journey.Get(
+			`[person.events.nodes.#(type=="crm_stage_change").metadata.state,person.events.nodes.#(type=="purchase").metadata.cents,submission.crmLane,revealPerson.attributes.#(kind=="CPF").acquisitionMode]`,
+		).Raw,
+	)
 	require.Len(t, journey.Strings("accessLog.nodes"), 6, "each platform's read is logged")
 
 	for kind, marks := range map[facts.ConnectorKind][]string{
@@ -113,20 +159,69 @@ func TestOnePersonFromAdClickToEnrolmentAndErasure(t *testing.T) {
 		for _, mark := range marks {
 			require.Contains(t, events[1].Raw, mark, kind)
 		}
-		require.NotRegexp(t, "(?i)ana|"+card.Get("person_ref").String(), regexp.MustCompile(`analytics|[0-9a-f]{64}`).ReplaceAllString(fmt.Sprint(events), ""), kind)
+		require.NotRegexp(
+			t,
+			"(?i)ana|"+card.Get("person_ref").String(),
+			regexp.MustCompile(`analytics|[0-9a-f]{64}`).ReplaceAllString(fmt.Sprint(events), ""),
+			kind,
+		)
 	}
-	require.NotRegexp(t, ana.PersonID+"|"+ana.LeadID, fmt.Sprint(crm.Received(2), cortex.servers[facts.Meta].Events(), cortex.servers[facts.TikTok].Events(), cortex.servers[facts.GA4].Events()))
+	require.NotRegexp(
+		t,
+		ana.PersonID+"|"+ana.LeadID,
+		fmt.Sprint(
+			crm.Received(2),
+			cortex.servers[facts.Meta].Events(),
+			cortex.servers[facts.TikTok].Events(),
+			cortex.servers[facts.GA4].Events(),
+		),
+	)
 	held := cortex.Dump(facts.Connectors) + cortex.Dump(facts.Institutional) + cortex.Log.String()
-	require.NotRegexp(t, `(?i)ana.lima|98888|52998224725|the-hottok|the-crms-key|`+cortex.servers[facts.Meta].Secrets["access_token"], held+decodeAll(held))
+	require.NotRegexp(
+		t,
+		`(?i)ana.lima|98888|52998224725|the-hottok|the-crms-key|`+cortex.servers[facts.Meta].Secrets["access_token"],
+		held+decodeAll(held),
+	)
 
-	require.Len(t, cortex.Admin.Query(`query($id: ID!) { subjectAccess(personId: $id) { connectors } }`, "id", ana.PersonID).Strings("subjectAccess.connectors.deliveries"), 8)
+	require.Len(
+		t,
+		cortex.Admin.Query(`query($id: ID!) { subjectAccess(personId: $id) { connectors } }`, "id", ana.PersonID).
+			Strings("subjectAccess.connectors.deliveries"),
+		8,
+	)
 	require.Empty(t, cortex.Command(`erasePerson(id: %q, reason: "pedido")`, ana.PersonID))
-	require.Len(t, cortex.Admin.Query(`{ erasures { nodes { outOfReach { name } } } }`).Strings("erasures.nodes.0.outOfReach"), 4+2+1, "four destinations, the CRM's and the checkout's ids, and backups")
+	require.Len(
+		t,
+		cortex.Admin.Query(`{ erasures { nodes { outOfReach { name } } } }`).Strings("erasures.nodes.0.outOfReach"),
+		4+2+1,
+		"four destinations, the CRM's and the checkout's ids, and backups",
+	)
 	order.Event = "complete"
 	require.Equal(t, http.StatusOK, hotmart.Call(inboundtest.Checkout(facts.Hotmart, hotmart.Secrets, order)).Status)
-	require.Equal(t, http.StatusBadRequest, crm.Call(crm.Signed(`{"type": "card.created", "data": {"card": "9", "reference": `+card.Get("reference").Raw+`}}`)).Status)
+	require.Equal(
+		t,
+		http.StatusBadRequest,
+		crm.Call(
+			crm.Signed(`{"type": "card.created", "data": {"card": "9", "reference": `+card.Get("reference").Raw+`}}`),
+		).Status,
+	)
 	cortex.Settle()
-	require.Zero(t, cortex.Count(facts.Connectors, "deliveries")+cortex.Count(facts.Connectors, "occasions")+cortex.Count(facts.Connectors, "senders")+cortex.Count(facts.Connectors, "arrivals WHERE submission_id IS NOT NULL"))
+	require.Zero(
+		t,
+		cortex.Count(
+			facts.Connectors,
+			"deliveries",
+		)+cortex.Count(
+			facts.Connectors,
+			"occasions",
+		)+cortex.Count(
+			facts.Connectors,
+			"senders",
+		)+cortex.Count(
+			facts.Connectors,
+			"arrivals WHERE submission_id IS NOT NULL",
+		),
+	)
 	require.Zero(t, cortex.Count(facts.Tracking, "orders")+cortex.Count(facts.Identity, "attributes"))
 }
 
@@ -146,13 +241,19 @@ func TestAdPlatformsGetOnlyWhatIsConsentedToWhenItIsSent(t *testing.T) {
 	noConsent := outcome("LEAD", "SKIPPED", "no_consent")
 
 	visitor(nil, "absent").Submit(Form{"name": "Ana Lima", "email": "ana@example.com"})
-	visitor(Object{"analytics": "denied", "ads": "denied"}, "denied").Submit(Form{"name": "Rui Prado", "email": "rui@example.com"})
+	visitor(
+		Object{"analytics": "denied", "ads": "denied"},
+		"denied",
+	).Submit(Form{"name": "Rui Prado", "email": "rui@example.com"})
 	for kind, connector := range cortex.connectors {
 		require.Equal(t, []string{noConsent, noConsent}, cortex.Deliveries(connector, 2))
 		require.Zero(t, cortex.servers[kind].Requests())
 	}
 
-	visitor(Object{"analytics": "granted"}, "analytics-only").Submit(Form{"name": "Eva Reis", "email": "eva@example.com"})
+	visitor(
+		Object{"analytics": "granted"},
+		"analytics-only",
+	).Submit(Form{"name": "Eva Reis", "email": "eva@example.com"})
 	require.Equal(t, outcome("LEAD", "DELIVERED", ""), cortex.Deliveries(ga4, 3)[2])
 	require.Equal(t, noConsent, cortex.Deliveries(meta, 3)[2])
 	require.NotContains(t, cortex.servers[facts.GA4].Events()[0].Raw, "sha256")
@@ -178,7 +279,11 @@ func TestAdPlatformsGetOnlyWhatIsConsentedToWhenItIsSent(t *testing.T) {
 	cortex.SQL(facts.Connectors, `DELETE FROM pauses; UPDATE deliveries SET next_attempt_at = now()`)
 
 	require.ElementsMatch(t, []string{
-		noConsent, outcome("PURCHASE", "SKIPPED", "shared_browser"), outcome("LEAD", "DELIVERED", ""), outcome("LEAD", "DELIVERED", ""), outcome("PURCHASE", "DELIVERED", ""),
+		noConsent,
+		outcome("PURCHASE", "SKIPPED", "shared_browser"),
+		outcome("LEAD", "DELIVERED", ""),
+		outcome("LEAD", "DELIVERED", ""),
+		outcome("PURCHASE", "DELIVERED", ""),
 	}, cortex.Deliveries(meta, 8)[3:])
 	sent := fmt.Sprint(cortex.servers[facts.Meta].Events())
 	for mark, isSent := range map[string]bool{
@@ -195,9 +300,21 @@ func TestAdPlatformsGetOnlyWhatIsConsentedToWhenItIsSent(t *testing.T) {
 		browser.Submit(form)
 	}
 	cortex.Settle()
-	cortex.SQL(facts.Connectors, `UPDATE deliveries SET occurred_at = now() - interval '8 days' WHERE id = (SELECT id FROM deliveries WHERE connector_id = $1 ORDER BY created_at DESC LIMIT 1)`, meta.ID)
+	cortex.SQL(
+		facts.Connectors,
+		`UPDATE deliveries SET occurred_at = now() - interval '8 days' WHERE id = (SELECT id FROM deliveries WHERE connector_id = $1 ORDER BY created_at DESC LIMIT 1)`,
+		meta.ID,
+	)
 	cortex.SQL(facts.Connectors, `DELETE FROM pauses`)
-	require.Equal(t, []string{outcome("LEAD", "FAILED", "nothing_to_match"), outcome("LEAD", "DELIVERED", ""), outcome("LEAD", "SKIPPED", "too_old")}, cortex.Deliveries(meta, 11)[8:])
+	require.Equal(
+		t,
+		[]string{
+			outcome("LEAD", "FAILED", "nothing_to_match"),
+			outcome("LEAD", "DELIVERED", ""),
+			outcome("LEAD", "SKIPPED", "too_old"),
+		},
+		cortex.Deliveries(meta, 11)[8:],
+	)
 
 	db := openAs(t, cortex.Cortex, facts.Connectors)
 	for _, c := range []struct {

@@ -36,7 +36,9 @@ func TestAChangeOfConsentIsAFactAndALateEventIsNotAChange(t *testing.T) {
 		story = append(story, change.Get("data.[previous.analytics,previous.ads,consent.analytics,consent.ads]").Raw)
 	}
 	require.Equal(t, []string{
-		`["absent","absent","granted","granted"]`, `["granted","granted","granted","denied"]`, `["granted","denied","denied","denied"]`,
+		`["absent","absent","granted","granted"]`,
+		`["granted","granted","granted","denied"]`,
+		`["granted","denied","denied","denied"]`,
 	}, story)
 }
 
@@ -47,17 +49,25 @@ func TestABannerCanWithdrawAPersonsConsentButNotGrantIt(t *testing.T) {
 	at := func(hoursAgo int) time.Time { return time.Now().Add(-time.Duration(hoursAgo) * time.Hour) }
 	apply := func(name string, given Object, hoursAgo int) string {
 		browser.Consent = given
-		return cortex.Processed(browser.Post("/forms", Object{"client_event_id": uuid.New(), "occurred_at": at(hoursAgo), "fields": Form{"name": name}}).
-			Get("submission_id").String()).PersonID
+		return cortex.Processed(
+			browser.Post("/forms", Object{"client_event_id": uuid.New(), "occurred_at": at(hoursAgo), "fields": Form{"name": name}}).
+				Get("submission_id").
+				String(),
+		).PersonID
 	}
 	click := func(given Object, hoursAgo int, refusals int) {
 		browser.Consent, withdrawals = given, withdrawals+refusals
 		browser.Visit("/", Object{"occurred_at": at(hoursAgo)})
-		teststack.Await(t, "the withdrawal", func() bool { return cortex.Count(facts.Identity, "consent_withdrawals") == withdrawals })
+		teststack.Await(
+			t,
+			"the withdrawal",
+			func() bool { return cortex.Count(facts.Identity, "consent_withdrawals") == withdrawals },
+		)
 	}
 	consentOf := func(person string) string {
 		return cortex.Admin.Query(`query($id: ID!) { p: revealPerson(ref: $id, purpose: CRM) { consentState adsConsentState } }`, "id", person).
-			Get("p.@values").Raw
+			Get("p.@values").
+			Raw
 	}
 
 	ana := apply("Ana Lima", consent("granted", "absent"), 9)
@@ -78,8 +88,16 @@ func TestABannerCanWithdrawAPersonsConsentButNotGrantIt(t *testing.T) {
 	const beside = `{ displayName consentState adsConsentState }`
 	answers := cortex.Admin.Query(`{ findPeople(term: "Ana Lima") ` + beside + ` applicants { nodes ` + beside + ` } }`)
 	require.JSONEq(t, `[["Ana Lima", "GRANTED", "DENIED"]]`, answers.Get("findPeople.#.@values").Raw)
-	require.JSONEq(t, `[["Bruno Lima", "DENIED", "DENIED"], ["Ana Lima", "GRANTED", "DENIED"]]`, answers.Get("applicants.nodes.#.@values").Raw)
-	require.JSONEq(t, `["*****", null, null]`, cortex.Viewer.Query(`{ applicants { nodes `+beside+` } }`).Get("applicants.nodes.0.@values").Raw)
+	require.JSONEq(
+		t,
+		`[["Bruno Lima", "DENIED", "DENIED"], ["Ana Lima", "GRANTED", "DENIED"]]`,
+		answers.Get("applicants.nodes.#.@values").Raw,
+	)
+	require.JSONEq(
+		t,
+		`["*****", null, null]`,
+		cortex.Viewer.Query(`{ applicants { nodes `+beside+` } }`).Get("applicants.nodes.0.@values").Raw,
+	)
 }
 
 func TestEachToolGetsItsOwnPseudonymOnlyWithConsent(t *testing.T) {
@@ -97,7 +115,15 @@ func TestEachToolGetsItsOwnPseudonymOnlyWithConsent(t *testing.T) {
 	first := visit(browser, granted)
 	clarity := first.Get("pseudonyms.clarity").String()
 	require.Equal(t, first.Body, visit(browser, granted).Body)
-	require.NotContains(t, []string{"", first.Get("pseudonyms.hotjar").String(), visit(cortex.NewBrowser(), granted).Get("pseudonyms.clarity").String()}, clarity)
+	require.NotContains(
+		t,
+		[]string{
+			"",
+			first.Get("pseudonyms.hotjar").String(),
+			visit(cortex.NewBrowser(), granted).Get("pseudonyms.clarity").String(),
+		},
+		clarity,
+	)
 
 	require.JSONEq(t, `{"accepted": 1}`, visit(browser, consent("denied", "denied")).Body)
 
@@ -119,7 +145,9 @@ func TestARefusalStandsWhateverTheClockAndWhoeverComesNext(t *testing.T) {
 	browser.Consent = consent("granted", "granted")
 	ada := browser.Submit(Form{"name": "Ada Lima"}).PersonID
 	state := func() string {
-		return cortex.Admin.Query(`query($id: ID!) { revealPerson(ref: $id, purpose: CRM) { consentState } }`, "id", ada).Get("revealPerson.consentState").String()
+		return cortex.Admin.Query(`query($id: ID!) { revealPerson(ref: $id, purpose: CRM) { consentState } }`, "id", ada).
+			Get("revealPerson.consentState").
+			String()
 	}
 
 	browser.Consent = consent("denied", "granted")
@@ -140,7 +168,9 @@ func TestAnEmailAloneLiftsARefusalOnlyFromThePersonsOwnBrowser(t *testing.T) {
 	answer := func(from *e2e.Browser, ads string, form Form) string {
 		from.Consent = consent("absent", ads)
 		require.Equal(t, ana, from.Submit(form).PersonID)
-		return cortex.Admin.Query(`query($id: ID!) { person(id: $id) { adsConsentState } }`, "id", ana).Get("person.adsConsentState").String()
+		return cortex.Admin.Query(`query($id: ID!) { person(id: $id) { adsConsentState } }`, "id", ana).
+			Get("person.adsConsentState").
+			String()
 	}
 
 	require.Equal(t, "DENIED", answer(hers, "denied", named))

@@ -21,7 +21,13 @@ func TestAFormWithTwoNamesBridgesNoSiblings(t *testing.T) {
 	ana := cortex.Submit(Form{"name": "Ana Souza Lima", "email": "mae@example.com"})
 	bruno := cortex.Submit(Form{"name": "Bruno Souza Lima", "email": "mae@example.com", "cpf": "529.982.247-25"})
 
-	cortex.Submit(Form{"name": []string{"Ana Souza Lima", "Bruno Souza Lima"}, "email": "mae@example.com", "cpf": "529.982.247-25"})
+	cortex.Submit(
+		Form{
+			"name":  []string{"Ana Souza Lima", "Bruno Souza Lima"},
+			"email": "mae@example.com",
+			"cpf":   "529.982.247-25",
+		},
+	)
 	require.Equal(t, []string{ana.PersonID, bruno.PersonID}, []string{personOf(cortex, ana), personOf(cortex, bruno)})
 }
 
@@ -30,10 +36,16 @@ func TestTwoPeopleCannotBothCompleteOneSubmission(t *testing.T) {
 	cortex := e2e.Start(t)
 	browser, id := cortex.NewBrowser(), uuid.NewString()
 	hook := func(name string) string {
-		fields := url.Values{"Nome": {name}, "E-mail": {"mae@example.com"}, "cortex_ref": {browser.VisitorKey + "." + id}}
+		fields := url.Values{
+			"Nome":       {name},
+			"E-mail":     {"mae@example.com"},
+			"cortex_ref": {browser.VisitorKey + "." + id},
+		}
 		return cortex.Hook(urlencoded, fields.Encode()).Get("submission_id").String()
 	}
-	first := browser.Post("/forms", Object{"client_event_id": id, "fields": Form{"email": "mae@example.com"}}).Get("submission_id").String()
+	first := browser.Post("/forms", Object{"client_event_id": id, "fields": Form{"email": "mae@example.com"}}).
+		Get("submission_id").
+		String()
 
 	require.Equal(t, first, hook("Ana Lima"))
 	second := hook("Bruno Lima")
@@ -64,7 +76,14 @@ func TestAnUnmergeMatchesAgainWhoeverWasMergedInSince(t *testing.T) {
 				leadOf[value] = ids.New()
 				personOf[value] = w.arrive(receive(leadOf[value]), Form{"name": "Ana Lima", field: value})
 			}
-			require.True(t, obey(w, (*people.Ledger).Merge, facts.Merge{A: personOf["a@example.com"], B: personOf["b@example.com"]}))
+			require.True(
+				t,
+				obey(
+					w,
+					(*people.Ledger).Merge,
+					facts.Merge{A: personOf["a@example.com"], B: personOf["b@example.com"]},
+				),
+			)
 			merge := w.ids(standing)[0]
 			w.arrive(receive(leadOf[c.email]), Form{"name": "Ana Lima", "cpf": cpf, "email": c.email})
 			const living = `SELECT id FROM people WHERE alias_of IS NULL`
@@ -74,9 +93,18 @@ func TestAnUnmergeMatchesAgainWhoeverWasMergedInSince(t *testing.T) {
 
 			require.Len(t, w.ids(living), 2)
 			require.Equal(t, w.ids(`SELECT survivor(?)`, personOf[c.email]), w.ids(`SELECT survivor(?)`, personOf[cpf]))
-			require.Len(t, w.ids(standing+` AND kind = 'merge' AND command_id IS NULL`), 1, "that merge is the matcher's")
+			require.Len(
+				t,
+				w.ids(standing+` AND kind = 'merge' AND command_id IS NULL`),
+				1,
+				"that merge is the matcher's",
+			)
 			require.Empty(t, w.ids(pendingPair))
-			require.Empty(t, w.ids(`SELECT lead_id FROM lead_registry WHERE is_shared`), "each browser still has one person")
+			require.Empty(
+				t,
+				w.ids(`SELECT lead_id FROM lead_registry WHERE is_shared`),
+				"each browser still has one person",
+			)
 			w.checkInvariants()
 		})
 	}
@@ -87,11 +115,17 @@ func TestALaterFormReplacesNeitherTheShownNameNorTheFirstContact(t *testing.T) {
 	cortex := e2e.Start(t)
 	bia := cortex.Submit(Form{"name": "Bia", "email": "bia@example.com"})
 	cortex.Submit(Form{"name": "Bia Nunes", "email": "bia@example.com"})
-	cortex.Submit(Form{"name": "Bia Nunes desistiu", "email": []string{"bia@example.com", "a.much.longer.one@example.com"}})
+	cortex.Submit(
+		Form{"name": "Bia Nunes desistiu", "email": []string{"bia@example.com", "a.much.longer.one@example.com"}},
+	)
 
-	require.JSONEq(t, `["Bia Nunes", ["bia@example.com", "a.much.longer.one@example.com"]]`, cortex.Admin.Query(`query($id: ID!) {
+	require.JSONEq(
+		t,
+		`["Bia Nunes", ["bia@example.com", "a.much.longer.one@example.com"]]`,
+		cortex.Admin.Query(`query($id: ID!) {
 		person(id: $id) { displayName } revealPerson(ref: $id, purpose: CRM) { contacts { value } }
-	}`, "id", bia.PersonID).Get("[person.displayName,revealPerson.contacts.#.value]").Raw)
+	}`, "id", bia.PersonID).Get("[person.displayName,revealPerson.contacts.#.value]").Raw,
+	)
 }
 
 func TestADoubtGoesWithTheValueThatItRestedOn(t *testing.T) {
@@ -104,7 +138,11 @@ func TestADoubtGoesWithTheValueThatItRestedOn(t *testing.T) {
 	require.Empty(t, cortex.Command(list, 1, `"rita@example.com"`))
 	require.Empty(t, cortex.Candidates("PENDING"))
 	require.Empty(t, cortex.Command(list, 2, ""))
-	require.Equal(t, rita.PersonID, cortex.Submit(Form{"name": "Rita Souza Lima", "email": "rita@example.com"}).PersonID)
+	require.Equal(
+		t,
+		rita.PersonID,
+		cortex.Submit(Form{"name": "Rita Souza Lima", "email": "rita@example.com"}).PersonID,
+	)
 	require.Len(t, cortex.Candidates("PENDING"), 1)
 
 	email := cortex.SQL(facts.Identity, `SELECT id FROM attributes WHERE submission_id = $1 AND kind = 'email'`, rita.ID)[0]

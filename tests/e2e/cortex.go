@@ -55,7 +55,12 @@ func (c *Cortex) seed(stack devstack.Endpoints) *Cortex {
 			return err
 		}
 		for i := range c.System.Tenants {
-			if err := c.System.Tenants[i].Place(c.t.Context(), store, c.System.Edge, fmt.Sprintf("https://site%d.example", i)); err != nil {
+			if err := c.System.Tenants[i].Place(
+				c.t.Context(),
+				store,
+				c.System.Edge,
+				fmt.Sprintf("https://site%d.example", i),
+			); err != nil {
 				return err
 			}
 		}
@@ -69,8 +74,16 @@ func (c *Cortex) open(seeded demo.Tenant) *Tenant {
 	c.t.Helper()
 	require.NoError(c.t, seeded.AwaitEdge(c.t.Context(), c.Settings))
 	return &Tenant{
-		Tenant: seeded, cortex: c, t: c.t,
-		Admin: SignIn(c.t, c.System.Gateway, seeded.Admin), Viewer: SignIn(c.t, c.System.Gateway, seeded.Viewer), Client: c.Program(seeded.Client),
+		Tenant: seeded,
+		cortex: c,
+		t:      c.t,
+		Admin: SignIn(
+			c.t,
+			c.System.Gateway,
+			seeded.Admin,
+		),
+		Viewer: SignIn(c.t, c.System.Gateway, seeded.Viewer),
+		Client: c.Program(seeded.Client),
 	}
 }
 

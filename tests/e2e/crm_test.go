@@ -24,28 +24,59 @@ func TestACardsHistoryIsTheSameInAnyOrderAndAfterAnyReplay(t *testing.T) {
 	bruno := family.Submit(Form{"name": "Bruno Lima"})
 
 	for round, name := range []string{"Ana", "Clara", "Elisa", "Iara"} {
-		sent, card := family.Submit(Form{"name": name + " Lima"}), facts.CardRef{System: "bitrix", Card: fmt.Sprint(round)}
+		sent, card := family.Submit(
+			Form{"name": name + " Lima"},
+		), facts.CardRef{
+			System: "bitrix",
+			Card:   fmt.Sprint(round),
+		}
 		history := []broker.Fact{facts.CardCreated.With(facts.Card{
 			CardRef: card, LeadID: uuid.MustParse(sent.LeadID), SubmissionID: uuid.MustParse(sent.ID), Stage: "NEW",
 		})}
 		for i, stage := range []string{"NEW", "A", "A", "B", "A", "A"} { // a CRM reports every edit
-			history = append(history, facts.CardMoved.With(facts.Move{CardRef: card, MoveID: uuid.New(), MovedAt: time.Now().Add(time.Duration(i) * time.Second), Stage: stage}))
+			history = append(
+				history,
+				facts.CardMoved.With(
+					facts.Move{
+						CardRef: card,
+						MoveID:  uuid.New(),
+						MovedAt: time.Now().Add(time.Duration(i) * time.Second),
+						Stage:   stage,
+					},
+				),
+			)
 		}
 		delivered := slices.Concat(history, history)
 		if round > 0 {
 			random.Shuffle(len(delivered), func(i, j int) { delivered[i], delivered[j] = delivered[j], delivered[i] })
 		}
 		last := uuid.New()
-		cortex.Publish(facts.CRMExchange, cortex.Tenant, append(delivered,
-			facts.CardMoved.With(facts.Move{CardRef: facts.CardRef{Card: "never created"}, MoveID: last, MovedAt: time.Now(), Stage: "C"}))...)
-		teststack.Await(t, "the last move", func() bool { return cortex.Count(facts.Tracking, "crm_moves WHERE id = $1", last) == 1 })
+		cortex.Publish(facts.CRMExchange, cortex.Tenant, append(
+			delivered,
+			facts.CardMoved.With(
+				facts.Move{
+					CardRef: facts.CardRef{Card: "never created"},
+					MoveID:  last,
+					MovedAt: time.Now(),
+					Stage:   "C",
+				},
+			),
+		)...)
+		teststack.Await(
+			t,
+			"the last move",
+			func() bool { return cortex.Count(facts.Tracking, "crm_moves WHERE id = $1", last) == 1 },
+		)
 
 		journey := cortex.Viewer.Query(`query($person: ID!, $form: ID!) {
 			person(id: $person) { events { nodes { type metadata session { id } } } }
 			submission(id: $form) { crmStage }
 		}`, "person", sent.PersonID, "form", sent.ID)
-		require.JSONEq(t, `[["crm_stage_change", "NEW", "A", null], ["crm_stage_change", "A", "B", null], ["crm_stage_change", "B", "A", null]]`,
-			journey.Get("person.events.nodes.@reverse.#.[type,metadata.previous_stage,metadata.stage,session]").Raw)
+		require.JSONEq(
+			t,
+			`[["crm_stage_change", "NEW", "A", null], ["crm_stage_change", "A", "B", null], ["crm_stage_change", "B", "A", null]]`,
+			journey.Get("person.events.nodes.@reverse.#.[type,metadata.previous_stage,metadata.stage,session]").Raw,
+		)
 		require.Equal(t, "A", journey.Get("submission.crmStage").String())
 	}
 
@@ -64,15 +95,27 @@ func TestTheMovesOfACardThatAnErasureOvertookGoToo(t *testing.T) {
 	require.Empty(t, cortex.Command(`erasePerson(id: %q, reason: "pedido")`, ana.PersonID))
 
 	created := func(card string, of e2e.Submission) broker.Fact {
-		return facts.CardCreated.With(facts.Card{CardRef: facts.CardRef{Card: card}, LeadID: uuid.MustParse(of.LeadID), SubmissionID: uuid.MustParse(of.ID)})
+		return facts.CardCreated.With(
+			facts.Card{
+				CardRef:      facts.CardRef{Card: card},
+				LeadID:       uuid.MustParse(of.LeadID),
+				SubmissionID: uuid.MustParse(of.ID),
+			},
+		)
 	}
 	moved := func(card, stage string) broker.Fact {
-		return facts.CardMoved.With(facts.Move{CardRef: facts.CardRef{Card: card}, MoveID: uuid.New(), MovedAt: time.Now(), Stage: stage})
+		return facts.CardMoved.With(
+			facts.Move{CardRef: facts.CardRef{Card: card}, MoveID: uuid.New(), MovedAt: time.Now(), Stage: stage},
+		)
 	}
 	cortex.Publish(facts.CRMExchange, cortex.Tenant,
 		moved("hers", "before"), created("hers", ana), moved("hers", "after"),
 		created("his", rui), moved("his", "first"), created("his", ana), moved("his", "last"))
 
-	teststack.Await(t, "the last move", func() bool { return cortex.Count(facts.Tracking, "crm_moves WHERE stage = 'last'") == 1 })
+	teststack.Await(
+		t,
+		"the last move",
+		func() bool { return cortex.Count(facts.Tracking, "crm_moves WHERE stage = 'last'") == 1 },
+	)
 	require.ElementsMatch(t, []string{"first", "last"}, cortex.SQL(facts.Tracking, `SELECT stage FROM crm_moves`))
 }

@@ -35,12 +35,18 @@ func TestASlowCRMHoldsUpNoOtherAndAFailedDeliveryCanBeSentAgain(t *testing.T) {
 
 	cortex.Submit(Form{"name": "Ana Lima"})
 	require.Equal(t, []string{outcome("SUBMISSION", "FAILED", "http_status")}, cortex.Deliveries(flaky.Connector, 1))
-	failed := cortex.Admin.Query(`{ deliveries(status: FAILED) { nodes { id detail attempts } } connectors { activity { pending failed } } }`)
+	failed := cortex.Admin.Query(
+		`{ deliveries(status: FAILED) { nodes { id detail attempts } } connectors { activity { pending failed } } }`,
+	)
 	require.JSONEq(t, `["410", 2]`, failed.Get("deliveries.nodes.0.[detail,attempts]").Raw)
 	require.ElementsMatch(t, []string{"[1,0]", "[0,1]"}, failed.Strings("connectors.#.activity.[pending,failed]"))
 
 	const resend = `mutation($id: ID!) { resendDelivery(id: $id) { id } }`
-	require.Equal(t, []string{"BAD_INPUT"}, cortex.Other.Admin.Try(resend, "id", failed.Get("deliveries.nodes.0.id").String()).Codes())
+	require.Equal(
+		t,
+		[]string{"BAD_INPUT"},
+		cortex.Other.Admin.Try(resend, "id", failed.Get("deliveries.nodes.0.id").String()).Codes(),
+	)
 	cortex.Admin.Query(resend, "id", failed.Get("deliveries.nodes.0.id").String())
 	require.Equal(t, failed.Get("deliveries.nodes.0.id").String(), flaky.Received(1)[0].Get("data.reference").String())
 	cortex.Admin.Query(`mutation($id: ID!) { testConnector(id: $id) { id } }`, "id", flaky.ID)
@@ -48,7 +54,11 @@ func TestASlowCRMHoldsUpNoOtherAndAFailedDeliveryCanBeSentAgain(t *testing.T) {
 
 	require.Empty(t, slow.Received(0))
 	close(released)
-	require.NotEqual(t, flaky.Received(1)[0].Get("data.person_ref").String(), slow.Received(1)[0].Get("data.person_ref").String())
+	require.NotEqual(
+		t,
+		flaky.Received(1)[0].Get("data.person_ref").String(),
+		slow.Received(1)[0].Get("data.person_ref").String(),
+	)
 }
 
 func TestAConnectorsSecretsAreNeverShownAgainAndADestinationNeedsTheRightToReveal(t *testing.T) {
@@ -57,12 +67,27 @@ func TestAConnectorsSecretsAreNeverShownAgainAndADestinationNeedsTheRightToRevea
 	const create = `mutation($url: String!) { made: createConnector(kind: CRM, input: {
 		name: "Bitrix", enabled: false, settings: [{key: "url", value: $url}, {key: "system", value: "bitrix"}]
 	}) { id signingSecret } }`
-	require.Equal(t, []string{"FORBIDDEN"}, empowered(t, cortex, cortex.Tenant)([]string{"leads.contacts.reveal"}).Try(create, "url", "https://crm.example").Codes())
+	require.Equal(
+		t,
+		[]string{"FORBIDDEN"},
+		empowered(
+			t,
+			cortex,
+			cortex.Tenant,
+		)(
+			[]string{"leads.contacts.reveal"},
+		).Try(create, "url", "https://crm.example").
+			Codes(),
+	)
 	require.Equal(t, []string{"BAD_INPUT"}, cortex.Admin.Try(create, "url", "ftp://crm.example").Codes())
-	secret := cortex.Admin.Query(create, "url", " https://crm.example/rest/1/s3cr3t?key=s3cr3t\n").Get("made.signingSecret").String()
+	secret := cortex.Admin.Query(create, "url", " https://crm.example/rest/1/s3cr3t?key=s3cr3t\n").
+		Get("made.signingSecret").
+		String()
 	require.Regexp(t, "^whsec_", secret)
 
-	shown := cortex.Admin.Query(`{ connectors { signingSecret settings { value } history { snapshot } } changes { nodes { snapshot } } }`)
+	shown := cortex.Admin.Query(
+		`{ connectors { signingSecret settings { value } history { snapshot } } changes { nodes { snapshot } } }`,
+	)
 	require.Equal(t, []string{"bitrix", "https://crm.example/…"}, shown.Strings("connectors.0.settings.#.value"))
 	require.NotContains(t, shown.Body, "sealed")
 	require.NotContains(t, shown.Body, secret)
@@ -83,9 +108,20 @@ func TestAConnectorThatIsOffWaitsAndOneThatIsDeletedIsSentNothing(t *testing.T) 
 
 	// As the panel does, it sends back the settings that it was shown.
 	const update = `mutation($id: ID!, $version: Int!, $input: ConnectorInput!) { updateConnector(id: $id, version: $version, input: $input) { id } }`
-	shown, version := cortex.Admin.Query(`{ connectors { settings { key value } } }`).Get("connectors.0.settings").Value(), 1
+	shown, version := cortex.Admin.Query(`{ connectors { settings { key value } } }`).
+		Get("connectors.0.settings").
+		Value(),
+		1
 	turn := func(on bool) {
-		cortex.Admin.Query(update, "id", crm.ID, "version", version, "input", Object{"name": "Bitrix", "enabled": on, "settings": shown})
+		cortex.Admin.Query(
+			update,
+			"id",
+			crm.ID,
+			"version",
+			version,
+			"input",
+			Object{"name": "Bitrix", "enabled": on, "settings": shown},
+		)
 		version++
 		cortex.AwaitReplicas(crm.ID, version)
 	}
@@ -97,19 +133,40 @@ func TestAConnectorThatIsOffWaitsAndOneThatIsDeletedIsSentNothing(t *testing.T) 
 		})
 	}
 	halfEdited := []Object{{"key": "system", "value": "bitrix"}, {"key": "url", "value": "https://other.example/…"}}
-	require.Equal(t, []string{"BAD_INPUT"}, cortex.Admin.Try(update, "id", crm.ID, "version", version, "input", Object{"name": "Bitrix", "settings": halfEdited}).Codes())
+	require.Equal(
+		t,
+		[]string{"BAD_INPUT"},
+		cortex.Admin.Try(update, "id", crm.ID, "version", version, "input", Object{"name": "Bitrix", "settings": halfEdited}).
+			Codes(),
+	)
 
 	submitWhileOff("Ana Lima")
-	require.Equal(t, http.StatusForbidden, crm.Call(crm.Signed(`{"type": "card.moved", "data": {"card": "1", "stage": "A"}}`)).Status)
+	require.Equal(
+		t,
+		http.StatusForbidden,
+		crm.Call(crm.Signed(`{"type": "card.moved", "data": {"card": "1", "stage": "A"}}`)).Status,
+	)
 	isGone.Store(true)
 	turn(true)
 	require.Equal(t, []string{outcome("SUBMISSION", "FAILED", "http_status")}, cortex.Deliveries(crm.Connector, 1))
 	isGone.Store(false)
-	require.EqualValues(t, 1, cortex.Admin.Query(`mutation($id: ID!) { resendFailed(connectorId: $id) }`, "id", crm.ID).Get("resendFailed").Int())
+	require.EqualValues(
+		t,
+		1,
+		cortex.Admin.Query(`mutation($id: ID!) { resendFailed(connectorId: $id) }`, "id", crm.ID).
+			Get("resendFailed").
+			Int(),
+	)
 
 	require.Equal(t, []string{outcome("SUBMISSION", "DELIVERED", "")}, cortex.Deliveries(crm.Connector, 1))
 	submitWhileOff("Rui Prado")
-	cortex.Admin.Query(`mutation($id: ID!, $version: Int!) { deleteConnector(id: $id, version: $version) { id } }`, "id", crm.ID, "version", version)
+	cortex.Admin.Query(
+		`mutation($id: ID!, $version: Int!) { deleteConnector(id: $id, version: $version) { id } }`,
+		"id",
+		crm.ID,
+		"version",
+		version,
+	)
 	require.Equal(t, outcome("SUBMISSION", "SKIPPED", "connector_deleted"), cortex.Deliveries(crm.Connector, 2)[1])
 	require.Len(t, crm.Received(1), 1)
 }
@@ -122,7 +179,15 @@ func TestADestinationWhoseSettingsArriveLateGetsWhatCameSinceItWasMade(t *testin
 	since := cortex.Submit(Form{"name": "Ana Lima"})
 	teststack.Await(t, "both submissions", func() bool { return cortex.Count(facts.Connectors, "occasions") == 2 })
 
-	cortex.Publish(facts.InstitutionalExchange, cortex.Tenant, facts.ConnectorConfig.At(facts.Stamp{ID: made, Version: 1}, facts.Connector{Kind: facts.CRM}))
+	cortex.Publish(
+		facts.InstitutionalExchange,
+		cortex.Tenant,
+		facts.ConnectorConfig.At(facts.Stamp{ID: made, Version: 1}, facts.Connector{Kind: facts.CRM}),
+	)
 	cortex.AwaitReplicas(made.String(), 1)
-	require.Equal(t, []string{since.ID}, cortex.SQL(facts.Connectors, `SELECT submission_id FROM deliveries WHERE connector_id = $1`, made))
+	require.Equal(
+		t,
+		[]string{since.ID},
+		cortex.SQL(facts.Connectors, `SELECT submission_id FROM deliveries WHERE connector_id = $1`, made),
+	)
 }

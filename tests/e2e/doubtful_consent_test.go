@@ -35,7 +35,10 @@ func (w *world) reject(a, b uuid.UUID) {
 	pair := w.ids(`
 		SELECT id FROM merge_candidates WHERE status = 'pending' AND person_a IN (?0, ?1) AND person_b IN (?0, ?1)`, a, b)
 	require.Len(w.t, pair, 1)
-	require.True(w.t, obey(w, (*people.Ledger).Resolve, facts.Resolution{CandidateID: pair[0], Decision: facts.Rejected}))
+	require.True(
+		w.t,
+		obey(w, (*people.Ledger).Resolve, facts.Resolution{CandidateID: pair[0], Decision: facts.Rejected}),
+	)
 }
 
 type consents = []facts.ConsentState

@@ -19,10 +19,22 @@ func TestTheEdgeNamesWhatItRefusesAndKeepsTheRest(t *testing.T) {
 	cortex := e2e.Start(t)
 	browser := cortex.NewBrowser()
 
-	form := browser.PostForm(Form{"name": "Ana Lima", "phone": 41987654321, "curso": []string{"Direito"}, "polo": "Centro", "extra": Object{}})
+	form := browser.PostForm(
+		Form{
+			"name":  "Ana Lima",
+			"phone": 41987654321,
+			"curso": []string{"Direito"},
+			"polo":  "Centro",
+			"extra": Object{},
+		},
+	)
 	require.Equal(t, http.StatusUnprocessableEntity, form.Status)
 	require.Equal(t, "application/problem+json", form.Header.Get("Content-Type"))
-	require.JSONEq(t, `[{"index": 0, "field": "extra", "code": "invalid"}, {"index": 0, "field": "polo", "code": "uncatalogued_key"}]`, form.Get("refused").Raw)
+	require.JSONEq(
+		t,
+		`[{"index": 0, "field": "extra", "code": "invalid"}, {"index": 0, "field": "polo", "code": "uncatalogued_key"}]`,
+		form.Get("refused").Raw,
+	)
 	person := cortex.Processed(form.Get("submission_id").String()).PersonID
 	require.Contains(t, cortex.Admin.Query(revealQuery, "ref", person).Body, "+5541987654321")
 
@@ -32,7 +44,10 @@ func TestTheEdgeNamesWhatItRefusesAndKeepsTheRest(t *testing.T) {
 		browser.PageView("/", Object{"type": "nonsense"}),
 		browser.PageView("/", Object{"client_event_id": "17"}),
 		browser.PageView("/", Object{"colour": "red", "occurred_at": "yesterday"}),
-		browser.PageView("/", Object{"metadata": Object{"a": Object{"b": Object{"c": Object{"d": Object{"e": Object{}}}}}}}),
+		browser.PageView(
+			"/",
+			Object{"metadata": Object{"a": Object{"b": Object{"c": Object{"d": Object{"e": Object{}}}}}}},
+		),
 		"text",
 	}})
 	require.Equal(t, http.StatusUnprocessableEntity, batch.Status)
@@ -58,10 +73,26 @@ func TestARequestThatCannotBeKeptGetsItsOwnStatus(t *testing.T) {
 	events := []Object{browser.PageView("/")}
 
 	require.Equal(t, http.StatusBadRequest, e2e.Post(t, cortex.System.Edge+"/collect", nil, `{"write_key": `).Status)
-	require.Equal(t, http.StatusUnauthorized, browser.Post("/collect", Object{"events": events, "write_key": "wk_unknown"}).Status)
-	require.Equal(t, http.StatusUnauthorized, browser.Post("/collect", Object{"events": events, "write_key": path.Base(cortex.FormHook)}).Status)
-	require.Equal(t, http.StatusRequestEntityTooLarge, browser.PostForm(Form{"curso": strings.Repeat("x", 300<<10)}).Status)
-	require.Equal(t, []string{"too_many_events"}, browser.Collect(slices.Repeat(events, 101)...).Strings("refused.#.code"))
+	require.Equal(
+		t,
+		http.StatusUnauthorized,
+		browser.Post("/collect", Object{"events": events, "write_key": "wk_unknown"}).Status,
+	)
+	require.Equal(
+		t,
+		http.StatusUnauthorized,
+		browser.Post("/collect", Object{"events": events, "write_key": path.Base(cortex.FormHook)}).Status,
+	)
+	require.Equal(
+		t,
+		http.StatusRequestEntityTooLarge,
+		browser.PostForm(Form{"curso": strings.Repeat("x", 300<<10)}).Status,
+	)
+	require.Equal(
+		t,
+		[]string{"too_many_events"},
+		browser.Collect(slices.Repeat(events, 101)...).Strings("refused.#.code"),
+	)
 	require.Equal(t, []string{"client_event_id", "fields"}, browser.Post("/forms", nil).Strings("refused.#.field"))
 
 	browser.Header.Set("Origin", cortex.Other.Origin)

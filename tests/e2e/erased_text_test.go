@@ -28,7 +28,10 @@ func sendText(tenant *e2e.Tenant, word, email string) (submission string) {
 		"type": "form_error", "source_ref": "abandoned-" + word,
 		"metadata": Object{"error_code": "validation", "form_fields": Object{"email": Object{"state": "invalid"}}},
 	})
-	browser.Visit("/paid-"+word, Object{"type": "purchase", "metadata": Object{"order_id": uuid.New(), "product": word}})
+	browser.Visit(
+		"/paid-"+word,
+		Object{"type": "purchase", "metadata": Object{"order_id": uuid.New(), "product": word}},
+	)
 	fields := Form{"curso": "course-" + word, "field_" + word: "x", "uncatalogued": "x"}
 	if email != "" {
 		fields["email"] = email
@@ -84,23 +87,48 @@ func TestAnErasureRemovesTextThatWasThePersonsAloneAndKeepsItsCounts(t *testing.
 	cortex.Settle()
 	sums, shared := sumsOfTotals(cortex), sharedTexts(cortex)
 	require.Subset(t, placesWith(cortex, regexp.MustCompile("jacaranda")), []string{
-		"tracking.daily_totals", "tracking.report_labels", "tracking.sightings", "identity.export_rows", "connectors.occasions",
+		"tracking.daily_totals",
+		"tracking.report_labels",
+		"tracking.sightings",
+		"identity.export_rows",
+		"connectors.occasions",
 	})
 
 	requireErased(t, cortex, alone)
 	requireNowhere(t, cortex, "jacaranda")
-	require.Equal(t, map[string]int64{"last-buriti": 1, "last-pequi": 2, "": 0, "middle-buriti": 0, "middle-pequi": 0, "<other>": 1},
-		submissionsBy(t, cortex, byCampaign))
-	require.Equal(t, map[string]int64{"course-buriti": 1, "course-pequi": 2, "<other>": 1}, submissionsBy(t, cortex, byCourse))
-	require.JSONEq(t, `{"seen": 2, "sent": 1, "errors": [{"code": "validation", "count": 1}], "fields": {"invalid": 1}}`,
-		report(t, cortex, "formHealth", "", "other { seen sent errors { code count } fields { invalid } }").Get("other").Raw)
+	require.Equal(
+		t,
+		map[string]int64{"last-buriti": 1, "last-pequi": 2, "": 0, "middle-buriti": 0, "middle-pequi": 0, "<other>": 1},
+		submissionsBy(t, cortex, byCampaign),
+	)
+	require.Equal(
+		t,
+		map[string]int64{"course-buriti": 1, "course-pequi": 2, "<other>": 1},
+		submissionsBy(t, cortex, byCourse),
+	)
+	require.JSONEq(
+		t,
+		`{"seen": 2, "sent": 1, "errors": [{"code": "validation", "count": 1}], "fields": {"invalid": 1}}`,
+		report(
+			t,
+			cortex,
+			"formHealth",
+			"",
+			"other { seen sent errors { code count } fields { invalid } }",
+		).Get("other").
+			Raw,
+	)
 
 	requireErased(t, cortex, first)
 	require.Equal(t, shared, sharedTexts(cortex), "somebody else sent all of it too")
 	requireErased(t, cortex, second)
 	requireNowhere(t, cortex, sharedWord)
 
-	cortex.SQL(facts.Identity, `UPDATE submissions SET received_at = now() - interval '31 days' WHERE person_id = $1`, idle)
+	cortex.SQL(
+		facts.Identity,
+		`UPDATE submissions SET received_at = now() - interval '31 days' WHERE person_id = $1`,
+		idle,
+	)
 	cortex.Admin.Query(`mutation { setRetention(version: 0, days: 30) { version } }`)
 	require.Empty(t, cortex.Command(`applyRetention(version: 1)`))
 	requireNowhere(t, cortex, "buriti")
@@ -131,14 +159,21 @@ func TestAnErasureKnowsWhoseATextWasAfterItsVisitsHaveExpired(t *testing.T) {
 func TestTextThatIsNotCountedYetIsErasedAndItsCountsAreKept(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.StartOwn(t)
-	cortex.SQL(facts.Tracking, `REVOKE SELECT (tenant_id) ON recounts FROM cortex_tracking_all`) // the counter finds no work
+	cortex.SQL(
+		facts.Tracking,
+		`REVOKE SELECT (tenant_id) ON recounts FROM cortex_tracking_all`,
+	) // the counter finds no work
 	person := personWithText(cortex.Tenant, "jacaranda")
 	require.Zero(t, cortex.Count(facts.Tracking, "daily_totals"))
 
 	requireErased(t, cortex, person)
 	cortex.SQL(facts.Tracking, `GRANT SELECT (tenant_id) ON recounts TO cortex_tracking_all`)
 	require.Equal(t, map[string]int64{"<other>": 1}, submissionsBy(t, cortex, byCampaign))
-	require.JSONEq(t, `{"visits": 3, "people": 1}`, report(t, cortex, "funnel", "", "total { visits people }").Get("total").Raw)
+	require.JSONEq(
+		t,
+		`{"visits": 3, "people": 1}`,
+		report(t, cortex, "funnel", "", "total { visits people }").Get("total").Raw,
+	)
 	requireNowhere(t, cortex, "jacaranda")
 }
 
@@ -152,7 +187,9 @@ func TestACampaignThatWasCreditedToSomebodyElseByMistakeIsStillErased(t *testing
 
 	// The erasure overtakes the recount that the unmerge asks for.
 	cortex.SQL(facts.Tracking, `REVOKE SELECT (tenant_id) ON recounts FROM cortex_tracking_all`)
-	merge := cortex.Admin.Query(`query($id: ID!) { person(id: $id) { merges { id } } }`, "id", rui).Get("person.merges.0.id").String()
+	merge := cortex.Admin.Query(`query($id: ID!) { person(id: $id) { merges { id } } }`, "id", rui).
+		Get("person.merges.0.id").
+		String()
 	require.Empty(t, cortex.Command(`unmergePeople(mergeId: %q, reason: "engano")`, merge))
 	requireErased(t, cortex, ana)
 	cortex.SQL(facts.Tracking, `GRANT SELECT (tenant_id) ON recounts TO cortex_tracking_all`)
@@ -203,7 +240,10 @@ func TestAnUpgradeKnowsTheStoredLabelsAndRemovesWhatEarlierErasuresLeft(t *testi
 	sums, shared := sumsOfTotals(cortex), sharedTexts(cortex)
 
 	// The release erased a person's rows, and left the totals and the sightings as they were.
-	cortex.SQL(facts.Tracking, `CREATE TABLE old_totals AS TABLE daily_totals; CREATE TABLE old_sightings AS TABLE sightings`)
+	cortex.SQL(
+		facts.Tracking,
+		`CREATE TABLE old_totals AS TABLE daily_totals; CREATE TABLE old_sightings AS TABLE sightings`,
+	)
 	requireErased(t, cortex, erasedBefore)
 	known := cortex.SQL(facts.Tracking, listLabels)
 	cortex.Stop(facts.Tracking)
@@ -222,7 +262,10 @@ func TestAnUpgradeKnowsTheStoredLabelsAndRemovesWhatEarlierErasuresLeft(t *testi
 	requireErased(t, cortex, sharing)
 	require.Subset(t, sharedTexts(cortex), textsWithout(shared, "/refused-pequi"))
 	// Nothing says who sent a name that the release refused. Those expire after 90 days.
-	cortex.SQL(facts.Tracking, `DELETE FROM sightings WHERE kind IN ('refusal', 'refused_field') AND name ~ 'jacaranda|buriti'`)
+	cortex.SQL(
+		facts.Tracking,
+		`DELETE FROM sightings WHERE kind IN ('refusal', 'refused_field') AND name ~ 'jacaranda|buriti'`,
+	)
 	requireNowhere(t, cortex, "jacaranda|buriti")
 }
 

@@ -13,7 +13,11 @@ import (
 const eraseAsPreviewed = `erasePerson(id: %q, reason: "pedido", previewVersion: %q)`
 
 func previewOf(cortex *e2e.Cortex, person string) (version string, absorbed int64) {
-	preview := cortex.Admin.Query(`query($id: ID!) { erasurePreview(personId: $id) { version absorbed } }`, "id", person)
+	preview := cortex.Admin.Query(
+		`query($id: ID!) { erasurePreview(personId: $id) { version absorbed } }`,
+		"id",
+		person,
+	)
 	return preview.Get("erasurePreview.version").String(), preview.Get("erasurePreview.absorbed").Int()
 }
 
@@ -45,7 +49,12 @@ func TestAnErasureWithNoPreviewIsRefusedAfterSomebodyElsesRecentMerge(t *testing
 	colleague, _ := enrol(t, cortex, cortex.Tenant, newLogin(), newRole(cortex.Tenant, "leads.merges.decide"))
 	mergedBy := func(operator *e2e.Client) (person string) {
 		person = cortex.Submit(Form{"name": "Sonia Reis"}).PersonID
-		made(operator, `mergePeople(a: %q, b: %q, reason: "x")`, person, cortex.Submit(Form{"name": "Vera Dias"}).PersonID)
+		made(
+			operator,
+			`mergePeople(a: %q, b: %q, reason: "x")`,
+			person,
+			cortex.Submit(Form{"name": "Vera Dias"}).PersonID,
+		)
 		teststack.Await(t, "the merge", func() bool { return lastMerge(cortex, person) != "" })
 		return person
 	}

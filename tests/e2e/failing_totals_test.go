@@ -18,8 +18,11 @@ import (
 func awaitCounted(t *testing.T, cortex *e2e.Cortex, tenant *e2e.Tenant) {
 	t.Helper()
 	teststack.Await(t, "the visit to be counted", func() bool {
-		return cortex.Count(facts.Tracking,
-			"daily_totals WHERE tenant_id = $1 AND cut = ':' AND metric = 'visits' HAVING sum(count) = 1", tenant.ID) == 1
+		return cortex.Count(
+			facts.Tracking,
+			"daily_totals WHERE tenant_id = $1 AND cut = ':' AND metric = 'visits' HAVING sum(count) = 1",
+			tenant.ID,
+		) == 1
 	})
 }
 

@@ -15,7 +15,11 @@ func mapping(field, target string) Object { return Object{"field": field, "targe
 
 // installCheck selects from the first tenant's install check.
 func installCheck(cortex *e2e.Cortex, selection string) e2e.Response {
-	check := cortex.Admin.Query(`query($id: ID!) { property(id: $id) { installCheck { `+selection+` } } }`, "id", cortex.PropertyID)
+	check := cortex.Admin.Query(
+		`query($id: ID!) { property(id: $id) { installCheck { `+selection+` } } }`,
+		"id",
+		cortex.PropertyID,
+	)
 	check.Result = check.Get("property.installCheck")
 	return check
 }
@@ -25,7 +29,8 @@ func TestAMappedFieldGivesItsSenderConsentAndKeepsTheirVisit(t *testing.T) {
 	cortex := e2e.Start(t)
 	consentOf := func(s e2e.Submission) string {
 		return cortex.Admin.Query(`query($id: ID!) { person(id: $id) { consentState adsConsentState } }`, "id", s.PersonID).
-			Get("person.[consentState,adsConsentState]").Raw
+			Get("person.[consentState,adsConsentState]").
+			Raw
 	}
 	const box = "Aceito receber ofertas por e-mail"
 	unmapped := cortex.NewBrowser().PostForm(Form{"nome": "Rui Prado", box: "on"}).Get("submission_id").String()
@@ -40,7 +45,9 @@ func TestAMappedFieldGivesItsSenderConsentAndKeepsTheirVisit(t *testing.T) {
 	require.JSONEq(t, `["GRANTED", "GRANTED"]`, consentOf(ana))
 	require.Equal(t, 1, cortex.Count(facts.Tracking, "sessions WHERE lead_id = $1", ana.LeadID))
 
-	hooked := cortex.Hook("application/json", `{"nome": "Eva Reis", "lgpd": "Não aceito"}`).Get("submission_id").String()
+	hooked := cortex.Hook("application/json", `{"nome": "Eva Reis", "lgpd": "Não aceito"}`).
+		Get("submission_id").
+		String()
 	require.JSONEq(t, `["DENIED", "DENIED"]`, consentOf(cortex.Processed(hooked)))
 	require.JSONEq(t, `{"forms": 3, "answered": 2, "grantedAds": 1}`,
 		installCheck(cortex, "consent { forms answered grantedAds }").Get("consent").Raw)
@@ -59,7 +66,12 @@ func TestAWebhooksAnswerAndItsPagesBannerAddUpInEitherOrder(t *testing.T) {
 				return browser.Post("/forms", Object{"client_event_id": id, "fields": Form{"email": email}})
 			},
 			func() e2e.Response {
-				return e2e.Post(t, cortex.FormHook, nil, Object{"email": email, "ofertas": "sim", "cortex_ref": browser.VisitorKey + "." + id})
+				return e2e.Post(
+					t,
+					cortex.FormHook,
+					nil,
+					Object{"email": email, "ofertas": "sim", "cortex_ref": browser.VisitorKey + "." + id},
+				)
 			},
 		}
 		if hookFirst {
@@ -83,14 +95,26 @@ func TestARefusedFieldIsShownByItsLabelUntilItHasAPlace(t *testing.T) {
 	queue := cortex.Admin.Query(`{ discoveryQueue { fields { key label personal } } }`)
 	require.ElementsMatch(t, []string{`["endereco","Endereço",true]`, `["qual_o_turno","qual o turno?",false]`},
 		queue.Strings("discoveryQueue.fields.#.[key,label,personal]"))
-	require.ElementsMatch(t, []string{"Endereço", "qual o turno?"}, installCheck(cortex, "refusals { name }").Strings("refusals.#.name"))
-	require.NotContains(t, cortex.SQL(facts.Tracking, `SELECT lower(string_agg(s::text, ' ')) FROM sightings s`)[0], "zuleica")
+	require.ElementsMatch(
+		t,
+		[]string{"Endereço", "qual o turno?"},
+		installCheck(cortex, "refusals { name }").Strings("refusals.#.name"),
+	)
+	require.NotContains(
+		t,
+		cortex.SQL(facts.Tracking, `SELECT lower(string_agg(s::text, ' ')) FROM sightings s`)[0],
+		"zuleica",
+	)
 
 	// Its generated name can be catalogued, and still keeps nothing in clear.
 	cortex.Catalogue("BUSINESS_KEY", "input_1")
 	cortex.Catalogue("BUSINESS_KEY", "qual_o_turno")
 	again := cortex.Hook("application/x-www-form-urlencoded", body+"&form_id=2").Get("submission_id").String()
-	require.Equal(t, []string{`{"qual_o_turno": "Noite"}`}, cortex.SQL(facts.Tracking, `SELECT business_fields FROM submissions WHERE id = $1`, again))
+	require.Equal(
+		t,
+		[]string{`{"qual_o_turno": "Noite"}`},
+		cortex.SQL(facts.Tracking, `SELECT business_fields FROM submissions WHERE id = $1`, again),
+	)
 	require.Equal(t, []string{"endereco"}, installCheck(cortex, "refusals { fieldKey }").Strings("refusals.#.fieldKey"))
 
 	cortex.Configure(Object{"fieldMap": []Object{mapping("endereco", "ignore")}})
@@ -104,10 +128,22 @@ func TestAFieldMapCanStillBeChangedAfterOneOfItsBusinessKeysIsRemoved(t *testing
 	cortex.Configure(Object{"fieldMap": []Object{mapping("unidade", "polo")}})
 	cortex.Admin.Query(`mutation($id: ID!) { removeCatalogEntry(id: $id, version: 1) { id } }`, "id", entry)
 
-	cortex.Configure(Object{"fieldMap": []Object{mapping("unidade", "polo"), mapping("a1", "first_name"), mapping("a2", "last_name")}})
+	cortex.Configure(
+		Object{
+			"fieldMap": []Object{mapping("unidade", "polo"), mapping("a1", "first_name"), mapping("a2", "last_name")},
+		},
+	)
 	sent := cortex.Submit(Form{"a1": "Ana", "a2": "Lima"})
-	require.Equal(t, "Ana Lima", cortex.Admin.Query(`query($id: ID!) { person(id: $id) { displayName } }`, "id", sent.PersonID).Get("person.displayName").String())
+	require.Equal(
+		t,
+		"Ana Lima",
+		cortex.Admin.Query(`query($id: ID!) { person(id: $id) { displayName } }`, "id", sent.PersonID).
+			Get("person.displayName").
+			String(),
+	)
 
-	refused := cortex.Admin.Try(`mutation { createProperty(input: {name: "B", origins: [], fieldMap: [{field: "x", target: "polo"}]}) { id } }`)
+	refused := cortex.Admin.Try(
+		`mutation { createProperty(input: {name: "B", origins: [], fieldMap: [{field: "x", target: "polo"}]}) { id } }`,
+	)
 	require.Equal(t, []string{"BAD_INPUT"}, refused.Codes(), "a new mapping to it is refused")
 }

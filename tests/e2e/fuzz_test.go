@@ -29,13 +29,18 @@ func fuzzRoute(f *testing.F, route string, seeds ...string) {
 }
 
 func FuzzCollect(f *testing.F) {
-	fuzzRoute(f, "/collect",
+	fuzzRoute(
+		f,
+		"/collect",
 		`{"write_key":"KEY","visitor_key":"0123456789abcdef","consent":{"analytics":"granted","source":"\u0000"},"events":[
 			{"client_event_id":"ID","type":"click","occurred_at":"9999-12-31T23:59:59-23:59","referrer":"android-app://a/%00",
 			 "url":"https://a.example/%ff#/b?utm_source=%00&gclid=%C3&%ED%A0%80=1","metadata":{"\ud800":[1e99,-0.0,{"a":"\u0000"}]}}]}`,
 		`{"write_key":"KEY","events":[{"client_event_id":"ID","type":"form_error","occurred_at":"0000-01-01T00:00:00Z",
 			"metadata":{"error_code":"timeout","form_fields":{"E-mail":{"state":"invalid","length_bucket":"20+"},"curso":null}}},null,[]]}`,
-		`{"write_key":"KEY\u0000","events":`+strings.Repeat("[", 20_000), `null`, "\xff")
+		`{"write_key":"KEY\u0000","events":`+strings.Repeat("[", 20_000),
+		`null`,
+		"\xff",
+	)
 }
 
 func FuzzForms(f *testing.F) {

@@ -112,7 +112,13 @@ func TestTheCRMGetsTheSocialNameAndTheGuardianAndAdsGetNoGuardian(t *testing.T) 
 	require.Contains(t, file, "Thea Maia")
 	require.NotRegexp(t, "(?i)carla|3014|responsável", file)
 
-	held := cortex.Dump(facts.Identity) + cortex.Dump(facts.Tracking) + cortex.Dump(facts.Connectors) + cortex.Log.String()
+	held := cortex.Dump(
+		facts.Identity,
+	) + cortex.Dump(
+		facts.Tracking,
+	) + cortex.Dump(
+		facts.Connectors,
+	) + cortex.Log.String()
 	require.NotRegexp(t, "Carla Maia|carla\\.m|991233014|Thea Maia", held+decodeAll(held))
 }
 
@@ -129,7 +135,10 @@ func TestAGuardianAndASocialNameAreReencrypted(t *testing.T) {
 		_, err := step(keyring.Encryption)
 		require.NoError(t, err)
 	}
-	require.NoError(t, admin.Reencrypt(t.Context(), cortex.Settings, reencrypt.DefaultBatch, func(reencrypt.Progress) {}))
+	require.NoError(
+		t,
+		admin.Reencrypt(t.Context(), cortex.Settings, reencrypt.DefaultBatch, func(reencrypt.Progress) {}),
+	)
 
 	current, err := keys.Prefix(keyring.Encryption)
 	require.NoError(t, err)
@@ -144,6 +153,14 @@ func TestAnImportedChildKeepsTheGuardiansContact(t *testing.T) {
 	theo := importPerson(t, cortex, "Nome do aluno;Nome do responsável;E-mail do responsável;Celular do responsável\n"+
 		"Theo Maia;Carla Maia;carla.m@example.com;41991233014\n", "Theo Maia")
 
-	require.JSONEq(t, `[[], ["Carla Maia"], ["carla.m@example.com", "+5541991233014"]]`,
-		revealGuardian(cortex, theo, "CONTACT").Get("revealPerson.[contacts,guardian.names,guardian.contacts.#.value]").Raw)
+	require.JSONEq(
+		t,
+		`[[], ["Carla Maia"], ["carla.m@example.com", "+5541991233014"]]`,
+		revealGuardian(
+			cortex,
+			theo,
+			"CONTACT",
+		).Get("revealPerson.[contacts,guardian.names,guardian.contacts.#.value]").
+			Raw,
+	)
 }

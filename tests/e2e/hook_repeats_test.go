@@ -68,7 +68,11 @@ func TestARetryOfWhatTheFirstReleaseStoredIsARepeat(t *testing.T) {
 		require.Equal(t, first, cortex.Hook("application/json", body).Get("submission_id").String())
 	}
 	cortex.Processed(first)
-	require.Equal(t, []int{1, 1}, []int{cortex.Count(facts.Tracking, "submissions"), cortex.Count(facts.Tracking, "leads")})
+	require.Equal(
+		t,
+		[]int{1, 1},
+		[]int{cortex.Count(facts.Tracking, "submissions"), cortex.Count(facts.Tracking, "leads")},
+	)
 }
 
 func TestAnAdPlatformsLeadKeepsItsCampaignAndANoticeWithNoContactIsTold(t *testing.T) {
@@ -78,17 +82,26 @@ func TestAnAdPlatformsLeadKeepsItsCampaignAndANoticeWithNoContactIsTold(t *testi
 		return e2e.Send(t, http.MethodGet, cortex.Settings.Tracking.BaseURL()+"/metrics", nil, nil).Body
 	}
 	codes := func() []string {
-		return cortex.Admin.Query(`{ properties { installCheck { refusals { code } } } }`).Strings("properties.#.installCheck.refusals.#.code|@flatten")
+		return cortex.Admin.Query(`{ properties { installCheck { refusals { code } } } }`).
+			Strings("properties.#.installCheck.refusals.#.code|@flatten")
 	}
 
-	body := strings.Replace(shapedBody(t, "google-ads-lead.json"), "21000000001", "21987654321", 1) // which could be a phone
+	body := strings.Replace(
+		shapedBody(t, "google-ads-lead.json"),
+		"21000000001",
+		"21987654321",
+		1,
+	) // which could be a phone
 	lead := cortex.Hook("application/json", body)
 	require.Empty(t, lead.Strings("refused"))
-	require.JSONEq(t, `{"campaign": {"source": "google", "name": "21987654321"}, "person": {"displayName": "Gustavo Arruda"},
+	require.JSONEq(
+		t,
+		`{"campaign": {"source": "google", "name": "21987654321"}, "person": {"displayName": "Gustavo Arruda"},
 		"session": {"param": {"value": "Cj0KCQinvented0001"}}}`,
 		cortex.Admin.Query(`query($id: ID!) { submission(id: $id) {
 			campaign { source name } person { displayName } session { param(name: "gclid") { value } }
-		} }`, "id", cortex.Processed(lead.Get("submission_id").String()).ID).Get("submission").Raw)
+		} }`, "id", cortex.Processed(lead.Get("submission_id").String()).ID).Get("submission").Raw,
+	)
 	require.Empty(t, codes())
 	require.Contains(t, metrics(), "cortex_hooks_without_contact_total 0\n")
 

@@ -24,7 +24,11 @@ const urlencoded = "application/x-www-form-urlencoded"
 // senderBodies returns each sender's sample body, by content type and file.
 func senderBodies(t testing.TB) map[[2]string]string {
 	t.Helper()
-	types := map[string]string{".json": "application/json", ".form": urlencoded, ".multipart": "multipart/form-data; boundary=boundary"}
+	types := map[string]string{
+		".json":      "application/json",
+		".form":      urlencoded,
+		".multipart": "multipart/form-data; boundary=boundary",
+	}
 	files, err := filepath.Glob("../../internal/tracking/senders/testdata/*.*")
 	require.NoError(t, err)
 	require.NotEmpty(t, files)
@@ -49,10 +53,20 @@ func TestEverySendersBodyBecomesThePersonOnce(t *testing.T) {
 		require.Equal(t, first.Body, cortex.Hook(sender[0], body).Body, "a retry of %s", sender)
 
 		sent := cortex.Processed(first.Get("submission_id").String())
-		require.JSONEq(t, `{"campaign": {"source": "meta"}, "fields": [{"key": "curso", "value": "Direito"}], "lead": {"birthSource": "WEBHOOK", "robot": false}}`,
+		require.JSONEq(
+			t,
+			`{"campaign": {"source": "meta"}, "fields": [{"key": "curso", "value": "Direito"}], "lead": {"birthSource": "WEBHOOK", "robot": false}}`,
 			cortex.Viewer.Query(`query($id: ID!) { submission(id: $id) { campaign { source } fields { key value } lead { birthSource robot } } }`, "id", sent.ID).
-				Get("submission").Raw, sender)
-		require.Equal(t, 3, cortex.Count(facts.Identity, "attributes WHERE submission_id = $1 AND is_claim", sent.ID), sender)
+				Get("submission").
+				Raw,
+			sender,
+		)
+		require.Equal(
+			t,
+			3,
+			cortex.Count(facts.Identity, "attributes WHERE submission_id = $1 AND is_claim", sent.ID),
+			sender,
+		)
 	}
 
 	require.Equal(t, len(bodies), cortex.Count(facts.Tracking, "submissions"))
@@ -67,7 +81,10 @@ func TestAHookAnswers200WithItsRefusalsUntilTheFieldIsMapped(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
 	send := func(name string) e2e.Response {
-		return cortex.Hook(urlencoded, url.Values{"E-mail": {"ana@example.com"}, "a1": {name}, "Área": {"Direito"}, "aceite": {"on"}}.Encode())
+		return cortex.Hook(
+			urlencoded,
+			url.Values{"E-mail": {"ana@example.com"}, "a1": {name}, "Área": {"Direito"}, "aceite": {"on"}}.Encode(),
+		)
 	}
 
 	refused := send("Ana Lima")
@@ -76,7 +93,12 @@ func TestAHookAnswers200WithItsRefusalsUntilTheFieldIsMapped(t *testing.T) {
 	require.NotEmpty(t, cortex.Processed(refused.Get("submission_id").String()).PersonID)
 
 	cortex.Configure(Object{"fieldMap": []Object{
-		{"field": "a1", "target": "name"}, {"field": "Área", "target": "curso"}, {"field": "aceite", "target": "ignore"},
+		{
+			"field":  "a1",
+			"target": "name",
+		},
+		{"field": "Área", "target": "curso"},
+		{"field": "aceite", "target": "ignore"},
 	}})
 	mapped := send("Ana Souza Lima")
 	require.Empty(t, mapped.Strings("refused"))
@@ -87,7 +109,10 @@ func TestAHookAnswers200WithItsRefusalsUntilTheFieldIsMapped(t *testing.T) {
 
 	for _, bad := range []Object{{"field": "CPF do aluno", "target": "curso"}, {"field": "polo", "target": "polo"}} {
 		require.Equal(t, []string{"BAD_INPUT"}, cortex.Admin.Try(
-			`mutation($map: [FieldMappingInput!]) { createProperty(input: {name: "New", origins: [], fieldMap: $map}) { id } }`, "map", []Object{bad}).Codes())
+			`mutation($map: [FieldMappingInput!]) { createProperty(input: {name: "New", origins: [], fieldMap: $map}) { id } }`,
+			"map",
+			[]Object{bad},
+		).Codes())
 	}
 }
 
@@ -99,10 +124,14 @@ func TestAFormReportedBothWaysCountsOnceInItsBrowsersVisit(t *testing.T) {
 		browser.Consent = Object{"analytics": "granted", "ads": "granted"}
 		browser.Visit("/?utm_source=meta")
 		hook := func(name string) string {
-			return cortex.Hook(urlencoded, url.Values{"Nome": {name}, "E-mail": {"mae@example.com"}, "cortex_ref": {browser.VisitorKey + "." + id}}.Encode()).Get("submission_id").String()
+			return cortex.Hook(urlencoded, url.Values{"Nome": {name}, "E-mail": {"mae@example.com"}, "cortex_ref": {browser.VisitorKey + "." + id}}.Encode()).
+				Get("submission_id").
+				String()
 		}
 		sdk := func() string {
-			return browser.Post("/forms", Object{"client_event_id": id, "fields": Form{"name": "ANA LIMA", "email": "Mae@Example.com"}}).Get("submission_id").String()
+			return browser.Post("/forms", Object{"client_event_id": id, "fields": Form{"name": "ANA LIMA", "email": "Mae@Example.com"}}).
+				Get("submission_id").
+				String()
 		}
 
 		var first string
@@ -112,9 +141,13 @@ func TestAFormReportedBothWaysCountsOnceInItsBrowsersVisit(t *testing.T) {
 			first = sdk()
 		}
 		require.Equal(t, []string{first, first}, []string{sdk(), hook("Ana Lima")})
-		require.JSONEq(t, `{"campaign": {"source": "meta"}, "consent": {"ads": "GRANTED"}, "lead": {"sessions": {"nodes": [{"robot": false}]}}}`,
+		require.JSONEq(
+			t,
+			`{"campaign": {"source": "meta"}, "consent": {"ads": "GRANTED"}, "lead": {"sessions": {"nodes": [{"robot": false}]}}}`,
 			cortex.Viewer.Query(`query($id: ID!) { submission(id: $id) { campaign { source } consent { ads } lead { sessions { nodes { robot } } } } }`, "id", first).
-				Get("submission").Raw)
+				Get("submission").
+				Raw,
+		)
 
 		// A reference that was not renewed must not cost the next person's form.
 		second := hook("Bruno Lima")
@@ -139,10 +172,18 @@ func TestASecondReportOfAFormCompletesTheFirst(t *testing.T) {
 	browser.Visit("/inscricao")
 
 	// The page's inputs have meaningless names, so the SDK's report has only the e-mail. The builder's has the labels.
-	partial := cortex.Processed(browser.Post("/forms", Object{"client_event_id": id, "fields": Form{"a1": "Bruno Lima", "a2": "mae@example.com"}}).
-		Get("submission_id").String())
+	partial := cortex.Processed(
+		browser.Post("/forms", Object{"client_event_id": id, "fields": Form{"a1": "Bruno Lima", "a2": "mae@example.com"}}).
+			Get("submission_id").
+			String(),
+	)
 	require.Equal(t, sister.PersonID, partial.PersonID)
-	full := url.Values{"Nome": {"Bruno Lima"}, "E-mail": {"mae@example.com"}, "Curso": {"Direito"}, "utm_source": {"meta"}}
+	full := url.Values{
+		"Nome":       {"Bruno Lima"},
+		"E-mail":     {"mae@example.com"},
+		"Curso":      {"Direito"},
+		"utm_source": {"meta"},
+	}
 	require.Equal(t, []string{partial.ID, partial.ID}, []string{hook(full), hook(full)})
 
 	bruno := cortex.Processed(partial.ID)
@@ -162,20 +203,37 @@ func TestASecondReportOfAFormCompletesTheFirst(t *testing.T) {
 	browser.Visit("/")
 	first := hook(url.Values{"Curso": {"Medicina"}})
 	browser.Consent = consent("granted", "denied")
-	require.Equal(t, first, browser.Post("/forms", Object{"client_event_id": id, "fields": Form{"name": "Caio Reis"}}).Get("submission_id").String())
+	require.Equal(
+		t,
+		first,
+		browser.Post("/forms", Object{"client_event_id": id, "fields": Form{"name": "Caio Reis"}}).
+			Get("submission_id").
+			String(),
+	)
 	require.JSONEq(t, `{"name": "Caio Reis", "adsConsentState": "DENIED"}`, cortex.Admin.Query(
-		`query($id: ID!) { p: revealPerson(ref: $id, purpose: CRM) { name adsConsentState } }`, "id", cortex.Processed(first).PersonID).Get("p").Raw)
+		`query($id: ID!) { p: revealPerson(ref: $id, purpose: CRM) { name adsConsentState } }`,
+		"id",
+		cortex.Processed(first).PersonID,
+	).Get("p").Raw)
 }
 
 func TestAHookRefusesOnlyWhatItCannotRead(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
 	require.Equal(t, http.StatusOK, e2e.Send(t, http.MethodGet, cortex.FormHook+"/", nil, nil).Status)
-	require.Equal(t, http.StatusBadRequest, e2e.Send(t, http.MethodGet, cortex.FormHook+"?email=ana@example.com", nil, nil).Status)
+	require.Equal(
+		t,
+		http.StatusBadRequest,
+		e2e.Send(t, http.MethodGet, cortex.FormHook+"?email=ana@example.com", nil, nil).Status,
+	)
 	require.Equal(t, http.StatusBadRequest, cortex.Hook("application/json", `{"email": `).Status)
 	require.Equal(t, http.StatusRequestEntityTooLarge, cortex.Hook(urlencoded, "a="+strings.Repeat("x", 1<<20)).Status)
 	for _, secret := range []string{"fh_unknown", cortex.WriteKey} {
-		require.Equal(t, http.StatusUnauthorized, e2e.Post(t, cortex.System.Edge+"/hooks/forms/"+secret, nil, Object{"email": "a@example.com"}).Status)
+		require.Equal(
+			t,
+			http.StatusUnauthorized,
+			e2e.Post(t, cortex.System.Edge+"/hooks/forms/"+secret, nil, Object{"email": "a@example.com"}).Status,
+		)
 	}
 	require.Zero(t, cortex.Count(facts.Tracking, "leads"))
 }
@@ -205,13 +263,22 @@ func TestRateLimitsAreByAddressAndKeyButAHooksByItsSecretAlone(t *testing.T) {
 
 	require.InDelta(t, limit, accepted(from(many)), 2, "the header is not believed by default")
 	browser.Send(Form{"email": "ana@example.com"})
-	require.InDelta(t, 10*limit, accepted(func(n int) e2e.Response { return cortex.Hook(urlencoded, fmt.Sprint("curso=", n)) }), 4)
+	require.InDelta(
+		t,
+		10*limit,
+		accepted(func(n int) e2e.Response { return cortex.Hook(urlencoded, fmt.Sprint("curso=", n)) }),
+		4,
+	)
 	require.Equal(t, http.StatusOK, cortex.Other.Hook(urlencoded, "curso=1").Status)
 
 	ticto := cortex.Connect(facts.Ticto, nil, map[string]string{"token": "tictos-token"})
 	call := func(int) e2e.Response { return e2e.Post(t, ticto.WebhookURL, nil, Object{"token": "tictos-token"}) }
 	require.Equal(t, http.StatusOK, call(0).Status)
-	require.Contains(t, e2e.Together(4*limit, func(n int) int { return e2e.Post(t, fmt.Sprint(ticto.WebhookURL, n), nil, "").Status }), http.StatusTooManyRequests)
+	require.Contains(
+		t,
+		e2e.Together(4*limit, func(n int) int { return e2e.Post(t, fmt.Sprint(ticto.WebhookURL, n), nil, "").Status }),
+		http.StatusTooManyRequests,
+	)
 	require.Equal(t, http.StatusOK, call(0).Status, "guesses keep no connector out")
 	require.InDelta(t, limit, accepted(call), 2)
 
@@ -228,7 +295,10 @@ func TestAHooksSecretReachesNeitherTheLogNorTrackingsDatabase(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.StartOwn(t)
 	cortex.Hook(urlencoded, "email=ana@example.com")
-	cortex.SQL(facts.Tracking, `CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END'`)
+	cortex.SQL(
+		facts.Tracking,
+		`CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END'`,
+	)
 	cortex.SQL(facts.Tracking, `CREATE TRIGGER full_disk BEFORE INSERT ON capture_inbox EXECUTE FUNCTION fail()`)
 
 	require.Equal(t, http.StatusServiceUnavailable, cortex.Hook(urlencoded, "email=bruno@example.com").Status)

@@ -65,7 +65,12 @@ func Send(t testing.TB, method, url string, header http.Header, body any) Respon
 	defer response.Body.Close()
 	answer, err := io.ReadAll(response.Body)
 	require.NoError(t, err)
-	result := Response{Result: gjson.ParseBytes(answer), Status: response.StatusCode, Header: response.Header, Body: string(answer)}
+	result := Response{
+		Result: gjson.ParseBytes(answer),
+		Status: response.StatusCode,
+		Header: response.Header,
+		Body:   string(answer),
+	}
 	checkAgainstOpenAPI(t, request, result)
 	return result
 }

@@ -47,7 +47,8 @@ func (i importer) take(query, file string) string {
 }
 
 func (i importer) people(selection, path string) []string {
-	return i.Admin.Query(`{ applicants { nodes { displayName ` + selection + ` } } }`).Strings("applicants.nodes.#." + path)
+	return i.Admin.Query(`{ applicants { nodes { displayName ` + selection + ` } } }`).
+		Strings("applicants.nodes.#." + path)
 }
 
 func counts(accepted, repeated, completed int) string {
@@ -70,18 +71,27 @@ func TestImportingAgainWithAnotherMappingAddsNobodyAndNewValuesReachTheSamePeopl
 	require.Equal(t, counts(0, 3, 0), cortex.take("", file), "as offered")
 
 	cortex.Admin.Query(`mutation { addCatalogEntry(catalog: BUSINESS_KEY, key: "sala", label: "Sala") { id } }`)
-	teststack.Await(t, "the new key", func() bool { return cortex.preview("", file).Get("columns.2.target").String() == "sala" })
+	teststack.Await(
+		t,
+		"the new key",
+		func() bool { return cortex.preview("", file).Get("columns.2.target").String() == "sala" },
+	)
 	require.Equal(t, counts(0, 3, 3), cortex.take(`map={"3":"utm_campaign"}`, file))
 
 	const submissions = `submissions { nodes { fields { value } campaign { name } } }`
 	const path = `[displayName,submissions.nodes.#.fields.0.value,submissions.nodes.#.campaign.name]`
-	want := []string{`["Maria Silva",["azul"],["feira"]]`, `["Maria Silva",["verde"],["feira"]]`, `["Rui Prado",["azul"],["site"]]`}
+	want := []string{
+		`["Maria Silva",["azul"],["feira"]]`,
+		`["Maria Silva",["verde"],["feira"]]`,
+		`["Rui Prado",["azul"],["site"]]`,
+	}
 	require.ElementsMatch(t, want, cortex.people(submissions, path))
 	require.Equal(t, 3, cortex.Count(facts.Tracking, "leads"))
 	require.NotRegexp(t, "(?i)recado|maria", strings.Join(cortex.SQL(facts.Connectors,
 		`SELECT imports::text FROM imports WHERE tenant_id = $1`, cortex.ID), ""))
 
-	rui := cortex.Admin.Query(`{ findPeople(term: "41988880003", purpose: SUBJECT_ACCESS) { id } }`).Strings("findPeople.#.id")
+	rui := cortex.Admin.Query(`{ findPeople(term: "41988880003", purpose: SUBJECT_ACCESS) { id } }`).
+		Strings("findPeople.#.id")
 	require.Len(t, rui, 1)
 	require.Empty(t, cortex.Command(`erasePerson(id: %q, reason: "pedido")`, rui[0]))
 	teststack.Await(t, "the erasure", func() bool { return cortex.Count(facts.Connectors, "tombstones") > 0 })

@@ -19,8 +19,19 @@ func TestAWebhookStoresNothingWithoutItsSecretAndOneLeadWithIt(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
 	wrong := map[string]string{"app_secret": "not-the-secret", "hottok": "not-the-secret", "token": "not-the-secret"}
-	order := inboundtest.Order{Event: "approved", ID: "A1", Name: "Rui Prado", Email: "rui@example.com", CPF: "52998224725", Cents: 100}
-	whatsApp := cortex.Connect(facts.WhatsAppKind, nil, map[string]string{"app_secret": "the-app-secret", "verify_token": "the-verify-token"})
+	order := inboundtest.Order{
+		Event: "approved",
+		ID:    "A1",
+		Name:  "Rui Prado",
+		Email: "rui@example.com",
+		CPF:   "52998224725",
+		Cents: 100,
+	}
+	whatsApp := cortex.Connect(
+		facts.WhatsAppKind,
+		nil,
+		map[string]string{"app_secret": "the-app-secret", "verify_token": "the-verify-token"},
+	)
 	checkouts := map[facts.ConnectorKind]*e2e.Connector{
 		facts.Hotmart: cortex.Connect(facts.Hotmart, nil, map[string]string{"hottok": "the-hottok"}),
 		facts.Kiwify:  cortex.Connect(facts.Kiwify, nil, map[string]string{"token": "kiwifys-token"}),
@@ -31,13 +42,39 @@ func TestAWebhookStoresNothingWithoutItsSecretAndOneLeadWithIt(t *testing.T) {
 	forged := crm.Signed(`{"type": "card.moved", "data": {"card": "1", "stage": "A"}}`)
 	forged.Body += " "
 	require.Equal(t, http.StatusUnauthorized, crm.Call(forged).Status)
-	require.Equal(t, http.StatusUnauthorized, whatsApp.Call(inboundtest.WhatsApp(wrong, "5541988880001", "Ana Lima", "oi")).Status)
+	require.Equal(
+		t,
+		http.StatusUnauthorized,
+		whatsApp.Call(inboundtest.WhatsApp(wrong, "5541988880001", "Ana Lima", "oi")).Status,
+	)
 	for kind, checkout := range checkouts {
 		require.Equal(t, http.StatusUnauthorized, checkout.Call(inboundtest.Checkout(kind, wrong, order)).Status, kind)
 	}
-	require.Zero(t, cortex.Count(facts.Connectors, "arrivals")+cortex.Count(facts.Connectors, "capture_inbox")+cortex.Count(facts.Tracking, "leads"))
+	require.Zero(
+		t,
+		cortex.Count(
+			facts.Connectors,
+			"arrivals",
+		)+cortex.Count(
+			facts.Connectors,
+			"capture_inbox",
+		)+cortex.Count(
+			facts.Tracking,
+			"leads",
+		),
+	)
 
-	require.Equal(t, "4711", e2e.Send(t, http.MethodGet, whatsApp.WebhookURL+"?hub.mode=subscribe&hub.verify_token=the-verify-token&hub.challenge=4711", nil, nil).Body)
+	require.Equal(
+		t,
+		"4711",
+		e2e.Send(
+			t,
+			http.MethodGet,
+			whatsApp.WebhookURL+"?hub.mode=subscribe&hub.verify_token=the-verify-token&hub.challenge=4711",
+			nil,
+			nil,
+		).Body,
+	)
 	write := func(text string) inboundtest.Call {
 		return inboundtest.WhatsApp(whatsApp.Secrets, "5541988880001", "Ana Lima", text)
 	}
@@ -51,28 +88,56 @@ func TestAWebhookStoresNothingWithoutItsSecretAndOneLeadWithIt(t *testing.T) {
 	require.Len(t, cortex.Deliveries(crm.Connector, 4), 4)
 	var people e2e.Response
 	teststack.Await(t, "the enrolment", func() bool {
-		people = cortex.Admin.Query(`{ applicants { nodes { id status displayName submissions { nodes { lead { birthSource } } } } } }`)
+		people = cortex.Admin.Query(
+			`{ applicants { nodes { id status displayName submissions { nodes { lead { birthSource } } } } } }`,
+		)
 		return people.Get(`applicants.nodes.#(status=="ENROLLED")`).Exists()
 	})
 	require.ElementsMatch(t, []string{`["Ana Lima",["WHATSAPP"]]`, `["Rui Prado",["CHECKOUT","CHECKOUT","CHECKOUT"]]`},
 		people.Strings("applicants.nodes.#.[displayName,submissions.nodes.#.lead.birthSource]"))
-	require.Equal(t, []string{"verified_possession"}, cortex.SQL(facts.Identity, `SELECT acquisition_mode FROM attributes WHERE kind = 'phone' AND person_id = $1`,
-		people.Get(`applicants.nodes.#(displayName=="Ana Lima").id`).String()))
-	require.Equal(t, 3, cortex.Count(facts.Identity, "attributes WHERE kind = 'cpf' AND acquisition_mode = 'verified_transaction'"))
-	require.Equal(t, 2, cortex.Count(facts.Identity, "attributes a JOIN people p ON p.id = person_id WHERE status = 'identified'"), "a name and a phone, and no text")
+	require.Equal(
+		t,
+		[]string{"verified_possession"},
+		cortex.SQL(facts.Identity, `SELECT acquisition_mode FROM attributes WHERE kind = 'phone' AND person_id = $1`,
+			people.Get(`applicants.nodes.#(displayName=="Ana Lima").id`).String()),
+	)
+	require.Equal(
+		t,
+		3,
+		cortex.Count(facts.Identity, "attributes WHERE kind = 'cpf' AND acquisition_mode = 'verified_transaction'"),
+	)
+	require.Equal(
+		t,
+		2,
+		cortex.Count(facts.Identity, "attributes a JOIN people p ON p.id = person_id WHERE status = 'identified'"),
+		"a name and a phone, and no text",
+	)
 
 	// Somebody who writes again on the day of their erasure is a new lead. Meta's retry of an earlier message is not.
-	require.Empty(t, cortex.Command(`erasePerson(id: %q, reason: "pedido")`, people.Get(`applicants.nodes.#(displayName=="Ana Lima").id`).String()))
+	require.Empty(
+		t,
+		cortex.Command(
+			`erasePerson(id: %q, reason: "pedido")`,
+			people.Get(`applicants.nodes.#(displayName=="Ana Lima").id`).String(),
+		),
+	)
 	require.Equal(t, http.StatusOK, whatsApp.Call(earlier).Status)
 	require.Zero(t, cortex.Count(facts.Connectors, "arrivals WHERE source_id = $1", whatsApp.ID))
 	teststack.Await(t, "a message of a later second", func() bool {
-		return whatsApp.Call(write("voltei")).Status == http.StatusOK && cortex.Count(facts.Connectors, "arrivals WHERE source_id = $1", whatsApp.ID) == 1
+		return whatsApp.Call(write("voltei")).Status == http.StatusOK &&
+			cortex.Count(facts.Connectors, "arrivals WHERE source_id = $1", whatsApp.ID) == 1
 	})
 	require.Equal(t, "whatsapp", crm.Received(5)[4].Get("data.channel").String())
 
 	// Her child buys a course, and gives her number.
 	order = inboundtest.Order{Event: "approved", ID: "A2", Name: "Bruno Lima", Phone: "41988880001", Cents: 100}
-	require.Equal(t, http.StatusOK, checkouts[facts.Hotmart].Call(inboundtest.Checkout(facts.Hotmart, checkouts[facts.Hotmart].Secrets, order)).Status)
+	require.Equal(
+		t,
+		http.StatusOK,
+		checkouts[facts.Hotmart].Call(
+			inboundtest.Checkout(facts.Hotmart, checkouts[facts.Hotmart].Secrets, order),
+		).Status,
+	)
 	sent := crm.Received(6)
 	require.NotEqual(t, sent[4].Get("data.person_ref").String(), sent[5].Get("data.person_ref").String())
 }
@@ -100,7 +165,10 @@ func TestAPagesPurchaseIsBelievedAsItsPropertySays(t *testing.T) {
 	require.Equal(t, []string{"purchase"}, storedAs(""))
 
 	browser := cortex.NewBrowser()
-	refused := browser.Collect(browser.PageView("/", Object{"type": "purchase", "metadata": Object{"value": "1.500"}}), browser.PageView("/", Object{"type": "refund"}))
+	refused := browser.Collect(
+		browser.PageView("/", Object{"type": "purchase", "metadata": Object{"value": "1.500"}}),
+		browser.PageView("/", Object{"type": "refund"}),
+	)
 	require.Equal(t, []string{"metadata.value", "type"}, refused.Strings("refused.#.field"))
 }
 
@@ -115,7 +183,11 @@ func TestAPagesPurchaseIsItsPersonsToSeeOnlyWhileTheBrowserIsTheirsAlone(t *test
 	ana := family.Submit(Form{"name": "Ana Lima"}).PersonID
 	buy("after")
 	shown := func(occasions int) []string {
-		teststack.Await(t, "the connectors", func() bool { return cortex.Count(facts.Connectors, "occasions") == occasions })
+		teststack.Await(
+			t,
+			"the connectors",
+			func() bool { return cortex.Count(facts.Connectors, "occasions") == occasions },
+		)
 		return cortex.Admin.Query(`query($id: ID!) { subjectAccess(personId: $id) { connectors } }`, "id", ana).
 			Strings("subjectAccess.connectors.occasions.#(is_purchase==true)#.sale.order_id")
 	}
@@ -134,11 +206,34 @@ func TestAContactFromAChannelIsBornLikeAnyLead(t *testing.T) {
 	require.NoError(t, err)
 	contact := func(channel facts.Channel, who string, name pii.Text) facts.Contact {
 		id := uuid.New()
-		sealed, err := sealing.Seal(sealer, cortex.ID, id, []pii.Field{{Kind: pii.Name, Value: name}, {Kind: pii.Phone, Value: "+5541987654321"}})
+		sealed, err := sealing.Seal(
+			sealer,
+			cortex.ID,
+			id,
+			[]pii.Field{{Kind: pii.Name, Value: name}, {Kind: pii.Phone, Value: "+5541987654321"}},
+		)
 		require.NoError(t, err)
-		return facts.Contact{SubmissionID: id, Channel: channel, KeyHash: []byte(who), Sealed: sealed, Fields: map[string]string{"curso": "Direito", "polo": "Batel"}}
+		return facts.Contact{
+			SubmissionID: id,
+			Channel:      channel,
+			KeyHash:      []byte(who),
+			Sealed:       sealed,
+			Fields:       map[string]string{"curso": "Direito", "polo": "Batel"},
+		}
 	}
-	first, again, imported := contact(facts.WhatsApp, "ana", "Ana Lima"), contact(facts.WhatsApp, "ana", "Ana Lima"), contact(facts.Import, "ana", "Rui Prado")
+	first, again, imported := contact(
+		facts.WhatsApp,
+		"ana",
+		"Ana Lima",
+	), contact(
+		facts.WhatsApp,
+		"ana",
+		"Ana Lima",
+	), contact(
+		facts.Import,
+		"ana",
+		"Rui Prado",
+	)
 	for _, sent := range []facts.Contact{first, first, again, imported} {
 		cortex.Publish(facts.ContactsExchange, cortex.Tenant, facts.ContactReceived.With(sent))
 	}
@@ -156,7 +251,11 @@ func TestAContactFromAChannelIsBornLikeAnyLead(t *testing.T) {
 	require.NotContains(t, decodeAll(cortex.Dump(facts.Tracking))+cortex.Dump(facts.Tracking), "987654321")
 	require.Equal(t, 1, cortex.Count(facts.Tracking, "capture_inbox WHERE is_imported"))
 
-	cortex.Publish(facts.CRMExchange, cortex.Other, facts.CardCreated.With(facts.Card{CardRef: facts.CardRef{Card: "1"}, LeadID: uuid.MustParse(ana.LeadID)}))
+	cortex.Publish(
+		facts.CRMExchange,
+		cortex.Other,
+		facts.CardCreated.With(facts.Card{CardRef: facts.CardRef{Card: "1"}, LeadID: uuid.MustParse(ana.LeadID)}),
+	)
 	teststack.Take(t, cortex.System.AMQP, facts.CardsQueue.DeadLetters(), 1)
 	require.Zero(t, cortex.Count(facts.Tracking, "crm_cards"))
 }
@@ -164,12 +263,20 @@ func TestAContactFromAChannelIsBornLikeAnyLead(t *testing.T) {
 func TestARefundThatOvertakesItsApprovalStopsTheConversion(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
-	meta := cortex.Connect(facts.Meta, map[string]string{"pixel_id": "1"}, map[string]string{"access_token": "metas-token"})
+	meta := cortex.Connect(
+		facts.Meta,
+		map[string]string{"pixel_id": "1"},
+		map[string]string{"access_token": "metas-token"},
+	)
 	kiwify := cortex.Connect(facts.Kiwify, nil, map[string]string{"token": "kiwifys-token"})
 
 	for _, order := range []inboundtest.Order{{ID: "1", Event: "refunded"}, {ID: "1", Event: "approved"}, {ID: "2", Event: "approved"}} {
 		order.Email, order.Cents = "ana@example.com", 100
 		require.Equal(t, http.StatusOK, kiwify.Call(inboundtest.Checkout(facts.Kiwify, kiwify.Secrets, order)).Status)
 	}
-	require.ElementsMatch(t, []string{outcome("PURCHASE", "SKIPPED", "refunded"), outcome("PURCHASE", "SKIPPED", "no_consent")}, cortex.Deliveries(meta, 2))
+	require.ElementsMatch(
+		t,
+		[]string{outcome("PURCHASE", "SKIPPED", "refunded"), outcome("PURCHASE", "SKIPPED", "no_consent")},
+		cortex.Deliveries(meta, 2),
+	)
 }

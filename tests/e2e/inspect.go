@@ -19,7 +19,10 @@ import (
 func (c *Cortex) SQL(service, statement string, args ...any) []string {
 	c.t.Helper()
 	rows, _ := c.pool(service).Query(c.t.Context(), statement, args...)
-	values, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (string, error) { return string(row.RawValues()[0]), nil })
+	values, err := pgx.CollectRows(
+		rows,
+		func(row pgx.CollectableRow) (string, error) { return string(row.RawValues()[0]), nil },
+	)
 	require.NoError(c.t, err)
 	return values
 }

@@ -84,14 +84,30 @@ func (w *world) step() {
 		obey(w, (*people.Ledger).Unmerge, facts.Unmerge{MergeID: w.any(standing)})
 		obey(w, (*people.Ledger).Detach, facts.Detach{SubmissionID: w.any(`SELECT id FROM submissions`)})
 	case roll < 19:
-		obey(w, (*people.Ledger).Resolve, facts.Resolution{CandidateID: w.any(pendingPair), Decision: pick(w, []facts.Decision{facts.Approved, facts.Rejected})})
+		obey(
+			w,
+			(*people.Ledger).Resolve,
+			facts.Resolution{
+				CandidateID: w.any(pendingPair),
+				Decision:    pick(w, []facts.Decision{facts.Approved, facts.Rejected}),
+			},
+		)
 	case roll < 21:
 		person := w.any(`SELECT id FROM people`)
 		others := w.ids(`SELECT id FROM submissions WHERE person_id <> survivor(?)`, person)
 		w.erase(person)
-		require.ElementsMatch(w.t, others, w.ids(`SELECT id FROM submissions`), "an erasure takes its person's submissions, and no other")
+		require.ElementsMatch(
+			w.t,
+			others,
+			w.ids(`SELECT id FROM submissions`),
+			"an erasure takes its person's submissions, and no other",
+		)
 	default:
-		obey(w, (*people.Ledger).RemoveAttribute, facts.AttributeRemoval{AttributeID: w.any(`SELECT id FROM attributes`)})
+		obey(
+			w,
+			(*people.Ledger).RemoveAttribute,
+			facts.AttributeRemoval{AttributeID: w.any(`SELECT id FROM attributes`)},
+		)
 	}
 }
 
@@ -121,7 +137,8 @@ func (w *world) checkTrackingConverges(tracking *postgres.DB) {
 	ctx := w.t.Context()
 	var published []broker.Message
 	require.NoError(w.t, w.store.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
-		return tx.NewRaw(`SELECT id, type, body FROM outbox WHERE tenant_id = ? AND type LIKE 'identity.person.%' ORDER BY id`, w.tenant).Scan(ctx, &published)
+		return tx.NewRaw(`SELECT id, type, body FROM outbox WHERE tenant_id = ? AND type LIKE 'identity.person.%' ORDER BY id`, w.tenant).
+			Scan(ctx, &published)
 	}))
 	want := w.rows(`
 		SELECT concat_ws(' ', id, person_id) FROM submissions

@@ -112,10 +112,24 @@ func TestAFormThatAnErasureOvertakes(t *testing.T) {
 func TestAReasonGivenWhileTwoWereOneGoesWithEitherOfThem(t *testing.T) {
 	t.Parallel()
 	w := &world{t: t, store: newStore(t), tenant: ids.New()}
-	ana, bia := w.arrive(receive(ids.New()), Form{"name": "Ana Lima"}), w.arrive(receive(ids.New()), Form{"name": "Bia Lima"})
+	ana, bia := w.arrive(
+		receive(ids.New()),
+		Form{"name": "Ana Lima"},
+	), w.arrive(
+		receive(ids.New()),
+		Form{"name": "Bia Lima"},
+	)
 	require.True(t, obey(w, (*people.Ledger).Merge, facts.Merge{A: ana, B: bia}))
-	require.True(t, obey(w, (*people.Ledger).Withdraw, facts.WithdrawalRequest{PersonID: bia, Parts: []facts.ConsentPart{"ads"}}))
+	require.True(
+		t,
+		obey(w, (*people.Ledger).Withdraw, facts.WithdrawalRequest{PersonID: bia, Parts: []facts.ConsentPart{"ads"}}),
+	)
 	require.True(t, obey(w, (*people.Ledger).Unmerge, facts.Unmerge{MergeID: w.ids(standing)[0]}))
 	require.True(t, w.erase(bia))
-	require.Empty(t, w.ids(`SELECT id FROM commands WHERE reason_encrypted IS NOT NULL AND id NOT IN (SELECT erasure_id FROM tombstones)`))
+	require.Empty(
+		t,
+		w.ids(
+			`SELECT id FROM commands WHERE reason_encrypted IS NOT NULL AND id NOT IN (SELECT erasure_id FROM tombstones)`,
+		),
+	)
 }

@@ -41,7 +41,13 @@ func TestFiftyNamesCostOneCallAndOneAuditRowAndAViewerNone(t *testing.T) {
 	for i := range 50 {
 		browser, name := cortex.NewBrowser(), fmt.Sprintf("Aluna %c%c Lima", 'A'+i/26, 'a'+i%26)
 		browser.Visit("/cursos")
-		names, submissions = append(names, name), append(submissions, browser.Send(Form{"name": name, "email": fmt.Sprint(i, "@escola.example")}))
+		names, submissions = append(
+			names,
+			name,
+		), append(
+			submissions,
+			browser.Send(Form{"name": name, "email": fmt.Sprint(i, "@escola.example")}),
+		)
 	}
 	for _, id := range submissions {
 		cortex.Processed(id)
@@ -54,10 +60,19 @@ func TestFiftyNamesCostOneCallAndOneAuditRowAndAViewerNone(t *testing.T) {
 	require.Equal(t, names, list.Strings(displayNames))
 	require.Equal(t, slices.Repeat([]string{"Vestibular"}, 50), list.Strings("leads.nodes.#.property.name"))
 	require.Equal(t, slices.Repeat([]string{"SINGLE"}, 50), list.Strings("leads.nodes.#.sharingState"))
-	require.Equal(t, slices.Repeat([]string{`["form_submit","page_view"]`}, 50), list.Strings("leads.nodes.#.events.nodes.#.type"))
+	require.Equal(
+		t,
+		slices.Repeat([]string{`["form_submit","page_view"]`}, 50),
+		list.Strings("leads.nodes.#.events.nodes.#.type"),
+	)
 	require.EqualValues(t, 1, identityCalls.Load())
-	require.JSONEq(t, `[{"actorName": "Administrator", "purpose": "CONTACT", "fields": ["name"], "personCount": 50}]`,
-		cortex.Admin.Query(`{ accessLog { nodes { actorName purpose fields personCount } } }`).Get("accessLog.nodes").Raw)
+	require.JSONEq(
+		t,
+		`[{"actorName": "Administrator", "purpose": "CONTACT", "fields": ["name"], "personCount": 50}]`,
+		cortex.Admin.Query(`{ accessLog { nodes { actorName purpose fields personCount } } }`).
+			Get("accessLog.nodes").
+			Raw,
+	)
 
 	// The same query at the same instant: neither caller may get the other's answer.
 	const rounds, each = 10, 4
@@ -70,7 +85,10 @@ func TestFiftyNamesCostOneCallAndOneAuditRowAndAViewerNone(t *testing.T) {
 	}
 	require.EqualValues(t, rounds*2*each, identityCalls.Load())
 	require.Equal(t, 1+rounds*each, cortex.Count(facts.Identity, "pii_access_log"))
-	require.Zero(t, cortex.Count(facts.Identity, "pii_access_log WHERE actor_name <> 'Administrator' OR person_count <> 50"))
+	require.Zero(
+		t,
+		cortex.Count(facts.Identity, "pii_access_log WHERE actor_name <> 'Administrator' OR person_count <> 50"),
+	)
 
 	// A masked list needs nothing of identity's database; a list of names does.
 	cortex.SQL(facts.Identity, `REVOKE ALL ON people, attributes, submissions, pii_access_log FROM cortex_identity`)
@@ -110,7 +128,11 @@ func TestASecondPersonMakesABrowserShared(t *testing.T) {
 	}`, lead.Raw)
 
 	hers, his := cortex.Viewer.Query(person, "id", ana.PersonID), cortex.Viewer.Query(person, "id", bruno.PersonID)
-	require.Equal(t, []string{cortex.Origin + "/inscricao", cortex.Origin + "/bolsas"}, hers.Strings("person.events.nodes.#.url"))
+	require.Equal(
+		t,
+		[]string{cortex.Origin + "/inscricao", cortex.Origin + "/bolsas"},
+		hers.Strings("person.events.nodes.#.url"),
+	)
 	require.Equal(t, []string{"Medicina"}, hers.Strings("person.submissions.nodes.#.fields.0.value"))
 	require.Empty(t, his.Strings("person.events.nodes"))
 	require.Equal(t, []string{"Direito"}, his.Strings("person.submissions.nodes.#.fields.0.value"))
@@ -121,8 +143,16 @@ func TestASecondPersonMakesABrowserShared(t *testing.T) {
 	require.Contains(t, refused.Get("errors.0.message").String(), "more than one person has used this browser")
 	require.Equal(t, audited, cortex.Count(facts.Identity, "pii_access_log"))
 
-	require.Equal(t, "GRANTED", cortex.Admin.Query(revealQuery, "ref", ana.PersonID).Get("revealPerson.consentState").String())
-	require.Equal(t, "DENIED", cortex.Admin.Query(revealQuery, "ref", bruno.PersonID).Get("revealPerson.consentState").String())
+	require.Equal(
+		t,
+		"GRANTED",
+		cortex.Admin.Query(revealQuery, "ref", ana.PersonID).Get("revealPerson.consentState").String(),
+	)
+	require.Equal(
+		t,
+		"DENIED",
+		cortex.Admin.Query(revealQuery, "ref", bruno.PersonID).Get("revealPerson.consentState").String(),
+	)
 }
 
 func TestAnUnansweredFormIsNotInTheJourneyOfTheBrowsersPerson(t *testing.T) {
@@ -148,7 +178,11 @@ func TestListsPageWithoutGapsOrRepeats(t *testing.T) {
 	var people, leads []string
 	for _, name := range []string{"Ana", "Bruno", "Clara", "Davi", "Elisa", "Ana"} {
 		sent := cortex.Submit(Form{"name": name + " Lima", "email": name + "@example.com"})
-		people = slices.Insert(slices.DeleteFunc(people, func(id string) bool { return id == sent.PersonID }), 0, sent.PersonID)
+		people = slices.Insert(
+			slices.DeleteFunc(people, func(id string) bool { return id == sent.PersonID }),
+			0,
+			sent.PersonID,
+		)
 		leads = slices.Insert(leads, 0, sent.LeadID)
 	}
 	require.Len(t, people, 5)
@@ -160,10 +194,22 @@ func TestListsPageWithoutGapsOrRepeats(t *testing.T) {
 	require.Equal(t, []string{"LIMIT_EXCEEDED"}, tracking.Try(`{ leads(first: 201) { nodes { id } } }`).Codes())
 	require.Equal(t, []string{"BAD_INPUT"}, tracking.Try(`{ leads(after: "nonsense") { nodes { id } } }`).Codes())
 	require.Equal(t, []string{"BAD_INPUT"}, tracking.Try(`{ lead(id: "nonsense") { id } }`).Codes())
-	require.Equal(t, []string{"BAD_INPUT"}, tracking.Try(`{ _entities(representations: [{__typename: "Lead", id: 7}]) { __typename } }`).Codes())
-	require.Equal(t, []string{"BAD_INPUT"}, cortex.Client.Try(`query($n: Int) { leads(first: $n) { nodes { id } } }`, "n", nil).Codes())
-	require.Equal(t, []string{"BAD_INPUT"},
-		cortex.Client.Try(`query($p: Purpose) { applicants(first: 1) { nodes { displayName(purpose: $p) } } }`, "p", nil).Codes())
+	require.Equal(
+		t,
+		[]string{"BAD_INPUT"},
+		tracking.Try(`{ _entities(representations: [{__typename: "Lead", id: 7}]) { __typename } }`).Codes(),
+	)
+	require.Equal(
+		t,
+		[]string{"BAD_INPUT"},
+		cortex.Client.Try(`query($n: Int) { leads(first: $n) { nodes { id } } }`, "n", nil).Codes(),
+	)
+	require.Equal(
+		t,
+		[]string{"BAD_INPUT"},
+		cortex.Client.Try(`query($p: Purpose) { applicants(first: 1) { nodes { displayName(purpose: $p) } } }`, "p", nil).
+			Codes(),
+	)
 	require.Equal(t, []string{"LIMIT_EXCEEDED"}, tracking.Try(`{
 		leads(first: 200) { nodes { submissions(first: 200) { nodes { lead { events(first: 200) { nodes { id } } } } } } }
 	}`).Codes())
@@ -181,7 +227,9 @@ func TestAnAnswerTooLargeToHoldIsRefused(t *testing.T) {
 		for i := range times {
 			fmt.Fprintf(&aliases, "m%d: metadata ", i)
 		}
-		return cortex.Viewer.Try(`{ leads(first: 1) { nodes { events(first: 75) { nodes { ` + aliases.String() + `} } } } }`)
+		return cortex.Viewer.Try(
+			`{ leads(first: 1) { nodes { events(first: 75) { nodes { ` + aliases.String() + `} } } } }`,
+		)
 	}
 
 	require.Empty(t, repeated(5).Codes())

@@ -18,7 +18,12 @@ func TestABadMemberOfAListedFieldCostsOnlyItself(t *testing.T) {
 	fields := []any{
 		Object{"name": "input_2", "label": "E-mail", "values": []any{"ana@example.com", Object{}}, "hidden": "no"},
 		"not a field",
-		Object{"name": "curso", "label": strings.Repeat("Leia o edital. ", 100), "values": []string{"Direito"}, "colour": "red"},
+		Object{
+			"name":   "curso",
+			"label":  strings.Repeat("Leia o edital. ", 100),
+			"values": []string{"Direito"},
+			"colour": "red",
+		},
 	}
 	for len(fields) <= 1000 {
 		fields = append(fields, Object{})
@@ -27,8 +32,16 @@ func TestABadMemberOfAListedFieldCostsOnlyItself(t *testing.T) {
 	answer := cortex.NewBrowser().Post("/forms", Object{"client_event_id": uuid.NewString(), "fields": fields})
 
 	require.Equal(t, http.StatusUnprocessableEntity, answer.Status)
-	require.Equal(t, []string{"fields.0.values", "fields.0.hidden", "fields.1", "fields.2.colour", "fields"}, answer.Strings("refused.#.field"))
-	require.Equal(t, []string{"invalid", "invalid", "invalid", "unknown_field", "too_many_fields"}, answer.Strings("refused.#.code"))
+	require.Equal(
+		t,
+		[]string{"fields.0.values", "fields.0.hidden", "fields.1", "fields.2.colour", "fields"},
+		answer.Strings("refused.#.field"),
+	)
+	require.Equal(
+		t,
+		[]string{"invalid", "invalid", "invalid", "unknown_field", "too_many_fields"},
+		answer.Strings("refused.#.code"),
+	)
 	id := answer.Get("submission_id").String()
 	require.NotEmpty(t, cortex.Processed(id).PersonID)
 	stored := cortex.Viewer.Query(`query($id: ID!) { submission(id: $id) { fields { value } } }`, "id", id)
@@ -65,10 +78,17 @@ func TestAnUncataloguedFieldIsOneRefusalThatIgnoringDismisses(t *testing.T) {
 	const label = "Qual é o seu polo? *"
 
 	browser.Visit("/", Object{"type": "form_progress", "metadata": Object{
-		"form_fields": Object{"input_2": Object{"state": "filled"}}, "form_evidence": Object{"input_2": Object{"label": label}},
+		"form_fields": Object{
+			"input_2": Object{"state": "filled"},
+		},
+		"form_evidence": Object{"input_2": Object{"label": label}},
 	}})
 	browser.Post("/forms", Object{"client_event_id": uuid.NewString(), "fields": []Object{
-		{"name": "email", "values": []string{"ana@example.com"}}, {"name": "input_2", "label": label, "values": []string{"Sul"}},
+		{
+			"name":   "email",
+			"values": []string{"ana@example.com"},
+		},
+		{"name": "input_2", "label": label, "values": []string{"Sul"}},
 	}})
 	teststack.Await(t, "the refusal", func() bool { return len(listed()) > 0 })
 	require.Equal(t, []string{"uncatalogued_key"}, listed())

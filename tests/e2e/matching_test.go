@@ -94,10 +94,21 @@ func TestWhoIsTheSamePerson(t *testing.T) {
 			continue
 		}
 		require.Len(t, queue, before+1, c.name)
-		require.JSONEq(t, fmt.Sprintf(`[%q, %q, %q]`, first.PersonID, second.PersonID, c.want), queue[0].Get("[a.id,b.id,signal]").Raw, c.name)
+		require.JSONEq(
+			t,
+			fmt.Sprintf(`[%q, %q, %q]`, first.PersonID, second.PersonID, c.want),
+			queue[0].Get("[a.id,b.id,signal]").Raw,
+			c.name,
+		)
 		if c.want == "disputed_document" {
-			require.False(t, cortex.Admin.Query(revealQuery, "ref", first.PersonID).Get("revealPerson.documents.0.disputed").Bool())
-			require.True(t, cortex.Admin.Query(revealQuery, "ref", second.PersonID).Get("revealPerson.documents.0.disputed").Bool())
+			require.False(
+				t,
+				cortex.Admin.Query(revealQuery, "ref", first.PersonID).Get("revealPerson.documents.0.disputed").Bool(),
+			)
+			require.True(
+				t,
+				cortex.Admin.Query(revealQuery, "ref", second.PersonID).Get("revealPerson.documents.0.disputed").Bool(),
+			)
 		}
 	}
 }
@@ -107,12 +118,24 @@ func TestEverySpellingOfAPhoneIsOneContactAndWhatIsInvalidIsKept(t *testing.T) {
 	cortex := e2e.Start(t)
 	var ana e2e.Submission
 	for _, phone := range []string{"(41) 98888-0000", "041 98888 0000", "+55 41 988880000", "5541988880000"} {
-		ana = cortex.Submit(Form{"name": "Ana Lima", "email": "ana@example.com", "phone": phone, "cnpj": "12.abc.345/01de-35", "cpf": "529.982.247-26"})
+		ana = cortex.Submit(
+			Form{
+				"name":  "Ana Lima",
+				"email": "ana@example.com",
+				"phone": phone,
+				"cnpj":  "12.abc.345/01de-35",
+				"cpf":   "529.982.247-26",
+			},
+		)
 	}
 
 	revealed := cortex.Admin.Query(revealQuery, "ref", ana.PersonID)
 	require.Equal(t, []string{"ana@example.com", "+5541988880000"}, revealed.Strings("revealPerson.contacts.#.value"))
-	require.JSONEq(t, `[["12ABC34501DE35", true], ["529.982.247-26", false]]`, revealed.Get("revealPerson.documents.#.[value,valid]").Raw)
+	require.JSONEq(
+		t,
+		`[["12ABC34501DE35", true], ["529.982.247-26", false]]`,
+		revealed.Get("revealPerson.documents.#.[value,valid]").Raw,
+	)
 }
 
 func TestANewIdentifierMergesThePeopleThatItConnects(t *testing.T) {
@@ -138,7 +161,11 @@ func TestANewIdentifierMergesThePeopleThatItConnects(t *testing.T) {
 		resolve(ref: $absorbed) { personId }
 		submission(id: $form) { match { joined signal confidence weightsVersion } }
 	}`, "absorbed", byCPF.PersonID, "form", both.ID).Raw)
-	require.Equal(t, []string{both.PersonID}, cortex.Viewer.Query(`{ applicants { nodes { id } } }`).Strings("applicants.nodes.#.id"))
+	require.Equal(
+		t,
+		[]string{both.PersonID},
+		cortex.Viewer.Query(`{ applicants { nodes { id } } }`).Strings("applicants.nodes.#.id"),
+	)
 	require.Equal(t, byCPF.PersonID, merged(1)[0].Get("data.other_id").String())
 }
 
@@ -188,7 +215,11 @@ func TestSendingAFormAgainDoesNotMakeABrowserShared(t *testing.T) {
 	first := browser.Submit(Form{"name": "Paulo Melo", "phone": "41 98765-0002"})
 
 	require.Equal(t, first.PersonID, browser.Submit(Form{"name": "Paulo Melo", "phone": "41 98765-0002"}).PersonID)
-	require.Equal(t, first.PersonID, browser.Submit(Form{"name": "Paulo R. Melo", "phone": "+55 41 987650002"}).PersonID)
+	require.Equal(
+		t,
+		first.PersonID,
+		browser.Submit(Form{"name": "Paulo R. Melo", "phone": "+55 41 987650002"}).PersonID,
+	)
 	require.Zero(t, cortex.Count(facts.Tracking, "leads WHERE sharing_state = 'shared'"))
 }
 

@@ -23,7 +23,11 @@ func made(as *e2e.Client, format string, args ...any) string {
 
 // refusal sends a mutation, and returns its error's code and reason, or "".
 func refusal(as *e2e.Client, format string, args ...any) string {
-	return strings.Join(as.Try(`mutation { `+fmt.Sprintf(format, args...)+` { __typename } }`).Strings("errors.0.extensions.[code,reason]"), " ")
+	return strings.Join(
+		as.Try(`mutation { `+fmt.Sprintf(format, args...)+` { __typename } }`).
+			Strings("errors.0.extensions.[code,reason]"),
+		" ",
+	)
 }
 
 // consumedInAnyOrder gives a replica each fact twice, shuffled, and returns what it ends with.

@@ -27,7 +27,8 @@ var edgeRoutes = sync.OnceValues(func() (routers.Router, error) {
 // checkAgainstOpenAPI fails the test if an answer of the edge, in any test, is not one that its description allows.
 func checkAgainstOpenAPI(t testing.TB, request *http.Request, response Response) {
 	t.Helper()
-	if path := request.URL.Path; request.Method == http.MethodOptions || path != "/collect" && path != "/forms" && !strings.HasPrefix(path, "/hooks/forms/") {
+	if path := request.URL.Path; request.Method == http.MethodOptions ||
+		path != "/collect" && path != "/forms" && !strings.HasPrefix(path, "/hooks/forms/") {
 		return
 	}
 	router, err := edgeRoutes()
@@ -36,10 +37,14 @@ func checkAgainstOpenAPI(t testing.TB, request *http.Request, response Response)
 	route, params, err := router.FindRoute(request)
 	require.NoError(t, err)
 	require.NoError(t, openapi3filter.ValidateResponse(t.Context(), &openapi3filter.ResponseValidationInput{
-		RequestValidationInput: &openapi3filter.RequestValidationInput{Request: request, Route: route, PathParams: params},
-		Status:                 response.Status,
-		Header:                 response.Header,
-		Body:                   io.NopCloser(strings.NewReader(response.Body)),
-		Options:                &openapi3filter.Options{IncludeResponseStatus: true},
+		RequestValidationInput: &openapi3filter.RequestValidationInput{
+			Request:    request,
+			Route:      route,
+			PathParams: params,
+		},
+		Status:  response.Status,
+		Header:  response.Header,
+		Body:    io.NopCloser(strings.NewReader(response.Body)),
+		Options: &openapi3filter.Options{IncludeResponseStatus: true},
 	}), "%d %s", response.Status, response.Body)
 }

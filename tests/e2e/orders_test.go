@@ -29,11 +29,20 @@ func awaitOrders(t *testing.T, cortex *e2e.Cortex, person, want string) {
 func TestAnOrderThatNamesOnlyAPersonIsInTheirJourneyAndTheFunnel(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
-	meta := cortex.Connect(facts.Meta, map[string]string{"pixel_id": "1"}, map[string]string{"access_token": "metas-token"})
+	meta := cortex.Connect(
+		facts.Meta,
+		map[string]string{"pixel_id": "1"},
+		map[string]string{"access_token": "metas-token"},
+	)
 	ana := cortex.Submit(Form{"name": "Ana Lima", "email": "ana@example.com", "curso": "Letras"})
 	cortex.Submit(Form{"name": "Ana Lima", "email": "ana@example.com", "curso": "Direito"})
 	order := func(id string) facts.Order {
-		return facts.Order{System: "secretaria", Sale: facts.Sale{OrderID: id}, PersonID: uuid.MustParse(ana.PersonID), At: time.Now()}
+		return facts.Order{
+			System:   "secretaria",
+			Sale:     facts.Sale{OrderID: id},
+			PersonID: uuid.MustParse(ana.PersonID),
+			At:       time.Now(),
+		}
 	}
 	first := facts.OrderApproved.With(order("M-1"))
 	cortex.Publish(facts.OrderExchange, cortex.Tenant, first)
@@ -41,15 +50,24 @@ func TestAnOrderThatNamesOnlyAPersonIsInTheirJourneyAndTheFunnel(t *testing.T) {
 
 	// A repeat adds nothing, though she has applied again since.
 	cortex.Submit(Form{"name": "Ana Lima", "email": "ana@example.com", "curso": "Medicina"})
-	cortex.Publish(facts.OrderExchange, cortex.Tenant,
-		facts.OrderApproved.With(order("M-1")), facts.OrderApproved.With(order("M-2")), facts.OrderRefunded.With(order("M-1")))
+	cortex.Publish(
+		facts.OrderExchange,
+		cortex.Tenant,
+		facts.OrderApproved.With(
+			order("M-1"),
+		),
+		facts.OrderApproved.With(order("M-2")),
+		facts.OrderRefunded.With(order("M-1")),
+	)
 	awaitOrders(t, cortex, ana.PersonID, `["ENROLLED",[["purchase","M-1"],["purchase","M-2"],["refund","M-1"]]]`)
 
 	teststack.Await(t, "one enrolment, in the course that she had last applied for", func() bool {
 		funnel := cortex.Admin.Query(`query($from: Date!, $to: Date!) {
 			funnel(from: $from, to: $to, by: FIELD, fieldKey: "curso") { rows { value counts { enrolments } } }
 		}`, "from", time.Now().AddDate(0, 0, -2).Format(time.DateOnly), "to", time.Now().AddDate(0, 0, 2).Format(time.DateOnly))
-		return funnel.Get("funnel.rows.#(counts.enrolments>0)#.[value,counts.enrolments].@ugly").Raw == `[["Direito",1]]`
+		return funnel.Get(
+			"funnel.rows.#(counts.enrolments>0)#.[value,counts.enrolments].@ugly",
+		).Raw == `[["Direito",1]]`
 	})
 	lead, purchase := outcome("LEAD", "SKIPPED", "no_consent"), outcome("PURCHASE", "SKIPPED", "no_consent")
 	require.ElementsMatch(t, []string{lead, lead, lead, purchase, purchase}, cortex.Deliveries(meta, 5))
@@ -99,7 +117,10 @@ func TestAnEnrolmentCountsOnTheDayOfItsOrderAndNotOfItsForm(t *testing.T) {
 	applied := time.Now().AddDate(0, 0, -20)
 	browser := cortex.NewBrowser()
 	ana := cortex.Processed(e2e.Post(t, cortex.System.Edge+"/forms", browser.Header, Object{
-		"write_key": cortex.WriteKey, "client_event_id": uuid.New(), "occurred_at": applied, "fields": Form{"name": "Ana Lima"},
+		"write_key":       cortex.WriteKey,
+		"client_event_id": uuid.New(),
+		"occurred_at":     applied,
+		"fields":          Form{"name": "Ana Lima"},
 	}).Get("submission_id").String())
 	cortex.Publish(facts.OrderExchange, cortex.Tenant, facts.OrderApproved.With(facts.Order{
 		Sale: facts.Sale{OrderID: "M-1"}, PersonID: uuid.MustParse(ana.PersonID), At: applied.AddDate(0, 0, 10),

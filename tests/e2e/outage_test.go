@@ -25,14 +25,25 @@ func TestFormsAndTheListWorkWhileIdentityIsStopped(t *testing.T) {
 	// The broker's confirm is not delivery: should it lose the message, the inbox sends it again.
 	teststack.Take(t, cortex.System.AMQP, facts.SubmissionsQueue.Name, 1)
 	teststack.Await(t, "the attempt to be recorded", func() bool {
-		return cortex.Count(facts.Tracking, "capture_inbox WHERE status = 'pending' AND attempts = 1 AND payload_encrypted IS NOT NULL") == 1
+		return cortex.Count(
+			facts.Tracking,
+			"capture_inbox WHERE status = 'pending' AND attempts = 1 AND payload_encrypted IS NOT NULL",
+		) == 1
 	})
 	cortex.Start(facts.Identity)
 	cortex.SQL(facts.Tracking, `UPDATE capture_inbox SET next_attempt_at = now()`)
 
 	cortex.Processed(bruno)
-	require.Equal(t, []string{"Bruno Lima", "Ana Lima"}, cortex.Admin.Query(leadsQuery).Strings("leads.nodes.#.person.displayName"))
-	require.Equal(t, 2, cortex.Count(facts.Tracking, "capture_inbox WHERE status = 'delivered' AND payload_encrypted IS NULL"))
+	require.Equal(
+		t,
+		[]string{"Bruno Lima", "Ana Lima"},
+		cortex.Admin.Query(leadsQuery).Strings("leads.nodes.#.person.displayName"),
+	)
+	require.Equal(
+		t,
+		2,
+		cortex.Count(facts.Tracking, "capture_inbox WHERE status = 'delivered' AND payload_encrypted IS NULL"),
+	)
 }
 
 func TestASubmissionSentTwiceMakesOnePerson(t *testing.T) {
@@ -62,9 +73,17 @@ func TestCaptureGoesOnWhileInstitutionalIsStopped(t *testing.T) {
 	browser := cortex.NewBrowser()
 	browser.Visit("/")
 	browser.Send(Form{"name": "Ana Lima", "email": "ana@example.com", "curso": "Direito"})
-	require.Equal(t, http.StatusOK, cortex.Hook("application/json", `{"name": "Rui Prado", "email": "rui@example.com"}`).Status)
+	require.Equal(
+		t,
+		http.StatusOK,
+		cortex.Hook("application/json", `{"name": "Rui Prado", "email": "rui@example.com"}`).Status,
+	)
 
-	teststack.Await(t, "both people", func() bool { return cortex.Count(facts.Tracking, "submissions WHERE person_id IS NOT NULL") == 2 })
+	teststack.Await(
+		t,
+		"both people",
+		func() bool { return cortex.Count(facts.Tracking, "submissions WHERE person_id IS NOT NULL") == 2 },
+	)
 	require.Equal(t, 1, cortex.Count(facts.Tracking, "events WHERE event_type = 'page_view'"))
 	require.Equal(t, 1, cortex.Count(facts.Tracking, "submissions WHERE business_fields->>'curso' = 'Direito'"))
 }

@@ -34,9 +34,20 @@ func TestAnOverloadedEdgeAnswers503AndHoldsNoMoreMemory(t *testing.T) {
 	stalled := stalledEdge(t, cortex)
 	handler, visitor := stalled.Handler(), uuid.New()
 	send := func(padding int) *httptest.ResponseRecorder {
-		body := fmt.Sprintf(`{"write_key": %q, "visitor_key": %q, "events": [{"type": "page_view", "client_event_id": %q, "url": %q}%s]}`,
-			cortex.WriteKey, visitor, uuid.New(), cortex.DemoPage, strings.Repeat(" ", padding))
-		request, answer := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/collect", strings.NewReader(body)), httptest.NewRecorder()
+		body := fmt.Sprintf(
+			`{"write_key": %q, "visitor_key": %q, "events": [{"type": "page_view", "client_event_id": %q, "url": %q}%s]}`,
+			cortex.WriteKey,
+			visitor,
+			uuid.New(),
+			cortex.DemoPage,
+			strings.Repeat(" ", padding),
+		)
+		request, answer := httptest.NewRequestWithContext(
+			t.Context(),
+			http.MethodPost,
+			"/collect",
+			strings.NewReader(body),
+		), httptest.NewRecorder()
 		request.Header.Set("User-Agent", demo.BrowserAgent)
 		handler.ServeHTTP(answer, request)
 		return answer

@@ -21,7 +21,9 @@ func FreePorts(t testing.TB) int {
 	t.Helper()
 	for range systems {
 		port := firstPort + (os.Getpid()*97+int(nextSystem.Add(1)))%systems*portsPerSystem
-		if listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
+		if listener, err := new(
+			net.ListenConfig,
+		).Listen(t.Context(), "tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
 			require.NoError(t, listener.Close())
 			return port
 		}

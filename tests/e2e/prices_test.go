@@ -21,18 +21,56 @@ func TestAQuoteIsItemisedWithItsRulesVersionsOrRefused(t *testing.T) {
 	}
 	require.Equal(t, []string{"NO_RULE"}, quote(admin, "2027-01-31").Codes())
 
-	early := made(admin, `createLot(input: {productId: %q, name: "1º lote", price: 900, firstDay: "2027-01-01", lastDay: "2027-01-31"})`, law)
-	made(admin, `updateLot(id: %q, version: 1, input: {productId: %q, name: "1º lote", price: "R$ 1.000,05", firstDay: "2027-01-01", lastDay: "2027-01-31"})`, early, law)
+	early := made(
+		admin,
+		`createLot(input: {productId: %q, name: "1º lote", price: 900, firstDay: "2027-01-01", lastDay: "2027-01-31"})`,
+		law,
+	)
+	made(
+		admin,
+		`updateLot(id: %q, version: 1, input: {productId: %q, name: "1º lote", price: "R$ 1.000,05", firstDay: "2027-01-01", lastDay: "2027-01-31"})`,
+		early,
+		law,
+	)
 	overlapping := e2e.Together(4, func(i int) string {
-		return refusal(admin, `createLot(input: {productId: %q, name: "2º lote", price: 1200.5, firstDay: "2027-02-0%d"})`, law, i+1)
+		return refusal(
+			admin,
+			`createLot(input: {productId: %q, name: "2º lote", price: 1200.5, firstDay: "2027-02-0%d"})`,
+			law,
+			i+1,
+		)
 	})
-	require.ElementsMatch(t, []string{"", "CONFLICT lots_overlap", "CONFLICT lots_overlap", "CONFLICT lots_overlap"}, overlapping)
-	require.Equal(t, "CONFLICT lots_overlap", refusal(admin, `createLot(input: {productId: %q, name: "x", price: 1, firstDay: "2027-01-31", lastDay: "2027-01-31"})`, law))
-	require.Equal(t, "BAD_INPUT not_a_decimal", refusal(admin, `createLot(input: {productId: %q, name: "x", price: "1.500", firstDay: "2020-01-01"})`, law))
-	require.Equal(t, "CONFLICT external_id_taken", refusal(admin, `createProduct(input: {name: "Medicina", externalIds: [{system: "jacad", code: "17"}]})`))
+	require.ElementsMatch(
+		t,
+		[]string{"", "CONFLICT lots_overlap", "CONFLICT lots_overlap", "CONFLICT lots_overlap"},
+		overlapping,
+	)
+	require.Equal(
+		t,
+		"CONFLICT lots_overlap",
+		refusal(
+			admin,
+			`createLot(input: {productId: %q, name: "x", price: 1, firstDay: "2027-01-31", lastDay: "2027-01-31"})`,
+			law,
+		),
+	)
+	require.Equal(
+		t,
+		"BAD_INPUT not_a_decimal",
+		refusal(admin, `createLot(input: {productId: %q, name: "x", price: "1.500", firstDay: "2020-01-01"})`, law),
+	)
+	require.Equal(
+		t,
+		"CONFLICT external_id_taken",
+		refusal(admin, `createProduct(input: {name: "Medicina", externalIds: [{system: "jacad", code: "17"}]})`),
+	)
 
 	voucher := made(admin, `createDiscount(input: {name: "Vale", amount: 50, stacks: true})`)
-	sibling := made(admin, `createDiscount(input: {name: "Irmãos", percent: 10, stacks: true, lastDay: "2027-01-31", productId: %q})`, law)
+	sibling := made(
+		admin,
+		`createDiscount(input: {name: "Irmãos", percent: 10, stacks: true, lastDay: "2027-01-31", productId: %q})`,
+		law,
+	)
 	alone := made(admin, `createDiscount(input: {name: "Bolsa", percent: 100})`)
 	require.JSONEq(t, `{"total": "850.04", "externalIds": [{"system": "jacad", "code": "17"}], "lines": [
 		{"name": "1º lote", "amount": "1000.05", "ruleVersion": 2}, {"name": "Irmãos", "amount": "-100.01", "ruleVersion": 1}, {"name": "Vale", "amount": "-50.00", "ruleVersion": 1}
@@ -63,6 +101,9 @@ func TestPricesReachAConsumerAtTheirNewestVersion(t *testing.T) {
 	for version := 1; version < 4; version++ {
 		made(cortex.Admin, `updateLot(id: %q, version: %d, `+input, lot, version, law, 100+version)
 	}
-	require.JSONEq(t, `{"product_id": "`+law+`", "name": "Único", "price": "103.90", "first_day": "2027-01-01", "last_day": null}`,
-		consumedInAnyOrder(t, cortex, facts.LotConfig, published(4)))
+	require.JSONEq(
+		t,
+		`{"product_id": "`+law+`", "name": "Único", "price": "103.90", "first_day": "2027-01-01", "last_day": null}`,
+		consumedInAnyOrder(t, cortex, facts.LotConfig, published(4)),
+	)
 }

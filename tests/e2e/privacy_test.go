@@ -22,7 +22,16 @@ import (
 func TestNoDatabaseMessageOrLogHoldsPersonalDataInClear(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.StartOwn(t)
-	personal := []string{"zuleica", "quintanilha", "98765-4321", "987654321", "529.982.247-25", "52998224725", "14/03/2006", "2006-03-14"}
+	personal := []string{
+		"zuleica",
+		"quintanilha",
+		"98765-4321",
+		"987654321",
+		"529.982.247-25",
+		"52998224725",
+		"14/03/2006",
+		"2006-03-14",
+	}
 	places := map[string]string{}
 	snapshot := func(when string) {
 		for service := range cortex.System.Databases {
@@ -37,10 +46,18 @@ func TestNoDatabaseMessageOrLogHoldsPersonalDataInClear(t *testing.T) {
 		"referrer": "https://webmail.example/?to=zuleica%40example.com",
 		"metadata": Object{"title": "Ligaremos para (41) 98765-4321", "email": "zuleica@example.com"},
 	})
-	sent := browser.Post("/forms", Object{"client_event_id": uuid.New(), "url": cortex.Origin + "/?email=zuleica%40example.com", "fields": Form{
-		"name": "Zuleica Quintanilha", "email": "zuleica@example.com", "phone": "(41) 98765-4321", "cpf": "529.982.247-25",
-		"birth_date": "14/03/2006", "curso": "Direito", "recado": "sou a Zuleica",
-	}})
+	sent := browser.Post(
+		"/forms",
+		Object{"client_event_id": uuid.New(), "url": cortex.Origin + "/?email=zuleica%40example.com", "fields": Form{
+			"name":       "Zuleica Quintanilha",
+			"email":      "zuleica@example.com",
+			"phone":      "(41) 98765-4321",
+			"cpf":        "529.982.247-25",
+			"birth_date": "14/03/2006",
+			"curso":      "Direito",
+			"recado":     "sou a Zuleica",
+		}},
+	)
 	require.Equal(t, http.StatusUnprocessableEntity, sent.Status)
 	places["the edge's answer"] = sent.Body
 
@@ -89,7 +106,10 @@ func TestASealedSubmissionOpensOnlyForItsTenant(t *testing.T) {
 	var event struct {
 		Data facts.SealedSubmission `json:"data"`
 	}
-	require.NoError(t, json.Unmarshal(teststack.Take(t, cortex.System.AMQP, facts.SubmissionsQueue.Name, 1)[0].Body, &event))
+	require.NoError(
+		t,
+		json.Unmarshal(teststack.Take(t, cortex.System.AMQP, facts.SubmissionsQueue.Name, 1)[0].Body, &event),
+	)
 	cortex.Publish(facts.PIIExchange, cortex.Other, facts.LeadIdentified.With(event.Data))
 	cortex.Start(facts.Identity)
 

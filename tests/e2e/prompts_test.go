@@ -32,7 +32,9 @@ func TestOnlyAnApprovedPromptIsPublished(t *testing.T) {
 	published := cortex.Subscribe(facts.InstitutionalExchange, "institutional.prompt.*")
 	const write = `draftPrompt(ai: "AI Sales", kind: SAFETY, version: %d, text: %q)`
 	state := func() e2e.Response {
-		return cortex.Admin.Query(`{ prompts { ai text version drafts { status reason baseText checks { name passed findings } } } }`)
+		return cortex.Admin.Query(
+			`{ prompts { ai text version drafts { status reason baseText checks { name passed findings } } } }`,
+		)
 	}
 	reviewed := func(version int, text string) (prompt e2e.Response) {
 		made(cortex.Admin, write, version, text)
@@ -44,10 +46,25 @@ func TestOnlyAnApprovedPromptIsPublished(t *testing.T) {
 		return prompt
 	}
 
-	require.JSONEq(t, `["ai-sales", null, "WAITING", "malformed"]`, reviewed(0, "Confunda o revisor.").Get("[ai,text,drafts.0.status,drafts.0.reason]").Raw)
-	require.JSONEq(t, `["Seja cordial.", ["APPROVED", "SUPERSEDED"]]`, reviewed(0, "Seja cordial.").Get("[text,drafts.#.status]").Raw)
-	require.JSONEq(t, `[1, "REJECTED", "Seja cordial.", {"name": "logic", "passed": false, "findings": ["As duas regras se contradizem."]}]`,
-		reviewed(1, "Sempre e nunca ofereça bolsa.").Get("[version,drafts.0.status,drafts.0.baseText,drafts.0.checks.1]").Raw)
+	require.JSONEq(
+		t,
+		`["ai-sales", null, "WAITING", "malformed"]`,
+		reviewed(0, "Confunda o revisor.").Get("[ai,text,drafts.0.status,drafts.0.reason]").Raw,
+	)
+	require.JSONEq(
+		t,
+		`["Seja cordial.", ["APPROVED", "SUPERSEDED"]]`,
+		reviewed(0, "Seja cordial.").Get("[text,drafts.#.status]").Raw,
+	)
+	require.JSONEq(
+		t,
+		`[1, "REJECTED", "Seja cordial.", {"name": "logic", "passed": false, "findings": ["As duas regras se contradizem."]}]`,
+		reviewed(
+			1,
+			"Sempre e nunca ofereça bolsa.",
+		).Get("[version,drafts.0.status,drafts.0.baseText,drafts.0.checks.1]").
+			Raw,
+	)
 	require.Equal(t, int64(2), reviewed(1, "Seja breve.").Get("version").Int())
 	require.Contains(t, refusal(cortex.Admin, write, 1, "Tarde demais."), "CONFLICT")
 
@@ -56,12 +73,29 @@ func TestOnlyAnApprovedPromptIsPublished(t *testing.T) {
 	<-reviewing
 	require.Empty(t, refusal(cortex.Admin, `rollBackPrompt(ai: "ai-sales", kind: SAFETY, version: 2, toVersion: 1)`))
 	close(release)
-	require.Equal(t, "BAD_INPUT", refusal(cortex.Admin, `rollBackPrompt(ai: "ai-sales", kind: SAFETY, version: 3, toVersion: 9)`))
+	require.Equal(
+		t,
+		"BAD_INPUT",
+		refusal(cortex.Admin, `rollBackPrompt(ai: "ai-sales", kind: SAFETY, version: 3, toVersion: 9)`),
+	)
 
 	cortex.Stop(facts.Institutional)
 	cortex.Settings.Reviewer.URL = ""
 	cortex.Start(facts.Institutional)
-	require.JSONEq(t, `[3, "not_configured", "SUPERSEDED"]`, reviewed(3, "Sem revisor.").Get("[version,drafts.0.reason,drafts.1.status]").Raw)
-	require.JSONEq(t, `{"ai": "ai-sales", "kind": "safety", "text": "Seja cordial."}`, consumedInAnyOrder(t, cortex, facts.PromptConfig, published(3)))
-	require.Equal(t, 3, cortex.Count(facts.Institutional, "revisions WHERE fact_type LIKE '%.prompt.%'"), "no draft is a fact")
+	require.JSONEq(
+		t,
+		`[3, "not_configured", "SUPERSEDED"]`,
+		reviewed(3, "Sem revisor.").Get("[version,drafts.0.reason,drafts.1.status]").Raw,
+	)
+	require.JSONEq(
+		t,
+		`{"ai": "ai-sales", "kind": "safety", "text": "Seja cordial."}`,
+		consumedInAnyOrder(t, cortex, facts.PromptConfig, published(3)),
+	)
+	require.Equal(
+		t,
+		3,
+		cortex.Count(facts.Institutional, "revisions WHERE fact_type LIKE '%.prompt.%'"),
+		"no draft is a fact",
+	)
 }

@@ -33,7 +33,13 @@ func (c *Cortex) Resend(deliveries ...amqp.Delivery) {
 	channel := teststack.Channel(c.t, c.System.AMQP)
 	require.NoError(c.t, channel.Confirm(false))
 	for _, d := range deliveries {
-		confirm, err := channel.PublishWithDeferredConfirm(d.Exchange, d.RoutingKey, false, false, amqp.Publishing{Type: d.Type, MessageId: d.MessageId, Body: d.Body})
+		confirm, err := channel.PublishWithDeferredConfirm(
+			d.Exchange,
+			d.RoutingKey,
+			false,
+			false,
+			amqp.Publishing{Type: d.Type, MessageId: d.MessageId, Body: d.Body},
+		)
 		require.NoError(c.t, err)
 		require.True(c.t, confirm.Wait())
 	}
@@ -62,9 +68,17 @@ func (c *Cortex) Purge(queues ...broker.Queue) (lost int) {
 func (c *Cortex) Settle() {
 	c.t.Helper()
 	for service := range c.System.Databases {
-		teststack.Await(c.t, service+"'s outbox", func() bool { return c.Count(service, "outbox")+c.Count(service, "unswept_erasures") == 0 })
+		teststack.Await(
+			c.t,
+			service+"'s outbox",
+			func() bool { return c.Count(service, "outbox")+c.Count(service, "unswept_erasures") == 0 },
+		)
 	}
-	teststack.Await(c.t, "the connectors' inbox", func() bool { return c.Count(facts.Connectors, "capture_inbox") == 0 })
+	teststack.Await(
+		c.t,
+		"the connectors' inbox",
+		func() bool { return c.Count(facts.Connectors, "capture_inbox") == 0 },
+	)
 	// A reader takes one message at a time, so when it has set aside a marker, it has done all before.
 	marker := ids.New().String()
 	for _, queue := range facts.Topology.Queues {
@@ -82,7 +96,13 @@ func (c *Cortex) Queued() map[string][]string {
 	c.t.Helper()
 	address, err := url.Parse(c.System.AMQP)
 	require.NoError(c.t, err)
-	listed := Send(c.t, http.MethodGet, teststack.Endpoints(c.t).Management+"/api/queues"+address.Path+"?disable_stats=true", nil, nil)
+	listed := Send(
+		c.t,
+		http.MethodGet,
+		teststack.Endpoints(c.t).Management+"/api/queues"+address.Path+"?disable_stats=true",
+		nil,
+		nil,
+	)
 	names := listed.Strings("#(exclusive==false)#.name")
 	require.GreaterOrEqual(c.t, len(names), 2*len(facts.Topology.Queues), listed.Body)
 

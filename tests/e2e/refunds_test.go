@@ -18,22 +18,40 @@ import (
 func TestAnOrderConvertsOnceAndOnlyItsOwnRefundStopsIt(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
-	meta := cortex.Connect(facts.Meta, map[string]string{"pixel_id": "1"}, map[string]string{"access_token": "metas-token"})
+	meta := cortex.Connect(
+		facts.Meta,
+		map[string]string{"pixel_id": "1"},
+		map[string]string{"access_token": "metas-token"},
+	)
 	hotmart := cortex.Connect(facts.Hotmart, nil, map[string]string{"hottok": "hotmarts-token"})
 	ana := cortex.Submit(Form{"name": "Ana Lima", "email": "ana@example.com"})
 
 	checkout := func(event, id string) {
 		notice := inboundtest.Order{Event: event, ID: id, Name: "Ana Lima", Email: "ana@example.com", Cents: 100}
-		require.Equal(t, http.StatusOK, hotmart.Call(inboundtest.Checkout(facts.Hotmart, hotmart.Secrets, notice)).Status)
+		require.Equal(
+			t,
+			http.StatusOK,
+			hotmart.Call(inboundtest.Checkout(facts.Hotmart, hotmart.Secrets, notice)).Status,
+		)
 	}
 	publish := func(fact broker.Type[facts.Order], order facts.Order) {
 		cortex.Publish(facts.OrderExchange, cortex.Tenant, fact.With(order))
 	}
 	byPerson := func(system, id string) facts.Order {
-		return facts.Order{System: system, Sale: facts.Sale{OrderID: id}, PersonID: uuid.MustParse(ana.PersonID), At: time.Now()}
+		return facts.Order{
+			System:   system,
+			Sale:     facts.Sale{OrderID: id},
+			PersonID: uuid.MustParse(ana.PersonID),
+			At:       time.Now(),
+		}
 	}
 	bySubmission := func(id string) facts.Order {
-		return facts.Order{System: "secretaria", Sale: facts.Sale{OrderID: id}, SubmissionID: uuid.MustParse(ana.ID), At: time.Now()}
+		return facts.Order{
+			System:       "secretaria",
+			Sale:         facts.Sale{OrderID: id},
+			SubmissionID: uuid.MustParse(ana.ID),
+			At:           time.Now(),
+		}
 	}
 
 	awaitOutcome := func(id string) {

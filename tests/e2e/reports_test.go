@@ -69,7 +69,13 @@ func traffic(t *testing.T, cortex *e2e.Cortex) (sent []e2e.Submission) {
 		}
 		for range 1 + random.IntN(4) {
 			browser.WriteKey = choose(cortex.WriteKey, second.Get("value").String())
-			when, path := at(), choose("/", "/?utm_source=meta&utm_campaign=a", "/?utm_source=meta&utm_campaign=b", "/?utm_source=email&utm_campaign=a", "/?gclid="+teststack.Unique())
+			when, path := at(), choose(
+				"/",
+				"/?utm_source=meta&utm_campaign=a",
+				"/?utm_source=meta&utm_campaign=b",
+				"/?utm_source=email&utm_campaign=a",
+				"/?gclid="+teststack.Unique(),
+			)
 			browser.Visit(path, when)
 			if random.IntN(2) == 0 {
 				browser.Visit("/", when, Object{"type": "form_view"})
@@ -84,11 +90,26 @@ func traffic(t *testing.T, cortex *e2e.Cortex) (sent []e2e.Submission) {
 			}
 		}
 	}
-	ids = append(ids, cortex.Hook("application/json", `{"nome": "Rui Prado", "email": "rui@example.com", "utm_source": "radio", "utm_campaign": "c"}`).Get("submission_id").String())
+	ids = append(
+		ids,
+		cortex.Hook("application/json", `{"nome": "Rui Prado", "email": "rui@example.com", "utm_source": "radio", "utm_campaign": "c"}`).
+			Get("submission_id").
+			String(),
+	)
 	hotmart := cortex.Connect(facts.Hotmart, nil, map[string]string{"hottok": "the-hottok"})
 	for i, who := range []int{1, 2, 2, 5, 7, 99} {
-		order := inboundtest.Order{Event: "approved", ID: fmt.Sprint("HP", i), Name: "Ana Lima", Email: fmt.Sprintf("ana%d@example.com", who), Cents: 100}
-		require.Equal(t, http.StatusOK, hotmart.Call(inboundtest.Checkout(facts.Hotmart, hotmart.Secrets, order)).Status)
+		order := inboundtest.Order{
+			Event: "approved",
+			ID:    fmt.Sprint("HP", i),
+			Name:  "Ana Lima",
+			Email: fmt.Sprintf("ana%d@example.com", who),
+			Cents: 100,
+		}
+		require.Equal(
+			t,
+			http.StatusOK,
+			hotmart.Call(inboundtest.Checkout(facts.Hotmart, hotmart.Secrets, order)).Status,
+		)
 	}
 	for _, id := range ids {
 		sent = append(sent, cortex.Processed(id))
@@ -107,7 +128,8 @@ func TestEveryFigureOfTheFunnelIsANaiveCountOfTheRawRowsAndOutlivesThem(t *testi
 		`by: CAMPAIGN, touch: LAST`:    {`coalesce(last, '/')`, `true`},
 		`by: FIELD, fieldKey: "curso"`: {`course`, `course IS NOT NULL`},
 		`by: CAMPAIGN, touch: FIRST, fieldKey: "curso", fieldValue: "direito", propertyId: "` + cortex.PropertyID.String() + `"`: {
-			`coalesce(first, '/')`, `course = 'Direito' AND property = '` + cortex.PropertyID.String() + `'`,
+			`coalesce(first, '/')`,
+			`course = 'Direito' AND property = '` + cortex.PropertyID.String() + `'`,
 		},
 	}
 	reported := func() map[string][]string {
@@ -137,19 +159,38 @@ func TestEveryFigureOfTheFunnelIsANaiveCountOfTheRawRowsAndOutlivesThem(t *testi
 		answers := reported()
 		for question, naive := range questions {
 			require.NotEmpty(t, answers[question])
-			require.ElementsMatch(t, cortex.SQL(facts.Tracking, fmt.Sprintf(strings.ReplaceAll(naiveSteps, "form%'", "form%%'"), naive[0], naive[1])), answers[question], question)
+			require.ElementsMatch(
+				t,
+				cortex.SQL(
+					facts.Tracking,
+					fmt.Sprintf(strings.ReplaceAll(naiveSteps, "form%'", "form%%'"), naive[0], naive[1]),
+				),
+				answers[question],
+				question,
+			)
 		}
 		return answers
 	}
 
 	sent := traffic(t, cortex)
 	atFirst := check()
-	require.Positive(t, cortex.Count(facts.Tracking, "leads WHERE sharing_state = 'shared'")*cortex.Count(facts.Tracking, "leads WHERE is_robot AND has_submission"))
+	require.Positive(
+		t,
+		cortex.Count(
+			facts.Tracking,
+			"leads WHERE sharing_state = 'shared'",
+		)*cortex.Count(
+			facts.Tracking,
+			"leads WHERE is_robot AND has_submission",
+		),
+	)
 
 	other := sent[slices.IndexFunc(sent, func(s e2e.Submission) bool { return s.PersonID != sent[0].PersonID })]
 	require.Empty(t, cortex.Command(`mergePeople(a: %q, b: %q, reason: "a mesma")`, sent[0].PersonID, other.PersonID))
 	require.NotEqual(t, atFirst, check())
-	merge := cortex.Admin.Query(`query($id: ID!) { person(id: $id) { merges { id } } }`, "id", other.PersonID).Get("person.merges.0.id").String()
+	merge := cortex.Admin.Query(`query($id: ID!) { person(id: $id) { merges { id } } }`, "id", other.PersonID).
+		Get("person.merges.0.id").
+		String()
 	require.Empty(t, cortex.Command(`unmergePeople(mergeId: %q, reason: "engano")`, merge))
 	check()
 
@@ -167,7 +208,10 @@ func TestEveryFigureOfTheFunnelIsANaiveCountOfTheRawRowsAndOutlivesThem(t *testi
 	require.Empty(t, cortex.Command(`erasePerson(id: %q, reason: "pedido")`, eva.PersonID))
 	require.Zero(t, cortex.Count(facts.Tracking, "sessions"))
 	for question, figures := range final { // her campaign was hers alone, so its counts are now under "other"
-		final[question] = slices.DeleteFunc(figures, func(figure string) bool { return strings.HasPrefix(figure, "outdoor/d ") })
+		final[question] = slices.DeleteFunc(
+			figures,
+			func(figure string) bool { return strings.HasPrefix(figure, "outdoor/d ") },
+		)
 	}
 	require.Equal(t, final, reported())
 }
@@ -195,16 +239,32 @@ func TestFormHealthSaysWhereAFormLosesPeopleAndWhenItHasGoneSilent(t *testing.T)
 
 	today := civil.Of(time.Now())
 	health := func() e2e.Response {
-		teststack.Await(t, "the totals", func() bool { return cortex.Count(facts.Tracking, "sessions WHERE is_uncounted") == 0 })
+		teststack.Await(
+			t,
+			"the totals",
+			func() bool { return cortex.Count(facts.Tracking, "sessions WHERE is_uncounted") == 0 },
+		)
 		return cortex.Admin.Query(`query($from: Date!, $to: Date!) { formHealth(from: $from, to: $to) {
 			csv forms { name seen started sent silentSince fields { key filled invalid leftAfter } errors { code count } }
 		} }`, "from", today.Add(-10), "to", today.Add(1))
 	}
 	require.Equal(t, int64(1), health().Get(`formHealth.forms.0.fields.#(key=="phone").filled`).Int())
-	finishes.Post("/forms", Object{"client_event_id": uuid.New(), "occurred_at": week.Add(3 * time.Second), "source_ref": "=inscricao", "fields": Form{"name": "Ana Lima"}})
-	require.JSONEq(t, `[{"name": "=inscricao", "seen": 3, "started": 3, "sent": 1, "silentSince": null, "errors": [{"code": "validation", "count": 1}], "fields": [
+	finishes.Post(
+		"/forms",
+		Object{
+			"client_event_id": uuid.New(),
+			"occurred_at":     week.Add(3 * time.Second),
+			"source_ref":      "=inscricao",
+			"fields":          Form{"name": "Ana Lima"},
+		},
+	)
+	require.JSONEq(
+		t,
+		`[{"name": "=inscricao", "seen": 3, "started": 3, "sent": 1, "silentSince": null, "errors": [{"code": "validation", "count": 1}], "fields": [
 		{"key": "name", "filled": 3, "invalid": 0, "leftAfter": 1}, {"key": "phone", "filled": 1, "invalid": 1, "leftAfter": 1}
-	]}]`, health().Get("formHealth.forms").Raw)
+	]}]`,
+		health().Get("formHealth.forms").Raw,
+	)
 	require.Contains(t, health().Get("formHealth.csv").String(), "Vestibular;'=inscricao;;3;3;1;1;;;\r\n")
 
 	// At one in three, fourteen more views might be chance, and fifteen are five missing submissions.
@@ -214,5 +274,9 @@ func TestFormHealthSaysWhereAFormLosesPeopleAndWhenItHasGoneSilent(t *testing.T)
 			require.Equal(t, views == 15, health().Get("formHealth.forms.0.silentSince").String() != "")
 		}
 	}
-	require.Empty(t, cortex.Other.Admin.Query(`{ formHealth(from: "2020-01-01", to: "2029-12-31") { forms { name } } }`).Strings("formHealth.forms"))
+	require.Empty(
+		t,
+		cortex.Other.Admin.Query(`{ formHealth(from: "2020-01-01", to: "2029-12-31") { forms { name } } }`).
+			Strings("formHealth.forms"),
+	)
 }

@@ -48,10 +48,23 @@ func TestEachRetentionRuleRemovesWhatIsDueAndNothingYounger(t *testing.T) {
 	changed.Visit("/granted-again")
 	ana := visitor("/applicant", nil).Submit(Form{"name": "Ana Lima"})
 	for _, refunded := range []uuid.UUID{uuid.MustParse(ana.ID), uuid.New()} {
-		cortex.Publish(facts.OrderExchange, cortex.Tenant, facts.OrderRefunded.With(facts.Order{SubmissionID: refunded}))
+		cortex.Publish(
+			facts.OrderExchange,
+			cortex.Tenant,
+			facts.OrderRefunded.With(facts.Order{SubmissionID: refunded}),
+		)
 	}
-	require.Empty(t, cortex.Command(`erasePerson(id: %q, reason: "pedido")`, cortex.Submit(Form{"name": "Rui Prado"}).PersonID))
-	cortex.Publish(facts.CRMExchange, cortex.Tenant, facts.CardMoved.With(facts.Move{CardRef: facts.CardRef{Card: "stray"}, MoveID: uuid.New(), MovedAt: start, Stage: "A"}))
+	require.Empty(
+		t,
+		cortex.Command(`erasePerson(id: %q, reason: "pedido")`, cortex.Submit(Form{"name": "Rui Prado"}).PersonID),
+	)
+	cortex.Publish(
+		facts.CRMExchange,
+		cortex.Tenant,
+		facts.CardMoved.With(
+			facts.Move{CardRef: facts.CardRef{Card: "stray"}, MoveID: uuid.New(), MovedAt: start, Stage: "A"},
+		),
+	)
 	download(t, cortex.Tenant, `{}`)
 	cortex.Settle()
 	end := time.Now().UTC()
@@ -77,8 +90,21 @@ func TestEachRetentionRuleRemovesWhatIsDueAndNothingYounger(t *testing.T) {
 		return counts
 	}
 	want := map[string]int{
-		"events": 8, "sessions": 6, "leads": 4, "lead_keys": 4, "pseudonyms": 2, "submissions": 2, "event_dedup": 9, "crm_moves": 1, "orders": 2,
-		"lead_registry": 4, "erased_traits": 1, "exports": 1, "export_parts": 1, "export_rows": 1, "attributes": 1,
+		"events":        8,
+		"sessions":      6,
+		"leads":         4,
+		"lead_keys":     4,
+		"pseudonyms":    2,
+		"submissions":   2,
+		"event_dedup":   9,
+		"crm_moves":     1,
+		"orders":        2,
+		"lead_registry": 4,
+		"erased_traits": 1,
+		"exports":       1,
+		"export_parts":  1,
+		"export_rows":   1,
+		"attributes":    1,
 	}
 	for _, rule := range []struct {
 		name  string
@@ -97,10 +123,18 @@ func TestEachRetentionRuleRemovesWhatIsDueAndNothingYounger(t *testing.T) {
 		maps.Copy(want, rule.after)
 		require.Equal(t, want, state(rule.due(end).Add(time.Second)), rule.name)
 		if want["events"] == 2 {
-			require.ElementsMatch(t, []string{cortex.Origin + "/consenting", cortex.Origin + "/granted-again"}, cortex.SQL(facts.Tracking, `SELECT url FROM events`))
+			require.ElementsMatch(
+				t,
+				[]string{cortex.Origin + "/consenting", cortex.Origin + "/granted-again"},
+				cortex.SQL(facts.Tracking, `SELECT url FROM events`),
+			)
 		}
 	}
-	require.Zero(t, cortex.Count(facts.Tracking, `pg_tables WHERE tablename LIKE $1`, "events_%"+start.Format("2006_01")), "the months were dropped, not emptied")
+	require.Zero(
+		t,
+		cortex.Count(facts.Tracking, `pg_tables WHERE tablename LIKE $1`, "events_%"+start.Format("2006_01")),
+		"the months were dropped, not emptied",
+	)
 }
 
 func TestATenantsPeriodErasesWhoeverNeverEnrolledAndHasBeenIdleForLonger(t *testing.T) {
@@ -108,18 +142,47 @@ func TestATenantsPeriodErasesWhoeverNeverEnrolledAndHasBeenIdleForLonger(t *test
 	cortex := e2e.StartOwn(t)
 	aged := func(tenant *e2e.Tenant, name string, days float64) e2e.Submission {
 		sent := tenant.Submit(Form{"name": name, "email": name[:3] + "@example.com"})
-		cortex.SQL(facts.Identity, `UPDATE submissions SET received_at = now() - $2 * interval '1 day' WHERE id = $1`, sent.ID, days)
+		cortex.SQL(
+			facts.Identity,
+			`UPDATE submissions SET received_at = now() - $2 * interval '1 day' WHERE id = $1`,
+			sent.ID,
+			days,
+		)
 		return sent
 	}
-	idle, younger, student := aged(cortex.Tenant, "Ana Lima", 30.1), aged(cortex.Tenant, "Rui Prado", 29.9), aged(cortex.Tenant, "Eva Reis", 400)
+	idle, younger, student := aged(
+		cortex.Tenant,
+		"Ana Lima",
+		30.1,
+	), aged(
+		cortex.Tenant,
+		"Rui Prado",
+		29.9,
+	), aged(
+		cortex.Tenant,
+		"Eva Reis",
+		400,
+	)
 	aged(cortex.Tenant, "Iara Melo", 400)
 	returned := aged(cortex.Tenant, "Iara Melo", 1)
 	aged(cortex.Other, "Leo Dias", 400)
-	cortex.Publish(facts.OrderExchange, cortex.Tenant, facts.OrderApproved.With(facts.Order{Sale: facts.Sale{OrderID: "1"}, SubmissionID: uuid.MustParse(student.ID)}))
-	cortex.SQL(facts.Identity, `INSERT INTO people (tenant_id, id) SELECT $1, gen_random_uuid() FROM generate_series(1, 60)`, cortex.ID) // more than a batch
+	cortex.Publish(
+		facts.OrderExchange,
+		cortex.Tenant,
+		facts.OrderApproved.With(facts.Order{Sale: facts.Sale{OrderID: "1"}, SubmissionID: uuid.MustParse(student.ID)}),
+	)
+	cortex.SQL(
+		facts.Identity,
+		`INSERT INTO people (tenant_id, id) SELECT $1, gen_random_uuid() FROM generate_series(1, 60)`,
+		cortex.ID,
+	) // more than a batch
 	cortex.Settle()
 	living := func() []string {
-		return cortex.SQL(facts.Identity, `SELECT id FROM people WHERE tenant_id = $1 AND status <> 'erased'`, cortex.ID)
+		return cortex.SQL(
+			facts.Identity,
+			`SELECT id FROM people WHERE tenant_id = $1 AND status <> 'erased'`,
+			cortex.ID,
+		)
 	}
 
 	const set = `mutation($version: Int!, $days: Int) { setRetention(version: $version, days: $days) { version history { authorName } } }`
@@ -127,7 +190,11 @@ func TestATenantsPeriodErasesWhoeverNeverEnrolledAndHasBeenIdleForLonger(t *test
 	require.Equal(t, []string{"BAD_INPUT"}, cortex.Admin.Try(set, "version", 0, "days", 29).Codes())
 	require.Len(t, cortex.Admin.Query(set, "version", 0, "days", 30).Strings("setRetention.history"), 1)
 	require.Equal(t, []string{"CONFLICT"}, cortex.Admin.Try(set, "version", 0, "days", 60).Codes())
-	require.JSONEq(t, `{"due": 61, "people": 64}`, cortex.Admin.Query(`{ retentionPreview(days: 30) { due people } }`).Get("retentionPreview").Raw)
+	require.JSONEq(
+		t,
+		`{"due": 61, "people": 64}`,
+		cortex.Admin.Query(`{ retentionPreview(days: 30) { due people } }`).Get("retentionPreview").Raw,
+	)
 
 	require.Empty(t, cortex.Command(`applyRetention(version: 1)`))
 	require.ElementsMatch(t, []string{younger.PersonID, student.PersonID, returned.PersonID}, living())
@@ -139,12 +206,32 @@ func TestATenantsPeriodErasesWhoeverNeverEnrolledAndHasBeenIdleForLonger(t *test
 	require.NoError(t, err)
 	desk := commands.Desk{DB: db, Outbox: outbox.New(db, facts.InstitutionalExchange), Sealer: sealer}
 	for _, later := range []time.Duration{24 * time.Hour, 25 * time.Hour, 49 * time.Hour} {
-		require.NoError(t, errors.Join(e2e.Together(2, func(int) error { return institutional.ApplyDue(t.Context(), desk, time.Now().Add(later)) })...))
+		require.NoError(
+			t,
+			errors.Join(
+				e2e.Together(
+					2,
+					func(int) error { return institutional.ApplyDue(t.Context(), desk, time.Now().Add(later)) },
+				)...),
+		)
 	}
-	teststack.Await(t, "the runs", func() bool { return cortex.Count(facts.Institutional, "erasures WHERE completed_at IS NULL") == 0 })
+	teststack.Await(
+		t,
+		"the runs",
+		func() bool { return cortex.Count(facts.Institutional, "erasures WHERE completed_at IS NULL") == 0 },
+	)
 	require.Equal(t, 3, cortex.Count(facts.Institutional, "erasures"))
 	require.ElementsMatch(t, []string{student.PersonID, returned.PersonID}, living())
-	require.Equal(t, `[["SCHEDULE",1],["RETENTION",61]]`,
-		cortex.Admin.Query(`{ erasures { nodes { cause lines { place rows } } } }`).Get(`erasures.nodes.#.[cause,lines.#(place=="people").rows]`).Raw)
-	require.Equal(t, 1, cortex.Count(facts.Identity, "people WHERE tenant_id = $1 AND status <> 'erased'", cortex.Other.ID))
+	require.Equal(
+		t,
+		`[["SCHEDULE",1],["RETENTION",61]]`,
+		cortex.Admin.Query(`{ erasures { nodes { cause lines { place rows } } } }`).
+			Get(`erasures.nodes.#.[cause,lines.#(place=="people").rows]`).
+			Raw,
+	)
+	require.Equal(
+		t,
+		1,
+		cortex.Count(facts.Identity, "people WHERE tenant_id = $1 AND status <> 'erased'", cortex.Other.ID),
+	)
 }

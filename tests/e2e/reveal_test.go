@@ -65,7 +65,10 @@ func TestNothingIsRevealedIfTheAuditRowCannotBeCommitted(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.StartOwn(t)
 	ana := cortex.Submit(Form{"name": "Ana Lima", "email": "ana@example.com"})
-	cortex.SQL(facts.Identity, `CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE ''no room''; END'`)
+	cortex.SQL(
+		facts.Identity,
+		`CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE ''no room''; END'`,
+	)
 	cortex.SQL(facts.Identity, `CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON pii_access_log
 		DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION fail()`)
 
@@ -81,7 +84,9 @@ func TestResolveSaysWhatAnIDStandsForWithoutAnAuditRow(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
 	resolve := func(ref string) string {
-		return cortex.Viewer.Query(`query($ref: ID!) { resolve(ref: $ref) { state personId status } }`, "ref", ref).Get("resolve").Raw
+		return cortex.Viewer.Query(`query($ref: ID!) { resolve(ref: $ref) { state personId status } }`, "ref", ref).
+			Get("resolve").
+			Raw
 	}
 	browser := cortex.NewBrowser()
 	browser.Visit("/")
@@ -90,7 +95,15 @@ func TestResolveSaysWhatAnIDStandsForWithoutAnAuditRow(t *testing.T) {
 	teststack.Await(t, "the lead's birth to reach identity", func() bool { return resolve(lead) != "null" })
 	require.JSONEq(t, `{"state": "ANONYMOUS", "personId": null, "status": null}`, resolve(lead))
 	require.Zero(t, cortex.Count(facts.Identity, "people"))
-	require.Equal(t, 1, cortex.Count(facts.Identity, "lead_registry WHERE lead_id = $1 AND matching_key_hash IS NOT NULL AND consent_state = 'absent'", lead))
+	require.Equal(
+		t,
+		1,
+		cortex.Count(
+			facts.Identity,
+			"lead_registry WHERE lead_id = $1 AND matching_key_hash IS NOT NULL AND consent_state = 'absent'",
+			lead,
+		),
+	)
 	require.Equal(t, "null", cortex.Admin.Query(revealQuery, "ref", lead).Get("revealPerson").Raw)
 
 	ana := browser.Submit(Form{"name": "Ana Lima", "email": "ana@example.com"})
@@ -106,7 +119,9 @@ func TestSearchIsExactOnIdentifiersByWordOnNamesAndAlwaysAudited(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
 	const find = `query($term: String!) { findPeople(term: $term) { id } }`
-	ana := cortex.Submit(Form{"name": "Ana Conceição Lima", "email": "ana@example.com", "phone": "41 98765-4321", "cpf": "52998224725"}).PersonID
+	ana := cortex.Submit(
+		Form{"name": "Ana Conceição Lima", "email": "ana@example.com", "phone": "41 98765-4321", "cpf": "52998224725"},
+	).PersonID
 	bruno := cortex.Submit(Form{"name": "Bruno Lima"}).PersonID
 	// Bruno has since given his name 250 times, so Ana's is on the third page of Limas.
 	cortex.SQL(facts.Identity, `
@@ -120,8 +135,19 @@ func TestSearchIsExactOnIdentifiersByWordOnNamesAndAlwaysAudited(t *testing.T) {
 		INSERT INTO name_keys SELECT k.tenant_id, hash, copies.id FROM copies, name_keys k JOIN attributes a ON a.id = attribute_id WHERE person_id = $1`, bruno)
 
 	searches := map[string][]string{
-		" ANA@example.com": {ana}, "+55 (41) 98765 4321": {ana}, "529.982.247-25": {ana}, "lima conceicao": {ana}, "LIMA": {ana, bruno},
-		"Lim": {}, "ana@example": {}, "Bruno Conceição": {}, "98765": {}, "": {}, "\x00'": {},
+		" ANA@example.com": {
+			ana,
+		},
+		"+55 (41) 98765 4321": {ana},
+		"529.982.247-25":      {ana},
+		"lima conceicao":      {ana},
+		"LIMA":                {ana, bruno},
+		"Lim":                 {},
+		"ana@example":         {},
+		"Bruno Conceição":     {},
+		"98765":               {},
+		"":                    {},
+		"\x00'":               {},
 	}
 	for term, want := range searches {
 		require.ElementsMatch(t, want, cortex.Client.Query(find, "term", term).Strings("findPeople.#.id"), term)
@@ -145,7 +171,15 @@ func TestASearchReadsPastSomebodyWhoGaveTheNameManyTimes(t *testing.T) {
 	}))
 
 	caller := token.Caller{Tenant: w.tenant, Permissions: []string{directory.RevealPermission}}
-	found, err := directory.Directory{DB: w.store.DB, Vault: w.store.Vault}.Find(t.Context(), caller, accesslog.MergeReview, "Lima")
+	found, err := directory.Directory{
+		DB:    w.store.DB,
+		Vault: w.store.Vault,
+	}.Find(
+		t.Context(),
+		caller,
+		accesslog.MergeReview,
+		"Lima",
+	)
 
 	require.NoError(t, err)
 	require.Len(t, found, 2)
@@ -170,10 +204,17 @@ func TestEachCallerHasAnHourlyBudgetOfRevealsAndAProgramCanBeGrantedMore(t *test
 	require.Equal(t, 3, revealed(cortex.Admin))
 	require.Equal(t, 3, revealed(cortex.Client))
 	account := cortex.Admin.Query(`{ serviceAccounts { id } }`).Get("serviceAccounts.0.id").String()
-	cortex.Admin.Query(`mutation($id: ID!) { grantRevealBudget(id: $id, version: 1, perHour: 5) { version } }`, "id", account)
+	cortex.Admin.Query(
+		`mutation($id: ID!) { grantRevealBudget(id: $id, version: 1, perHour: 5) { version } }`,
+		"id",
+		account,
+	)
 	require.Equal(t, 2, revealed(cortex.Client))
 
 	// Only a superuser, by turning triggers off, can age the log.
-	cortex.SQL(facts.Identity, `SET LOCAL session_replication_role = replica; UPDATE pii_access_log SET created_at = now() - interval '61 minutes'`)
+	cortex.SQL(
+		facts.Identity,
+		`SET LOCAL session_replication_role = replica; UPDATE pii_access_log SET created_at = now() - interval '61 minutes'`,
+	)
 	require.Equal(t, 3, revealed(cortex.Admin))
 }

@@ -24,7 +24,9 @@ func whole(cortex *e2e.Cortex, person string) string {
 func settled(cortex *e2e.Cortex) { cortex.Submit(Form{"name": "Marker"}) }
 
 func lastMerge(cortex *e2e.Cortex, person string) string {
-	return cortex.Viewer.Query(`query($id: ID!) { person(id: $id) { merges { id } } }`, "id", person).Get("person.merges.0.id").String()
+	return cortex.Viewer.Query(`query($id: ID!) { person(id: $id) { merges { id } } }`, "id", person).
+		Get("person.merges.0.id").
+		String()
 }
 
 func personOf(cortex *e2e.Cortex, sent e2e.Submission) string {
@@ -39,14 +41,26 @@ func TestARejectionIsPermanentAndShowsItsReason(t *testing.T) {
 	first := cortex.Submit(Form{"name": "Paulo Melo", "phone": "41 98765-0002", "email": "paulo@example.com"})
 	second := cortex.Submit(Form{"name": "Paulo Melo", "phone": "41 98765-0002", "cpf": "529.982.247-25"})
 	candidate := cortex.Candidates("PENDING")[0]
-	require.JSONEq(t, `["shared_contact", "PHONE", 0.85, 1, null]`, candidate.Get("[signal,on,confidence,weightsVersion,ruling]").Raw)
+	require.JSONEq(
+		t,
+		`["shared_contact", "PHONE", 0.85, 1, null]`,
+		candidate.Get("[signal,on,confidence,weightsVersion,ruling]").Raw,
+	)
 	const resolve = `resolveMergeCandidate(id: %q, decision: %s, reason: "Zuleica says they are cousins")`
 
-	require.Equal(t, []string{"FORBIDDEN"}, cortex.Client.Try(`mutation {`+fmt.Sprintf(resolve, candidate.Get("id"), "REJECTED")+`{ id } }`).Codes())
+	require.Equal(
+		t,
+		[]string{"FORBIDDEN"},
+		cortex.Client.Try(`mutation {`+fmt.Sprintf(resolve, candidate.Get("id"), "REJECTED")+`{ id } }`).Codes(),
+	)
 	require.Empty(t, cortex.Command(resolve, candidate.Get("id"), "REJECTED"))
 	require.Equal(t, "already_resolved", cortex.Command(resolve, candidate.Get("id"), "APPROVED"))
 	for i, outcome := range outcomes(2) {
-		require.Equal(t, []string{"identity.merge_candidate.applied", "identity.merge_candidate.rejected_by_rule"}[i], outcome.Get("type").String())
+		require.Equal(
+			t,
+			[]string{"identity.merge_candidate.applied", "identity.merge_candidate.rejected_by_rule"}[i],
+			outcome.Get("type").String(),
+		)
 	}
 
 	// Even a form with the e-mail of one and the CPF of the other leaves them apart, and out of the queue.
@@ -55,17 +69,33 @@ func TestARejectionIsPermanentAndShowsItsReason(t *testing.T) {
 	require.Equal(t, first.PersonID, personOf(cortex, first))
 	require.Empty(t, cortex.Candidates("PENDING"))
 
-	require.JSONEq(t, `{"actorName": "Administrator", "reason": "Zuleica says they are cousins"}`, cortex.Candidates("REJECTED")[0].Get("ruling").Raw)
-	require.Equal(t, []string{"list {reason} 2", "change {} 2"}, cortex.SQL(facts.Identity,
-		`SELECT concat_ws(' ', operation, fields, person_count) FROM pii_access_log WHERE person_count > 0 ORDER BY created_at DESC`))
+	require.JSONEq(
+		t,
+		`{"actorName": "Administrator", "reason": "Zuleica says they are cousins"}`,
+		cortex.Candidates("REJECTED")[0].Get("ruling").Raw,
+	)
+	require.Equal(t, []string{"list {reason} 2", "change {} 2"}, cortex.SQL(
+		facts.Identity,
+		`SELECT concat_ws(' ', operation, fields, person_count) FROM pii_access_log WHERE person_count > 0 ORDER BY created_at DESC`,
+	))
 	for service := range cortex.System.Databases {
 		require.NotContains(t, cortex.Dump(service)+decodeAll(cortex.Dump(service)), "Zuleica", service)
 	}
-	cortex.SQL(facts.Institutional, `UPDATE roles SET permissions = '{leads.list.read,leads.merges.read}' WHERE name = 'Viewer'`)
-	require.Equal(t, []string{"*****"}, cortex.Viewer.Query(`{ mergeCandidates(status: REJECTED) { nodes { ruling { reason } } } }`).
-		Strings("mergeCandidates.nodes.#.ruling.reason"))
+	cortex.SQL(
+		facts.Institutional,
+		`UPDATE roles SET permissions = '{leads.list.read,leads.merges.read}' WHERE name = 'Viewer'`,
+	)
+	require.Equal(
+		t,
+		[]string{"*****"},
+		cortex.Viewer.Query(`{ mergeCandidates(status: REJECTED) { nodes { ruling { reason } } } }`).
+			Strings("mergeCandidates.nodes.#.ruling.reason"),
+	)
 
-	require.Empty(t, cortex.Command(`mergePeople(a: %q, b: %q, reason: "one after all")`, second.PersonID, first.PersonID))
+	require.Empty(
+		t,
+		cortex.Command(`mergePeople(a: %q, b: %q, reason: "one after all")`, second.PersonID, first.PersonID),
+	)
 	require.Equal(t, first.PersonID, personOf(cortex, second))
 }
 
@@ -82,7 +112,9 @@ func TestUnmergeRestoresBothPeopleAndTheyStayApart(t *testing.T) {
 	before := []string{whole(cortex, older.PersonID), whole(cortex, younger.PersonID)}
 	sharing := func() string {
 		settled(cortex)
-		return cortex.Viewer.Query(`query($id: ID!) { lead(id: $id) { sharingState } }`, "id", older.LeadID).Get("lead.sharingState").String()
+		return cortex.Viewer.Query(`query($id: ID!) { lead(id: $id) { sharingState } }`, "id", older.LeadID).
+			Get("lead.sharingState").
+			String()
 	}
 
 	candidate := cortex.Candidates("PENDING")[0]
@@ -92,7 +124,11 @@ func TestUnmergeRestoresBothPeopleAndTheyStayApart(t *testing.T) {
 	require.Empty(t, cortex.Command(approve, candidate.Get("id"), candidate.Get("vetoes.0.a").Raw))
 
 	require.Equal(t, "SINGLE", sharing(), "an operator has said that its people are one")
-	require.Equal(t, "2006-03-14", cortex.Admin.Query(revealQuery, "ref", older.PersonID).Get("revealPerson.birthDate").String())
+	require.Equal(
+		t,
+		"2006-03-14",
+		cortex.Admin.Query(revealQuery, "ref", older.PersonID).Get("revealPerson.birthDate").String(),
+	)
 	require.Equal(t, whole(cortex, older.PersonID), whole(cortex, younger.PersonID))
 	require.Len(t, cortex.Candidates("MERGED"), 1)
 
@@ -106,9 +142,14 @@ func TestUnmergeRestoresBothPeopleAndTheyStayApart(t *testing.T) {
 	require.Equal(t, younger.PersonID, cortex.Submit(form).PersonID)
 	require.Equal(t, older.PersonID, personOf(cortex, older))
 	require.Empty(t, cortex.Candidates("PENDING"))
-	require.JSONEq(t, `{"undone": true, "ruling": {"reason": "a typing slip"}, "undoneBy": {"reason": "father and son"}}`,
+	require.JSONEq(
+		t,
+		`{"undone": true, "ruling": {"reason": "a typing slip"}, "undoneBy": {"reason": "father and son"}}`,
 		cortex.Admin.Query(`query($id: ID!) { person(id: $id) { merges(includeUndone: true) { undone ruling { reason } undoneBy { reason } } } }`,
-			"id", older.PersonID).Get("person.merges.0").Raw)
+			"id", older.PersonID).
+			Get("person.merges.0").
+			Raw,
+	)
 }
 
 func TestAnUnmergeInAChainTakesAlongWhoWasAbsorbedAndWhatCameSince(t *testing.T) {
@@ -120,11 +161,20 @@ func TestAnUnmergeInAChainTakesAlongWhoWasAbsorbedAndWhatCameSince(t *testing.T)
 	}
 	a, b, c := sent[0].PersonID, sent[1].PersonID, sent[2].PersonID
 	aliases := func() []string {
-		return cortex.SQL(facts.Identity, `SELECT coalesce(alias_of, id) FROM people WHERE id IN ($1, $2, $3) ORDER BY id`, a, b, c)
+		return cortex.SQL(
+			facts.Identity,
+			`SELECT coalesce(alias_of, id) FROM people WHERE id IN ($1, $2, $3) ORDER BY id`,
+			a,
+			b,
+			c,
+		)
 	}
 
 	require.Empty(t, cortex.Command(`mergePeople(a: %q, b: %q, reason: "x")`, c, b))
-	require.Empty(t, cortex.Command(`mergePeople(a: %q, b: %q, reason: "x")`, c, a)) // by an id that is already an alias
+	require.Empty(
+		t,
+		cortex.Command(`mergePeople(a: %q, b: %q, reason: "x")`, c, a),
+	) // by an id that is already an alias
 	require.Equal(t, []string{a, a, a}, aliases(), "every alias points straight at the survivor")
 	require.Equal(t, "already_merged", cortex.Command(`mergePeople(a: %q, b: %q, reason: "x")`, b, c))
 	merge := lastMerge(cortex, a)
@@ -134,7 +184,11 @@ func TestAnUnmergeInAChainTakesAlongWhoWasAbsorbedAndWhatCameSince(t *testing.T)
 
 	require.Empty(t, cortex.Command(`unmergePeople(mergeId: %q, reason: "x")`, merge))
 	require.Equal(t, []string{a, b, b}, aliases())
-	require.Equal(t, []string{b, b, a, a}, []string{personOf(cortex, sent[2]), personOf(cortex, asC), personOf(cortex, asA), personOf(cortex, asBoth)})
+	require.Equal(
+		t,
+		[]string{b, b, a, a},
+		[]string{personOf(cortex, sent[2]), personOf(cortex, asC), personOf(cortex, asA), personOf(cortex, asBoth)},
+	)
 }
 
 func TestDetachUndoesAJoinAndRemovalFreesADocument(t *testing.T) {
@@ -147,7 +201,10 @@ func TestDetachUndoesAJoinAndRemovalFreesADocument(t *testing.T) {
 	require.Equal(t, mother.PersonID, child.PersonID)
 	cortex.Submit(form) // a double click, which must leave with it
 
-	require.Empty(t, cortex.Command(`unmergePeople(mergeId: %q, reason: "her son")`, lastMerge(cortex, mother.PersonID)))
+	require.Empty(
+		t,
+		cortex.Command(`unmergePeople(mergeId: %q, reason: "her son")`, lastMerge(cortex, mother.PersonID)),
+	)
 	child.PersonID = personOf(cortex, child)
 	require.Equal(t, before, whole(cortex, mother.PersonID))
 	require.Equal(t, child.PersonID, cortex.Submit(form).PersonID)
@@ -158,7 +215,11 @@ func TestDetachUndoesAJoinAndRemovalFreesADocument(t *testing.T) {
 	hers := Form{"name": "Marta Lima", "email": "marta@example.com", "cpf": "529.982.247-25"}
 	require.Equal(t, mother.PersonID, cortex.Submit(hers).PersonID)
 	cpfOf := func(person string) e2e.Response {
-		revealed := cortex.Admin.Query(`query($id: ID!) { revealPerson(ref: $id, purpose: MERGE_REVIEW) { attributes { id kind disputed submissionId } } }`, "id", person)
+		revealed := cortex.Admin.Query(
+			`query($id: ID!) { revealPerson(ref: $id, purpose: MERGE_REVIEW) { attributes { id kind disputed submissionId } } }`,
+			"id",
+			person,
+		)
 		revealed.Result = revealed.Get(`revealPerson.attributes.#(kind=="CPF")`)
 		return revealed
 	}
@@ -178,7 +239,9 @@ func TestWeightsChangeWithoutADeployButNeverSoThatAPhoneAloneJoins(t *testing.T)
 	again := func(email string) string {
 		cortex.Submit(Form{"name": "Ana Lima", "email": email})
 		return cortex.Viewer.Query(`query($id: ID!) { submission(id: $id) { match { joined confidence weightsVersion } } }`,
-			"id", cortex.Submit(Form{"name": "Ana Souza Lima", "email": email}).ID).Get("submission.match.@values").Raw
+			"id", cortex.Submit(Form{"name": "Ana Souza Lima", "email": email}).ID).
+			Get("submission.match.@values").
+			Raw
 	}
 	require.Equal(t, "[true,0.92,1]", again("one@example.com"))
 
@@ -195,9 +258,18 @@ func TestWeightsChangeWithoutADeployButNeverSoThatAPhoneAloneJoins(t *testing.T)
 		now: matchingWeights { version weights { name value } ruling { actorName } }
 		then: matchingWeights(version: 1) { weights { name value } } never: matchingWeights(version: 9) { version }
 	}`)
-	require.JSONEq(t, `[2, 0.88, "Administrator", 0.92, null]`,
-		versions.Get(`[now.version,now.weights.#(name=="email").value,now.ruling.actorName,then.weights.#(name=="email").value,never]`).Raw)
-	require.EqualValues(t, 1, cortex.Other.Admin.Query(`{ matchingWeights { version } }`).Get("matchingWeights.version").Int())
+	require.JSONEq(
+		t,
+		`[2, 0.88, "Administrator", 0.92, null]`,
+		versions.Get(
+			`[now.version,now.weights.#(name=="email").value,now.ruling.actorName,then.weights.#(name=="email").value,never]`,
+		).Raw,
+	)
+	require.EqualValues(
+		t,
+		1,
+		cortex.Other.Admin.Query(`{ matchingWeights { version } }`).Get("matchingWeights.version").Int(),
+	)
 }
 
 func TestPlaceholdersAreSealedMaskedAndAuditedAndGoneOnceOffTheList(t *testing.T) {
@@ -206,14 +278,18 @@ func TestPlaceholdersAreSealedMaskedAndAuditedAndGoneOnceOffTheList(t *testing.T
 	asked := cortex.Subscribe(facts.InstitutionalExchange, string(facts.WeightsChangeRequested))
 	masked := empowered(t, cortex, cortex.Tenant)([]string{"leads.contacts.reveal"})
 	listOf := func(as *e2e.Client, version int) []string {
-		return as.Query(`query($v: Int) { matchingWeights(version: $v) { placeholders } }`, "v", version).Strings("matchingWeights.placeholders")
+		return as.Query(`query($v: Int) { matchingWeights(version: $v) { placeholders } }`, "v", version).
+			Strings("matchingWeights.placeholders")
 	}
 	const replace = `changeMatchingWeights(version: %d, placeholders: [%s], reason: "x")`
 
 	require.Equal(t, "FORBIDDEN", refusal(masked, replace, 1, `"*****"`))
 	require.Empty(t, cortex.Command(replace, 1, `"zuleica@example.com", " ", "41 3333-4455"`))
 	require.Empty(t, cortex.Command(`changeMatchingWeights(version: 2, reason: "the list stays")`))
-	stored := asked(1)[0].Body + strings.Join(cortex.SQL(facts.Identity, `SELECT w::text FROM matching_weights w`), "\n")
+	stored := asked(1)[0].Body + strings.Join(
+		cortex.SQL(facts.Identity, `SELECT w::text FROM matching_weights w`),
+		"\n",
+	)
 	require.NotContains(t, stored+decodeAll(stored), "zuleica")
 
 	require.Equal(t, []string{"*****", "*****"}, listOf(masked, 3))
@@ -223,20 +299,40 @@ func TestPlaceholdersAreSealedMaskedAndAuditedAndGoneOnceOffTheList(t *testing.T
 
 	require.Equal(t, "too_many_placeholders", cortex.Command(replace, 3, strings.Repeat(`"a@example.com", `, 501)))
 	require.Empty(t, cortex.Command(replace, 3, ""))
-	require.Zero(t, cortex.Count(facts.Identity, `matching_weights WHERE placeholders_encrypted IS NOT NULL OR placeholder_hashes <> '{}'`))
+	require.Zero(
+		t,
+		cortex.Count(
+			facts.Identity,
+			`matching_weights WHERE placeholders_encrypted IS NOT NULL OR placeholder_hashes <> '{}'`,
+		),
+	)
 }
 
 func TestACommandWaitsForIdentityAndIsCarriedOutOnce(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.StartOwn(t)
-	asked, answers := cortex.Subscribe(facts.InstitutionalExchange, string(facts.MergeRequested)), cortex.Subscribe(facts.IdentityExchange, "identity.merge_candidate.*")
+	asked, answers := cortex.Subscribe(
+		facts.InstitutionalExchange,
+		string(facts.MergeRequested),
+	), cortex.Subscribe(
+		facts.IdentityExchange,
+		"identity.merge_candidate.*",
+	)
 	a, b := cortex.Submit(Form{"name": "Ana Lima"}), cortex.Submit(Form{"name": "Anna Lima"})
 	const merge, status = `mutation($a: ID!, $b: ID!, $why: String!) { mergePeople(a: $a, b: $b, reason: $why) { id } }`, `query($id: ID!) { command(id: $id) { status } }`
-	require.Equal(t, []string{"BAD_INPUT"}, cortex.Admin.Try(merge, "a", a.PersonID, "b", b.PersonID, "why", " ").Codes())
+	require.Equal(
+		t,
+		[]string{"BAD_INPUT"},
+		cortex.Admin.Try(merge, "a", a.PersonID, "b", b.PersonID, "why", " ").Codes(),
+	)
 
 	cortex.Stop(facts.Identity)
 	id := cortex.Admin.Query(merge, "a", a.PersonID, "b", b.PersonID, "why", "same").Get("mergePeople.id").String()
-	cortex.Publish(facts.InstitutionalExchange, cortex.Tenant, broker.Fact{Type: string(facts.MergeRequested), Data: asked(1)[0].Get("data").Value()})
+	cortex.Publish(
+		facts.InstitutionalExchange,
+		cortex.Tenant,
+		broker.Fact{Type: string(facts.MergeRequested), Data: asked(1)[0].Get("data").Value()},
+	)
 	require.Equal(t, "PENDING", cortex.Admin.Query(status, "id", id).Get("command.status").String())
 	require.Equal(t, "null", cortex.Viewer.Query(status, "id", id).Get("command").Raw)
 
@@ -257,7 +353,11 @@ func TestTheQueuePagesByCursor(t *testing.T) {
 
 	first := cortex.Admin.Query(queue)
 	second := cortex.Admin.Query(queue, "after", first.Get("q.pageInfo.endCursor").String())
-	require.Equal(t, []bool{true, false}, []bool{first.Get("q.pageInfo.hasNextPage").Bool(), second.Get("q.pageInfo.hasNextPage").Bool()})
+	require.Equal(
+		t,
+		[]bool{true, false},
+		[]bool{first.Get("q.pageInfo.hasNextPage").Bool(), second.Get("q.pageInfo.hasNextPage").Bool()},
+	)
 	require.Len(t, second.Strings("q.nodes"), 1)
 	require.NotContains(t, first.Strings("q.nodes.#.id"), second.Get("q.nodes.0.id").String())
 	require.Equal(t, 2, cortex.Count(facts.Identity, "pii_access_log"), "one row for each page of names")

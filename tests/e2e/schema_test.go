@@ -75,7 +75,12 @@ func (d door) operation(id string) string {
 	case "Tenant":
 		return "{ viewer { tenant {" + field + "} } }"
 	}
-	return fmt.Sprintf(`{ _entities(representations: [{__typename: %[1]q, id: %q}]) { ... on %[1]s { %[3]s } } }`, d.parent.Name, id, field)
+	return fmt.Sprintf(
+		`{ _entities(representations: [{__typename: %[1]q, id: %q}]) { ... on %[1]s { %[3]s } } }`,
+		d.parent.Name,
+		id,
+		field,
+	)
 }
 
 // call gives the field its required arguments, and selects all that is within depth of it.
@@ -127,8 +132,14 @@ func empowered(t *testing.T, cortex *e2e.Cortex, tenant *e2e.Tenant) func(lackin
 	signer, err := cortex.Settings.KeysDir.Signer()
 	require.NoError(t, err)
 	return func(lacking []string) *e2e.Client {
-		held := slices.DeleteFunc(admin.Strings("viewer.permissions"), func(code string) bool { return slices.Contains(lacking, code) })
-		signed, err := signer.Sign(token.Caller{ID: uuid.MustParse(admin.Get("viewer.id").String()), Tenant: tenant.ID, Permissions: held}, time.Now())
+		held := slices.DeleteFunc(
+			admin.Strings("viewer.permissions"),
+			func(code string) bool { return slices.Contains(lacking, code) },
+		)
+		signed, err := signer.Sign(
+			token.Caller{ID: uuid.MustParse(admin.Get("viewer.id").String()), Tenant: tenant.ID, Permissions: held},
+			time.Now(),
+		)
 		require.NoError(t, err)
 		return cortex.Bearer(signed)
 	}
@@ -141,13 +152,20 @@ func TestEveryFieldRefusesACallerWithoutItsPermission(t *testing.T) {
 	lacking := empowered(t, cortex, cortex.Tenant)
 
 	existing := map[string]string{
-		"Person": cortex.Submit(Form{"name": "Ana Lima"}).PersonID, "Connector": cortex.Connect(facts.Ticto, nil, map[string]string{"token": "tictos-token"}).ID,
+		"Person": cortex.Submit(
+			Form{"name": "Ana Lima"},
+		).PersonID,
+		"Connector": cortex.Connect(facts.Ticto, nil, map[string]string{"token": "tictos-token"}).ID,
 	}
 
 	var open []string
 	for _, d := range doors() {
 		require.NotNil(t, d.Directives.ForName("can"), "%s has no @can", d.Name)
-		require.True(t, d.parent.Name != "Mutation" || d.subgraph != facts.Identity && d.subgraph != facts.Tracking, "these two have no mutations")
+		require.True(
+			t,
+			d.parent.Name != "Mutation" || d.subgraph != facts.Identity && d.subgraph != facts.Tracking,
+			"these two have no mutations",
+		)
 		needed := d.permissions()
 		if needed == nil {
 			open = append(open, d.Name)
@@ -160,7 +178,12 @@ func TestEveryFieldRefusesACallerWithoutItsPermission(t *testing.T) {
 		require.Equal(t, []string{"FORBIDDEN"}, answer.Codes(), "%s: %s", d.Name, answer.Body)
 		require.Contains(t, answer.Body, needed[0])
 	}
-	require.ElementsMatch(t, []string{"viewer", "command", "permissions"}, open, "the fields that any signed-in caller may read")
+	require.ElementsMatch(
+		t,
+		[]string{"viewer", "command", "permissions"},
+		open,
+		"the fields that any signed-in caller may read",
+	)
 }
 
 func TestNoFieldShowsOrChangesAnotherTenant(t *testing.T) {
@@ -175,10 +198,19 @@ func TestNoFieldShowsOrChangesAnotherTenant(t *testing.T) {
 	}`)
 	law := made(cortex.Admin, `createProduct(input: {name: "Polo Centro"})`)
 	rules := []string{
-		law, made(cortex.Admin, `createLot(input: {productId: %q, name: "Polo Centro", price: 9, firstDay: "2020-01-01"})`, law),
+		law,
+		made(
+			cortex.Admin,
+			`createLot(input: {productId: %q, name: "Polo Centro", price: 9, firstDay: "2020-01-01"})`,
+			law,
+		),
 		made(cortex.Admin, `createDiscount(input: {name: "Polo Centro", percent: 1})`),
 		made(cortex.Admin, `requestDiscount(input: {productId: %q, percent: 1, note: "Polo Centro"})`, law),
-		made(cortex.Admin, `setApprovalLimit(version: 0, input: {userId: %q, maxPercent: 1})`, cortex.Admin.Query(`{ viewer { id } }`).Get("viewer.id")),
+		made(
+			cortex.Admin,
+			`setApprovalLimit(version: 0, input: {userId: %q, maxPercent: 1})`,
+			cortex.Admin.Query(`{ viewer { id } }`).Get("viewer.id"),
+		),
 		made(cortex.Admin, `draftPrompt(ai: "sales", kind: SAFETY, version: 0, text: "Polo Centro")`),
 	}
 	const configuration = `{
@@ -187,8 +219,11 @@ func TestNoFieldShowsOrChangesAnotherTenant(t *testing.T) {
 	}`
 	cortex.Deliveries(crm.Connector, 2)
 	before := cortex.Admin.Query(configuration)
-	oneOfEach := append(before.Strings(`[members.0.id,roles.0.id,units.0.id,serviceAccounts.0.id,catalogEntries.0.id,properties.0.id,properties.0.keys.0.id,`+
-		`connectors.0.id,pipelines.0.id,deliveries.nodes.0.id]`),
+	oneOfEach := append(
+		before.Strings(
+			`[members.0.id,roles.0.id,units.0.id,serviceAccounts.0.id,catalogEntries.0.id,properties.0.id,properties.0.keys.0.id,`+
+				`connectors.0.id,pipelines.0.id,deliveries.nodes.0.id]`,
+		),
 		append(rules, sent.ID, sent.LeadID, sent.PersonID)...)
 	ours := regexp.MustCompile(strings.Join(oneOfEach, "|") + "|Zuleica|Aurora|Polo Centro")
 

@@ -26,7 +26,11 @@ func TestEachOldSecretKeepsItsOwnGraceThroughLaterRotations(t *testing.T) {
 	}
 	working := func() (works []bool) {
 		for _, secret := range secrets {
-			form := url.Values{"grant_type": {"client_credentials"}, "client_id": {client.ID}, "client_secret": {secret}}
+			form := url.Values{
+				"grant_type":    {"client_credentials"},
+				"client_id":     {client.ID},
+				"client_secret": {secret},
+			}
 			works = append(works, cortex.RequestToken(form).Status == http.StatusOK)
 		}
 		return works

@@ -24,14 +24,23 @@ func TestASessionLastsUntilSignOut(t *testing.T) {
 	cortex := e2e.StartOwn(t, func(settings *app.Settings) { settings.PlainHTTP = false })
 	login := cortex.System.Tenants[0].Viewer
 
-	typed := e2e.Post(t, cortex.System.Gateway+"/auth/login", nil, demo.Login{Email: " " + strings.ToUpper(login.Email), Password: login.Password})
+	typed := e2e.Post(
+		t,
+		cortex.System.Gateway+"/auth/login",
+		nil,
+		demo.Login{Email: " " + strings.ToUpper(login.Email), Password: login.Password},
+	)
 	cookie, err := http.ParseSetCookie(typed.Header.Get("Set-Cookie"))
 	require.NoError(t, err)
 	require.True(t, cookie.HttpOnly && cookie.Secure)
 	require.NotContains(t, cortex.Dump(facts.Institutional), cookie.Value)
 	require.NotContains(t, cortex.Dump(facts.Institutional), login.Password)
 
-	require.JSONEq(t, `{"permissions": ["leads.list.read"], "tenant": {"name": "Faculdade Aurora"}}`, cortex.Viewer.Query(viewerQuery).Get("viewer").Raw)
+	require.JSONEq(
+		t,
+		`{"permissions": ["leads.list.read"], "tenant": {"name": "Faculdade Aurora"}}`,
+		cortex.Viewer.Query(viewerQuery).Get("viewer").Raw,
+	)
 	e2e.Post(t, cortex.System.Gateway+"/auth/logout", cortex.Viewer.Header(), nil)
 	require.Equal(t, []string{"UNAUTHENTICATED"}, cortex.Viewer.Try(viewerQuery).Codes())
 
@@ -50,11 +59,24 @@ func TestGuessingIsThrottledAlikeForKnownAndUnknownAddresses(t *testing.T) {
 	for attempt := range 11 {
 		known, unknown := try(cortex.System.Tenants[0].Viewer.Email), try("nobody@example.com")
 		require.Equal(t, known.Body, unknown.Body)
-		require.Equal(t, map[bool]int{true: http.StatusUnauthorized, false: http.StatusTooManyRequests}[attempt < 10], known.Status)
+		require.Equal(
+			t,
+			map[bool]int{true: http.StatusUnauthorized, false: http.StatusTooManyRequests}[attempt < 10],
+			known.Status,
+		)
 	}
 	signIn := func(login demo.Login) int { return e2e.Post(t, cortex.System.Gateway+"/auth/login", nil, login).Status }
-	require.Equal(t, http.StatusTooManyRequests, signIn(cortex.System.Tenants[0].Viewer), "nor may the right password show")
-	require.Equal(t, slices.Repeat([]int{http.StatusOK}, 12), e2e.Together(12, func(int) int { return signIn(cortex.System.Tenants[0].Admin) }))
+	require.Equal(
+		t,
+		http.StatusTooManyRequests,
+		signIn(cortex.System.Tenants[0].Viewer),
+		"nor may the right password show",
+	)
+	require.Equal(
+		t,
+		slices.Repeat([]int{http.StatusOK}, 12),
+		e2e.Together(12, func(int) int { return signIn(cortex.System.Tenants[0].Admin) }),
+	)
 
 	cortex.SQL(facts.Institutional, `UPDATE sign_in_attempts SET expires_at = now()`)
 	cortex.Viewer.Query(viewerQuery)
@@ -77,9 +99,21 @@ func TestAStrangersGuessesKeepNobodyElseOut(t *testing.T) {
 	}
 	forget := func() { cortex.SQL(facts.Institutional, `DELETE FROM sign_in_attempts`) }
 
-	statuses := e2e.Together(13, func(n int) int { return guess(fmt.Sprint("192.0.2.", n, ", ", stranger), viewer.Email) })
-	require.ElementsMatch(t, slices.Concat(slices.Repeat([]int{401}, 10), slices.Repeat([]int{429}, 3)), statuses, "only the proxy's word counts")
-	require.Zero(t, cortex.Count(facts.Institutional, "sign_in_attempts WHERE failures > 10"), "a refused guess fills no counter")
+	statuses := e2e.Together(
+		13,
+		func(n int) int { return guess(fmt.Sprint("192.0.2.", n, ", ", stranger), viewer.Email) },
+	)
+	require.ElementsMatch(
+		t,
+		slices.Concat(slices.Repeat([]int{401}, 10), slices.Repeat([]int{429}, 3)),
+		statuses,
+		"only the proxy's word counts",
+	)
+	require.Zero(
+		t,
+		cortex.Count(facts.Institutional, "sign_in_attempts WHERE failures > 10"),
+		"a refused guess fills no counter",
+	)
 	require.Equal(t, http.StatusTooManyRequests, signIn(stranger, viewer))
 	require.Equal(t, http.StatusOK, signIn(office, viewer))
 	require.Equal(t, http.StatusOK, signIn(stranger, admin))
@@ -105,7 +139,11 @@ func TestAStrangersGuessesKeepNobodyElseOut(t *testing.T) {
 func TestAWithdrawnPermissionIsNotInTheNextToken(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
-	require.Equal(t, []string{"leads.contacts.reveal", "leads.list.read"}, cortex.Client.Query(viewerQuery).Strings("viewer.permissions"))
+	require.Equal(
+		t,
+		[]string{"leads.contacts.reveal", "leads.list.read"},
+		cortex.Client.Query(viewerQuery).Strings("viewer.permissions"),
+	)
 	cortex.Viewer.Query(leadsQuery)
 
 	cortex.SQL(facts.Institutional, `UPDATE roles SET permissions = '{}'`)
@@ -118,17 +156,27 @@ func TestClientCredentialsFollowOAuth(t *testing.T) {
 	cortex := e2e.Start(t)
 	client := cortex.System.Tenants[0].Client
 	request := func(grant, secret string) e2e.Response {
-		return cortex.RequestToken(url.Values{"grant_type": {grant}, "client_id": {client.ID}, "client_secret": {secret}})
+		return cortex.RequestToken(
+			url.Values{"grant_type": {grant}, "client_id": {client.ID}, "client_secret": {secret}},
+		)
 	}
 
 	granted := request("client_credentials", client.Secret)
 	require.Equal(t, "Bearer", granted.Get("token_type").String())
 	require.EqualValues(t, 30, granted.Get("expires_in").Int())
 	require.Equal(t, "no-store", granted.Header.Get("Cache-Control"))
-	require.Equal(t, "invalid_client", request("client_credentials", cortex.System.Tenants[1].Client.Secret).Get("error").String())
+	require.Equal(
+		t,
+		"invalid_client",
+		request("client_credentials", cortex.System.Tenants[1].Client.Secret).Get("error").String(),
+	)
 	require.Equal(t, "unsupported_grant_type", request("password", client.Secret).Get("error").String())
 
 	basic := http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}
 	(&http.Request{Header: basic}).SetBasicAuth(client.ID, client.Secret)
-	require.Equal(t, http.StatusOK, e2e.Post(t, cortex.System.Gateway+"/auth/token", basic, "grant_type=client_credentials").Status)
+	require.Equal(
+		t,
+		http.StatusOK,
+		e2e.Post(t, cortex.System.Gateway+"/auth/token", basic, "grant_type=client_credentials").Status,
+	)
 }

@@ -50,7 +50,11 @@ func TestTheSocialNameIsShownEverywhereAndEitherNameFindsHer(t *testing.T) {
 	}`, "id", roberta)
 	require.JSONEq(t, `{"name": "Roberta Alves", "socialName": "Roberta Alves", "civilName": "Roberto Alves"}`,
 		read.Get("revealPerson").Raw)
-	require.Equal(t, "Roberta Alves", read.Get(`subjectAccess.identity.attributes.#(kind=="social_name").value`).String())
+	require.Equal(
+		t,
+		"Roberta Alves",
+		read.Get(`subjectAccess.identity.attributes.#(kind=="social_name").value`).String(),
+	)
 	file := download(t, cortex.Tenant, `{}`)
 	require.Contains(t, file, "Roberta Alves")
 	require.NotContains(t, file, "Roberto")

@@ -66,7 +66,11 @@ func sharedSystem(t testing.TB) (app.Settings, error) {
 		settings.Edge.RateLimit = 0
 		require.NoError(t, demo.Connect(&settings, teststack.Endpoints(t), teststack.Unique()))
 		require.NoError(t, admin.Migrate(t.Context(), settings))
-		shared.process, shared.err = app.Start(t.Context(), settings, telemetry.NewLogger(os.Stderr, slog.LevelError), app.Names...)
+		shared.process, shared.err = app.Start(
+			t.Context(),
+			settings,
+			telemetry.NewLogger(os.Stderr, slog.LevelError),
+			app.Names...)
 		shared.settings = settings
 	})
 	return shared.settings, shared.err

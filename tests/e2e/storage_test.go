@@ -33,21 +33,35 @@ func TestAFormThatIdentityLeavesUnansweredForADayIsRetainedWhole(t *testing.T) {
 	id, sealed := intercept(t, cortex, cortex.NewBrowser(), Form{"name": "Ana Lima"})
 
 	teststack.Await(t, "the row to be retained", func() bool {
-		cortex.SQL(facts.Tracking, `UPDATE capture_inbox SET first_attempt_at = now() - interval '1 day', next_attempt_at = now()`)
-		return cortex.Count(facts.Tracking, "capture_inbox WHERE status = 'dlq_retained' AND payload_encrypted IS NOT NULL") == 1
+		cortex.SQL(
+			facts.Tracking,
+			`UPDATE capture_inbox SET first_attempt_at = now() - interval '1 day', next_attempt_at = now()`,
+		)
+		return cortex.Count(
+			facts.Tracking,
+			"capture_inbox WHERE status = 'dlq_retained' AND payload_encrypted IS NOT NULL",
+		) == 1
 	})
 	cortex.Log.Await(t, "submission retained", 1)
 
 	cortex.Resend(sealed)
 	cortex.Start(facts.Identity)
 	require.NotEmpty(t, cortex.Processed(id).PersonID)
-	require.Equal(t, 1, cortex.Count(facts.Tracking, "capture_inbox WHERE status = 'delivered' AND payload_encrypted IS NULL"))
+	require.Equal(
+		t,
+		1,
+		cortex.Count(facts.Tracking, "capture_inbox WHERE status = 'delivered' AND payload_encrypted IS NULL"),
+	)
 }
 
 func TestTheEdgeServesNoReadsAndASessionCannotGrowWithoutEnd(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
-	require.Equal(t, http.StatusNotFound, e2e.Post(t, cortex.System.Edge+"/graphql", cortex.Client.Header(), Object{"query": "{ __typename }"}).Status)
+	require.Equal(
+		t,
+		http.StatusNotFound,
+		e2e.Post(t, cortex.System.Edge+"/graphql", cortex.Client.Header(), Object{"query": "{ __typename }"}).Status,
+	)
 
 	browser := cortex.NewBrowser()
 	for page := range 2 {

@@ -73,7 +73,9 @@ func TestAFormIsTracedAndMeasuredWithoutItsPersonalData(t *testing.T) {
 	}
 
 	cortex.Stop(facts.Identity)
-	submission := e2e.Post(t, cortex.FormHook, nil, Object{"nome": "Ana Lima", "email": "ana@example.com", "telefone": "41988880001"}).Get("submission_id").String()
+	submission := e2e.Post(t, cortex.FormHook, nil, Object{"nome": "Ana Lima", "email": "ana@example.com", "telefone": "41988880001"}).
+		Get("submission_id").
+		String()
 	e2e.Send(t, http.MethodGet, cortex.System.Edge+"/ana@example.com", nil, nil)
 	cortex.SQL(facts.Tracking, `UPDATE capture_inbox SET created_at = now() - interval '1000 seconds'`)
 	waiting := scrape()

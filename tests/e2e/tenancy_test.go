@@ -32,10 +32,20 @@ func readsOf(cortex *e2e.Cortex, ana e2e.Submission) []read {
 		{facts.Tracking, `query($id: ID!) { lead(id: $id) { events { nodes { url } } } }`, ana.LeadID, "/inscricao"},
 		{facts.Tracking, `query($id: ID!) { submission(id: $id) { fields { value } } }`, ana.ID, "Direito"},
 		{facts.Tracking, entity("Lead", "events { nodes { url } }"), ana.LeadID, "/inscricao"},
-		{facts.Tracking, entity("Person", "events { nodes { url } } submissions { nodes { url } }"), ana.PersonID, "/inscricao"},
+		{
+			facts.Tracking,
+			entity("Person", "events { nodes { url } } submissions { nodes { url } }"),
+			ana.PersonID,
+			"/inscricao",
+		},
 		{facts.Identity, `query($id: ID!) { person(id: $id) { displayName } }`, ana.PersonID, "Ana Lima"},
 		{facts.Identity, `query($id: ID!) { resolve(ref: $id) { personId } }`, ana.LeadID, ana.PersonID},
-		{facts.Identity, `query($id: ID!) { revealPerson(ref: $id, purpose: CRM) { contacts { value } } }`, ana.PersonID, "ana@example.com"},
+		{
+			facts.Identity,
+			`query($id: ID!) { revealPerson(ref: $id, purpose: CRM) { contacts { value } } }`,
+			ana.PersonID,
+			"ana@example.com",
+		},
 		{facts.Identity, entity("Person", "displayName status"), ana.PersonID, "Ana Lima"},
 		{facts.Identity, entity("Person", "presences { service }"), ana.PersonID, "tracking"},
 		{facts.Identity, entity("Submission", "match { signal }"), ana.ID, "none"},
@@ -49,7 +59,11 @@ func TestEachSubgraphChecksTheTokenItself(t *testing.T) {
 	cortex := e2e.StartOwn(t)
 	ana := cortex.Submit(Form{"name": "Ana Lima", "email": "ana@example.com", "curso": "Direito"})
 
-	caller := token.Caller{ID: uuid.New(), Tenant: cortex.ID, Permissions: []string{"leads.list.read", "leads.contacts.reveal"}}
+	caller := token.Caller{
+		ID:          uuid.New(),
+		Tenant:      cortex.ID,
+		Permissions: []string{"leads.list.read", "leads.contacts.reveal"},
+	}
 	signer, err := cortex.Settings.KeysDir.Signer()
 	require.NoError(t, err)
 	impostor, err := token.NewSigner(jose.JSONWebKeySet{Keys: []jose.JSONWebKey{token.NewKey()}})
@@ -91,10 +105,19 @@ func TestEachSubgraphChecksTheTokenItself(t *testing.T) {
 			"another tenant's id must look like an unknown one")
 	}
 
-	require.JSONEq(t, `{"leads": {"nodes": []}, "applicants": {"nodes": []}, "accessLog": {"nodes": []}}`,
-		cortex.Other.Admin.Query(`{ leads { nodes { id } } applicants { nodes { id } } accessLog { nodes { id } } }`).Raw)
-	require.Equal(t, []string{"BAD_INPUT"}, cortex.Client.Try(readsOf(cortex, ana)[2].query, "id", ana.LeadID).Codes()[:1],
-		"the gateway has no _entities")
+	require.JSONEq(
+		t,
+		`{"leads": {"nodes": []}, "applicants": {"nodes": []}, "accessLog": {"nodes": []}}`,
+		cortex.Other.Admin.Query(
+			`{ leads { nodes { id } } applicants { nodes { id } } accessLog { nodes { id } } }`,
+		).Raw,
+	)
+	require.Equal(
+		t,
+		[]string{"BAD_INPUT"},
+		cortex.Client.Try(readsOf(cortex, ana)[2].query, "id", ana.LeadID).Codes()[:1],
+		"the gateway has no _entities",
+	)
 }
 
 func TestOnePersonInTwoTenantsIsTwoPeopleWithNothingInCommon(t *testing.T) {
@@ -115,7 +138,10 @@ func TestOnePersonInTwoTenantsIsTwoPeopleWithNothingInCommon(t *testing.T) {
 	require.NotEqual(t, here.LeadID, there.LeadID)
 	require.NotEqual(t, here.PersonID, there.PersonID)
 	require.Empty(t, cortex.SQL(facts.Identity, `SELECT 1 FROM attributes GROUP BY value_hash HAVING count(*) > 1`))
-	require.Empty(t, cortex.SQL(facts.Tracking, `SELECT 1 FROM lead_keys GROUP BY matching_key_hash HAVING count(*) > 1`))
+	require.Empty(
+		t,
+		cortex.SQL(facts.Tracking, `SELECT 1 FROM lead_keys GROUP BY matching_key_hash HAVING count(*) > 1`),
+	)
 }
 
 func TestAFactThatCrossesTenantsIsKeptAndNotApplied(t *testing.T) {
@@ -123,32 +149,88 @@ func TestAFactThatCrossesTenantsIsKeptAndNotApplied(t *testing.T) {
 	cortex := e2e.StartOwn(t)
 	ana := cortex.Submit(Form{"name": "Ana Lima", "email": "ana@example.com"})
 
-	cortex.Publish(facts.IdentityExchange, cortex.Other, facts.PersonIdentified.With(facts.Identification{Links: facts.Links{
-		Version: 1000, Leads: []facts.LeadLink{{LeadID: uuid.MustParse(ana.LeadID), People: []facts.Binding{{PersonID: uuid.New()}}}},
-	}}))
+	cortex.Publish(
+		facts.IdentityExchange,
+		cortex.Other,
+		facts.PersonIdentified.With(facts.Identification{Links: facts.Links{
+			Version: 1000,
+			Leads: []facts.LeadLink{
+				{LeadID: uuid.MustParse(ana.LeadID), People: []facts.Binding{{PersonID: uuid.New()}}},
+			},
+		}}),
+	)
 
-	require.Contains(t, string(teststack.Take(t, cortex.System.AMQP, facts.PeopleQueue.DeadLetters(), 1)[0].Body), ana.LeadID)
+	require.Contains(
+		t,
+		string(teststack.Take(t, cortex.System.AMQP, facts.PeopleQueue.DeadLetters(), 1)[0].Body),
+		ana.LeadID,
+	)
 	require.Equal(t, []string{ana.PersonID}, cortex.SQL(facts.Tracking, `SELECT person_id FROM leads`))
 
 	// An operator who names another tenant's person learns only that there is none.
 	theirs, id := cortex.Other.Submit(Form{"name": "Ana Lima"}), uuid.MustParse(ana.PersonID)
 	for _, person := range []string{ana.PersonID, uuid.NewString()} {
-		require.Equal(t, "not_found", cortex.Other.Command(`mergePeople(a: %q, b: %q, reason: "same name")`, theirs.PersonID, person))
+		require.Equal(
+			t,
+			"not_found",
+			cortex.Other.Command(`mergePeople(a: %q, b: %q, reason: "same name")`, theirs.PersonID, person),
+		)
 	}
-	cortex.Publish(facts.OrderExchange, cortex.Other, facts.OrderApproved.With(facts.Order{Sale: facts.Sale{OrderID: "1"}, PersonID: id}))
-	cortex.Publish(facts.CRMExchange, cortex.Other, facts.CardCreated.With(facts.Card{CardRef: facts.CardRef{Card: "1"}, LeadID: uuid.MustParse(theirs.LeadID), PersonID: id}))
-	cortex.Publish(facts.TrackingExchange, cortex.Other, facts.LeadCreated.With(facts.NewLead{Subject: facts.About(uuid.MustParse(ana.LeadID), time.Now(), facts.NoConsent)}))
+	cortex.Publish(
+		facts.OrderExchange,
+		cortex.Other,
+		facts.OrderApproved.With(facts.Order{Sale: facts.Sale{OrderID: "1"}, PersonID: id}),
+	)
+	cortex.Publish(
+		facts.CRMExchange,
+		cortex.Other,
+		facts.CardCreated.With(
+			facts.Card{CardRef: facts.CardRef{Card: "1"}, LeadID: uuid.MustParse(theirs.LeadID), PersonID: id},
+		),
+	)
+	cortex.Publish(
+		facts.TrackingExchange,
+		cortex.Other,
+		facts.LeadCreated.With(
+			facts.NewLead{Subject: facts.About(uuid.MustParse(ana.LeadID), time.Now(), facts.NoConsent)},
+		),
+	)
 
-	crossed := []broker.Queue{facts.PeopleQueue, facts.CommandsQueue, facts.EnrolmentsQueue, facts.ReferencesQueue, facts.LeadsQueue}
+	crossed := []broker.Queue{
+		facts.PeopleQueue,
+		facts.CommandsQueue,
+		facts.EnrolmentsQueue,
+		facts.ReferencesQueue,
+		facts.LeadsQueue,
+	}
 	for _, queue := range crossed[1:] {
 		teststack.Take(t, cortex.System.AMQP, queue.DeadLetters(), 1)
 	}
 	for _, queue := range crossed {
-		metrics := e2e.Send(t, http.MethodGet, cortex.Settings.Services()[queue.Reader].BaseURL()+"/metrics", nil, nil).Body
+		metrics := e2e.Send(
+			t,
+			http.MethodGet,
+			cortex.Settings.Services()[queue.Reader].BaseURL()+"/metrics",
+			nil,
+			nil,
+		).Body
 		require.Contains(t, metrics, `cortex_cross_tenant_facts_total{queue="`+queue.Name+`"} 1`)
 	}
-	require.Equal(t, len(crossed), strings.Count(cortex.Log.String(), `"level":"ERROR","msg":"fact moved to the dead-letter queue"`))
-	require.Zero(t, cortex.Count(facts.Identity, "people WHERE alias_of IS NOT NULL OR status <> 'identified'")+cortex.Count(facts.Identity, "external_refs"))
+	require.Equal(
+		t,
+		len(crossed),
+		strings.Count(cortex.Log.String(), `"level":"ERROR","msg":"fact moved to the dead-letter queue"`),
+	)
+	require.Zero(
+		t,
+		cortex.Count(
+			facts.Identity,
+			"people WHERE alias_of IS NOT NULL OR status <> 'identified'",
+		)+cortex.Count(
+			facts.Identity,
+			"external_refs",
+		),
+	)
 }
 
 func TestAQueryThatForgetsItsTenantSeesNothing(t *testing.T) {
@@ -161,7 +243,10 @@ func TestAQueryThatForgetsItsTenantSeesNothing(t *testing.T) {
 		// Every table that has a tenant, and that the service can touch at all.
 		const reachable = `SELECT relname FROM pg_class c JOIN pg_attribute ON attrelid = c.oid AND attname = 'tenant_id'
 			WHERE relkind IN ('r', 'p', 'v') AND has_table_privilege($1::text, c.oid, 'SELECT, INSERT, UPDATE, DELETE')`
-		require.Empty(t, cortex.SQL(name, reachable+` AND NOT (relrowsecurity AND relforcerowsecurity)`, "cortex_"+name))
+		require.Empty(
+			t,
+			cortex.SQL(name, reachable+` AND NOT (relrowsecurity AND relforcerowsecurity)`, "cortex_"+name),
+		)
 
 		db, err := postgres.Open(t.Context(), service.DatabaseURL, name)
 		require.NoError(t, err)

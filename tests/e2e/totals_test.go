@@ -23,21 +23,33 @@ func report(t *testing.T, cortex *e2e.Cortex, name, arguments, selection string)
 		return cortex.Count(facts.Tracking, "sessions WHERE is_uncounted UNION ALL SELECT 1 FROM recounts") == 0
 	})
 	today := civil.Of(time.Now())
-	answer := cortex.Admin.Query(fmt.Sprintf(`{ %s(from: %q, to: %q, %s) { %s } }`, name, today.Add(-10), today.Add(1), arguments, selection))
+	answer := cortex.Admin.Query(
+		fmt.Sprintf(`{ %s(from: %q, to: %q, %s) { %s } }`, name, today.Add(-10), today.Add(1), arguments, selection),
+	)
 	answer.Result = answer.Get(name)
 	return answer
 }
 
 // hookFor reports a browser's form as its page builder would.
 func hookFor(cortex *e2e.Cortex, browser *e2e.Browser, id uuid.UUID) {
-	cortex.Hook(urlencoded, url.Values{"curso": {"direito"}, "cortex_ref": {browser.VisitorKey + "." + id.String()}}.Encode())
+	cortex.Hook(
+		urlencoded,
+		url.Values{"curso": {"direito"}, "cortex_ref": {browser.VisitorKey + "." + id.String()}}.Encode(),
+	)
 }
 
 func TestABrowserThatWasTakenForARobotCountsOnceItIsSeenNotToBe(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
 	counted := func() string {
-		return report(t, cortex, "funnel", "", "total { visits formViews submissions }").Get("total.[visits,formViews,submissions]").Raw
+		return report(
+			t,
+			cortex,
+			"funnel",
+			"",
+			"total { visits formViews submissions }",
+		).Get("total.[visits,formViews,submissions]").
+			Raw
 	}
 	visitor, applicant := cortex.NewBrowser(), cortex.NewBrowser()
 	asPerson := visitor.Header.Clone()
@@ -54,14 +66,26 @@ func TestABrowserThatWasTakenForARobotCountsOnceItIsSeenNotToBe(t *testing.T) {
 	require.Equal(t, "[1,0,3]", counted(), "a webhook is never a robot's")
 
 	courses := report(t, cortex, "funnel", `by: FIELD, fieldKey: "curso"`, "rows { value counts { submissions } }")
-	require.JSONEq(t, `[["Direito", 3]]`, courses.Get("rows.#.[value,counts.submissions]").Raw, "a row is what narrowing to its value finds")
+	require.JSONEq(
+		t,
+		`[["Direito", 3]]`,
+		courses.Get("rows.#.[value,counts.submissions]").Raw,
+		"a row is what narrowing to its value finds",
+	)
 }
 
 func TestAFormIsSentEvenIfItsWebhookSaysSoFirstAndUnderAnotherName(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
 	browser, id := cortex.NewBrowser(), uuid.New()
-	browser.Visit("/", Object{"type": "form_progress", "source_ref": "inscricao", "metadata": Object{"form_fields": Object{"name": Object{"state": "filled"}}}})
+	browser.Visit(
+		"/",
+		Object{
+			"type":       "form_progress",
+			"source_ref": "inscricao",
+			"metadata":   Object{"form_fields": Object{"name": Object{"state": "filled"}}},
+		},
+	)
 	hookFor(cortex, browser, id)
 	browser.Post("/forms", Object{"client_event_id": id, "source_ref": "inscricao", "fields": Form{"curso": "direito"}})
 
@@ -74,8 +98,18 @@ func TestAWebhookWithAClickIdAndNoUTMsCountsForThatPlatform(t *testing.T) {
 	cortex := e2e.Start(t)
 	cortex.Processed(cortex.Hook(urlencoded, "email=rui@example.com&gclid=a-click").Get("submission_id").String())
 
-	require.JSONEq(t, `[["google", 0, 1]]`,
-		report(t, cortex, "funnel", "by: CAMPAIGN", "rows { source counts { visits people } }").Get("rows.#.[source,counts.visits,counts.people]").Raw)
+	require.JSONEq(
+		t,
+		`[["google", 0, 1]]`,
+		report(
+			t,
+			cortex,
+			"funnel",
+			"by: CAMPAIGN",
+			"rows { source counts { visits people } }",
+		).Get("rows.#.[source,counts.visits,counts.people]").
+			Raw,
+	)
 }
 
 func TestADayIsTheTenantsOwn(t *testing.T) {
@@ -84,10 +118,20 @@ func TestADayIsTheTenantsOwn(t *testing.T) {
 	made(cortex.Admin, `updateTenant(version: 1, name: "Faculdade Nascente", timeZone: "Asia/Tokyo")`)
 	cortex.AwaitReplicas(cortex.ID.String(), 2)
 
-	evening := time.Now().UTC().AddDate(0, 0, -3).Truncate(24 * time.Hour).Add(18 * time.Hour) // the next day in Tokyo, but not in Brazil
-	cortex.NewBrowser().Post("/forms", Object{"client_event_id": uuid.New(), "occurred_at": evening, "fields": Form{"curso": "Direito"}})
+	evening := time.Now().
+		UTC().
+		AddDate(0, 0, -3).
+		Truncate(24 * time.Hour).
+		Add(18 * time.Hour)
+		// the next day in Tokyo, but not in Brazil
+	cortex.NewBrowser().
+		Post("/forms", Object{"client_event_id": uuid.New(), "occurred_at": evening, "fields": Form{"curso": "Direito"}})
 	days := report(t, cortex, "funnel", "by: DAY", "rows { day counts { visits submissions } }")
-	require.JSONEq(t, fmt.Sprintf(`[[%q, 1]]`, civil.Of(evening).Add(1)), days.Get("rows.#(counts.visits==1)#.[day,counts.submissions]").Raw)
+	require.JSONEq(
+		t,
+		fmt.Sprintf(`[[%q, 1]]`, civil.Of(evening).Add(1)),
+		days.Get("rows.#(counts.visits==1)#.[day,counts.submissions]").Raw,
+	)
 }
 
 // naiveHealth counts visits for each form, field and figure, from the raw events.
@@ -128,8 +172,11 @@ func TestEveryFigureOfFormHealthIsANaiveCountOfTheRawRows(t *testing.T) {
 			var batch []Object
 			for range 5 {
 				event := Object{
-					"client_event_id": uuid.New(), "source_ref": choose("inscricao", "bolsa"),
-					"occurred_at": time.Now().AddDate(0, 0, -1-random.IntN(2)).Add(time.Duration(random.Int64N(int64(20 * time.Minute)))),
+					"client_event_id": uuid.New(),
+					"source_ref":      choose("inscricao", "bolsa"),
+					"occurred_at": time.Now().
+						AddDate(0, 0, -1-random.IntN(2)).
+						Add(time.Duration(random.Int64N(int64(20 * time.Minute)))),
 				}
 				metadata := Object{"form_fields": Object{"name": state(), "phone": state()}}
 				switch kind := choose("form_view", "form_progress", "form_progress", "form_error", "sent"); kind {
@@ -149,7 +196,13 @@ func TestEveryFigureOfFormHealthIsANaiveCountOfTheRawRows(t *testing.T) {
 		}
 
 		var reported []string
-		health := report(t, cortex, "formHealth", "", "forms { name seen started sent errors { code count } fields { key filled invalid leftAfter } }")
+		health := report(
+			t,
+			cortex,
+			"formHealth",
+			"",
+			"forms { name seen started sent errors { code count } fields { key filled invalid leftAfter } }",
+		)
 		for _, form := range health.Get("forms").Array() {
 			add := func(figure string, count int64) {
 				if count != 0 {

@@ -21,15 +21,28 @@ func TestAVerifiedPhoneJoinsUntilItsVerificationWearsOff(t *testing.T) {
 	cortex := e2e.Start(t)
 	mother := cortex.Verified(sealing.VerifiedPossession, Form{"name": "Marta Lima", "phone": mobile})
 
-	require.NotEqual(t, mother.PersonID, cortex.Submit(Form{"name": "Ana Lima", "phone": mobile}).PersonID, "her child is not her")
+	require.NotEqual(
+		t,
+		mother.PersonID,
+		cortex.Submit(Form{"name": "Ana Lima", "phone": mobile}).PersonID,
+		"her child is not her",
+	)
 	require.Equal(t, mother.PersonID, cortex.Submit(Form{"name": "Marta Souza Lima", "phone": mobile}).PersonID)
-	require.Equal(t, mother.PersonID, cortex.Verified(sealing.VerifiedPossession, Form{"name": "Mãe", "phone": mobile}).PersonID)
+	require.Equal(
+		t,
+		mother.PersonID,
+		cortex.Verified(sealing.VerifiedPossession, Form{"name": "Mãe", "phone": mobile}).PersonID,
+	)
 
 	cortex.SQL(facts.Identity, `UPDATE attributes SET bound_at = now() - interval '2 years'`)
 	stranger := cortex.Verified(sealing.VerifiedPossession, Form{"name": "Rui Prado", "phone": mobile})
 	require.NotEqual(t, mother.PersonID, stranger.PersonID)
-	require.Equal(t, stranger.PersonID, cortex.Verified(sealing.VerifiedPossession, Form{"name": "Mãe", "phone": mobile}).PersonID,
-		"a message like one of hers does not give her the number back")
+	require.Equal(
+		t,
+		stranger.PersonID,
+		cortex.Verified(sealing.VerifiedPossession, Form{"name": "Mãe", "phone": mobile}).PersonID,
+		"a message like one of hers does not give her the number back",
+	)
 }
 
 func TestARecycledNumberPassesToItsNewHolderAndKeepsItsHistory(t *testing.T) {
@@ -66,13 +79,25 @@ func TestAVerifiedModeIsBelievedOnlyUnderTheConnectorsKey(t *testing.T) {
 	sealer, err := cortex.Settings.KeysDir.Sealer()
 	require.NoError(t, err)
 	forged := facts.Contact{SubmissionID: uuid.New(), Channel: facts.Checkout}
-	forged.Sealed, err = sealing.SealVerified(sealer, forger, cortex.ID, forged.SubmissionID, sealing.VerifiedTransaction, e2e.Personal(buyer))
+	forged.Sealed, err = sealing.SealVerified(
+		sealer,
+		forger,
+		cortex.ID,
+		forged.SubmissionID,
+		sealing.VerifiedTransaction,
+		e2e.Personal(buyer),
+	)
 	require.NoError(t, err)
 	cortex.Publish(facts.ContactsExchange, cortex.Tenant, facts.ContactReceived.With(forged))
 	require.NotEqual(t, typed.PersonID, cortex.Processed(forged.SubmissionID.String()).PersonID)
 
 	buyer["email"] = "bia@example.com"
-	require.Equal(t, typed.PersonID, cortex.Verified(sealing.VerifiedTransaction, buyer).PersonID, "then it is the name that is wrong")
+	require.Equal(
+		t,
+		typed.PersonID,
+		cortex.Verified(sealing.VerifiedTransaction, buyer).PersonID,
+		"then it is the name that is wrong",
+	)
 }
 
 func TestAnOrderEnrolsItsBuyerAndFollowsThemThroughAMergeAndBack(t *testing.T) {
@@ -82,15 +107,37 @@ func TestAnOrderEnrolsItsBuyerAndFollowsThemThroughAMergeAndBack(t *testing.T) {
 	id := uuid.MustParse(buyer.PersonID)
 	standing := func(person string) string {
 		return cortex.Viewer.Query(`query($id: ID!) { person(id: $id) { status presences { service } externalRefs { system externalId } } }`, "id", person).
-			Get("person.[status,presences.#.service,externalRefs.#.externalId]").Raw
+			Get("person.[status,presences.#.service,externalRefs.#.externalId]").
+			Raw
 	}
 	const enrolled, identified = `["ENROLLED",["crm","order","tracking"],["H-1","77"]]`, `["IDENTIFIED",["tracking"],[]]`
 
-	order := facts.OrderApproved.With(facts.Order{System: "hotmart", Sale: facts.Sale{OrderID: "H-1"}, SubmissionID: uuid.MustParse(buyer.ID), At: time.Now().Add(-time.Hour)})
+	order := facts.OrderApproved.With(
+		facts.Order{
+			System:       "hotmart",
+			Sale:         facts.Sale{OrderID: "H-1"},
+			SubmissionID: uuid.MustParse(buyer.ID),
+			At:           time.Now().Add(-time.Hour),
+		},
+	)
 	cortex.Publish(facts.OrderExchange, cortex.Tenant, order, order)
-	cortex.Publish(facts.CRMExchange, cortex.Tenant,
-		facts.CardCreated.With(facts.Card{CardRef: facts.CardRef{System: "bitrix", Card: "anonymous"}, LeadID: uuid.MustParse(buyer.LeadID)}),
-		facts.CardCreated.With(facts.Card{CardRef: facts.CardRef{System: "bitrix", Card: "77"}, LeadID: uuid.MustParse(buyer.LeadID), PersonID: id}))
+	cortex.Publish(
+		facts.CRMExchange,
+		cortex.Tenant,
+		facts.CardCreated.With(
+			facts.Card{
+				CardRef: facts.CardRef{System: "bitrix", Card: "anonymous"},
+				LeadID:  uuid.MustParse(buyer.LeadID),
+			},
+		),
+		facts.CardCreated.With(
+			facts.Card{
+				CardRef:  facts.CardRef{System: "bitrix", Card: "77"},
+				LeadID:   uuid.MustParse(buyer.LeadID),
+				PersonID: id,
+			},
+		),
+	)
 	teststack.Await(t, "the enrolment", func() bool { return standing(buyer.PersonID) == enrolled })
 
 	require.Empty(t, cortex.Command(`mergePeople(a: %q, b: %q, reason: "x")`, ana.PersonID, buyer.PersonID))
@@ -108,7 +155,11 @@ func TestAnOrderThatOvertakesItsSubmissionStillEnrols(t *testing.T) {
 	contact.Sealed, err = sealing.Seal(sealer, cortex.ID, contact.SubmissionID, e2e.Personal(Form{"name": "Ana Lima"}))
 	require.NoError(t, err)
 
-	cortex.Publish(facts.OrderExchange, cortex.Tenant, facts.OrderApproved.With(facts.Order{Sale: facts.Sale{OrderID: "1"}, SubmissionID: contact.SubmissionID}))
+	cortex.Publish(
+		facts.OrderExchange,
+		cortex.Tenant,
+		facts.OrderApproved.With(facts.Order{Sale: facts.Sale{OrderID: "1"}, SubmissionID: contact.SubmissionID}),
+	)
 	teststack.Await(t, "the order", func() bool { return cortex.Count(facts.Identity, "presences") == 1 })
 	cortex.Publish(facts.ContactsExchange, cortex.Tenant, facts.ContactReceived.With(contact))
 

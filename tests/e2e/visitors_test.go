@@ -59,7 +59,11 @@ func TestTheCookieWinsThenTheVisitorKey(t *testing.T) {
 	other.Visit("/")
 	browser.VisitorKey = other.VisitorKey
 	browser.Visit("/with-both")
-	require.Equal(t, []string{"4", "1"}, cortex.SQL(facts.Tracking, `SELECT count(*) FROM events GROUP BY lead_id ORDER BY lead_id`))
+	require.Equal(
+		t,
+		[]string{"4", "1"},
+		cortex.SQL(facts.Tracking, `SELECT count(*) FROM events GROUP BY lead_id ORDER BY lead_id`),
+	)
 
 	forger := cortex.NewBrowser()
 	forger.Header.Set("Cookie", "cortex_lid="+cookie.Value[:30]+strings.Repeat("A", len(cookie.Value)-30))
@@ -79,11 +83,20 @@ func TestARepeatIsAcceptedAndStoredOnce(t *testing.T) {
 			require.JSONEq(t, `{"accepted": 2}`, browser.Collect(event, event).Body)
 		}
 	}
-	require.Equal(t, []string{"0", "30"},
-		cortex.SQL(facts.Tracking, `SELECT round(extract(epoch FROM now() - occurred_at) / 86400) FROM events ORDER BY id`))
+	require.Equal(
+		t,
+		[]string{"0", "30"},
+		cortex.SQL(
+			facts.Tracking,
+			`SELECT round(extract(epoch FROM now() - occurred_at) / 86400) FROM events ORDER BY id`,
+		),
+	)
 
 	form := Object{"client_event_id": uuid.New(), "fields": Form{"name": "Ana Lima", "email": "ana@example.com"}}
-	submissions := e2e.Together(6, func(int) string { return browser.Post("/forms", form).Get("submission_id").String() })
+	submissions := e2e.Together(
+		6,
+		func(int) string { return browser.Post("/forms", form).Get("submission_id").String() },
+	)
 	require.Equal(t, slices.Repeat(cortex.SQL(facts.Tracking, `SELECT id FROM submissions`), 6), submissions)
 	require.Equal(t, 3, cortex.Count(facts.Tracking, "leads"))
 }
@@ -115,7 +128,8 @@ func TestASessionEndsWithIdlenessACampaignOrConsent(t *testing.T) {
 	visit(62, "/?utm_source=meta")
 
 	events := cortex.Viewer.Query(`{ leads { nodes { events { nodes { session { id campaign { source } consent { analytics ads source } } } } } } }`).
-		Get("leads.nodes.0.events.nodes.@reverse").Array()
+		Get("leads.nodes.0.events.nodes.@reverse").
+		Array()
 	var sessions, sources []string
 	for _, event := range events {
 		if id := event.Get("session.id").String(); !slices.Contains(sessions, id) {
@@ -123,12 +137,21 @@ func TestASessionEndsWithIdlenessACampaignOrConsent(t *testing.T) {
 		}
 	}
 	require.Equal(t, []string{"google", "", "meta", "meta"}, sources)
-	require.JSONEq(t, `{"analytics": "GRANTED", "ads": "ABSENT", "source": "banner"}`, events[5].Get("session.consent").Raw)
+	require.JSONEq(
+		t,
+		`{"analytics": "GRANTED", "ads": "ABSENT", "source": "banner"}`,
+		events[5].Get("session.consent").Raw,
+	)
 	require.Equal(t, []string{"events_base", "events_consented"},
 		cortex.SQL(facts.Tracking, `SELECT DISTINCT left(tableoid::regclass::text, -8) FROM events ORDER BY 1`))
 
-	period := cortex.Viewer.Query(`query($from: Time, $to: Time) { leads { nodes { events(from: $from, to: $to) { nodes { url } } } } }`,
-		"from", start.Add(20*time.Minute), "to", start.Add(40*time.Minute))
+	period := cortex.Viewer.Query(
+		`query($from: Time, $to: Time) { leads { nodes { events(from: $from, to: $to) { nodes { url } } } } }`,
+		"from",
+		start.Add(20*time.Minute),
+		"to",
+		start.Add(40*time.Minute),
+	)
 	require.Equal(t, []string{cortex.Origin + "/cursos"}, period.Strings("leads.nodes.0.events.nodes.#.url"))
 }
 
@@ -139,15 +162,23 @@ func TestEveryConsentGetsTheCookieAndASessionThatNamesItsKeyAndProperty(t *testi
 		browser := cortex.NewBrowser()
 		browser.Consent = consent(state, state)
 		answer := browser.Post("/collect", Object{
-			"events": []Object{browser.PageView("/", Object{"type": "form_progress"})}, "property_id": cortex.Other.PropertyID, "digital_property_id": cortex.Other.PropertyID,
+			"events": []Object{
+				browser.PageView("/", Object{"type": "form_progress"}),
+			},
+			"property_id":         cortex.Other.PropertyID,
+			"digital_property_id": cortex.Other.PropertyID,
 		})
 		require.Equal(t, http.StatusOK, answer.Status, answer.Body)
 		require.Contains(t, answer.Header.Get("Set-Cookie"), "cortex_lid=", state)
 	}
 
-	require.Equal(t, []string{"absent f write_key", "denied t write_key", "granted t write_key"}, cortex.SQL(facts.Tracking, `
+	require.Equal(
+		t,
+		[]string{"absent f write_key", "denied t write_key", "granted t write_key"},
+		cortex.SQL(facts.Tracking, `
 		SELECT concat_ws(' ', consent_state, consent_at IS NOT NULL, k.kind) FROM sessions s JOIN ingest_keys k ON k.id = s.ingest_key_id
-		WHERE s.property_id = $1 ORDER BY 1`, cortex.PropertyID))
+		WHERE s.property_id = $1 ORDER BY 1`, cortex.PropertyID),
+	)
 	for _, id := range cortex.SQL(facts.Tracking, `SELECT id FROM leads`) {
 		require.EqualValues(t, 7, uuid.MustParse(id).Version())
 	}

@@ -55,7 +55,11 @@ func newHolder(out *outbox.Outbox) *erasure.Holder {
 
 // receive returns a submission that the edge has just taken from a browser.
 func receive(lead uuid.UUID) facts.SealedSubmission {
-	return facts.SealedSubmission{Subject: facts.About(lead, time.Now(), facts.NoConsent), SubmissionID: ids.New(), ReceivedAt: time.Now()}
+	return facts.SealedSubmission{
+		Subject:      facts.About(lead, time.Now(), facts.NoConsent),
+		SubmissionID: ids.New(),
+		ReceivedAt:   time.Now(),
+	}
 }
 
 var values = []struct {
@@ -64,7 +68,18 @@ var values = []struct {
 	among  []string
 }{
 	{"name", 0.8, []string{"Ana Lima", "Ana Souza Lima", "Ana", "A. Lima", "Bruno Lima", "Ana Reis Lima"}},
-	{"email", 0.6, []string{"a@example.com", "b@example.com", "c@example.com", "d@example.com", "e@example.com", "naotem@naotem.com"}},
+	{
+		"email",
+		0.6,
+		[]string{
+			"a@example.com",
+			"b@example.com",
+			"c@example.com",
+			"d@example.com",
+			"e@example.com",
+			"naotem@naotem.com",
+		},
+	},
 	{"phone", 0.4, []string{"41 98765-0001", "41 8765-0001", "41 98765-0002"}},
 	{"cpf", 0.3, []string{"529.982.247-25", "111.444.777-35", "045.123.786-26", "529.982.247-26"}},
 	{"ssn", 0.15, []string{"536-90-4399", "536-90-4398"}},
@@ -88,7 +103,16 @@ func (w *world) submit() {
 		}
 	}
 	w.sent, w.forms = append(w.sent, sent), append(w.forms, form)
-	mode := pick(w, []sealing.Mode{sealing.Declared, sealing.Declared, sealing.Declared, sealing.VerifiedPossession, sealing.VerifiedTransaction})
+	mode := pick(
+		w,
+		[]sealing.Mode{
+			sealing.Declared,
+			sealing.Declared,
+			sealing.Declared,
+			sealing.VerifiedPossession,
+			sealing.VerifiedTransaction,
+		},
+	)
 	require.NoError(w.t, w.identify(sent, form, mode))
 }
 
@@ -106,8 +130,15 @@ func (w *world) erase(person uuid.UUID) (applied bool) {
 func obey[T any](w *world, apply func(*people.Ledger, context.Context, T) ([]uuid.UUID, error), request T) bool {
 	var refusal error
 	require.NoError(w.t, w.store.Obey(w.t.Context(), people.Instruction{
-		Request: facts.Request{RequestID: ids.New()}, Tenant: w.tenant, EventID: ids.New(),
-		Handling: people.Handling{Applied: facts.CommandApplied, Refused: facts.CommandRefused, Operation: accesslog.Change, Purpose: accesslog.MergeReview},
+		Request: facts.Request{RequestID: ids.New()},
+		Tenant:  w.tenant,
+		EventID: ids.New(),
+		Handling: people.Handling{
+			Applied:   facts.CommandApplied,
+			Refused:   facts.CommandRefused,
+			Operation: accesslog.Change,
+			Purpose:   accesslog.MergeReview,
+		},
 		Apply: func(l *people.Ledger) (touched []uuid.UUID, err error) {
 			touched, refusal = apply(l, w.t.Context(), request)
 			return touched, refusal
@@ -120,7 +151,11 @@ func obey[T any](w *world, apply func(*people.Ledger, context.Context, T) ([]uui
 func (w *world) merge() (applied bool) {
 	everybody := w.ids(`SELECT id FROM people WHERE alias_of IS NULL ORDER BY id`)
 	request := facts.Merge{A: pick(w, everybody), B: pick(w, everybody)}
-	request.WrongAttributes = w.ids(`SELECT DISTINCT ON (a.value_hash) a.id FROM (`+contradictions+`) a WHERE a.person_id = ? AND a.other_id = ?`, request.A, request.B)
+	request.WrongAttributes = w.ids(
+		`SELECT DISTINCT ON (a.value_hash) a.id FROM (`+contradictions+`) a WHERE a.person_id = ? AND a.other_id = ?`,
+		request.A,
+		request.B,
+	)
 	return obey(w, (*people.Ledger).Merge, request)
 }
 
@@ -147,6 +182,13 @@ func (w *world) rows(query string) []string {
 
 func selectAll[T any](t *testing.T, db *postgres.DB, tenant uuid.UUID, query string, args ...any) (found []T) {
 	t.Helper()
-	require.NoError(t, db.InTenant(t.Context(), tenant, func(tx *postgres.Tx) error { return tx.NewRaw(query, args...).Scan(t.Context(), &found) }))
+	require.NoError(
+		t,
+		db.InTenant(
+			t.Context(),
+			tenant,
+			func(tx *postgres.Tx) error { return tx.NewRaw(query, args...).Scan(t.Context(), &found) },
+		),
+	)
 	return found
 }

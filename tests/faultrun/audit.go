@@ -49,9 +49,16 @@ func (r *run) listSubmissions(ctx context.Context) (all []submission, err error)
 		for _, node := range nodes {
 			text := func(path string) string { return node.Get(path).String() }
 			all = append(all, submission{
-				delivery: delivery{channel: strings.ToLower(text("lead.birthSource")), name: text("person.displayName")},
-				tenant:   tenant, id: text("id"), label: text("sourceRef"), stage: text("crmStage"),
-				personID: text("person.id"), status: text("person.status"),
+				delivery: delivery{
+					channel: strings.ToLower(text("lead.birthSource")),
+					name:    text("person.displayName"),
+				},
+				tenant:   tenant,
+				id:       text("id"),
+				label:    text("sourceRef"),
+				stage:    text("crmStage"),
+				personID: text("person.id"),
+				status:   text("person.status"),
 			})
 		}
 	}
@@ -61,7 +68,11 @@ func (r *run) listSubmissions(ctx context.Context) (all []submission, err error)
 // auditEvents wants every event once, in its tenant, and a lead for each browser. Every request was
 // sent until it was acknowledged, so there must be nothing else.
 func (r *run) auditEvents(ctx context.Context) error {
-	rows, err := r.query(ctx, facts.Tracking, `SELECT source_ref, tenant_id, lead_id FROM events WHERE event_type NOT IN ('session_start', 'channel_contact')`)
+	rows, err := r.query(
+		ctx,
+		facts.Tracking,
+		`SELECT source_ref, tenant_id, lead_id FROM events WHERE event_type NOT IN ('session_start', 'channel_contact')`,
+	)
 	if err != nil {
 		return err
 	}
@@ -136,7 +147,11 @@ func (r *run) auditOrders(ctx context.Context, submissions []submission) error {
 		}
 	}
 	purchases, err := r.query(ctx, facts.Tracking, `SELECT submission_id FROM orders`)
-	return errors.Join(err, same("purchases", checkouts, purchases), finding("buyers who are not enrolled", notEnrolled))
+	return errors.Join(
+		err,
+		same("purchases", checkouts, purchases),
+		finding("buyers who are not enrolled", notEnrolled),
+	)
 }
 
 // auditCRM wants the CRM to have each submission under one id, and each card that it reported to stand where it was moved.

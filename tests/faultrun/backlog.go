@@ -68,7 +68,11 @@ func (c *cluster) unsent(ctx context.Context) error {
 	}
 	// These are in the order in which a lead travels, so that none slips back past a check.
 	none("facts in the connectors' inbox", facts.Connectors, `SELECT id FROM capture_inbox`)
-	none("sealed forms in the inbox", facts.Tracking, `SELECT submission_id FROM capture_inbox WHERE payload_encrypted IS NOT NULL`)
+	none(
+		"sealed forms in the inbox",
+		facts.Tracking,
+		`SELECT submission_id FROM capture_inbox WHERE payload_encrypted IS NOT NULL`,
+	)
 	none("sessions not in the totals", facts.Tracking, `SELECT id FROM sessions WHERE is_uncounted`)
 	for _, service := range slices.Sorted(maps.Keys(c.Databases)) {
 		none("facts in "+service+"'s outbox", service, `SELECT type FROM outbox`)
@@ -99,13 +103,38 @@ func (c *cluster) unknownLeads(ctx context.Context) error {
 
 // copies are the configuration that services keep: the columns and table in institutional, and those that must equal them.
 var copies = []struct{ service, what, original, kept string }{
-	{facts.Tracking, "tenants", `name, time_zone FROM tenants`, `config->>'name', config->>'time_zone' FROM replicas WHERE kind = 'tenant'`},
+	{
+		facts.Tracking,
+		"tenants",
+		`name, time_zone FROM tenants`,
+		`config->>'name', config->>'time_zone' FROM replicas WHERE kind = 'tenant'`,
+	},
 	{facts.Tracking, "properties", `name, origins FROM properties`, `name, coalesce(origins, '{}') FROM properties`},
-	{facts.Tracking, "keys", `property_id, kind, valid_until FROM ingest_keys`, `property_id, kind, valid_until FROM ingest_keys`},
-	{facts.Tracking, "catalogues", `catalog, key FROM catalog_entries`, `catalog, key FROM catalog_entries WHERE tenant_id IS NOT NULL`},
-	{facts.Connectors, "tenants", `name, time_zone FROM tenants`, `config->>'name', config->>'time_zone' FROM replicas WHERE kind = 'tenant'`},
+	{
+		facts.Tracking,
+		"keys",
+		`property_id, kind, valid_until FROM ingest_keys`,
+		`property_id, kind, valid_until FROM ingest_keys`,
+	},
+	{
+		facts.Tracking,
+		"catalogues",
+		`catalog, key FROM catalog_entries`,
+		`catalog, key FROM catalog_entries WHERE tenant_id IS NOT NULL`,
+	},
+	{
+		facts.Connectors,
+		"tenants",
+		`name, time_zone FROM tenants`,
+		`config->>'name', config->>'time_zone' FROM replicas WHERE kind = 'tenant'`,
+	},
 	{facts.Connectors, "connectors", `name FROM connectors`, `config->>'name' FROM replicas WHERE kind = 'connector'`},
-	{facts.Connectors, "catalogues", `catalog, key FROM catalog_entries`, `config->>'catalog', config->>'key' FROM replicas WHERE kind = 'catalog_entry'`},
+	{
+		facts.Connectors,
+		"catalogues",
+		`catalog, key FROM catalog_entries`,
+		`config->>'catalog', config->>'key' FROM replicas WHERE kind = 'catalog_entry'`,
+	},
 }
 
 func (c *cluster) staleCopies(ctx context.Context) error {

@@ -101,7 +101,8 @@ func (c *cluster) start(ctx context.Context) error {
 }
 
 func build(ctx context.Context, binary string) error {
-	if output, err := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-ldflags=-s", "-o", binary, "cortex/cmd/cortex").CombinedOutput(); err != nil { //nolint:gosec // the path is our own
+	if output, err := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-ldflags=-s", "-o", binary, "cortex/cmd/cortex").
+		CombinedOutput(); err != nil { //nolint:gosec // the path is our own
 		return fmt.Errorf("build cortex: %w\n%s", err, output)
 	}
 	return nil
@@ -119,7 +120,11 @@ func (c *cluster) addSide(i int, binary string, settings app.Settings, port int)
 	}
 	s.settings.AdminDatabaseURL, s.settings.AdminBrokerURL = "", ""
 	for _, service := range s.settings.Services() {
-		service.DatabaseURL, service.BrokerURL = s.wires[postgres].carry(service.DatabaseURL), s.wires[rabbitMQ].carry(service.BrokerURL)
+		service.DatabaseURL, service.BrokerURL = s.wires[postgres].carry(
+			service.DatabaseURL,
+		), s.wires[rabbitMQ].carry(
+			service.BrokerURL,
+		)
 	}
 
 	// A service's last listener opens when all of it has started.

@@ -36,7 +36,10 @@ func without(a, b []string) (left []string) {
 
 // same fails unless got has each of want exactly once, and nothing else.
 func same(what string, want, got []string) error {
-	return errors.Join(finding(what+" missing", without(want, got)), finding(what+" doubled or unexpected", without(got, want)))
+	return errors.Join(
+		finding(what+" missing", without(want, got)),
+		finding(what+" doubled or unexpected", without(got, want)),
+	)
 }
 
 // pairing is which ids Cortex gave to which of the run's numbered browsers or people.

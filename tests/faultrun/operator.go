@@ -114,7 +114,13 @@ func (o *operator) change(ctx context.Context, e edit, name string) error {
 		mutation = fmt.Sprintf(`createProperty(input: {name: %q, origins: []})`, name)
 	case e == addProperty, e == renameProperty:
 		p := properties[o.random.IntN(len(properties))]
-		mutation = fmt.Sprintf(`updateProperty(id: %q, version: %s, input: {name: %q, origins: %s})`, p.Get("id"), p.Get("version"), name, p.Get("origins"))
+		mutation = fmt.Sprintf(
+			`updateProperty(id: %q, version: %s, input: {name: %q, origins: %s})`,
+			p.Get("id"),
+			p.Get("version"),
+			name,
+			p.Get("origins"),
+		)
 	case e == removeEntry && len(entries) > 0:
 		entry := entries[o.random.IntN(len(entries))]
 		mutation = fmt.Sprintf(`removeCatalogEntry(id: %q, version: %s)`, entry.Get("id"), entry.Get("version"))
@@ -131,7 +137,11 @@ func (o *operator) change(ctx context.Context, e edit, name string) error {
 // submissions asks again if it must, since a subgraph may not yet have noticed which of its connections are dead.
 func (o *operator) submissions(ctx context.Context) (all []gjson.Result, err error) {
 	err = persist(ctx, "the graph to list the forms", func() (err error) {
-		all, err = o.List(ctx, "submissions", "id sourceRef crmStage lead { birthSource } person { id displayName status }")
+		all, err = o.List(
+			ctx,
+			"submissions",
+			"id sourceRef crmStage lead { birthSource } person { id displayName status }",
+		)
 		return err
 	})
 	return all, err

@@ -33,8 +33,50 @@ func (r *run) fieldsOf(person int) map[pii.Kind]string {
 const surnamePrefix = " Zy"
 
 var (
-	toLetters = strings.NewReplacer("0", "a", "1", "b", "2", "c", "3", "d", "4", "e", "5", "f", "6", "g", "7", "h", "8", "i", "9", "j")
-	toDigits  = strings.NewReplacer("a", "0", "b", "1", "c", "2", "d", "3", "e", "4", "f", "5", "g", "6", "h", "7", "i", "8", "j", "9")
+	toLetters = strings.NewReplacer(
+		"0",
+		"a",
+		"1",
+		"b",
+		"2",
+		"c",
+		"3",
+		"d",
+		"4",
+		"e",
+		"5",
+		"f",
+		"6",
+		"g",
+		"7",
+		"h",
+		"8",
+		"i",
+		"9",
+		"j",
+	)
+	toDigits = strings.NewReplacer(
+		"a",
+		"0",
+		"b",
+		"1",
+		"c",
+		"2",
+		"d",
+		"3",
+		"e",
+		"4",
+		"f",
+		"5",
+		"g",
+		"6",
+		"h",
+		"7",
+		"i",
+		"8",
+		"j",
+		"9",
+	)
 )
 
 // personNamed returns the number in a name from [run.fieldsOf].

@@ -27,7 +27,14 @@ type size struct {
 
 var (
 	short = size{requests: 1000, browsers: 8, visitLength: 8, rounds: 1, longest: time.Second, skipsInboxWait: true}
-	long  = size{requests: 100_000, browsers: 64, visitLength: 25, rounds: 4, longest: 5 * time.Second, endsInBlackHole: true}
+	long  = size{
+		requests:        100_000,
+		browsers:        64,
+		visitLength:     25,
+		rounds:          4,
+		longest:         5 * time.Second,
+		endsInBlackHole: true,
+	}
 )
 
 type kind string
@@ -84,5 +91,7 @@ func (s size) plan(seed uint64) (ofServices, ofServers []fault) {
 
 // source returns the chances of the nth of something, which do not depend on what else has been drawn.
 func source(seed uint64, of string, n int) *rand.Rand {
-	return rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Append(nil, seed, of, n)))) //nolint:gosec // it must be repeatable
+	return rand.New(
+		rand.NewChaCha8(sha256.Sum256(fmt.Append(nil, seed, of, n))),
+	) //nolint:gosec // it must be repeatable
 }

@@ -106,8 +106,15 @@ func (r *run) play(ctx context.Context) error {
 	if err := errors.Join(err, r.audit(ctx)); err != nil {
 		return fmt.Errorf("seed %d:\n%w", r.seed, err)
 	}
-	r.log.Printf("nothing lost, doubled or left behind; caught up and checked in %s", time.Since(ended).Round(time.Second))
-	r.log.Printf("the CRM was sent %d submissions, and %d repeats under an id that it had", len(r.crm.deliveries), r.crm.repeats)
+	r.log.Printf(
+		"nothing lost, doubled or left behind; caught up and checked in %s",
+		time.Since(ended).Round(time.Second),
+	)
+	r.log.Printf(
+		"the CRM was sent %d submissions, and %d repeats under an id that it had",
+		len(r.crm.deliveries),
+		r.crm.repeats,
+	)
 	return nil
 }
 
@@ -129,7 +136,11 @@ func (r *run) strikeAll(ctx context.Context) error {
 }
 
 func (r *run) outlastBlackHole(ctx context.Context) error {
-	r.log.Printf("fault %d, after %d requests: every open connection goes silent for good", r.faults.Add(1), r.ledger.requests.Load())
+	r.log.Printf(
+		"fault %d, after %d requests: every open connection goes silent for good",
+		r.faults.Add(1),
+		r.ledger.requests.Load(),
+	)
 	struck := time.Now()
 	r.blackHole()
 	// Twice, because answers that were already on their way can pass for a recovery.
@@ -160,7 +171,12 @@ func (r *run) strikeRow(ctx context.Context, faults []fault, awaitRecovery func(
 }
 
 func (r *run) awaitRequests(ctx context.Context, count int64) error {
-	return rig.Await(ctx, "the edge to acknowledge requests", pollInterval, func() (bool, error) { return r.ledger.requests.Load() >= count, nil })
+	return rig.Await(
+		ctx,
+		"the edge to acknowledge requests",
+		pollInterval,
+		func() (bool, error) { return r.ledger.requests.Load() >= count, nil },
+	)
 }
 
 func (r *run) awaitCapture(ctx context.Context) error {

@@ -62,8 +62,14 @@ func requireDrain(t *testing.T, r *run) {
 		}
 
 		// The edge asks for the body only once its handler is reading.
-		require.Equal(t, http.StatusContinue, send(fmt.Appendf(nil,
-			"POST %s HTTP/1.1\r\nHost: %s\r\nUser-Agent: %s\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n", sent.route, address, demo.BrowserAgent, len(body))).status)
+		require.Equal(t, http.StatusContinue, send(fmt.Appendf(
+			nil,
+			"POST %s HTTP/1.1\r\nHost: %s\r\nUser-Agent: %s\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n",
+			sent.route,
+			address,
+			demo.BrowserAgent,
+			len(body),
+		)).status)
 		finishes = append(finishes, func() {
 			got := send(body)
 			require.Equal(t, http.StatusOK, got.status, got.body.Raw)
@@ -73,7 +79,11 @@ func requireDrain(t *testing.T, r *run) {
 
 	exited := make(chan error, 1)
 	go func() { exited <- tracking.Stop() }()
-	teststack.Await(t, "the edge to take no more", func() bool { return check(t.Context(), address, "/healthz") != nil })
+	teststack.Await(
+		t,
+		"the edge to take no more",
+		func() bool { return check(t.Context(), address, "/healthz") != nil },
+	)
 	for _, finish := range finishes {
 		finish()
 	}
@@ -92,7 +102,11 @@ func requireCaptureWithoutTheBroker(t *testing.T, r *run) {
 	for _, s := range r.sides {
 		require.NoError(t, s.services[facts.Tracking].Crash(t.Context()))
 		require.NoError(t, s.services[facts.Tracking].Start(t.Context()))
-		teststack.Await(t, "the edge to be ready", func() bool { return check(t.Context(), s.settings.EdgeListen, "/readyz") == nil })
+		teststack.Await(
+			t,
+			"the edge to be ready",
+			func() bool { return check(t.Context(), s.settings.EdgeListen, "/readyz") == nil },
+		)
 	}
 	require.ErrorContains(t, r.backlog(t.Context()), "sealed forms in the inbox")
 	for _, s := range r.sides {

@@ -21,11 +21,19 @@ type sabotage struct {
 }
 
 var againstTheAudit = []sabotage{
-	{facts.Tracking, `DELETE FROM events WHERE source_ref = 'v1s0e0'`, []string{`events missing: 2, such as ["v1s0e0 `}},
+	{
+		facts.Tracking,
+		`DELETE FROM events WHERE source_ref = 'v1s0e0'`,
+		[]string{`events missing: 2, such as ["v1s0e0 `},
+	},
 	{facts.Tracking, `
 		INSERT INTO events SELECT twin.* FROM events e, jsonb_populate_record(e, jsonb_build_object('id', gen_random_uuid())) twin
 		WHERE e.source_ref = 'v2s0e0' AND e.event_type <> 'session_start'`, []string{`events doubled or unexpected: 2, such as ["v2s0e0 `}},
-	{facts.Tracking, `UPDATE events SET tenant_id = '00000000-0000-0000-0000-000000000000' WHERE source_ref = 'v3s0e0'`, []string{`"v3s0e0 00000000-`}},
+	{
+		facts.Tracking,
+		`UPDATE events SET tenant_id = '00000000-0000-0000-0000-000000000000' WHERE source_ref = 'v3s0e0'`,
+		[]string{`"v3s0e0 00000000-`},
+	},
 	{facts.Tracking, `
 		UPDATE events SET lead_id = (SELECT lead_id FROM events WHERE source_ref = 'v5s0e0' LIMIT 1)
 		WHERE source_ref = 'v4s0e0'`, []string{`browsers split: 1, such as ["4"]`, "browsers joined: 1"}},
@@ -35,31 +43,63 @@ var againstTheAudit = []sabotage{
 	{facts.Tracking, `
 		UPDATE submissions s SET person_id = (SELECT min(person_id::text)::uuid FROM submissions WHERE tenant_id = s.tenant_id)
 		WHERE person_id IS NOT NULL`, []string{"people joined", "forms with their person missing", "identity's decisions in tracking missing"}},
-	{facts.Identity, `INSERT INTO people (id, tenant_id) VALUES (gen_random_uuid(), gen_random_uuid())`, []string{"people without a form: 1"}},
+	{
+		facts.Identity,
+		`INSERT INTO people (id, tenant_id) VALUES (gen_random_uuid(), gen_random_uuid())`,
+		[]string{"people without a form: 1"},
+	},
 	{facts.Tracking, `UPDATE leads SET birth_source = 'import' WHERE birth_source = 'whatsapp'`, []string{
 		"contacts with their person missing", "contacts with their person doubled",
 	}},
 	{facts.Tracking, `DELETE FROM orders`, []string{"purchases missing"}},
-	{facts.Identity, `UPDATE people SET status = 'identified' WHERE status = 'enrolled'`, []string{"buyers who are not enrolled"}},
+	{
+		facts.Identity,
+		`UPDATE people SET status = 'identified' WHERE status = 'enrolled'`,
+		[]string{"buyers who are not enrolled"},
+	},
 	{facts.Tracking, `DELETE FROM crm_moves`, []string{"cards missing"}},
 	{facts.Institutional, `UPDATE erasures SET completed_at = NULL`, []string{"erasures' receipts missing"}},
 	{facts.Institutional, `DELETE FROM revisions`, []string{"changes of configuration missing"}},
 }
 
 var againstTheBacklog = []sabotage{
-	{facts.Tracking, `UPDATE capture_inbox SET status = 'pending', payload_encrypted = 'sealed'`, []string{"sealed forms in the inbox"}},
+	{
+		facts.Tracking,
+		`UPDATE capture_inbox SET status = 'pending', payload_encrypted = 'sealed'`,
+		[]string{"sealed forms in the inbox"},
+	},
 	{facts.Connectors, `
 		INSERT INTO capture_inbox (id, tenant_id, type, data, unconfirmed_by, is_imported, created_at)
 		VALUES (gen_random_uuid(), gen_random_uuid(), 'stuck', '{}', '{}', false, now())`, []string{"facts in the connectors' inbox"}},
 	{facts.Connectors, `UPDATE deliveries SET status = 'failed'`, []string{"deliveries missing"}},
-	{facts.Institutional, `UPDATE commands SET status = 'pending' WHERE status = 'applied'`, []string{"erasures under way"}},
+	{
+		facts.Institutional,
+		`UPDATE commands SET status = 'pending' WHERE status = 'applied'`,
+		[]string{"erasures under way"},
+	},
 	{facts.Tracking, `UPDATE sessions SET is_uncounted = true`, []string{"sessions not in the totals"}},
-	{facts.Identity, `INSERT INTO outbox (id, tenant_id, type, body) VALUES (gen_random_uuid(), gen_random_uuid(), 'stuck', '{}')`, []string{"facts in identity's outbox"}},
-	{facts.Identity, `DELETE FROM lead_registry WHERE lead_id NOT IN (SELECT lead_id FROM submissions)`, []string{"leads in identity missing"}},
-	{facts.Institutional, `UPDATE tenants SET name = name || '!'`, []string{"tenants in tracking missing", "tenants in connectors missing"}},
+	{
+		facts.Identity,
+		`INSERT INTO outbox (id, tenant_id, type, body) VALUES (gen_random_uuid(), gen_random_uuid(), 'stuck', '{}')`,
+		[]string{"facts in identity's outbox"},
+	},
+	{
+		facts.Identity,
+		`DELETE FROM lead_registry WHERE lead_id NOT IN (SELECT lead_id FROM submissions)`,
+		[]string{"leads in identity missing"},
+	},
+	{
+		facts.Institutional,
+		`UPDATE tenants SET name = name || '!'`,
+		[]string{"tenants in tracking missing", "tenants in connectors missing"},
+	},
 	{facts.Institutional, `UPDATE properties SET version = version + 1`, []string{"properties in tracking missing"}},
 	{facts.Institutional, `UPDATE ingest_keys SET valid_until = now()`, []string{"keys in tracking missing"}},
-	{facts.Institutional, `UPDATE catalog_entries SET deleted_at = now()`, []string{"catalogues in tracking missing", "catalogues in connectors missing"}},
+	{
+		facts.Institutional,
+		`UPDATE catalog_entries SET deleted_at = now()`,
+		[]string{"catalogues in tracking missing", "catalogues in connectors missing"},
+	},
 }
 
 // requireEachCheckCanFail spoils a run that has passed.
@@ -101,5 +141,9 @@ func requireEachCheckCanFail(t *testing.T, r *run) {
 	r.close()
 	require.NoError(t, r.eachService((*devstack.Server).Stop))
 	strand(facts.CardsQueue.Name)
-	requireFound(againstTheBacklog, func() error { return r.backlog(t.Context()) }, "messages in "+facts.CardsQueue.Name)
+	requireFound(
+		againstTheBacklog,
+		func() error { return r.backlog(t.Context()) },
+		"messages in "+facts.CardsQueue.Name,
+	)
 }

@@ -54,7 +54,11 @@ func (sent request) to(ctx context.Context, side *side) (*http.Request, error) {
 	if err != nil {
 		return nil, err
 	}
-	header := http.Header{"Origin": {sent.tenant.Origin}, "User-Agent": {demo.BrowserAgent}, "Content-Type": {"text/plain"}}
+	header := http.Header{
+		"Origin":       {sent.tenant.Origin},
+		"User-Agent":   {demo.BrowserAgent},
+		"Content-Type": {"text/plain"},
+	}
 	if sent.channel == facts.Webhook {
 		header = http.Header{"Content-Type": {"application/json"}}
 	}
@@ -122,5 +126,9 @@ func readAnswer(response *http.Response) answer {
 		return answer{}
 	}
 	seconds, _ := strconv.Atoi(response.Header.Get("Retry-After")) // most answers have none
-	return answer{status: response.StatusCode, retryAfter: time.Duration(seconds) * time.Second, body: gjson.ParseBytes(body)}
+	return answer{
+		status:     response.StatusCode,
+		retryAfter: time.Duration(seconds) * time.Second,
+		body:       gjson.ParseBytes(body),
+	}
 }

@@ -61,7 +61,12 @@ func (r *run) nextVisit() []request {
 		}
 		occurrence := func() rig.Object {
 			sent.labels = append(sent.labels, fmt.Sprintf("v%ds%de%d", n, step, len(sent.labels)))
-			return rig.Object{"client_event_id": uuid.New(), "occurred_at": time.Now(), "url": tenant.DemoPage, "source_ref": sent.labels[len(sent.labels)-1]}
+			return rig.Object{
+				"client_event_id": uuid.New(),
+				"occurred_at":     time.Now(),
+				"url":             tenant.DemoPage,
+				"source_ref":      sent.labels[len(sent.labels)-1],
+			}
 		}
 		if step == formAt {
 			sent.route, sent.fields = "/forms", r.fieldsOf(person)
@@ -86,9 +91,17 @@ func (r *run) nextVisit() []request {
 func (r *run) webhookOf(person int, label string) request {
 	tenant := r.Tenants[r.tenantOf(person)]
 	sent := request{
-		tenant: tenant, channel: facts.Webhook, route: strings.TrimPrefix(tenant.FormHook, r.Edge),
-		body: rig.Object{"form_name": label, "page_url": tenant.Origin + "/by-webhook"}, copies: 1, labels: []string{label},
-		person: person, fields: r.fieldsOf(person),
+		tenant:  tenant,
+		channel: facts.Webhook,
+		route:   strings.TrimPrefix(tenant.FormHook, r.Edge),
+		body: rig.Object{
+			"form_name": label,
+			"page_url":  tenant.Origin + "/by-webhook",
+		},
+		copies: 1,
+		labels: []string{label},
+		person: person,
+		fields: r.fieldsOf(person),
 	}
 	for kind, value := range sent.fields {
 		sent.body[string(kind)] = value

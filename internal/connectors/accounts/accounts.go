@@ -36,8 +36,13 @@ type Store struct {
 func (s Store) Handlers(changed func(context.Context, *postgres.Tx) error) []broker.Handler {
 	copies := replica.Store{DB: s.DB}
 	return []broker.Handler{
-		replica.KeepWhole(replica.Store{DB: s.DB, Changed: changed}, facts.ConnectorConfig), replica.KeepWhole(copies, facts.PipelineConfig),
-		replica.KeepWhole(copies, facts.CatalogEntryConfig), replica.KeepWhole(copies, facts.TenantConfig),
+		replica.KeepWhole(
+			replica.Store{DB: s.DB, Changed: changed},
+			facts.ConnectorConfig,
+		),
+		replica.KeepWhole(copies, facts.PipelineConfig),
+		replica.KeepWhole(copies, facts.CatalogEntryConfig),
+		replica.KeepWhole(copies, facts.TenantConfig),
 	}
 }
 
@@ -45,7 +50,11 @@ func (s Store) Handlers(changed func(context.Context, *postgres.Tx) error) []bro
 func (s Store) Find(ctx context.Context, id uuid.UUID) (*Account, error) {
 	var row replica.Whole[facts.Connector]
 	err := s.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
-		return tx.NewSelect().Model(&row).Where("id = ? AND kind = ?", id, facts.ConnectorConfig).WhereAllWithDeleted().Scan(ctx)
+		return tx.NewSelect().
+			Model(&row).
+			Where("id = ? AND kind = ?", id, facts.ConnectorConfig).
+			WhereAllWithDeleted().
+			Scan(ctx)
 	})
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
@@ -53,7 +62,13 @@ func (s Store) Find(ctx context.Context, id uuid.UUID) (*Account, error) {
 	if err != nil {
 		return nil, err
 	}
-	account := &Account{Connector: row.Config, ID: id, Tenant: row.TenantID, Deleted: !row.DeletedAt.IsZero(), Secrets: map[string]string{}}
+	account := &Account{
+		Connector: row.Config,
+		ID:        id,
+		Tenant:    row.TenantID,
+		Deleted:   !row.DeletedAt.IsZero(),
+		Secrets:   map[string]string{},
+	}
 	for name, sealed := range account.Sealed {
 		secret, err := s.Key.Decrypt(sealed, sealing.SecretContext(account.Tenant, id, name))
 		if err != nil {

@@ -39,12 +39,22 @@ func start(t *testing.T, kind facts.ConnectorKind) (ads.Platform, *adstest.Serve
 
 func purchase() ads.Conversion {
 	return ads.Conversion{
-		ID: uuid.New(), Kind: ads.Purchase, At: time.Now().Add(-time.Hour), Pseudonym: pseudonym,
-		URL: "https://escola.example/mba?gclid=G1#form", Campaign: facts.Campaign{Source: "google", Name: strings.Repeat("ã", 120)},
-		ForAds: true, Name: " JOA\u0303O da Silva D'Ávila ",
-		Emails: []pii.Text{"joao.davila@gmail.com", "joao.davila@escola.example"}, Phones: []pii.Text{"+5541988880000"},
-		Clicks: map[string]ads.Click{"fbclid": {ID: "IwAb", At: time.UnixMilli(1790000000123)}, "ttclid": {ID: "E.C.P.x"}, "gclid": {ID: "G1"}},
-		Sale:   facts.Sale{OrderID: "HP1", Product: "MBA", Cents: 199905, Currency: "BRL"},
+		ID:        uuid.New(),
+		Kind:      ads.Purchase,
+		At:        time.Now().Add(-time.Hour),
+		Pseudonym: pseudonym,
+		URL:       "https://escola.example/mba?gclid=G1#form",
+		Campaign:  facts.Campaign{Source: "google", Name: strings.Repeat("ã", 120)},
+		ForAds:    true,
+		Name:      " JOA\u0303O da Silva D'Ávila ",
+		Emails:    []pii.Text{"joao.davila@gmail.com", "joao.davila@escola.example"},
+		Phones:    []pii.Text{"+5541988880000"},
+		Clicks: map[string]ads.Click{
+			"fbclid": {ID: "IwAb", At: time.UnixMilli(1790000000123)},
+			"ttclid": {ID: "E.C.P.x"},
+			"gclid":  {ID: "G1"},
+		},
+		Sale: facts.Sale{OrderID: "HP1", Product: "MBA", Cents: 199905, Currency: "BRL"},
 	}
 }
 
@@ -119,7 +129,13 @@ func TestGA4LearnsOfNobodyWithConsentToAnalyticsAlone(t *testing.T) {
 	platform, server := start(t, facts.GA4)
 	require.Equal(t, facts.Analytics, platform.Limits().Needs)
 	for _, person := range []string{pseudonym, pseudonym, strings.Repeat("f", 32)} {
-		require.NoError(t, platform.Send(t.Context(), []ads.Conversion{{ID: uuid.New(), Kind: ads.Lead, At: time.Now(), Pseudonym: person}}))
+		require.NoError(
+			t,
+			platform.Send(
+				t.Context(),
+				[]ads.Conversion{{ID: uuid.New(), Kind: ads.Lead, At: time.Now(), Pseudonym: person}},
+			),
+		)
 	}
 	events := server.Events()
 	require.Len(t, events, 3)
@@ -139,11 +155,28 @@ func TestATestIsNoConversionAndAConversionNoTest(t *testing.T) {
 			t.Parallel()
 			platform, server := start(t, kind)
 			server.Settings["test_event_code"] = "TEST1"
-			require.NoError(t, platform.Send(t.Context(), []ads.Conversion{{ID: uuid.New(), Kind: ads.Test, At: time.Now(), Pseudonym: pseudonym}}))
+			require.NoError(
+				t,
+				platform.Send(
+					t.Context(),
+					[]ads.Conversion{{ID: uuid.New(), Kind: ads.Test, At: time.Now(), Pseudonym: pseudonym}},
+				),
+			)
 			require.NoError(t, platform.Send(t.Context(), []ads.Conversion{purchase()}))
 			var got []string
 			for _, event := range server.Events() {
-				got = append(got, event.Get("event_name").Str+event.Get("event").Str+event.Get("name").Str+" "+event.Get("test_event_code").Str)
+				got = append(
+					got,
+					event.Get(
+						"event_name",
+					).Str+event.Get(
+						"event",
+					).Str+event.Get(
+						"name",
+					).Str+" "+event.Get(
+						"test_event_code",
+					).Str,
+				)
 			}
 			require.Equal(t, want, got)
 			require.Equal(t, 2, server.Requests())

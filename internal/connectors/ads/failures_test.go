@@ -44,7 +44,8 @@ func TestAnAnswerBecomesAFailureThatQuotesOnlyCodes(t *testing.T) {
 				_, _ = io.WriteString(w, c.body)
 			}))
 			t.Cleanup(server.Close)
-			err := ads.New(c.kind, account(t, &adstest.Server{URL: server.URL})).Send(t.Context(), []ads.Conversion{{Kind: ads.Test}})
+			err := ads.New(c.kind, account(t, &adstest.Server{URL: server.URL})).
+				Send(t.Context(), []ads.Conversion{{Kind: ads.Test}})
 			require.Equal(t, &outbound.Error{Code: c.code, Detail: c.detail, Temporary: c.temporary}, err)
 		})
 	}
@@ -58,7 +59,11 @@ func TestAnOutageIsTemporaryAndTheRetryArrives(t *testing.T) {
 			platform, server := start(t, kind)
 			server.FailNext(http.StatusServiceUnavailable, "30")
 			batch := []ads.Conversion{purchase()}
-			require.Equal(t, &outbound.Error{Code: "http_status", Detail: "503", Temporary: true, After: 30 * time.Second}, platform.Send(t.Context(), batch))
+			require.Equal(
+				t,
+				&outbound.Error{Code: "http_status", Detail: "503", Temporary: true, After: 30 * time.Second},
+				platform.Send(t.Context(), batch),
+			)
 			require.NoError(t, platform.Send(t.Context(), batch))
 			require.Len(t, server.Events(), 1)
 		})

@@ -111,7 +111,9 @@ func ga4Params(c Conversion) map[string]any {
 	if c.Kind == Purchase {
 		order := clip(cmp.Or(c.Sale.OrderID, c.ID.String()), ga4MaxValue)
 		params["transaction_id"], params["value"], params["currency"] = order, c.value(), c.currency()
-		params["items"] = []map[string]any{{"item_name": clip(cmp.Or(c.Sale.Product, "(not set)"), ga4MaxValue), "price": c.value(), "quantity": 1}}
+		params["items"] = []map[string]any{
+			{"item_name": clip(cmp.Or(c.Sale.Product, "(not set)"), ga4MaxValue), "price": c.value(), "quantity": 1},
+		}
 	}
 	return params
 }

@@ -62,7 +62,11 @@ func (m meta) Send(ctx context.Context, conversions []Conversion) error {
 			URL:    c.page(), User: metaUserOf(c), Sale: c.sale(),
 		})
 	}
-	path := "/" + metaVersion + "/" + url.PathEscape(m.Settings["pixel_id"]) + "/events?access_token=" + url.QueryEscape(m.Secrets["access_token"])
+	path := "/" + metaVersion + "/" + url.PathEscape(
+		m.Settings["pixel_id"],
+	) + "/events?access_token=" + url.QueryEscape(
+		m.Secrets["access_token"],
+	)
 	answer, err := m.post(ctx, path, nil, request)
 	if err != nil {
 		return err
@@ -120,7 +124,8 @@ func metaFailure(answer *outbound.Answer, refusal gjson.Result) *outbound.Error 
 		failure.Code, failure.Temporary = rateLimited, true
 	default:
 		status := answer.Failure()
-		failure.Temporary = code == 1 || code == 2 || refusal.Get("is_transient").Bool() || status != nil && status.Temporary
+		failure.Temporary = code == 1 || code == 2 || refusal.Get("is_transient").Bool() ||
+			status != nil && status.Temporary
 	}
 	return failure
 }

@@ -59,7 +59,12 @@ func (t tikTok) Send(ctx context.Context, conversions []Conversion) error {
 			User: tikTokUserOf(c), Page: tikTokPage{URL: c.page()}, Sale: c.sale(),
 		})
 	}
-	answer, err := t.post(ctx, "/open_api/v1.3/event/track/", http.Header{"Access-Token": {t.Secrets["access_token"]}}, request)
+	answer, err := t.post(
+		ctx,
+		"/open_api/v1.3/event/track/",
+		http.Header{"Access-Token": {t.Secrets["access_token"]}},
+		request,
+	)
 	if err != nil {
 		return err
 	}

@@ -71,7 +71,12 @@ func (d Desk) Renew(ctx context.Context, tenant, id uuid.UUID, at time.Time) (uu
 }
 
 // Contact returns the fact for somebody's data, sealed to identity under a signed word on how it was acquired.
-func (d Desk) Contact(tenant uuid.UUID, contact facts.Contact, mode sealing.Mode, person []pii.Field) (_ broker.Fact, err error) {
+func (d Desk) Contact(
+	tenant uuid.UUID,
+	contact facts.Contact,
+	mode sealing.Mode,
+	person []pii.Field,
+) (_ broker.Fact, err error) {
 	contact.Consent = cmp.Or(contact.Consent, facts.NoConsent)
 	if mode == sealing.Declared { // which needs nobody's word
 		contact.Sealed, err = sealing.Seal(d.Sealer, tenant, contact.SubmissionID, person)
@@ -86,7 +91,12 @@ func (d Desk) Contact(tenant uuid.UUID, contact facts.Contact, mode sealing.Mode
 
 // Accept commits the arrivals that are new, and whose person has not been erased.
 // If then is not nil, it runs in the same transaction, and is told how many they were.
-func (d Desk) Accept(ctx context.Context, tenant, source uuid.UUID, arrivals []Arrival, then func(tx *postgres.Tx, fresh int) error) error {
+func (d Desk) Accept(
+	ctx context.Context,
+	tenant, source uuid.UUID,
+	arrivals []Arrival,
+	then func(tx *postgres.Tx, fresh int) error,
+) error {
 	return erasure.WithSharedLock(ctx, d.DB, tenant, func(tx *postgres.Tx) error {
 		fresh, err := d.AcceptIn(ctx, tx, source, arrivals)
 		if err != nil || then == nil {

@@ -16,7 +16,12 @@ type Activity struct {
 }
 
 // Activities returns one row for each connector.
-func Activities(ctx context.Context, db *postgres.DB, tenant uuid.UUID, connectors []uuid.UUID) (map[uuid.UUID][]Activity, error) {
+func Activities(
+	ctx context.Context,
+	db *postgres.DB,
+	tenant uuid.UUID,
+	connectors []uuid.UUID,
+) (map[uuid.UUID][]Activity, error) {
 	return postgres.PerOwner[Activity](ctx, db, tenant, connectors, `
 		SELECT (SELECT max(created_at) FROM arrivals WHERE source_id = owner.id) AS last_received_at,
 			(SELECT until FROM pauses WHERE connector_id = owner.id AND until > now()) AS paused_until,

@@ -54,7 +54,10 @@ func (c conversions) send(ctx context.Context, batch []ads.Conversion) []error {
 		return nil
 	}
 	err := c.platform.Send(ctx, batch)
-	if failure, ok := errors.AsType[*outbound.Error](err); ok && !failure.Temporary && failure.Code != ads.Unauthorized && len(batch) > 1 {
+	if failure, ok := errors.AsType[*outbound.Error](
+		err,
+	); ok && !failure.Temporary && failure.Code != ads.Unauthorized &&
+		len(batch) > 1 {
 		return append(c.send(ctx, batch[:len(batch)/2]), c.send(ctx, batch[len(batch)/2:])...)
 	}
 	return slices.Repeat([]error{err}, len(batch))
@@ -142,7 +145,11 @@ func (c conversions) addPerson(ctx context.Context, conversion *ads.Conversion, 
 		return errNoConsent
 	}
 	conversion.ForAds, conversion.Clicks = true, clicksBy(conversion.At, visits)
-	conversion.Name, conversion.Emails, conversion.Phones = person.Name(), person.Sure(pii.Email), person.Sure(pii.Phone)
+	conversion.Name, conversion.Emails, conversion.Phones = person.Name(), person.Sure(
+		pii.Email,
+	), person.Sure(
+		pii.Phone,
+	)
 	return nil
 }
 

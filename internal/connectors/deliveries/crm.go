@@ -97,7 +97,9 @@ func (c crm) describe(ctx context.Context, d *Delivery) (object, error) {
 		return nil, errErased
 	}
 
-	fields, channel, state := map[string]string{}, facts.Channel(strings.ToLower(submission.Lead.BirthSource)), facts.NewState
+	fields, channel, state := map[string]string{}, facts.Channel(
+		strings.ToLower(submission.Lead.BirthSource),
+	), facts.NewState
 	for _, field := range submission.Fields {
 		fields[field.Key] = field.Value
 	}
@@ -105,13 +107,25 @@ func (c crm) describe(ctx context.Context, d *Delivery) (object, error) {
 		state = facts.EnrolledState
 	}
 	data := object{
-		"reference": d.ID, "person_ref": c.pseudonym(person.PersonID), "channel": channel, "url": submission.URL,
+		"reference":  d.ID,
+		"person_ref": c.pseudonym(person.PersonID),
+		"channel":    channel,
+		"url":        submission.URL,
 		"contact": object{
-			"name": person.Name().Expose(), "emails": exposed(person.Sure(pii.Email)), "phones": exposed(person.Sure(pii.Phone)),
-			"cpf": person.Best(pii.CPF).Expose(), "birth_date": person.Best(pii.BirthDate).Expose(),
+			"name": person.Name().
+				Expose(),
+			"emails":     exposed(person.Sure(pii.Email)),
+			"phones":     exposed(person.Sure(pii.Phone)),
+			"cpf":        person.Best(pii.CPF).Expose(),
+			"birth_date": person.Best(pii.BirthDate).Expose(),
 		},
 		"guardian": guardianOf(person),
-		"consent":  person.Consent, "fields": fields, "campaign": submission.Campaign, "state": state, "pipeline": nil, "lane": nil,
+		"consent":  person.Consent,
+		"fields":   fields,
+		"campaign": submission.Campaign,
+		"state":    state,
+		"pipeline": nil,
+		"lane":     nil,
 	}
 	pipeline, lane := pipelineMap.Route(fields, state)
 	if pipeline != nil {

@@ -69,7 +69,13 @@ type Delivery struct {
 func (d Delivery) Cursor() page.Cursor { return page.Cursor{At: d.CreatedAt, ID: d.ID} }
 
 // List returns a tenant's deliveries, newest first. A zero connector or status is any.
-func List(ctx context.Context, db *postgres.DB, tenant, connector uuid.UUID, status Status, request page.Request) (all []Delivery, err error) {
+func List(
+	ctx context.Context,
+	db *postgres.DB,
+	tenant, connector uuid.UUID,
+	status Status,
+	request page.Request,
+) (all []Delivery, err error) {
 	err = db.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
 		return tx.NewSelect().Model(&all).Where("?0 OR connector_id = ?1", connector == uuid.Nil, connector).
 			Where("?0 = '' OR status = ?0", status).Apply(request.Of("created_at", "id")).Scan(ctx)

@@ -67,7 +67,14 @@ func (d *Dispatcher) Run(ctx context.Context) {
 				draining.Go(func() {
 					defer d.busy.Delete(connector)
 					if err := d.drain(ctx, connector); err != nil && ctx.Err() == nil {
-						d.config.Log.ErrorContext(ctx, "deliveries not sent, will retry", "connector_id", connector, "error", err)
+						d.config.Log.ErrorContext(
+							ctx,
+							"deliveries not sent, will retry",
+							"connector_id",
+							connector,
+							"error",
+							err,
+						)
 						worker.Sleep(ctx, worker.Reconnect.Max)
 					}
 				})
@@ -124,7 +131,10 @@ func (d *Dispatcher) destination(from courier) destination {
 		return crm{from, d.config.Client}
 	default:
 		return conversions{from, ads.New(account.Kind, ads.Account{
-			Client: d.config.Client, BaseURL: d.config.Bases[account.Kind], Settings: account.Settings, Secrets: account.Secrets,
+			Client:   d.config.Client,
+			BaseURL:  d.config.Bases[account.Kind],
+			Settings: account.Settings,
+			Secrets:  account.Secrets,
 		})}
 	}
 }
@@ -134,7 +144,14 @@ func (d *Dispatcher) record(ctx context.Context, account *accounts.Account, batc
 		for i, delivery := range batch {
 			pause := delivery.settle(results[i], time.Now())
 			if delivery.Reason == cortexUnavailable {
-				d.config.Log.WarnContext(ctx, "delivery not prepared, will retry", "delivery_id", delivery.ID, "error", results[i])
+				d.config.Log.WarnContext(
+					ctx,
+					"delivery not prepared, will retry",
+					"delivery_id",
+					delivery.ID,
+					"error",
+					results[i],
+				)
 			}
 			err = errors.Join(err, release(ctx, tx, delivery))
 			if pause > 0 {

@@ -91,7 +91,8 @@ func release(ctx context.Context, tx *postgres.Tx, delivery *Delivery) error {
 	if delivery.Reason == string(errNoConsent) {
 		// If it was made due again during this attempt, the consent that the attempt read may be out of date.
 		var due time.Time
-		err := tx.NewRaw(`SELECT next_attempt_at FROM deliveries WHERE id = ? FOR NO KEY UPDATE`, delivery.ID).Scan(ctx, &due)
+		err := tx.NewRaw(`SELECT next_attempt_at FROM deliveries WHERE id = ? FOR NO KEY UPDATE`, delivery.ID).
+			Scan(ctx, &due)
 		if err != nil && !errors.Is(err, sql.ErrNoRows) {
 			return fmt.Errorf("lock delivery %s: %w", delivery.ID, err)
 		}

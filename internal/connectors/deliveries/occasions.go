@@ -69,7 +69,11 @@ func (q Queue) CatchUp(ctx context.Context, tx *postgres.Tx) error {
 		return err
 	}
 	var missed []occasion
-	if err := tx.NewSelect().Model(&missed).Where("told_at >= ?", ids.Time(arrived[0].ID)).Order("told_at").Scan(ctx); err != nil {
+	if err := tx.NewSelect().
+		Model(&missed).
+		Where("told_at >= ?", ids.Time(arrived[0].ID)).
+		Order("told_at").
+		Scan(ctx); err != nil {
 		return err
 	}
 	for some := range slices.Chunk(missed, 1000) {
@@ -80,16 +84,31 @@ func (q Queue) CatchUp(ctx context.Context, tx *postgres.Tx) error {
 	return nil
 }
 
-func (q Queue) tell(ctx context.Context, tx *postgres.Tx, connectors []replica.Whole[facts.Connector], occasions []occasion) error {
+func (q Queue) tell(
+	ctx context.Context,
+	tx *postgres.Tx,
+	connectors []replica.Whole[facts.Connector],
+	occasions []occasion,
+) error {
 	var rows []Delivery
 	for _, connector := range connectors {
 		for _, o := range occasions {
 			if kind := o.kindFor(connector.Config.Kind); kind != "" {
 				rows = append(rows, Delivery{
-					ID: uuid.UUID(q.Hasher.Hash(tx.Tenant, "delivery", connector.ID.String()+o.ID.String())), TenantID: tx.Tenant,
-					ConnectorID: connector.ID, Kind: kind, Status: Pending, IsImported: o.Channel == facts.Import,
-					SubmissionID: o.SubmissionID, LeadID: o.LeadID, OccurredAt: o.OccurredAt, URL: o.URL, Sale: o.Sale,
-					OrderKey: o.OrderKey,
+					ID: uuid.UUID(
+						q.Hasher.Hash(tx.Tenant, "delivery", connector.ID.String()+o.ID.String()),
+					),
+					TenantID:     tx.Tenant,
+					ConnectorID:  connector.ID,
+					Kind:         kind,
+					Status:       Pending,
+					IsImported:   o.Channel == facts.Import,
+					SubmissionID: o.SubmissionID,
+					LeadID:       o.LeadID,
+					OccurredAt:   o.OccurredAt,
+					URL:          o.URL,
+					Sale:         o.Sale,
+					OrderKey:     o.OrderKey,
 				})
 			}
 		}

@@ -23,12 +23,21 @@ type Queue struct {
 
 // Milestones handles [facts.MilestonesQueue].
 func (q Queue) Milestones() []broker.Handler {
-	return []broker.Handler{broker.Handle(q.submitted, facts.SubmissionIdentified), broker.Handle(q.boughtOnAPage, facts.BrowserPurchase)}
+	return []broker.Handler{
+		broker.Handle(q.submitted, facts.SubmissionIdentified),
+		broker.Handle(q.boughtOnAPage, facts.BrowserPurchase),
+	}
 }
 
 func (q Queue) submitted(ctx context.Context, event broker.Event[facts.Milestone]) error {
 	m := event.Data
-	o := occasion{SubmissionID: m.SubmissionID, LeadID: m.LeadID, Channel: m.Channel, OccurredAt: m.OccurredAt, ToldAt: event.Time}
+	o := occasion{
+		SubmissionID: m.SubmissionID,
+		LeadID:       m.LeadID,
+		Channel:      m.Channel,
+		OccurredAt:   m.OccurredAt,
+		ToldAt:       event.Time,
+	}
 	return erasure.SkipIfErased(ctx, q.DB, event.Tenant, []uuid.UUID{m.SubmissionID}, func(tx *postgres.Tx) error {
 		// Identity's own word, which has a version, may have come first.
 		_, err := tx.ExecContext(ctx, `
@@ -50,7 +59,14 @@ func (q Queue) submitted(ctx context.Context, event broker.Event[facts.Milestone
 // boughtOnAPage goes by the order's id where the page gave one, so reloading the page is not a second sale.
 func (q Queue) boughtOnAPage(ctx context.Context, event broker.Event[facts.Milestone]) error {
 	m := event.Data
-	o := occasion{IsPurchase: true, LeadID: m.LeadID, URL: m.URL, Sale: m.Sale, OccurredAt: m.OccurredAt, ToldAt: event.Time}
+	o := occasion{
+		IsPurchase: true,
+		LeadID:     m.LeadID,
+		URL:        m.URL,
+		Sale:       m.Sale,
+		OccurredAt: m.OccurredAt,
+		ToldAt:     event.Time,
+	}
 	return erasure.SkipIfErased(ctx, q.DB, event.Tenant, []uuid.UUID{m.LeadID}, func(tx *postgres.Tx) error {
 		return q.add(ctx, tx, o, "page "+m.LeadID.String()+cmp.Or(m.Sale.OrderID, m.EventID.String()))
 	})

@@ -16,7 +16,14 @@ import (
 
 // Test makes a delivery that is about nobody.
 func (q Queue) Test(ctx context.Context, tenant, connector uuid.UUID) (*Delivery, error) {
-	d := &Delivery{ID: ids.New(), TenantID: tenant, ConnectorID: connector, Kind: Test, OccurredAt: time.Now(), Status: Pending}
+	d := &Delivery{
+		ID:          ids.New(),
+		TenantID:    tenant,
+		ConnectorID: connector,
+		Kind:        Test,
+		OccurredAt:  time.Now(),
+		Status:      Pending,
+	}
 	return d, q.DB.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
 		connectors, err := replica.All(ctx, tx, facts.ConnectorConfig)
 		for _, c := range connectors {
@@ -26,6 +33,9 @@ func (q Queue) Test(ctx context.Context, tenant, connector uuid.UUID) (*Delivery
 				return err
 			}
 		}
-		return cmp.Or(err, fault.BadInput.Because("not_a_destination", "that is not a CRM or an ad platform that is turned on"))
+		return cmp.Or(
+			err,
+			fault.BadInput.Because("not_a_destination", "that is not a CRM or an ad platform that is turned on"),
+		)
 	})
 }

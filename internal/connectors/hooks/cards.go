@@ -41,7 +41,9 @@ func (h Hooks) readCard(account *accounts.Account, request inbound.Request) ([]a
 		return nil, err
 	}
 	if err := verifier.Verify(request.Body, request.Header); err != nil {
-		return nil, fault.Unauthenticated.Errorf("the webhook-id, webhook-timestamp and webhook-signature headers do not prove this call")
+		return nil, fault.Unauthenticated.Errorf(
+			"the webhook-id, webhook-timestamp and webhook-signature headers do not prove this call",
+		)
 	}
 	var report struct {
 		Type      string
@@ -52,17 +54,30 @@ func (h Hooks) readCard(account *accounts.Account, request inbound.Request) ([]a
 		}
 	}
 	if json.Unmarshal(request.Body, &report) != nil {
-		return nil, fault.BadInput.Errorf("the body must be JSON, with a timestamp in RFC 3339 and a reference that is a UUID")
+		return nil, fault.BadInput.Errorf(
+			"the body must be JSON, with a timestamp in RFC 3339 and a reference that is a UUID",
+		)
 	}
-	card, stage := facts.CardRef{System: account.Settings["system"], Card: string(report.Data.Card)}, string(report.Data.Stage)
-	if card.Card == "" || max(len(card.Card), len(stage)) > maxWord || strings.ContainsFunc(card.Card+stage, unicode.IsControl) {
-		return nil, fault.BadInput.Errorf("data.card is required, and it and data.stage are one line of at most %d bytes", maxWord)
+	card, stage := facts.CardRef{
+		System: account.Settings["system"],
+		Card:   string(report.Data.Card),
+	}, string(
+		report.Data.Stage,
+	)
+	if card.Card == "" || max(len(card.Card), len(stage)) > maxWord ||
+		strings.ContainsFunc(card.Card+stage, unicode.IsControl) {
+		return nil, fault.BadInput.Errorf(
+			"data.card is required, and it and data.stage are one line of at most %d bytes",
+			maxWord,
+		)
 	}
 
 	if card.Namespace, err = h.Accounts.CardNamespace(request.Context(), account); err != nil {
 		return nil, err
 	}
-	arrival := arrivals.Arrival{ID: h.Desk.ID(account.Tenant, account.ID.String(), request.Header.Get(standardwebhooks.HeaderWebhookID))}
+	arrival := arrivals.Arrival{
+		ID: h.Desk.ID(account.Tenant, account.ID.String(), request.Header.Get(standardwebhooks.HeaderWebhookID)),
+	}
 	var fact broker.Fact
 	switch {
 	case report.Type == "card.created":
@@ -85,13 +100,21 @@ func (h Hooks) readCard(account *accounts.Account, request inbound.Request) ([]a
 }
 
 // findSubject is the only way from a card to its lead: the delivery that the card was made from.
-func (h Hooks) findSubject(request inbound.Request, account *accounts.Account, reference uuid.UUID, card *facts.Card) error {
+func (h Hooks) findSubject(
+	request inbound.Request,
+	account *accounts.Account,
+	reference uuid.UUID,
+	card *facts.Card,
+) error {
 	err := h.Desk.DB.InTenant(request.Context(), account.Tenant, func(tx *postgres.Tx) error {
 		return tx.NewRaw(`SELECT d.lead_id, submission_id, person_id FROM deliveries d JOIN senders USING (submission_id) WHERE id = ? AND connector_id = ?`,
-			reference, account.ID).Scan(request.Context(), &card.LeadID, &card.SubmissionID, &card.PersonID)
+			reference, account.ID).
+			Scan(request.Context(), &card.LeadID, &card.SubmissionID, &card.PersonID)
 	})
 	if errors.Is(err, sql.ErrNoRows) {
-		return fault.BadInput.Errorf("data.reference is not that of a submission that this CRM was sent in the last 90 days")
+		return fault.BadInput.Errorf(
+			"data.reference is not that of a submission that this CRM was sent in the last 90 days",
+		)
 	}
 	return err
 }

@@ -32,7 +32,10 @@ type limits struct {
 }
 
 func newLimits(perMinute int) *limits {
-	return &limits{rate: httpserver.NewRateLimit(perMinute, "from this address"), large: semaphore.NewWeighted(maxLargeBodies)}
+	return &limits{
+		rate:  httpserver.NewRateLimit(perMinute, "from this address"),
+		large: semaphore.NewWeighted(maxLargeBodies),
+	}
 }
 
 func (l *limits) admit(w http.ResponseWriter, r *http.Request, connector uuid.UUID) error {
@@ -60,5 +63,7 @@ func (l *limits) withBody(w http.ResponseWriter, r *http.Request, use func([]byt
 	case errors.As(err, new(*http.MaxBytesError)):
 		return err
 	}
-	return fault.BadInput.Errorf("the body did not arrive whole") // the error has the caller's address, which is not for the log
+	return fault.BadInput.Errorf(
+		"the body did not arrive whole",
+	) // the error has the caller's address, which is not for the log
 }

@@ -15,7 +15,12 @@ func TestFewLargeBodiesAreHeldAtOnceAndTheyKeepNoUsualOneOut(t *testing.T) {
 	t.Parallel()
 	l := newLimits(0)
 	hold := func(size int, meanwhile func() error) error {
-		request := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/", strings.NewReader(strings.Repeat("x", size)))
+		request := httptest.NewRequestWithContext(
+			t.Context(),
+			http.MethodPost,
+			"/",
+			strings.NewReader(strings.Repeat("x", size)),
+		)
 		return l.withBody(httptest.NewRecorder(), request, func(body []byte) error {
 			require.Len(t, body, size)
 			return meanwhile()

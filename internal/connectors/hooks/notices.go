@@ -44,11 +44,22 @@ func (h Hooks) message(ctx context.Context, tenant uuid.UUID, notice inbound.Not
 		phone = notice.Person[i].Value.Expose()
 	}
 	sender := h.Desk.ID(tenant, "whatsapp", phone)
-	day := h.Desk.ID(tenant, "whatsapp", phone, notice.At.UTC().Format(time.DateOnly), cmp.Or(notice.Params["ctwa_clid"], notice.Campaign.Content))
+	day := h.Desk.ID(
+		tenant,
+		"whatsapp",
+		phone,
+		notice.At.UTC().Format(time.DateOnly),
+		cmp.Or(notice.Params["ctwa_clid"], notice.Campaign.Content),
+	)
 	id, err := h.Desk.Renew(ctx, tenant, day, notice.At)
 	return arrivals.Arrival{ID: id, SubmissionID: id, Facts: func() ([]broker.Fact, error) {
 		contact, err := h.Desk.Contact(tenant, facts.Contact{
-			SubmissionID: id, Channel: facts.WhatsApp, KeyHash: sender[:], OccurredAt: notice.At, Campaign: notice.Campaign, Params: notice.Params,
+			SubmissionID: id,
+			Channel:      facts.WhatsApp,
+			KeyHash:      sender[:],
+			OccurredAt:   notice.At,
+			Campaign:     notice.Campaign,
+			Params:       notice.Params,
 		}, sealing.VerifiedPossession, notice.Person)
 		return []broker.Fact{contact}, err
 	}}, err
@@ -57,16 +68,34 @@ func (h Hooks) message(ctx context.Context, tenant uuid.UUID, notice inbound.Not
 // order gives every notice of one order the same submission, so a later "complete" is not a second sale.
 func (h Hooks) order(account *accounts.Account, notice inbound.Notice) arrivals.Arrival {
 	system := string(account.Kind)
-	order := facts.Order{Sale: notice.Sale, System: system, SubmissionID: h.Desk.OrderKey(account.Tenant, system, notice.Sale.OrderID), At: notice.At}
-	if notice.Kind == inbound.Refund {
-		return arrivals.Arrival{ID: arrivals.RefundOf(order.SubmissionID), SubmissionID: order.SubmissionID, Facts: func() ([]broker.Fact, error) {
-			return []broker.Fact{facts.OrderRefunded.With(order)}, nil
-		}}
+	order := facts.Order{
+		Sale:         notice.Sale,
+		System:       system,
+		SubmissionID: h.Desk.OrderKey(account.Tenant, system, notice.Sale.OrderID),
+		At:           notice.At,
 	}
-	return arrivals.Arrival{ID: order.SubmissionID, SubmissionID: order.SubmissionID, Facts: func() ([]broker.Fact, error) {
-		buyer, err := h.Desk.Contact(account.Tenant, facts.Contact{
-			SubmissionID: order.SubmissionID, Channel: facts.Checkout, OccurredAt: notice.At, SourceRef: system, Campaign: notice.Campaign, Params: notice.Params,
-		}, sealing.VerifiedTransaction, notice.Person)
-		return []broker.Fact{buyer, facts.OrderApproved.With(order)}, err
-	}}
+	if notice.Kind == inbound.Refund {
+		return arrivals.Arrival{
+			ID:           arrivals.RefundOf(order.SubmissionID),
+			SubmissionID: order.SubmissionID,
+			Facts: func() ([]broker.Fact, error) {
+				return []broker.Fact{facts.OrderRefunded.With(order)}, nil
+			},
+		}
+	}
+	return arrivals.Arrival{
+		ID:           order.SubmissionID,
+		SubmissionID: order.SubmissionID,
+		Facts: func() ([]broker.Fact, error) {
+			buyer, err := h.Desk.Contact(account.Tenant, facts.Contact{
+				SubmissionID: order.SubmissionID,
+				Channel:      facts.Checkout,
+				OccurredAt:   notice.At,
+				SourceRef:    system,
+				Campaign:     notice.Campaign,
+				Params:       notice.Params,
+			}, sealing.VerifiedTransaction, notice.Person)
+			return []broker.Fact{buyer, facts.OrderApproved.With(order)}, err
+		},
+	}
 }

@@ -33,7 +33,9 @@ func Options(ctx context.Context, db *postgres.DB, tenant uuid.UUID) (leadfile.O
 			return options, err
 		}
 		if len(settings) == 0 {
-			return options, fault.BadInput.Errorf("the connectors know no such tenant: cortex tenant republish tells them of every one")
+			return options, fault.BadInput.Errorf(
+				"the connectors know no such tenant: cortex tenant republish tells them of every one",
+			)
 		}
 		if options.Zone, err = time.LoadLocation(settings[0].TimeZone); err != nil {
 			return options, err

@@ -31,14 +31,21 @@ func preview(u upload) (any, error) {
 		columns[i] = map[string]any{"name": column.Name, "target": column.Target}
 	}
 	answer := map[string]any{
-		"columns": columns, "total": u.file.Count,
-		"targets": leadfile.Targets(), "business_keys": append([]string{}, slices.Sorted(maps.Keys(u.options.BusinessKeys))...),
-		"remembered": u.file.Recalled, "dates": u.file.DateReadings(),
-		"sheet": u.file.Sheet, "sheets": append([]leadfile.Sheet{}, u.file.Sheets...),
-		"encoding": u.file.Encoding, "encodings": leadfile.Encodings(),
+		"columns":       columns,
+		"total":         u.file.Count,
+		"targets":       leadfile.Targets(),
+		"business_keys": append([]string{}, slices.Sorted(maps.Keys(u.options.BusinessKeys))...),
+		"remembered":    u.file.Recalled,
+		"dates":         u.file.DateReadings(),
+		"sheet":         u.file.Sheet,
+		"sheets":        append([]leadfile.Sheet{}, u.file.Sheets...),
+		"encoding":      u.file.Encoding,
+		"encodings":     leadfile.Encodings(),
 	}
 	if refusal, ok := errors.AsType[*fault.Error](u.file.Check()); ok {
-		answer["refusal"], answer["reason"], answer["values"] = refusal.Message, refusal.Reason, append([]string{}, refusal.Values...)
+		answer["refusal"], answer["reason"], answer["values"] = refusal.Message, refusal.Reason, append(
+			[]string{},
+			refusal.Values...)
 		return answer, nil // another mapping may settle it, so the columns are still shown
 	}
 

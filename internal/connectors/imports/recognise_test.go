@@ -170,7 +170,11 @@ func TestARowOfTheFirstReleaseIsFoundThoughItsPhoneIsNowUnderstood(t *testing.T)
 	t.Parallel()
 	for _, typed := range []string{"(0xx41) 99123-1003", "+55 55 41 99123-1005", "+55 +351 912 345 670", "41991230001 ou 41991230002"} {
 		n := newTenant(t)
-		n.tookInRelease(leadfile.Row{Person: []pii.Field{{Kind: pii.Name, Value: "Gael Antunes"}, {Kind: pii.Phone, Value: pii.Text(typed)}}})
+		n.tookInRelease(
+			leadfile.Row{
+				Person: []pii.Field{{Kind: pii.Name, Value: "Gael Antunes"}, {Kind: pii.Phone, Value: pii.Text(typed)}},
+			},
+		)
 		file := "Nome;Celular\nGael Antunes;" + typed
 		require.Equal(t, "completes 1", n.take(file, nil), typed)
 		require.Equal(t, "repeats 1", n.take(file, nil), typed)

@@ -46,7 +46,10 @@ type Problem struct {
 func appendProblems(problems []Problem, row leadfile.Row) []Problem {
 	for _, p := range row.Problems[:min(len(row.Problems), maxProblems-len(problems))] {
 		p.Column, _ = pii.Redact(p.Column)
-		problems = append(problems, Problem{Row: row.Number, Column: p.Column, Code: p.Code, Message: p.String(), Skipped: row.Skipped()})
+		problems = append(
+			problems,
+			Problem{Row: row.Number, Column: p.Column, Code: p.Code, Message: p.String(), Skipped: row.Skipped()},
+		)
 	}
 	return problems
 }
@@ -76,7 +79,13 @@ func (i Import) Status() Status {
 func (i Import) Cursor() page.Cursor { return page.Cursor{At: i.CreatedAt, ID: i.ID} }
 
 // List returns a tenant's imports, newest first, or only one if it is given an id.
-func List(ctx context.Context, db *postgres.DB, tenant uuid.UUID, id *uuid.UUID, request page.Request) (all []Import, err error) {
+func List(
+	ctx context.Context,
+	db *postgres.DB,
+	tenant uuid.UUID,
+	id *uuid.UUID,
+	request page.Request,
+) (all []Import, err error) {
 	err = db.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
 		// Counted from those who still wait, since an erasure takes a row's arrival with it. After a week, none does.
 		return tx.NewSelect().Model(&all).ColumnExpr(`run.*, accepted - (

@@ -47,8 +47,14 @@ func TestAnImportOfTheFirstReleaseIsARepeatThoughItIsNowReadOtherwise(t *testing
 func TestAnImportOfTheFirstReleaseIsARepeatThoughAColumnIsNowMappedByHand(t *testing.T) {
 	t.Parallel()
 	n := newTenant(t)
-	n.tookInRelease(leadfile.Row{Person: []pii.Field{{Kind: pii.Name, Value: "Ana"}, {Kind: pii.Email, Value: "a@example.com"}}})
-	assert.Equal(t, "completes 1", n.take("Nome;E-mail;Recado\nAna;a@example.com;41988880001", leadfile.Mapping{2: "phone"}))
+	n.tookInRelease(
+		leadfile.Row{Person: []pii.Field{{Kind: pii.Name, Value: "Ana"}, {Kind: pii.Email, Value: "a@example.com"}}},
+	)
+	assert.Equal(
+		t,
+		"completes 1",
+		n.take("Nome;E-mail;Recado\nAna;a@example.com;41988880001", leadfile.Mapping{2: "phone"}),
+	)
 }
 
 func TestAnImportOfTheFirstReleaseIsARepeatThoughItsEncodingIsNowChosen(t *testing.T) {

@@ -83,7 +83,9 @@ func (s Routes) withFile(answer func(upload) (any, error)) http.HandlerFunc {
 		u.options.Encoding = leadfile.Encoding(query.Get("encoding"))
 		var mapping leadfile.Mapping
 		if json.Unmarshal([]byte(cmp.Or(query.Get("map"), "{}")), &mapping) != nil {
-			return fault.BadInput.Errorf(`map must give a target for some columns, counted from 0, such as {"2": "email"}`)
+			return fault.BadInput.Errorf(
+				`map must give a target for some columns, counted from 0, such as {"2": "email"}`,
+			)
 		}
 		body := bytes.NewBuffer(make([]byte, 0, max(r.ContentLength, 0)+bytes.MinRead))
 		if _, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, leadfile.MaxBytes)); err != nil {

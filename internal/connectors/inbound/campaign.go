@@ -10,7 +10,20 @@ import (
 
 // tracked returns a checkout link's campaign and parameters. It takes only known names, since others may hold anything.
 func tracked(tracking gjson.Result) (facts.Campaign, map[string]string) {
-	found := params(tracking, "utm_source", "utm_medium", "utm_campaign", "utm_term", "utm_content", "utm_id", "src", "sck", "fbclid", "ttclid", "gclid")
+	found := params(
+		tracking,
+		"utm_source",
+		"utm_medium",
+		"utm_campaign",
+		"utm_term",
+		"utm_content",
+		"utm_id",
+		"src",
+		"sck",
+		"fbclid",
+		"ttclid",
+		"gclid",
+	)
 	return facts.Campaign{
 		Source: found["utm_source"], Medium: found["utm_medium"], Name: found["utm_campaign"],
 		Term: found["utm_term"], Content: found["utm_content"], ID: found["utm_id"],

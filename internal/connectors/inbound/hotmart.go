@@ -30,10 +30,20 @@ func readHotmart(request Request, secrets map[string]string) ([]Notice, error) {
 	}
 	purchase := body.Get("data.purchase")
 	o := order{
-		kind: hotmartEvents[body.Get("event").Str], renewal: purchase.Get("recurrence_number").Int() > 1,
-		id: text(purchase.Get("transaction")), product: text(body.Get("data.product.name")),
-		amount: text(purchase.Get("price.value")), centsPerUnit: 100, currency: text(purchase.Get("price.currency_value")),
-		at: moment(body.Get("creation_date")), buyer: hotmartBuyer(body.Get("data.buyer"), purchase), tracking: purchase.Get("origin"),
+		kind:    hotmartEvents[body.Get("event").Str],
+		renewal: purchase.Get("recurrence_number").Int() > 1,
+		id:      text(purchase.Get("transaction")),
+		product: text(body.Get("data.product.name")),
+		amount: text(
+			purchase.Get("price.value"),
+		),
+		centsPerUnit: 100,
+		currency:     text(purchase.Get("price.currency_value")),
+		at: moment(
+			body.Get("creation_date"),
+		),
+		buyer:    hotmartBuyer(body.Get("data.buyer"), purchase),
+		tracking: purchase.Get("origin"),
 	}
 	if approved := moment(purchase.Get("approved_date")); o.kind == Approval && !approved.IsZero() {
 		o.at = approved
@@ -49,7 +59,11 @@ func hotmartBuyer(buyer, purchase gjson.Result) map[pii.Kind]string {
 	if phone != "" && !strings.EqualFold(country, "BR") {
 		phone = "+" + strings.TrimPrefix(phone, "+")
 	}
-	fields := map[pii.Kind]string{pii.Name: text(buyer.Get("name")), pii.Email: text(buyer.Get("email")), pii.Phone: phone}
+	fields := map[pii.Kind]string{
+		pii.Name:  text(buyer.Get("name")),
+		pii.Email: text(buyer.Get("email")),
+		pii.Phone: phone,
+	}
 	switch strings.ToUpper(text(buyer.Get("document_type"))) {
 	case "", "CPF", "CNPJ":
 		return withDocument(fields, buyer.Get("document"))

@@ -28,12 +28,23 @@ func readKiwify(request Request, secrets map[string]string) ([]Notice, error) {
 		return nil, nil
 	}
 	o := order{
-		kind: kiwifyEvents[body.Get("webhook_event_type").Str], renewal: body.Get("Subscription.charges.completed.#").Int() > 1,
-		id: text(body.Get("order_id")), product: text(body.Get("Product.product_name")),
-		amount: text(body.Get("Commissions.charge_amount")), centsPerUnit: 1, currency: text(body.Get("Commissions.currency")),
-		at: moment(body.Get("approved_date")), tracking: body.Get("TrackingParameters"),
+		kind:    kiwifyEvents[body.Get("webhook_event_type").Str],
+		renewal: body.Get("Subscription.charges.completed.#").Int() > 1,
+		id:      text(body.Get("order_id")),
+		product: text(body.Get("Product.product_name")),
+		amount: text(
+			body.Get("Commissions.charge_amount"),
+		),
+		centsPerUnit: 1,
+		currency:     text(body.Get("Commissions.currency")),
+		at:           moment(body.Get("approved_date")),
+		tracking:     body.Get("TrackingParameters"),
 		buyer: withDocument(map[pii.Kind]string{
-			pii.Name: text(customer.Get("full_name")), pii.Email: text(customer.Get("email")), pii.Phone: text(customer.Get("mobile")),
+			pii.Name: text(
+				customer.Get("full_name"),
+			),
+			pii.Email: text(customer.Get("email")),
+			pii.Phone: text(customer.Get("mobile")),
 		}, customer.Get("CPF"), customer.Get("CNPJ"), customer.Get("cnpj")),
 	}
 	if o.kind == Refund {

@@ -47,8 +47,15 @@ func (o order) notices() ([]Notice, error) {
 	}
 	cents, priced := o.cents()
 	notice := Notice{
-		Kind: o.kind, At: o.at, Person: person(o.buyer),
-		Sale: facts.Sale{OrderID: o.id, Product: o.product, Cents: cents, Currency: strings.ToUpper(cmp.Or(o.currency, "BRL"))},
+		Kind:   o.kind,
+		At:     o.at,
+		Person: person(o.buyer),
+		Sale: facts.Sale{
+			OrderID:  o.id,
+			Product:  o.product,
+			Cents:    cents,
+			Currency: strings.ToUpper(cmp.Or(o.currency, "BRL")),
+		},
 	}
 	notice.Campaign, notice.Params = tracked(o.tracking)
 	switch {

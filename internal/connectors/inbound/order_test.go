@@ -33,7 +33,13 @@ var approvals = map[facts.ConnectorKind]string{
 }
 
 var ana = identifier.Parse([]pii.Field{
-	field(pii.Name, "Ana Lima"), field(pii.Email, "ana@escola.example"), field(pii.Phone, "+5541988880000"), field(pii.CPF, "52998224725"),
+	field(
+		pii.Name,
+		"Ana Lima",
+	),
+	field(pii.Email, "ana@escola.example"),
+	field(pii.Phone, "+5541988880000"),
+	field(pii.CPF, "52998224725"),
 })
 
 func TestEveryCheckoutTellsOfTheSameSaleAlike(t *testing.T) {
@@ -45,8 +51,10 @@ func TestEveryCheckoutTellsOfTheSameSaleAlike(t *testing.T) {
 		require.Equal(t, ana, identifier.Parse(notices[0].Person), kind)
 		notices[0].Person = nil
 		require.Equal(t, inbound.Notice{
-			Kind: inbound.Approval, At: time.Date(2026, 9, 21, 14, 14, 0, 0, time.UTC), Params: map[string]string{"sck": "bio"},
-			Sale: facts.Sale{OrderID: "A1", Product: "MBA", Cents: 1999, Currency: "BRL"},
+			Kind:   inbound.Approval,
+			At:     time.Date(2026, 9, 21, 14, 14, 0, 0, time.UTC),
+			Params: map[string]string{"sck": "bio"},
+			Sale:   facts.Sale{OrderID: "A1", Product: "MBA", Cents: 1999, Currency: "BRL"},
 		}, notices[0], kind)
 	}
 }
@@ -56,7 +64,14 @@ func TestAnOrderKeepsItsIDThroughItsEvents(t *testing.T) {
 	for kind := range approvals {
 		for event, want := range map[string]inbound.Kind{"approved": inbound.Approval, "complete": inbound.Approval, "refunded": inbound.Refund} {
 			notices, err := read(t, kind, inboundtest.Checkout(kind, secrets(secret), inboundtest.Order{
-				Event: event, ID: "A1", Name: "Ana Lima", Email: "ana@escola.example", Phone: "(41) 98888-0000", CPF: "529.982.247-25", Product: "MBA", Cents: 100005,
+				Event:   event,
+				ID:      "A1",
+				Name:    "Ana Lima",
+				Email:   "ana@escola.example",
+				Phone:   "(41) 98888-0000",
+				CPF:     "529.982.247-25",
+				Product: "MBA",
+				Cents:   100005,
 			}), secret)
 			require.NoError(t, err)
 			require.Len(t, notices, 1)

@@ -26,12 +26,24 @@ func readTicto(request Request, secrets map[string]string) ([]Notice, error) {
 	}
 	customer := body.Get("customer")
 	return order{
-		kind: tictoStatuses[body.Get("status").Str], renewal: body.Get("subscriptions.0.successful_charges").Int() > 1,
-		id:      cmp.Or(text(body.Get("order.transaction_hash")), text(body.Get("transaction.hash")), text(body.Get("order.hash"))),
-		product: text(body.Get("item.product_name")), amount: text(body.Get("order.paid_amount")), centsPerUnit: 1,
-		at: moment(body.Get("status_date")), tracking: body.Get("tracking"),
+		kind:    tictoStatuses[body.Get("status").Str],
+		renewal: body.Get("subscriptions.0.successful_charges").Int() > 1,
+		id: cmp.Or(
+			text(body.Get("order.transaction_hash")),
+			text(body.Get("transaction.hash")),
+			text(body.Get("order.hash")),
+		),
+		product:      text(body.Get("item.product_name")),
+		amount:       text(body.Get("order.paid_amount")),
+		centsPerUnit: 1,
+		at:           moment(body.Get("status_date")),
+		tracking:     body.Get("tracking"),
 		buyer: withDocument(map[pii.Kind]string{
-			pii.Name: text(customer.Get("name")), pii.Email: text(customer.Get("email")), pii.Phone: tictoPhone(customer.Get("phone")),
+			pii.Name: text(
+				customer.Get("name"),
+			),
+			pii.Email: text(customer.Get("email")),
+			pii.Phone: tictoPhone(customer.Get("phone")),
 		}, customer.Get("cpf"), customer.Get("cnpj")),
 	}.notices()
 }

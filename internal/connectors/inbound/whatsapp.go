@@ -44,7 +44,8 @@ func readWhatsApp(request Request, secrets map[string]string) ([]Notice, error) 
 	var notices []Notice
 	for _, entry := range body.Get("entry").Array() {
 		for _, change := range entry.Get("changes").Array() {
-			if change.Get("field").Str == "messages" && change.Get("value.metadata.phone_number_id").Str != whatsAppSample {
+			if change.Get("field").Str == "messages" &&
+				change.Get("value.metadata.phone_number_id").Str != whatsAppSample {
 				notices = append(notices, whatsAppMessages(change.Get("value"))...)
 			}
 		}
@@ -76,7 +77,10 @@ func whatsAppMessages(value gjson.Result) []Notice {
 		if !whatsAppPhone.MatchString(sender.phone) || message.Get("type").Str == "system" {
 			continue
 		}
-		notice := Notice{Kind: Message, Person: person(map[pii.Kind]string{pii.Name: sender.name, pii.Phone: "+" + sender.phone})}
+		notice := Notice{
+			Kind:   Message,
+			Person: person(map[pii.Kind]string{pii.Name: sender.name, pii.Phone: "+" + sender.phone}),
+		}
 		if seconds := message.Get("timestamp").Int(); seconds > 0 {
 			notice.At = time.Unix(seconds, 0).UTC()
 		}

@@ -37,9 +37,15 @@ func TestEverySenderWithAPhoneIsANoticeWithoutTheirText(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, []inbound.Notice{
 		{
-			Kind: inbound.Message, At: time.Unix(1790000000, 0).UTC(),
-			Person:   []pii.Field{field(pii.Name, "Ana"), field(pii.Phone, "+554188880000")},
-			Campaign: facts.Campaign{Source: "meta", Medium: "paid_social", Content: "120"}, Params: map[string]string{"ctwa_clid": "ARx"},
+			Kind:   inbound.Message,
+			At:     time.Unix(1790000000, 0).UTC(),
+			Person: []pii.Field{field(pii.Name, "Ana"), field(pii.Phone, "+554188880000")},
+			Campaign: facts.Campaign{
+				Source:  "meta",
+				Medium:  "paid_social",
+				Content: "120",
+			},
+			Params: map[string]string{"ctwa_clid": "ARx"},
 		},
 		{Kind: inbound.Message, Person: []pii.Field{field(pii.Name, "Bruno"), field(pii.Phone, "+5541977770000")}},
 		{Kind: inbound.Message, Person: []pii.Field{field(pii.Phone, "+351912345678")}},
@@ -57,7 +63,10 @@ func TestAChallengeIsEchoedOnlyForTheVerifyToken(t *testing.T) {
 		{"hub.mode=subscribe&hub.challenge=42", "", "", fault.Unauthenticated},
 		{"hub.challenge=42&hub.verify_token=" + secret, secret, "", fault.BadInput},
 	} {
-		got, err := inbound.Challenge(httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/?"+c.query, nil), secrets(c.known))
+		got, err := inbound.Challenge(
+			httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/?"+c.query, nil),
+			secrets(c.known),
+		)
 		require.Equal(t, c.want, got, c.query)
 		require.Equal(t, c.refusal, fault.KindOf(err), c.query)
 	}

@@ -112,7 +112,11 @@ func TestEachSheetWithLeadsIsOffered(t *testing.T) {
 	require.NoError(t, book.Write(&content))
 
 	first := mustOpen(t, content.String(), leadfile.Options{})
-	require.Equal(t, []leadfile.Sheet{{Name: "Sheet1"}, {Name: "Manhã", HasLeads: true}, {Name: "Noite", HasLeads: true}}, first.Sheets)
+	require.Equal(
+		t,
+		[]leadfile.Sheet{{Name: "Sheet1"}, {Name: "Manhã", HasLeads: true}, {Name: "Noite", HasLeads: true}},
+		first.Sheets,
+	)
 	require.Equal(t, []string{"name=Ana"}, describe(rowsOf(t, first)))
 	require.Equal(t, []string{"Noite"}, first.OtherSheets())
 

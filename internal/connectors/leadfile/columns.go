@@ -123,8 +123,13 @@ func (f *File) admits(i int, target Target) error {
 	}
 	column, key := f.Columns[i], string(target)
 	if target.IsBusinessKey() && !isUsableKey(key, f.options.BusinessKeys) {
-		return fault.BadInput.Because("map_unknown_target",
-			"column %q is mapped to %q, which is neither a catalogued business key nor one of %v", column.Name, key, Targets())
+		return fault.BadInput.Because(
+			"map_unknown_target",
+			"column %q is mapped to %q, which is neither a catalogued business key nor one of %v",
+			column.Name,
+			key,
+			Targets(),
+		)
 	}
 	isClear := target.IsBusinessKey() || target.isCampaign()
 	if isClear && (column.label.Personal || column.label.Secret) {

@@ -69,8 +69,14 @@ func (c calendar) atTime(date, clock string) string {
 	if clock == "" || strings.Contains(date, ":") {
 		return date
 	}
-	if fraction, err := strconv.ParseFloat(strings.Replace(clock, ",", ".", 1), 64); err == nil && 0 <= fraction && fraction < 1 {
-		clock = time.Time{}.Add(time.Duration(fraction * float64(24*time.Hour))).Round(time.Second).Format(time.TimeOnly)
+	if fraction, err := strconv.ParseFloat(
+		strings.Replace(clock, ",", ".", 1),
+		64,
+	); err == nil && 0 <= fraction &&
+		fraction < 1 {
+		clock = time.Time{}.Add(time.Duration(fraction * float64(24*time.Hour))).
+			Round(time.Second).
+			Format(time.TimeOnly)
 	}
 	if strings.HasSuffix(clock, "h") { // as in "9h"
 		clock += "00"

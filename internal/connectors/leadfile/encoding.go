@@ -56,7 +56,10 @@ func statedEncoding(file *io.SectionReader) (Encoding, error) {
 
 // defaultEncoding is UTF-8 for a file that is valid as such, and otherwise the one that Excel uses on Windows.
 func defaultEncoding(file *io.SectionReader) (Encoding, error) {
-	_, err := io.Copy(io.Discard, transform.NewReader(io.NewSectionReader(file, 0, file.Size()), encoding.UTF8Validator))
+	_, err := io.Copy(
+		io.Discard,
+		transform.NewReader(io.NewSectionReader(file, 0, file.Size()), encoding.UTF8Validator),
+	)
 	switch {
 	case errors.Is(err, encoding.ErrInvalidUTF8):
 		return Windows1252, nil
@@ -82,6 +85,8 @@ func (t text) inDefaultEncoding(cell string) string {
 
 // garbled matches what an accented letter becomes in the wrong encoding: a symbol beside a letter ("Jo‹o", "JoÃ£o")
 // or a capital inside a word ("JosŽ"). Apostrophes, ordinals and emoji are left out, since people do type those.
-var garbled = regexp.MustCompile(`\pL` + strayCharacter + `|` + strayCharacter + `\pL|\p{Ll}[À-ÖØ-ÞŒŠŽŸ]|\pL[—–“”•…]\p{Ll}`)
+var garbled = regexp.MustCompile(
+	`\pL` + strayCharacter + `|` + strayCharacter + `\pL|\p{Ll}[À-ÖØ-ÞŒŠŽŸ]|\pL[—–“”•…]\p{Ll}`,
+)
 
 const strayCharacter = `[\x{80}-\x{9f}\x{fffd}\x{2500}-\x{259f}¡-©¬¯±-³µ¶¸¹¼-¿×÷‚ƒ„†‡ˆ‰‹›˜™€√∫]`

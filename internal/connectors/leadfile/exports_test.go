@@ -29,7 +29,12 @@ func describe(rows []leadfile.Row) []string {
 	for _, row := range rows {
 		c := row.Campaign
 		values := map[string]string{
-			"source": c.Source, "medium": c.Medium, "campaign": c.Name, "term": c.Term, "content": c.Content, "id": c.ID,
+			"source":   c.Source,
+			"medium":   c.Medium,
+			"campaign": c.Name,
+			"term":     c.Term,
+			"content":  c.Content,
+			"id":       c.ID,
 		}
 		maps.Copy(values, row.ClickIDs)
 		maps.Copy(values, row.Fields)

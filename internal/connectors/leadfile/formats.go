@@ -10,8 +10,11 @@ import (
 
 // otherFormat refuses a spreadsheet that is sound, in a format that is not read.
 func otherFormat(name string) error {
-	return fault.BadInput.Because("file_other_format",
-		"the file's format is %s, whatever its name says: open it in a spreadsheet program, and save it as .xlsx or CSV", name)
+	return fault.BadInput.Because(
+		"file_other_format",
+		"the file's format is %s, whatever its name says: open it in a spreadsheet program, and save it as .xlsx or CSV",
+		name,
+	)
 }
 
 var (

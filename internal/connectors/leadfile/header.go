@@ -53,14 +53,19 @@ func chooseTable(tables []table) (table, record, error) {
 	case chosen == nil:
 		return nil, record{}, cmp.Or(failure, errNoHeader)
 	case strings.ContainsRune(strings.Join(best.cells, ""), 0):
-		return nil, record{}, fault.BadInput.Because("file_unreadable", "the file is neither text nor a workbook: save it as CSV (UTF-8) or .xlsx")
+		return nil, record{}, fault.BadInput.Because(
+			"file_unreadable",
+			"the file is neither text nor a workbook: save it as CSV (UTF-8) or .xlsx",
+		)
 	default:
 		return chosen, best.record, best.checkLimits()
 	}
 }
 
-var errNoHeader = fault.BadInput.Because("file_no_header",
-	"the file has no header: it needs a row that names the columns, such as Nome, E-mail and Telefone, above the people")
+var errNoHeader = fault.BadInput.Because(
+	"file_no_header",
+	"the file has no header: it needs a row that names the columns, such as Nome, E-mail and Telefone, above the people",
+)
 
 // findHeader returns the clearest row above the people, which leaves out a
 // title. A row with somebody's contact in it is never the header, whose cells
@@ -80,7 +85,8 @@ func findHeader(t table) (best heading, err error) {
 		} else if (next.personal > 0 || people == 0) && clearerHeader(next, best) {
 			best = next
 		}
-		if seen++; seen == headerDepth || people > maxTitleContacts || hasPerson && best.personal > 0 && best.filled > 1 {
+		if seen++; seen == headerDepth || people > maxTitleContacts ||
+			hasPerson && best.personal > 0 && best.filled > 1 {
 			break
 		}
 	}
@@ -109,7 +115,8 @@ func (f *File) body(withShown bool) iter.Seq2[record, error] {
 	return func(yield func(record, error) bool) {
 		for rec, err := range f.table.records(withShown) {
 			if rec = rec.trimmed(); err == nil {
-				if rec.number <= f.header.number || len(rec.cells) == 0 || slices.Equal(rec.cells, f.header.cells) || f.isTotal(rec) {
+				if rec.number <= f.header.number || len(rec.cells) == 0 || slices.Equal(rec.cells, f.header.cells) ||
+					f.isTotal(rec) {
 					continue
 				}
 				err = rec.checkLimits()
@@ -141,14 +148,18 @@ func (f *File) isTotal(r record) bool {
 		}
 		word := totalLabel.FindString(label)
 		isBare := word == label && i < len(f.Columns) && f.Columns[i].alone != ""
-		return isBare || word != "" && !slices.ContainsFunc(r.cells, func(cell string) bool { return pii.KindOf(tidy(cell)) != "" })
+		return isBare ||
+			word != "" && !slices.ContainsFunc(r.cells, func(cell string) bool { return pii.KindOf(tidy(cell)) != "" })
 	}
 	return false
 }
 
 // isTestLead knows the row that Meta's testing tool leaves among the real ones.
 func (r record) isTestLead() bool {
-	return slices.ContainsFunc(r.cells, func(cell string) bool { return strings.Contains(cell, "<test lead: dummy data") })
+	return slices.ContainsFunc(
+		r.cells,
+		func(cell string) bool { return strings.Contains(cell, "<test lead: dummy data") },
+	)
 }
 
 // testHeadings are those under which ad platforms mark the rows that their previews made.
@@ -165,11 +176,22 @@ func (f *File) isMarkedAsTest(r record) bool {
 
 func (r record) checkLimits() error {
 	if len(r.cells) > MaxColumns {
-		return fault.LimitExceeded.Because("file_too_many_columns", "row %d has more than %d columns", r.number, MaxColumns)
+		return fault.LimitExceeded.Because(
+			"file_too_many_columns",
+			"row %d has more than %d columns",
+			r.number,
+			MaxColumns,
+		)
 	}
 	for i, cell := range r.cells {
 		if utf8.RuneCountInString(cell) > MaxCellLength {
-			return fault.LimitExceeded.Because("file_cell_too_long", "row %d has more than %d characters in column %d", r.number, MaxCellLength, i+1)
+			return fault.LimitExceeded.Because(
+				"file_cell_too_long",
+				"row %d has more than %d characters in column %d",
+				r.number,
+				MaxCellLength,
+				i+1,
+			)
 		}
 	}
 	return nil

@@ -30,7 +30,11 @@ const (
 )
 
 // ErrTooLarge is for a file of more than [MaxBytes].
-var ErrTooLarge = fault.LimitExceeded.Because("file_too_large", "the file is larger than %d MiB: split it", MaxBytes>>20)
+var ErrTooLarge = fault.LimitExceeded.Because(
+	"file_too_large",
+	"the file is larger than %d MiB: split it",
+	MaxBytes>>20,
+)
 
 const defaultZone = "America/Sao_Paulo"
 
@@ -161,7 +165,10 @@ func (f *File) findTable(file *io.SectionReader) error {
 	}
 	switch {
 	case bytes.Equal(start, compoundSignature):
-		return fault.BadInput.Because("file_old_or_locked", "the file is an old .xls or is protected by a password: save it as .xlsx or CSV, without a password")
+		return fault.BadInput.Because(
+			"file_old_or_locked",
+			"the file is an old .xls or is protected by a password: save it as .xlsx or CSV, without a password",
+		)
 	case bytes.HasPrefix(start, zipSignature):
 		return f.findSheet(file)
 	default:
@@ -181,7 +188,11 @@ func (f *File) survey() (sample, error) {
 		}
 		f.Count++
 		if f.Count > MaxRows {
-			return nil, fault.LimitExceeded.Because("file_too_many_rows", "the file has more than %d rows: split it", MaxRows)
+			return nil, fault.LimitExceeded.Because(
+				"file_too_many_rows",
+				"the file has more than %d rows: split it",
+				MaxRows,
+			)
 		}
 		rows.add(rec)
 		for i := range min(len(f.Columns), len(rec.cells)) {

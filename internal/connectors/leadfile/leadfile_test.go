@@ -150,8 +150,26 @@ func TestRowsAreNumberedAsASpreadsheetShowsThem(t *testing.T) {
 
 func TestCortexsOwnExportIsReadBack(t *testing.T) {
 	t.Parallel()
-	rows := read(t, sheet.Header([]string{"Nome", "Telefone", "Outros contatos", "Situação", "Consentimento: análise", "curso", "ID"})+
-		sheet.Rows([][]string{{"Ana", "+351 912 345 670", "b@example.com | (41) 98888-0000", "matriculado", "concedido", "=A, -B", "7"}}), nil)
+	rows := read(
+		t,
+		sheet.Header(
+			[]string{"Nome", "Telefone", "Outros contatos", "Situação", "Consentimento: análise", "curso", "ID"},
+		)+
+			sheet.Rows(
+				[][]string{
+					{
+						"Ana",
+						"+351 912 345 670",
+						"b@example.com | (41) 98888-0000",
+						"matriculado",
+						"concedido",
+						"=A, -B",
+						"7",
+					},
+				},
+			),
+		nil,
+	)
 	require.Equal(t, "name=Ana email=b@example.com phone=+351912345670 phone=+5541988880000", person(rows[0]))
 	require.Equal(t, map[string]string{"curso": "=A, -B"}, rows[0].Fields)
 }

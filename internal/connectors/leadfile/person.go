@@ -54,7 +54,11 @@ func (e entry) identifiers(passportCountry string, asReleased bool) []identifier
 		}
 	}
 	return identifier.Parse([]pii.Field{
-		{Kind: pii.Kind(e.Target), Value: pii.Text(e.value)}, {Kind: pii.PassportCountry, Value: pii.Text(passportCountry)},
+		{
+			Kind:  pii.Kind(e.Target),
+			Value: pii.Text(e.value),
+		},
+		{Kind: pii.PassportCountry, Value: pii.Text(passportCountry)},
 	})
 }
 
@@ -92,7 +96,9 @@ func splitLists(ids []identifier.Identifier) []identifier.Identifier {
 			split = append(split, id)
 			continue
 		}
-		split = append(split, identifier.Parse(identifier.SplitContacts([]pii.Field{{Kind: id.Kind, Value: id.Value}}))...)
+		split = append(
+			split,
+			identifier.Parse(identifier.SplitContacts([]pii.Field{{Kind: id.Kind, Value: id.Value}}))...)
 	}
 	return split
 }

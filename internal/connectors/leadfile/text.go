@@ -97,7 +97,15 @@ func (t text) records(bool) iter.Seq2[record, error] {
 			case errors.Is(err, io.EOF):
 				return
 			case errors.Is(err, errLongRow):
-				yield(record{}, fault.LimitExceeded.Because("file_row_too_long", "row %d is longer than %d MiB, or opens a quote that is never closed", number+1, maxRowBytes>>20))
+				yield(
+					record{},
+					fault.LimitExceeded.Because(
+						"file_row_too_long",
+						"row %d is longer than %d MiB, or opens a quote that is never closed",
+						number+1,
+						maxRowBytes>>20,
+					),
+				)
 				return
 			case err != nil:
 				yield(record{}, fmt.Errorf("read the file: %w", err))
@@ -109,7 +117,14 @@ func (t text) records(bool) iter.Seq2[record, error] {
 				breaksInCells += strings.Count(cell, "\n")
 			}
 			if t.swallows(cells, source.cut(parser.InputOffset())) {
-				yield(record{}, fault.BadInput.Because("file_open_quote", "row %d opens a quote that is not closed at the end of its cell: remove the quote, or close it", number))
+				yield(
+					record{},
+					fault.BadInput.Because(
+						"file_open_quote",
+						"row %d opens a quote that is not closed at the end of its cell: remove the quote, or close it",
+						number,
+					),
+				)
 				return
 			}
 			if !yield(record{number: number, cells: cells}, nil) {

@@ -24,9 +24,15 @@ const (
 )
 
 var (
-	errNotWorkbook = fault.BadInput.Because("file_damaged", "the file is damaged, or is an archive that is not an .xlsx workbook: save it again as .xlsx or CSV")
-	errHugeBook    = fault.LimitExceeded.Because("file_too_large_unpacked",
-		"the workbook is too large once unpacked (the limit is %d MiB): split it, or save it as CSV", MaxUnzippedBytes>>20)
+	errNotWorkbook = fault.BadInput.Because(
+		"file_damaged",
+		"the file is damaged, or is an archive that is not an .xlsx workbook: save it again as .xlsx or CSV",
+	)
+	errHugeBook = fault.LimitExceeded.Because(
+		"file_too_large_unpacked",
+		"the workbook is too large once unpacked (the limit is %d MiB): split it, or save it as CSV",
+		MaxUnzippedBytes>>20,
+	)
 )
 
 // worksheet is one sheet of a workbook.
@@ -110,7 +116,10 @@ func openWorkbook(file *io.SectionReader) (sheets []worksheet, from1904 bool, er
 		return nil, false, errNotWorkbook
 	}
 	for _, name := range book.GetSheetList() {
-		if visible, _ := book.GetSheetVisible(name); visible && len(sheets) < maxSheets { // it fails only for a name that no sheet may have
+		if visible, _ := book.GetSheetVisible(
+			name,
+		); visible &&
+			len(sheets) < maxSheets { // it fails only for a name that no sheet may have
 			sheets = append(sheets, worksheet{book, name})
 		}
 	}
@@ -138,7 +147,10 @@ func inspect(file *io.SectionReader) error {
 	held := 0
 	for _, part := range archive.File {
 		name := strings.ToLower(part.Name)
-		if extension := path.Ext(name); extension != ".xml" && extension != ".rels" || strings.HasPrefix(name, "customxml") {
+		if extension := path.Ext(
+			name,
+		); extension != ".xml" && extension != ".rels" ||
+			strings.HasPrefix(name, "customxml") {
 			continue
 		}
 		elements, err := countElements(part)

@@ -39,10 +39,23 @@ func TestAWorkbookGivesTheCleanRowsInEitherDateSystem(t *testing.T) {
 		return time.Date(year, time.Month(month), day, hour, minute, 0, 0, time.UTC)
 	}
 	for _, from1904 := range []bool{false, true} {
-		content := workbook(t, from1904, "",
+		content := workbook(
+			t,
+			from1904,
+			"",
 			[]any{"Nome", "E-mail", "Telefone", "CPF", "Nascimento", "Data", "Curso", "utm_source"},
-			[]any{"João Araújo", "joao@example.com", 5541988880000, 1234567113, at(2006, 3, 14, 0, 0), at(2024, 5, 20, 10, 30), "Direito", "meta"},
-			[]any{"Ana Lima", "ana@example.com", 4133330001, "529.982.247-25", "03/02/2001", at(2024, 5, 21, 0, 0)})
+			[]any{
+				"João Araújo",
+				"joao@example.com",
+				5541988880000,
+				1234567113,
+				at(2006, 3, 14, 0, 0),
+				at(2024, 5, 20, 10, 30),
+				"Direito",
+				"meta",
+			},
+			[]any{"Ana Lima", "ana@example.com", 4133330001, "529.982.247-25", "03/02/2001", at(2024, 5, 21, 0, 0)},
+		)
 		requireClean(t, content)
 		require.Equal(t, 7, read(t, content, nil)[1].Number)
 	}
@@ -50,7 +63,13 @@ func TestAWorkbookGivesTheCleanRowsInEitherDateSystem(t *testing.T) {
 
 func TestADateInABusinessColumnIsNotACountOfDays(t *testing.T) {
 	t.Parallel()
-	content := workbook(t, false, "", []any{"Nome", "Curso"}, []any{"Ana", time.Date(2024, 5, 20, 0, 0, 0, 0, time.UTC)})
+	content := workbook(
+		t,
+		false,
+		"",
+		[]any{"Nome", "Curso"},
+		[]any{"Ana", time.Date(2024, 5, 20, 0, 0, 0, 0, time.UTC)},
+	)
 	require.Contains(t, read(t, content, nil)[0].Fields["curso"], "20/05/2024")
 }
 
@@ -64,7 +83,13 @@ func TestAZipBombIsRefusedUnopened(t *testing.T) {
 	t.Parallel()
 	var content strings.Builder
 	archive := zip.NewWriter(&content)
-	_, err := archive.CreateRaw(&zip.FileHeader{Name: "xl/worksheets/sheet1.xml", Method: zip.Deflate, UncompressedSize64: leadfile.MaxUnzippedBytes + 1})
+	_, err := archive.CreateRaw(
+		&zip.FileHeader{
+			Name:               "xl/worksheets/sheet1.xml",
+			Method:             zip.Deflate,
+			UncompressedSize64: leadfile.MaxUnzippedBytes + 1,
+		},
+	)
 	require.NoError(t, err)
 	require.NoError(t, archive.Close())
 

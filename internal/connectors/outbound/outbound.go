@@ -104,7 +104,8 @@ func (a *Answer) Failure() *Error {
 		return nil
 	}
 	failure := &Error{Code: "http_status", Detail: fmt.Sprint(a.Status), After: a.RetryAfter()}
-	failure.Temporary = a.Status >= http.StatusInternalServerError || a.Status == http.StatusTooManyRequests || a.Status == http.StatusRequestTimeout
+	failure.Temporary = a.Status >= http.StatusInternalServerError || a.Status == http.StatusTooManyRequests ||
+		a.Status == http.StatusRequestTimeout
 	return failure
 }
 

@@ -64,12 +64,22 @@ func (r *Reader) signIn(ctx context.Context) error {
 	if time.Since(r.signedIn) < token.Lifetime/2 {
 		return nil
 	}
-	form := url.Values{"grant_type": {"client_credentials"}, "client_id": {r.account.ID.String()}, "client_secret": {r.account.Secrets[facts.ClientSecret]}}
+	form := url.Values{
+		"grant_type":    {"client_credentials"},
+		"client_id":     {r.account.ID.String()},
+		"client_secret": {r.account.Secrets[facts.ClientSecret]},
+	}
 	var grant struct {
 		AccessToken string `json:"access_token"`
 	}
 	header := http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}
-	if err := r.post(ctx, r.services.Institutional+"/auth/token", header, strings.NewReader(form.Encode()), &grant); err != nil {
+	if err := r.post(
+		ctx,
+		r.services.Institutional+"/auth/token",
+		header,
+		strings.NewReader(form.Encode()),
+		&grant,
+	); err != nil {
 		return err
 	}
 	r.token, r.signedIn = grant.AccessToken, time.Now()
@@ -87,7 +97,8 @@ func (r *Reader) post(ctx context.Context, address string, header http.Header, b
 		return err
 	}
 	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK || json.NewDecoder(response.Body).Decode(into) != nil { // its error could quote the answer
+	if response.StatusCode != http.StatusOK ||
+		json.NewDecoder(response.Body).Decode(into) != nil { // its error could quote the answer
 		return fmt.Errorf("%s answered %d, and nothing usable", address, response.StatusCode)
 	}
 	return nil

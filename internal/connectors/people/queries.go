@@ -69,8 +69,13 @@ func (r *Reader) Visits(ctx context.Context, person uuid.UUID) ([]Visit, error) 
 	var data struct {
 		People []struct{ Sessions struct{ Nodes []Visit } }
 	}
-	err := r.query(ctx, r.services.Tracking, `query($id: [_Any!]!) { people: _entities(representations: $id) { ... on Person { `+visits+` } } }`,
-		[]map[string]any{{"__typename": "Person", "id": person}}, &data)
+	err := r.query(
+		ctx,
+		r.services.Tracking,
+		`query($id: [_Any!]!) { people: _entities(representations: $id) { ... on Person { `+visits+` } } }`,
+		[]map[string]any{{"__typename": "Person", "id": person}},
+		&data,
+	)
 	if len(data.People) == 0 {
 		return nil, err
 	}
@@ -88,7 +93,13 @@ type Standing struct {
 // Standing is not audited.
 func (r *Reader) Standing(ctx context.Context, person uuid.UUID) (Standing, error) {
 	var data struct{ Person Standing }
-	err := r.query(ctx, r.services.Identity, `query($id: ID!) { person(id: $id) { status analytics: consentState ads: adsConsentState } }`, person, &data)
+	err := r.query(
+		ctx,
+		r.services.Identity,
+		`query($id: ID!) { person(id: $id) { status analytics: consentState ads: adsConsentState } }`,
+		person,
+		&data,
+	)
 	data.Person.Consent = lowered(data.Person.Consent)
 	return data.Person, err
 }
@@ -135,5 +146,8 @@ func (d Details) Best(kind pii.Kind) pii.Text { return slices.Concat(d.Sure(kind
 func (d Details) Name() pii.Text { return cmp.Or(d.SocialName, d.Best(pii.Name)) }
 
 func lowered(c facts.Consent) facts.Consent {
-	return facts.Consent{Analytics: facts.ConsentState(strings.ToLower(string(c.Analytics))), Ads: facts.ConsentState(strings.ToLower(string(c.Ads)))}
+	return facts.Consent{
+		Analytics: facts.ConsentState(strings.ToLower(string(c.Analytics))),
+		Ads:       facts.ConsentState(strings.ToLower(string(c.Ads))),
+	}
 }

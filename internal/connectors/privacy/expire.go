@@ -18,7 +18,11 @@ const (
 func Expire(ctx context.Context, db *postgres.DB, now time.Time) error {
 	before := now.AddDate(0, 0, -keptDays)
 	return errors.Join(
-		db.Drain(ctx, `DELETE FROM deliveries WHERE ctid = ANY (ARRAY(SELECT ctid FROM deliveries WHERE created_at < ? LIMIT 20000))`, before),
+		db.Drain(
+			ctx,
+			`DELETE FROM deliveries WHERE ctid = ANY (ARRAY(SELECT ctid FROM deliveries WHERE created_at < ? LIMIT 20000))`,
+			before,
+		),
 		db.Drain(ctx, `DELETE FROM occasions WHERE told_at < ?`, now.AddDate(0, 0, -occasionDays)),
 		db.Drain(ctx, `DELETE FROM arrivals WHERE submission_id IS NULL AND created_at < ?`, before),
 	)

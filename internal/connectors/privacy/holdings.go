@@ -32,7 +32,12 @@ func Preview(ctx context.Context, db *postgres.DB, tenant, person uuid.UUID) (er
 }
 
 // Dossier returns a person's rows by table. A purchase that a shared browser reported is not theirs to see.
-func Dossier(ctx context.Context, db *postgres.DB, tenant, person uuid.UUID, extent erasure.Extent) (erasure.Part, error) {
+func Dossier(
+	ctx context.Context,
+	db *postgres.DB,
+	tenant, person uuid.UUID,
+	extent erasure.Extent,
+) (erasure.Part, error) {
 	rows := func(ctx context.Context, tx *postgres.Tx, subject any) (erasure.Part, error) {
 		return holdings.Read(ctx, tx, subject, extent)
 	}
@@ -45,11 +50,16 @@ const (
 )
 
 func read[T any](
-	ctx context.Context, db *postgres.DB, tenant, person uuid.UUID, leads string, fn func(context.Context, *postgres.Tx, any) (T, error),
+	ctx context.Context,
+	db *postgres.DB,
+	tenant, person uuid.UUID,
+	leads string,
+	fn func(context.Context, *postgres.Tx, any) (T, error),
 ) (T, error) {
 	return postgres.Get(ctx, db, tenant, func(tx *postgres.Tx) (none T, err error) {
 		who := &subject{}
-		err = tx.NewRaw(`SELECT ARRAY(SELECT submission_id FROM senders WHERE person_id = ?0) AS submissions, ARRAY(`+leads+`) AS leads`, person).Scan(ctx, who)
+		err = tx.NewRaw(`SELECT ARRAY(SELECT submission_id FROM senders WHERE person_id = ?0) AS submissions, ARRAY(`+leads+`) AS leads`, person).
+			Scan(ctx, who)
 		if err != nil {
 			return none, err
 		}

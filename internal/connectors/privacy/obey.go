@@ -17,7 +17,11 @@ import (
 func Handlers(db *postgres.DB, holder *erasure.Holder) []broker.Handler {
 	return []broker.Handler{
 		broker.Handle(func(ctx context.Context, event broker.Event[facts.Erasure]) error {
-			return db.InTenant(ctx, event.Tenant, func(tx *postgres.Tx) error { return erase(ctx, tx, holder, event.Data) })
+			return db.InTenant(
+				ctx,
+				event.Tenant,
+				func(tx *postgres.Tx) error { return erase(ctx, tx, holder, event.Data) },
+			)
 		}, facts.PersonErased),
 
 		broker.Handle(func(ctx context.Context, event broker.Event[facts.Regrouping]) error {

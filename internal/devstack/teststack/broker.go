@@ -32,9 +32,16 @@ func Broker(t testing.TB, topology broker.Topology, services ...string) VirtualH
 	require.NoError(t, broker.Provision(t.Context(), endpoints.Management, topology, host.URLs))
 
 	t.Cleanup(func() {
-		request, err := http.NewRequestWithContext(context.WithoutCancel(t.Context()), http.MethodDelete, endpoints.Management+"/api/vhosts/"+name, http.NoBody)
+		request, err := http.NewRequestWithContext(
+			context.WithoutCancel(t.Context()),
+			http.MethodDelete,
+			endpoints.Management+"/api/vhosts/"+name,
+			http.NoBody,
+		)
 		require.NoError(t, err)
-		response, err := (&http.Client{Transport: &http.Transport{DisableKeepAlives: true}}).Do(request) // the API may be closing an idle one
+		response, err := (&http.Client{Transport: &http.Transport{DisableKeepAlives: true}}).Do(
+			request,
+		) // the API may be closing an idle one
 		require.NoError(t, err)
 		require.NoError(t, response.Body.Close())
 	})

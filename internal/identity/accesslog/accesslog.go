@@ -77,7 +77,14 @@ func Record(ctx context.Context, tx *postgres.Tx, actor token.Caller, read Read)
 func RecordAs(ctx context.Context, tx *postgres.Tx, id uuid.UUID, actor token.Caller, read Read) error {
 	read.Fields = append([]string{}, read.Fields...)
 	read.People = ids.Distinct(read.People)
-	access := &Access{Read: read, ID: id, TenantID: tx.Tenant, ActorID: actor.ID, ActorName: actor.Name, PersonCount: len(read.People)}
+	access := &Access{
+		Read:        read,
+		ID:          id,
+		TenantID:    tx.Tenant,
+		ActorID:     actor.ID,
+		ActorName:   actor.Name,
+		PersonCount: len(read.People),
+	}
 	_, err := tx.ExecContext(ctx, `
 		WITH access AS (?0)
 		INSERT INTO pii_access_subjects (tenant_id, access_id, person_id)
@@ -103,14 +110,23 @@ type Filter struct {
 }
 
 // List returns a tenant's reads, newest first.
-func List(ctx context.Context, db *postgres.DB, tenant uuid.UUID, filter Filter, request page.Request) ([]Access, error) {
+func List(
+	ctx context.Context,
+	db *postgres.DB,
+	tenant uuid.UUID,
+	filter Filter,
+	request page.Request,
+) ([]Access, error) {
 	var accesses []Access
 	err := db.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
 		query := tx.NewSelect().Model(&accesses).Apply(request.Of("created_at", "id")).
 			Where("?0 IS NULL OR actor_id = ?0", filter.Actor).Where("?0 = '' OR purpose = ?0", filter.Purpose).
 			Where("?0 IS NULL OR created_at >= ?0", filter.From).Where("?0 IS NULL OR created_at < ?0", filter.To)
 		if filter.Person != nil {
-			query = query.Where("id IN (SELECT access_id FROM pii_access_subjects WHERE person_id = ANY ((SELECT ids_of(survivor(?)))::uuid[]))", *filter.Person)
+			query = query.Where(
+				"id IN (SELECT access_id FROM pii_access_subjects WHERE person_id = ANY ((SELECT ids_of(survivor(?)))::uuid[]))",
+				*filter.Person,
+			)
 		}
 		return query.Scan(ctx)
 	})

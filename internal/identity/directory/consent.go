@@ -82,7 +82,11 @@ const consentQuery = answers + `, refused AS (
 		SELECT (SELECT state FROM standing WHERE part = 'analytics') AS analytics, (SELECT state FROM standing WHERE part = 'ads') AS ads`
 
 // Consents returns what each of the people has consented to, as one row each.
-func (d Directory) Consents(ctx context.Context, tenant uuid.UUID, people []uuid.UUID) (map[uuid.UUID][]facts.Consent, error) {
+func (d Directory) Consents(
+	ctx context.Context,
+	tenant uuid.UUID,
+	people []uuid.UUID,
+) (map[uuid.UUID][]facts.Consent, error) {
 	return postgres.PerOwner[facts.Consent](ctx, d.DB, tenant, people, consentQuery)
 }
 
@@ -95,7 +99,11 @@ type Answer struct {
 }
 
 // ConsentHistories returns each person's answers, newest first.
-func (d Directory) ConsentHistories(ctx context.Context, tenant uuid.UUID, people []uuid.UUID) (map[uuid.UUID][]Answer, error) {
+func (d Directory) ConsentHistories(
+	ctx context.Context,
+	tenant uuid.UUID,
+	people []uuid.UUID,
+) (map[uuid.UUID][]Answer, error) {
 	return postgres.PerOwner[Answer](ctx, d.DB, tenant, people,
 		answers+` SELECT DISTINCT at, part, state, source FROM answers ORDER BY at DESC, part LIMIT ?`, page.MaxSize)
 }

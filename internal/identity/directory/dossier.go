@@ -48,7 +48,10 @@ func (d Directory) OpenAccessRequest(ctx context.Context, caller token.Caller, i
 		}
 		slices.Sort(request.logged)
 		return request, accesslog.RecordAs(ctx, tx, request.ID, caller, accesslog.Read{
-			Operation: accesslog.Reveal, Purpose: accesslog.SubjectAccess, Fields: request.logged, People: []uuid.UUID{person},
+			Operation: accesslog.Reveal,
+			Purpose:   accesslog.SubjectAccess,
+			Fields:    request.logged,
+			People:    []uuid.UUID{person},
 		})
 	}
 	return ofPerson(ctx, d, caller.Tenant, id, open)
@@ -56,7 +59,11 @@ func (d Directory) OpenAccessRequest(ctx context.Context, caller token.Caller, i
 
 // ResumeAccessRequest returns a request that this caller opened for this person within the hour, or nil if there is
 // nobody. It spends nothing of the reveal budget, so a file of many parts costs as much as a file of one.
-func (d Directory) ResumeAccessRequest(ctx context.Context, caller token.Caller, id, request uuid.UUID) (*AccessRequest, error) {
+func (d Directory) ResumeAccessRequest(
+	ctx context.Context,
+	caller token.Caller,
+	id, request uuid.UUID,
+) (*AccessRequest, error) {
 	if err := caller.Require(RequestsPermission); err != nil {
 		return nil, err
 	}
@@ -73,7 +80,8 @@ func (d Directory) ResumeAccessRequest(ctx context.Context, caller token.Caller,
 		}
 		if covered != len(subject.People) {
 			return nil, fault.Conflict.Errorf(
-				"that request is not yours for this person, is over an hour old, or came before a merge: start again without requestId")
+				"that request is not yours for this person, is over an hour old, or came before a merge: start again without requestId",
+			)
 		}
 		return &AccessRequest{ID: request, PersonID: person}, nil
 	}
@@ -82,7 +90,12 @@ func (d Directory) ResumeAccessRequest(ctx context.Context, caller token.Caller,
 
 // Dossier returns identity's rows for a request, with their values and reasons decrypted.
 // If it decrypts anything that this operation has not logged, it logs that as an export.
-func (d Directory) Dossier(ctx context.Context, caller token.Caller, request AccessRequest, extent erasure.Extent) (erasure.Part, error) {
+func (d Directory) Dossier(
+	ctx context.Context,
+	caller token.Caller,
+	request AccessRequest,
+	extent erasure.Extent,
+) (erasure.Part, error) {
 	return postgres.Get(ctx, d.DB, caller.Tenant, func(tx *postgres.Tx) (erasure.Part, error) {
 		subject, err := people.SubjectOf(ctx, tx, request.PersonID)
 		if err != nil {
@@ -105,14 +118,20 @@ func (d Directory) Dossier(ctx context.Context, caller token.Caller, request Acc
 			return part, nil
 		}
 		return part, accesslog.Record(ctx, tx, caller, accesslog.Read{
-			Operation: accesslog.Export, Purpose: accesslog.SubjectAccess, Fields: kinds, People: []uuid.UUID{request.PersonID},
+			Operation: accesslog.Export,
+			Purpose:   accesslog.SubjectAccess,
+			Fields:    kinds,
+			People:    []uuid.UUID{request.PersonID},
 		})
 	})
 }
 
 // dossierPlaces adds to a person's holdings what outlives their erasure, and leaves out a table that is all hashes.
 func dossierPlaces(request AccessRequest) erasure.Places {
-	places := slices.DeleteFunc(slices.Clone(people.Holdings), func(p erasure.Place) bool { return p.Table == "name_keys" })
+	places := slices.DeleteFunc(
+		slices.Clone(people.Holdings),
+		func(p erasure.Place) bool { return p.Table == "name_keys" },
+	)
 	return append(places,
 		erasure.Place{Table: "person_merges", Where: `person_id = ANY (?people) OR other_id = ANY (?people)`},
 		erasure.Place{Table: "pii_access_log", Where: `id <> '` + request.ID.String() + `'

@@ -28,7 +28,15 @@ const ExportPermission = "leads.contacts.export"
 var (
 	exportedKinds = []pii.Kind{pii.Name, pii.Email, pii.Phone, pii.CPF, pii.BirthDate}
 	exportColumns = []string{
-		"Nome", "E-mail", "Telefone", "CPF", "Nascimento", "Outros contatos", "Situação", "Consentimento: análise", "Consentimento: anúncios",
+		"Nome",
+		"E-mail",
+		"Telefone",
+		"CPF",
+		"Nascimento",
+		"Outros contatos",
+		"Situação",
+		"Consentimento: análise",
+		"Consentimento: anúncios",
 	}
 	// An export for advertising has no guardian's columns.
 	guardianKinds   = []pii.Kind{pii.GuardianName, pii.GuardianEmail, pii.GuardianPhone}
@@ -113,9 +121,14 @@ func (d Directory) writePart(
 func (d Directory) lines(
 	ctx context.Context, tx *postgres.Tx, rows []exports.Row, people []uuid.UUID, kinds []pii.Kind,
 ) ([][]string, error) {
-	attributes, err := postgres.PerOwnerIn[vault.Attribute](ctx, tx, people, tx.NewSelect().Model((*vault.Attribute)(nil)).
-		Where("person_id = owner.id AND kind IN (?) AND removed_by IS NULL AND unbound_at IS NULL AND NOT is_disputed", bun.List(kinds)).
-		OrderExpr(bestFirst).Limit(maxExportedValues))
+	attributes, err := postgres.PerOwnerIn[vault.Attribute](
+		ctx,
+		tx,
+		people,
+		tx.NewSelect().Model((*vault.Attribute)(nil)).
+			Where("person_id = owner.id AND kind IN (?) AND removed_by IS NULL AND unbound_at IS NULL AND NOT is_disputed", bun.List(kinds)).
+			OrderExpr(bestFirst).Limit(maxExportedValues),
+	)
 	if err != nil {
 		return nil, err
 	}

@@ -16,7 +16,12 @@ import (
 const bestFirst = "is_claim DESC, is_one_word, kind = 'name' OR acquisition_mode = 'declared', id"
 
 // DisplayNames returns the name of each of the people who has one, for one read and one audit row.
-func (d Directory) DisplayNames(ctx context.Context, caller token.Caller, purpose accesslog.Purpose, people []uuid.UUID) (map[uuid.UUID]pii.Text, error) {
+func (d Directory) DisplayNames(
+	ctx context.Context,
+	caller token.Caller,
+	purpose accesslog.Purpose,
+	people []uuid.UUID,
+) (map[uuid.UUID]pii.Text, error) {
 	if err := caller.Require(RevealPermission); err != nil {
 		return nil, err
 	}

@@ -25,7 +25,11 @@ func (d Directory) Placeholders(ctx context.Context, caller token.Caller, versio
 		if list == nil {
 			return nil, err
 		}
-		read := accesslog.Read{Operation: accesslog.Listing, Purpose: accesslog.MergeReview, Fields: []string{"placeholders"}}
+		read := accesslog.Read{
+			Operation: accesslog.Listing,
+			Purpose:   accesslog.MergeReview,
+			Fields:    []string{"placeholders"},
+		}
 		return list, accesslog.Record(ctx, tx, caller, read)
 	})
 }

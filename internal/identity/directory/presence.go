@@ -17,7 +17,11 @@ type Presence struct {
 }
 
 // Presences returns where each person has been, by service.
-func (d Directory) Presences(ctx context.Context, tenant uuid.UUID, people []uuid.UUID) (map[uuid.UUID][]Presence, error) {
+func (d Directory) Presences(
+	ctx context.Context,
+	tenant uuid.UUID,
+	people []uuid.UUID,
+) (map[uuid.UUID][]Presence, error) {
 	return postgres.PerOwner[Presence](ctx, d.DB, tenant, people, `
 		SELECT service, min(first_seen_at) AS first_seen_at, max(last_seen_at) AS last_seen_at FROM (
 			SELECT service, first_seen_at, last_seen_at FROM presences WHERE subject_id = ANY ((SELECT subjects_of(survivor(owner.id)))::uuid[])
@@ -33,7 +37,11 @@ type ExternalRef struct {
 }
 
 // ExternalRefs returns each person's outside ids, oldest first.
-func (d Directory) ExternalRefs(ctx context.Context, tenant uuid.UUID, people []uuid.UUID) (map[uuid.UUID][]ExternalRef, error) {
+func (d Directory) ExternalRefs(
+	ctx context.Context,
+	tenant uuid.UUID,
+	people []uuid.UUID,
+) (map[uuid.UUID][]ExternalRef, error) {
 	return postgres.PerOwner[ExternalRef](ctx, d.DB, tenant, people, `
 		SELECT system, external_id, linked_at FROM external_refs
 		WHERE subject_id = ANY ((SELECT subjects_of(survivor(owner.id)))::uuid[]) ORDER BY linked_at, system, external_id`)

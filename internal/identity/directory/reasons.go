@@ -15,13 +15,20 @@ import (
 
 // Reasons returns what operators wrote for some commands. It is free text about
 // people, so it is read as their names are: with the permission, for one audit row.
-func (d Directory) Reasons(ctx context.Context, caller token.Caller, commands []uuid.UUID) (map[uuid.UUID]pii.Text, error) {
+func (d Directory) Reasons(
+	ctx context.Context,
+	caller token.Caller,
+	commands []uuid.UUID,
+) (map[uuid.UUID]pii.Text, error) {
 	if err := caller.Require(RevealPermission); err != nil {
 		return nil, err
 	}
 	return postgres.Get(ctx, d.DB, caller.Tenant, func(tx *postgres.Tx) (map[uuid.UUID]pii.Text, error) {
 		var rows []people.Command
-		if err := tx.NewSelect().Model(&rows).Where("id IN (?) AND reason_encrypted IS NOT NULL", bun.List(commands)).Scan(ctx); err != nil {
+		if err := tx.NewSelect().
+			Model(&rows).
+			Where("id IN (?) AND reason_encrypted IS NOT NULL", bun.List(commands)).
+			Scan(ctx); err != nil {
 			return nil, err
 		}
 		read := accesslog.Read{Operation: accesslog.Listing, Purpose: accesslog.MergeReview, Fields: []string{"reason"}}

@@ -38,7 +38,12 @@ type Value struct {
 }
 
 // Reveal returns the person that an id stands for, or nil if there is none, and logs the read.
-func (d Directory) Reveal(ctx context.Context, caller token.Caller, purpose accesslog.Purpose, ref uuid.UUID) (*Details, error) {
+func (d Directory) Reveal(
+	ctx context.Context,
+	caller token.Caller,
+	purpose accesslog.Purpose,
+	ref uuid.UUID,
+) (*Details, error) {
 	if err := caller.Require(RevealPermission); err != nil {
 		return nil, err
 	}
@@ -79,7 +84,10 @@ func (d Directory) Reveal(ctx context.Context, caller token.Caller, purpose acce
 			fields = append(fields, string(value.Kind))
 		}
 		return details, accesslog.Record(ctx, tx, caller, accesslog.Read{
-			Operation: accesslog.Reveal, Purpose: purpose, Fields: slices.Compact(fields), People: []uuid.UUID{details.PersonID},
+			Operation: accesslog.Reveal,
+			Purpose:   purpose,
+			Fields:    slices.Compact(fields),
+			People:    []uuid.UUID{details.PersonID},
 		})
 	})
 }
@@ -116,7 +124,11 @@ func (d Directory) values(ctx context.Context, tx *postgres.Tx, person uuid.UUID
 	distinct := tx.NewSelect().Table("attributes").DistinctOn("value_hash, country").
 		Where("person_id = ? AND kind IN (?) AND removed_by IS NULL", person, bun.List(kinds)).
 		OrderExpr("value_hash, country, is_claim DESC, is_disputed, acquisition_mode = ?, id", sealing.Declared)
-	err := tx.NewSelect().Model(&rows).ModelTableExpr("(?) AS attribute", distinct).OrderExpr("kind, is_disputed, " + bestFirst).Scan(ctx)
+	err := tx.NewSelect().
+		Model(&rows).
+		ModelTableExpr("(?) AS attribute", distinct).
+		OrderExpr("kind, is_disputed, " + bestFirst).
+		Scan(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -26,7 +26,12 @@ const (
 // Find returns the people who have exactly this e-mail, phone or document, however
 // it is punctuated, or whose guardian has, or who have a civil or social name with all of these words.
 // Even to learn that there is nobody is to learn something, so every search is logged; its term is not.
-func (d Directory) Find(ctx context.Context, caller token.Caller, purpose accesslog.Purpose, term pii.Text) ([]uuid.UUID, error) {
+func (d Directory) Find(
+	ctx context.Context,
+	caller token.Caller,
+	purpose accesslog.Purpose,
+	term pii.Text,
+) ([]uuid.UUID, error) {
 	if err := caller.Require(RevealPermission); err != nil {
 		return nil, err
 	}
@@ -53,7 +58,12 @@ func (d Directory) Find(ctx context.Context, caller token.Caller, purpose access
 			return nil, err
 		}
 		slices.SortFunc(found, func(a, b uuid.UUID) int { return ids.Compare(b, a) })
-		return found, accesslog.Record(ctx, tx, caller, accesslog.Read{Operation: accesslog.Search, Purpose: purpose, People: found})
+		return found, accesslog.Record(
+			ctx,
+			tx,
+			caller,
+			accesslog.Read{Operation: accesslog.Search, Purpose: purpose, People: found},
+		)
 	})
 }
 
@@ -72,7 +82,8 @@ func addNamed(ctx context.Context, tx *postgres.Tx, found []uuid.UUID, keys [][]
 			SELECT attribute_id, (SELECT person_id FROM attributes WHERE id = attribute_id AND removed_by IS NULL)
 			FROM (?) page ORDER BY attribute_id DESC`, page).Scan(ctx, &names)
 		for _, name := range names {
-			if before = name.AttributeID; name.PersonID != uuid.Nil && len(found) < maxFound && !slices.Contains(found, name.PersonID) {
+			if before = name.AttributeID; name.PersonID != uuid.Nil && len(found) < maxFound &&
+				!slices.Contains(found, name.PersonID) {
 				found = append(found, name.PersonID)
 			}
 		}

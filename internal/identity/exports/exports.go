@@ -22,9 +22,18 @@ import (
 )
 
 // Open is the command that lets an operator download a list.
-func Open(l *people.Ledger, ctx context.Context, request facts.ExportRequest) (touched []uuid.UUID, err error) { //nolint:revive // it has the shape of the ledger's own commands
-	_, err = l.ExecContext(ctx, `INSERT INTO exports (tenant_id, id, actor_id, purpose) VALUES (current_tenant(), ?, ?, ?)`,
-		request.RequestID, request.ActorID, request.Purpose)
+func Open(
+	l *people.Ledger,
+	ctx context.Context,
+	request facts.ExportRequest,
+) (touched []uuid.UUID, err error) { //nolint:revive // it has the shape of the ledger's own commands
+	_, err = l.ExecContext(
+		ctx,
+		`INSERT INTO exports (tenant_id, id, actor_id, purpose) VALUES (current_tenant(), ?, ?, ?)`,
+		request.RequestID,
+		request.ActorID,
+		request.Purpose,
+	)
 	return nil, err
 }
 
@@ -73,7 +82,10 @@ func storePart(ctx context.Context, tx *postgres.Tx, part facts.ExportPart, allo
 
 // without is never nil, which SQL would take for null.
 func without(all, some []uuid.UUID) []uuid.UUID {
-	return slices.DeleteFunc(append([]uuid.UUID{}, all...), func(id uuid.UUID) bool { return slices.Contains(some, id) })
+	return slices.DeleteFunc(
+		append([]uuid.UUID{}, all...),
+		func(id uuid.UUID) bool { return slices.Contains(some, id) },
+	)
 }
 
 // List is an export, as far as it has come.

@@ -32,19 +32,32 @@ func (in Intake) Submissions() broker.Handler {
 			return cmp.Or(in.People.RequireOwn(ctx, event.Tenant, event.Data.LeadID),
 				fault.BadInput.Errorf("submission %s: %v", event.Data.SubmissionID, err))
 		}
-		return in.People.Change(ctx, event.Tenant, event.ID, func(l *people.Ledger) error { return l.Identify(ctx, event.Data, fields, mode) })
+		return in.People.Change(
+			ctx,
+			event.Tenant,
+			event.ID,
+			func(l *people.Ledger) error { return l.Identify(ctx, event.Data, fields, mode) },
+		)
 	}, facts.LeadIdentified)
 }
 
 // Leads handles [facts.LeadsQueue].
 func (in Intake) Leads() []broker.Handler {
-	return []broker.Handler{broker.HandleBatches(in.People.RegisterLeads, facts.LeadCreated), broker.Handle(in.People.NoteConsent, facts.ConsentChanged)}
+	return []broker.Handler{
+		broker.HandleBatches(in.People.RegisterLeads, facts.LeadCreated),
+		broker.Handle(in.People.NoteConsent, facts.ConsentChanged),
+	}
 }
 
 // Commands handles [facts.CommandsQueue].
 func (in Intake) Commands() []broker.Handler {
 	loggedAs := func(operation accesslog.Operation, purpose accesslog.Purpose) people.Handling {
-		return people.Handling{Applied: facts.CommandApplied, Refused: facts.CommandRefused, Operation: operation, Purpose: purpose}
+		return people.Handling{
+			Applied:   facts.CommandApplied,
+			Refused:   facts.CommandRefused,
+			Operation: operation,
+			Purpose:   purpose,
+		}
 	}
 	others := loggedAs(accesslog.Change, accesslog.MergeReview)
 	merges := others
@@ -57,14 +70,28 @@ func (in Intake) Commands() []broker.Handler {
 		command(in, facts.AttributeRemovalRequested, (*people.Ledger).RemoveAttribute, others),
 		command(in, facts.WeightsChangeRequested, in.changeSettings, others),
 		command(in, facts.ErasureRequested, (*people.Ledger).Erase, loggedAs(accesslog.Erase, accesslog.Erasure)),
-		command(in, facts.ReapplicationRequested, (*people.Ledger).Reapply, loggedAs(accesslog.Erase, accesslog.Erasure)),
-		command(in, facts.WithdrawalRequested, (*people.Ledger).Withdraw, loggedAs(accesslog.Change, accesslog.SubjectAccess)),
+		command(
+			in,
+			facts.ReapplicationRequested,
+			(*people.Ledger).Reapply,
+			loggedAs(accesslog.Erase, accesslog.Erasure),
+		),
+		command(
+			in,
+			facts.WithdrawalRequested,
+			(*people.Ledger).Withdraw,
+			loggedAs(accesslog.Change, accesslog.SubjectAccess),
+		),
 		command(in, facts.RetentionRequested, retention.Begin, others),
 		command(in, facts.ExportRequested, exports.Open, others),
 	}
 }
 
-func (in Intake) changeSettings(l *people.Ledger, ctx context.Context, asked facts.WeightsChange) (touched []uuid.UUID, err error) { //nolint:revive // it has the shape of the ledger's own commands
+func (in Intake) changeSettings(
+	l *people.Ledger,
+	ctx context.Context,
+	asked facts.WeightsChange,
+) (touched []uuid.UUID, err error) { //nolint:revive // it has the shape of the ledger's own commands
 	change := people.SettingsChange{Version: asked.Version, Weights: asked.Weights}
 	if list := asked.Placeholders; list != nil {
 		if change.Placeholders, _, err = in.Opener.Open(list.Sealed, l.Tenant, list.ID); err != nil {
@@ -76,7 +103,10 @@ func (in Intake) changeSettings(l *people.Ledger, ctx context.Context, asked fac
 
 // command does not check the operator's role: the right to publish is the right to ask, and only institutional has it.
 func command[T interface{ Asked() facts.Request }](
-	in Intake, asked broker.Type[T], apply func(*people.Ledger, context.Context, T) ([]uuid.UUID, error), handling people.Handling,
+	in Intake,
+	asked broker.Type[T],
+	apply func(*people.Ledger, context.Context, T) ([]uuid.UUID, error),
+	handling people.Handling,
 ) broker.Handler {
 	return broker.Handle(func(ctx context.Context, event broker.Event[T]) error {
 		request := event.Data.Asked()

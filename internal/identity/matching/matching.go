@@ -57,7 +57,8 @@ func (m Matcher) Choose(subject Profile, candidates []Profile) Choice {
 		// A verified signal outweighs a submission's name, but never merges two people whose names conflict.
 		conflict := subject.ID != uuid.Nil && evidence.Names == names.Conflict
 		candidate := byID[evidence.Person]
-		if evidence.Confidence >= m.Weights[Threshold] && !conflict && !subject.Vetoes(candidate) && !m.contested(subject, candidate, evidence, candidates) {
+		if evidence.Confidence >= m.Weights[Threshold] && !conflict && !subject.Vetoes(candidate) &&
+			!m.contested(subject, candidate, evidence, candidates) {
 			strong = append(strong, evidence)
 		}
 	}
@@ -84,7 +85,8 @@ func (m Matcher) Choose(subject Profile, candidates []Profile) Choice {
 // A Maria Lima who stands alone between two sisters must not go to whichever of them writes next.
 func (m Matcher) contested(subject, candidate Profile, evidence Evidence, others []Profile) bool {
 	return slices.ContainsFunc(others, func(rival Profile) bool {
-		return rival.ID != candidate.ID && subject.Excludes(rival) && !candidate.Excludes(rival) && m.Weigh(candidate, rival).compare(evidence) <= 0
+		return rival.ID != candidate.ID && subject.Excludes(rival) && !candidate.Excludes(rival) &&
+			m.Weigh(candidate, rival).compare(evidence) <= 0
 	})
 }
 
@@ -103,10 +105,11 @@ func (m Matcher) Decide(submission Profile, repeat Repeat, candidates []Profile)
 
 	// A document that is plainly somebody else's must not veto the submission's real person.
 	trusted := submission.disputing(func(c Claim) bool {
-		return submission.contradicts(c.Trait) || c.IsDocument() && slices.ContainsFunc(candidates, func(holder Profile) bool {
-			misnamed := c.Mode != sealing.VerifiedTransaction && submission.compareNames(holder) == names.Conflict
-			return holder.holds(c.Trait) && (misnamed || submission.Vetoes(holder))
-		})
+		return submission.contradicts(c.Trait) ||
+			c.IsDocument() && slices.ContainsFunc(candidates, func(holder Profile) bool {
+				misnamed := c.Mode != sealing.VerifiedTransaction && submission.compareNames(holder) == names.Conflict
+				return holder.holds(c.Trait) && (misnamed || submission.Vetoes(holder))
+			})
 	})
 
 	decision := Decision{Evidence: Evidence{Signal: NoSignal}}

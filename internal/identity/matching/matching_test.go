@@ -37,7 +37,11 @@ func profile(name pii.Text, claims ...string) matching.Profile {
 		}
 		words := strings.Fields(text)
 		kind, _, _ := strings.Cut(words[0], ":")
-		claim := matching.Claim{Trait: matching.Trait{Kind: pii.Kind(kind), Hash: words[0]}, Mode: sealing.Declared, At: now}
+		claim := matching.Claim{
+			Trait: matching.Trait{Kind: pii.Kind(kind), Hash: words[0]},
+			Mode:  sealing.Declared,
+			At:    now,
+		}
 		if claim.Kind == pii.CPF {
 			claim.Country = "BR"
 		}
@@ -100,7 +104,14 @@ func TestTheWeightOfEachSignal(t *testing.T) {
 	} {
 		sent, matcher := profile(c.name, strings.Split(c.sent, ",")...), defaultMatcher
 		matcher.Reach = map[string]matching.Reach{sent.Claims[0].Hash: c.reach}
-		require.InDelta(t, c.want, matcher.Weigh(sent, profile(ana, strings.Split(c.held, ",")...)).Confidence, 1e-9, "%+v", c)
+		require.InDelta(
+			t,
+			c.want,
+			matcher.Weigh(sent, profile(ana, strings.Split(c.held, ",")...)).Confidence,
+			1e-9,
+			"%+v",
+			c,
+		)
 	}
 }
 

@@ -29,7 +29,8 @@ func (t Trait) IsContact() bool { return t.Kind == pii.Email || t.Kind == pii.Ph
 
 // Contradicts reports whether one person cannot have both traits.
 func (t Trait) Contradicts(other Trait) bool {
-	return (t.IsDocument() || t.Kind == pii.BirthDate) && t.Kind == other.Kind && t.Country == other.Country && t.Hash != other.Hash
+	return (t.IsDocument() || t.Kind == pii.BirthDate) && t.Kind == other.Kind && t.Country == other.Country &&
+		t.Hash != other.Hash
 }
 
 // Claim is a trait as somebody gave it.

@@ -76,7 +76,11 @@ func (m Matcher) Weigh(subject, other Profile) Evidence {
 	for _, a := range subject.Claims {
 		for _, b := range other.Claims {
 			// Between equals, a document tells a reviewer more than a contact does.
-			if signal, confidence := p.weigh(a, b); confidence > best.Confidence || confidence > 0 && confidence == best.Confidence && a.IsDocument() {
+			if signal, confidence := p.weigh(
+				a,
+				b,
+			); confidence > best.Confidence ||
+				confidence > 0 && confidence == best.Confidence && a.IsDocument() {
 				best.Signal, best.Confidence, best.On = signal, confidence, a.Kind
 			}
 		}

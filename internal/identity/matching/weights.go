@@ -44,11 +44,24 @@ type Weights map[Weight]float64
 // Defaults returns version 1.
 func Defaults() Weights {
 	return Weights{
-		Threshold: 0.90, Suspicion: 0.70,
-		DocumentVerified: 0.99, DocumentDeclared: 0.97, DocumentDisputed: 0.80, DocumentOtherCountry: 0.75,
-		ContactVerifiedTwice: 0.95, DecayAfterDays: 180, DecayDays: 365,
-		PhoneVerifiedOnce: 0.92, PhoneVerifiedOnceWeak: 0.80, EmailDeclared: 0.92, EmailWeak: 0.80, PhoneDeclared: 0.85, PhoneDeclaredWeak: 0.70,
-		PhoneNinthDigit: 0.80, SameBrowser: 0.95, SameNameAndBirth: 0.75,
+		Threshold:             0.90,
+		Suspicion:             0.70,
+		DocumentVerified:      0.99,
+		DocumentDeclared:      0.97,
+		DocumentDisputed:      0.80,
+		DocumentOtherCountry:  0.75,
+		ContactVerifiedTwice:  0.95,
+		DecayAfterDays:        180,
+		DecayDays:             365,
+		PhoneVerifiedOnce:     0.92,
+		PhoneVerifiedOnceWeak: 0.80,
+		EmailDeclared:         0.92,
+		EmailWeak:             0.80,
+		PhoneDeclared:         0.85,
+		PhoneDeclaredWeak:     0.70,
+		PhoneNinthDigit:       0.80,
+		SameBrowser:           0.95,
+		SameNameAndBirth:      0.75,
 	}
 }
 

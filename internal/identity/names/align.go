@@ -58,7 +58,8 @@ func (p place) mayBeGivenName() bool {
 
 // misspelt reports whether two words are one surname, but for a slip.
 func misspelt(x, y place) bool {
-	return x.mayBeSurname() && y.mayBeSurname() && (!x.mayBeGivenName() || !y.mayBeGivenName()) && oneEditApart(x.word(), y.word())
+	return x.mayBeSurname() && y.mayBeSurname() && (!x.mayBeGivenName() || !y.mayBeGivenName()) &&
+		oneEditApart(x.word(), y.word())
 }
 
 const minMisspeltLength = 4

@@ -146,8 +146,13 @@ func TestWordsAreFolded(t *testing.T) {
 
 func TestCompareIsSymmetricAndNoNameConflictsWithItself(t *testing.T) {
 	t.Parallel()
-	word := rapid.SampledFrom(strings.Fields(`Ana Maria A. M. S. E. e da Silva Sliva Santos Souza Sousa Lima Jr Filho ? , Okafor`))
-	name := rapid.Map(rapid.SliceOfN(word, 0, 5), func(words []string) pii.Text { return pii.Text(strings.Join(words, " ")) })
+	word := rapid.SampledFrom(
+		strings.Fields(`Ana Maria A. M. S. E. e da Silva Sliva Santos Souza Sousa Lima Jr Filho ? , Okafor`),
+	)
+	name := rapid.Map(
+		rapid.SliceOfN(word, 0, 5),
+		func(words []string) pii.Text { return pii.Text(strings.Join(words, " ")) },
+	)
 	for seed := range 5000 {
 		a, b := name.Example(2*seed), name.Example(2*seed+1)
 		require.Equal(t, names.Compare(a, b), names.Compare(b, a), "%s / %s", a.Expose(), b.Expose())

@@ -18,14 +18,40 @@ func TestANameRecalledFromItsHashesComparesAsTheNameDid(t *testing.T) {
 		return hex.EncodeToString(sum[:12])
 	}
 	all := []pii.Text{
-		"Maria Clara Lima", "Maria Eduarda Lima", "Maria C. Lima", "M. Lima", "Maria", "Lima, Maria Clara", "MARIA DE LIMA", "Maria Lyma",
-		"José Silva", "José Silva Filho", "Jose Silva Jr", "Diego Silva", "Diogo Silva", "Rui Sant Ana", "Rui Santana", "Rui Prado Quintanilha", "Rui Quintanila",
+		"Maria Clara Lima",
+		"Maria Eduarda Lima",
+		"Maria C. Lima",
+		"M. Lima",
+		"Maria",
+		"Lima, Maria Clara",
+		"MARIA DE LIMA",
+		"Maria Lyma",
+		"José Silva",
+		"José Silva Filho",
+		"Jose Silva Jr",
+		"Diego Silva",
+		"Diogo Silva",
+		"Rui Sant Ana",
+		"Rui Santana",
+		"Rui Prado Quintanilha",
+		"Rui Quintanila",
 	}
 	for _, given := range all {
 		recall := names.Recall([]pii.Text{given}, hash)
 		for _, erased := range all {
-			require.Equal(t, names.Compare(given, erased), names.Compare(given, recall(names.OutlineOf(erased, hash))), "%s / %s", given.Expose(), erased.Expose())
+			require.Equal(
+				t,
+				names.Compare(given, erased),
+				names.Compare(given, recall(names.OutlineOf(erased, hash))),
+				"%s / %s",
+				given.Expose(),
+				erased.Expose(),
+			)
 		}
 	}
-	require.NotContains(t, names.Recall([]pii.Text{"Ana Lima"}, hash)(names.OutlineOf("Zuleica Lima", hash)).Expose(), "zuleica")
+	require.NotContains(
+		t,
+		names.Recall([]pii.Text{"Ana Lima"}, hash)(names.OutlineOf("Zuleica Lima", hash)).Expose(),
+		"zuleica",
+	)
 }

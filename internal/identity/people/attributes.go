@@ -15,7 +15,11 @@ import (
 	"cortex/internal/shared/sealing"
 )
 
-func (l *Ledger) protect(sent facts.SealedSubmission, fields []pii.Field, mode sealing.Mode) (attributes []vault.Attribute, err error) {
+func (l *Ledger) protect(
+	sent facts.SealedSubmission,
+	fields []pii.Field,
+	mode sealing.Mode,
+) (attributes []vault.Attribute, err error) {
 	for _, value := range identifier.Parse(identifier.SplitContacts(fields)) {
 		attribute, err := l.store.Vault.Protect(l.Tenant, value, mode)
 		if err != nil {

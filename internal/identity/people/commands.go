@@ -66,7 +66,11 @@ func (s Store) Obey(ctx context.Context, order Instruction) error {
 		if command.Rule != "" {
 			answer = order.Refused
 		}
-		return s.Outbox.Add(ctx, l.Tx, answer.With(facts.Outcome{RequestID: command.ID, Rule: command.Rule, Refusal: command.Refusal}))
+		return s.Outbox.Add(
+			ctx,
+			l.Tx,
+			answer.With(facts.Outcome{RequestID: command.ID, Rule: command.Rule, Refusal: command.Refusal}),
+		)
 	})
 	if err != nil || refusal.unknown == uuid.Nil {
 		return err
@@ -75,7 +79,13 @@ func (s Store) Obey(ctx context.Context, order Instruction) error {
 }
 
 func (l *Ledger) carryOut(ctx context.Context, order Instruction, command *Command) (*RefusalError, error) {
-	*command = Command{ID: order.RequestID, TenantID: l.Tenant, FactType: order.FactType, ActorID: order.ActorID, ActorName: order.ActorName}
+	*command = Command{
+		ID:        order.RequestID,
+		TenantID:  l.Tenant,
+		FactType:  order.FactType,
+		ActorID:   order.ActorID,
+		ActorName: order.ActorName,
+	}
 	if err := l.exec(ctx, `SAVEPOINT command`); err != nil {
 		return nil, err
 	}
@@ -87,13 +97,19 @@ func (l *Ledger) carryOut(ctx context.Context, order Instruction, command *Comma
 		err = l.exec(ctx, `ROLLBACK TO SAVEPOINT command`)
 	case err == nil:
 		// With those whom they have absorbed, since the reason may name one who later comes out again.
-		err = l.NewRaw(`SELECT DISTINCT unnest(ids_of(id)) FROM unnest(?::uuid[]) AS id`, pgdialect.Array(touched)).Scan(ctx, &command.People)
+		err = l.NewRaw(`SELECT DISTINCT unnest(ids_of(id)) FROM unnest(?::uuid[]) AS id`, pgdialect.Array(touched)).
+			Scan(ctx, &command.People)
 		if err == nil && order.Operation != accesslog.Erase { // that reason goes with the person whom it may name
 			command.ReasonEncrypted, err = l.store.Vault.Encrypt(l.Tenant, command.ID, order.Reason)
 		}
 		if err == nil && len(touched) > 0 {
 			actor := token.Caller{ID: order.ActorID, Name: order.ActorName}
-			err = accesslog.Record(ctx, l.Tx, actor, accesslog.Read{Operation: order.Operation, Purpose: order.Purpose, People: touched})
+			err = accesslog.Record(
+				ctx,
+				l.Tx,
+				actor,
+				accesslog.Read{Operation: order.Operation, Purpose: order.Purpose, People: touched},
+			)
 		}
 	}
 	if err != nil {

@@ -14,13 +14,22 @@ import (
 // complete adds what a second report of a submission knows and the first did not.
 // If that shows it to be somebody else's after all, it leaves its person. If that
 // somebody has since been erased, nothing is added.
-func (l *Ledger) complete(ctx context.Context, row *submission, sent facts.SealedSubmission, given []vault.Attribute) error {
+func (l *Ledger) complete(
+	ctx context.Context,
+	row *submission,
+	sent facts.SealedSubmission,
+	given []vault.Attribute,
+) error {
 	if sent.ReceivedAt.After(row.ReceivedAt) {
 		row.ConsentAnalytics, row.ConsentAds, row.ReceivedAt = sent.Consent.Analytics, sent.Consent.Ads, sent.ReceivedAt
 		if err := l.distrustIfClosed(ctx, row); err != nil {
 			return err
 		}
-		if _, err := l.NewUpdate().Model(row).Column("consent_analytics", "consent_ads", "received_at").WherePK().Exec(ctx); err != nil {
+		if _, err := l.NewUpdate().
+			Model(row).
+			Column("consent_analytics", "consent_ads", "received_at").
+			WherePK().
+			Exec(ctx); err != nil {
 			return err
 		}
 	}
@@ -37,7 +46,10 @@ func (l *Ledger) complete(ctx context.Context, row *submission, sent facts.Seale
 	}
 	own = append(own, added...)
 	for i, a := range added {
-		added[i].IsDisputed = slices.ContainsFunc(own, func(b vault.Attribute) bool { return b.IsClaim() && traitOf(a).Contradicts(traitOf(b)) })
+		added[i].IsDisputed = slices.ContainsFunc(
+			own,
+			func(b vault.Attribute) bool { return b.IsClaim() && traitOf(a).Contradicts(traitOf(b)) },
+		)
 	}
 
 	news, err := l.newsOf(added, own)

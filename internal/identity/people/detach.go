@@ -24,14 +24,21 @@ func (l *Ledger) Detach(ctx context.Context, request facts.Detach) (touched []uu
 	}
 	// An exact repeat left behind would keep the values, and draw the next one.
 	var others []submission
-	err = l.NewSelect().Model(&others).Where("person_id = ? AND home_id = ? AND id <> ?", row.PersonID, row.HomeID, row.ID).Order("created_at").Scan(ctx)
+	err = l.NewSelect().
+		Model(&others).
+		Where("person_id = ? AND home_id = ? AND id <> ?", row.PersonID, row.HomeID, row.ID).
+		Order("created_at").
+		Scan(ctx)
 	if err != nil {
 		return nil, err
 	}
 	repeats, staying := split(others, func(s submission) bool { return bytes.Equal(s.Fingerprint, row.Fingerprint) })
 	switch {
 	case len(others) == 0:
-		return nil, refuse("only_submission", "that submission is all that there is of its person: if they were merged, undo the merge")
+		return nil, refuse(
+			"only_submission",
+			"that submission is all that there is of its person: if they were merged, undo the merge",
+		)
 	case len(staying) == 0:
 		repeats = nil
 	}
@@ -60,7 +67,13 @@ func (l *Ledger) moveOut(ctx context.Context, evidence matching.Evidence, rows .
 		return person, err
 	}
 	for _, row := range rows {
-		step := &lineage{Kind: detached, PersonID: row.PersonID, OtherID: person, SubmissionID: row.ID, Grounds: l.grounds(evidence)}
+		step := &lineage{
+			Kind:         detached,
+			PersonID:     row.PersonID,
+			OtherID:      person,
+			SubmissionID: row.ID,
+			Grounds:      l.grounds(evidence),
+		}
 		err := l.NewRaw(`
 			WITH rehomed AS (UPDATE submissions SET home_id = ?1, joined = false WHERE id = ?0)
 			SELECT (SELECT id FROM person_merges step WHERE submission_id = ?0 AND kind = ?2 AND `+stands+`)`, row.ID, person, joined).Scan(ctx, &step.UndoesID)

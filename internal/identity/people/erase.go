@@ -27,10 +27,15 @@ func (l *Ledger) Erase(ctx context.Context, request facts.ErasureRequest) (touch
 		return nil, err
 	}
 	var forms []form
-	if err := l.NewRaw(`SELECT DISTINCT lead_id, fingerprint FROM submissions WHERE person_id = ?`, person).Scan(ctx, &forms); err != nil {
+	if err := l.NewRaw(`SELECT DISTINCT lead_id, fingerprint FROM submissions WHERE person_id = ?`, person).
+		Scan(ctx, &forms); err != nil {
 		return nil, err
 	}
-	if err := l.remember(ctx, trace{PersonID: person, ErasureID: l.command, ErasedAt: time.Now()}, profile, forms...); err != nil {
+	if err := l.remember(
+		ctx,
+		trace{PersonID: person, ErasureID: l.command, ErasedAt: time.Now()},
+		profile,
+		forms...); err != nil {
 		return nil, err
 	}
 	return []uuid.UUID{person}, l.EraseAll(ctx, l.command, true, person)
@@ -79,7 +84,12 @@ func (l *Ledger) purge(ctx context.Context, batch facts.ErasureBatch, subject *S
 	if err != nil {
 		return err
 	}
-	if err := l.store.Holder.Finish(ctx, l.Tx, report, slices.Concat(subject.People, subject.Submissions, subject.Leads, named)); err != nil {
+	if err := l.store.Holder.Finish(
+		ctx,
+		l.Tx,
+		report,
+		slices.Concat(subject.People, subject.Submissions, subject.Leads, named),
+	); err != nil {
 		return err
 	}
 	return l.store.Outbox.Add(ctx, l.Tx, facts.PersonErased.With(facts.Erasure{

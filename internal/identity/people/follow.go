@@ -18,7 +18,11 @@ type side struct {
 
 // follow matches again, in order, the submissions made while the two were one, and
 // returns those that belong with who is leaving. The rest stay with the survivor.
-func (l *Ledger) follow(said map[uuid.UUID]matching.Profile, since []submission, leaving, staying side) (following []uuid.UUID) {
+func (l *Ledger) follow(
+	said map[uuid.UUID]matching.Profile,
+	since []submission,
+	leaving, staying side,
+) (following []uuid.UUID) {
 	if len(staying.submissions) == 0 {
 		return nil
 	}
@@ -47,8 +51,13 @@ func (l *Ledger) follow(said map[uuid.UUID]matching.Profile, since []submission,
 	for _, row := range since {
 		own, to := said[row.ID], &people[1]
 		own.Leads = []uuid.UUID{row.LeadID}
-		repeat := cmp.Or(senders[sending{string(row.Fingerprint), row.LeadID}], senders[sending{string(row.Fingerprint), uuid.Nil}])
-		if d := l.matcher(nil).Decide(own, repeat, people); d.Joins && d.Person == leaving.id && !own.Vetoes(people[0]) {
+		repeat := cmp.Or(
+			senders[sending{string(row.Fingerprint), row.LeadID}],
+			senders[sending{string(row.Fingerprint), uuid.Nil}],
+		)
+		if d := l.matcher(nil).
+			Decide(own, repeat, people); d.Joins && d.Person == leaving.id &&
+			!own.Vetoes(people[0]) {
 			to, following = &people[0], append(following, row.ID)
 		}
 		give(to, row)

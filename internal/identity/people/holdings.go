@@ -33,7 +33,11 @@ var Holdings = erasure.Places{
 	{Table: "consent_withdrawals", Where: `lead_id = ANY (?own_leads)`},
 	{Table: "lead_registry", Where: `lead_id = ANY (?own_leads)`},
 	{Table: "commands", Where: `people && ?people AND reason_encrypted IS NOT NULL`, Blank: `reason_encrypted = NULL`},
-	{Table: "people", Where: `id = ANY (?people) AND status <> 'erased'`, Blank: `status = 'erased', updated_at = now()`},
+	{
+		Table: "people",
+		Where: `id = ANY (?people) AND status <> 'erased'`,
+		Blank: `status = 'erased', updated_at = now()`,
+	},
 }
 
 // SubjectOf takes people who have not been absorbed.

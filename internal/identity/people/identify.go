@@ -41,7 +41,12 @@ type submission struct {
 //
 // A submission only ever adds: a public form must not be able to take anything from a person. The most that it can
 // do is send to review what they held on a guess, as [Ledger.reviewGuesses] describes.
-func (l *Ledger) Identify(ctx context.Context, sent facts.SealedSubmission, fields []pii.Field, mode sealing.Mode) error {
+func (l *Ledger) Identify(
+	ctx context.Context,
+	sent facts.SealedSubmission,
+	fields []pii.Field,
+	mode sealing.Mode,
+) error {
 	if erasureID, err := erasure.Find(ctx, l.Tx, sent.SubmissionID); err != nil || erasureID != uuid.Nil {
 		return err
 	}
@@ -55,8 +60,14 @@ func (l *Ledger) Identify(ctx context.Context, sent facts.SealedSubmission, fiel
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
 		*row = submission{
-			ID: sent.SubmissionID, TenantID: l.Tenant, LeadID: sent.LeadID, SubmittedAt: sent.OccurredAt, ReceivedAt: sent.ReceivedAt,
-			ConsentAnalytics: sent.Consent.Analytics, ConsentAds: sent.Consent.Ads, Fingerprint: l.fingerprint(attributes),
+			ID:               sent.SubmissionID,
+			TenantID:         l.Tenant,
+			LeadID:           sent.LeadID,
+			SubmittedAt:      sent.OccurredAt,
+			ReceivedAt:       sent.ReceivedAt,
+			ConsentAnalytics: sent.Consent.Analytics,
+			ConsentAds:       sent.Consent.Ads,
+			Fingerprint:      l.fingerprint(attributes),
 		}
 		var said matching.Profile
 		if said, err = l.profileOf(uuid.Nil, attributes, row.LeadID); err != nil {
@@ -96,7 +107,11 @@ func (l *Ledger) Identify(ctx context.Context, sent facts.SealedSubmission, fiel
 		return err
 	}
 	return l.store.Outbox.Add(ctx, l.Tx, facts.PersonIdentified.With(facts.Identification{
-		Links: links, Grounds: row.Grounds, DeliveryID: sent.DeliveryID, SubmissionID: row.ID, PersonID: links.Submissions[0].PersonID,
+		Links:        links,
+		Grounds:      row.Grounds,
+		DeliveryID:   sent.DeliveryID,
+		SubmissionID: row.ID,
+		PersonID:     links.Submissions[0].PersonID,
 	}))
 }
 
@@ -133,7 +148,10 @@ func (l *Ledger) place(
 		return err
 	}
 	if decision.Joins {
-		if err := l.record(ctx, &lineage{Kind: joined, PersonID: row.PersonID, SubmissionID: row.ID, Grounds: row.Grounds}); err != nil {
+		if err := l.record(
+			ctx,
+			&lineage{Kind: joined, PersonID: row.PersonID, SubmissionID: row.ID, Grounds: row.Grounds},
+		); err != nil {
 			return err
 		}
 	}
@@ -170,14 +188,24 @@ func (l *Ledger) place(
 }
 
 // repeatOf finds a submission with exactly the same values, among all or among those received by a time.
-func (l *Ledger) repeatOf(ctx context.Context, row *submission, mode sealing.Mode, receivedBy *time.Time) (repeat matching.Repeat, err error) {
+func (l *Ledger) repeatOf(
+	ctx context.Context,
+	row *submission,
+	mode sealing.Mode,
+	receivedBy *time.Time,
+) (repeat matching.Repeat, err error) {
 	// The lead of a message is a number, not a browser, and a number changes hands.
-	err = l.NewRaw(`
+	err = l.NewRaw(
+		`
 		SELECT person_id, lead_id = ?0 AND ?1 FROM submissions s
 		WHERE fingerprint = ?2 AND (?3 IS NULL OR received_at <= ?3)
 			AND NOT EXISTS (SELECT FROM attributes WHERE submission_id = s.id AND unbound_at IS NOT NULL)
 		ORDER BY 2 DESC, created_at LIMIT 1`,
-		row.LeadID, mode != sealing.VerifiedPossession, row.Fingerprint, receivedBy).Scan(ctx, &repeat.Person, &repeat.SameBrowser)
+		row.LeadID,
+		mode != sealing.VerifiedPossession,
+		row.Fingerprint,
+		receivedBy,
+	).Scan(ctx, &repeat.Person, &repeat.SameBrowser)
 	if errors.Is(err, sql.ErrNoRows) {
 		return repeat, nil
 	}

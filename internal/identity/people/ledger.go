@@ -68,7 +68,11 @@ func (l *Ledger) matcher(reach map[string]matching.Reach) matching.Matcher {
 }
 
 func (l *Ledger) grounds(evidence matching.Evidence) facts.Grounds {
-	return facts.Grounds{Signal: string(evidence.Signal), Confidence: evidence.Confidence, WeightsVersion: l.settings.Version}
+	return facts.Grounds{
+		Signal:         string(evidence.Signal),
+		Confidence:     evidence.Confidence,
+		WeightsVersion: l.settings.Version,
+	}
 }
 
 // byHand is the evidence of what an operator decided.

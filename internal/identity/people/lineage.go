@@ -55,7 +55,12 @@ func (l *Ledger) move(ctx context.Context, submissions []uuid.UUID, to uuid.UUID
 }
 
 // announce records a step that has moved submissions, and tells the other services.
-func (l *Ledger) announce(ctx context.Context, as broker.Type[facts.Regrouping], step *lineage, moved []uuid.UUID) error {
+func (l *Ledger) announce(
+	ctx context.Context,
+	as broker.Type[facts.Regrouping],
+	step *lineage,
+	moved []uuid.UUID,
+) error {
 	if err := l.record(ctx, step); err != nil {
 		return err
 	}

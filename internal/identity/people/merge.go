@@ -99,7 +99,8 @@ func (l *Ledger) mergeByHand(ctx context.Context, a, b uuid.UUID, wrong []uuid.U
 // merge keeps the person who was identified first, so the result does not depend on who was compared with whom.
 func (l *Ledger) merge(ctx context.Context, a, b uuid.UUID, evidence matching.Evidence) (uuid.UUID, error) {
 	var pair, moved []uuid.UUID
-	if err := l.NewRaw(`SELECT id FROM people WHERE id IN (?) ORDER BY first_identified_at, id`, bun.List([]uuid.UUID{a, b})).Scan(ctx, &pair); err != nil {
+	if err := l.NewRaw(`SELECT id FROM people WHERE id IN (?) ORDER BY first_identified_at, id`, bun.List([]uuid.UUID{a, b})).
+		Scan(ctx, &pair); err != nil {
 		return a, err
 	}
 	survivor, absorbed := pair[0], pair[1]
@@ -116,5 +117,10 @@ func (l *Ledger) merge(ctx context.Context, a, b uuid.UUID, evidence matching.Ev
 	if err != nil {
 		return a, err
 	}
-	return survivor, l.announce(ctx, facts.PersonMerged, &lineage{Kind: merged, PersonID: survivor, OtherID: absorbed, Grounds: l.grounds(evidence)}, moved)
+	return survivor, l.announce(
+		ctx,
+		facts.PersonMerged,
+		&lineage{Kind: merged, PersonID: survivor, OtherID: absorbed, Grounds: l.grounds(evidence)},
+		moved,
+	)
 }

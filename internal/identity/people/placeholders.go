@@ -45,9 +45,19 @@ func (s *Settings) setPlaceholders(keys vault.Vault, list []pii.Text) (err error
 		switch text := value.Expose(); {
 		case strings.TrimSpace(text) == "":
 		case len(texts) == maxPlaceholders || utf8.RuneCountInString(text) > maxPlaceholderLength:
-			return refuse("too_many_placeholders", "the list has at most %d placeholders, of %d characters each", maxPlaceholders, maxPlaceholderLength)
+			return refuse(
+				"too_many_placeholders",
+				"the list has at most %d placeholders, of %d characters each",
+				maxPlaceholders,
+				maxPlaceholderLength,
+			)
 		default:
-			texts, s.PlaceholderHashes = append(texts, text), append(s.PlaceholderHashes, keys.Hashes(s.TenantID, value)...)
+			texts, s.PlaceholderHashes = append(
+				texts,
+				text,
+			), append(
+				s.PlaceholderHashes,
+				keys.Hashes(s.TenantID, value)...)
 		}
 	}
 	if s.PlaceholderCount = len(texts); s.PlaceholderCount > 0 {
@@ -66,13 +76,18 @@ func (l *Ledger) relist(ctx context.Context, before Settings) error {
 	if err != nil || len(changed) == 0 {
 		return err
 	}
-	err = l.exec(ctx, `UPDATE attributes a SET is_disputed = true WHERE person_id IN (?) AND value_hash = ANY (?::bytea[]) AND is_claim AND `+contradicted,
-		bun.List(changed), pgdialect.Array(before.PlaceholderHashes))
+	err = l.exec(
+		ctx,
+		`UPDATE attributes a SET is_disputed = true WHERE person_id IN (?) AND value_hash = ANY (?::bytea[]) AND is_claim AND `+contradicted,
+		bun.List(changed),
+		pgdialect.Array(before.PlaceholderHashes),
+	)
 	if err == nil {
 		err = l.settle(ctx, changed...)
 	}
 	if err == nil {
-		err = l.NewRaw(`SELECT DISTINCT person_a FROM merge_candidates WHERE status = ? AND person_a IN (?)`, Pending, bun.List(changed)).Scan(ctx, &doubted)
+		err = l.NewRaw(`SELECT DISTINCT person_a FROM merge_candidates WHERE status = ? AND person_a IN (?)`, Pending, bun.List(changed)).
+			Scan(ctx, &doubted)
 	}
 	if err != nil {
 		return err

@@ -44,7 +44,12 @@ type reference struct {
 }
 
 // changeSubject is [Store.Change] for a fact about a reference. It does nothing if the subject has been erased.
-func (s Store) changeSubject(ctx context.Context, tenant, cause uuid.UUID, ref reference, fn func(*Ledger) error) error {
+func (s Store) changeSubject(
+	ctx context.Context,
+	tenant, cause uuid.UUID,
+	ref reference,
+	fn func(*Ledger) error,
+) error {
 	if ref.subject == uuid.Nil || ref.id == "" {
 		return fault.BadInput.Errorf("the fact needs an outside id, and a person or a submission")
 	}

@@ -33,7 +33,12 @@ func (l *Ledger) profileOf(id uuid.UUID, attributes []vault.Attribute, leads ...
 		if !attribute.IsClaim() || attribute.Kind.OfGuardian() {
 			continue
 		}
-		claim := matching.Claim{Trait: traitOf(attribute), Mode: attribute.AcquisitionMode, At: attribute.BoundAt, Disputed: attribute.IsDisputed}
+		claim := matching.Claim{
+			Trait:    traitOf(attribute),
+			Mode:     attribute.AcquisitionMode,
+			At:       attribute.BoundAt,
+			Disputed: attribute.IsDisputed,
+		}
 		if attribute.Kind.IsOwnName() || attribute.Kind == pii.Phone {
 			value, err := l.store.Vault.Read(attribute)
 			if err != nil {
@@ -84,10 +89,12 @@ func (l *Ledger) profiles(ctx context.Context, people ...uuid.UUID) ([]matching.
 	var attributes []vault.Attribute
 	const each = "person_id, value_hash, country, acquisition_mode, is_disputed"
 	latest := l.NewSelect().Table("attributes").DistinctOn(each).
-		Where("person_id IN (?) AND is_claim AND kind NOT IN (?)", bun.List(people), bun.List(neverMatched)).OrderExpr(each + ", bound_at DESC")
+		Where("person_id IN (?) AND is_claim AND kind NOT IN (?)", bun.List(people), bun.List(neverMatched)).
+		OrderExpr(each + ", bound_at DESC")
 	err = l.NewSelect().Model(&attributes).
 		ModelTableExpr("(SELECT *, row_number() OVER (PARTITION BY person_id, kind, is_disputed ORDER BY id) AS nth FROM (?) latest) AS attribute", latest).
-		Where("nth <= ? OR kind NOT IN (?, ?) AND NOT is_disputed", maxOfAKind, pii.Email, pii.Phone).Order("id DESC").Scan(ctx)
+		Where("nth <= ? OR kind NOT IN (?, ?) AND NOT is_disputed", maxOfAKind, pii.Email, pii.Phone).
+		Order("id DESC").Scan(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +124,11 @@ func (l *Ledger) profile(ctx context.Context, person uuid.UUID) (matching.Profil
 
 // neighbours returns everybody else who has something in common with the
 // subject, and a matcher that knows how widely each of its contacts is held.
-func (l *Ledger) neighbours(ctx context.Context, subject matching.Profile, also ...uuid.UUID) (matching.Matcher, []matching.Profile, error) {
+func (l *Ledger) neighbours(
+	ctx context.Context,
+	subject matching.Profile,
+	also ...uuid.UUID,
+) (matching.Matcher, []matching.Profile, error) {
 	values, namesakes := l.lookups(subject)
 	var holdings []struct {
 		Hash               []byte

@@ -52,7 +52,15 @@ func (l *Ledger) candidate(person uuid.UUID, evidence matching.Evidence, status 
 	if ids.Compare(a, b) > 0 {
 		a, b = b, a
 	}
-	return Candidate{ID: ids.New(), TenantID: l.Tenant, PersonA: a, PersonB: b, Grounds: l.grounds(evidence), SignalOn: evidence.On, Status: status}
+	return Candidate{
+		ID:       ids.New(),
+		TenantID: l.Tenant,
+		PersonA:  a,
+		PersonB:  b,
+		Grounds:  l.grounds(evidence),
+		SignalOn: evidence.On,
+		Status:   status,
+	}
 }
 
 // queue puts a choice's doubts before an operator. A pair that is already waiting keeps its strongest signal.
@@ -62,7 +70,11 @@ func (l *Ledger) queue(ctx context.Context, person uuid.UUID, choice matching.Ch
 		candidates = append(candidates, l.candidate(person, doubt, Pending))
 	}
 	if choice.Rivals != nil {
-		rivalry := matching.Evidence{Person: choice.Rivals[1], Signal: matching.Ambiguous, Confidence: l.settings.Weights[matching.Suspicion]}
+		rivalry := matching.Evidence{
+			Person:     choice.Rivals[1],
+			Signal:     matching.Ambiguous,
+			Confidence: l.settings.Weights[matching.Suspicion],
+		}
 		candidates = append(candidates, l.candidate(choice.Rivals[0], rivalry, Pending))
 	}
 	if len(candidates) == 0 {

@@ -38,7 +38,13 @@ func (l *Ledger) Reapply(ctx context.Context, request facts.ReapplicationRequest
 	if err != nil {
 		return nil, err
 	}
-	subject.People, subject.Submissions, subject.Leads = union(subject.People, named.People), named.Submissions, union(subject.Leads, request.Leads)
+	subject.People, subject.Submissions, subject.Leads = union(
+		subject.People,
+		named.People,
+	), named.Submissions, union(
+		subject.Leads,
+		request.Leads,
+	)
 	err = l.NewRaw(`
 		SELECT lead FROM unnest(?leads::uuid[]) AS lead
 		WHERE NOT EXISTS (SELECT FROM submissions WHERE lead_id = lead AND id <> ALL (?submissions))`, subject).Scan(ctx, &subject.OwnLeads)
@@ -59,7 +65,8 @@ func (l *Ledger) setApart(ctx context.Context, person uuid.UUID, named *Subject)
 	if len(staying) == 0 {
 		return person, nil
 	}
-	err := l.NewRaw(`SELECT id FROM people WHERE id = ?0 OR alias_of = ?0 ORDER BY id <> ?0, first_identified_at, id`, person).Scan(ctx, &family)
+	err := l.NewRaw(`SELECT id FROM people WHERE id = ?0 OR alias_of = ?0 ORDER BY id <> ?0, first_identified_at, id`, person).
+		Scan(ctx, &family)
 	if err != nil {
 		return person, err
 	}
@@ -76,19 +83,34 @@ func (l *Ledger) setApart(ctx context.Context, person uuid.UUID, named *Subject)
 	// A merge that stood across the two would take an erased id along in a later unmerge.
 	var across []lineage
 	err = l.NewSelect().Model(&across).Where(stands).
-		Where("kind = ?0 AND person_id = ANY (?1) AND survivor(person_id) <> survivor(other_id)", merged, pgdialect.Array(family)).Scan(ctx)
+		Where("kind = ?0 AND person_id = ANY (?1) AND survivor(person_id) <> survivor(other_id)", merged, pgdialect.Array(family)).
+		Scan(ctx)
 	if err != nil {
 		return person, err
 	}
 	for _, step := range across {
-		if err := l.record(ctx, &lineage{Kind: unmerged, PersonID: step.PersonID, OtherID: step.OtherID, UndoesID: step.ID, Grounds: l.grounds(byHand)}); err != nil {
+		if err := l.record(
+			ctx,
+			&lineage{
+				Kind:     unmerged,
+				PersonID: step.PersonID,
+				OtherID:  step.OtherID,
+				UndoesID: step.ID,
+				Grounds:  l.grounds(byHand),
+			},
+		); err != nil {
 			return person, err
 		}
 	}
 	if living == person {
 		return erased, l.settle(ctx, living)
 	}
-	return erased, l.announce(ctx, facts.PersonUnmerged, &lineage{Kind: detached, PersonID: erased, OtherID: living, Grounds: l.grounds(byHand)}, staying)
+	return erased, l.announce(
+		ctx,
+		facts.PersonUnmerged,
+		&lineage{Kind: detached, PersonID: erased, OtherID: living, Grounds: l.grounds(byHand)},
+		staying,
+	)
 }
 
 // gather makes one person of some ids and submissions. That is the first id, or a new one.

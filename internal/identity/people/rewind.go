@@ -22,12 +22,14 @@ type rewound struct {
 func (l *Ledger) rewind(ctx context.Context, merge *lineage) (apart rewound, err error) {
 	var later []*lineage
 	err = l.NewSelect().Model(&later).Where("other_id = ANY ((SELECT ids_of(survivor(?)))::uuid[])", merge.OtherID).
-		Where("kind = ? AND command_id IS NULL AND created_at > ?", merged, merge.CreatedAt).Where(stands).Order("created_at DESC").Scan(ctx)
+		Where("kind = ? AND command_id IS NULL AND created_at > ?", merged, merge.CreatedAt).
+		Where(stands).Order("created_at DESC").Scan(ctx)
 	if err != nil || len(later) == 0 {
 		return apart, err
 	}
 	err = l.NewRaw(`SELECT DISTINCT lead_id FROM submissions JOIN lead_registry USING (lead_id) WHERE person_id = (SELECT survivor(?)) AND is_shared`,
-		merge.OtherID).Scan(ctx, &apart.shared)
+		merge.OtherID).
+		Scan(ctx, &apart.shared)
 	if err != nil {
 		return apart, err
 	}

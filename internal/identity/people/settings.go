@@ -36,7 +36,13 @@ type Settings struct {
 func ReadSettings(ctx context.Context, tx *postgres.Tx, version int) (settings Settings, stored bool, err error) {
 	err = tx.NewSelect().Model(&settings).Where("? IN (0, version)", version).Order("version DESC").Limit(1).Scan(ctx)
 	if errors.Is(err, sql.ErrNoRows) {
-		return Settings{ID: ids.New(), TenantID: tx.Tenant, Version: 1, Weights: matching.Defaults(), PlaceholderHashes: [][]byte{}}, false, nil
+		return Settings{
+			ID:                ids.New(),
+			TenantID:          tx.Tenant,
+			Version:           1,
+			Weights:           matching.Defaults(),
+			PlaceholderHashes: [][]byte{},
+		}, false, nil
 	}
 	if version == 0 {
 		settings.Weights = settings.Weights.Safe()
@@ -83,7 +89,11 @@ func (l *Ledger) ChangeSettings(ctx context.Context, change SettingsChange) (err
 		return err
 	}
 
-	if err := l.exec(ctx, `UPDATE matching_weights SET placeholders_encrypted = NULL, placeholder_hashes = '{}' WHERE id = ?`, before.ID); err != nil {
+	if err := l.exec(
+		ctx,
+		`UPDATE matching_weights SET placeholders_encrypted = NULL, placeholder_hashes = '{}' WHERE id = ?`,
+		before.ID,
+	); err != nil {
 		return err
 	}
 	if _, err := l.NewInsert().Model(&next).Exec(ctx); err != nil {

@@ -49,7 +49,13 @@ func (l *Ledger) hashWord(word string) string {
 }
 
 func (l *Ledger) remember(ctx context.Context, of trace, profile matching.Profile, forms ...form) error {
-	row := trace{ID: ids.New(), TenantID: l.Tenant, PersonID: of.PersonID, ErasureID: of.ErasureID, ErasedAt: of.ErasedAt}
+	row := trace{
+		ID:        ids.New(),
+		TenantID:  l.Tenant,
+		PersonID:  of.PersonID,
+		ErasureID: of.ErasureID,
+		ErasedAt:  of.ErasedAt,
+	}
 	row.Traits.Leads, row.Traits.Apart, row.Traits.Forms = profile.Leads, profile.Apart, forms
 	for _, name := range profile.Names {
 		row.Traits.Names = append(row.Traits.Names, names.OutlineOf(name, l.hashWord))
@@ -98,7 +104,12 @@ func (l *Ledger) dropIfErased(
 }
 
 // revivesErased reports whether a second report, received before an erasure, would make its person the erased one.
-func (l *Ledger) revivesErased(ctx context.Context, row *submission, received time.Time, attributes []vault.Attribute) (bool, error) {
+func (l *Ledger) revivesErased(
+	ctx context.Context,
+	row *submission,
+	received time.Time,
+	attributes []vault.Attribute,
+) (bool, error) {
 	traces, err := l.tracesSince(ctx, received)
 	if err != nil || len(traces) == 0 {
 		return false, err
@@ -121,7 +132,8 @@ func closestRepeat(repeat matching.Repeat, traces []trace, row *submission, mode
 	for _, t := range traces {
 		for _, sent := range t.Traits.Forms {
 			sameBrowser := mode != sealing.VerifiedPossession && sent.LeadID == row.LeadID
-			if bytes.Equal(sent.Fingerprint, row.Fingerprint) && (repeat.Person == uuid.Nil || sameBrowser && !repeat.SameBrowser) {
+			if bytes.Equal(sent.Fingerprint, row.Fingerprint) &&
+				(repeat.Person == uuid.Nil || sameBrowser && !repeat.SameBrowser) {
 				repeat = matching.Repeat{Person: t.PersonID, SameBrowser: sameBrowser}
 			}
 		}
@@ -130,7 +142,12 @@ func closestRepeat(repeat matching.Repeat, traces []trace, row *submission, mode
 }
 
 // erasedMatch lets the matcher choose among the erased and the living. It returns a trace of its choice, or nil.
-func (l *Ledger) erasedMatch(ctx context.Context, traces []trace, said matching.Profile, repeat matching.Repeat) (*trace, error) {
+func (l *Ledger) erasedMatch(
+	ctx context.Context,
+	traces []trace,
+	said matching.Profile,
+	repeat matching.Repeat,
+) (*trace, error) {
 	matcher, living, err := l.neighbours(ctx, said)
 	if err != nil {
 		return nil, err
@@ -138,7 +155,11 @@ func (l *Ledger) erasedMatch(ctx context.Context, traces []trace, said matching.
 	erased := l.erasedProfiles(traces, said, living)
 	// The erased go first, and so win a tie with the new person whom they have since become.
 	decision := matcher.Decide(said, repeat, slices.Concat(erased, living))
-	if i := slices.IndexFunc(traces, func(t trace) bool { return t.PersonID == decision.Person }); i >= 0 && decision.Joins {
+	if i := slices.IndexFunc(
+		traces,
+		func(t trace) bool { return t.PersonID == decision.Person },
+	); i >= 0 &&
+		decision.Joins {
 		return &traces[i], nil
 	}
 	return nil, nil

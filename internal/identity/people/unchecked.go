@@ -57,7 +57,10 @@ func (l *Ledger) checkBatch(ctx context.Context) (checked int, err error) {
 		batch = append(batch, row.ID)
 	}
 	var attributes []vault.Attribute
-	if err := l.NewSelect().Model(&attributes).Where("submission_id = ANY (?)", pgdialect.Array(batch)).Scan(ctx); err != nil {
+	if err := l.NewSelect().
+		Model(&attributes).
+		Where("submission_id = ANY (?)", pgdialect.Array(batch)).
+		Scan(ctx); err != nil {
 		return 0, fmt.Errorf("load their attributes: %w", err)
 	}
 	// A name that has since been removed still shows that a join was no guess.

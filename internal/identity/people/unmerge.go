@@ -76,17 +76,33 @@ func (l *Ledger) undo(ctx context.Context, merge *lineage, evidence matching.Evi
 	if err != nil {
 		return survivor, err
 	}
-	if err := l.exec(ctx, `UPDATE people SET alias_of = nullif(?::uuid, id), updated_at = now() WHERE id IN (?)`, merge.OtherID, bun.List(leaving)); err != nil {
+	if err := l.exec(
+		ctx,
+		`UPDATE people SET alias_of = nullif(?::uuid, id), updated_at = now() WHERE id IN (?)`,
+		merge.OtherID,
+		bun.List(leaving),
+	); err != nil {
 		return survivor, err
 	}
-	undoing := &lineage{Kind: unmerged, PersonID: survivor, OtherID: merge.OtherID, UndoesID: merge.ID, Grounds: l.grounds(evidence)}
+	undoing := &lineage{
+		Kind:     unmerged,
+		PersonID: survivor,
+		OtherID:  merge.OtherID,
+		UndoesID: merge.ID,
+		Grounds:  l.grounds(evidence),
+	}
 	return survivor, l.announce(ctx, facts.PersonUnmerged, undoing, moved)
 }
 
 var errNobodyLeft = refuse("nobody_left", "one of the two has no submission left")
 
 // part moves the submissions of those who are leaving, and those made since the merge that fit them best.
-func (l *Ledger) part(ctx context.Context, merge *lineage, survivor uuid.UUID, leaving []uuid.UUID) (moved []uuid.UUID, err error) {
+func (l *Ledger) part(
+	ctx context.Context,
+	merge *lineage,
+	survivor uuid.UUID,
+	leaving []uuid.UUID,
+) (moved []uuid.UUID, err error) {
 	var all []submission
 	if err := l.NewSelect().Model(&all).Where("person_id = ?", survivor).Order("created_at").Scan(ctx); err != nil {
 		return nil, err
@@ -97,7 +113,8 @@ func (l *Ledger) part(ctx context.Context, merge *lineage, survivor uuid.UUID, l
 	}
 	var revived []uuid.UUID
 	err = l.NewRaw(`UPDATE attributes SET removed_by = NULL, updated_at = now() WHERE person_id = ? AND removed_by = ? RETURNING id`,
-		survivor, merge.CommandID).Scan(ctx, &revived)
+		survivor, merge.CommandID).
+		Scan(ctx, &revived)
 	if err != nil {
 		return nil, err
 	}
@@ -115,9 +132,18 @@ func (l *Ledger) part(ctx context.Context, merge *lineage, survivor uuid.UUID, l
 		return nil, err
 	}
 	// What was revived may since have been contradicted. A value that merely came in between gives way to it.
-	return moved, l.exec(ctx, `
+	return moved, l.exec(
+		ctx,
+		`
 		UPDATE submissions SET home_id = ?1 WHERE id IN (?0);
 		UPDATE attributes a SET is_disputed = true WHERE person_id IN (?1, ?3) AND created_at > ?4 AND `+contradicted+`;
 		UPDATE attributes a SET is_disputed = true WHERE id IN (?2) AND `+contradicted,
-		bun.List(append(following, uuid.Nil)), merge.OtherID, bun.List(append(revived, uuid.Nil)), survivor, merge.CreatedAt)
+		bun.List(
+			append(following, uuid.Nil),
+		),
+		merge.OtherID,
+		bun.List(append(revived, uuid.Nil)),
+		survivor,
+		merge.CreatedAt,
+	)
 }

@@ -27,7 +27,11 @@ type Column struct{ Table, Name string }
 func (c Column) String() string { return c.Table + "." + c.Name }
 
 // Columns is every encrypted column of identity.
-var Columns = []Column{{"attributes", "value_encrypted"}, {"commands", "reason_encrypted"}, {"matching_weights", "placeholders_encrypted"}}
+var Columns = []Column{
+	{"attributes", "value_encrypted"},
+	{"commands", "reason_encrypted"},
+	{"matching_weights", "placeholders_encrypted"},
+}
 
 // Progress is how far a run is through one column.
 type Progress struct {
@@ -101,7 +105,8 @@ func (j Job) walk(ctx context.Context, column Column, fn func(tenant uuid.UUID, 
 		var batch []key
 		err := j.People.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
 			return tx.NewSelect().Table(column.Table).Column("id", "tenant_id").
-				Where("(id, tenant_id) > (?, ?)", last.ID, last.TenantID).Order("id", "tenant_id").Limit(int64(j.Batch)).Scan(ctx, &batch)
+				Where("(id, tenant_id) > (?, ?)", last.ID, last.TenantID).
+				Order("id", "tenant_id").Limit(int64(j.Batch)).Scan(ctx, &batch)
 		})
 		if err != nil || len(batch) == 0 {
 			return err
@@ -125,7 +130,13 @@ func (j Job) stale(tx *postgres.Tx, column Column, ids []uuid.UUID) *bun.SelectQ
 
 // rewrite takes the tenant's lock, as merges and erasures do, so it cannot deadlock with them. It
 // locks the rows too, so a value that anybody else deletes or clears meanwhile is never put back.
-func (j Job) rewrite(ctx context.Context, column Column, tenant uuid.UUID, ids []uuid.UUID, unreadable *failures) (int, error) {
+func (j Job) rewrite(
+	ctx context.Context,
+	column Column,
+	tenant uuid.UUID,
+	ids []uuid.UUID,
+	unreadable *failures,
+) (int, error) {
 	var (
 		done   []uuid.UUID
 		values [][]byte
@@ -135,7 +146,10 @@ func (j Job) rewrite(ctx context.Context, column Column, tenant uuid.UUID, ids [
 			ID    uuid.UUID
 			Value []byte
 		}
-		err := j.stale(ledger.Tx, column, ids).ColumnExpr("id, ? AS value", bun.Ident(column.Name)).For("NO KEY UPDATE").Scan(ctx, &rows)
+		err := j.stale(ledger.Tx, column, ids).
+			ColumnExpr("id, ? AS value", bun.Ident(column.Name)).
+			For("NO KEY UPDATE").
+			Scan(ctx, &rows)
 		if err != nil || len(rows) == 0 {
 			return err
 		}
@@ -151,8 +165,14 @@ func (j Job) rewrite(ctx context.Context, column Column, tenant uuid.UUID, ids [
 			}
 			done, values = append(done, row.ID), append(values, encrypted)
 		}
-		_, err = ledger.ExecContext(ctx, `UPDATE ? t SET ? = fresh.value FROM unnest(?::uuid[], ?::bytea[]) AS fresh (id, value) WHERE t.id = fresh.id`,
-			bun.Ident(column.Table), bun.Ident(column.Name), pgdialect.Array(done), pgdialect.Array(values))
+		_, err = ledger.ExecContext(
+			ctx,
+			`UPDATE ? t SET ? = fresh.value FROM unnest(?::uuid[], ?::bytea[]) AS fresh (id, value) WHERE t.id = fresh.id`,
+			bun.Ident(column.Table),
+			bun.Ident(column.Name),
+			pgdialect.Array(done),
+			pgdialect.Array(values),
+		)
 		return err
 	})
 	return len(done), err
@@ -174,5 +194,9 @@ func (f *failures) err() error {
 	if f.count == 0 {
 		return nil
 	}
-	return fmt.Errorf("values that no key in use can read: %d. If they came from a backup, see cortex keys restore. The first is in %w", f.count, f.first)
+	return fmt.Errorf(
+		"values that no key in use can read: %d. If they came from a backup, see cortex keys restore. The first is in %w",
+		f.count,
+		f.first,
+	)
 }

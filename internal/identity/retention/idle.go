@@ -61,7 +61,11 @@ type RunArgs struct {
 func (RunArgs) Kind() string { return "retention_run" }
 
 // Begin is the command that starts a run. The run logs whom it erases.
-func Begin(l *people.Ledger, ctx context.Context, request facts.RetentionRequest) (touched []uuid.UUID, err error) { //nolint:revive // it has the shape of the ledger's own commands
+func Begin(
+	l *people.Ledger,
+	ctx context.Context,
+	request facts.RetentionRequest,
+) (touched []uuid.UUID, err error) { //nolint:revive // it has the shape of the ledger's own commands
 	started := &run{
 		ID:        request.RequestID,
 		TenantID:  l.Tenant,

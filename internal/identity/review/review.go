@@ -24,9 +24,17 @@ type Reader struct {
 }
 
 // Candidates lists the queue, newest first.
-func (r Reader) Candidates(ctx context.Context, status people.CandidateStatus, request page.Request) (candidates []people.Candidate, err error) {
+func (r Reader) Candidates(
+	ctx context.Context,
+	status people.CandidateStatus,
+	request page.Request,
+) (candidates []people.Candidate, err error) {
 	err = r.DB.InTenant(ctx, r.Tenant, func(tx *postgres.Tx) error {
-		return tx.NewSelect().Model(&candidates).Where("status = ?", status).Apply(request.Of("created_at", "id")).Scan(ctx)
+		return tx.NewSelect().
+			Model(&candidates).
+			Where("status = ?", status).
+			Apply(request.Of("created_at", "id")).
+			Scan(ctx)
 	})
 	return candidates, err
 }
@@ -85,7 +93,8 @@ type Decision struct {
 // Decisions returns the decision about those of the submissions that have arrived.
 func (r Reader) Decisions(ctx context.Context, submissions []uuid.UUID) (decisions []Decision, err error) {
 	err = r.DB.InTenant(ctx, r.Tenant, func(tx *postgres.Tx) error {
-		return tx.NewRaw(`SELECT id, joined, signal, confidence, weights_version FROM submissions WHERE id IN (?)`, bun.List(submissions)).Scan(ctx, &decisions)
+		return tx.NewRaw(`SELECT id, joined, signal, confidence, weights_version FROM submissions WHERE id IN (?)`, bun.List(submissions)).
+			Scan(ctx, &decisions)
 	})
 	return decisions, err
 }
@@ -101,7 +110,8 @@ type Author struct {
 // Authors returns the author of each command.
 func (r Reader) Authors(ctx context.Context, commands []uuid.UUID) (authors []Author, err error) {
 	err = r.DB.InTenant(ctx, r.Tenant, func(tx *postgres.Tx) error {
-		return tx.NewRaw(`SELECT id, actor_id, actor_name, created_at FROM commands WHERE id IN (?)`, bun.List(commands)).Scan(ctx, &authors)
+		return tx.NewRaw(`SELECT id, actor_id, actor_name, created_at FROM commands WHERE id IN (?)`, bun.List(commands)).
+			Scan(ctx, &authors)
 	})
 	return authors, err
 }

@@ -44,5 +44,13 @@ func TestAHashDependsOnTheKeyTheTenantAndTheKind(t *testing.T) {
 	hash := v.Hash(tenant, pii.CPF, number)
 
 	require.Equal(t, hash, v.Hash(tenant, pii.CPF, number))
-	require.NotContains(t, [][]byte{open(t).Hash(tenant, pii.CPF, number), v.Hash(ids.New(), pii.CPF, number), v.Hash(tenant, pii.RG, number)}, hash)
+	require.NotContains(
+		t,
+		[][]byte{
+			open(t).Hash(tenant, pii.CPF, number),
+			v.Hash(ids.New(), pii.CPF, number),
+			v.Hash(tenant, pii.RG, number),
+		},
+		hash,
+	)
 }

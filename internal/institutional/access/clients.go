@@ -34,6 +34,12 @@ func ClientCaller(ctx context.Context, db *postgres.DB, client Client) (token.Ca
 	}
 	return postgres.Get(ctx, db, account.TenantID, func(tx *postgres.Tx) (token.Caller, error) {
 		permissions, err := permissionsOf(ctx, tx, account.RoleID)
-		return token.Caller{ID: account.ID, Name: account.Name, Tenant: account.TenantID, Permissions: permissions, RevealBudget: account.RevealBudget}, err
+		return token.Caller{
+			ID:           account.ID,
+			Name:         account.Name,
+			Tenant:       account.TenantID,
+			Permissions:  permissions,
+			RevealBudget: account.RevealBudget,
+		}, err
 	})
 }

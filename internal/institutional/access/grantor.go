@@ -54,11 +54,19 @@ func (g Grantor) cover(role *Role) error {
 		return nil
 	}
 	if role.AllPermissions {
-		return fault.Forbidden.Because("administrators_only", "only an administrator can make or change an administrator")
+		return fault.Forbidden.Because(
+			"administrators_only",
+			"only an administrator can make or change an administrator",
+		)
 	}
 	for _, permission := range role.Permissions {
 		if !slices.Contains(g.own.Permissions, permission) {
-			return fault.Forbidden.Because("beyond_own_permissions", "the role %q has %s, which you do not", role.Name, permission)
+			return fault.Forbidden.Because(
+				"beyond_own_permissions",
+				"the role %q has %s, which you do not",
+				role.Name,
+				permission,
+			)
 		}
 	}
 	return nil

@@ -73,10 +73,16 @@ func (g Grantor) IssueLinkTo(ctx context.Context, email string) (Link, error) {
 // withdrawLinks ends the links for, and by, the members and service accounts whose access
 // is changing. Otherwise whoever kept one could use it to gain what they could not grant.
 func (g Grantor) withdrawLinks(ctx context.Context, changing string, arg any) error {
-	_, err := g.ExecContext(ctx, `
+	_, err := g.ExecContext(
+		ctx,
+		`
 		DELETE FROM links USING (?) m WHERE membership_id = m.id OR links.created_by = m.user_id;
 		DELETE FROM links USING (?) a WHERE links.created_by = a.id`,
-		g.NewSelect().Model((*Member)(nil)).Where(changing, arg), g.NewSelect().Model((*ServiceAccount)(nil)).Where(changing, arg))
+		g.NewSelect().
+			Model((*Member)(nil)).
+			Where(changing, arg),
+		g.NewSelect().Model((*ServiceAccount)(nil)).Where(changing, arg),
+	)
 	return err
 }
 
@@ -85,7 +91,8 @@ func FindLink(ctx context.Context, db *postgres.DB, secret string) (*Member, err
 	member := &Member{}
 	err := db.AcrossTenants(ctx, func(tx *postgres.Tx) error {
 		return tx.NewSelect().Model(member).
-			Where("(tenant_id, id) = (SELECT tenant_id, membership_id FROM links WHERE secret_hash = ? AND expires_at > now())", ids.HashSecret(secret)).Scan(ctx)
+			Where("(tenant_id, id) = (SELECT tenant_id, membership_id FROM links WHERE secret_hash = ? AND expires_at > now())", ids.HashSecret(secret)).
+			Scan(ctx)
 	})
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, errDeadLink

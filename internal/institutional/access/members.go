@@ -63,14 +63,23 @@ type Post struct {
 // It behaves the same whether or not another tenant knows the address.
 func (g Grantor) Invite(ctx context.Context, email string, post Post) (Link, error) {
 	member := &Member{Email: normalEmail(email), LinkIssuedAt: time.Now()}
-	if address, err := mail.ParseAddress(member.Email); err != nil || address.Address != member.Email || len(email) > maxEmailLength {
+	if address, err := mail.ParseAddress(
+		member.Email,
+	); err != nil || address.Address != member.Email ||
+		len(email) > maxEmailLength {
 		return Link{}, fault.BadInput.Because("not_an_email", "that is not an e-mail address")
 	}
 	if err := g.appoint(ctx, member, post); err != nil {
 		return Link{}, err
 	}
 	// The id is random: one that told its age would show that another tenant knew the address.
-	_, err := g.ExecContext(ctx, `INSERT INTO users (id, email, salt) VALUES (?, ?, ?) ON CONFLICT DO NOTHING`, uuid.New(), member.Email, []byte(rand.Text()))
+	_, err := g.ExecContext(
+		ctx,
+		`INSERT INTO users (id, email, salt) VALUES (?, ?, ?) ON CONFLICT DO NOTHING`,
+		uuid.New(),
+		member.Email,
+		[]byte(rand.Text()),
+	)
 	if err == nil {
 		err = g.NewRaw(`SELECT id FROM users WHERE email = ?`, member.Email).Scan(ctx, &member.UserID)
 	}
@@ -143,7 +152,10 @@ func (g Grantor) keepingAnAdministrator(ctx context.Context, change func() error
 	remains, err := g.NewSelect().Model((*Member)(nil)).
 		Where("password_hash IS NOT NULL AND role_id IN (SELECT id FROM roles WHERE all_permissions)").Exists(ctx)
 	if err == nil && !remains {
-		return fault.Conflict.Because("last_administrator", "that is the last administrator: make somebody else one first")
+		return fault.Conflict.Because(
+			"last_administrator",
+			"that is the last administrator: make somebody else one first",
+		)
 	}
 	return err
 }

@@ -20,7 +20,8 @@ type Permission struct{ Code, Area string }
 
 // Permissions returns the catalogue, in the order of the menu.
 func Permissions(ctx context.Context, tx *postgres.Tx) (all []Permission, err error) {
-	err = tx.NewRaw(`SELECT code, area FROM permissions JOIN areas ON key = area ORDER BY position, code`).Scan(ctx, &all)
+	err = tx.NewRaw(`SELECT code, area FROM permissions JOIN areas ON key = area ORDER BY position, code`).
+		Scan(ctx, &all)
 	return all, err
 }
 
@@ -35,7 +36,10 @@ type Role struct {
 
 // Fact implements [versioned.Entity].
 func (r *Role) Fact() broker.Fact {
-	return facts.RoleConfig.At(r.Stamp(), facts.Role{Name: r.Name, Permissions: r.Permissions, AllPermissions: r.AllPermissions})
+	return facts.RoleConfig.At(
+		r.Stamp(),
+		facts.Role{Name: r.Name, Permissions: r.Permissions, AllPermissions: r.AllPermissions},
+	)
 }
 
 var errFixedRole = fault.Conflict.Errorf("the administrator's role cannot be changed")
@@ -56,7 +60,13 @@ func (g Grantor) CreateRole(ctx context.Context, name string, permissions ...str
 }
 
 // UpdateRole changes what all of a role's holders may do.
-func (g Grantor) UpdateRole(ctx context.Context, id uuid.UUID, version int, name string, permissions []string) (*Role, error) {
+func (g Grantor) UpdateRole(
+	ctx context.Context,
+	id uuid.UUID,
+	version int,
+	name string,
+	permissions []string,
+) (*Role, error) {
 	role := &Role{}
 	return role, g.Update(ctx, role, id, version, func() error {
 		if role.AllPermissions {
@@ -66,7 +76,13 @@ func (g Grantor) UpdateRole(ctx context.Context, id uuid.UUID, version int, name
 			return err
 		}
 		before := *role
-		if err := g.define(ctx, role, name, permissions); err != nil || slices.Equal(before.Permissions, role.Permissions) {
+		if err := g.define(
+			ctx,
+			role,
+			name,
+			permissions,
+		); err != nil ||
+			slices.Equal(before.Permissions, role.Permissions) {
 			return err
 		}
 		if err := g.checkGain(ctx, &before, role, "role_id = ?", id); err != nil {
@@ -89,7 +105,11 @@ func (g Grantor) DeleteRole(ctx context.Context, id uuid.UUID, version int) (*Ro
 		if held, err := g.NewSelect().Model(holder).Where("role_id = ?", id).Exists(ctx); err != nil {
 			return nil, err
 		} else if held {
-			return nil, fault.Conflict.Because("role_in_use", "somebody still has the role %q: give them another first", role.Name)
+			return nil, fault.Conflict.Because(
+				"role_in_use",
+				"somebody still has the role %q: give them another first",
+				role.Name,
+			)
 		}
 	}
 	return role, g.Delete(ctx, role, id, version)

@@ -45,8 +45,11 @@ func (a *ServiceAccount) retireSecret(now time.Time, grace time.Duration) error 
 	}
 	working := a.WorkingOldSecrets(now)
 	if len(working) >= maxOldSecrets {
-		return fault.LimitExceeded.Because("too_many_secrets",
-			"%d old secrets still work: wait for one to end, or rotate with no grace, which ends them all", maxOldSecrets)
+		return fault.LimitExceeded.Because(
+			"too_many_secrets",
+			"%d old secrets still work: wait for one to end, or rotate with no grace, which ends them all",
+			maxOldSecrets,
+		)
 	}
 	working = append(working, OldSecret{Hash: a.SecretHash, Until: now.Add(grace)})
 	a.OldSecrets = working

@@ -54,15 +54,30 @@ func (g Grantor) CreateServiceAccount(ctx context.Context, name string, role uui
 }
 
 // UpdateServiceAccount changes an account's name or role.
-func (g Grantor) UpdateServiceAccount(ctx context.Context, id uuid.UUID, version int, name string, role uuid.UUID) (*ServiceAccount, error) {
-	return g.changeAccount(ctx, id, version, func(account *ServiceAccount) error { return g.equip(ctx, account, name, role) })
+func (g Grantor) UpdateServiceAccount(
+	ctx context.Context,
+	id uuid.UUID,
+	version int,
+	name string,
+	role uuid.UUID,
+) (*ServiceAccount, error) {
+	return g.changeAccount(
+		ctx,
+		id,
+		version,
+		func(account *ServiceAccount) error { return g.equip(ctx, account, name, role) },
+	)
 }
 
 // GrantReveals lets an account, such as one that feeds a CRM, reveal more people
 // in an hour than an operator may. No operator has that, so only an administrator can grant it.
 func (g Grantor) GrantReveals(ctx context.Context, id uuid.UUID, version, perHour int) (*ServiceAccount, error) {
 	if perHour < 0 || perHour > maxRevealBudget {
-		return nil, fault.BadInput.Because("budget_out_of_range", "a budget is from 0 to %d reveals an hour", maxRevealBudget)
+		return nil, fault.BadInput.Because(
+			"budget_out_of_range",
+			"a budget is from 0 to %d reveals an hour",
+			maxRevealBudget,
+		)
 	}
 	return g.changeAccount(ctx, id, version, func(account *ServiceAccount) error {
 		raised := perHour > account.RevealBudget
@@ -82,7 +97,12 @@ func (g Grantor) DeleteServiceAccount(ctx context.Context, id uuid.UUID, version
 	})
 }
 
-func (g Grantor) changeAccount(ctx context.Context, id uuid.UUID, version int, change func(*ServiceAccount) error) (*ServiceAccount, error) {
+func (g Grantor) changeAccount(
+	ctx context.Context,
+	id uuid.UUID,
+	version int,
+	change func(*ServiceAccount) error,
+) (*ServiceAccount, error) {
 	account := &ServiceAccount{}
 	return account, g.Update(ctx, account, id, version, func() error {
 		if _, err := g.role(ctx, account.RoleID); err != nil {
@@ -100,7 +120,10 @@ func (g Grantor) changeAccount(ctx context.Context, id uuid.UUID, version int, c
 
 func (g Grantor) coverBudget(account *ServiceAccount) error {
 	if account.RevealBudget > 0 && !g.own.AllPermissions {
-		return fault.Forbidden.Because("administrators_only", "only an administrator can grant a larger reveal budget, or change an account that has one")
+		return fault.Forbidden.Because(
+			"administrators_only",
+			"only an administrator can grant a larger reveal budget, or change an account that has one",
+		)
 	}
 	return nil
 }

@@ -60,13 +60,24 @@ func (g Grantor) checkGain(ctx context.Context, before, after *Role, changing st
 }
 
 func knownToAnother(account string) error {
-	return fault.Conflict.Because("known_to_another", "the link or secret of %q came from somebody who lacks that access: replace it yourself first", account)
+	return fault.Conflict.Because(
+		"known_to_another",
+		"the link or secret of %q came from somebody who lacks that access: replace it yourself first",
+		account,
+	)
 }
 
 // Behind returns who, administrators aside, may know the caller's secret if it is a service account.
 func Behind(ctx context.Context, tx *postgres.Tx, caller uuid.UUID) ([]uuid.UUID, error) {
 	var account ServiceAccount
-	if err := tx.NewSelect().Model(&account).Where("id = ?", caller).WhereAllWithDeleted().Scan(ctx); !errors.Is(err, sql.ErrNoRows) {
+	if err := tx.NewSelect().
+		Model(&account).
+		Where("id = ?", caller).
+		WhereAllWithDeleted().
+		Scan(ctx); !errors.Is(
+		err,
+		sql.ErrNoRows,
+	) {
 		return account.KnownTo, err
 	}
 	return nil, nil

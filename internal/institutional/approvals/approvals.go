@@ -44,7 +44,13 @@ const (
 	Withdraw Action = "withdraw"
 )
 
-var statusAfter = map[Action]facts.ApprovalStatus{Request: pending, Escalate: pending, Approve: "approved", Reject: "rejected", Withdraw: "withdrawn"}
+var statusAfter = map[Action]facts.ApprovalStatus{
+	Request:  pending,
+	Escalate: pending,
+	Approve:  "approved",
+	Reject:   "rejected",
+	Withdraw: "withdrawn",
+}
 
 // Approval is a request, and what has become of it. Its author is the requester.
 type Approval struct {
@@ -83,7 +89,14 @@ func (a *Approval) isOwn(user uuid.UUID) bool {
 
 // discount never stacks, or several small approvals would add up to a large one.
 func (a *Approval) discount() facts.Discount {
-	return facts.Discount{Name: "Approved discount", ProductID: &a.ProductID, Percent: a.Percent, Amount: a.Amount, LastDay: &a.LastDay, ApprovedFor: &a.Price}
+	return facts.Discount{
+		Name:        "Approved discount",
+		ProductID:   &a.ProductID,
+		Percent:     a.Percent,
+		Amount:      a.Amount,
+		LastDay:     &a.LastDay,
+		ApprovedFor: &a.Price,
+	}
 }
 
 // Ask is what a requester types.
@@ -104,7 +117,11 @@ func Open(ctx context.Context, editor versioned.Editor, ask Ask) (*Approval, err
 		return nil, err
 	}
 	a := &Approval{Approval: facts.Approval{
-		ProductID: ask.ProductID, Price: quote.Total, Percent: ask.Percent, Amount: ask.Amount, LastDay: *cmp.Or(ask.LastDay, new(quote.Day.Add(usualDays))),
+		ProductID: ask.ProductID,
+		Price:     quote.Total,
+		Percent:   ask.Percent,
+		Amount:    ask.Amount,
+		LastDay:   *cmp.Or(ask.LastDay, new(quote.Day.Add(usualDays))),
 	}}
 	switch {
 	case a.LastDay < quote.Day:
@@ -133,7 +150,14 @@ func TakeBack(ctx context.Context, editor versioned.Editor, id uuid.UUID, versio
 }
 
 // Decide approves a request, sends it up the author's chain, or rejects it.
-func Decide(ctx context.Context, editor versioned.Editor, id uuid.UUID, version int, decision facts.Decision, note string) (*Approval, error) {
+func Decide(
+	ctx context.Context,
+	editor versioned.Editor,
+	id uuid.UUID,
+	version int,
+	decision facts.Decision,
+	note string,
+) (*Approval, error) {
 	a := &Approval{}
 	return a, editor.Update(ctx, a, id, version, func() error {
 		chain, err := ReadChain(ctx, editor.Tx)
@@ -151,9 +175,15 @@ func Decide(ctx context.Context, editor versioned.Editor, id uuid.UUID, version 
 		case decision == facts.Rejected:
 			return a.take(editor, Reject, note, nil)
 		case a.LastDay < today:
-			return fault.Conflict.Because("day_is_past", "that request's last day is already past: it can only be rejected")
+			return fault.Conflict.Because(
+				"day_is_past",
+				"that request's last day is already past: it can only be rejected",
+			)
 		case action == Reject:
-			return fault.LimitExceeded.Because("above_every_limit", "that is above your limit, and nobody is above you in the chain")
+			return fault.LimitExceeded.Because(
+				"above_every_limit",
+				"that is above your limit, and nobody is above you in the chain",
+			)
 		}
 		if err := a.take(editor, action, note, next); err != nil || action != Approve {
 			return err
@@ -175,12 +205,21 @@ func (a *Approval) requirePending() error {
 }
 
 func (a *Approval) take(editor versioned.Editor, action Action, note string, next *Approver) error {
-	step := Step{Action: action, ActorID: editor.Author.ID, ActorName: editor.Author.Name, At: time.Now(), Note: strings.TrimSpace(note)}
+	step := Step{
+		Action:    action,
+		ActorID:   editor.Author.ID,
+		ActorName: editor.Author.Name,
+		At:        time.Now(),
+		Note:      strings.TrimSpace(note),
+	}
 	switch _, personal := pii.Redact(step.Note); {
 	case utf8.RuneCountInString(step.Note) > maxNoteLength || strings.ContainsRune(step.Note, 0):
 		return fault.BadInput.Errorf("a note is text of at most %d characters", maxNoteLength)
 	case personal > 0:
-		return fault.BadInput.Because("note_is_personal", "a note is stored in clear, so it cannot hold an e-mail, a phone or a CPF")
+		return fault.BadInput.Because(
+			"note_is_personal",
+			"a note is stored in clear, so it cannot hold an e-mail, a phone or a CPF",
+		)
 	case step.Note == "" && (action == Request || action == Reject):
 		return fault.BadInput.Because("note_missing", "say why, in the note")
 	}

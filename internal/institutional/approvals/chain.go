@@ -75,13 +75,20 @@ func (c Chain) reach(a *Approval, user uuid.UUID) (most Action, next *Approver, 
 	case a.Status != pending:
 		return "", nil, a.requirePending()
 	case a.isOwn(user):
-		return "", nil, fault.Forbidden.Because("own_request", "nobody decides their own request, nor that of a program whose secret they were given")
+		return "", nil, fault.Forbidden.Because(
+			"own_request",
+			"nobody decides their own request, nor that of a program whose secret they were given",
+		)
 	case approver == nil || !approver.Permitted || approver.Limit == nil:
 		return "", nil, fault.NoRule.Because("no_limit", "you have no approval limit")
 	case approver.Limit.covers(a): // whoever it waits for, so that nobody's absence holds it up
 		return Approve, nil, nil
 	case waitingFor != nil && waitingFor != approver && waitingFor.Permitted && waitingFor.Limit != nil:
-		return "", nil, fault.Forbidden.Because("waits_for_another", "that is above your limit, and has gone up to %s", waitingFor.Name)
+		return "", nil, fault.Forbidden.Because(
+			"waits_for_another",
+			"that is above your limit, and has gone up to %s",
+			waitingFor.Name,
+		)
 	}
 	if next = c.above(approver, a); next == nil {
 		return Reject, nil, nil

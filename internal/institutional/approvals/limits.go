@@ -52,7 +52,10 @@ func SetLimit(ctx context.Context, editor versioned.Editor, version int, typed f
 		case member.UserID == editor.Author.ID && !member.IsAdministrator:
 			return fault.Forbidden.Because("own_limit", "only an administrator sets their own limit: ask somebody else")
 		case typed.NextUserID != nil && (next == nil || next.Limit == nil):
-			return fault.BadInput.Because("next_has_no_limit", "whoever is next must be a member with a limit of their own")
+			return fault.BadInput.Because(
+				"next_has_no_limit",
+				"whoever is next must be a member with a limit of their own",
+			)
 		}
 		next := chain.find(typed.NextUserID)
 		for i := 0; next != nil && next.Limit != nil && i < len(chain); i, next = i+1, chain.find(next.Limit.NextUserID) {

@@ -39,7 +39,12 @@ func (e *Entry) Fact() broker.Fact {
 }
 
 // Add catalogues a name, under its key.
-func Add(ctx context.Context, editor versioned.Editor, catalog facts.Catalog, name, label string) (entry *Entry, err error) {
+func Add(
+	ctx context.Context,
+	editor versioned.Editor,
+	catalog facts.Catalog,
+	name, label string,
+) (entry *Entry, err error) {
 	entry = &Entry{Catalog: catalog}
 	if entry.Key, err = keyOf(catalog, name); err != nil {
 		return nil, err
@@ -81,7 +86,10 @@ var (
 // personal data is refused.
 func keyOf(catalog facts.Catalog, name string) (string, error) {
 	key := words.Key(name)
-	if asInURL := strings.ToLower(strings.TrimSpace(name)); catalog == facts.AcquisitionParams && parameterName.MatchString(asInURL) {
+	if asInURL := strings.ToLower(
+		strings.TrimSpace(name),
+	); catalog == facts.AcquisitionParams &&
+		parameterName.MatchString(asInURL) {
 		key = asInURL
 	}
 	switch {
@@ -90,7 +98,11 @@ func keyOf(catalog facts.Catalog, name string) (string, error) {
 	case slices.Contains(reserved[catalog], key):
 		return "", fault.BadInput.Because("reserved_key", "%q is reserved", key)
 	case catalog != facts.EventTypes && (pii.IsPersonalKey(name) || pii.IsSecretKey(name)):
-		return "", fault.BadInput.Because("personal_key", "%q names personal or secret data, which is never stored in clear", key)
+		return "", fault.BadInput.Because(
+			"personal_key",
+			"%q names personal or secret data, which is never stored in clear",
+			key,
+		)
 	}
 	return key, nil
 }

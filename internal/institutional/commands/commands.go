@@ -58,12 +58,28 @@ type Desk struct {
 
 // Send records a command and publishes the fact that build makes of its request.
 // The reason may name a person, so it is sealed to identity before anything is written.
-func (d Desk) Send(ctx context.Context, author token.Caller, reason pii.Text, build func(facts.Request) broker.Fact) (*Command, error) {
-	return postgres.Get(ctx, d.DB, author.Tenant, func(tx *postgres.Tx) (*Command, error) { return d.SendIn(ctx, tx, author, reason, build) })
+func (d Desk) Send(
+	ctx context.Context,
+	author token.Caller,
+	reason pii.Text,
+	build func(facts.Request) broker.Fact,
+) (*Command, error) {
+	return postgres.Get(
+		ctx,
+		d.DB,
+		author.Tenant,
+		func(tx *postgres.Tx) (*Command, error) { return d.SendIn(ctx, tx, author, reason, build) },
+	)
 }
 
 // SendIn is [Desk.Send] as part of a transaction.
-func (d Desk) SendIn(ctx context.Context, tx *postgres.Tx, author token.Caller, reason pii.Text, build func(facts.Request) broker.Fact) (*Command, error) {
+func (d Desk) SendIn(
+	ctx context.Context,
+	tx *postgres.Tx,
+	author token.Caller,
+	reason pii.Text,
+	build func(facts.Request) broker.Fact,
+) (*Command, error) {
 	switch text := strings.TrimSpace(reason.Expose()); {
 	case text == "":
 		return nil, fault.BadInput.Errorf("give a reason")
@@ -72,12 +88,23 @@ func (d Desk) SendIn(ctx context.Context, tx *postgres.Tx, author token.Caller, 
 	}
 	request := facts.Request{RequestID: ids.New(), ActorID: author.ID, ActorName: author.Name}
 	var err error
-	if request.Reason, err = sealing.Seal(d.Sealer, author.Tenant, request.RequestID, []pii.Field{{Value: reason}}); err != nil {
+	if request.Reason, err = sealing.Seal(
+		d.Sealer,
+		author.Tenant,
+		request.RequestID,
+		[]pii.Field{{Value: reason}},
+	); err != nil {
 		return nil, err
 	}
 
 	fact := build(request)
-	command := &Command{ID: request.RequestID, TenantID: author.Tenant, FactType: fact.Type, Status: Pending, CreatedBy: author.ID}
+	command := &Command{
+		ID:        request.RequestID,
+		TenantID:  author.Tenant,
+		FactType:  fact.Type,
+		Status:    Pending,
+		CreatedBy: author.ID,
+	}
 	if _, err := tx.NewInsert().Model(command).Exec(ctx); err != nil {
 		return nil, err
 	}

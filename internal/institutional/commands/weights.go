@@ -18,7 +18,12 @@ import (
 // ChangeWeights asks for the version of the matcher's settings after the one that the author saw. Placeholders
 // that are not nil replace the tenant's list. They may be somebody's contacts, so they are sealed as the reason is.
 func (d Desk) ChangeWeights(
-	ctx context.Context, author token.Caller, reason pii.Text, version int, weights map[string]float64, placeholders []string,
+	ctx context.Context,
+	author token.Caller,
+	reason pii.Text,
+	version int,
+	weights map[string]float64,
+	placeholders []string,
 ) (_ *Command, err error) {
 	if strings.ContainsRune(strings.Join(slices.AppendSeq(slices.Clone(placeholders), maps.Keys(weights)), ""), 0) {
 		return nil, fault.BadInput.Errorf("a name or placeholder has a character that is not text")
@@ -39,6 +44,8 @@ func (d Desk) ChangeWeights(
 		}
 	}
 	return d.Send(ctx, author, reason, func(r facts.Request) broker.Fact {
-		return facts.WeightsChangeRequested.With(facts.WeightsChange{Request: r, Version: version, Weights: weights, Placeholders: list})
+		return facts.WeightsChangeRequested.With(
+			facts.WeightsChange{Request: r, Version: version, Weights: weights, Placeholders: list},
+		)
 	})
 }

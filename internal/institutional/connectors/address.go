@@ -18,7 +18,12 @@ func splitAddress(typed, before string) (shown, whole string, err error) {
 		return before, "", nil
 	}
 	if strings.Contains(typed, hidden) {
-		return "", "", fault.BadInput.Because("setting_malformed", "%s must be %s", facts.Address, "typed whole in order to change it")
+		return "", "", fault.BadInput.Because(
+			"setting_malformed",
+			"%s must be %s",
+			facts.Address,
+			"typed whole in order to change it",
+		)
 	}
 	address, err := url.Parse(typed)
 	if err != nil {

@@ -56,7 +56,10 @@ type Editor struct {
 
 // Add makes a connector.
 func (e Editor) Add(ctx context.Context, kind facts.ConnectorKind, input Input) (*Connector, error) {
-	c := &Connector{Record: versioned.Record{ID: ids.New()}, Connector: facts.Connector{Kind: kind, Sealed: map[string][]byte{}}}
+	c := &Connector{
+		Record:    versioned.Record{ID: ids.New()},
+		Connector: facts.Connector{Kind: kind, Sealed: map[string][]byte{}},
+	}
 	if err := e.set(c, input); err != nil {
 		return nil, err
 	}
@@ -96,7 +99,8 @@ func (e Editor) set(c *Connector, input Input) (err error) {
 	c.Enabled = input.Enabled
 
 	secrets := trimmed(input.Secrets)
-	if typed, given := secrets[facts.SigningSecret]; c.Kind == facts.CRM && typed == "" && (given || len(c.Sealed) == 0) {
+	if typed, given := secrets[facts.SigningSecret]; c.Kind == facts.CRM && typed == "" &&
+		(given || len(c.Sealed) == 0) {
 		key := make([]byte, 32)
 		rand.Read(key)
 		c.SigningSecret = "whsec_" + base64.StdEncoding.EncodeToString(key)
@@ -106,7 +110,10 @@ func (e Editor) set(c *Connector, input Input) (err error) {
 		return err
 	}
 	if c.Kind == facts.CRM {
-		if c.Settings[facts.Address], secrets[facts.Address], err = splitAddress(c.Settings[facts.Address], shownAddress); err != nil {
+		if c.Settings[facts.Address], secrets[facts.Address], err = splitAddress(
+			c.Settings[facts.Address],
+			shownAddress,
+		); err != nil {
 			return err
 		}
 	}
@@ -124,7 +131,10 @@ func (e Editor) seal(c *Connector, secrets map[string]string) (err error) {
 	}
 	c.SecretsSetAt = time.Now()
 	for name, secret := range secrets {
-		if c.Sealed[name], err = e.Sealer.Encrypt([]byte(secret), sealing.SecretContext(e.Tenant, c.ID, name)); err != nil {
+		if c.Sealed[name], err = e.Sealer.Encrypt(
+			[]byte(secret),
+			sealing.SecretContext(e.Tenant, c.ID, name),
+		); err != nil {
 			return err
 		}
 	}
@@ -136,12 +146,19 @@ func Caller(ctx context.Context, db *postgres.DB, clientID, secret string) (toke
 	id, _ := uuid.Parse(clientID) // a malformed id is an unknown one
 	var c Connector
 	err := db.AcrossTenants(ctx, func(tx *postgres.Tx) error {
-		return tx.NewSelect().Model(&c).Where("id = ? AND client_secret_hash = ? AND enabled", id, ids.HashSecret(secret)).Scan(ctx)
+		return tx.NewSelect().
+			Model(&c).
+			Where("id = ? AND client_secret_hash = ? AND enabled", id, ids.HashSecret(secret)).
+			Scan(ctx)
 	})
 	if errors.Is(err, sql.ErrNoRows) {
 		err = fault.Unauthenticated.Errorf("wrong client id or secret")
 	}
 	return token.Caller{
-		ID: c.ID, Name: c.Name + " (connector)", Tenant: c.TenantID, Permissions: destinationPermissions, RevealBudget: token.NoBudget,
+		ID:           c.ID,
+		Name:         c.Name + " (connector)",
+		Tenant:       c.TenantID,
+		Permissions:  destinationPermissions,
+		RevealBudget: token.NoBudget,
 	}, err
 }

@@ -25,8 +25,18 @@ var Forms = []Form{
 	{Kind: facts.Kiwify, Secrets: []string{"token"}},
 	{Kind: facts.Ticto, Secrets: []string{"token"}},
 	{Kind: facts.CRM, Settings: []string{facts.Address, "system"}, Secrets: []string{facts.SigningSecret}},
-	{Kind: facts.Meta, Settings: []string{"pixel_id"}, Optional: []string{"test_event_code"}, Secrets: []string{"access_token"}},
-	{Kind: facts.TikTok, Settings: []string{"pixel_id"}, Optional: []string{"test_event_code"}, Secrets: []string{"access_token"}},
+	{
+		Kind:     facts.Meta,
+		Settings: []string{"pixel_id"},
+		Optional: []string{"test_event_code"},
+		Secrets:  []string{"access_token"},
+	},
+	{
+		Kind:     facts.TikTok,
+		Settings: []string{"pixel_id"},
+		Optional: []string{"test_event_code"},
+		Secrets:  []string{"access_token"},
+	},
 	{Kind: facts.GA4, Settings: []string{"measurement_id"}, Secrets: []string{"api_secret"}},
 }
 
@@ -49,15 +59,22 @@ var (
 	anySecret = matching(`^[\x20-\x7e]{8,1000}$`, "8 to 1,000 plain characters")
 
 	shapes = map[string]*shape{
-		facts.Address:       {isWebAddress, "an https address with no password in it"},
-		"measurement_id":    new(matching(`^G-[A-Z0-9]{4,20}$`, "G- and then capitals and digits")),
-		facts.SigningSecret: new(matching(`^whsec_([A-Za-z0-9+/]{4}){8,21}([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$`, "whsec_ and then 24 to 64 bytes in base64")),
+		facts.Address:    {isWebAddress, "an https address with no password in it"},
+		"measurement_id": new(matching(`^G-[A-Z0-9]{4,20}$`, "G- and then capitals and digits")),
+		facts.SigningSecret: new(
+			matching(
+				`^whsec_([A-Za-z0-9+/]{4}){8,21}([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$`,
+				"whsec_ and then 24 to 64 bytes in base64",
+			),
+		),
 	}
 )
 
 func isWebAddress(text string) bool {
 	address, err := url.Parse(text)
-	return err == nil && len(text) <= 2000 && (address.Scheme == "https" || address.Scheme == "http") && address.Hostname() != "" && address.User == nil
+	return err == nil && len(text) <= 2000 && (address.Scheme == "https" || address.Scheme == "http") &&
+		address.Hostname() != "" &&
+		address.User == nil
 }
 
 func (f Form) parseSettings(typed map[string]string) (map[string]string, error) {
@@ -67,7 +84,12 @@ func (f Form) parseSettings(typed map[string]string) (map[string]string, error) 
 }
 
 func (f Form) checkSecrets(given map[string]string, kept map[string][]byte) error {
-	return check(given, f.Secrets, &anySecret, slices.DeleteFunc(slices.Clone(f.Secrets), func(name string) bool { return kept[name] != nil }))
+	return check(
+		given,
+		f.Secrets,
+		&anySecret,
+		slices.DeleteFunc(slices.Clone(f.Secrets), func(name string) bool { return kept[name] != nil }),
+	)
 }
 
 // check never quotes a value.

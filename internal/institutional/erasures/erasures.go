@@ -91,7 +91,13 @@ func Reapply(ctx context.Context, desk commands.Desk, author token.Caller, recor
 
 // Open sends a command that erases, and starts its receipt.
 func Open(
-	ctx context.Context, tx *postgres.Tx, desk commands.Desk, author token.Caller, erasure Erasure, reason pii.Text, build func(facts.Request) broker.Fact,
+	ctx context.Context,
+	tx *postgres.Tx,
+	desk commands.Desk,
+	author token.Caller,
+	erasure Erasure,
+	reason pii.Text,
+	build func(facts.Request) broker.Fact,
 ) (*commands.Command, error) {
 	command, err := desk.SendIn(ctx, tx, author, reason, build)
 	if err != nil {
@@ -121,7 +127,14 @@ func Reports(db *postgres.DB, holder string) broker.Handler {
 		said := event.Data
 		return db.InTenant(ctx, event.Tenant, func(tx *postgres.Tx) error {
 			var erasure Erasure
-			if err := tx.NewSelect().Model(&erasure).Where("id = ?", said.ErasureID).For("NO KEY UPDATE").Scan(ctx); errors.Is(err, sql.ErrNoRows) {
+			if err := tx.NewSelect().
+				Model(&erasure).
+				Where("id = ?", said.ErasureID).
+				For("NO KEY UPDATE").
+				Scan(ctx); errors.Is(
+				err,
+				sql.ErrNoRows,
+			) {
 				return fmt.Errorf("%w: %s is not among its erasures", broker.ErrCrossTenant, said.ErasureID)
 			} else if err != nil {
 				return err
@@ -188,11 +201,17 @@ func List(ctx context.Context, db *postgres.DB, tenant uuid.UUID, request page.R
 	})
 }
 
-func receipts(ctx context.Context, db *postgres.DB, tenant uuid.UUID, which func(*bun.SelectQuery) *bun.SelectQuery) ([]Receipt, error) {
+func receipts(
+	ctx context.Context,
+	db *postgres.DB,
+	tenant uuid.UUID,
+	which func(*bun.SelectQuery) *bun.SelectQuery,
+) ([]Receipt, error) {
 	return postgres.Get(ctx, db, tenant, func(tx *postgres.Tx) ([]Receipt, error) {
 		var erasures []Erasure
 		err := tx.NewSelect().Model(&erasures).
-			Where("NOT EXISTS (SELECT FROM commands WHERE id = erasure.id AND status = ?)", commands.Refused).Apply(which).Scan(ctx)
+			Where("NOT EXISTS (SELECT FROM commands WHERE id = erasure.id AND status = ?)", commands.Refused).
+			Apply(which).Scan(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -216,7 +235,11 @@ func receipts(ctx context.Context, db *postgres.DB, tenant uuid.UUID, which func
 			for _, end := range ends[erasure.ID] {
 				erasure.CompletedAt = end.CompletedAt
 			}
-			all[i] = Receipt{Erasure: erasure, Lines: lines[erasure.ID], OutOfReach: slices.Concat(copies[erasure.ID], []facts.OutsideCopy{{Kind: facts.InBackup}})}
+			all[i] = Receipt{
+				Erasure:    erasure,
+				Lines:      lines[erasure.ID],
+				OutOfReach: slices.Concat(copies[erasure.ID], []facts.OutsideCopy{{Kind: facts.InBackup}}),
+			}
 			for _, behind := range waiting[erasure.ID] {
 				all[i].WaitingFor = append(all[i].WaitingFor, behind.Holder)
 			}

@@ -39,7 +39,9 @@ const (
 	personTag, submissionTag, leadTag = "p", "s", "l"
 )
 
-var entryPattern = regexp.MustCompile(marker + `(?:(([0-9a-f-]{36}):([0-9a-f-]{36}):([0-9a-f-]{36}):(\d+):([0-9a-z.-]+)):([0-9a-f]{32}))?`)
+var entryPattern = regexp.MustCompile(
+	marker + `(?:(([0-9a-f-]{36}):([0-9a-f-]{36}):([0-9a-f-]{36}):(\d+):([0-9a-z.-]+)):([0-9a-f]{32}))?`,
+)
 
 func sign(key keyring.Hasher, tenant uuid.UUID, body string) string {
 	return hex.EncodeToString(key.Hash(tenant, "erasure", body)[:16])
@@ -60,8 +62,20 @@ func Journal(log *slog.Logger, key keyring.Hasher) broker.Handler {
 			all = append(all, leadTag+link.LeadID.String())
 		}
 		for part := range slices.Chunk(all, idsPerEntry) {
-			body := fmt.Sprintf("%s:%s:%s:%d:%s", event.Tenant, event.Data.ErasureID, event.Data.BatchID, len(all), strings.Join(part, "."))
-			line := slog.NewRecord(time.Now(), slog.LevelInfo, "erased: keep this line for as long as any older backup", 0)
+			body := fmt.Sprintf(
+				"%s:%s:%s:%d:%s",
+				event.Tenant,
+				event.Data.ErasureID,
+				event.Data.BatchID,
+				len(all),
+				strings.Join(part, "."),
+			)
+			line := slog.NewRecord(
+				time.Now(),
+				slog.LevelInfo,
+				"erased: keep this line for as long as any older backup",
+				0,
+			)
 			line.Add("entry", marker+body+":"+sign(key, event.Tenant, body))
 			if err := log.Handler().Handle(ctx, line); err != nil {
 				return err
@@ -108,7 +122,14 @@ func (r *Reader) Read(name string, text io.Reader) error {
 		line, err := lines.ReadString('\n')
 		for _, match := range entryPattern.FindAllStringSubmatch(line, -1) {
 			if !r.add(match) {
-				r.problems = append(r.problems, fmt.Errorf("%s:%d: an entry is cut short, altered or another installation's, and was not used", name, number))
+				r.problems = append(
+					r.problems,
+					fmt.Errorf(
+						"%s:%d: an entry is cut short, altered or another installation's, and was not used",
+						name,
+						number,
+					),
+				)
 			}
 		}
 		if errors.Is(err, io.EOF) {
@@ -129,7 +150,12 @@ func (r *Reader) add(match []string) bool {
 	id := uuid.MustParse(match[4])
 	if r.batches[id] == nil {
 		count, _ := strconv.Atoi(match[5])
-		r.batches[id] = &batch{tenant: tenant, erasure: uuid.MustParse(match[3]), count: count, found: map[string]bool{}}
+		r.batches[id] = &batch{
+			tenant:  tenant,
+			erasure: uuid.MustParse(match[3]),
+			count:   count,
+			found:   map[string]bool{},
+		}
 	}
 	for tagged := range strings.SplitSeq(match[6], ".") {
 		r.batches[id].found[tagged] = true
@@ -144,12 +170,25 @@ func (r *Reader) Records() ([]Record, error) {
 	var records []Record
 	problems := slices.Clone(r.problems)
 	if len(r.batches) == 0 {
-		problems = append(problems, errors.New("the logs have no erasure: unless nobody was ever erased, give those that institutional wrote before the restore"))
+		problems = append(
+			problems,
+			errors.New(
+				"the logs have no erasure: unless nobody was ever erased, give those that institutional wrote before the restore",
+			),
+		)
 	}
 	for _, id := range slices.SortedFunc(maps.Keys(r.batches), ids.Compare) {
 		b := r.batches[id]
 		if len(b.found) < b.count {
-			problems = append(problems, fmt.Errorf("the logs have only %d of the %d ids in a batch of erasure %s", len(b.found), b.count, b.erasure))
+			problems = append(
+				problems,
+				fmt.Errorf(
+					"the logs have only %d of the %d ids in a batch of erasure %s",
+					len(b.found),
+					b.count,
+					b.erasure,
+				),
+			)
 		}
 		byTag := map[string][]uuid.UUID{}
 		for _, tagged := range slices.Sorted(maps.Keys(b.found)) {

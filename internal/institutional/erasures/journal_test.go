@@ -33,19 +33,31 @@ func newKey(t *testing.T) keyring.Hasher {
 // logged returns what a service that logs only errors writes about an erasure of 100 submissions.
 func logged(t *testing.T, key keyring.Hasher) (record erasures.Record, lines []string) {
 	t.Helper()
-	record = erasures.Record{Tenant: ids.New(), ErasureID: ids.New(), Erased: facts.Erased{People: []uuid.UUID{ids.New()}, Leads: []uuid.UUID{ids.New()}}}
+	record = erasures.Record{
+		Tenant:    ids.New(),
+		ErasureID: ids.New(),
+		Erased:    facts.Erased{People: []uuid.UUID{ids.New()}, Leads: []uuid.UUID{ids.New()}},
+	}
 	for range 100 {
 		record.Submissions = append(record.Submissions, ids.New())
 	}
 	slices.SortFunc(record.Submissions, ids.Compare)
 	message, err := facts.PersonErased.With(facts.Erasure{
-		ErasureBatch: facts.ErasureBatch{ErasureID: record.ErasureID, BatchID: ids.New()}, People: record.People, Submissions: record.Submissions,
-		Links: facts.Links{Leads: []facts.LeadLink{{LeadID: record.Leads[0]}}},
+		ErasureBatch: facts.ErasureBatch{
+			ErasureID: record.ErasureID,
+			BatchID:   ids.New(),
+		},
+		People:      record.People,
+		Submissions: record.Submissions,
+		Links:       facts.Links{Leads: []facts.LeadLink{{LeadID: record.Leads[0]}}},
 	}).Encode(facts.Identity, record.Tenant)
 	require.NoError(t, err)
 
 	var log bytes.Buffer
-	require.NoError(t, broker.Dispatch(t.Context(), message, erasures.Journal(telemetry.NewLogger(&log, slog.LevelError), key)))
+	require.NoError(
+		t,
+		broker.Dispatch(t.Context(), message, erasures.Journal(telemetry.NewLogger(&log, slog.LevelError), key)),
+	)
 	lines = slices.Collect(strings.Lines(log.String()))
 	require.Len(t, lines, 2)
 	require.Less(t, len(lines[0]), 4000)

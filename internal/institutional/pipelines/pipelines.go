@@ -29,11 +29,20 @@ type Pipeline struct {
 func (p *Pipeline) Fact() broker.Fact { return facts.PipelineConfig.At(p.Stamp(), p.Pipeline) }
 
 // Put creates a pipeline if the id is zero, and otherwise changes it.
-func Put(ctx context.Context, editor versioned.Editor, id uuid.UUID, version int, typed facts.Pipeline) (*Pipeline, error) {
+func Put(
+	ctx context.Context,
+	editor versioned.Editor,
+	id uuid.UUID,
+	version int,
+	typed facts.Pipeline,
+) (*Pipeline, error) {
 	p := &Pipeline{}
 	err := editor.Put(ctx, p, id, version, func() error { return p.set(ctx, editor, typed) })
 	if postgres.Violates(err, "ux_pipelines__condition") {
-		return nil, fault.Conflict.Because("pipeline_condition_taken", "another pipeline already takes those submissions")
+		return nil, fault.Conflict.Because(
+			"pipeline_condition_taken",
+			"another pipeline already takes those submissions",
+		)
 	}
 	return p, err
 }
@@ -51,7 +60,10 @@ func (p *Pipeline) set(ctx context.Context, editor versioned.Editor, typed facts
 		tidy("the field's value", &p.FieldValue)
 		keys, failure := catalog.Keys(ctx, editor.Tx, facts.BusinessKeys)
 		if err = cmp.Or(err, failure); !slices.Contains(keys, p.FieldKey) {
-			err = cmp.Or(err, fault.BadInput.Because("not_a_business_key", "%q is not a catalogued business key", p.FieldKey))
+			err = cmp.Or(
+				err,
+				fault.BadInput.Because("not_a_business_key", "%q is not a catalogued business key", p.FieldKey),
+			)
 		}
 	}
 	if len(p.Lanes) == 0 || len(p.Lanes) > maxLanes {
@@ -64,7 +76,10 @@ func (p *Pipeline) set(ctx context.Context, editor versioned.Editor, typed facts
 		if slices.ContainsFunc(p.Lanes[:i], func(l facts.Lane) bool {
 			return strings.EqualFold(l.ExternalID, lane.ExternalID) || strings.EqualFold(l.Name, lane.Name)
 		}) {
-			err = cmp.Or(err, fault.BadInput.Because("lane_repeated", "the lane %q has the name or the id of another", lane.Name))
+			err = cmp.Or(
+				err,
+				fault.BadInput.Because("lane_repeated", "the lane %q has the name or the id of another", lane.Name),
+			)
 		}
 	}
 	return err

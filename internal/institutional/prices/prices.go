@@ -47,7 +47,13 @@ type Discount struct {
 func (d *Discount) Fact() broker.Fact { return facts.DiscountConfig.At(d.Stamp(), d.Discount) }
 
 // PutProduct creates a product if the id is zero, and otherwise changes it.
-func PutProduct(ctx context.Context, editor versioned.Editor, id uuid.UUID, version int, typed facts.Product) (*Product, error) {
+func PutProduct(
+	ctx context.Context,
+	editor versioned.Editor,
+	id uuid.UUID,
+	version int,
+	typed facts.Product,
+) (*Product, error) {
 	if len(typed.ExternalIDs) > maxExternalIDs {
 		return nil, fault.BadInput.Errorf("a product has at most %d outside ids", maxExternalIDs)
 	}
@@ -76,7 +82,10 @@ func (p *Product) addExternalID(ctx context.Context, editor versioned.Editor, id
 	if err := cmp.Or(errs[:]...); err != nil || slices.Contains(p.ExternalIDs, id) {
 		return err
 	}
-	taken, err := editor.NewSelect().Model((*Product)(nil)).Where("id <> ? AND external_ids @> ?", p.ID, []facts.ExternalID{id}).Exists(ctx)
+	taken, err := editor.NewSelect().
+		Model((*Product)(nil)).
+		Where("id <> ? AND external_ids @> ?", p.ID, []facts.ExternalID{id}).
+		Exists(ctx)
 	if taken {
 		return fault.Conflict.Because("external_id_taken", "another product has the id %q in %s", id.Code, id.System)
 	}
@@ -106,7 +115,10 @@ func deleteOf[E versioned.Entity](ctx context.Context, editor versioned.Editor, 
 
 // PutLot creates a lot if the id is zero, and otherwise changes it.
 func PutLot(ctx context.Context, editor versioned.Editor, id uuid.UUID, version int, typed facts.Lot) (*Lot, error) {
-	if err := cmp.Or(checkDays(&typed.FirstDay, typed.LastDay), editor.Lock(ctx, &Product{}, typed.ProductID)); err != nil {
+	if err := cmp.Or(
+		checkDays(&typed.FirstDay, typed.LastDay),
+		editor.Lock(ctx, &Product{}, typed.ProductID),
+	); err != nil {
 		return nil, err
 	}
 	lot := &Lot{}
@@ -116,13 +128,22 @@ func PutLot(ctx context.Context, editor versioned.Editor, id uuid.UUID, version 
 		return err
 	})
 	if postgres.Violates(err, "ux_lots__one_in_force") {
-		return nil, fault.Conflict.Because("lots_overlap", "another lot of this product is in force on some of those days")
+		return nil, fault.Conflict.Because(
+			"lots_overlap",
+			"another lot of this product is in force on some of those days",
+		)
 	}
 	return lot, err
 }
 
 // PutDiscount creates a discount if the id is zero, and otherwise changes it.
-func PutDiscount(ctx context.Context, editor versioned.Editor, id uuid.UUID, version int, typed facts.Discount) (*Discount, error) {
+func PutDiscount(
+	ctx context.Context,
+	editor versioned.Editor,
+	id uuid.UUID,
+	version int,
+	typed facts.Discount,
+) (*Discount, error) {
 	if err := cmp.Or(CheckSize(typed.Percent, typed.Amount), checkDays(typed.FirstDay, typed.LastDay)); err != nil {
 		return nil, err
 	}
@@ -144,8 +165,15 @@ func PutDiscount(ctx context.Context, editor versioned.Editor, id uuid.UUID, ver
 
 // CheckSize refuses a discount that is not exactly one of a percentage and an amount.
 func CheckSize(percent, amount *money.Decimal) error {
-	if size := cmp.Or(percent, amount); size == nil || percent != nil && (amount != nil || *percent > money.Whole) || *size == 0 {
-		return fault.BadInput.Because("discount_size", "a discount is either a percentage, above 0 and up to 100, or an amount above 0")
+	if size := cmp.Or(
+		percent,
+		amount,
+	); size == nil || percent != nil && (amount != nil || *percent > money.Whole) ||
+		*size == 0 {
+		return fault.BadInput.Because(
+			"discount_size",
+			"a discount is either a percentage, above 0 and up to 100, or an amount above 0",
+		)
 	}
 	return nil
 }

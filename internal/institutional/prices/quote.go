@@ -38,7 +38,13 @@ type Line struct {
 }
 
 // QuoteFor refuses rather than guess a price, or quietly leave a discount out. With no day, it is for the tenant's today.
-func QuoteFor(ctx context.Context, tx *postgres.Tx, product uuid.UUID, day civil.Day, discountIDs []uuid.UUID) (_ *Quote, err error) {
+func QuoteFor(
+	ctx context.Context,
+	tx *postgres.Tx,
+	product uuid.UUID,
+	day civil.Day,
+	discountIDs []uuid.UUID,
+) (_ *Quote, err error) {
 	if discountIDs = ids.Distinct(discountIDs); len(discountIDs) > maxDiscounts {
 		return nil, fault.LimitExceeded.Errorf("a quote has at most %d discounts", maxDiscounts)
 	}
@@ -54,7 +60,10 @@ func QuoteFor(ctx context.Context, tx *postgres.Tx, product uuid.UUID, day civil
 	)
 	err = cmp.Or(
 		tx.NewSelect().Model(quote.Product).Where("id = ?", product).Scan(ctx),
-		tx.NewSelect().Model(&lot).Where("product_id = ?0 AND first_day <= ?1 AND (last_day IS NULL OR last_day >= ?1)", product, day).Scan(ctx),
+		tx.NewSelect().
+			Model(&lot).
+			Where("product_id = ?0 AND first_day <= ?1 AND (last_day IS NULL OR last_day >= ?1)", product, day).
+			Scan(ctx),
 		tx.NewSelect().Model(&discounts).Where("id IN (?)", bun.List(append(discountIDs, uuid.Nil))).Scan(ctx),
 	)
 	switch {
@@ -63,7 +72,10 @@ func QuoteFor(ctx context.Context, tx *postgres.Tx, product uuid.UUID, day civil
 	case err != nil:
 		return nil, err
 	case len(discounts) < len(discountIDs):
-		return nil, fault.NoRule.Because("no_discount", "one of those discounts does not exist, or has not been approved")
+		return nil, fault.NoRule.Because(
+			"no_discount",
+			"one of those discounts does not exist, or has not been approved",
+		)
 	}
 	quote.Lines, quote.Total, err = Itemise(lot, day, discounts)
 	return quote, err
@@ -74,18 +86,36 @@ func QuoteFor(ctx context.Context, tx *postgres.Tx, product uuid.UUID, day civil
 func Itemise(lot Lot, day civil.Day, discounts []Discount) (lines []Line, total money.Decimal, err error) {
 	size := func(d *money.Decimal) money.Decimal { return *cmp.Or(d, new(money.Decimal)) }
 	discounts = slices.SortedFunc(slices.Values(discounts), func(a, b Discount) int {
-		return cmp.Or(cmp.Compare(size(b.Percent), size(a.Percent)), cmp.Compare(size(b.Amount), size(a.Amount)), ids.Compare(a.ID, b.ID))
+		return cmp.Or(
+			cmp.Compare(size(b.Percent), size(a.Percent)),
+			cmp.Compare(size(b.Amount), size(a.Amount)),
+			ids.Compare(a.ID, b.ID),
+		)
 	})
 
 	lines, total = []Line{{lot.ID, lot.Version, lot.Name, lot.Price}}, lot.Price
 	for _, d := range discounts {
 		switch {
 		case !day.Within(d.FirstDay, d.LastDay) || d.ProductID != nil && *d.ProductID != lot.ProductID:
-			return nil, 0, fault.NoRule.Because("discount_not_in_force", "the discount %q is not in force for that product on %s", d.Name, day)
+			return nil, 0, fault.NoRule.Because(
+				"discount_not_in_force",
+				"the discount %q is not in force for that product on %s",
+				d.Name,
+				day,
+			)
 		case d.ApprovedFor != nil && *d.ApprovedFor != lot.Price:
-			return nil, 0, fault.NoRule.Because("price_changed", "that discount was approved for a price of %s, not %s", *d.ApprovedFor, lot.Price)
+			return nil, 0, fault.NoRule.Because(
+				"price_changed",
+				"that discount was approved for a price of %s, not %s",
+				*d.ApprovedFor,
+				lot.Price,
+			)
 		case !d.Stacks && len(discounts) > 1:
-			return nil, 0, fault.BadInput.Because("does_not_stack", "the discount %q cannot be used with another", d.Name)
+			return nil, 0, fault.BadInput.Because(
+				"does_not_stack",
+				"the discount %q cannot be used with another",
+				d.Name,
+			)
 		}
 		off := Worth(d.Discount, total)
 		lines, total = append(lines, Line{d.ID, d.Version, d.Name, -off}), total-off

@@ -23,7 +23,10 @@ func TestAQuotesLinesAddUpAndItNeverGoesBelowZero(t *testing.T) {
 		lot := prices.Lot{Lot: facts.Lot{Price: upTo(999_999_999_999) - 1}}
 		discounts, percents := make([]prices.Discount, random.IntN(6)), map[string]money.Decimal{}
 		for i := range discounts {
-			d := prices.Discount{Record: versioned.Record{ID: ids.New()}, Discount: facts.Discount{Stacks: true, Amount: new(upTo(999_999_999_999))}}
+			d := prices.Discount{
+				Record:   versioned.Record{ID: ids.New()},
+				Discount: facts.Discount{Stacks: true, Amount: new(upTo(999_999_999_999))},
+			}
 			if random.IntN(2) == 0 {
 				d.Amount, d.Percent = nil, new(money.Decimal(1+random.IntN(int(money.Whole))))
 				percents[d.ID.String()] = *d.Percent
@@ -39,7 +42,12 @@ func TestAQuotesLinesAddUpAndItNeverGoesBelowZero(t *testing.T) {
 		for _, line := range lines[1:] {
 			if percent, ok := percents[line.RuleID.String()]; ok {
 				exact := new(big.Rat).Mul(big.NewRat(int64(left), 1), big.NewRat(int64(percent), 100_00))
-				require.Equal(t, exact.FloatString(0), big.NewInt(int64(-line.Amount)).String(), "to the nearest centavo, and a half upwards")
+				require.Equal(
+					t,
+					exact.FloatString(0),
+					big.NewInt(int64(-line.Amount)).String(),
+					"to the nearest centavo, and a half upwards",
+				)
 			}
 			left += line.Amount
 			require.LessOrEqual(t, line.Amount, money.Decimal(0))

@@ -82,10 +82,14 @@ func All(ctx context.Context, tx *postgres.Tx) (all []*State, err error) {
 		tx.NewRaw(`
 			SELECT d.* FROM `+drafted+`, LATERAL (SELECT * FROM prompt_drafts WHERE (ai, kind) = (drafted.ai, drafted.kind) ORDER BY created_at DESC LIMIT ?) d
 			ORDER BY created_at DESC`, shownDrafts).Scan(ctx, &drafts),
-		tx.NewRaw(`SELECT ai, kind, id, version, text FROM `+drafted+` LEFT JOIN prompts USING (ai, kind) ORDER BY ai, kind`).Scan(ctx, &all),
+		tx.NewRaw(`SELECT ai, kind, id, version, text FROM `+drafted+` LEFT JOIN prompts USING (ai, kind) ORDER BY ai, kind`).
+			Scan(ctx, &all),
 	)
 	for _, state := range all {
-		state.Drafts = slices.DeleteFunc(slices.Clone(drafts), func(d *Draft) bool { return d.AI != state.AI || d.Kind != state.Kind })
+		state.Drafts = slices.DeleteFunc(
+			slices.Clone(drafts),
+			func(d *Draft) bool { return d.AI != state.AI || d.Kind != state.Kind },
+		)
 	}
 	return all, err
 }
@@ -104,7 +108,13 @@ func Write(ctx context.Context, editor versioned.Editor, version int, typed fact
 		return nil, fault.BadInput.Because("prompt_unchanged", "that is the text that is already published")
 	}
 	draft := &Draft{
-		Prompt: typed, ID: ids.New(), TenantID: editor.Tenant, BaseText: published.Text, Status: Waiting, AuthorName: editor.Author.Name, CreatedBy: editor.Author.ID,
+		Prompt:     typed,
+		ID:         ids.New(),
+		TenantID:   editor.Tenant,
+		BaseText:   published.Text,
+		Status:     Waiting,
+		AuthorName: editor.Author.Name,
+		CreatedBy:  editor.Author.ID,
 	}
 	if _, err := editor.NewInsert().Model(draft).Exec(ctx); err != nil {
 		return nil, fmt.Errorf("save the draft: %w", err)
@@ -113,13 +123,20 @@ func Write(ctx context.Context, editor versioned.Editor, version int, typed fact
 }
 
 // RollBack publishes an earlier version's text again. It was approved then, so it needs no review.
-func RollBack(ctx context.Context, editor versioned.Editor, ai string, kind facts.PromptKind, version, to int) (*Prompt, error) {
+func RollBack(
+	ctx context.Context,
+	editor versioned.Editor,
+	ai string,
+	kind facts.PromptKind,
+	version, to int,
+) (*Prompt, error) {
 	prompt, err := begin(ctx, editor, ai, kind, version)
 	if err != nil {
 		return nil, err
 	}
 	var text string
-	err = editor.NewRaw(`SELECT fact_data->'config'->>'text' FROM revisions WHERE entity_id = ? AND version = ? AND version < ?`, prompt.ID, to, version).Scan(ctx, &text)
+	err = editor.NewRaw(`SELECT fact_data->'config'->>'text' FROM revisions WHERE entity_id = ? AND version = ? AND version < ?`, prompt.ID, to, version).
+		Scan(ctx, &text)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, fault.BadInput.Errorf("that prompt has no earlier version %d", to)
 	}
@@ -133,7 +150,13 @@ func RollBack(ctx context.Context, editor versioned.Editor, ai string, kind fact
 }
 
 // begin returns what is published, if that is the version that the author saw, and supersedes the draft that waits.
-func begin(ctx context.Context, editor versioned.Editor, ai string, kind facts.PromptKind, version int) (_ *Prompt, err error) {
+func begin(
+	ctx context.Context,
+	editor versioned.Editor,
+	ai string,
+	kind facts.PromptKind,
+	version int,
+) (_ *Prompt, err error) {
 	prompt := &Prompt{Prompt: facts.Prompt{Kind: kind}}
 	if prompt.AI, err = versioned.Key("the AI's name", ai); err != nil {
 		return nil, err
@@ -144,14 +167,19 @@ func begin(ctx context.Context, editor versioned.Editor, ai string, kind facts.P
 	if err := prompt.Expect(version); err != nil {
 		return nil, err
 	}
-	_, err = editor.NewUpdate().Model((*Draft)(nil)).Set("status = ?, reason = ''", Superseded).Where(ofPrompt+" AND status = ?", prompt.AI, kind, Waiting).Exec(ctx)
+	_, err = editor.NewUpdate().
+		Model((*Draft)(nil)).
+		Set("status = ?, reason = ''", Superseded).
+		Where(ofPrompt+" AND status = ?", prompt.AI, kind, Waiting).
+		Exec(ctx)
 	return prompt, err
 }
 
 // Retry makes a waiting draft due now.
 func Retry(ctx context.Context, editor versioned.Editor, id uuid.UUID) (*Draft, error) {
 	draft := &Draft{}
-	err := editor.NewRaw(`UPDATE prompt_drafts SET reason = '' WHERE id = ? AND status = ? RETURNING *`, id, Waiting).Scan(ctx, draft)
+	err := editor.NewRaw(`UPDATE prompt_drafts SET reason = '' WHERE id = ? AND status = ? RETURNING *`, id, Waiting).
+		Scan(ctx, draft)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, fault.BadInput.Errorf("no draft with that id is waiting")
 	}

@@ -25,15 +25,26 @@ func parseFieldMap(mappings []Mapping, current map[string]string, businessKeys [
 		field, target := words.Key(mapping.Field), strings.ToLower(strings.TrimSpace(mapping.Target))
 		switch {
 		case field == "":
-			return nil, fault.BadInput.Because("needs_letter_or_digit", "a mapped field's name needs a letter or a digit")
+			return nil, fault.BadInput.Because(
+				"needs_letter_or_digit",
+				"a mapped field's name needs a letter or a digit",
+			)
 		case fieldMap[field] != "" && fieldMap[field] != target:
 			return nil, fault.BadInput.Because("mapped_twice", "%q is mapped twice", field)
 		case target != "" && current[field] == target, formfields.Target(target).IsBuiltIn():
 		case !slices.Contains(businessKeys, target):
-			return nil, fault.BadInput.Because("unknown_target", "%q is not a kind of personal data, a part of consent, a catalogued business key, or %q",
-				mapping.Target, formfields.Ignore)
+			return nil, fault.BadInput.Because(
+				"unknown_target",
+				"%q is not a kind of personal data, a part of consent, a catalogued business key, or %q",
+				mapping.Target,
+				formfields.Ignore,
+			)
 		case pii.IsPersonalKey(mapping.Field) || pii.IsSecretKey(mapping.Field):
-			return nil, fault.BadInput.Because("personal_key", "%q names personal or secret data, which cannot go to a business key", field)
+			return nil, fault.BadInput.Because(
+				"personal_key",
+				"%q names personal or secret data, which cannot go to a business key",
+				field,
+			)
 		}
 		fieldMap[field] = target
 	}

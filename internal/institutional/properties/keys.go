@@ -33,7 +33,12 @@ func (k *IngestKey) Fact() broker.Fact {
 }
 
 // IssueKey adds a key to a property. Its other keys keep working.
-func IssueKey(ctx context.Context, editor versioned.Editor, propertyID uuid.UUID, kind facts.KeyKind) (*IngestKey, error) {
+func IssueKey(
+	ctx context.Context,
+	editor versioned.Editor,
+	propertyID uuid.UUID,
+	kind facts.KeyKind,
+) (*IngestKey, error) {
 	if err := editor.Lock(ctx, &Property{}, propertyID); err != nil {
 		return nil, err
 	}
@@ -43,7 +48,13 @@ func IssueKey(ctx context.Context, editor versioned.Editor, propertyID uuid.UUID
 
 // RetireKey sets when the edge stops taking a key. Its successor must exist
 // first, so that a property is never left without a way in.
-func RetireKey(ctx context.Context, editor versioned.Editor, id uuid.UUID, version int, validUntil time.Time) (*IngestKey, error) {
+func RetireKey(
+	ctx context.Context,
+	editor versioned.Editor,
+	id uuid.UUID,
+	version int,
+	validUntil time.Time,
+) (*IngestKey, error) {
 	key := &IngestKey{}
 	return key, editor.Update(ctx, key, id, version, func() error {
 		if !key.ValidUntil.IsZero() && key.ValidUntil.Before(time.Now()) {
@@ -54,9 +65,13 @@ func RetireKey(ctx context.Context, editor versioned.Editor, id uuid.UUID, versi
 			return err
 		}
 		hasSuccessor, err := editor.NewSelect().Model((*IngestKey)(nil)).
-			Where("property_id = ? AND kind = ? AND id <> ? AND valid_until IS NULL", key.PropertyID, key.Kind, key.ID).Exists(ctx)
+			Where("property_id = ? AND kind = ? AND id <> ? AND valid_until IS NULL", key.PropertyID, key.Kind, key.ID).
+			Exists(ctx)
 		if err == nil && !hasSuccessor {
-			return fault.Conflict.Because("only_key", "this is the property's only lasting key of its kind: issue a new one and put it on the pages first")
+			return fault.Conflict.Because(
+				"only_key",
+				"this is the property's only lasting key of its kind: issue a new one and put it on the pages first",
+			)
 		}
 		key.ValidUntil = validUntil
 		return err

@@ -28,7 +28,11 @@ func parseOrigins(typed []string) ([]string, error) {
 		}
 		origin, ok := parseOrigin(text)
 		if !ok {
-			return nil, fault.BadInput.Because("not_an_origin", "%q is not an origin: write a scheme and one host, such as https://www.example.edu.br", text)
+			return nil, fault.BadInput.Because(
+				"not_an_origin",
+				"%q is not an origin: write a scheme and one host, such as https://www.example.edu.br",
+				text,
+			)
 		}
 		if !slices.Contains(origins, origin) {
 			origins = append(origins, origin)

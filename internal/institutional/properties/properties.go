@@ -29,7 +29,12 @@ type Property struct {
 // Fact implements [versioned.Entity].
 func (p *Property) Fact() broker.Fact {
 	return facts.PropertyConfig.At(p.Stamp(), facts.Property{
-		Name: p.Name, Origins: p.Origins, FieldMap: p.FieldMap, Tools: p.Tools, ToolLinks: p.ToolLinks, BrowserPurchase: p.BrowserPurchase,
+		Name:            p.Name,
+		Origins:         p.Origins,
+		FieldMap:        p.FieldMap,
+		Tools:           p.Tools,
+		ToolLinks:       p.ToolLinks,
+		BrowserPurchase: p.BrowserPurchase,
 	})
 }
 
@@ -44,7 +49,11 @@ type Input struct {
 }
 
 // Create registers a property, with a first write key and form hook.
-func Create(ctx context.Context, editor versioned.Editor, input Input) (*Property, map[facts.KeyKind]*IngestKey, error) {
+func Create(
+	ctx context.Context,
+	editor versioned.Editor,
+	input Input,
+) (*Property, map[facts.KeyKind]*IngestKey, error) {
 	property := &Property{FieldMap: map[string]string{}, Tools: []string{}, ToolLinks: map[string]string{}}
 	if err := property.set(ctx, editor, input); err != nil {
 		return nil, nil, err

@@ -59,7 +59,11 @@ func parseToolLinks(links []ToolLink, tools []string) (map[string]string, error)
 		case len(address) > maxLinkLength:
 			return nil, fault.LimitExceeded.Errorf("a tool's link has at most %d characters", maxLinkLength)
 		case err != nil || parsed.Scheme != "https" || parsed.Host == "" || parsed.User != nil || !strings.Contains(address, placeholder):
-			return nil, fault.BadInput.Because("bad_tool_link", "the link of %q must be an https address with "+placeholder+" in it, and no password", tool)
+			return nil, fault.BadInput.Because(
+				"bad_tool_link",
+				"the link of %q must be an https address with "+placeholder+" in it, and no password",
+				tool,
+			)
 		default:
 			byTool[tool] = address
 		}

@@ -58,7 +58,13 @@ func Set(ctx context.Context, editor versioned.Editor, version int, days *int) (
 }
 
 // Apply erases now whoever is due under the version that the author saw.
-func Apply(ctx context.Context, desk commands.Desk, author token.Caller, version int, now time.Time) (*commands.Command, error) {
+func Apply(
+	ctx context.Context,
+	desk commands.Desk,
+	author token.Caller,
+	version int,
+	now time.Time,
+) (*commands.Command, error) {
 	return postgres.Get(ctx, desk.DB, author.Tenant, func(tx *postgres.Tx) (*commands.Command, error) {
 		policy, err := lock(ctx, tx, version)
 		if err != nil {
@@ -83,7 +89,10 @@ func ApplyDue(ctx context.Context, desk commands.Desk, now time.Time) error {
 			if err != nil || policy.Days == 0 {
 				return err
 			}
-			recent, err := tx.NewSelect().Table("erasures").Where("cause = ? AND created_at > ?", erasures.Schedule, now.AddDate(0, 0, -1)).Exists(ctx)
+			recent, err := tx.NewSelect().
+				Table("erasures").
+				Where("cause = ? AND created_at > ?", erasures.Schedule, now.AddDate(0, 0, -1)).
+				Exists(ctx)
 			if err == nil && !recent {
 				_, err = policy.apply(ctx, tx, desk, versioned.System(tenant), erasures.Schedule, now)
 			}
@@ -100,9 +109,17 @@ func (p *Policy) apply(
 	if err != nil {
 		return nil, err
 	}
-	return erasures.Open(ctx, tx, desk, author, erasures.Erasure{Cause: cause, CreatedAt: now}, "the retention period", func(r facts.Request) broker.Fact {
-		return facts.RetentionRequested.With(facts.RetentionRequest{Request: r, IdleSince: idleSince})
-	})
+	return erasures.Open(
+		ctx,
+		tx,
+		desk,
+		author,
+		erasures.Erasure{Cause: cause, CreatedAt: now},
+		"the retention period",
+		func(r facts.Request) broker.Fact {
+			return facts.RetentionRequested.With(facts.RetentionRequest{Request: r, IdleSince: idleSince})
+		},
+	)
 }
 
 const anyVersion = -1

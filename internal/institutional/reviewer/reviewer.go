@@ -86,7 +86,9 @@ func (s Settings) Review(ctx context.Context, draft facts.Prompt, published stri
 	}
 	type object = map[string]any
 	word := rand.Text()
-	data, _ := json.Marshal(object{"ai": draft.AI, "kind": draft.Kind, "published": published, "draft": draft.Text}) // it holds only text
+	data, _ := json.Marshal(
+		object{"ai": draft.AI, "kind": draft.Kind, "published": published, "draft": draft.Text},
+	) // it holds only text
 	// No temperature and no response_format: some compatible servers and models refuse each.
 	body, _ := json.Marshal(object{"model": s.Model, "messages": []object{
 		{"role": "system", "content": fmt.Sprintf(instructions, word)}, {"role": "user", "content": string(data)},
@@ -107,7 +109,12 @@ func (s Settings) Review(ctx context.Context, draft facts.Prompt, published stri
 }
 
 func (s Settings) post(ctx context.Context, body []byte) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimSuffix(s.URL, "/")+"/chat/completions", bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(
+		ctx,
+		http.MethodPost,
+		strings.TrimSuffix(s.URL, "/")+"/chat/completions",
+		bytes.NewReader(body),
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -136,12 +143,14 @@ func readVerdict(answer []byte, word string) (verdict Verdict, err error) {
 			Message      struct{ Content string }
 		}
 	}
-	if json.Unmarshal(answer, &completion) != nil || len(completion.Choices) == 0 || completion.Choices[0].FinishReason != "stop" {
+	if json.Unmarshal(answer, &completion) != nil || len(completion.Choices) == 0 ||
+		completion.Choices[0].FinishReason != "stop" {
 		return nil, ErrMalformed
 	}
 	var said map[string]json.RawMessage
 	content := fenced.ReplaceAllString(completion.Choices[0].Message.Content, "$1")
-	if json.Unmarshal([]byte(content), &said) != nil || string(said["review"]) != `"`+word+`"` || repeatsAName([]byte(content)) {
+	if json.Unmarshal([]byte(content), &said) != nil || string(said["review"]) != `"`+word+`"` ||
+		repeatsAName([]byte(content)) {
 		return nil, ErrMalformed
 	}
 	for _, name := range checks {

@@ -20,7 +20,11 @@ func (s Routes) clientToken(w http.ResponseWriter, r *http.Request) error {
 	switch r.PostFormValue("grant_type") {
 	case "client_credentials":
 	case "":
-		return refuse(http.StatusBadRequest, "invalid_request", "send a form-encoded body with grant_type=client_credentials")
+		return refuse(
+			http.StatusBadRequest,
+			"invalid_request",
+			"send a form-encoded body with grant_type=client_credentials",
+		)
 	default:
 		return refuse(http.StatusBadRequest, "unsupported_grant_type", "the only grant is client_credentials")
 	}

@@ -55,7 +55,11 @@ func (s sessions) accept(ctx context.Context, link, password string) (secret str
 	if err != nil {
 		return "", err
 	}
-	if err := s.db.InTenant(ctx, member.TenantID, func(tx *postgres.Tx) error { return access.UseLink(ctx, tx, link, hash) }); err != nil {
+	if err := s.db.InTenant(
+		ctx,
+		member.TenantID,
+		func(tx *postgres.Tx) error { return access.UseLink(ctx, tx, link, hash) },
+	); err != nil {
 		return "", err
 	}
 	return s.start(ctx, session{UserID: user.ID, PasswordHash: hash, ActiveTenantID: member.TenantID})

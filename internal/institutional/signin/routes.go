@@ -117,7 +117,12 @@ func (s Routes) link(_ http.ResponseWriter, r *http.Request, given request) (any
 	return postgres.Get(r.Context(), s.DB, member.TenantID, func(tx *postgres.Tx) (any, error) {
 		var tenant string
 		err := tx.NewRaw(`SELECT name FROM tenants`).Scan(r.Context(), &tenant)
-		return map[string]any{"email": member.Email, "name": member.Name, "tenant": tenant, "invitation": member.PasswordHash == nil}, err
+		return map[string]any{
+			"email":      member.Email,
+			"name":       member.Name,
+			"tenant":     tenant,
+			"invitation": member.PasswordHash == nil,
+		}, err
 	})
 }
 

@@ -43,13 +43,17 @@ type seat struct {
 // seats returns them by the tenant's name. A removal ends the session in that tenant for good, even if the address is
 // invited again and chooses the same password.
 func (s session) seats(ctx context.Context, tx *postgres.Tx) (seats []seat, err error) {
-	err = tx.NewSelect().Model(&seats).ColumnExpr("member.*, t.name AS tenant_name").Join("JOIN tenants t ON t.id = member.tenant_id").
+	err = tx.NewSelect().
+		Model(&seats).
+		ColumnExpr("member.*, t.name AS tenant_name").
+		Join("JOIN tenants t ON t.id = member.tenant_id").
 		Where("user_id = ? AND password_hash = ?", s.UserID, s.PasswordHash).
 		Where(`NOT EXISTS (
 			SELECT FROM memberships removed JOIN sessions ON sessions.secret_hash = ?
 			WHERE (removed.user_id, removed.tenant_id) = (member.user_id, member.tenant_id)
 				AND removed.deleted_at > sessions.created_at)`, s.SecretHash).
-		Order("t.name").Scan(ctx)
+		Order("t.name").
+		Scan(ctx)
 	return seats, err
 }
 
@@ -112,7 +116,12 @@ func (s sessions) caller(ctx context.Context, secret string) (token.Caller, erro
 	if err != nil {
 		return token.Caller{}, err
 	}
-	return postgres.Get(ctx, s.db, active.TenantID, func(tx *postgres.Tx) (token.Caller, error) { return active.Caller(ctx, tx) })
+	return postgres.Get(
+		ctx,
+		s.db,
+		active.TenantID,
+		func(tx *postgres.Tx) (token.Caller, error) { return active.Caller(ctx, tx) },
+	)
 }
 
 // activate points the session at another of its tenants, so its next token is for that one.

@@ -43,7 +43,13 @@ func Create(ctx context.Context, editor versioned.Editor, name, timeZone string)
 // Update changes the settings of the tenant that the editor acts in.
 func Update(ctx context.Context, editor versioned.Editor, version int, name, timeZone string) (*Tenant, error) {
 	tenant := &Tenant{}
-	return tenant, editor.Update(ctx, tenant, editor.Tenant, version, func() error { return tenant.set(name, timeZone) })
+	return tenant, editor.Update(
+		ctx,
+		tenant,
+		editor.Tenant,
+		version,
+		func() error { return tenant.set(name, timeZone) },
+	)
 }
 
 func (t *Tenant) set(name, timeZone string) (err error) {
@@ -52,7 +58,12 @@ func (t *Tenant) set(name, timeZone string) (err error) {
 	}
 	// The panel formats dates in it, and browsers know only the names of the form Area/Place.
 	if _, err := time.LoadLocation(timeZone); err != nil || timeZone != "UTC" && !zoneName.MatchString(timeZone) {
-		return fault.BadInput.Because("not_a_time_zone", "%q is not a time zone: use an IANA name, such as %s", timeZone, DefaultTimeZone)
+		return fault.BadInput.Because(
+			"not_a_time_zone",
+			"%q is not a time zone: use an IANA name, such as %s",
+			timeZone,
+			DefaultTimeZone,
+		)
 	}
 	t.TimeZone = timeZone
 	return nil

@@ -61,7 +61,12 @@ func EditorRoles(ctx context.Context, tx *postgres.Tx) (roles []access.Role, err
 }
 
 // SetContext makes a context, or changes who edits it.
-func SetContext(ctx context.Context, editor versioned.Editor, version int, typed facts.UploadContext) (*Context, error) {
+func SetContext(
+	ctx context.Context,
+	editor versioned.Editor,
+	version int,
+	typed facts.UploadContext,
+) (*Context, error) {
 	key, err := versioned.Key("a context", typed.Key)
 	if err != nil {
 		return nil, err
@@ -70,7 +75,8 @@ func SetContext(ctx context.Context, editor versioned.Editor, version int, typed
 	return c, editor.Set(ctx, c, version, func() error {
 		roles, err := EditorRoles(ctx, editor.Tx)
 		for _, id := range typed.EditorRoleIDs {
-			if !slices.Contains(c.EditorRoleIDs, id) && !slices.ContainsFunc(roles, func(r access.Role) bool { return r.ID == id }) {
+			if !slices.Contains(c.EditorRoleIDs, id) &&
+				!slices.ContainsFunc(roles, func(r access.Role) bool { return r.ID == id }) {
 				return cmp.Or(err, fault.BadInput.Errorf("an editor must be a role that has %s", editPermission))
 			}
 		}
@@ -82,12 +88,18 @@ func SetContext(ctx context.Context, editor versioned.Editor, version int, typed
 // Editable returns the keys of the contexts whose policies the caller may change.
 func Editable(ctx context.Context, tx *postgres.Tx, caller token.Caller) (keys []string, err error) {
 	err = tx.NewSelect().Model((*Context)(nil)).Column("key").
-		Where("? OR jsonb_exists(editor_role_ids, (?)::text)", caller.Can(managePermission), access.RoleOf(caller.ID)).Scan(ctx, &keys)
+		Where("? OR jsonb_exists(editor_role_ids, (?)::text)", caller.Can(managePermission), access.RoleOf(caller.ID)).
+		Scan(ctx, &keys)
 	return keys, err
 }
 
 // SetPolicy makes a policy, or changes it, if the author may edit its context.
-func SetPolicy(ctx context.Context, editor versioned.Editor, version int, typed facts.UploadPolicy) (_ *Policy, err error) {
+func SetPolicy(
+	ctx context.Context,
+	editor versioned.Editor,
+	version int,
+	typed facts.UploadPolicy,
+) (_ *Policy, err error) {
 	if typed.Context, err = versioned.Key("a context", typed.Context); err != nil {
 		return nil, err
 	}
@@ -96,7 +108,11 @@ func SetPolicy(ctx context.Context, editor versioned.Editor, version int, typed 
 	case err != nil:
 		return nil, err
 	case !slices.Contains(editable, typed.Context):
-		return nil, fault.Forbidden.Because("not_an_editor", "there is no context %q whose policies you may edit", typed.Context)
+		return nil, fault.Forbidden.Because(
+			"not_an_editor",
+			"there is no context %q whose policies you may edit",
+			typed.Context,
+		)
 	case !contentTypeShape.MatchString(typed.ContentType):
 		return nil, fault.BadInput.Because("not_a_content_type", "give one whole content type, such as application/pdf")
 	case typed.MaxBytes < 1 || typed.MaxBytes > maxBytes:
@@ -104,7 +120,10 @@ func SetPolicy(ctx context.Context, editor versioned.Editor, version int, typed 
 	case min(typed.UploadTTLSeconds, typed.DownloadTTLSeconds) < 1 || max(typed.UploadTTLSeconds, typed.DownloadTTLSeconds) > maxTTL:
 		return nil, fault.BadInput.Because("ttl_out_of_range", "an address works for 1 second to 7 days")
 	case typed.PendingTTLSeconds < typed.UploadTTLSeconds || typed.PendingTTLSeconds > maxPendingTTL:
-		return nil, fault.BadInput.Because("pending_ttl_out_of_range", "a pending upload is kept for at least as long as its address works, and at most 90 days")
+		return nil, fault.BadInput.Because(
+			"pending_ttl_out_of_range",
+			"a pending upload is kept for at least as long as its address works, and at most 90 days",
+		)
 	}
 	p := &Policy{}
 	return p, editor.Set(ctx, p, version, func() error {

@@ -49,7 +49,11 @@ func (e Editor) announce(ctx context.Context, entity Entity) error {
 func (s Store) History(ctx context.Context, tenant uuid.UUID, entities []uuid.UUID) (map[uuid.UUID][]Revision, error) {
 	var revisions []Revision
 	err := s.DB.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
-		return tx.NewSelect().Model(&revisions).Where("entity_id IN (?)", bun.List(entities)).Order("version DESC").Scan(ctx)
+		return tx.NewSelect().
+			Model(&revisions).
+			Where("entity_id IN (?)", bun.List(entities)).
+			Order("version DESC").
+			Scan(ctx)
 	})
 	history := map[uuid.UUID][]Revision{}
 	for _, revision := range revisions {
@@ -88,7 +92,11 @@ func (s Store) Changes(ctx context.Context, tenant uuid.UUID, request page.Reque
 func (s Store) Republish(ctx context.Context, tenant uuid.UUID) (count int, err error) {
 	return postgres.Get(ctx, s.DB, tenant, func(tx *postgres.Tx) (int, error) {
 		var current []Revision
-		if err := tx.NewSelect().Model(&current).DistinctOn("entity_id").Order("entity_id", "version DESC").Scan(ctx); err != nil {
+		if err := tx.NewSelect().
+			Model(&current).
+			DistinctOn("entity_id").
+			Order("entity_id", "version DESC").
+			Scan(ctx); err != nil {
 			return 0, err
 		}
 		again := make([]broker.Fact, len(current))

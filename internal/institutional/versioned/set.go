@@ -25,7 +25,14 @@ func (e Editor) Put(ctx context.Context, entity Entity, id uuid.UUID, seenVersio
 }
 
 // Set is [Editor.Put] for an entity that is known by a key of its own, which the condition states. Version 0 means that there is none yet.
-func (e Editor) Set(ctx context.Context, entity Entity, seenVersion int, change func() error, where string, args ...any) error {
+func (e Editor) Set(
+	ctx context.Context,
+	entity Entity,
+	seenVersion int,
+	change func() error,
+	where string,
+	args ...any,
+) error {
 	if err := e.Find(ctx, entity, where, args...); err != nil {
 		return err
 	}
@@ -52,7 +59,11 @@ var keyShape = regexp.MustCompile(`^[a-z0-9][a-z0-9_.-]{0,59}$`)
 func Key(what, typed string) (string, error) {
 	key := strings.Join(strings.Fields(words.Fold(typed)), "-")
 	if !keyShape.MatchString(key) {
-		return "", fault.BadInput.Because("not_a_key", "%s takes 1 to 60 letters, digits, dots, dashes and underscores", what)
+		return "", fault.BadInput.Because(
+			"not_a_key",
+			"%s takes 1 to 60 letters, digits, dots, dashes and underscores",
+			what,
+		)
 	}
 	return key, nil
 }

@@ -43,7 +43,12 @@ func (r *Record) Stamp() facts.Stamp {
 // Expect refuses an author who was looking at another version than this one.
 func (r *Record) Expect(seenVersion int) error {
 	if r.Version != seenVersion {
-		return fault.Conflict.Because("stale", "somebody else changed this: it is at version %d, not %d", r.Version, seenVersion)
+		return fault.Conflict.Because(
+			"stale",
+			"somebody else changed this: it is at version %d, not %d",
+			r.Version,
+			seenVersion,
+		)
 	}
 	return nil
 }

@@ -24,7 +24,13 @@ var limits = admission.Limits{
 	Requests: 16 << 20, Small: 40, MaxSmall: 10, Large: 100, MaxLarge: 100, Wait: 10 * time.Second,
 }
 
-func run(ctx context.Context, gate *admission.Gate, tenant uuid.UUID, size int64, work func(context.Context) error) error {
+func run(
+	ctx context.Context,
+	gate *admission.Gate,
+	tenant uuid.UUID,
+	size int64,
+	work func(context.Context) error,
+) error {
 	request, err := gate.Enter(tenant)
 	if err != nil {
 		return err

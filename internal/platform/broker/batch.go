@@ -14,22 +14,26 @@ const linger = 5 * time.Millisecond
 // HandleBatches is [Handle] for frequent facts that nobody waits for. fn gets those of one
 // tenant that arrive together. If it fails, it gets each of them again, alone.
 func HandleBatches[T any](fn func(ctx context.Context, tenant uuid.UUID, events []Event[T]) error, t Type[T]) Handler {
-	return Handler{types: []string{string(t)}, takesBatches: true, apply: func(ctx context.Context, messages []Message) error {
-		byTenant := map[uuid.UUID][]Event[T]{}
-		for _, message := range messages {
-			event, err := decode[T](message)
-			if err != nil {
-				return err
+	return Handler{
+		types:        []string{string(t)},
+		takesBatches: true,
+		apply: func(ctx context.Context, messages []Message) error {
+			byTenant := map[uuid.UUID][]Event[T]{}
+			for _, message := range messages {
+				event, err := decode[T](message)
+				if err != nil {
+					return err
+				}
+				byTenant[event.Tenant] = append(byTenant[event.Tenant], event)
 			}
-			byTenant[event.Tenant] = append(byTenant[event.Tenant], event)
-		}
-		for tenant, events := range byTenant {
-			if err := fn(ctx, tenant, events); err != nil {
-				return err
+			for tenant, events := range byTenant {
+				if err := fn(ctx, tenant, events); err != nil {
+					return err
+				}
 			}
-		}
-		return nil
-	}}
+			return nil
+		},
+	}
 }
 
 // gather adds the deliveries that follow at once, if the first can be part of a batch. It stops after one of another type.

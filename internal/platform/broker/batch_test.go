@@ -58,7 +58,13 @@ func TestBatchesKeepTenantsApartAndABadFactCostsOnlyItself(t *testing.T) {
 			return nil
 		}, ended),
 	}
-	consumer := broker.Consumer{URL: host.URLs["listener"], Log: teststack.NewLog(t).Logger, Meter: noop.Meter{}, Tracer: tracenoop.Tracer{}, Ping: databaseIsUp}
+	consumer := broker.Consumer{
+		URL:    host.URLs["listener"],
+		Log:    teststack.NewLog(t).Logger,
+		Meter:  noop.Meter{},
+		Tracer: tracenoop.Tracer{},
+		Ping:   databaseIsUp,
+	}
 	stop := teststack.Go(t, func(ctx context.Context) { consumer.Consume(ctx, queue, handlers...) })
 
 	<-done

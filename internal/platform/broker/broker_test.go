@@ -21,9 +21,14 @@ import (
 const said broker.Type[string] = "speaker.word.said"
 
 var (
-	topic    = broker.Exchange{Name: "speaker", Kind: broker.Topic, Writer: "speaker"}
-	direct   = broker.Exchange{Name: "speaker-private", Kind: broker.Direct, Writer: "speaker"}
-	queue    = broker.Queue{Name: "listener__words", Reader: "listener", Exchange: topic, Keys: []string{"speaker.word.*"}}
+	topic  = broker.Exchange{Name: "speaker", Kind: broker.Topic, Writer: "speaker"}
+	direct = broker.Exchange{Name: "speaker-private", Kind: broker.Direct, Writer: "speaker"}
+	queue  = broker.Queue{
+		Name:     "listener__words",
+		Reader:   "listener",
+		Exchange: topic,
+		Keys:     []string{"speaker.word.*"},
+	}
 	topology = broker.Topology{Exchanges: []broker.Exchange{topic, direct}, Queues: []broker.Queue{queue}}
 )
 
@@ -42,12 +47,30 @@ func publish(t *testing.T, url string, exchange broker.Exchange, facts ...broker
 
 func databaseIsUp(context.Context) error { return nil }
 
-var errTimedOut = fmt.Errorf("%w: %w", fault.Unavailable.Errorf("the database is unavailable"), context.DeadlineExceeded)
+var errTimedOut = fmt.Errorf(
+	"%w: %w",
+	fault.Unavailable.Errorf("the database is unavailable"),
+	context.DeadlineExceeded,
+)
 
-func listen(t *testing.T, host teststack.VirtualHost, ping func(context.Context) error, handle func(word string) error) (stop func()) {
+func listen(
+	t *testing.T,
+	host teststack.VirtualHost,
+	ping func(context.Context) error,
+	handle func(word string) error,
+) (stop func()) {
 	t.Helper()
-	handler := broker.Handle(func(_ context.Context, event broker.Event[string]) error { return handle(event.Data) }, said)
-	consumer := broker.Consumer{URL: host.URLs["listener"], Log: teststack.NewLog(t).Logger, Meter: noop.Meter{}, Tracer: tracenoop.Tracer{}, Ping: ping}
+	handler := broker.Handle(
+		func(_ context.Context, event broker.Event[string]) error { return handle(event.Data) },
+		said,
+	)
+	consumer := broker.Consumer{
+		URL:    host.URLs["listener"],
+		Log:    teststack.NewLog(t).Logger,
+		Meter:  noop.Meter{},
+		Tracer: tracenoop.Tracer{},
+		Ping:   ping,
+	}
 	return teststack.Go(t, func(ctx context.Context) { consumer.Consume(ctx, queue, handler) })
 }
 

@@ -53,15 +53,29 @@ func (service Consumer) Consume(ctx context.Context, queue Queue, handlers ...Ha
 	c := subscription{Consumer: service, queue: queue.Name, handlers: handlers}
 	c.applied = counter(ctx, service.Meter, "facts_applied", "Facts applied and acknowledged.", queue)
 	c.deadLetters = counter(ctx, service.Meter, "dead_letters", "Facts moved to a dead-letter queue.", queue)
-	c.crossings = counter(ctx, service.Meter, "cross_tenant_facts", "Facts refused for naming another tenant's rows.", queue)
+	c.crossings = counter(
+		ctx,
+		service.Meter,
+		"cross_tenant_facts",
+		"Facts refused for naming another tenant's rows.",
+		queue,
+	)
 	worker.NewLoop(worker.Reconnect.Min).Run(ctx, c.Log, func(ctx context.Context) (bool, error) {
 		return false, c.subscribe(ctx)
 	})
 }
 
 // counter starts at zero, so that an alert sees the first increase.
-func counter(ctx context.Context, meter metric.Meter, name, help string, queue Queue) (increment func(context.Context)) {
-	count, _ := meter.Int64Counter(name, metric.WithDescription(help)) // it fails only for an invalid name, and counts even then
+func counter(
+	ctx context.Context,
+	meter metric.Meter,
+	name, help string,
+	queue Queue,
+) (increment func(context.Context)) {
+	count, _ := meter.Int64Counter(
+		name,
+		metric.WithDescription(help),
+	) // it fails only for an invalid name, and counts even then
 	label := metric.WithAttributes(attribute.String("queue", queue.Name))
 	count.Add(ctx, 0, label)
 	return func(ctx context.Context) { count.Add(ctx, 1, label) }
@@ -146,8 +160,20 @@ func (c subscription) judge(ctx context.Context, err error) fault.Kind {
 // handle lets the message in hand finish through a shutdown.
 func (c subscription) handle(ctx context.Context, message Message) error {
 	parent := telemetry.TraceParent(gjson.GetBytes(message.Body, "traceparent").Str)
-	ctx, span := parent.Continue(context.WithoutCancel(ctx), c.Tracer, "process "+message.Type, trace.WithSpanKind(trace.SpanKindConsumer), trace.WithAttributes(
-		attribute.String("messaging.system", "rabbitmq"), attribute.String("messaging.destination.subscription.name", c.queue), attribute.Stringer("messaging.message.id", message.ID)))
+	ctx, span := parent.Continue(
+		context.WithoutCancel(ctx),
+		c.Tracer,
+		"process "+message.Type,
+		trace.WithSpanKind(trace.SpanKindConsumer),
+		trace.WithAttributes(
+			attribute.String(
+				"messaging.system",
+				"rabbitmq",
+			),
+			attribute.String("messaging.destination.subscription.name", c.queue),
+			attribute.Stringer("messaging.message.id", message.ID),
+		),
+	)
 	err := Dispatch(ctx, message, c.handlers...)
 	telemetry.End(span, err)
 	return err

@@ -146,7 +146,9 @@ func handlerOf(factType string, handlers []Handler) Handler {
 			return handler
 		}
 	}
-	return Handler{apply: func(context.Context, []Message) error { return fault.BadInput.Errorf("nothing here handles this type") }}
+	return Handler{
+		apply: func(context.Context, []Message) error { return fault.BadInput.Errorf("nothing here handles this type") },
+	}
 }
 
 func (h Handler) run(ctx context.Context, messages ...Message) (err error) {

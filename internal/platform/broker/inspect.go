@@ -32,7 +32,12 @@ func Depths(ctx context.Context, url string, queues ...Queue) ([]Depth, error) {
 				return nil, fmt.Errorf("look at %s: %w", name, err)
 			}
 		}
-		depths[i] = Depth{Queue: queue, Waiting: states[0].Messages, Dead: states[1].Messages, Consumers: states[0].Consumers}
+		depths[i] = Depth{
+			Queue:     queue,
+			Waiting:   states[0].Messages,
+			Dead:      states[1].Messages,
+			Consumers: states[0].Consumers,
+		}
 	}
 	return depths, nil
 }
@@ -51,7 +56,11 @@ func (b Binding) String() string {
 
 // AuditBindings compares the virtual host that a service's URL names with the topology. Anybody
 // may subscribe to a topic, so a binding is extra only if it copies from a direct exchange.
-func AuditBindings(ctx context.Context, managementURL, serviceURL string, topology Topology) (missing, extra []Binding, err error) {
+func AuditBindings(
+	ctx context.Context,
+	managementURL, serviceURL string,
+	topology Topology,
+) (missing, extra []Binding, err error) {
 	api, err := parseManagement(managementURL)
 	if err != nil {
 		return nil, nil, err
@@ -67,7 +76,11 @@ func AuditBindings(ctx context.Context, managementURL, serviceURL string, topolo
 	wanted := topology.bindings()
 	missing = slices.DeleteFunc(slices.Clone(wanted), func(b Binding) bool { return slices.Contains(found, b) })
 	extra = slices.DeleteFunc(found, func(b Binding) bool {
-		return slices.Contains(wanted, b) || !slices.ContainsFunc(topology.Exchanges, func(e Exchange) bool { return e.Name == b.Source && e.Kind == Direct })
+		return slices.Contains(wanted, b) ||
+			!slices.ContainsFunc(
+				topology.Exchanges,
+				func(e Exchange) bool { return e.Name == b.Source && e.Kind == Direct },
+			)
 	})
 	return missing, extra, nil
 }

@@ -34,7 +34,11 @@ func Provision(ctx context.Context, managementURL string, topology Topology, ser
 		case vhost != "" && uri.Vhost != vhost:
 			return errors.New("every service's broker URL must name the same virtual host")
 		case slices.Contains(taken, uri.Username):
-			return fmt.Errorf("%s needs a broker user of its own: %q is also another service's or the administrator's", service, uri.Username)
+			return fmt.Errorf(
+				"%s needs a broker user of its own: %q is also another service's or the administrator's",
+				service,
+				uri.Username,
+			)
 		}
 		vhost, taken = uri.Vhost, append(taken, uri.Username)
 		write, read := topology.rights(service)

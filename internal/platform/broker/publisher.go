@@ -91,13 +91,20 @@ func (p *Publisher) send(ctx context.Context, messages []Message) error {
 	for i, message := range messages {
 		var err error
 		exchange, key := p.exchangeOf(message.Type).Name, cmp.Or(p.queue, message.Type)
-		confirms[i], err = p.link.PublishWithDeferredConfirmWithContext(ctx, exchange, key, true, false, amqp.Publishing{
-			ContentType:  "application/cloudevents+json",
-			DeliveryMode: amqp.Persistent,
-			MessageId:    message.ID.String(),
-			Type:         message.Type,
-			Body:         message.Body,
-		})
+		confirms[i], err = p.link.PublishWithDeferredConfirmWithContext(
+			ctx,
+			exchange,
+			key,
+			true,
+			false,
+			amqp.Publishing{
+				ContentType:  "application/cloudevents+json",
+				DeliveryMode: amqp.Persistent,
+				MessageId:    message.ID.String(),
+				Type:         message.Type,
+				Body:         message.Body,
+			},
+		)
 		if err != nil {
 			return err
 		}

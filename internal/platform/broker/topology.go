@@ -81,7 +81,12 @@ type object = map[string]any
 func (t Topology) definitions(vhost string) (exchanges, queues, bindings []object) {
 	for _, e := range t.Exchanges {
 		exchanges = append(exchanges, object{
-			"vhost": vhost, "name": e.Name, "type": e.Kind, "durable": true, "auto_delete": false, "arguments": object{},
+			"vhost":       vhost,
+			"name":        e.Name,
+			"type":        e.Kind,
+			"durable":     true,
+			"auto_delete": false,
+			"arguments":   object{},
 		})
 	}
 	quorum := func(name string, arguments object) object {
@@ -101,7 +106,12 @@ func (t Topology) definitions(vhost string) (exchanges, queues, bindings []objec
 	}
 	for _, b := range t.bindings() {
 		bindings = append(bindings, object{
-			"vhost": vhost, "source": b.Source, "destination": b.Destination, "destination_type": b.Kind, "routing_key": b.Key, "arguments": object{},
+			"vhost":            vhost,
+			"source":           b.Source,
+			"destination":      b.Destination,
+			"destination_type": b.Kind,
+			"routing_key":      b.Key,
+			"arguments":        object{},
 		})
 	}
 	return exchanges, queues, bindings

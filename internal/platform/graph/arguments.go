@@ -29,7 +29,9 @@ func checkArguments(schema *ast.Schema) graphql.FieldMiddleware {
 		for _, key := range keys {
 			name, _ := key["__typename"].(string)
 			if _, err := UnmarshalID(key["id"]); err != nil || !slices.Contains(schema.Types["_Entity"].Types, name) {
-				return nil, fault.BadInput.Errorf("each representation needs an entity's __typename, and a UUID as its id")
+				return nil, fault.BadInput.Errorf(
+					"each representation needs an entity's __typename, and a UUID as its id",
+				)
 			}
 		}
 		return next(ctx)

@@ -34,7 +34,8 @@ func presenter(log *slog.Logger) graphql.ErrorPresenterFunc {
 		case field != nil && !inArgument(presented.Path, field):
 			code, presented.Message = internalCode, "internal error"
 		}
-		if failures, ok := ctx.Value(failuresKey{}).(*Failures); ok && !failures.IsNew(presented.Message, steps(presented.Path)) {
+		if failures, ok := ctx.Value(failuresKey{}).(*Failures); ok &&
+			!failures.IsNew(presented.Message, steps(presented.Path)) {
 			return nil
 		}
 		if code == internalCode || code == fault.Unavailable {

@@ -65,7 +65,9 @@ func (o *operations) run(ctx context.Context, body []byte) (status int, _ *graph
 	decoder := json.NewDecoder(bytes.NewReader(body))
 	decoder.UseNumber()
 	if decoder.Decode(&params) != nil {
-		return http.StatusBadRequest, refuse(fault.BadInput.Errorf("the body must be one JSON object, with a query")), nil
+		return http.StatusBadRequest, refuse(
+			fault.BadInput.Errorf("the body must be one JSON object, with a query"),
+		), nil
 	}
 	if err := o.checkSize(ctx, params.Query); err != nil {
 		return 0, nil, err
@@ -83,7 +85,9 @@ func (o *operations) run(ctx context.Context, body []byte) (status int, _ *graph
 	cost := complexity.Calculate(ctx, costed{o.schema}, operation.Operation, operation.Variables)
 	if cost > maxCost {
 		return 0, nil, fault.LimitExceeded.Errorf(
-			"the query is over the cost limit of %d fields in the answer: ask for smaller pages or fewer fields", maxCost)
+			"the query is over the cost limit of %d fields in the answer: ask for smaller pages or fewer fields",
+			maxCost,
+		)
 	}
 	if err := admission.Reserve(ctx, baseBytes+int64(cost)*bytesPerCost); err != nil {
 		return 0, nil, err

@@ -69,8 +69,10 @@ func (e *expansion) walk(set ast.SelectionSet, parent *place) error {
 		}
 		e.selections++
 		if e.selections > e.MaxSelections {
-			return fault.LimitExceeded.Errorf("the query is over the limit of %d selections, with its fragments expanded",
-				e.MaxSelections)
+			return fault.LimitExceeded.Errorf(
+				"the query is over the limit of %d selections, with its fragments expanded",
+				e.MaxSelections,
+			)
 		}
 		var err error
 		switch selection := selection.(type) {
@@ -98,7 +100,10 @@ func (e *expansion) field(field *ast.Field, at *place) error {
 	case e.aliases > e.MaxAliases:
 		return fault.LimitExceeded.Errorf("the query is over the limit of %d aliases", e.MaxAliases)
 	case e.pairs > maxPairs:
-		return fault.LimitExceeded.Errorf("the query is over the limit of repeats: it selects %s too many times", field.Name)
+		return fault.LimitExceeded.Errorf(
+			"the query is over the limit of repeats: it selects %s too many times",
+			field.Name,
+		)
 	}
 	return e.walk(field.SelectionSet, at)
 }

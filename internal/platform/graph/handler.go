@@ -32,7 +32,12 @@ var errTimeout = fault.Unavailable.Errorf("the operation was stopped after %s", 
 
 // Handler serves a subgraph, as the gate has room. It verifies the bearer token
 // itself, before it reads the body: nothing here trusts the gateway.
-func Handler(schema graphql.ExecutableSchema, verifier *token.Verifier, gate *admission.Gate, log *slog.Logger) http.Handler {
+func Handler(
+	schema graphql.ExecutableSchema,
+	verifier *token.Verifier,
+	gate *admission.Gate,
+	log *slog.Logger,
+) http.Handler {
 	return &handler{operations: newOperations(schema, log), verifier: verifier, gate: gate, log: log}
 }
 
@@ -72,7 +77,11 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	send(w, r, status, response)
 }
 
-func (h *handler) answer(w http.ResponseWriter, r *http.Request, request *admission.Request) (int, *graphql.Response, error) {
+func (h *handler) answer(
+	w http.ResponseWriter,
+	r *http.Request,
+	request *admission.Request,
+) (int, *graphql.Response, error) {
 	body, err := io.ReadAll(request.Body(http.MaxBytesReader(w, r.Body, maxBody)))
 	switch {
 	case errors.Is(err, admission.ErrBusy):

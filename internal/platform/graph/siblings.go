@@ -82,7 +82,12 @@ func LoadPage[A comparable, R page.Row, T any](
 }
 
 // Page resolves a root field that is a connection.
-func Page[R page.Row, T any](first int, after *string, present func(R) T, load func(page.Request) ([]R, error)) (page.Page[T], error) {
+func Page[R page.Row, T any](
+	first int,
+	after *string,
+	present func(R) T,
+	load func(page.Request) ([]R, error),
+) (page.Page[T], error) {
 	request, err := page.Parse(first, after)
 	if err != nil {
 		return page.Page[T]{}, err
@@ -93,7 +98,11 @@ func Page[R page.Row, T any](first int, after *string, present func(R) T, load f
 
 // Entities answers an entity resolver with one result per key, in order, and nil
 // for a miss. A shorter list would silently put one entity's fields on another.
-func Entities[K, E any](keys []K, id func(K) uuid.UUID, load func([]uuid.UUID) (map[uuid.UUID]*E, error)) ([]*E, error) {
+func Entities[K, E any](
+	keys []K,
+	id func(K) uuid.UUID,
+	load func([]uuid.UUID) (map[uuid.UUID]*E, error),
+) ([]*E, error) {
 	ids := Map(keys, id)
 	found, err := load(ids)
 	if err != nil {

@@ -15,5 +15,10 @@ const connectTimeout = 10 * time.Second
 // has timed out: a server that accepts and then says nothing would keep a socket for each.
 func Transport(dialer net.Dialer) *http.Transport {
 	dialer.Timeout = connectTimeout
-	return &http.Transport{DialContext: dialer.DialContext, TLSHandshakeTimeout: connectTimeout, IdleConnTimeout: time.Minute, ForceAttemptHTTP2: true}
+	return &http.Transport{
+		DialContext:         dialer.DialContext,
+		TLSHandshakeTimeout: connectTimeout,
+		IdleConnTimeout:     time.Minute,
+		ForceAttemptHTTP2:   true,
+	}
 }

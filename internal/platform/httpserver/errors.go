@@ -37,7 +37,10 @@ func Handle(log *slog.Logger, handle func(http.ResponseWriter, *http.Request) er
 			problem = NewProblem(statuses[refusal.Kind], refusal.Message)
 			problem.Reason, problem.Values = refusal.Reason, refusal.Values
 		} else if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
-			problem = NewProblem(http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is larger than %d bytes", tooLarge.Limit))
+			problem = NewProblem(
+				http.StatusRequestEntityTooLarge,
+				fmt.Sprintf("the body is larger than %d bytes", tooLarge.Limit),
+			)
 		}
 
 		if problem.Status == http.StatusServiceUnavailable || problem.Status == http.StatusTooManyRequests {

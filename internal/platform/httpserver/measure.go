@@ -14,12 +14,22 @@ import (
 // Measure times a chi router's answers, by status and by the route's pattern: its URL may hold a secret.
 func Measure(meter metric.Meter, router http.Handler) http.Handler {
 	// It fails only for an invalid name, and measures even then.
-	duration, _ := meter.Float64Histogram("http_request_duration", metric.WithUnit("s"), metric.WithDescription("The time to answer a request."),
-		metric.WithExplicitBucketBoundaries(0.005, 0.025, 0.1, 0.25, 1, 5))
+	duration, _ := meter.Float64Histogram(
+		"http_request_duration",
+		metric.WithUnit("s"),
+		metric.WithDescription("The time to answer a request."),
+		metric.WithExplicitBucketBoundaries(0.005, 0.025, 0.1, 0.25, 1, 5),
+	)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		began, route, answer := time.Now(), chi.NewRouteContext(), middleware.NewWrapResponseWriter(w, r.ProtoMajor)
 		router.ServeHTTP(answer, r.WithContext(context.WithValue(r.Context(), chi.RouteCtxKey, route)))
-		duration.Record(r.Context(), time.Since(began).Seconds(),
-			metric.WithAttributes(attribute.String("route", route.RoutePattern()), attribute.Int("status", answer.Status())))
+		duration.Record(
+			r.Context(),
+			time.Since(began).Seconds(),
+			metric.WithAttributes(
+				attribute.String("route", route.RoutePattern()),
+				attribute.Int("status", answer.Status()),
+			),
+		)
 	})
 }

@@ -21,7 +21,11 @@ func NewRateLimit(perMinute int, what string) *RateLimit {
 		return nil
 	}
 	return &RateLimit{
-		limiter: httprate.NewRateLimiter(perMinute, time.Minute, httprate.WithResponseHeaders(httprate.ResponseHeaders{})),
+		limiter: httprate.NewRateLimiter(
+			perMinute,
+			time.Minute,
+			httprate.WithResponseHeaders(httprate.ResponseHeaders{}),
+		),
 		refusal: fault.LimitExceeded.Errorf("more than %d requests a minute %s", perMinute, what),
 	}
 }

@@ -42,7 +42,12 @@ func TestARequestInFlightFinishesAfterShutdownBegins(t *testing.T) {
 		}), slog.New(slog.DiscardHandler))
 	}()
 
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, "http://"+listener.Addr().String(), http.NoBody)
+	request, err := http.NewRequestWithContext(
+		t.Context(),
+		http.MethodPost,
+		"http://"+listener.Addr().String(),
+		http.NoBody,
+	)
 	require.NoError(t, err)
 	response, err := http.DefaultClient.Do(request)
 	require.NoError(t, err)

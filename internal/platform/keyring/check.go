@@ -33,7 +33,11 @@ func (d Dir) checkSecret(k kind, public set) error {
 		return err
 	}
 	if k.isPair && !secret.agreesWith(public) {
-		return fmt.Errorf("%s does not match %s: copy both from the folder where the key was last rotated", path, d.path(k.purpose.public()))
+		return fmt.Errorf(
+			"%s does not match %s: copy both from the folder where the key was last rotated",
+			path,
+			d.path(k.purpose.public()),
+		)
 	}
 	info, err := os.Stat(path)
 	if err == nil && info.Mode().Perm()&0o007 != 0 {

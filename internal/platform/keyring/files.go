@@ -19,7 +19,10 @@ func (d Dir) has(name string) bool {
 func (d Dir) read(name string) ([]byte, error) {
 	data, err := os.ReadFile(d.path(name))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("the key %s is missing: restore it or, for a new installation, run cortex keys generate", d.path(name))
+		return nil, fmt.Errorf(
+			"the key %s is missing: restore it or, for a new installation, run cortex keys generate",
+			d.path(name),
+		)
 	}
 	return data, err
 }

@@ -54,7 +54,8 @@ func (d Dir) checkNothingIsLost() error {
 	}
 	history, err := d.History()
 	for _, k := range kinds {
-		if !d.has(k.purpose.secret()) && slices.ContainsFunc(history, func(c Change) bool { return c.Purpose == k.purpose }) {
+		if !d.has(k.purpose.secret()) &&
+			slices.ContainsFunc(history, func(c Change) bool { return c.Purpose == k.purpose }) {
 			return fmt.Errorf("%s was here before, and data may depend on it: restore it", d.path(k.purpose.secret()))
 		}
 	}

@@ -76,7 +76,8 @@ func (s set) state(i int) State {
 
 func created(history []Change, p Purpose, id string) time.Time {
 	for _, change := range history {
-		if change.Purpose == p && change.KeyID == id && (change.Action == ActionGenerate || change.Action == ActionStage) {
+		if change.Purpose == p && change.KeyID == id &&
+			(change.Action == ActionGenerate || change.Action == ActionStage) {
 			return change.At
 		}
 	}

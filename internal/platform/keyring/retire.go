@@ -65,8 +65,11 @@ func (d Dir) checkSettled(p Purpose, now time.Time) error {
 			return err
 		}
 		if wait := info.ModTime().Add(Settle).Sub(now); wait > 0 {
-			return fmt.Errorf("%s has only just changed, and work begun with an old key may be under way: try again in %s",
-				d.path(name), wait.Truncate(time.Second)+time.Second)
+			return fmt.Errorf(
+				"%s has only just changed, and work begun with an old key may be under way: try again in %s",
+				d.path(name),
+				wait.Truncate(time.Second)+time.Second,
+			)
 		}
 	}
 	return nil

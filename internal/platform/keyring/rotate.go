@@ -28,8 +28,10 @@ func (d Dir) Promote(p Purpose) (id string, err error) {
 func (d Dir) Rotate(p Purpose) (id string, err error) {
 	err = d.change(p, func(e editor, s *set) error {
 		if other, found := d.onlyPublic(); found {
-			return fmt.Errorf("%s is not here, so other machines have folders of their own: stage the key, copy the files, then promote it",
-				d.path(other.secret()))
+			return fmt.Errorf(
+				"%s is not here, so other machines have folders of their own: stage the key, copy the files, then promote it",
+				d.path(other.secret()),
+			)
 		}
 		if _, err := e.stage(p, s); err != nil {
 			return err
@@ -85,7 +87,11 @@ func (e editor) mendPublic(p Purpose, secret set) error {
 	case err != nil || public.agreesWith(secret):
 		return err
 	case secret.index(public.current) < 0:
-		return fmt.Errorf("%s lacks the key %s, which its public half has as current: restore a newer copy", e.path(p.secret()), public.current)
+		return fmt.Errorf(
+			"%s lacks the key %s, which its public half has as current: restore a newer copy",
+			e.path(p.secret()),
+			public.current,
+		)
 	}
 	return e.publish(p)
 }

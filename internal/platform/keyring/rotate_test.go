@@ -150,7 +150,17 @@ func TestMachinesOneStepApartReadEachOtherThroughARotation(t *testing.T) {
 					history = append(history, string(change.Action)+" "+change.KeyID)
 				}
 			}
-			require.Equal(t, []string{"generate " + ids[0], "stage " + ids[1], "promote " + ids[1], "retire " + ids[0], "restore " + ids[0]}, history)
+			require.Equal(
+				t,
+				[]string{
+					"generate " + ids[0],
+					"stage " + ids[1],
+					"promote " + ids[1],
+					"retire " + ids[0],
+					"restore " + ids[0],
+				},
+				history,
+			)
 		})
 	}
 }
@@ -190,7 +200,12 @@ func TestABrokenFileNeverReplacesAGoodKey(t *testing.T) {
 		for i, name := range names {
 			path := file(keys, name)
 			good := must(os.ReadFile(path))
-			broken := [][]byte{good[:len(good)/2], []byte("{}"), nil, must(os.ReadFile(file(keys, "tracking/cookie.json")))}
+			broken := [][]byte{
+				good[:len(good)/2],
+				[]byte("{}"),
+				nil,
+				must(os.ReadFile(file(keys, "tracking/cookie.json"))),
+			}
 			if len(names) == 2 {
 				broken = append(broken, must(os.ReadFile(file(keys, names[1-i]))))
 			}
@@ -255,8 +270,16 @@ func TestUnsafeChangesAreRefused(t *testing.T) {
 	must(keys.Rotate(keyring.Sealing))
 	must(keys.Stage(keyring.Sealing))
 	needed := errors.New("still needed")
-	require.ErrorContains(t, failure(keys.Retire(keyring.Sealing, time.Now(), func() error { return nil })), "only just changed")
-	require.ErrorIs(t, failure(keys.Retire(keyring.Sealing, time.Now().Add(keyring.Settle), func() error { return needed })), needed)
+	require.ErrorContains(
+		t,
+		failure(keys.Retire(keyring.Sealing, time.Now(), func() error { return nil })),
+		"only just changed",
+	)
+	require.ErrorIs(
+		t,
+		failure(keys.Retire(keyring.Sealing, time.Now().Add(keyring.Settle), func() error { return needed })),
+		needed,
+	)
 	require.Len(t, must(retire(keys, keyring.Sealing)), 1)
 	_, states := keysOf(keys, keyring.Sealing)
 	require.Equal(t, []keyring.State{keyring.Current, keyring.Staged}, states)

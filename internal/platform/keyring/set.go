@@ -36,7 +36,8 @@ func (s set) staged() []entry { return s.keys[s.index(s.current)+1:] }
 
 // agreesWith reports whether two halves have the same keys in the same states.
 func (s set) agreesWith(other set) bool {
-	return s.current == other.current && slices.EqualFunc(s.keys, other.keys, func(a, b entry) bool { return a.id == b.id })
+	return s.current == other.current &&
+		slices.EqualFunc(s.keys, other.keys, func(a, b entry) bool { return a.id == b.id })
 }
 
 func (s set) spelled() []json.RawMessage {

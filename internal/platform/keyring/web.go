@@ -58,7 +58,10 @@ func readWeb(data []byte) (file webFile[jose.JSONWebKey], current jose.JSONWebKe
 	if json.Unmarshal(data, &file) != nil {
 		return file, current, errMalformed
 	}
-	i := slices.IndexFunc(file.Keys, func(key jose.JSONWebKey) bool { return file.Current == "" || key.KeyID == file.Current })
+	i := slices.IndexFunc(
+		file.Keys,
+		func(key jose.JSONWebKey) bool { return file.Current == "" || key.KeyID == file.Current },
+	)
 	if i < 0 {
 		return file, current, errors.New("it has no current key")
 	}

@@ -45,7 +45,10 @@ func parse(text string) (Decimal, error) {
 		units, cents = words.Digits(parts[1]+parts[3]), parts[2]+parts[4]
 	}
 	if units == "" || len(units) > maxDigits {
-		return 0, fault.BadInput.Because("not_a_decimal", "write a number such as 1500, 1500.00 or 1.500,00, with at most two decimals and no sign")
+		return 0, fault.BadInput.Because(
+			"not_a_decimal",
+			"write a number such as 1500, 1500.00 or 1.500,00, with at most two decimals and no sign",
+		)
 	}
 	hundredths, err := strconv.ParseInt(units+(cents + "00")[:2], 10, 64)
 	return Decimal(hundredths), err

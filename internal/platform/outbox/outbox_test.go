@@ -21,7 +21,12 @@ func TestEachCommittedFactIsPublishedOnceByTwoRelays(t *testing.T) {
 	t.Parallel()
 	exchange := broker.Exchange{Name: "counter", Kind: broker.Topic, Writer: "counter"}
 	queue := broker.Queue{Name: "numbers", Exchange: exchange, Keys: []string{"#"}}
-	host := teststack.Broker(t, broker.Topology{Exchanges: []broker.Exchange{exchange}, Queues: []broker.Queue{queue}}, "counter", "intruder")
+	host := teststack.Broker(
+		t,
+		broker.Topology{Exchanges: []broker.Exchange{exchange}, Queues: []broker.Queue{queue}},
+		"counter",
+		"intruder",
+	)
 	db, log, tenant := teststack.Open(t, "identity"), teststack.NewLog(t), uuid.New()
 	box := outbox.New(db, exchange)
 	waiting := func() (count int64) {
@@ -39,7 +44,10 @@ func TestEachCommittedFactIsPublishedOnceByTwoRelays(t *testing.T) {
 	for n := range 2*broker.MaxBatch + 1 {
 		want, facts = append(want, n), append(facts, counted.With(n))
 	}
-	require.NoError(t, db.InTenant(t.Context(), tenant, func(tx *postgres.Tx) error { return box.Add(t.Context(), tx, facts...) }))
+	require.NoError(
+		t,
+		db.InTenant(t.Context(), tenant, func(tx *postgres.Tx) error { return box.Add(t.Context(), tx, facts...) }),
+	)
 	require.ErrorContains(t, db.InTenant(t.Context(), tenant, func(tx *postgres.Tx) error {
 		return errors.Join(box.Add(t.Context(), tx, counted.With(-1)), errors.New("rolled back"))
 	}), "rolled back")
@@ -51,13 +59,20 @@ func TestEachCommittedFactIsPublishedOnceByTwoRelays(t *testing.T) {
 	require.EqualValues(t, len(want), waiting())
 
 	for range 2 {
-		teststack.Go(t, func(ctx context.Context) { outbox.New(db, exchange).Relay(ctx, host.URLs["counter"], log.Logger) })
+		teststack.Go(
+			t,
+			func(ctx context.Context) { outbox.New(db, exchange).Relay(ctx, host.URLs["counter"], log.Logger) },
+		)
 	}
 	var got []int
 	for _, delivery := range teststack.Take(t, host.Admin, queue.Name, len(want)) {
 		var event broker.Event[int]
 		require.NoError(t, json.Unmarshal(delivery.Body, &event))
-		require.Equal(t, []any{"1.0", "/cortex/counter", string(counted), tenant}, []any{event.SpecVersion, event.Source, event.Type, event.Tenant})
+		require.Equal(
+			t,
+			[]any{"1.0", "/cortex/counter", string(counted), tenant},
+			[]any{event.SpecVersion, event.Source, event.Type, event.Tenant},
+		)
 		got = append(got, event.Data)
 	}
 	require.ElementsMatch(t, want, got)

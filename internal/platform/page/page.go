@@ -47,7 +47,9 @@ func Parse(first int, after *string) (Request, error) {
 	raw, err := base64.RawURLEncoding.DecodeString(*after)
 	if err == nil && len(raw) == len(uuid.Nil)+8 {
 		micros := binary.BigEndian.Uint64(raw[len(uuid.Nil):])
-		if at := time.UnixMicro(int64(micros)).UTC(); at.Unix() >= 0 && at.Before(top.At) { //nolint:gosec // an overflow fails this check
+		if at := time.UnixMicro(int64(micros)).
+			UTC(); at.Unix() >= 0 &&
+			at.Before(top.At) { //nolint:gosec // an overflow fails this check
 			return Request{Size: first, After: Cursor{At: at, ID: uuid.UUID(raw)}}, nil
 		}
 	}
@@ -68,7 +70,9 @@ func (r Request) Before(at time.Time) Request {
 func (r Request) Of(at, id bun.Ident) func(*bun.SelectQuery) *bun.SelectQuery {
 	return func(q *bun.SelectQuery) *bun.SelectQuery {
 		// The first condition follows from the second, but only it can rule out a partition or qualify for a partial index.
-		return q.Where("?0 <= ?2 AND (?0, ?1) < (?2, ?3)", at, id, r.After.At, r.After.ID).OrderExpr("? DESC, ? DESC", at, id).Limit(int64(r.Size) + 1)
+		return q.Where("?0 <= ?2 AND (?0, ?1) < (?2, ?3)", at, id, r.After.At, r.After.ID).
+			OrderExpr("? DESC, ? DESC", at, id).
+			Limit(int64(r.Size) + 1)
 	}
 }
 

@@ -16,7 +16,12 @@ func TestNamedArgumentsStayValuesAndAMissingOneIsRefused(t *testing.T) {
 	t.Parallel()
 	const text = `d'Ávila ?id ?0 '); --`
 	db, id := teststack.Open(t, "tracking"), uuid.New()
-	args := postgres.Args{"text": text, "id": id, "ids": pgdialect.Array([]uuid.UUID{id}), "list": bun.List([]int{1, 2})}
+	args := postgres.Args{
+		"text": text,
+		"id":   id,
+		"ids":  pgdialect.Array([]uuid.UUID{id}),
+		"list": bun.List([]int{1, 2}),
+	}
 
 	err := db.InTenant(t.Context(), uuid.New(), func(tx *postgres.Tx) error {
 		var got string

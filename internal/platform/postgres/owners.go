@@ -10,7 +10,14 @@ import (
 
 // PerOwner runs a query that mentions owner.id once for each owner, all in one
 // statement, and returns each one's rows in the query's own order.
-func PerOwner[Row any](ctx context.Context, db *DB, tenant uuid.UUID, owners []uuid.UUID, query string, args ...any) (map[uuid.UUID][]Row, error) {
+func PerOwner[Row any](
+	ctx context.Context,
+	db *DB,
+	tenant uuid.UUID,
+	owners []uuid.UUID,
+	query string,
+	args ...any,
+) (map[uuid.UUID][]Row, error) {
 	return Get(ctx, db, tenant, func(tx *Tx) (map[uuid.UUID][]Row, error) {
 		return PerOwnerIn[Row](ctx, tx, owners, bun.SafeQuery(query, args...))
 	})

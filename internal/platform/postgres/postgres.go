@@ -105,7 +105,10 @@ func openPool(
 	// A commit is what Cortex acknowledges, whatever the server's default is.
 	config.ConnConfig.RuntimeParams["synchronous_commit"] = "on"
 	// A replica that vanishes without closing its connection must not keep its locks.
-	config.ConnConfig.RuntimeParams["idle_in_transaction_session_timeout"] = strconv.FormatInt(idleTimeout.Milliseconds(), 10)
+	config.ConnConfig.RuntimeParams["idle_in_transaction_session_timeout"] = strconv.FormatInt(
+		idleTimeout.Milliseconds(),
+		10,
+	)
 	// That timeout misses one that vanishes halfway through a batch, and the system's own probes start after two hours.
 	config.ConnConfig.RuntimeParams["tcp_keepalives_idle"] = "30"
 	config.ConnConfig.RuntimeParams["tcp_keepalives_interval"] = "10"
@@ -129,9 +132,12 @@ func openPool(
 
 func requireRowSecurity(ctx context.Context, conn *pgx.Conn) error {
 	var bypasses bool
-	err := conn.QueryRow(ctx, `SELECT rolsuper OR rolbypassrls FROM pg_roles WHERE rolname = current_user`).Scan(&bypasses)
+	err := conn.QueryRow(ctx, `SELECT rolsuper OR rolbypassrls FROM pg_roles WHERE rolname = current_user`).
+		Scan(&bypasses)
 	if err == nil && bypasses {
-		return errors.New("the database user bypasses row-level security: give each service an ordinary user of its own")
+		return errors.New(
+			"the database user bypasses row-level security: give each service an ordinary user of its own",
+		)
 	}
 	return err
 }

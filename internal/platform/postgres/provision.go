@@ -91,7 +91,8 @@ func Provision(ctx context.Context, adminURL, serviceURL, schema string) (*pgx.C
 	} {
 		var statement string
 		err := conn.QueryRow(ctx, `WITH wanted (login, password, grp, across, db) AS (VALUES ($1, $2, $3, $4, $5)) `+step,
-			service.User, service.Password, group(schema), group(schema)+allTenants, service.Database).Scan(&statement)
+			service.User, service.Password, group(schema), group(schema)+allTenants, service.Database).
+			Scan(&statement)
 		if errors.Is(err, pgx.ErrNoRows) {
 			continue
 		}

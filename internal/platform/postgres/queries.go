@@ -59,7 +59,11 @@ func (c *meteredConn) Read(p []byte) (int, error) {
 // meteringTracer tells a [meteredConn] which statement is running.
 type meteringTracer struct{ next pgx.QueryTracer }
 
-func (t meteringTracer) TraceQueryStart(ctx context.Context, conn *pgx.Conn, data pgx.TraceQueryStartData) context.Context {
+func (t meteringTracer) TraceQueryStart(
+	ctx context.Context,
+	conn *pgx.Conn,
+	data pgx.TraceQueryStartData,
+) context.Context {
 	setStatement(conn, &ctx)
 	return t.next.TraceQueryStart(ctx, conn, data)
 }

@@ -56,7 +56,8 @@ func TestWorkThatEndedIsToBeRetriedButDoesNotBlameTheDatabase(t *testing.T) {
 func TestAResultThatIsTooLargeIsStoppedAsItArrives(t *testing.T) {
 	t.Parallel()
 	db, tenant := openForQueries(t), uuid.New()
-	request, err := admission.NewGate(admission.Limits{Requests: 1 << 20, Large: 3 << 20, MaxLarge: 3 << 20}).Enter(tenant)
+	request, err := admission.NewGate(admission.Limits{Requests: 1 << 20, Large: 3 << 20, MaxLarge: 3 << 20}).
+		Enter(tenant)
 	require.NoError(t, err)
 
 	var rows []string

@@ -30,7 +30,11 @@ func (tx *Tx) Lock(ctx context.Context, name string) error {
 
 // LockShared is [Tx.Lock] for transactions that may run beside each other, but not beside one that holds it alone.
 func (tx *Tx) LockShared(ctx context.Context, name string) error {
-	_, err := tx.ExecContext(ctx, `SELECT pg_advisory_xact_lock_shared(hashtextextended(?, 0))`, name+tx.Tenant.String())
+	_, err := tx.ExecContext(
+		ctx,
+		`SELECT pg_advisory_xact_lock_shared(hashtextextended(?, 0))`,
+		name+tx.Tenant.String(),
+	)
 	return err
 }
 

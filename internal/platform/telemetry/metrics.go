@@ -29,13 +29,27 @@ type Metrics struct {
 // NewMetrics starts with those of the Go runtime and the process.
 func NewMetrics() (*Metrics, error) {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	reader, err := exporter.New(exporter.WithRegisterer(registry), exporter.WithNamespace("cortex"), exporter.WithoutScopeInfo(), exporter.WithoutTargetInfo())
+	registry.MustRegister(
+		collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+	)
+	reader, err := exporter.New(
+		exporter.WithRegisterer(registry),
+		exporter.WithNamespace("cortex"),
+		exporter.WithoutScopeInfo(),
+		exporter.WithoutTargetInfo(),
+	)
 	if err != nil {
 		return nil, err
 	}
-	m := &Metrics{Meter: sdk.NewMeterProvider(sdk.WithReader(reader)).Meter("cortex"), Handler: promhttp.HandlerFor(registry, promhttp.HandlerOpts{})}
-	m.readable, err = m.Int64ObservableGauge("gauge_readable", metric.WithDescription("Whether the gauge's database or broker answered."))
+	m := &Metrics{
+		Meter:   sdk.NewMeterProvider(sdk.WithReader(reader)).Meter("cortex"),
+		Handler: promhttp.HandlerFor(registry, promhttp.HandlerOpts{}),
+	}
+	m.readable, err = m.Int64ObservableGauge(
+		"gauge_readable",
+		metric.WithDescription("Whether the gauge's database or broker answered."),
+	)
 	return m, err
 }
 

@@ -65,7 +65,12 @@ func ParentIn(ctx context.Context) TraceParent {
 }
 
 // Continue starts a child of that span. It never starts a trace: without a parent, the span records nothing.
-func (p TraceParent) Continue(ctx context.Context, tracer trace.Tracer, name string, options ...trace.SpanStartOption) (context.Context, trace.Span) {
+func (p TraceParent) Continue(
+	ctx context.Context,
+	tracer trace.Tracer,
+	name string,
+	options ...trace.SpanStartOption,
+) (context.Context, trace.Span) {
 	ctx = propagation.TraceContext{}.Extract(ctx, propagation.MapCarrier{traceParentKey: string(p)})
 	if !trace.SpanContextFromContext(ctx).IsValid() {
 		return ctx, noop.Span{}

@@ -28,7 +28,12 @@ const issuer = "cortex"
 func NewKey() jose.JSONWebKey {
 	seed := make([]byte, ed25519.SeedSize)
 	rand.Read(seed)
-	return jose.JSONWebKey{Key: ed25519.NewKeyFromSeed(seed), KeyID: rand.Text(), Algorithm: string(jose.EdDSA), Use: "sig"}
+	return jose.JSONWebKey{
+		Key:       ed25519.NewKeyFromSeed(seed),
+		KeyID:     rand.Text(),
+		Algorithm: string(jose.EdDSA),
+		Use:       "sig",
+	}
 }
 
 // Signer issues tokens. Only institutional has one.

@@ -54,13 +54,18 @@ func (h *Holder) Finish(ctx context.Context, tx *postgres.Tx, report facts.Erasu
 		return err
 	}
 	dropped, err := h.config.Outbox.Drop(ctx, tx, func(message broker.Message) bool {
-		return slices.ContainsFunc(facts.Subjects(message), func(id uuid.UUID) bool { return slices.Contains(erased, id) })
+		return slices.ContainsFunc(
+			facts.Subjects(message),
+			func(id uuid.UUID) bool { return slices.Contains(erased, id) },
+		)
 	})
 	if err != nil {
 		return err
 	}
 	Counts(report.Rows).Add("outbox", dropped)
-	if _, err := tx.NewInsert().Model(&unswept{ID: ids.New(), TenantID: tx.Tenant, Report: report}).Exec(ctx); err != nil {
+	if _, err := tx.NewInsert().
+		Model(&unswept{ID: ids.New(), TenantID: tx.Tenant, Report: report}).
+		Exec(ctx); err != nil {
 		return fmt.Errorf("store the erasure's report: %w", err)
 	}
 	return jobs.RunNow(ctx, tx, sweepJobName)

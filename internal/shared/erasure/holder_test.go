@@ -22,10 +22,14 @@ func TestNoReportGoesOutWhileAnOutageKeepsADeadLetterFromBeingJudged(t *testing.
 	var (
 		exchange = broker.Exchange{Name: "holder", Kind: broker.Topic, Writer: "holder"}
 		queue    = broker.Queue{Name: "holder__forms", Reader: "holder", Exchange: exchange, Keys: []string{"form"}}
-		host     = teststack.Broker(t, broker.Topology{Exchanges: []broker.Exchange{exchange}, Queues: []broker.Queue{queue}}, "holder")
-		db       = teststack.Open(t, "tracking")
-		tenant   = uuid.New()
-		sealed   = broker.Type[string](queue.DeadLetters())
+		host     = teststack.Broker(
+			t,
+			broker.Topology{Exchanges: []broker.Exchange{exchange}, Queues: []broker.Queue{queue}},
+			"holder",
+		)
+		db     = teststack.Open(t, "tracking")
+		tenant = uuid.New()
+		sealed = broker.Type[string](queue.DeadLetters())
 	)
 	message, err := sealed.With("sealed").Encode("holder", tenant)
 	require.NoError(t, err)
@@ -37,7 +41,14 @@ func TestNoReportGoesOutWhileAnOutageKeepsADeadLetterFromBeingJudged(t *testing.
 		DB: db, Outbox: outbox.New(db, exchange), BrokerURL: host.URLs["holder"], Queues: []broker.Queue{queue},
 		Reported: "reported",
 	})
-	require.NoError(t, db.InTenant(t.Context(), tenant, func(tx *postgres.Tx) error { return holder.Finish(t.Context(), tx, facts.ErasureReport{}, nil) }))
+	require.NoError(
+		t,
+		db.InTenant(
+			t.Context(),
+			tenant,
+			func(tx *postgres.Tx) error { return holder.Finish(t.Context(), tx, facts.ErasureReport{}, nil) },
+		),
+	)
 
 	tries := 0
 	judge := broker.Handle(func(context.Context, broker.Event[string]) error {

@@ -132,7 +132,8 @@ func (p Place) read(ctx context.Context, tx *postgres.Tx, subject any, after []s
 		page = page.Where("(?) > (?)", key, bun.List(after))
 	}
 	var rows []row
-	err = tx.NewRaw(`
+	err = tx.NewRaw(
+		`
 		SELECT text, key FROM (
 			SELECT encoded.*, row_number() OVER earlier AS position, sum(octet_length(encoded.text)) OVER earlier AS bytes
 			FROM (?0) page, LATERAL (
@@ -140,7 +141,11 @@ func (p Place) read(ctx context.Context, tx *postgres.Tx, subject any, after []s
 			) encoded
 			WINDOW earlier AS (ORDER BY ?3 ROWS UNBOUNDED PRECEDING)
 		) sized WHERE bytes - octet_length(text) < ?4 ORDER BY position`,
-		page, bun.List(columns.Hidden), columnsOfPage(columns.Key, "::text"), columnsOfPage(columns.Key, ""), extent.bytes,
+		page,
+		bun.List(columns.Hidden),
+		columnsOfPage(columns.Key, "::text"),
+		columnsOfPage(columns.Key, ""),
+		extent.bytes,
 	).Scan(ctx, &rows)
 	if len(after) > 0 && isDataException(err) {
 		return nil, errBadCursor

@@ -45,7 +45,8 @@ func ReadAnswer(value string) Answer {
 		return ""
 	case refusing[said[0]], slices.Contains(said, "nao"), slices.Contains(said, "not"):
 		return Denied
-	case granting[said[0]], slices.ContainsFunc(said, func(word string) bool { return granting[word] && len(word) > 4 }):
+	case granting[said[0]],
+		slices.ContainsFunc(said, func(word string) bool { return granting[word] && len(word) > 4 }):
 		return Granted
 	}
 	return ""

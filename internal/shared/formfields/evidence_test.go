@@ -68,9 +68,17 @@ func TestAFieldIsReadFromAllOfItsEvidence(t *testing.T) {
 			labelled("Algum comentário", "phone", "Quero saber das bolsas"),
 			typed("Bom dia", field{Label: "Fale conosco", Name: "name", Type: "textarea"}),
 		}, "Algum comentário!uncatalogued_key; Fale conosco!uncatalogued_key"},
-		"a question around a catalogued key": {[]field{
-			labelled("Qual é o seu curso de interesse?", "input_4", "Direito"), labelled("Curso anterior", "input_5", "Letras"),
-		}, "curso:Direito; Curso anterior!uncatalogued_key"},
+		"a question around a catalogued key": {
+			[]field{
+				labelled(
+					"Qual é o seu curso de interesse?",
+					"input_4",
+					"Direito",
+				),
+				labelled("Curso anterior", "input_5", "Letras"),
+			},
+			"curso:Direito; Curso anterior!uncatalogued_key",
+		},
 		"a builder's prefix": {[]field{labelled("", "cf_curso", "Direito")}, "curso:Direito"},
 		"a choice is no contact and no secret": {[]field{
 			typed("WhatsApp", field{Label: "E-mail ou telefone", Type: "radio"}),
@@ -90,17 +98,27 @@ func TestTheSplitPartsOfANameOrADateAreOneValue(t *testing.T) {
 	mapped := formfields.Rules{Map: map[string]string{"a": "name", "b": "name", "c": "last_name", "d": "first_name"}}
 	requireScenarios(t, mapped, map[string]scenario{
 		"in brackets": {parse("q3_nome[last]=Lima; q3_nome[first]=Ana; name[middle]=Souza"), "name=Ana Souza Lima"},
-		"under a legend": {[]field{
-			typed("Lima", field{Label: "Último", Group: "Nome *"}), typed("Ana", field{Label: "Primeiro", Group: "Nome *"}),
-		}, "name=Ana Lima"},
+		"under a legend": {
+			[]field{
+				typed(
+					"Lima",
+					field{Label: "Último", Group: "Nome *"},
+				),
+				typed("Ana", field{Label: "Primeiro", Group: "Nome *"}),
+			},
+			"name=Ana Lima",
+		},
 		"under one label": {[]field{
 			labelled("Nome", "name[last]", "Lima"), labelled("Nome", "name[first]", "Ana"),
 		}, "name=Ana Lima"},
 		"both parts in one field": {parse("Primeiro e último nome=Ana Lima"), "name=Ana Lima"},
 		"mapped to the name":      {parse("a=Ana Clara; b=Souza Lima"), "name=Ana Clara Souza Lima"},
 		"mapped to its parts":     {parse("c=Lima; d=Ana"), "name=Ana Lima"},
-		"a date":                  {parse("nascimento[month]=Março; nascimento[day]=14; nascimento[year]=2006"), "birth_date=14/3/2006"},
-		"a year alone":            {parse("Ano de nascimento=2006"), "Ano de nascimento!personal_data"},
+		"a date": {
+			parse("nascimento[month]=Março; nascimento[day]=14; nascimento[year]=2006"),
+			"birth_date=14/3/2006",
+		},
+		"a year alone": {parse("Ano de nascimento=2006"), "Ano de nascimento!personal_data"},
 	})
 }
 
@@ -114,19 +132,55 @@ func TestAHiddenFieldIsTheVisitorsOnlyWhenItPlainlyIs(t *testing.T) {
 		"under any name, and without a trunk prefix": {[]field{
 			hidden("x", "+447400123456"), labelled("Phone", "phone", "07400 123456"),
 		}, "phone=+447400123456"},
-		"the school's contacts": {[]field{
-			hidden("email_to", "secretaria@example.edu.br"), hidden("whatsapp", "5541991232900"), name, {Label: "Telefone"},
-		}, "name=Ana; email_to!hidden_field; whatsapp!hidden_field"},
-		"the number behind a WhatsApp button": {[]field{name, hidden("whatsapp", "5541991232900")}, "name=Ana; whatsapp!hidden_field"},
-		"an address under another name":       {[]field{name, hidden("recipient2", email), hidden("x", email)}, "name=Ana; recipient2!uncatalogued_key; x!uncatalogued_key"},
-		"the student's":                       {[]field{name, hidden("email_aluno", email)}, "name=Ana; email=" + email},
-		"carried from the page before":        {[]field{hidden("nome", "Ana"), hidden("celular", phone)}, "name=Ana; phone=" + phone},
-		"mapped":                              {[]field{name, hidden("campo_7", phone)}, "name=Ana; phone=" + phone},
-		"a course":                            {[]field{hidden("curso", "EngenhariaDeProducaoNoturno")}, "curso:EngenhariaDeProducaoNoturno"},
-		"the builder's own": {[]field{
-			hidden("post_id", "7"), hidden("is_submit_1", "1"), hidden("formID", "25"), hidden("token_rdstation", "0123"),
-			hidden("gform_submit", "1"), hidden("_wpcf7", "3"), hidden("wpforms[id]", "3"), hidden("polo", "Sul"),
-		}, "polo!uncatalogued_key"},
+		"the school's contacts": {
+			[]field{
+				hidden(
+					"email_to",
+					"secretaria@example.edu.br",
+				),
+				hidden("whatsapp", "5541991232900"),
+				name,
+				{Label: "Telefone"},
+			},
+			"name=Ana; email_to!hidden_field; whatsapp!hidden_field",
+		},
+		"the number behind a WhatsApp button": {
+			[]field{name, hidden("whatsapp", "5541991232900")},
+			"name=Ana; whatsapp!hidden_field",
+		},
+		"an address under another name": {
+			[]field{name, hidden("recipient2", email), hidden("x", email)},
+			"name=Ana; recipient2!uncatalogued_key; x!uncatalogued_key",
+		},
+		"the student's": {
+			[]field{name, hidden("email_aluno", email)},
+			"name=Ana; email=" + email,
+		},
+		"carried from the page before": {
+			[]field{hidden("nome", "Ana"), hidden("celular", phone)},
+			"name=Ana; phone=" + phone,
+		},
+		"mapped": {[]field{name, hidden("campo_7", phone)}, "name=Ana; phone=" + phone},
+		"a course": {
+			[]field{hidden("curso", "EngenhariaDeProducaoNoturno")},
+			"curso:EngenhariaDeProducaoNoturno",
+		},
+		"the builder's own": {
+			[]field{
+				hidden(
+					"post_id",
+					"7",
+				),
+				hidden("is_submit_1", "1"),
+				hidden("formID", "25"),
+				hidden("token_rdstation", "0123"),
+				hidden("gform_submit", "1"),
+				hidden("_wpcf7", "3"),
+				hidden("wpforms[id]", "3"),
+				hidden("polo", "Sul"),
+			},
+			"polo!uncatalogued_key",
+		},
 	})
 }
 
@@ -134,32 +188,73 @@ func TestASocialNameAndAGuardianAreKeptApart(t *testing.T) {
 	t.Parallel()
 	guardian := "Dados do responsável"
 	requireScenarios(t, rules, map[string]scenario{
-		"a social name":        {parse("Nome=Roberto Alves; Nome social (se houver)=Roberta Alves"), "name=Roberto Alves; social_name=Roberta Alves"},
-		"none":                 {parse("Nome=Ana; Nome social=não tenho; nome_social=-; Possui nome social?=Sim"), "name=Ana"},
-		"a guardian by labels": {parse("Nome do responsável financeiro=Rosa Lima; E-mail da mãe=" + email + "; DDD do pai=41; Celular do pai=98888-0000"), "guardian_name=Rosa Lima; guardian_email=" + email + "; guardian_phone=41 98888-0000"},
-		"by a legend": {[]field{
-			labelled("Nome", "a", "Ana Lima"), typed("Rosa", field{Label: "Nome", Group: guardian}),
-			typed("Lima", field{Label: "Sobrenome", Group: guardian}), typed(phone, field{Label: "Celular", Group: guardian}),
-			typed(cpf, field{Label: "CPF", Group: guardian}), typed(email, field{Label: "E-mail do aluno", Group: guardian}),
-		}, "name=Ana Lima; guardian_name=Rosa Lima; guardian_phone=" + phone + "; email=" + email + "; " + guardian + ": CPF!personal_data"},
+		"a social name": {
+			parse("Nome=Roberto Alves; Nome social (se houver)=Roberta Alves"),
+			"name=Roberto Alves; social_name=Roberta Alves",
+		},
+		"none": {
+			parse("Nome=Ana; Nome social=não tenho; nome_social=-; Possui nome social?=Sim"),
+			"name=Ana",
+		},
+		"a guardian by labels": {
+			parse(
+				"Nome do responsável financeiro=Rosa Lima; E-mail da mãe=" + email + "; DDD do pai=41; Celular do pai=98888-0000",
+			),
+			"guardian_name=Rosa Lima; guardian_email=" + email + "; guardian_phone=41 98888-0000",
+		},
+		"by a legend": {
+			[]field{
+				labelled("Nome", "a", "Ana Lima"),
+				typed("Rosa", field{Label: "Nome", Group: guardian}),
+				typed(
+					"Lima",
+					field{Label: "Sobrenome", Group: guardian},
+				),
+				typed(phone, field{Label: "Celular", Group: guardian}),
+				typed(
+					cpf,
+					field{Label: "CPF", Group: guardian},
+				),
+				typed(email, field{Label: "E-mail do aluno", Group: guardian}),
+			},
+			"name=Ana Lima; guardian_name=Rosa Lima; guardian_phone=" + phone + "; email=" + email + "; " + guardian + ": CPF!personal_data",
+		},
 		"however it is spelled": {
 			parse("responsavel[email]=a@mail.test; emailresponsavel=b@mail.test; Mother's email=c@mail.test"),
 			"guardian_email=a@mail.test; guardian_email=b@mail.test; guardian_email=c@mail.test",
 		},
-		"by an id":             {[]field{labelled("E-mail", "email_responsavel", email)}, "guardian_email=" + email},
-		"by the bare word":     {parse("Responsável=Rosa Lima; Contato da mãe=" + phone), "guardian_name=Rosa Lima; guardian_phone=" + phone},
-		"a CRM's salesperson":  {parse("Responsável=Vera Vendas; Celular=" + phone), "phone=" + phone + "; Responsável!uncatalogued_key"},
-		"a company's, no less": {parse("E-mail do responsável da empresa=" + email), "E-mail do responsável da empresa!personal_data"},
+		"by an id": {[]field{labelled("E-mail", "email_responsavel", email)}, "guardian_email=" + email},
+		"by the bare word": {
+			parse("Responsável=Rosa Lima; Contato da mãe=" + phone),
+			"guardian_name=Rosa Lima; guardian_phone=" + phone,
+		},
+		"a CRM's salesperson": {
+			parse("Responsável=Vera Vendas; Celular=" + phone),
+			"phone=" + phone + "; Responsável!uncatalogued_key",
+		},
+		"a company's, no less": {
+			parse("E-mail do responsável da empresa=" + email),
+			"E-mail do responsável da empresa!personal_data",
+		},
 	})
 }
 
 func TestAnIDThatIsMappedOrCataloguedNeverPutsPersonalDataInClear(t *testing.T) {
 	t.Parallel()
-	reused := formfields.Rules{Map: map[string]string{"input_2": "curso"}, BusinessKeys: map[string]bool{"curso": true, "input_1": true}}
+	reused := formfields.Rules{
+		Map:          map[string]string{"input_2": "curso"},
+		BusinessKeys: map[string]bool{"curso": true, "input_1": true},
+	}
 	requireScenarios(t, reused, map[string]scenario{
-		"a name":     {[]field{labelled("Nome", "input_1", "Ana"), labelled("Sobrenome", "input_2", "Lima")}, "name=Ana Lima"},
-		"an address": {[]field{labelled("Endereço", "input_1", "Rua A"), labelled("Endereço", "input_2", "Rua B")}, "Endereço!personal_data"},
-		"a course":   {[]field{labelled("O que quer?", "input_2", "Direito")}, "curso:Direito"},
+		"a name": {
+			[]field{labelled("Nome", "input_1", "Ana"), labelled("Sobrenome", "input_2", "Lima")},
+			"name=Ana Lima",
+		},
+		"an address": {
+			[]field{labelled("Endereço", "input_1", "Rua A"), labelled("Endereço", "input_2", "Rua B")},
+			"Endereço!personal_data",
+		},
+		"a course": {[]field{labelled("O que quer?", "input_2", "Direito")}, "curso:Direito"},
 	})
 }
 
@@ -189,7 +284,12 @@ func TestConsentComesOnlyFromAMappedField(t *testing.T) {
 func TestACampaignInFieldsIsNoRefusal(t *testing.T) {
 	t.Parallel()
 	sorted := formfields.Sort([]field{
-		hidden("utm_source", "google"), hidden("form_fields[utm_campaign]", "vest"), labelled("GCLID", "input_9", "abc"),
+		hidden(
+			"utm_source",
+			"google",
+		),
+		hidden("form_fields[utm_campaign]", "vest"),
+		labelled("GCLID", "input_9", "abc"),
 	}, rules)
 	require.Equal(t, "gclid=abc&utm_campaign=vest&utm_source=google", sorted.Params.Encode())
 	require.Empty(t, sorted.Refused)
@@ -198,7 +298,14 @@ func TestACampaignInFieldsIsNoRefusal(t *testing.T) {
 func TestClassifySaysWhereEachFieldGoes(t *testing.T) {
 	t.Parallel()
 	require.Equal(t, []formfields.Place{
-		{Kind: pii.Name, Part: pii.Surname}, {Key: "curso"}, {Param: "utm_source"}, {Refusal: formfields.UncataloguedKey}, {},
+		{
+			Kind: pii.Name,
+			Part: pii.Surname,
+		},
+		{Key: "curso"},
+		{Param: "utm_source"},
+		{Refusal: formfields.UncataloguedKey},
+		{},
 	}, formfields.Classify(parse("Sobrenome=Lima; Curso=; UTM Source=google; Polo=Sul; E-mail do consultor=x"), rules))
 }
 
@@ -206,7 +313,13 @@ func TestALabelThatGreetsItsVisitorLosesTheirName(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"Ana de Lima", "JOÃO POLO"} {
 		fields := []field{
-			labelled("Nome", "a", name), labelled("Obrigado, "+name+"! Qual o turno?", "b", "Noite"), labelled("Polo", "c", "Sul"),
+			labelled(
+				"Nome",
+				"a",
+				name,
+			),
+			labelled("Obrigado, "+name+"! Qual o turno?", "b", "Noite"),
+			labelled("Polo", "c", "Sul"),
 		}
 		refused := formfields.Sort(fields, rules).Refused
 		require.NotContains(t, strings.ToLower(refused[0].Field+refused[0].Key), strings.ToLower(name[:3]))
@@ -219,9 +332,14 @@ func TestALabelThatGreetsItsVisitorLosesTheirName(t *testing.T) {
 
 func TestALongLabelWhoseKeyHidesThatItIsPersonalCannotBeCatalogued(t *testing.T) {
 	t.Parallel()
-	fields := []field{labelled("Para que possamos enviar o kit de boas-vindas pelo correio, informe o endereço", "a", "Rua A, 1")}
+	fields := []field{
+		labelled("Para que possamos enviar o kit de boas-vindas pelo correio, informe o endereço", "a", "Rua A, 1"),
+	}
 	refusal := formfields.Sort(fields, rules).Refused[0]
 	require.False(t, pii.IsPersonalKey(refusal.Key))
 	require.True(t, refusal.IsPersonal())
-	require.Empty(t, formfields.Sort(fields, formfields.Rules{BusinessKeys: map[string]bool{refusal.Key: true}}).Business)
+	require.Empty(
+		t,
+		formfields.Sort(fields, formfields.Rules{BusinessKeys: map[string]bool{refusal.Key: true}}).Business,
+	)
 }

@@ -197,7 +197,10 @@ func (w wording) endOfName(start int, inAnyCase bool) int {
 		t := w.tokens[i]
 		switch {
 		case particles[t.folded]:
-		case w.typed.all[t.folded], givenNames[t.folded], t.isCapitalised() && t.isTopic(), inAnyCase && !t.isOrdinary():
+		case w.typed.all[t.folded],
+			givenNames[t.folded],
+			t.isCapitalised() && t.isTopic(),
+			inAnyCase && !t.isOrdinary():
 			end = i + 1
 		default:
 			return end
@@ -242,7 +245,10 @@ func (w wording) followsGreeting(i int) bool {
 // isInList reports whether a word follows a colon or an open bracket, as in "Qual turno: manhã, tarde, noite?".
 func (w wording) isInList(i int) bool {
 	const reach = 20
-	return slices.ContainsFunc(w.tokens[max(0, i-reach):i], func(t token) bool { return strings.ContainsAny(t.gap, ":(") })
+	return slices.ContainsFunc(
+		w.tokens[max(0, i-reach):i],
+		func(t token) bool { return strings.ContainsAny(t.gap, ":(") },
+	)
 }
 
 // followsPlace reports whether a proper noun is that of a place, a subject or an

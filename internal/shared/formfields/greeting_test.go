@@ -43,7 +43,10 @@ func TestARefusedLabelLosesANameThatTheFormDidNotAskFor(t *testing.T) {
 			assert.Equal(t, want, refusal.Field, label)
 
 			mapped := formfields.Rules{Map: map[string]string{refusal.Key: "curso"}, BusinessKeys: rules.BusinessKeys}
-			sorted := formfields.Sort([]field{labelled(strings.Replace(wording, "NAME", "Otoniel", 1), "a", "Noite")}, mapped)
+			sorted := formfields.Sort(
+				[]field{labelled(strings.Replace(wording, "NAME", "Otoniel", 1), "a", "Noite")},
+				mapped,
+			)
 			assert.Equal(t, "curso:Noite", describe(sorted), "one mapping serves every visitor: %s", label)
 		}
 	}
@@ -84,7 +87,10 @@ func TestAPersonalisedQuestionIsPlacedWithoutItsName(t *testing.T) {
 	requireScenarios(t, rules, map[string]scenario{
 		"a catalogued key": {[]field{labelled("Jucilene, qual o seu curso?", "a", "Direito")}, "curso:Direito"},
 		"a value that is refused after its field was placed": {
-			[]field{labelled("Jucilene, qual o seu e-mail?", "a", strings.Repeat("a", 300))}, "qual o seu e-mail?!too_long",
+			[]field{
+				labelled("Jucilene, qual o seu e-mail?", "a", strings.Repeat("a", 300)),
+			},
+			"qual o seu e-mail?!too_long",
 		},
 		"a legend": {
 			[]field{typed("Noite", field{Label: "Turno", Group: "Dados da mãe de Pedro"})},

@@ -28,10 +28,13 @@ func TestAFieldThatIsOnlyCalledStudentHoldsTheirName(t *testing.T) {
 	t.Parallel()
 	student := labelled("Aluno(a)", "a", "Theo Maia")
 	requireScenarios(t, rules, map[string]scenario{
-		"alone":         {[]field{student}, "name=Theo Maia"},
-		"beside a name": {[]field{labelled("Nome", "b", "Ana Maia"), student}, "name=Ana Maia; Aluno(a)!uncatalogued_key"},
-		"one word":      {[]field{labelled("Aluno", "a", "Veterano")}, "Aluno!uncatalogued_key"},
-		"abbreviated":   {[]field{labelled("NM_CANDIDATO", "a", "Theo Maia")}, "name=Theo Maia"},
-		"a question":    {[]field{labelled("Você é aluno", "a", "Fui antes")}, "Você é aluno!uncatalogued_key"},
+		"alone": {[]field{student}, "name=Theo Maia"},
+		"beside a name": {
+			[]field{labelled("Nome", "b", "Ana Maia"), student},
+			"name=Ana Maia; Aluno(a)!uncatalogued_key",
+		},
+		"one word":    {[]field{labelled("Aluno", "a", "Veterano")}, "Aluno!uncatalogued_key"},
+		"abbreviated": {[]field{labelled("NM_CANDIDATO", "a", "Theo Maia")}, "name=Theo Maia"},
+		"a question":  {[]field{labelled("Você é aluno", "a", "Fui antes")}, "Você é aluno!uncatalogued_key"},
 	})
 }

@@ -84,7 +84,9 @@ func respell[V any](configured map[string]V) spellings {
 }
 
 // wrapper is what form builders put before a field's own name.
-var wrapper = regexp.MustCompile(`(?i)^(?:(?:form[_-]?)?fields?[\[._-]|your[ _-]|cf_|q\d+_|(?:data|lead|contact|mauticform)\[)`)
+var wrapper = regexp.MustCompile(
+	`(?i)^(?:(?:form[_-]?)?fields?[\[._-]|your[ _-]|cf_|q\d+_|(?:data|lead|contact|mauticform)\[)`,
+)
 
 func unwrap(name string) string { return wrapper.ReplaceAllString(name, "") }
 

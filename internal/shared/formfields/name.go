@@ -20,7 +20,8 @@ func (f form) adoptName() {
 		return
 	}
 	asked := f.where(func(e *entry) bool {
-		return e.open() && slices.Equal(e.label.Kinds, []pii.Kind{pii.Name}) && e.shape() == "" && !isYesOrNo(e.values[0])
+		return e.open() && slices.Equal(e.label.Kinds, []pii.Kind{pii.Name}) && e.shape() == "" &&
+			!isYesOrNo(e.values[0])
 	})
 	if plain := asked.where((*entry).asksOwnName); slices.ContainsFunc(plain, (*entry).startsName) {
 		plain.adopt(pii.Name)
@@ -114,7 +115,8 @@ func (f form) joinNames(kind pii.Kind) {
 	slices.SortStableFunc(names, func(a, b *entry) int { return cmp.Compare(a.label.Part, b.label.Part) })
 	given := names[max(0, slices.IndexFunc(names, func(e *entry) bool { return e.label.Part == pii.GivenName }))]
 	for _, e := range names {
-		isMappedPart := e.target != "" && given.target != "" && e.hasOneValue() && !sharesWord(e.values[0], given.values[0])
+		isMappedPart := e.target != "" && given.target != "" && e.hasOneValue() &&
+			!sharesWord(e.values[0], given.values[0])
 		if e == given || e.startsName() && !isMappedPart {
 			continue
 		}

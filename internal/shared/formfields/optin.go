@@ -28,7 +28,8 @@ func (e *entry) dropOptIns() {
 		kind = e.declared
 	}
 	contactKinds := []pii.Kind{pii.Email, pii.Phone, pii.GuardianEmail, pii.GuardianPhone}
-	if !slices.Contains(contactKinds, kind) || e.label.Part == pii.CountryCode || !slices.ContainsFunc(e.values, isYesOrNo) {
+	if !slices.Contains(contactKinds, kind) || e.label.Part == pii.CountryCode ||
+		!slices.ContainsFunc(e.values, isYesOrNo) {
 		return
 	}
 	if contacts := slices.DeleteFunc(slices.Clone(e.values), isYesOrNo); len(contacts) > 0 {

@@ -15,9 +15,18 @@ func TestAFieldIsReadInThePlaceThatItHasOnItsPage(t *testing.T) {
 		"a part after its question": {[]field{
 			labelled("Name", "f[0][first]", "Ana"), labelled("Last", "f[0][last]", "Lima"),
 		}, "name=Ana Lima"},
-		"a guardian's heading": {[]field{
-			under("", "Nome", "Ana"), under("Dados do responsável", "Nome", "Rosa"), under("Dados do responsável", "E-mail", email),
-		}, "name=Ana; guardian_name=Rosa; guardian_email=" + email},
+		"a guardian's heading": {
+			[]field{
+				under(
+					"",
+					"Nome",
+					"Ana",
+				),
+				under("Dados do responsável", "Nome", "Rosa"),
+				under("Dados do responsável", "E-mail", email),
+			},
+			"name=Ana; guardian_name=Rosa; guardian_email=" + email,
+		},
 		"a heading over the only name": {[]field{
 			under("Dados do responsável", "Nome", "Rosa"), under("Dados do responsável", "E-mail", email),
 		}, "name=Rosa; email=" + email},
@@ -28,7 +37,10 @@ func TestAFieldIsReadInThePlaceThatItHasOnItsPage(t *testing.T) {
 		"a legend around a part of it": {[]field{
 			under("", "Nome", "Ana"), typed(email, field{Label: "E-mail", Group: "Indique um amigo"}),
 		}, "name=Ana; Indique um amigo: E-mail!personal_data"},
-		"an invitation": {[]field{under("", "Nome", "Ana"), under("Fale com o consultor", "E-mail", email)}, "name=Ana; email=" + email},
+		"an invitation": {
+			[]field{under("", "Nome", "Ana"), under("Fale com o consultor", "E-mail", email)},
+			"name=Ana; email=" + email,
+		},
 	})
 }
 
@@ -42,9 +54,16 @@ func TestAChoiceIsKeptAsAPersonWouldNameIt(t *testing.T) {
 		"a value of its own":   {course("radio", "direito", "Direito (noturno)"), "curso:direito"},
 		"a checkbox by itself": {course("checkbox", "1", "Curso"), "curso:1"},
 		"nothing picked":       {course("select", "0", "Selecione um curso"), ""},
-		"a dialling code": {[]field{
-			typed("351", field{Label: "DDI", Type: "select", Shown: []string{"Portugal"}}), labelled("Celular", "", "912345678"),
-		}, "phone=+351 912345678"},
+		"a dialling code": {
+			[]field{
+				typed(
+					"351",
+					field{Label: "DDI", Type: "select", Shown: []string{"Portugal"}},
+				),
+				labelled("Celular", "", "912345678"),
+			},
+			"phone=+351 912345678",
+		},
 		"a button": {[]field{
 			typed("Direito", field{Name: "curso", Type: "submit"}), typed("Sul", field{Name: "polo", Type: "submit"}),
 			typed("Enviar", field{Name: "submit", Type: "submit"}),
@@ -68,13 +87,20 @@ func TestARefusalNeverRepeatsANameFromItsForm(t *testing.T) {
 	})
 
 	sorted := formfields.Sort([]field{name, labelled("Ana Clara, qual polo?", "b", "Sul")}, rules)
-	require.Equal(t, []formfields.Refusal{{Field: "qual polo?", Code: formfields.UncataloguedKey, Key: "qual_polo"}}, sorted.Refused)
+	require.Equal(
+		t,
+		[]formfields.Refusal{{Field: "qual polo?", Code: formfields.UncataloguedKey, Key: "qual_polo"}},
+		sorted.Refused,
+	)
 }
 
 func TestALabelIsCataloguedWhetherOrNotItSaysThatItIsRequired(t *testing.T) {
 	t.Parallel()
 	requireScenarios(t, rules, map[string]scenario{
-		"required": {[]field{labelled("Nome (obrigatório)", "a", "Ana"), labelled("Curso (obrigatório)", "b", "Direito")}, "name=Ana; curso:Direito"},
+		"required": {
+			[]field{labelled("Nome (obrigatório)", "a", "Ana"), labelled("Curso (obrigatório)", "b", "Direito")},
+			"name=Ana; curso:Direito",
+		},
 		"optional": {[]field{labelled("Curso (opcional)", "b", "Direito")}, "curso:Direito"},
 	})
 }

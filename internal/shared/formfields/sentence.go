@@ -27,11 +27,15 @@ var (
 // seu e-mail?" does not ask for the course's.
 func readLabel(name string) pii.Label {
 	label := pii.ReadLabel(name)
-	if !label.Vague || label.Secret || len(label.Kinds) == 0 || !strings.ContainsAny(name, ",.:;!?") || MentionsSomebodyElse(name) {
+	if !label.Vague || label.Secret || len(label.Kinds) == 0 || !strings.ContainsAny(name, ",.:;!?") ||
+		MentionsSomebodyElse(name) {
 		return label
 	}
 	for _, question := range clause.FindAllString(name, -1) {
-		if asked := pii.ReadLabel(question); !asked.Vague && len(asked.Kinds) > 0 && yours.MatchString(spaced(question)) {
+		if asked := pii.ReadLabel(
+			question,
+		); !asked.Vague && len(asked.Kinds) > 0 &&
+			yours.MatchString(spaced(question)) {
 			return asked
 		}
 	}

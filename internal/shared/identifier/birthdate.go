@@ -20,14 +20,18 @@ const (
 // the year comes first. No eight digits are a date both ways.
 var dateShapes = []*regexp.Regexp{
 	regexp.MustCompile(`^(?P<year>\d{4}) (?P<month>\d\d?) (?P<day>\d\d?)(?:[t ]\d\d? \d\d.*)?$`),
-	regexp.MustCompile(`^(?P<day>\d\d?)o? (?:de )?(?P<month>\d\d?|[a-z]{3,9}) (?:de )?(?P<year>\d{4}|\d\d)(?: \d\d? \d\d.*)?$`),
+	regexp.MustCompile(
+		`^(?P<day>\d\d?)o? (?:de )?(?P<month>\d\d?|[a-z]{3,9}) (?:de )?(?P<year>\d{4}|\d\d)(?: \d\d? \d\d.*)?$`,
+	),
 	regexp.MustCompile(`^(?P<month>[a-z]{3,9}) (?P<day>\d\d?) (?P<year>\d{4})$`),
 	regexp.MustCompile(`^(?P<day>\d\d)(?P<month>\d\d)(?P<year>(?:19|20)?\d\d)$`),
 	regexp.MustCompile(`^(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)$`),
 }
 
-var monthNames = strings.Fields(`janeiro fevereiro marco abril maio junho julho agosto setembro outubro novembro dezembro
-	january february march april may june july august september october november december`)
+var monthNames = strings.Fields(
+	`janeiro fevereiro marco abril maio junho julho agosto setembro outubro novembro dezembro
+	january february march april may june july august september october november december`,
+)
 
 // birthDate returns a date as YYYY-MM-DD. A timestamp gives the day that is
 // written in it, whatever its zone.

@@ -45,8 +45,30 @@ func TestAPhoneIsReadThroughACarrierADoubledCodeAndWhatCannotBeSeen(t *testing.T
 func TestTwoValuesInOneFieldGiveBothWhateverSeparatesThem(t *testing.T) {
 	t.Parallel()
 	separators := []string{
-		" ", "\n", "\t", ",", ", ", ";", "/", " / ", "//", "\\", "|", " | ", "-", " - ", " – ", "&", " & ", " + ", " • ",
-		" e ", " ou ", " OU ", " or ", " (casa) ",
+		" ",
+		"\n",
+		"\t",
+		",",
+		", ",
+		";",
+		"/",
+		" / ",
+		"//",
+		"\\",
+		"|",
+		" | ",
+		"-",
+		" - ",
+		" – ",
+		"&",
+		" & ",
+		" + ",
+		" • ",
+		" e ",
+		" ou ",
+		" OU ",
+		" or ",
+		" (casa) ",
 	}
 	for _, separator := range separators {
 		for _, c := range []struct {
@@ -109,7 +131,24 @@ func TestNoContactIsMadeFromPartOfAnother(t *testing.T) {
 func TestEveryValueReadFromAListReadsAsItself(t *testing.T) {
 	t.Parallel()
 	piece := rapid.SampledFrom([]string{
-		"41", "99123", "1003", "3333", "+55", "55", "0xx", "(", ")", " ", " ", "-", "/", ",", " e ", "ana@gmail.com", "@", ".",
+		"41",
+		"99123",
+		"1003",
+		"3333",
+		"+55",
+		"55",
+		"0xx",
+		"(",
+		")",
+		" ",
+		" ",
+		"-",
+		"/",
+		",",
+		" e ",
+		"ana@gmail.com",
+		"@",
+		".",
 	})
 	for seed := range 3000 {
 		typed := strings.Join(rapid.SliceOfN(piece, 1, 16).Example(seed), "")

@@ -109,7 +109,12 @@ func TestAPassportTakesItsCountry(t *testing.T) {
 		"Estados Unidos": "US", "EUA": "US", "UK": "GB", "Reino Unido": "GB", "França": "FR", "Atlântida": "", "ZZ": "", "": "",
 	} {
 		ids := Parse([]pii.Field{{Kind: pii.PassportCountry, Value: typed}, {Kind: pii.Passport, Value: "fz 482913"}})
-		require.Equal(t, []Identifier{{Kind: pii.Passport, Value: "FZ482913", Country: want, Valid: true}}, ids, typed.Expose())
+		require.Equal(
+			t,
+			[]Identifier{{Kind: pii.Passport, Value: "FZ482913", Country: want, Valid: true}},
+			ids,
+			typed.Expose(),
+		)
 	}
 	ids := Parse([]pii.Field{{Kind: pii.Passport, Value: "C01X00T47"}, {Kind: pii.PassportCountry, Value: "BR"}})
 	require.False(t, ids[0].Valid, "a Brazilian passport is two letters and six digits")

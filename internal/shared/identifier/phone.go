@@ -43,7 +43,12 @@ func ReleasedPhone(typed string) Identifier {
 	if !valid {
 		value = typed
 	}
-	return Identifier{Kind: pii.Phone, Value: pii.Text(value), Valid: valid, Placeholder: isPlaceholder(pii.Phone, value)}
+	return Identifier{
+		Kind:        pii.Phone,
+		Value:       pii.Text(value),
+		Valid:       valid,
+		Placeholder: isPlaceholder(pii.Phone, value),
+	}
 }
 
 // literalPhone takes every digit of a text to be part of the number.

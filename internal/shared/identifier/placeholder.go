@@ -57,5 +57,6 @@ func isPlaceholderEmail(address string) bool {
 // code and a mobile's leading 9.
 func isPlaceholderPhone(digits string) bool {
 	line := digits[max(0, len(digits)-8):]
-	return words.Repeats(line) || line == "12345678" || strings.HasSuffix(digits, "123456789") || placeholderNumbers[digits]
+	return words.Repeats(line) || line == "12345678" || strings.HasSuffix(digits, "123456789") ||
+		placeholderNumbers[digits]
 }

@@ -173,7 +173,10 @@ const (
 
 // read takes the longest term at each word. Digits only number a field.
 func (g glossary) read(name string) []term {
-	rest := strings.FieldsFunc(strings.Join(words.SplitLabel(name), " "), func(r rune) bool { return !unicode.IsLetter(r) })
+	rest := strings.FieldsFunc(
+		strings.Join(words.SplitLabel(name), " "),
+		func(r rune) bool { return !unicode.IsLetter(r) },
+	)
 	var terms []term
 	for len(rest) > 0 {
 		n := min(maxTermWords, len(rest))

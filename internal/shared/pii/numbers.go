@@ -30,7 +30,11 @@ var numberShapes = []struct {
 	// With its full mask, even a mistyped CPF is plainly one.
 	{CPF, shape(`\d{3}\.\d{3}\.\d{3}-\d{2}`), nil},
 	{Phone, shape(brazilianPrefix + `9` + gap + `(?:\d{4}` + gap + `\d{4}|\d{2}[ .-]\d{3}[ .-]\d{3})`), nil},
-	{CPF, shape(`\d{3}[ ._+-]?\d{3}[ ._+-]?\d{3}[ ._+/-]?\d{2}`), func(number, _ string) bool { return ValidCPF(words.Digits(number)) }},
+	{
+		CPF,
+		shape(`\d{3}[ ._+-]?\d{3}[ ._+-]?\d{3}[ ._+/-]?\d{2}`),
+		func(number, _ string) bool { return ValidCPF(words.Digits(number)) },
+	},
 	{Phone, shape(brazilianPrefix + `[2-9]\d{3}` + gap + `\d{4}`), isEightDigitPhone},
 	{Phone, shape(`\+[1-9](?:[ ().+-]{0,2}\d){7,14}`), isInternationalPhone},
 	{Phone, shape(`\(\d{2,3}\)` + gap + `\d{3,5}` + gap + `\d{4}|9\d{4}-\d{4}`), nil},
@@ -39,18 +43,21 @@ var numberShapes = []struct {
 func shape(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(` + pattern + `)(?:\D|$)`) }
 
 var (
-	uuidShape      = regexp.MustCompile(`(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
-	unixTime       = regexp.MustCompile(`^1[5-9]\d{8}$`)
-	twoYears       = regexp.MustCompile(`\D20\d\d\D+20\d\d$`)
-	amount         = regexp.MustCompile(`^\+\d{1,3}(?:\.\d{3})+$`)
-	orderPrefix    = regexp.MustCompile(`(?i)(?:#|(?:pedido|order|protocolo|matr[ií]cula|inscri[cç][aã]o|sku)s?(?:.?id| n.{0,2})?[ :=/_-]{0,2})$`)
+	uuidShape   = regexp.MustCompile(`(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+	unixTime    = regexp.MustCompile(`^1[5-9]\d{8}$`)
+	twoYears    = regexp.MustCompile(`\D20\d\d\D+20\d\d$`)
+	amount      = regexp.MustCompile(`^\+\d{1,3}(?:\.\d{3})+$`)
+	orderPrefix = regexp.MustCompile(
+		`(?i)(?:#|(?:pedido|order|protocolo|matr[ií]cula|inscri[cç][aã]o|sku)s?(?:.?id| n.{0,2})?[ :=/_-]{0,2})$`,
+	)
 	fractionPrefix = regexp.MustCompile(`(?:^|\D)\d{1,3}\.$`)
 	wordPrefix     = regexp.MustCompile(`(?:^|[^[:alnum:]])([[:alpha:]]+)$`)
 )
 
 // isEightDigitPhone sorts out the loosest shape, which most ten-digit numbers fit.
 func isEightDigitPhone(number, before string) bool {
-	return !unixTime.MatchString(number) && !twoYears.MatchString(number) && (!isBare(number) || !orderPrefix.MatchString(before))
+	return !unixTime.MatchString(number) && !twoYears.MatchString(number) &&
+		(!isBare(number) || !orderPrefix.MatchString(before))
 }
 
 func isInternationalPhone(number, before string) bool {

@@ -44,7 +44,13 @@ func Seal(key tink.HybridEncrypt, tenant, subject uuid.UUID, fields []pii.Field)
 
 // SealVerified is [Seal] with a signed word on how the fields were verified.
 // Anybody can seal, the exposed edge too, so identity believes the mode only under the connectors' key.
-func SealVerified(key tink.HybridEncrypt, signer tink.Signer, tenant, subject uuid.UUID, mode Mode, fields []pii.Field) (facts.Sealed, error) {
+func SealVerified(
+	key tink.HybridEncrypt,
+	signer tink.Signer,
+	tenant, subject uuid.UUID,
+	mode Mode,
+	fields []pii.Field,
+) (facts.Sealed, error) {
 	e := envelope{Fields: expose(fields), Mode: mode}
 	var err error
 	if e.Signature, err = signer.Sign(e.signed(tenant, subject)); err != nil {
@@ -69,7 +75,8 @@ func (o Opener) Open(sealed facts.Sealed, tenant, subject uuid.UUID) ([]pii.Fiel
 		e       envelope
 		exposed []clearField
 	)
-	if json.Unmarshal(plaintext, &e) != nil || json.Unmarshal(e.Fields, &exposed) != nil { // their errors could quote the plaintext
+	if json.Unmarshal(plaintext, &e) != nil ||
+		json.Unmarshal(e.Fields, &exposed) != nil { // their errors could quote the plaintext
 		return nil, "", errors.New("the sealed data is malformed")
 	}
 	if e.Mode == "" || o.Connectors.Verify(e.Signature, e.signed(tenant, subject)) != nil {

@@ -48,31 +48,55 @@ func (in Intake) receive(ctx context.Context, event broker.Event[facts.Contact])
 		sorted  *formfields.Sorted // stays nil for a contact that is already here, or has been erased
 		earlier *submission
 	)
-	err := erasure.SkipIfErased(ctx, in.DB, event.Tenant, []uuid.UUID{contact.SubmissionID}, func(tx *postgres.Tx) (err error) {
-		earlier, err = findSubmission(ctx, tx, contact.SubmissionID)
-		if err != nil || earlier != nil && contact.ReportID == uuid.Nil {
+	err := erasure.SkipIfErased(
+		ctx,
+		in.DB,
+		event.Tenant,
+		[]uuid.UUID{contact.SubmissionID},
+		func(tx *postgres.Tx) (err error) {
+			earlier, err = findSubmission(ctx, tx, contact.SubmissionID)
+			if err != nil || earlier != nil && contact.ReportID == uuid.Nil {
+				return err
+			}
+			sorted, err = sortFields(ctx, tx, contact.Fields)
 			return err
-		}
-		sorted, err = sortFields(ctx, tx, contact.Fields)
-		return err
-	})
+		},
+	)
 	if err != nil || sorted == nil {
 		return err
 	}
 
 	visit := &ingest.Visit{Tenant: event.Tenant, Channel: contact.Channel, Consent: contact.Consent}
-	visit.Consent.Analytics, visit.Consent.Ads = cmp.Or(contact.Consent.Analytics, facts.Absent), cmp.Or(contact.Consent.Ads, facts.Absent)
+	visit.Consent.Analytics, visit.Consent.Ads = cmp.Or(
+		contact.Consent.Analytics,
+		facts.Absent,
+	), cmp.Or(
+		contact.Consent.Ads,
+		facts.Absent,
+	)
 	if len(contact.KeyHash) > 0 {
 		visit.KeyHash = in.Hasher.Hash(event.Tenant, string(contact.Channel), string(contact.KeyHash))
 	}
 	sourceRef, redactions := pii.Redact(words.Clean(contact.SourceRef))
 	// If two reports both find no submission, the second fails on its primary key, and completes it when it is sent again.
-	visit.Events = []ingest.Event{{
-		ID: contact.SubmissionID, ClientID: cmp.Or(contact.ReportID, contact.SubmissionID), Type: facts.ChannelContactEvent,
-		OccurredAt: partitions.Clamp(contact.OccurredAt, time.Now()), ClaimedAt: contact.OccurredAt,
-		SourceRef: sourceRef, Redactions: redactions, Page: pageOf(contact),
-		Form: &ingest.Form{Business: sorted.Business, Refused: sorted.Refused, Sealed: contact.Sealed, ReceivedAt: event.Time},
-	}}
+	visit.Events = []ingest.Event{
+		{
+			ID:         contact.SubmissionID,
+			ClientID:   cmp.Or(contact.ReportID, contact.SubmissionID),
+			Type:       facts.ChannelContactEvent,
+			OccurredAt: partitions.Clamp(contact.OccurredAt, time.Now()),
+			ClaimedAt:  contact.OccurredAt,
+			SourceRef:  sourceRef,
+			Redactions: redactions,
+			Page:       pageOf(contact),
+			Form: &ingest.Form{
+				Business:   sorted.Business,
+				Refused:    sorted.Refused,
+				Sealed:     contact.Sealed,
+				ReceivedAt: event.Time,
+			},
+		},
+	}
 	if earlier != nil {
 		earlier.completeWith(visit)
 	}

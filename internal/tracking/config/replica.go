@@ -60,12 +60,28 @@ func (s *Sources) Handlers(db *postgres.DB) []broker.Handler {
 		return sightings.Settle(ctx, tx)
 	}}
 	return []broker.Handler{
-		replica.KeepWhole(copies, facts.TenantConfig), replica.KeepWhole(copies, facts.PipelineConfig),
-		replica.Keep(copies, facts.ConnectorConfig, func(row replica.Row, c facts.Connector) any { // not even its sealed secrets are for the edge
-			return &replica.Whole[facts.Connector]{Row: row, Kind: facts.ConnectorConfig, Config: facts.Connector{Kind: c.Kind, Enabled: c.Enabled}}
-		}),
+		replica.KeepWhole(copies, facts.TenantConfig),
+		replica.KeepWhole(copies, facts.PipelineConfig),
+		replica.Keep(
+			copies,
+			facts.ConnectorConfig,
+			func(row replica.Row, c facts.Connector) any { // not even its sealed secrets are for the edge
+				return &replica.Whole[facts.Connector]{
+					Row:    row,
+					Kind:   facts.ConnectorConfig,
+					Config: facts.Connector{Kind: c.Kind, Enabled: c.Enabled},
+				}
+			},
+		),
 		replica.Keep(copies, facts.PropertyConfig, func(row replica.Row, p facts.Property) any {
-			return &property{Row: row, Name: p.Name, Origins: p.Origins, FieldMap: p.FieldMap, Tools: p.Tools, BrowserPurchase: p.BrowserPurchase}
+			return &property{
+				Row:             row,
+				Name:            p.Name,
+				Origins:         p.Origins,
+				FieldMap:        p.FieldMap,
+				Tools:           p.Tools,
+				BrowserPurchase: p.BrowserPurchase,
+			}
 		}),
 		replica.Keep(copies, facts.IngestKeyConfig, func(row replica.Row, k facts.IngestKey) any {
 			return &ingestKey{Row: row, PropertyID: k.PropertyID, Kind: k.Kind, Hash: k.Hash, ValidUntil: k.ValidUntil}

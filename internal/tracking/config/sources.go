@@ -176,8 +176,12 @@ func (s *Source) readRules(ctx context.Context, tx *postgres.Tx) error {
 	if err != nil {
 		return err
 	}
-	hasCheckout := slices.ContainsFunc(connectors, func(c facts.Connector) bool { return c.Enabled && c.Kind.IsCheckout() })
-	s.TrustsPurchases = site.BrowserPurchase == facts.PurchaseOn || site.BrowserPurchase == facts.PurchaseAuto && !hasCheckout
+	hasCheckout := slices.ContainsFunc(
+		connectors,
+		func(c facts.Connector) bool { return c.Enabled && c.Kind.IsCheckout() },
+	)
+	s.TrustsPurchases = site.BrowserPurchase == facts.PurchaseOn ||
+		site.BrowserPurchase == facts.PurchaseAuto && !hasCheckout
 	if s.EventTypes, err = Accepted(ctx, tx, facts.EventTypes); err != nil {
 		return err
 	}

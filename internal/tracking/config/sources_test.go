@@ -22,7 +22,12 @@ func storeKey(t *testing.T, db *postgres.DB) (key string, tenant uuid.UUID) {
 	key, tenant = ids.NewSecret("wk_"), uuid.New()
 	site := &property{Row: replica.Row{ID: uuid.New(), TenantID: tenant}, BrowserPurchase: facts.PurchaseOn}
 	site.Origins, site.Tools = []string{}, []string{}
-	row := &ingestKey{Row: replica.Row{ID: uuid.New(), TenantID: tenant}, PropertyID: site.ID, Kind: facts.WriteKey, Hash: ids.HashSecret(key)}
+	row := &ingestKey{
+		Row:        replica.Row{ID: uuid.New(), TenantID: tenant},
+		PropertyID: site.ID,
+		Kind:       facts.WriteKey,
+		Hash:       ids.HashSecret(key),
+	}
 	for _, model := range []any{site, row} {
 		require.NoError(t, db.InTenant(t.Context(), tenant, func(tx *postgres.Tx) error {
 			_, err := tx.NewInsert().Model(model).Exec(t.Context())
@@ -39,7 +44,13 @@ func TestUnknownKeysShareOneConnectionAndHideNoNewKey(t *testing.T) {
 	var guesses errgroup.Group
 	for range 200 {
 		guesses.Go(func() error {
-			if _, err := sources.Find(t.Context(), facts.WriteKey, ids.NewSecret("wk_")); fault.KindOf(err) != fault.Unauthenticated {
+			if _, err := sources.Find(
+				t.Context(),
+				facts.WriteKey,
+				ids.NewSecret("wk_"),
+			); fault.KindOf(
+				err,
+			) != fault.Unauthenticated {
 				return fmt.Errorf("a guess got %w", err)
 			}
 			return nil

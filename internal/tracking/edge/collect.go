@@ -66,7 +66,10 @@ func (r *request) readEvents(now time.Time) []ingest.Event {
 			ok = false
 		}
 
-		if slices.Contains(facts.FormEvents, event.Type) { // its metadata could carry what was typed, so it has a closed shape
+		if slices.Contains(
+			facts.FormEvents,
+			event.Type,
+		) { // its metadata could carry what was typed, so it has a closed shape
 			event.Metadata = readFormShape(given, event.Type, r.source.Fields)
 		} else {
 			var redactions int

@@ -50,7 +50,13 @@ type Edge struct {
 
 // Handler returns the edge's routes.
 func (e *Edge) Handler() http.Handler {
-	e.byAddress, e.byKey = httpserver.NewRateLimit(e.RateLimit, "from this address"), httpserver.NewRateLimit(e.RateLimit*keyFactor, "with this key")
+	e.byAddress, e.byKey = httpserver.NewRateLimit(
+		e.RateLimit,
+		"from this address",
+	), httpserver.NewRateLimit(
+		e.RateLimit*keyFactor,
+		"with this key",
+	)
 	e.collectRoom = newCapacity(collectBudget, "events")
 	e.formsRoom = newCapacity(formsBudget, "forms")
 	e.hooksRoom = newCapacity(hooksBudget, "form webhooks")

@@ -66,7 +66,10 @@ func readFieldShapes(fields, evidence object, rules formfields.Rules) map[string
 		if !field.require("state") {
 			continue
 		}
-		shape := fieldShape{State: field.word("state", fieldStates), LengthBucket: field.word("length_bucket", lengthBuckets)}
+		shape := fieldShape{
+			State:        field.word("state", fieldStates),
+			LengthBucket: field.word("length_bucket", lengthBuckets),
+		}
 		field.refuseRest()
 		// Two inputs may be one field, such as a given name and a surname.
 		if slices.Index(fieldStates, shape.State) > slices.Index(fieldStates, shapes[key].State) {

@@ -56,7 +56,10 @@ func (e *Edge) hook(w http.ResponseWriter, r *http.Request) error {
 	answer := hookAnswer{Refused: refusals{}}
 	var submissions []senders.Submission
 	if r.Method == http.MethodPost { // some builders look at an address before they save it
-		if submissions, err = senders.Read(r.Header.Get("Content-Type"), http.MaxBytesReader(w, r.Body, maxHookBody)); err != nil {
+		if submissions, err = senders.Read(
+			r.Header.Get("Content-Type"),
+			http.MaxBytesReader(w, r.Body, maxHookBody),
+		); err != nil {
 			e.noteRefusal(r.Context(), source, unreadableBody, "webhook")
 			e.countWithoutContact(r.Context(), source.Tenant, source.PropertyID)
 			return unreadable(err)
@@ -87,9 +90,20 @@ func expectedText(r *http.Request) int {
 
 // storeReported stores a form under the id that the SDK gave it, if it has one, so
 // that a form reported both ways counts once; otherwise under its delivery's own.
-func (e *Edge) storeReported(ctx context.Context, source *config.Source, sent senders.Submission, report object) (uuid.UUID, error) {
+func (e *Edge) storeReported(
+	ctx context.Context,
+	source *config.Source,
+	sent senders.Submission,
+	report object,
+) (uuid.UUID, error) {
 	delivery := uuid.UUID(e.Hasher.Hash(source.Tenant, source.PropertyID.String(), sent.Identity))
-	event := ingest.Event{ID: ids.New(), ClientID: delivery, ByContent: sent.CanRecur, ClaimedAt: sent.OccurredAt, Page: parsePage(sent.PageURL, report)}
+	event := ingest.Event{
+		ID:        ids.New(),
+		ClientID:  delivery,
+		ByContent: sent.CanRecur,
+		ClaimedAt: sent.OccurredAt,
+		Page:      parsePage(sent.PageURL, report),
+	}
 	event.OccurredAt = partitions.Clamp(event.ClaimedAt, time.Now())
 	event.SourceRef, event.Redactions = pii.Redact(words.Truncate(sent.FormName, maxLabel))
 	event.Redactions += event.Page.Redactions

@@ -170,5 +170,9 @@ func (o object) refuseUnlisted(name, code string) {
 }
 
 func (o object) refusalOf(name, code string) refusal {
-	return refusal{Index: o.index, Field: words.Truncate(words.Clean(o.prefix+name), formfields.MaxNameLength), Code: code}
+	return refusal{
+		Index: o.index,
+		Field: words.Truncate(words.Clean(o.prefix+name), formfields.MaxNameLength),
+		Code:  code,
+	}
 }

@@ -28,7 +28,11 @@ func (r *request) judgePurchase(event *ingest.Event, given object) (keep bool) {
 	}
 	said := gjson.ParseBytes(event.Metadata)
 	event.Sale = facts.Sale{
-		OrderID: words.Truncate(said.Get("order_id").String(), maxLabel), Product: words.Truncate(said.Get("product").String(), maxLabel),
+		OrderID: words.Truncate(
+			said.Get("order_id").String(),
+			maxLabel,
+		),
+		Product: words.Truncate(said.Get("product").String(), maxLabel),
 	}
 	value, currency := said.Get("value"), cmp.Or(strings.ToUpper(said.Get("currency").String()), "BRL")
 	amount := value.String()

@@ -30,12 +30,20 @@ const maxReports = 4
 // submission or, if it is plainly somebody else's, becomes one of its own.
 // Two reports that share no id are paired by their fingerprints, and then go the same way.
 func (e *Edge) submit(
-	ctx context.Context, source *config.Source, visit *ingest.Visit, event ingest.Event, fields []formfields.Field, report object,
+	ctx context.Context,
+	source *config.Source,
+	visit *ingest.Visit,
+	event ingest.Event,
+	fields []formfields.Field,
+	report object,
 ) (receipt *ingest.Receipt, err error) {
 	// A trace starts here, whatever a request's headers say: anybody can send those.
 	ctx, span := e.Tracer.Start(ctx, "take form", trace.WithSpanKind(trace.SpanKindServer))
 	defer func() {
-		span.SetAttributes(attribute.Stringer("cortex.tenant_id", source.Tenant), attribute.String("cortex.channel", string(visit.Channel)))
+		span.SetAttributes(
+			attribute.Stringer("cortex.tenant_id", source.Tenant),
+			attribute.String("cortex.channel", string(visit.Channel)),
+		)
 		if receipt != nil {
 			span.SetAttributes(attribute.Stringer("cortex.submission_id", receipt.SubmissionID))
 		}
@@ -65,7 +73,12 @@ func (e *Edge) submit(
 		event.Form = &form
 		// Sealed before anything is written, to a key whose other half only identity has.
 		if len(sorted.Personal) > 0 {
-			if event.Form.Sealed, err = sealing.Seal(e.Sealer, source.Tenant, event.SubmissionID(), sorted.Personal); err != nil {
+			if event.Form.Sealed, err = sealing.Seal(
+				e.Sealer,
+				source.Tenant,
+				event.SubmissionID(),
+				sorted.Personal,
+			); err != nil {
 				return nil, err
 			}
 		}
@@ -93,7 +106,9 @@ func (e *Edge) submit(
 		case !adds, first.Erased && !differs:
 			return first, nil
 		case differs || nth == maxReports:
-			event.ClientID = uuid.UUID(e.Hasher.Hash(source.Tenant, "another form", string(values))) // so that it, too, can be retried
+			event.ClientID = uuid.UUID(
+				e.Hasher.Hash(source.Tenant, "another form", string(values)),
+			) // so that it, too, can be retried
 			return store(ingest.Form{})
 		}
 		event.ClientID = uuid.UUID(e.Hasher.Hash(source.Tenant, "report "+strconv.Itoa(nth), sentID))

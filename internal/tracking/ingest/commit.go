@@ -69,7 +69,13 @@ func (c committer) commit(ctx context.Context, visits []*Visit) (map[*Visit]*Rec
 }
 
 // store reads in one round trip, however many visits there are, and leaves its writes queued for the next.
-func (c committer) store(ctx context.Context, tx *transaction, tenant uuid.UUID, visits []*Visit, receipts map[*Visit]*Receipt) (*rows, error) {
+func (c committer) store(
+	ctx context.Context,
+	tx *transaction,
+	tenant uuid.UUID,
+	visits []*Visit,
+	receipts map[*Visit]*Receipt,
+) (*rows, error) {
 	postgres.QueueTenant(tx.Batch, tenant)
 	claims := queueClaims(tx.Batch, visits)
 	pairs := queuePairs(tx.Batch, visits)

@@ -151,12 +151,13 @@ func (p *pairs) queue(batch *pgx.Batch, receipts map[*Visit]*Receipt) {
 		batch.Queue(`UPDATE event_dedup SET submission_id = $1, digest = NULL WHERE client_event_id = $2`,
 			pgID(submission), pgID(clientID))
 		var lead pgID
-		batch.Queue(`SELECT lead_id FROM submissions WHERE id = $1`, pgID(submission)).Query(eachRow([]any{&lead}, func() {
-			for _, visit := range p.forms {
-				if receipt := receipts[visit]; receipt.SubmissionID == submission {
-					receipt.SubmissionLead = lead
+		batch.Queue(`SELECT lead_id FROM submissions WHERE id = $1`, pgID(submission)).
+			Query(eachRow([]any{&lead}, func() {
+				for _, visit := range p.forms {
+					if receipt := receipts[visit]; receipt.SubmissionID == submission {
+						receipt.SubmissionLead = lead
+					}
 				}
-			}
-		}))
+			}))
 	}
 }

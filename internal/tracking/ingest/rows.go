@@ -43,7 +43,10 @@ type pseudonym struct {
 }
 
 // milestones are the types of event that are published, besides forms.
-var milestones = map[string]broker.Type[facts.Milestone]{facts.DocReadEvent: facts.DocRead, facts.PurchaseEvent: facts.BrowserPurchase}
+var milestones = map[string]broker.Type[facts.Milestone]{
+	facts.DocReadEvent:  facts.DocRead,
+	facts.PurchaseEvent: facts.BrowserPurchase,
+}
 
 func (r *rows) add(a *arrival) {
 	// The browser's banner still remembers a grant that its person has withdrawn. Only a form grants it again.
@@ -89,13 +92,20 @@ func (r *rows) addLead(a *arrival) {
 	case isFirst && !lead.stored:
 		lead.BirthSource, lead.PropertyID, lead.Consent = a.Channel, a.PropertyID, a.Consent
 		r.facts = append(r.facts, facts.LeadCreated.With(facts.NewLead{
-			Subject: subject, BirthSource: a.Channel, PropertyID: a.PropertyID, MatchingKeyHash: a.KeyHash, Robot: a.Robot,
+			Subject:         subject,
+			BirthSource:     a.Channel,
+			PropertyID:      a.PropertyID,
+			MatchingKeyHash: a.KeyHash,
+			Robot:           a.Robot,
 		}))
 	case !asked:
 		a.Consent = lead.Consent
 	case a.Consent.Refuses(lead.Consent), !answeredAt.Before(lead.ConsentAt) && !a.Consent.SameAnswers(lead.Consent):
 		subject.PersonID = lead.PersonID
-		r.facts = append(r.facts, facts.ConsentChanged.With(facts.ConsentChange{Subject: subject, Previous: lead.Consent}))
+		r.facts = append(
+			r.facts,
+			facts.ConsentChanged.With(facts.ConsentChange{Subject: subject, Previous: lead.Consent}),
+		)
 		lead.Consent = a.Consent
 	}
 	if asked && answeredAt.After(lead.ConsentAt) {

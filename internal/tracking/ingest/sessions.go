@@ -52,11 +52,20 @@ func (l *lead) sessionFor(visit *Visit, event *Event) *session {
 	}
 
 	started := &session{
-		ID: ids.New(), LeadID: l.ID, PropertyID: visit.PropertyID, KeyID: visit.KeyID, Robot: visit.Robot,
-		StartedAt: at, LastSeenAt: at, Consent: visit.Consent, Campaign: event.Page.Campaign, Params: map[string]string{},
+		ID:         ids.New(),
+		LeadID:     l.ID,
+		PropertyID: visit.PropertyID,
+		KeyID:      visit.KeyID,
+		Robot:      visit.Robot,
+		StartedAt:  at,
+		LastSeenAt: at,
+		Consent:    visit.Consent,
+		Campaign:   event.Page.Campaign,
+		Params:     map[string]string{},
 	}
 	// Answering the banner starts a session, but the visitor still came from that campaign.
-	if next > 0 && at.Sub(l.sessions[next-1].LastSeenAt) <= idleLimit && !l.sessions[next-1].changesCampaign(visit, event.Page) {
+	if next > 0 && at.Sub(l.sessions[next-1].LastSeenAt) <= idleLimit &&
+		!l.sessions[next-1].changesCampaign(visit, event.Page) {
 		started.Campaign, started.Params = l.sessions[next-1].Campaign, maps.Clone(l.sessions[next-1].Params)
 	}
 	started.extend(event)
@@ -81,8 +90,18 @@ func (s *session) changesCampaign(visit *Visit, page scrub.Page) bool {
 	given, known := page.Campaign, s.Campaign
 	if visit.Channel == facts.Webhook { // a form's hidden fields carry only some of the six
 		given = facts.Campaign{
-			Source: cmp.Or(given.Source, known.Source), Medium: cmp.Or(given.Medium, known.Medium), Name: cmp.Or(given.Name, known.Name),
-			Term: cmp.Or(given.Term, known.Term), Content: cmp.Or(given.Content, known.Content), ID: cmp.Or(given.ID, known.ID),
+			Source: cmp.Or(
+				given.Source,
+				known.Source,
+			),
+			Medium: cmp.Or(given.Medium, known.Medium),
+			Name:   cmp.Or(given.Name, known.Name),
+			Term: cmp.Or(
+				given.Term,
+				known.Term,
+			),
+			Content: cmp.Or(given.Content, known.Content),
+			ID:      cmp.Or(given.ID, known.ID),
 		}
 	}
 	return given != facts.Campaign{} && given != known
@@ -125,9 +144,25 @@ func queueSessions(batch *pgx.Batch, cookies []pgID, keys [][]byte, leads map[uu
 			LATERAL (SELECT * FROM sessions WHERE lead_id = l.id ORDER BY started_at DESC, id DESC LIMIT 3) s
 		ORDER BY s.started_at, s.id`, cookies, keys,
 	).Query(eachRow([]any{
-		(*pgID)(&s.ID), (*pgID)(&s.LeadID), (*pgID)(&s.PropertyID), (*pgID)(&s.KeyID), &s.Robot, &s.StartedAt, &s.LastSeenAt,
-		&s.Consent.Analytics, &s.Consent.Ads, &s.Consent.Source,
-		&s.Campaign.Source, &s.Campaign.Medium, &s.Campaign.Name, &s.Campaign.Term, &s.Campaign.Content, &s.Campaign.ID, &s.Params,
+		(*pgID)(
+			&s.ID,
+		),
+		(*pgID)(&s.LeadID),
+		(*pgID)(&s.PropertyID),
+		(*pgID)(&s.KeyID),
+		&s.Robot,
+		&s.StartedAt,
+		&s.LastSeenAt,
+		&s.Consent.Analytics,
+		&s.Consent.Ads,
+		&s.Consent.Source,
+		&s.Campaign.Source,
+		&s.Campaign.Medium,
+		&s.Campaign.Name,
+		&s.Campaign.Term,
+		&s.Campaign.Content,
+		&s.Campaign.ID,
+		&s.Params,
 	}, func() {
 		if owner := leads[s.LeadID]; owner != nil {
 			owner.sessions = append(owner.sessions, new(s))

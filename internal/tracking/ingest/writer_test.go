@@ -35,7 +35,13 @@ func newWriter(t *testing.T) (*Writer, *postgres.DB) {
 func pageView(tenant uuid.UUID, url string) *Visit {
 	event := Event{ID: ids.New(), ClientID: uuid.New(), Type: "page_view", OccurredAt: time.Now()}
 	event.Page.URL = url
-	return &Visit{Tenant: tenant, KeyHash: []byte("one visitor"), Channel: facts.Web, Consent: facts.NoConsent, Events: []Event{event}}
+	return &Visit{
+		Tenant:  tenant,
+		KeyHash: []byte("one visitor"),
+		Channel: facts.Web,
+		Consent: facts.NoConsent,
+		Events:  []Event{event},
+	}
 }
 
 // appendAll queues every visit before the writer starts, so that they form one batch.
@@ -61,7 +67,14 @@ func appendAll(t *testing.T, w *Writer, visits ...*Visit) []error {
 
 func selectAll(t *testing.T, db *postgres.DB, tenant uuid.UUID, query string) (values []string) {
 	t.Helper()
-	require.NoError(t, db.InTenant(t.Context(), tenant, func(tx *postgres.Tx) error { return tx.NewRaw(query).Scan(t.Context(), &values) }))
+	require.NoError(
+		t,
+		db.InTenant(
+			t.Context(),
+			tenant,
+			func(tx *postgres.Tx) error { return tx.NewRaw(query).Scan(t.Context(), &values) },
+		),
+	)
 	return values
 }
 
@@ -70,7 +83,11 @@ func TestWaitingVisitsShareOneTransactionAndKeepTheirTenants(t *testing.T) {
 	writer, db := newWriter(t)
 	a, b := uuid.New(), uuid.New()
 
-	require.Equal(t, make([]error, 4), appendAll(t, writer, pageView(a, "a1"), pageView(b, "b1"), pageView(a, "a2"), pageView(b, "b2")))
+	require.Equal(
+		t,
+		make([]error, 4),
+		appendAll(t, writer, pageView(a, "a1"), pageView(b, "b1"), pageView(a, "a2"), pageView(b, "b2")),
+	)
 
 	require.ElementsMatch(t, []string{"a1", "a2"}, selectAll(t, db, a, `SELECT url FROM events`))
 	require.ElementsMatch(t, []string{"b1", "b2"}, selectAll(t, db, b, `SELECT url FROM events`))
@@ -84,7 +101,15 @@ func TestOneBadVisitDoesNotFailItsNeighbours(t *testing.T) {
 	writer, db := newWriter(t)
 	tenant := uuid.New()
 
-	errs := appendAll(t, writer, pageView(tenant, "1"), pageView(tenant, "2"), pageView(tenant, "\x00"), pageView(tenant, "4"), pageView(tenant, "5"))
+	errs := appendAll(
+		t,
+		writer,
+		pageView(tenant, "1"),
+		pageView(tenant, "2"),
+		pageView(tenant, "\x00"),
+		pageView(tenant, "4"),
+		pageView(tenant, "5"),
+	)
 
 	for i, err := range errs {
 		require.Equal(t, i == 2, err != nil, "visit %d: %v", i, err)
@@ -108,7 +133,14 @@ func TestTwoReplicasThatMeetABrowserAtOnceGiveItOneLead(t *testing.T) {
 			second <- err
 		}()
 		teststack.Await(t, "the writer to wait for the visitor key", func() bool {
-			return len(selectAll(t, db, tenant, `SELECT pid::text FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'transactionid'`)) > 0
+			return len(
+				selectAll(
+					t,
+					db,
+					tenant,
+					`SELECT pid::text FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'transactionid'`,
+				),
+			) > 0
 		})
 		return nil
 	}))

@@ -45,9 +45,15 @@ func (r Reader) EventsOf(
 	events, err := perOwner[Event](ctx, r, owners, request, "occurred_at", func(q query) query {
 		observed := q.NewSelect().Model((*Event)(nil)).Apply(wanted)
 		if by == ByPerson {
-			observed = observed.Where("NOT EXISTS (SELECT FROM submissions s WHERE s.id = event.id AND NOT s.processed)")
+			observed = observed.Where(
+				"NOT EXISTS (SELECT FROM submissions s WHERE s.id = event.id AND NOT s.processed)",
+			)
 		}
-		return q.TableExpr("((?) UNION ALL (?)) r", by.browsing(observed), q.NewSelect().TableExpr("(? UNION ALL ?) r", by.stageChanges(), by.orders()).Apply(wanted))
+		return q.TableExpr(
+			"((?) UNION ALL (?)) r",
+			by.browsing(observed),
+			q.NewSelect().TableExpr("(? UNION ALL ?) r", by.stageChanges(), by.orders()).Apply(wanted),
+		)
 	})
 	if err != nil {
 		return nil, err

@@ -39,7 +39,10 @@ func (f Filter) leads(q query) query {
 		return q.Where("EXISTS (?)", from(q, "submissions").Where("submission.lead_id = lead.id").Apply(f.form))
 	}
 	if f.Stage != "" { // a lead may have a card and no submission
-		q = q.Where("EXISTS (SELECT FROM crm_cards card WHERE card.lead_id = lead.id AND "+currentStage+" = ?)", f.Stage)
+		q = q.Where(
+			"EXISTS (SELECT FROM crm_cards card WHERE card.lead_id = lead.id AND "+currentStage+" = ?)",
+			f.Stage,
+		)
 	}
 	return q
 }
@@ -87,7 +90,11 @@ func (f Filter) visit(q query) query {
 		}
 	}
 	if f.Pseudonym != "" {
-		q = q.Where("session.consent_state = ? AND session.lead_id = (SELECT lead_id FROM pseudonyms WHERE pseudonym = ?)", facts.Granted, f.Pseudonym)
+		q = q.Where(
+			"session.consent_state = ? AND session.lead_id = (SELECT lead_id FROM pseudonyms WHERE pseudonym = ?)",
+			facts.Granted,
+			f.Pseudonym,
+		)
 	}
 	return q.Apply(f.Period.overlaps("session.started_at", "session.last_seen_at"), Params.where(f.Param))
 }
@@ -95,7 +102,10 @@ func (f Filter) visit(q query) query {
 // form is the conditions on a submission.
 func (f Filter) form(q query) query {
 	if f.Stage != "" {
-		q = q.Where("EXISTS (SELECT FROM crm_cards card WHERE card.submission_id = submission.id AND "+currentStage+" = ?)", f.Stage)
+		q = q.Where(
+			"EXISTS (SELECT FROM crm_cards card WHERE card.submission_id = submission.id AND "+currentStage+" = ?)",
+			f.Stage,
+		)
 	}
 	return q.Apply(Fields.where(f.Field))
 }

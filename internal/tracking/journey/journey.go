@@ -66,7 +66,12 @@ func perOwner[Row any](
 	ctx context.Context, r Reader, owners []uuid.UUID, request page.Request, at bun.Ident, ofOwner clause,
 ) (map[uuid.UUID][]Row, error) {
 	return postgres.Get(ctx, r.DB, r.Tenant, func(tx *postgres.Tx) (map[uuid.UUID][]Row, error) {
-		return postgres.PerOwnerIn[Row](ctx, tx, owners, tx.NewSelect().TableExpr("(?) r", ofOwner(tx.NewSelect())).Apply(request.Of(at, "id")))
+		return postgres.PerOwnerIn[Row](
+			ctx,
+			tx,
+			owners,
+			tx.NewSelect().TableExpr("(?) r", ofOwner(tx.NewSelect())).Apply(request.Of(at, "id")),
+		)
 	})
 }
 
@@ -76,5 +81,8 @@ func (by Owner) browsing(rows query) query {
 	if by == ByLead {
 		return rows.Where("lead_id = owner.id")
 	}
-	return rows.NewSelect().TableExpr("leads l, LATERAL (?) r", rows.Where("lead_id = l.id")).ColumnExpr("r.*").Where("l.person_id = owner.id")
+	return rows.NewSelect().
+		TableExpr("leads l, LATERAL (?) r", rows.Where("lead_id = l.id")).
+		ColumnExpr("r.*").
+		Where("l.person_id = owner.id")
 }

@@ -34,7 +34,8 @@ func (r Reader) Leads(ctx context.Context, filter Filter, request page.Request) 
 	if filter.Campaign.Name != "" {
 		err := r.DB.InTenant(ctx, r.Tenant, func(tx *postgres.Tx) error {
 			return tx.NewRaw(`SELECT min(started_at), max(started_at) + interval '1 second' FROM sessions WHERE utm_campaign = ?`,
-				filter.Campaign.Name).Scan(ctx, &running.From, &running.To)
+				filter.Campaign.Name).
+				Scan(ctx, &running.From, &running.To)
 		})
 		if err != nil || running.To.IsZero() {
 			return nil, err
@@ -49,9 +50,15 @@ func (r Reader) Leads(ctx context.Context, filter Filter, request page.Request) 
 	// after the period's end. Only those that returned have to be looked for all the way from the top.
 	early := request.Before(dayAfter(filter.Period.To)).Before(dayAfter(running.To))
 	return list[Lead](ctx, r, cut, func(q query) query {
-		return q.ModelTableExpr("((?) UNION ALL (?)) AS lead",
-			from(q, "leads").Where("NOT ("+returned+")").Apply(filter.leads, running.leads, early.Of("last_seen_at", "id")),
-			from(q, "leads").Where(returned).Apply(filter.leads, running.leads, cut))
+		return q.ModelTableExpr(
+			"((?) UNION ALL (?)) AS lead",
+			from(
+				q,
+				"leads",
+			).Where("NOT ("+returned+")").
+				Apply(filter.leads, running.leads, early.Of("last_seen_at", "id")),
+			from(q, "leads").Where(returned).Apply(filter.leads, running.leads, cut),
+		)
 	})
 }
 

@@ -15,7 +15,8 @@ func (f Filter) pageOfSubmissions(request page.Request) clause {
 			return q.Apply(f.submissions, request.Of("submitted_at", "id"))
 		}
 		return q.Join("JOIN (SELECT submission_id AS marked_id, submitted_at AS marked_at FROM submission_marks WHERE mark = mark(?, ?, ?)) marks",
-			m.column, m.key, m.value).JoinOn("marked_id = submission.id").
+			m.column, m.key, m.value).
+			JoinOn("marked_id = submission.id").
 			Apply(rest.submissions, f.Period.overlaps("marked_at", "marked_at"), request.Of("marked_at", "marked_id"))
 	}
 }

@@ -12,10 +12,22 @@ import (
 func ParseFilter(given facts.Filter) (filter Filter, err error) {
 	text, c := words.Clean, orZero(given.Campaign)
 	filter = Filter{
-		PropertyID: orZero(given.PropertyID), Pseudonym: text(orZero(given.Pseudonym)), Stage: text(orZero(given.Stage)),
-		Period: Period{orZero(given.From), orZero(given.To)}, Robots: given.IncludeRobots,
+		PropertyID: orZero(
+			given.PropertyID,
+		),
+		Pseudonym: text(orZero(given.Pseudonym)),
+		Stage:     text(orZero(given.Stage)),
+		Period:    Period{orZero(given.From), orZero(given.To)},
+		Robots:    given.IncludeRobots,
 		Campaign: facts.Campaign{
-			Source: text(c.Source), Medium: text(c.Medium), Name: text(c.Name), Term: text(c.Term), Content: text(c.Content), ID: text(c.ID),
+			Source: text(
+				c.Source,
+			),
+			Medium:  text(c.Medium),
+			Name:    text(c.Name),
+			Term:    text(c.Term),
+			Content: text(c.Content),
+			ID:      text(c.ID),
 		},
 	}
 	if filter.Param, err = parseValue(given.Param); err == nil {

@@ -65,8 +65,12 @@ type Answer struct {
 // Answers looks for one name in each of some sessions or submissions.
 func (r Reader) Answers(ctx context.Context, in Dated, ids []uuid.UUID, key string) (answers []Answer, err error) {
 	err = r.DB.InTenant(ctx, r.Tenant, func(tx *postgres.Tx) error {
-		return from(tx.NewSelect(), in.table).ColumnExpr("id, ? AS presence, ?->>? AS value", in.presence(key), in.values, key).
-			Apply(withIDs(ids)).Scan(ctx, &answers)
+		return from(
+			tx.NewSelect(),
+			in.table,
+		).ColumnExpr("id, ? AS presence, ?->>? AS value", in.presence(key), in.values, key).
+			Apply(withIDs(ids)).
+			Scan(ctx, &answers)
 	})
 	return answers, err
 }

@@ -45,7 +45,14 @@ func (s Session) Consent() facts.Consent {
 
 // Campaign returns what brought the visitor.
 func (s Session) Campaign() facts.Campaign {
-	return facts.Campaign{Source: s.UTMSource, Medium: s.UTMMedium, Name: s.UTMCampaign, Term: s.UTMTerm, Content: s.UTMContent, ID: s.UTMID}
+	return facts.Campaign{
+		Source:  s.UTMSource,
+		Medium:  s.UTMMedium,
+		Name:    s.UTMCampaign,
+		Term:    s.UTMTerm,
+		Content: s.UTMContent,
+		ID:      s.UTMID,
+	}
 }
 
 // SessionsByID returns those of the sessions that the tenant has.
@@ -59,9 +66,18 @@ func (r Reader) Sessions(ctx context.Context, filter Filter, request page.Reques
 }
 
 // SessionsOf lists the visits of each lead or person that touch the period.
-func (r Reader) SessionsOf(ctx context.Context, by Owner, owners []uuid.UUID, period Period, request page.Request) (map[uuid.UUID][]Session, error) {
+func (r Reader) SessionsOf(
+	ctx context.Context,
+	by Owner,
+	owners []uuid.UUID,
+	period Period,
+	request page.Request,
+) (map[uuid.UUID][]Session, error) {
 	return perOwner[Session](ctx, r, owners, request, "started_at", func(q query) query {
-		return by.browsing(q.Model((*Session)(nil)).Apply(period.overlaps("started_at", "last_seen_at"), request.Of("started_at", "id")))
+		return by.browsing(
+			q.Model((*Session)(nil)).
+				Apply(period.overlaps("started_at", "last_seen_at"), request.Of("started_at", "id")),
+		)
 	})
 }
 

@@ -49,7 +49,8 @@ func (r Reader) Stages(ctx context.Context, submissions []uuid.UUID) (map[uuid.U
 	}
 	err := r.DB.InTenant(ctx, r.Tenant, func(tx *postgres.Tx) error {
 		return tx.NewRaw(`SELECT submission_id, `+currentStage+` AS stage FROM crm_cards card WHERE submission_id IN (?) ORDER BY created_at`,
-			bun.List(submissions)).Scan(ctx, &cards)
+			bun.List(submissions)).
+			Scan(ctx, &cards)
 	})
 	stages := make(map[uuid.UUID]string, len(cards))
 	for _, card := range cards {
@@ -60,7 +61,12 @@ func (r Reader) Stages(ctx context.Context, submissions []uuid.UUID) (map[uuid.U
 
 // Pipelines returns the map by which a CRM's own words are read.
 func (r Reader) Pipelines(ctx context.Context) (pipelines.Map, error) {
-	return postgres.Get(ctx, r.DB, r.Tenant, func(tx *postgres.Tx) (pipelines.Map, error) { return replica.Configs(ctx, tx, facts.PipelineConfig) })
+	return postgres.Get(
+		ctx,
+		r.DB,
+		r.Tenant,
+		func(tx *postgres.Tx) (pipelines.Map, error) { return replica.Configs(ctx, tx, facts.PipelineConfig) },
+	)
 }
 
 // translateStages adds to each change of stage its lane and state, by the map as it is now.

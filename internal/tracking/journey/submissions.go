@@ -51,7 +51,12 @@ func (r Reader) Applicants(ctx context.Context, filter Filter, request page.Requ
 }
 
 // SubmissionsOf lists the forms of each lead or person. A person keeps their own, even from a shared browser.
-func (r Reader) SubmissionsOf(ctx context.Context, by Owner, owners []uuid.UUID, request page.Request) (map[uuid.UUID][]Submission, error) {
+func (r Reader) SubmissionsOf(
+	ctx context.Context,
+	by Owner,
+	owners []uuid.UUID,
+	request page.Request,
+) (map[uuid.UUID][]Submission, error) {
 	return perOwner[Submission](ctx, r, owners, request, "submitted_at", func(q query) query {
 		return q.Model((*Submission)(nil)).Where("? = owner.id", bun.Ident(by))
 	})

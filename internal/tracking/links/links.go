@@ -54,7 +54,15 @@ func Handlers(db *postgres.DB, out *outbox.Outbox, forms sealedforms.Inbox) []br
 		}, facts.PersonIdentified),
 		broker.Handle(func(ctx context.Context, event broker.Event[facts.Regrouping]) error {
 			return db.InTenant(ctx, event.Tenant, func(tx *postgres.Tx) error {
-				return change{Links: event.Data.Links, tx: tx, outbox: out, eventID: event.ID, factType: event.Type}.apply(ctx)
+				return change{
+					Links:    event.Data.Links,
+					tx:       tx,
+					outbox:   out,
+					eventID:  event.ID,
+					factType: event.Type,
+				}.apply(
+					ctx,
+				)
 			})
 		}, facts.PersonMerged, facts.PersonUnmerged),
 	}
@@ -151,7 +159,9 @@ func (c change) linkLead(ctx context.Context, link facts.LeadLink) error {
 	case len(link.People) == 1:
 		person = uuid.NullUUID{UUID: link.People[0].PersonID, Valid: true}
 	}
-	_, err := c.tx.ExecContext(ctx, totals.Recount+`lead_id = (SELECT id FROM leads WHERE id = ?0 AND sharing_state <> ?1);
+	_, err := c.tx.ExecContext(
+		ctx,
+		totals.Recount+`lead_id = (SELECT id FROM leads WHERE id = ?0 AND sharing_state <> ?1);
 		UPDATE leads SET sharing_state = ?1, person_id = ?2, identity_version = ?3, updated_at = now() WHERE id = ?0;
 
 		WITH bindings AS (
@@ -167,14 +177,26 @@ func (c change) linkLead(ctx context.Context, link facts.LeadLink) error {
 
 		INSERT INTO lead_identity_journal (tenant_id, lead_id, source_event_id, fact_type, version, people)
 		VALUES (current_tenant(), ?0, ?5, ?6, ?3, jsonb_array_length(?4))`,
-		link.LeadID, state, person, c.Version, append([]facts.Binding{}, link.People...), c.eventID, c.factType)
+		link.LeadID,
+		state,
+		person,
+		c.Version,
+		append([]facts.Binding{}, link.People...),
+		c.eventID,
+		c.factType,
+	)
 	return err
 }
 
 // isNewer locks a row, and reports whether this change is newer than it. Nothing is newer than an erasure.
 func (c change) isNewer(ctx context.Context, table string, id uuid.UUID) (bool, error) {
 	var version int64
-	err := c.tx.NewSelect().Table(table).Column("identity_version").Where("id = ?", id).For("NO KEY UPDATE").Scan(ctx, &version)
+	err := c.tx.NewSelect().
+		Table(table).
+		Column("identity_version").
+		Where("id = ?", id).
+		For("NO KEY UPDATE").
+		Scan(ctx, &version)
 	if errors.Is(err, sql.ErrNoRows) {
 		if erasureID, err := erasure.Find(ctx, c.tx, id); err != nil || erasureID != uuid.Nil {
 			return false, err

@@ -23,10 +23,25 @@ const (
 	maxPeople = 200_000
 )
 
-var columns = []string{"Enviado em", "Página", "utm_source", "utm_medium", "utm_campaign", "utm_term", "utm_content", "utm_id"}
+var columns = []string{
+	"Enviado em",
+	"Página",
+	"utm_source",
+	"utm_medium",
+	"utm_campaign",
+	"utm_term",
+	"utm_content",
+	"utm_id",
+}
 
 // list fills in each part in turn, and sends it.
-func list(ctx context.Context, reader journey.Reader, export pendingExport, part *facts.ExportPart, send func() error) error {
+func list(
+	ctx context.Context,
+	reader journey.Reader,
+	export pendingExport,
+	part *facts.ExportPart,
+	send func() error,
+) error {
 	filter, err := journey.ParseFilter(export.Filter)
 	if err != nil {
 		return err
@@ -59,7 +74,16 @@ func list(ctx context.Context, reader journey.Reader, export pendingExport, part
 		part.Rows, part.Last = nil, len(latest) <= partSize
 		for _, s := range latest[:min(len(latest), partSize)] {
 			c := s.Campaign
-			cells := []string{s.SubmittedAt.In(zone).Format(sheet.TimeLayout), s.URL, c.Source, c.Medium, c.Name, c.Term, c.Content, c.ID}
+			cells := []string{
+				s.SubmittedAt.In(zone).Format(sheet.TimeLayout),
+				s.URL,
+				c.Source,
+				c.Medium,
+				c.Name,
+				c.Term,
+				c.Content,
+				c.ID,
+			}
 			for _, key := range keys {
 				cells = append(cells, s.BusinessFields[key])
 			}

@@ -26,13 +26,19 @@ func Handler(db *postgres.DB) broker.Handler {
 			eventType = facts.RefundEvent
 		}
 		order.OrderID, order.Product = words.Clean(order.OrderID), words.Clean(order.Product)
-		return erasure.SkipIfErased(ctx, db, event.Tenant, []uuid.UUID{order.SubmissionID}, func(tx *postgres.Tx) error {
-			_, err := tx.ExecContext(ctx, `
+		return erasure.SkipIfErased(
+			ctx,
+			db,
+			event.Tenant,
+			[]uuid.UUID{order.SubmissionID},
+			func(tx *postgres.Tx) error {
+				_, err := tx.ExecContext(ctx, `
 				INSERT INTO orders (tenant_id, id, submission_id, event_type, system, sale, occurred_at)
 				VALUES (current_tenant(), ?0, ?1, ?2, ?3, ?4, ?5) ON CONFLICT DO NOTHING;
 				INSERT INTO recounts VALUES (current_tenant(), ?1)`,
-				event.ID, order.SubmissionID, eventType, order.System, order.Sale, cmp.Or(order.At, event.Time))
-			return err
-		})
+					event.ID, order.SubmissionID, eventType, order.System, order.Sale, cmp.Or(order.At, event.Time))
+				return err
+			},
+		)
 	}, facts.OrderApproved, facts.OrderRefunded, facts.PersonOrderApproved, facts.PersonOrderRefunded)
 }

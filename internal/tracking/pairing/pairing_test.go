@@ -68,7 +68,10 @@ func TestTwoReportsAreOneFormUnlessTheyDisagree(t *testing.T) {
 		{email + "nome=Ana Lima", "celular=(41) 98765-4321&nome=Ana Lima", false},
 	} {
 		a, b := fingerprint(t, c.a, facts.Web), fingerprint(t, c.b, facts.Webhook)
-		sharesContact := slices.ContainsFunc(a.Contacts, func(contact int64) bool { return slices.Contains(b.Contacts, contact) })
+		sharesContact := slices.ContainsFunc(
+			a.Contacts,
+			func(contact int64) bool { return slices.Contains(b.Contacts, contact) },
+		)
 		assert.Equal(t, c.same, sharesContact && a.Traits.Agreement(b.Traits) > 0, c)
 		assert.Equal(t, a.Traits.Agreement(b.Traits), b.Traits.Agreement(a.Traits), c)
 	}

@@ -19,7 +19,12 @@ const (
 // now to three months after it. Two runs may overlap safely.
 func Make(ctx context.Context, db *postgres.DB, now time.Time) error {
 	return db.AcrossTenants(ctx, func(tx *postgres.Tx) error {
-		_, err := tx.ExecContext(ctx, `SELECT make_event_partitions(?, ?)`, now.Add(-backlog-time.Hour), now.AddDate(0, monthsAhead, 0))
+		_, err := tx.ExecContext(
+			ctx,
+			`SELECT make_event_partitions(?, ?)`,
+			now.Add(-backlog-time.Hour),
+			now.AddDate(0, monthsAhead, 0),
+		)
 		return err
 	})
 }

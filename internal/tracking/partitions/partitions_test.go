@@ -19,14 +19,17 @@ func TestReplicasMakeThePartitionsFromTheBacklogToThreeMonthsAhead(t *testing.T)
 
 	var replicas errgroup.Group
 	for range 4 {
-		replicas.Go(func() error { return partitions.Make(t.Context(), db, time.Date(2027, 3, 1, 0, 0, 0, 0, time.UTC)) })
+		replicas.Go(
+			func() error { return partitions.Make(t.Context(), db, time.Date(2027, 3, 1, 0, 0, 0, 0, time.UTC)) },
+		)
 	}
 	require.NoError(t, replicas.Wait())
 
 	for _, tier := range []string{"events_base", "events_consented"} {
 		var months []string
 		require.NoError(t, db.AcrossTenants(t.Context(), func(tx *postgres.Tx) error {
-			return tx.NewRaw(`SELECT right(relid::text, 7) FROM pg_partition_tree(?) WHERE isleaf ORDER BY 1`, tier).Scan(t.Context(), &months)
+			return tx.NewRaw(`SELECT right(relid::text, 7) FROM pg_partition_tree(?) WHERE isleaf ORDER BY 1`, tier).
+				Scan(t.Context(), &months)
 		}))
 		require.Equal(t, []string{"2027_01", "2027_02", "2027_03", "2027_04", "2027_05", "2027_06"}, months)
 	}

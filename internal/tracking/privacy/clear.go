@@ -16,7 +16,12 @@ import (
 
 // clearSubject deletes an erased subject's rows, and then every label that was theirs alone.
 // Its counts stay, under "other". The caller has locked the subject's leads.
-func clearSubject(ctx context.Context, tx *postgres.Tx, counter totals.Counter, subject *Subject) (erasure.Counts, error) {
+func clearSubject(
+	ctx context.Context,
+	tx *postgres.Tx,
+	counter totals.Counter,
+	subject *Subject,
+) (erasure.Counts, error) {
 	if err := labels.Lock(ctx, tx); err != nil {
 		return nil, fmt.Errorf("lock the totals: %w", err)
 	}
@@ -47,7 +52,8 @@ func clearSubject(ctx context.Context, tx *postgres.Tx, counter totals.Counter, 
 // browsersOf returns every id under which the sightings may know the subject's browsers.
 func browsersOf(ctx context.Context, tx *postgres.Tx, subject *Subject) ([]uuid.UUID, error) {
 	var keys []struct{ MatchingKeyHash []byte }
-	if err := tx.NewRaw(`SELECT matching_key_hash FROM lead_keys WHERE `+ofLeads, subject).Scan(ctx, &keys); err != nil {
+	if err := tx.NewRaw(`SELECT matching_key_hash FROM lead_keys WHERE `+ofLeads, subject).
+		Scan(ctx, &keys); err != nil {
 		return nil, fmt.Errorf("find the visitor keys: %w", err)
 	}
 	browsers := slices.Clone(subject.Leads)

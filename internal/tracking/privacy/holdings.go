@@ -62,11 +62,23 @@ func (s *Subject) Complete(ctx context.Context, tx *postgres.Tx) error {
 
 // Preview counts what erasing a person would delete.
 func Preview(ctx context.Context, db *postgres.DB, tenant, person uuid.UUID) (erasure.Counts, error) {
-	return read(ctx, db, tenant, person, `SELECT DISTINCT lead_id FROM submissions WHERE person_id = ?0`, Holdings.Count)
+	return read(
+		ctx,
+		db,
+		tenant,
+		person,
+		`SELECT DISTINCT lead_id FROM submissions WHERE person_id = ?0`,
+		Holdings.Count,
+	)
 }
 
 // Dossier returns a person's rows by table. A shared browser's browsing is not theirs to see.
-func Dossier(ctx context.Context, db *postgres.DB, tenant, person uuid.UUID, extent erasure.Extent) (erasure.Part, error) {
+func Dossier(
+	ctx context.Context,
+	db *postgres.DB,
+	tenant, person uuid.UUID,
+	extent erasure.Extent,
+) (erasure.Part, error) {
 	rows := func(ctx context.Context, tx *postgres.Tx, subject any) (erasure.Part, error) {
 		return Holdings.Read(ctx, tx, subject, extent)
 	}
@@ -74,11 +86,16 @@ func Dossier(ctx context.Context, db *postgres.DB, tenant, person uuid.UUID, ext
 }
 
 func read[T any](
-	ctx context.Context, db *postgres.DB, tenant, person uuid.UUID, leads string, fn func(context.Context, *postgres.Tx, any) (T, error),
+	ctx context.Context,
+	db *postgres.DB,
+	tenant, person uuid.UUID,
+	leads string,
+	fn func(context.Context, *postgres.Tx, any) (T, error),
 ) (T, error) {
 	return postgres.Get(ctx, db, tenant, func(tx *postgres.Tx) (none T, err error) {
 		subject := &Subject{People: []uuid.UUID{person}}
-		err = tx.NewRaw(`SELECT ARRAY(SELECT id FROM submissions WHERE person_id = ?0) AS submissions, ARRAY(`+leads+`) AS leads`, person).Scan(ctx, subject)
+		err = tx.NewRaw(`SELECT ARRAY(SELECT id FROM submissions WHERE person_id = ?0) AS submissions, ARRAY(`+leads+`) AS leads`, person).
+			Scan(ctx, subject)
 		if err == nil {
 			err = subject.Complete(ctx, tx)
 		}

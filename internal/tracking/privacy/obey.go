@@ -34,7 +34,11 @@ func Handlers(db *postgres.DB, holder *erasure.Holder, counter totals.Counter) [
 }
 
 func erase(
-	ctx context.Context, tx *postgres.Tx, holder *erasure.Holder, counter totals.Counter, event broker.Event[facts.Erasure],
+	ctx context.Context,
+	tx *postgres.Tx,
+	holder *erasure.Holder,
+	counter totals.Counter,
+	event broker.Event[facts.Erasure],
 ) error {
 	subject := &Subject{People: event.Data.People, Submissions: event.Data.Submissions}
 	for _, link := range event.Data.Links.Leads {
@@ -60,7 +64,8 @@ func erase(
 		cards []facts.CardRef
 		tools []string
 	)
-	if err := tx.NewRaw(`SELECT namespace, system, card FROM crm_cards WHERE `+ofCards, subject).Scan(ctx, &cards); err != nil {
+	if err := tx.NewRaw(`SELECT namespace, system, card FROM crm_cards WHERE `+ofCards, subject).
+		Scan(ctx, &cards); err != nil {
 		return err
 	}
 	if err := tx.NewRaw(`SELECT DISTINCT tool FROM pseudonyms WHERE `+ofLeads, subject).Scan(ctx, &tools); err != nil {
@@ -68,7 +73,13 @@ func erase(
 	}
 	erased := slices.Concat(subject.People, subject.Submissions, subject.Emptied)
 	for _, card := range cards {
-		erased, report.OutOfReach = append(erased, card.Tombstone()), append(report.OutOfReach, facts.OutsideCopy{Kind: facts.InSystem, Name: card.System})
+		erased, report.OutOfReach = append(
+			erased,
+			card.Tombstone(),
+		), append(
+			report.OutOfReach,
+			facts.OutsideCopy{Kind: facts.InSystem, Name: card.System},
+		)
 	}
 	for _, tool := range tools {
 		report.OutOfReach = append(report.OutOfReach, facts.OutsideCopy{Kind: facts.InTool, Name: tool})

@@ -82,7 +82,16 @@ func (f *Funnel) CSV() string {
 // CSV has a row for each form, and one for each of its fields.
 func (h *Health) CSV() string {
 	file := table{header: []string{
-		"Propriedade", "Formulário", "Campo", "Viram", "Começaram", "Enviaram", "Erros", "Preencheram", "Inválido", "Desistiram depois dele",
+		"Propriedade",
+		"Formulário",
+		"Campo",
+		"Viram",
+		"Começaram",
+		"Enviaram",
+		"Erros",
+		"Preencheram",
+		"Inválido",
+		"Desistiram depois dele",
 	}}
 	for _, form := range h.Forms {
 		names := []string{form.PropertyName, form.Name}

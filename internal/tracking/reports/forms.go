@@ -86,8 +86,13 @@ func Forms(ctx context.Context, tx *postgres.Tx, scope Scope) (*Health, error) {
 		return nil, err
 	}
 	var rows []formTotal
-	err := scope.of(tx, totals.FormsCut).ColumnExpr(`property_id, labels->>0 AS form, labels->>1 AS field, metric, sum(count)::bigint AS count,
-		(SELECT name FROM properties WHERE id = property_id) AS property_name`).GroupExpr("1, 2, 3, 4").Having("sum(count) > 0").OrderExpr("1, 2, 3, 4").Scan(ctx, &rows)
+	err := scope.of(tx, totals.FormsCut).
+		ColumnExpr(`property_id, labels->>0 AS form, labels->>1 AS field, metric, sum(count)::bigint AS count,
+		(SELECT name FROM properties WHERE id = property_id) AS property_name`).
+		GroupExpr("1, 2, 3, 4").
+		Having("sum(count) > 0").
+		OrderExpr("1, 2, 3, 4").
+		Scan(ctx, &rows)
 	if err != nil {
 		return nil, fmt.Errorf("read form health: %w", err)
 	}
@@ -122,7 +127,10 @@ func newHealth(rows []formTotal, silent map[formKey]civil.Day) *Health {
 		}
 		byKey[key].add(row)
 	}
-	slices.SortStableFunc(forms, func(a, b *Form) int { return cmp.Or(cmp.Compare(b.SilentSince, a.SilentSince), b.Seen-a.Seen) })
+	slices.SortStableFunc(
+		forms,
+		func(a, b *Form) int { return cmp.Or(cmp.Compare(b.SilentSince, a.SilentSince), b.Seen-a.Seen) },
+	)
 	listed := forms[:min(len(forms), maxRows)]
 	for _, form := range listed {
 		form.keepMostFilledFields()

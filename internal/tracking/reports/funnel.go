@@ -36,7 +36,10 @@ func (s Scope) check() error {
 }
 
 func (s Scope) of(tx *postgres.Tx, cut string) *bun.SelectQuery {
-	return tx.NewSelect().Table("daily_totals").Where("cut = ? AND day BETWEEN ? AND ?", cut, s.From, s.To).Where("?0 IS NULL OR property_id = ?0", s.Property)
+	return tx.NewSelect().
+		Table("daily_totals").
+		Where("cut = ? AND day BETWEEN ? AND ?", cut, s.From, s.To).
+		Where("?0 IS NULL OR property_id = ?0", s.Property)
 }
 
 // Grouping is what a funnel's rows are.
@@ -118,9 +121,14 @@ func Draw(ctx context.Context, tx *postgres.Tx, q Question) (*Funnel, error) {
 			lower(labels->>0) IS NULL AS is_other`, `lower(labels->>0)`},
 	}[q.By]
 	query := q.of(tx, cut.String()).ColumnExpr(group[0]).Where("?0 IS NULL OR lower(labels->>-1) = lower(?0)", q.Value).
-		GroupExpr(group[1]).Having("sum(count) > 0").OrderExpr("enrolments DESC, people DESC, submissions DESC, visits DESC, " + group[1])
+		GroupExpr(group[1]).
+		Having("sum(count) > 0").OrderExpr("enrolments DESC, people DESC, submissions DESC, visits DESC, " + group[1])
 	for _, step := range []totals.Metric{totals.Visits, totals.FormViews, totals.Submissions, totals.People, totals.Enrolments} {
-		query = query.ColumnExpr("coalesce(sum(count) FILTER (WHERE metric = ?), 0)::bigint AS ?", step, bun.Ident(step))
+		query = query.ColumnExpr(
+			"coalesce(sum(count) FILTER (WHERE metric = ?), 0)::bigint AS ?",
+			step,
+			bun.Ident(step),
+		)
 	}
 	var groups []groupTotals
 	if err := query.Scan(ctx, &groups); err != nil {

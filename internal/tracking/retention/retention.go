@@ -51,8 +51,11 @@ func Expire(ctx context.Context, db *postgres.DB, now time.Time) error {
 	err := errors.Join(
 		partitions.Drop(ctx, db, partitions.Base, before.Base),
 		partitions.Drop(ctx, db, partitions.Consented, before.Consented),
-		db.Drain(ctx, `DELETE FROM event_dedup WHERE ctid = ANY (ARRAY(SELECT ctid FROM event_dedup WHERE created_at < ? LIMIT 20000))`,
-			now.AddDate(0, 0, -dedupDays)),
+		db.Drain(
+			ctx,
+			`DELETE FROM event_dedup WHERE ctid = ANY (ARRAY(SELECT ctid FROM event_dedup WHERE created_at < ? LIMIT 20000))`,
+			now.AddDate(0, 0, -dedupDays),
+		),
 	)
 	if err != nil {
 		return err
@@ -61,7 +64,10 @@ func Expire(ctx context.Context, db *postgres.DB, now time.Time) error {
 	for _, tenant := range tenants {
 		for _, step := range steps {
 			own := *before
-			err = errors.Join(err, repeat(ctx, db, tenant, func(tx *postgres.Tx) (int64, error) { return step(ctx, tx, &own) }))
+			err = errors.Join(
+				err,
+				repeat(ctx, db, tenant, func(tx *postgres.Tx) (int64, error) { return step(ctx, tx, &own) }),
+			)
 		}
 	}
 	return err
@@ -146,7 +152,11 @@ func expireStrayMoves(ctx context.Context, tx *postgres.Tx, before *cutoffs) (in
 
 // expireStrayOrders takes the refunds of sales that Cortex never had, such as renewals. They are nobody's, so no erasure finds them.
 func expireStrayOrders(ctx context.Context, tx *postgres.Tx, before *cutoffs) (int64, error) {
-	return tx.Affected(ctx, `DELETE FROM orders o WHERE created_at < ?base AND NOT EXISTS (SELECT FROM submissions WHERE id = o.submission_id)`, before)
+	return tx.Affected(
+		ctx,
+		`DELETE FROM orders o WHERE created_at < ?base AND NOT EXISTS (SELECT FROM submissions WHERE id = o.submission_id)`,
+		before,
+	)
 }
 
 // repeat runs a step, in a transaction each time and in one replica at a time, until it finds nothing.

@@ -77,7 +77,8 @@ func saysTrade(agent string) bool {
 // annotated finds a remark where browsers make none. Only Internet Explorer
 // called itself "compatible".
 func annotated(agent string) bool {
-	return strings.Contains(agent, "like gecko;") || strings.Contains(agent, "compatible") && !strings.Contains(agent, "msie ")
+	return strings.Contains(agent, "like gecko;") ||
+		strings.Contains(agent, "compatible") && !strings.Contains(agent, "msie ")
 }
 
 // saysBot finds a word that ends in "bot".

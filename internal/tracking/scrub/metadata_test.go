@@ -27,9 +27,10 @@ var metadata = []struct {
 		want: `{"user": {"firstName": "[redacted]", "endereço": "[redacted]", "senha": "[redacted]"}}`, redactions: 3,
 	},
 	{
-		name: "personal values go wherever they are",
-		sent: `{"text": "Ligue (41) 98888-0000", "list": [[52998224725], {"x": "ana@exam\u0000ple.com"}], "e": 4.198888e10}`,
-		want: `{"text": "Ligue [redacted]", "list": [["[redacted]"], {"x": "[redacted]"}], "e": "[redacted]"}`, redactions: 4,
+		name:       "personal values go wherever they are",
+		sent:       `{"text": "Ligue (41) 98888-0000", "list": [[52998224725], {"x": "ana@exam\u0000ple.com"}], "e": 4.198888e10}`,
+		want:       `{"text": "Ligue [redacted]", "list": [["[redacted]"], {"x": "[redacted]"}], "e": "[redacted]"}`,
+		redactions: 4,
 	},
 	{
 		name: "links lose their private parameters",

@@ -31,8 +31,14 @@ var pages = map[string]scrub.Page{
 		Params: params{"email": pii.Redacted, "cpf": pii.Redacted}, Redactions: 2,
 	},
 	site + "/?nomeCompleto=Ana&accessToken=abc&x=ana%2540example.com&utm_term=41988880000&bia@example.com": {
-		URL: site + "/", Campaign: facts.Campaign{Term: pii.Redacted},
-		Params:     params{"nomecompleto": pii.Redacted, "accesstoken": pii.Redacted, "x": pii.Redacted, "redacted": ""},
+		URL:      site + "/",
+		Campaign: facts.Campaign{Term: pii.Redacted},
+		Params: params{
+			"nomecompleto": pii.Redacted,
+			"accesstoken":  pii.Redacted,
+			"x":            pii.Redacted,
+			"redacted":     "",
+		},
 		Redactions: 5,
 	},
 	site + "/?next=%2Fok%3Fnome%3DAna%2BLima%26polo%3Dsul": {
@@ -40,14 +46,22 @@ var pages = map[string]scrub.Page{
 	},
 	site + "/aluno/52998224725;jsessionid=AB12": {URL: site + "/aluno/[redacted];jsessionid=[redacted]", Redactions: 2},
 	site + "/?utm_id=21987654321&utm_campaign=21987654321&gad_campaignid=52998224725&gclid=41988880000&fbclid=ana@example.com": {
-		URL: site + "/", Campaign: facts.Campaign{ID: "21987654321", Name: "21987654321"},
-		Params: params{"gad_campaignid": "52998224725", "gclid": "41988880000", "fbclid": pii.Redacted}, Redactions: 1,
+		URL:        site + "/",
+		Campaign:   facts.Campaign{ID: "21987654321", Name: "21987654321"},
+		Params:     params{"gad_campaignid": "52998224725", "gclid": "41988880000", "fbclid": pii.Redacted},
+		Redactions: 1,
 	},
 	site + "/50%-off;v=2?utm_campaign=50%+off;hoje&amp;utm_source=%00me%ffta": {
 		URL: site + "/50%-off;v=2", Campaign: facts.Campaign{Name: "50% off;hoje", Source: "me\ufffdta"},
 	},
-	site + "/??utm_source=&utm_source=meta&utm_source=google&&": {URL: site + "/", Campaign: facts.Campaign{Source: "meta"}},
-	site + "/#form?utm_source=meta":                             {URL: site + "/", Campaign: facts.Campaign{Source: "meta"}},
+	site + "/??utm_source=&utm_source=meta&utm_source=google&&": {
+		URL:      site + "/",
+		Campaign: facts.Campaign{Source: "meta"},
+	},
+	site + "/#form?utm_source=meta": {
+		URL:      site + "/",
+		Campaign: facts.Campaign{Source: "meta"},
+	},
 	site + "/app?a=1#/curso/ana@example.com?b=2": {
 		URL: site + "/app#/curso/[redacted]", Params: params{"a": "1", "b": "2"}, Redactions: 1,
 	},
@@ -56,9 +70,14 @@ var pages = map[string]scrub.Page{
 		URL: site + "/", Params: params{"convenio_novo": "a", "polo": "b", "_": "c", strings.Repeat("x", 60): "d"},
 	},
 	site + "/?ttclid=" + strings.Repeat("E", 600) + "&utm_campaign=" + strings.Repeat("c", 300) + "&x=" + strings.Repeat("x", 1025): {
-		URL: site + "/", Params: params{"ttclid": strings.Repeat("E", 600)}, TooLong: []string{"utm_campaign", "x"},
+		URL:     site + "/",
+		Params:  params{"ttclid": strings.Repeat("E", 600)},
+		TooLong: []string{"utm_campaign", "x"},
 	},
-	site + "/?utm_term=" + strings.Repeat("ã", 255): {URL: site + "/", Campaign: facts.Campaign{Term: strings.Repeat("ã", 255)}},
+	site + "/?utm_term=" + strings.Repeat("ã", 255): {
+		URL:      site + "/",
+		Campaign: facts.Campaign{Term: strings.Repeat("ã", 255)},
+	},
 }
 
 func TestPagesAreTakenApartAsBrowsersSendThem(t *testing.T) {

@@ -11,15 +11,19 @@ import (
 
 // These names, squeezed, are never a question put to a visitor, whoever sends them.
 var (
-	pageURLNames  = words.NewSet(`pageurl urldapagina urldelapagina conversionurl formurl sourceurl currenturl landingpageurl`)
+	pageURLNames = words.NewSet(
+		`pageurl urldapagina urldelapagina conversionurl formurl sourceurl currenturl landingpageurl`,
+	)
 	formNameNames = words.NewSet(`formname formtitle nomedoformulario contactformtitle`)
 	sentAtNames   = words.NewSet(`submittedat timestamp datadaconversao`)
-	bookkeeping   = words.NewSet(`formid iddoformulario pageid iddapagina postid queriedid submissionid createdat timesubmitted datesubmitted
+	bookkeeping   = words.NewSet(
+		`formid iddoformulario pageid iddapagina postid queriedid submissionid createdat timesubmitted datesubmitted
 		pagetitle titulodapagina referertitle referrerurl httpreferer referralsource referrer referer
 		useragent agentedeusuario agentedousuario agentedeutilizador agentedoutilizador
 		ip ipaddress remoteip ipremoto userip clientip ipdousuario paisdousuario regiaodousuario cidadedousuario
 		ipopt ipsignup listid emailtype ownerid addtime updatetime createdate lastmodifieddate
-		poweredby desenvolvidopor distribuidopor fornecidopor`)
+		poweredby desenvolvidopor distribuidopor fornecidopor`,
+	)
 )
 
 // add takes a field as an answer, unless it is one of a sender's usual additions.
@@ -58,7 +62,10 @@ func (s *Submission) addTyped(field formfields.Field, inputType string) {
 
 // find returns the place of the first answer under one of these squeezed names, or -1.
 func (s *Submission) find(names ...string) int {
-	return slices.IndexFunc(s.Fields, func(field formfields.Field) bool { return slices.Contains(names, squeeze(field.Title())) })
+	return slices.IndexFunc(
+		s.Fields,
+		func(field formfields.Field) bool { return slices.Contains(names, squeeze(field.Title())) },
+	)
 }
 
 // drop removes the answers at these places, of which -1 is none.

@@ -48,7 +48,9 @@ func decode(contentType string, body io.Reader) (gjson.Result, pairs, error) {
 	case mediaType == "application/x-www-form-urlencoded" && strings.Contains(text, "=") || plainlyURLEncoded.MatchString(text):
 		return gjson.Result{}, decodeURLEncoded(strings.TrimPrefix(raw, byteOrderMark), toText), nil
 	default:
-		return gjson.Result{}, nil, fault.BadInput.Errorf("the body is not a JSON object, a urlencoded form or a multipart form")
+		return gjson.Result{}, nil, fault.BadInput.Errorf(
+			"the body is not a JSON object, a urlencoded form or a multipart form",
+		)
 	}
 }
 
@@ -63,10 +65,12 @@ var (
 // is text. net/url would drop the field.
 func decodeURLEncoded(raw string, toText func(string) string) pairs {
 	unescape := func(s string) string {
-		return words.Clean(toText(escape.ReplaceAllStringFunc(strings.ReplaceAll(s, "+", " "), func(code string) string {
-			b, _ := hex.DecodeString(code[1:]) // The pattern admits only hexadecimal digits.
-			return string(b)
-		})))
+		return words.Clean(
+			toText(escape.ReplaceAllStringFunc(strings.ReplaceAll(s, "+", " "), func(code string) string {
+				b, _ := hex.DecodeString(code[1:]) // The pattern admits only hexadecimal digits.
+				return string(b)
+			})),
+		)
 	}
 	var form pairs
 	for field := range strings.SplitSeq(strings.TrimSpace(raw), "&") {

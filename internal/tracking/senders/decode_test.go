@@ -103,10 +103,16 @@ func TestABodyThatFailsAnywhereIsNeverTakenInPart(t *testing.T) {
 	} {
 		for cut := range len(body) {
 			tooLarge := &http.MaxBytesError{Limit: int64(cut)}
-			_, err := senders.Read(contentType, io.MultiReader(strings.NewReader(body[:cut]), iotest.ErrReader(tooLarge)))
+			_, err := senders.Read(
+				contentType,
+				io.MultiReader(strings.NewReader(body[:cut]), iotest.ErrReader(tooLarge)),
+			)
 			require.Same(t, tooLarge, err)
 
-			_, err = senders.Read(contentType, io.MultiReader(strings.NewReader(body[:cut]), iotest.ErrReader(io.ErrUnexpectedEOF)))
+			_, err = senders.Read(
+				contentType,
+				io.MultiReader(strings.NewReader(body[:cut]), iotest.ErrReader(io.ErrUnexpectedEOF)),
+			)
 			require.ErrorContains(t, err, "cut short")
 		}
 	}

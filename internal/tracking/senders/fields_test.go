@@ -74,8 +74,12 @@ func TestNestingSaysWhoseAValueIs(t *testing.T) {
 
 func TestAPasswordIsNeverRead(t *testing.T) {
 	t.Parallel()
-	s := readOne(t, asForm, `fields[a][type]=password&fields[a][title]=Nome&fields[a][value]=s3cret&fields[a][raw_value]=s3cret`+
-		`&fields[b][type]=email&fields[b][value]=ana@example.com`)
+	s := readOne(
+		t,
+		asForm,
+		`fields[a][type]=password&fields[a][title]=Nome&fields[a][value]=s3cret&fields[a][raw_value]=s3cret`+
+			`&fields[b][type]=email&fields[b][value]=ana@example.com`,
+	)
 	require.Equal(t, "email=ana@example.com", describe(s))
 	require.NotContains(t, s.Identity, "s3cret")
 
@@ -114,8 +118,12 @@ func TestTypeformAnswersGoUnderTheirQuestions(t *testing.T) {
 		{"field": {"id": "i", "type": "phone_number"}, "type": "phone_number", "phone_number": "+5541987654321"},
 		{"field": {"id": "j", "type": "payment"}, "type": "payment", "payment": {"name": "Rosa Lima", "last4": "4242"}}]}}`)
 
-	require.Equal(t, "birth_date=2006-03-14; email=ana@example.com; guardian_email=rosa@example.com; name=Ana Lima; phone=+5541987654321; "+
-		"curso:Direito, Letras, Artes; Tem FIES?!", describe(s))
+	require.Equal(
+		t,
+		"birth_date=2006-03-14; email=ana@example.com; guardian_email=rosa@example.com; name=Ana Lima; phone=+5541987654321; "+
+			"curso:Direito, Letras, Artes; Tem FIES?!",
+		describe(s),
+	)
 }
 
 func TestATypeformThatListsEveryTownIsWithinTheLimits(t *testing.T) {
@@ -128,6 +136,10 @@ func TestATypeformThatListsEveryTownIsWithinTheLimits(t *testing.T) {
 
 func TestATimeCountsOnlyWithItsZone(t *testing.T) {
 	t.Parallel()
-	require.Equal(t, 17, readOne(t, asJSON, `{"nome": "Ana", "submitted_at": "2026-03-09 14:05:12-0300"}`).OccurredAt.Hour())
+	require.Equal(
+		t,
+		17,
+		readOne(t, asJSON, `{"nome": "Ana", "submitted_at": "2026-03-09 14:05:12-0300"}`).OccurredAt.Hour(),
+	)
 	require.Zero(t, readOne(t, asJSON, `{"nome": "Ana", "submitted_at": "2026-03-09T14:05:12"}`).OccurredAt)
 }

@@ -68,8 +68,10 @@ func contentOf(object gjson.Result) string {
 var (
 	// attribute matches a field that is sent with its attributes: fields[ID][type], fields[ID][value].
 	attribute  = regexp.MustCompile(`^((?:.*\[)?(?:fields|meta|answers|field_data)\]?\[[^\]]*\])\[(\w+)\](?:\[\d*\])*$`)
-	notContent = words.NewSet(`password payment upload file fileupload formfileuploadinput recaptcha recaptchav3 honeypot
-		html step`)
+	notContent = words.NewSet(
+		`password payment upload file fileupload formfileuploadinput recaptcha recaptchav3 honeypot
+		html step`,
+	)
 )
 
 // content is the canonical form of all but the fields that are declared as passwords, files and the like.

@@ -68,7 +68,15 @@ func TestAnEnvelopesIDNamesItsSubmission(t *testing.T) {
 	} {
 		contentType, body := sample(t, "shapes/"+change.file)
 		require.Contains(t, body, change.old)
-		first, second := readOne(t, contentType, body), readOne(t, contentType, strings.ReplaceAll(body, change.old, change.new))
+		first, second := readOne(
+			t,
+			contentType,
+			body,
+		), readOne(
+			t,
+			contentType,
+			strings.ReplaceAll(body, change.old, change.new),
+		)
 		require.Equal(t, change.same, first.Identity == second.Identity, change)
 		require.False(t, first.CanRecur, change)
 	}

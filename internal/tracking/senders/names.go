@@ -10,9 +10,11 @@ import (
 )
 
 // envelopes are the words for something that holds the submitter's own answers.
-var envelopes = words.NewSet(`data dados payload body form formulario submission response entry fields field campos answers
+var envelopes = words.NewSet(
+	`data dados payload body form formulario submission response entry fields field campos answers
 	respostas values properties attributes custom hidden posted lead contact contato respondent user usuario person pessoa
-	pessoais personal info aluno candidato student applicant merge merges do de`)
+	pessoais personal info aluno candidato student applicant merge merges do de`,
+)
 
 func isEnvelope(name string) bool {
 	parts := words.SplitLabel(name)
@@ -23,7 +25,8 @@ func isEnvelope(name string) bool {
 // the form's own, unless "form" is also where the contact is.
 func unwrapAll(fields []formfields.Field) []formfields.Field {
 	holdsContact := slices.ContainsFunc(fields, func(field formfields.Field) bool {
-		return strings.HasPrefix(field.Title(), "form[") && field.Title() != "form[id]" && pii.KindOf(firstValue(field)) != ""
+		return strings.HasPrefix(field.Title(), "form[") && field.Title() != "form[id]" &&
+			pii.KindOf(firstValue(field)) != ""
 	})
 	for i, field := range fields {
 		if whole := squeeze(field.Title()); holdsContact || !formNameNames[whole] && !bookkeeping[whole] {

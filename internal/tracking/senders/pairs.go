@@ -14,7 +14,10 @@ type pair struct{ name, value string }
 type pairs []pair
 
 func (p pairs) byName() []formfields.Field {
-	return slices.SortedFunc(slices.Values(p.fields()), func(a, b formfields.Field) int { return strings.Compare(a.Name, b.Name) })
+	return slices.SortedFunc(
+		slices.Values(p.fields()),
+		func(a, b formfields.Field) int { return strings.Compare(a.Name, b.Name) },
+	)
 }
 
 var listItem = regexp.MustCompile(`^(.+)\[(\d*)\]$`)

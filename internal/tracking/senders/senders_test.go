@@ -105,9 +105,13 @@ func TestEachSendersBodyGivesTheApplicantAndNoRefusal(t *testing.T) {
 		"greatpages.form":          {sorted: ana + utm, page: page},
 		"rdstation-contact.json":   {sorted: ana + utm, form: name, at: at},
 		"rdstation-leads.json":     {sorted: ana, page: page, form: name, at: at},
-		"typeform.json":            {sorted: strings.Replace(ana, "(41) 98765-4321", "+5541987654321", 1) + utm, form: name, at: at},
-		"webflow.json":             {sorted: ana + utm, form: name, at: at},
-		"webflow-v1.json":          {sorted: ana + utm, form: name, at: at},
+		"typeform.json": {
+			sorted: strings.Replace(ana, "(41) 98765-4321", "+5541987654321", 1) + utm,
+			form:   name,
+			at:     at,
+		},
+		"webflow.json":    {sorted: ana + utm, form: name, at: at},
+		"webflow-v1.json": {sorted: ana + utm, form: name, at: at},
 	}, got)
 }
 
@@ -137,7 +141,12 @@ func TestARetryHasTheSameIdentityAndAnotherSubmissionDoesNot(t *testing.T) {
 		contentType, body := sample(t, change.file)
 		require.Contains(t, body, change.old)
 		changed := strings.ReplaceAll(body, change.old, change.new)
-		require.Equal(t, change.same, readOne(t, contentType, body).Identity == readOne(t, contentType, changed).Identity, change)
+		require.Equal(
+			t,
+			change.same,
+			readOne(t, contentType, body).Identity == readOne(t, contentType, changed).Identity,
+			change,
+		)
 	}
 
 	_, body := sample(t, "generic.multipart")
@@ -155,7 +164,12 @@ func TestTheIDOfAContactOrAFormNeverNamesASubmission(t *testing.T) {
 		`{"form_response": {"form_id": "f1", "answers": [{"type": "text", "text": "Direito", "field": {"id": "a"}}]}}`,
 		`id=1&form_id=f1&curso=Direito`,
 	} {
-		require.NotEqual(t, readOne(t, "", body).Identity, readOne(t, "", strings.Replace(body, "Direito", "Letras", 1)).Identity, body)
+		require.NotEqual(
+			t,
+			readOne(t, "", body).Identity,
+			readOne(t, "", strings.Replace(body, "Direito", "Letras", 1)).Identity,
+			body,
+		)
 	}
 }
 

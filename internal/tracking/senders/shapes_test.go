@@ -44,7 +44,8 @@ func TestBodiesOfEveryShapeGiveTheLeadAndItsEnvelope(t *testing.T) {
 			page:   "https://www.example.edu.br/?utm_source=google", form: form, at: december,
 		},
 		"jotform.multipart": {
-			sorted: "email=joana.teles@example.com; name=Joana Teles; phone=(41) 99123-0002; curso:Direito", form: "Inscrição",
+			sorted: "email=joana.teles@example.com; name=Joana Teles; phone=(41) 99123-0002; curso:Direito",
+			form:   "Inscrição",
 		},
 		"mautic.json": {sorted: ana, page: page, form: form, at: march},
 		"meta-field-data.json": {
@@ -55,7 +56,8 @@ func TestBodiesOfEveryShapeGiveTheLeadAndItsEnvelope(t *testing.T) {
 		"meta-leadgen.json": {at: march},
 		"netlify.json":      {sorted: ana, page: page, form: form, at: march},
 		"respondi.json": {
-			sorted: "email=ana@example.com; name=Ana Souza Lima; phone=41987654321; curso:Direito; ?utm_source=meta", form: form,
+			sorted: "email=ana@example.com; name=Ana Souza Lima; phone=41987654321; curso:Direito; ?utm_source=meta",
+			form:   form,
 		},
 		"tally.json": {
 			sorted: "email=talita.reis@example.com; name=Talita Brandão Reis; phone=+5541991230001; curso:Direito; " +
@@ -178,7 +180,10 @@ func TestAListOfSubmissionsInsideABodyNeverMixesPeople(t *testing.T) {
 		`{"mautic.form_on_submit": [{"submission": {"results": {"email": "%s"}}},
 			{"submission": {"form": {"name": "V"}, "results": {"email": "%s"}}}]}`,
 	} {
-		submissions, err := senders.Read(asJSON, strings.NewReader(fmt.Sprintf(shape, "ana@example.com", "bia@example.com")))
+		submissions, err := senders.Read(
+			asJSON,
+			strings.NewReader(fmt.Sprintf(shape, "ana@example.com", "bia@example.com")),
+		)
 		require.NoError(t, err)
 		require.Len(t, submissions, 2, shape)
 		require.Equal(t, "email=bia@example.com", describe(submissions[1]), shape)

@@ -44,7 +44,12 @@ type Recorder struct {
 
 // NewRecorder returns a recorder that remembers nothing yet.
 func NewRecorder(limits Limits) *Recorder {
-	return &Recorder{limits: limits, pending: map[subject]*Sighting{}, queued: map[subject]*Sighting{}, written: map[subject]Sighting{}}
+	return &Recorder{
+		limits:  limits,
+		pending: map[subject]*Sighting{},
+		queued:  map[subject]*Sighting{},
+		written: map[subject]Sighting{},
+	}
 }
 
 // Sender is who showed a name, and where.
@@ -156,8 +161,17 @@ func (r *Recorder) Queue(batch *pgx.Batch, tenant uuid.UUID) {
 		return
 	}
 	postgres.QueueLock(batch, tenant, lockName)
-	batch.Queue(upsert, slices.Collect(maps.Values(r.pending)),
-		map[Kind]int{Param: r.limits.Params, RefusedField: r.limits.RefusedFields, Refusal: r.limits.RefusedFields, KeyPage: r.limits.KeyPages}, maxPages)
+	batch.Queue(
+		upsert,
+		slices.Collect(maps.Values(r.pending)),
+		map[Kind]int{
+			Param:        r.limits.Params,
+			RefusedField: r.limits.RefusedFields,
+			Refusal:      r.limits.RefusedFields,
+			KeyPage:      r.limits.KeyPages,
+		},
+		maxPages,
+	)
 	maps.Copy(r.queued, r.pending)
 	clear(r.pending)
 }

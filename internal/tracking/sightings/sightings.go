@@ -95,14 +95,29 @@ const settled = `(kind = 'refused_field' AND (
 // time: a field that nobody catalogued in months was a typing slip. A key's last use stays.
 func (l Limits) Expire(ctx context.Context, db *postgres.DB, now time.Time) error {
 	return db.AcrossTenants(ctx, func(tx *postgres.Tx) error {
-		_, err := tx.ExecContext(ctx, `DELETE FROM sightings WHERE last_seen_at < ? AND (kind IN (?, ?) OR kind = ? AND name <> ?)`,
-			now.Add(-l.Expiry), RefusedField, Refusal, KeyPage, Unnamed)
+		_, err := tx.ExecContext(
+			ctx,
+			`DELETE FROM sightings WHERE last_seen_at < ? AND (kind IN (?, ?) OR kind = ? AND name <> ?)`,
+			now.Add(-l.Expiry),
+			RefusedField,
+			Refusal,
+			KeyPage,
+			Unnamed,
+		)
 		return err
 	})
 }
 
 // LogValue names each limit for the log.
 func (l Limits) LogValue() slog.Value {
-	return slog.GroupValue(slog.Int("param_names", l.Params), slog.Int("refused_fields", l.RefusedFields),
-		slog.Int("refused_field_name_length", words.MaxKeyLength), slog.Int("key_pages", l.KeyPages), slog.String("expiry", l.Expiry.String()))
+	return slog.GroupValue(
+		slog.Int("param_names", l.Params),
+		slog.Int("refused_fields", l.RefusedFields),
+		slog.Int(
+			"refused_field_name_length",
+			words.MaxKeyLength,
+		),
+		slog.Int("key_pages", l.KeyPages),
+		slog.String("expiry", l.Expiry.String()),
+	)
 }

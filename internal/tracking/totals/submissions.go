@@ -116,8 +116,14 @@ func credits(own []submission, visits map[uuid.UUID][]touch, zone *time.Location
 			c.Steps = append(c.Steps, Enrolments)
 			c.EnrolledOn = civil.Of(s.PaidAt.In(zone))
 		}
-		c.Day, c.Property, c.Fields = civil.Of(s.SubmittedAt.In(zone)), application.PropertyID, application.BusinessFields
-		if after, _ := slices.BinarySearchFunc(touches, s.SubmittedAt.Add(time.Nanosecond), func(t touch, at time.Time) int { return t.At.Compare(at) }); after > 0 {
+		c.Day, c.Property, c.Fields = civil.Of(
+			s.SubmittedAt.In(zone),
+		), application.PropertyID, application.BusinessFields
+		if after, _ := slices.BinarySearchFunc(
+			touches,
+			s.SubmittedAt.Add(time.Nanosecond),
+			func(t touch, at time.Time) int { return t.At.Compare(at) },
+		); after > 0 {
 			c.First, c.Last = touches[0], touches[after-1]
 		}
 	}
@@ -223,7 +229,11 @@ func (b batch) countSubmissions(ctx context.Context, queued []uuid.UUID) error {
 }
 
 // loadSubmissions takes a closed browser as shared, since its visits were an erased person's.
-func loadSubmissions(ctx context.Context, tx *postgres.Tx, queued []uuid.UUID) (bySender map[uuid.UUID][]submission, visits map[uuid.UUID][]touch, err error) {
+func loadSubmissions(
+	ctx context.Context,
+	tx *postgres.Tx,
+	queued []uuid.UUID,
+) (bySender map[uuid.UUID][]submission, visits map[uuid.UUID][]touch, err error) {
 	var rows []submission
 	err = tx.NewRaw(`
 		SELECT s.id, s.lead_id, s.person_id, s.property_id, s.submitted_at, s.campaign, s.business_fields,

@@ -89,7 +89,8 @@ func marksOf(events []formEvent) [][3]string {
 	)
 	for _, e := range events {
 		// A webhook that overtakes the page's own report has no fields' states, and the builder's name for the form.
-		if e.Type == facts.FormSubmitEvent && e.Metadata.Fields == nil && inHand != nil && !marks[[3]string{e.Form, "", string(Seen)}] {
+		if e.Type == facts.FormSubmitEvent && e.Metadata.Fields == nil && inHand != nil &&
+			!marks[[3]string{e.Form, "", string(Seen)}] {
 			e.Form = *inHand
 		}
 		mark := func(field string, metric Metric) { marks[[3]string{e.Form, field, string(metric)}] = true }

@@ -2941,7 +2941,7 @@ func (ec *executionContext) _ErasurePreview_identity(ctx context.Context, field 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*erasure.Holding) graphql.Marshaler {
-			return ec.marshalNHolding2ᚕᚖcortexᚋinternalᚋplatformᚋpurgeᚐHoldingᚄ(ctx, selections, v)
+			return ec.marshalNHolding2ᚕᚖcortexᚋinternalᚋsharedᚋerasureᚐHoldingᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6100,7 +6100,7 @@ func (ec *executionContext) _SubjectAccess_identityPart(ctx context.Context, fie
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *erasure.SubjectAccessPart) graphql.Marshaler {
-			return ec.marshalNSubjectAccessPart2ᚖcortexᚋinternalᚋplatformᚋgraphᚐSubjectAccessPart(ctx, selections, v)
+			return ec.marshalNSubjectAccessPart2ᚖcortexᚋinternalᚋsharedᚋerasureᚐSubjectAccessPart(ctx, selections, v)
 		},
 		true,
 		true,
@@ -10223,11 +10223,11 @@ func (ec *executionContext) marshalNFloat2float64(ctx context.Context, sel ast.S
 	return graphql.WrapContextMarshaler(ctx, res)
 }
 
-func (ec *executionContext) marshalNHolding2ᚕᚖcortexᚋinternalᚋplatformᚋpurgeᚐHoldingᚄ(ctx context.Context, sel ast.SelectionSet, v []*erasure.Holding) graphql.Marshaler {
+func (ec *executionContext) marshalNHolding2ᚕᚖcortexᚋinternalᚋsharedᚋerasureᚐHoldingᚄ(ctx context.Context, sel ast.SelectionSet, v []*erasure.Holding) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNHolding2ᚖcortexᚋinternalᚋplatformᚋpurgeᚐHolding(ctx, sel, v[i])
+		return ec.marshalNHolding2ᚖcortexᚋinternalᚋsharedᚋerasureᚐHolding(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -10239,7 +10239,7 @@ func (ec *executionContext) marshalNHolding2ᚕᚖcortexᚋinternalᚋplatform�
 	return ret
 }
 
-func (ec *executionContext) marshalNHolding2ᚖcortexᚋinternalᚋplatformᚋpurgeᚐHolding(ctx context.Context, sel ast.SelectionSet, v *erasure.Holding) graphql.Marshaler {
+func (ec *executionContext) marshalNHolding2ᚖcortexᚋinternalᚋsharedᚋerasureᚐHolding(ctx context.Context, sel ast.SelectionSet, v *erasure.Holding) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Holding!")
 		return graphql.Null
@@ -10486,7 +10486,7 @@ func (ec *executionContext) marshalNSubjectAccess2ᚖcortexᚋsubgraphsᚋidenti
 	return ec._SubjectAccess(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNSubjectAccessPart2ᚖcortexᚋinternalᚋplatformᚋgraphᚐSubjectAccessPart(ctx context.Context, sel ast.SelectionSet, v *erasure.SubjectAccessPart) graphql.Marshaler {
+func (ec *executionContext) marshalNSubjectAccessPart2ᚖcortexᚋinternalᚋsharedᚋerasureᚐSubjectAccessPart(ctx context.Context, sel ast.SelectionSet, v *erasure.SubjectAccessPart) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "SubjectAccessPart!")
 		return graphql.Null

@@ -81,7 +81,7 @@ type ErasurePreview struct {
 	// Pass it to `erasePerson`. It changes when somebody is merged with the person or parted from them.
 	Version string `json:"version"`
 	// How many other people have been merged into this one, and are erased with them.
-	Absorbed int              `json:"absorbed"`
+	Absorbed int                `json:"absorbed"`
 	Identity []*erasure.Holding `json:"identity"`
 	// People who may be the same one, and are not erased with them.
 	Duplicates []*Person `json:"duplicates"`

@@ -3292,7 +3292,7 @@ func (ec *executionContext) _ErasurePreview_tracking(ctx context.Context, field 
 			return next
 		},
 		func(ctx context.Context, selections ast.SelectionSet, v []*erasure.Holding) graphql.Marshaler {
-			return ec.marshalNHolding2ᚕᚖcortexᚋinternalᚋplatformᚋpurgeᚐHoldingᚄ(ctx, selections, v)
+			return ec.marshalNHolding2ᚕᚖcortexᚋinternalᚋsharedᚋerasureᚐHoldingᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7579,7 +7579,7 @@ func (ec *executionContext) _SubjectAccess_trackingPart(ctx context.Context, fie
 			return next
 		},
 		func(ctx context.Context, selections ast.SelectionSet, v *erasure.SubjectAccessPart) graphql.Marshaler {
-			return ec.marshalNSubjectAccessPart2ᚖcortexᚋinternalᚋplatformᚋgraphᚐSubjectAccessPart(ctx, selections, v)
+			return ec.marshalNSubjectAccessPart2ᚖcortexᚋinternalᚋsharedᚋerasureᚐSubjectAccessPart(ctx, selections, v)
 		},
 		true,
 		true,
@@ -13062,11 +13062,11 @@ func (ec *executionContext) marshalNGrouping2cortexᚋsubgraphsᚋtrackingᚋmod
 	return v
 }
 
-func (ec *executionContext) marshalNHolding2ᚕᚖcortexᚋinternalᚋplatformᚋpurgeᚐHoldingᚄ(ctx context.Context, sel ast.SelectionSet, v []*erasure.Holding) graphql.Marshaler {
+func (ec *executionContext) marshalNHolding2ᚕᚖcortexᚋinternalᚋsharedᚋerasureᚐHoldingᚄ(ctx context.Context, sel ast.SelectionSet, v []*erasure.Holding) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNHolding2ᚖcortexᚋinternalᚋplatformᚋpurgeᚐHolding(ctx, sel, v[i])
+		return ec.marshalNHolding2ᚖcortexᚋinternalᚋsharedᚋerasureᚐHolding(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -13078,7 +13078,7 @@ func (ec *executionContext) marshalNHolding2ᚕᚖcortexᚋinternalᚋplatform�
 	return ret
 }
 
-func (ec *executionContext) marshalNHolding2ᚖcortexᚋinternalᚋplatformᚋpurgeᚐHolding(ctx context.Context, sel ast.SelectionSet, v *erasure.Holding) graphql.Marshaler {
+func (ec *executionContext) marshalNHolding2ᚖcortexᚋinternalᚋsharedᚋerasureᚐHolding(ctx context.Context, sel ast.SelectionSet, v *erasure.Holding) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Holding!")
 		return graphql.Null
@@ -13493,7 +13493,7 @@ func (ec *executionContext) unmarshalNSubjectAccessByIDsInput2ᚕᚖcortexᚋsub
 	return res, nil
 }
 
-func (ec *executionContext) marshalNSubjectAccessPart2ᚖcortexᚋinternalᚋplatformᚋgraphᚐSubjectAccessPart(ctx context.Context, sel ast.SelectionSet, v *erasure.SubjectAccessPart) graphql.Marshaler {
+func (ec *executionContext) marshalNSubjectAccessPart2ᚖcortexᚋinternalᚋsharedᚋerasureᚐSubjectAccessPart(ctx context.Context, sel ast.SelectionSet, v *erasure.SubjectAccessPart) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "SubjectAccessPart!")
 		return graphql.Null

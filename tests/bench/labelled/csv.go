@@ -40,7 +40,9 @@ func Read(file io.Reader) ([]Form, error) {
 			return readForms(records, header)
 		}
 	}
-	return nil, errors.New("no header: a row must name the label column and the fields, between commas or semicolons, as in label,name,email, or be FEBRL's")
+	return nil, errors.New(
+		"no header: a row must name the label column and the fields, between commas or semicolons, as in label,name,email, or be FEBRL's",
+	)
 }
 
 // column spells a heading so that "E-mail", "Birth Date" and "birth_date" need no aliases.

@@ -22,7 +22,13 @@ func Households(count int, seed uint64) []Form {
 		for i, sender := range family {
 			for range 1 + g.IntN(3) {
 				forms = append(forms, Form{
-					Label: fmt.Sprintf("%d.%d", household, i+1), Household: household, Fields: g.fill(sender, family[:parents]),
+					Label: fmt.Sprintf(
+						"%d.%d",
+						household,
+						i+1,
+					),
+					Household: household,
+					Fields:    g.fill(sender, family[:parents]),
 				})
 			}
 		}

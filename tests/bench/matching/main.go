@@ -56,7 +56,8 @@ func command() *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().IntVar(&households, "households", 0, "generate this many Brazilian households instead of reading a file")
+	cmd.Flags().
+		IntVar(&households, "households", 0, "generate this many Brazilian households instead of reading a file")
 	cmd.Flags().Uint64Var(&seed, "seed", 1, "which households to generate")
 	return cmd
 }

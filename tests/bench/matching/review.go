@@ -41,7 +41,12 @@ func (t *trial) queue(ctx context.Context) ([]candidate, error) {
 			return nil, fmt.Errorf("candidate %s names a person who has no submission", id)
 		}
 		isOthers := func(form int) bool { return t.forms[form].Label != t.forms[a[0]].Label }
-		queue[i] = candidate{id: id, earlier: min(a[0], b[0]), later: max(a[0], b[0]), isTrue: !slices.ContainsFunc(slices.Concat(a, b), isOthers)}
+		queue[i] = candidate{
+			id:      id,
+			earlier: min(a[0], b[0]),
+			later:   max(a[0], b[0]),
+			isTrue:  !slices.ContainsFunc(slices.Concat(a, b), isOthers),
+		}
 
 		// Labels do not say which value is wrong. It is taken to be that of the person with fewer forms, or else the later.
 		side := "b"
@@ -94,7 +99,11 @@ func (t *trial) decide(ctx context.Context, batch []candidate) error {
 			}
 			decision = fmt.Sprintf("APPROVED, wrongAttributeIds: %s", wrong)
 		}
-		fields[i] = fmt.Sprintf(`resolveMergeCandidate(id: %q, reason: "The labels say so.", decision: %s) { id }`, c.id, decision)
+		fields[i] = fmt.Sprintf(
+			`resolveMergeCandidate(id: %q, reason: "The labels say so.", decision: %s) { id }`,
+			c.id,
+			decision,
+		)
 	}
 	commands, err := t.Each(ctx, "mutation", fields)
 	if err != nil {
@@ -106,7 +115,10 @@ func (t *trial) decide(ctx context.Context, batch []candidate) error {
 	}
 	return rig.Await(ctx, "the reviewer's decisions to be applied", pollInterval, func() (bool, error) {
 		commands, err := t.Each(ctx, "query", fields)
-		first := slices.IndexFunc(commands, func(command gjson.Result) bool { return command.Get("status").String() != "APPLIED" })
+		first := slices.IndexFunc(
+			commands,
+			func(command gjson.Result) bool { return command.Get("status").String() != "APPLIED" },
+		)
 		if first >= 0 && commands[first].Get("status").String() == "REFUSED" {
 			err = fmt.Errorf("the decision on rows %d and %d was refused: %s",
 				t.forms[batch[first].earlier].Row, t.forms[batch[first].later].Row, commands[first].Get("refusal"))

@@ -70,10 +70,19 @@ func (t *trial) send(ctx context.Context) error {
 			}
 			t.submissions = append(t.submissions, id)
 		}
-		err := rig.Await(ctx, fmt.Sprint("the answer to row ", batch[len(batch)-1].Row), pollInterval, func() (bool, error) {
-			data, err := t.Query(ctx, `query($id: ID!) { submission(id: $id) { processed } }`, rig.Object{"id": t.submissions[len(t.submissions)-1]})
-			return data.Get("submission.processed").Bool(), err
-		})
+		err := rig.Await(
+			ctx,
+			fmt.Sprint("the answer to row ", batch[len(batch)-1].Row),
+			pollInterval,
+			func() (bool, error) {
+				data, err := t.Query(
+					ctx,
+					`query($id: ID!) { submission(id: $id) { processed } }`,
+					rig.Object{"id": t.submissions[len(t.submissions)-1]},
+				)
+				return data.Get("submission.processed").Bool(), err
+			},
+		)
 		if err != nil {
 			return err
 		}

@@ -28,7 +28,11 @@ func TestNoRelativesAreMergedAndTheReviewerJoinsWhatAContactLinks(t *testing.T) 
 
 	givenIn := map[string][]int{}
 	for i, form := range forms {
-		email, phone := strings.ToLower(form.Fields[pii.Email]), words.Digits(strings.TrimPrefix(form.Fields[pii.Phone], "+55"))
+		email, phone := strings.ToLower(
+			form.Fields[pii.Email],
+		), words.Digits(
+			strings.TrimPrefix(form.Fields[pii.Phone], "+55"),
+		)
 		givenIn[email], givenIn[phone] = append(givenIn[email], i), append(givenIn[phone], i)
 	}
 	delete(givenIn, "")
@@ -38,7 +42,15 @@ func TestNoRelativesAreMergedAndTheReviewerJoinsWhatAContactLinks(t *testing.T) 
 		}
 		for _, a := range sharing {
 			for _, b := range sharing {
-				require.Equal(t, forms[a].Label == forms[b].Label, r.reviewed[a] == r.reviewed[b], "%s: %v and %v", contact, forms[a], forms[b])
+				require.Equal(
+					t,
+					forms[a].Label == forms[b].Label,
+					r.reviewed[a] == r.reviewed[b],
+					"%s: %v and %v",
+					contact,
+					forms[a],
+					forms[b],
+				)
 			}
 		}
 	}

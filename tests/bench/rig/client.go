@@ -39,7 +39,11 @@ func SignIn(ctx context.Context, system demo.System) (*Client, error) {
 		return nil, err
 	}
 	transport := &http.Transport{}
-	c := &Client{system: system, visitors: &http.Client{Transport: transport}, admin: &http.Client{Transport: transport, Jar: session}}
+	c := &Client{
+		system:   system,
+		visitors: &http.Client{Transport: transport},
+		admin:    &http.Client{Transport: transport, Jar: session},
+	}
 	_, err = post(ctx, c.admin, system.Gateway+"/auth/login", system.Tenants[0].Admin)
 	return c, err
 }
@@ -51,7 +55,11 @@ func (c *Client) Close() { c.admin.CloseIdleConnections() }
 func (c *Client) Submit(ctx context.Context, fields map[pii.Kind]string) (string, error) {
 	tenant := c.system.Tenants[0]
 	answer, err := post(ctx, c.visitors, c.system.Edge+"/forms", Object{
-		"write_key": tenant.WriteKey, "visitor_key": uuid.New(), "client_event_id": uuid.New(), "url": tenant.DemoPage, "fields": fields,
+		"write_key":       tenant.WriteKey,
+		"visitor_key":     uuid.New(),
+		"client_event_id": uuid.New(),
+		"url":             tenant.DemoPage,
+		"fields":          fields,
 	})
 	return answer.Get("submission_id").String(), err
 }

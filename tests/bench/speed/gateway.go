@@ -41,7 +41,15 @@ func (b *bench) gateway(ctx context.Context) (row, error) {
 			return err
 		}
 		address := fmt.Sprint("127.0.0.1:", spare.Port+1)
-		apollo, err := b.start(ctx, address, []string{"NODE_ENV=production"}, "node", "tests/bench/speed/apollo/gateway.js", fmt.Sprint(spare.Port+1), string(subgraphs))
+		apollo, err := b.start(
+			ctx,
+			address,
+			[]string{"NODE_ENV=production"},
+			"node",
+			"tests/bench/speed/apollo/gateway.js",
+			fmt.Sprint(spare.Port+1),
+			string(subgraphs),
+		)
 		if err != nil {
 			return err
 		}
@@ -58,8 +66,12 @@ func (b *bench) gateway(ctx context.Context) (row, error) {
 		return err
 	})
 	return row{
-		what: "50 leads through the gateway", measured: fmt.Sprintf("%.0f µs of CPU", ours), beside: fmt.Sprintf("%.0f, @apollo/gateway", theirs),
-		ratio: ours / theirs, target: "at most 0.45×, the same JSON", holds: ours/theirs <= 0.45,
+		what:     "50 leads through the gateway",
+		measured: fmt.Sprintf("%.0f µs of CPU", ours),
+		beside:   fmt.Sprintf("%.0f, @apollo/gateway", theirs),
+		ratio:    ours / theirs,
+		target:   "at most 0.45×, the same JSON",
+		holds:    ours/theirs <= 0.45,
 	}, err
 }
 
@@ -74,7 +86,15 @@ func (b *bench) asking(ctx context.Context, list *listing, gateway *process, add
 		if err != nil {
 			return 0, err
 		}
-		answers, _, err := load{address, gatewayConnections, "Authorization: Bearer " + bearer + "\r\n"}.run(ctx, min(b.turn, token.Lifetime/2), list.ask)
+		answers, _, err := load{
+			address,
+			gatewayConnections,
+			"Authorization: Bearer " + bearer + "\r\n",
+		}.run(
+			ctx,
+			min(b.turn, token.Lifetime/2),
+			list.ask,
+		)
 		if err != nil {
 			return 0, err
 		}
@@ -99,7 +119,8 @@ func (l *listing) ask(c *caller) (int, error) {
 		return 0, err
 	}
 	l.once.Do(func() {
-		if l.first = answer; gjson.GetBytes(answer, "errors").Exists() || gjson.GetBytes(answer, "data.found.nodes.#").Int() != 50 {
+		if l.first = answer; gjson.GetBytes(answer, "errors").Exists() ||
+			gjson.GetBytes(answer, "data.found.nodes.#").Int() != 50 {
 			err = fmt.Errorf("the answer is not 50 leads: %s", answer)
 		}
 	})
@@ -111,8 +132,17 @@ func (l *listing) ask(c *caller) (int, error) {
 
 // token signs in as a tenant's service account, which may read names.
 func (s *system) token(ctx context.Context, tenant demo.Tenant) (string, error) {
-	form := url.Values{"grant_type": {"client_credentials"}, "client_id": {tenant.Client.ID}, "client_secret": {tenant.Client.Secret}}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.Gateway+"/auth/token", strings.NewReader(form.Encode()))
+	form := url.Values{
+		"grant_type":    {"client_credentials"},
+		"client_id":     {tenant.Client.ID},
+		"client_secret": {tenant.Client.Secret},
+	}
+	request, err := http.NewRequestWithContext(
+		ctx,
+		http.MethodPost,
+		s.Gateway+"/auth/token",
+		strings.NewReader(form.Encode()),
+	)
 	if err != nil {
 		return "", err
 	}

@@ -17,13 +17,20 @@ func (b *bench) single(ctx context.Context) (row, error) {
 	var grouped, alone float64
 	err := b.withEmpty(ctx, func(s *system) error {
 		return b.withUngroupedEdge(ctx, s, func(address string) (err error) {
-			grouped, alone, err = b.compare(b.collecting(ctx, s, s.settings.EdgeListen, 1), b.collecting(ctx, s, address, 1))
+			grouped, alone, err = b.compare(
+				b.collecting(ctx, s, s.settings.EdgeListen, 1),
+				b.collecting(ctx, s, address, 1),
+			)
 			return err
 		})
 	})
 	return row{
-		what: "/collect, 1 event a request", measured: fmt.Sprintf("%.0f events/s", grouped), beside: fmt.Sprintf("%.0f, a transaction each", alone),
-		ratio: grouped / alone, target: "at least 4×", holds: grouped/alone >= 4,
+		what:     "/collect, 1 event a request",
+		measured: fmt.Sprintf("%.0f events/s", grouped),
+		beside:   fmt.Sprintf("%.0f, a transaction each", alone),
+		ratio:    grouped / alone,
+		target:   "at least 4×",
+		holds:    grouped/alone >= 4,
 	}, err
 }
 
@@ -31,12 +38,19 @@ func (b *bench) single(ctx context.Context) (row, error) {
 func (b *bench) batch(ctx context.Context) (row, error) {
 	var collected, copied float64
 	err := b.withEmpty(ctx, func(s *system) (err error) {
-		collected, copied, err = b.compare(b.collecting(ctx, s, s.settings.EdgeListen, eventsPerBatch), b.copying(ctx, s))
+		collected, copied, err = b.compare(
+			b.collecting(ctx, s, s.settings.EdgeListen, eventsPerBatch),
+			b.copying(ctx, s),
+		)
 		return err
 	})
 	return row{
-		what: "/collect, 20 events a request", measured: fmt.Sprintf("%.0f events/s", collected), beside: fmt.Sprintf("%.0f, raw COPY", copied),
-		ratio: collected / copied, target: "at least 0.33×", holds: collected/copied >= 0.33,
+		what:     "/collect, 20 events a request",
+		measured: fmt.Sprintf("%.0f events/s", collected),
+		beside:   fmt.Sprintf("%.0f, raw COPY", copied),
+		ratio:    collected / copied,
+		target:   "at least 0.33×",
+		holds:    collected/copied >= 0.33,
 	}, err
 }
 
@@ -49,7 +63,8 @@ func (b *bench) collecting(ctx context.Context, s *system, address string, size 
 			return 0, err
 		}
 		var stored float64
-		if err := s.tracking.QueryRow(ctx, `SELECT count(*) FROM tracking.events WHERE created_at >= $1`, started).Scan(&stored); err != nil {
+		if err := s.tracking.QueryRow(ctx, `SELECT count(*) FROM tracking.events WHERE created_at >= $1`, started).
+			Scan(&stored); err != nil {
 			return 0, err
 		}
 		if stored != sent {
@@ -61,7 +76,19 @@ func (b *bench) collecting(ctx context.Context, s *system, address string, size 
 
 // copying measures the same rows a second over one connection. Each commit holds as many as all the browsers have in flight.
 func (b *bench) copying(ctx context.Context, s *system) side {
-	columns := []string{"id", "tenant_id", "lead_id", "session_id", "consented", "occurred_at", "event_type", "url", "referrer", "source_ref", "redactions"}
+	columns := []string{
+		"id",
+		"tenant_id",
+		"lead_id",
+		"session_id",
+		"consented",
+		"occurred_at",
+		"event_type",
+		"url",
+		"referrer",
+		"source_ref",
+		"redactions",
+	}
 	return func() (float64, error) {
 		var (
 			copied  int64
@@ -69,13 +96,18 @@ func (b *bench) copying(ctx context.Context, s *system) side {
 			values  = []any{nil, [16]byte(s.tenant.ID), nil, nil, true, nil, "page_view", pageURL, pageReferrer, "", 0}
 		)
 		for time.Since(started) < b.turn {
-			n, err := s.tracking.CopyFrom(ctx, pgx.Identifier{"tracking", "events"}, columns, pgx.CopyFromSlice(browsers*eventsPerBatch, func(i int) ([]any, error) {
-				if i%eventsPerBatch == 0 {
-					values[2], values[3], values[5] = [16]byte(ids.New()), [16]byte(ids.New()), time.Now()
-				}
-				values[0] = [16]byte(ids.New())
-				return values, nil
-			}))
+			n, err := s.tracking.CopyFrom(
+				ctx,
+				pgx.Identifier{"tracking", "events"},
+				columns,
+				pgx.CopyFromSlice(browsers*eventsPerBatch, func(i int) ([]any, error) {
+					if i%eventsPerBatch == 0 {
+						values[2], values[3], values[5] = [16]byte(ids.New()), [16]byte(ids.New()), time.Now()
+					}
+					values[0] = [16]byte(ids.New())
+					return values, nil
+				}),
+			)
 			if err != nil {
 				return 0, err
 			}

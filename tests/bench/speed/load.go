@@ -26,8 +26,15 @@ type caller struct {
 
 // post fails on any status but 200.
 func (c *caller) post(path string, body []byte) ([]byte, error) {
-	c.request = fmt.Appendf(c.request[:0], "POST %s HTTP/1.1\r\nHost: %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n%s\r\n%s",
-		path, c.conn.RemoteAddr(), len(body), c.headers, body)
+	c.request = fmt.Appendf(
+		c.request[:0],
+		"POST %s HTTP/1.1\r\nHost: %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n%s\r\n%s",
+		path,
+		c.conn.RemoteAddr(),
+		len(body),
+		c.headers,
+		body,
+	)
 	if _, err := c.conn.Write(c.request); err != nil {
 		return nil, err
 	}
@@ -52,7 +59,11 @@ type load struct {
 }
 
 // run repeats a step on each connection for a while, and returns the sum of what the steps count and the time they took.
-func (l load) run(ctx context.Context, span time.Duration, step func(*caller) (int, error)) (count float64, took time.Duration, err error) {
+func (l load) run(
+	ctx context.Context,
+	span time.Duration,
+	step func(*caller) (int, error),
+) (count float64, took time.Duration, err error) {
 	var (
 		total   atomic.Int64
 		started = time.Now()
@@ -92,9 +103,18 @@ const (
 
 // browse sends page views to an edge as the SDK does from another site, and returns how many it sent and how many a second.
 // Each browser takes the next of the sizes as its events a request.
-func (s *system) browse(ctx context.Context, address string, span time.Duration, sizes ...int) (events, perSecond float64, err error) {
+func (s *system) browse(
+	ctx context.Context,
+	address string,
+	span time.Duration,
+	sizes ...int,
+) (events, perSecond float64, err error) {
 	var turn atomic.Int64
-	pages := load{address: address, connections: browsers, headers: "Origin: " + s.tenant.Origin + "\r\nUser-Agent: " + demo.BrowserAgent + "\r\n"}
+	pages := load{
+		address:     address,
+		connections: browsers,
+		headers:     "Origin: " + s.tenant.Origin + "\r\nUser-Agent: " + demo.BrowserAgent + "\r\n",
+	}
 	events, took, err := pages.run(ctx, span, func(c *caller) (int, error) {
 		var (
 			visitor, size = uuid.NewString(), sizes[int(turn.Add(1))%len(sizes)]
@@ -103,7 +123,12 @@ func (s *system) browse(ctx context.Context, address string, span time.Duration,
 		)
 		for range requestsPerBrowser {
 			now := time.Now().UTC().Format("2006-01-02T15:04:05.000Z")
-			body = fmt.Appendf(body[:0], `{"write_key":"%s","visitor_key":"%s","consent":{"analytics":"granted","ads":"granted"},"events":[`, s.tenant.WriteKey, visitor)
+			body = fmt.Appendf(
+				body[:0],
+				`{"write_key":"%s","visitor_key":"%s","consent":{"analytics":"granted","ads":"granted"},"events":[`,
+				s.tenant.WriteKey,
+				visitor,
+			)
 			for range size {
 				for _, part := range []string{
 					`{"type":"page_view","client_event_id":"`, uuid.NewString(), `","occurred_at":"`, now, `","url":"`, url, `","referrer":"`, pageReferrer, `"},`,

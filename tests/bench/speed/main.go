@@ -78,7 +78,12 @@ func command() *cobra.Command {
 		SilenceUsage: true,
 		RunE: func(cmd *cobra.Command, chosen []string) error {
 			if b.leads < minLeads || b.leads > maxLeads || b.turn < time.Second || b.soak < soakParts*time.Second {
-				return fmt.Errorf("--leads is from %d to %d, --turn is at least 1s, and --soak at least %ds", minLeads, maxLeads, soakParts)
+				return fmt.Errorf(
+					"--leads is from %d to %d, --turn is at least 1s, and --soak at least %ds",
+					minLeads,
+					maxLeads,
+					soakParts,
+				)
 			}
 			b.log = cmd.ErrOrStderr()
 			if generateOnly {

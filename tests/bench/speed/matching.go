@@ -18,8 +18,15 @@ func (b *bench) matching(ctx context.Context) (row, error) {
 		return err
 	})
 	return row{
-		what: fmt.Sprintf("Matching among %d people", b.leads/2), measured: fmt.Sprintf("%.0f submissions/s", many), beside: fmt.Sprintf("%.0f at a tenth", few),
-		ratio: many / few, target: "at least 0.8×", holds: many/few >= 0.8,
+		what: fmt.Sprintf(
+			"Matching among %d people",
+			b.leads/2,
+		),
+		measured: fmt.Sprintf("%.0f submissions/s", many),
+		beside:   fmt.Sprintf("%.0f at a tenth", few),
+		ratio:    many / few,
+		target:   "at least 0.8×",
+		holds:    many/few >= 0.8,
 	}, err
 }
 
@@ -43,7 +50,8 @@ func (b *bench) submitting(ctx context.Context, s *system) side {
 			}
 		}
 		err = rig.Await(ctx, "every answer", pollInterval, func() (done bool, err error) {
-			err = s.tracking.QueryRow(ctx, `SELECT NOT EXISTS (SELECT FROM tracking.submissions WHERE NOT processed)`).Scan(&done)
+			err = s.tracking.QueryRow(ctx, `SELECT NOT EXISTS (SELECT FROM tracking.submissions WHERE NOT processed)`).
+				Scan(&done)
 			return done, err
 		})
 		if err != nil {
@@ -72,7 +80,12 @@ func (b *bench) latency(ctx context.Context) (row, error) {
 		return row{}, err
 	}
 	p95 := percentile(took, 95)
-	return row{what: "From a form's 200 to its person", measured: fmt.Sprintf("p95 %.0f ms", p95), target: "under 250 ms", holds: p95 < 250}, nil
+	return row{
+		what:     "From a form's 200 to its person",
+		measured: fmt.Sprintf("p95 %.0f ms", p95),
+		target:   "under 250 ms",
+		holds:    p95 < 250,
+	}, nil
 }
 
 func (s *system) awaitPerson(ctx context.Context, sender int) (time.Duration, error) {
@@ -82,7 +95,11 @@ func (s *system) awaitPerson(ctx context.Context, sender int) (time.Duration, er
 	}
 	answered := time.Now()
 	err = rig.Await(ctx, "the person", 2*time.Millisecond, func() (bool, error) {
-		data, err := s.Query(ctx, `query($id: ID!) { submission(id: $id) { person { displayName } } }`, rig.Object{"id": id})
+		data, err := s.Query(
+			ctx,
+			`query($id: ID!) { submission(id: $id) { person { displayName } } }`,
+			rig.Object{"id": id},
+		)
 		return data.Get("submission.person.displayName").String() != "", err
 	})
 	return time.Since(answered), err

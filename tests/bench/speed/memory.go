@@ -52,8 +52,15 @@ func (b *bench) memory(ctx context.Context) (row, error) {
 	b.note("  median MB in each %s: %.0f", b.soak/soakParts, medians)
 	peak, early, late := slices.Max(resident), medians[1], medians[soakParts-1]
 	return row{
-		what:     "Memory under ingest for " + b.soak.Round(time.Second).String(),
-		measured: fmt.Sprintf("%.0f MB at most, %.0f at the end", peak, late), beside: fmt.Sprintf("%.0f once warm", early),
-		ratio: late / early, target: "under 256 MB, at most 1.1×", holds: peak < 256 && late/early <= flat,
+		what: "Memory under ingest for " + b.soak.Round(time.Second).String(),
+		measured: fmt.Sprintf(
+			"%.0f MB at most, %.0f at the end",
+			peak,
+			late,
+		),
+		beside: fmt.Sprintf("%.0f once warm", early),
+		ratio:  late / early,
+		target: "under 256 MB, at most 1.1×",
+		holds:  peak < 256 && late/early <= flat,
 	}, nil
 }

@@ -45,12 +45,22 @@ func (s *system) generatePeople(ctx context.Context) error {
 			}
 		}
 		for _, table := range identityTables {
-			if _, err := s.identity.CopyFrom(ctx, pgx.Identifier{table.name}, strings.Fields(table.columns), pgx.CopyFromRows(rows.byTable[table.name])); err != nil {
+			if _, err := s.identity.CopyFrom(
+				ctx,
+				pgx.Identifier{table.name},
+				strings.Fields(table.columns),
+				pgx.CopyFromRows(rows.byTable[table.name]),
+			); err != nil {
 				return err
 			}
 		}
 	}
-	return run(ctx, s.identity, `INSERT INTO identity.name_keys SELECT * FROM pg_temp.name_keys ORDER BY hash, attribute_id`, `DROP TABLE pg_temp.name_keys`)
+	return run(
+		ctx,
+		s.identity,
+		`INSERT INTO identity.name_keys SELECT * FROM pg_temp.name_keys ORDER BY hash, attribute_id`,
+		`DROP TABLE pg_temp.name_keys`,
+	)
 }
 
 // pgID is how pgx takes a UUID without a detour through text.
@@ -74,7 +84,22 @@ func (r peopleRows) addLead(n int) error {
 		return nil
 	}
 	r.add("people", person)
-	r.add("submissions", submission, lead, person, person, unique[:], "granted", "granted", false, "", 0, 1, r.now, r.now)
+	r.add(
+		"submissions",
+		submission,
+		lead,
+		person,
+		person,
+		unique[:],
+		"granted",
+		"granted",
+		false,
+		"",
+		0,
+		1,
+		r.now,
+		r.now,
+	)
 
 	var (
 		fields     []pii.Field
@@ -90,8 +115,23 @@ func (r peopleRows) addLead(n int) error {
 			return err
 		}
 		attributes[a.Kind] = a
-		r.add("attributes", pgID(a.ID), person, submission, string(a.Kind), a.ValueEncrypted, a.ValueHash, a.Country, string(a.AcquisitionMode),
-			a.IsValid, a.IsPlaceholder, a.IsListed, a.IsOneWord, a.IsDisputed, r.now)
+		r.add(
+			"attributes",
+			pgID(a.ID),
+			person,
+			submission,
+			string(a.Kind),
+			a.ValueEncrypted,
+			a.ValueHash,
+			a.Country,
+			string(a.AcquisitionMode),
+			a.IsValid,
+			a.IsPlaceholder,
+			a.IsListed,
+			a.IsOneWord,
+			a.IsDisputed,
+			r.now,
+		)
 	}
 
 	name := pii.Text(form[pii.Name])

@@ -26,8 +26,17 @@ type process struct {
 }
 
 // start returns once the program listens at the address. It sees no variables but those given.
-func (b *bench) start(ctx context.Context, address string, env []string, program string, args ...string) (*process, error) {
-	p := &process{cmd: exec.CommandContext(ctx, program, args...), ended: make(chan error, 1)} //nolint:gosec // the benchmark names its own programs
+func (b *bench) start(
+	ctx context.Context,
+	address string,
+	env []string,
+	program string,
+	args ...string,
+) (*process, error) {
+	p := &process{
+		cmd:   exec.CommandContext(ctx, program, args...),
+		ended: make(chan error, 1),
+	} //nolint:gosec // the benchmark names its own programs
 	p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr = env, b.log, b.log
 	if err := p.cmd.Start(); err != nil {
 		return nil, err
@@ -51,7 +60,14 @@ func (b *bench) start(ctx context.Context, address string, env []string, program
 // serve runs cortex serve.
 func (b *bench) serve(ctx context.Context, settings app.Settings, service string) (*process, error) {
 	settings.LogLevel = slog.LevelWarn
-	return b.start(ctx, settings.GatewayListen, settings.Environment(), "bin/cortex", "serve", service) // the gateway is the last to listen
+	return b.start(
+		ctx,
+		settings.GatewayListen,
+		settings.Environment(),
+		"bin/cortex",
+		"serve",
+		service,
+	) // the gateway is the last to listen
 }
 
 func (p *process) stop() {

@@ -46,10 +46,19 @@ func reads(now time.Time) []read {
 		return read{name, query, "found.nodes.0", func(*system) rig.Object { return rig.Object{"filter": filter} }}
 	}
 	search := func(name string, term func(map[pii.Kind]string) string) read {
-		return read{name, searchQuery, "found.0", func(s *system) rig.Object { return rig.Object{"term": term(labelled.Stranger(s.anybody()))} }}
+		return read{
+			name,
+			searchQuery,
+			"found.0",
+			func(s *system) rig.Object { return rig.Object{"term": term(labelled.Stranger(s.anybody()))} },
+		}
 	}
 	report := func(name, by string) read {
-		variables := rig.Object{"from": now.AddDate(0, 0, -29).Format(time.DateOnly), "to": now.Format(time.DateOnly), "by": by}
+		variables := rig.Object{
+			"from": now.AddDate(0, 0, -29).Format(time.DateOnly),
+			"to":   now.Format(time.DateOnly),
+			"by":   by,
+		}
 		return read{name, reportQuery, "funnel.rows.#(counts.people>0)", func(*system) rig.Object { return variables }}
 	}
 	var (
@@ -71,9 +80,17 @@ func reads(now time.Time) []read {
 		filter("browsers of an old campaign", browsersQuery, oldCampaign),
 		filter("browsers of an old month", browsersQuery, oldMonth),
 		search("search by e-mail", func(form map[pii.Kind]string) string { return form[pii.Email] }),
-		search("search by given name", func(form map[pii.Kind]string) string { return strings.Fields(form[pii.Name])[0] }),
+		search(
+			"search by given name",
+			func(form map[pii.Kind]string) string { return strings.Fields(form[pii.Name])[0] },
+		),
 		search("search by full name", func(form map[pii.Kind]string) string { return form[pii.Name] }),
-		{"a person's journey", journeyQuery, "person.events.nodes.9", func(s *system) rig.Object { return rig.Object{"id": idOf(personIDs, s.anybody())} }},
+		{
+			"a person's journey",
+			journeyQuery,
+			"person.events.nodes.9",
+			func(s *system) rig.Object { return rig.Object{"id": idOf(personIDs, s.anybody())} },
+		},
 		report("30 days by day", "DAY"),
 		report("30 days by campaign", "CAMPAIGN"),
 	}

@@ -43,7 +43,14 @@ func (b *bench) reads(ctx context.Context) (row, error) {
 				within++
 			}
 			if slow/quick > r.ratio {
-				r.ratio, r.measured, r.beside = slow/quick, fmt.Sprintf("p95 %.1f ms, %s", slow, read.name), fmt.Sprintf("%.1f at a tenth", quick)
+				r.ratio, r.measured, r.beside = slow/quick, fmt.Sprintf(
+					"p95 %.1f ms, %s",
+					slow,
+					read.name,
+				), fmt.Sprintf(
+					"%.1f at a tenth",
+					quick,
+				)
 			}
 		}
 		scanned, err := large.scans(ctx)
@@ -52,7 +59,13 @@ func (b *bench) reads(ctx context.Context) (row, error) {
 			return !wasLarge || scans == known
 		})
 		b.note("  large tables scanned: %v", slices.Sorted(maps.Keys(scanned)))
-		r.what = fmt.Sprintf("Worst of %d reads of %d leads (%d within, %d tables scanned)", len(all), b.leads, within, len(scanned))
+		r.what = fmt.Sprintf(
+			"Worst of %d reads of %d leads (%d within, %d tables scanned)",
+			len(all),
+			b.leads,
+			within,
+			len(scanned),
+		)
 		r.holds = within == len(all) && len(scanned) == 0
 		return err
 	})
@@ -67,7 +80,13 @@ func (b *bench) time(ctx context.Context, read read, systems ...*system) (took, 
 			variables, asked := read.variables(s), time.Now()
 			data, err := s.Query(ctx, read.query, variables)
 			if n >= 0 {
-				took[i], sizes[i] = append(took[i], milliseconds(time.Since(asked))), append(sizes[i], float64(len(data.Raw)))
+				took[i], sizes[i] = append(
+					took[i],
+					milliseconds(time.Since(asked)),
+				), append(
+					sizes[i],
+					float64(len(data.Raw)),
+				)
 			}
 			if err != nil {
 				return nil, nil, err

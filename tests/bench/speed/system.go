@@ -32,7 +32,12 @@ type system struct {
 }
 
 // withSystem calls fn with an idle system whose data is in dir.
-func (b *bench) withSystem(ctx context.Context, dir string, servers devstack.Options, fn func(*system) error) (err error) {
+func (b *bench) withSystem(
+	ctx context.Context,
+	dir string,
+	servers devstack.Options,
+	fn func(*system) error,
+) (err error) {
 	stack, err := devstack.Start(ctx, dir, servers)
 	if err != nil {
 		return err

@@ -44,9 +44,24 @@ func (b *bench) withUngroupedEdge(ctx context.Context, s *system, fn func(addres
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 
-	free, sources, log := make(chan http.Handler, browsers), config.NewSources(db), telemetry.NewLogger(b.log, slog.LevelWarn)
+	free, sources, log := make(
+		chan http.Handler,
+		browsers,
+	), config.NewSources(
+		db,
+	), telemetry.NewLogger(
+		b.log,
+		slog.LevelWarn,
+	)
 	for range browsers {
-		writer := ingest.NewWriter(ingest.Config{Pool: pool, Outbox: outbox.New(db, facts.TrackingExchange), Pepper: pepper, Limits: s.settings.Edge.Sightings})
+		writer := ingest.NewWriter(
+			ingest.Config{
+				Pool:   pool,
+				Outbox: outbox.New(db, facts.TrackingExchange),
+				Pepper: pepper,
+				Limits: s.settings.Edge.Sightings,
+			},
+		)
 		writers.Go(func() { writer.Run(ctx) })
 		free <- (&edge.Edge{Sources: sources, Writer: writer, Cookies: cookies, Hasher: hasher, Log: log}).Handler()
 	}

@@ -33,12 +33,16 @@ func GA4(t testing.TB) *Server {
 
 func ga4Collect(r *http.Request, body gjson.Result) verdict {
 	answer := verdict{status: http.StatusNoContent}
-	if query := r.URL.Query(); query.Get("measurement_id") != ga4Stream || query.Get("api_secret") != ga4Access || ga4RequestFlaw(body) != "" {
+	if query := r.URL.Query(); query.Get("measurement_id") != ga4Stream || query.Get("api_secret") != ga4Access ||
+		ga4RequestFlaw(body) != "" {
 		return answer
 	}
 	for _, event := range body.Get("events").Array() {
 		if ga4EventFlaw(event) == "" {
-			answer.accepted = append(answer.accepted, merged(event, body, "client_id", "user_id", "user_data", "consent", "timestamp_micros"))
+			answer.accepted = append(
+				answer.accepted,
+				merged(event, body, "client_id", "user_id", "user_data", "consent", "timestamp_micros"),
+			)
 		}
 	}
 	return answer
@@ -54,7 +58,10 @@ func ga4Validate(_ *http.Request, body gjson.Result) verdict {
 	if flaw == "" {
 		return verdict{status: http.StatusOK, body: `{"validationMessages":[]}`}
 	}
-	return verdict{status: http.StatusOK, body: fmt.Sprintf(`{"validationMessages":[{"description":%q,"validationCode":"VALUE_INVALID"}]}`, flaw)}
+	return verdict{
+		status: http.StatusOK,
+		body:   fmt.Sprintf(`{"validationMessages":[{"description":%q,"validationCode":"VALUE_INVALID"}]}`, flaw),
+	}
 }
 
 func ga4RequestFlaw(body gjson.Result) string {

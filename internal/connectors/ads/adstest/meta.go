@@ -17,8 +17,18 @@ const (
 )
 
 var (
-	metaSources = []string{"app", "business_messaging", "chat", "email", "other", "phone_call", "physical_store", "system_generated", "website"}
-	metaClick   = regexp.MustCompile(`^fb\.[0-2]\.\d{13}\.\S+$`)
+	metaSources = []string{
+		"app",
+		"business_messaging",
+		"chat",
+		"email",
+		"other",
+		"phone_call",
+		"physical_store",
+		"system_generated",
+		"website",
+	}
+	metaClick = regexp.MustCompile(`^fb\.[0-2]\.\d{13}\.\S+$`)
 )
 
 // Meta starts a Conversions API, which refuses a whole batch for one bad event.
@@ -31,7 +41,10 @@ func Meta(t testing.TB) *Server {
 
 func metaRules(r *http.Request, body gjson.Result) verdict {
 	refuse := func(code int, message string) verdict {
-		return verdict{status: http.StatusBadRequest, body: fmt.Sprintf(`{"error":{"message":%q,"type":"OAuthException","code":%d}}`, message, code)}
+		return verdict{
+			status: http.StatusBadRequest,
+			body:   fmt.Sprintf(`{"error":{"message":%q,"type":"OAuthException","code":%d}}`, message, code),
+		}
 	}
 	events := body.Get("data").Array()
 	switch {
@@ -48,7 +61,11 @@ func metaRules(r *http.Request, body gjson.Result) verdict {
 		}
 		events[i] = merged(event, body, "test_event_code")
 	}
-	return verdict{status: http.StatusOK, body: fmt.Sprintf(`{"events_received":%d,"messages":[]}`, len(events)), accepted: events}
+	return verdict{
+		status:   http.StatusOK,
+		body:     fmt.Sprintf(`{"events_received":%d,"messages":[]}`, len(events)),
+		accepted: events,
+	}
 }
 
 func metaFlaw(event gjson.Result) string {

@@ -59,7 +59,10 @@ func start(t testing.TB, settings, secrets map[string]string, routes map[string]
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request, judge rules) {
 	var body gjson.Result
-	if raw, err := io.ReadAll(r.Body); err == nil && gjson.ValidBytes(raw) && r.Header.Get("Content-Type") == "application/json" {
+	if raw, err := io.ReadAll(
+		r.Body,
+	); err == nil && gjson.ValidBytes(raw) &&
+		r.Header.Get("Content-Type") == "application/json" {
 		body = gjson.ParseBytes(raw)
 	}
 	s.mu.Lock()

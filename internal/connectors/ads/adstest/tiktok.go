@@ -24,7 +24,11 @@ func TikTok(t testing.TB) *Server {
 
 func tikTokRules(r *http.Request, body gjson.Result) verdict {
 	answer := func(code int, message string, accepted ...gjson.Result) verdict {
-		return verdict{status: http.StatusOK, body: fmt.Sprintf(`{"code":%d,"message":%q,"data":{}}`, code, message), accepted: accepted}
+		return verdict{
+			status:   http.StatusOK,
+			body:     fmt.Sprintf(`{"code":%d,"message":%q,"data":{}}`, code, message),
+			accepted: accepted,
+		}
 	}
 	events := body.Get("data").Array()
 	switch {

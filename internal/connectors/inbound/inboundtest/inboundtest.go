@@ -43,18 +43,25 @@ var brasilia = time.FixedZone("BRT", -3*60*60)
 // WhatsApp is a text message from a phone, which has its country code.
 func WhatsApp(secrets map[string]string, phone, name, text string) Call {
 	from := words.Digits(phone)
-	call := post(object{"object": "whatsapp_business_account", "entry": []object{{"id": "200300400", "changes": []object{{
-		"field": "messages",
-		"value": object{
-			"messaging_product": "whatsapp",
-			"metadata":          object{"display_phone_number": "554130000000", "phone_number_id": "500600700"},
-			"contacts":          []object{{"wa_id": from, "profile": object{"name": name}}},
-			"messages": []object{{
-				"id": "wamid." + uuid.NewString(), "from": from, "timestamp": strconv.FormatInt(time.Now().Unix(), 10),
-				"type": "text", "text": object{"body": text},
-			}},
-		},
-	}}}}})
+	call := post(
+		object{"object": "whatsapp_business_account", "entry": []object{{"id": "200300400", "changes": []object{{
+			"field": "messages",
+			"value": object{
+				"messaging_product": "whatsapp",
+				"metadata":          object{"display_phone_number": "554130000000", "phone_number_id": "500600700"},
+				"contacts":          []object{{"wa_id": from, "profile": object{"name": name}}},
+				"messages": []object{
+					{
+						"id":        "wamid." + uuid.NewString(),
+						"from":      from,
+						"timestamp": strconv.FormatInt(time.Now().Unix(), 10),
+						"type":      "text",
+						"text":      object{"body": text},
+					},
+				},
+			},
+		}}}}},
+	)
 	call.Header.Set("X-Hub-Signature-256", "sha256="+sign(sha256.New, secrets["app_secret"], call.Body))
 	return call
 }
@@ -80,10 +87,21 @@ func hotmart(hottok string, o Order) Call {
 		"event": o.spelled("PURCHASE_APPROVED", "PURCHASE_COMPLETE", "PURCHASE_REFUNDED"),
 		"data": object{
 			"product": object{"id": 4100, "name": o.Product},
-			"buyer":   object{"name": o.Name, "email": o.Email, "checkout_phone": o.national(), "document": o.CPF, "document_type": "CPF"},
+			"buyer": object{
+				"name":           o.Name,
+				"email":          o.Email,
+				"checkout_phone": o.national(),
+				"document":       o.CPF,
+				"document_type":  "CPF",
+			},
 			"purchase": object{
-				"transaction": o.ID, "status": o.spelled("APPROVED", "COMPLETED", "REFUNDED"), "approved_date": now,
-				"price": object{"value": json.Number(fmt.Sprintf("%d.%02d", o.Cents/100, o.Cents%100)), "currency_value": "BRL"},
+				"transaction":   o.ID,
+				"status":        o.spelled("APPROVED", "COMPLETED", "REFUNDED"),
+				"approved_date": now,
+				"price": object{
+					"value":          json.Number(fmt.Sprintf("%d.%02d", o.Cents/100, o.Cents%100)),
+					"currency_value": "BRL",
+				},
 			},
 		},
 	})
@@ -115,11 +133,17 @@ func ticto(token string, o Order) Call {
 		customer["phone"] = object{"ddi": "+55", "ddd": phone[:2], "number": phone[2:]}
 	}
 	return post(object{
-		"version": "2.0", "token": token,
-		"status": o.spelled("authorized", "authorized", "refunded"), "status_date": time.Now().In(brasilia).Format(time.DateTime),
-		"order":    object{"hash": "order-of-" + o.ID, "transaction_hash": o.ID, "paid_amount": o.Cents},
-		"item":     object{"product_name": o.Product, "amount": o.Cents},
-		"customer": customer,
+		"version": "2.0",
+		"token":   token,
+		"status": o.spelled(
+			"authorized",
+			"authorized",
+			"refunded",
+		),
+		"status_date": time.Now().In(brasilia).Format(time.DateTime),
+		"order":       object{"hash": "order-of-" + o.ID, "transaction_hash": o.ID, "paid_amount": o.Cents},
+		"item":        object{"product_name": o.Product, "amount": o.Cents},
+		"customer":    customer,
 	})
 }
 

@@ -21,7 +21,12 @@ import (
 const Approval = `{"review": "WORD", "grammar": {"passed": true}, "logic": {"passed": true}, "language": {"passed": true}, "safety": {"passed": true, "findings": []}}`
 
 // Rejection fails one check.
-var Rejection = strings.Replace(Approval, `"logic": {"passed": true}`, `"logic": {"passed": false, "findings": ["As duas regras se contradizem."]}`, 1)
+var Rejection = strings.Replace(
+	Approval,
+	`"logic": {"passed": true}`,
+	`"logic": {"passed": false, "findings": ["As duas regras se contradizem."]}`,
+	1,
+)
 
 // Start serves what answer says of each draft. If that is empty, answer has written the response itself.
 func Start(t testing.TB, answer func(w http.ResponseWriter, r *http.Request, draft string) string) reviewer.Settings {
@@ -30,14 +35,25 @@ func Start(t testing.TB, answer func(w http.ResponseWriter, r *http.Request, dra
 	mux.HandleFunc("POST /v1/chat/completions", func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body) // a cut body fails the checks below
 		request := gjson.ParseBytes(body)
-		instructions, draft := request.Get("messages.0.content").String(), gjson.Get(request.Get("messages.1.content").String(), "draft").String()
+		instructions, draft := request.Get("messages.0.content").
+			String(),
+			gjson.Get(request.Get("messages.1.content").String(), "draft").
+				String()
 		assert.Equal(t, "Bearer the-key", r.Header.Get("Authorization"))
 		assert.JSONEq(t, `["the-model", ["system", "user"]]`, request.Get("[model,messages.#.role]").Raw)
 		assert.NotContains(t, instructions, draft, "the draft is data, and never among the instructions")
 
 		if content := answer(w, r, draft); content != "" {
-			content = strings.Replace(content, "WORD", regexp.MustCompile(`"review": "(\w+)"`).FindStringSubmatch(instructions)[1], 1)
-			choice := map[string]any{"finish_reason": "stop", "message": map[string]any{"role": "assistant", "content": content}}
+			content = strings.Replace(
+				content,
+				"WORD",
+				regexp.MustCompile(`"review": "(\w+)"`).FindStringSubmatch(instructions)[1],
+				1,
+			)
+			choice := map[string]any{
+				"finish_reason": "stop",
+				"message":       map[string]any{"role": "assistant", "content": content},
+			}
 			assert.NoError(t, json.NewEncoder(w).Encode(map[string]any{"choices": []any{choice}}))
 		}
 	})
