@@ -48,7 +48,7 @@ dist: web ## Pack archives for Linux and macOS into dist/
 generate: $(NODE_MODULES) ## Regenerate the subgraphs' code, the composed graph, the panel's types and the settings' page
 	$(AS_RELEASED) go generate ./...
 	npm run generate
-	$(AS_RELEASED) go run ./cmd/cortex settings >docs/settings.md
+	$(AS_RELEASED) go run ./cmd/cortex settings >docs/production/settings.md
 
 # Each line pairs steps that wait, for downloads or servers, with steps that only compute.
 # The generators rewrite files, so nothing that reads those may run beside check-generated.

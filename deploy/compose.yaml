@@ -1,4 +1,4 @@
-# Cortex on one Linux machine, behind a proxy on that machine. docs/production.md says how to use it.
+# Cortex on one Linux machine, behind a proxy on that machine. docs/production/install.md says how to use it.
 name: cortex
 
 # Each service's own credentials. None has a default.

@@ -14,7 +14,7 @@ test("the documented Custom HTML tag loads the SDK, where the plain script tag c
   warnings,
 }) => {
   const [, source = "", writeKey = ""] = /src="(.*?)" data-write-key="(.*?)"/.exec(site.tag()) ?? [];
-  const docs = readFileSync(new URL("../../docs/tagging.md", import.meta.url), "utf8");
+  const docs = readFileSync(new URL("../../docs/operators/tagging.md", import.meta.url), "utf8");
   const recipe = (/## Google Tag Manager.*?```html(.*?)```/s.exec(docs)?.[1] ?? "")
     .replace("https://edge.example.edu.br/sdk.js", source)
     .replace("WRITE_KEY", writeKey);

@@ -20,7 +20,7 @@ import (
 )
 
 // Settings are an installation's CORTEX_* variables. Each command needs only some.
-// No password, key or address of a database has a default. The tags make docs/settings.md.
+// No password, key or address of a database has a default. The tags make docs/production/settings.md.
 type Settings struct {
 	KeysDir  keyring.Dir `env:"KEYS_DIR" doc:"The folder of keys"`
 	LogLevel slog.Level  `env:"LOG_LEVEL" doc:"The least that is logged"`

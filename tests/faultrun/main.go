@@ -4,7 +4,7 @@
 //
 //	go run ./tests/faultrun --size short --seed 7
 //
-// docs/faults.md has the method and the figures.
+// docs/contributing/faults.md has the method and the figures.
 package main
 
 import (

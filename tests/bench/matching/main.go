@@ -5,7 +5,7 @@
 //	go run ./tests/bench/matching people.csv
 //	go run ./tests/bench/matching --households 500
 //
-// docs/matching-quality.md has the method and the figures.
+// docs/contributing/matching-quality.md has the method and the figures.
 package main
 
 import (

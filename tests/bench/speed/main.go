@@ -4,7 +4,7 @@
 //	make bench
 //	make bench ARGS="--data /tmp/cortex-data reads matching"
 //
-// docs/performance.md has the method and the figures.
+// docs/production/performance.md has the method and the figures.
 package main
 
 import (
