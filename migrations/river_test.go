@@ -17,6 +17,7 @@ func TestRiverHasNoMigrationThatCortexDoesNotKnow(t *testing.T) {
 		t,
 		migrator.AllVersions(),
 		known,
-		"Add a platform migration that grants any new table, so that a service asks for cortex migrate. Then raise known.",
+		"Add a platform migration that grants any new table, so that a service asks for cortex migrate. Then "+
+			"raise known.",
 	)
 }

@@ -1,4 +1,5 @@
-// Package schema holds the public contracts: the graph that compose.ts makes of the subgraphs, and the edge's description.
+// Package schema holds the public contracts: the graph that compose.ts makes of the subgraphs, and the edge's
+// description.
 package schema
 
 import _ "embed"

@@ -19,62 +19,60 @@ import (
 // Gauges read shared state, so every replica reports the same.
 func (s *service) watchFacts() error {
 	return errors.Join(
-		s.metrics.Gauge(
-			"outbox_lag_seconds",
-			"How long the fact next in line has waited.",
-			func(ctx context.Context, report telemetry.Report) error {
-				lag, err := outbox.Lag(ctx, s.db)
-				if err == nil {
-					report(lag.Seconds())
-				}
-				return err
-			},
-		),
-		s.metrics.Gauge(
-			"queue_messages",
-			"Facts in a queue, waiting or dead.",
-			func(ctx context.Context, report telemetry.Report) error {
-				depths, err := broker.Depths(ctx, s.own().BrokerURL, facts.Topology.ReadBy(s.name)...)
-				for _, depth := range depths {
-					queue := attribute.String("queue", depth.Name)
-					report(float64(depth.Waiting), queue, state("waiting"))
-					report(float64(depth.Dead), queue, state("dead"))
-				}
-				return err
-			},
-		),
+		s.metrics.Gauge("outbox_lag_seconds", "How long the fact next in line has waited.", s.reportOutboxLag),
+		s.metrics.Gauge("queue_messages", "Facts in a queue, waiting or dead.", s.reportQueues),
 	)
+}
+
+func (s *service) reportOutboxLag(ctx context.Context, report telemetry.Report) error {
+	lag, err := outbox.Lag(ctx, s.db)
+	if err != nil {
+		return err
+	}
+	report(lag.Seconds())
+	return nil
+}
+
+func (s *service) reportQueues(ctx context.Context, report telemetry.Report) error {
+	depths, err := broker.Depths(ctx, s.own().BrokerURL, facts.Topology.ReadBy(s.name)...)
+	if err != nil {
+		return err
+	}
+	for _, depth := range depths {
+		queue := attribute.String("queue", depth.Name)
+		report(float64(depth.Waiting), queue, state("waiting"))
+		report(float64(depth.Dead), queue, state("dead"))
+	}
+	return nil
 }
 
 // watchInbox measures what the service has acknowledged, and has had no answer for.
 func (s *service) watchInbox() error {
-	backlog := func(show func(inbox.Backlog, telemetry.Report)) func(context.Context, telemetry.Report) error {
-		return func(ctx context.Context, report telemetry.Report) error {
-			backlog, err := inbox.Measure(ctx, s.db)
-			if err == nil {
-				show(backlog, report)
-			}
-			return err
-		}
-	}
+	const ageHelp = "How long the oldest live row has waited for its answer."
 	return errors.Join(
-		s.metrics.Gauge(
-			"inbox_oldest_pending_seconds",
-			"How long the oldest live row has waited for its answer.",
-			backlog(func(b inbox.Backlog, report telemetry.Report) {
-				report(b.OldestLive.Seconds())
-			}),
-		),
-		s.metrics.Gauge(
-			"inbox_rows",
-			"Rows of the inbox that have had no answer.",
-			backlog(func(b inbox.Backlog, report telemetry.Report) {
-				report(float64(b.Live), state("live"))
-				report(float64(b.Imported), state("imported"))
-				report(float64(b.Retained), state("retained"))
-			}),
-		),
+		s.metrics.Gauge("inbox_oldest_pending_seconds", ageHelp, s.reportInboxAge),
+		s.metrics.Gauge("inbox_rows", "Rows of the inbox that have had no answer.", s.reportInboxRows),
 	)
+}
+
+func (s *service) reportInboxAge(ctx context.Context, report telemetry.Report) error {
+	backlog, err := inbox.Measure(ctx, s.db)
+	if err != nil {
+		return err
+	}
+	report(backlog.OldestLive.Seconds())
+	return nil
+}
+
+func (s *service) reportInboxRows(ctx context.Context, report telemetry.Report) error {
+	backlog, err := inbox.Measure(ctx, s.db)
+	if err != nil {
+		return err
+	}
+	report(float64(backlog.Live), state("live"))
+	report(float64(backlog.Imported), state("imported"))
+	report(float64(backlog.Retained), state("retained"))
+	return nil
 }
 
 // watchPartitions measures whether each event will find its table.

@@ -41,10 +41,7 @@ func Start(ctx context.Context, settings Settings, log *slog.Logger, names ...st
 	p := &Process{failed: make(chan struct{}, 1), subgraphGate: admission.NewGate(graph.Limits)}
 	for _, name := range names {
 		s := &service{Process: p, name: name, settings: settings, log: log.With("service", name)}
-		start := map[string]func(context.Context) error{
-			facts.Institutional: s.institutional, facts.Identity: s.identity, facts.Tracking: s.tracking, facts.Connectors: s.connectors, Gateway: s.gateway,
-		}[name]
-		if err := start(ctx); err != nil {
+		if err := s.start(ctx); err != nil {
 			return nil, errors.Join(fmt.Errorf("start %s: %w", name, err), p.Stop())
 		}
 	}

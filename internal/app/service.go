@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -40,6 +41,25 @@ type service struct {
 	tracer    trace.Tracer
 }
 
+// start runs the wiring of the service that it is named for. Each is in the file of that name.
+func (s *service) start(ctx context.Context) error {
+	switch s.name {
+	case facts.Institutional:
+		return s.institutional(ctx)
+	case facts.Identity:
+		return s.identity(ctx)
+	case facts.Tracking:
+		return s.tracking(ctx)
+	case facts.Connectors:
+		return s.connectors(ctx)
+	case Gateway:
+		return s.gateway(ctx)
+	default:
+		return errors.New("there is no such service")
+	}
+}
+
+// own returns the settings that are this service's alone.
 func (s *service) own() *Service { return s.settings.Services()[s.name] }
 
 // open connects to the service's database, and starts relaying its facts to its exchange.
@@ -71,7 +91,8 @@ func (s *service) consume(ctx context.Context, queue broker.Queue, handlers ...b
 	s.work(ctx, func(ctx context.Context) { consumer.Consume(ctx, queue, handlers...) })
 }
 
-// consumeConfirming is [service.consume] for a queue of facts from the connectors' inbox, each of which needs an answer.
+// consumeConfirming is [service.consume] for a queue of facts from the connectors' inbox, each of which needs an
+// answer.
 func (s *service) consumeConfirming(ctx context.Context, queue broker.Queue, handlers ...broker.Handler) {
 	confirm := func(ctx context.Context, tenant, factID uuid.UUID) error {
 		return s.db.InTenant(ctx, tenant, func(tx *postgres.Tx) error {

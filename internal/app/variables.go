@@ -95,13 +95,17 @@ func Misspelt() (found []string) {
 	return found
 }
 
+const referenceHeader = "# Settings\n\n" +
+	"`cortex settings` prints this page. Every setting is an environment variable, " +
+	"and an empty one counts as unset.\n" +
+	"A command names those that it lacks or cannot read.\n\n" +
+	"| Variable | Default | Meaning | Form |\n" +
+	"|---|---|---|---|\n"
+
 // WriteReference lists every variable, in Markdown.
 func WriteReference(w io.Writer) error {
 	var page strings.Builder
-	page.WriteString(
-		"# Settings\n\n`cortex settings` prints this page. Every setting is an environment variable, and an empty one counts as unset.\n" +
-			"A command names those that it lacks or cannot read.\n\n| Variable | Default | Meaning | Form |\n|---|---|---|---|\n",
-	)
+	page.WriteString(referenceHeader)
 	for _, v := range new(Defaults(DefaultPort)).variables() {
 		byDefault := v.text()
 		if byDefault != "" {
@@ -121,7 +125,8 @@ func (s *Settings) Require(names ...string) error {
 			missing = append(missing, v.name)
 		}
 	}
-	if slices.Sort(missing); len(missing) > 0 {
+	slices.Sort(missing)
+	if len(missing) > 0 {
 		return fmt.Errorf("set %s", strings.Join(missing, ", "))
 	}
 	return nil

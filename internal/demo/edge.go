@@ -70,4 +70,5 @@ func (t *Tenant) post(ctx context.Context, url string, body object) (status int,
 }
 
 // BrowserAgent is an ordinary browser's User-Agent.
-const BrowserAgent = "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36"
+const BrowserAgent = "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) " +
+	"Chrome/140.0.0.0 Safari/537.36"

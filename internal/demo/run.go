@@ -126,12 +126,8 @@ func OpenTenants(ctx context.Context, options Options, settings app.Settings, ed
 			}
 		}
 		for i, tenant := range state.Tenants {
-			if err := tenant.Place(
-				ctx,
-				store,
-				edge,
-				fmt.Sprint("http://127.0.0.1:", options.Port+firstPageOffset+i),
-			); err != nil {
+			page := fmt.Sprint("http://127.0.0.1:", options.Port+firstPageOffset+i)
+			if err := tenant.Place(ctx, store, edge, page); err != nil {
 				return err
 			}
 			tenants = append(tenants, tenant)

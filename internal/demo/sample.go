@@ -64,7 +64,8 @@ type sample struct {
 }
 
 // loadSample sends four weeks of invented visitors through the real edge. Most only browse or give up on a form.
-// Of those who apply, a few share a browser with a sibling, a few come back in a way that leaves a pair to review, and some enrol.
+// Of those who apply, a few share a browser with a sibling, a few come back in a way that leaves a pair to review, and
+// some enrol.
 func (t *Tenant) loadSample(ctx context.Context, settings app.Settings, edge string, seed int) error {
 	s := sample{
 		tenant: t,

@@ -51,7 +51,8 @@ func findPrograms(ctx context.Context) (programs, error) {
 
 	if missing != nil && ctx.Err() == nil {
 		return found, fmt.Errorf(
-			"cannot find %s: run `make servers` in Cortex's source folder, or set %s to a conda environment with postgresql and rabbitmq-server",
+			"cannot find %s: run `make servers` in Cortex's source folder, or set %s to a conda environment with "+
+				"postgresql and rabbitmq-server",
 			strings.Join(missing, " and "),
 			envTools,
 		)

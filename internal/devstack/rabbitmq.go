@@ -69,7 +69,8 @@ func (r *rabbitMQ) launch(ctx context.Context) ([]*process, error) {
 }
 
 func (r *rabbitMQ) spawn(home, program string, args ...string) (*process, error) {
-	// RabbitMQ measures free space by pasting its data folder into a shell command. A quote in that path hangs its start.
+	// RabbitMQ measures free space by pasting its data folder into a shell command. A quote in that path hangs its
+	// start.
 	safeHome, err := shellSafePath(home)
 	if err != nil {
 		return nil, err

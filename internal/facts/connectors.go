@@ -13,7 +13,8 @@ import (
 var (
 	// ContactReceived says that somebody got in touch other than through a page. It goes on [ContactsExchange] alone.
 	ContactReceived = define[Contact]("connectors.contact.received")
-	// ContactImported is the same for a row of a file. It has a queue of its own, so that live contacts never wait behind it.
+	// ContactImported is the same for a row of a file. It has a queue of its own, so that live contacts never wait
+	// behind it.
 	ContactImported = define[Contact]("connectors.contact.imported")
 	// CardCreated says that a lead has a card in a CRM.
 	CardCreated = define[Card]("crm.card.created")

@@ -65,7 +65,8 @@ type ServiceAccount struct {
 type Property struct {
 	Name    string   `json:"name"`
 	Origins []string `json:"origins"`
-	// FieldMap sends a form field, by its key, to a kind of personal data, a part of consent, a business key, or "ignore".
+	// FieldMap sends a form field, by its key, to a kind of personal data, a part of consent, a business key, or
+	// "ignore".
 	FieldMap map[string]string `json:"field_map"`
 	// Tools are the outside tools on its pages, each of which gets its own pseudonym for a visitor.
 	Tools []string `json:"tools"`

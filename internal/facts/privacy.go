@@ -83,7 +83,8 @@ type Erasure struct {
 	// People includes those whom they had absorbed.
 	People      []uuid.UUID `json:"person_ids"`
 	Submissions []uuid.UUID `json:"submission_ids"`
-	// Links has every lead that they used, with whoever is left on it. Its browsing goes, and other people's submissions stay.
+	// Links has every lead that they used, with whoever is left on it. Its browsing goes, and other people's
+	// submissions stay.
 	Links Links `json:"links"`
 }
 

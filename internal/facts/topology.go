@@ -21,7 +21,8 @@ var (
 	CRMExchange           = broker.Exchange{Name: "crm", Kind: broker.Topic, Writer: Connectors}
 	OrderExchange         = broker.Exchange{Name: "order", Kind: broker.Topic, Writer: Connectors}
 
-	// These carry sealed personal data. Each is direct, with one reader: on a topic, any new binding would quietly get a copy.
+	// These carry sealed personal data. Each is direct, with one reader: on a topic, any new binding would quietly get
+	// a copy.
 	PIIExchange      = broker.Exchange{Name: "tracking-pii", Kind: broker.Direct, Writer: Tracking}
 	ContactsExchange = broker.Exchange{Name: "connectors-pii", Kind: broker.Direct, Writer: Connectors}
 )

@@ -107,7 +107,8 @@ type Milestone struct {
 	// Channel is that of the lead, on an identified submission.
 	Channel Channel `json:"channel,omitempty"`
 	Sale    Sale    `json:"sale,omitzero"`
-	// IsCompleted says that the submission was told of before, and that a second report has changed its consent or its lead.
+	// IsCompleted says that the submission was told of before, and that a second report has changed its consent or its
+	// lead.
 	IsCompleted bool `json:"completed,omitempty"`
 }
 
@@ -128,7 +129,8 @@ type Campaign struct {
 type SealedSubmission struct {
 	Subject
 
-	// DeliveryID is for the answer to name. A submission that was reported twice may have two deliveries, the second with more values.
+	// DeliveryID is for the answer to name. A submission that was reported twice may have two deliveries, the second
+	// with more values.
 	DeliveryID   uuid.UUID `json:"delivery_id"`
 	SubmissionID uuid.UUID `json:"submission_id"`
 	// ReceivedAt is by the server's clock; the subject's time may be a browser's.

@@ -67,12 +67,8 @@ func (m template) Hash() (string, error) {
 }
 
 func (m template) Migrate(ctx context.Context, _ *sql.DB, config pgtestdb.Config) error {
-	if _, err := postgres.Provision(
-		ctx,
-		m.admin.String(),
-		serviceURL(m.admin, m.service, config.Database),
-		m.service,
-	); err != nil {
+	address := serviceURL(m.admin, m.service, config.Database)
+	if _, err := postgres.Provision(ctx, m.admin.String(), address, m.service); err != nil {
 		return err
 	}
 	owner, err := pgx.ParseConfig(config.URL())

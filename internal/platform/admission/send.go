@@ -5,9 +5,10 @@ import "time"
 // recheckInterval is how often a slow answer looks for another tenant that is waiting.
 const recheckInterval = 100 * time.Millisecond
 
-// Send calls write, which sends the answer. A caller may read slowly for as long as that costs no other tenant anything.
-// But one tenant can fill the large pool. So if a costly answer has taken half of Limits.Wait, and another tenant is
-// waiting for that pool, Send calls abort, which must make write return. It never calls abort after it has returned.
+// Send calls write, which sends the answer. A caller may read slowly for as long as that costs no other tenant
+// anything. But one tenant can fill the large pool. So if a costly answer has taken half of Limits.Wait, and another
+// tenant is waiting for that pool, Send calls abort, which must make write return. It never calls abort after it has
+// returned.
 func (r *Request) Send(write, abort func()) {
 	if r.claim == nil || r.claim.pool != r.gate.large {
 		write()
@@ -28,7 +29,8 @@ func (r *Request) Send(write, abort func()) {
 	write()
 }
 
-// holdsUpAnotherTenant returns true once the answer is both slow and in another tenant's way, or false once it is written.
+// holdsUpAnotherTenant returns true once the answer is both slow and in another tenant's way, or false once it is
+// written.
 func (r *Request) holdsUpAnotherTenant(written <-chan struct{}) bool {
 	timer := time.NewTimer(r.gate.limits.Wait / 2)
 	defer timer.Stop()

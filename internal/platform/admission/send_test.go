@@ -20,8 +20,11 @@ func TestASlowReaderIsCutOffOnlyForAnotherTenant(t *testing.T) {
 		wantCut                 bool
 		wantErr                 error
 	}{
-		"another tenant is waiting":     {reading: time.Minute, next: boreal, wantCut: true},
-		"another tenant comes later":    {reading: time.Minute, nextComesAfter: 30 * time.Second, next: boreal, wantCut: true},
+		"another tenant is waiting": {reading: time.Minute, next: boreal, wantCut: true},
+		"another tenant comes later": {
+			reading: time.Minute, nextComesAfter: 30 * time.Second, next: boreal,
+			wantCut: true,
+		},
 		"only its own tenant waits":     {reading: time.Minute, next: aurora, wantErr: admission.ErrBusy},
 		"the answer is read in time":    {reading: limits.Wait/2 - time.Second, next: boreal},
 		"nobody waits while it is read": {reading: time.Minute, nextComesAfter: 2 * time.Minute, next: boreal},

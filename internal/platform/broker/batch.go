@@ -36,19 +36,24 @@ func HandleBatches[T any](fn func(ctx context.Context, tenant uuid.UUID, events 
 	}
 }
 
-// gather adds the deliveries that follow at once, if the first can be part of a batch. It stops after one of another type.
-func (c subscription) gather(first amqp.Delivery, deliveries <-chan amqp.Delivery) []amqp.Delivery {
-	gathered, factType := []amqp.Delivery{first}, received(first).Type
-	if !handlerOf(factType, c.handlers).takesBatches {
+// gather adds the deliveries that follow at once, if the first can be part of a batch. It stops after one of another
+// type.
+func (s subscription) gather(first amqp.Delivery, deliveries <-chan amqp.Delivery) []amqp.Delivery {
+	gathered := []amqp.Delivery{first}
+	factType := toMessage(first).Type
+	if !handlerOf(factType, s.handlers).takesBatches {
 		return gathered
 	}
-	for timeout := time.After(linger); len(gathered) < prefetch; {
+
+	timeout := time.After(linger)
+	for len(gathered) < prefetch {
 		select {
-		case next, open := <-deliveries:
-			if !open {
+		case next, isOpen := <-deliveries:
+			if !isOpen {
 				return gathered
 			}
-			if gathered = append(gathered, next); received(next).Type != factType {
+			gathered = append(gathered, next)
+			if toMessage(next).Type != factType {
 				return gathered
 			}
 		case <-timeout:
@@ -58,28 +63,43 @@ func (c subscription) gather(first amqp.Delivery, deliveries <-chan amqp.Deliver
 	return gathered
 }
 
-// settleAll tries the leading deliveries of one type as a batch, and settles one by one whatever that leaves.
-func (c subscription) settleAll(ctx context.Context, deliveries []amqp.Delivery) error {
-	var batch []Message
-	for _, delivery := range deliveries {
-		if message := received(delivery); batch == nil || message.Type == batch[0].Type {
-			batch = append(batch, message)
-		}
-	}
-	if len(batch) > 1 && handlerOf(batch[0].Type, c.handlers).run(context.WithoutCancel(ctx), batch...) == nil {
-		for range batch {
-			c.applied(ctx)
-		}
-		// This acknowledges every delivery up to the last. Those before the batch are settled already.
-		if err := deliveries[len(batch)-1].Ack(true); err != nil {
+// processAll tries the leading deliveries of one type as a batch, and processes one by one whatever that leaves.
+func (s subscription) processAll(ctx context.Context, deliveries []amqp.Delivery) error {
+	applied := s.applyBatch(ctx, deliveries)
+	if applied > 0 {
+		// This acknowledges every delivery up to the batch's last. Those before the batch have been dealt with.
+		if err := deliveries[applied-1].Ack(true); err != nil {
 			return err
 		}
-		deliveries = deliveries[len(batch):]
 	}
-	for _, delivery := range deliveries {
-		if err := c.settle(ctx, delivery); err != nil || ctx.Err() != nil {
+	for _, delivery := range deliveries[applied:] {
+		if err := s.process(ctx, delivery); err != nil {
 			return err
+		}
+		if ctx.Err() != nil {
+			break
 		}
 	}
 	return nil
+}
+
+// applyBatch returns how many of the deliveries it applied: none, if they are no batch or if the batch failed.
+func (s subscription) applyBatch(ctx context.Context, deliveries []amqp.Delivery) int {
+	batch := []Message{toMessage(deliveries[0])}
+	factType := batch[0].Type
+	for _, delivery := range deliveries[1:] {
+		if message := toMessage(delivery); message.Type == factType {
+			batch = append(batch, message)
+		}
+	}
+	if len(batch) == 1 {
+		return 0
+	}
+	if err := handlerOf(factType, s.handlers).run(context.WithoutCancel(ctx), batch...); err != nil {
+		return 0
+	}
+	for range batch {
+		s.countApplied(ctx)
+	}
+	return len(batch)
 }

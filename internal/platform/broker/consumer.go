@@ -48,50 +48,41 @@ type Consumer struct {
 //   - [fault.Unavailable] is waited out, and spends none of the message's attempts;
 //   - any other refusal moves the message to the dead-letter queue at once;
 //   - an internal error or a panic does so after five attempts, as does running out of time while the database answers.
-func (service Consumer) Consume(ctx context.Context, queue Queue, handlers ...Handler) {
-	service.Log = service.Log.With("queue", queue.Name)
-	c := subscription{Consumer: service, queue: queue.Name, handlers: handlers}
-	c.applied = counter(ctx, service.Meter, "facts_applied", "Facts applied and acknowledged.", queue)
-	c.deadLetters = counter(ctx, service.Meter, "dead_letters", "Facts moved to a dead-letter queue.", queue)
-	c.crossings = counter(
-		ctx,
-		service.Meter,
-		"cross_tenant_facts",
-		"Facts refused for naming another tenant's rows.",
-		queue,
-	)
-	worker.NewLoop(worker.Reconnect.Min).Run(ctx, c.Log, func(ctx context.Context) (bool, error) {
-		return false, c.subscribe(ctx)
+func (c Consumer) Consume(ctx context.Context, queue Queue, handlers ...Handler) {
+	c.Log = c.Log.With("queue", queue.Name)
+	s := subscription{Consumer: c, queue: queue.Name, handlers: handlers}
+	s.countApplied = s.newCounter(ctx, "facts_applied", "Facts applied and acknowledged.")
+	s.countDeadLetter = s.newCounter(ctx, "dead_letters", "Facts moved to a dead-letter queue.")
+	s.countCrossTenant = s.newCounter(ctx, "cross_tenant_facts", "Facts refused for naming another tenant's rows.")
+
+	worker.NewLoop(worker.Reconnect.Min).Run(ctx, s.Log, func(ctx context.Context) (bool, error) {
+		return false, s.subscribe(ctx)
 	})
 }
 
-// counter starts at zero, so that an alert sees the first increase.
-func counter(
-	ctx context.Context,
-	meter metric.Meter,
-	name, help string,
-	queue Queue,
-) (increment func(context.Context)) {
-	count, _ := meter.Int64Counter(
-		name,
-		metric.WithDescription(help),
-	) // it fails only for an invalid name, and counts even then
-	label := metric.WithAttributes(attribute.String("queue", queue.Name))
-	count.Add(ctx, 0, label)
-	return func(ctx context.Context) { count.Add(ctx, 1, label) }
-}
-
+// subscription is a consumer at work on one queue.
 type subscription struct {
 	Consumer
 	queue    string
 	handlers []Handler
 
-	applied, deadLetters, crossings func(context.Context)
+	countApplied     func(context.Context)
+	countDeadLetter  func(context.Context)
+	countCrossTenant func(context.Context)
+}
+
+// newCounter returns a function that adds one. The counter starts at zero, so that an alert sees the first increase.
+func (s subscription) newCounter(ctx context.Context, name, help string) func(context.Context) {
+	// It fails only for an invalid name, and counts even then.
+	counter, _ := s.Meter.Int64Counter(name, metric.WithDescription(help))
+	label := metric.WithAttributes(attribute.String("queue", s.queue))
+	counter.Add(ctx, 0, label)
+	return func(ctx context.Context) { counter.Add(ctx, 1, label) }
 }
 
 // subscribe fails only if it could not start. It returns nil when ctx ends or the connection is lost.
-func (c subscription) subscribe(ctx context.Context) error {
-	link, err := dial(ctx, c.URL)
+func (s subscription) subscribe(ctx context.Context) error {
+	link, err := dial(ctx, s.URL)
 	if err != nil {
 		return err
 	}
@@ -100,87 +91,105 @@ func (c subscription) subscribe(ctx context.Context) error {
 	if err := link.Qos(prefetch, 0, false); err != nil {
 		return fmt.Errorf("set the prefetch: %w", err)
 	}
-	deliveries, err := link.Consume(c.queue, "", false, false, false, false, nil)
+	deliveries, err := link.Consume(s.queue, "", false, false, false, false, nil)
 	if err != nil {
 		return fmt.Errorf("subscribe: %w", err)
 	}
-	for ctx.Err() == nil {
-		select {
-		case <-ctx.Done():
-		case delivery, open := <-deliveries:
-			if !open || c.settleAll(ctx, c.gather(delivery, deliveries)) != nil {
-				c.Log.WarnContext(ctx, "lost the broker, will reconnect")
-				return nil
-			}
-		}
+	if !s.receive(ctx, deliveries) {
+		s.Log.WarnContext(ctx, "lost the broker, will reconnect")
 	}
 	return nil
 }
 
-// settle retries here instead of requeueing, because the broker would count each requeue against the message.
-func (c subscription) settle(ctx context.Context, delivery amqp.Delivery) error {
-	message := received(delivery)
-	for tries, attempts := 1, 0; ; tries++ {
-		err := c.handle(ctx, message)
+// receive processes deliveries until ctx ends or the connection is lost, and reports whether it is still connected.
+func (s subscription) receive(ctx context.Context, deliveries <-chan amqp.Delivery) (isConnected bool) {
+	for ctx.Err() == nil {
+		select {
+		case <-ctx.Done():
+		case first, isOpen := <-deliveries:
+			if !isOpen {
+				return false
+			}
+			if err := s.processAll(ctx, s.gather(first, deliveries)); err != nil {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// process applies one delivery, and then acknowledges it or moves it to the dead-letter queue. It retries here instead
+// of requeueing, because the broker would count each requeue against the message.
+func (s subscription) process(ctx context.Context, delivery amqp.Delivery) error {
+	message := toMessage(delivery)
+	spentAttempts := 0
+	for failures := 1; ; failures++ {
+		err := s.handle(ctx, message)
 		if err == nil {
-			c.applied(ctx)
+			s.countApplied(ctx)
 			return delivery.Ack(false)
 		}
 
-		log := c.Log.With("type", message.Type, "event_id", delivery.MessageId, "error", err)
-		if kind := c.judge(ctx, err); kind != fault.Unavailable {
-			if attempts++; kind != "" || attempts == maxAttempts {
-				log.ErrorContext(telemetry.Always(ctx), "fact moved to the dead-letter queue")
-				if c.deadLetters(ctx); errors.Is(err, ErrCrossTenant) {
-					c.crossings(ctx)
-				}
-				return delivery.Reject(false)
-			}
+		log := s.Log.With("type", message.Type, "event_id", delivery.MessageId, "error", err)
+		kind := s.kindOf(ctx, err)
+		if kind != fault.Unavailable {
+			spentAttempts++
 		}
+		if isDeadLetter(kind, spentAttempts) {
+			log.ErrorContext(telemetry.Always(ctx), "fact moved to the dead-letter queue")
+			s.countDeadLetter(ctx)
+			if errors.Is(err, ErrCrossTenant) {
+				s.countCrossTenant(ctx)
+			}
+			return delivery.Reject(false)
+		}
+
 		log.WarnContext(ctx, "fact not applied, will retry")
-		if !worker.Sleep(ctx, worker.Reconnect.Delay(tries)) {
-			return nil // unsettled, so the broker hands it to the next consumer
+		if !worker.Sleep(ctx, worker.Reconnect.Delay(failures)) {
+			return nil // It is not acknowledged, so the broker hands it to the next consumer.
 		}
 	}
 }
 
-// judge tells a message that is too slow from a database that is away. Both run out of time.
-func (c subscription) judge(ctx context.Context, err error) fault.Kind {
+// isDeadLetter reports whether to give up on a message that has just failed. An internal error has no kind.
+func isDeadLetter(kind fault.Kind, spentAttempts int) bool {
+	isRefusal := kind != "" && kind != fault.Unavailable
+	return isRefusal || spentAttempts >= maxAttempts
+}
+
+// kindOf is [fault.KindOf], but tells a message that is too slow from a database that is away. Both run out of time.
+func (s subscription) kindOf(ctx context.Context, err error) fault.Kind {
 	if !errors.Is(err, context.DeadlineExceeded) {
 		return fault.KindOf(err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, pingTimeout)
 	defer cancel()
-	if c.Ping(ctx) != nil {
+	if s.Ping(ctx) != nil {
 		return fault.Unavailable
 	}
 	return ""
 }
 
-// handle lets the message in hand finish through a shutdown.
-func (c subscription) handle(ctx context.Context, message Message) error {
+// handle gives a message to its handler, and lets that finish through a shutdown.
+func (s subscription) handle(ctx context.Context, message Message) error {
+	ctx = context.WithoutCancel(ctx)
 	parent := telemetry.TraceParent(gjson.GetBytes(message.Body, "traceparent").Str)
-	ctx, span := parent.Continue(
-		context.WithoutCancel(ctx),
-		c.Tracer,
-		"process "+message.Type,
-		trace.WithSpanKind(trace.SpanKindConsumer),
-		trace.WithAttributes(
-			attribute.String(
-				"messaging.system",
-				"rabbitmq",
-			),
-			attribute.String("messaging.destination.subscription.name", c.queue),
-			attribute.Stringer("messaging.message.id", message.ID),
-		),
+	attributes := trace.WithAttributes(
+		attribute.String("messaging.system", "rabbitmq"),
+		attribute.String("messaging.destination.subscription.name", s.queue),
+		attribute.Stringer("messaging.message.id", message.ID),
 	)
-	err := Dispatch(ctx, message, c.handlers...)
+	kind := trace.WithSpanKind(trace.SpanKindConsumer)
+	ctx, span := parent.Continue(ctx, s.Tracer, "process "+message.Type, kind, attributes)
+
+	err := Dispatch(ctx, message, s.handlers...)
 	telemetry.End(span, err)
 	return err
 }
 
-// received prefers the type that a message carries, since going to a dead-letter queue and back replaces its routing key.
-func received(delivery amqp.Delivery) Message {
+// toMessage prefers the type that a message carries, since going to a dead-letter queue and back replaces its routing
+// key.
+func toMessage(delivery amqp.Delivery) Message {
 	id, _ := uuid.Parse(delivery.MessageId) // a stranger's message may have none
 	return Message{ID: id, Type: cmp.Or(delivery.Type, delivery.RoutingKey), Body: delivery.Body}
 }

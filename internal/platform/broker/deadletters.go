@@ -23,12 +23,15 @@ func SiftDeadLetters(ctx context.Context, url string, queue Queue, remove func(M
 		if !found {
 			return nil
 		}
-		gone, err := remove(received(delivery))
-		if err == nil && gone {
-			err = delivery.Ack(false)
-		}
+		isUnwanted, err := remove(toMessage(delivery))
 		if err != nil {
 			return err
+		}
+		if !isUnwanted {
+			continue
+		}
+		if err := delivery.Ack(false); err != nil {
+			return fmt.Errorf("delete from %s: %w", queue.DeadLetters(), err)
 		}
 	}
 }

@@ -146,9 +146,10 @@ func handlerOf(factType string, handlers []Handler) Handler {
 			return handler
 		}
 	}
-	return Handler{
-		apply: func(context.Context, []Message) error { return fault.BadInput.Errorf("nothing here handles this type") },
+	refuse := func(context.Context, []Message) error {
+		return fault.BadInput.Errorf("nothing here handles this type")
 	}
+	return Handler{apply: refuse}
 }
 
 func (h Handler) run(ctx context.Context, messages ...Message) (err error) {

@@ -26,20 +26,25 @@ func Depths(ctx context.Context, url string, queues ...Queue) ([]Depth, error) {
 
 	depths := make([]Depth, len(queues))
 	for i, queue := range queues {
-		var states [2]amqp.Queue
-		for j, name := range []string{queue.Name, queue.DeadLetters()} {
-			if states[j], err = link.QueueDeclarePassive(name, true, false, false, false, nil); err != nil {
-				return nil, fmt.Errorf("look at %s: %w", name, err)
-			}
+		live, err := link.inspect(queue.Name)
+		if err != nil {
+			return nil, err
 		}
-		depths[i] = Depth{
-			Queue:     queue,
-			Waiting:   states[0].Messages,
-			Dead:      states[1].Messages,
-			Consumers: states[0].Consumers,
+		dead, err := link.inspect(queue.DeadLetters())
+		if err != nil {
+			return nil, err
 		}
+		depths[i] = Depth{Queue: queue, Waiting: live.Messages, Dead: dead.Messages, Consumers: live.Consumers}
 	}
 	return depths, nil
+}
+
+func (l *link) inspect(queue string) (amqp.Queue, error) {
+	state, err := l.QueueDeclarePassive(queue, true, false, false, false, nil)
+	if err != nil {
+		return amqp.Queue{}, fmt.Errorf("look at %s: %w", queue, err)
+	}
+	return state, nil
 }
 
 // Binding is one route out of an exchange, to a queue or to another exchange.
@@ -74,13 +79,19 @@ func AuditBindings(
 		return nil, nil, err
 	}
 	wanted := topology.bindings()
-	missing = slices.DeleteFunc(slices.Clone(wanted), func(b Binding) bool { return slices.Contains(found, b) })
-	extra = slices.DeleteFunc(found, func(b Binding) bool {
-		return slices.Contains(wanted, b) ||
-			!slices.ContainsFunc(
-				topology.Exchanges,
-				func(e Exchange) bool { return e.Name == b.Source && e.Kind == Direct },
-			)
-	})
+	for _, binding := range wanted {
+		if !slices.Contains(found, binding) {
+			missing = append(missing, binding)
+		}
+	}
+	for _, binding := range found {
+		if topology.isDirect(binding.Source) && !slices.Contains(wanted, binding) {
+			extra = append(extra, binding)
+		}
+	}
 	return missing, extra, nil
+}
+
+func (t Topology) isDirect(exchange string) bool {
+	return slices.ContainsFunc(t.Exchanges, func(e Exchange) bool { return e.Name == exchange && e.Kind == Direct })
 }

@@ -56,9 +56,10 @@ func (m management) get(ctx context.Context, path string, result any) error {
 
 func (m management) post(ctx context.Context, path string, document object) error {
 	body, err := json.Marshal(document)
-	if err == nil {
-		_, err = m.call(ctx, http.MethodPost, path, body)
+	if err != nil {
+		return fmt.Errorf("encode the %s: %w", path, err)
 	}
+	_, err = m.call(ctx, http.MethodPost, path, body)
 	return err
 }
 

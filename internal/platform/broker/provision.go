@@ -40,7 +40,8 @@ func Provision(ctx context.Context, managementURL string, topology Topology, ser
 				uri.Username,
 			)
 		}
-		vhost, taken = uri.Vhost, append(taken, uri.Username)
+		vhost = uri.Vhost
+		taken = append(taken, uri.Username)
 		write, read := topology.rights(service)
 		rights = append(rights, object{"user": uri.Username, "configure": "^$", "write": write, "read": read})
 		users = append(users, object{

@@ -57,7 +57,8 @@ func (p *Publisher) Connect(ctx context.Context) error {
 		link.close()
 		return fmt.Errorf("ask for confirms: %w", err)
 	}
-	p.link, p.returned = link, link.NotifyReturn(make(chan amqp.Return, MaxBatch))
+	p.link = link
+	p.returned = link.NotifyReturn(make(chan amqp.Return, MaxBatch))
 	return nil
 }
 
@@ -87,27 +88,24 @@ func (p *Publisher) Close() {
 }
 
 func (p *Publisher) send(ctx context.Context, messages []Message) error {
+	const mandatory, immediate = true, false
 	confirms := make([]*amqp.DeferredConfirmation, len(messages))
 	for i, message := range messages {
-		var err error
-		exchange, key := p.exchangeOf(message.Type).Name, cmp.Or(p.queue, message.Type)
-		confirms[i], err = p.link.PublishWithDeferredConfirmWithContext(
-			ctx,
-			exchange,
-			key,
-			true,
-			false,
-			amqp.Publishing{
-				ContentType:  "application/cloudevents+json",
-				DeliveryMode: amqp.Persistent,
-				MessageId:    message.ID.String(),
-				Type:         message.Type,
-				Body:         message.Body,
-			},
-		)
+		exchange := p.exchangeOf(message.Type).Name
+		key := cmp.Or(p.queue, message.Type)
+		publishing := amqp.Publishing{
+			ContentType:  "application/cloudevents+json",
+			DeliveryMode: amqp.Persistent,
+			MessageId:    message.ID.String(),
+			Type:         message.Type,
+			Body:         message.Body,
+		}
+		confirm, err := p.link.PublishWithDeferredConfirmWithContext(ctx, exchange, key, mandatory, immediate,
+			publishing)
 		if err != nil {
 			return err
 		}
+		confirms[i] = confirm
 	}
 	for _, confirm := range confirms {
 		acked, err := confirm.WaitContext(ctx)

@@ -16,6 +16,8 @@ import (
 
 const internalCode = "INTERNAL"
 
+var errInternal = &fault.Error{Kind: internalCode, Message: "internal error"}
+
 // presenter gives every error a code. A refusal keeps its message; anything
 // unforeseen goes to the log, and the caller learns only that it happened.
 // It drops an error that repeats another, and those of an operation that was stopped, which gets one error instead.
@@ -25,35 +27,39 @@ func presenter(log *slog.Logger) graphql.ErrorPresenterFunc {
 			return nil //nolint:nilerr // nil tells gqlgen to drop the error
 		}
 		presented := *graphql.DefaultErrorPresenter(ctx, err)
-		refusal, refused := errors.AsType[*fault.Error](err)
-		code := fault.BadInput // the operation did not parse or validate
+		refusal := refusalFor(ctx, err, &presented)
+		presented.Message = refusal.Message
+		presented.Extensions = extensionsOf(refusal)
 
-		switch field := graphql.GetFieldContext(ctx); {
-		case refused:
-			code, presented.Message = refusal.Kind, refusal.Message
-		case field != nil && !inArgument(presented.Path, field):
-			code, presented.Message = internalCode, "internal error"
-		}
-		if failures, ok := ctx.Value(failuresKey{}).(*Failures); ok &&
-			!failures.IsNew(presented.Message, steps(presented.Path)) {
+		failures, isCounted := ctx.Value(failuresKey{}).(*Failures)
+		if isCounted && !failures.IsNew(presented.Message, steps(presented.Path)) {
 			return nil
 		}
-		if code == internalCode || code == fault.Unavailable {
+		if refusal.Kind == internalCode || refusal.Kind == fault.Unavailable {
 			log.ErrorContext(ctx, "resolver failed", "error", errors.Unwrap(&presented))
-		}
-		presented.Extensions = map[string]any{"code": code}
-		if refused {
-			presented.Extensions = extensionsOf(refusal)
 		}
 		return &presented
 	}
+}
+
+// refusalFor returns what the caller is told of an error that gqlgen has located.
+func refusalFor(ctx context.Context, err error, located *gqlerror.Error) *fault.Error {
+	if refusal, ok := errors.AsType[*fault.Error](err); ok {
+		return refusal
+	}
+	field := graphql.GetFieldContext(ctx)
+	if field != nil && !inArgument(located.Path, field) {
+		return errInternal
+	}
+	// The operation did not parse or validate, or an argument's value was wrong.
+	return &fault.Error{Kind: fault.BadInput, Message: located.Message}
 }
 
 // refuse answers a whole operation with one error. Only the text of a [fault.Error] is shown.
 func refuse(err error) *graphql.Response {
 	refusal, ok := errors.AsType[*fault.Error](err)
 	if !ok {
-		refusal = &fault.Error{Kind: internalCode, Message: "internal error"}
+		refusal = errInternal
 	}
 	return &graphql.Response{Errors: gqlerror.List{{Message: refusal.Message, Extensions: extensionsOf(refusal)}}}
 }

@@ -65,9 +65,8 @@ func (o *operations) run(ctx context.Context, body []byte) (status int, _ *graph
 	decoder := json.NewDecoder(bytes.NewReader(body))
 	decoder.UseNumber()
 	if decoder.Decode(&params) != nil {
-		return http.StatusBadRequest, refuse(
-			fault.BadInput.Errorf("the body must be one JSON object, with a query"),
-		), nil
+		refusal := fault.BadInput.Errorf("the body must be one JSON object, with a query")
+		return http.StatusBadRequest, refuse(refusal), nil
 	}
 	if err := o.checkSize(ctx, params.Query); err != nil {
 		return 0, nil, err

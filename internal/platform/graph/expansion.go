@@ -41,8 +41,9 @@ func (limits Expansion) Check(document *ast.QueryDocument) (memory int64, err er
 type expansion struct {
 	Expansion
 
-	fragments                  ast.FragmentDefinitionList
-	open                       map[*ast.FragmentDefinition]bool // every fragment reached; true while the walk is inside it
+	fragments ast.FragmentDefinitionList
+	// Every fragment reached; true while the walk is inside it.
+	open                       map[*ast.FragmentDefinition]bool
 	selections, aliases, pairs int
 }
 

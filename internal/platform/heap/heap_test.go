@@ -16,7 +16,10 @@ func TestACacheKeepsTheLatestTextsThatFit(t *testing.T) {
 	}
 	cache.Add(strings.Repeat("x", 11), 9)
 
-	for text, want := range map[string]bool{"text 00000": false, "text 00001": true, "text 00008": true, "xxxxxxxxxxx": false} {
+	for text, want := range map[string]bool{
+		"text 00000": false, "text 00001": true, "text 00008": true,
+		"xxxxxxxxxxx": false,
+	} {
 		_, kept := cache.Get(text)
 		require.Equal(t, want, kept, text)
 	}

@@ -32,17 +32,7 @@ func Handle(log *slog.Logger, handle func(http.ResponseWriter, *http.Request) er
 		if err == nil {
 			return
 		}
-		problem := NewProblem(http.StatusInternalServerError, "internal error")
-		if refusal, ok := errors.AsType[*fault.Error](err); ok {
-			problem = NewProblem(statuses[refusal.Kind], refusal.Message)
-			problem.Reason, problem.Values = refusal.Reason, refusal.Values
-		} else if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
-			problem = NewProblem(
-				http.StatusRequestEntityTooLarge,
-				fmt.Sprintf("the body is larger than %d bytes", tooLarge.Limit),
-			)
-		}
-
+		problem := problemOf(err)
 		if problem.Status == http.StatusServiceUnavailable || problem.Status == http.StatusTooManyRequests {
 			w.Header().Set("Retry-After", cmp.Or(w.Header().Get("Retry-After"), retryAfter))
 		}
@@ -51,4 +41,19 @@ func Handle(log *slog.Logger, handle func(http.ResponseWriter, *http.Request) er
 		}
 		WriteJSON(w, problem.Status, problem)
 	}
+}
+
+// problemOf shows the text of a refusal, and of no other error.
+func problemOf(err error) Problem {
+	if refusal, ok := errors.AsType[*fault.Error](err); ok {
+		problem := NewProblem(statuses[refusal.Kind], refusal.Message)
+		problem.Reason = refusal.Reason
+		problem.Values = refusal.Values
+		return problem
+	}
+	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		detail := fmt.Sprintf("the body is larger than %d bytes", tooLarge.Limit)
+		return NewProblem(http.StatusRequestEntityTooLarge, detail)
+	}
+	return NewProblem(http.StatusInternalServerError, "internal error")
 }

@@ -21,15 +21,16 @@ func Measure(meter metric.Meter, router http.Handler) http.Handler {
 		metric.WithExplicitBucketBoundaries(0.005, 0.025, 0.1, 0.25, 1, 5),
 	)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		began, route, answer := time.Now(), chi.NewRouteContext(), middleware.NewWrapResponseWriter(w, r.ProtoMajor)
+		began := time.Now()
+		route := chi.NewRouteContext()
+		answer := middleware.NewWrapResponseWriter(w, r.ProtoMajor)
+
 		router.ServeHTTP(answer, r.WithContext(context.WithValue(r.Context(), chi.RouteCtxKey, route)))
-		duration.Record(
-			r.Context(),
-			time.Since(began).Seconds(),
-			metric.WithAttributes(
-				attribute.String("route", route.RoutePattern()),
-				attribute.Int("status", answer.Status()),
-			),
+
+		labels := metric.WithAttributes(
+			attribute.String("route", route.RoutePattern()),
+			attribute.Int("status", answer.Status()),
 		)
+		duration.Record(r.Context(), time.Since(began).Seconds(), labels)
 	})
 }

@@ -15,7 +15,7 @@ type RateLimit struct {
 	refusal error
 }
 
-// NewRateLimit returns nil for no limit. What ends its refusal, as "from this address" does.
+// NewRateLimit returns nil for no limit. Its refusal ends with what, such as "from this address".
 func NewRateLimit(perMinute int, what string) *RateLimit {
 	if perMinute <= 0 {
 		return nil

@@ -46,10 +46,9 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler, log
 
 // Allow gives one request longer than the server's timeouts to be read and answered.
 func Allow(w http.ResponseWriter, timeout time.Duration) {
-	controller, deadline := http.NewResponseController(w), time.Now().Add(timeout)
-	_, _ = controller.SetReadDeadline(
-		deadline,
-	), controller.SetWriteDeadline(
-		deadline,
-	) // without them, the usual timeouts hold
+	controller := http.NewResponseController(w)
+	deadline := time.Now().Add(timeout)
+	// If these fail, the usual timeouts hold.
+	_ = controller.SetReadDeadline(deadline)
+	_ = controller.SetWriteDeadline(deadline)
 }

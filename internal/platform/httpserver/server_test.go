@@ -33,13 +33,14 @@ func TestARequestInFlightFinishesAfterShutdownBegins(t *testing.T) {
 
 	served := make(chan error, 1)
 	go func() {
-		served <- httpserver.Serve(running, closeNotifier{listener, closed}, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			shutDown()
-			<-accepting.Done()
-			if r.Context().Err() == nil {
-				w.WriteHeader(http.StatusCreated)
-			}
-		}), slog.New(slog.DiscardHandler))
+		served <- httpserver.Serve(running, closeNotifier{listener, closed},
+			http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				shutDown()
+				<-accepting.Done()
+				if r.Context().Err() == nil {
+					w.WriteHeader(http.StatusCreated)
+				}
+			}), slog.New(slog.DiscardHandler))
 	}()
 
 	request, err := http.NewRequestWithContext(

@@ -29,7 +29,8 @@ func (d Dir) Rotate(p Purpose) (id string, err error) {
 	err = d.change(p, func(e editor, s *set) error {
 		if other, found := d.onlyPublic(); found {
 			return fmt.Errorf(
-				"%s is not here, so other machines have folders of their own: stage the key, copy the files, then promote it",
+				"%s is not here, so other machines have folders of their own: stage the key, copy the files, then "+
+					"promote it",
 				d.path(other.secret()),
 			)
 		}
@@ -84,8 +85,10 @@ func (d Dir) change(p Purpose, fn func(editor, *set) error) error {
 func (e editor) mendPublic(p Purpose, secret set) error {
 	public, err := e.readSet(p.public(), p)
 	switch {
-	case err != nil || public.agreesWith(secret):
+	case err != nil:
 		return err
+	case public.agreesWith(secret):
+		return nil
 	case secret.index(public.current) < 0:
 		return fmt.Errorf(
 			"%s lacks the key %s, which its public half has as current: restore a newer copy",
@@ -104,8 +107,11 @@ func (e editor) save(p Purpose, s set, action Action, keys ...entry) error {
 			return err
 		}
 	}
-	if err := e.writeSet(p.secret(), p, s); err != nil || !p.kind().isPair {
+	if err := e.writeSet(p.secret(), p, s); err != nil {
 		return err
+	}
+	if !p.kind().isPair {
+		return nil
 	}
 	return e.publish(p)
 }

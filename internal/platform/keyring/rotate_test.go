@@ -116,7 +116,10 @@ func retire(keys keyring.Dir, purpose keyring.Purpose) ([]string, error) {
 
 func TestMachinesOneStepApartReadEachOtherThroughARotation(t *testing.T) {
 	t.Parallel()
-	for _, purpose := range []keyring.Purpose{keyring.Encryption, keyring.Sealing, keyring.Signing, keyring.Attestation} {
+	for _, purpose := range []keyring.Purpose{
+		keyring.Encryption, keyring.Sealing, keyring.Signing,
+		keyring.Attestation,
+	} {
 		t.Run(string(purpose), func(t *testing.T) {
 			t.Parallel()
 			keys := generated(t)

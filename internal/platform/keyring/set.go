@@ -11,13 +11,13 @@ type set struct {
 	current string
 }
 
-// entry is one key, as its file spells it.
+// entry is one key, as it is in its file.
 type entry struct {
 	id   string
 	json json.RawMessage
 }
 
-// format is a way to spell a key set.
+// format is a way to encode a key set.
 type format interface {
 	// generate returns a file with one new key.
 	generate() ([]byte, error)
@@ -40,7 +40,7 @@ func (s set) agreesWith(other set) bool {
 		slices.EqualFunc(s.keys, other.keys, func(a, b entry) bool { return a.id == b.id })
 }
 
-func (s set) spelled() []json.RawMessage {
+func (s set) rawKeys() []json.RawMessage {
 	keys := make([]json.RawMessage, len(s.keys))
 	for i, key := range s.keys {
 		keys[i] = key.json

@@ -43,7 +43,7 @@ func (tinkFormat) decode(data []byte) (set, error) {
 }
 
 func (tinkFormat) encode(s set) ([]byte, error) {
-	return json.Marshal(tinkFile{json.Number(s.current), s.spelled()})
+	return json.Marshal(tinkFile{json.Number(s.current), s.rawKeys()})
 }
 
 // errMalformed stands in for a parser's error, which could quote a key.

@@ -41,17 +41,17 @@ func (webFormat) decode(data []byte) (set, error) {
 	}
 	s := set{current: current.KeyID}
 	for _, key := range file.Keys {
-		spelled, err := json.Marshal(key)
+		raw, err := json.Marshal(key)
 		if err != nil {
 			return set{}, err
 		}
-		s.keys = append(s.keys, entry{key.KeyID, spelled})
+		s.keys = append(s.keys, entry{key.KeyID, raw})
 	}
 	return s, nil
 }
 
 func (webFormat) encode(s set) ([]byte, error) {
-	return json.Marshal(webFile[json.RawMessage]{s.spelled(), s.current})
+	return json.Marshal(webFile[json.RawMessage]{s.rawKeys(), s.current})
 }
 
 func readWeb(data []byte) (file webFile[jose.JSONWebKey], current jose.JSONWebKey, err error) {

@@ -11,7 +11,8 @@ import (
 func TestAnAmountIsReadAsTypedOrRefusedIfItCouldBeTwo(t *testing.T) {
 	t.Parallel()
 	for typed, read := range map[string]string{
-		"1499.9": "1499.90", "1499,90": "1499.90", "R$ 1.499,90": "1499.90", "1,499.90": "1499.90", "1500": "1500.00", "0,05": "0.05",
+		"1499.9": "1499.90", "1499,90": "1499.90", "R$ 1.499,90": "1499.90", "1,499.90": "1499.90", "1500": "1500.00",
+		"0,05": "0.05",
 	} {
 		amount, err := money.Parse(typed)
 		require.NoError(t, err, typed)

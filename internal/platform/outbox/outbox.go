@@ -5,6 +5,7 @@ package outbox
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -43,8 +44,10 @@ func (o *Outbox) Add(ctx context.Context, tx *postgres.Tx, facts ...broker.Fact)
 		return err
 	}
 	tx.AfterCommit(o.Wake)
-	_, err = tx.ExecContext(ctx, insertEvents+`(?)`, string(events))
-	return err
+	if _, err := tx.ExecContext(ctx, insertEvents+`(?)`, string(events)); err != nil {
+		return fmt.Errorf("add facts to the outbox: %w", err)
+	}
+	return nil
 }
 
 // Queue is [Outbox.Add] for a plain pgx transaction. Call [Outbox.Wake] after the commit.
@@ -64,20 +67,20 @@ func (o *Outbox) Drop(ctx context.Context, tx *postgres.Tx, unwanted func(broker
 		return 0, err
 	}
 	defer rows.Close()
-	doomed := []uuid.UUID{uuid.Nil}
+	dropped := []uuid.UUID{uuid.Nil}
 	for rows.Next() {
 		var message broker.Message
 		if err := rows.Scan(&message.ID, &message.Type, (*[]byte)(&message.Body)); err != nil {
 			return 0, err
 		}
 		if unwanted(message) {
-			doomed = append(doomed, message.ID)
+			dropped = append(dropped, message.ID)
 		}
 	}
 	if err := rows.Err(); err != nil {
 		return 0, err
 	}
-	return tx.Affected(ctx, `DELETE FROM outbox WHERE id IN (?)`, bun.List(doomed))
+	return tx.Affected(ctx, `DELETE FROM outbox WHERE id IN (?)`, bun.List(dropped))
 }
 
 // Wake tells the relay that there are new facts.

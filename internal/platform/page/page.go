@@ -44,16 +44,23 @@ func Parse(first int, after *string) (Request, error) {
 	case after == nil:
 		return First(first), nil
 	}
-	raw, err := base64.RawURLEncoding.DecodeString(*after)
-	if err == nil && len(raw) == len(uuid.Nil)+8 {
-		micros := binary.BigEndian.Uint64(raw[len(uuid.Nil):])
-		if at := time.UnixMicro(int64(micros)).
-			UTC(); at.Unix() >= 0 &&
-			at.Before(top.At) { //nolint:gosec // an overflow fails this check
-			return Request{Size: first, After: Cursor{At: at, ID: uuid.UUID(raw)}}, nil
-		}
+	cursor, isValid := parseCursor(*after)
+	if !isValid {
+		return Request{}, fault.BadInput.Errorf("after is not a cursor: pass a page's endCursor")
 	}
-	return Request{}, fault.BadInput.Errorf("after is not a cursor: pass a page's endCursor")
+	return Request{Size: first, After: cursor}, nil
+}
+
+// parseCursor is the reverse of [Cursor.String].
+func parseCursor(text string) (cursor Cursor, isValid bool) {
+	const idBytes, timeBytes = len(uuid.Nil), 8
+	raw, err := base64.RawURLEncoding.DecodeString(text)
+	if err != nil || len(raw) != idBytes+timeBytes {
+		return Cursor{}, false
+	}
+	micros := int64(binary.BigEndian.Uint64(raw[idBytes:])) //nolint:gosec // an overflow fails the check below
+	at := time.UnixMicro(micros).UTC()
+	return Cursor{At: at, ID: uuid.UUID(raw)}, at.Unix() >= 0 && at.Before(top.At)
 }
 
 // Before leaves out the rows from a time on, unless that is zero. A condition would leave out
@@ -69,8 +76,10 @@ func (r Request) Before(at time.Time) Request {
 // row more, to learn whether another page follows.
 func (r Request) Of(at, id bun.Ident) func(*bun.SelectQuery) *bun.SelectQuery {
 	return func(q *bun.SelectQuery) *bun.SelectQuery {
-		// The first condition follows from the second, but only it can rule out a partition or qualify for a partial index.
-		return q.Where("?0 <= ?2 AND (?0, ?1) < (?2, ?3)", at, id, r.After.At, r.After.ID).
+		// The first condition follows from the second, but only it can rule out a partition or qualify for a partial
+		// index.
+		return q.Where("? <= ?", at, r.After.At).
+			Where("(?, ?) < (?, ?)", at, id, r.After.At, r.After.ID).
 			OrderExpr("? DESC, ? DESC", at, id).
 			Limit(int64(r.Size) + 1)
 	}

@@ -23,7 +23,8 @@ func (d deadline) TraceQueryStart(ctx context.Context, _ *pgx.Conn, _ pgx.TraceQ
 }
 
 func (deadline) TraceQueryEnd(ctx context.Context, _ *pgx.Conn, _ pgx.TraceQueryEndData) {
-	if cancel, ok := ctx.Value(cancelKey{}).(context.CancelFunc); ok { // not if the caller had a deadline, nor in a batch, whose statements only end
+	// There is none if the caller had a deadline, nor in a batch, for whose statements pgx calls only this.
+	if cancel, ok := ctx.Value(cancelKey{}).(context.CancelFunc); ok {
 		cancel()
 	}
 }

@@ -69,7 +69,8 @@ func isOutage(err error) bool {
 		return false
 	}
 	for _, lost := range []error{
-		io.EOF, io.ErrUnexpectedEOF, driver.ErrBadConn, pgconn.ErrConnClosed, sql.ErrConnDone, sql.ErrTxDone, context.Canceled,
+		io.EOF, io.ErrUnexpectedEOF, driver.ErrBadConn, pgconn.ErrConnClosed, sql.ErrConnDone, sql.ErrTxDone,
+		context.Canceled,
 	} {
 		if errors.Is(err, lost) {
 			return true

@@ -32,7 +32,9 @@ func PerOwnerIn[Row any](ctx context.Context, tx *Tx, owners []uuid.UUID, query 
 	}
 	err := tx.NewRaw(`
 		SELECT owner.id AS owner_id, own.*
-		FROM unnest(?::uuid[]) AS owner (id), LATERAL (SELECT *, row_number() OVER () AS ordinal FROM (?) own) own ORDER BY own.ordinal`,
+		FROM unnest(?::uuid[]) AS owner (id),
+			LATERAL (SELECT *, row_number() OVER () AS ordinal FROM (?) own) own
+		ORDER BY own.ordinal`,
 		pgdialect.Array(owners), query).Scan(ctx, &rows)
 	grouped := map[uuid.UUID][]Row{}
 	for _, row := range rows {

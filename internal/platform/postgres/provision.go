@@ -83,16 +83,21 @@ func Provision(ctx context.Context, adminURL, serviceURL, schema string) (*pgx.C
 	}
 	// The server writes each statement, because DDL takes no parameters and it knows best how to quote.
 	for _, step := range []string{
-		`SELECT format('CREATE ROLE %I LOGIN PASSWORD %L', login, password) FROM wanted WHERE to_regrole(quote_ident(login)) IS NULL`,
-		`SELECT format('CREATE ROLE %1$I NOINHERIT; CREATE ROLE %2$I ROLE %1$I', grp, across) FROM wanted WHERE to_regrole(grp) IS NULL`,
-		`SELECT format('GRANT %I TO %I', grp, login) FROM wanted WHERE NOT pg_has_role(login, grp, 'MEMBER')`,
-		`SELECT format('CREATE DATABASE %I TEMPLATE template0 ENCODING UTF8', db) FROM wanted WHERE db NOT IN (SELECT datname FROM pg_database)`,
-		`SELECT format('REVOKE ALL ON DATABASE %1$I FROM PUBLIC; GRANT CONNECT ON DATABASE %1$I TO %2$I', db, login) FROM wanted`,
+		`SELECT format('CREATE ROLE %I LOGIN PASSWORD %L', login, password)
+			FROM wanted WHERE to_regrole(quote_ident(login)) IS NULL`,
+		`SELECT format('CREATE ROLE %1$I NOINHERIT; CREATE ROLE %2$I ROLE %1$I', grp, across)
+			FROM wanted WHERE to_regrole(grp) IS NULL`,
+		`SELECT format('GRANT %I TO %I', grp, login)
+			FROM wanted WHERE NOT pg_has_role(login, grp, 'MEMBER')`,
+		`SELECT format('CREATE DATABASE %I TEMPLATE template0 ENCODING UTF8', db)
+			FROM wanted WHERE db NOT IN (SELECT datname FROM pg_database)`,
+		`SELECT format('REVOKE ALL ON DATABASE %1$I FROM PUBLIC; GRANT CONNECT ON DATABASE %1$I TO %2$I', db, login)
+			FROM wanted`,
 	} {
 		var statement string
-		err := conn.QueryRow(ctx, `WITH wanted (login, password, grp, across, db) AS (VALUES ($1, $2, $3, $4, $5)) `+step,
-			service.User, service.Password, group(schema), group(schema)+allTenants, service.Database).
-			Scan(&statement)
+		query := `WITH wanted (login, password, grp, across, db) AS (VALUES ($1, $2, $3, $4, $5)) ` + step
+		wanted := []any{service.User, service.Password, group(schema), group(schema) + allTenants, service.Database}
+		err := conn.QueryRow(ctx, query, wanted...).Scan(&statement)
 		if errors.Is(err, pgx.ErrNoRows) {
 			continue
 		}

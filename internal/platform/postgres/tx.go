@@ -72,7 +72,8 @@ func Get[T any](ctx context.Context, db *DB, tenant uuid.UUID, fn func(*Tx) (T, 
 	return result, nil
 }
 
-// Drain repeats a statement across tenants, in a transaction each time, until it changes no row. Give it a limit, so that none is long.
+// Drain repeats a statement across tenants, in a transaction each time, until it changes no row. Give it a limit, so
+// that none is long.
 func (db *DB) Drain(ctx context.Context, statement string, args ...any) error {
 	for {
 		var rows int64

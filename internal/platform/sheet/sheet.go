@@ -20,11 +20,12 @@ func Header(columns []string) string { return "\uFEFF" + Rows([][]string{columns
 func Rows(rows [][]string) string {
 	var text strings.Builder
 	writer := csv.NewWriter(&text)
-	writer.Comma, writer.UseCRLF = ';', true
+	writer.Comma = ';'
+	writer.UseCRLF = true
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			cells[i] = inert(cell)
+			cells[i] = escapeFormulas(cell)
 		}
 		_ = writer.Write(cells) // a Builder takes everything
 	}
@@ -34,9 +35,9 @@ func Rows(rows [][]string) string {
 
 const formulaMarks = "=+-@＝＋－＠"
 
-// inert puts an apostrophe before whatever could start a formula: at the start of
+// escapeFormulas puts an apostrophe before whatever could start a formula: at the start of
 // the cell, or after a comma, tab or line break, where a program set for another country would split it.
-func inert(cell string) string {
+func escapeFormulas(cell string) string {
 	var (
 		safe    strings.Builder
 		atStart = true

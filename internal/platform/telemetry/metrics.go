@@ -66,11 +66,12 @@ func (m *Metrics) Gauge(name, help string, read func(context.Context, Report) er
 	_, err = m.RegisterCallback(func(ctx context.Context, observer metric.Observer) error {
 		ctx, cancel := context.WithTimeout(ctx, readTimeout)
 		defer cancel()
-		var readable int64
-		if read(ctx, func(value float64, labels ...attribute.KeyValue) {
+		report := func(value float64, labels ...attribute.KeyValue) {
 			observer.ObserveFloat64(gauge, value, metric.WithAttributes(labels...))
-		}) == nil {
-			readable = 1
+		}
+		readable := int64(1)
+		if err := read(ctx, report); err != nil {
+			readable = 0
 		}
 		observer.ObserveInt64(m.readable, readable, metric.WithAttributes(attribute.String("gauge", name)))
 		return nil

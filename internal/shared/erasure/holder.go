@@ -85,8 +85,11 @@ func (h *Holder) SweepJob(sealed ...broker.Handler) jobs.Periodic {
 			err := h.config.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
 				return tx.NewSelect().Model(&waiting).Order("id").Scan(ctx)
 			})
-			if err != nil || len(waiting) == 0 {
-				return err
+			if err != nil {
+				return fmt.Errorf("load the waiting reports: %w", err)
+			}
+			if len(waiting) == 0 {
+				return nil
 			}
 			swept, err := h.sweep(ctx, sealed)
 			if err != nil {
@@ -104,39 +107,47 @@ func WithDeadLetters(ctx context.Context, db *postgres.DB, fn func(context.Conte
 	return db.WithLock(ctx, "dead letters", fn)
 }
 
-// sweep returns the dead letters that went, by erasure.
+// sweep deletes the dead letters that are about somebody erased, and counts them by erasure. It also deletes those
+// that one of the sealed handlers now applies.
 func (h *Holder) sweep(ctx context.Context, sealed []broker.Handler) (map[uuid.UUID]Counts, error) {
 	swept := map[uuid.UUID]Counts{}
 	for _, queue := range h.config.Queues {
-		err := broker.SiftDeadLetters(ctx, h.config.BrokerURL, queue, func(message broker.Message) (bool, error) {
+		shouldDelete := func(message broker.Message) (bool, error) {
 			failure := broker.Dispatch(ctx, message, sealed...)
-			if fault.KindOf(failure) == fault.Unavailable { // it has not been judged, so the sweep is not done
-				return false, failure
+			if fault.KindOf(failure) == fault.Unavailable {
+				return false, failure // Its handler could not look at it, so the sweep is not done.
 			}
-			var envelope broker.Event[json.RawMessage]
-			_ = json.Unmarshal(message.Body, &envelope) // a malformed one has no tenant, and stays
-			subjects := slices.Concat(facts.Subjects(message), facts.Listed(message), []uuid.UUID{uuid.Nil})
-			var erasure uuid.UUID
-			err := h.config.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
-				return tx.NewRaw(`SELECT (SELECT erasure_id FROM tombstones WHERE tenant_id = ? AND id IN (?) LIMIT 1)`,
-					envelope.Tenant, bun.List(subjects)).Scan(ctx, &erasure)
-			})
-			if erasure == uuid.Nil {
-				return failure == nil, err
+			erasureID, err := h.erasureOf(ctx, message)
+			if err != nil {
+				return false, err
 			}
-			if swept[erasure] == nil {
-				swept[erasure] = Counts{}
+			if erasureID == uuid.Nil {
+				return failure == nil, nil
 			}
-			swept[erasure].Add(queue.DeadLetters(), 1)
+			if swept[erasureID] == nil {
+				swept[erasureID] = Counts{}
+			}
+			swept[erasureID].Add(queue.DeadLetters(), 1)
 			return true, nil
-		})
-		if err != nil {
-			return nil, err
+		}
+		if err := broker.SiftDeadLetters(ctx, h.config.BrokerURL, queue, shouldDelete); err != nil {
+			return nil, fmt.Errorf("sweep %s: %w", queue.DeadLetters(), err)
 		}
 	}
 	return swept, nil
 }
 
+// erasureOf returns the erasure that took something that the message is about, or zero.
+func (h *Holder) erasureOf(ctx context.Context, message broker.Message) (uuid.UUID, error) {
+	var envelope broker.Event[json.RawMessage]
+	_ = json.Unmarshal(message.Body, &envelope) // A malformed one has no tenant, and stays.
+	subjects := slices.Concat(facts.Subjects(message), facts.Listed(message))
+	return postgres.Get(ctx, h.config.DB, envelope.Tenant, func(tx *postgres.Tx) (uuid.UUID, error) {
+		return Find(ctx, tx, subjects...)
+	})
+}
+
+// report sends each waiting report, with the dead letters that were swept for its erasure.
 func (h *Holder) report(ctx context.Context, waiting []unswept, swept map[uuid.UUID]Counts) error {
 	for _, row := range waiting {
 		for queue, messages := range swept[row.Report.ErasureID] {

@@ -110,12 +110,12 @@ func (p Place) read(ctx context.Context, tx *postgres.Tx, subject any, after []s
 		SELECT ARRAY(
 			SELECT quote_ident(attname)
 			FROM pg_index, unnest(indkey) WITH ORDINALITY AS key (attnum, position) JOIN pg_attribute USING (attnum)
-			WHERE indrelid = ?0::regclass AND indisprimary AND attrelid = indrelid AND attname <> 'tenant_id'
+			WHERE indrelid = ?table::regclass AND indisprimary AND attrelid = indrelid AND attname <> 'tenant_id'
 			ORDER BY position
 		) AS key, ARRAY(
 			SELECT attname::text FROM pg_attribute
-			WHERE attrelid = ?0::regclass AND (atttypid = 'bytea'::regtype OR attname = 'tenant_id')
-		) AS hidden`, p.Table).Scan(ctx, &columns)
+			WHERE attrelid = ?table::regclass AND (atttypid = 'bytea'::regtype OR attname = 'tenant_id')
+		) AS hidden`, postgres.Args{"table": p.Table}).Scan(ctx, &columns)
 	if err != nil {
 		return nil, fmt.Errorf("find its columns: %w", err)
 	}
@@ -135,17 +135,23 @@ func (p Place) read(ctx context.Context, tx *postgres.Tx, subject any, after []s
 	err = tx.NewRaw(
 		`
 		SELECT text, key FROM (
-			SELECT encoded.*, row_number() OVER earlier AS position, sum(octet_length(encoded.text)) OVER earlier AS bytes
-			FROM (?0) page, LATERAL (
-				SELECT (to_jsonb(page.*) - ARRAY[?1]::text[])::text AS text, ARRAY[?2] AS key OFFSET 0
+			SELECT encoded.*,
+				row_number() OVER earlier AS position,
+				sum(octet_length(encoded.text)) OVER earlier AS bytes
+			FROM (?page) page, LATERAL (
+				SELECT (to_jsonb(page.*) - ARRAY[?hidden]::text[])::text AS text, ARRAY[?key_texts] AS key OFFSET 0
 			) encoded
-			WINDOW earlier AS (ORDER BY ?3 ROWS UNBOUNDED PRECEDING)
-		) sized WHERE bytes - octet_length(text) < ?4 ORDER BY position`,
-		page,
-		bun.List(columns.Hidden),
-		columnsOfPage(columns.Key, "::text"),
-		columnsOfPage(columns.Key, ""),
-		extent.bytes,
+			WINDOW earlier AS (ORDER BY ?key ROWS UNBOUNDED PRECEDING)
+		) sized
+		WHERE bytes - octet_length(text) < ?max_bytes
+		ORDER BY position`,
+		postgres.Args{
+			"page":      page,
+			"hidden":    bun.List(columns.Hidden),
+			"key_texts": columnsOfPage(columns.Key, "::text"),
+			"key":       columnsOfPage(columns.Key, ""),
+			"max_bytes": extent.bytes,
+		},
 	).Scan(ctx, &rows)
 	if len(after) > 0 && isDataException(err) {
 		return nil, errBadCursor

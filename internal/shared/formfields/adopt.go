@@ -40,27 +40,45 @@ func (f form) disownByID() {
 func (f form) adoptByID() {
 	hasName := f.has(pii.Name)
 	for _, e := range f {
-		if e.id == "" || !e.isRefusedByLabel() || e.isChoice() || !e.hasOneValue() || MentionsSomebodyElse(e.name) {
-			continue
-		}
-		byID := pii.ReadLabel(e.id)
-		if len(byID.Kinds) != 1 || byID.Vague || byID.Foreign && !byID.Guardian {
-			continue
-		}
-		kind := byID.Kinds[0]
-		isMentioned := slices.Contains(e.label.Kinds, kind)
-		if isMentioned && (e.label.Foreign || e.label.Doubtful) || !isMentioned && e.label.Personal || !e.fits(kind) {
-			continue
-		}
-		if byID.Guardian {
-			kind = guardianKinds[kind]
-		}
-		isSecondName := kind == pii.Name && hasName && byID.Part <= pii.GivenName
+		kind, part := e.kindByID()
+		isSecondName := kind == pii.Name && hasName && part <= pii.GivenName
 		if kind != "" && !isSecondName {
 			e.take(kind)
-			e.label.Part = byID.Part
+			e.label.Part = part
 		}
 	}
+}
+
+// kindByID returns what a refused entry's id says that it holds, or "" if the id is not to be believed.
+func (e *entry) kindByID() (pii.Kind, pii.Part) {
+	isTypedOnce := !e.isChoice() && e.hasOneValue()
+	if e.id == "" || !e.isRefusedByLabel() || !isTypedOnce || MentionsSomebodyElse(e.name) {
+		return "", pii.Whole
+	}
+
+	byID := pii.ReadLabel(e.id)
+	isPlain := len(byID.Kinds) == 1 && !byID.Vague
+	isStrangers := byID.Foreign && !byID.Guardian
+	if !isPlain || isStrangers {
+		return "", pii.Whole
+	}
+
+	kind := byID.Kinds[0]
+	if e.labelRulesOut(kind) || !e.fits(kind) {
+		return "", pii.Whole
+	}
+	if byID.Guardian {
+		return guardianKinds[kind], byID.Part
+	}
+	return kind, byID.Part
+}
+
+// labelRulesOut reports whether the label asks for somebody else's value of this kind, or for another kind.
+func (e *entry) labelRulesOut(kind pii.Kind) bool {
+	if slices.Contains(e.label.Kinds, kind) {
+		return e.label.Foreign || e.label.Doubtful
+	}
+	return e.label.Personal
 }
 
 // fits reports whether the entry's value could be one of this kind, however mistyped.
@@ -85,9 +103,13 @@ func (f form) adoptDeclared() {
 	for _, kind := range []pii.Kind{pii.Email, pii.Phone} {
 		var doubtful form
 		for _, e := range f {
+			isOpen := e.unplaced && e.kind == "" && !e.label.Doubtful
+			hasValue := len(e.values) > 0 && !tooLong(e.values[0])
+			asksForAnotherKind := e.label.Personal && !slices.Contains(e.label.Kinds, kind)
+			if e.declared != kind || !isOpen || !hasValue || asksForAnotherKind {
+				continue
+			}
 			switch {
-			case !e.unplaced || e.kind != "" || e.label.Doubtful || e.declared != kind || len(e.values) == 0 || tooLong(e.values[0]):
-			case e.label.Personal && !slices.Contains(e.label.Kinds, kind):
 			case !e.label.Vague:
 				e.take(kind)
 			case slices.Contains(e.label.Kinds, kind) || e.shape() == kind:
@@ -153,8 +175,12 @@ func (f form) adoptDoubtful() {
 			if !e.open() || !e.label.Doubtful {
 				return false
 			}
-			named, declared := slices.Contains(e.label.Kinds, kind), e.declared == kind
-			return named && declared || e.shape() == kind && (named || declared || needed)
+			named := slices.Contains(e.label.Kinds, kind)
+			declared := e.declared == kind
+			if e.shape() == kind {
+				return named || declared || needed
+			}
+			return named && declared
 		}).adoptIfLone(kind)
 	}
 }

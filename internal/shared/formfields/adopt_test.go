@@ -4,7 +4,10 @@ import "testing"
 
 func TestALoneNameIsTakenUnlessItIsKnownToBeAnothers(t *testing.T) {
 	t.Parallel()
-	for _, label := range []string{"Nome do vestibulando", "nome_inscricao", "wpcf7-name", "input_nome_lp", "Nome do xyz"} {
+	for _, label := range []string{
+		"Nome do vestibulando", "nome_inscricao", "wpcf7-name", "input_nome_lp",
+		"Nome do xyz",
+	} {
 		requireSorted(
 			t,
 			map[string]string{label + "=Ana Lima; form_name=Vestibular": "name=Ana Lima; form_name!uncatalogued_key"},

@@ -40,7 +40,8 @@ var declaredKinds = map[string]pii.Kind{"email": pii.Email, "tel": pii.Phone}
 
 // newEntry reads all that a field says of itself.
 func newEntry(field Field) *entry {
-	name, shown := words.Clean(field.Name), strings.TrimSpace(words.Clean(field.Label))
+	name := words.Clean(field.Name)
+	shown := strings.TrimSpace(words.Clean(field.Label))
 	input := inputOf(field)
 	e := &entry{
 		name:     cmp.Or(shown, prompt(field.Placeholder), name),
@@ -98,10 +99,14 @@ func (e *entry) readGroup(group string) {
 		}
 	}
 	owner := readOwner(group)
-	if group == "" || e.label.Student || e.label.Foreign || !owner.Foreign && !owner.Doubtful {
+	labelSaysWhose := e.label.Student || e.label.Foreign
+	groupSaysAnothers := group != "" && (owner.Foreign || owner.Doubtful)
+	if labelSaysWhose || !groupSaysAnothers {
 		return
 	}
-	e.label.Foreign, e.label.Doubtful, e.label.Guardian = owner.Foreign, owner.Doubtful, owner.Guardian
+	e.label.Foreign = owner.Foreign
+	e.label.Doubtful = owner.Doubtful
+	e.label.Guardian = owner.Guardian
 	e.label.Vague = e.label.Vague || owner.Doubtful
 	e.name = group + ": " + e.name // so that it can be told from the submitter's own, and mapped apart
 }
@@ -174,6 +179,7 @@ func clean(values []string) []string {
 	return kept
 }
 
+// form is the entries of one form, in its order.
 type form []*entry
 
 func (f form) where(keep func(*entry) bool) form {

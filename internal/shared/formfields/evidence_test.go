@@ -198,7 +198,8 @@ func TestASocialNameAndAGuardianAreKeptApart(t *testing.T) {
 		},
 		"a guardian by labels": {
 			parse(
-				"Nome do responsável financeiro=Rosa Lima; E-mail da mãe=" + email + "; DDD do pai=41; Celular do pai=98888-0000",
+				"Nome do responsável financeiro=Rosa Lima; E-mail da mãe=" + email +
+					"; DDD do pai=41; Celular do pai=98888-0000",
 			),
 			"guardian_name=Rosa Lima; guardian_email=" + email + "; guardian_phone=41 98888-0000",
 		},
@@ -217,7 +218,8 @@ func TestASocialNameAndAGuardianAreKeptApart(t *testing.T) {
 				),
 				typed(email, field{Label: "E-mail do aluno", Group: guardian}),
 			},
-			"name=Ana Lima; guardian_name=Rosa Lima; guardian_phone=" + phone + "; email=" + email + "; " + guardian + ": CPF!personal_data",
+			"name=Ana Lima; guardian_name=Rosa Lima; guardian_phone=" + phone + "; email=" + email + "; " + guardian +
+				": CPF!personal_data",
 		},
 		"however it is spelled": {
 			parse("responsavel[email]=a@mail.test; emailresponsavel=b@mail.test; Mother's email=c@mail.test"),
@@ -267,12 +269,18 @@ func TestConsentComesOnlyFromAMappedField(t *testing.T) {
 		fields []field
 		want   formfields.Consent
 	}{
-		"never guessed":        {[]field{box("aceito_receber_anuncios", "on")}, formfields.Consent{}},
-		"ticked":               {[]field{box("lgpd", "Li a política e não tenho dúvidas")}, formfields.Consent{Analytics: granted, Ads: granted}},
-		"unticked":             {[]field{box("ofertas", "")}, formfields.Consent{Ads: denied}},
-		"after a hidden zero":  {[]field{box("ofertas", "0|1")}, formfields.Consent{Ads: granted}},
-		"a hidden zero alone":  {[]field{box("ofertas", "0")}, formfields.Consent{Ads: denied}},
-		"a refusal stands":     {parse("ofertas=Não aceito; lgpd=Li e concordo"), formfields.Consent{Analytics: granted, Ads: denied}},
+		"never guessed": {[]field{box("aceito_receber_anuncios", "on")}, formfields.Consent{}},
+		"ticked": {
+			[]field{box("lgpd", "Li a política e não tenho dúvidas")},
+			formfields.Consent{Analytics: granted, Ads: granted},
+		},
+		"unticked":            {[]field{box("ofertas", "")}, formfields.Consent{Ads: denied}},
+		"after a hidden zero": {[]field{box("ofertas", "0|1")}, formfields.Consent{Ads: granted}},
+		"a hidden zero alone": {[]field{box("ofertas", "0")}, formfields.Consent{Ads: denied}},
+		"a refusal stands": {
+			parse("ofertas=Não aceito; lgpd=Li e concordo"),
+			formfields.Consent{Analytics: granted, Ads: denied},
+		},
 		"blank, and not a box": {parse("ofertas="), formfields.Consent{}},
 		"unclear":              {parse("ofertas=talvez"), formfields.Consent{}},
 	} {

@@ -1,5 +1,9 @@
 // Package formfields decides what each field of a form is, whether a page, a webhook or a file gave it: personal
 // data, a catalogued business field, a campaign parameter, an answer about consent, or something to refuse.
+//
+// Begin at [Sort]. Each field is first placed on its own evidence (evidence.go, place.go). Then the fields correct
+// each other: to adopt a field is to take it as personal data although its label did not say so, and to disown one
+// is to find that it is somebody else's.
 package formfields
 
 import (
@@ -165,7 +169,8 @@ func Classify(fields []Field, rules Rules) []Place {
 	return places
 }
 
-// classify places each field by itself, and then lets the fields correct each other, from the surest evidence to the least.
+// classify places each field by itself, and then lets the fields correct each other, from the surest evidence to the
+// least.
 func classify(fields []Field, rules Rules) form {
 	rules = rules.Indexed()
 	fields = readInContext(fields)
@@ -175,8 +180,12 @@ func classify(fields []Field, rules Rules) form {
 		f[i].place(rules)
 	}
 	f.removeGreetings(fields, rules)
+
+	// First, set aside what is somebody else's.
 	f.disownByID()
 	f.disownBuyer()
+
+	// Then look among the unplaced fields for what the form still lacks.
 	f.adoptByID()
 	f.adoptName()
 	f.adoptSocialName()
@@ -186,6 +195,8 @@ func classify(fields []Field, rules Rules) form {
 	f.adoptGuardian()
 	f.adoptStudent()
 	f.adoptChild()
+
+	// Last, drop what was taken on too little evidence.
 	f.preferInternational()
 	f.refuseHidden()
 	f.findGivenName()

@@ -61,11 +61,14 @@ func requireSorted(t *testing.T, forms map[string]string) {
 func TestLabelsAreReadByTheirWords(t *testing.T) {
 	t.Parallel()
 	for kind, labels := range map[pii.Kind]string{
-		pii.Name: `name|Nome|NOME COMPLETO|nomeCompleto|your-name|form_fields[name]|Qual é o seu nome?|What's your name?|` +
-			`Nome e sobrenome|Nome do(a) aluno(a)|Como podemos te chamar?|Nome completo (como no RG)|Por gentileza, nome completo`,
+		pii.Name: `name|Nome|NOME COMPLETO|nomeCompleto|your-name|form_fields[name]|Qual é o seu nome?|What's ` +
+			`your name?|` +
+			`Nome e sobrenome|Nome do(a) aluno(a)|Como podemos te chamar?|Nome completo (como no RG)|Por ` +
+			`gentileza, nome completo`,
 		pii.Email: `email|E-mail|E_mail|EMAIL|email2|your-email|form_fields[email]|Qual é o seu melhor e-mail?|` +
 			`Endereço de e-mail|Email Address *|E-mail para contato|Business email`,
-		pii.Phone: `phone|Seu WhatsApp|WHATSAPP|Whats|Telefone (com DDD)|DDD + Celular|mobile_phone|personal_phone|your-tel|` +
+		pii.Phone: `phone|Seu WhatsApp|WHATSAPP|Whats|Telefone (com DDD)|DDD + Celular|mobile_phone|` +
+			`personal_phone|your-tel|` +
 			`Telefone/WhatsApp|Nº de telefone|Telefone de contato|phoneNumber`,
 		pii.CPF:             `cpf|C.P.F.|CPF do candidato|cpf_aluno|CPF (somente números)`,
 		pii.BirthDate:       `birth_date|Data de Nascimento|dt_nasc|Date of birth|Nascimento (dd/mm/aaaa)`,
@@ -101,19 +104,20 @@ func TestWhatIsSomebodyElsesIsNeverTaken(t *testing.T) {
 func TestPartsAreJoinedAndSeveralContactsKept(t *testing.T) {
 	t.Parallel()
 	requireSorted(t, map[string]string{
-		"Sobrenome=Lima; Nome=Ana":                                           "name=Ana Lima",
-		"first_name=Ana; middle_name=Souza; last_name=Lima":                  "name=Ana Souza Lima",
-		"first_name=Ana; last_name=Lima; middle_name=Souza":                  "name=Ana Souza Lima",
-		"Sobrenome=Lima; Nome do meio=Souza; Nome=Ana":                       "name=Ana Souza Lima",
-		"Nome=Ana Lima; Sobrenome=LIMA":                                      "name=Ana Lima",
-		"name=Ana Lima; first_name=Ana; last_name=Lima":                      "name=Ana Lima",
-		"Nome=; Sobrenome=Lima":                                              "name=Lima",
-		"Celular=98888-0000; DDD=(41)":                                       "phone=41 98888-0000",
-		"ddd=41; celular=41988880000":                                        "phone=41988880000",
-		"ddd_cel=41; cel=988880000; ddd_fixo=11; tel_fixo=33330000":          "phone=41 988880000; phone=11 33330000",
-		"DDI=+351; Telefone=912345678":                                       "phone=+351 912345678",
-		"DDI=55; DDD=41; Telefone=988880000":                                 "phone=41 988880000",
-		"email=a@example.com|b@example.com; Confirme o e-mail=A@example.com": "email=a@example.com; email=b@example.com",
+		"Sobrenome=Lima; Nome=Ana":                                  "name=Ana Lima",
+		"first_name=Ana; middle_name=Souza; last_name=Lima":         "name=Ana Souza Lima",
+		"first_name=Ana; last_name=Lima; middle_name=Souza":         "name=Ana Souza Lima",
+		"Sobrenome=Lima; Nome do meio=Souza; Nome=Ana":              "name=Ana Souza Lima",
+		"Nome=Ana Lima; Sobrenome=LIMA":                             "name=Ana Lima",
+		"name=Ana Lima; first_name=Ana; last_name=Lima":             "name=Ana Lima",
+		"Nome=; Sobrenome=Lima":                                     "name=Lima",
+		"Celular=98888-0000; DDD=(41)":                              "phone=41 98888-0000",
+		"ddd=41; celular=41988880000":                               "phone=41988880000",
+		"ddd_cel=41; cel=988880000; ddd_fixo=11; tel_fixo=33330000": "phone=41 988880000; phone=11 33330000",
+		"DDI=+351; Telefone=912345678":                              "phone=+351 912345678",
+		"DDI=55; DDD=41; Telefone=988880000":                        "phone=41 988880000",
+		"email=a@example.com|b@example.com; Confirme o e-mail=A@example.com": "email=a@example.com; " +
+			"email=b@example.com",
 	})
 }
 

@@ -37,7 +37,10 @@ func TestARefusedLabelLosesANameThatTheFormDidNotAskFor(t *testing.T) {
 		"Thanks, NAME. Which shift suits you?":    "Thanks. Which shift suits you?",
 		"Eu, NAME, autorizo o uso da minha foto.": "Eu, autorizo o uso da minha foto.",
 	} {
-		for _, name := range []string{"Maria", "Jucilene", "jucilene", "WANDERLEIA", "Kauany da Silva Neto", "Ana-Lú D'Ávila"} {
+		for _, name := range []string{
+			"Maria", "Jucilene", "jucilene", "WANDERLEIA", "Kauany da Silva Neto",
+			"Ana-Lú D'Ávila",
+		} {
 			label := strings.Replace(wording, "NAME", name, 1)
 			refusal := refusalOf(t, label)
 			assert.Equal(t, want, refusal.Field, label)
@@ -72,8 +75,10 @@ func TestANameInsideALabelIsRedacted(t *testing.T) {
 func TestALabelThatNamesNobodyIsShownWhole(t *testing.T) {
 	t.Parallel()
 	for _, label := range []string{
-		"Forma de Ingresso", "Estado Civil", "Bairro, complemento", "Qual a sua Forma de Ingresso?", "Você já fez o Enem?",
-		"Tem interesse em Arquivologia?", "Você mora em São Paulo?", "Unidade Santa Maria", "Vai usar o FIES ou o ProUni?",
+		"Forma de Ingresso", "Estado Civil", "Bairro, complemento", "Qual a sua Forma de Ingresso?",
+		"Você já fez o Enem?",
+		"Tem interesse em Arquivologia?", "Você mora em São Paulo?", "Unidade Santa Maria",
+		"Vai usar o FIES ou o ProUni?",
 		"Qual turno: matutino, vespertino, integral?", "Renda mensal, qual a sua?", "Deficiência? Se sim, qual?",
 		"Para terminar, qual o seu turno?", "Como conheceu a Faculdade Horizonte?", "Olá, tudo bem? Qual o turno?",
 		"Li e aceito a Política de Privacidade", "How Did You Hear About Us?", "Bolsa (Integral, Parcial)?",

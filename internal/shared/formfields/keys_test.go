@@ -14,9 +14,11 @@ func TestAKnownNameHasAKeyThatCarriesNothingTyped(t *testing.T) {
 	for name, want := range map[string]string{
 		"Seu WhatsApp": "phone", "WHATSAPP": "phone", "form_fields[email]": "email", "email 41988880000": "email",
 		"your-CURSO": "curso", "Nome do curso": "nome_do_curso", "Graduação": "curso", "campo_7": "phone",
-		"form_fields[Sobrenome]": "sobrenome", "Nome da mãe": "guardian_name", "CEP 80010-000": "cep", "CPF do pai " + cpf: "cpf_do_pai",
+		"form_fields[Sobrenome]": "sobrenome", "Nome da mãe": "guardian_name", "CEP 80010-000": "cep",
+		"CPF do pai " + cpf: "cpf_do_pai",
 
-		"": "", "polo": "", "Senha": "", "E-mail do consultor": "", "nome Ana Lima": "", email: "", phone: "", "seu": "",
+		"": "", "polo": "", "Senha": "", "E-mail do consultor": "", "nome Ana Lima": "", email: "", phone: "",
+		"seu": "",
 	} {
 		key, ok := formfields.Known(formfields.Field{Name: name}, rules)
 		require.Equal(t, want, key, name)
@@ -27,8 +29,9 @@ func TestAKnownNameHasAKeyThatCarriesNothingTyped(t *testing.T) {
 func TestCataloguingOrMappingARefusalsKeyPlacesTheField(t *testing.T) {
 	t.Parallel()
 	for name, key := range map[string]string{
-		"Polo": "polo", "form_fields[turnoPreferido]": "turno_preferido", "your-your-polo": "your_polo", "fields[7]": "7",
-		"field_": "field", "Área de interesse[]": "area_de_interesse", "vaga[polo]": "vaga_polo",
+		"Polo": "polo", "form_fields[turnoPreferido]": "turno_preferido", "your-your-polo": "your_polo",
+		"fields[7]": "7",
+		"field_":    "field", "Área de interesse[]": "area_de_interesse", "vaga[polo]": "vaga_polo",
 		strings.Repeat("longa ", 100): strings.Repeat("longa_", 9) + "longa",
 	} {
 		form := parse(name + "=Sul")
@@ -48,7 +51,10 @@ func TestAFieldMappedToAMissingKeyAsksForThatKey(t *testing.T) {
 
 func TestANameThatHoldsAContactHasNoKey(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"bia@mail.test", "x " + cpf, "x " + phone, "x_41_98888_0000", "???", strings.Repeat("-", 400) + " bia@mail.test"} {
+	for _, name := range []string{
+		"bia@mail.test", "x " + cpf, "x " + phone, "x_41_98888_0000", "???",
+		strings.Repeat("-", 400) + " bia@mail.test",
+	} {
 		sorted := formfields.Sort(parse(name+"=x"), rules)
 		require.Len(t, sorted.Refused, 1, name)
 		require.Empty(t, sorted.Refused[0].Key, name)

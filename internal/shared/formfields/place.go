@@ -23,7 +23,8 @@ func (e *entry) place(rules Rules) {
 	case e.target.IsConsent():
 		e.consent = e.target
 	case nameParts[e.target] != pii.Whole:
-		e.kind, e.label.Part = pii.Name, nameParts[e.target]
+		e.kind = pii.Name
+		e.label.Part = nameParts[e.target]
 	case e.target.IsPersonal():
 		e.kind = pii.Kind(e.target)
 	case rules.BusinessKeys[string(e.target)]:
@@ -37,15 +38,18 @@ func (e *entry) place(rules Rules) {
 // mappedTo returns the entry's target in the field map, or "". Builders give the same id
 // to different fields of different forms, so an id never puts personal data in clear.
 func (e *entry) mappedTo(rules Rules) Target {
-	byName, byID := rules.Map[rules.mapped.find(e.name)], rules.Map[rules.mapped.find(e.id)]
+	byName := rules.Map[rules.mapped.find(e.name)]
+	byID := rules.Map[rules.mapped.find(e.id)]
 	target := cmp.Or(byName, byID)
-	if rules.BusinessKeys[target] && (e.asksPersonal() || byName == "" && e.mayBePersonal()) {
+	mayLeak := e.asksPersonal() || (byName == "" && e.mayBePersonal())
+	if rules.BusinessKeys[target] && mayLeak {
 		return ""
 	}
 	return Target(target)
 }
 
-// asksPersonal reports whether the label asks a visitor to type somebody's personal data. Its key may be too short to show it.
+// asksPersonal reports whether the label asks a visitor to type somebody's personal data. Its key may be too short to
+// show it.
 func (e *entry) asksPersonal() bool { return !e.isChoice() && e.label.Personal }
 
 // mayBePersonal reports whether a visitor may type somebody's personal data into the entry.
@@ -127,9 +131,18 @@ func isCNPJ(value string) bool {
 	return pii.ValidCNPJ(strings.ToUpper(strings.Join(words.Split(value), "")))
 }
 
-func (e *entry) take(kind pii.Kind) { e.kind, e.refusal = kind, "" }
+// take places the entry as personal data of a kind.
+func (e *entry) take(kind pii.Kind) {
+	e.kind = kind
+	e.refusal = ""
+}
 
-func (e *entry) refuse(code string) { e.kind, e.refusal, e.unplaced = "", code, false }
+// refuse leaves the entry out for good.
+func (e *entry) refuse(code string) {
+	e.kind = ""
+	e.refusal = code
+	e.unplaced = false
+}
 
 // drop leaves out an entry whose value another one holds.
 func (e *entry) drop() { e.refuse("") }

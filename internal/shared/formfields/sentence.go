@@ -32,10 +32,8 @@ func readLabel(name string) pii.Label {
 		return label
 	}
 	for _, question := range clause.FindAllString(name, -1) {
-		if asked := pii.ReadLabel(
-			question,
-		); !asked.Vague && len(asked.Kinds) > 0 &&
-			yours.MatchString(spaced(question)) {
+		asked := pii.ReadLabel(question)
+		if !asked.Vague && len(asked.Kinds) > 0 && yours.MatchString(spaced(question)) {
 			return asked
 		}
 	}

@@ -43,7 +43,9 @@ func birthDate(typed string, today time.Time) (string, bool) {
 			continue
 		}
 		part := func(name string) string { return match[shape.SubexpIndex(name)] }
-		year, month, day := fullYear(part("year"), today.Year()), monthNumber(part("month")), number(part("day"))
+		year := fullYear(part("year"), today.Year())
+		month := monthNumber(part("month"))
+		day := number(part("day"))
 		date := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
 		exists := date.Day() == day && int(date.Month()) == month
 		return date.Format(time.DateOnly), exists && year >= earliestYear && date.Before(today)

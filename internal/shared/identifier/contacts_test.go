@@ -32,7 +32,8 @@ func TestAPhoneIsReadThroughACarrierADoubledCodeAndWhatCannotBeSeen(t *testing.T
 	for _, typed := range []string{
 		"(0xx41) 99123-1003", "0XX 41 99123-1003", "0 (xx) 41 991231003", "(xx41) 99123-1003", "+55 (0xx41) 99123-1003",
 		"+55 55 41 99123-1003", "555541991231003", "+55 +55 41 99123-1003",
-		"41 99123\u200b-1003", "41 991\u00ad23-1003", "41 99123\ufe0f-1003", "41\u316499123-1003", "41\u280099123\u034f1003",
+		"41 99123\u200b-1003", "41 991\u00ad23-1003", "41 99123\ufe0f-1003", "41\u316499123-1003",
+		"41\u280099123\u034f1003",
 	} {
 		require.Equal(t, []string{"+5541991231003"}, read(pii.Phone, typed), typed)
 		require.Equal(t, []string{"+5541991231003"}, read(pii.GuardianPhone, typed), typed)
@@ -163,7 +164,8 @@ func TestASlipInAnAddressIsPointedOutAndNeverMended(t *testing.T) {
 	for typed, meant := range map[string]string{
 		"ana@gmail.com.": "ana@gmail.com", "ana@gmail,com": "ana@gmail.com", "ana@gmial.com": "ana@gmail.com",
 		"ana@gmail.con": "ana@gmail.com", "ana@gmail.com.br": "ana@gmail.com", "ana@gmail": "ana@gmail.com",
-		"ana@hotmal.con": "ana@hotmail.com", "ana@escola.con.br": "ana@escola.com.br", "ana@uol.combr": "ana@uol.com.br",
+		"ana@hotmal.con": "ana@hotmail.com", "ana@escola.con.br": "ana@escola.com.br",
+		"ana@uol.combr": "ana@uol.com.br",
 
 		"ana@gmail.com": "", "ana@ymail.com": "", "ana@mail.com": "", "ana@bol.com.br": "", "ana@yahoo.com.ar": "",
 		"ana@escola.co": "", "ana@hotmail.com.br": "", "ana": "", "ana lima@gmial.com": "",

@@ -45,7 +45,9 @@ func parseOn(today time.Time, fields []pii.Field) []Identifier {
 		if !valid {
 			value = typed
 		}
-		id.Value, id.Valid, id.Placeholder = pii.Text(value), valid, isPlaceholder(field.Kind.Base(), value)
+		id.Value = pii.Text(value)
+		id.Valid = valid
+		id.Placeholder = isPlaceholder(field.Kind.Base(), value)
 		if !seen[id] {
 			seen[id] = true
 			ids = append(ids, id)

@@ -13,7 +13,8 @@ const (
 	// areaCode is one of Brazil's 67.
 	areaCode = `(?:[14689][1-9]|2[12478]|3[1-578]|5[1345]|7[134579])`
 	// brazilianPrefix is an optional country code, then the area code.
-	brazilianPrefix = `(?:(?:\(\+?55\)|(?:\+|00)?55)` + gap + `)?(?:\( ?0?` + areaCode + ` ?\)|0?` + areaCode + `)` + gap
+	brazilianPrefix = `(?:(?:\(\+?55\)|(?:\+|00)?55)` + gap + `)?(?:\( ?0?` + areaCode + ` ?\)|0?` + areaCode + `)` +
+		gap
 
 	// maxNumberLength and contextLength bound the work done at each position.
 	maxNumberLength = 48

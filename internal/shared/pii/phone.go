@@ -6,7 +6,8 @@ import (
 	"cortex/internal/platform/words"
 )
 
-// WholePhone puts the country and area codes that were asked for separately before a number that lacks them. Either may be empty.
+// WholePhone puts the country and area codes that were asked for separately before a number that lacks them. Either may
+// be empty.
 func WholePhone(country, area, number string) string {
 	if strings.Contains(number, "+") {
 		return number

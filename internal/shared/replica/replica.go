@@ -3,6 +3,7 @@ package replica
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -39,8 +40,11 @@ func Keep[T any](s Store, kind facts.Config[T], toRow func(Row, T) any) broker.H
 		return s.DB.InTenant(ctx, event.Tenant, func(tx *postgres.Tx) error {
 			_, err := tx.NewInsert().Model(toRow(row, event.Data.Config)).
 				On("CONFLICT (id) DO UPDATE").Where("?TableAlias.version < excluded.version").Exec(ctx)
-			if err != nil || s.Changed == nil {
-				return err
+			if err != nil {
+				return fmt.Errorf("store the copy of a %s: %w", kind, err)
+			}
+			if s.Changed == nil {
+				return nil
 			}
 			return s.Changed(ctx, tx)
 		})
