@@ -101,6 +101,10 @@ test-firefox: build ## Run the SDK's browser tests in Firefox, installing it if 
 	npm ci --prefix browser-tests/firefox --include=dev --ignore-scripts
 	npm test --prefix browser-tests/firefox -- $(ARGS)
 
+.PHONY: screenshots
+screenshots: build ## Take the README's screenshots again, on the sample data of `cortex dev`
+	npm run test:browser -- --config screenshots.config.ts
+
 .PHONY: bench
 bench: build ## Measure speed and memory, for about half an hour; ARGS=--help says how to run a part
 	npm ci --prefix tests/bench/speed/apollo --ignore-scripts

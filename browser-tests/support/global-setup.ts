@@ -14,11 +14,16 @@ import { startReviewer } from "./reviewer.ts";
 const repository = path.resolve(import.meta.dirname, "../..");
 const portsNeeded = 11; // The last stays closed.
 
+/** The tests start with no sample leads. */
+export default function startEmptyCortex() {
+  return startCortex(["--empty"]);
+}
+
 /**
- * Starts `cortex dev` outside the checkout, and returns the function that stops it.
+ * Starts `cortex dev` with these flags outside the checkout, and returns the function that stops it.
  * With CORTEX_DEV_JSON set, the tests use the running system that it describes instead.
  */
-export default async function startCortex(): Promise<(() => Promise<void>) | undefined> {
+export async function startCortex(flags: string[]): Promise<(() => Promise<void>) | undefined> {
   if (process.env.CORTEX_DEV_JSON) return undefined;
 
   const binary = path.resolve(repository, process.env.CORTEX_BIN ?? "bin/cortex");
@@ -32,7 +37,7 @@ export default async function startCortex(): Promise<(() => Promise<void>) | und
   const reviewerUrl = await startReviewer();
   const port = await freePorts();
   const nowhere = `http://127.0.0.1:${port + portsNeeded - 1}`;
-  const cortex = spawn(binary, ["dev", "--empty", "--data", data, "--port", String(port)], {
+  const cortex = spawn(binary, ["dev", ...flags, "--data", data, "--port", String(port)], {
     cwd: folder,
     // A test's own server can be a CRM, and no test can reach a live ad platform.
     env: {

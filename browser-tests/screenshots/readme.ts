@@ -1,0 +1,56 @@
+// `make screenshots` runs this file, which writes the README's images. Everybody in them is invented.
+
+import { writeFile } from "node:fs/promises";
+import path from "node:path";
+
+import type { Page } from "@playwright/test";
+
+import { expect, test } from "../panel/fixtures.ts";
+import { query } from "../support/graph.ts";
+import type { Tenant } from "../support/system.ts";
+
+const folder = path.join(import.meta.dirname, "../../docs/images");
+const maxBytes = 300_000;
+
+// The funnel comes last, which gives the daily totals time to catch up with the sample.
+test("a person's journey", async ({ page, panel, tenant }) => {
+  await panel.open(tenant.admin, `/leads/people/${await personWithLongestJourney(tenant)}`);
+  await expect(page.getByText("Sent a form").first()).toBeVisible();
+  await save(page, "person.png");
+});
+
+test("the merge queue", async ({ page, panel, tenant }) => {
+  await panel.open(tenant.admin, "/merges");
+  await panel.button("Compare contacts").click();
+  await expect(page.getByRole("row", { name: "E-mail" })).toContainText("@");
+  await save(page, "merges.png");
+});
+
+test("the funnel", async ({ page, panel, tenant }) => {
+  await panel.open(tenant.admin, "/reports");
+  await expect(page.getByText("vestibular-verao").first()).toBeVisible();
+  await save(page, "reports.png");
+});
+
+interface Applicant {
+  id: string;
+  events: { nodes: unknown[] };
+}
+
+async function personWithLongestJourney(tenant: Tenant): Promise<string> {
+  const { applicants } = await query<{ applicants: { nodes: Applicant[] } }>(
+    tenant,
+    "{ applicants(first: 30) { nodes { id events(first: 50) { nodes { type } } } } }",
+  );
+  const [longest] = applicants.nodes.toSorted((a, b) => b.events.nodes.length - a.events.nodes.length);
+  if (!longest) throw new Error("The sample data has no people.");
+  return longest.id;
+}
+
+async function save(page: Page, name: string) {
+  await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
+  await page.mouse.move(0, 0); // Nothing should be shown as hovered.
+  const image = await page.screenshot({ animations: "disabled" });
+  expect(image.length, `the size of ${name}`).toBeLessThan(maxBytes);
+  await writeFile(path.join(folder, name), image);
+}

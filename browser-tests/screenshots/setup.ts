@@ -1,0 +1,5 @@
+import { startCortex } from "../support/global-setup.ts";
+
+export default function startCortexWithSampleLeads() {
+  return startCortex([]);
+}
