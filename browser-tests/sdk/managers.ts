@@ -1,5 +1,5 @@
 // Invented stand-ins for consent managers and Google Tag Manager. Each keeps the globals, cookies and
-// order of calls that docs/operators/consent.md says were checked, and nothing else of the real product.
+// order of calls that docs/contributing/sources.md says were checked, and nothing else of the real product.
 
 /** Google's documented snippet, with the defaults that a site sets before any choice. */
 export const gtag = (defaults: "granted" | "denied") => `<script>

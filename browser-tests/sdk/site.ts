@@ -8,7 +8,7 @@ import { Network } from "./network.ts";
 import { type Lead, leadsOf, openProperty, tenant } from "./records.ts";
 
 declare global {
-  /** The SDK as docs/operators/tagging.md describes it. */
+  /** The SDK as docs/integrating/sdk.md describes it. */
   const cortex: {
     track(type: string, metadata?: object): void;
     updateConsent(choice: object): void;
