@@ -44,7 +44,7 @@ func eraseCommand() *cobra.Command {
 			return admin.AnswerRequest(
 				cmd.Context(),
 				settings,
-				func(people directory.Directory, desk commands.Desk) error {
+				func(people directory.Directory, sender commands.Sender) error {
 					preview, err := choosePerson(cmd, people, caller, args[1])
 					if err != nil {
 						return err
@@ -56,11 +56,11 @@ func eraseCommand() *cobra.Command {
 					}
 					// The version just read would prove nothing: nobody has looked at that preview.
 					target := erasures.Target{PersonID: preview.PersonID, PreviewVersion: previewVersion}
-					command, err := erasures.OfPerson(cmd.Context(), desk, caller, target, pii.Text(reason))
+					command, err := erasures.ErasePerson(cmd.Context(), sender, caller, target, pii.Text(reason))
 					if err != nil {
 						return err
 					}
-					return awaitReceipt(cmd, desk, caller, command.ID, "")
+					return awaitReceipt(cmd, sender, caller, command.ID, "")
 				},
 			)
 		}),
@@ -117,16 +117,16 @@ func choosePerson(
 }
 
 // awaitReceipt prints the receipt once every holder has reported, but for the one that is excused, if any.
-func awaitReceipt(cmd *cobra.Command, desk commands.Desk, caller token.Caller, id uuid.UUID, excused string) error {
+func awaitReceipt(cmd *cobra.Command, sender commands.Sender, caller token.Caller, id uuid.UUID, excused string) error {
 	for giveUp := time.Now().Add(receiptWait); ; {
-		command, err := desk.Find(cmd.Context(), caller, id)
+		command, err := sender.Find(cmd.Context(), caller, id)
 		if err != nil {
 			return err
 		}
 		if command.Status == commands.Refused {
 			return errors.New(command.Refusal)
 		}
-		receipt, err := erasures.Find(cmd.Context(), desk.DB, caller.Tenant, id)
+		receipt, err := erasures.Find(cmd.Context(), sender.DB, caller.Tenant, id)
 		switch {
 		case err != nil:
 			return err

@@ -79,14 +79,14 @@ func reapply(cmd *cobra.Command, restored admin.Restored, records []erasures.Rec
 		} else if !lacks {
 			continue
 		}
-		command, err := erasures.Reapply(cmd.Context(), restored.Desk, caller, record)
+		command, err := erasures.Reapply(cmd.Context(), restored.Sender, caller, record)
 		if err != nil {
 			return err
 		}
 		sent = append(sent, request{id: command.ID, standsFor: record.ErasureID, caller: caller})
 	}
 	for _, r := range sent {
-		if err := awaitReceipt(cmd, restored.Desk, r.caller, r.id, facts.Connectors); err != nil {
+		if err := awaitReceipt(cmd, restored.Sender, r.caller, r.id, facts.Connectors); err != nil {
 			return err
 		}
 		cmd.Printf("It stands for erasure %s of tenant %s.\n", r.standsFor, r.caller.Tenant)

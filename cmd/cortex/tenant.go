@@ -46,7 +46,7 @@ func createTenantCommand() *cobra.Command {
 					if err != nil {
 						return access.Link{}, err
 					}
-					return grantor.Invite(ctx, email, access.Post{Name: name, RoleID: role.ID})
+					return grantor.Invite(ctx, email, access.MemberInput{Name: name, RoleID: role.ID})
 				},
 			)
 		}),
@@ -90,7 +90,7 @@ func printLink(
 	var link access.Link
 	err := admin.Configure(cmd.Context(), settings, func(store versioned.Store) error {
 		return store.Edit(cmd.Context(), versioned.System(tenant), func(editor versioned.Editor) error {
-			grantor, err := access.Grant(cmd.Context(), editor)
+			grantor, err := access.NewGrantor(cmd.Context(), editor)
 			if err == nil {
 				link, err = issue(cmd.Context(), grantor)
 			}

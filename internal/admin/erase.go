@@ -21,7 +21,7 @@ import (
 func AnswerRequest(
 	ctx context.Context,
 	settings app.Settings,
-	fn func(directory.Directory, commands.Desk) error,
+	fn func(directory.Directory, commands.Sender) error,
 ) error {
 	if err := settings.Require("CORTEX_KEYS_DIR", "CORTEX_IDENTITY_DATABASE_URL"); err != nil {
 		return err
@@ -42,14 +42,14 @@ func AnswerRequest(
 	return Configure(ctx, settings, func(store versioned.Store) error {
 		return fn(
 			directory.Directory{DB: db, Vault: keys},
-			commands.Desk{DB: store.DB, Outbox: store.Outbox, Sealer: sealer},
+			commands.Sender{DB: store.DB, Outbox: store.Outbox, Sealer: sealer},
 		)
 	})
 }
 
 // Restored is the databases after a restore, for a command that erases again what it has brought back.
 type Restored struct {
-	Desk    commands.Desk
+	Sender  commands.Sender
 	Tenants []tenants.Tenant
 
 	holders []*postgres.DB
@@ -74,7 +74,7 @@ func OpenRestored(ctx context.Context, settings app.Settings, fn func(Restored) 
 		restored.holders = append(restored.holders, db)
 	}
 	return Configure(ctx, settings, func(store versioned.Store) (err error) {
-		restored.Desk = commands.Desk{DB: store.DB, Outbox: store.Outbox, Sealer: sealer}
+		restored.Sender = commands.Sender{DB: store.DB, Outbox: store.Outbox, Sealer: sealer}
 		if restored.Tenants, err = tenants.All(ctx, store.DB); err != nil {
 			return err
 		}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/tink-crypto/tink-go/v2/tink"
+
 	"cortex/internal/facts"
 	"cortex/internal/institutional/commands"
 	"cortex/internal/institutional/erasures"
@@ -12,59 +14,92 @@ import (
 	"cortex/internal/institutional/signin"
 	"cortex/internal/institutional/versioned"
 	"cortex/internal/platform/jobs"
+	"cortex/internal/platform/keyring"
+	"cortex/internal/platform/token"
 	subgraph "cortex/subgraphs/institutional"
 )
 
 func (s *service) institutional(ctx context.Context) error {
-	signer, err := s.settings.KeysDir.Signer()
-	if err != nil {
-		return err
-	}
-	sealer, err := s.settings.KeysDir.Sealer()
-	if err != nil {
-		return err
-	}
-	secrets, err := s.settings.KeysDir.SecretsSealer()
-	if err != nil {
-		return err
-	}
-	hasher, err := s.settings.KeysDir.SignInHasher()
-	if err != nil {
-		return err
-	}
-	journalKey, err := s.settings.KeysDir.ErasureLogHasher()
+	keys, err := loadInstitutionalKeys(s.settings.KeysDir)
 	if err != nil {
 		return err
 	}
 	if err := s.open(ctx, facts.InstitutionalExchange); err != nil {
 		return err
 	}
-	s.consume(
-		ctx,
-		facts.OutcomesQueue,
+	sender := commands.Sender{DB: s.reads, Outbox: s.outbox, Sealer: keys.identitySealer}
+
+	s.consumeOutcomes(ctx, keys.erasureLogHasher)
+	if err := s.startInstitutionalJobs(ctx, sender); err != nil {
+		return err
+	}
+
+	schema := subgraph.Schema(subgraph.Config{
+		Store:    versioned.Store{DB: s.reads, Outbox: s.outbox},
+		Commands: sender,
+		Secrets:  keys.secretsSealer,
+		EdgeURL:  s.settings.EdgeAddress(),
+		HooksURL: s.settings.HooksAddress(),
+	})
+	signIn := signin.Routes{
+		DB:        s.db,
+		Signer:    keys.signer,
+		Hasher:    keys.signInHasher,
+		Log:       s.log,
+		PlainHTTP: s.settings.PlainHTTP,
+	}
+	return s.serveSubgraph(ctx, schema, signIn.Mount)
+}
+
+// consumeOutcomes records identity's answers to commands, and each service's reports of what it has erased.
+func (s *service) consumeOutcomes(ctx context.Context, erasureLogHasher keyring.Hasher) {
+	s.consume(ctx, facts.OutcomesQueue,
 		commands.Outcomes(s.db),
-		erasures.Journal(s.log, journalKey),
+		erasures.Journal(s.log, erasureLogHasher),
 		erasures.Reports(s.db, facts.Identity),
 	)
 	s.consume(ctx, facts.TrackingReportsQueue, erasures.Reports(s.db, facts.Tracking))
 	s.consume(ctx, facts.ConnectorsReportsQueue, erasures.Reports(s.db, facts.Connectors))
+}
 
-	desk := commands.Desk{DB: s.reads, Outbox: s.outbox, Sealer: sealer}
+func (s *service) startInstitutionalJobs(ctx context.Context, sender commands.Sender) error {
 	s.every(time.Hour, "sessions", signin.Sweep)
 	s.jobs.Schedule(jobs.Periodic{
 		Name:     "retention",
 		Interval: time.Hour,
-		Run:      func(ctx context.Context, now time.Time) error { return retention.ApplyDue(ctx, desk, now) },
+		Run:      func(ctx context.Context, now time.Time) error { return retention.ApplyDue(ctx, sender, now) },
 	})
 	reviews := prompts.ReviewWorker{Store: versioned.Store{DB: s.db, Outbox: s.outbox}, Reviewer: s.settings.Reviewer}
 	jobs.Register(s.jobs, reviews, prompts.ReviewsAtOnce)
-	if err := s.startJobs(ctx); err != nil {
-		return err
-	}
+	return s.startJobs(ctx)
+}
 
-	routes := signin.Routes{DB: s.db, Signer: signer, Hasher: hasher, Log: s.log, PlainHTTP: s.settings.PlainHTTP}
-	return s.serveSubgraph(ctx, subgraph.Schema(subgraph.Config{
-		Store: versioned.Store{DB: s.reads, Outbox: s.outbox}, Desk: desk, Secrets: secrets,
-		EdgeURL: s.settings.EdgeAddress(), HooksURL: s.settings.HooksAddress(),
-	}), routes.Mount)
+// institutionalKeys holds no key that can decrypt: institutional only encrypts to other services.
+type institutionalKeys struct {
+	signer           *token.Signer
+	identitySealer   tink.HybridEncrypt
+	secretsSealer    tink.HybridEncrypt
+	signInHasher     keyring.Hasher
+	erasureLogHasher keyring.Hasher
+}
+
+func loadInstitutionalKeys(dir keyring.Dir) (keys institutionalKeys, err error) {
+	keys.signer, err = dir.Signer()
+	if err != nil {
+		return keys, err
+	}
+	keys.identitySealer, err = dir.Sealer()
+	if err != nil {
+		return keys, err
+	}
+	keys.secretsSealer, err = dir.SecretsSealer()
+	if err != nil {
+		return keys, err
+	}
+	keys.signInHasher, err = dir.SignInHasher()
+	if err != nil {
+		return keys, err
+	}
+	keys.erasureLogHasher, err = dir.ErasureLogHasher()
+	return keys, err
 }

@@ -48,7 +48,7 @@ func Seed(ctx context.Context, store versioned.Store, tag string) ([]Tenant, err
 }
 
 func (t *Tenant) seedAccess(ctx context.Context, editor versioned.Editor) error {
-	grantor, err := access.Grant(ctx, editor)
+	grantor, err := access.NewGrantor(ctx, editor)
 	if err != nil {
 		return err
 	}
@@ -79,7 +79,7 @@ func (t *Tenant) seedAccess(ctx context.Context, editor versioned.Editor) error 
 
 // enrol invites an operator, and accepts for them.
 func enrol(ctx context.Context, grantor access.Grantor, login Login, role *access.Role) error {
-	link, err := grantor.Invite(ctx, login.Email, access.Post{Name: role.Name, RoleID: role.ID})
+	link, err := grantor.Invite(ctx, login.Email, access.MemberInput{Name: role.Name, RoleID: role.ID})
 	if err != nil {
 		return err
 	}

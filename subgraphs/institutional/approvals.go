@@ -22,24 +22,31 @@ func (q query) Approvals(
 	first int,
 	after *string,
 ) (*model.ApprovalConnection, error) {
-	listed, err := q.approvals(ctx, graph.FromEnum[approvals.View](view), nil, first, after)
+	listed, err := q.listApprovals(ctx, approvals.Filter{View: graph.FromEnum[approvals.View](view)}, first, after)
 	return new(model.ApprovalConnection(listed)), err
 }
 
 func (q query) Approval(ctx context.Context, id uuid.UUID) (*model.Approval, error) {
-	listed, err := q.approvals(ctx, "", &id, 1, nil)
-	return append(listed.Nodes, nil)[0], err
+	listed, err := q.listApprovals(ctx, approvals.Filter{ID: &id}, 1, nil)
+	if err != nil {
+		return nil, err
+	}
+	if len(listed.Nodes) == 0 {
+		return nil, nil
+	}
+	return listed.Nodes[0], nil
 }
 
-func (q query) approvals(
+// listApprovals returns a page of requests, each with the most that the caller can do to it.
+func (q query) listApprovals(
 	ctx context.Context,
-	view approvals.View,
-	id *uuid.UUID,
+	filter approvals.Filter,
 	first int,
 	after *string,
 ) (page.Page[*model.Approval], error) {
+	caller := graph.Caller(ctx)
 	return read(ctx, q.root, func(tx *postgres.Tx) (none page.Page[*model.Approval], err error) {
-		chain, err := approvals.ReadChain(ctx, tx)
+		chain, err := approvals.LoadChain(ctx, tx)
 		if err != nil {
 			return none, err
 		}
@@ -47,41 +54,45 @@ func (q query) approvals(
 		if err != nil {
 			return none, err
 		}
-		caller := graph.Caller(ctx)
-		present := func(a *approvals.Approval) *model.Approval {
-			presented := presentApproval(a)
-			most, _, _ := chain.Weigh(a, caller.ID, today) // a refusal leaves it empty
-			presented.CallerCan = graph.Optional(graph.Enum[model.ApprovalAction](most))
+		present := func(approval *approvals.Approval) *model.Approval {
+			presented := presentApproval(approval)
+			authority, refusal := chain.Authority(approval, caller.ID, today)
+			if refusal == nil {
+				presented.CallerCan = new(graph.Enum[model.ApprovalAction](authority.Action))
+			}
 			return presented
 		}
 		return graph.Page(first, after, present, func(request page.Request) ([]*approvals.Approval, error) {
-			return approvals.List(ctx, tx, caller, chain, view, id, request)
+			return approvals.List(ctx, tx, caller, chain, filter, request)
 		})
 	})
 }
 
+// Approvers returns the members who have the permission to approve, a limit, or both.
 func (q query) Approvers(ctx context.Context) ([]*model.Approver, error) {
-	chain, err := read(
-		ctx,
-		q.root,
-		func(tx *postgres.Tx) (approvals.Chain, error) { return approvals.ReadChain(ctx, tx) },
-	)
-	var present presenter
+	chain, err := read(ctx, q.root, func(tx *postgres.Tx) (approvals.Chain, error) {
+		return approvals.LoadChain(ctx, tx)
+	})
+	if err != nil {
+		return nil, err
+	}
 	chain = slices.DeleteFunc(chain, func(a approvals.Approver) bool { return !a.Permitted && a.Limit == nil })
-	return graph.Map(chain, func(a approvals.Approver) *model.Approver {
-		return &model.Approver{UserID: a.UserID, Name: a.Name, Permitted: a.Permitted, Limit: present.limit(a.Limit)}
-	}), err
+	return graph.Map(chain, new(presenter).approver), nil
+}
+
+func (p *presenter) approver(row approvals.Approver) *model.Approver {
+	return &model.Approver{UserID: row.UserID, Name: row.Name, Permitted: row.Permitted, Limit: p.limit(row.Limit)}
 }
 
 func (m mutation) RequestDiscount(ctx context.Context, input model.DiscountRequest) (*model.Approval, error) {
 	return edit(ctx, m, presentApproval, func(editor versioned.Editor) (*approvals.Approval, error) {
-		return approvals.Open(ctx, editor, approvals.Ask(input))
+		return approvals.CreateRequest(ctx, editor, approvals.Input(input))
 	})
 }
 
 func (m mutation) WithdrawApproval(ctx context.Context, id uuid.UUID, version int) (*model.Approval, error) {
 	return edit(ctx, m, presentApproval, func(editor versioned.Editor) (*approvals.Approval, error) {
-		return approvals.TakeBack(ctx, editor, id, version)
+		return approvals.WithdrawRequest(ctx, editor, id, version)
 	})
 }
 
@@ -118,30 +129,30 @@ func (p *presenter) limit(row *approvals.Limit) *model.ApprovalLimit {
 	return &model.ApprovalLimit{Versioned: p.versioned(row), ApprovalLimit: row.ApprovalLimit}
 }
 
-func presentApproval(a *approvals.Approval) *model.Approval {
+func presentApproval(approval *approvals.Approval) *model.Approval {
 	return &model.Approval{
-		ID:         a.ID,
-		DiscountID: a.DiscountID,
-		ProductID:  a.ProductID,
-		Price:      a.Price,
-		Percent:    a.Percent,
-		Amount:     a.Amount,
-		Worth:      a.Worth(),
-		LastDay:    a.LastDay,
-		Status:     graph.Enum[model.ApprovalStatus](a.Status),
-		WaitingFor: a.WaitingFor,
-		Version:    a.Version,
-		Steps: graph.Map(a.Steps, func(s approvals.Step) *model.ApprovalStep {
-			return &model.ApprovalStep{
-				Action: graph.Enum[model.ApprovalAction](
-					s.Action,
-				),
-				ActorID:   s.ActorID,
-				ActorName: s.ActorName,
-				At:        s.At,
-				Note:      graph.Optional(s.Note),
-				ToName:    graph.Optional(s.ToName),
-			}
-		}),
+		ID:         approval.ID,
+		DiscountID: approval.DiscountID,
+		ProductID:  approval.ProductID,
+		Price:      approval.Price,
+		Percent:    approval.Percent,
+		Amount:     approval.Amount,
+		Worth:      approval.Worth(),
+		LastDay:    approval.LastDay,
+		Status:     graph.Enum[model.ApprovalStatus](approval.Status),
+		WaitingFor: approval.WaitingFor,
+		Version:    approval.Version,
+		Steps:      graph.Map(approval.Steps, presentApprovalStep),
+	}
+}
+
+func presentApprovalStep(step approvals.Step) *model.ApprovalStep {
+	return &model.ApprovalStep{
+		Action:    graph.Enum[model.ApprovalAction](step.Action),
+		ActorID:   step.ActorID,
+		ActorName: step.ActorName,
+		At:        step.At,
+		Note:      graph.Optional(step.Note),
+		ToName:    graph.Optional(step.ToName),
 	}
 }

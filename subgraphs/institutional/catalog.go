@@ -32,9 +32,7 @@ func (m mutation) RemoveCatalogEntry(ctx context.Context, id uuid.UUID, version 
 
 func (p *presenter) catalogEntry(row *catalog.Entry) *model.CatalogEntry {
 	return &model.CatalogEntry{
-		Sibling: p.Add(
-			row.ID,
-		),
+		Sibling: p.Add(row.ID),
 		Catalog: graph.Enum[model.Catalog](row.Catalog),
 		Key:     row.Key,
 		Label:   row.Label,

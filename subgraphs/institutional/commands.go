@@ -14,7 +14,7 @@ import (
 )
 
 func (q query) Command(ctx context.Context, id uuid.UUID) (*model.Command, error) {
-	return presentCommand(q.Desk.Find(ctx, graph.Caller(ctx), id))
+	return presentCommand(q.Commands.Find(ctx, graph.Caller(ctx), id))
 }
 
 func (m mutation) ResolveMergeCandidate(
@@ -24,9 +24,12 @@ func (m mutation) ResolveMergeCandidate(
 	reason string,
 	wrong []uuid.UUID,
 ) (*model.Command, error) {
-	return m.send(ctx, reason, func(r facts.Request) broker.Fact {
+	return m.send(ctx, reason, func(request facts.Request) broker.Fact {
 		return facts.CandidateResolved.With(facts.Resolution{
-			Request: r, CandidateID: id, Decision: graph.FromEnum[facts.Decision](decision), WrongAttributes: wrong,
+			Request:         request,
+			CandidateID:     id,
+			Decision:        graph.FromEnum[facts.Decision](decision),
+			WrongAttributes: wrong,
 		})
 	})
 }
@@ -37,58 +40,62 @@ func (m mutation) MergePeople(
 	reason string,
 	wrong []uuid.UUID,
 ) (*model.Command, error) {
-	return m.send(ctx, reason, func(r facts.Request) broker.Fact {
-		return facts.MergeRequested.With(facts.Merge{Request: r, A: a, B: b, WrongAttributes: wrong})
+	return m.send(ctx, reason, func(request facts.Request) broker.Fact {
+		return facts.MergeRequested.With(facts.Merge{Request: request, A: a, B: b, WrongAttributes: wrong})
 	})
 }
 
 func (m mutation) UnmergePeople(ctx context.Context, mergeID uuid.UUID, reason string) (*model.Command, error) {
-	return m.send(ctx, reason, func(r facts.Request) broker.Fact {
-		return facts.UnmergeRequested.With(facts.Unmerge{Request: r, MergeID: mergeID})
+	return m.send(ctx, reason, func(request facts.Request) broker.Fact {
+		return facts.UnmergeRequested.With(facts.Unmerge{Request: request, MergeID: mergeID})
 	})
 }
 
 func (m mutation) DetachSubmission(ctx context.Context, id uuid.UUID, reason string) (*model.Command, error) {
-	return m.send(ctx, reason, func(r facts.Request) broker.Fact {
-		return facts.DetachRequested.With(facts.Detach{Request: r, SubmissionID: id})
+	return m.send(ctx, reason, func(request facts.Request) broker.Fact {
+		return facts.DetachRequested.With(facts.Detach{Request: request, SubmissionID: id})
 	})
 }
 
 func (m mutation) RemoveAttribute(ctx context.Context, id uuid.UUID, reason string) (*model.Command, error) {
-	return m.send(ctx, reason, func(r facts.Request) broker.Fact {
-		return facts.AttributeRemovalRequested.With(facts.AttributeRemoval{Request: r, AttributeID: id})
+	return m.send(ctx, reason, func(request facts.Request) broker.Fact {
+		return facts.AttributeRemovalRequested.With(facts.AttributeRemoval{Request: request, AttributeID: id})
 	})
 }
 
 func (m mutation) ChangeMatchingWeights(
-	ctx context.Context, version int, weights []*model.WeightInput, placeholders []string, reason string,
+	ctx context.Context,
+	version int,
+	weights []*model.WeightInput,
+	placeholders []string,
+	reason string,
 ) (*model.Command, error) {
 	changes := map[string]float64{}
 	for _, weight := range weights {
 		changes[weight.Name] = weight.Value
 	}
-	return presentCommand(
-		m.Desk.ChangeWeights(ctx, graph.Caller(ctx), pii.Text(reason), version, changes, placeholders),
-	)
+	command, err := m.Commands.ChangeWeights(ctx, graph.Caller(ctx), pii.Text(reason), version, changes, placeholders)
+	return presentCommand(command, err)
 }
 
-func (m mutation) send(
-	ctx context.Context,
-	reason string,
-	build func(facts.Request) broker.Fact,
-) (*model.Command, error) {
-	return presentCommand(m.Desk.Send(ctx, graph.Caller(ctx), pii.Text(reason), build))
+// send sends a command to identity in the caller's name.
+func (m mutation) send(ctx context.Context, reason string, build commands.BuildFact) (*model.Command, error) {
+	return presentCommand(m.Commands.Send(ctx, graph.Caller(ctx), pii.Text(reason), build))
 }
 
-func presentCommand(c *commands.Command, err error) (*model.Command, error) {
-	if c == nil {
+// presentCommand takes both results of a call that returns a command, which may be nil.
+func presentCommand(command *commands.Command, err error) (*model.Command, error) {
+	if err != nil {
 		return nil, err
 	}
+	if command == nil {
+		return nil, nil
+	}
 	return &model.Command{
-		ID:        c.ID,
-		Status:    graph.Enum[model.CommandStatus](c.Status),
-		Refusal:   graph.Optional(c.Refusal),
-		Rule:      graph.Optional(c.Rule),
-		CreatedAt: c.CreatedAt,
+		ID:        command.ID,
+		Status:    graph.Enum[model.CommandStatus](command.Status),
+		Refusal:   graph.Optional(command.Refusal),
+		Rule:      graph.Optional(command.Rule),
+		CreatedAt: command.CreatedAt,
 	}, nil
 }

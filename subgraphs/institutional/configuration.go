@@ -12,10 +12,15 @@ import (
 	"cortex/subgraphs/institutional/model"
 )
 
-// presenter turns the rows of one read into the graph's objects, as siblings.
+// This file has the few generic steps that the resolvers of every kind of configuration share.
+
+// presenter turns database rows into the graph's objects. The objects that one presenter makes are [graph.Siblings]:
+// when a query asks for a field that loads on demand, such as history, it is loaded for all of them in one read.
+// Each resolver therefore makes its own, as in new(presenter).role.
 type presenter struct {
 	graph.Siblings
 
+	// roles and units batch the loading of what members and service accounts refer to.
 	roles, units graph.Siblings
 }
 
@@ -23,56 +28,72 @@ func (p *presenter) versioned(row versioned.Entity) model.Versioned {
 	return model.Versioned{Sibling: p.Add(row.Meta().ID), Version: row.Meta().Version}
 }
 
-// read runs fn in the caller's tenant.
+// read runs fn in a transaction of the caller's tenant.
 func read[T any](ctx context.Context, r root, fn func(*postgres.Tx) (T, error)) (T, error) {
 	return postgres.Get(ctx, r.Store.DB, graph.Caller(ctx).Tenant, fn)
 }
 
-// list returns all of the caller's tenant's entities of one kind.
+// list returns all the entities of one kind in the caller's tenant.
 func list[Row, Object any](ctx context.Context, q query, order string, present func(*Row) *Object) ([]*Object, error) {
-	all, err := versioned.List[Row](ctx, q.Store, graph.Caller(ctx).Tenant, order)
-	return graph.Map(all, present), err
+	rows, err := versioned.List[Row](ctx, q.Store, graph.Caller(ctx).Tenant, order)
+	if err != nil {
+		return nil, err
+	}
+	return graph.Map(rows, present), nil
 }
 
-// children returns the entities of one kind that belong to a parent, for one read however many parents are listed.
+// children returns the entities of one kind that belong to a parent. It makes one read for all the parent's siblings.
 func children[Key comparable, Row, Object any](
 	ctx context.Context,
 	r root,
 	parent graph.Sibling,
-	key Key,
+	parentKey Key,
 	order string,
-	parentOf func(*Row) Key,
+	parentKeyOf func(*Row) Key,
 	present func(*Row) *Object,
 ) ([]*Object, error) {
 	byParent, err := graph.Once(parent, func() (map[Key][]*Object, error) {
-		all, err := versioned.List[Row](ctx, r.Store, graph.Caller(ctx).Tenant, order)
-		grouped := map[Key][]*Object{}
-		for _, row := range all {
-			grouped[parentOf(row)] = append(grouped[parentOf(row)], present(row))
+		rows, err := versioned.List[Row](ctx, r.Store, graph.Caller(ctx).Tenant, order)
+		if err != nil {
+			return nil, err
 		}
-		return grouped, err
+		grouped := map[Key][]*Object{}
+		for _, row := range rows {
+			key := parentKeyOf(row)
+			grouped[key] = append(grouped[key], present(row))
+		}
+		return grouped, nil
 	})
-	return byParent[key], err
+	return byParent[parentKey], err
 }
 
-// remove deletes an entity on which nothing depends.
-func remove[Row versioned.Entity, Object any](
+// byID returns a function that loads entities of one kind by their ids.
+func byID[Row versioned.Entity, Object any](
 	ctx context.Context,
-	m mutation,
-	row Row,
-	id uuid.UUID,
-	version int,
+	r root,
 	present func(Row) *Object,
-) (*Object, error) {
-	return edit(
-		ctx,
-		m,
-		present,
-		func(editor versioned.Editor) (Row, error) { return row, editor.Delete(ctx, row, id, version) },
-	)
+) func([]uuid.UUID) (map[uuid.UUID]*Object, error) {
+	return func(ids []uuid.UUID) (map[uuid.UUID]*Object, error) {
+		rows, err := versioned.ByID[Row](ctx, r.Store, graph.Caller(ctx).Tenant, ids...)
+		if err != nil {
+			return nil, err
+		}
+		return graph.Index(rows, func(row Row) uuid.UUID { return row.Meta().ID }, present), nil
+	}
 }
 
-// edit makes a change in the caller's name, and presents its result.
+// entities resolves the references to one kind of configuration that another subgraph's answer holds.
+func entities[Key any, Row versioned.Entity, Object any](
+	ctx context.Context,
+	e entity,
+	keys []Key,
+	idOf func(Key) uuid.UUID,
+	present func(Row) *Object,
+) ([]*Object, error) {
+	return graph.Entities(keys, idOf, byID(ctx, e.root, present))
+}
+
+// edit commits a change in the caller's name, and presents its result.
 func edit[Row, Object any](
 	ctx context.Context,
 	m mutation,
@@ -90,37 +111,32 @@ func edit[Row, Object any](
 	return present(row), nil
 }
 
-// entities resolves the keys of one kind of configuration.
-func entities[Key any, Row versioned.Entity, Object any](
-	ctx context.Context, e entity, keys []Key, id func(Key) uuid.UUID, present func(Row) *Object,
-) ([]*Object, error) {
-	return graph.Entities(keys, id, byID(ctx, e.root, present))
-}
-
-// byID loads one kind of configuration.
-func byID[Row versioned.Entity, Object any](
-	ctx context.Context,
-	r root,
-	present func(Row) *Object,
-) func([]uuid.UUID) (map[uuid.UUID]*Object, error) {
-	return func(ids []uuid.UUID) (map[uuid.UUID]*Object, error) {
-		rows, err := versioned.ByID[Row](ctx, r.Store, graph.Caller(ctx).Tenant, ids...)
-		return graph.Index(rows, func(row Row) uuid.UUID { return row.Meta().ID }, present), err
-	}
-}
-
-// grant is [edit] for a change of who may do what.
-func grant[Row, Object any](
+// editAccess is [edit] for a change of who may do what.
+func editAccess[Row, Object any](
 	ctx context.Context,
 	m mutation,
 	present func(Row) *Object,
 	change func(access.Grantor) (Row, error),
 ) (*Object, error) {
 	return edit(ctx, m, present, func(editor versioned.Editor) (none Row, err error) {
-		grantor, err := access.Grant(ctx, editor)
+		grantor, err := access.NewGrantor(ctx, editor)
 		if err != nil {
 			return none, err
 		}
 		return change(grantor)
+	})
+}
+
+// remove is [edit] for deleting an entity on which nothing depends.
+func remove[Row versioned.Entity, Object any](
+	ctx context.Context,
+	m mutation,
+	row Row,
+	id uuid.UUID,
+	version int,
+	present func(Row) *Object,
+) (*Object, error) {
+	return edit(ctx, m, present, func(editor versioned.Editor) (Row, error) {
+		return row, editor.Delete(ctx, row, id, version)
 	})
 }

@@ -15,13 +15,10 @@ import (
 type history[T interface{ Place() graph.Sibling }] struct{ root }
 
 func (h history[T]) History(ctx context.Context, obj T) ([]*model.Revision, error) {
-	revisions, err := graph.Load(
-		obj.Place(),
-		graph.NoArgs,
-		func(ids []uuid.UUID) (map[uuid.UUID][]versioned.Revision, error) {
-			return h.Store.History(ctx, graph.Caller(ctx).Tenant, ids)
-		},
-	)
+	load := func(ids []uuid.UUID) (map[uuid.UUID][]versioned.Revision, error) {
+		return h.Store.History(ctx, graph.Caller(ctx).Tenant, ids)
+	}
+	revisions, err := graph.Load(obj.Place(), graph.NoArgs, load)
 	return graph.Map(revisions, presentRevision), err
 }
 
@@ -32,9 +29,14 @@ func (q query) Changes(ctx context.Context, first int, after *string) (*model.Re
 	return new(model.RevisionConnection(changes)), err
 }
 
-func presentRevision(r versioned.Revision) *model.Revision {
+func presentRevision(revision versioned.Revision) *model.Revision {
 	return &model.Revision{
-		Kind: r.Kind(), EntityID: r.EntityID, Version: r.Version, At: r.CreatedAt, AuthorName: r.AuthorName,
-		Deleted: r.FactData.Deleted, Snapshot: r.Snapshot(),
+		Kind:       revision.Kind(),
+		EntityID:   revision.EntityID,
+		Version:    revision.Version,
+		At:         revision.CreatedAt,
+		AuthorName: revision.AuthorName,
+		Deleted:    revision.FactData.Deleted,
+		Snapshot:   revision.Snapshot(),
 	}
 }

@@ -16,13 +16,13 @@ func (q query) Members(ctx context.Context) ([]*model.Member, error) {
 }
 
 func (m mutation) InviteMember(ctx context.Context, email string, input model.MemberInput) (*model.MemberLink, error) {
-	return grant(ctx, m, new(presenter).link, func(g access.Grantor) (access.Link, error) {
-		return g.Invite(ctx, email, post(input))
+	return editAccess(ctx, m, new(presenter).link, func(g access.Grantor) (access.Link, error) {
+		return g.Invite(ctx, email, memberInput(input))
 	})
 }
 
 func (m mutation) IssueMemberLink(ctx context.Context, id uuid.UUID) (*model.MemberLink, error) {
-	return grant(ctx, m, new(presenter).link, func(g access.Grantor) (access.Link, error) {
+	return editAccess(ctx, m, new(presenter).link, func(g access.Grantor) (access.Link, error) {
 		return g.IssueLink(ctx, id)
 	})
 }
@@ -33,13 +33,13 @@ func (m mutation) UpdateMember(
 	version int,
 	input model.MemberInput,
 ) (*model.Member, error) {
-	return grant(ctx, m, new(presenter).member, func(g access.Grantor) (*access.Member, error) {
-		return g.UpdateMember(ctx, id, version, post(input))
+	return editAccess(ctx, m, new(presenter).member, func(g access.Grantor) (*access.Member, error) {
+		return g.UpdateMember(ctx, id, version, memberInput(input))
 	})
 }
 
 func (m mutation) RemoveMember(ctx context.Context, id uuid.UUID, version int) (*model.Member, error) {
-	return grant(ctx, m, new(presenter).member, func(g access.Grantor) (*access.Member, error) {
+	return editAccess(ctx, m, new(presenter).member, func(g access.Grantor) (*access.Member, error) {
 		removed, err := g.RemoveMember(ctx, id, version)
 		if err != nil {
 			return nil, err
@@ -60,8 +60,8 @@ func (r member) Unit(ctx context.Context, obj *model.Member) (*model.Unit, error
 	return graph.Load(obj.UnitRef, graph.NoArgs, byID(ctx, r.root, new(presenter).unit))
 }
 
-func post(input model.MemberInput) access.Post {
-	return access.Post{Name: input.Name, RoleID: input.RoleID, UnitID: graph.OrZero(input.UnitID)}
+func memberInput(input model.MemberInput) access.MemberInput {
+	return access.MemberInput{Name: input.Name, RoleID: input.RoleID, UnitID: graph.OrZero(input.UnitID)}
 }
 
 func (p *presenter) member(row *access.Member) *model.Member {
@@ -70,11 +70,9 @@ func (p *presenter) member(row *access.Member) *model.Member {
 		UserID:  row.UserID,
 		Email:   row.Email,
 		Name:    row.Name,
-		RoleRef: p.roles.Add(
-			row.RoleID,
-		),
+		RoleRef: p.roles.Add(row.RoleID),
 		UnitRef: p.units.Add(row.UnitID),
-		Invited: row.PasswordHash == nil,
+		Invited: !row.HasPassword(),
 		Version: row.Version,
 	}
 }

@@ -53,8 +53,12 @@ func pipelineInput(given model.PipelineInput) facts.Pipeline {
 
 func (p *presenter) pipeline(row *pipelines.Pipeline) *model.Pipeline {
 	return &model.Pipeline{
-		Sibling: p.Add(row.ID), Name: row.Name, ExternalID: row.ExternalID, Version: row.Version,
-		FieldKey: graph.Optional(row.FieldKey), FieldValue: graph.Optional(row.FieldValue),
+		Sibling:    p.Add(row.ID),
+		Name:       row.Name,
+		ExternalID: row.ExternalID,
+		Version:    row.Version,
+		FieldKey:   graph.Optional(row.FieldKey),
+		FieldValue: graph.Optional(row.FieldValue),
 		Lanes: graph.Map(row.Lanes, func(lane facts.Lane) *model.Lane {
 			return &model.Lane{
 				Name:       lane.Name,

@@ -32,14 +32,12 @@ func (q query) Quote(
 		ProductVersion: quote.Product.Version,
 		Date:           quote.Day,
 		Total:          quote.Total,
-		ExternalIds: graph.Map(
-			quote.Product.ExternalIDs,
-			func(id facts.ExternalID) *facts.ExternalID { return &id },
-		),
-		Lines: graph.Map(
-			quote.Lines,
-			func(line prices.Line) *model.QuoteLine { return new(model.QuoteLine(line)) },
-		),
+		ExternalIds: graph.Map(quote.Product.ExternalIDs, func(id facts.ExternalID) *facts.ExternalID {
+			return &id
+		}),
+		Lines: graph.Map(quote.Lines, func(line prices.Line) *model.QuoteLine {
+			return new(model.QuoteLine(line))
+		}),
 	}, nil
 }
 
@@ -47,26 +45,21 @@ func (q query) Products(ctx context.Context) ([]*model.Product, error) {
 	return list(ctx, q, "lower(name)", new(presenter).product)
 }
 
+// Discounts leaves out those that came from an approval.
 func (q query) Discounts(ctx context.Context) ([]*model.Discount, error) {
-	all, err := versioned.List[prices.Discount](ctx, q.Store, graph.Caller(ctx).Tenant, "lower(name)")
-	return graph.Map(
-		slices.DeleteFunc(all, func(d *prices.Discount) bool { return d.ApprovedFor != nil }),
-		new(presenter).discount,
-	), err
+	discounts, err := versioned.List[prices.Discount](ctx, q.Store, graph.Caller(ctx).Tenant, "lower(name)")
+	if err != nil {
+		return nil, err
+	}
+	fromApproval := func(discount *prices.Discount) bool { return discount.ApprovedFor != nil }
+	return graph.Map(slices.DeleteFunc(discounts, fromApproval), new(presenter).discount), nil
 }
 
 type product struct{ history[*model.Product] }
 
 func (p product) Lots(ctx context.Context, obj *model.Product) ([]*model.Lot, error) {
-	return children(
-		ctx,
-		p.root,
-		obj.Sibling,
-		obj.ID,
-		"first_day",
-		func(lot *prices.Lot) uuid.UUID { return lot.ProductID },
-		new(presenter).lot,
-	)
+	productOf := func(lot *prices.Lot) uuid.UUID { return lot.ProductID }
+	return children(ctx, p.root, obj.Sibling, obj.ID, "first_day", productOf, new(presenter).lot)
 }
 
 func (m mutation) CreateProduct(ctx context.Context, input model.ProductInput) (*model.Product, error) {

@@ -23,7 +23,7 @@ func (m mutation) ErasePerson(
 	ctx context.Context, id uuid.UUID, reason string, previewVersion *string,
 ) (*model.Command, error) {
 	target := erasures.Target{PersonID: id, PreviewVersion: graph.OrZero(previewVersion)}
-	return presentCommand(erasures.OfPerson(ctx, m.Desk, graph.Caller(ctx), target, pii.Text(reason)))
+	return presentCommand(erasures.ErasePerson(ctx, m.Commands, graph.Caller(ctx), target, pii.Text(reason)))
 }
 
 func (m mutation) WithdrawConsent(
@@ -35,9 +35,11 @@ func (m mutation) WithdrawConsent(
 	if len(parts) == 0 {
 		return nil, fault.BadInput.Errorf("say which consent is withdrawn")
 	}
-	return m.send(ctx, reason, func(r facts.Request) broker.Fact {
+	return m.send(ctx, reason, func(request facts.Request) broker.Fact {
 		return facts.WithdrawalRequested.With(facts.WithdrawalRequest{
-			Request: r, PersonID: person, Parts: graph.Map(parts, graph.FromEnum[facts.ConsentPart]),
+			Request:  request,
+			PersonID: person,
+			Parts:    graph.Map(parts, graph.FromEnum[facts.ConsentPart]),
 		})
 	})
 }
@@ -52,9 +54,9 @@ func (m mutation) ExportPeople(
 	if err != nil {
 		return nil, err
 	}
-	return m.send(ctx, reason, func(r facts.Request) broker.Fact {
+	return m.send(ctx, reason, func(request facts.Request) broker.Fact {
 		return facts.ExportRequested.With(facts.ExportRequest{
-			Request:  r,
+			Request:  request,
 			Filter:   graph.OrZero(filter),
 			Purpose:  graph.FromEnum[string](purpose),
 			TimeZone: tenant.TimeZone,
@@ -64,8 +66,11 @@ func (m mutation) ExportPeople(
 
 func (q query) Erasure(ctx context.Context, id uuid.UUID) (*model.Erasure, error) {
 	receipt, err := erasures.Find(ctx, q.Store.DB, graph.Caller(ctx).Tenant, id)
-	if receipt == nil || err != nil {
+	if err != nil {
 		return nil, err
+	}
+	if receipt == nil {
+		return nil, nil
 	}
 	return presentReceipt(*receipt), nil
 }
@@ -78,10 +83,11 @@ func (q query) Erasures(ctx context.Context, first int, after *string) (*model.E
 }
 
 func (q query) Retention(ctx context.Context) (*model.RetentionPolicy, error) {
-	return read(ctx, q.root, func(tx *postgres.Tx) (*model.RetentionPolicy, error) {
-		policy, err := retention.Get(ctx, tx)
-		return presentRetention(policy), err
-	})
+	policy, err := read(ctx, q.root, func(tx *postgres.Tx) (*retention.Policy, error) { return retention.Get(ctx, tx) })
+	if err != nil {
+		return nil, err
+	}
+	return presentRetention(policy), nil
 }
 
 func (m mutation) SetRetention(ctx context.Context, version int, days *int) (*model.RetentionPolicy, error) {
@@ -91,32 +97,33 @@ func (m mutation) SetRetention(ctx context.Context, version int, days *int) (*mo
 }
 
 func (m mutation) ApplyRetention(ctx context.Context, version int) (*model.Command, error) {
-	return presentCommand(retention.Apply(ctx, m.Desk, graph.Caller(ctx), max(version, 0), time.Now()))
+	return presentCommand(retention.Apply(ctx, m.Commands, graph.Caller(ctx), max(version, 0), time.Now()))
 }
 
-func presentRetention(p *retention.Policy) *model.RetentionPolicy {
+func presentRetention(policy *retention.Policy) *model.RetentionPolicy {
 	return &model.RetentionPolicy{
-		Sibling: new(graph.Siblings).Add(p.ID),
-		Days:    graph.Optional(p.Days),
-		Version: p.Version,
+		Sibling: new(graph.Siblings).Add(policy.ID),
+		Days:    graph.Optional(policy.Days),
+		Version: policy.Version,
 	}
 }
 
-func presentReceipt(r erasures.Receipt) *model.Erasure {
+func presentReceipt(receipt erasures.Receipt) *model.Erasure {
 	return &model.Erasure{
-		ID:          r.ID,
-		Cause:       graph.Enum[model.ErasureCause](r.Cause),
-		PersonID:    graph.Optional(r.PersonID),
-		ActorName:   r.ActorName,
-		RequestedAt: r.CreatedAt,
-		CompletedAt: graph.Optional(r.CompletedAt),
-		WaitingFor:  r.WaitingFor,
-		Lines: graph.Map(
-			r.Lines,
-			func(line erasures.Line) *model.ErasureLine { return new(model.ErasureLine(line)) },
-		),
-		OutOfReach: graph.Map(r.OutOfReach, func(c facts.OutsideCopy) *model.OutsideCopy {
-			return &model.OutsideCopy{Kind: graph.Enum[model.OutsideKind](c.Kind), Name: graph.Optional(c.Name)}
+		ID:          receipt.ID,
+		Cause:       graph.Enum[model.ErasureCause](receipt.Cause),
+		PersonID:    graph.Optional(receipt.PersonID),
+		ActorName:   receipt.ActorName,
+		RequestedAt: receipt.CreatedAt,
+		CompletedAt: graph.Optional(receipt.CompletedAt),
+		WaitingFor:  receipt.WaitingFor,
+		Lines: graph.Map(receipt.Lines, func(line erasures.Line) *model.ErasureLine {
+			return new(model.ErasureLine(line))
 		}),
+		OutOfReach: graph.Map(receipt.OutOfReach, presentOutsideCopy),
 	}
+}
+
+func presentOutsideCopy(outside facts.OutsideCopy) *model.OutsideCopy {
+	return &model.OutsideCopy{Kind: graph.Enum[model.OutsideKind](outside.Kind), Name: graph.Optional(outside.Name)}
 }

@@ -15,13 +15,16 @@ import (
 )
 
 func (q query) Prompts(ctx context.Context) ([]*model.Prompt, error) {
-	all, err := read(ctx, q.root, func(tx *postgres.Tx) ([]*prompts.State, error) { return prompts.All(ctx, tx) })
+	states, err := read(ctx, q.root, func(tx *postgres.Tx) ([]*prompts.State, error) { return prompts.All(ctx, tx) })
+	if err != nil {
+		return nil, err
+	}
 	var present presenter
-	return graph.Map(all, func(state *prompts.State) *model.Prompt {
+	return graph.Map(states, func(state *prompts.State) *model.Prompt {
 		presented := present.prompt(&state.Prompt)
 		presented.Latest = graph.Map(state.Drafts, presentDraft)
 		return presented
-	}), err
+	}), nil
 }
 
 type prompt struct{ history[*model.Prompt] }
@@ -38,12 +41,8 @@ func (m mutation) DraftPrompt(
 	text string,
 ) (*model.PromptDraft, error) {
 	return edit(ctx, m, presentDraft, func(editor versioned.Editor) (*prompts.Draft, error) {
-		return prompts.Write(
-			ctx,
-			editor,
-			version,
-			facts.Prompt{AI: ai, Kind: graph.FromEnum[facts.PromptKind](kind), Text: text},
-		)
+		input := facts.Prompt{AI: ai, Kind: graph.FromEnum[facts.PromptKind](kind), Text: text}
+		return prompts.SaveDraft(ctx, editor, version, input)
 	})
 }
 
@@ -73,16 +72,18 @@ func (p *presenter) prompt(row *prompts.Prompt) *model.Prompt {
 	}
 }
 
-func presentDraft(d *prompts.Draft) *model.PromptDraft {
+func presentDraft(draft *prompts.Draft) *model.PromptDraft {
 	return &model.PromptDraft{
-		ID:         d.ID,
-		Text:       d.Text,
-		BaseText:   d.BaseText,
-		Status:     graph.Enum[model.DraftStatus](d.Status),
-		Reason:     graph.Optional(d.Reason),
-		Checks:     graph.Map(d.Checks, func(c reviewer.Check) *model.PromptCheck { return new(model.PromptCheck(c)) }),
-		Model:      graph.Optional(d.Model),
-		AuthorName: d.AuthorName,
-		CreatedAt:  d.CreatedAt,
+		ID:         draft.ID,
+		Text:       draft.Text,
+		BaseText:   draft.BaseText,
+		Status:     graph.Enum[model.DraftStatus](draft.Status),
+		Reason:     graph.Optional(draft.Reason),
+		Checks:     graph.Map(draft.Checks, presentCheck),
+		Model:      graph.Optional(draft.Model),
+		AuthorName: draft.AuthorName,
+		CreatedAt:  draft.CreatedAt,
 	}
 }
+
+func presentCheck(check reviewer.Check) *model.PromptCheck { return new(model.PromptCheck(check)) }

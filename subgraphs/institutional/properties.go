@@ -13,7 +13,13 @@ import (
 	"cortex/subgraphs/institutional/model"
 )
 
-const readProperties, manageProperties = "capture.properties.read", "capture.properties.manage"
+const (
+	readLeads        = "leads.list.read"
+	readCatalog      = "capture.catalog.read"
+	manageCatalog    = "capture.catalog.manage"
+	readProperties   = "capture.properties.read"
+	manageProperties = "capture.properties.manage"
+)
 
 func (q query) Properties(ctx context.Context) ([]*model.DigitalProperty, error) {
 	return list(ctx, q, "lower(name)", new(presenter).property)
@@ -29,17 +35,12 @@ func (e entity) FindManyDigitalPropertyByIDs(
 	ctx context.Context,
 	keys []*model.DigitalPropertyByIDsInput,
 ) ([]*model.DigitalProperty, error) {
-	if err := graph.Caller(ctx).
-		Require("leads.list.read", readProperties, manageProperties, "capture.catalog.read", "capture.catalog.manage"); err != nil {
+	caller := graph.Caller(ctx)
+	if err := caller.Require(readLeads, readProperties, manageProperties, readCatalog, manageCatalog); err != nil {
 		return nil, err
 	}
-	return entities(
-		ctx,
-		e,
-		keys,
-		func(key *model.DigitalPropertyByIDsInput) uuid.UUID { return key.ID },
-		new(presenter).property,
-	)
+	idOf := func(key *model.DigitalPropertyByIDsInput) uuid.UUID { return key.ID }
+	return entities(ctx, e, keys, idOf, new(presenter).property)
 }
 
 func (e entity) FindManyIngestKeyByIDs(
@@ -49,13 +50,8 @@ func (e entity) FindManyIngestKeyByIDs(
 	if err := graph.Caller(ctx).Require(readProperties, manageProperties); err != nil {
 		return nil, err
 	}
-	return entities(
-		ctx,
-		e,
-		keys,
-		func(key *model.IngestKeyByIDsInput) uuid.UUID { return key.ID },
-		new(presenter).keyFor(ctx),
-	)
+	idOf := func(key *model.IngestKeyByIDsInput) uuid.UUID { return key.ID }
+	return entities(ctx, e, keys, idOf, new(presenter).keyFor(ctx))
 }
 
 type property struct {
@@ -63,15 +59,8 @@ type property struct {
 }
 
 func (p property) Keys(ctx context.Context, obj *model.DigitalProperty) ([]*model.IngestKey, error) {
-	return children(
-		ctx,
-		p.root,
-		obj.Sibling,
-		obj.ID,
-		"id",
-		func(key *properties.IngestKey) uuid.UUID { return key.PropertyID },
-		new(presenter).keyFor(ctx),
-	)
+	propertyOf := func(key *properties.IngestKey) uuid.UUID { return key.PropertyID }
+	return children(ctx, p.root, obj.Sibling, obj.ID, "id", propertyOf, new(presenter).keyFor(ctx))
 }
 
 func (m mutation) CreateProperty(ctx context.Context, input model.PropertyInput) (*model.DigitalProperty, error) {
@@ -109,6 +98,7 @@ func (m mutation) RetireKey(
 	})
 }
 
+// propertyInput keeps an absent list nil, which leaves it as it is. An empty list clears it.
 func propertyInput(given model.PropertyInput) properties.Input {
 	input := properties.Input{
 		Name:            given.Name,
@@ -117,16 +107,14 @@ func propertyInput(given model.PropertyInput) properties.Input {
 		BrowserPurchase: graph.FromEnum[facts.PurchasePolicy](graph.OrZero(given.BrowserPurchase)),
 	}
 	if given.FieldMap != nil {
-		input.FieldMap = graph.Map(
-			given.FieldMap,
-			func(m *model.FieldMappingInput) properties.Mapping { return properties.Mapping(*m) },
-		)
+		input.FieldMap = graph.Map(given.FieldMap, func(mapping *model.FieldMappingInput) properties.Mapping {
+			return properties.Mapping(*mapping)
+		})
 	}
 	if given.ToolLinks != nil {
-		input.ToolLinks = graph.Map(
-			given.ToolLinks,
-			func(l *model.ToolLinkInput) properties.ToolLink { return properties.ToolLink(*l) },
-		)
+		input.ToolLinks = graph.Map(given.ToolLinks, func(link *model.ToolLinkInput) properties.ToolLink {
+			return properties.ToolLink(*link)
+		})
 	}
 	return input
 }
@@ -139,10 +127,9 @@ func (p *presenter) property(row *properties.Property) *model.DigitalProperty {
 		Origins:         row.Origins,
 		Tools:           row.Tools,
 		BrowserPurchase: graph.Enum[model.PurchasePolicy](row.BrowserPurchase),
-		ToolLinks: graph.Pairs(
-			row.ToolLinks,
-			func(tool, url string) *model.ToolLink { return &model.ToolLink{Tool: tool, URL: url} },
-		),
+		ToolLinks: graph.Pairs(row.ToolLinks, func(tool, url string) *model.ToolLink {
+			return &model.ToolLink{Tool: tool, URL: url}
+		}),
 		FieldMap: graph.Pairs(row.FieldMap, func(field, target string) *model.FieldMapping {
 			return &model.FieldMapping{Field: field, Target: target}
 		}),
@@ -162,7 +149,11 @@ func (p *presenter) keyFor(ctx context.Context) func(*properties.IngestKey) *mod
 
 func (p *presenter) key(row *properties.IngestKey) *model.IngestKey {
 	return &model.IngestKey{
-		Sibling: p.Add(row.ID), Kind: graph.Enum[model.KeyKind](row.Kind), Value: row.Value,
-		CreatedAt: row.CreatedAt, ValidUntil: graph.Optional(row.ValidUntil), Version: row.Version,
+		Sibling:    p.Add(row.ID),
+		Kind:       graph.Enum[model.KeyKind](row.Kind),
+		Value:      row.Value,
+		CreatedAt:  row.CreatedAt,
+		ValidUntil: graph.Optional(row.ValidUntil),
+		Version:    row.Version,
 	}
 }

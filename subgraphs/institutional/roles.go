@@ -23,7 +23,7 @@ func (q query) Roles(ctx context.Context) ([]*model.Role, error) {
 }
 
 func (m mutation) CreateRole(ctx context.Context, name string, permissions []string) (*model.Role, error) {
-	return grant(ctx, m, new(presenter).role, func(g access.Grantor) (*access.Role, error) {
+	return editAccess(ctx, m, new(presenter).role, func(g access.Grantor) (*access.Role, error) {
 		return g.CreateRole(ctx, name, permissions...)
 	})
 }
@@ -35,13 +35,13 @@ func (m mutation) UpdateRole(
 	name string,
 	permissions []string,
 ) (*model.Role, error) {
-	return grant(ctx, m, new(presenter).role, func(g access.Grantor) (*access.Role, error) {
+	return editAccess(ctx, m, new(presenter).role, func(g access.Grantor) (*access.Role, error) {
 		return g.UpdateRole(ctx, id, version, name, permissions)
 	})
 }
 
 func (m mutation) DeleteRole(ctx context.Context, id uuid.UUID, version int) (*model.Role, error) {
-	return grant(ctx, m, new(presenter).role, func(g access.Grantor) (*access.Role, error) {
+	return editAccess(ctx, m, new(presenter).role, func(g access.Grantor) (*access.Role, error) {
 		return g.DeleteRole(ctx, id, version)
 	})
 }

@@ -20,7 +20,7 @@ func (m mutation) CreateServiceAccount(
 	name string,
 	role uuid.UUID,
 ) (*model.ServiceAccount, error) {
-	return grant(ctx, m, new(presenter).serviceAccount, func(g access.Grantor) (*access.ServiceAccount, error) {
+	return editAccess(ctx, m, new(presenter).serviceAccount, func(g access.Grantor) (*access.ServiceAccount, error) {
 		return g.CreateServiceAccount(ctx, name, role)
 	})
 }
@@ -32,7 +32,7 @@ func (m mutation) UpdateServiceAccount(
 	name string,
 	role uuid.UUID,
 ) (*model.ServiceAccount, error) {
-	return grant(ctx, m, new(presenter).serviceAccount, func(g access.Grantor) (*access.ServiceAccount, error) {
+	return editAccess(ctx, m, new(presenter).serviceAccount, func(g access.Grantor) (*access.ServiceAccount, error) {
 		return g.UpdateServiceAccount(ctx, id, version, name, role)
 	})
 }
@@ -42,7 +42,7 @@ func (m mutation) RotateSecret(
 	id uuid.UUID,
 	version, graceHours int,
 ) (*model.ServiceAccount, error) {
-	return grant(ctx, m, new(presenter).serviceAccount, func(g access.Grantor) (*access.ServiceAccount, error) {
+	return editAccess(ctx, m, new(presenter).serviceAccount, func(g access.Grantor) (*access.ServiceAccount, error) {
 		return g.RotateSecret(ctx, id, version, graceHours)
 	})
 }
@@ -52,13 +52,13 @@ func (m mutation) GrantRevealBudget(
 	id uuid.UUID,
 	version, perHour int,
 ) (*model.ServiceAccount, error) {
-	return grant(ctx, m, new(presenter).serviceAccount, func(g access.Grantor) (*access.ServiceAccount, error) {
-		return g.GrantReveals(ctx, id, version, perHour)
+	return editAccess(ctx, m, new(presenter).serviceAccount, func(g access.Grantor) (*access.ServiceAccount, error) {
+		return g.GrantRevealBudget(ctx, id, version, perHour)
 	})
 }
 
 func (m mutation) DeleteServiceAccount(ctx context.Context, id uuid.UUID, version int) (*model.ServiceAccount, error) {
-	return grant(ctx, m, new(presenter).serviceAccount, func(g access.Grantor) (*access.ServiceAccount, error) {
+	return editAccess(ctx, m, new(presenter).serviceAccount, func(g access.Grantor) (*access.ServiceAccount, error) {
 		return g.DeleteServiceAccount(ctx, id, version)
 	})
 }
@@ -73,9 +73,7 @@ func (r serviceAccount) Role(ctx context.Context, obj *model.ServiceAccount) (*m
 
 func (p *presenter) serviceAccount(row *access.ServiceAccount) *model.ServiceAccount {
 	return &model.ServiceAccount{
-		Sibling: p.Add(
-			row.ID,
-		),
+		Sibling:             p.Add(row.ID),
 		Name:                row.Name,
 		RoleRef:             p.roles.Add(row.RoleID),
 		RevealBudget:        graph.Optional(row.RevealBudget),

@@ -1,5 +1,8 @@
 // Package institutional is the subgraph of tenants, permissions and configuration.
 // Every change of configuration, and every command to identity, is a mutation here.
+//
+// Begin with [Schema]. The resolvers hold no rule: each file calls the package of the same concept in
+// internal/institutional, through the helpers in configuration.go.
 package institutional
 
 import (
@@ -15,9 +18,9 @@ import (
 
 // Config is what the subgraph works with.
 type Config struct {
-	Store versioned.Store
-	Desk  commands.Desk
-	// Secrets seals to the connectors.
+	Store    versioned.Store
+	Commands commands.Sender
+	// Secrets encrypts connectors' secrets, so that only the connectors service can read them.
 	Secrets tink.HybridEncrypt
 	// EdgeURL and HooksURL are the public addresses of the edge and of the connectors' webhooks.
 	EdgeURL, HooksURL string
@@ -25,11 +28,13 @@ type Config struct {
 
 // Schema returns the subgraph.
 func Schema(config Config) graphql.ExecutableSchema {
-	return generated.NewExecutableSchema(
-		generated.Config{Resolvers: root{config}, Directives: generated.DirectiveRoot{Can: graph.Can}},
-	)
+	return generated.NewExecutableSchema(generated.Config{
+		Resolvers:  root{config},
+		Directives: generated.DirectiveRoot{Can: graph.Can},
+	})
 }
 
+// root gives gqlgen the resolver of each type. For most, the only field that needs one is the history.
 type root struct{ Config }
 
 func (r root) Query() generated.QueryResolver       { return query{r} }

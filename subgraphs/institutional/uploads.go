@@ -18,38 +18,25 @@ func (q query) UploadContexts(ctx context.Context) ([]*model.UploadContext, erro
 }
 
 func (q query) UploadEditorRoles(ctx context.Context) ([]*model.EditorRole, error) {
-	roles, err := read(
-		ctx,
-		q.root,
-		func(tx *postgres.Tx) ([]access.Role, error) { return uploads.EditorRoles(ctx, tx) },
-	)
-	return graph.Map(
-		roles,
-		func(r access.Role) *model.EditorRole { return &model.EditorRole{ID: r.ID, Name: r.Name} },
-	), err
+	roles, err := read(ctx, q.root, func(tx *postgres.Tx) ([]access.Role, error) {
+		return uploads.EditorRoles(ctx, tx)
+	})
+	present := func(role access.Role) *model.EditorRole { return &model.EditorRole{ID: role.ID, Name: role.Name} }
+	return graph.Map(roles, present), err
 }
 
 type uploadContext struct{ history[*model.UploadContext] }
 
 func (u uploadContext) Policies(ctx context.Context, obj *model.UploadContext) ([]*model.UploadPolicy, error) {
-	return children(
-		ctx,
-		u.root,
-		obj.Sibling,
-		obj.Key,
-		"content_type",
-		func(p *uploads.Policy) string { return p.Context },
-		new(presenter).uploadPolicy,
-	)
+	contextOf := func(policy *uploads.Policy) string { return policy.Context }
+	return children(ctx, u.root, obj.Sibling, obj.Key, "content_type", contextOf, new(presenter).uploadPolicy)
 }
 
 func (u uploadContext) Editable(ctx context.Context, obj *model.UploadContext) (bool, error) {
 	keys, err := graph.Once(obj.Sibling, func() ([]string, error) {
-		return read(
-			ctx,
-			u.root,
-			func(tx *postgres.Tx) ([]string, error) { return uploads.Editable(ctx, tx, graph.Caller(ctx)) },
-		)
+		return read(ctx, u.root, func(tx *postgres.Tx) ([]string, error) {
+			return uploads.Editable(ctx, tx, graph.Caller(ctx))
+		})
 	})
 	return slices.Contains(keys, obj.Key), err
 }

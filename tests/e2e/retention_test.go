@@ -204,14 +204,14 @@ func TestATenantsPeriodErasesWhoeverNeverEnrolledAndHasBeenIdleForLonger(t *test
 	db := openAs(t, cortex, facts.Institutional)
 	sealer, err := cortex.Settings.KeysDir.Sealer()
 	require.NoError(t, err)
-	desk := commands.Desk{DB: db, Outbox: outbox.New(db, facts.InstitutionalExchange), Sealer: sealer}
+	sender := commands.Sender{DB: db, Outbox: outbox.New(db, facts.InstitutionalExchange), Sealer: sealer}
 	for _, later := range []time.Duration{24 * time.Hour, 25 * time.Hour, 49 * time.Hour} {
 		require.NoError(
 			t,
 			errors.Join(
 				e2e.Together(
 					2,
-					func(int) error { return institutional.ApplyDue(t.Context(), desk, time.Now().Add(later)) },
+					func(int) error { return institutional.ApplyDue(t.Context(), sender, time.Now().Add(later)) },
 				)...),
 		)
 	}

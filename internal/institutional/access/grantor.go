@@ -1,3 +1,7 @@
+// Package access decides who may do what. Members (people) and service accounts (programs) each hold one role in a
+// tenant, and a role is only a group of permissions.
+//
+// Every change of access is a method of [Grantor]. The rules that it enforces are the pure functions in rules.go.
 package access
 
 import (
@@ -5,7 +9,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"slices"
+	"fmt"
 
 	"github.com/google/uuid"
 	"github.com/uptrace/bun"
@@ -13,84 +17,81 @@ import (
 
 	"cortex/internal/institutional/versioned"
 	"cortex/internal/platform/fault"
+	"cortex/internal/platform/postgres"
 )
 
-// Grantor changes who may do what, within its author's own role. Nobody grants a
-// permission that they lack, nor takes over or removes an account that has one.
+// Grantor changes who may do what, within the limits of its author's own role. Nobody grants a permission that they
+// lack, nor takes over or removes an account that has one.
 type Grantor struct {
 	versioned.Editor
 
-	own *Role
+	authorRole *Role
 }
 
-// Grant returns the editor as a [Grantor]. A tenant's changes of access are made
-// one at a time, against the author's role as it is now and not as their token had it.
-func Grant(ctx context.Context, editor versioned.Editor) (Grantor, error) {
-	g := Grantor{Editor: editor, own: &Role{}}
+// NewGrantor returns a [Grantor] for the editor's author. It takes a lock, so a tenant's changes of access happen one
+// at a time, and it uses the author's role as it is now, not as their token recorded it.
+func NewGrantor(ctx context.Context, editor versioned.Editor) (Grantor, error) {
 	if err := editor.Tx.Lock(ctx, "access"); err != nil {
-		return g, err
+		return Grantor{}, fmt.Errorf("lock the tenant's access: %w", err)
 	}
-	if editor.Author.ID == uuid.Nil { // the command line
-		g.own.AllPermissions = true
-		return g, nil
+	fromCommandLine := editor.Author.ID == uuid.Nil
+	if fromCommandLine {
+		return Grantor{Editor: editor, authorRole: &Role{AllPermissions: true}}, nil
 	}
-	err := editor.NewSelect().Model(g.own).Where("id = (?)", RoleOf(editor.Author.ID)).Scan(ctx)
+
+	role := &Role{}
+	err := editor.NewSelect().Model(role).Where("id = (?)", RoleIDQuery(editor.Author.ID)).Scan(ctx)
 	if errors.Is(err, sql.ErrNoRows) {
-		return g, fault.Forbidden.Errorf("you no longer have a role here")
+		return Grantor{}, fault.Forbidden.Errorf("you no longer have a role here")
 	}
-	return g, err
+	if err != nil {
+		return Grantor{}, fmt.Errorf("load the author's role: %w", err)
+	}
+	return Grantor{Editor: editor, authorRole: role}, nil
 }
 
-// RoleOf selects the role that a member or a service account has now.
-func RoleOf(caller uuid.UUID) schema.QueryWithArgs {
+// RoleIDQuery returns a subquery that selects the id of the role that a member or a service account has now.
+func RoleIDQuery(callerID uuid.UUID) schema.QueryWithArgs {
 	return bun.SafeQuery(`
-		SELECT role_id FROM memberships WHERE user_id = ?0 AND deleted_at IS NULL
-		UNION SELECT role_id FROM service_accounts WHERE id = ?0 AND deleted_at IS NULL`, caller)
+		SELECT role_id FROM memberships WHERE user_id = ?caller_id AND deleted_at IS NULL
+		UNION
+		SELECT role_id FROM service_accounts WHERE id = ?caller_id AND deleted_at IS NULL`,
+		postgres.Args{"caller_id": callerID})
 }
 
-// cover refuses a role that goes beyond the grantor's own.
-func (g Grantor) cover(role *Role) error {
-	if g.own.AllPermissions {
-		return nil
-	}
-	if role.AllPermissions {
-		return fault.Forbidden.Because(
-			"administrators_only",
-			"only an administrator can make or change an administrator",
-		)
-	}
-	for _, permission := range role.Permissions {
-		if !slices.Contains(g.own.Permissions, permission) {
-			return fault.Forbidden.Because(
-				"beyond_own_permissions",
-				"the role %q has %s, which you do not",
-				role.Name,
-				permission,
-			)
-		}
-	}
-	return nil
-}
-
-// role returns a role that the grantor covers.
-func (g Grantor) role(ctx context.Context, id uuid.UUID) (*Role, error) {
+// lockGrantableRole loads and locks a role. It refuses one that goes beyond the author's own.
+func (g Grantor) lockGrantableRole(ctx context.Context, id uuid.UUID) (*Role, error) {
 	role := &Role{}
 	if err := g.Lock(ctx, role, id); err != nil {
 		return nil, err
 	}
-	return role, g.cover(role)
+	if err := checkMayGrant(g.authorRole, role); err != nil {
+		return nil, err
+	}
+	return role, nil
 }
 
-// reassign moves an account, which may be new, to a role. The grantor must cover both that one and the one that it had.
-func (g Grantor) reassign(ctx context.Context, account uuid.UUID, current *uuid.UUID, next uuid.UUID) error {
-	before, err := g.role(ctx, cmp.Or(*current, next))
+// checkRoleChange refuses to move an account between two roles unless the author may grant both, and the account's
+// credential issuers would gain nothing. For a new account, currentRoleID is zero.
+func (g Grantor) checkRoleChange(ctx context.Context, callerID, currentRoleID, nextRoleID uuid.UUID) error {
+	current, err := g.lockGrantableRole(ctx, cmp.Or(currentRoleID, nextRoleID))
 	if err != nil {
 		return err
 	}
-	after, err := g.role(ctx, next)
+	next, err := g.lockGrantableRole(ctx, nextRoleID)
 	if err != nil {
 		return err
 	}
-	*current = next
-	return g.checkGain(ctx, before, after, "id = ?", account)
+	issuers, err := g.loadIssuerRoles(ctx, withID(callerID))
+	if err != nil {
+		return err
+	}
+	return checkIssuersGainNothing(current, next, issuers)
 }
+
+// accountFilter is an SQL condition that picks the members and service accounts that a change affects.
+type accountFilter = schema.QueryWithArgs
+
+func withID(id uuid.UUID) accountFilter { return bun.SafeQuery("id = ?", id) }
+
+func withRole(roleID uuid.UUID) accountFilter { return bun.SafeQuery("role_id = ?", roleID) }

@@ -2,8 +2,7 @@ package access
 
 import (
 	"context"
-	"crypto/rand"
-	"net/mail"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -16,8 +15,6 @@ import (
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/token"
 )
-
-const maxEmailLength = 254
 
 // Member is an operator of the panel, in one tenant.
 //
@@ -36,56 +33,58 @@ type Member struct {
 	PasswordHash []byte    `bun:",nullzero"`
 	// LinkIssuedAt puts each link in the history, with who issued it: its holder can act as the member.
 	LinkIssuedAt time.Time
-	// KnownTo is who, administrators aside, could have chosen the password.
-	KnownTo []uuid.UUID `bun:",array"`
+	// CredentialIssuers are those, administrators aside, who saw the link and so could have chosen the password.
+	CredentialIssuers []uuid.UUID `bun:"known_to,array"`
 }
 
 // Fact implements [versioned.Entity].
 func (m *Member) Fact() broker.Fact {
 	return facts.MembershipConfig.At(m.Stamp(), facts.Membership{
-		UserID: m.UserID, Name: m.Name, RoleID: m.RoleID, UnitID: m.UnitID, LinkIssuedAt: m.LinkIssuedAt,
+		UserID:       m.UserID,
+		Name:         m.Name,
+		RoleID:       m.RoleID,
+		UnitID:       m.UnitID,
+		LinkIssuedAt: m.LinkIssuedAt,
 	})
 }
 
+// HasPassword reports whether the member has accepted their invitation, and so can sign in.
+func (m *Member) HasPassword() bool { return m.PasswordHash != nil }
+
 // Caller returns what the member may do right now.
-func (m *Member) Caller(ctx context.Context, tx *postgres.Tx) (token.Caller, error) {
-	permissions, err := permissionsOf(ctx, tx, m.RoleID)
-	return token.Caller{ID: m.UserID, Name: m.Name, Tenant: m.TenantID, Permissions: permissions}, err
+func (m *Member) Caller(ctx context.Context, db *postgres.DB) (token.Caller, error) {
+	permissions, err := permissionsOf(ctx, db, m.TenantID, m.RoleID)
+	if err != nil {
+		return token.Caller{}, err
+	}
+	return token.Caller{ID: m.UserID, Name: m.Name, Tenant: m.TenantID, Permissions: permissions}, nil
 }
 
-// Post is what a member is in a tenant. UnitID may be zero.
-type Post struct {
-	Name           string
-	RoleID, UnitID uuid.UUID
+// MemberInput is what an operator can set on a member.
+type MemberInput struct {
+	Name   string
+	RoleID uuid.UUID
+	// UnitID is zero for a member who is in no unit.
+	UnitID uuid.UUID
 }
 
 // Invite adds a member, and returns the link with which they choose a password.
 // It behaves the same whether or not another tenant knows the address.
-func (g Grantor) Invite(ctx context.Context, email string, post Post) (Link, error) {
-	member := &Member{Email: normalEmail(email), LinkIssuedAt: time.Now()}
-	if address, err := mail.ParseAddress(
-		member.Email,
-	); err != nil || address.Address != member.Email ||
-		len(email) > maxEmailLength {
-		return Link{}, fault.BadInput.Because("not_an_email", "that is not an e-mail address")
-	}
-	if err := g.appoint(ctx, member, post); err != nil {
+func (g Grantor) Invite(ctx context.Context, email string, input MemberInput) (Link, error) {
+	address, err := parseEmail(email)
+	if err != nil {
 		return Link{}, err
 	}
-	// The id is random: one that told its age would show that another tenant knew the address.
-	_, err := g.ExecContext(
-		ctx,
-		`INSERT INTO users (id, email, salt) VALUES (?, ?, ?) ON CONFLICT DO NOTHING`,
-		uuid.New(),
-		member.Email,
-		[]byte(rand.Text()),
-	)
-	if err == nil {
-		err = g.NewRaw(`SELECT id FROM users WHERE email = ?`, member.Email).Scan(ctx, &member.UserID)
+	member := &Member{Email: address, LinkIssuedAt: time.Now()}
+	if err := g.applyMemberInput(ctx, member, input); err != nil {
+		return Link{}, err
 	}
-	if err == nil {
-		err = g.Create(ctx, member)
+	member.UserID, err = ensureUser(ctx, g.Tx, address)
+	if err != nil {
+		return Link{}, err
 	}
+
+	err = g.Create(ctx, member)
 	if postgres.Violates(err, "ux_memberships__user") {
 		return Link{}, fault.Conflict.Because("already_member", "%s is already a member", member.Email)
 	}
@@ -96,66 +95,85 @@ func (g Grantor) Invite(ctx context.Context, email string, post Post) (Link, err
 }
 
 // UpdateMember changes a member's name, role or unit.
-func (g Grantor) UpdateMember(ctx context.Context, id uuid.UUID, version int, post Post) (*Member, error) {
+func (g Grantor) UpdateMember(ctx context.Context, id uuid.UUID, version int, input MemberInput) (*Member, error) {
 	member := &Member{}
-	return member, g.keepingAnAdministrator(ctx, func() error {
-		return g.Update(ctx, member, id, version, func() error {
-			if member.RoleID != post.RoleID {
-				if err := g.withdrawLinks(ctx, "id = ?", id); err != nil {
-					return err
-				}
+	err := g.Update(ctx, member, id, version, func() error {
+		if member.RoleID != input.RoleID {
+			if err := g.revokeLinks(ctx, withID(id)); err != nil {
+				return err
 			}
-			return g.appoint(ctx, member, post)
-		})
+		}
+		return g.applyMemberInput(ctx, member, input)
 	})
-}
-
-// RemoveMember ends a member's access, and their sessions' with it.
-func (g Grantor) RemoveMember(ctx context.Context, id uuid.UUID, version int) (*Member, error) {
-	member, err := g.member(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	if err := g.withdrawLinks(ctx, "id = ?", id); err != nil {
+	if err := g.requireAnAdministrator(ctx); err != nil {
 		return nil, err
 	}
-	return member, g.keepingAnAdministrator(ctx, func() error { return g.Delete(ctx, member, id, version) })
+	return member, nil
 }
 
-// member returns a member whose role the grantor covers.
-func (g Grantor) member(ctx context.Context, id uuid.UUID) (*Member, error) {
+// RemoveMember ends a member's access to the tenant, that of their open sessions included.
+func (g Grantor) RemoveMember(ctx context.Context, id uuid.UUID, version int) (*Member, error) {
+	member, err := g.lockManageableMember(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if err := g.revokeLinks(ctx, withID(id)); err != nil {
+		return nil, err
+	}
+	if err := g.Delete(ctx, member, id, version); err != nil {
+		return nil, err
+	}
+	if err := g.requireAnAdministrator(ctx); err != nil {
+		return nil, err
+	}
+	return member, nil
+}
+
+// lockManageableMember loads and locks a member. It refuses one whose role goes beyond the author's own.
+func (g Grantor) lockManageableMember(ctx context.Context, id uuid.UUID) (*Member, error) {
 	member := &Member{}
 	if err := g.Lock(ctx, member, id); err != nil {
 		return nil, err
 	}
-	_, err := g.role(ctx, member.RoleID)
-	return member, err
+	if _, err := g.lockGrantableRole(ctx, member.RoleID); err != nil {
+		return nil, err
+	}
+	return member, nil
 }
 
-func (g Grantor) appoint(ctx context.Context, member *Member, post Post) (err error) {
-	if member.Name, err = versioned.Name("the member's name", post.Name); err != nil {
+// applyMemberInput checks the input and copies it to the member, which it does not save.
+func (g Grantor) applyMemberInput(ctx context.Context, member *Member, input MemberInput) error {
+	name, err := versioned.Name("the member's name", input.Name)
+	if err != nil {
 		return err
 	}
-	if member.UnitID = post.UnitID; post.UnitID != uuid.Nil {
-		if err := g.Lock(ctx, &Unit{}, post.UnitID); err != nil {
+	if input.UnitID != uuid.Nil {
+		// The lock proves that the unit exists, and keeps it from being deleted meanwhile.
+		if err := g.Lock(ctx, &Unit{}, input.UnitID); err != nil {
 			return err
 		}
 	}
-	return g.reassign(ctx, member.UserID, &member.RoleID, post.RoleID)
-}
-
-// keepingAnAdministrator refuses a change that leaves no administrator who can sign in.
-func (g Grantor) keepingAnAdministrator(ctx context.Context, change func() error) error {
-	if err := change(); err != nil {
+	if err := g.checkRoleChange(ctx, member.UserID, member.RoleID, input.RoleID); err != nil {
 		return err
 	}
-	remains, err := g.NewSelect().Model((*Member)(nil)).
-		Where("password_hash IS NOT NULL AND role_id IN (SELECT id FROM roles WHERE all_permissions)").Exists(ctx)
-	if err == nil && !remains {
-		return fault.Conflict.Because(
-			"last_administrator",
-			"that is the last administrator: make somebody else one first",
-		)
+	member.Name = name
+	member.UnitID = input.UnitID
+	member.RoleID = input.RoleID
+	return nil
+}
+
+// requireAnAdministrator runs after a change, which its refusal rolls back.
+func (g Grantor) requireAnAdministrator(ctx context.Context) error {
+	var administrators []*Member
+	err := g.NewSelect().
+		Model(&administrators).
+		Where("role_id IN (SELECT id FROM roles WHERE all_permissions)").
+		Scan(ctx)
+	if err != nil {
+		return fmt.Errorf("load the administrators: %w", err)
 	}
-	return err
+	return checkAnAdministratorRemains(administrators)
 }

@@ -1,9 +1,8 @@
-// Package access says who may do what: operators and service accounts hold a
-// role in a tenant, and a role is only a group of permissions.
 package access
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/google/uuid"
@@ -15,31 +14,40 @@ import (
 	"cortex/internal/platform/postgres"
 )
 
-// Permission is one entry of the catalogue.
+// Permission is one thing that a role can allow. The catalogue of permissions is the same for every tenant.
 type Permission struct{ Code, Area string }
 
 // Permissions returns the catalogue, in the order of the menu.
-func Permissions(ctx context.Context, tx *postgres.Tx) (all []Permission, err error) {
-	err = tx.NewRaw(`SELECT code, area FROM permissions JOIN areas ON key = area ORDER BY position, code`).
-		Scan(ctx, &all)
-	return all, err
+func Permissions(ctx context.Context, tx *postgres.Tx) ([]Permission, error) {
+	const query = `
+		SELECT code, area
+		FROM permissions
+		JOIN areas ON areas.key = permissions.area
+		ORDER BY areas.position, code`
+	var catalogue []Permission
+	if err := tx.NewRaw(query).Scan(ctx, &catalogue); err != nil {
+		return nil, fmt.Errorf("load the permissions: %w", err)
+	}
+	return catalogue, nil
 }
 
 // Role is a named group of permissions.
 type Role struct {
 	versioned.Record
 
-	Name           string
-	Permissions    []string `bun:",array"`
+	Name        string
+	Permissions []string `bun:",array"`
+	// AllPermissions marks the administrator's role, which has every permission and cannot be changed.
 	AllPermissions bool
 }
 
 // Fact implements [versioned.Entity].
 func (r *Role) Fact() broker.Fact {
-	return facts.RoleConfig.At(
-		r.Stamp(),
-		facts.Role{Name: r.Name, Permissions: r.Permissions, AllPermissions: r.AllPermissions},
-	)
+	return facts.RoleConfig.At(r.Stamp(), facts.Role{
+		Name:           r.Name,
+		Permissions:    r.Permissions,
+		AllPermissions: r.AllPermissions,
+	})
 }
 
 var errFixedRole = fault.Conflict.Errorf("the administrator's role cannot be changed")
@@ -53,7 +61,7 @@ func CreateAdministratorRole(ctx context.Context, editor versioned.Editor) (*Rol
 // CreateRole adds a role.
 func (g Grantor) CreateRole(ctx context.Context, name string, permissions ...string) (*Role, error) {
 	role := &Role{}
-	if err := g.define(ctx, role, name, permissions); err != nil {
+	if err := g.applyRoleInput(ctx, role, name, permissions); err != nil {
 		return nil, err
 	}
 	return role, g.Create(ctx, role)
@@ -72,71 +80,81 @@ func (g Grantor) UpdateRole(
 		if role.AllPermissions {
 			return errFixedRole
 		}
-		if err := g.cover(role); err != nil {
+		if err := checkMayGrant(g.authorRole, role); err != nil {
 			return err
 		}
 		before := *role
-		if err := g.define(
-			ctx,
-			role,
-			name,
-			permissions,
-		); err != nil ||
-			slices.Equal(before.Permissions, role.Permissions) {
+		if err := g.applyRoleInput(ctx, role, name, permissions); err != nil {
 			return err
 		}
-		if err := g.checkGain(ctx, &before, role, "role_id = ?", id); err != nil {
+		if slices.Equal(before.Permissions, role.Permissions) {
+			return nil
+		}
+
+		issuers, err := g.loadIssuerRoles(ctx, withRole(id))
+		if err != nil {
 			return err
 		}
-		return g.withdrawLinks(ctx, "role_id = ?", id)
+		if err := checkIssuersGainNothing(&before, role, issuers); err != nil {
+			return err
+		}
+		return g.revokeLinks(ctx, withRole(id))
 	})
 }
 
 // DeleteRole removes a role that nobody holds.
 func (g Grantor) DeleteRole(ctx context.Context, id uuid.UUID, version int) (*Role, error) {
-	role, err := g.role(ctx, id)
+	role, err := g.lockGrantableRole(ctx, id)
 	if err != nil {
 		return nil, err
 	}
 	if role.AllPermissions {
 		return nil, errFixedRole
 	}
-	for _, holder := range []versioned.Entity{&Member{}, &ServiceAccount{}} {
-		if held, err := g.NewSelect().Model(holder).Where("role_id = ?", id).Exists(ctx); err != nil {
-			return nil, err
-		} else if held {
-			return nil, fault.Conflict.Because(
-				"role_in_use",
-				"somebody still has the role %q: give them another first",
-				role.Name,
-			)
+	for _, accountKind := range []versioned.Entity{&Member{}, &ServiceAccount{}} {
+		inUse, err := g.NewSelect().Model(accountKind).Where("role_id = ?", id).Exists(ctx)
+		if err != nil {
+			return nil, fmt.Errorf("find who has the role: %w", err)
+		}
+		if inUse {
+			return nil, fault.Conflict.Because("role_in_use",
+				"somebody still has the role %q: give them another first", role.Name)
 		}
 	}
 	return role, g.Delete(ctx, role, id, version)
 }
 
-func (g Grantor) define(ctx context.Context, role *Role, name string, permissions []string) (err error) {
-	if role.Name, err = versioned.Name("the role's name", name); err != nil {
-		return err
-	}
-	known, err := Permissions(ctx, g.Tx)
+// applyRoleInput checks a name and permissions and copies them to the role, which it does not save.
+func (g Grantor) applyRoleInput(ctx context.Context, role *Role, name string, permissions []string) (err error) {
+	role.Name, err = versioned.Name("the role's name", name)
 	if err != nil {
 		return err
 	}
-	role.Permissions = append([]string{}, slices.Compact(slices.Sorted(slices.Values(permissions)))...)
-	for _, code := range role.Permissions {
-		if !slices.ContainsFunc(known, func(p Permission) bool { return p.Code == code }) {
-			return fault.BadInput.Errorf("there is no permission %q", code)
-		}
+	catalogue, err := Permissions(ctx, g.Tx)
+	if err != nil {
+		return err
 	}
-	return g.cover(role)
+	role.Permissions, err = parsePermissions(permissions, catalogue)
+	if err != nil {
+		return err
+	}
+	return checkMayGrant(g.authorRole, role)
 }
 
-// permissionsOf returns what a role grants today.
-func permissionsOf(ctx context.Context, tx *postgres.Tx, role uuid.UUID) ([]string, error) {
-	permissions := []string{}
-	err := tx.NewRaw(`
-		SELECT p.code FROM roles r JOIN permissions p ON r.all_permissions OR p.code = ANY (r.permissions)
-		WHERE r.id = ? AND r.deleted_at IS NULL ORDER BY p.code`, role).Scan(ctx, &permissions)
-	return permissions, err
+// permissionsOf returns the codes of the permissions that a role grants now.
+func permissionsOf(ctx context.Context, db *postgres.DB, tenant, roleID uuid.UUID) ([]string, error) {
+	const query = `
+		SELECT permissions.code
+		FROM roles
+		JOIN permissions ON roles.all_permissions OR permissions.code = ANY (roles.permissions)
+		WHERE roles.id = ? AND roles.deleted_at IS NULL
+		ORDER BY permissions.code`
+	codes := []string{}
+	err := db.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
+		return tx.NewRaw(query, roleID).Scan(ctx, &codes)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("load the role's permissions: %w", err)
+	}
+	return codes, nil
 }

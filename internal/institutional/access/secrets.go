@@ -30,7 +30,7 @@ func (g Grantor) RotateSecret(ctx context.Context, id uuid.UUID, version, graceH
 		return nil, fault.BadInput.Because("grace_out_of_range",
 			"the old secret can be kept for 0 to %d hours", maxGraceHours)
 	}
-	return g.changeAccount(ctx, id, version, func(account *ServiceAccount) error {
+	return g.updateServiceAccount(ctx, id, version, func(account *ServiceAccount) error {
 		if err := account.retireSecret(time.Now(), time.Duration(graceHours)*time.Hour); err != nil {
 			return err
 		}
@@ -38,6 +38,7 @@ func (g Grantor) RotateSecret(ctx context.Context, id uuid.UUID, version, graceH
 	})
 }
 
+// retireSecret adds the current secret to the old ones, and forgets those whose grace has ended.
 func (a *ServiceAccount) retireSecret(now time.Time, grace time.Duration) error {
 	if grace == 0 {
 		a.OldSecrets = nil
@@ -56,16 +57,20 @@ func (a *ServiceAccount) retireSecret(now time.Time, grace time.Duration) error 
 	return nil
 }
 
+// newSecret gives the account a new secret. Earlier issuers stay on record while an old secret still works.
 func (g Grantor) newSecret(ctx context.Context, account *ServiceAccount) error {
-	account.Secret = ids.NewSecret("cs_")
-	account.SecretHash, account.SecretIssuedAt = ids.HashSecret(account.Secret), time.Now()
-
-	knownTo, err := g.witnesses(ctx)
-	if len(account.OldSecrets) > 0 {
-		knownTo = ids.Distinct(append(knownTo, account.KnownTo...))
+	issuers, err := g.issuersOfNewCredential(ctx)
+	if err != nil {
+		return err
 	}
-	account.KnownTo = knownTo
-	return err
+	if len(account.OldSecrets) > 0 {
+		issuers = ids.Distinct(append(issuers, account.CredentialIssuers...))
+	}
+	account.CredentialIssuers = issuers
+	account.Secret = ids.NewSecret("cs_")
+	account.SecretHash = ids.HashSecret(account.Secret)
+	account.SecretIssuedAt = time.Now()
+	return nil
 }
 
 // WorkingOldSecrets returns the old secrets whose grace has not ended, oldest first.
@@ -81,9 +86,12 @@ func (a *ServiceAccount) PreviousSecretUntil() time.Time {
 	return a.OldSecrets[len(a.OldSecrets)-1].Until
 }
 
-func (a *ServiceAccount) accepts(secret string, now time.Time) bool {
+// acceptsSecret reports whether the secret is the current one, or an old one that is still in its grace.
+func (a *ServiceAccount) acceptsSecret(secret string, now time.Time) bool {
 	hash := ids.HashSecret(secret)
 	matches := func(stored []byte) bool { return subtle.ConstantTimeCompare(stored, hash) == 1 }
-	return matches(a.SecretHash) ||
-		slices.ContainsFunc(a.WorkingOldSecrets(now), func(old OldSecret) bool { return matches(old.Hash) })
+	if matches(a.SecretHash) {
+		return true
+	}
+	return slices.ContainsFunc(a.WorkingOldSecrets(now), func(old OldSecret) bool { return matches(old.Hash) })
 }

@@ -20,7 +20,7 @@ type ServiceAccount struct {
 
 	Name   string
 	RoleID uuid.UUID
-	// RevealBudget is how many people it may reveal in an hour, or zero for everybody's budget.
+	// RevealBudget is how many people it may reveal in an hour, or zero for the default that operators have.
 	RevealBudget int
 
 	SecretHash     []byte
@@ -28,8 +28,8 @@ type ServiceAccount struct {
 	// OldSecrets were replaced with a grace, which may have ended. The last is the one before the current secret.
 	OldSecrets []OldSecret `bun:"type:jsonb,nullzero"`
 
-	// KnownTo is who, administrators aside, may know a secret that works.
-	KnownTo []uuid.UUID `bun:",array"`
+	// CredentialIssuers are those, administrators aside, who may know a secret that works.
+	CredentialIssuers []uuid.UUID `bun:"known_to,array"`
 	// Secret is set only on an account whose secret has just been made. It is never stored.
 	Secret string `bun:"-"`
 }
@@ -37,14 +37,17 @@ type ServiceAccount struct {
 // Fact implements [versioned.Entity].
 func (a *ServiceAccount) Fact() broker.Fact {
 	return facts.ServiceAccountConfig.At(a.Stamp(), facts.ServiceAccount{
-		Name: a.Name, RoleID: a.RoleID, RevealBudget: a.RevealBudget, SecretIssuedAt: a.SecretIssuedAt,
+		Name:           a.Name,
+		RoleID:         a.RoleID,
+		RevealBudget:   a.RevealBudget,
+		SecretIssuedAt: a.SecretIssuedAt,
 	})
 }
 
 // CreateServiceAccount adds an account, with its secret.
 func (g Grantor) CreateServiceAccount(ctx context.Context, name string, role uuid.UUID) (*ServiceAccount, error) {
 	account := &ServiceAccount{}
-	if err := g.equip(ctx, account, name, role); err != nil {
+	if err := g.applyServiceAccountInput(ctx, account, name, role); err != nil {
 		return nil, err
 	}
 	if err := g.newSecret(ctx, account); err != nil {
@@ -59,45 +62,40 @@ func (g Grantor) UpdateServiceAccount(
 	id uuid.UUID,
 	version int,
 	name string,
-	role uuid.UUID,
+	roleID uuid.UUID,
 ) (*ServiceAccount, error) {
-	return g.changeAccount(
-		ctx,
-		id,
-		version,
-		func(account *ServiceAccount) error { return g.equip(ctx, account, name, role) },
-	)
+	return g.updateServiceAccount(ctx, id, version, func(account *ServiceAccount) error {
+		return g.applyServiceAccountInput(ctx, account, name, roleID)
+	})
 }
 
-// GrantReveals lets an account, such as one that feeds a CRM, reveal more people
-// in an hour than an operator may. No operator has that, so only an administrator can grant it.
-func (g Grantor) GrantReveals(ctx context.Context, id uuid.UUID, version, perHour int) (*ServiceAccount, error) {
+// GrantRevealBudget lets an account, such as one that feeds a CRM, reveal more people in an hour than an operator may.
+// Only an administrator can grant that.
+func (g Grantor) GrantRevealBudget(ctx context.Context, id uuid.UUID, version, perHour int) (*ServiceAccount, error) {
 	if perHour < 0 || perHour > maxRevealBudget {
-		return nil, fault.BadInput.Because(
-			"budget_out_of_range",
-			"a budget is from 0 to %d reveals an hour",
-			maxRevealBudget,
-		)
+		return nil, fault.BadInput.Because("budget_out_of_range",
+			"a budget is from 0 to %d reveals an hour", maxRevealBudget)
 	}
-	return g.changeAccount(ctx, id, version, func(account *ServiceAccount) error {
-		raised := perHour > account.RevealBudget
-		account.RevealBudget = perHour
-		if err := g.coverBudget(account); err != nil || !raised || len(account.KnownTo) == 0 {
+	return g.updateServiceAccount(ctx, id, version, func(account *ServiceAccount) error {
+		if err := checkBudgetChange(g.authorRole, account, perHour); err != nil {
 			return err
 		}
-		return knownToAnother(account.Name)
+		account.RevealBudget = perHour
+		return nil
 	})
 }
 
 // DeleteServiceAccount ends an account's access.
 func (g Grantor) DeleteServiceAccount(ctx context.Context, id uuid.UUID, version int) (*ServiceAccount, error) {
-	return g.changeAccount(ctx, id, version, func(account *ServiceAccount) error {
+	return g.updateServiceAccount(ctx, id, version, func(account *ServiceAccount) error {
 		account.DeletedAt = time.Now()
 		return nil
 	})
 }
 
-func (g Grantor) changeAccount(
+// updateServiceAccount saves what change does to an account, if the author may manage it. Every change revokes the
+// links that the account has issued.
+func (g Grantor) updateServiceAccount(
 	ctx context.Context,
 	id uuid.UUID,
 	version int,
@@ -105,32 +103,34 @@ func (g Grantor) changeAccount(
 ) (*ServiceAccount, error) {
 	account := &ServiceAccount{}
 	return account, g.Update(ctx, account, id, version, func() error {
-		if _, err := g.role(ctx, account.RoleID); err != nil {
+		if _, err := g.lockGrantableRole(ctx, account.RoleID); err != nil {
 			return err
 		}
-		if err := g.coverBudget(account); err != nil {
+		if err := checkMayGrantBudget(g.authorRole, account.RevealBudget); err != nil {
 			return err
 		}
-		if err := g.withdrawLinks(ctx, "id = ?", id); err != nil {
+		if err := g.revokeLinks(ctx, withID(id)); err != nil {
 			return err
 		}
 		return change(account)
 	})
 }
 
-func (g Grantor) coverBudget(account *ServiceAccount) error {
-	if account.RevealBudget > 0 && !g.own.AllPermissions {
-		return fault.Forbidden.Because(
-			"administrators_only",
-			"only an administrator can grant a larger reveal budget, or change an account that has one",
-		)
-	}
-	return nil
-}
-
-func (g Grantor) equip(ctx context.Context, account *ServiceAccount, name string, role uuid.UUID) (err error) {
-	if account.Name, err = versioned.Name("the service account's name", name); err != nil {
+// applyServiceAccountInput checks a name and a role and copies them to the account, which it does not save.
+func (g Grantor) applyServiceAccountInput(
+	ctx context.Context,
+	account *ServiceAccount,
+	name string,
+	roleID uuid.UUID,
+) error {
+	name, err := versioned.Name("the service account's name", name)
+	if err != nil {
 		return err
 	}
-	return g.reassign(ctx, account.ID, &account.RoleID, role)
+	if err := g.checkRoleChange(ctx, account.ID, account.RoleID, roleID); err != nil {
+		return err
+	}
+	account.Name = name
+	account.RoleID = roleID
+	return nil
 }

@@ -2,6 +2,7 @@ package access
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/google/uuid"
 
@@ -44,10 +45,13 @@ func DeleteUnit(ctx context.Context, editor versioned.Editor, id uuid.UUID, vers
 		return nil, err
 	}
 	inUse, err := editor.NewSelect().Model((*Member)(nil)).Where("unit_id = ?", id).Exists(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("find the unit's members: %w", err)
+	}
 	if inUse {
 		return nil, fault.Conflict.Because("unit_in_use", "somebody is still in %q: move them first", unit.Name)
 	}
-	return unit, err
+	return unit, nil
 }
 
 func (u *Unit) rename(name string) (err error) {

@@ -2,69 +2,73 @@ package access
 
 import (
 	"context"
+	"crypto/rand"
 	"database/sql"
 	"errors"
-	"runtime"
+	"fmt"
+	"net/mail"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/google/uuid"
-	"golang.org/x/crypto/argon2"
-	"golang.org/x/sync/semaphore"
-	"golang.org/x/text/unicode/norm"
 
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/postgres"
 )
 
-const minPasswordLength = 10
+const maxEmailLength = 254
 
-// OWASP's minimum for Argon2id.
-const (
-	argonPasses    = 2
-	argonMemoryKiB = 19 << 10
-	argonKeyBytes  = 32
-)
-
-// hashing bounds the memory that a burst of sign-ins can take.
-var hashing = semaphore.NewWeighted(int64(min(runtime.NumCPU(), 4)))
-
-// User is an address, which may be a member of several tenants.
+// User is an e-mail address, which may be a member of several tenants. Each membership has its own password.
 type User struct {
 	ID    uuid.UUID
 	Email string
-	Salt  []byte
+	// Salt is shared by the user's memberships, so that one hash of a password can be compared with all of them.
+	Salt []byte
 }
 
-// normalEmail is the spelling under which an address is stored and found.
+// normalEmail returns the spelling under which an address is stored and found.
 func normalEmail(typed string) string { return strings.ToLower(strings.TrimSpace(typed)) }
 
-// FindUser returns a user with no id for an address that nobody has.
+// parseEmail returns the normal spelling of a bare address. It refuses anything else, such as "Ana <ana@example.com>".
+func parseEmail(typed string) (string, error) {
+	email := normalEmail(typed)
+	parsed, err := mail.ParseAddress(email)
+	isBareAddress := err == nil && parsed.Address == email
+	if !isBareAddress || len(typed) > maxEmailLength {
+		return "", fault.BadInput.Because("not_an_email", "that is not an e-mail address")
+	}
+	return email, nil
+}
+
+// FindUser returns the user who has an address. For an unknown address it returns a user with no id and no error, so
+// that a sign-in does the same work either way.
 func FindUser(ctx context.Context, tx *postgres.Tx, email string) (User, error) {
+	// PostgreSQL's text cannot hold a NUL.
 	user := User{Email: strings.ReplaceAll(normalEmail(email), "\x00", " ")}
-	if err := tx.NewSelect().Model(&user).Where("email = ?", user.Email).Scan(ctx); !errors.Is(err, sql.ErrNoRows) {
-		return user, err
+	err := tx.NewSelect().Model(&user).Where("email = ?", user.Email).Scan(ctx)
+	if err != nil && !errors.Is(err, sql.ErrNoRows) {
+		return User{}, fmt.Errorf("find the user: %w", err)
 	}
 	return user, nil
 }
 
-// Hash takes as long for an unknown address as for one with any number of
-// memberships, so its timing does not tell who has an account.
-func (u User) Hash(ctx context.Context, password string) ([]byte, error) {
-	if err := hashing.Acquire(ctx, 1); err != nil {
-		return nil, err
+// ensureUser returns the id of the user who has an address, and creates the user if there is none.
+func ensureUser(ctx context.Context, tx *postgres.Tx, email string) (uuid.UUID, error) {
+	const insertUser = `
+		INSERT INTO users (id, email, salt)
+		VALUES (?id, ?email, ?salt)
+		ON CONFLICT DO NOTHING`
+	_, err := tx.ExecContext(ctx, insertUser, postgres.Args{
+		// The id is random, because one that told its age would show that another tenant knew the address.
+		"id":    uuid.New(),
+		"email": email,
+		"salt":  []byte(rand.Text()),
+	})
+	if err != nil {
+		return uuid.Nil, fmt.Errorf("create the user: %w", err)
 	}
-	defer hashing.Release(1)
-	return argon2.IDKey([]byte(norm.NFC.String(password)), u.Salt, argonPasses, argonMemoryKiB, 1, argonKeyBytes), nil
-}
-
-// CheckNew refuses a password that is too easy to guess.
-func (u User) CheckNew(password string) error {
-	switch first, _ := utf8.DecodeRuneInString(password); {
-	case utf8.RuneCountInString(password) < minPasswordLength:
-		return fault.BadInput.Errorf("a password has at least %d characters", minPasswordLength)
-	case normalEmail(password) == u.Email || strings.Trim(password, string(first)) == "" || strings.Contains(strings.Repeat("0123456789", 2), password):
-		return fault.BadInput.Errorf("that password is too easy to guess")
+	var id uuid.UUID
+	if err := tx.NewRaw(`SELECT id FROM users WHERE email = ?`, email).Scan(ctx, &id); err != nil {
+		return uuid.Nil, fmt.Errorf("find the user: %w", err)
 	}
-	return nil
+	return id, nil
 }

@@ -1,10 +1,10 @@
-// Package approvals decides requests for discounts. A permission says that somebody
-// may decide; a limit says how far their decision stands alone. The two are never one.
+// Package approvals handles requests for discounts. An approver needs both [Permission], which lets them decide, and
+// a [Limit], which says how large a discount they can approve. A larger one goes up their [Chain].
+//
+// The operations are in requests.go, and the rule for who may decide what is [Chain.Authority].
 package approvals
 
 import (
-	"cmp"
-	"context"
 	"slices"
 	"strings"
 	"time"
@@ -13,21 +13,20 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/facts"
-	"cortex/internal/institutional/access"
 	"cortex/internal/institutional/prices"
-	"cortex/internal/institutional/tenants"
 	"cortex/internal/institutional/versioned"
 	"cortex/internal/platform/broker"
-	"cortex/internal/platform/civil"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/money"
 	"cortex/internal/platform/page"
+	"cortex/internal/platform/token"
 	"cortex/internal/shared/pii"
 )
 
 const (
-	usualDays     = 30
-	maxNoteLength = 1000
+	// defaultValidDays is how long a discount lasts if the request gives no last day.
+	defaultValidDays = 30
+	maxNoteLength    = 1000
 
 	pending facts.ApprovalStatus = "pending"
 )
@@ -59,8 +58,8 @@ type Approval struct {
 
 	// Steps hold free text, and so are in no fact.
 	Steps []Step
-	// Behind is who knew the secret of the service account that asked, and so may be the requester.
-	Behind []uuid.UUID `bun:",array"`
+	// CredentialIssuers knew the secret of the service account that asked, so any of them may be the real requester.
+	CredentialIssuers []uuid.UUID `bun:"behind,array"`
 }
 
 // Step is one thing that somebody did to a request.
@@ -79,15 +78,15 @@ func (a *Approval) Fact() broker.Fact { return facts.ApprovalConfig.At(a.Stamp()
 // Cursor implements [page.Row].
 func (a *Approval) Cursor() page.Cursor { return page.Cursor{At: a.CreatedAt, ID: a.ID} }
 
-// Worth is what it would take off the price.
+// Worth returns the amount that the discount would take off the price.
 func (a *Approval) Worth() money.Decimal { return prices.Worth(a.discount(), a.Price) }
 
 // isOwn reports whether the member made the request, or could have.
 func (a *Approval) isOwn(user uuid.UUID) bool {
-	return a.CreatedBy == user || slices.Contains(a.Behind, user)
+	return a.CreatedBy == user || slices.Contains(a.CredentialIssuers, user)
 }
 
-// discount never stacks, or several small approvals would add up to a large one.
+// discount returns what an approval grants. It never stacks, or several small approvals would add up to a large one.
 func (a *Approval) discount() facts.Discount {
 	return facts.Discount{
 		Name:        "Approved discount",
@@ -99,133 +98,41 @@ func (a *Approval) discount() facts.Discount {
 	}
 }
 
-// Ask is what a requester types.
-type Ask struct {
-	ProductID       uuid.UUID
-	Percent, Amount *money.Decimal
-	LastDay         *civil.Day
-	Note            string
-}
-
-// Open asks for a discount off today's price.
-func Open(ctx context.Context, editor versioned.Editor, ask Ask) (*Approval, error) {
-	if err := prices.CheckSize(ask.Percent, ask.Amount); err != nil {
-		return nil, err
-	}
-	quote, err := prices.QuoteFor(ctx, editor.Tx, ask.ProductID, "", nil)
-	if err != nil {
-		return nil, err
-	}
-	a := &Approval{Approval: facts.Approval{
-		ProductID: ask.ProductID,
-		Price:     quote.Total,
-		Percent:   ask.Percent,
-		Amount:    ask.Amount,
-		LastDay:   *cmp.Or(ask.LastDay, new(quote.Day.Add(usualDays))),
-	}}
-	switch {
-	case a.LastDay < quote.Day:
-		return nil, fault.BadInput.Because("day_is_past", "that last day is already past")
-	case a.Amount != nil && *a.Amount > a.Price:
-		return nil, fault.BadInput.Because("above_the_price", "that is more than the price, which is %s", a.Price)
-	}
-	if a.Behind, err = access.Behind(ctx, editor.Tx, editor.Author.ID); err != nil {
-		return nil, err
-	}
-	if err := a.take(editor, Request, ask.Note, nil); err != nil {
-		return nil, err
-	}
-	return a, editor.Create(ctx, a)
-}
-
-// TakeBack withdraws the author's own request.
-func TakeBack(ctx context.Context, editor versioned.Editor, id uuid.UUID, version int) (*Approval, error) {
-	a := &Approval{}
-	return a, editor.Update(ctx, a, id, version, func() error {
-		if a.CreatedBy != editor.Author.ID {
-			return fault.Forbidden.Errorf("only whoever asked can withdraw a request")
-		}
-		return cmp.Or(a.requirePending(), a.take(editor, Withdraw, "", nil))
-	})
-}
-
-// Decide approves a request, sends it up the author's chain, or rejects it.
-func Decide(
-	ctx context.Context,
-	editor versioned.Editor,
-	id uuid.UUID,
-	version int,
-	decision facts.Decision,
-	note string,
-) (*Approval, error) {
-	a := &Approval{}
-	return a, editor.Update(ctx, a, id, version, func() error {
-		chain, err := ReadChain(ctx, editor.Tx)
-		if err != nil {
-			return err
-		}
-		today, err := tenants.Today(ctx, editor.Tx)
-		if err != nil {
-			return err
-		}
-		action, next, err := chain.Weigh(a, editor.Author.ID, today)
-		switch {
-		case err != nil:
-			return err
-		case decision == facts.Rejected:
-			return a.take(editor, Reject, note, nil)
-		case a.LastDay < today:
-			return fault.Conflict.Because(
-				"day_is_past",
-				"that request's last day is already past: it can only be rejected",
-			)
-		case action == Reject:
-			return fault.LimitExceeded.Because(
-				"above_every_limit",
-				"that is above your limit, and nobody is above you in the chain",
-			)
-		}
-		if err := a.take(editor, action, note, next); err != nil || action != Approve {
-			return err
-		}
-		if err := editor.Lock(ctx, &prices.Product{}, a.ProductID); err != nil {
-			return err
-		}
-		discount := &prices.Discount{Discount: a.discount()}
-		a.DiscountID = &discount.ID
-		return editor.Create(ctx, discount)
-	})
-}
-
-func (a *Approval) requirePending() error {
+func (a *Approval) checkPending() error {
 	if a.Status != pending {
 		return fault.Conflict.Because("already_decided", "that request has already been settled")
 	}
 	return nil
 }
 
-func (a *Approval) take(editor versioned.Editor, action Action, note string, next *Approver) error {
-	step := Step{
-		Action:    action,
-		ActorID:   editor.Author.ID,
-		ActorName: editor.Author.Name,
-		At:        time.Now(),
-		Note:      strings.TrimSpace(note),
+// addStep records an action and sets the status that follows from it. Only an escalation has a next approver.
+func (a *Approval) addStep(actor token.Caller, action Action, note string, next *Approver) error {
+	note = strings.TrimSpace(note)
+	if err := checkNote(action, note); err != nil {
+		return err
 	}
-	switch _, personal := pii.Redact(step.Note); {
-	case utf8.RuneCountInString(step.Note) > maxNoteLength || strings.ContainsRune(step.Note, 0):
-		return fault.BadInput.Errorf("a note is text of at most %d characters", maxNoteLength)
-	case personal > 0:
-		return fault.BadInput.Because(
-			"note_is_personal",
-			"a note is stored in clear, so it cannot hold an e-mail, a phone or a CPF",
-		)
-	case step.Note == "" && (action == Request || action == Reject):
-		return fault.BadInput.Because("note_missing", "say why, in the note")
-	}
-	if a.Status, a.WaitingFor = statusAfter[action], nil; next != nil {
-		a.WaitingFor, step.ToName = &next.UserID, next.Name
+	step := Step{Action: action, ActorID: actor.ID, ActorName: actor.Name, At: time.Now(), Note: note}
+	a.Status = statusAfter[action]
+	a.WaitingFor = nil
+	if next != nil {
+		a.WaitingFor = &next.UserID
+		step.ToName = next.Name
 	}
 	a.Steps = append(a.Steps, step)
+	return nil
+}
+
+// checkNote requires a note on a request and on a rejection, and refuses personal data in any note.
+func checkNote(action Action, note string) error {
+	if utf8.RuneCountInString(note) > maxNoteLength || strings.ContainsRune(note, 0) {
+		return fault.BadInput.Errorf("a note is text of at most %d characters", maxNoteLength)
+	}
+	if _, personalValues := pii.Redact(note); personalValues > 0 {
+		return fault.BadInput.Because("note_is_personal",
+			"a note is stored in clear, so it cannot hold an e-mail, a phone or a CPF")
+	}
+	if note == "" && (action == Request || action == Reject) {
+		return fault.BadInput.Because("note_missing", "say why, in the note")
+	}
 	return nil
 }

@@ -1,97 +1,162 @@
 package approvals
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/google/uuid"
 
+	"cortex/internal/facts"
 	"cortex/internal/platform/civil"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/postgres"
 )
 
-// Approver is a member, with their limit if they have one.
+// Approver is a member, seen as somebody who might decide requests.
 type Approver struct {
-	UserID          uuid.UUID
-	Name            string
+	UserID uuid.UUID
+	Name   string
+	// Permitted is true if the member's role has [Permission].
 	Permitted       bool
 	IsAdministrator bool
-	Limit           *Limit `bun:"-"`
+	// Limit is nil if the member has none.
+	Limit *Limit `bun:"-"`
 }
 
-// Chain is a tenant's members as they are now, by name.
+// canDecide is false for a nil approver, which stands for somebody who is not a member.
+func (a *Approver) canDecide() bool { return a != nil && a.Permitted && a.Limit != nil }
+
+// Chain is all of a tenant's members, in order of name. Each one's limit may name the next approver above them.
 type Chain []Approver
 
-// ReadChain returns the transaction's tenant's.
-func ReadChain(ctx context.Context, tx *postgres.Tx) (chain Chain, err error) {
+const selectApprovers = `
+	SELECT memberships.user_id, memberships.name,
+		roles.all_permissions AS is_administrator,
+		roles.all_permissions OR ? = ANY (roles.permissions) AS permitted
+	FROM memberships
+	JOIN roles ON roles.id = memberships.role_id
+	WHERE memberships.deleted_at IS NULL
+	ORDER BY lower(memberships.name)`
+
+// LoadChain returns the chain of the transaction's tenant.
+func LoadChain(ctx context.Context, tx *postgres.Tx) (Chain, error) {
 	var limits []*Limit
-	err = cmp.Or(tx.NewSelect().Model(&limits).Scan(ctx), tx.NewRaw(`
-		SELECT m.user_id, m.name, r.all_permissions AS is_administrator, r.all_permissions OR ? = ANY (r.permissions) AS permitted
-		FROM memberships m JOIN roles r ON r.id = m.role_id WHERE m.deleted_at IS NULL ORDER BY lower(m.name)`, Permission).Scan(ctx, &chain))
+	if err := tx.NewSelect().Model(&limits).Scan(ctx); err != nil {
+		return nil, fmt.Errorf("load the approval limits: %w", err)
+	}
+	var chain Chain
+	if err := tx.NewRaw(selectApprovers, Permission).Scan(ctx, &chain); err != nil {
+		return nil, fmt.Errorf("load the approvers: %w", err)
+	}
 	for _, limit := range limits {
 		if approver := chain.find(&limit.UserID); approver != nil {
 			approver.Limit = limit
 		}
 	}
-	return chain, err
+	return chain, nil
 }
 
-func (c Chain) find(user *uuid.UUID) *Approver {
+// find returns nil if the id is nil or is not that of a member.
+func (c Chain) find(userID *uuid.UUID) *Approver {
+	if userID == nil {
+		return nil
+	}
 	for i := range c {
-		if user != nil && c[i].UserID == *user {
+		if c[i].UserID == *userID {
 			return &c[i]
 		}
 	}
 	return nil
 }
 
-// above returns the next one up who can decide, passing over the requester and whoever has lost the permission. It is nil at the top.
-func (c Chain) above(approver *Approver, a *Approval) *Approver {
-	for range c {
-		if approver = c.find(approver.Limit.NextUserID); approver == nil || approver.Limit == nil {
-			return nil
+// upFrom returns a member and everybody above them, nearest first. It stops at the first who has no limit.
+func (c Chain) upFrom(userID *uuid.UUID) []*Approver {
+	var path []*Approver
+	for range c { // No path is longer than the chain, unless it loops.
+		approver := c.find(userID)
+		if approver == nil || approver.Limit == nil {
+			break
 		}
-		if approver.Permitted && !a.isOwn(approver.UserID) {
-			return approver
+		path = append(path, approver)
+		userID = approver.Limit.NextUserID
+	}
+	return path
+}
+
+// Authority is the most that one member can do to one request. Whoever has any may also reject it.
+type Authority struct {
+	// Action is Approve, Escalate or Reject.
+	Action Action
+	// Next is whom an escalation goes to.
+	Next *Approver
+}
+
+// Authority returns the most that a member can do to a request today. It refuses if they cannot decide it at all.
+func (c Chain) Authority(request *Approval, userID uuid.UUID, today civil.Day) (Authority, error) {
+	if err := c.checkMayDecide(request, userID); err != nil {
+		return Authority{}, err
+	}
+	if request.LastDay < today {
+		return Authority{Action: Reject}, nil
+	}
+	limit := c.find(&userID).Limit
+	if limit.covers(request) {
+		return Authority{Action: Approve}, nil
+	}
+	// An escalation passes over the requester, and whoever has lost the permission.
+	for _, next := range c.upFrom(limit.NextUserID) {
+		if next.Permitted && !request.isOwn(next.UserID) {
+			return Authority{Action: Escalate, Next: next}, nil
 		}
+	}
+	return Authority{Action: Reject}, nil
+}
+
+// checkMayDecide says whether a request belongs in a member's inbox.
+func (c Chain) checkMayDecide(request *Approval, userID uuid.UUID) error {
+	if err := request.checkPending(); err != nil {
+		return err
+	}
+	if request.isOwn(userID) {
+		return fault.Forbidden.Because("own_request",
+			"nobody decides their own request, nor that of a program whose secret they were given")
+	}
+	approver := c.find(&userID)
+	if !approver.canDecide() {
+		return fault.NoRule.Because("no_limit", "you have no approval limit")
+	}
+	// Anybody whose limit covers a request may decide it, so that one person's absence never holds it up.
+	if approver.Limit.covers(request) {
+		return nil
+	}
+	waitingFor := c.find(request.WaitingFor)
+	if waitingFor.canDecide() && waitingFor != approver {
+		return fault.Forbidden.Because("waits_for_another",
+			"that is above your limit, and has gone up to %s", waitingFor.Name)
 	}
 	return nil
 }
 
-// Weigh says the most that a member's decision can do to a request today: approve it, send it up to
-// somebody, or only reject it. It refuses if the request is not theirs to decide at all.
-func (c Chain) Weigh(a *Approval, user uuid.UUID, today civil.Day) (most Action, next *Approver, err error) {
-	if most, next, err = c.reach(a, user); err == nil && a.LastDay < today {
-		return Reject, nil, nil
+// decide returns what a member's decision does to a request. It never turns an approval into a rejection.
+func (c Chain) decide(
+	request *Approval,
+	userID uuid.UUID,
+	decision facts.Decision,
+	today civil.Day,
+) (Authority, error) {
+	authority, err := c.Authority(request, userID, today)
+	if err != nil {
+		return Authority{}, err
 	}
-	return most, next, err
-}
-
-// reach is how far the member's limit and place in the chain go, whatever the day.
-func (c Chain) reach(a *Approval, user uuid.UUID) (most Action, next *Approver, err error) {
-	approver, waitingFor := c.find(&user), c.find(a.WaitingFor)
 	switch {
-	case a.Status != pending:
-		return "", nil, a.requirePending()
-	case a.isOwn(user):
-		return "", nil, fault.Forbidden.Because(
-			"own_request",
-			"nobody decides their own request, nor that of a program whose secret they were given",
-		)
-	case approver == nil || !approver.Permitted || approver.Limit == nil:
-		return "", nil, fault.NoRule.Because("no_limit", "you have no approval limit")
-	case approver.Limit.covers(a): // whoever it waits for, so that nobody's absence holds it up
-		return Approve, nil, nil
-	case waitingFor != nil && waitingFor != approver && waitingFor.Permitted && waitingFor.Limit != nil:
-		return "", nil, fault.Forbidden.Because(
-			"waits_for_another",
-			"that is above your limit, and has gone up to %s",
-			waitingFor.Name,
-		)
+	case decision == facts.Rejected:
+		return Authority{Action: Reject}, nil
+	case request.LastDay < today:
+		return Authority{}, fault.Conflict.Because("day_is_past",
+			"that request's last day is already past: it can only be rejected")
+	case authority.Action == Reject:
+		return Authority{}, fault.LimitExceeded.Because("above_every_limit",
+			"that is above your limit, and nobody is above you in the chain")
 	}
-	if next = c.above(approver, a); next == nil {
-		return Reject, nil, nil
-	}
-	return Escalate, next, nil
+	return authority, nil
 }

@@ -2,7 +2,9 @@ package approvals
 
 import (
 	"context"
+	"slices"
 
+	"github.com/google/uuid"
 	"github.com/uptrace/bun"
 
 	"cortex/internal/facts"
@@ -12,10 +14,10 @@ import (
 	"cortex/internal/platform/money"
 )
 
-// Permission says that somebody may decide requests. How far their decision stands is their [Limit].
+// Permission lets a member decide requests. How large a discount they can approve is their [Limit].
 const Permission = "commercial.discounts.approve"
 
-// Limit is how far one member's approval stands alone.
+// Limit is the largest discount that one member can approve, and who is next above them.
 type Limit struct {
 	bun.BaseModel `bun:"approval_limits,alias:approval_limit"`
 	versioned.Record
@@ -25,44 +27,49 @@ type Limit struct {
 // Fact implements [versioned.Entity].
 func (l *Limit) Fact() broker.Fact { return facts.ApprovalLimitConfig.At(l.Stamp(), l.ApprovalLimit) }
 
-// covers holds a discount to both figures, whichever way it was asked for.
-func (l *Limit) covers(a *Approval) bool {
-	if l.MaxAmount != nil && a.Worth() > *l.MaxAmount {
+// covers reports whether a request is within both the limit's percentage and its amount, whichever way it was asked.
+func (l *Limit) covers(request *Approval) bool {
+	if l.MaxAmount != nil && request.Worth() > *l.MaxAmount {
 		return false
 	}
-	if a.Percent != nil {
-		return *a.Percent <= l.MaxPercent
+	if request.Percent != nil {
+		return *request.Percent <= l.MaxPercent
 	}
-	return a.Worth()*money.Whole <= a.Price*l.MaxPercent
+	// This compares worth / price with the percentage, multiplied out so that nothing is rounded.
+	return request.Worth()*money.Whole <= request.Price*l.MaxPercent
 }
 
-// SetLimit gives a member their limit, or changes it. Only an administrator sets their own: anybody else could raise it to fit a request.
-func SetLimit(ctx context.Context, editor versioned.Editor, version int, typed facts.ApprovalLimit) (*Limit, error) {
+// SetLimit gives a member their limit, or changes it.
+func SetLimit(ctx context.Context, editor versioned.Editor, version int, input facts.ApprovalLimit) (*Limit, error) {
 	limit := &Limit{}
-	return limit, editor.Set(ctx, limit, version, func() error {
-		limit.ApprovalLimit = typed
-		chain, err := ReadChain(ctx, editor.Tx)
-		switch member, next := chain.find(&typed.UserID), chain.find(typed.NextUserID); {
-		case err != nil:
+	return limit, editor.PutByKey(ctx, limit, limitKey(input.UserID), version, func() error {
+		chain, err := LoadChain(ctx, editor.Tx)
+		if err != nil {
 			return err
-		case typed.MaxPercent > money.Whole:
-			return fault.BadInput.Because("limit_over_100", "a limit is at most 100 percent")
-		case member == nil:
-			return fault.BadInput.Errorf("no member has that user id")
-		case member.UserID == editor.Author.ID && !member.IsAdministrator:
-			return fault.Forbidden.Because("own_limit", "only an administrator sets their own limit: ask somebody else")
-		case typed.NextUserID != nil && (next == nil || next.Limit == nil):
-			return fault.BadInput.Because(
-				"next_has_no_limit",
-				"whoever is next must be a member with a limit of their own",
-			)
 		}
-		next := chain.find(typed.NextUserID)
-		for i := 0; next != nil && next.Limit != nil && i < len(chain); i, next = i+1, chain.find(next.Limit.NextUserID) {
-			if next.UserID == typed.UserID {
-				return fault.BadInput.Because("chain_loops", "that chain would come back to them")
-			}
-		}
-		return nil
-	}, "user_id = ?", typed.UserID)
+		limit.ApprovalLimit = input
+		return chain.checkLimit(input, editor.Author.ID)
+	})
+}
+
+func limitKey(userID uuid.UUID) versioned.NaturalKey { return bun.SafeQuery("user_id = ?", userID) }
+
+// checkLimit says whether the author may set a limit. Only an administrator sets their own, because anybody else could
+// raise it to fit a request.
+func (c Chain) checkLimit(limit facts.ApprovalLimit, authorID uuid.UUID) error {
+	member := c.find(&limit.UserID)
+	above := c.upFrom(limit.NextUserID)
+	switch {
+	case limit.MaxPercent > money.Whole:
+		return fault.BadInput.Because("limit_over_100", "a limit is at most 100 percent")
+	case member == nil:
+		return fault.BadInput.Errorf("no member has that user id")
+	case member.UserID == authorID && !member.IsAdministrator:
+		return fault.Forbidden.Because("own_limit", "only an administrator sets their own limit: ask somebody else")
+	case limit.NextUserID != nil && len(above) == 0:
+		return fault.BadInput.Because("next_has_no_limit", "whoever is next must be a member with a limit of their own")
+	case slices.Contains(above, member):
+		return fault.BadInput.Because("chain_loops", "that chain would come back to them")
+	}
+	return nil
 }

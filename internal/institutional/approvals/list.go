@@ -2,6 +2,7 @@ package approvals
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/google/uuid"
 
@@ -13,42 +14,70 @@ import (
 // View is which requests to list.
 type View string
 
-// The views, besides all.
+// Inbox has the requests that the caller may decide, and Mine those that they made. Any other view has all.
 const (
 	Inbox View = "inbox"
 	Mine  View = "mine"
 )
 
-// List returns requests newest first, or only one if it is given an id. Somebody who cannot approve sees only their own.
+// Filter is which requests to list.
+type Filter struct {
+	View View
+	// ID, if it is set, keeps only that request.
+	ID *uuid.UUID
+}
+
+// List returns a page of requests, newest first. A caller who lacks [Permission] sees only their own.
 func List(
 	ctx context.Context,
 	tx *postgres.Tx,
 	caller token.Caller,
 	chain Chain,
-	view View,
-	id *uuid.UUID,
-	request page.Request,
-) (listed []*Approval, err error) {
+	filter Filter,
+	paging page.Request,
+) ([]*Approval, error) {
+	// The inbox is filtered here and not in SQL, so it may take several reads to fill a page.
+	var listed []*Approval
 	for {
-		var rows []*Approval
-		err := tx.NewSelect().
-			Model(&rows).
-			Where("?0 IS NULL OR id = ?0", id).
-			Where("? OR status = ?", view != Inbox, pending).
-			Where("? OR created_by = ?", view != Mine && caller.Can(Permission), caller.ID).
-			Apply(request.Of("created_at", "id")).
-			Scan(ctx)
+		rows, err := loadRequests(ctx, tx, caller, filter, paging)
 		if err != nil {
 			return nil, err
 		}
-		for _, a := range rows {
-			if _, _, refusal := chain.reach(a, caller.ID); view != Inbox || refusal == nil {
-				listed = append(listed, a)
+		for _, request := range rows {
+			if filter.View != Inbox || chain.checkMayDecide(request, caller.ID) == nil {
+				listed = append(listed, request)
 			}
-			request.After = a.Cursor()
+			paging.After = request.Cursor()
 		}
-		if len(rows) <= request.Size || len(listed) > request.Size {
+		// A page is read with one extra row, which shows that there is another page.
+		noMoreRows := len(rows) <= paging.Size
+		pageIsFull := len(listed) > paging.Size
+		if noMoreRows || pageIsFull {
 			return listed, nil
 		}
 	}
+}
+
+func loadRequests(
+	ctx context.Context,
+	tx *postgres.Tx,
+	caller token.Caller,
+	filter Filter,
+	paging page.Request,
+) ([]*Approval, error) {
+	var requests []*Approval
+	query := tx.NewSelect().Model(&requests)
+	if filter.ID != nil {
+		query = query.Where("id = ?", *filter.ID)
+	}
+	if filter.View == Inbox {
+		query = query.Where("status = ?", pending)
+	}
+	if filter.View == Mine || !caller.Can(Permission) {
+		query = query.Where("created_by = ?", caller.ID)
+	}
+	if err := query.Apply(paging.Of("created_at", "id")).Scan(ctx); err != nil {
+		return nil, fmt.Errorf("list the requests: %w", err)
+	}
+	return requests, nil
 }

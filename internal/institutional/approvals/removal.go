@@ -13,9 +13,9 @@ import (
 // limit is deleted, whoever was below them now climbs to whoever was above, and the requests that waited for them
 // return to every approver's inbox.
 func RemoveApprover(ctx context.Context, editor versioned.Editor, user uuid.UUID) error {
-	// Find keeps anybody from setting a limit until the commit.
+	// This lock keeps anybody from setting a limit until the commit.
 	own := &Limit{}
-	if err := editor.Find(ctx, own, "user_id = ?", user); err != nil {
+	if err := editor.LockByKey(ctx, own, limitKey(user)); err != nil {
 		return fmt.Errorf("find the member's limit: %w", err)
 	}
 	if own.ID != uuid.Nil {

@@ -1,5 +1,5 @@
-// Package commands passes operators' decisions about people to identity, as
-// facts, and keeps track of the answers. The panel never writes to identity.
+// Package commands passes operators' decisions about people, such as a merge or an erasure, to identity. The panel
+// never writes to identity: [Sender] publishes a command as a fact, and [Outcomes] records identity's answer.
 package commands
 
 import (
@@ -39,106 +39,83 @@ const (
 
 // Command is a request to identity, and its answer so far.
 type Command struct {
-	ID        uuid.UUID `bun:",pk"`
-	TenantID  uuid.UUID
-	FactType  string
-	Status    Status
+	ID       uuid.UUID `bun:",pk"`
+	TenantID uuid.UUID
+	FactType string
+	Status   Status
+	// Rule and Refusal are the name and the message of the rule under which identity refused the command, if it did.
 	Rule      string
 	Refusal   string
 	CreatedBy uuid.UUID
 	CreatedAt time.Time `bun:",nullzero"`
 }
 
-// Desk sends commands.
-type Desk struct {
+// Sender sends commands to identity.
+type Sender struct {
 	DB     *postgres.DB
 	Outbox *outbox.Outbox
+	// Sealer encrypts to identity's public key.
 	Sealer tink.HybridEncrypt
 }
 
-// Send records a command and publishes the fact that build makes of its request.
-// The reason may name a person, so it is sealed to identity before anything is written.
-func (d Desk) Send(
-	ctx context.Context,
-	author token.Caller,
-	reason pii.Text,
-	build func(facts.Request) broker.Fact,
-) (*Command, error) {
-	return postgres.Get(
-		ctx,
-		d.DB,
-		author.Tenant,
-		func(tx *postgres.Tx) (*Command, error) { return d.SendIn(ctx, tx, author, reason, build) },
-	)
+// BuildFact makes one kind of command's fact, given the part that all commands share.
+type BuildFact func(facts.Request) broker.Fact
+
+// Send records a pending command and publishes its fact. The reason may name a person, so it is sealed to identity
+// before anything is written.
+func (s Sender) Send(ctx context.Context, author token.Caller, reason pii.Text, build BuildFact) (*Command, error) {
+	return postgres.Get(ctx, s.DB, author.Tenant, func(tx *postgres.Tx) (*Command, error) {
+		return s.SendIn(ctx, tx, author, reason, build)
+	})
 }
 
-// SendIn is [Desk.Send] as part of a transaction.
-func (d Desk) SendIn(
+// SendIn is [Sender.Send] as part of a transaction.
+func (s Sender) SendIn(
 	ctx context.Context,
 	tx *postgres.Tx,
 	author token.Caller,
 	reason pii.Text,
-	build func(facts.Request) broker.Fact,
+	build BuildFact,
 ) (*Command, error) {
-	switch text := strings.TrimSpace(reason.Expose()); {
-	case text == "":
-		return nil, fault.BadInput.Errorf("give a reason")
-	case utf8.RuneCountInString(text) > maxReasonLength:
-		return nil, fault.BadInput.Errorf("the reason is longer than %d characters", maxReasonLength)
-	}
-	request := facts.Request{RequestID: ids.New(), ActorID: author.ID, ActorName: author.Name}
-	var err error
-	if request.Reason, err = sealing.Seal(
-		d.Sealer,
-		author.Tenant,
-		request.RequestID,
-		[]pii.Field{{Value: reason}},
-	); err != nil {
+	if err := checkReason(reason); err != nil {
 		return nil, err
+	}
+	id := ids.New()
+	sealedReason, err := sealing.Seal(s.Sealer, author.Tenant, id, []pii.Field{{Value: reason}})
+	if err != nil {
+		return nil, fmt.Errorf("seal the reason: %w", err)
 	}
 
-	fact := build(request)
-	command := &Command{
-		ID:        request.RequestID,
-		TenantID:  author.Tenant,
-		FactType:  fact.Type,
-		Status:    Pending,
-		CreatedBy: author.ID,
-	}
+	fact := build(facts.Request{RequestID: id, ActorID: author.ID, ActorName: author.Name, Reason: sealedReason})
+	command := &Command{ID: id, TenantID: author.Tenant, FactType: fact.Type, Status: Pending, CreatedBy: author.ID}
 	if _, err := tx.NewInsert().Model(command).Exec(ctx); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("save the command: %w", err)
 	}
-	return command, d.Outbox.Add(ctx, tx, fact)
+	return command, s.Outbox.Add(ctx, tx, fact)
+}
+
+func checkReason(reason pii.Text) error {
+	text := strings.TrimSpace(reason.Expose())
+	if text == "" {
+		return fault.BadInput.Errorf("give a reason")
+	}
+	if utf8.RuneCountInString(text) > maxReasonLength {
+		return fault.BadInput.Errorf("the reason is longer than %d characters", maxReasonLength)
+	}
+	return nil
 }
 
 // Find returns one of the caller's own commands, or nil.
-func (d Desk) Find(ctx context.Context, caller token.Caller, id uuid.UUID) (*Command, error) {
-	command, err := postgres.Get(ctx, d.DB, caller.Tenant, func(tx *postgres.Tx) (*Command, error) {
-		command := &Command{ID: id}
-		return command, tx.NewSelect().Model(command).WherePK().Where("created_by = ?", caller.ID).Scan(ctx)
+func (s Sender) Find(ctx context.Context, caller token.Caller, id uuid.UUID) (*Command, error) {
+	command := &Command{ID: id}
+	err := s.DB.InTenant(ctx, caller.Tenant, func(tx *postgres.Tx) error {
+		return tx.NewSelect().Model(command).WherePK().Where("created_by = ?", caller.ID).Scan(ctx)
 	})
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	}
-	return command, err
-}
-
-// Outcomes handles identity's answers. Its word alone does not complete an erasure, which waits for every holder.
-func Outcomes(db *postgres.DB) broker.Handler {
-	return broker.Handle(func(ctx context.Context, event broker.Event[facts.Outcome]) error {
-		outcome, status := event.Data, Applied
-		if outcome.Rule != "" {
-			status = Refused
-		}
-		err := db.InTenant(ctx, event.Tenant, func(tx *postgres.Tx) error {
-			return tx.NewRaw(`
-				UPDATE commands SET rule = ?1, refusal = ?2, updated_at = now(),
-					status = CASE WHEN ?1 = '' AND EXISTS (SELECT FROM erasures WHERE id = ?3) THEN status ELSE ?0 END
-				WHERE id = ?3 RETURNING true`, status, outcome.Rule, outcome.Refusal, outcome.RequestID).Scan(ctx, new(bool))
-		})
-		if errors.Is(err, sql.ErrNoRows) {
-			return fmt.Errorf("%w: %s is not among its commands", broker.ErrCrossTenant, outcome.RequestID)
-		}
-		return err
-	}, facts.MergeApplied, facts.MergeRefused, facts.CommandApplied, facts.CommandRefused)
+	if err != nil {
+		return nil, fmt.Errorf("load the command: %w", err)
+	}
+	return command, nil
 }

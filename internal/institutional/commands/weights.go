@@ -2,9 +2,12 @@ package commands
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/google/uuid"
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
@@ -15,37 +18,51 @@ import (
 	"cortex/internal/shared/sealing"
 )
 
-// ChangeWeights asks for the version of the matcher's settings after the one that the author saw. Placeholders
-// that are not nil replace the tenant's list. They may be somebody's contacts, so they are sealed as the reason is.
-func (d Desk) ChangeWeights(
+// ChangeWeights asks identity to change the matcher's settings, if they are still at the version that the author saw.
+//
+// Placeholders are values that the matcher ignores. Unless they are nil, they replace the tenant's list.
+func (s Sender) ChangeWeights(
 	ctx context.Context,
 	author token.Caller,
 	reason pii.Text,
 	version int,
 	weights map[string]float64,
 	placeholders []string,
-) (_ *Command, err error) {
-	if strings.ContainsRune(strings.Join(slices.AppendSeq(slices.Clone(placeholders), maps.Keys(weights)), ""), 0) {
+) (*Command, error) {
+	names := slices.Collect(maps.Keys(weights))
+	hasNUL := func(text string) bool { return strings.ContainsRune(text, 0) }
+	if slices.ContainsFunc(names, hasNUL) || slices.ContainsFunc(placeholders, hasNUL) {
 		return nil, fault.BadInput.Errorf("a name or placeholder has a character that is not text")
 	}
-	var list *facts.SealedList
+
+	change := facts.WeightsChange{Version: version, Weights: weights}
 	if placeholders != nil {
 		// Whoever sees the list masked would replace it with its masks.
 		if err := author.Require("leads.contacts.reveal"); err != nil {
 			return nil, err
 		}
-		fields := make([]pii.Field, len(placeholders))
-		for i, text := range placeholders {
-			fields[i].Value = pii.Text(text)
-		}
-		list = &facts.SealedList{ID: ids.New()}
-		if list.Sealed, err = sealing.Seal(d.Sealer, author.Tenant, list.ID, fields); err != nil {
+		sealed, err := s.sealPlaceholders(author.Tenant, placeholders)
+		if err != nil {
 			return nil, err
 		}
+		change.Placeholders = sealed
 	}
-	return d.Send(ctx, author, reason, func(r facts.Request) broker.Fact {
-		return facts.WeightsChangeRequested.With(
-			facts.WeightsChange{Request: r, Version: version, Weights: weights, Placeholders: list},
-		)
+	return s.Send(ctx, author, reason, func(request facts.Request) broker.Fact {
+		change.Request = request
+		return facts.WeightsChangeRequested.With(change)
 	})
+}
+
+// sealPlaceholders seals the list to identity, because a placeholder may be somebody's real contact.
+func (s Sender) sealPlaceholders(tenant uuid.UUID, placeholders []string) (*facts.SealedList, error) {
+	fields := make([]pii.Field, len(placeholders))
+	for i, text := range placeholders {
+		fields[i].Value = pii.Text(text)
+	}
+	id := ids.New()
+	sealed, err := sealing.Seal(s.Sealer, tenant, id, fields)
+	if err != nil {
+		return nil, fmt.Errorf("seal the placeholders: %w", err)
+	}
+	return &facts.SealedList{ID: id, Sealed: sealed}, nil
 }

@@ -78,10 +78,11 @@ func TestAnErasureIsReadBackFromALogInAnyFormat(t *testing.T) {
 	nested, err := json.Marshal(map[string][]string{"log": lines})
 	require.NoError(t, err)
 
+	const prefix = "host cortex[7]: "
 	for format, text := range map[string]string{
 		"among other lines":      "starting\n" + lines[0] + "{\"msg\":\"listening\"}\n" + lines[1],
 		"reversed and repeated":  lines[1] + lines[0] + lines[1],
-		"with a prefix and CRLF": strings.ReplaceAll("host cortex[7]: "+lines[0]+"host cortex[7]: "+lines[1], "\n", "\r\n"),
+		"with a prefix and CRLF": strings.ReplaceAll(prefix+lines[0]+prefix+lines[1], "\n", "\r\n"),
 		"inside other JSON":      string(nested),
 	} {
 		records, err := read(t, key, text)

@@ -1,9 +1,10 @@
-// Package menu cuts the panel's one menu to what an operator may do. It is a
-// convenience: the graph checks the same permissions itself.
+// Package menu gives the panel the part of its menu that an operator has permissions for. See [For].
+// Hiding an item protects nothing: the graph checks the same permissions itself.
 package menu
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/uptrace/bun/dialect/pgdialect"
 
@@ -11,34 +12,42 @@ import (
 	"cortex/internal/platform/token"
 )
 
-// Item is an area, or a group of them.
+// Item is an area of the panel, or a group of areas. A group has no path.
 type Item struct {
 	Key, Parent, Path string
-	// Enabled is false for an area that is not built yet, which is shown so that its arrival is no surprise.
+	// Enabled is false for an area that is not built yet, which the panel shows disabled.
 	Enabled  bool
 	Children []Item `bun:"-"`
 }
 
 // For returns the areas in which the caller has a permission, and the groups that hold any of them.
 func For(ctx context.Context, db *postgres.DB, caller token.Caller) ([]Item, error) {
-	return postgres.Get(ctx, db, caller.Tenant, func(tx *postgres.Tx) ([]Item, error) {
-		var areas []Item
-		err := tx.NewRaw(`
-			SELECT key, parent, path, enabled FROM areas
-			WHERE path IS NULL OR key IN (SELECT area FROM permissions WHERE code = ANY (?::text[])) ORDER BY position`,
-			pgdialect.Array(caller.Permissions)).Scan(ctx, &areas)
-		return under("", areas), err
+	const query = `
+		SELECT key, parent, path, enabled
+		FROM areas
+		WHERE path IS NULL OR key IN (SELECT area FROM permissions WHERE code = ANY (?::text[]))
+		ORDER BY position`
+	var items []Item
+	err := db.InTenant(ctx, caller.Tenant, func(tx *postgres.Tx) error {
+		return tx.NewRaw(query, pgdialect.Array(caller.Permissions)).Scan(ctx, &items)
 	})
+	if err != nil {
+		return nil, fmt.Errorf("load the menu: %w", err)
+	}
+	return treeUnder("", items), nil
 }
 
-func under(parent string, areas []Item) (items []Item) {
-	for _, item := range areas {
+// treeUnder returns a parent's children, each with its own. It leaves out a group that has none.
+func treeUnder(parent string, items []Item) []Item {
+	var children []Item
+	for _, item := range items {
 		if item.Parent != parent {
 			continue
 		}
-		if item.Children = under(item.Key, areas); item.Path != "" || len(item.Children) > 0 {
-			items = append(items, item)
+		item.Children = treeUnder(item.Key, items)
+		if item.Path != "" || len(item.Children) > 0 {
+			children = append(children, item)
 		}
 	}
-	return items
+	return children
 }

@@ -10,7 +10,7 @@ func TestAnUnbuiltAreaIsShownDisabledAndAnEmptyGroupIsNot(t *testing.T) {
 	t.Parallel()
 	unbuilt := Item{Key: "wallet", Parent: "ai", Path: "/wallet"}
 
-	shown := under("", []Item{{Key: "ai", Enabled: true}, unbuilt, {Key: "platform", Enabled: true}})
+	shown := treeUnder("", []Item{{Key: "ai", Enabled: true}, unbuilt, {Key: "platform", Enabled: true}})
 
 	require.Equal(t, []Item{{Key: "ai", Enabled: true, Children: []Item{unbuilt}}}, shown)
 }

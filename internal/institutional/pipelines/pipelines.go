@@ -1,8 +1,8 @@
-// Package pipelines is the map of a tenant's CRM: its pipelines, their lanes, and the state that each lane stands for.
+// Package pipelines stores the layout of a tenant's CRM: its pipelines, their lanes, and the lead state that each lane
+// stands for. [Put] checks and saves a pipeline.
 package pipelines
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -19,7 +19,7 @@ import (
 
 const maxLanes = 100
 
-// Pipeline is one row of lanes.
+// Pipeline is one sequence of lanes in the CRM, with the condition that says which submissions go to it.
 type Pipeline struct {
 	versioned.Record
 	facts.Pipeline
@@ -34,53 +34,69 @@ func Put(
 	editor versioned.Editor,
 	id uuid.UUID,
 	version int,
-	typed facts.Pipeline,
+	input facts.Pipeline,
 ) (*Pipeline, error) {
-	p := &Pipeline{}
-	err := editor.Put(ctx, p, id, version, func() error { return p.set(ctx, editor, typed) })
+	pipeline := &Pipeline{}
+	err := editor.Put(ctx, pipeline, id, version, func() error {
+		businessKeys, err := catalog.Keys(ctx, editor.Tx, facts.BusinessKeys)
+		if err != nil {
+			return err
+		}
+		pipeline.Pipeline = input
+		return pipeline.normalise(businessKeys)
+	})
 	if postgres.Violates(err, "ux_pipelines__condition") {
-		return nil, fault.Conflict.Because(
-			"pipeline_condition_taken",
-			"another pipeline already takes those submissions",
-		)
+		return nil, fault.Conflict.Because("pipeline_condition_taken",
+			"another pipeline already takes those submissions")
 	}
-	return p, err
+	return pipeline, err
 }
 
-func (p *Pipeline) set(ctx context.Context, editor versioned.Editor, typed facts.Pipeline) (err error) {
-	tidy := func(what string, text *string) {
-		var refusal error
-		*text, refusal = versioned.Name(what, *text)
-		err = cmp.Or(err, refusal)
-	}
-	p.Pipeline = typed
-	tidy("the pipeline's name", &p.Name)
-	tidy("the pipeline's id", &p.ExternalID)
-	if p.FieldKey != "" || p.FieldValue != "" {
-		tidy("the field's value", &p.FieldValue)
-		keys, failure := catalog.Keys(ctx, editor.Tx, facts.BusinessKeys)
-		if err = cmp.Or(err, failure); !slices.Contains(keys, p.FieldKey) {
-			err = cmp.Or(
-				err,
-				fault.BadInput.Because("not_a_business_key", "%q is not a catalogued business key", p.FieldKey),
-			)
-		}
-	}
+// normalise tidies the pipeline's names, and refuses a pipeline that is not valid.
+func (p *Pipeline) normalise(businessKeys []string) (err error) {
 	if len(p.Lanes) == 0 || len(p.Lanes) > maxLanes {
 		return fault.BadInput.Because("lane_count", "a pipeline has 1 to %d lanes", maxLanes)
 	}
-	for i := range p.Lanes {
-		lane := &p.Lanes[i]
-		tidy("a lane's name", &lane.Name)
-		tidy("a lane's id", &lane.ExternalID)
-		if slices.ContainsFunc(p.Lanes[:i], func(l facts.Lane) bool {
-			return strings.EqualFold(l.ExternalID, lane.ExternalID) || strings.EqualFold(l.Name, lane.Name)
-		}) {
-			err = cmp.Or(
-				err,
-				fault.BadInput.Because("lane_repeated", "the lane %q has the name or the id of another", lane.Name),
-			)
+	p.Name, err = versioned.Name("the pipeline's name", p.Name)
+	if err != nil {
+		return err
+	}
+	p.ExternalID, err = versioned.Name("the pipeline's id", p.ExternalID)
+	if err != nil {
+		return err
+	}
+
+	hasCondition := p.FieldKey != "" || p.FieldValue != ""
+	if hasCondition {
+		p.FieldValue, err = versioned.Name("the field's value", p.FieldValue)
+		if err != nil {
+			return err
+		}
+		if !slices.Contains(businessKeys, p.FieldKey) {
+			return fault.BadInput.Because("not_a_business_key", "%q is not a catalogued business key", p.FieldKey)
 		}
 	}
-	return err
+	return normaliseLanes(p.Lanes)
+}
+
+// normaliseLanes tidies the lanes in place, and refuses two that share a name or an id in any letter case.
+func normaliseLanes(lanes []facts.Lane) (err error) {
+	for i := range lanes {
+		lane := &lanes[i]
+		lane.Name, err = versioned.Name("a lane's name", lane.Name)
+		if err != nil {
+			return err
+		}
+		lane.ExternalID, err = versioned.Name("a lane's id", lane.ExternalID)
+		if err != nil {
+			return err
+		}
+		for _, earlier := range lanes[:i] {
+			if strings.EqualFold(earlier.ExternalID, lane.ExternalID) || strings.EqualFold(earlier.Name, lane.Name) {
+				return fault.BadInput.Because("lane_repeated",
+					"the lane %q has the name or the id of another", lane.Name)
+			}
+		}
+	}
+	return nil
 }

@@ -1,9 +1,10 @@
-// Package prices is what things cost: products, their dated lots, discounts, and the quote that puts them together.
+// Package prices stores what a tenant sells: products, their lots (a price for a range of days) and discounts.
+// [QuoteFor] puts them together into a price, and [Itemise] is the rule by which it does.
 package prices
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/google/uuid"
@@ -52,22 +53,24 @@ func PutProduct(
 	editor versioned.Editor,
 	id uuid.UUID,
 	version int,
-	typed facts.Product,
+	input facts.Product,
 ) (*Product, error) {
-	if len(typed.ExternalIDs) > maxExternalIDs {
+	if len(input.ExternalIDs) > maxExternalIDs {
 		return nil, fault.BadInput.Errorf("a product has at most %d outside ids", maxExternalIDs)
 	}
+	// No index keeps external ids unique, so this lock does.
 	if err := editor.Tx.Lock(ctx, "outside ids"); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("lock the products' external ids: %w", err)
 	}
-	p := &Product{}
-	return p, editor.Put(ctx, p, id, version, func() (err error) {
-		if p.Name, err = versioned.Name("the product's name", typed.Name); err != nil {
+	product := &Product{}
+	return product, editor.Put(ctx, product, id, version, func() (err error) {
+		product.Name, err = versioned.Name("the product's name", input.Name)
+		if err != nil {
 			return err
 		}
-		p.ExternalIDs = []facts.ExternalID{}
-		for _, external := range typed.ExternalIDs {
-			if err := p.addExternalID(ctx, editor, external); err != nil {
+		product.ExternalIDs = []facts.ExternalID{}
+		for _, externalID := range input.ExternalIDs {
+			if err := product.addExternalID(ctx, editor, externalID); err != nil {
 				return err
 			}
 		}
@@ -75,63 +78,78 @@ func PutProduct(
 	})
 }
 
-func (p *Product) addExternalID(ctx context.Context, editor versioned.Editor, id facts.ExternalID) error {
-	var errs [2]error
-	id.System, errs[0] = versioned.Key("an outside system's name", id.System)
-	id.Code, errs[1] = versioned.Name("an outside id", id.Code)
-	if err := cmp.Or(errs[:]...); err != nil || slices.Contains(p.ExternalIDs, id) {
+// addExternalID ignores an id that the product already has, and refuses one that another product has.
+func (p *Product) addExternalID(ctx context.Context, editor versioned.Editor, id facts.ExternalID) (err error) {
+	id.System, err = versioned.Key("an outside system's name", id.System)
+	if err != nil {
 		return err
+	}
+	id.Code, err = versioned.Name("an outside id", id.Code)
+	if err != nil {
+		return err
+	}
+	if slices.Contains(p.ExternalIDs, id) {
+		return nil
 	}
 	taken, err := editor.NewSelect().
 		Model((*Product)(nil)).
 		Where("id <> ? AND external_ids @> ?", p.ID, []facts.ExternalID{id}).
 		Exists(ctx)
+	if err != nil {
+		return fmt.Errorf("look for the external id: %w", err)
+	}
 	if taken {
 		return fault.Conflict.Because("external_id_taken", "another product has the id %q in %s", id.Code, id.System)
 	}
 	p.ExternalIDs = append(p.ExternalIDs, id)
-	return err
+	return nil
 }
 
-// DeleteProduct deletes its lots and discounts too, each with a fact of its own.
+// DeleteProduct deletes a product with its lots and discounts, each with a fact of its own.
 func DeleteProduct(ctx context.Context, editor versioned.Editor, id uuid.UUID, version int) (*Product, error) {
-	p := &Product{}
-	if err := editor.Delete(ctx, p, id, version); err != nil {
+	product := &Product{}
+	if err := editor.Delete(ctx, product, id, version); err != nil {
 		return nil, err
 	}
-	return p, cmp.Or(deleteOf[*Lot](ctx, editor, id), deleteOf[*Discount](ctx, editor, id))
+	if err := deleteAllOfProduct[*Lot](ctx, editor, id); err != nil {
+		return nil, err
+	}
+	if err := deleteAllOfProduct[*Discount](ctx, editor, id); err != nil {
+		return nil, err
+	}
+	return product, nil
 }
 
-func deleteOf[E versioned.Entity](ctx context.Context, editor versioned.Editor, product uuid.UUID) error {
-	var rules []E
-	err := editor.NewSelect().Model(&rules).Where("product_id = ?", product).Scan(ctx)
-	for _, rule := range rules {
-		if err := editor.Delete(ctx, rule, rule.Meta().ID, rule.Meta().Version); err != nil {
+func deleteAllOfProduct[E versioned.Entity](ctx context.Context, editor versioned.Editor, productID uuid.UUID) error {
+	var entities []E
+	if err := editor.NewSelect().Model(&entities).Where("product_id = ?", productID).Scan(ctx); err != nil {
+		return fmt.Errorf("load the product's %T: %w", entities, err)
+	}
+	for _, entity := range entities {
+		if err := editor.Delete(ctx, entity, entity.Meta().ID, entity.Meta().Version); err != nil {
 			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // PutLot creates a lot if the id is zero, and otherwise changes it.
-func PutLot(ctx context.Context, editor versioned.Editor, id uuid.UUID, version int, typed facts.Lot) (*Lot, error) {
-	if err := cmp.Or(
-		checkDays(&typed.FirstDay, typed.LastDay),
-		editor.Lock(ctx, &Product{}, typed.ProductID),
-	); err != nil {
+func PutLot(ctx context.Context, editor versioned.Editor, id uuid.UUID, version int, input facts.Lot) (*Lot, error) {
+	if err := checkDays(&input.FirstDay, input.LastDay); err != nil {
+		return nil, err
+	}
+	if err := editor.Lock(ctx, &Product{}, input.ProductID); err != nil {
 		return nil, err
 	}
 	lot := &Lot{}
 	err := editor.Put(ctx, lot, id, version, func() (err error) {
-		lot.Lot = typed
-		lot.Name, err = versioned.Name("the lot's name", typed.Name)
+		lot.Lot = input
+		lot.Name, err = versioned.Name("the lot's name", input.Name)
 		return err
 	})
 	if postgres.Violates(err, "ux_lots__one_in_force") {
-		return nil, fault.Conflict.Because(
-			"lots_overlap",
-			"another lot of this product is in force on some of those days",
-		)
+		return nil, fault.Conflict.Because("lots_overlap",
+			"another lot of this product is in force on some of those days")
 	}
 	return lot, err
 }
@@ -142,38 +160,37 @@ func PutDiscount(
 	editor versioned.Editor,
 	id uuid.UUID,
 	version int,
-	typed facts.Discount,
+	input facts.Discount,
 ) (*Discount, error) {
-	if err := cmp.Or(CheckSize(typed.Percent, typed.Amount), checkDays(typed.FirstDay, typed.LastDay)); err != nil {
+	if err := CheckDiscountSize(input.Percent, input.Amount); err != nil {
 		return nil, err
 	}
-	if typed.ProductID != nil {
-		if err := editor.Lock(ctx, &Product{}, *typed.ProductID); err != nil {
+	if err := checkDays(input.FirstDay, input.LastDay); err != nil {
+		return nil, err
+	}
+	if input.ProductID != nil {
+		if err := editor.Lock(ctx, &Product{}, *input.ProductID); err != nil {
 			return nil, err
 		}
 	}
-	d := &Discount{}
-	return d, editor.Put(ctx, d, id, version, func() (err error) {
-		if d.ApprovedFor != nil {
+	discount := &Discount{}
+	return discount, editor.Put(ctx, discount, id, version, func() (err error) {
+		if discount.ApprovedFor != nil {
 			return fault.Conflict.Errorf("an approved discount stays as it was approved: ask for another")
 		}
-		d.Discount = typed
-		d.Name, err = versioned.Name("the discount's name", typed.Name)
+		discount.Discount = input
+		discount.Name, err = versioned.Name("the discount's name", input.Name)
 		return err
 	})
 }
 
-// CheckSize refuses a discount that is not exactly one of a percentage and an amount.
-func CheckSize(percent, amount *money.Decimal) error {
-	if size := cmp.Or(
-		percent,
-		amount,
-	); size == nil || percent != nil && (amount != nil || *percent > money.Whole) ||
-		*size == 0 {
-		return fault.BadInput.Because(
-			"discount_size",
-			"a discount is either a percentage, above 0 and up to 100, or an amount above 0",
-		)
+// CheckDiscountSize refuses a discount that is not exactly one of a percentage and an amount.
+func CheckDiscountSize(percent, amount *money.Decimal) error {
+	isPercentage := percent != nil && amount == nil && *percent != 0 && *percent <= money.Whole
+	isAmount := amount != nil && percent == nil && *amount != 0
+	if !isPercentage && !isAmount {
+		return fault.BadInput.Because("discount_size",
+			"a discount is either a percentage, above 0 and up to 100, or an amount above 0")
 	}
 	return nil
 }

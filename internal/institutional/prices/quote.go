@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/google/uuid"
@@ -29,7 +30,7 @@ type Quote struct {
 	Total   money.Decimal
 }
 
-// Line is one rule's part in a quote.
+// Line is the part that one rule, a lot or a discount, has in a quote. A discount's amount is negative.
 type Line struct {
 	RuleID      uuid.UUID
 	RuleVersion int
@@ -37,96 +38,138 @@ type Line struct {
 	Amount      money.Decimal
 }
 
-// QuoteFor refuses rather than guess a price, or quietly leave a discount out. With no day, it is for the tenant's today.
+// QuoteFor returns a product's price on a day, or on the tenant's today if the day is empty. It refuses rather than
+// guess a price or quietly leave a discount out.
 func QuoteFor(
 	ctx context.Context,
 	tx *postgres.Tx,
-	product uuid.UUID,
+	productID uuid.UUID,
 	day civil.Day,
 	discountIDs []uuid.UUID,
-) (_ *Quote, err error) {
-	if discountIDs = ids.Distinct(discountIDs); len(discountIDs) > maxDiscounts {
+) (*Quote, error) {
+	discountIDs = ids.Distinct(discountIDs)
+	if len(discountIDs) > maxDiscounts {
 		return nil, fault.LimitExceeded.Errorf("a quote has at most %d discounts", maxDiscounts)
 	}
 	if day == "" {
-		if day, err = tenants.Today(ctx, tx); err != nil {
+		today, err := tenants.Today(ctx, tx)
+		if err != nil {
 			return nil, err
 		}
+		day = today
 	}
-	var (
-		quote     = &Quote{Product: &Product{}, Day: day}
-		lot       Lot
-		discounts []Discount
-	)
-	err = cmp.Or(
-		tx.NewSelect().Model(quote.Product).Where("id = ?", product).Scan(ctx),
-		tx.NewSelect().
-			Model(&lot).
-			Where("product_id = ?0 AND first_day <= ?1 AND (last_day IS NULL OR last_day >= ?1)", product, day).
-			Scan(ctx),
-		tx.NewSelect().Model(&discounts).Where("id IN (?)", bun.List(append(discountIDs, uuid.Nil))).Scan(ctx),
-	)
-	switch {
-	case errors.Is(err, sql.ErrNoRows):
+
+	product, lot, err := loadLotInForce(ctx, tx, productID, day)
+	if errors.Is(err, sql.ErrNoRows) {
 		return nil, fault.NoRule.Because("no_price", "that product has no price on %s", day)
-	case err != nil:
-		return nil, err
-	case len(discounts) < len(discountIDs):
-		return nil, fault.NoRule.Because(
-			"no_discount",
-			"one of those discounts does not exist, or has not been approved",
-		)
 	}
-	quote.Lines, quote.Total, err = Itemise(lot, day, discounts)
-	return quote, err
+	if err != nil {
+		return nil, err
+	}
+	discounts, err := loadDiscounts(ctx, tx, discountIDs)
+	if err != nil {
+		return nil, err
+	}
+	lines, total, err := Itemise(lot, day, discounts)
+	if err != nil {
+		return nil, err
+	}
+	return &Quote{Product: product, Day: day, Lines: lines, Total: total}, nil
+}
+
+func loadLotInForce(ctx context.Context, tx *postgres.Tx, productID uuid.UUID, day civil.Day) (*Product, Lot, error) {
+	product := &Product{}
+	if err := tx.NewSelect().Model(product).Where("id = ?", productID).Scan(ctx); err != nil {
+		return nil, Lot{}, fmt.Errorf("load the product: %w", err)
+	}
+	var lot Lot
+	err := tx.NewSelect().
+		Model(&lot).
+		Where("product_id = ?", productID).
+		Where("first_day <= ?", day).
+		Where("last_day IS NULL OR last_day >= ?", day).
+		Scan(ctx)
+	if err != nil {
+		return nil, Lot{}, fmt.Errorf("load the lot: %w", err)
+	}
+	return product, lot, nil
+}
+
+// loadDiscounts refuses unless it finds every one.
+func loadDiscounts(ctx context.Context, tx *postgres.Tx, discountIDs []uuid.UUID) ([]Discount, error) {
+	if len(discountIDs) == 0 {
+		return nil, nil
+	}
+	var discounts []Discount
+	if err := tx.NewSelect().Model(&discounts).Where("id IN (?)", bun.List(discountIDs)).Scan(ctx); err != nil {
+		return nil, fmt.Errorf("load the discounts: %w", err)
+	}
+	if len(discounts) < len(discountIDs) {
+		return nil, fault.NoRule.Because("no_discount",
+			"one of those discounts does not exist, or has not been approved")
+	}
+	return discounts, nil
 }
 
 // Itemise takes the percentages first, largest first and each from what the last one
 // left, and then the amounts. No line takes more than is left, so the total is never below zero.
 func Itemise(lot Lot, day civil.Day, discounts []Discount) (lines []Line, total money.Decimal, err error) {
-	size := func(d *money.Decimal) money.Decimal { return *cmp.Or(d, new(money.Decimal)) }
-	discounts = slices.SortedFunc(slices.Values(discounts), func(a, b Discount) int {
-		return cmp.Or(
-			cmp.Compare(size(b.Percent), size(a.Percent)),
-			cmp.Compare(size(b.Amount), size(a.Amount)),
-			ids.Compare(a.ID, b.ID),
-		)
-	})
-
-	lines, total = []Line{{lot.ID, lot.Version, lot.Name, lot.Price}}, lot.Price
-	for _, d := range discounts {
-		switch {
-		case !day.Within(d.FirstDay, d.LastDay) || d.ProductID != nil && *d.ProductID != lot.ProductID:
-			return nil, 0, fault.NoRule.Because(
-				"discount_not_in_force",
-				"the discount %q is not in force for that product on %s",
-				d.Name,
-				day,
-			)
-		case d.ApprovedFor != nil && *d.ApprovedFor != lot.Price:
-			return nil, 0, fault.NoRule.Because(
-				"price_changed",
-				"that discount was approved for a price of %s, not %s",
-				*d.ApprovedFor,
-				lot.Price,
-			)
-		case !d.Stacks && len(discounts) > 1:
-			return nil, 0, fault.BadInput.Because(
-				"does_not_stack",
-				"the discount %q cannot be used with another",
-				d.Name,
-			)
+	total = lot.Price
+	lines = []Line{{RuleID: lot.ID, RuleVersion: lot.Version, Name: lot.Name, Amount: lot.Price}}
+	for _, discount := range slices.SortedFunc(slices.Values(discounts), compareDiscounts) {
+		if err := discount.checkApplies(lot, day); err != nil {
+			return nil, 0, err
 		}
-		off := Worth(d.Discount, total)
-		lines, total = append(lines, Line{d.ID, d.Version, d.Name, -off}), total-off
+		if !discount.Stacks && len(discounts) > 1 {
+			return nil, 0, fault.BadInput.Because("does_not_stack",
+				"the discount %q cannot be used with another", discount.Name)
+		}
+		off := Worth(discount.Discount, total)
+		total -= off
+		lines = append(lines, Line{
+			RuleID:      discount.ID,
+			RuleVersion: discount.Version,
+			Name:        discount.Name,
+			Amount:      -off,
+		})
 	}
 	return lines, total, nil
 }
 
-// Worth is what a discount takes off a price.
-func Worth(d facts.Discount, price money.Decimal) money.Decimal {
-	if d.Percent != nil {
-		return price.Percent(*d.Percent)
+// compareDiscounts orders discounts as they are applied. The id breaks a tie, so a quote never depends on the order in
+// which they were named.
+func compareDiscounts(a, b Discount) int {
+	orZero := func(size *money.Decimal) money.Decimal {
+		if size == nil {
+			return 0
+		}
+		return *size
 	}
-	return min(*d.Amount, price)
+	return cmp.Or(
+		cmp.Compare(orZero(b.Percent), orZero(a.Percent)),
+		cmp.Compare(orZero(b.Amount), orZero(a.Amount)),
+		ids.Compare(a.ID, b.ID),
+	)
+}
+
+// checkApplies refuses a discount that is for other days or another product, or was approved for another price.
+func (d *Discount) checkApplies(lot Lot, day civil.Day) error {
+	forAnotherProduct := d.ProductID != nil && *d.ProductID != lot.ProductID
+	if forAnotherProduct || !day.Within(d.FirstDay, d.LastDay) {
+		return fault.NoRule.Because("discount_not_in_force",
+			"the discount %q is not in force for that product on %s", d.Name, day)
+	}
+	if d.ApprovedFor != nil && *d.ApprovedFor != lot.Price {
+		return fault.NoRule.Because("price_changed",
+			"that discount was approved for a price of %s, not %s", *d.ApprovedFor, lot.Price)
+	}
+	return nil
+}
+
+// Worth returns the amount that a discount takes off a price.
+func Worth(discount facts.Discount, price money.Decimal) money.Decimal {
+	if discount.Percent != nil {
+		return price.Percent(*discount.Percent)
+	}
+	return min(*discount.Amount, price)
 }

@@ -1,13 +1,12 @@
-// Package prompts governs what each AI is told. An edit is a draft, and only a reviewer's approval publishes it.
+// Package prompts stores the instructions that each of a tenant's AIs is given. [SaveDraft] saves an edit as a draft,
+// and [ReviewWorker] publishes the draft only if the reviewer approves it.
 package prompts
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -51,19 +50,25 @@ type Draft struct {
 	bun.BaseModel `bun:"prompt_drafts"`
 	facts.Prompt
 
-	ID            uuid.UUID `bun:",pk"`
-	TenantID      uuid.UUID
-	BaseText      string
-	Status        Status
-	Reason, Model string
-	Checks        reviewer.Verdict `bun:"type:jsonb"`
-	Attempts      int
-	AuthorName    string
-	CreatedBy     uuid.UUID
-	CreatedAt     time.Time `bun:",nullzero"`
+	ID       uuid.UUID `bun:",pk"`
+	TenantID uuid.UUID
+	// BaseText is what was published when the draft was written.
+	BaseText string
+	Status   Status
+	// Reason is why the draft is still waiting.
+	Reason string
+	// Model is the model that reviewed it.
+	Model      string
+	Checks     reviewer.Verdict `bun:"type:jsonb"`
+	Attempts   int
+	AuthorName string
+	CreatedBy  uuid.UUID
+	CreatedAt  time.Time `bun:",nullzero"`
 }
 
-const ofPrompt = "ai = ? AND kind = ?"
+func promptKey(ai string, kind facts.PromptKind) versioned.NaturalKey {
+	return bun.SafeQuery("ai = ? AND kind = ?", ai, kind)
+}
 
 // State is a prompt with its latest drafts, newest first. One that is not published has version 0.
 type State struct {
@@ -74,41 +79,66 @@ type State struct {
 
 const shownDrafts = 10
 
-// All returns each prompt that has had a draft, by AI. The drafts are read first, so an approved one is never newer than its prompt.
-func All(ctx context.Context, tx *postgres.Tx) (all []*State, err error) {
-	const drafted = `(SELECT DISTINCT ai, kind FROM prompt_drafts) drafted`
+// selectLatestDrafts returns the given number of drafts of each prompt, newest first.
+const selectLatestDrafts = `
+	SELECT latest.*
+	FROM (SELECT DISTINCT ai, kind FROM prompt_drafts) drafted,
+		LATERAL (
+			SELECT *
+			FROM prompt_drafts
+			WHERE (ai, kind) = (drafted.ai, drafted.kind)
+			ORDER BY created_at DESC
+			LIMIT ?
+		) latest
+	ORDER BY created_at DESC`
+
+// selectDraftedPrompts returns each prompt that has had a draft, whether or not one was published.
+const selectDraftedPrompts = `
+	SELECT ai, kind, id, version, text
+	FROM (SELECT DISTINCT ai, kind FROM prompt_drafts) drafted
+	LEFT JOIN prompts USING (ai, kind)
+	ORDER BY ai, kind`
+
+// All returns each prompt that has had a draft, in order of AI.
+func All(ctx context.Context, tx *postgres.Tx) ([]*State, error) {
+	// The drafts are read first, so that an approved one is never newer than its prompt.
 	var drafts []*Draft
-	err = cmp.Or(
-		tx.NewRaw(`
-			SELECT d.* FROM `+drafted+`, LATERAL (SELECT * FROM prompt_drafts WHERE (ai, kind) = (drafted.ai, drafted.kind) ORDER BY created_at DESC LIMIT ?) d
-			ORDER BY created_at DESC`, shownDrafts).Scan(ctx, &drafts),
-		tx.NewRaw(`SELECT ai, kind, id, version, text FROM `+drafted+` LEFT JOIN prompts USING (ai, kind) ORDER BY ai, kind`).
-			Scan(ctx, &all),
-	)
-	for _, state := range all {
-		state.Drafts = slices.DeleteFunc(
-			slices.Clone(drafts),
-			func(d *Draft) bool { return d.AI != state.AI || d.Kind != state.Kind },
-		)
+	if err := tx.NewRaw(selectLatestDrafts, shownDrafts).Scan(ctx, &drafts); err != nil {
+		return nil, fmt.Errorf("load the drafts: %w", err)
 	}
-	return all, err
+	var states []*State
+	if err := tx.NewRaw(selectDraftedPrompts).Scan(ctx, &states); err != nil {
+		return nil, fmt.Errorf("load the prompts: %w", err)
+	}
+	for _, state := range states {
+		for _, draft := range drafts {
+			if draft.AI == state.AI && draft.Kind == state.Kind {
+				state.Drafts = append(state.Drafts, draft)
+			}
+		}
+	}
+	return states, nil
 }
 
-// Write saves a draft, in place of any that waits.
-func Write(ctx context.Context, editor versioned.Editor, version int, typed facts.Prompt) (*Draft, error) {
-	typed.Text = strings.TrimSpace(strings.ReplaceAll(typed.Text, "\r\n", "\n"))
-	if typed.Text == "" || utf8.RuneCountInString(typed.Text) > maxLength || strings.ContainsRune(typed.Text, 0) {
+// SaveDraft saves a draft in place of any that waits, and asks for its review.
+func SaveDraft(ctx context.Context, editor versioned.Editor, version int, input facts.Prompt) (*Draft, error) {
+	text := strings.TrimSpace(strings.ReplaceAll(input.Text, "\r\n", "\n"))
+	if text == "" || utf8.RuneCountInString(text) > maxLength || strings.ContainsRune(text, 0) {
 		return nil, fault.BadInput.Because("prompt_length", "a prompt is text of 1 to %d characters", maxLength)
 	}
-	published, err := begin(ctx, editor, typed.AI, typed.Kind, version)
+	published, err := lockPublished(ctx, editor, input.AI, input.Kind, version)
 	if err != nil {
 		return nil, err
 	}
-	if typed.AI = published.AI; typed.Text == published.Text {
+	if text == published.Text {
 		return nil, fault.BadInput.Because("prompt_unchanged", "that is the text that is already published")
 	}
+	if err := supersedeWaitingDraft(ctx, editor, published); err != nil {
+		return nil, err
+	}
+
 	draft := &Draft{
-		Prompt:     typed,
+		Prompt:     facts.Prompt{AI: published.AI, Kind: published.Kind, Text: text},
 		ID:         ids.New(),
 		TenantID:   editor.Tenant,
 		BaseText:   published.Text,
@@ -122,26 +152,34 @@ func Write(ctx context.Context, editor versioned.Editor, version int, typed fact
 	return draft, requestReview(ctx, editor.Tx, draft.ID)
 }
 
+const selectEarlierText = `
+	SELECT fact_data->'config'->>'text'
+	FROM revisions
+	WHERE entity_id = ?prompt_id AND version = ?earlier_version AND version < ?current_version`
+
 // RollBack publishes an earlier version's text again. It was approved then, so it needs no review.
 func RollBack(
 	ctx context.Context,
 	editor versioned.Editor,
 	ai string,
 	kind facts.PromptKind,
-	version, to int,
+	version, earlierVersion int,
 ) (*Prompt, error) {
-	prompt, err := begin(ctx, editor, ai, kind, version)
+	prompt, err := lockPublished(ctx, editor, ai, kind, version)
 	if err != nil {
+		return nil, err
+	}
+	if err := supersedeWaitingDraft(ctx, editor, prompt); err != nil {
 		return nil, err
 	}
 	var text string
-	err = editor.NewRaw(`SELECT fact_data->'config'->>'text' FROM revisions WHERE entity_id = ? AND version = ? AND version < ?`, prompt.ID, to, version).
-		Scan(ctx, &text)
+	args := postgres.Args{"prompt_id": prompt.ID, "earlier_version": earlierVersion, "current_version": version}
+	err = editor.NewRaw(selectEarlierText, args).Scan(ctx, &text)
 	if errors.Is(err, sql.ErrNoRows) {
-		return nil, fault.BadInput.Errorf("that prompt has no earlier version %d", to)
+		return nil, fault.BadInput.Errorf("that prompt has no earlier version %d", earlierVersion)
 	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("load the earlier text: %w", err)
 	}
 	return prompt, editor.Update(ctx, prompt, prompt.ID, version, func() error {
 		prompt.Text = text
@@ -149,30 +187,40 @@ func RollBack(
 	})
 }
 
-// begin returns what is published, if that is the version that the author saw, and supersedes the draft that waits.
-func begin(
+// lockPublished returns the published prompt, or an empty one at version 0. It refuses if that is not the version that
+// the author saw.
+func lockPublished(
 	ctx context.Context,
 	editor versioned.Editor,
 	ai string,
 	kind facts.PromptKind,
 	version int,
-) (_ *Prompt, err error) {
-	prompt := &Prompt{Prompt: facts.Prompt{Kind: kind}}
-	if prompt.AI, err = versioned.Key("the AI's name", ai); err != nil {
+) (*Prompt, error) {
+	ai, err := versioned.Key("the AI's name", ai)
+	if err != nil {
 		return nil, err
 	}
-	if err := editor.Find(ctx, prompt, ofPrompt, prompt.AI, kind); err != nil {
+	prompt := &Prompt{Prompt: facts.Prompt{AI: ai, Kind: kind}}
+	if err := editor.LockByKey(ctx, prompt, promptKey(ai, kind)); err != nil {
 		return nil, err
 	}
-	if err := prompt.Expect(version); err != nil {
+	if err := prompt.CheckVersion(version); err != nil {
 		return nil, err
 	}
-	_, err = editor.NewUpdate().
+	return prompt, nil
+}
+
+func supersedeWaitingDraft(ctx context.Context, editor versioned.Editor, prompt *Prompt) error {
+	_, err := editor.NewUpdate().
 		Model((*Draft)(nil)).
 		Set("status = ?, reason = ''", Superseded).
-		Where(ofPrompt+" AND status = ?", prompt.AI, kind, Waiting).
+		Where("ai = ? AND kind = ?", prompt.AI, prompt.Kind).
+		Where("status = ?", Waiting).
 		Exec(ctx)
-	return prompt, err
+	if err != nil {
+		return fmt.Errorf("supersede the waiting draft: %w", err)
+	}
+	return nil
 }
 
 // Retry makes a waiting draft due now.

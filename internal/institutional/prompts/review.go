@@ -94,7 +94,7 @@ func (w ReviewWorker) saveReview(ctx context.Context, draft *Draft) error {
 	author := token.Caller{ID: draft.CreatedBy, Name: draft.AuthorName, Tenant: draft.TenantID}
 	return w.Store.Edit(ctx, author, func(editor versioned.Editor) error {
 		prompt := &Prompt{}
-		if err := editor.Find(ctx, prompt, ofPrompt, draft.AI, draft.Kind); err != nil {
+		if err := editor.LockByKey(ctx, prompt, promptKey(draft.AI, draft.Kind)); err != nil {
 			return err
 		}
 		update := editor.NewUpdate().Model(draft).

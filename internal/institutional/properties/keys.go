@@ -2,6 +2,7 @@ package properties
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -15,7 +16,7 @@ import (
 
 var keyPrefixes = map[facts.KeyKind]string{facts.WriteKey: "wk_", facts.FormHook: "fh_"}
 
-// IngestKey ties what reaches the edge to one property.
+// IngestKey is a write key or a form hook's secret. It tells the edge which property a request is from.
 type IngestKey struct {
 	versioned.Record
 
@@ -28,7 +29,10 @@ type IngestKey struct {
 // Fact implements [versioned.Entity].
 func (k *IngestKey) Fact() broker.Fact {
 	return facts.IngestKeyConfig.At(k.Stamp(), facts.IngestKey{
-		PropertyID: k.PropertyID, Kind: k.Kind, Hash: ids.HashSecret(k.Value), ValidUntil: k.ValidUntil,
+		PropertyID: k.PropertyID,
+		Kind:       k.Kind,
+		Hash:       ids.HashSecret(k.Value),
+		ValidUntil: k.ValidUntil,
 	})
 }
 
@@ -65,15 +69,17 @@ func RetireKey(
 			return err
 		}
 		hasSuccessor, err := editor.NewSelect().Model((*IngestKey)(nil)).
-			Where("property_id = ? AND kind = ? AND id <> ? AND valid_until IS NULL", key.PropertyID, key.Kind, key.ID).
+			Where("property_id = ? AND kind = ?", key.PropertyID, key.Kind).
+			Where("id <> ? AND valid_until IS NULL", key.ID).
 			Exists(ctx)
-		if err == nil && !hasSuccessor {
-			return fault.Conflict.Because(
-				"only_key",
-				"this is the property's only lasting key of its kind: issue a new one and put it on the pages first",
-			)
+		if err != nil {
+			return fmt.Errorf("look for the key's successor: %w", err)
+		}
+		if !hasSuccessor {
+			return fault.Conflict.Because("only_key",
+				"this is the property's only lasting key of its kind: issue a new one and put it on the pages first")
 		}
 		key.ValidUntil = validUntil
-		return err
+		return nil
 	})
 }

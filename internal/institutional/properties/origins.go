@@ -23,7 +23,8 @@ func parseOrigins(typed []string) ([]string, error) {
 	}
 	origins := []string{}
 	for _, text := range typed {
-		if text = strings.TrimSpace(text); text == "" {
+		text = strings.TrimSpace(text)
+		if text == "" {
 			continue
 		}
 		origin, ok := parseOrigin(text)
@@ -43,26 +44,35 @@ func parseOrigins(typed []string) ([]string, error) {
 
 func parseOrigin(text string) (string, bool) {
 	if !strings.Contains(text, "://") {
-		// A bare word is far more likely a slip than a host on the local network.
+		// A bare word is far more likely a mistake than a host on the local network.
 		if !strings.ContainsAny(text, ".:") && text != "localhost" {
 			return "", false
 		}
 		text = "https://" + text
 	}
 	address, err := url.Parse(text)
-	if err != nil || defaultPorts[address.Scheme] == "" || address.User != nil {
+	if err != nil {
 		return "", false
 	}
-
-	host, err := idna.Lookup.ToASCII(address.Hostname())
-	if ip, notIP := netip.ParseAddr(address.Hostname()); notIP == nil && ip.Is6() {
-		host, err = "["+ip.String()+"]", nil
-	}
-	if err != nil || host == "" {
+	defaultPort, isWeb := defaultPorts[address.Scheme]
+	if !isWeb || address.User != nil {
 		return "", false
 	}
-	if port := address.Port(); port != "" && port != defaultPorts[address.Scheme] {
+	host, ok := asciiHost(address.Hostname())
+	if !ok {
+		return "", false
+	}
+	if port := address.Port(); port != "" && port != defaultPort {
 		host += ":" + port
 	}
 	return address.Scheme + "://" + host, true
+}
+
+// asciiHost spells a host as browsers do: a name in lower-case Punycode, and an IPv6 address in brackets.
+func asciiHost(hostname string) (string, bool) {
+	if ip, err := netip.ParseAddr(hostname); err == nil && ip.Is6() {
+		return "[" + ip.String() + "]", true
+	}
+	host, err := idna.Lookup.ToASCII(hostname)
+	return host, err == nil && host != ""
 }

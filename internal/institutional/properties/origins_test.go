@@ -24,7 +24,10 @@ func TestAnOriginIsSpelledAsABrowserSendsIt(t *testing.T) {
 
 func TestWhatIsNotOneOriginIsRefusedByName(t *testing.T) {
 	t.Parallel()
-	for _, typed := range []string{"*", "https://*.example.com", "ftp://example.com", "https://", "https://me@example.com", "a.com, b.com", "não é origem", "origem"} {
+	for _, typed := range []string{
+		"*", "https://*.example.com", "ftp://example.com", "https://", "https://me@example.com", "a.com, b.com",
+		"não é origem", "origem",
+	} {
 		_, err := parseOrigins([]string{typed})
 		require.ErrorContains(t, err, typed)
 	}

@@ -1,5 +1,5 @@
 // Package properties registers the sites and landing pages that send leads, and
-// issues the keys by which the edge knows each one.
+// issues the keys by which the edge knows each one. Begin with [Create].
 package properties
 
 import (
@@ -55,7 +55,7 @@ func Create(
 	input Input,
 ) (*Property, map[facts.KeyKind]*IngestKey, error) {
 	property := &Property{FieldMap: map[string]string{}, Tools: []string{}, ToolLinks: map[string]string{}}
-	if err := property.set(ctx, editor, input); err != nil {
+	if err := property.applyInput(ctx, editor, input); err != nil {
 		return nil, nil, err
 	}
 	if err := editor.Create(ctx, property); err != nil {
@@ -75,15 +75,18 @@ func Create(
 // Update changes a property.
 func Update(ctx context.Context, editor versioned.Editor, id uuid.UUID, version int, input Input) (*Property, error) {
 	property := &Property{}
-	err := editor.Update(ctx, property, id, version, func() error { return property.set(ctx, editor, input) })
+	err := editor.Update(ctx, property, id, version, func() error { return property.applyInput(ctx, editor, input) })
 	return property, err
 }
 
-func (p *Property) set(ctx context.Context, editor versioned.Editor, input Input) (err error) {
-	if p.Name, err = versioned.Name("the property's name", input.Name); err != nil {
+// applyInput checks the input and copies it to the property, which it does not save.
+func (p *Property) applyInput(ctx context.Context, editor versioned.Editor, input Input) (err error) {
+	p.Name, err = versioned.Name("the property's name", input.Name)
+	if err != nil {
 		return err
 	}
-	if p.Origins, err = parseOrigins(input.Origins); err != nil {
+	p.Origins, err = parseOrigins(input.Origins)
+	if err != nil {
 		return err
 	}
 	p.BrowserPurchase = cmp.Or(input.BrowserPurchase, p.BrowserPurchase, facts.PurchaseAuto)
@@ -94,8 +97,9 @@ func (p *Property) set(ctx context.Context, editor versioned.Editor, input Input
 		return nil
 	}
 	businessKeys, err := catalog.Keys(ctx, editor.Tx, facts.BusinessKeys)
-	if err == nil {
-		p.FieldMap, err = parseFieldMap(input.FieldMap, p.FieldMap, businessKeys)
+	if err != nil {
+		return err
 	}
+	p.FieldMap, err = parseFieldMap(input.FieldMap, p.FieldMap, businessKeys)
 	return err
 }

@@ -16,13 +16,15 @@ const (
 	placeholder   = "{pseudonym}"
 )
 
-// ToolLink is where an outside tool shows what it has under a pseudonym.
+// ToolLink is the address at which an outside tool, such as a session recorder, shows what it has about a visitor.
+// The address has a placeholder for the visitor's pseudonym.
 type ToolLink struct{ Tool, URL string }
 
-// setTools leaves what is nil as it is. A tool that goes takes its link with it.
+// setTools leaves a nil list as it is. Removing a tool removes its link.
 func (p *Property) setTools(names []string, links []ToolLink) (err error) {
 	if names != nil {
-		if p.Tools, err = parseTools(names); err != nil {
+		p.Tools, err = parseTools(names)
+		if err != nil {
 			return err
 		}
 	}
@@ -39,11 +41,14 @@ func toolKey(name string) string { return words.Key(strings.ToLower(name)) }
 func parseTools(names []string) ([]string, error) {
 	tools := []string{}
 	for _, name := range names {
-		if tool := toolKey(name); tool != "" && !slices.Contains(tools, tool) {
-			if tools = append(tools, tool); len(tools) > maxTools {
-				return nil, fault.LimitExceeded.Errorf("a property has at most %d tools", maxTools)
-			}
+		tool := toolKey(name)
+		if tool == "" || slices.Contains(tools, tool) {
+			continue
 		}
+		if len(tools) == maxTools {
+			return nil, fault.LimitExceeded.Errorf("a property has at most %d tools", maxTools)
+		}
+		tools = append(tools, tool)
 	}
 	return tools, nil
 }
@@ -51,22 +56,28 @@ func parseTools(names []string) ([]string, error) {
 func parseToolLinks(links []ToolLink, tools []string) (map[string]string, error) {
 	byTool := map[string]string{}
 	for _, link := range links {
-		tool, address := toolKey(link.Tool), strings.TrimSpace(link.URL)
-		switch parsed, err := url.Parse(address); {
+		tool := toolKey(link.Tool)
+		address := strings.TrimSpace(link.URL)
+		switch {
 		case address == "":
+			continue
 		case !slices.Contains(tools, tool):
 			return nil, fault.BadInput.Errorf("%q has a link, but is not one of the property's tools", link.Tool)
 		case len(address) > maxLinkLength:
 			return nil, fault.LimitExceeded.Errorf("a tool's link has at most %d characters", maxLinkLength)
-		case err != nil || parsed.Scheme != "https" || parsed.Host == "" || parsed.User != nil || !strings.Contains(address, placeholder):
-			return nil, fault.BadInput.Because(
-				"bad_tool_link",
-				"the link of %q must be an https address with "+placeholder+" in it, and no password",
-				tool,
-			)
-		default:
-			byTool[tool] = address
+		case !isToolAddress(address):
+			return nil, fault.BadInput.Because("bad_tool_link",
+				"the link of %q must be an https address with "+placeholder+" in it, and no password", tool)
 		}
+		byTool[tool] = address
 	}
 	return byTool, nil
+}
+
+func isToolAddress(address string) bool {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return false
+	}
+	return parsed.Scheme == "https" && parsed.Host != "" && parsed.User == nil && strings.Contains(address, placeholder)
 }

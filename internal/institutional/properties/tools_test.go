@@ -19,7 +19,8 @@ func TestAToolsLinkIsAnHTTPSAddressAndGoesWithItsTool(t *testing.T) {
 
 	require.ErrorContains(t, p.setTools(nil, []ToolLink{{"clarity", link}}), "not one of the property's tools")
 	for _, bad := range []string{
-		"javascript:alert('{pseudonym}')", "http://recorder.example/{pseudonym}", "https://recorder.example/", "https://me:secret@recorder.example/{pseudonym}",
+		"javascript:alert('{pseudonym}')", "http://recorder.example/{pseudonym}", "https://recorder.example/",
+		"https://me:secret@recorder.example/{pseudonym}",
 	} {
 		require.ErrorContains(t, p.setTools(nil, []ToolLink{{"hotjar", bad}}), "must be an https address", bad)
 	}

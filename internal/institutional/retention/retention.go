@@ -1,10 +1,12 @@
-// Package retention is each tenant's period for people who never enrolled, and the daily command that applies it.
+// Package retention stores how long each tenant keeps people who never enrolled. [ApplyDue] asks identity, once a day,
+// to erase those who have been idle for longer.
 package retention
 
 import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -35,102 +37,119 @@ func (p *Policy) Fact() broker.Fact {
 	return facts.RetentionConfig.At(p.Stamp(), facts.Retention{Days: p.Days})
 }
 
-// Get returns the transaction's tenant's policy.
+// Get returns the policy of the transaction's tenant.
 func Get(ctx context.Context, tx *postgres.Tx) (*Policy, error) {
 	policy := &Policy{}
-	if err := tx.NewSelect().Model(policy).Scan(ctx); !errors.Is(err, sql.ErrNoRows) {
-		return policy, err
+	err := tx.NewSelect().Model(policy).Scan(ctx)
+	if err != nil && !errors.Is(err, sql.ErrNoRows) {
+		return nil, fmt.Errorf("load the retention policy: %w", err)
 	}
 	return policy, nil
 }
 
-// Set changes the period, or with nil ends it.
+// Set changes the period. Nil days remove it.
 func Set(ctx context.Context, editor versioned.Editor, version int, days *int) (*Policy, error) {
 	policy := &Policy{}
-	return policy, editor.Set(ctx, policy, version, func() error {
-		if policy.Days = 0; days == nil {
+	onlyOne := bun.SafeQuery("true") // A tenant has at most one policy.
+	return policy, editor.PutByKey(ctx, policy, onlyOne, version, func() error {
+		if days == nil {
+			policy.Days = 0
 			return nil
 		}
 		policy.Days = *days
-		_, err := retentionperiod.IdleSince(*days, time.Now())
+		_, err := retentionperiod.IdleSince(*days, time.Now()) // It refuses a period that is out of range.
 		return err
-	}, "true")
+	})
 }
 
-// Apply erases now whoever is due under the version that the author saw.
+// Apply erases now whoever is due, if the policy is still at the version that the author saw.
 func Apply(
 	ctx context.Context,
-	desk commands.Desk,
+	sender commands.Sender,
 	author token.Caller,
 	version int,
 	now time.Time,
 ) (*commands.Command, error) {
-	return postgres.Get(ctx, desk.DB, author.Tenant, func(tx *postgres.Tx) (*commands.Command, error) {
-		policy, err := lock(ctx, tx, version)
+	return postgres.Get(ctx, sender.DB, author.Tenant, func(tx *postgres.Tx) (*commands.Command, error) {
+		policy, err := lockPolicy(ctx, tx)
 		if err != nil {
+			return nil, err
+		}
+		if err := policy.CheckVersion(version); err != nil {
 			return nil, err
 		}
 		if policy.Days == 0 {
 			return nil, fault.BadInput.Errorf("no retention period is set")
 		}
-		return policy.apply(ctx, tx, desk, author, erasures.Retention, now)
+		return policy.startErasure(ctx, tx, sender, author, erasures.Retention, now)
 	})
 }
 
-// ApplyDue applies each period that has not been applied on schedule in the last day. Two runs may overlap safely.
-func ApplyDue(ctx context.Context, desk commands.Desk, now time.Time) error {
-	var tenants []uuid.UUID
-	err := desk.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
-		return tx.NewRaw(`SELECT tenant_id FROM retention_policies WHERE days IS NOT NULL`).Scan(ctx, &tenants)
+// ApplyDue applies each tenant's period, unless that was done on schedule in the last day. One tenant's failure does
+// not stop the others, and two runs may overlap safely.
+func ApplyDue(ctx context.Context, sender commands.Sender, now time.Time) error {
+	var tenantIDs []uuid.UUID
+	err := sender.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
+		return tx.NewRaw(`SELECT tenant_id FROM retention_policies WHERE days IS NOT NULL`).Scan(ctx, &tenantIDs)
 	})
-	for _, tenant := range tenants {
-		err = errors.Join(err, desk.DB.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
-			policy, err := lock(ctx, tx, anyVersion)
-			if err != nil || policy.Days == 0 {
-				return err
-			}
-			recent, err := tx.NewSelect().
-				Table("erasures").
-				Where("cause = ? AND created_at > ?", erasures.Schedule, now.AddDate(0, 0, -1)).
-				Exists(ctx)
-			if err == nil && !recent {
-				_, err = policy.apply(ctx, tx, desk, versioned.System(tenant), erasures.Schedule, now)
-			}
-			return err
-		}))
+	if err != nil {
+		return fmt.Errorf("list the tenants that have a retention period: %w", err)
 	}
+	var failures []error
+	for _, tenant := range tenantIDs {
+		err := sender.DB.InTenant(ctx, tenant, func(tx *postgres.Tx) error { return applyIfDue(ctx, tx, sender, now) })
+		if err != nil {
+			failures = append(failures, fmt.Errorf("apply the retention period of tenant %s: %w", tenant, err))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func applyIfDue(ctx context.Context, tx *postgres.Tx, sender commands.Sender, now time.Time) error {
+	policy, err := lockPolicy(ctx, tx)
+	if err != nil {
+		return err
+	}
+	if policy.Days == 0 {
+		return nil
+	}
+	ranInLastDay, err := tx.NewSelect().
+		Table("erasures").
+		Where("cause = ? AND created_at > ?", erasures.Schedule, now.AddDate(0, 0, -1)).
+		Exists(ctx)
+	if err != nil {
+		return fmt.Errorf("look for a recent run: %w", err)
+	}
+	if ranInLastDay {
+		return nil
+	}
+	_, err = policy.startErasure(ctx, tx, sender, versioned.System(tx.Tenant), erasures.Schedule, now)
 	return err
 }
 
-func (p *Policy) apply(
-	ctx context.Context, tx *postgres.Tx, desk commands.Desk, author token.Caller, cause erasures.Cause, now time.Time,
+func (p *Policy) startErasure(
+	ctx context.Context,
+	tx *postgres.Tx,
+	sender commands.Sender,
+	author token.Caller,
+	cause erasures.Cause,
+	now time.Time,
 ) (*commands.Command, error) {
 	idleSince, err := retentionperiod.IdleSince(p.Days, now)
 	if err != nil {
 		return nil, err
 	}
-	return erasures.Open(
-		ctx,
-		tx,
-		desk,
-		author,
-		erasures.Erasure{Cause: cause, CreatedAt: now},
-		"the retention period",
-		func(r facts.Request) broker.Fact {
-			return facts.RetentionRequested.With(facts.RetentionRequest{Request: r, IdleSince: idleSince})
-		},
-	)
+	erasure := erasures.Erasure{Cause: cause, CreatedAt: now}
+	build := func(request facts.Request) broker.Fact {
+		return facts.RetentionRequested.With(facts.RetentionRequest{Request: request, IdleSince: idleSince})
+	}
+	return erasures.Start(ctx, tx, sender, author, erasure, "the retention period", build)
 }
 
-const anyVersion = -1
-
-func lock(ctx context.Context, tx *postgres.Tx, version int) (*Policy, error) {
+// lockPolicy is [Get] that also keeps anybody else from applying the policy until the commit.
+func lockPolicy(ctx context.Context, tx *postgres.Tx) (*Policy, error) {
 	if err := tx.Lock(ctx, "retention"); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("lock the retention policy: %w", err)
 	}
-	policy, err := Get(ctx, tx)
-	if err == nil && version != anyVersion {
-		err = policy.Expect(version)
-	}
-	return policy, err
+	return Get(ctx, tx)
 }

@@ -51,7 +51,10 @@ func TestOnlyAWholeVerdictInWhichEveryCheckPassesApproves(t *testing.T) {
 		require.Len(t, verdict, 4)
 		require.Equal(t, approves, verdict.Approves(), draft)
 	}
-	for _, draft := range []string{"<prose>", "<empty>", "<null>", "<two>", "<three checks>", "<a word>", "<no answer>", "<no and yes>", "<judged twice>", forged, "<html>", "<cut>"} {
+	for _, draft := range []string{
+		"<prose>", "<empty>", "<null>", "<two>", "<three checks>", "<a word>", "<no answer>", "<no and yes>",
+		"<judged twice>", forged, "<html>", "<cut>",
+	} {
 		verdict, err := review(settings, draft)
 		require.ErrorIs(t, err, reviewer.ErrMalformed, draft)
 		require.False(t, verdict.Approves())

@@ -3,6 +3,7 @@ package signin
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
@@ -37,119 +38,147 @@ type Routes struct {
 	PlainHTTP bool
 }
 
-func (s Routes) sessions() sessions { return sessions{s.DB, s.Hasher} }
+// Mount adds the routes.
+func (s Routes) Mount(router chi.Router) {
+	router = router.With(middleware.RequestSize(maxBody))
+	router.Post("/auth/token", httpserver.Handle(s.Log, s.clientToken))
 
-// request holds the members of every route's body.
-type request struct {
+	post := func(path string, handler jsonHandler) { router.Post(path, httpserver.Handle(s.Log, handler.serve)) }
+	post("/auth/login", s.login)
+	post("/auth/logout", s.logout)
+	post("/auth/tenants", s.listTenants)
+	post("/auth/switch", s.switchTenant)
+	post("/auth/link", s.describeLink)
+	post("/auth/accept", s.acceptLink)
+	post("/auth/password", s.changePassword)
+	post("/session/token", s.sessionToken)
+}
+
+func (s Routes) sessions() sessionStore { return sessionStore{db: s.DB, hasher: s.Hasher} }
+
+// input is what a request gives: the fields of its body, of which each route uses a few, and its session cookie.
+type input struct {
 	Email       string    `json:"email"`
 	Password    string    `json:"password"`
 	NewPassword string    `json:"new_password"`
 	Link        string    `json:"link"`
 	Tenant      uuid.UUID `json:"tenant_id"`
 
-	session string
+	sessionSecret string
 }
 
-// route returns the body of its answer.
-type route func(http.ResponseWriter, *http.Request, request) (any, error)
+// jsonHandler returns the body of its response.
+type jsonHandler func(http.ResponseWriter, *http.Request, input) (any, error)
 
-// Mount adds the routes.
-func (s Routes) Mount(router chi.Router) {
-	router = router.With(middleware.RequestSize(maxBody))
-	router.Post("/auth/token", httpserver.Handle(s.Log, s.clientToken))
-	for path, handle := range map[string]route{
-		"/auth/login": s.login, "/auth/logout": s.logout, "/auth/tenants": s.tenants, "/auth/switch": s.switchTenant,
-		"/auth/link": s.link, "/auth/accept": s.accept, "/auth/password": s.password, "/session/token": s.sessionToken,
-	} {
-		router.Post(path, httpserver.Handle(s.Log, handle.serve))
-	}
-}
+// emptyResponse is the body of a route that has nothing to say but that it succeeded.
+type emptyResponse struct{}
 
-func (handle route) serve(w http.ResponseWriter, r *http.Request) error {
-	var given request
-	if err := json.NewDecoder(r.Body).Decode(&given); err != nil && !errors.Is(err, io.EOF) {
+func (handle jsonHandler) serve(w http.ResponseWriter, r *http.Request) error {
+	var in input
+	err := json.NewDecoder(r.Body).Decode(&in)
+	if err != nil && !errors.Is(err, io.EOF) { // A request may have no body.
 		return fault.BadInput.Errorf("the body must be a JSON object of texts")
 	}
 	if cookie, err := r.Cookie(cookieName); err == nil {
-		given.session = cookie.Value
+		in.sessionSecret = cookie.Value
 	}
-	answer, err := handle(w, r, given)
+
+	response, err := handle(w, r, in)
 	if errors.Is(err, errThrottled) {
 		w.Header().Set("Retry-After", strconv.Itoa(int(guessWindow.Seconds())))
 	}
-	if err == nil {
-		httpserver.WriteJSON(w, http.StatusOK, answer)
+	if err != nil {
+		return err
 	}
-	return err
+	httpserver.WriteJSON(w, http.StatusOK, response)
+	return nil
 }
 
-type done struct{}
-
-func (s Routes) login(w http.ResponseWriter, r *http.Request, given request) (any, error) {
+func (s Routes) login(w http.ResponseWriter, r *http.Request, in input) (any, error) {
 	source := r.Header.Get("X-Forwarded-For") // The gateway writes it, whatever the client sent.
-	secret, err := s.sessions().open(r.Context(), source, given.Email, given.Password)
-	return s.setCookie(w, secret, sessionLifetime, err)
-}
-
-func (s Routes) logout(w http.ResponseWriter, r *http.Request, given request) (any, error) {
-	return s.setCookie(w, "", -time.Second, s.sessions().close(r.Context(), given.session))
-}
-
-func (s Routes) tenants(_ http.ResponseWriter, r *http.Request, given request) (any, error) {
-	_, seats, err := s.sessions().active(r.Context(), given.session)
-	tenants := make([]map[string]any, len(seats))
-	for i, seat := range seats {
-		tenants[i] = map[string]any{"id": seat.TenantID, "name": seat.TenantName}
-	}
-	return map[string]any{"tenants": tenants}, err
-}
-
-func (s Routes) switchTenant(_ http.ResponseWriter, r *http.Request, given request) (any, error) {
-	return done{}, s.sessions().activate(r.Context(), given.session, given.Tenant)
-}
-
-// link says whose a link is, so that its page can. It does not use it up.
-func (s Routes) link(_ http.ResponseWriter, r *http.Request, given request) (any, error) {
-	member, err := access.FindLink(r.Context(), s.DB, given.Link)
+	secret, err := s.sessions().signIn(r.Context(), source, in.Email, in.Password)
 	if err != nil {
 		return nil, err
 	}
-	return postgres.Get(r.Context(), s.DB, member.TenantID, func(tx *postgres.Tx) (any, error) {
-		var tenant string
-		err := tx.NewRaw(`SELECT name FROM tenants`).Scan(r.Context(), &tenant)
-		return map[string]any{
-			"email":      member.Email,
-			"name":       member.Name,
-			"tenant":     tenant,
-			"invitation": member.PasswordHash == nil,
-		}, err
+	s.setCookie(w, secret, sessionLifetime)
+	return emptyResponse{}, nil
+}
+
+func (s Routes) logout(w http.ResponseWriter, r *http.Request, in input) (any, error) {
+	if err := s.sessions().signOut(r.Context(), in.sessionSecret); err != nil {
+		return nil, err
+	}
+	s.setCookie(w, "", -time.Second)
+	return emptyResponse{}, nil
+}
+
+func (s Routes) listTenants(_ http.ResponseWriter, r *http.Request, in input) (any, error) {
+	live, err := s.sessions().find(r.Context(), in.sessionSecret)
+	if err != nil {
+		return nil, err
+	}
+	tenants := make([]map[string]any, len(live.memberships))
+	for i, membership := range live.memberships {
+		tenants[i] = map[string]any{"id": membership.TenantID, "name": membership.TenantName}
+	}
+	return map[string]any{"tenants": tenants}, nil
+}
+
+func (s Routes) switchTenant(_ http.ResponseWriter, r *http.Request, in input) (any, error) {
+	return emptyResponse{}, s.sessions().switchTenant(r.Context(), in.sessionSecret, in.Tenant)
+}
+
+// describeLink says whom a link is for, so that the panel can greet them. It does not use the link up.
+func (s Routes) describeLink(_ http.ResponseWriter, r *http.Request, in input) (any, error) {
+	member, err := access.FindLink(r.Context(), s.DB, in.Link)
+	if err != nil {
+		return nil, err
+	}
+	var tenantName string
+	err = s.DB.InTenant(r.Context(), member.TenantID, func(tx *postgres.Tx) error {
+		return tx.NewRaw(`SELECT name FROM tenants`).Scan(r.Context(), &tenantName)
 	})
+	if err != nil {
+		return nil, fmt.Errorf("load the tenant's name: %w", err)
+	}
+	return map[string]any{
+		"email":      member.Email,
+		"name":       member.Name,
+		"tenant":     tenantName,
+		"invitation": !member.HasPassword(),
+	}, nil
 }
 
-func (s Routes) accept(w http.ResponseWriter, r *http.Request, given request) (any, error) {
-	secret, err := s.sessions().accept(r.Context(), given.Link, given.Password)
-	return s.setCookie(w, secret, sessionLifetime, err)
-}
-
-func (s Routes) password(_ http.ResponseWriter, r *http.Request, given request) (any, error) {
-	return done{}, s.sessions().changePassword(r.Context(), given.session, given.Password, given.NewPassword)
-}
-
-func (s Routes) sessionToken(_ http.ResponseWriter, r *http.Request, given request) (any, error) {
-	caller, err := s.sessions().caller(r.Context(), given.session)
+func (s Routes) acceptLink(w http.ResponseWriter, r *http.Request, in input) (any, error) {
+	secret, err := s.sessions().acceptLink(r.Context(), in.Link, in.Password)
 	if err != nil {
 		return nil, err
 	}
-	return s.grant(caller)
+	s.setCookie(w, secret, sessionLifetime)
+	return emptyResponse{}, nil
 }
 
-// setCookie ends a route whose work has returned err.
-func (s Routes) setCookie(w http.ResponseWriter, secret string, lifetime time.Duration, err error) (any, error) {
-	if err == nil {
-		http.SetCookie(w, &http.Cookie{ //nolint:gosec // it is Secure everywhere but on loopback
-			Name: cookieName, Value: secret, Path: "/", MaxAge: int(lifetime.Seconds()),
-			HttpOnly: true, Secure: !s.PlainHTTP, SameSite: http.SameSiteLaxMode,
-		})
+func (s Routes) changePassword(_ http.ResponseWriter, r *http.Request, in input) (any, error) {
+	return emptyResponse{}, s.sessions().changePassword(r.Context(), in.sessionSecret, in.Password, in.NewPassword)
+}
+
+func (s Routes) sessionToken(_ http.ResponseWriter, r *http.Request, in input) (any, error) {
+	caller, err := s.sessions().caller(r.Context(), in.sessionSecret)
+	if err != nil {
+		return nil, err
 	}
-	return done{}, err
+	return s.issueToken(caller)
+}
+
+// setCookie sets the session cookie. A negative lifetime deletes it.
+func (s Routes) setCookie(w http.ResponseWriter, secret string, lifetime time.Duration) {
+	http.SetCookie(w, &http.Cookie{ //nolint:gosec // it is Secure everywhere but on loopback
+		Name:     cookieName,
+		Value:    secret,
+		Path:     "/",
+		MaxAge:   int(lifetime.Seconds()),
+		HttpOnly: true,
+		Secure:   !s.PlainHTTP,
+		SameSite: http.SameSiteLaxMode,
+	})
 }

@@ -1,8 +1,10 @@
-// Package tenants is the register of institutions. No other service mints a tenant id.
+// Package tenants stores the institutions of an installation. Every tenant begins with [Create]: no other service
+// makes one.
 package tenants
 
 import (
 	"context"
+	"fmt"
 	"regexp"
 	"time"
 	_ "time/tzdata" // time zones must work on a machine that has none installed
@@ -43,27 +45,19 @@ func Create(ctx context.Context, editor versioned.Editor, name, timeZone string)
 // Update changes the settings of the tenant that the editor acts in.
 func Update(ctx context.Context, editor versioned.Editor, version int, name, timeZone string) (*Tenant, error) {
 	tenant := &Tenant{}
-	return tenant, editor.Update(
-		ctx,
-		tenant,
-		editor.Tenant,
-		version,
-		func() error { return tenant.set(name, timeZone) },
-	)
+	return tenant, editor.Update(ctx, tenant, editor.Tenant, version, func() error {
+		return tenant.set(name, timeZone)
+	})
 }
 
 func (t *Tenant) set(name, timeZone string) (err error) {
-	if t.Name, err = versioned.Name("the tenant's name", name); err != nil {
+	t.Name, err = versioned.Name("the tenant's name", name)
+	if err != nil {
 		return err
 	}
-	// The panel formats dates in it, and browsers know only the names of the form Area/Place.
-	if _, err := time.LoadLocation(timeZone); err != nil || timeZone != "UTC" && !zoneName.MatchString(timeZone) {
-		return fault.BadInput.Because(
-			"not_a_time_zone",
-			"%q is not a time zone: use an IANA name, such as %s",
-			timeZone,
-			DefaultTimeZone,
-		)
+	if !isTimeZone(timeZone) {
+		return fault.BadInput.Because("not_a_time_zone",
+			"%q is not a time zone: use an IANA name, such as %s", timeZone, DefaultTimeZone)
 	}
 	t.TimeZone = timeZone
 	return nil
@@ -71,24 +65,37 @@ func (t *Tenant) set(name, timeZone string) (err error) {
 
 var zoneName = regexp.MustCompile(`^[A-Z]\w+/[\w/+-]+$`)
 
+// isTimeZone accepts only UTC and names of the form Area/Place, because the panel formats dates in the zone and
+// browsers know no others.
+func isTimeZone(name string) bool {
+	if name != "UTC" && !zoneName.MatchString(name) {
+		return false
+	}
+	_, err := time.LoadLocation(name)
+	return err == nil
+}
+
 // All returns every tenant, for the commands that administer an installation.
 func All(ctx context.Context, db *postgres.DB) ([]Tenant, error) {
 	var all []Tenant
 	err := db.AcrossTenants(ctx, func(tx *postgres.Tx) error {
 		return tx.NewSelect().Model(&all).Order("id").Scan(ctx)
 	})
-	return all, err
+	if err != nil {
+		return nil, fmt.Errorf("list the tenants: %w", err)
+	}
+	return all, nil
 }
 
-// Today is the date in the transaction's tenant's time zone.
+// Today returns the date in the time zone of the transaction's tenant.
 func Today(ctx context.Context, tx *postgres.Tx) (civil.Day, error) {
 	var tenant Tenant
 	if err := tx.NewSelect().Model(&tenant).Scan(ctx); err != nil {
-		return "", err
+		return "", fmt.Errorf("load the tenant: %w", err)
 	}
 	zone, err := time.LoadLocation(tenant.TimeZone)
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("load the tenant's time zone: %w", err)
 	}
 	return civil.Of(time.Now().In(zone)), nil
 }

@@ -3,6 +3,7 @@ package versioned
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"time"
 
@@ -29,18 +30,26 @@ type Revision struct {
 	CreatedAt  time.Time
 }
 
-func (e Editor) announce(ctx context.Context, entity Entity) error {
-	record, fact := entity.Meta(), entity.Fact()
-	revision := Revision{
-		ID: ids.New(), TenantID: e.Tenant, EntityID: record.ID, Version: record.Version, FactType: fact.Type,
-		AuthorName: e.Author.Name, CreatedBy: e.Author.ID, CreatedAt: record.UpdatedAt,
-	}
+// recordRevision adds the entity's new version to the history, and its fact to the outbox.
+func (e Editor) recordRevision(ctx context.Context, entity Entity) error {
+	record := entity.Meta()
+	fact := entity.Fact()
 	data, err := json.Marshal(fact.Data)
 	if err != nil {
-		return err
+		return fmt.Errorf("encode the revision: %w", err)
+	}
+	revision := Revision{
+		ID:         ids.New(),
+		TenantID:   e.Tenant,
+		EntityID:   record.ID,
+		Version:    record.Version,
+		FactType:   fact.Type,
+		AuthorName: e.Author.Name,
+		CreatedBy:  e.Author.ID,
+		CreatedAt:  record.UpdatedAt,
 	}
 	if _, err := e.NewInsert().Model(&revision).Value("fact_data", "?", string(data)).Exec(ctx); err != nil {
-		return err
+		return fmt.Errorf("save the revision: %w", err)
 	}
 	return e.outbox.Add(ctx, e.Tx, fact)
 }
@@ -55,54 +64,59 @@ func (s Store) History(ctx context.Context, tenant uuid.UUID, entities []uuid.UU
 			Order("version DESC").
 			Scan(ctx)
 	})
+	if err != nil {
+		return nil, fmt.Errorf("load the history: %w", err)
+	}
 	history := map[uuid.UUID][]Revision{}
 	for _, revision := range revisions {
 		history[revision.EntityID] = append(history[revision.EntityID], revision)
 	}
-	return history, err
+	return history, nil
 }
 
 // Cursor implements [page.Row].
 func (r Revision) Cursor() page.Cursor { return page.Cursor{At: r.CreatedAt, ID: r.ID} }
 
-// Kind names the kind of configuration, as its facts do.
+// Kind names the kind of configuration: "role" for the fact institutional.role.updated.
 func (r Revision) Kind() string { return strings.Split(r.FactType, ".")[1] }
 
-// Snapshot is the entity as it then was, without what is sealed.
+// Snapshot returns the entity as it was at this revision, without its sealed secrets.
 func (r Revision) Snapshot() json.RawMessage {
-	var members map[string]json.RawMessage
-	if json.Unmarshal(r.FactData.Config, &members) != nil || members["sealed"] == nil {
+	var fields map[string]json.RawMessage
+	isObject := json.Unmarshal(r.FactData.Config, &fields) == nil
+	if !isObject || fields["sealed"] == nil {
 		return r.FactData.Config
 	}
-	delete(members, "sealed")
-	snapshot, _ := json.Marshal(members) // it was JSON a moment ago
+	delete(fields, "sealed")
+	snapshot, _ := json.Marshal(fields) // What has just been decoded can be encoded.
 	return snapshot
 }
 
-// Changes lists all of a tenant's revisions, those of what has been deleted too, newest first.
-func (s Store) Changes(ctx context.Context, tenant uuid.UUID, request page.Request) (revisions []Revision, err error) {
-	err = s.DB.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
+// Changes returns a page of a tenant's revisions, newest first. It includes those of deleted entities.
+func (s Store) Changes(ctx context.Context, tenant uuid.UUID, request page.Request) ([]Revision, error) {
+	var revisions []Revision
+	err := s.DB.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
 		return tx.NewSelect().Model(&revisions).Apply(request.Of("created_at", "id")).Scan(ctx)
 	})
-	return revisions, err
+	if err != nil {
+		return nil, fmt.Errorf("list the changes: %w", err)
+	}
+	return revisions, nil
 }
 
-// Republish announces the current version of all of a tenant's configuration
-// again, to refill a replica. One that is up to date ignores it.
-func (s Store) Republish(ctx context.Context, tenant uuid.UUID) (count int, err error) {
+// Republish publishes the current version of all of a tenant's configuration again, to refill another service's copy,
+// and returns the number of facts. A service whose copy is up to date ignores them.
+func (s Store) Republish(ctx context.Context, tenant uuid.UUID) (int, error) {
 	return postgres.Get(ctx, s.DB, tenant, func(tx *postgres.Tx) (int, error) {
-		var current []Revision
-		if err := tx.NewSelect().
-			Model(&current).
-			DistinctOn("entity_id").
-			Order("entity_id", "version DESC").
-			Scan(ctx); err != nil {
-			return 0, err
+		var latest []Revision
+		err := tx.NewSelect().Model(&latest).DistinctOn("entity_id").Order("entity_id", "version DESC").Scan(ctx)
+		if err != nil {
+			return 0, fmt.Errorf("load the latest revisions: %w", err)
 		}
-		again := make([]broker.Fact, len(current))
-		for i, revision := range current {
-			again[i] = broker.Fact{Type: revision.FactType, Data: revision.FactData}
+		messages := make([]broker.Fact, len(latest))
+		for i, revision := range latest {
+			messages[i] = broker.Fact{Type: revision.FactType, Data: revision.FactData}
 		}
-		return len(again), s.Outbox.Add(ctx, tx, again...)
+		return len(messages), s.Outbox.Add(ctx, tx, messages...)
 	})
 }

@@ -1,14 +1,15 @@
 // Package versioned is how every kind of configuration changes. A change gets
 // the next version, an author, a line of history and a fact, in one transaction.
 //
-// A new kind is a table made LIKE versioned, a struct that embeds [Record], and
-// a [facts.Config].
+// Begin with [Store.Edit], which gives an [Editor]. A new kind of configuration needs a table made LIKE versioned,
+// a struct that embeds [Record], and a [facts.Config].
 package versioned
 
 import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -40,20 +41,16 @@ func (r *Record) Stamp() facts.Stamp {
 	return facts.Stamp{ID: r.ID, Version: r.Version, Deleted: !r.DeletedAt.IsZero()}
 }
 
-// Expect refuses an author who was looking at another version than this one.
-func (r *Record) Expect(seenVersion int) error {
+// CheckVersion refuses an author who was looking at another version than this one.
+func (r *Record) CheckVersion(seenVersion int) error {
 	if r.Version != seenVersion {
-		return fault.Conflict.Because(
-			"stale",
-			"somebody else changed this: it is at version %d, not %d",
-			r.Version,
-			seenVersion,
-		)
+		return fault.Conflict.Because("stale",
+			"somebody else changed this: it is at version %d, not %d", r.Version, seenVersion)
 	}
 	return nil
 }
 
-// Meta implements [Entity].
+// Meta gives generic code the shared columns of any [Entity].
 func (r *Record) Meta() *Record { return r }
 
 // Entity is a piece of configuration.
@@ -90,12 +87,14 @@ func (e Editor) Create(ctx context.Context, entity Entity) error {
 	if record.ID == uuid.Nil {
 		record.ID = ids.New()
 	}
-	e.advance(record)
-	record.TenantID, record.CreatedAt, record.CreatedBy = e.Tenant, record.UpdatedAt, record.UpdatedBy
+	e.nextVersion(record)
+	record.TenantID = e.Tenant
+	record.CreatedAt = record.UpdatedAt
+	record.CreatedBy = record.UpdatedBy
 	if _, err := e.NewInsert().Model(entity).Exec(ctx); err != nil {
-		return explain(err)
+		return saveError(entity, err)
 	}
-	return e.announce(ctx, entity)
+	return e.recordRevision(ctx, entity)
 }
 
 // Update loads the entity, lets change alter it, and stores it as the next
@@ -105,17 +104,17 @@ func (e Editor) Update(ctx context.Context, entity Entity, id uuid.UUID, seenVer
 		return err
 	}
 	record := entity.Meta()
-	if err := record.Expect(seenVersion); err != nil {
+	if err := record.CheckVersion(seenVersion); err != nil {
 		return err
 	}
 	if err := change(); err != nil {
 		return err
 	}
-	e.advance(record)
+	e.nextVersion(record)
 	if _, err := e.NewUpdate().Model(entity).WherePK().Exec(ctx); err != nil {
-		return explain(err)
+		return saveError(entity, err)
 	}
-	return e.announce(ctx, entity)
+	return e.recordRevision(ctx, entity)
 }
 
 // Delete is the last [Editor.Update] of an entity. Its history stays.
@@ -132,20 +131,24 @@ func (e Editor) Lock(ctx context.Context, entity Entity, id uuid.UUID) error {
 	if errors.Is(err, sql.ErrNoRows) {
 		return fault.BadInput.Because("not_found", "nothing of that kind has the id %s", id)
 	}
-	return err
+	if err != nil {
+		return fmt.Errorf("lock %T: %w", entity, err)
+	}
+	return nil
 }
 
-// explain turns the violation of an index named ux_TABLE__name into a refusal.
-func explain(err error) error {
+// saveError turns the violation of an index named ux_TABLE__name into a refusal, and wraps any other error.
+func saveError(entity Entity, err error) error {
 	if strings.HasSuffix(postgres.Constraint(err), "__name") {
 		return fault.Conflict.Because("name_taken", "that name is already taken")
 	}
-	return err
+	return fmt.Errorf("save %T: %w", entity, err)
 }
 
-func (e Editor) advance(record *Record) {
+func (e Editor) nextVersion(record *Record) {
 	record.Version++
-	record.UpdatedAt, record.UpdatedBy = time.Now().Truncate(time.Microsecond), e.Author.ID
+	record.UpdatedAt = time.Now().Truncate(time.Microsecond) // PostgreSQL stores no more than that.
+	record.UpdatedBy = e.Author.ID
 }
 
 // System is the author of changes made from the command line, by whoever holds the database's password.

@@ -43,7 +43,7 @@ type IngestKey struct {
 	Version    int
 }
 
-// CatalogEntry is a word of the tenant's own.
+// CatalogEntry is an event type, acquisition parameter or business key that a tenant has catalogued.
 type CatalogEntry struct {
 	graph.Sibling
 

@@ -31,7 +31,7 @@ type (
 		Versioned
 		facts.Discount
 	}
-	// ApprovalLimit is how far an approval stands alone.
+	// ApprovalLimit is the largest discount that a member can approve.
 	ApprovalLimit struct {
 		Versioned
 		facts.ApprovalLimit
@@ -57,12 +57,12 @@ type (
 	}
 )
 
-// The inputs.
+// These inputs have the same fields as the types that they are converted to.
 type (
 	ProductInput       facts.Product
 	LotInput           facts.Lot
 	DiscountInput      facts.Discount
-	DiscountRequest    approvals.Ask
+	DiscountRequest    approvals.Input
 	ApprovalLimitInput facts.ApprovalLimit
 	UploadContextInput facts.UploadContext
 	UploadPolicyInput  facts.UploadPolicy

@@ -1,0 +1,115 @@
+package erasures
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+
+	"github.com/google/uuid"
+	"github.com/uptrace/bun"
+
+	"cortex/internal/facts"
+	"cortex/internal/institutional/commands"
+	"cortex/internal/platform/broker"
+	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/erasure"
+)
+
+// report is what one holder deleted for one batch of an erasure.
+type report struct {
+	bun.BaseModel `bun:"erasure_reports"`
+
+	ID         uuid.UUID
+	TenantID   uuid.UUID
+	ErasureID  uuid.UUID
+	BatchID    uuid.UUID
+	IsLast     bool
+	Holder     string
+	Rows       erasure.Counts
+	OutOfReach []facts.OutsideCopy
+}
+
+// Reports returns the handler of one holder's reports. An erasure is complete, and its command applied, once every
+// holder has reported on every batch.
+func Reports(db *postgres.DB, holder string) broker.Handler {
+	return broker.Handle(func(ctx context.Context, event broker.Event[facts.ErasureReport]) error {
+		received := &report{
+			ID:         event.ID,
+			TenantID:   event.Tenant,
+			ErasureID:  event.Data.ErasureID,
+			BatchID:    event.Data.BatchID,
+			IsLast:     event.Data.Last,
+			Holder:     holder,
+			Rows:       event.Data.Rows,
+			OutOfReach: event.Data.OutOfReach,
+		}
+		return db.InTenant(ctx, event.Tenant, func(tx *postgres.Tx) error { return saveReport(ctx, tx, received) })
+	}, facts.ErasureReported(holder))
+}
+
+func saveReport(ctx context.Context, tx *postgres.Tx, received *report) error {
+	// Without this lock, the last two reports could each miss the other, and neither would complete the erasure.
+	var stored Erasure
+	err := tx.NewSelect().Model(&stored).Where("id = ?", received.ErasureID).For("NO KEY UPDATE").Scan(ctx)
+	if errors.Is(err, sql.ErrNoRows) {
+		return fmt.Errorf("%w: %s is not among its erasures", broker.ErrCrossTenant, received.ErasureID)
+	}
+	if err != nil {
+		return fmt.Errorf("lock the erasure: %w", err)
+	}
+	if _, err := tx.NewInsert().Model(received).On("CONFLICT DO NOTHING").Exec(ctx); err != nil {
+		return fmt.Errorf("save the report: %w", err)
+	}
+	if !stored.CompletedAt.IsZero() {
+		return nil
+	}
+	return completeIfAllReported(ctx, tx, stored.ID)
+}
+
+func completeIfAllReported(ctx context.Context, tx *postgres.Tx, id uuid.UUID) error {
+	pending, err := pendingHolders(ctx, tx, id)
+	if err != nil {
+		return err
+	}
+	if len(pending[id]) > 0 {
+		return nil
+	}
+	const complete = `
+		UPDATE erasures SET completed_at = now() WHERE id = ?id;
+		UPDATE commands SET status = ?applied, updated_at = now() WHERE id = ?id`
+	if _, err := tx.ExecContext(ctx, complete, postgres.Args{"id": id, "applied": commands.Applied}); err != nil {
+		return fmt.Errorf("complete the erasure: %w", err)
+	}
+	return nil
+}
+
+// selectPendingHolders returns, of a JSON list of holders, those that the erasure owner.id still waits for: each one
+// that lacks a batch which another has reported, or all of them while nobody has reported the last batch.
+const selectPendingHolders = `
+	SELECT expected.holder
+	FROM jsonb_array_elements_text(?) AS expected (holder),
+		LATERAL (
+			SELECT count(DISTINCT batch_id) FILTER (WHERE report.holder = expected.holder) AS own_batches,
+				count(DISTINCT batch_id) AS known_batches,
+				bool_or(is_last) AS last_is_known
+			FROM erasure_reports report
+			WHERE erasure_id = owner.id
+		) progress
+	WHERE own_batches < known_batches OR last_is_known IS NOT TRUE`
+
+// pendingHolders returns the holders that each erasure still waits for.
+func pendingHolders(ctx context.Context, tx *postgres.Tx, erasureIDs ...uuid.UUID) (map[uuid.UUID][]string, error) {
+	type row struct{ Holder string }
+	rows, err := postgres.PerOwnerIn[row](ctx, tx, erasureIDs, bun.SafeQuery(selectPendingHolders, facts.Holders))
+	if err != nil {
+		return nil, fmt.Errorf("find the holders that have not reported: %w", err)
+	}
+	holders := map[uuid.UUID][]string{}
+	for id, pending := range rows {
+		for _, row := range pending {
+			holders[id] = append(holders[id], row.Holder)
+		}
+	}
+	return holders, nil
+}
