@@ -14,9 +14,9 @@ import (
 	"cortex/internal/institutional/reviewer"
 	"cortex/internal/platform/keyring"
 	"cortex/internal/platform/telemetry"
+	"cortex/internal/tracking/discovery"
 	"cortex/internal/tracking/edge"
 	"cortex/internal/tracking/labels"
-	"cortex/internal/tracking/sightings"
 )
 
 // Settings are an installation's CORTEX_* variables. Each command needs only some.
@@ -65,7 +65,7 @@ type Service struct {
 // Edge is the limits of the public edge.
 type Edge struct {
 	RateLimit int `env:"RATE_LIMIT" doc:"Requests a minute from one address, to one tenant at the edge or to one connector's webhook. 0 turns every rate limit off"`
-	Sightings sightings.Limits
+	Sightings discovery.Limits
 	Labels    labels.Limits
 }
 
@@ -85,7 +85,7 @@ func Defaults(port int) Settings {
 	return Settings{
 		Edge: Edge{
 			RateLimit: edge.DefaultRateLimit,
-			Sightings: sightings.DefaultLimits,
+			Sightings: discovery.DefaultLimits,
 			Labels:    labels.DefaultLimits,
 		},
 		RevealBudget: directory.DefaultRevealBudget,

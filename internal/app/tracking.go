@@ -1,9 +1,7 @@
 package app
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -29,72 +27,57 @@ import (
 	subgraph "cortex/subgraphs/tracking"
 )
 
+// tracking starts the tracking service: its jobs and workers, its consumers, its subgraph and, last, the edge.
 func (s *service) tracking(ctx context.Context) error {
-	keys, limits := s.settings.KeysDir, s.settings.Edge
-	public := &edge.Edge{
-		SDK:            sdk.Files(),
-		Log:            s.log,
-		RateLimit:      limits.RateLimit,
-		TrustedProxies: s.settings.TrustedProxies,
+	// The keys come first, so that a missing one is reported before anything is opened.
+	public, err := s.newEdge()
+	if err != nil {
+		return err
 	}
-	var (
-		pepper keyring.Hasher
-		errs   [4]error
-	)
-	public.Cookies, errs[0] = keys.CookieMAC()
-	public.Hasher, errs[1] = keys.VisitorHasher()
-	public.Sealer, errs[2] = keys.Sealer()
-	pepper, errs[3] = keys.PseudonymHasher()
-	if err := cmp.Or(errs[:]...); err != nil {
+	pepper, err := s.settings.KeysDir.PseudonymHasher()
+	if err != nil {
 		return err
 	}
 	if err := s.open(ctx, facts.TrackingExchange); err != nil {
 		return err
 	}
+	public.Tracer = s.tracer
+	public.Meter = s.metrics
 
-	if err := errors.Join(s.watchInbox(), s.watchPartitions()); err != nil {
+	if err := s.watchInbox(); err != nil {
 		return err
 	}
-	public.Tracer, public.Meter = s.tracer, s.metrics
+	if err := s.watchPartitions(); err != nil {
+		return err
+	}
 	if err := partitions.Make(ctx, s.db, time.Now()); err != nil {
 		return err
 	}
-	s.every(time.Hour, "partitions", partitions.Make)
-	s.every(6*time.Hour, "retention", retention.Expire)
-	s.every(5*time.Minute, "fingerprints", pairing.Expire)
-	s.every(time.Hour, "sightings", limits.Sightings.Expire)
-	jobs.Register(s.jobs, listing.Worker{DB: s.db, Outbox: s.outbox}, listing.ListsAtOnce)
+	s.addTrackingJobs()
 
+	limits := s.settings.Edge
 	counter := totals.Counter{DB: s.db, Log: s.log.With("worker", "totals"), Limits: limits.Labels}
 	s.work(ctx, counter.Run)
+	forms := sealedforms.NewInbox(s.inboxConfig())
+	s.work(ctx, forms.Run)
 
-	delivery := sealedforms.NewInbox(s.inboxConfig())
-	s.work(ctx, delivery.Run)
-
-	pool, err := postgres.OpenPool(ctx, s.own().DatabaseURL, s.name)
+	public.Writer, err = s.startWriter(ctx, forms, pepper)
 	if err != nil {
 		return err
 	}
-	s.onStop(pool.Close)
-	public.Writer = ingest.NewWriter(
-		ingest.Config{Pool: pool, Outbox: s.outbox, WakeInbox: delivery.Wake, Pepper: pepper, Limits: limits.Sightings},
-	)
-	s.work(ctx, public.Writer.Run)
-
-	// Keys are looked up on connections of their own, so that no form waits behind the workers for one.
-	lookups, err := postgres.Open(ctx, s.own().DatabaseURL, s.name)
+	public.Sources, err = s.startSources(ctx)
 	if err != nil {
 		return err
 	}
-	s.onStop(lookups.Close)
-	public.Sources = config.NewSources(lookups)
-	s.consume(ctx, facts.CaptureConfigQueue, public.Sources.Handlers(s.db)...)
-	holder, contacts := s.holder(), channels.Intake{DB: s.db, Writer: public.Writer, Hasher: public.Hasher}.Handler()
+
+	holder := s.holder()
+	contacts := channels.Intake{DB: s.db, Writer: public.Writer, Hasher: public.Hasher}.Handler()
 	s.jobs.Schedule(holder.SweepJob(contacts))
 	if err := s.startJobs(ctx); err != nil {
 		return err
 	}
-	aboutPeople := slices.Concat(links.Handlers(s.db, s.outbox, delivery), privacy.Handlers(s.db, holder, counter))
+
+	aboutPeople := slices.Concat(links.Handlers(s.db, s.outbox, forms), privacy.Handlers(s.db, holder, counter))
 	s.consume(ctx, facts.PeopleQueue, append(aboutPeople, orders.Handler(s.db))...)
 	s.consume(ctx, facts.ExportsQueue, listing.Handler(s.db))
 	s.consumeConfirming(ctx, facts.CardsQueue, crm.Handlers(s.db)...)
@@ -105,7 +88,74 @@ func (s *service) tracking(ctx context.Context) error {
 	if err := s.serveSubgraph(ctx, subgraph.Schema(s.reads)); err != nil {
 		return err
 	}
-	s.log.InfoContext(ctx, "limits in force", "edge", public.Limits(), "per_tenant", limits.Sightings,
-		"new_labels_per_day", limits.Labels.NewPerDay)
+	s.log.InfoContext(ctx, "limits in force",
+		"edge", public.Limits(), "per_tenant", limits.Sightings, "new_labels_per_day", limits.Labels.NewPerDay)
 	return s.serve(ctx, "CORTEX_EDGE_LISTEN", s.settings.EdgeListen, public.Handler())
+}
+
+// newEdge returns an edge that has its settings and its keys, but nothing that needs the database.
+func (s *service) newEdge() (*edge.Edge, error) {
+	keys := s.settings.KeysDir
+	cookies, err := keys.CookieMAC()
+	if err != nil {
+		return nil, err
+	}
+	hasher, err := keys.VisitorHasher()
+	if err != nil {
+		return nil, err
+	}
+	sealer, err := keys.Sealer()
+	if err != nil {
+		return nil, err
+	}
+	return &edge.Edge{
+		Cookies:        cookies,
+		Hasher:         hasher,
+		Sealer:         sealer,
+		SDK:            sdk.Files(),
+		Log:            s.log,
+		RateLimit:      s.settings.Edge.RateLimit,
+		TrustedProxies: s.settings.TrustedProxies,
+	}, nil
+}
+
+func (s *service) addTrackingJobs() {
+	s.every(time.Hour, "partitions", partitions.Make)
+	s.every(6*time.Hour, "retention", retention.Expire)
+	s.every(5*time.Minute, "fingerprints", pairing.Expire)
+	s.every(time.Hour, "sightings", s.settings.Edge.Sightings.Expire)
+	jobs.Register(s.jobs, listing.Worker{DB: s.db, Outbox: s.outbox}, listing.ListsAtOnce)
+}
+
+// startWriter runs the writer of events and forms, on a pool of its own.
+func (s *service) startWriter(
+	ctx context.Context, forms sealedforms.Inbox, pepper keyring.Hasher,
+) (*ingest.Writer, error) {
+	pool, err := postgres.OpenPool(ctx, s.own().DatabaseURL, s.name)
+	if err != nil {
+		return nil, err
+	}
+	s.onStop(pool.Close)
+	writer := ingest.NewWriter(ingest.Config{
+		Pool:      pool,
+		Outbox:    s.outbox,
+		WakeInbox: forms.Wake,
+		Pepper:    pepper,
+		Limits:    s.settings.Edge.Sightings,
+	})
+	s.work(ctx, writer.Run)
+	return writer, nil
+}
+
+// startSources keeps tracking's copy of the configuration up to date. Keys are looked up on connections of their own,
+// so that no form waits behind the workers for one.
+func (s *service) startSources(ctx context.Context) (*config.Sources, error) {
+	lookups, err := postgres.Open(ctx, s.own().DatabaseURL, s.name)
+	if err != nil {
+		return nil, err
+	}
+	s.onStop(lookups.Close)
+	sources := config.NewSources(lookups)
+	s.consume(ctx, facts.CaptureConfigQueue, sources.Handlers(s.db)...)
+	return sources, nil
 }

@@ -10,21 +10,22 @@ import (
 	"cortex/internal/tracking/journey"
 )
 
-// filtered resolves a root list.
-func filtered[R page.Row, T any](
-	ctx context.Context, first int, after *string, given *facts.Filter, present func(R) T,
-	read func(context.Context, journey.Filter, page.Request) ([]R, error),
-) (page.Page[T], error) {
+// filteredPage resolves a root list: it reads one page of the rows that pass the filter, and presents each.
+func filteredPage[Row page.Row, Node any](
+	ctx context.Context,
+	first int,
+	after *string,
+	given *facts.Filter,
+	present func(Row) Node,
+	list func(context.Context, journey.Filter, page.Request) ([]Row, error),
+) (page.Page[Node], error) {
 	filter, err := journey.ParseFilter(graph.OrZero(given))
 	if err != nil {
-		return page.Page[T]{}, err
+		return page.Page[Node]{}, err
 	}
-	return graph.Page(
-		first,
-		after,
-		present,
-		func(request page.Request) ([]R, error) { return read(ctx, filter, request) },
-	)
+	return graph.Page(first, after, present, func(request page.Request) ([]Row, error) {
+		return list(ctx, filter, request)
+	})
 }
 
 func period(from, to *time.Time) journey.Period {

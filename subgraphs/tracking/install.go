@@ -7,73 +7,98 @@ import (
 
 	"cortex/internal/platform/graph"
 	"cortex/internal/tracking/config"
+	"cortex/internal/tracking/discovery"
 	"cortex/internal/tracking/journey"
-	"cortex/internal/tracking/sightings"
 	"cortex/subgraphs/tracking/model"
 )
 
 // FindManyDigitalPropertyByIDs leaves it to institutional to say which exist. An unknown one has sent nothing.
 func (entity) FindManyDigitalPropertyByIDs(
-	ctx context.Context,
-	keys []*model.DigitalPropertyByIDsInput,
+	ctx context.Context, keys []*model.DigitalPropertyByIDsInput,
 ) ([]*model.DigitalProperty, error) {
-	if err := graph.Caller(ctx).Require("capture.properties.read", "capture.properties.manage"); err != nil {
+	if err := graph.Caller(ctx).Require(readProperties, manageProperties); err != nil {
 		return nil, err
 	}
 	var present presenter
-	return graph.Map(
-		keys,
-		func(key *model.DigitalPropertyByIDsInput) *model.DigitalProperty { return present.property(key.ID) },
-	), nil
+	return graph.Map(keys, func(key *model.DigitalPropertyByIDsInput) *model.DigitalProperty {
+		return present.property(key.ID)
+	}), nil
 }
 
 type property struct{ root }
 
 func (r property) InstallCheck(ctx context.Context, obj *model.DigitalProperty) (*model.InstallCheck, error) {
 	return graph.Load(obj.Sibling, graph.NoArgs, func(ids []uuid.UUID) (map[uuid.UUID]*model.InstallCheck, error) {
-		events, err := r.reader(ctx).LatestOn(ctx, ids)
-		if err != nil {
-			return nil, err
-		}
-		shares, err := r.reader(ctx).ConsentShares(ctx, ids)
-		if err != nil {
-			return nil, err
-		}
-		unsent, err := r.reader(ctx).UnsentForms(ctx, ids)
-		if err != nil {
-			return nil, err
-		}
-		checks := make(map[uuid.UUID]*model.InstallCheck, len(ids))
-		for _, id := range ids {
-			share := model.ConsentShare(shares[id][0])
-			checks[id] = &model.InstallCheck{
-				Events:      graph.Map(events[id], presentArrival),
-				Consent:     &share,
-				UnsentForms: graph.Map(unsent[id], presentUnsentForm),
-			}
-		}
-
-		rules, err := config.FieldRules(ctx, r.db, graph.Caller(ctx).Tenant)
-		if err != nil {
-			return nil, err
-		}
-		refusals, err := sightings.List(ctx, r.db, graph.Caller(ctx).Tenant, sightings.Refusal)
-		for _, s := range refusals {
-			check, cause := checks[s.OwnerID], s.Cause()
-			if check != nil && s.Name != sightings.Unnamed && !cause.IsSettled(rules[s.OwnerID]) {
-				check.Refusals = append(check.Refusals, &model.Refusal{
-					Code: cause.Code, Name: cause.Name, FieldKey: graph.Optional(cause.FieldKey),
-					LastSeenAt: s.LastSeenAt, Pages: s.Pages,
-				})
-			}
-		}
-		return checks, err
+		return r.installChecks(ctx, ids)
 	})
 }
 
-func presentUnsentForm(f journey.UnsentForm) *model.UnsentForm {
+func (r property) installChecks(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*model.InstallCheck, error) {
+	reader := r.reader(ctx)
+	events, err := reader.LatestEvents(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	shares, err := reader.ConsentShares(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	unsent, err := reader.UnsentForms(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	refusals, err := r.openRefusals(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	checks := make(map[uuid.UUID]*model.InstallCheck, len(ids))
+	for _, id := range ids {
+		checks[id] = &model.InstallCheck{
+			Events:      graph.Map(events[id], presentArrival),
+			Consent:     new(model.ConsentShare(shares[id][0])),
+			UnsentForms: graph.Map(unsent[id], presentUnsentForm),
+			Refusals:    refusals[id],
+		}
+	}
+	return checks, nil
+}
+
+// openRefusals returns, by property, the refusals that no operator has resolved.
+func (r property) openRefusals(ctx context.Context) (map[uuid.UUID][]*model.Refusal, error) {
+	tenant := graph.Caller(ctx).Tenant
+	rules, err := config.FieldRules(ctx, r.db, tenant)
+	if err != nil {
+		return nil, err
+	}
+	sightings, err := discovery.List(ctx, r.db, tenant, discovery.Refusal)
+	if err != nil {
+		return nil, err
+	}
+
+	byProperty := map[uuid.UUID][]*model.Refusal{}
+	for _, sighting := range sightings {
+		cause := sighting.Cause()
+		if sighting.Name == discovery.Unnamed || cause.IsResolved(rules[sighting.OwnerID]) {
+			continue
+		}
+		byProperty[sighting.OwnerID] = append(byProperty[sighting.OwnerID], &model.Refusal{
+			Code:       cause.Code,
+			Name:       cause.Name,
+			FieldKey:   graph.Optional(cause.FieldKey),
+			LastSeenAt: sighting.LastSeenAt,
+			Pages:      sighting.Pages,
+		})
+	}
+	return byProperty, nil
+}
+
+func presentUnsentForm(form journey.UnsentForm) *model.UnsentForm {
 	return &model.UnsentForm{
-		Page: f.Page, SourceRef: graph.Optional(f.SourceRef), Visits: f.Visits, LastFilledAt: f.LastFilledAt,
+		Page:         form.Page,
+		SourceRef:    graph.Optional(form.SourceRef),
+		Visits:       form.Visits,
+		LastFilledAt: form.LastFilledAt,
 	}
 }
 

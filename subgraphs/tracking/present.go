@@ -20,12 +20,10 @@ func (p *presenter) lead(l journey.Lead) *model.Lead {
 		BirthSource:  graph.Enum[model.Channel](l.BirthSource),
 		Robot:        l.IsRobot,
 		Consent:      presentConsent(l.Consent),
-		Person: p.person(
-			l.PersonID,
-		),
-		Property:    p.property(l.PropertyID),
-		FirstSeenAt: l.FirstSeenAt,
-		LastSeenAt:  l.LastSeenAt,
+		Person:       p.person(l.PersonID),
+		Property:     p.property(l.PropertyID),
+		FirstSeenAt:  l.FirstSeenAt,
+		LastSeenAt:   l.LastSeenAt,
 	}
 }
 
@@ -43,9 +41,7 @@ func (p *presenter) event(e journey.Event) *model.Event {
 		OccurredAt: e.OccurredAt,
 		URL:        graph.Optional(e.URL),
 		Referrer:   graph.Optional(e.Referrer),
-		SourceRef: graph.Optional(
-			e.SourceRef,
-		),
+		SourceRef:  graph.Optional(e.SourceRef),
 		Metadata:   e.Metadata,
 		Redactions: e.Redactions,
 		SessionRef: p.sessions.Add(e.SessionID),
@@ -54,9 +50,7 @@ func (p *presenter) event(e journey.Event) *model.Event {
 
 func (p *presenter) submission(s journey.Submission) *model.Submission {
 	return &model.Submission{
-		Sibling: p.submissions.Add(
-			s.ID,
-		),
+		Sibling:     p.submissions.Add(s.ID),
 		SessionRef:  p.sessions.Add(s.SessionID),
 		SubmittedAt: s.SubmittedAt,
 		Processed:   s.Processed,
@@ -73,9 +67,15 @@ func (p *presenter) submission(s journey.Submission) *model.Submission {
 
 func (p *presenter) session(s journey.Session) *model.Session {
 	return &model.Session{
-		Sibling: p.sessions.Add(s.ID), LeadRef: p.leads.Add(s.LeadID), StartedAt: s.StartedAt, LastSeenAt: s.LastSeenAt,
-		Robot: s.IsRobot, Params: presentPairs(s.AcquisitionParams), Property: p.property(s.PropertyID),
-		Campaign: presentCampaign(s.Campaign()), Consent: presentConsent(s.Consent()),
+		Sibling:    p.sessions.Add(s.ID),
+		LeadRef:    p.leads.Add(s.LeadID),
+		StartedAt:  s.StartedAt,
+		LastSeenAt: s.LastSeenAt,
+		Robot:      s.IsRobot,
+		Params:     presentPairs(s.AcquisitionParams),
+		Property:   p.property(s.PropertyID),
+		Campaign:   presentCampaign(s.Campaign()),
+		Consent:    presentConsent(s.Consent()),
 	}
 }
 
@@ -88,18 +88,24 @@ func (p *presenter) property(id uuid.UUID) *model.DigitalProperty {
 
 func presentCampaign(c facts.Campaign) *model.Campaign {
 	return &model.Campaign{
-		Source: graph.Optional(c.Source), Medium: graph.Optional(c.Medium), Name: graph.Optional(c.Name),
-		Term: graph.Optional(c.Term), Content: graph.Optional(c.Content), ID: graph.Optional(c.ID),
+		Source:  graph.Optional(c.Source),
+		Medium:  graph.Optional(c.Medium),
+		Name:    graph.Optional(c.Name),
+		Term:    graph.Optional(c.Term),
+		Content: graph.Optional(c.Content),
+		ID:      graph.Optional(c.ID),
 	}
+}
+
+func presentAnswer(a journey.Answer) *model.Answer {
+	return &model.Answer{Presence: graph.Enum[string](a.Presence), Value: a.Value}
 }
 
 func presentConsent(c facts.Consent) *model.Consent {
 	return &model.Consent{
-		Analytics: graph.Enum[model.ConsentState](
-			c.Analytics,
-		),
-		Ads:    graph.Enum[model.ConsentState](c.Ads),
-		Source: graph.Optional(c.Source),
+		Analytics: graph.Enum[model.ConsentState](c.Analytics),
+		Ads:       graph.Enum[model.ConsentState](c.Ads),
+		Source:    graph.Optional(c.Source),
 	}
 }
 

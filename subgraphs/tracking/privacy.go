@@ -32,13 +32,16 @@ type erasurePreview struct{ root }
 
 func (r erasurePreview) Tracking(ctx context.Context, obj *model.ErasurePreview) ([]*erasure.Holding, error) {
 	counts, err := privacy.Preview(ctx, r.db, graph.Caller(ctx).Tenant, obj.ID)
-	return counts.List(), err
+	if err != nil {
+		return nil, err
+	}
+	return counts.List(), nil
 }
 
 type subjectAccess struct{ root }
 
 func (r subjectAccess) Tracking(ctx context.Context, obj *model.SubjectAccess) (json.RawMessage, error) {
-	return erasure.PresentWhole(privacy.Dossier(ctx, r.db, graph.Caller(ctx).Tenant, obj.ID, erasure.Whole))
+	return erasure.PresentWhole(privacy.SubjectAccess(ctx, r.db, graph.Caller(ctx).Tenant, obj.ID, erasure.Whole))
 }
 
 func (r subjectAccess) TrackingPart(
@@ -47,5 +50,5 @@ func (r subjectAccess) TrackingPart(
 	after *string,
 ) (*erasure.SubjectAccessPart, error) {
 	extent := erasure.PartAfter(graph.OrZero(after))
-	return erasure.PresentPart(privacy.Dossier(ctx, r.db, graph.Caller(ctx).Tenant, obj.ID, extent))
+	return erasure.PresentPart(privacy.SubjectAccess(ctx, r.db, graph.Caller(ctx).Tenant, obj.ID, extent))
 }

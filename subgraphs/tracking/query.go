@@ -19,7 +19,7 @@ func (q query) Leads(
 	after *string,
 	filter *facts.Filter,
 ) (*model.LeadConnection, error) {
-	leads, err := filtered(ctx, first, after, filter, new(presenter).lead, q.reader(ctx).Leads)
+	leads, err := filteredPage(ctx, first, after, filter, new(presenter).lead, q.reader(ctx).Leads)
 	return new(model.LeadConnection(leads)), err
 }
 
@@ -31,7 +31,7 @@ func (q query) Applicants(
 ) (*model.PersonConnection, error) {
 	var present presenter
 	sender := func(s journey.Submission) *model.Person { return present.person(s.PersonID) }
-	people, err := filtered(ctx, first, after, filter, sender, q.reader(ctx).Applicants)
+	people, err := filteredPage(ctx, first, after, filter, sender, q.reader(ctx).Applicants)
 	return new(model.PersonConnection(people)), err
 }
 
@@ -41,7 +41,7 @@ func (q query) Submissions(
 	after *string,
 	filter *facts.Filter,
 ) (*model.SubmissionConnection, error) {
-	submissions, err := filtered(ctx, first, after, filter, new(presenter).submission, q.reader(ctx).Submissions)
+	submissions, err := filteredPage(ctx, first, after, filter, new(presenter).submission, q.reader(ctx).Submissions)
 	return new(model.SubmissionConnection(submissions)), err
 }
 
@@ -51,7 +51,7 @@ func (q query) Sessions(
 	after *string,
 	filter *facts.Filter,
 ) (*model.SessionConnection, error) {
-	sessions, err := filtered(ctx, first, after, filter, new(presenter).session, q.reader(ctx).Sessions)
+	sessions, err := filteredPage(ctx, first, after, filter, new(presenter).session, q.reader(ctx).Sessions)
 	return new(model.SessionConnection(sessions)), err
 }
 
@@ -67,10 +67,16 @@ func (q query) Submission(ctx context.Context, id uuid.UUID) (*model.Submission,
 
 func (r root) leadsByID(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*model.Lead, error) {
 	rows, err := r.reader(ctx).LeadsByID(ctx, ids...)
-	return graph.Index(rows, func(l journey.Lead) uuid.UUID { return l.ID }, new(presenter).lead), err
+	if err != nil {
+		return nil, err
+	}
+	return graph.Index(rows, func(l journey.Lead) uuid.UUID { return l.ID }, new(presenter).lead), nil
 }
 
 func (r root) submissionsByID(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*model.Submission, error) {
 	rows, err := r.reader(ctx).SubmissionsByID(ctx, ids...)
-	return graph.Index(rows, func(s journey.Submission) uuid.UUID { return s.ID }, new(presenter).submission), err
+	if err != nil {
+		return nil, err
+	}
+	return graph.Index(rows, func(s journey.Submission) uuid.UUID { return s.ID }, new(presenter).submission), nil
 }

@@ -29,67 +29,74 @@ func (q query) Funnel(
 ) (*model.Funnel, error) {
 	question := reports.Question{
 		Scope: reports.Scope{From: from, To: to, Property: property},
-		By: graph.FromEnum[reports.Grouping](
-			by,
-		),
+		By:    graph.FromEnum[reports.Grouping](by),
 		Touch: graph.FromEnum[totals.Touch](touch),
 		Field: journey.Name(graph.OrZero(key)),
 	}
 	if value != nil {
 		question.Value = new(words.Clean(*value))
 	}
-	funnel, err := postgres.Get(
-		ctx,
-		q.db,
-		graph.Caller(ctx).Tenant,
-		func(tx *postgres.Tx) (*reports.Funnel, error) { return reports.Draw(ctx, tx, question) },
-	)
+	funnel, err := postgres.Get(ctx, q.db, graph.Caller(ctx).Tenant, func(tx *postgres.Tx) (*reports.Funnel, error) {
+		return reports.ReadFunnel(ctx, tx, question)
+	})
 	if err != nil {
 		return nil, err
 	}
-	counts := func(c reports.Counts) *model.FunnelCounts {
-		presented := &model.FunnelCounts{Submissions: c.Submissions, People: c.People, Enrolments: c.Enrolments}
-		if question.Field == "" {
-			presented.Visits, presented.FormViews = &c.Visits, &c.FormViews
-		}
-		return presented
+	return presentFunnel(funnel), nil
+}
+
+func presentFunnel(funnel *reports.Funnel) *model.Funnel {
+	presented := &model.Funnel{
+		Total:             presentCounts(funnel.Question, funnel.Total),
+		Rows:              make([]*model.FunnelRow, len(funnel.Rows)),
+		GroupsLeftOut:     funnel.GroupsLeftOut,
+		ValueMayBeInOther: funnel.ValueMayBeInOther,
+		CSV:               funnel.CSV(),
+		// A program that knows nothing of "other" still learns that the rows are less than the total.
+		Truncated: funnel.GroupsLeftOut > 0 || funnel.Other != nil,
 	}
-	var other *model.FunnelCounts
 	if funnel.Other != nil {
-		other = counts(*funnel.Other)
+		presented.Other = presentCounts(funnel.Question, *funnel.Other)
 	}
-	return &model.Funnel{
-		Total: counts(funnel.Total), Other: other, ValueMayBeInOther: funnel.ValueMayBeInOther, CSV: funnel.CSV(),
-		// A program that knows nothing of other still learns that the rows are less than the total.
-		Truncated: funnel.GroupsLeftOut > 0 || other != nil, GroupsLeftOut: funnel.GroupsLeftOut,
-		Rows: graph.Map(funnel.Rows, func(r reports.Row) *model.FunnelRow {
-			return &model.FunnelRow{
-				Day: graph.Optional(
-					r.Day,
-				),
-				Property: graph.Optional(model.ReportProperty{ID: r.PropertyID, Name: r.PropertyName}),
-				Counts:   counts(r.Counts),
-				Source: graph.Optional(
-					r.Source,
-				),
-				Medium:   graph.Optional(r.Medium),
-				Campaign: graph.Optional(r.Campaign),
-				Value:    graph.Optional(r.Value),
-			}
-		}),
-	}, nil
+	for i, row := range funnel.Rows {
+		presented.Rows[i] = &model.FunnelRow{
+			Day:      graph.Optional(row.Day),
+			Property: graph.Optional(model.ReportProperty{ID: row.PropertyID, Name: row.PropertyName}),
+			Source:   graph.Optional(row.Source),
+			Medium:   graph.Optional(row.Medium),
+			Campaign: graph.Optional(row.Campaign),
+			Value:    graph.Optional(row.Value),
+			Counts:   presentCounts(funnel.Question, row.Counts),
+		}
+	}
+	return presented
+}
+
+func presentCounts(question reports.Question, counts reports.Counts) *model.FunnelCounts {
+	presented := &model.FunnelCounts{
+		Submissions: counts.Submissions,
+		People:      counts.People,
+		Enrolments:  counts.Enrolments,
+	}
+	if question.CountsVisits() {
+		presented.Visits = &counts.Visits
+		presented.FormViews = &counts.FormViews
+	}
+	return presented
 }
 
 func (q query) FormHealth(ctx context.Context, from, to civil.Day, property *uuid.UUID) (*model.FormHealth, error) {
 	health, err := postgres.Get(ctx, q.db, graph.Caller(ctx).Tenant, func(tx *postgres.Tx) (*reports.Health, error) {
-		return reports.Forms(ctx, tx, reports.Scope{From: from, To: to, Property: property})
+		return reports.ReadFormHealth(ctx, tx, reports.Scope{From: from, To: to, Property: property})
 	})
 	if err != nil {
 		return nil, err
 	}
 	return &model.FormHealth{
-		Forms: graph.Map(health.Forms, presentForm), FormsLeftOut: health.FormsLeftOut,
-		Other: presentOtherForms(health.Other), CSV: health.CSV(),
+		Forms:        graph.Map(health.Forms, presentForm),
+		FormsLeftOut: health.FormsLeftOut,
+		Other:        presentOtherForms(health.Other),
+		CSV:          health.CSV(),
 	}, nil
 }
 
@@ -101,22 +108,24 @@ func presentForm(f *reports.Form) *model.FormReport {
 		Started:     f.Started,
 		Sent:        f.Sent,
 		SilentSince: graph.Optional(f.SilentSince),
-		Fields: graph.Map(
-			f.Fields,
-			func(field reports.Field) *model.FieldReport { return new(model.FieldReport(field)) },
-		),
+		Fields:      graph.Map(f.Fields, presentField),
 		OtherFields: presentOtherFields(f.OtherFields),
 		Errors:      graph.Map(f.Errors, presentFormError),
 	}
 }
+
+func presentField(f reports.Field) *model.FieldReport { return new(model.FieldReport(f)) }
 
 func presentOtherForms(f *reports.Form) *model.OtherForms {
 	if f == nil {
 		return nil
 	}
 	return &model.OtherForms{
-		Seen: f.Seen, Started: f.Started, Sent: f.Sent,
-		Errors: graph.Map(f.Errors, presentFormError), Fields: presentOtherFields(f.OtherFields),
+		Seen:    f.Seen,
+		Started: f.Started,
+		Sent:    f.Sent,
+		Errors:  graph.Map(f.Errors, presentFormError),
+		Fields:  presentOtherFields(f.OtherFields),
 	}
 }
 
@@ -136,12 +145,16 @@ func (q query) ReportChoices(ctx context.Context) (*model.ReportChoices, error) 
 			return nil, err
 		}
 		properties, err := config.Properties(ctx, tx)
+		if err != nil {
+			return nil, err
+		}
 		return &model.ReportChoices{
-			FieldKeys: slices.Sorted(maps.Keys(keys)),
-			Properties: graph.Map(
-				properties,
-				func(p config.Named) *model.ReportProperty { return new(model.ReportProperty(p)) },
-			),
-		}, err
+			FieldKeys:  slices.Sorted(maps.Keys(keys)),
+			Properties: graph.Map(properties, presentPropertyName),
+		}, nil
 	})
+}
+
+func presentPropertyName(p config.PropertyName) *model.ReportProperty {
+	return new(model.ReportProperty(p))
 }

@@ -1,10 +1,11 @@
-// Package channels gives a lead to somebody who arrives other than through a page.
-// Leads are minted in one place, so these go through the same writer as the edge's.
+// Package channels gives a lead to somebody who arrives other than through a page: by WhatsApp, a checkout or an
+// import. Leads are made in one place, so [Intake] stores these through the same writer as the edge's.
 package channels
 
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/url"
 	"slices"
 	"time"
@@ -38,96 +39,117 @@ func (in Intake) Handler() broker.Handler {
 	return broker.Handle(in.receive, facts.ContactReceived, facts.ContactImported)
 }
 
+var knownChannels = []facts.Channel{facts.WhatsApp, facts.Checkout, facts.Import}
+
 func (in Intake) receive(ctx context.Context, event broker.Event[facts.Contact]) error {
 	contact := event.Data
-	if contact.SubmissionID == uuid.Nil || len(contact.Sealed) == 0 ||
-		!slices.Contains([]facts.Channel{facts.WhatsApp, facts.Checkout, facts.Import}, contact.Channel) {
+	isKnownChannel := slices.Contains(knownChannels, contact.Channel)
+	if contact.SubmissionID == uuid.Nil || len(contact.Sealed) == 0 || !isKnownChannel {
 		return fault.BadInput.Errorf("a contact needs a submission id, sealed data and a known channel")
 	}
-	var (
-		sorted  *formfields.Sorted // stays nil for a contact that is already here, or has been erased
-		earlier *submission
-	)
-	err := erasure.SkipIfErased(
-		ctx,
-		in.DB,
-		event.Tenant,
-		[]uuid.UUID{contact.SubmissionID},
-		func(tx *postgres.Tx) (err error) {
-			earlier, err = findSubmission(ctx, tx, contact.SubmissionID)
-			if err != nil || earlier != nil && contact.ReportID == uuid.Nil {
-				return err
-			}
-			sorted, err = sortFields(ctx, tx, contact.Fields)
+
+	var visit *ingest.Visit // It stays nil for a contact that is already stored, or has been erased.
+	subjects := []uuid.UUID{contact.SubmissionID}
+	err := erasure.SkipIfErased(ctx, in.DB, event.Tenant, subjects, func(tx *postgres.Tx) error {
+		earlier, err := findSubmission(ctx, tx, contact.SubmissionID)
+		if err != nil {
 			return err
-		},
-	)
-	if err != nil || sorted == nil {
+		}
+		isRepeat := earlier != nil && contact.ReportID == uuid.Nil
+		if isRepeat {
+			return nil
+		}
+		fields, err := sortFields(ctx, tx, contact.Fields)
+		if err != nil {
+			return err
+		}
+		visit = in.visitOf(event, fields)
+		if earlier != nil {
+			earlier.completeWith(visit)
+		}
+		return nil
+	})
+	if err != nil {
 		return err
 	}
+	if visit == nil {
+		return nil
+	}
 
+	// If two reports both found no submission, the second fails here on its primary key. It completes the submission
+	// when the broker sends it again.
+	if _, err := in.Writer.Append(ctx, visit); err != nil {
+		return fmt.Errorf("store the contact: %w", err)
+	}
+	return nil
+}
+
+// visitOf presents a contact to the writer as a visit with one form.
+func (in Intake) visitOf(event broker.Event[facts.Contact], fields formfields.Sorted) *ingest.Visit {
+	contact := event.Data
 	visit := &ingest.Visit{Tenant: event.Tenant, Channel: contact.Channel, Consent: contact.Consent}
-	visit.Consent.Analytics, visit.Consent.Ads = cmp.Or(
-		contact.Consent.Analytics,
-		facts.Absent,
-	), cmp.Or(
-		contact.Consent.Ads,
-		facts.Absent,
-	)
+	visit.Consent.Analytics = cmp.Or(contact.Consent.Analytics, facts.Absent)
+	visit.Consent.Ads = cmp.Or(contact.Consent.Ads, facts.Absent)
 	if len(contact.KeyHash) > 0 {
 		visit.KeyHash = in.Hasher.Hash(event.Tenant, string(contact.Channel), string(contact.KeyHash))
 	}
+
 	sourceRef, redactions := pii.Redact(words.Clean(contact.SourceRef))
-	// If two reports both find no submission, the second fails on its primary key, and completes it when it is sent again.
-	visit.Events = []ingest.Event{
-		{
-			ID:         contact.SubmissionID,
-			ClientID:   cmp.Or(contact.ReportID, contact.SubmissionID),
-			Type:       facts.ChannelContactEvent,
-			OccurredAt: partitions.Clamp(contact.OccurredAt, time.Now()),
-			ClaimedAt:  contact.OccurredAt,
-			SourceRef:  sourceRef,
-			Redactions: redactions,
-			Page:       pageOf(contact),
-			Form: &ingest.Form{
-				Business:   sorted.Business,
-				Refused:    sorted.Refused,
-				Sealed:     contact.Sealed,
-				ReceivedAt: event.Time,
-			},
+	visit.Events = []ingest.Event{{
+		ID:         contact.SubmissionID,
+		ClientID:   cmp.Or(contact.ReportID, contact.SubmissionID),
+		Type:       facts.ChannelContactEvent,
+		OccurredAt: partitions.Clamp(contact.OccurredAt, time.Now()),
+		ClaimedAt:  contact.OccurredAt,
+		SourceRef:  sourceRef,
+		Redactions: redactions,
+		Page:       pageOf(contact),
+		Form: &ingest.Form{
+			Business:   fields.Business,
+			Refused:    fields.Refused,
+			Sealed:     contact.Sealed,
+			ReceivedAt: event.Time,
 		},
-	}
-	if earlier != nil {
-		earlier.completeWith(visit)
-	}
-	_, err = in.Writer.Append(ctx, visit)
-	return err
+	}}
+	return visit
 }
 
 // pageOf passes a contact's campaign through the same scrubbing as a page's address.
-func pageOf(contact facts.Contact) (page scrub.Page) {
-	c, query := contact.Campaign, url.Values{}
+func pageOf(contact facts.Contact) scrub.Page {
+	query := url.Values{}
 	for name, value := range contact.Params {
 		query.Set(name, value)
 	}
-	for name, value := range map[string]string{"source": c.Source, "medium": c.Medium, "campaign": c.Name, "term": c.Term, "content": c.Content, "id": c.ID} {
+	utms := map[string]string{
+		"utm_source":   contact.Campaign.Source,
+		"utm_medium":   contact.Campaign.Medium,
+		"utm_campaign": contact.Campaign.Name,
+		"utm_term":     contact.Campaign.Term,
+		"utm_content":  contact.Campaign.Content,
+		"utm_id":       contact.Campaign.ID,
+	}
+	for name, value := range utms {
 		if value != "" {
-			query.Set("utm_"+name, value)
+			query.Set(name, value)
 		}
 	}
+	var page scrub.Page
 	page.AddQuery(query.Encode())
 	return page
 }
 
 // sortFields holds a channel's business fields to the same catalogue as a form's.
-func sortFields(ctx context.Context, tx *postgres.Tx, given map[string]string) (*formfields.Sorted, error) {
+func sortFields(ctx context.Context, tx *postgres.Tx, given map[string]string) (formfields.Sorted, error) {
 	if len(given) == 0 {
-		return &formfields.Sorted{}, nil
+		return formfields.Sorted{}, nil
+	}
+	keys, err := config.Accepted(ctx, tx, facts.BusinessKeys)
+	if err != nil {
+		return formfields.Sorted{}, err
 	}
 	var fields []formfields.Field
 	for name, value := range given {
 		fields = append(fields, formfields.Field{Name: words.Clean(name), Values: []string{words.Clean(value)}})
 	}
-	keys, err := config.Accepted(ctx, tx, facts.BusinessKeys)
-	return new(formfields.Sort(fields, formfields.Rules{BusinessKeys: keys})), err
+	return formfields.Sort(fields, formfields.Rules{BusinessKeys: keys}), nil
 }

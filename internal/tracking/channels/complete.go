@@ -27,12 +27,14 @@ func findSubmission(ctx context.Context, tx *postgres.Tx, id uuid.UUID) (*submis
 	var found []*submission
 	err := tx.NewRaw(`
 		SELECT s.id, s.lead_id, s.submitted_at, s.consent, l.withdrawn
-		FROM submissions s LEFT JOIN leads l ON l.id = s.lead_id WHERE s.id = ?`, id).Scan(ctx, &found)
+		FROM submissions s
+		LEFT JOIN leads l ON l.id = s.lead_id
+		WHERE s.id = ?`, id).Scan(ctx, &found)
 	if err != nil {
 		return nil, fmt.Errorf("look for the submission: %w", err)
 	}
 	if len(found) == 0 {
-		return nil, nil //nolint:nilnil // most contacts are new
+		return nil, nil //nolint:nilnil // Most contacts are new.
 	}
 	return found[0], nil
 }
@@ -41,7 +43,8 @@ func findSubmission(ctx context.Context, tx *postgres.Tx, id uuid.UUID) (*submis
 func (s *submission) completeWith(visit *ingest.Visit) {
 	event := &visit.Events[0]
 	if visit.Consent.Source == facts.ImportSource && event.ClaimedAt.Before(s.SubmittedAt) {
-		visit.Consent.Source = facts.UndatedImportSource // the answer is older than the time that it will be kept under
+		// The answer is older than the time that it will be kept under.
+		visit.Consent.Source = facts.UndatedImportSource
 	}
 	visit.CookieLead = s.LeadID
 	visit.Consent = addAnswers(s.Consent, visit.Consent.Without(s.Withdrawn))
@@ -52,16 +55,20 @@ func (s *submission) completeWith(visit *ingest.Visit) {
 
 // addAnswers returns the consent of a submission that has been reported twice. A refusal in either report stands.
 func addAnswers(first, second facts.Consent) facts.Consent {
-	add := func(earlier, later facts.ConsentState) facts.ConsentState {
-		if earlier == facts.Denied || later == facts.Absent {
-			return earlier
-		}
-		return later
+	both := facts.Consent{
+		Analytics: addAnswer(first.Analytics, second.Analytics),
+		Ads:       addAnswer(first.Ads, second.Ads),
+		Source:    second.Source,
 	}
-	both := facts.Consent{Analytics: add(first.Analytics, second.Analytics), Ads: add(first.Ads, second.Ads)}
-	both.Source = second.Source
 	if second.Source == "" || first.Source == facts.UndatedImportSource {
 		both.Source = first.Source
 	}
 	return both
+}
+
+func addAnswer(first, second facts.ConsentState) facts.ConsentState {
+	if first == facts.Denied || second == facts.Absent {
+		return first
+	}
+	return second
 }

@@ -21,7 +21,7 @@ func FieldRules(ctx context.Context, db *postgres.DB, tenant uuid.UUID) (map[uui
 		}
 		businessKeys, err := Accepted(ctx, tx, facts.BusinessKeys)
 		if err != nil {
-			return fmt.Errorf("list business keys: %w", err)
+			return err
 		}
 		for _, site := range sites {
 			rules[site.ID] = formfields.Rules{Map: site.FieldMap, BusinessKeys: businessKeys}.Indexed()

@@ -29,8 +29,9 @@ type keyList struct {
 // has reports whether a key exists. It says no only after a read that began during
 // the call, so a key that another replica has just stored is never refused.
 func (l *keyList) has(ctx context.Context, key string) (bool, error) {
-	hash, askedAt := string(ids.HashSecret(key)), time.Now()
-	if l.lists(hash) {
+	hash := string(ids.HashSecret(key))
+	askedAt := time.Now()
+	if l.contains(hash) {
 		return true, nil
 	}
 
@@ -41,10 +42,10 @@ func (l *keyList) has(ctx context.Context, key string) (bool, error) {
 		l.readAt = time.Now()
 		l.readErr = l.read(ctx)
 	}
-	return l.lists(hash), l.readErr
+	return l.contains(hash), l.readErr
 }
 
-func (l *keyList) lists(hash string) bool {
+func (l *keyList) contains(hash string) bool {
 	hashes := l.hashes.Load()
 	return hashes != nil && (*hashes)[hash]
 }

@@ -1,9 +1,11 @@
-// Package config is tracking's own copy of institutional's configuration, so
-// that capture goes on while institutional is down.
+// Package config is tracking's own copy of institutional's configuration, so that capture goes on while
+// institutional is down. [Sources.Handlers] keeps the copy up to date, and [Sources.Find] tells the edge whose
+// request a key belongs to.
 package config
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -12,7 +14,7 @@ import (
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/shared/replica"
-	"cortex/internal/tracking/sightings"
+	"cortex/internal/tracking/discovery"
 )
 
 type property struct {
@@ -41,53 +43,65 @@ type catalogEntry struct {
 	Key     string
 }
 
-// Named is a property's id and name.
-type Named struct {
+// PropertyName is a property's id and name.
+type PropertyName struct {
 	ID   uuid.UUID
 	Name string
 }
 
-// Properties returns a tenant's, by name.
-func Properties(ctx context.Context, tx *postgres.Tx) (all []Named, err error) {
-	err = tx.NewSelect().Model((*property)(nil)).Column("id", "name").OrderExpr("lower(name)").Scan(ctx, &all)
-	return all, err
+// Properties returns a tenant's properties, in order of name.
+func Properties(ctx context.Context, tx *postgres.Tx) ([]PropertyName, error) {
+	var all []PropertyName
+	err := tx.NewSelect().Model((*property)(nil)).Column("id", "name").OrderExpr("lower(name)").Scan(ctx, &all)
+	if err != nil {
+		return nil, fmt.Errorf("list properties: %w", err)
+	}
+	return all, nil
 }
 
 // Handlers apply the facts of [facts.CaptureConfigQueue] to the copy, through db.
 func (s *Sources) Handlers(db *postgres.DB) []broker.Handler {
-	copies := replica.Store{DB: db, Changed: func(ctx context.Context, tx *postgres.Tx) error {
-		tx.AfterCommit(func() { s.changes.Add(1) })
-		return sightings.Settle(ctx, tx)
-	}}
+	copies := replica.Store{DB: db, Changed: s.onChange}
 	return []broker.Handler{
 		replica.KeepWhole(copies, facts.TenantConfig),
 		replica.KeepWhole(copies, facts.PipelineConfig),
-		replica.Keep(
-			copies,
-			facts.ConnectorConfig,
-			func(row replica.Row, c facts.Connector) any { // not even its sealed secrets are for the edge
-				return &replica.Whole[facts.Connector]{
-					Row:    row,
-					Kind:   facts.ConnectorConfig,
-					Config: facts.Connector{Kind: c.Kind, Enabled: c.Enabled},
-				}
-			},
-		),
-		replica.Keep(copies, facts.PropertyConfig, func(row replica.Row, p facts.Property) any {
-			return &property{
-				Row:             row,
-				Name:            p.Name,
-				Origins:         p.Origins,
-				FieldMap:        p.FieldMap,
-				Tools:           p.Tools,
-				BrowserPurchase: p.BrowserPurchase,
-			}
-		}),
-		replica.Keep(copies, facts.IngestKeyConfig, func(row replica.Row, k facts.IngestKey) any {
-			return &ingestKey{Row: row, PropertyID: k.PropertyID, Kind: k.Kind, Hash: k.Hash, ValidUntil: k.ValidUntil}
-		}),
-		replica.Keep(copies, facts.CatalogEntryConfig, func(row replica.Row, e facts.CatalogEntry) any {
-			return &catalogEntry{Row: row, Catalog: e.Catalog, Key: e.Key}
-		}),
+		replica.Keep(copies, facts.ConnectorConfig, connectorRow),
+		replica.Keep(copies, facts.PropertyConfig, propertyRow),
+		replica.Keep(copies, facts.IngestKeyConfig, ingestKeyRow),
+		replica.Keep(copies, facts.CatalogEntryConfig, catalogEntryRow),
 	}
+}
+
+// onChange makes every cached source stale, and shortens the discovery queue if the change resolves part of it.
+func (s *Sources) onChange(ctx context.Context, tx *postgres.Tx) error {
+	tx.AfterCommit(func() { s.changes.Add(1) })
+	return discovery.RemoveResolved(ctx, tx)
+}
+
+// connectorRow keeps only what the edge needs. Not even a connector's sealed secrets are stored here.
+func connectorRow(row replica.Row, connector facts.Connector) any {
+	return &replica.Whole[facts.Connector]{
+		Row:    row,
+		Kind:   facts.ConnectorConfig,
+		Config: facts.Connector{Kind: connector.Kind, Enabled: connector.Enabled},
+	}
+}
+
+func propertyRow(row replica.Row, given facts.Property) any {
+	return &property{
+		Row:             row,
+		Name:            given.Name,
+		Origins:         given.Origins,
+		FieldMap:        given.FieldMap,
+		Tools:           given.Tools,
+		BrowserPurchase: given.BrowserPurchase,
+	}
+}
+
+func ingestKeyRow(row replica.Row, key facts.IngestKey) any {
+	return &ingestKey{Row: row, PropertyID: key.PropertyID, Kind: key.Kind, Hash: key.Hash, ValidUntil: key.ValidUntil}
+}
+
+func catalogEntryRow(row replica.Row, entry facts.CatalogEntry) any {
+	return &catalogEntry{Row: row, Catalog: entry.Catalog, Key: entry.Key}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -47,9 +48,10 @@ type Source struct {
 
 // Sources finds the [Source] of a key.
 type Sources struct {
-	db      *postgres.DB
-	keys    keyList
-	cache   sync.Map // of *cachedSource, only for keys that exist, so the internet cannot grow it
+	db   *postgres.DB
+	keys keyList
+	// cache maps a key to its *cachedSource. It holds only keys that exist, so the internet cannot grow it.
+	cache   sync.Map
 	loading singleflight.Group
 	// changes counts the facts applied here, so that what was loaded before one is not used after it.
 	changes atomic.Int64
@@ -82,24 +84,19 @@ func (s *Sources) find(ctx context.Context, key string) (*Source, error) {
 	found, _ := s.cache.Load(key)
 	cached, isCached := found.(*cachedSource)
 	if !isCached {
-		exists, err := s.keys.has(ctx, key)
-		if err != nil {
-			return nil, err
-		}
-		if !exists {
-			return nil, errUnknownKey
-		}
-		return s.loadOnce(ctx, key)
+		return s.findUncached(ctx, key)
 	}
 
-	age, unchanged := time.Since(cached.loadedAt), cached.changes == s.changes.Load()
-	if unchanged && age <= cacheLifetime {
+	age := time.Since(cached.loadedAt)
+	isUnchanged := cached.changes == s.changes.Load()
+	if isUnchanged && age <= cacheLifetime {
 		return cached.source, nil
 	}
 	// One request reloads a busy key and the others go on, or a flood's bodies would pile up behind it.
-	if cached.reloading.CompareAndSwap(false, true) {
+	isReloader := cached.reloading.CompareAndSwap(false, true)
+	if isReloader {
 		defer cached.reloading.Store(false)
-	} else if unchanged && age <= cacheLifetime+loadTimeout {
+	} else if isUnchanged && age <= cacheLifetime+loadTimeout {
 		return cached.source, nil
 	}
 
@@ -110,9 +107,22 @@ func (s *Sources) find(ctx context.Context, key string) (*Source, error) {
 		return cached.source, nil
 	case fault.Unauthenticated:
 		s.cache.Delete(key)
+		return nil, err
 	default:
+		return source, err
 	}
-	return source, err
+}
+
+// findUncached asks the list of keys first, so that an unknown key costs no query of its own.
+func (s *Sources) findUncached(ctx context.Context, key string) (*Source, error) {
+	exists, err := s.keys.has(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	if !exists {
+		return nil, errUnknownKey
+	}
+	return s.loadOnce(ctx, key)
 }
 
 // loadOnce shares one load among the requests that need it at the same time.
@@ -144,12 +154,15 @@ func (s *Sources) load(ctx context.Context, key string) (*Source, error) {
 		return nil, errUnknownKey
 	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("load the key: %w", err)
 	}
 
 	source := &Source{
-		Tenant: row.TenantID, PropertyID: row.PropertyID, KeyID: row.ID,
-		kind: row.Kind, validUntil: row.ValidUntil,
+		Tenant:     row.TenantID,
+		PropertyID: row.PropertyID,
+		KeyID:      row.ID,
+		kind:       row.Kind,
+		validUntil: row.ValidUntil,
 	}
 	err = s.db.InTenant(ctx, row.TenantID, func(tx *postgres.Tx) error { return source.readRules(ctx, tx) })
 	if err != nil {
@@ -159,6 +172,7 @@ func (s *Sources) load(ctx context.Context, key string) (*Source, error) {
 	return source, nil
 }
 
+// readRules fills in what the key's property and its tenant's catalogues allow.
 func (s *Source) readRules(ctx context.Context, tx *postgres.Tx) error {
 	var site property
 	err := tx.NewSelect().Model(&site).Where("id = ?", s.PropertyID).WhereAllWithDeleted().Scan(ctx)
@@ -166,26 +180,37 @@ func (s *Source) readRules(ctx context.Context, tx *postgres.Tx) error {
 	case errors.Is(err, sql.ErrNoRows):
 		return fault.Unavailable.Errorf("this key's property has not reached the edge yet")
 	case err != nil:
-		return err
+		return fmt.Errorf("load the property: %w", err)
 	case !site.DeletedAt.IsZero():
 		return errUnknownKey
 	}
-	s.Origins, s.Tools, s.Fields.Map = site.Origins, site.Tools, site.FieldMap
-
 	connectors, err := replica.Configs(ctx, tx, facts.ConnectorConfig)
+	if err != nil {
+		return fmt.Errorf("load the connectors: %w", err)
+	}
+	eventTypes, err := Accepted(ctx, tx, facts.EventTypes)
 	if err != nil {
 		return err
 	}
-	hasCheckout := slices.ContainsFunc(
-		connectors,
-		func(c facts.Connector) bool { return c.Enabled && c.Kind.IsCheckout() },
-	)
-	s.TrustsPurchases = site.BrowserPurchase == facts.PurchaseOn ||
-		site.BrowserPurchase == facts.PurchaseAuto && !hasCheckout
-	if s.EventTypes, err = Accepted(ctx, tx, facts.EventTypes); err != nil {
+	businessKeys, err := Accepted(ctx, tx, facts.BusinessKeys)
+	if err != nil {
 		return err
 	}
-	s.Fields.BusinessKeys, err = Accepted(ctx, tx, facts.BusinessKeys)
-	s.Fields = s.Fields.Indexed()
-	return err
+
+	s.Origins = site.Origins
+	s.Tools = site.Tools
+	s.EventTypes = eventTypes
+	s.Fields = formfields.Rules{Map: site.FieldMap, BusinessKeys: businessKeys}.Indexed()
+	s.TrustsPurchases = trustsPurchases(site.BrowserPurchase, connectors)
+	return nil
+}
+
+// trustsPurchases reports whether a page's purchases count. Under the automatic policy they count only while no
+// checkout is connected, since that reports the same sales and cannot be forged.
+func trustsPurchases(policy facts.PurchasePolicy, connectors []facts.Connector) bool {
+	if policy != facts.PurchaseAuto {
+		return policy == facts.PurchaseOn
+	}
+	isLiveCheckout := func(c facts.Connector) bool { return c.Enabled && c.Kind.IsCheckout() }
+	return !slices.ContainsFunc(connectors, isLiveCheckout)
 }

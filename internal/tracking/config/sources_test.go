@@ -44,13 +44,8 @@ func TestUnknownKeysShareOneConnectionAndHideNoNewKey(t *testing.T) {
 	var guesses errgroup.Group
 	for range 200 {
 		guesses.Go(func() error {
-			if _, err := sources.Find(
-				t.Context(),
-				facts.WriteKey,
-				ids.NewSecret("wk_"),
-			); fault.KindOf(
-				err,
-			) != fault.Unauthenticated {
+			_, err := sources.Find(t.Context(), facts.WriteKey, ids.NewSecret("wk_"))
+			if fault.KindOf(err) != fault.Unauthenticated {
 				return fmt.Errorf("a guess got %w", err)
 			}
 			return nil
@@ -60,8 +55,9 @@ func TestUnknownKeysShareOneConnectionAndHideNoNewKey(t *testing.T) {
 
 	var connections int
 	require.NoError(t, db.InTenant(t.Context(), uuid.New(), func(tx *postgres.Tx) error {
-		return tx.NewRaw(`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND usename = session_user`).
-			Scan(t.Context(), &connections)
+		return tx.NewRaw(`
+			SELECT count(*) FROM pg_stat_activity
+			WHERE datname = current_database() AND usename = session_user`).Scan(t.Context(), &connections)
 	}))
 	require.Equal(t, 1, connections)
 

@@ -1,5 +1,6 @@
-// Package crm records what a CRM says of a lead's cards. Tracking never calls the
-// CRM, and finds a card's lead only through the link kept here.
+// Package crm records what a CRM says of a lead's cards, for package journey to show. A card is the CRM's record of
+// a lead, and a move is a report of its stage. Tracking never calls the CRM, and finds a card's lead only through the
+// link kept here. Begin at [Handlers].
 package crm
 
 import (
@@ -31,63 +32,99 @@ func Handlers(db *postgres.DB) []broker.Handler {
 	}
 }
 
-// currentLead is the lead ?3 or, if a webhook made that one and its submission has since found its browser, the browser.
-const currentLead = `coalesce(
-	(SELECT s.lead_id FROM leads l JOIN submissions s ON s.id = l.moved_submission_id WHERE l.id = ?3), ?3)`
+// insertCard stores a card once. If a webhook made its lead, and that lead's submission has since moved to a browser,
+// the card goes to the browser.
+const insertCard = `
+	INSERT INTO crm_cards (tenant_id, namespace, system, card, lead_id, submission_id, first_stage)
+	VALUES (
+		current_tenant(), ?namespace, ?system, ?card,
+		coalesce(
+			(SELECT s.lead_id FROM leads l JOIN submissions s ON s.id = l.moved_submission_id WHERE l.id = ?lead_id),
+			?lead_id
+		),
+		nullif(?submission_id::uuid, ?no_id),
+		nullif(?stage, '')
+	)
+	ON CONFLICT DO NOTHING`
 
 func addCard(ctx context.Context, db *postgres.DB, tenant uuid.UUID, card facts.Card) error {
 	if card.Card == "" {
 		return fault.BadInput.Errorf("the fact names no card")
 	}
-	about, erased := []uuid.UUID{card.Tombstone(), card.LeadID, cmp.Or(card.SubmissionID, card.PersonID)}, true
-	err := erasure.SkipIfErased(ctx, db, tenant, about, func(tx *postgres.Tx) error {
-		erased = false
-		_, err := tx.ExecContext(ctx, `
-			INSERT INTO crm_cards (tenant_id, namespace, system, card, lead_id, submission_id, first_stage)
-			VALUES (current_tenant(), ?0, ?1, ?2, `+currentLead+`, nullif(?4::uuid, ?5), nullif(?6, ''))
-			ON CONFLICT DO NOTHING`,
-			card.NamespaceOrSystem(), card.System, card.Card, card.LeadID, card.SubmissionID, uuid.Nil,
-			words.Clean(card.Stage))
+	subjects := []uuid.UUID{card.Tombstone(), card.LeadID, cmp.Or(card.SubmissionID, card.PersonID)}
+	isStored := false
+	err := erasure.SkipIfErased(ctx, db, tenant, subjects, func(tx *postgres.Tx) error {
+		isStored = true
+		_, err := tx.ExecContext(ctx, insertCard, postgres.Args{
+			"namespace":     card.NamespaceOrSystem(),
+			"system":        card.System,
+			"card":          card.Card,
+			"lead_id":       card.LeadID,
+			"submission_id": card.SubmissionID,
+			"no_id":         uuid.Nil,
+			"stage":         words.Clean(card.Stage),
+		})
 		return err
 	})
-	switch {
-	case postgres.Violates(err, "fk_crm_cards__lead") || postgres.Violates(err, "fk_crm_cards__submission"):
+	if postgres.Violates(err, "fk_crm_cards__lead") || postgres.Violates(err, "fk_crm_cards__submission") {
 		return fmt.Errorf("%w: %w", broker.ErrCrossTenant, err)
-	case err == nil && erased:
-		return db.InTenant(ctx, tenant, func(tx *postgres.Tx) error { return forget(ctx, tx, card.CardRef, about) })
 	}
-	return err
+	if err != nil {
+		return fmt.Errorf("store the card: %w", err)
+	}
+	if isStored {
+		return nil
+	}
+	return db.InTenant(ctx, tenant, func(tx *postgres.Tx) error { return eraseCard(ctx, tx, card.CardRef, subjects) })
 }
 
-// forget extends an erasure to a card that it overtook: the moves that waited for
-// the card go, and no more are stored. One that the CRM also gave to somebody else stays theirs.
-func forget(ctx context.Context, tx *postgres.Tx, card facts.CardRef, about []uuid.UUID) error {
-	ofCard := bun.SafeQuery(`namespace = ? AND card = ?`, card.NamespaceOrSystem(), card.Card)
+// eraseCard extends an erasure to a card whose fact came after it. The moves that waited for the card are deleted,
+// and no more are stored. A card that the CRM also gave to somebody else stays theirs.
+func eraseCard(ctx context.Context, tx *postgres.Tx, card facts.CardRef, subjects []uuid.UUID) error {
 	if err := erasure.Lock(ctx, tx); err != nil {
 		return err
 	}
-	if taken, err := tx.NewSelect().Table("crm_cards").Where("?", ofCard).Exists(ctx); err != nil || taken {
-		return err
+	ofCard := bun.SafeQuery(`namespace = ? AND card = ?`, card.NamespaceOrSystem(), card.Card)
+	isSomebodyElses, err := tx.NewSelect().Table("crm_cards").Where("?", ofCard).Exists(ctx)
+	if err != nil {
+		return fmt.Errorf("look for the card: %w", err)
 	}
-	erasureID, err := erasure.Find(ctx, tx, about...)
+	if isSomebodyElses {
+		return nil
+	}
+
+	erasureID, err := erasure.Find(ctx, tx, subjects...)
 	if err != nil {
 		return err
 	}
 	if _, err := tx.ExecContext(ctx, `DELETE FROM crm_moves WHERE ?`, ofCard); err != nil {
-		return err
+		return fmt.Errorf("delete the card's moves: %w", err)
 	}
 	return erasure.AddTombstones(ctx, tx, erasureID, []uuid.UUID{card.Tombstone()})
 }
 
+const insertMove = `
+	INSERT INTO crm_moves (tenant_id, id, namespace, system, card, stage, moved_at)
+	VALUES (current_tenant(), ?id, ?namespace, ?system, ?card, ?stage, ?moved_at)
+	ON CONFLICT DO NOTHING`
+
+// addMove stores a move even if its card is not known yet.
 func addMove(ctx context.Context, db *postgres.DB, tenant uuid.UUID, move facts.Move) error {
 	if move.Card == "" || move.Stage == "" || move.MoveID == uuid.Nil || move.MovedAt.IsZero() {
 		return fault.BadInput.Errorf("a move needs a card, a stage, an id and a time")
 	}
 	return erasure.SkipIfErased(ctx, db, tenant, []uuid.UUID{move.Tombstone()}, func(tx *postgres.Tx) error {
-		_, err := tx.ExecContext(ctx, `
-			INSERT INTO crm_moves (tenant_id, id, namespace, system, card, stage, moved_at)
-			VALUES (current_tenant(), ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
-			move.MoveID, move.NamespaceOrSystem(), move.System, move.Card, words.Clean(move.Stage), move.MovedAt)
-		return err
+		_, err := tx.ExecContext(ctx, insertMove, postgres.Args{
+			"id":        move.MoveID,
+			"namespace": move.NamespaceOrSystem(),
+			"system":    move.System,
+			"card":      move.Card,
+			"stage":     words.Clean(move.Stage),
+			"moved_at":  move.MovedAt,
+		})
+		if err != nil {
+			return fmt.Errorf("store the move: %w", err)
+		}
+		return nil
 	})
 }

@@ -2,7 +2,6 @@ package edge
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -16,9 +15,9 @@ import (
 	"cortex/internal/platform/httpserver"
 	"cortex/internal/platform/words"
 	"cortex/internal/tracking/config"
+	"cortex/internal/tracking/discovery"
 	"cortex/internal/tracking/ingest"
 	"cortex/internal/tracking/robots"
-	"cortex/internal/tracking/sightings"
 )
 
 // storeTimeout is how long an admitted request waits for its turn and its commit.
@@ -32,21 +31,22 @@ type request struct {
 	body   object
 	source *config.Source
 	visit  ingest.Visit
-	last   place
+	// location is that of the event that was read last.
+	location location
 	// sentAt is when the request left, by its sender's clock, or zero.
 	sentAt time.Time
 	// release gives back the request's part of its route's capacity.
 	release func()
 }
 
-// open admits a request to /collect or /forms, and reads the members that the two share. Of a request
+// admit accepts or refuses a request to /collect or /forms, and reads the members that the two share. Of a request
 // that it refuses, it reads only the write key. The caller must release the request that it returns.
-func (e *Edge) open(w http.ResponseWriter, r *http.Request, room *capacity) (*request, error) {
+func (e *Edge) admit(w http.ResponseWriter, r *http.Request, route *capacity) (*request, error) {
 	raw, _ := bodyBuffers.Get().(*bytes.Buffer)
 	defer bodyBuffers.Put(raw)
 	raw.Reset()
 	if _, err := raw.ReadFrom(http.MaxBytesReader(w, r.Body, maxBody)); err != nil {
-		return nil, unreadable(err)
+		return nil, blameSender(err)
 	}
 
 	source, err := e.findWriteKey(r.Context(), raw.Bytes())
@@ -56,7 +56,7 @@ func (e *Edge) open(w http.ResponseWriter, r *http.Request, room *capacity) (*re
 	if err := e.checkPage(w, r, source); err != nil {
 		return nil, err
 	}
-	release, err := room.admit(source.Tenant, raw.Len())
+	release, err := route.admit(source.Tenant, raw.Len())
 	if err != nil {
 		return nil, err
 	}
@@ -69,9 +69,12 @@ func (e *Edge) open(w http.ResponseWriter, r *http.Request, room *capacity) (*re
 	// The key alone says whose request this is.
 	body.ignore("write_key", "tenant_id", "property_id", "digital_property_id")
 	visit := newVisit(source, facts.Web)
-	visit.CookieLead, visit.KeyHash = e.cookieLead(r, source.Tenant), e.visitorKeyHash(body, source.Tenant)
-	visit.Consent, visit.Robot = readConsent(body), robots.Is(r.UserAgent())
-	return &request{body: body, source: source, visit: visit, sentAt: readTime(body, "sent_at"), release: release}, nil
+	visit.CookieLead = e.cookieLead(r, source.Tenant)
+	visit.KeyHash = e.visitorKeyHash(body, source.Tenant)
+	visit.Consent = readConsent(body)
+	visit.Robot = robots.Is(r.UserAgent())
+	sentAt := readTime(body, "sent_at")
+	return &request{body: body, source: source, visit: visit, sentAt: sentAt, release: release}, nil
 }
 
 // findWriteKey returns the source of a body's write key. It does not parse a body that has one.
@@ -89,9 +92,12 @@ func (e *Edge) findWriteKey(ctx context.Context, body []byte) (*config.Source, e
 // It returns the rate limit's refusal if there is one, and otherwise the reason that it was given.
 func (e *Edge) countKeyless(w http.ResponseWriter, r *http.Request, reason error) error {
 	if fault.KindOf(reason) == fault.Unavailable {
-		return reason // the key may be a good one
+		return reason // The key may be a good one.
 	}
-	return cmp.Or(e.byAddress.Take(w, r, httpserver.SourceOf(r)), reason)
+	if err := e.byAddress.Take(w, r, httpserver.SourceOf(r)); err != nil {
+		return err
+	}
+	return reason
 }
 
 // checkPage applies the rate limits, and checks the origin and that the key is still in use. An address
@@ -103,32 +109,32 @@ func (e *Edge) checkPage(w http.ResponseWriter, r *http.Request, source *config.
 	origin := r.Header.Get("Origin")
 	if origin != "" && !slices.Contains(source.Origins, origin) {
 		denyOrigin(w)
-		e.noteRefusal(r.Context(), source, wrongOrigin, origin)
+		e.recordRefusal(r.Context(), source, wrongOrigin, origin)
 		return fault.Forbidden.Errorf("this key's property does not list the origin %q", origin)
 	}
 	if err := source.Retired(); err != nil {
-		e.noteRefusal(r.Context(), source, retiredKey, origin)
+		e.recordRefusal(r.Context(), source, retiredKey, origin)
 		return err
 	}
 	return e.byKey.Take(w, r, source.KeyID.String())
 }
 
-// noteRefusal records, for the property's install check, why a whole request is refused. A note counts as
-// a page view on every route, so that it takes no room from a form, and it is dropped if there is no room.
-func (e *Edge) noteRefusal(ctx context.Context, source *config.Source, code, name string) {
-	release, err := e.collectRoom.admit(source.Tenant, len(name))
+// recordRefusal stores, for the property's install check, why a whole request is refused. On every route the record
+// uses the capacity of /collect, so that it takes none from a form, and it is dropped if that is full.
+func (e *Edge) recordRefusal(ctx context.Context, source *config.Source, code, name string) {
+	release, err := e.collectCapacity.admit(source.Tenant, len(name))
 	if err != nil {
 		return
 	}
 	defer release()
 
 	visit := newVisit(source, facts.Web)
-	visit.Refusals = []sightings.Cause{sightings.NewCause(code, words.Clean(name))}
-	_, _ = e.store(ctx, &visit) // the request is refused whether or not that is noted
+	visit.Refusals = []discovery.Cause{discovery.NewCause(code, words.Clean(name))}
+	_, _ = e.store(ctx, &visit) // The request is refused whether or not this is recorded.
 }
 
 // store commits an admitted visit, even if its sender stops waiting. The request keeps
-// its room until then, so a sender cannot get past the capacity by hanging up.
+// its part of the capacity until then, so a sender cannot get past the limit by hanging up.
 func (e *Edge) store(ctx context.Context, visit *ingest.Visit) (*ingest.Receipt, error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
 	defer cancel()

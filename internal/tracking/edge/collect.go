@@ -12,80 +12,103 @@ import (
 	"cortex/internal/tracking/ingest"
 )
 
-// collect takes a batch of one browser's events.
+// collect handles POST /collect, which is a batch of one browser's events.
 func (e *Edge) collect(w http.ResponseWriter, r *http.Request) error {
-	request, err := e.open(w, r, e.collectRoom)
+	request, err := e.admit(w, r, e.collectCapacity)
 	if err != nil {
 		return err
 	}
 	defer request.release()
 
-	request.visit.Events = request.readEvents(time.Now())
+	visit := &request.visit
+	visit.Events = request.readEvents(time.Now())
 	request.body.refuseRest()
+	visit.Tools = request.source.Tools
+	visit.Refusals = request.body.refused.causes()
 
 	receipt := &ingest.Receipt{}
-	request.visit.Tools, request.visit.Refusals = request.source.Tools, request.body.refused.causes()
-	if len(request.visit.Events)+len(request.visit.Refusals) > 0 {
-		if receipt, err = e.store(r.Context(), &request.visit); err != nil {
+	if len(visit.Events) > 0 || len(visit.Refusals) > 0 {
+		receipt, err = e.store(r.Context(), visit)
+		if err != nil {
 			return err
 		}
 	}
-	return e.answer(w, request, receipt, kept{Accepted: new(len(request.visit.Events)), Pseudonyms: receipt.Pseudonyms})
+	return e.answer(w, request, receipt, stored{Accepted: new(len(visit.Events)), Pseudonyms: receipt.Pseudonyms})
 }
 
+// readEvents returns the events that are to be stored. A bad event costs only itself.
 func (r *request) readEvents(now time.Time) []ingest.Event {
-	if !r.body.require("events") {
-		return nil
-	}
-	list, _ := r.body.take("events")
-	if list[0] != '[' {
-		r.body.refuse("events", invalid)
-		return nil
-	}
-	var batch []string
-	for _, item := range gjson.Parse(list).ForEach {
-		if batch = append(batch, item.Raw); len(batch) > maxEvents {
-			r.body.refuse("events", tooManyEvents)
-			return nil
-		}
-	}
-
+	batch := splitBatch(r.body)
 	events := make([]ingest.Event, 0, len(batch))
-	members := map[string]string{}
+	members := map[string]string{} // One map serves every event in turn.
 	for i, raw := range batch {
 		given := object{members: members, refused: r.body.refused, index: &i}
 		if !given.read(raw) {
 			given.refuse("events", invalid)
 			continue
 		}
-		event, ok := r.readEvent(given, now)
-		if !given.require("type") || !given.decode("type", &event.Type) {
-			ok = false
-		} else if !r.source.EventTypes[event.Type] {
-			given.refused.add(refusal{Index: &i, Field: "type", Code: unknownEventType, name: words.Key(event.Type)})
-			ok = false
-		}
-
-		if slices.Contains(
-			facts.FormEvents,
-			event.Type,
-		) { // its metadata could carry what was typed, so it has a closed shape
-			event.Metadata = readFormShape(given, event.Type, r.source.Fields)
-		} else {
-			var redactions int
-			event.Metadata, redactions = readMetadata(given)
-			event.Redactions += redactions
-		}
-		if ok && event.Type == facts.PurchaseEvent {
-			ok = r.judgePurchase(&event, given)
-		}
-		given.refuseRest()
+		event, keep := r.readBatchedEvent(given, now)
 		if r.visit.RefusedOn == "" && len(*given.refused) > 0 {
 			r.visit.RefusedOn = event.Page.URL
 		}
-		if ok {
+		if keep {
 			events = append(events, event)
 		}
 	}
 	return events
+}
+
+// splitBatch returns the JSON of each event, or nothing if the list as a whole is refused.
+func splitBatch(body object) []string {
+	if !body.require("events") {
+		return nil
+	}
+	list, _ := body.take("events")
+	if list[0] != '[' {
+		body.refuse("events", invalid)
+		return nil
+	}
+	var batch []string
+	for _, item := range gjson.Parse(list).ForEach {
+		if len(batch) == maxEvents {
+			body.refuse("events", tooManyEvents)
+			return nil
+		}
+		batch = append(batch, item.Raw)
+	}
+	return batch
+}
+
+// readBatchedEvent reads all of an event even if it cannot be kept, so that the sender learns of every fault at once.
+func (r *request) readBatchedEvent(given object, now time.Time) (event ingest.Event, keep bool) {
+	event, hasID := r.readEvent(given, now)
+	hasKnownType := r.readType(given, &event.Type)
+	keep = hasID && hasKnownType
+
+	if slices.Contains(facts.FormEvents, event.Type) {
+		// Free metadata could carry what the visitor typed, so an event about a form has a closed shape.
+		event.Metadata = readFormShape(given, event.Type, r.source.Fields)
+	} else {
+		metadata, redactions := readMetadata(given)
+		event.Metadata = metadata
+		event.Redactions += redactions
+	}
+	if keep && event.Type == facts.PurchaseEvent {
+		keep = r.readPurchase(&event, given)
+	}
+	given.refuseRest()
+	return event, keep
+}
+
+// readType reads an event's type, and reports whether the tenant's catalogue has it.
+func (r *request) readType(given object, eventType *string) bool {
+	if !given.decodeRequired("type", eventType) {
+		return false
+	}
+	if !r.source.EventTypes[*eventType] {
+		name := words.Key(*eventType)
+		given.refused.add(refusal{Index: given.index, Field: "type", Code: unknownEventType, name: name})
+		return false
+	}
+	return true
 }

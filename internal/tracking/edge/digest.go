@@ -12,67 +12,89 @@ import (
 	"cortex/internal/shared/formfields"
 	"cortex/internal/shared/pii"
 	"cortex/internal/tracking/ingest"
-	"cortex/internal/tracking/pairing"
 )
 
-// digest lets two reports of a form be compared without keeping its values. It
-// holds, for each value, a byte for its sort and a short keyed hash. The hashes
-// cover the client's id, so they link no form to another.
+// digest lets two reports of a form be compared without keeping its values. For each value it has one entry: a byte
+// for the kind of value, and a short keyed hash. The hashes cover the client's id, so they link no form to another.
 type digest []byte
 
-const digestEntry = 1 + 8
+const (
+	digestHashBytes  = 8
+	digestEntryBytes = 1 + digestHashBytes
 
-// telling are the kinds that tell one person's form from another's. Each one's sort is its place here.
-var telling = []pii.Kind{pii.Name, pii.Email, pii.Phone, pii.CPF}
+	// phoneSuffixDigits is how much of a phone is compared, since a builder may add the country and area codes.
+	phoneSuffixDigits = 8
+)
 
-const otherSort = 0xff
+// identifyingKinds tell one person's form from another's. An entry's first byte is its kind's position here, or
+// [otherKind]. Digests are stored, so the order must not change.
+var identifyingKinds = []pii.Kind{pii.Name, pii.Email, pii.Phone, pii.CPF}
 
-func (e *Edge) digestOf(visit *ingest.Visit, clientID uuid.UUID, form formfields.Sorted) (d digest) {
-	add := func(sort byte, value string) {
-		d = append(append(d, sort), e.Hasher.Hash(visit.Tenant, clientID.String(), value)[:digestEntry-1]...)
+const otherKind = 0xff
+
+func kindByte(kind pii.Kind) byte {
+	if position := slices.Index(identifyingKinds, kind); position >= 0 {
+		return byte(position) //nolint:gosec // There are only a few kinds.
+	}
+	return otherKind
+}
+
+func (e *Edge) digestOf(visit *ingest.Visit, clientID uuid.UUID, form formfields.Sorted) digest {
+	var entries digest
+	add := func(kind byte, value string) {
+		hash := e.Hasher.Hash(visit.Tenant, clientID.String(), value)
+		entries = append(entries, kind)
+		entries = append(entries, hash[:digestHashBytes]...)
 	}
 	for _, field := range form.Personal {
 		value := strings.Join(words.Split(field.Value.Expose()), "")
 		if field.Kind == pii.Phone {
-			value = value[max(0, len(value)-8):] // a builder may add the country and area codes
+			value = value[max(0, len(value)-phoneSuffixDigits):]
 		}
-		add(byte(slices.Index(telling, field.Kind)), value) //nolint:gosec // -1 is meant to become otherSort
+		add(kindByte(field.Kind), value)
 	}
 	for _, key := range slices.Sorted(maps.Keys(form.Business)) {
-		add(otherSort, "field "+key)
+		add(otherKind, "field "+key)
 	}
 	if form.Consent != (formfields.Consent{}) {
-		add(otherSort, "answers "+string(form.Consent.Analytics)+" "+string(form.Consent.Ads))
+		add(otherKind, "answers "+string(form.Consent.Analytics)+" "+string(form.Consent.Ads))
 	}
 	if visit.Channel == facts.Web {
-		add(otherSort, "the page's own consent")
+		add(otherKind, "the page's own consent")
 	}
-	return d
+	return entries
 }
 
-// fingerprintOf is empty for a webhook that has a reference to the page's report, since that is surer.
-func (e *Edge) fingerprintOf(visit *ingest.Visit, event ingest.Event, form pairing.Form) pairing.Fingerprint {
-	if visit.Channel == facts.Webhook && visit.KeyHash != nil {
-		return pairing.Fingerprint{}
-	}
-	scope := "pairing " + visit.PropertyID.String()
-	hash := func(text string) []byte { return e.Hasher.Hash(visit.Tenant, scope, text) }
-	return pairing.Of(form, event.Page.URL, visit.Channel, hash)
+// comparison is how a report of a form stands to the earlier reports under the same id.
+type comparison struct {
+	// addsValues is true if the report has a value that the earlier ones lack.
+	addsValues bool
+	// isAnotherPerson is true if both sides have values of an identifying kind, and share none of them.
+	isAnotherPerson bool
 }
 
-// compare says whether d has a value that the earlier report lacks, and whether the two are plainly different people's.
-func (d digest) compare(earlier digest) (adds, differs bool) {
-	var inEarlier, inLater, inBoth [256]bool
+func (d digest) compare(earlier digest) comparison {
+	var (
+		result                     comparison
+		inEarlier, inLater, shared [256]bool // They are indexed by an entry's first byte.
+	)
 	known := map[string]bool{}
-	for entry := range slices.Chunk(earlier, digestEntry) {
-		inEarlier[entry[0]], known[string(entry)] = true, true
+	for entry := range slices.Chunk(earlier, digestEntryBytes) {
+		inEarlier[entry[0]] = true
+		known[string(entry)] = true
 	}
-	for entry := range slices.Chunk(d, digestEntry) {
-		inLater[entry[0]], inBoth[entry[0]] = true, inBoth[entry[0]] || known[string(entry)]
-		adds = adds || !known[string(entry)]
+	for entry := range slices.Chunk(d, digestEntryBytes) {
+		inLater[entry[0]] = true
+		if known[string(entry)] {
+			shared[entry[0]] = true
+		} else {
+			result.addsValues = true
+		}
 	}
-	for sort := range telling {
-		differs = differs || inEarlier[sort] && inLater[sort] && !inBoth[sort]
+	for kind := range identifyingKinds {
+		if inEarlier[kind] && inLater[kind] && !shared[kind] {
+			result.isAnotherPerson = true
+		}
 	}
-	return adds, differs
+	return result
 }

@@ -1,10 +1,15 @@
-// Package edge is the part of tracking that faces the internet. It checks and
-// scrubs what pages send, names everything that it refuses, keeps the rest, and
-// answers only after the commit.
+// Package edge is the public REST API that pages and form builders send to. It checks and scrubs what it is sent,
+// names everything that it refuses, stores the rest, and answers only after the commit.
+//
+// [Edge.Handler] lists the routes. A form passes through these files:
+//
+//   - forms.go (from a page) or hooks.go (from a form builder's webhook) handles the request.
+//   - admit.go finds the tenant, and applies the rate limits and the route's capacity.
+//   - submission.go sorts the fields, seals the personal data, and hands the form to [ingest.Writer].
+//   - repeats.go decides what to do if the form has been reported before.
 package edge
 
 import (
-	"cmp"
 	"context"
 	"io/fs"
 	"log/slog"
@@ -28,47 +33,48 @@ import (
 
 // Edge is the public REST API.
 type Edge struct {
+	// Sources finds the tenant and the property of a key.
 	Sources *config.Sources
 	Writer  *ingest.Writer
+	// Cookies signs the cookie that names a browser's lead.
 	Cookies tink.MAC
-	Hasher  keyring.Hasher
-	Sealer  tink.HybridEncrypt
-	SDK     fs.FS
-	Log     *slog.Logger
-	Tracer  trace.Tracer
-	Meter   metric.Meter
+	// Hasher makes the keyed hashes of visitor keys and of forms' values.
+	Hasher keyring.Hasher
+	// Sealer encrypts personal data to identity's public key.
+	Sealer tink.HybridEncrypt
+	// SDK holds sdk.js.
+	SDK    fs.FS
+	Log    *slog.Logger
+	Tracer trace.Tracer
+	// Meter may be nil.
+	Meter metric.Meter
 
 	// RateLimit is the requests a minute from one address to one route, for one tenant.
 	// Zero turns every rate limit off.
 	RateLimit      int
 	TrustedProxies []netip.Prefix
 
-	byAddress, byKey                  *httpserver.RateLimit
-	collectRoom, formsRoom, hooksRoom *capacity
-	withoutContact                    metric.Int64Counter
+	byAddress       *httpserver.RateLimit
+	byKey           *httpserver.RateLimit
+	collectCapacity *capacity
+	formsCapacity   *capacity
+	hooksCapacity   *capacity
+	withoutContact  metric.Int64Counter
 }
 
 // Handler returns the edge's routes.
 func (e *Edge) Handler() http.Handler {
-	e.byAddress, e.byKey = httpserver.NewRateLimit(
-		e.RateLimit,
-		"from this address",
-	), httpserver.NewRateLimit(
-		e.RateLimit*keyFactor,
-		"with this key",
-	)
-	e.collectRoom = newCapacity(collectBudget, "events")
-	e.formsRoom = newCapacity(formsBudget, "forms")
-	e.hooksRoom = newCapacity(hooksBudget, "form webhooks")
+	e.byAddress = httpserver.NewRateLimit(e.RateLimit, "from this address")
+	e.byKey = httpserver.NewRateLimit(e.RateLimit*keyFactor, "with this key")
+	e.collectCapacity = newCapacity(collectBudget, "events")
+	e.formsCapacity = newCapacity(formsBudget, "forms")
+	e.hooksCapacity = newCapacity(hooksBudget, "form webhooks")
 
-	// It fails only for an invalid name. It starts at zero, so that an alert sees the first increase.
-	e.withoutContact, _ = cmp.Or[metric.Meter](e.Meter, noop.Meter{}).Int64Counter("hooks_without_contact",
-		metric.WithDescription("Forms that came by webhook with no e-mail or phone."))
-	e.withoutContact.Add(context.Background(), 0)
+	e.withoutContact = newWithoutContactCounter(e.Meter)
 
 	var refusals *httpserver.RateLimit
 	if e.RateLimit > 0 {
-		refusals = httpserver.NewRateLimit(promptRefusals, "refused")
+		refusals = httpserver.NewRateLimit(undelayedRefusals, "refused")
 	}
 	route := func(handle handlerFunc) http.HandlerFunc {
 		return httpserver.Handle(e.Log, slowDown(refusals, handle))
@@ -82,12 +88,23 @@ func (e *Edge) Handler() http.Handler {
 	router.Get("/sdk.js", gzhttp.GzipHandler(http.HandlerFunc(e.serveSDK)))
 	router.Group(func(pages chi.Router) {
 		pages.Use(crossOrigin)
-		for path, handle := range map[string]handlerFunc{"/collect": e.collect, "/forms": e.forms} {
-			pages.Post(path, route(handle))
-			pages.Options(path, preflight)
-		}
+		pages.Post("/collect", route(e.collect))
+		pages.Options("/collect", preflight)
+		pages.Post("/forms", route(e.forms))
+		pages.Options("/forms", preflight)
 	})
 	return router
+}
+
+// newWithoutContactCounter returns a counter that starts at zero, so that an alert sees its first increase.
+func newWithoutContactCounter(meter metric.Meter) metric.Int64Counter {
+	if meter == nil {
+		meter = noop.Meter{}
+	}
+	description := metric.WithDescription("Forms that came by webhook with no e-mail or phone.")
+	counter, _ := meter.Int64Counter("hooks_without_contact", description) // It fails only for an invalid name.
+	counter.Add(context.Background(), 0)
+	return counter
 }
 
 func (e *Edge) serveSDK(w http.ResponseWriter, r *http.Request) {

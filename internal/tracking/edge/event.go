@@ -13,48 +13,60 @@ import (
 	"cortex/internal/tracking/senders"
 )
 
-// readEvent reads the members that an event and a form share. Only a missing or
-// malformed id costs the whole event, since a retry could not be told from a new one.
-func (r *request) readEvent(given object, now time.Time) (event ingest.Event, ok bool) {
-	event = ingest.Event{ID: ids.New(), ClaimedAt: readTime(given, "occurred_at")}
+// readEvent reads the members that an event and a form share. Only a missing or malformed id costs the whole event,
+// since without one a retry could not be told from a new event.
+func (r *request) readEvent(given object, now time.Time) (event ingest.Event, hasID bool) {
+	event.ID = ids.New()
+	event.ClaimedAt = readTime(given, "occurred_at")
 	event.OccurredAt = occurredAt(event.ClaimedAt, r.sentAt, now)
 
-	r.last.read(given)
-	event.Page, event.Referrer = r.last.page, r.last.referrer
+	r.location.read(given)
+	event.Page = r.location.page
+	event.Referrer = r.location.referrer
 	event.SourceRef, event.Redactions = pii.Redact(given.text("source_ref", maxLabel))
-	event.Redactions += event.Page.Redactions + r.last.inReferrer
+	event.Redactions += event.Page.Redactions + r.location.referrerRedactions
 
-	if given.require("client_event_id") && given.decode("client_event_id", &event.ClientID) {
-		if ok = event.ClientID != uuid.Nil; !ok {
-			given.refuse("client_event_id", invalid)
-		}
+	if !given.decodeRequired("client_event_id", &event.ClientID) {
+		return event, false
 	}
-	return event, ok
+	if event.ClientID == uuid.Nil {
+		given.refuse("client_event_id", invalid)
+		return event, false
+	}
+	return event, true
 }
 
-// place is an event's page and referrer, scrubbed. Its page is shared: do not change it.
-type place struct {
-	sent       [2]string // as JSON, unless something of them was refused
-	page       scrub.Page
-	referrer   string
-	inReferrer int
+// location is an event's page and referrer, scrubbed. Several events share its page, so do not change that.
+type location struct {
+	page               scrub.Page
+	referrer           string
+	referrerRedactions int
+
+	// rawURL and rawReferrer are the JSON that was scrubbed. They are empty if any of it was refused, so that
+	// the next event that has the same fault gets a refusal of its own.
+	rawURL      string
+	rawReferrer string
 }
 
-// read keeps what it has if the addresses are those of the event before, as in most of a batch.
-func (p *place) read(given object) {
-	sent := [2]string{given.members["url"], given.members["referrer"]}
-	if sent == p.sent && sent[0] != "" {
+// read scrubs an event's addresses, unless they are those of the event before, as in most of a batch.
+func (l *location) read(given object) {
+	rawURL := given.members["url"]
+	rawReferrer := given.members["referrer"]
+	if rawURL != "" && rawURL == l.rawURL && rawReferrer == l.rawReferrer {
 		given.ignore("url", "referrer")
 		return
 	}
-	refused := len(*given.refused)
-	*p = place{page: parsePage(given.text("url", maxBody), given)}
-	p.referrer, p.inReferrer = scrub.Referrer(given.text("referrer", scrub.MaxURLBytes))
-	if len(*given.refused) == refused {
-		p.sent = sent
+
+	refusedBefore := len(*given.refused)
+	*l = location{page: parsePage(given.text("url", maxBody), given)}
+	l.referrer, l.referrerRedactions = scrub.Referrer(given.text("referrer", scrub.MaxURLBytes))
+	if len(*given.refused) == refusedBefore {
+		l.rawURL = rawURL
+		l.rawReferrer = rawReferrer
 	}
 }
 
+// readTime returns the zero time if the member is missing or refused.
 func readTime(given object, member string) time.Time {
 	text := given.text(member, maxLabel)
 	if text == "" {
@@ -67,6 +79,7 @@ func readTime(given object, member string) time.Time {
 	return at
 }
 
+// parsePage scrubs a page's address, and lists in given what it refuses of it.
 func parsePage(address string, given object) scrub.Page {
 	page, err := scrub.ParsePage(address)
 	if errors.Is(err, scrub.ErrURLTooLong) {

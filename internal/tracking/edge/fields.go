@@ -16,7 +16,8 @@ func readFields(body object) (fields []formfields.Field, ok bool) {
 		return nil, false
 	}
 	raw, _ := body.take("fields")
-	switch given := gjson.Parse(raw); {
+	given := gjson.Parse(raw)
+	switch {
 	case given.IsObject():
 		return readNamedFields(body, given), true
 	case given.IsArray():
@@ -30,39 +31,40 @@ func readFields(body object) (fields []formfields.Field, ok bool) {
 // readNamedFields keeps the last value of a name that is repeated, as JSON's readers do.
 func readNamedFields(body object, given gjson.Result) []formfields.Field {
 	var fields []formfields.Field
-	places := map[string]int{}
+	positions := map[string]int{}
 	for key, value := range given.ForEach {
-		field := formfields.Field{Name: words.Clean(key.Str)}
-		var ok bool
-		if field.Values, ok = readValues(value); !ok {
+		values, ok := readValues(value)
+		field := formfields.Field{Name: words.Clean(key.Str), Values: values}
+		if !ok {
 			body.refuse(field.Name, invalid)
 		}
-		if place, repeated := places[key.Str]; repeated {
-			fields[place] = field
+		if position, repeated := positions[key.Str]; repeated {
+			fields[position] = field
 			continue
 		}
-		places[key.Str] = len(fields)
+		positions[key.Str] = len(fields)
 		fields = append(fields, field)
 	}
 	return fields
 }
 
+// readListedFields reads a list of objects, each with a field's name, values and hints.
 func readListedFields(body object, given gjson.Result) []formfields.Field {
 	var fields []formfields.Field
-	for place, item := range given.Array() {
-		if place == maxListedFields {
+	for position, item := range given.Array() {
+		if position == maxListedFields {
 			body.refuse("fields", formfields.TooManyFields)
 			break
 		}
-		path := "fields." + strconv.Itoa(place)
+		path := "fields." + strconv.Itoa(position)
 		listed := object{members: map[string]string{}, refused: body.refused, index: body.index, prefix: path + "."}
 		if !listed.read(item.Raw) {
 			body.refuse(path, invalid)
 			continue
 		}
 
-		field := readEvidence(listed)
-		field.Name = readWording(listed, "name")
+		field := readFieldHints(listed)
+		field.Name = readTruncated(listed, "name")
 		field.Values = takeValues(listed, "values")
 		field.Shown = takeValues(listed, "shown")
 		listed.decode("hidden", &field.Hidden)
@@ -73,23 +75,24 @@ func readListedFields(body object, given gjson.Result) []formfields.Field {
 	return fields
 }
 
-// readEvidence reads what a page says of a field, apart from its name and its value.
-func readEvidence(given object) formfields.Field {
+// readFieldHints reads what a page says of a field, apart from its name and its value.
+func readFieldHints(given object) formfields.Field {
 	return formfields.Field{
-		Label:        readWording(given, "label"),
-		Placeholder:  readWording(given, "placeholder"),
-		Group:        readWording(given, "group"),
-		Heading:      readWording(given, "heading"),
-		Type:         readWording(given, "type"),
-		Autocomplete: readWording(given, "autocomplete"),
+		Label:        readTruncated(given, "label"),
+		Placeholder:  readTruncated(given, "placeholder"),
+		Group:        readTruncated(given, "group"),
+		Heading:      readTruncated(given, "heading"),
+		Type:         readTruncated(given, "type"),
+		Autocomplete: readTruncated(given, "autocomplete"),
 	}
 }
 
-// readWording cuts a long text and does not refuse it, since the label of a consent box may run to paragraphs.
-func readWording(given object, name string) string {
+// readTruncated cuts a long text and does not refuse it, since the label of a consent box may run to paragraphs.
+func readTruncated(given object, name string) string {
 	return words.Truncate(given.text(name, maxBody), maxLabel)
 }
 
+// takeValues returns the values of a member. It refuses the member if that also holds anything else.
 func takeValues(given object, name string) []string {
 	raw, has := given.take(name)
 	if !has {

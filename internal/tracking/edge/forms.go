@@ -8,14 +8,15 @@ import (
 	"cortex/internal/tracking/ingest"
 )
 
-// forms takes one submission.
+// forms handles POST /forms, which is one submission from a page.
 func (e *Edge) forms(w http.ResponseWriter, r *http.Request) error {
-	request, err := e.open(w, r, e.formsRoom)
+	request, err := e.admit(w, r, e.formsCapacity)
 	if err != nil {
 		return err
 	}
 	defer request.release()
 
+	// From here on, refusals carry an index, as if the form were the first event of a batch.
 	body := request.body
 	body.index = new(0)
 
@@ -26,9 +27,10 @@ func (e *Edge) forms(w http.ResponseWriter, r *http.Request) error {
 
 	receipt := &ingest.Receipt{}
 	if hasID && hasFields {
-		if receipt, err = e.submit(r.Context(), request.source, &request.visit, event, fields, body); err != nil {
+		receipt, err = e.submit(r.Context(), request.source, &request.visit, event, fields, body)
+		if err != nil {
 			return err
 		}
 	}
-	return e.answer(w, request, receipt, kept{SubmissionID: receipt.SubmissionID})
+	return e.answer(w, request, receipt, stored{SubmissionID: receipt.SubmissionID})
 }

@@ -10,8 +10,10 @@ import (
 
 const formError = "form_error"
 
+// The closed vocabularies of a [formShape].
 var (
-	fieldStates   = []string{"empty", "filled", "invalid"} // from the least telling to the most
+	// fieldStates are in rising order of precedence.
+	fieldStates   = []string{"empty", "filled", "invalid"}
 	lengthBuckets = []string{"1-5", "6-20", "20+"}
 	errorCodes    = []string{"network", "validation", "rejected", "timeout"}
 )
@@ -31,7 +33,9 @@ type fieldShape struct {
 // readFormShape returns the metadata of an event about a form, or nil if there is none to keep.
 func readFormShape(given object, eventType string, rules formfields.Rules) json.RawMessage {
 	metadata := given.child("metadata")
-	shape := formShape{Fields: readFieldShapes(metadata.child("form_fields"), metadata.child("form_evidence"), rules)}
+	fields := metadata.child("form_fields")
+	hints := metadata.child("form_evidence")
+	shape := formShape{Fields: readFieldShapes(fields, hints, rules)}
 	if eventType == formError && metadata.require("error_code") {
 		shape.ErrorCode = metadata.word("error_code", errorCodes)
 	}
@@ -40,48 +44,61 @@ func readFormShape(given object, eventType string, rules formfields.Rules) json.
 	if len(shape.Fields) == 0 && shape.ErrorCode == "" {
 		return nil
 	}
-	stored, _ := json.Marshal(shape) // it holds only strings
-	return stored
+	encoded, _ := json.Marshal(shape) // It holds only strings, so this cannot fail.
+	return encoded
 }
 
-// readFieldShapes stores each field under a key from the property's own vocabulary, never under the name that was sent.
-// A field that comes with its evidence is left out in silence if it has no such key: its sender could not have known,
+// readFieldShapes returns each field under a key from the property's vocabulary, never under the name that was sent.
+//
+// A field that has no such key is refused, unless it came with hints. The sender of that one could not have known,
 // and the field is refused by its label when the form is sent.
-func readFieldShapes(fields, evidence object, rules formfields.Rules) map[string]fieldShape {
+func readFieldShapes(fields, hints object, rules formfields.Rules) map[string]fieldShape {
 	shapes := map[string]fieldShape{}
-	names := slices.Sorted(maps.Keys(fields.members))
-	for place, name := range names {
-		_, isDescribed := evidence.members[name]
-		key, known := "", false
-		if place < maxShapedFields {
-			key, known = knownKey(name, evidence.child(name), rules)
+	for position, name := range slices.Sorted(maps.Keys(fields.members)) {
+		_, hasHints := hints.members[name]
+		var (
+			key   string
+			known bool
+		)
+		if position < maxShapedFields {
+			key, known = knownKey(name, hints.child(name), rules)
 		}
 		if !known {
-			if !isDescribed {
+			if !hasHints {
 				fields.refuseUnlisted(name, unknownField)
 			}
 			continue
 		}
-		field := fields.child(name)
-		if !field.require("state") {
-			continue
-		}
-		shape := fieldShape{
-			State:        field.word("state", fieldStates),
-			LengthBucket: field.word("length_bucket", lengthBuckets),
-		}
-		field.refuseRest()
+
 		// Two inputs may be one field, such as a given name and a surname.
-		if slices.Index(fieldStates, shape.State) > slices.Index(fieldStates, shapes[key].State) {
+		shape := readFieldShape(fields.child(name))
+		if shape.precedence() > shapes[key].precedence() {
 			shapes[key] = shape
 		}
 	}
 	return shapes
 }
 
-func knownKey(name string, evidence object, rules formfields.Rules) (key string, known bool) {
-	field := readEvidence(evidence)
+// readFieldShape returns a shape with no state if the state is missing or refused.
+func readFieldShape(field object) fieldShape {
+	if !field.require("state") {
+		return fieldShape{}
+	}
+	shape := fieldShape{
+		State:        field.word("state", fieldStates),
+		LengthBucket: field.word("length_bucket", lengthBuckets),
+	}
+	field.refuseRest()
+	return shape
+}
+
+// precedence is lowest for a shape that has no state.
+func (s fieldShape) precedence() int { return slices.Index(fieldStates, s.State) }
+
+// knownKey returns the key that the property's vocabulary has for a field, going by its name and its hints.
+func knownKey(name string, hints object, rules formfields.Rules) (key string, known bool) {
+	field := readFieldHints(hints)
 	field.Name = name
-	evidence.refuseRest()
+	hints.refuseRest()
 	return formfields.Known(field, rules)
 }

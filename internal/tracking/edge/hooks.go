@@ -19,10 +19,10 @@ import (
 	"cortex/internal/shared/formfields"
 	"cortex/internal/shared/pii"
 	"cortex/internal/tracking/config"
+	"cortex/internal/tracking/discovery"
 	"cortex/internal/tracking/ingest"
 	"cortex/internal/tracking/partitions"
 	"cortex/internal/tracking/senders"
-	"cortex/internal/tracking/sightings"
 )
 
 // hookAnswer is always sent with 200. A page builder shows its visitor an error
@@ -33,8 +33,8 @@ type hookAnswer struct {
 	Refused      refusals  `json:"refused"`
 }
 
-// hook takes a page builder's own report of a form. It is limited by its secret
-// and not by address, since one builder's servers speak for all of its customers.
+// hook handles /hooks/forms/{secret}, which is a form builder's own report of a form. Its rate limit goes by
+// the secret and not by the address, since one builder's servers send for all of its customers.
 func (e *Edge) hook(w http.ResponseWriter, r *http.Request) error {
 	source, err := e.Sources.Find(r.Context(), facts.FormHook, chi.URLParam(r, "secret"))
 	if err != nil {
@@ -44,31 +44,22 @@ func (e *Edge) hook(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if err := source.Retired(); err != nil {
-		e.noteRefusal(r.Context(), source, retiredKey, "webhook")
+		e.recordRefusal(r.Context(), source, retiredKey, "webhook")
 		return err
 	}
-	release, err := e.hooksRoom.admit(source.Tenant, expectedText(r))
+	release, err := e.hooksCapacity.admit(source.Tenant, expectedTextBytes(r))
 	if err != nil {
 		return err
 	}
 	defer release()
 
-	answer := hookAnswer{Refused: refusals{}}
-	var submissions []senders.Submission
-	if r.Method == http.MethodPost { // some builders look at an address before they save it
-		if submissions, err = senders.Read(
-			r.Header.Get("Content-Type"),
-			http.MaxBytesReader(w, r.Body, maxHookBody),
-		); err != nil {
-			e.noteRefusal(r.Context(), source, unreadableBody, "webhook")
-			e.countWithoutContact(r.Context(), source.Tenant, source.PropertyID)
-			return unreadable(err)
-		}
-	} else if r.URL.RawQuery != "" {
-		return fault.BadInput.Errorf("send the form by POST: nothing in an address is stored")
+	submissions, err := e.readHook(w, r, source)
+	if err != nil {
+		return err
 	}
+	answer := hookAnswer{Refused: refusals{}}
 	for i, submission := range submissions {
-		id, err := e.storeReported(r.Context(), source, submission, object{refused: &answer.Refused, index: &i})
+		id, err := e.submitFromHook(r.Context(), source, submission, object{refused: &answer.Refused, index: &i})
 		if err != nil {
 			return err
 		}
@@ -78,9 +69,27 @@ func (e *Edge) hook(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-// expectedText is how much of a webhook's unread body will stay in memory. Nearly all of a large one is
+// readHook returns the forms in a webhook's body. A GET or a HEAD has none: some builders try an address before
+// they save it.
+func (e *Edge) readHook(w http.ResponseWriter, r *http.Request, source *config.Source) ([]senders.Submission, error) {
+	if r.Method != http.MethodPost {
+		if r.URL.RawQuery != "" {
+			return nil, fault.BadInput.Errorf("send the form by POST: nothing in an address is stored")
+		}
+		return nil, nil
+	}
+	submissions, err := senders.Read(r.Header.Get("Content-Type"), http.MaxBytesReader(w, r.Body, maxHookBody))
+	if err != nil {
+		e.recordRefusal(r.Context(), source, unreadableBody, "webhook")
+		e.countWithoutContact(r.Context(), source.Tenant, source.PropertyID)
+		return nil, blameSender(err)
+	}
+	return submissions, nil
+}
+
+// expectedTextBytes is how much of a webhook's unread body will stay in memory. Nearly all of a large one is
 // uploaded files, which are skipped, so counting its whole length would refuse a few such forms at once.
-func expectedText(r *http.Request) int {
+func expectedTextBytes(r *http.Request) int {
 	const usualText = 64 << 10
 	if r.ContentLength < 0 {
 		return usualText
@@ -88,53 +97,58 @@ func expectedText(r *http.Request) int {
 	return int(min(r.ContentLength, usualText))
 }
 
-// storeReported stores a form under the id that the SDK gave it, if it has one, so
-// that a form reported both ways counts once; otherwise under its delivery's own.
-func (e *Edge) storeReported(
-	ctx context.Context,
-	source *config.Source,
-	sent senders.Submission,
-	report object,
+// submitFromHook stores a form, and returns its submission's id. If the form carries the id that the SDK gave it,
+// it is stored under that, so that a form reported both ways counts once. Otherwise its id comes from the webhook.
+func (e *Edge) submitFromHook(
+	ctx context.Context, source *config.Source, sent senders.Submission, body object,
 ) (uuid.UUID, error) {
-	delivery := uuid.UUID(e.Hasher.Hash(source.Tenant, source.PropertyID.String(), sent.Identity))
+	visit := newVisit(source, facts.Webhook)
+	visit.Consent = facts.NoConsent
+
 	event := ingest.Event{
-		ID:        ids.New(),
-		ClientID:  delivery,
-		ByContent: sent.CanRecur,
-		ClaimedAt: sent.OccurredAt,
-		Page:      parsePage(sent.PageURL, report),
+		ID:         ids.New(),
+		ClaimedAt:  sent.OccurredAt,
+		OccurredAt: partitions.Clamp(sent.OccurredAt, time.Now()),
+		Page:       parsePage(sent.PageURL, body),
 	}
-	event.OccurredAt = partitions.Clamp(event.ClaimedAt, time.Now())
 	event.SourceRef, event.Redactions = pii.Redact(words.Truncate(sent.FormName, maxLabel))
 	event.Redactions += event.Page.Redactions
 
-	if sent.FormerIdentity != "" {
-		event.FormerClientID = uuid.UUID(e.Hasher.Hash(source.Tenant, source.PropertyID.String(), sent.FormerIdentity))
+	if visitorKey, clientID, ok := parseRef(sent.Ref); ok {
+		visit.KeyHash = e.hashVisitorKey(source.Tenant, visitorKey)
+		event.ClientID = clientID
+	} else {
+		if sent.Ref != "" {
+			body.refuse("cortex_ref", invalid)
+		}
+		e.identifyByHook(&event, source, sent)
 	}
 
-	visit := newVisit(source, facts.Webhook)
-	visit.Consent = facts.NoConsent
-	if key, id, ok := parseRef(sent.Ref); ok {
-		visit.KeyHash, event.ClientID = e.hashVisitorKey(source.Tenant, key), id
-		event.FormerClientID, event.ByContent = uuid.Nil, false
-	} else if sent.Ref != "" {
-		report.refuse("cortex_ref", invalid)
-	}
-	receipt, err := e.submit(ctx, source, &visit, event, sent.Fields, report)
+	receipt, err := e.submit(ctx, source, &visit, event, sent.Fields, body)
 	if err != nil {
 		return uuid.Nil, err
 	}
 	return receipt.SubmissionID, nil
 }
 
-// noteIfUnreachable tells of a webhook's form that has no contact. Its sender gets 200 all the same, so
+// identifyByHook gives an event the ids that every retry of the same webhook will also get.
+func (e *Edge) identifyByHook(event *ingest.Event, source *config.Source, sent senders.Submission) {
+	scope := source.PropertyID.String()
+	event.ClientID = e.deriveID(source.Tenant, scope, sent.Identity)
+	event.ByContent = sent.CanRecur
+	if sent.FormerIdentity != "" {
+		event.FormerClientID = e.deriveID(source.Tenant, scope, sent.FormerIdentity)
+	}
+}
+
+// recordIfNoContact reports a webhook's form that has no contact. Its sender gets 200 all the same, so
 // a webhook that is set up wrongly would otherwise lose every lead in silence.
-func (e *Edge) noteIfUnreachable(ctx context.Context, visit *ingest.Visit, form formfields.Sorted) {
+func (e *Edge) recordIfNoContact(ctx context.Context, visit *ingest.Visit, form formfields.Sorted) {
 	isContact := func(field pii.Field) bool { return slices.Contains(contactKinds, field.Kind) }
 	if visit.Channel != facts.Webhook || slices.ContainsFunc(form.Personal, isContact) {
 		return
 	}
-	visit.Refusals = append(visit.Refusals, sightings.NewCause(noContact, "webhook"))
+	visit.Refusals = append(visit.Refusals, discovery.NewCause(noContact, "webhook"))
 	e.countWithoutContact(ctx, visit.Tenant, visit.PropertyID)
 }
 
@@ -145,11 +159,17 @@ func (e *Edge) countWithoutContact(ctx context.Context, tenant, property uuid.UU
 
 var contactKinds = []pii.Kind{pii.Email, pii.Phone, pii.GuardianEmail, pii.GuardianPhone}
 
-// parseRef reads VISITOR_KEY.CLIENT_EVENT_ID.
+// parseRef reads the hidden field that the SDK adds to a form, which is VISITOR_KEY.CLIENT_EVENT_ID.
 func parseRef(ref string) (visitorKey string, clientID uuid.UUID, ok bool) {
 	ref = strings.TrimSpace(ref)
-	dot := strings.LastIndexByte(ref, '.')
-	clientID, _ = uuid.Parse(ref[dot+1:])
-	visitorKey = ref[:max(dot, 0)]
+	dot := strings.LastIndexByte(ref, '.') // A visitor key may have dots of its own.
+	if dot < 0 {
+		return "", uuid.Nil, false
+	}
+	clientID, err := uuid.Parse(ref[dot+1:])
+	if err != nil {
+		return "", uuid.Nil, false
+	}
+	visitorKey = ref[:dot]
 	return visitorKey, clientID, clientID != uuid.Nil && visitorKeyShape.MatchString(visitorKey)
 }

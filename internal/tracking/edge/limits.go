@@ -18,17 +18,23 @@ const DefaultRateLimit = 6000
 const keyFactor = 10
 
 const (
+	// maxBody is in bytes, for /collect and /forms.
 	maxBody = 256 << 10
 	// maxHookBody leaves room for uploaded files, which are skipped.
-	maxHookBody      = 16 << 20
-	maxEvents        = 100
+	maxHookBody = 16 << 20
+	// maxEvents is for one batch.
+	maxEvents = 100
+	// maxLabel is in characters, for short texts such as a form's name.
 	maxLabel         = 255
 	maxMetadataBytes = 8 << 10
 	maxMetadataDepth = 5
-	maxRefusals      = 200
-	maxCauses        = 20
-	maxShapedFields  = 100
-	maxListedFields  = 1000
+	// maxRefusals is how many an answer lists, and maxCauses is how many of them reach the install check.
+	maxRefusals = 200
+	maxCauses   = 20
+	// maxShapedFields is for the metadata of an event about a form.
+	maxShapedFields = 100
+	// maxListedFields is for a form whose fields come as a list.
+	maxListedFields = 1000
 )
 
 // Limits returns every limit in force, for the log: loosening one must never be silent.
@@ -36,7 +42,7 @@ func (e *Edge) Limits() slog.Value {
 	return slog.GroupValue(
 		slog.Int("requests_per_minute_per_address", e.RateLimit),
 		slog.Int("requests_per_minute_per_key", e.RateLimit*keyFactor),
-		slog.Int("prompt_refusals_per_minute_per_address", promptRefusals),
+		slog.Int("prompt_refusals_per_minute_per_address", undelayedRefusals),
 		slog.Any("trusted_proxies", e.TrustedProxies),
 		slog.Int("collect_bytes_in_progress", collectBudget.shared),
 		slog.Int("forms_bytes_in_progress", formsBudget.shared),
@@ -61,8 +67,8 @@ func (e *Edge) Limits() slog.Value {
 	)
 }
 
-// unreadable blames the client for a body that is too large, malformed or cut short.
-func unreadable(err error) error {
+// blameSender turns a failure to read a body into a refusal, unless it is one already or says "too large".
+func blameSender(err error) error {
 	if errors.As(err, new(*http.MaxBytesError)) || fault.KindOf(err) != "" {
 		return err
 	}

@@ -14,7 +14,7 @@ import (
 var hugeExponent = regexp.MustCompile(`[eE][+-]?\d{3}`)
 
 // readMetadata returns an event's metadata without personal data, or nil if it is missing or refused.
-func readMetadata(given object) (stored json.RawMessage, redactions int) {
+func readMetadata(given object) (encoded json.RawMessage, redactions int) {
 	raw, has := given.take("metadata")
 	if !has {
 		return nil, 0
@@ -27,15 +27,15 @@ func readMetadata(given object) (stored json.RawMessage, redactions int) {
 	var metadata map[string]any
 	decoder := json.NewDecoder(strings.NewReader(raw))
 	decoder.UseNumber()
-	code := invalid
-	if decoder.Decode(&metadata) == nil {
-		code = flaw(metadata, maxMetadataDepth)
+	if err := decoder.Decode(&metadata); err != nil {
+		given.refuse("metadata", invalid)
+		return nil, 0
 	}
-	if code != "" {
+	if code := refusalCodeOf(metadata, maxMetadataDepth); code != "" {
 		given.refuse("metadata", code)
 		return nil, 0
 	}
-	if _, has := metadata["form_fields"]; has { // reserved for events about a form
+	if _, has := metadata["form_fields"]; has { // This name is reserved for events about a form.
 		given.refuse("metadata.form_fields", unknownField)
 		delete(metadata, "form_fields")
 	}
@@ -44,25 +44,25 @@ func readMetadata(given object) (stored json.RawMessage, redactions int) {
 	}
 
 	metadata, redactions = scrub.Metadata(metadata)
-	stored, _ = json.Marshal(metadata) // what was just decoded can be encoded
-	return stored, redactions
+	encoded, _ = json.Marshal(metadata) // What was just decoded can be encoded.
+	return encoded, redactions
 }
 
-// flaw returns the code under which decoded JSON is refused, or "".
-func flaw(value any, levelsLeft int) string {
+// refusalCodeOf returns the code under which decoded JSON is refused, or "".
+func refusalCodeOf(value any, levelsLeft int) string {
 	switch value := value.(type) {
 	case json.Number:
 		if hugeExponent.MatchString(string(value)) {
 			return invalid
 		}
 	case map[string]any:
-		return flaw(slices.Collect(maps.Values(value)), levelsLeft)
+		return refusalCodeOf(slices.Collect(maps.Values(value)), levelsLeft)
 	case []any:
 		if levelsLeft == 0 {
 			return tooDeep
 		}
 		for _, item := range value {
-			if code := flaw(item, levelsLeft-1); code != "" {
+			if code := refusalCodeOf(item, levelsLeft-1); code != "" {
 				return code
 			}
 		}

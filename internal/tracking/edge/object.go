@@ -17,35 +17,46 @@ import (
 	"cortex/internal/shared/formfields"
 )
 
-// object is a JSON object that is read one member at a time, so that a bad
-// member costs only itself, and those left over can be refused by name.
+// object is a JSON object that is read one member at a time, so that a bad member costs only itself. Reading a
+// member removes it, and those that are left over can then be refused by name.
 type object struct {
-	members map[string]string // as JSON
+	// members holds the JSON of each member that has not been read.
+	members map[string]string
+	// refused is shared by all the objects of a request.
 	refused *refusals
-	index   *int
-	prefix  string
+	// index and prefix say where the object is: in which event of the batch, and under which members.
+	index  *int
+	prefix string
 }
+
+const byteOrderMark = "\uFEFF"
 
 // parseObject checks the whole body's syntax, once, so that its members need only be cut out of it.
 func parseObject(raw []byte) (object, error) {
-	o := object{members: map[string]string{}, refused: &refusals{}}
-	if raw = bytes.TrimPrefix(raw, []byte("\uFEFF")); !json.Valid(raw) {
-		var at int64
-		if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(raw, new(any))); ok {
-			at = syntax.Offset
-		}
-		return o, fault.BadInput.Errorf("the body is not valid JSON at byte %d", at)
+	raw = bytes.TrimPrefix(raw, []byte(byteOrderMark))
+	if !json.Valid(raw) {
+		return object{}, fault.BadInput.Errorf("the body is not valid JSON at byte %d", syntaxErrorOffset(raw))
 	}
-	if !o.read(string(raw)) {
-		return o, fault.BadInput.Errorf("the body must be a JSON object")
+	body := object{members: map[string]string{}, refused: &refusals{}}
+	if !body.read(string(raw)) {
+		return object{}, fault.BadInput.Errorf("the body must be a JSON object")
 	}
-	return o, nil
+	return body, nil
+}
+
+func syntaxErrorOffset(raw []byte) int64 {
+	err := json.Unmarshal(raw, new(any))
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return syntax.Offset
+	}
+	return 0
 }
 
 // read replaces the members with those of valid JSON, and reports whether that is an object.
 func (o object) read(raw string) bool {
+	clear(o.members)
 	parsed := gjson.Parse(raw)
-	if clear(o.members); !parsed.IsObject() {
+	if !parsed.IsObject() {
 		return false
 	}
 	parsed.ForEach(func(name, value gjson.Result) bool {
@@ -72,22 +83,32 @@ func (o object) require(name string) bool {
 	return false
 }
 
-// decode reports whether the member is there and has the right type.
+// decode reads a member, and reports whether it is there and has the right type.
 func (o object) decode(name string, into any) bool {
 	raw, has := o.take(name)
-	if has && unmarshal(raw, into) != nil {
+	if !has {
+		return false
+	}
+	if err := unmarshal(raw, into); err != nil {
 		o.refuse(name, invalid)
 		return false
 	}
-	return has
+	return true
+}
+
+// decodeRequired is [object.decode] for a member that is refused if it is missing.
+func (o object) decodeRequired(name string, into any) bool {
+	return o.require(name) && o.decode(name, into)
 }
 
 // unmarshal is [json.Unmarshal] with a short cut for a string that has no escapes, as nearly all do.
 func unmarshal(raw string, into any) error {
-	if raw[0] == '"' && !strings.Contains(raw, `\`) && utf8.ValidString(raw) {
-		switch text := raw[1 : len(raw)-1]; into := into.(type) {
+	isPlainString := raw[0] == '"' && !strings.Contains(raw, `\`) && utf8.ValidString(raw)
+	if isPlainString {
+		text := raw[1 : len(raw)-1]
+		switch into := into.(type) {
 		case *string:
-			*into = strings.Clone(text) // or whatever keeps it would keep the whole body
+			*into = strings.Clone(text) // Without a copy, whatever keeps the text would keep the whole body.
 			return nil
 		case *uuid.UUID:
 			return into.UnmarshalText([]byte(text))
@@ -123,12 +144,14 @@ func (o object) word(name string, vocabulary []string) string {
 // child returns a member that is itself an object. It is empty if that is missing or refused.
 func (o object) child(name string) object {
 	child := object{members: map[string]string{}, refused: o.refused, index: o.index, prefix: o.prefix + name + "."}
-	if raw, has := o.take(name); has && !child.read(raw) {
+	raw, has := o.take(name)
+	if has && !child.read(raw) {
 		o.refuse(name, invalid)
 	}
 	return child
 }
 
+// ignore drops members without refusing them.
 func (o object) ignore(names ...string) {
 	for _, name := range names {
 		delete(o.members, name)

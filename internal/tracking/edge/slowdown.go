@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// promptRefusals is how many times a minute one address is told at once to try a route again later.
-	promptRefusals = 1000
+	// undelayedRefusals is how many times a minute one address is told at once to try a route again later.
+	undelayedRefusals = 1000
 	// refusalDelay is how long each further refusal is held back. It is the wait that Retry-After asks for.
 	refusalDelay = 5 * time.Second
 )
@@ -26,7 +26,10 @@ func slowDown(refusals *httpserver.RateLimit, handle handlerFunc) handlerFunc {
 		err := handle(w, r)
 		kind := fault.KindOf(err)
 		tryLater := kind == fault.LimitExceeded || kind == fault.Unavailable
-		if tryLater && refusals.Take(w, r, httpserver.SourceOf(r)) != nil {
+		if !tryLater {
+			return err
+		}
+		if tooOften := refusals.Take(w, r, httpserver.SourceOf(r)); tooOften != nil {
 			worker.Sleep(r.Context(), refusalDelay)
 		}
 		return err

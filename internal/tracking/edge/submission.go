@@ -1,10 +1,9 @@
 package edge
 
 import (
-	"cmp"
 	"context"
-	"slices"
-	"strconv"
+	"fmt"
+	"net/url"
 
 	"github.com/google/uuid"
 	"go.opentelemetry.io/otel/attribute"
@@ -19,104 +18,103 @@ import (
 	"cortex/internal/tracking/pairing"
 )
 
-// maxReports is how many can complete one submission. Past it, a report is a submission of its own.
-const maxReports = 4
+// formReport is what one request says of a form, ready to store. A form can have two reports: one from the SDK in
+// its page, and one from its builder's webhook.
+type formReport struct {
+	visit  *ingest.Visit
+	event  ingest.Event
+	fields formfields.Sorted
+	digest digest
+}
 
-// submit sorts a form's fields and stores it as the visit's one event.
-//
-// A form can be reported twice under one id, by the SDK and by its builder's
-// webhook, and the two may know different fields. So an id that is already taken
-// is a repeat only if it brings nothing new. Otherwise it completes the first
-// submission or, if it is plainly somebody else's, becomes one of its own.
-// Two reports that share no id are paired by their fingerprints, and then go the same way.
+// submit sorts a form's fields and stores it as the visit's one event. It lists in body what it does not keep.
 func (e *Edge) submit(
 	ctx context.Context,
 	source *config.Source,
 	visit *ingest.Visit,
 	event ingest.Event,
 	fields []formfields.Field,
-	report object,
+	body object,
 ) (receipt *ingest.Receipt, err error) {
 	// A trace starts here, whatever a request's headers say: anybody can send those.
 	ctx, span := e.Tracer.Start(ctx, "take form", trace.WithSpanKind(trace.SpanKindServer))
-	defer func() {
-		span.SetAttributes(
-			attribute.Stringer("cortex.tenant_id", source.Tenant),
-			attribute.String("cortex.channel", string(visit.Channel)),
-		)
-		if receipt != nil {
-			span.SetAttributes(attribute.Stringer("cortex.submission_id", receipt.SubmissionID))
-		}
-		telemetry.End(span, err)
-	}()
+	defer func() { endSpan(span, visit, receipt, err) }()
 
 	sorted := formfields.Sort(fields, source.Fields)
 	for _, field := range sorted.Refused {
-		report.refuseField(field)
+		body.refuseField(field)
 	}
-	// The campaign in the page's address wins over one that came in hidden fields.
-	event.Redactions -= event.Page.Redactions
-	report.refuseTooLong(event.Page.AddQuery(sorted.Params.Encode()))
-	event.Redactions += event.Page.Redactions
+	addHiddenParams(&event, sorted.Params, body)
 	if len(sorted.Personal) == 0 && len(sorted.Business) == 0 {
-		report.refuse("fields", nothingKept)
+		body.refuse("fields", nothingKept)
 	}
-	visit.Refusals, visit.RefusedOn = report.refused.causes(), event.Page.URL
-	e.noteIfUnreachable(ctx, visit, sorted)
-	values := e.digestOf(visit, event.ClientID, sorted)
+	visit.Refusals = body.refused.causes()
+	visit.RefusedOn = event.Page.URL
+	e.recordIfNoContact(ctx, visit, sorted)
 
-	// store takes what is particular to one attempt, and adds the rest of the form.
-	store := func(form ingest.Form) (_ *ingest.Receipt, err error) {
-		form.Business, form.Refused, form.Consent = sorted.Business, sorted.Refused, sorted.Consent
-		form.Digest, form.Trace = values, telemetry.ParentIn(ctx)
-		event.Type = facts.FormSubmitEvent
-		event.Form = &form
-		// Sealed before anything is written, to a key whose other half only identity has.
-		if len(sorted.Personal) > 0 {
-			if event.Form.Sealed, err = sealing.Seal(
-				e.Sealer,
-				source.Tenant,
-				event.SubmissionID(),
-				sorted.Personal,
-			); err != nil {
-				return nil, err
-			}
-		}
-		visit.Events = []ingest.Event{event}
-		return e.store(ctx, visit)
+	report := formReport{visit: visit, event: event, fields: sorted, digest: e.digestOf(visit, event.ClientID, sorted)}
+	fingerprint := e.fingerprintOf(report, pairing.Wordings(fields, source.Fields, sorted))
+	first, err := e.storeReport(ctx, report, ingest.Form{Fingerprint: fingerprint})
+	if err != nil {
+		return nil, err
+	}
+	if first.SubmissionID == uuid.Nil {
+		return first, nil // Every field was refused, so there is no submission.
 	}
 
-	compared := pairing.Form{Sorted: sorted, Wordings: pairing.Wordings(fields, source.Fields, sorted)}
-	first, err := store(ingest.Form{Fingerprint: e.fingerprintOf(visit, event, compared)})
-	if err != nil || first.SubmissionID == uuid.Nil {
-		return first, err
+	report.event.FormerClientID = uuid.Nil
+	if first.Erased && event.ByContent {
+		// The same values, typed again after an erasure, are a new form and not a retry.
+		report.event.ClientID = e.deriveID(source.Tenant, "after an erasure", first.SubmissionID.String())
+		return e.submit(ctx, source, visit, report.event, fields, object{refused: &refusals{}})
 	}
-	event.FormerClientID = uuid.Nil
-	completion := ingest.Form{Completes: first.SubmissionID}
-	if first.Digest == nil || visit.Channel == facts.Webhook {
-		completion.FirstLead = first.SubmissionLead
-	}
-	// Each report that completes it takes the next of a row of ids, and is compared with all those before.
-	sentID, known := event.ClientID.String(), first.Digest
-	for nth := 0; ; nth++ {
-		switch adds, differs := values.compare(known); {
-		case first.Erased && event.ByContent: // the same values typed again are a new form, not a retry
-			event.ClientID = uuid.UUID(e.Hasher.Hash(source.Tenant, "after an erasure", first.SubmissionID.String()))
-			return e.submit(ctx, source, visit, event, fields, object{refused: &refusals{}})
-		case !adds, first.Erased && !differs:
-			return first, nil
-		case differs || nth == maxReports:
-			event.ClientID = uuid.UUID(
-				e.Hasher.Hash(source.Tenant, "another form", string(values)),
-			) // so that it, too, can be retried
-			return store(ingest.Form{})
-		}
-		event.ClientID = uuid.UUID(e.Hasher.Hash(source.Tenant, "report "+strconv.Itoa(nth), sentID))
-		taken, err := store(completion)
+	return e.reconcile(ctx, report, first)
+}
+
+// addHiddenParams adds the campaign that came in hidden fields. One in the page's address wins over it.
+func addHiddenParams(event *ingest.Event, params url.Values, body object) {
+	redactionsBefore := event.Page.Redactions
+	tooLongNames := event.Page.AddQuery(params.Encode())
+	body.refuseTooLong(tooLongNames)
+	event.Redactions += event.Page.Redactions - redactionsBefore
+}
+
+// storeReport seals the report's personal data and commits it. The form holds only what is particular to this attempt.
+func (e *Edge) storeReport(ctx context.Context, report formReport, form ingest.Form) (*ingest.Receipt, error) {
+	form.Business = report.fields.Business
+	form.Refused = report.fields.Refused
+	form.Consent = report.fields.Consent
+	form.Digest = report.digest
+	form.Trace = telemetry.ParentIn(ctx)
+
+	event := report.event
+	event.Type = facts.FormSubmitEvent
+	event.Form = &form
+
+	// Personal data is sealed before anything is written, to a key whose private half only identity has.
+	if len(report.fields.Personal) > 0 {
+		sealed, err := sealing.Seal(e.Sealer, report.visit.Tenant, event.SubmissionID(), report.fields.Personal)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("seal the form: %w", err)
 		}
-		known = slices.Concat(known, taken.Digest)
-		first.LeadID = cmp.Or(first.LeadID, taken.LeadID)
+		form.Sealed = sealed
 	}
+	report.visit.Events = []ingest.Event{event}
+	return e.store(ctx, report.visit)
+}
+
+// deriveID returns the same id for the same text, so that what is stored under it can be retried.
+func (e *Edge) deriveID(tenant uuid.UUID, scope, text string) uuid.UUID {
+	return uuid.UUID(e.Hasher.Hash(tenant, scope, text))
+}
+
+func endSpan(span trace.Span, visit *ingest.Visit, receipt *ingest.Receipt, err error) {
+	span.SetAttributes(
+		attribute.Stringer("cortex.tenant_id", visit.Tenant),
+		attribute.String("cortex.channel", string(visit.Channel)),
+	)
+	if receipt != nil {
+		span.SetAttributes(attribute.Stringer("cortex.submission_id", receipt.SubmissionID))
+	}
+	telemetry.End(span, err)
 }

@@ -2,6 +2,7 @@ package edge
 
 import (
 	"encoding/base64"
+	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
@@ -47,25 +48,31 @@ func (e *Edge) cookieLead(r *http.Request, tenant uuid.UUID) uuid.UUID {
 	if err != nil || len(raw) < len(uuid.Nil) {
 		return uuid.Nil
 	}
-	lead, signature := uuid.UUID(raw), raw[len(uuid.Nil):]
-	if e.Cookies.VerifyMAC(signature, slices.Concat(tenant[:], lead[:])) != nil {
+	lead := uuid.UUID(raw)
+	signature := raw[len(lead):]
+	if err := e.Cookies.VerifyMAC(signature, slices.Concat(tenant[:], lead[:])); err != nil {
 		return uuid.Nil
 	}
 	return lead
 }
 
-// setCookie leaves a valid cookie alone: a browser is that lead until it expires.
+// setCookie names the lead in a signed cookie. It leaves a valid cookie alone, so its expiry is never put off.
 func (e *Edge) setCookie(w http.ResponseWriter, visit *ingest.Visit, lead uuid.UUID) error {
 	if lead == uuid.Nil || lead == visit.CookieLead {
 		return nil
 	}
 	signature, err := e.Cookies.ComputeMAC(slices.Concat(visit.Tenant[:], lead[:]))
 	if err != nil {
-		return err
+		return fmt.Errorf("sign the cookie: %w", err)
 	}
 	http.SetCookie(w, &http.Cookie{
-		Name: cookieName, Value: base64.RawURLEncoding.EncodeToString(slices.Concat(lead[:], signature)),
-		Path: "/", MaxAge: int(cookieLifetime.Seconds()), HttpOnly: true, Secure: true, SameSite: http.SameSiteLaxMode,
+		Name:     cookieName,
+		Value:    base64.RawURLEncoding.EncodeToString(slices.Concat(lead[:], signature)),
+		Path:     "/",
+		MaxAge:   int(cookieLifetime.Seconds()),
+		HttpOnly: true,
+		Secure:   true,
+		SameSite: http.SameSiteLaxMode,
 	})
 	return nil
 }

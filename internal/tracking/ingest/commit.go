@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -10,17 +11,50 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
+	"cortex/internal/platform/fault"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/tracking/sightings"
+	"cortex/internal/tracking/discovery"
 )
 
-// committer is one shard's goroutine.
+// committer stores the visits of one shard's queue, one transaction at a time.
 type committer struct {
 	Config
 
-	seen   *sightings.Recorder
-	births chan<- struct{}
+	sightings *discovery.Recorder
+	// newLeads is signalled after a commit whose only facts are lead.created.
+	newLeads chan<- struct{}
+}
+
+func (c committer) run(ctx context.Context, queue *queue) {
+	for {
+		batch := queue.next(ctx)
+		if batch == nil {
+			return
+		}
+		c.commitAndReply(ctx, batch)
+	}
+}
+
+// commitAndReply gives every request of the batch its outcome.
+func (c committer) commitAndReply(ctx context.Context, batch []*request) {
+	visits := visitsOf(batch)
+	receipts, err := c.commit(ctx, visits)
+	if isVisitorKeyConflict(err) {
+		receipts, err = c.commit(ctx, visits)
+	}
+
+	// One bad request must not fail its neighbours, so the batch is halved until that request stands alone.
+	mayBeOneBadRequest := err != nil && fault.KindOf(err) != fault.Unavailable
+	if mayBeOneBadRequest && len(batch) > 1 {
+		half := len(batch) / 2
+		c.commitAndReply(ctx, batch[:half])
+		c.commitAndReply(ctx, batch[half:])
+		return
+	}
+	for _, waiting := range batch {
+		waiting.done <- outcome{receipt: receipts[waiting.visit], err: err}
+	}
 }
 
 // commit stores the visits in one transaction. Every writer takes its locks in
@@ -36,102 +70,99 @@ func (c committer) commit(ctx context.Context, visits []*Visit) (map[*Visit]*Rec
 	}
 
 	var (
-		receipts  = make(map[*Visit]*Receipt, len(visits))
-		published []broker.Fact
-		hasSealed bool
+		receipts       = make(map[*Visit]*Receipt, len(visits))
+		published      []broker.Fact
+		hasSealedForms bool
 	)
 	err := transact(ctx, c.Pool, func(tx *transaction) error {
 		for _, tenant := range slices.SortedFunc(maps.Keys(byTenant), ids.Compare) {
-			written, err := c.store(ctx, tx, tenant, byTenant[tenant], receipts)
+			writes, err := c.storeTenant(ctx, tx, tenant, byTenant[tenant], receipts)
 			if err != nil {
 				return err
 			}
-			published, hasSealed = append(published, written.facts...), hasSealed || len(written.inbox) > 0
+			published = append(published, writes.facts...)
+			hasSealedForms = hasSealedForms || len(writes.inbox) > 0
 		}
 		return nil
 	})
-	c.seen.End(err == nil)
 	if err != nil {
+		c.sightings.RolledBack()
 		return nil, postgres.MarkOutage(err)
 	}
-	if slices.ContainsFunc(published, func(fact broker.Fact) bool { return fact.Type != string(facts.LeadCreated) }) {
-		c.Outbox.Wake()
-	} else if len(published) > 0 {
-		select {
-		case c.births <- struct{}{}:
-		default: // one is already waiting
-		}
-	}
-	if hasSealed {
+
+	c.sightings.Committed()
+	c.wakeOutbox(published)
+	if hasSealedForms {
 		c.WakeInbox()
 	}
 	return receipts, nil
 }
 
-// store reads in one round trip, however many visits there are, and leaves its writes queued for the next.
-func (c committer) store(
-	ctx context.Context,
-	tx *transaction,
-	tenant uuid.UUID,
-	visits []*Visit,
-	receipts map[*Visit]*Receipt,
-) (*rows, error) {
+// storeTenant stores one tenant's visits, and adds their receipts to the map. However many visits there are, it reads
+// in one round trip, or two if some lead has a person. It leaves its writes queued for the next round trip.
+func (c committer) storeTenant(
+	ctx context.Context, tx *transaction, tenant uuid.UUID, visits []*Visit, receipts map[*Visit]*Receipt,
+) (*writeSet, error) {
+	// Lock and read.
 	postgres.QueueTenant(tx.Batch, tenant)
 	claims := queueClaims(tx.Batch, visits)
-	pairs := queuePairs(tx.Batch, visits)
-	known := queueBrowsers(tx.Batch, visits)
+	pairs := queueUnpairedReports(tx.Batch, visits)
+	leads := queueKnownLeads(tx.Batch, visits)
 	if err := tx.send(ctx); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("claim the events and load their leads: %w", err)
 	}
-	if known.queueDoubts(tx.Batch); tx.Len() > 0 {
+	leads.queueClearPendingPersonIDs(tx.Batch)
+	if tx.Len() > 0 {
 		if err := tx.send(ctx); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("find the leads with unanswered forms: %w", err)
 		}
 	}
 
+	// Decide, in memory.
 	pairs.match(claims)
-	var arrivals []*arrival
-	written := &rows{seen: c.seen, now: time.Now()}
+	writes := &writeSet{sightings: sightingWriter{recorder: c.sightings, now: time.Now()}}
+	var fresh []*freshVisit
 	for _, visit := range visits {
-		fresh, receipt := claims.take(visit)
+		events, receipt := claims.newEventsOf(visit)
 		receipts[visit] = receipt
-		if len(fresh) > 0 {
-			arrivals = append(arrivals, &arrival{Visit: *visit, fresh: fresh, receipt: receipt})
-		} else if len(visit.Events) == 1 && visit.Events[0].Form != nil && visit.Events[0].Form.IsEmpty() {
-			written.noteRefusals(visit, uuid.Nil, &visit.Events[0])
+		if len(events) > 0 {
+			fresh = append(fresh, &freshVisit{Visit: *visit, newEvents: events, receipt: receipt})
+		} else if form := visit.form(); form != nil && form.IsEmpty() {
+			writes.sightings.addRefusedFields(visit, uuid.Nil, &visit.Events[0])
 		}
 	}
-
-	written.keys = known.recognise(arrivals)
-	for _, arrival := range arrivals {
-		written.add(arrival)
-		arrival.receipt.LeadID, arrival.receipt.Pseudonyms = arrival.lead.ID, written.addPseudonyms(arrival, c.Pepper)
+	writes.keys = leads.assign(fresh)
+	for _, visit := range fresh {
+		writes.addVisit(visit)
+		visit.receipt.LeadID = visit.lead.ID
+		visit.receipt.Pseudonyms = writes.addPseudonyms(visit, c.Pepper)
 	}
 	for _, visit := range visits {
-		written.noteCauses(visit, receipts[visit])
+		writes.sightings.addCauses(visit, receipts[visit])
 	}
 
-	written.queue(tx.Batch)
+	// Queue the writes.
+	writes.queue(tx.Batch)
 	pairs.queue(tx.Batch, receipts)
-	if len(written.facts) > 0 {
-		if err := c.Outbox.Queue(tx.Batch, tenant, written.facts...); err != nil {
-			return nil, err
+	if len(writes.facts) > 0 {
+		if err := c.Outbox.Queue(tx.Batch, tenant, writes.facts...); err != nil {
+			return nil, fmt.Errorf("queue the facts: %w", err)
 		}
 	}
-	c.seen.Queue(tx.Batch, tenant)
-	return written, nil
+	c.sightings.Queue(tx.Batch, tenant)
+	return writes, nil
 }
 
-// arrival is a visit that has something new to store.
-type arrival struct {
-	Visit // a copy, since a failed batch is tried again
-
-	fresh []*Event // in the order in which they occurred
-	lead  *lead
-	// firstLead is that of the submission that its form completes, or nil.
-	firstLead *lead
-	receipt   *Receipt
+// wakeOutbox has the facts published at once, unless they are all about new leads: see [newLeadWakeInterval].
+func (c committer) wakeOutbox(published []broker.Fact) {
+	isUrgent := func(fact broker.Fact) bool { return fact.Type != string(facts.LeadCreated) }
+	switch {
+	case slices.ContainsFunc(published, isUrgent):
+		c.Outbox.Wake()
+	case len(published) > 0:
+		select {
+		case c.newLeads <- struct{}{}:
+		default: // A signal is already waiting.
+		}
+	}
 }
-
-// pgID is how pgx takes a UUID without a detour through text.
-type pgID = [16]byte

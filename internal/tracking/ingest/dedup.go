@@ -9,31 +9,38 @@ import (
 	"github.com/jackc/pgx/v5/pgtype/zeronull"
 )
 
-// claims says which events are new.
+// claims says which events are new. An event is new if this transaction is the first to store its client id.
 type claims struct {
-	won         map[uuid.UUID]*Event
-	submissions map[uuid.UUID]Receipt // by client event id
+	// won holds the new events, by client id.
+	won map[uuid.UUID]*Event
+	// submissions holds, by client id, the submission of each form, new or not.
+	submissions map[uuid.UUID]Receipt
 }
 
-// queueClaims claims each client event id. A claim that another transaction holds
-// waits for it, so a retry is a repeat only if the first try really committed.
+// insertClaims stores client ids ($1), and returns those that were already taken, which are few.
 //
-// A form outranks a plain event with its id: nothing may cost a submission.
+// The forms' ids come first, so that unnest pads their submission ids ($2) and digests ($3) with nulls for the plain
+// events. A form takes over an id that only a plain event has used: nothing may cost a submission.
+const insertClaims = `
+	WITH won AS (
+		INSERT INTO event_dedup AS d (tenant_id, client_event_id, submission_id, digest)
+		SELECT (SELECT current_tenant()),
+			unnest($1::uuid[])  AS client_event_id,
+			unnest($2::uuid[])  AS submission_id,
+			unnest($3::bytea[]) AS digest
+		ORDER BY client_event_id
+		ON CONFLICT (tenant_id, client_event_id) DO UPDATE
+		SET submission_id = excluded.submission_id, digest = excluded.digest
+		WHERE d.submission_id IS NULL AND excluded.submission_id IS NOT NULL
+		RETURNING client_event_id
+	)
+	SELECT unnest($1::uuid[])
+	EXCEPT SELECT client_event_id FROM won`
+
+// queueClaims claims each client id. A claim that another transaction holds
+// waits for it, so a retry is a repeat only if the first try really committed.
 func queueClaims(batch *pgx.Batch, visits []*Visit) claims {
-	var all []*Event
-	for _, visit := range visits {
-		for i := range visit.Events {
-			if event := &visit.Events[i]; event.Form == nil || !event.Form.IsEmpty() {
-				all = append(all, event)
-			}
-		}
-	}
-	c := claims{won: make(map[uuid.UUID]*Event, len(all)), submissions: map[uuid.UUID]Receipt{}}
-	for _, event := range all {
-		if rival := c.won[event.ClientID]; rival == nil || (rival.Form == nil && event.Form != nil) {
-			c.won[event.ClientID] = event
-		}
-	}
+	c := claims{won: oneEventPerClientID(visits), submissions: map[uuid.UUID]Receipt{}}
 	var forms, plain []*Event
 	for _, event := range c.won {
 		if event.Form != nil {
@@ -43,87 +50,125 @@ func queueClaims(batch *pgx.Batch, visits []*Visit) claims {
 		}
 	}
 
-	queueRecurrences(batch, forms)
-	queueFormerIDs(batch, forms)
+	queueFreeStaleClaims(batch, forms)
+	queueFormerClaims(batch, forms)
 
-	var (
-		id       pgID
-		first    Receipt
-		clientID = func(e *Event) pgID { return e.ClientID }
-	)
-	// The forms go first, so that unnest pads the shorter arrays with nulls. It returns the ids that were taken, which are few.
-	batch.Queue(`
-		WITH won AS (
-			INSERT INTO event_dedup AS d (tenant_id, client_event_id, submission_id, digest)
-			SELECT (SELECT current_tenant()), unnest($1::uuid[]), unnest($2::uuid[]), unnest($3::bytea[]) ORDER BY 2
-			ON CONFLICT (tenant_id, client_event_id) DO UPDATE SET submission_id = excluded.submission_id, digest = excluded.digest
-				WHERE d.submission_id IS NULL AND excluded.submission_id IS NOT NULL
-			RETURNING client_event_id
-		) SELECT unnest($1::uuid[]) EXCEPT SELECT client_event_id FROM won`,
+	var taken pgID
+	insert := batch.Queue(insertClaims,
 		column(slices.Concat(forms, plain), clientID),
 		column(forms, func(e *Event) pgID { return e.SubmissionID() }),
 		column(forms, func(e *Event) []byte { return e.Form.Digest }),
-	).Query(eachRow([]any{&id}, func() { delete(c.won, id) }))
+	)
+	insert.Query(eachRow([]any{&taken}, func() { delete(c.won, taken) }))
 
 	if len(forms) > 0 {
-		batch.Queue(`
-			SELECT client_event_id, submission_id, digest, EXISTS (SELECT FROM tombstones WHERE id = submission_id),
-				(SELECT lead_id FROM submissions WHERE id = submission_id)
-			FROM event_dedup WHERE client_event_id = ANY ($1)`, column(forms, clientID)).
-			Query(eachRow([]any{&id, (*pgID)(&first.SubmissionID), &first.Digest, &first.Erased, (*zeronull.UUID)(&first.SubmissionLead)},
-				func() { c.submissions[id] = first }))
+		c.queueSubmissions(batch, forms)
 	}
 	return c
 }
 
-// retryPause is the longest pause after which the same body, with no id and no time, is still taken for a retry.
-const retryPause = 36 * time.Hour
+func clientID(e *Event) pgID { return e.ClientID }
 
-// queueRecurrences frees the ids of bodies that were last seen too long ago to be retries. Each repeat
-// starts the pause anew, so a series of retries is one submission however long it goes on.
-func queueRecurrences(batch *pgx.Batch, forms []*Event) {
+// oneEventPerClientID drops the repeats within a batch. The first event with an id wins, except that a form outranks
+// a plain event. An empty form claims nothing.
+func oneEventPerClientID(visits []*Visit) map[uuid.UUID]*Event {
+	count := 0
+	for _, visit := range visits {
+		count += len(visit.Events)
+	}
+	chosen := make(map[uuid.UUID]*Event, count)
+	for _, visit := range visits {
+		for i := range visit.Events {
+			event := &visit.Events[i]
+			isForm := event.Form != nil
+			if isForm && event.Form.IsEmpty() {
+				continue
+			}
+			earlier := chosen[event.ClientID]
+			if earlier == nil || (isForm && earlier.Form == nil) {
+				chosen[event.ClientID] = event
+			}
+		}
+	}
+	return chosen
+}
+
+// selectClaimedSubmissions returns the submission that holds each of some client ids ($1).
+const selectClaimedSubmissions = `
+	SELECT client_event_id, submission_id, digest,
+		EXISTS (SELECT FROM tombstones WHERE id = submission_id) AS is_erased,
+		(SELECT lead_id FROM submissions WHERE id = submission_id) AS lead_id
+	FROM event_dedup
+	WHERE client_event_id = ANY ($1)`
+
+func (c claims) queueSubmissions(batch *pgx.Batch, forms []*Event) {
+	var (
+		id  pgID
+		row Receipt
+	)
+	scans := []any{&id, (*pgID)(&row.SubmissionID), &row.Digest, &row.Erased, (*zeronull.UUID)(&row.SubmissionLead)}
+	query := batch.Queue(selectClaimedSubmissions, column(forms, clientID))
+	query.Query(eachRow(scans, func() { c.submissions[id] = row }))
+}
+
+// retryWindow is the longest pause after which the same body, with no id and no time, is still taken for a retry.
+const retryWindow = 36 * time.Hour
+
+// freeStaleClaims takes the submission off those client ids ($1) that have not been seen for an interval ($2).
+// Each repeat starts the interval anew, so a series of retries is one submission however long it goes on.
+const freeStaleClaims = `
+	UPDATE event_dedup
+	SET submission_id = CASE WHEN created_at > now() - $2::interval THEN submission_id END,
+		created_at = now()
+	WHERE client_event_id = ANY (ARRAY(
+		SELECT client_event_id FROM event_dedup
+		WHERE client_event_id = ANY ($1)
+		ORDER BY client_event_id
+		FOR UPDATE
+	))`
+
+// queueFreeStaleClaims lets a body that was last seen too long ago to be a retry become a new submission.
+func queueFreeStaleClaims(batch *pgx.Batch, forms []*Event) {
 	forms = slices.DeleteFunc(slices.Clone(forms), func(e *Event) bool { return !e.ByContent })
-	if len(forms) == 0 {
-		return
+	if len(forms) > 0 {
+		batch.Queue(freeStaleClaims, column(forms, clientID), retryWindow)
 	}
-	batch.Queue(`
-		UPDATE event_dedup
-		SET submission_id = CASE WHEN created_at > now() - $2::interval THEN submission_id END, created_at = now()
-		WHERE client_event_id = ANY (ARRAY(
-			SELECT client_event_id FROM event_dedup WHERE client_event_id = ANY ($1) ORDER BY client_event_id FOR UPDATE))`,
-		column(forms, func(e *Event) pgID { return e.ClientID }), retryPause)
 }
 
-// queueFormerIDs makes a repeat of each form that an earlier release stored under another id.
-func queueFormerIDs(batch *pgx.Batch, forms []*Event) {
+// copyFormerClaims gives each client id ($1) the submission of its former id ($2), if that has one.
+const copyFormerClaims = `
+	INSERT INTO event_dedup (tenant_id, client_event_id, submission_id)
+	SELECT former.tenant_id, form.id, former.submission_id
+	FROM unnest($1::uuid[], $2::uuid[]) AS form (id, former_id),
+		LATERAL (SELECT * FROM event_dedup WHERE client_event_id = form.former_id LIMIT 1) former
+	ORDER BY form.id
+	ON CONFLICT DO NOTHING`
+
+// queueFormerClaims makes a repeat of each form that an earlier release stored under another id.
+func queueFormerClaims(batch *pgx.Batch, forms []*Event) {
 	forms = slices.DeleteFunc(slices.Clone(forms), func(e *Event) bool { return e.FormerClientID == uuid.Nil })
-	if len(forms) == 0 {
-		return
+	if len(forms) > 0 {
+		formerID := func(e *Event) pgID { return e.FormerClientID }
+		batch.Queue(copyFormerClaims, column(forms, clientID), column(forms, formerID))
 	}
-	batch.Queue(`
-		INSERT INTO event_dedup (tenant_id, client_event_id, submission_id)
-		SELECT former.tenant_id, form.id, former.submission_id
-		FROM unnest($1::uuid[], $2::uuid[]) AS form (id, former_id), LATERAL (
-			SELECT * FROM event_dedup WHERE client_event_id = form.former_id LIMIT 1
-		) former
-		ORDER BY form.id
-		ON CONFLICT DO NOTHING`,
-		column(forms, func(e *Event) pgID { return e.ClientID }),
-		column(forms, func(e *Event) pgID { return e.FormerClientID }))
 }
 
-// take returns the visit's new events, oldest first, and a receipt for its form, new or not.
-func (c claims) take(visit *Visit) (fresh []*Event, receipt *Receipt) {
-	fresh, receipt = make([]*Event, 0, len(visit.Events)), &Receipt{}
+// isNew reports whether this very event won its client id.
+func (c claims) isNew(event *Event) bool { return c.won[event.ClientID] == event }
+
+// newEventsOf returns the visit's new events, oldest first, and a receipt for its form, new or not.
+func (c claims) newEventsOf(visit *Visit) ([]*Event, *Receipt) {
+	events := make([]*Event, 0, len(visit.Events))
+	receipt := &Receipt{}
 	for i := range visit.Events {
 		event := &visit.Events[i]
-		if c.won[event.ClientID] == event {
-			fresh = append(fresh, event)
+		if c.isNew(event) {
+			events = append(events, event)
 		}
 		if event.Form != nil {
 			*receipt = c.submissions[event.ClientID]
 		}
 	}
-	slices.SortStableFunc(fresh, func(a, b *Event) int { return a.OccurredAt.Compare(b.OccurredAt) })
-	return fresh, receipt
+	slices.SortStableFunc(events, func(a, b *Event) int { return a.OccurredAt.Compare(b.OccurredAt) })
+	return events, receipt
 }

@@ -9,64 +9,85 @@ import (
 	"github.com/jackc/pgx/v5/pgtype/zeronull"
 
 	"cortex/internal/facts"
+	"cortex/internal/tracking/partitions"
 	"cortex/internal/tracking/totals"
 )
 
-// queue adds one statement per table. Each takes its rows as arrays, one per
-// column, because row-level security rules out COPY.
+// queue adds one statement for each table. Each takes its rows as arrays, one for each column, because row-level
+// security rules out COPY. Their parameters are numbered, since named ones would cost a rewrite on every call.
 //
 // On the busy tables, unnest stands in the select list, where it copies no array
 // to a store of its own, and the tenant in a subquery, which is run only once.
-func (r *rows) queue(batch *pgx.Batch) {
-	if len(r.leads.items) == 0 {
+func (w *writeSet) queue(batch *pgx.Batch) {
+	if len(w.leads.items) == 0 {
 		return
 	}
-	queueLeads(batch, r.leads.items)
-	if len(r.keys) > 0 {
-		queueKeys(batch, r.keys)
+	queueLeads(batch, w.leads.items)
+	if len(w.keys) > 0 {
+		queueVisitorKeys(batch, w.keys)
 	}
-	queueSessionChanges(batch, r.sessions.items)
-	queueEvents(batch, r.events)
-	if len(r.submissions) > 0 {
-		queueSubmissions(batch, r.submissions)
+	queueSessions(batch, w.sessions.items)
+	queueEvents(batch, w.events)
+	if len(w.submissions) > 0 {
+		queueSubmissions(batch, w.submissions)
 	}
-	for _, form := range r.completions {
-		queueCompletion(batch, form)
+	for _, report := range w.completions {
+		queueCompletion(batch, report)
 	}
-	for _, form := range r.moves {
-		queueMove(batch, form)
+	for _, report := range w.moves {
+		queueMove(batch, report)
 	}
-	if forms := slices.Concat(r.submissions, r.completions); len(forms) > 0 {
-		batch.Queue(totals.Recount+`id = ANY ($1)`, column(forms, func(f placed) pgID { return f.SubmissionID() }))
+	w.queueRecounts(batch)
+	if len(w.pseudonyms.items) > 0 {
+		queuePseudonyms(batch, w.pseudonyms.items)
 	}
-	for _, lead := range r.leads.items {
-		if lead.wasRobot && lead.Human { // its earlier forms count from now on
-			batch.Queue(totals.Recount+`lead_id = $1`, pgID(lead.ID))
-		}
-	}
-	if len(r.pseudonyms.items) > 0 {
-		queuePseudonyms(batch, r.pseudonyms.items)
-	}
-	if len(r.inbox) > 0 {
-		queueInbox(batch, r.inbox)
+	if len(w.inbox) > 0 {
+		queueInbox(batch, w.inbox)
 	}
 }
 
+// queueRecounts has the daily totals count the new and the completed submissions. It also queues the earlier ones of
+// a lead that was taken for a robot until now, since they count from now on.
+func (w *writeSet) queueRecounts(batch *pgx.Batch) {
+	forms := slices.Concat(w.submissions, w.completions)
+	if len(forms) > 0 {
+		submissionIDs := column(forms, func(e sessionEvent) pgID { return e.SubmissionID() })
+		batch.Queue(totals.Recount+`id = ANY ($1)`, submissionIDs)
+	}
+	for _, lead := range w.leads.items {
+		if lead.wasRobot && lead.Human {
+			batch.Queue(totals.Recount+`lead_id = $1`, pgID(lead.ID))
+		}
+	}
+}
+
+// upsertLeads merges what the transaction has seen with each lead's row. A new submission clears what was withdrawn.
+const upsertLeads = `
+	INSERT INTO leads AS l (
+		tenant_id, id, birth_source, property_id, is_robot, has_submission,
+		consent, consent_at, first_seen_at, last_seen_at)
+	SELECT (SELECT current_tenant()),
+		unnest($1::uuid[])        AS id,
+		unnest($2::text[])        AS birth_source,
+		unnest($3::uuid[])        AS property_id,
+		unnest($4::boolean[])     AS is_robot,
+		unnest($5::boolean[])     AS has_submission,
+		unnest($6::jsonb[])       AS consent,
+		unnest($7::timestamptz[]) AS consent_at,
+		unnest($8::timestamptz[]) AS first_seen_at,
+		unnest($9::timestamptz[]) AS last_seen_at
+	ON CONFLICT (tenant_id, id) DO UPDATE SET
+		is_robot       = l.is_robot AND excluded.is_robot,
+		has_submission = l.has_submission OR excluded.has_submission,
+		consent        = excluded.consent,
+		consent_at     = excluded.consent_at,
+		withdrawn      = CASE WHEN excluded.has_submission THEN '{}' ELSE l.withdrawn END,
+		first_seen_at  = least(l.first_seen_at, excluded.first_seen_at),
+		last_seen_at   = greatest(l.last_seen_at, excluded.last_seen_at),
+		updated_at     = now()`
+
 func queueLeads(batch *pgx.Batch, leads []*lead) {
-	batch.Queue(`
-		INSERT INTO leads AS l (tenant_id, id, birth_source, property_id, is_robot, has_submission,
-			consent, consent_at, first_seen_at, last_seen_at)
-		SELECT (SELECT current_tenant()), unnest($1::uuid[]), unnest($2::text[]), unnest($3::uuid[]), unnest($4::boolean[]), unnest($5::boolean[]),
-			unnest($6::jsonb[]), unnest($7::timestamptz[]), unnest($8::timestamptz[]), unnest($9::timestamptz[])
-		ON CONFLICT (tenant_id, id) DO UPDATE SET
-			is_robot       = l.is_robot AND excluded.is_robot,
-			has_submission = l.has_submission OR excluded.has_submission,
-			consent        = excluded.consent,
-			consent_at     = excluded.consent_at,
-			withdrawn      = CASE WHEN excluded.has_submission THEN '{}' ELSE l.withdrawn END,
-			first_seen_at  = least(l.first_seen_at, excluded.first_seen_at),
-			last_seen_at   = greatest(l.last_seen_at, excluded.last_seen_at),
-			updated_at     = now()`,
+	batch.Queue(upsertLeads,
 		column(leads, func(l *lead) pgID { return l.ID }),
 		column(leads, func(l *lead) string { return string(l.BirthSource) }),
 		column(leads, func(l *lead) pgID { return l.PropertyID }),
@@ -79,17 +100,42 @@ func queueLeads(batch *pgx.Batch, leads []*lead) {
 	)
 }
 
-func queueSessionChanges(batch *pgx.Batch, sessions []*session) {
-	batch.Queue(`
-		INSERT INTO sessions (tenant_id, id, lead_id, property_id, ingest_key_id, started_at, last_seen_at,
-			consent_state, consent_ads, consent_source,
-			utm_source, utm_medium, utm_campaign, utm_term, utm_content, utm_id, acquisition_params, is_robot, has_forms)
-		SELECT (SELECT current_tenant()), unnest($1::uuid[]), unnest($2::uuid[]), unnest($3::uuid[]), unnest($4::uuid[]), unnest($5::timestamptz[]), unnest($6::timestamptz[]),
-			unnest($7::text[]), unnest($8::text[]), unnest($9::text[]),
-			unnest($10::text[]), unnest($11::text[]), unnest($12::text[]), unnest($13::text[]), unnest($14::text[]), unnest($15::text[]), unnest($16::jsonb[]), unnest($17::boolean[]), unnest($18::boolean[])
-		ON CONFLICT (tenant_id, id) DO UPDATE SET
-			started_at = excluded.started_at, last_seen_at = excluded.last_seen_at,
-			acquisition_params = excluded.acquisition_params, has_forms = sessions.has_forms OR excluded.has_forms, is_uncounted = true, updated_at = now()`,
+// upsertSessions also marks each session for the daily totals to count again.
+const upsertSessions = `
+	INSERT INTO sessions (
+		tenant_id, id, lead_id, property_id, ingest_key_id, started_at, last_seen_at,
+		consent_state, consent_ads, consent_source,
+		utm_source, utm_medium, utm_campaign, utm_term, utm_content, utm_id,
+		acquisition_params, is_robot, has_forms)
+	SELECT (SELECT current_tenant()),
+		unnest($1::uuid[])        AS id,
+		unnest($2::uuid[])        AS lead_id,
+		unnest($3::uuid[])        AS property_id,
+		unnest($4::uuid[])        AS ingest_key_id,
+		unnest($5::timestamptz[]) AS started_at,
+		unnest($6::timestamptz[]) AS last_seen_at,
+		unnest($7::text[])        AS consent_state,
+		unnest($8::text[])        AS consent_ads,
+		unnest($9::text[])        AS consent_source,
+		unnest($10::text[])       AS utm_source,
+		unnest($11::text[])       AS utm_medium,
+		unnest($12::text[])       AS utm_campaign,
+		unnest($13::text[])       AS utm_term,
+		unnest($14::text[])       AS utm_content,
+		unnest($15::text[])       AS utm_id,
+		unnest($16::jsonb[])      AS acquisition_params,
+		unnest($17::boolean[])    AS is_robot,
+		unnest($18::boolean[])    AS has_forms
+	ON CONFLICT (tenant_id, id) DO UPDATE SET
+		started_at         = excluded.started_at,
+		last_seen_at       = excluded.last_seen_at,
+		acquisition_params = excluded.acquisition_params,
+		has_forms          = sessions.has_forms OR excluded.has_forms,
+		is_uncounted       = true,
+		updated_at         = now()`
+
+func queueSessions(batch *pgx.Batch, sessions []*session) {
+	batch.Queue(upsertSessions,
 		column(sessions, func(s *session) pgID { return s.ID }),
 		column(sessions, func(s *session) pgID { return s.LeadID }),
 		column(sessions, func(s *session) pgID { return s.PropertyID }),
@@ -111,58 +157,95 @@ func queueSessionChanges(batch *pgx.Batch, sessions []*session) {
 	)
 }
 
-func queueEvents(batch *pgx.Batch, events []placed) {
-	batch.Queue(`
-		INSERT INTO events (tenant_id, id, lead_id, session_id, consented, occurred_at,
-			event_type, url, referrer, source_ref, metadata, redactions)
-		SELECT (SELECT current_tenant()), unnest($1::uuid[]), unnest($2::uuid[]), unnest($3::uuid[]), unnest($4::boolean[]), unnest($5::timestamptz[]),
-			unnest($6::text[]), unnest($7::text[]), unnest($8::text[]), unnest($9::text[]), unnest($10::jsonb[]), unnest($11::integer[])`,
-		column(events, func(e placed) pgID { return e.ID }),
-		column(events, func(e placed) pgID { return e.session.LeadID }),
-		column(events, func(e placed) pgID { return e.session.ID }),
-		column(events, func(e placed) bool { return e.session.Consent.Analytics == facts.Granted }),
-		column(events, func(e placed) time.Time { return e.OccurredAt }),
-		column(events, func(e placed) string { return e.Type }),
-		column(events, func(e placed) string { return e.Page.URL }),
-		column(events, func(e placed) string { return e.Referrer }),
-		column(events, func(e placed) string { return e.SourceRef }),
-		column(events, func(e placed) json.RawMessage { return e.Metadata }),
-		column(events, func(e placed) int { return e.Redactions }),
+// insertEvents puts each event in the partitions of its retention tier, which "consented" chooses.
+const insertEvents = `
+	INSERT INTO events (
+		tenant_id, id, lead_id, session_id, consented, occurred_at,
+		event_type, url, referrer, source_ref, metadata, redactions)
+	SELECT (SELECT current_tenant()),
+		unnest($1::uuid[])        AS id,
+		unnest($2::uuid[])        AS lead_id,
+		unnest($3::uuid[])        AS session_id,
+		unnest($4::boolean[])     AS consented,
+		unnest($5::timestamptz[]) AS occurred_at,
+		unnest($6::text[])        AS event_type,
+		unnest($7::text[])        AS url,
+		unnest($8::text[])        AS referrer,
+		unnest($9::text[])        AS source_ref,
+		unnest($10::jsonb[])      AS metadata,
+		unnest($11::integer[])    AS redactions`
+
+func queueEvents(batch *pgx.Batch, events []sessionEvent) {
+	batch.Queue(insertEvents,
+		column(events, func(e sessionEvent) pgID { return e.ID }),
+		column(events, func(e sessionEvent) pgID { return e.session.LeadID }),
+		column(events, func(e sessionEvent) pgID { return e.session.ID }),
+		column(events, func(e sessionEvent) bool { return partitions.TierOf(e.session.Consent) == partitions.Consented }),
+		column(events, func(e sessionEvent) time.Time { return e.OccurredAt }),
+		column(events, func(e sessionEvent) string { return e.Type }),
+		column(events, func(e sessionEvent) string { return e.Page.URL }),
+		column(events, func(e sessionEvent) string { return e.Referrer }),
+		column(events, func(e sessionEvent) string { return e.SourceRef }),
+		column(events, func(e sessionEvent) json.RawMessage { return e.Metadata }),
+		column(events, func(e sessionEvent) int { return e.Redactions }),
 	)
 }
 
-func queueSubmissions(batch *pgx.Batch, forms []placed) {
-	batch.Queue(`
-		INSERT INTO submissions (tenant_id, id, lead_id, session_id, property_id, submitted_at,
-			url, source_ref, campaign, consent, business_fields, processed)
-		SELECT current_tenant(), * FROM unnest($1::uuid[], $2::uuid[], $3::uuid[], $4::uuid[], $5::timestamptz[],
-			$6::text[], $7::text[], $8::jsonb[], $9::jsonb[], $10::jsonb[], $11::boolean[])`,
-		column(forms, func(f placed) pgID { return f.ID }),
-		column(forms, func(f placed) pgID { return f.session.LeadID }),
-		column(forms, func(f placed) pgID { return f.session.ID }),
-		column(forms, func(f placed) pgID { return f.session.PropertyID }),
-		column(forms, func(f placed) time.Time { return f.submittedAt() }),
-		column(forms, func(f placed) string { return f.Page.URL }),
-		column(forms, func(f placed) string { return f.SourceRef }),
-		column(forms, func(f placed) facts.Campaign { return f.session.Campaign }),
-		column(forms, placed.consent),
-		column(forms, func(f placed) map[string]string { return f.Form.Business }),
-		column(forms, func(f placed) bool { return f.Form.Sealed == nil }),
+// insertSubmissions stores a form with no personal data as processed, since identity has nothing to answer.
+const insertSubmissions = `
+	INSERT INTO submissions (
+		tenant_id, id, lead_id, session_id, property_id, submitted_at,
+		url, source_ref, campaign, consent, business_fields, processed)
+	SELECT current_tenant(), *
+	FROM unnest(
+		$1::uuid[],        -- id
+		$2::uuid[],        -- lead_id
+		$3::uuid[],        -- session_id
+		$4::uuid[],        -- property_id
+		$5::timestamptz[], -- submitted_at
+		$6::text[],        -- url
+		$7::text[],        -- source_ref
+		$8::jsonb[],       -- campaign
+		$9::jsonb[],       -- consent
+		$10::jsonb[],      -- business_fields
+		$11::boolean[]     -- processed
+	)`
+
+func queueSubmissions(batch *pgx.Batch, forms []sessionEvent) {
+	batch.Queue(insertSubmissions,
+		column(forms, func(e sessionEvent) pgID { return e.ID }),
+		column(forms, func(e sessionEvent) pgID { return e.session.LeadID }),
+		column(forms, func(e sessionEvent) pgID { return e.session.ID }),
+		column(forms, func(e sessionEvent) pgID { return e.session.PropertyID }),
+		column(forms, sessionEvent.submittedAt),
+		column(forms, func(e sessionEvent) string { return e.Page.URL }),
+		column(forms, func(e sessionEvent) string { return e.SourceRef }),
+		column(forms, func(e sessionEvent) facts.Campaign { return e.session.Campaign }),
+		column(forms, sessionEvent.consent),
+		column(forms, func(e sessionEvent) map[string]string { return e.Form.Business }),
+		column(forms, func(e sessionEvent) bool { return e.Form.Sealed == nil }),
 	)
 }
 
-// queueInbox dates each row by the clock, so that a second report is the later even if its transaction began first.
-func queueInbox(batch *pgx.Batch, forms []placed) {
-	batch.Queue(`
-		INSERT INTO capture_inbox (tenant_id, id, submission_id, lead_id, submitted_at, consent, is_imported, payload_encrypted, created_at, traceparent)
-		SELECT s.tenant_id, f.id, s.id, s.lead_id, s.submitted_at, s.consent, f.is_imported, f.sealed, coalesce(f.received_at, clock_timestamp()), f.trace
-		FROM unnest($1::uuid[], $2::uuid[], $3::boolean[], $4::bytea[], $5::timestamptz[], $6::text[]) AS f (id, submission_id, is_imported, sealed, received_at, trace)
-		LEFT JOIN submissions s ON s.id = f.submission_id`,
-		column(forms, func(f placed) pgID { return f.ID }),
-		column(forms, func(f placed) pgID { return f.SubmissionID() }),
-		column(forms, func(f placed) bool { return f.channel == facts.Import }),
-		column(forms, func(f placed) []byte { return f.Form.Sealed }),
-		column(forms, func(f placed) zeronull.Timestamptz { return zeronull.Timestamptz(f.Form.ReceivedAt) }),
-		column(forms, func(f placed) string { return string(f.Form.Trace) }),
+// insertInbox hands sealed forms to package sealedforms. It dates each row by the clock, so that a second report is
+// the later even if its transaction began first.
+const insertInbox = `
+	INSERT INTO capture_inbox (
+		tenant_id, id, submission_id, lead_id, submitted_at, consent,
+		is_imported, payload_encrypted, created_at, traceparent)
+	SELECT s.tenant_id, f.id, s.id, s.lead_id, s.submitted_at, s.consent,
+		f.is_imported, f.sealed, coalesce(f.received_at, clock_timestamp()), f.trace
+	FROM unnest($1::uuid[], $2::uuid[], $3::boolean[], $4::bytea[], $5::timestamptz[], $6::text[])
+		AS f (id, submission_id, is_imported, sealed, received_at, trace)
+	LEFT JOIN submissions s ON s.id = f.submission_id`
+
+func queueInbox(batch *pgx.Batch, forms []sessionEvent) {
+	batch.Queue(insertInbox,
+		column(forms, func(e sessionEvent) pgID { return e.ID }),
+		column(forms, func(e sessionEvent) pgID { return e.SubmissionID() }),
+		column(forms, func(e sessionEvent) bool { return e.channel == facts.Import }),
+		column(forms, func(e sessionEvent) []byte { return e.Form.Sealed }),
+		column(forms, func(e sessionEvent) zeronull.Timestamptz { return zeronull.Timestamptz(e.Form.ReceivedAt) }),
+		column(forms, func(e sessionEvent) string { return string(e.Form.Trace) }),
 	)
 }

@@ -11,14 +11,15 @@ import (
 	"cortex/internal/platform/postgres"
 )
 
-// lead is a browser, for the length of one transaction.
+// lead is a browser or a channel's contact, for the length of one transaction.
 type lead struct {
 	ID          uuid.UUID
 	BirthSource facts.Channel
 	PropertyID  uuid.UUID
-	PersonID    uuid.UUID // zero unless it is beyond doubt
-	Consent     facts.Consent
-	ConsentAt   time.Time
+	// PersonID is zero if the lead is anonymous or shared, or has a form that identity has yet to answer.
+	PersonID  uuid.UUID
+	Consent   facts.Consent
+	ConsentAt time.Time
 	// Withdrawn is what its person has refused through an operator.
 	Withdrawn []facts.ConsentPart
 
@@ -28,70 +29,128 @@ type lead struct {
 	FirstSeenAt   time.Time
 	LastSeenAt    time.Time
 
-	stored   bool       // before this transaction
-	wasRobot bool       // until this transaction
-	sessions []*session // those that an event may still join
+	// These say how the lead stood before this transaction.
+	wasStored bool
+	wasRobot  bool
+
+	// sessions are those that an event may still join, oldest first.
+	sessions []*session
 }
 
-// browsers are the leads that some visits name, by a cookie or by a visitor key.
-type browsers struct {
+// knownLeads are the leads that a batch's visits name, by id or by the hash of a visitor key.
+type knownLeads struct {
 	byID  map[uuid.UUID]*lead
 	byKey map[string]*lead
 }
 
-// queueBrowsers locks the visits' leads that exist, and loads them with their latest sessions.
-func queueBrowsers(batch *pgx.Batch, visits []*Visit) browsers {
-	var (
-		cookies []pgID
-		keys    [][]byte
-	)
-	for _, visit := range visits {
-		if visit.CookieLead != uuid.Nil && len(visit.Events) > 0 {
-			cookies = append(cookies, visit.CookieLead)
-		}
-		if first := visit.firstLeadID(); first != uuid.Nil {
-			cookies = append(cookies, first)
-		}
-		if visit.KeyHash != nil && len(visit.Events) > 0 {
-			keys = append(keys, visit.KeyHash)
-		}
-	}
-
-	var (
-		b   = browsers{byID: map[uuid.UUID]*lead{}, byKey: map[string]*lead{}}
-		key []byte
-		row lead
-	)
-	batch.Queue(`
-		SELECT key, locked.* FROM (`+namedLeads+` ORDER BY id) named, LATERAL (
-			SELECT id, birth_source, consent, consent_at, person_id, withdrawn, is_robot FROM leads WHERE id = named.id AND NOT is_closed FOR NO KEY UPDATE
-		) locked`, cookies, keys,
-	).Query(eachRow([]any{&key, (*pgID)(&row.ID), &row.BirthSource, &row.Consent, &row.ConsentAt, &row.PersonID, &row.Withdrawn, &row.wasRobot}, func() {
-		if row.stored = true; b.byID[row.ID] == nil {
-			b.byID[row.ID] = new(row)
-		}
-		if key != nil {
-			b.byKey[string(key)] = b.byID[row.ID]
-		}
-		row = lead{}
-	}))
-	// A statement of its own, so that it sees what was committed during the wait for the locks.
-	queueSessions(batch, cookies, keys, b.byID)
-	return b
-}
-
-// namedLeads selects the leads of the cookies ($1) and of the visitor keys ($2).
+// selectNamedLeads returns some lead ids ($1), and those of some visitor keys ($2) with their keys.
 //
 // Rows are looked up one key at a time. Given a list, the planner scans a table that
 // looks small, and the prepared statement would go on doing so while the table grows.
-const namedLeads = `
+const selectNamedLeads = `
 	SELECT unnest($1::uuid[]) AS id, NULL::bytea AS key
-	UNION ALL SELECT (SELECT lead_id FROM lead_keys WHERE matching_key_hash = key LIMIT 1), key FROM unnest($2::bytea[]) AS key`
+	UNION ALL
+	SELECT (SELECT lead_id FROM lead_keys WHERE matching_key_hash = key LIMIT 1), key
+	FROM unnest($2::bytea[]) AS key`
 
-// queueDoubts takes its person from each lead that has a form which identity has yet to answer.
-func (b browsers) queueDoubts(batch *pgx.Batch) {
+// lockNamedLeads locks those leads in order of id, and returns them. It skips any that an erasure has closed.
+const lockNamedLeads = `
+	SELECT key, locked.*
+	FROM (` + selectNamedLeads + ` ORDER BY id) named, LATERAL (
+		SELECT id, birth_source, consent, consent_at, person_id, withdrawn, is_robot
+		FROM leads
+		WHERE id = named.id AND NOT is_closed
+		FOR NO KEY UPDATE
+	) locked`
+
+// queueKnownLeads locks the visits' leads that exist, and loads them with their latest sessions.
+func queueKnownLeads(batch *pgx.Batch, visits []*Visit) knownLeads {
+	known := knownLeads{byID: map[uuid.UUID]*lead{}, byKey: map[string]*lead{}}
+	leadIDs, keyHashes := leadsNamedBy(visits)
+
+	var (
+		key []byte
+		row lead
+	)
+	scans := []any{
+		&key, (*pgID)(&row.ID), &row.BirthSource, &row.Consent, &row.ConsentAt,
+		&row.PersonID, &row.Withdrawn, &row.wasRobot,
+	}
+	batch.Queue(lockNamedLeads, leadIDs, keyHashes).Query(eachRow(scans, func() {
+		if known.byID[row.ID] == nil {
+			row.wasStored = true
+			known.byID[row.ID] = new(row)
+		}
+		if key != nil {
+			known.byKey[string(key)] = known.byID[row.ID]
+		}
+		row = lead{}
+	}))
+
+	// This is a statement of its own, so that it sees what was committed during the wait for the locks.
+	known.queueLatestSessions(batch, leadIDs, keyHashes)
+	return known
+}
+
+func leadsNamedBy(visits []*Visit) (leadIDs []pgID, keyHashes [][]byte) {
+	for _, visit := range visits {
+		if len(visit.Events) == 0 {
+			continue // The visit only records a refusal.
+		}
+		if visit.CookieLead != uuid.Nil {
+			leadIDs = append(leadIDs, visit.CookieLead)
+		}
+		if first := visit.firstLeadID(); first != uuid.Nil {
+			leadIDs = append(leadIDs, first)
+		}
+		if visit.KeyHash != nil {
+			keyHashes = append(keyHashes, visit.KeyHash)
+		}
+	}
+	return leadIDs, keyHashes
+}
+
+// selectLatestSessions returns the last sessions of the leads in [selectNamedLeads], oldest first. A few are enough:
+// a late event seldom belongs further back, and then it starts a session of its own.
+const selectLatestSessions = `
+	SELECT s.id, s.lead_id, s.property_id, s.ingest_key_id,
+		s.is_robot, s.started_at, s.last_seen_at,
+		s.consent_state, s.consent_ads, s.consent_source,
+		s.utm_source, s.utm_medium, s.utm_campaign, s.utm_term, s.utm_content, s.utm_id,
+		s.acquisition_params
+	FROM (SELECT DISTINCT id FROM (` + selectNamedLeads + `) named) l,
+		LATERAL (SELECT * FROM sessions WHERE lead_id = l.id ORDER BY started_at DESC, id DESC LIMIT 3) s
+	ORDER BY s.started_at, s.id`
+
+func (k knownLeads) queueLatestSessions(batch *pgx.Batch, leadIDs []pgID, keyHashes [][]byte) {
+	var row session
+	utm := &row.Campaign
+	scans := []any{
+		(*pgID)(&row.ID), (*pgID)(&row.LeadID), (*pgID)(&row.PropertyID), (*pgID)(&row.KeyID),
+		&row.Robot, &row.StartedAt, &row.LastSeenAt,
+		&row.Consent.Analytics, &row.Consent.Ads, &row.Consent.Source,
+		&utm.Source, &utm.Medium, &utm.Name, &utm.Term, &utm.Content, &utm.ID,
+		&row.Params,
+	}
+	batch.Queue(selectLatestSessions, leadIDs, keyHashes).Query(eachRow(scans, func() {
+		if owner := k.byID[row.LeadID]; owner != nil {
+			owner.sessions = append(owner.sessions, new(row))
+		}
+		row.Params = nil // Otherwise the next row would be decoded into the same map.
+	}))
+}
+
+// selectPendingLeads returns those of some leads ($1) that have a form which identity has yet to answer.
+const selectPendingLeads = `
+	SELECT l.id
+	FROM unnest($1::uuid[]) AS l (id),
+		LATERAL (SELECT FROM submissions WHERE lead_id = l.id AND NOT processed LIMIT 1) unanswered`
+
+// queueClearPendingPersonIDs forgets, for this transaction, the person of each lead that has an unanswered form.
+// That form may show that somebody else uses the browser. It queues nothing if no lead has a person.
+func (k knownLeads) queueClearPendingPersonIDs(batch *pgx.Batch) {
 	var identified []pgID
-	for id, lead := range b.byID {
+	for id, lead := range k.byID {
 		if lead.PersonID != uuid.Nil {
 			identified = append(identified, id)
 		}
@@ -99,54 +158,71 @@ func (b browsers) queueDoubts(batch *pgx.Batch) {
 	if len(identified) == 0 {
 		return
 	}
-	var id pgID
-	batch.Queue(`SELECT l.id FROM unnest($1::uuid[]) AS l (id), LATERAL (SELECT FROM submissions WHERE lead_id = l.id AND NOT processed LIMIT 1) unanswered`, identified).
-		Query(eachRow([]any{&id}, func() { b.byID[id].PersonID = uuid.Nil }))
+	var pending pgID
+	batch.Queue(selectPendingLeads, identified).Query(eachRow([]any{&pending}, func() {
+		k.byID[pending].PersonID = uuid.Nil
+	}))
 }
 
-// recognise gives each arrival its lead: the cookie's, else the visitor key's, else that of the
-// submission that it completes, else a new one. A new key that comes with a cookie is added to the
-// cookie's lead. It returns the new keys.
-func (b browsers) recognise(arrivals []*arrival) (added []visitorKey) {
-	give := func(a *arrival, owner *lead) {
-		if a.lead = owner; a.KeyHash != nil && b.byKey[string(a.KeyHash)] == nil {
-			b.byKey[string(a.KeyHash)], added = owner, append(added, visitorKey{a.KeyHash, owner.ID})
+// assign gives each visit its lead, and returns the visitor keys that are new. The lead is the first of these:
+//
+//  1. The cookie's. A new key that comes with a cookie is added to the cookie's lead.
+//  2. The visitor key's.
+//  3. For a visit with no key, that of the submission which it completes.
+//  4. A new one.
+func (k knownLeads) assign(visits []*freshVisit) []visitorKey {
+	var newKeys []visitorKey
+	addKeyIfNew := func(visit *freshVisit) {
+		if visit.KeyHash != nil && k.byKey[string(visit.KeyHash)] == nil {
+			k.byKey[string(visit.KeyHash)] = visit.lead
+			newKeys = append(newKeys, visitorKey{hash: visit.KeyHash, lead: visit.lead.ID})
 		}
 	}
-	for _, a := range arrivals {
-		if owner := b.byID[a.CookieLead]; owner != nil {
-			give(a, owner)
+
+	// Cookies go first, so that a visit with only a key finds the lead that a later visit's cookie gives that key.
+	for _, visit := range visits {
+		visit.lead = k.byID[visit.CookieLead]
+		if visit.lead != nil {
+			addKeyIfNew(visit)
 		}
 	}
-	for _, a := range arrivals {
-		a.firstLead = b.byID[a.firstLeadID()]
-		if a.lead == nil {
-			a.lead = b.byKey[string(a.KeyHash)]
+	for _, visit := range visits {
+		visit.firstLead = k.byID[visit.firstLeadID()]
+		if visit.lead == nil {
+			visit.lead = k.byKey[string(visit.KeyHash)]
 		}
-		if a.lead == nil && a.KeyHash == nil {
-			a.lead = a.firstLead
+		if visit.lead == nil && visit.KeyHash == nil {
+			visit.lead = visit.firstLead
 		}
-		if a.lead == nil {
-			give(a, &lead{ID: ids.New()})
+		if visit.lead == nil {
+			visit.lead = &lead{ID: ids.New()}
+			addKeyIfNew(visit)
 		}
 	}
-	return added
+	return newKeys
 }
 
+// visitorKey is a row of lead_keys.
 type visitorKey struct {
 	hash []byte
 	lead uuid.UUID
 }
 
-// queueKeys fails if another writer has meanwhile given one of the keys a lead: see [lostKey].
-func queueKeys(batch *pgx.Batch, keys []visitorKey) {
-	batch.Queue(`
-		INSERT INTO lead_keys (tenant_id, matching_key_hash, lead_id)
-		SELECT (SELECT current_tenant()), unnest($1::bytea[]), unnest($2::uuid[]) ORDER BY 2`,
+// insertVisitorKeys fails if another writer has meanwhile given one of the keys a lead: see [isVisitorKeyConflict].
+const insertVisitorKeys = `
+	INSERT INTO lead_keys (tenant_id, matching_key_hash, lead_id)
+	SELECT (SELECT current_tenant()),
+		unnest($1::bytea[]) AS matching_key_hash,
+		unnest($2::uuid[])  AS lead_id
+	ORDER BY matching_key_hash`
+
+func queueVisitorKeys(batch *pgx.Batch, keys []visitorKey) {
+	batch.Queue(insertVisitorKeys,
 		column(keys, func(k visitorKey) []byte { return k.hash }),
 		column(keys, func(k visitorKey) pgID { return k.lead }),
 	)
 }
 
-// lostKey reports whether two writers met a browser at once, and this one came second. Trying again finds the other's lead.
-func lostKey(err error) bool { return postgres.Violates(err, "pk_lead_keys") }
+// isVisitorKeyConflict reports whether two writers met a new browser at once, and this one came second.
+// Trying again finds the other's lead.
+func isVisitorKeyConflict(err error) bool { return postgres.Violates(err, "pk_lead_keys") }

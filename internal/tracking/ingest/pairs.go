@@ -14,40 +14,56 @@ import (
 // maxCandidates bounds the reports that a form is compared with, for each of its contacts.
 const maxCandidates = 20
 
-// report is a submission that only one route has reported so far.
-type report struct {
+// unpairedReport is a submission that only one channel, the page or the webhook, has reported so far.
+type unpairedReport struct {
 	submission uuid.UUID
 	channel    facts.Channel
 	traits     pairing.Traits
 }
 
-// pairs finds the forms that the other route has already reported under another id.
-type pairs struct {
-	// waiting are by contact. They include this transaction's own.
-	waiting map[int64][]report
-	// forms are this transaction's that have a contact.
+// pairFinder finds the forms that the other channel has already reported under another id. Package pairing says
+// whether two reports agree. A contact here is the hash of an e-mail or a phone, from a form's fingerprint.
+type pairFinder struct {
+	// forms are this transaction's visits whose form has a contact.
 	forms []*Visit
+	// candidates are by contact. They include this transaction's own first reports.
+	candidates map[int64][]unpairedReport
 
-	added []*Visit
-	// paired has the client id of the second report of each submission that found one.
+	// unpaired are the forms that found no first report, and will wait for a second.
+	unpaired []*Visit
+	// paired maps each submission that found a second report to that report's client id.
 	paired map[uuid.UUID]uuid.UUID
 }
 
-// queuePairs locks the forms' contacts, and loads the other route's reports that have one of them.
+// selectUnpairedReports returns, for each contact ($1) and channel ($2), the latest reports within an interval ($3),
+// up to a limit ($4).
+const selectUnpairedReports = `
+	SELECT wanted.contact, wanted.channel, found.submission_id, found.traits
+	FROM (SELECT DISTINCT * FROM unnest($1::bigint[], $2::text[]) AS wanted (contact, channel)) wanted, LATERAL (
+		SELECT submission_id, traits
+		FROM unpaired_reports
+		WHERE contact = wanted.contact AND channel = wanted.channel AND created_at > now() - $3::interval
+		ORDER BY submission_id DESC
+		LIMIT $4
+	) found`
+
+// queueUnpairedReports locks the forms' contacts, and loads the other channel's reports that have one of them.
 // Two reports that arrive at once share a lock, so the second sees the first on any replica.
-func queuePairs(batch *pgx.Batch, visits []*Visit) *pairs {
-	p := &pairs{waiting: map[int64][]report{}, paired: map[uuid.UUID]uuid.UUID{}}
+func queueUnpairedReports(batch *pgx.Batch, visits []*Visit) *pairFinder {
+	p := &pairFinder{candidates: map[int64][]unpairedReport{}, paired: map[uuid.UUID]uuid.UUID{}}
 	var (
 		contacts []int64
 		channels []string
 	)
 	for _, visit := range visits {
-		if len(visit.Events) != 1 || visit.Events[0].Form == nil || len(fingerprintOf(visit).Contacts) == 0 {
+		form := visit.form()
+		if form == nil || len(form.Fingerprint.Contacts) == 0 {
 			continue
 		}
 		p.forms = append(p.forms, visit)
-		for _, contact := range fingerprintOf(visit).Contacts {
-			contacts, channels = append(contacts, contact), append(channels, string(otherRoute(visit.Channel)))
+		for _, contact := range form.Fingerprint.Contacts {
+			contacts = append(contacts, contact)
+			channels = append(channels, string(otherChannel(visit.Channel)))
 		}
 	}
 	if len(p.forms) == 0 {
@@ -56,66 +72,68 @@ func queuePairs(batch *pgx.Batch, visits []*Visit) *pairs {
 
 	locks := slices.Compact(slices.Sorted(slices.Values(contacts)))
 	batch.Queue(`SELECT pg_advisory_xact_lock(unnest($1::bigint[]))`, locks)
+
 	var (
 		contact int64
-		found   report
+		row     unpairedReport
 	)
-	batch.Queue(`
-		SELECT wanted.contact, wanted.channel, found.submission_id, found.traits
-		FROM (SELECT DISTINCT * FROM unnest($1::bigint[], $2::text[]) AS wanted (contact, channel)) wanted, LATERAL (
-			SELECT submission_id, traits FROM unpaired_reports
-			WHERE contact = wanted.contact AND channel = wanted.channel AND created_at > now() - $3::interval
-			ORDER BY submission_id DESC LIMIT $4
-		) found`, contacts, channels, pairing.Window, maxCandidates,
-	).Query(eachRow([]any{&contact, &found.channel, (*pgID)(&found.submission), &found.traits}, func() {
-		p.waiting[contact] = append(p.waiting[contact], found)
-		found = report{}
+	query := batch.Queue(selectUnpairedReports, contacts, channels, pairing.Window, maxCandidates)
+	query.Query(eachRow([]any{&contact, &row.channel, (*pgID)(&row.submission), &row.traits}, func() {
+		p.candidates[contact] = append(p.candidates[contact], row)
+		row = unpairedReport{}
 	}))
 	return p
 }
 
-func fingerprintOf(visit *Visit) pairing.Fingerprint { return visit.Events[0].Form.Fingerprint }
-
-func otherRoute(channel facts.Channel) facts.Channel {
+func otherChannel(channel facts.Channel) facts.Channel {
 	if channel == facts.Web {
 		return facts.Webhook
 	}
 	return facts.Web
 }
 
-// match makes each new form that has a first report a repeat of it, with no digest. Its sender then
-// finds that it has something to add, and completes the submission. The others wait for a second report.
-func (p *pairs) match(claimed claims) {
+// match turns each new form that has a first report into a repeat of it, with no digest. The edge then finds that the
+// form has something to add, and completes the submission. The other new forms wait for a second report.
+func (p *pairFinder) match(claims claims) {
 	for _, visit := range p.forms {
 		event := &visit.Events[0]
-		if claimed.won[event.ClientID] != event {
+		if !claims.isNew(event) {
 			continue
 		}
-		if first := p.bestFor(visit); first != uuid.Nil {
+		if first := p.bestMatch(visit); first != uuid.Nil {
 			p.paired[first] = event.ClientID
-			delete(claimed.won, event.ClientID)
-			claimed.submissions[event.ClientID] = Receipt{SubmissionID: first, isPaired: true}
+			delete(claims.won, event.ClientID)
+			claims.submissions[event.ClientID] = Receipt{SubmissionID: first, isPaired: true}
 			continue
 		}
-		p.added = append(p.added, visit)
-		own := report{event.ID, visit.Channel, event.Form.Fingerprint.Traits}
-		for _, contact := range event.Form.Fingerprint.Contacts {
-			p.waiting[contact] = append(p.waiting[contact], own)
+
+		p.unpaired = append(p.unpaired, visit)
+		fingerprint := event.Form.Fingerprint
+		own := unpairedReport{submission: event.ID, channel: visit.Channel, traits: fingerprint.Traits}
+		for _, contact := range fingerprint.Contacts {
+			p.candidates[contact] = append(p.candidates[contact], own)
 		}
 	}
 }
 
-// bestFor returns the submission that agrees most with a form, the oldest of equals, or zero.
-func (p *pairs) bestFor(visit *Visit) (best uuid.UUID) {
-	own, most := fingerprintOf(visit), 0
-	for _, contact := range own.Contacts {
-		for _, other := range p.waiting[contact] {
-			if _, isTaken := p.paired[other.submission]; isTaken || other.channel == visit.Channel {
+// bestMatch returns the submission that agrees most with a form, the oldest of equals, or zero.
+func (p *pairFinder) bestMatch(visit *Visit) uuid.UUID {
+	var (
+		best          uuid.UUID
+		bestAgreement int
+	)
+	fingerprint := visit.form().Fingerprint
+	for _, contact := range fingerprint.Contacts {
+		for _, candidate := range p.candidates[contact] {
+			_, isTaken := p.paired[candidate.submission]
+			if isTaken || candidate.channel == visit.Channel {
 				continue
 			}
-			agreement := own.Traits.Agreement(other.traits)
-			if agreement > most || agreement == most && ids.Compare(other.submission, best) < 0 {
-				best, most = other.submission, agreement
+			agreement := fingerprint.Traits.Agreement(candidate.traits)
+			isOlder := ids.Compare(candidate.submission, best) < 0
+			if agreement > bestAgreement || (agreement == bestAgreement && isOlder) {
+				best = candidate.submission
+				bestAgreement = agreement
 			}
 		}
 	}
@@ -123,41 +141,55 @@ func (p *pairs) bestFor(visit *Visit) (best uuid.UUID) {
 }
 
 // queue writes what was matched. It must follow the submissions' own statements.
-func (p *pairs) queue(batch *pgx.Batch, receipts map[*Visit]*Receipt) {
-	type row struct {
-		*Visit
-
-		contact int64
+func (p *pairFinder) queue(batch *pgx.Batch, receipts map[*Visit]*Receipt) {
+	if len(p.unpaired) > 0 {
+		p.queueUnpaired(batch)
 	}
-	var rows []row
-	for _, visit := range p.added {
-		for _, contact := range fingerprintOf(visit).Contacts {
-			rows = append(rows, row{visit, contact})
-		}
-	}
-	if len(rows) > 0 {
-		batch.Queue(`
-			INSERT INTO unpaired_reports (tenant_id, contact, channel, submission_id, traits)
-			SELECT (SELECT current_tenant()), unnest($1::bigint[]), unnest($2::text[]), unnest($3::uuid[]), unnest($4::jsonb[])`,
-			column(rows, func(r row) int64 { return r.contact }),
-			column(rows, func(r row) string { return string(r.Channel) }),
-			column(rows, func(r row) pgID { return r.Events[0].ID }),
-			column(rows, func(r row) pairing.Traits { return fingerprintOf(r.Visit).Traits }),
-		)
-	}
-
 	for submission, clientID := range p.paired {
 		batch.Queue(`DELETE FROM unpaired_reports WHERE submission_id = $1`, pgID(submission))
 		batch.Queue(`UPDATE event_dedup SET submission_id = $1, digest = NULL WHERE client_event_id = $2`,
 			pgID(submission), pgID(clientID))
-		var lead pgID
-		batch.Queue(`SELECT lead_id FROM submissions WHERE id = $1`, pgID(submission)).
-			Query(eachRow([]any{&lead}, func() {
-				for _, visit := range p.forms {
-					if receipt := receipts[visit]; receipt.SubmissionID == submission {
-						receipt.SubmissionLead = lead
-					}
-				}
-			}))
+		p.queueSubmissionLead(batch, submission, receipts)
 	}
+}
+
+const insertUnpairedReports = `
+	INSERT INTO unpaired_reports (tenant_id, contact, channel, submission_id, traits)
+	SELECT (SELECT current_tenant()),
+		unnest($1::bigint[]) AS contact,
+		unnest($2::text[])   AS channel,
+		unnest($3::uuid[])   AS submission_id,
+		unnest($4::jsonb[])  AS traits`
+
+// queueUnpaired stores each unpaired form once for each of its contacts.
+func (p *pairFinder) queueUnpaired(batch *pgx.Batch) {
+	type row struct {
+		visit   *Visit
+		contact int64
+	}
+	var rows []row
+	for _, visit := range p.unpaired {
+		for _, contact := range visit.form().Fingerprint.Contacts {
+			rows = append(rows, row{visit: visit, contact: contact})
+		}
+	}
+	batch.Queue(insertUnpairedReports,
+		column(rows, func(r row) int64 { return r.contact }),
+		column(rows, func(r row) string { return string(r.visit.Channel) }),
+		column(rows, func(r row) pgID { return r.visit.Events[0].ID }),
+		column(rows, func(r row) pairing.Traits { return r.visit.form().Fingerprint.Traits }),
+	)
+}
+
+// queueSubmissionLead puts a paired submission's lead in the receipts that name that submission.
+func (p *pairFinder) queueSubmissionLead(batch *pgx.Batch, submission uuid.UUID, receipts map[*Visit]*Receipt) {
+	var lead pgID
+	query := batch.Queue(`SELECT lead_id FROM submissions WHERE id = $1`, pgID(submission))
+	query.Query(eachRow([]any{&lead}, func() {
+		for _, visit := range p.forms {
+			if receipt := receipts[visit]; receipt.SubmissionID == submission {
+				receipt.SubmissionLead = lead
+			}
+		}
+	}))
 }

@@ -3,6 +3,7 @@ package ingest
 import (
 	"encoding/hex"
 
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"cortex/internal/facts"
@@ -11,25 +12,39 @@ import (
 
 const pseudonymBytes = 16
 
-// addPseudonyms returns what each of the page's tools may know the browser by.
-// Each is a keyed hash of the tool and the lead, so no two tools can join their
-// records. There are none unless the visit and the browser's latest answer both grant it.
-func (r *rows) addPseudonyms(a *arrival, pepper keyring.Hasher) map[string]string {
-	if len(a.Tools) == 0 || a.Consent.Analytics != facts.Granted || a.lead.Consent.Analytics != facts.Granted {
+// pseudonym is the id by which one analytics tool knows a browser.
+type pseudonym struct {
+	lead  uuid.UUID
+	tool  string
+	value string
+}
+
+// addPseudonyms returns the browser's pseudonym for each of the page's tools. Each is a keyed hash of the tool and the
+// lead, so no two tools can join their records. There are none unless both the visit and the browser's latest answer
+// grant analytics.
+func (w *writeSet) addPseudonyms(visit *freshVisit, pepper keyring.Hasher) map[string]string {
+	isGranted := visit.Consent.Analytics == facts.Granted && visit.lead.Consent.Analytics == facts.Granted
+	if !isGranted || len(visit.Tools) == 0 {
 		return nil
 	}
-	byTool := make(map[string]string, len(a.Tools))
-	for _, tool := range a.Tools {
-		byTool[tool] = hex.EncodeToString(pepper.Hash(a.Tenant, tool, a.lead.ID.String())[:pseudonymBytes])
-		r.pseudonyms.add(pseudonym{a.lead.ID, tool, byTool[tool]})
+	byTool := make(map[string]string, len(visit.Tools))
+	for _, tool := range visit.Tools {
+		hash := pepper.Hash(visit.Tenant, tool, visit.lead.ID.String())
+		value := hex.EncodeToString(hash[:pseudonymBytes])
+		byTool[tool] = value
+		w.pseudonyms.add(pseudonym{lead: visit.lead.ID, tool: tool, value: value})
 	}
 	return byTool
 }
 
+const insertPseudonyms = `
+	INSERT INTO pseudonyms (tenant_id, lead_id, tool, pseudonym)
+	SELECT current_tenant(), *
+	FROM unnest($1::uuid[], $2::text[], $3::text[]) AS given (lead_id, tool, pseudonym)
+	ON CONFLICT DO NOTHING`
+
 func queuePseudonyms(batch *pgx.Batch, pseudonyms []pseudonym) {
-	batch.Queue(`
-		INSERT INTO pseudonyms (tenant_id, lead_id, tool, pseudonym)
-		SELECT current_tenant(), * FROM unnest($1::uuid[], $2::text[], $3::text[]) ON CONFLICT DO NOTHING`,
+	batch.Queue(insertPseudonyms,
 		column(pseudonyms, func(p pseudonym) pgID { return p.lead }),
 		column(pseudonyms, func(p pseudonym) string { return p.tool }),
 		column(pseudonyms, func(p pseudonym) string { return p.value }),

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/ids"
@@ -15,9 +15,10 @@ import (
 	"cortex/internal/tracking/scrub"
 )
 
-// idleLimit ends a session.
+// idleLimit is the longest pause within a session.
 const idleLimit = 30 * time.Minute
 
+// session is a run of one lead's events with one property, one campaign and one consent.
 type session struct {
 	ID         uuid.UUID
 	LeadID     uuid.UUID
@@ -36,85 +37,107 @@ type session struct {
 // sessionFor returns the session that the event belongs to, extended to hold it.
 // That is the one in progress when it occurred, unless something has ended it.
 func (l *lead) sessionFor(visit *Visit, event *Event) *session {
-	at := event.OccurredAt
-	next, _ := slices.BinarySearchFunc(l.sessions, at, func(s *session, at time.Time) int {
-		if s.StartedAt.After(at) {
-			return 1
-		}
-		return -1
-	})
-	// Requests overtake each other, so an event may also open the session that follows it.
-	for _, s := range l.sessions[max(next-1, 0):min(next+1, len(l.sessions))] {
-		if s.admits(visit, event) {
-			s.extend(event)
-			return s
-		}
+	next := sort.Search(len(l.sessions), func(i int) bool { return l.sessions[i].StartedAt.After(event.OccurredAt) })
+	var previous, following *session
+	if next > 0 {
+		previous = l.sessions[next-1]
+	}
+	if next < len(l.sessions) {
+		following = l.sessions[next]
 	}
 
+	var chosen *session
+	switch {
+	case previous != nil && previous.admits(visit, event):
+		chosen = previous
+	case following != nil && following.admits(visit, event):
+		chosen = following // Requests overtake each other, so an event may arrive after those that followed it.
+	default:
+		chosen = l.newSession(visit, event, previous)
+		l.sessions = slices.Insert(l.sessions, next, chosen)
+	}
+	chosen.extend(event)
+	return chosen
+}
+
+// newSession starts a session with the event's campaign. The previous session is nil if there is none.
+func (l *lead) newSession(visit *Visit, event *Event, previous *session) *session {
 	started := &session{
 		ID:         ids.New(),
 		LeadID:     l.ID,
 		PropertyID: visit.PropertyID,
 		KeyID:      visit.KeyID,
 		Robot:      visit.Robot,
-		StartedAt:  at,
-		LastSeenAt: at,
+		StartedAt:  event.OccurredAt,
+		LastSeenAt: event.OccurredAt,
 		Consent:    visit.Consent,
 		Campaign:   event.Page.Campaign,
 		Params:     map[string]string{},
 	}
-	// Answering the banner starts a session, but the visitor still came from that campaign.
-	if next > 0 && at.Sub(l.sessions[next-1].LastSeenAt) <= idleLimit &&
-		!l.sessions[next-1].changesCampaign(visit, event.Page) {
-		started.Campaign, started.Params = l.sessions[next-1].Campaign, maps.Clone(l.sessions[next-1].Params)
+	// Answering the banner starts a session, but the visitor still came from the previous one's campaign.
+	if previous != nil && previous.isActiveAt(event.OccurredAt) && !previous.changesCampaign(visit, event.Page) {
+		started.Campaign = previous.Campaign
+		started.Params = maps.Clone(previous.Params)
 	}
-	started.extend(event)
-	l.sessions = slices.Insert(l.sessions, next, started)
 	return started
 }
 
+// admits reports whether the event continues the session.
 func (s *session) admits(visit *Visit, event *Event) bool {
-	return event.OccurredAt.Sub(s.LastSeenAt) <= idleLimit && s.StartedAt.Sub(event.OccurredAt) <= idleLimit &&
+	// A webhook has a key of its own, but reports on the page's session.
+	isSameSender := (s.KeyID == visit.KeyID && s.Robot == visit.Robot) || visit.Channel == facts.Webhook
+	return isSameSender &&
+		s.isActiveAt(event.OccurredAt) &&
 		s.PropertyID == visit.PropertyID &&
-		(s.KeyID == visit.KeyID && s.Robot == visit.Robot || visit.Channel == facts.Webhook) && // which reports on the page's visit
-		s.Consent.SameAnswers(visit.Consent) && !s.changesCampaign(visit, event.Page)
+		s.Consent.SameAnswers(visit.Consent) &&
+		!s.changesCampaign(visit, event.Page)
 }
 
-// changesCampaign is false for a page with no campaign, which is ordinary navigation.
+// isActiveAt reports whether an instant is within [idleLimit] of the session.
+func (s *session) isActiveAt(at time.Time) bool {
+	return at.Sub(s.LastSeenAt) <= idleLimit && s.StartedAt.Sub(at) <= idleLimit
+}
+
+// changesCampaign reports whether the page has another ad click or another campaign than the session.
+// A page with neither is ordinary navigation.
 func (s *session) changesCampaign(visit *Visit, page scrub.Page) bool {
 	for name, value := range page.Params {
 		if campaign.IsClickID(name) && s.Params[name] != value {
 			return true
 		}
 	}
-	given, known := page.Campaign, s.Campaign
-	if visit.Channel == facts.Webhook { // a form's hidden fields carry only some of the six
-		given = facts.Campaign{
-			Source: cmp.Or(
-				given.Source,
-				known.Source,
-			),
-			Medium: cmp.Or(given.Medium, known.Medium),
-			Name:   cmp.Or(given.Name, known.Name),
-			Term: cmp.Or(
-				given.Term,
-				known.Term,
-			),
-			Content: cmp.Or(given.Content, known.Content),
-			ID:      cmp.Or(given.ID, known.ID),
-		}
+	given := page.Campaign
+	if visit.Channel == facts.Webhook {
+		// A form's hidden fields carry only some of the six UTMs, so the missing ones are no change.
+		given = fillCampaign(given, s.Campaign)
 	}
-	return given != facts.Campaign{} && given != known
+	return given != (facts.Campaign{}) && given != s.Campaign
 }
 
+// fillCampaign takes each part that is missing from the defaults.
+func fillCampaign(given, defaults facts.Campaign) facts.Campaign {
+	return facts.Campaign{
+		Source:  cmp.Or(given.Source, defaults.Source),
+		Medium:  cmp.Or(given.Medium, defaults.Medium),
+		Name:    cmp.Or(given.Name, defaults.Name),
+		Term:    cmp.Or(given.Term, defaults.Term),
+		Content: cmp.Or(given.Content, defaults.Content),
+		ID:      cmp.Or(given.ID, defaults.ID),
+	}
+}
+
+// extend adds an event to the session. Each parameter keeps its first value.
 func (s *session) extend(event *Event) {
-	s.HasForms = s.HasForms || slices.Contains(facts.FormEvents, event.Type)
+	if slices.Contains(facts.FormEvents, event.Type) {
+		s.HasForms = true
+	}
 	s.StartedAt, s.LastSeenAt = widen(s.StartedAt, s.LastSeenAt, event.OccurredAt)
 	if len(event.Page.Params) == 0 {
-		return
+		return // Most events have none, and sorting would allocate.
 	}
 	for _, name := range slices.Sorted(maps.Keys(event.Page.Params)) {
-		if _, has := s.Params[name]; !has && len(s.Params) < scrub.MaxParams {
+		_, has := s.Params[name]
+		if !has && len(s.Params) < scrub.MaxParams {
 			s.Params[name] = event.Page.Params[name]
 		}
 	}
@@ -129,44 +152,4 @@ func widen(first, last, at time.Time) (newFirst, newLast time.Time) {
 		last = at
 	}
 	return first, last
-}
-
-// queueSessions loads the latest sessions of the leads, which must be locked by
-// then. A few are enough: a late event seldom belongs further back, and then it
-// starts a session of its own.
-func queueSessions(batch *pgx.Batch, cookies []pgID, keys [][]byte, leads map[uuid.UUID]*lead) {
-	var s session
-	batch.Queue(`
-		SELECT s.id, s.lead_id, s.property_id, s.ingest_key_id, s.is_robot, s.started_at, s.last_seen_at,
-			s.consent_state, s.consent_ads, s.consent_source,
-			s.utm_source, s.utm_medium, s.utm_campaign, s.utm_term, s.utm_content, s.utm_id, s.acquisition_params
-		FROM (SELECT DISTINCT id FROM (`+namedLeads+`) named) l,
-			LATERAL (SELECT * FROM sessions WHERE lead_id = l.id ORDER BY started_at DESC, id DESC LIMIT 3) s
-		ORDER BY s.started_at, s.id`, cookies, keys,
-	).Query(eachRow([]any{
-		(*pgID)(
-			&s.ID,
-		),
-		(*pgID)(&s.LeadID),
-		(*pgID)(&s.PropertyID),
-		(*pgID)(&s.KeyID),
-		&s.Robot,
-		&s.StartedAt,
-		&s.LastSeenAt,
-		&s.Consent.Analytics,
-		&s.Consent.Ads,
-		&s.Consent.Source,
-		&s.Campaign.Source,
-		&s.Campaign.Medium,
-		&s.Campaign.Name,
-		&s.Campaign.Term,
-		&s.Campaign.Content,
-		&s.Campaign.ID,
-		&s.Params,
-	}, func() {
-		if owner := leads[s.LeadID]; owner != nil {
-			owner.sessions = append(owner.sessions, new(s))
-		}
-		s.Params = nil // or the next row would be decoded into the same map
-	}))
 }

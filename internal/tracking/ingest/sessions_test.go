@@ -20,6 +20,8 @@ func TestWhatEndsASession(t *testing.T) {
 		return &Event{OccurredAt: start.Add(after), Page: page}
 	}
 
+	consenting := Visit{Consent: facts.Consent{Ads: facts.Granted}}
+
 	for name, c := range map[string]struct {
 		visit Visit
 		next  *Event
@@ -35,10 +37,39 @@ func TestWhatEndsASession(t *testing.T) {
 		"another click":               {next: event(time.Minute, "?utm_source=meta&gclid=2"), ends: true},
 		"another property":            {next: event(time.Minute, ""), visit: Visit{PropertyID: uuid.New()}, ends: true},
 		"another key":                 {next: event(time.Minute, ""), visit: Visit{KeyID: uuid.New()}, ends: true},
-		"consent to ads":              {next: event(time.Minute, ""), visit: Visit{Consent: facts.Consent{Ads: facts.Granted}}, ends: true},
+		"consent to ads":              {next: event(time.Minute, ""), visit: consenting, ends: true},
 	} {
 		var browser lead
 		first := browser.sessionFor(&Visit{}, event(0, "?utm_source=meta&gclid=1"))
 		require.Equal(t, c.ends, browser.sessionFor(&c.visit, c.next) != first, name)
+	}
+}
+
+func TestWhichCampaignANewSessionHas(t *testing.T) {
+	t.Parallel()
+	start := time.Date(2027, 3, 14, 12, 0, 0, 0, time.UTC)
+	meta := facts.Campaign{Source: "meta", Name: "mba"}
+	google := facts.Campaign{Source: "google"}
+
+	for _, test := range []struct {
+		name    string
+		channel facts.Channel
+		after   time.Duration
+		given   facts.Campaign
+		want    facts.Campaign
+	}{
+		{name: "an answer to the banner keeps the campaign", after: time.Minute, want: meta},
+		{name: "a return after a pause is direct", after: time.Hour},
+		{name: "another campaign replaces it", after: time.Minute, given: google, want: google},
+		{name: "a webhook has only part", channel: facts.Webhook, given: facts.Campaign{Name: "mba"}, want: meta},
+	} {
+		var browser lead
+		first := browser.sessionFor(&Visit{}, &Event{OccurredAt: start, Page: scrub.Page{Campaign: meta}})
+
+		consenting := &Visit{Channel: test.channel, Consent: facts.Consent{Ads: facts.Granted}}
+		event := &Event{OccurredAt: start.Add(test.after), Page: scrub.Page{Campaign: test.given}}
+		second := browser.sessionFor(consenting, event)
+		require.NotSame(t, first, second, test.name)
+		require.Equal(t, test.want, second.Campaign, test.name)
 	}
 }

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -18,18 +19,26 @@ type transaction struct {
 // transact commits what fn has sent or queued, unless any of it fails.
 func transact(ctx context.Context, pool *pgxpool.Pool, fn func(*transaction) error) error {
 	return pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) error {
-		tx := &transaction{&pgx.Batch{}, conn}
-		tx.Queue(`BEGIN`)
-		err := fn(tx)
-		if err == nil {
-			tx.Queue(`COMMIT`) // the server skips it if a statement before it fails
-			err = tx.send(ctx)
-		}
+		tx := &transaction{Batch: &pgx.Batch{}, conn: conn}
+		err := tx.run(ctx, fn)
 		if err != nil {
-			_, _ = conn.Exec(ctx, `ROLLBACK`) // the pool closes a connection that is left in a transaction
+			// If this fails too, the pool closes the connection, since that is left in a transaction.
+			_, _ = conn.Exec(ctx, `ROLLBACK`)
 		}
 		return err
 	})
+}
+
+func (tx *transaction) run(ctx context.Context, fn func(*transaction) error) error {
+	tx.Queue(`BEGIN`)
+	if err := fn(tx); err != nil {
+		return err
+	}
+	tx.Queue(`COMMIT`) // The server skips it if a statement before it fails.
+	if err := tx.send(ctx); err != nil {
+		return fmt.Errorf("write and commit: %w", err)
+	}
+	return nil
 }
 
 // send runs what is queued, in one round trip.
@@ -50,10 +59,15 @@ func eachRow(scans []any, fn func()) func(pgx.Rows) error {
 	}
 }
 
+// pgID is how pgx takes a UUID without a detour through text.
+type pgID = [16]byte
+
 // column is an array argument with one value of each row. Unlike a slice, pgx reads it without reflection.
 func column[Row, Value any](rows []Row, value func(Row) Value) pgtype.ArrayGetter {
-	return array[Row, Value]{rows, value}
+	return array[Row, Value]{rows: rows, value: value}
 }
+
+// array implements [pgtype.ArrayGetter].
 
 type array[Row, Value any] struct {
 	rows  []Row
@@ -61,7 +75,8 @@ type array[Row, Value any] struct {
 }
 
 func (a array[Row, Value]) Dimensions() []pgtype.ArrayDimension {
-	return []pgtype.ArrayDimension{{Length: int32(len(a.rows)), LowerBound: 1}} //nolint:gosec // a batch is far smaller
+	length := int32(len(a.rows)) //nolint:gosec // A batch is far smaller than the limit.
+	return []pgtype.ArrayDimension{{Length: length, LowerBound: 1}}
 }
 
 func (a array[Row, Value]) Index(i int) any { return a.value(a.rows[i]) }

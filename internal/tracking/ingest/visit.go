@@ -1,6 +1,11 @@
-// Package ingest commits what the edge accepts: it recognises the browser, drops
-// repeats, keeps sessions and stores events and forms, many requests to a
-// transaction. It is the hot path, so it uses plain pgx.
+// Package ingest commits what the edge accepts. It recognises the browser, drops repeats, keeps sessions, and stores
+// events and forms, many requests to a transaction.
+//
+// Begin at [Writer.Append], which queues a [Visit]. commit.go then has the steps of one transaction in order, and
+// insert.go has the statements that write its rows.
+//
+// This is the hot path, so it uses plain pgx and sends statements in batches. A function named queueX adds
+// statements to a batch, and whatever it returns is filled in only once that batch has been sent.
 package ingest
 
 import (
@@ -13,9 +18,9 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/telemetry"
 	"cortex/internal/shared/formfields"
+	"cortex/internal/tracking/discovery"
 	"cortex/internal/tracking/pairing"
 	"cortex/internal/tracking/scrub"
-	"cortex/internal/tracking/sightings"
 )
 
 // Visit is one request's worth of events from one browser, already checked and scrubbed.
@@ -25,7 +30,7 @@ type Visit struct {
 	// PropertyID and KeyID are zero for what did not come through the edge.
 	PropertyID uuid.UUID
 	KeyID      uuid.UUID
-	// Tools are those that may get a pseudonym.
+	// Tools are the page's analytics tools, each of which may get a pseudonym for the browser.
 	Tools []string
 	Robot bool
 
@@ -35,28 +40,42 @@ type Visit struct {
 	KeyHash []byte
 
 	Consent facts.Consent
-	Events  []Event
-	// Refusals are noted even if there is no event to store. RefusedOn is the page, if it is known.
-	Refusals  []sightings.Cause
+	// Events has exactly one event if that is a form.
+	Events []Event
+	// Refusals are recorded even if there is no event to store. RefusedOn is their page, if it is known.
+	Refusals  []discovery.Cause
 	RefusedOn string
+}
+
+// form returns the visit's form, or nil if it has none.
+func (v *Visit) form() *Form {
+	if len(v.Events) != 1 {
+		return nil
+	}
+	return v.Events[0].Form
 }
 
 // Event is one thing that a browser did.
 type Event struct {
-	ID       uuid.UUID
+	ID uuid.UUID
+	// ClientID is the sender's id for the event. An event whose ClientID is already stored is a repeat.
 	ClientID uuid.UUID
 	// FormerClientID is one under which an earlier release may have stored the event, or zero.
 	FormerClientID uuid.UUID
 	// ByContent says that ClientID was made from a body with no id and no time, which a later enquiry may equal.
 	ByContent bool
 	Type      string
-	// OccurredAt is within the partitions. ClaimedAt is as the sender's own clock had it, or zero.
-	OccurredAt, ClaimedAt time.Time
-	Page                  scrub.Page
-	Referrer              string
-	SourceRef             string
-	Metadata              json.RawMessage
-	Redactions            int
+	// OccurredAt is on the server's clock, and within the partitions.
+	OccurredAt time.Time
+	// ClaimedAt is the time by the sender's own clock, or zero.
+	ClaimedAt time.Time
+	Page      scrub.Page
+	Referrer  string
+	// SourceRef names what the event is about, such as a form.
+	SourceRef string
+	Metadata  json.RawMessage
+	// Redactions counts the pieces of personal data that were removed from the event.
+	Redactions int
 
 	// Sale is what a purchase's metadata says.
 	Sale facts.Sale
@@ -66,15 +85,16 @@ type Event struct {
 
 // Form is what a submission adds to its event.
 type Form struct {
+	// Business holds the catalogued fields, by key. They are not personal data.
 	Business map[string]string
 	Refused  []formfields.Refusal
-	// Consent is what its own fields answer.
+	// Consent is what the form's own fields answer.
 	Consent formfields.Consent
 	// Sealed is the personal data, or nil if there was none.
 	Sealed facts.Sealed
 	// Digest is kept with the client id, to compare a later report with.
 	Digest []byte
-	// Completes makes it no submission of its own, but more of the one that it names.
+	// Completes, if set, is a stored submission that this report adds to, instead of becoming one of its own.
 	Completes uuid.UUID
 	// FirstLead is the lead of that submission, where this report knows no browser or the first one knew none.
 	FirstLead uuid.UUID
@@ -87,7 +107,7 @@ type Form struct {
 }
 
 // IsEmpty reports whether every field was refused. Such a form is not stored,
-// so its id stays free for a corrected one; only its refusals are noted.
+// so its id stays free for a corrected one; only its refusals are recorded.
 func (f *Form) IsEmpty() bool { return f.Sealed == nil && len(f.Business) == 0 }
 
 // Receipt says what became of a visit.
@@ -98,7 +118,7 @@ type Receipt struct {
 	SubmissionID uuid.UUID
 	// SubmissionLead is the lead of a repeat's submission.
 	SubmissionLead uuid.UUID
-	// Digest is that submission's. It is nil if that was stored under another id.
+	// Digest is that submission's. It is nil if the form was paired with a submission that has another client id.
 	Digest []byte
 	// Erased says that the submission has since been erased.
 	Erased bool

@@ -12,15 +12,16 @@ import (
 	"cortex/internal/platform/keyring"
 	"cortex/internal/platform/outbox"
 	"cortex/internal/platform/worker"
-	"cortex/internal/tracking/sightings"
+	"cortex/internal/tracking/discovery"
 )
 
 const (
+	// shards is how many transactions a writer runs at once.
 	shards        = 2
 	commitTimeout = 10 * time.Second
-	// birthPause is the least time between two wakes of the relay for new leads alone. Nobody
-	// waits for those facts, and they cost the broker and identity far less together.
-	birthPause = 200 * time.Millisecond
+	// newLeadWakeInterval is the least time between two wakes of the outbox for lead.created facts alone.
+	// Nobody waits for those facts, and they cost the broker and identity far less in batches.
+	newLeadWakeInterval = 200 * time.Millisecond
 )
 
 // Config is what a [Writer] works with.
@@ -31,7 +32,7 @@ type Config struct {
 	WakeInbox func()
 	// Pepper is the key of the pseudonyms.
 	Pepper keyring.Hasher
-	Limits sightings.Limits
+	Limits discovery.Limits
 }
 
 // Writer stores visits by group commit.
@@ -81,34 +82,30 @@ func (w *Writer) Waiting() int {
 
 // Run commits visits until ctx ends. End it only after the edge has drained.
 func (w *Writer) Run(ctx context.Context) {
-	var writers sync.WaitGroup
-	births := make(chan struct{}, 1)
-	writers.Go(func() { w.announce(ctx, births) })
+	var running sync.WaitGroup
+	newLeads := make(chan struct{}, 1)
+	running.Go(func() { w.wakeOutboxForNewLeads(ctx, newLeads) })
 	for _, queue := range w.queues {
-		writers.Go(func() {
-			c := committer{Config: w.config, seen: sightings.NewRecorder(w.config.Limits), births: births}
-			for batch := queue.next(ctx); batch != nil; batch = queue.next(ctx) {
-				c.flush(ctx, batch)
-			}
-		})
+		c := committer{Config: w.config, sightings: discovery.NewRecorder(w.config.Limits), newLeads: newLeads}
+		running.Go(func() { c.run(ctx, queue) })
 	}
-	writers.Wait()
+	running.Wait()
 }
 
-// announce wakes the relay after a birth, but never twice within [birthPause].
-func (w *Writer) announce(ctx context.Context, births <-chan struct{}) {
+// wakeOutboxForNewLeads wakes the outbox after each signal, but never twice within [newLeadWakeInterval].
+func (w *Writer) wakeOutboxForNewLeads(ctx context.Context, newLeads <-chan struct{}) {
 	for {
 		select {
-		case <-births:
+		case <-newLeads:
 			w.config.Outbox.Wake()
-			worker.Sleep(ctx, birthPause)
+			worker.Sleep(ctx, newLeadWakeInterval)
 		case <-ctx.Done():
 			return
 		}
 	}
 }
 
-// shard keeps a visitor with one writer, so that writers seldom wait for each
+// shard keeps a visitor with one committer, so that committers seldom wait for each
 // other's locks. Correctness does not depend on it.
 func (w *Writer) shard(visit *Visit) uint64 {
 	visitor := visit.KeyHash
@@ -116,22 +113,4 @@ func (w *Writer) shard(visit *Visit) uint64 {
 		visitor = visit.Events[0].ClientID[:]
 	}
 	return maphash.Bytes(w.seed, visitor) % shards
-}
-
-func (c committer) flush(ctx context.Context, batch []*request) {
-	visits := visitsOf(batch)
-	receipts, err := c.commit(ctx, visits)
-	if lostKey(err) {
-		receipts, err = c.commit(ctx, visits)
-	}
-
-	// One bad request must not fail its neighbours: halve the batch until it stands alone.
-	if err != nil && len(batch) > 1 && fault.KindOf(err) != fault.Unavailable {
-		c.flush(ctx, batch[:len(batch)/2])
-		c.flush(ctx, batch[len(batch)/2:])
-		return
-	}
-	for _, waiting := range batch {
-		waiting.done <- outcome{receipts[waiting.visit], err}
-	}
 }

@@ -35,7 +35,7 @@ func (q *queue) add(r *request) {
 
 	select {
 	case q.arrived <- struct{}{}:
-	default: // the committer has already been told
+	default: // The committer has already been signalled.
 	}
 }
 

@@ -86,10 +86,9 @@ func flowsOf(waiting []*Visit) []flow {
 	return flows
 }
 
-// hasForm looks at the first event only, because a form is always the one event of its visit.
-func (v *Visit) hasForm() bool { return len(v.Events) > 0 && v.Events[0].Form != nil }
+func (v *Visit) hasForm() bool { return v.form() != nil }
 
-// weight is the part of a transaction that the visit takes. One that only notes a refusal counts as one event.
+// weight is the part of a transaction that the visit takes. One that only records a refusal counts as one event.
 func (v *Visit) weight() int {
 	if v.hasForm() {
 		return formWeight

@@ -66,8 +66,12 @@ func TestNextBatch(t *testing.T) {
 			want:    slices.Concat(span(0, 10), span(50, 150)),
 		},
 		"forms go first, and alone": {
-			waiting: append(copies(50, views(tenantA, "", 100)), form(tenantA, "", facts.Web), form(tenantB, "", facts.Webhook)),
-			want:    []int{50, 51}, wantForms: true,
+			waiting: append(
+				copies(50, views(tenantA, "", 100)),
+				form(tenantA, "", facts.Web),
+				form(tenantB, "", facts.Webhook),
+			),
+			want: []int{50, 51}, wantForms: true,
 		},
 		"page views get every other transaction": {
 			waiting: []*Visit{form(tenantA, "", facts.Web), views(tenantB, "", 1)}, lastWasForms: true,

@@ -15,8 +15,8 @@ import (
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/outbox"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/tracking/discovery"
 	"cortex/internal/tracking/partitions"
-	"cortex/internal/tracking/sightings"
 )
 
 func newWriter(t *testing.T) (*Writer, *postgres.DB) {
@@ -67,14 +67,9 @@ func appendAll(t *testing.T, w *Writer, visits ...*Visit) []error {
 
 func selectAll(t *testing.T, db *postgres.DB, tenant uuid.UUID, query string) (values []string) {
 	t.Helper()
-	require.NoError(
-		t,
-		db.InTenant(
-			t.Context(),
-			tenant,
-			func(tx *postgres.Tx) error { return tx.NewRaw(query).Scan(t.Context(), &values) },
-		),
-	)
+	require.NoError(t, db.InTenant(t.Context(), tenant, func(tx *postgres.Tx) error {
+		return tx.NewRaw(query).Scan(t.Context(), &values)
+	}))
 	return values
 }
 
@@ -83,11 +78,8 @@ func TestWaitingVisitsShareOneTransactionAndKeepTheirTenants(t *testing.T) {
 	writer, db := newWriter(t)
 	a, b := uuid.New(), uuid.New()
 
-	require.Equal(
-		t,
-		make([]error, 4),
-		appendAll(t, writer, pageView(a, "a1"), pageView(b, "b1"), pageView(a, "a2"), pageView(b, "b2")),
-	)
+	errs := appendAll(t, writer, pageView(a, "a1"), pageView(b, "b1"), pageView(a, "a2"), pageView(b, "b2"))
+	require.Equal(t, make([]error, 4), errs)
 
 	require.ElementsMatch(t, []string{"a1", "a2"}, selectAll(t, db, a, `SELECT url FROM events`))
 	require.ElementsMatch(t, []string{"b1", "b2"}, selectAll(t, db, b, `SELECT url FROM events`))
@@ -124,23 +116,19 @@ func TestTwoReplicasThatMeetABrowserAtOnceGiveItOneLead(t *testing.T) {
 	teststack.Go(t, writer.Run)
 	ctx, tenant, second := t.Context(), uuid.New(), make(chan error, 1)
 
-	other := committer{Config: writer.config, seen: sightings.NewRecorder(sightings.Limits{})}
+	other := committer{Config: writer.config, sightings: discovery.NewRecorder(discovery.Limits{})}
 	require.NoError(t, transact(ctx, other.Pool, func(tx *transaction) error {
-		_, err := other.store(ctx, tx, tenant, []*Visit{pageView(tenant, "1")}, map[*Visit]*Receipt{})
+		_, err := other.storeTenant(ctx, tx, tenant, []*Visit{pageView(tenant, "1")}, map[*Visit]*Receipt{})
 		require.NoError(t, errors.Join(err, tx.send(ctx)))
 		go func() {
 			_, err := writer.Append(ctx, pageView(tenant, "2"))
 			second <- err
 		}()
 		teststack.Await(t, "the writer to wait for the visitor key", func() bool {
-			return len(
-				selectAll(
-					t,
-					db,
-					tenant,
-					`SELECT pid::text FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'transactionid'`,
-				),
-			) > 0
+			waiting := selectAll(t, db, tenant, `
+				SELECT pid::text FROM pg_stat_activity
+				WHERE datname = current_database() AND wait_event = 'transactionid'`)
+			return len(waiting) > 0
 		})
 		return nil
 	}))

@@ -3,6 +3,7 @@ package journey
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -16,7 +17,7 @@ import (
 // Event is one thing that happened to a lead, as it was observed.
 type Event struct {
 	ID         uuid.UUID
-	SessionID  uuid.UUID // zero outside a visit
+	SessionID  uuid.UUID // It is zero for an order or a change of stage.
 	EventType  string
 	OccurredAt time.Time
 	URL        string
@@ -36,45 +37,72 @@ func (e Event) Cursor() page.Cursor { return page.Cursor{At: e.OccurredAt, ID: e
 func (r Reader) EventsOf(
 	ctx context.Context, by Owner, owners []uuid.UUID, period Period, types []string, request page.Request,
 ) (map[uuid.UUID][]Event, error) {
+	onPage := request.Of("occurred_at", "id")
 	wanted := func(q query) query {
 		if len(types) > 0 {
 			q = q.Where("event_type IN (?)", bun.List(types))
 		}
-		return q.Apply(period.overlaps("occurred_at", "occurred_at"), request.Of("occurred_at", "id"))
+		return q.Apply(period.contains("occurred_at"), onPage)
 	}
-	events, err := perOwner[Event](ctx, r, owners, request, "occurred_at", func(q query) query {
+	ofOwner := func(q query) query {
 		observed := q.NewSelect().Model((*Event)(nil)).Apply(wanted)
 		if by == ByPerson {
-			observed = observed.Where(
-				"NOT EXISTS (SELECT FROM submissions s WHERE s.id = event.id AND NOT s.processed)",
-			)
+			observed = observed.Where(isNotUnansweredForm)
 		}
-		return q.TableExpr(
-			"((?) UNION ALL (?)) r",
-			by.browsing(observed),
-			q.NewSelect().TableExpr("(? UNION ALL ?) r", by.stageChanges(), by.orders()).Apply(wanted),
-		)
-	})
+		reported := q.NewSelect().TableExpr("(? UNION ALL ?) r", by.stageChanges(), by.orders()).Apply(wanted)
+		return q.TableExpr("((?) UNION ALL (?)) r", by.browsing(observed), reported)
+	}
+
+	events, err := listPerOwner[Event](ctx, r, "events", owners, ofOwner, onPage)
 	if err != nil {
 		return nil, err
 	}
-	return events, r.translateStages(ctx, events)
+	if err := r.addLanes(ctx, events); err != nil {
+		return nil, err
+	}
+	return events, nil
 }
 
-// orders selects, as events, what checkouts have said of the owner's submissions.
-func (by Owner) orders() schema.QueryWithArgs {
-	return bun.SafeQuery(`
-		SELECT o.id, NULL, o.event_type, o.occurred_at, '', '', '', o.sale || jsonb_build_object('system', o.system), 0
-		FROM submissions s JOIN orders o ON o.submission_id = s.id WHERE s.? = owner.id`, bun.Ident(by))
-}
+const isNotUnansweredForm = `NOT EXISTS (SELECT FROM submissions s WHERE s.id = event.id AND NOT s.processed)`
 
-// LatestOn returns each property's last few events, robots' too, from its latest visits.
-func (r Reader) LatestOn(ctx context.Context, properties []uuid.UUID) (map[uuid.UUID][]Event, error) {
-	return postgres.PerOwner[Event](ctx, r.DB, r.Tenant, properties, `
-		SELECT e.* FROM (SELECT id, lead_id, started_at FROM sessions WHERE property_id = owner.id AND started_at < 'infinity' ORDER BY started_at DESC LIMIT ?0) s, LATERAL (
-			SELECT id, event_type, occurred_at, url, source_ref FROM events
-			WHERE lead_id = s.lead_id AND session_id = s.id AND occurred_at >= s.started_at ORDER BY occurred_at DESC LIMIT ?0
-		) e ORDER BY occurred_at DESC, id DESC LIMIT ?0`, latestEvents)
-}
+// selectOrders returns, as rows of [Event], what checkouts have said of the owner's submissions.
+const selectOrders = `
+	SELECT o.id, NULL AS session_id, o.event_type, o.occurred_at, '' AS url, '' AS referrer, '' AS source_ref,
+		o.sale || jsonb_build_object('system', o.system) AS metadata,
+		0 AS redactions
+	FROM submissions s
+	JOIN orders o ON o.submission_id = s.id
+	WHERE s.? = owner.id`
 
-const latestEvents = 20
+func (by Owner) orders() schema.QueryWithArgs { return bun.SafeQuery(selectOrders, bun.Ident(by)) }
+
+const maxLatestEvents = 20
+
+// latestSessions returns the last sessions of the property owner.id. The comparison with infinity is always true, and
+// lets the planner use ix_sessions__time, which is open only to queries that mention the time.
+const latestSessions = `
+	SELECT id, lead_id, started_at FROM sessions
+	WHERE property_id = owner.id AND started_at < 'infinity'
+	ORDER BY started_at DESC
+	LIMIT ?max_sessions`
+
+const selectLatestEvents = `
+	SELECT e.*
+	FROM (` + latestSessions + `) s, LATERAL (
+		SELECT id, event_type, occurred_at, url, source_ref FROM events
+		WHERE lead_id = s.lead_id AND session_id = s.id AND occurred_at >= s.started_at
+		ORDER BY occurred_at DESC
+		LIMIT ?max_events
+	) e
+	ORDER BY occurred_at DESC, id DESC
+	LIMIT ?max_events`
+
+// LatestEvents returns each property's last few events, robots' too, for the install check.
+func (r Reader) LatestEvents(ctx context.Context, properties []uuid.UUID) (map[uuid.UUID][]Event, error) {
+	args := postgres.Args{"max_sessions": maxLatestEvents, "max_events": maxLatestEvents}
+	events, err := postgres.PerOwner[Event](ctx, r.DB, r.Tenant, properties, selectLatestEvents, args)
+	if err != nil {
+		return nil, fmt.Errorf("list the latest events: %w", err)
+	}
+	return events, nil
+}

@@ -11,42 +11,51 @@ import (
 type Filter struct {
 	PropertyID uuid.UUID
 	Campaign   facts.Campaign
-	Param      Value
-	Pseudonym  string
-	Field      Value
-	Stage      string
-	Period     Period
-	Robots     bool
+	// Param is a condition on a session's parameters.
+	Param Value
+	// Pseudonym is the id by which an analytics tool knows a browser.
+	Pseudonym string
+	// Field is a condition on a submission's business fields.
+	Field Value
+	// Stage is where a card stands, in its CRM's own words.
+	Stage  string
+	Period Period
+	// Robots includes the leads that are robots. Those that have sent a form are always included.
+	Robots bool
 }
 
-// Value is a condition on a parameter or a business field.
+// Value is a condition on a parameter or a business field. It is not applied if the key is empty.
 type Value struct {
 	Key      string
 	Presence Presence
-	Equals   *string
+	// Equals, if set, is the value that must be present.
+	Equals *string
 }
 
+// leads narrows a list of leads to those that have a session, and a submission, that pass the filter.
 func (f Filter) leads(q query) query {
 	q = q.Where("lead.moved_submission_id IS NULL")
 	if !f.Robots {
 		q = q.Where("NOT lead.is_robot OR lead.has_submission")
 	}
-	q = q.Apply(f.Period.leads)
-	if f.PropertyID != uuid.Nil || f.Campaign != (facts.Campaign{}) || f.Period != (Period{}) || f.onSessionAlone() {
-		q = q.Where("EXISTS (?)", from(q, "sessions").Where("session.lead_id = lead.id").Apply(f.visit))
+	q = q.Apply(f.Period.leadsSeen)
+
+	if f.hasSessionConditions() {
+		ownSessions := subquery(q, sessionsTable).Where("session.lead_id = lead.id")
+		q = q.Where("EXISTS (?)", ownSessions.Apply(f.sessionConditions))
 	}
-	if f.Field.Key != "" {
-		return q.Where("EXISTS (?)", from(q, "submissions").Where("submission.lead_id = lead.id").Apply(f.form))
+	switch {
+	case f.Field.Key != "":
+		ownSubmissions := subquery(q, submissionsTable).Where("submission.lead_id = lead.id")
+		return q.Where("EXISTS (?)", ownSubmissions.Apply(f.formConditions))
+	case f.Stage != "":
+		return q.Where(hasCardAtStage("card.lead_id = lead.id"), f.Stage) // A lead may have a card and no submission.
+	default:
+		return q
 	}
-	if f.Stage != "" { // a lead may have a card and no submission
-		q = q.Where(
-			"EXISTS (SELECT FROM crm_cards card WHERE card.lead_id = lead.id AND "+currentStage+" = ?)",
-			f.Stage,
-		)
-	}
-	return q
 }
 
+// sessions narrows a list of sessions.
 func (f Filter) sessions(q query) query {
 	if !f.Robots {
 		q = q.Where("NOT session.is_robot OR EXISTS (SELECT FROM submissions WHERE lead_id = session.lead_id)")
@@ -55,13 +64,15 @@ func (f Filter) sessions(q query) query {
 		q = q.Where("session.lead_id IN (SELECT id FROM leads WHERE last_seen_at >= ?)", f.Period.From)
 	}
 	if f.Field.Key != "" || f.Stage != "" {
-		q = q.Where("EXISTS (?)", from(q, "submissions").
-			Where("submission.lead_id = session.lead_id AND submission.session_id = session.id").Apply(f.form))
+		ownSubmissions := subquery(q, submissionsTable).
+			Where("submission.lead_id = session.lead_id AND submission.session_id = session.id")
+		q = q.Where("EXISTS (?)", ownSubmissions.Apply(f.formConditions))
 	}
-	return f.visit(q)
+	return f.sessionConditions(q)
 }
 
-// submissions uses a submission's own copy of what it can, since its session may have expired.
+// submissions narrows a list of submissions. It uses a submission's own copy of the property and the campaign, since
+// its session may have expired.
 func (f Filter) submissions(q query) query {
 	if f.PropertyID != uuid.Nil {
 		q = q.Where("submission.property_id = ?", f.PropertyID)
@@ -69,48 +80,58 @@ func (f Filter) submissions(q query) query {
 	if f.Campaign != (facts.Campaign{}) {
 		q = q.Where("submission.campaign @> ?", f.Campaign)
 	}
-	if f.onSessionAlone() {
+	if f.needsSessionRow() {
 		rest := Filter{Param: f.Param, Pseudonym: f.Pseudonym}
-		q = q.Where("EXISTS (?)", from(q, "sessions").Where("session.id = submission.session_id").Apply(rest.visit))
+		ownSession := subquery(q, sessionsTable).Where("session.id = submission.session_id")
+		q = q.Where("EXISTS (?)", ownSession.Apply(rest.sessionConditions))
 	}
-	return q.Apply(f.Period.overlaps("submission.submitted_at", "submission.submitted_at"), f.form)
+	return q.Apply(f.Period.contains("submission.submitted_at"), f.formConditions)
 }
 
-func (f Filter) onSessionAlone() bool { return f.Param.Key != "" || f.Pseudonym != "" }
+// needsSessionRow reports whether the filter has a condition that a submission keeps no copy of.
+func (f Filter) needsSessionRow() bool { return f.Param.Key != "" || f.Pseudonym != "" }
 
-// visit is the conditions on a session.
-func (f Filter) visit(q query) query {
+func (f Filter) hasSessionConditions() bool {
+	return f.PropertyID != uuid.Nil || f.Campaign != (facts.Campaign{}) || f.Period != (Period{}) || f.needsSessionRow()
+}
+
+func (f Filter) sessionConditions(q query) query {
 	if f.PropertyID != uuid.Nil {
 		q = q.Where("session.property_id = ?", f.PropertyID)
 	}
-	c := f.Campaign
-	for _, utm := range [][2]string{{"source", c.Source}, {"medium", c.Medium}, {"campaign", c.Name}, {"term", c.Term}, {"content", c.Content}, {"id", c.ID}} {
-		if utm[1] != "" {
-			q = q.Where("? = ?", bun.Ident("session.utm_"+utm[0]), utm[1])
-		}
-	}
+	q = q.Apply(
+		equalsIfSet("session.utm_source", f.Campaign.Source),
+		equalsIfSet("session.utm_medium", f.Campaign.Medium),
+		equalsIfSet("session.utm_campaign", f.Campaign.Name),
+		equalsIfSet("session.utm_term", f.Campaign.Term),
+		equalsIfSet("session.utm_content", f.Campaign.Content),
+		equalsIfSet("session.utm_id", f.Campaign.ID),
+	)
 	if f.Pseudonym != "" {
-		q = q.Where(
-			"session.consent_state = ? AND session.lead_id = (SELECT lead_id FROM pseudonyms WHERE pseudonym = ?)",
-			facts.Granted,
-			f.Pseudonym,
-		)
+		q = q.Where("session.consent_state = ?", facts.Granted)
+		q = q.Where("session.lead_id = (SELECT lead_id FROM pseudonyms WHERE pseudonym = ?)", f.Pseudonym)
 	}
-	return q.Apply(f.Period.overlaps("session.started_at", "session.last_seen_at"), Params.where(f.Param))
+	return q.Apply(f.Period.overlaps("session.started_at", "session.last_seen_at"), SessionParams.where(f.Param))
 }
 
-// form is the conditions on a submission.
-func (f Filter) form(q query) query {
+// formConditions are those on a submission's card and business fields.
+func (f Filter) formConditions(q query) query {
 	if f.Stage != "" {
-		q = q.Where(
-			"EXISTS (SELECT FROM crm_cards card WHERE card.submission_id = submission.id AND "+currentStage+" = ?)",
-			f.Stage,
-		)
+		q = q.Where(hasCardAtStage("card.submission_id = submission.id"), f.Stage)
 	}
-	return q.Apply(Fields.where(f.Field))
+	return q.Apply(BusinessFields.where(f.Field))
 }
 
-// from starts a subquery on a table, under the singular name that the conditions use.
-func from(q query, table string) query {
-	return q.NewSelect().TableExpr("? AS ?", bun.Ident(table), bun.Ident(table[:len(table)-1]))
+// hasCardAtStage returns a condition whose one parameter is the stage.
+func hasCardAtStage(isOwnCard string) string {
+	return `EXISTS (SELECT FROM crm_cards card WHERE ` + isOwnCard + ` AND ` + currentStage + ` = ?)`
+}
+
+func equalsIfSet(column bun.Ident, value string) clause {
+	return func(q query) query {
+		if value == "" {
+			return q
+		}
+		return q.Where("? = ?", column, value)
+	}
 }

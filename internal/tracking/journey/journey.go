@@ -1,15 +1,15 @@
-// Package journey reads behaviour, by lead, by person and by filter. It is the one
-// place that says which behaviour is whose.
+// Package journey reads behaviour for the graph and for exports: leads, sessions, events and submissions. It is the
+// one place that says which behaviour is whose: see [Owner].
+//
+// [Reader] has the methods, in a file for each kind of row, and [Filter] narrows the lists.
 package journey
 
 import (
-	"context"
 	"time"
 
 	"github.com/google/uuid"
 	"github.com/uptrace/bun"
 
-	"cortex/internal/platform/page"
 	"cortex/internal/platform/postgres"
 )
 
@@ -19,22 +19,30 @@ type Reader struct {
 	Tenant uuid.UUID
 }
 
-// Owner is what behaviour can be read by.
+// Owner is what behaviour can be read by. A lead owns all that it did. A person owns their submissions, and the
+// browsing of the leads that nobody else has used.
 type Owner string
 
-// The owners, each the name of its column.
+// The owners. Each is the name of its column.
 const (
 	ByLead   Owner = "lead_id"
 	ByPerson Owner = "person_id"
 )
 
+// browsing narrows a query on sessions or events to the rows of owner.id. A shared browser has no person, so no person
+// gets its rows.
+func (by Owner) browsing(rows query) query {
+	if by == ByLead {
+		return rows.Where("lead_id = owner.id")
+	}
+	return rows.NewSelect().
+		TableExpr("leads l, LATERAL (?) r", rows.Where("lead_id = l.id")).
+		ColumnExpr("r.*").
+		Where("l.person_id = owner.id")
+}
+
 // Period runs from From up to but not including To. A zero end is open.
 type Period struct{ From, To time.Time }
-
-type (
-	query  = *bun.SelectQuery
-	clause = func(query) query
-)
 
 // overlaps keeps the rows that last from one column to another, if that touches the period.
 func (p Period) overlaps(start, end bun.Ident) clause {
@@ -49,40 +57,5 @@ func (p Period) overlaps(start, end bun.Ident) clause {
 	}
 }
 
-func list[Row any](ctx context.Context, r Reader, clauses ...clause) ([]Row, error) {
-	var rows []Row
-	err := r.DB.InTenant(ctx, r.Tenant, func(tx *postgres.Tx) error {
-		return tx.NewSelect().Model(&rows).Apply(clauses...).Scan(ctx)
-	})
-	return rows, err
-}
-
-func withIDs(ids []uuid.UUID) clause {
-	return func(q query) query { return q.Where("id IN (?)", bun.List(ids)) }
-}
-
-// perOwner returns the requested page of each owner's rows, given a query that mentions owner.id.
-func perOwner[Row any](
-	ctx context.Context, r Reader, owners []uuid.UUID, request page.Request, at bun.Ident, ofOwner clause,
-) (map[uuid.UUID][]Row, error) {
-	return postgres.Get(ctx, r.DB, r.Tenant, func(tx *postgres.Tx) (map[uuid.UUID][]Row, error) {
-		return postgres.PerOwnerIn[Row](
-			ctx,
-			tx,
-			owners,
-			tx.NewSelect().TableExpr("(?) r", ofOwner(tx.NewSelect())).Apply(request.Of(at, "id")),
-		)
-	})
-}
-
-// browsing narrows a table of what browsers did to the owner's rows. A person's
-// are those of their unshared browsers: a shared one has no person, and so belongs to nobody.
-func (by Owner) browsing(rows query) query {
-	if by == ByLead {
-		return rows.Where("lead_id = owner.id")
-	}
-	return rows.NewSelect().
-		TableExpr("leads l, LATERAL (?) r", rows.Where("lead_id = l.id")).
-		ColumnExpr("r.*").
-		Where("l.person_id = owner.id")
-}
+// contains keeps the rows whose time is within the period.
+func (p Period) contains(column bun.Ident) clause { return p.overlaps(column, column) }

@@ -9,31 +9,36 @@ import (
 )
 
 // ParseFilter cleans what is looked for as the edge cleans what is stored.
-func ParseFilter(given facts.Filter) (filter Filter, err error) {
-	text, c := words.Clean, orZero(given.Campaign)
-	filter = Filter{
-		PropertyID: orZero(
-			given.PropertyID,
-		),
-		Pseudonym: text(orZero(given.Pseudonym)),
-		Stage:     text(orZero(given.Stage)),
-		Period:    Period{orZero(given.From), orZero(given.To)},
-		Robots:    given.IncludeRobots,
-		Campaign: facts.Campaign{
-			Source: text(
-				c.Source,
-			),
-			Medium:  text(c.Medium),
-			Name:    text(c.Name),
-			Term:    text(c.Term),
-			Content: text(c.Content),
-			ID:      text(c.ID),
-		},
+func ParseFilter(given facts.Filter) (Filter, error) {
+	param, err := parseValue(given.Param)
+	if err != nil {
+		return Filter{}, err
 	}
-	if filter.Param, err = parseValue(given.Param); err == nil {
-		filter.Field, err = parseValue(given.Field)
+	field, err := parseValue(given.Field)
+	if err != nil {
+		return Filter{}, err
 	}
-	return filter, err
+	return Filter{
+		PropertyID: orZero(given.PropertyID),
+		Campaign:   cleanCampaign(orZero(given.Campaign)),
+		Param:      param,
+		Pseudonym:  words.Clean(orZero(given.Pseudonym)),
+		Field:      field,
+		Stage:      words.Clean(orZero(given.Stage)),
+		Period:     Period{From: orZero(given.From), To: orZero(given.To)},
+		Robots:     given.IncludeRobots,
+	}, nil
+}
+
+func cleanCampaign(given facts.Campaign) facts.Campaign {
+	return facts.Campaign{
+		Source:  words.Clean(given.Source),
+		Medium:  words.Clean(given.Medium),
+		Name:    words.Clean(given.Name),
+		Term:    words.Clean(given.Term),
+		Content: words.Clean(given.Content),
+		ID:      words.Clean(given.ID),
+	}
 }
 
 func parseValue(given *facts.ValueFilter) (Value, error) {
@@ -41,11 +46,11 @@ func parseValue(given *facts.ValueFilter) (Value, error) {
 		return Value{}, nil
 	}
 	value := Value{Key: Name(given.Key), Presence: Presence(strings.ToLower(given.Presence))}
-	if value.Key == "" || given.Value != nil && value.Presence != Present {
-		return value, fault.BadInput.Errorf("a filter on a value needs a key, and can have a value only with PRESENT")
-	}
 	if given.Value != nil {
 		value.Equals = new(words.Clean(*given.Value))
+	}
+	if value.Key == "" || (value.Equals != nil && value.Presence != Present) {
+		return Value{}, fault.BadInput.Errorf("a filter on a value needs a key, and can have a value only with PRESENT")
 	}
 	return value, nil
 }

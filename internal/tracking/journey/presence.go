@@ -2,13 +2,14 @@ package journey
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/google/uuid"
 	"github.com/uptrace/bun"
 	"github.com/uptrace/bun/schema"
 
 	"cortex/internal/platform/postgres"
-	"cortex/internal/tracking/sightings"
+	"cortex/internal/tracking/discovery"
 )
 
 // Presence is the three-way answer to whether a row has a value. "This visit did
@@ -23,35 +24,67 @@ const (
 	NotYetCaptured Presence = "not_yet_captured"
 )
 
-// Dated is a set of named values whose names have a first sighting.
-type Dated struct {
-	table        string
-	values, time bun.Ident
-	kind         sightings.Kind
+// ValueSet is a column of named values whose names have a first sighting.
+type ValueSet struct {
+	table string
+	// values is the jsonb column, and time is the column that dates its row.
+	values bun.Ident
+	time   bun.Ident
+	kind   discovery.Kind
 }
 
-// A session's parameters, and a submission's business fields.
+// The sets of values.
 var (
-	Params = Dated{"sessions", "session.acquisition_params", "session.last_seen_at", sightings.Param}
-	Fields = Dated{"submissions", "submission.business_fields", "submission.submitted_at", sightings.BusinessKey}
+	SessionParams = ValueSet{
+		table:  sessionsTable,
+		values: "session.acquisition_params",
+		time:   "session.last_seen_at",
+		kind:   discovery.Param,
+	}
+	BusinessFields = ValueSet{
+		table:  submissionsTable,
+		values: "submission.business_fields",
+		time:   "submission.submitted_at",
+		kind:   discovery.BusinessKey,
+	}
 )
 
-func (d Dated) presence(key string) schema.QueryWithArgs {
-	return bun.SafeQuery(`CASE
-		WHEN ?0->>?1 IS NOT NULL THEN ?4
-		WHEN ?2 >= (SELECT min(first_seen_at) FROM sightings WHERE kind = ?3 AND name = ?1 AND name <> '') THEN ?5
-		ELSE ?6 END`, d.values, key, d.time, d.kind, Present, Absent, NotYetCaptured)
+// presenceOfKey is a row's [Presence]. It is in SQL because lists are filtered by it.
+const presenceOfKey = `
+	CASE
+		WHEN ?values->>?key IS NOT NULL THEN ?present
+		WHEN ?time >= (SELECT min(first_seen_at) FROM sightings WHERE kind = ?kind AND name = ?key AND name <> '')
+			THEN ?absent
+		ELSE ?not_yet_captured
+	END`
+
+func (s ValueSet) presence(key string) schema.QueryWithArgs {
+	return bun.SafeQuery(presenceOfKey, postgres.Args{
+		"values":           s.values,
+		"time":             s.time,
+		"kind":             s.kind,
+		"key":              key,
+		"present":          Present,
+		"absent":           Absent,
+		"not_yet_captured": NotYetCaptured,
+	})
 }
 
-func (d Dated) where(v Value) clause {
+// valueOf is the text under a key, or null.
+func (s ValueSet) valueOf(key string) schema.QueryWithArgs {
+	return bun.SafeQuery("?->>?", s.values, key)
+}
+
+func (s ValueSet) where(condition Value) clause {
 	return func(q query) query {
 		switch {
-		case v.Key == "":
+		case condition.Key == "":
 			return q
-		case v.Equals != nil:
-			return q.Where("?->>? = ?", d.values, v.Key, *v.Equals)
+		case condition.Equals != nil:
+			return q.Where("? = ?", s.valueOf(condition.Key), *condition.Equals)
+		default:
+			return q.Where("? = ?", s.presence(condition.Key), condition.Presence)
 		}
-		return q.Where("? = ?", d.presence(v.Key), v.Presence)
 	}
 }
 
@@ -62,15 +95,18 @@ type Answer struct {
 	Value    *string
 }
 
-// Answers looks for one name in each of some sessions or submissions.
-func (r Reader) Answers(ctx context.Context, in Dated, ids []uuid.UUID, key string) (answers []Answer, err error) {
-	err = r.DB.InTenant(ctx, r.Tenant, func(tx *postgres.Tx) error {
-		return from(
-			tx.NewSelect(),
-			in.table,
-		).ColumnExpr("id, ? AS presence, ?->>? AS value", in.presence(key), in.values, key).
+// Answers looks for one key in each of some sessions or submissions.
+func (r Reader) Answers(ctx context.Context, set ValueSet, ids []uuid.UUID, key string) ([]Answer, error) {
+	var answers []Answer
+	err := r.DB.InTenant(ctx, r.Tenant, func(tx *postgres.Tx) error {
+		return tx.NewSelect().
+			TableExpr(set.table).
+			ColumnExpr("id, ? AS presence, ? AS value", set.presence(key), set.valueOf(key)).
 			Apply(withIDs(ids)).
 			Scan(ctx, &answers)
 	})
-	return answers, err
+	if err != nil {
+		return nil, fmt.Errorf("look up a value: %w", err)
+	}
+	return answers, nil
 }

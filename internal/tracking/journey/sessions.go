@@ -2,6 +2,7 @@ package journey
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -57,29 +58,33 @@ func (s Session) Campaign() facts.Campaign {
 
 // SessionsByID returns those of the sessions that the tenant has.
 func (r Reader) SessionsByID(ctx context.Context, ids ...uuid.UUID) ([]Session, error) {
-	return list[Session](ctx, r, withIDs(ids))
+	return list[Session](ctx, r, "sessions", withIDs(ids))
 }
 
-// Sessions lists visits by when they started.
+// Sessions lists sessions by when they started.
 func (r Reader) Sessions(ctx context.Context, filter Filter, request page.Request) ([]Session, error) {
-	return list[Session](ctx, r, filter.sessions, request.Before(filter.Period.To).Of("started_at", "id"))
+	onPage := request.Before(filter.Period.To).Of("started_at", "id")
+	return list[Session](ctx, r, "sessions", filter.sessions, onPage)
 }
 
-// SessionsOf lists the visits of each lead or person that touch the period.
+// SessionsOf lists the sessions of each lead or person that touch the period.
 func (r Reader) SessionsOf(
-	ctx context.Context,
-	by Owner,
-	owners []uuid.UUID,
-	period Period,
-	request page.Request,
+	ctx context.Context, by Owner, owners []uuid.UUID, period Period, request page.Request,
 ) (map[uuid.UUID][]Session, error) {
-	return perOwner[Session](ctx, r, owners, request, "started_at", func(q query) query {
-		return by.browsing(
-			q.Model((*Session)(nil)).
-				Apply(period.overlaps("started_at", "last_seen_at"), request.Of("started_at", "id")),
-		)
-	})
+	onPage := request.Of("started_at", "id")
+	ofOwner := func(q query) query {
+		sessions := q.Model((*Session)(nil)).Apply(period.overlaps("started_at", "last_seen_at"), onPage)
+		return by.browsing(sessions)
+	}
+	return listPerOwner[Session](ctx, r, "sessions", owners, ofOwner, onPage)
 }
+
+const selectPseudonyms = `
+	SELECT s.id, jsonb_object_agg(tool, pseudonym) AS by_tool
+	FROM sessions s
+	JOIN pseudonyms USING (lead_id)
+	WHERE s.id IN (?) AND s.consent_state = ?
+	GROUP BY s.id`
 
 // Pseudonyms returns, for each session with consent to analytics, its browser's pseudonyms by tool.
 func (r Reader) Pseudonyms(ctx context.Context, sessions []uuid.UUID) (map[uuid.UUID]map[string]string, error) {
@@ -88,13 +93,14 @@ func (r Reader) Pseudonyms(ctx context.Context, sessions []uuid.UUID) (map[uuid.
 		ByTool map[string]string
 	}
 	err := r.DB.InTenant(ctx, r.Tenant, func(tx *postgres.Tx) error {
-		return tx.NewRaw(`
-			SELECT s.id, jsonb_object_agg(tool, pseudonym) AS by_tool FROM sessions s JOIN pseudonyms USING (lead_id)
-			WHERE s.id IN (?) AND s.consent_state = ? GROUP BY s.id`, bun.List(sessions), facts.Granted).Scan(ctx, &rows)
+		return tx.NewRaw(selectPseudonyms, bun.List(sessions), facts.Granted).Scan(ctx, &rows)
 	})
+	if err != nil {
+		return nil, fmt.Errorf("load pseudonyms: %w", err)
+	}
 	pseudonyms := make(map[uuid.UUID]map[string]string, len(rows))
 	for _, row := range rows {
 		pseudonyms[row.ID] = row.ByTool
 	}
-	return pseudonyms, err
+	return pseudonyms, nil
 }

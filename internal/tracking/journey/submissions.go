@@ -16,7 +16,7 @@ type Submission struct {
 	ID             uuid.UUID
 	LeadID         uuid.UUID
 	SessionID      uuid.UUID
-	PersonID       uuid.UUID // zero until identity answers
+	PersonID       uuid.UUID // It is zero until identity answers.
 	PropertyID     uuid.UUID
 	SubmittedAt    time.Time
 	Processed      bool
@@ -30,34 +30,37 @@ type Submission struct {
 // Cursor implements [page.Row].
 func (s Submission) Cursor() page.Cursor { return page.Cursor{At: s.SubmittedAt, ID: s.ID} }
 
-// Submissions lists forms.
+// Submissions lists forms by when they were sent.
 func (r Reader) Submissions(ctx context.Context, filter Filter, request page.Request) ([]Submission, error) {
-	return list[Submission](ctx, r, filter.pageOfSubmissions(request))
+	return list[Submission](ctx, r, "submissions", filter.pageOfSubmissions(request))
 }
 
 // SubmissionsByID returns those of the submissions that the tenant has.
 func (r Reader) SubmissionsByID(ctx context.Context, ids ...uuid.UUID) ([]Submission, error) {
-	return list[Submission](ctx, r, withIDs(ids))
+	return list[Submission](ctx, r, "submissions", withIDs(ids))
 }
+
+// isPersonsLatest is true of a submission whose person has no later one among those of a subquery.
+const isPersonsLatest = `
+	person_id IS NOT NULL AND NOT EXISTS (
+		SELECT FROM (?) later
+		WHERE later.person_id = submission.person_id
+			AND (later.submitted_at, later.id) > (submission.submitted_at, submission.id)
+	)`
 
 // Applicants lists each person's latest submission among those that pass the filter.
 func (r Reader) Applicants(ctx context.Context, filter Filter, request page.Request) ([]Submission, error) {
-	return list[Submission](ctx, r, filter.pageOfSubmissions(request), func(q query) query {
-		passing := from(q, "submissions").Apply(filter.submissions)
-		return q.Where(`person_id IS NOT NULL AND NOT EXISTS (
-			SELECT FROM (?) later
-			WHERE later.person_id = submission.person_id AND (later.submitted_at, later.id) > (submission.submitted_at, submission.id))`, passing)
-	})
+	onlyLatest := func(q query) query {
+		passing := subquery(q, submissionsTable).Apply(filter.submissions)
+		return q.Where(isPersonsLatest, passing)
+	}
+	return list[Submission](ctx, r, "applicants", filter.pageOfSubmissions(request), onlyLatest)
 }
 
 // SubmissionsOf lists the forms of each lead or person. A person keeps their own, even from a shared browser.
 func (r Reader) SubmissionsOf(
-	ctx context.Context,
-	by Owner,
-	owners []uuid.UUID,
-	request page.Request,
+	ctx context.Context, by Owner, owners []uuid.UUID, request page.Request,
 ) (map[uuid.UUID][]Submission, error) {
-	return perOwner[Submission](ctx, r, owners, request, "submitted_at", func(q query) query {
-		return q.Model((*Submission)(nil)).Where("? = owner.id", bun.Ident(by))
-	})
+	ofOwner := func(q query) query { return q.Model((*Submission)(nil)).Where("? = owner.id", bun.Ident(by)) }
+	return listPerOwner[Submission](ctx, r, "submissions", owners, ofOwner, request.Of("submitted_at", "id"))
 }

@@ -96,8 +96,10 @@ func (w Worker) Work(ctx context.Context, job *river.Job[Args]) error {
 		}
 	}
 	return w.DB.InTenant(ctx, export.TenantID, func(tx *postgres.Tx) error {
-		_, err := tx.NewDelete().Model(&export).WherePK().Exec(ctx)
-		return err
+		if _, err := tx.NewDelete().Model(&export).WherePK().Exec(ctx); err != nil {
+			return fmt.Errorf("delete the export: %w", err)
+		}
+		return nil
 	})
 }
 
@@ -110,15 +112,20 @@ func (w Worker) sendParts(ctx context.Context, export pendingExport) error {
 		})
 	}
 
-	listing, cancel := context.WithTimeout(ctx, listTimeout)
+	listCtx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
-	err := list(listing, journey.Reader{DB: w.DB, Tenant: export.TenantID}, export, part, send)
-	if err != nil && listing.Err() != nil && ctx.Err() == nil {
+	err := list(listCtx, journey.Reader{DB: w.DB, Tenant: export.TenantID}, export, part, send)
+	if err == nil {
+		return nil
+	}
+	timedOut := listCtx.Err() != nil && ctx.Err() == nil
+	if timedOut {
 		err = errTooSlow
 	}
 
 	kind := fault.KindOf(err)
-	if kind != fault.BadInput && kind != fault.LimitExceeded {
+	isPermanent := kind == fault.BadInput || kind == fault.LimitExceeded
+	if !isPermanent {
 		return err
 	}
 	part.Rows = nil

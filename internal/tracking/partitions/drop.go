@@ -11,19 +11,10 @@ import (
 	"cortex/internal/platform/worker"
 )
 
-// Tier is the table that holds the monthly partitions of one kind of consent.
-type Tier string
-
-// The tiers.
 const (
-	Base      Tier = "events_base"
-	Consented Tier = "events_consented"
-)
-
-const (
-	// holderPatience is how long a transaction may go on using a tier before [Drop] gives up.
-	holderPatience = 3 * time.Second
-	holderPoll     = 20 * time.Millisecond
+	// lockHolderTimeout is how long a transaction may go on using a tier before [Drop] gives up.
+	lockHolderTimeout = 3 * time.Second
+	lockHolderPoll    = 20 * time.Millisecond
 )
 
 // ErrInUse means that a long transaction, such as a backup, is using the events.
@@ -40,7 +31,7 @@ func Drop(ctx context.Context, db *postgres.DB, tier Tier, endedBy time.Time) er
 		return fmt.Errorf("list the old partitions of %s: %w", tier, err)
 	}
 	for _, month := range months {
-		if err := awaitHolders(ctx, db, tier, month); err != nil {
+		if err := awaitLockHolders(ctx, db, tier, month); err != nil {
 			return fmt.Errorf("wait to drop %s: %w", month, err)
 		}
 		err := db.AcrossTenants(ctx, func(tx *postgres.Tx) error {
@@ -56,31 +47,34 @@ func Drop(ctx context.Context, db *postgres.DB, tier Tier, endedBy time.Time) er
 
 // endedMonths names the partitions that are due, oldest first, which is the order in which they are dropped.
 func endedMonths(ctx context.Context, db *postgres.DB, tier Tier, endedBy time.Time) (names []string, err error) {
+	firstKept := string(tier) + endedBy.UTC().Format("_2006_01")
 	err = db.AcrossTenants(ctx, func(tx *postgres.Tx) error {
 		return tx.NewRaw(`
-			SELECT relname FROM pg_inherits JOIN pg_class ON oid = inhrelid
+			SELECT relname
+			FROM pg_inherits
+			JOIN pg_class ON oid = inhrelid
 			WHERE inhparent = ?::regclass AND relname < ?
-			ORDER BY relname`, tier, string(tier)+endedBy.UTC().Format("_2006_01")).Scan(ctx, &names)
+			ORDER BY relname`, tier, firstKept).Scan(ctx, &names)
 	})
 	return names, err
 }
 
-// awaitHolders returns once every transaction that now has a lock on the tier or the month has ended.
+// awaitLockHolders returns once every transaction that now has a lock on the tier or the month has ended.
 // It takes no lock on either, and does not wait for transactions that begin meanwhile.
-func awaitHolders(ctx context.Context, db *postgres.DB, tier Tier, month string) error {
-	awaited, err := holders(ctx, db, tier, month)
+func awaitLockHolders(ctx context.Context, db *postgres.DB, tier Tier, month string) error {
+	awaited, err := lockHolders(ctx, db, tier, month)
 	if err != nil {
 		return err
 	}
-	deadline := time.Now().Add(holderPatience)
+	deadline := time.Now().Add(lockHolderTimeout)
 	for len(awaited) > 0 {
 		if time.Now().After(deadline) {
 			return ErrInUse
 		}
-		if !worker.Sleep(ctx, holderPoll) {
+		if !worker.Sleep(ctx, lockHolderPoll) {
 			return ctx.Err()
 		}
-		current, err := holders(ctx, db, tier, month)
+		current, err := lockHolders(ctx, db, tier, month)
 		if err != nil {
 			return err
 		}
@@ -89,7 +83,8 @@ func awaitHolders(ctx context.Context, db *postgres.DB, tier Tier, month string)
 	return nil
 }
 
-func holders(ctx context.Context, db *postgres.DB, tier Tier, month string) (transactions []string, err error) {
+// lockHolders returns the transactions that have a lock on the tier or the month.
+func lockHolders(ctx context.Context, db *postgres.DB, tier Tier, month string) (transactions []string, err error) {
 	err = db.AcrossTenants(ctx, func(tx *postgres.Tx) error {
 		return tx.NewRaw(`
 			SELECT DISTINCT virtualtransaction FROM pg_locks

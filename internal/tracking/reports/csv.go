@@ -27,9 +27,11 @@ type table struct {
 	hasNotes bool
 }
 
+// add joins groups of cells into one row.
 func (t *table) add(cells ...[]string) { t.rows = append(t.rows, slices.Concat(cells...)) }
 
-func (t *table) addNoted(note string, cells ...[]string) {
+// addWithNote is [table.add] for a row that has a note. It pads the row to the header's width first.
+func (t *table) addWithNote(note string, cells ...[]string) {
 	row := make([]string, len(t.header))
 	copy(row, slices.Concat(cells...))
 	t.add(row, []string{note})
@@ -51,47 +53,71 @@ func (t *table) csv() string {
 
 // CSV is the funnel for a Brazilian spreadsheet. Its rows add up to the total.
 func (f *Funnel) CSV() string {
-	header := map[Grouping][]string{ByDay: {"Dia"}, ByProperty: {"Propriedade"}, ByCampaign: {"utm_source", "utm_medium", "utm_campaign"}, ByField: {f.Field}}[f.By]
-	steps, skipped := []string{"Visitas", "Viram um formulário", "Envios", "Pessoas novas", "Matrículas"}, 0
-	if f.Field != "" {
-		skipped = 2
-	}
-	counts := func(c Counts) []string {
-		return figures(c.Visits, c.FormViews, c.Submissions, c.People, c.Enrolments)[skipped:]
-	}
-	file := table{header: slices.Concat(header, steps[skipped:])}
-	for _, r := range f.Rows {
-		group := map[Grouping][]string{
-			ByDay: {r.Day.Format(sheet.DateLayout)}, ByProperty: {r.PropertyName}, ByCampaign: {r.Source, r.Medium, r.Campaign}, ByField: {r.Value},
-		}[f.By]
-		file.add(group, counts(r.Counts))
+	groupHeader := f.groupHeader()
+	file := table{header: slices.Concat(groupHeader, f.stepHeader())}
+	for _, row := range f.Rows {
+		file.add(f.groupCells(row), f.stepCells(row.Counts))
 	}
 	if f.GroupsLeftOut > 0 {
-		names := slices.Repeat([]string{leftOutName}, len(header))
-		file.addNoted(fmt.Sprintf(leftOutNote, f.GroupsLeftOut), names, counts(f.LeftOut))
+		names := slices.Repeat([]string{leftOutName}, len(groupHeader))
+		file.addWithNote(fmt.Sprintf(leftOutNote, f.GroupsLeftOut), names, f.stepCells(f.LeftOut))
 	}
 	if f.Other != nil {
-		file.addNoted(otherNote, slices.Repeat([]string{otherName}, len(header)), counts(*f.Other))
+		names := slices.Repeat([]string{otherName}, len(groupHeader))
+		file.addWithNote(otherNote, names, f.stepCells(*f.Other))
 	}
 	if f.ValueMayBeInOther {
-		file.addNoted(valueNote)
+		file.addWithNote(valueNote)
 	}
 	return file.csv()
+}
+
+func (q Question) groupHeader() []string {
+	switch q.By {
+	case ByDay:
+		return []string{"Dia"}
+	case ByProperty:
+		return []string{"Propriedade"}
+	case ByCampaign:
+		return []string{"utm_source", "utm_medium", "utm_campaign"}
+	default:
+		return []string{q.Field}
+	}
+}
+
+func (q Question) groupCells(row Row) []string {
+	switch q.By {
+	case ByDay:
+		return []string{row.Day.Format(sheet.DateLayout)}
+	case ByProperty:
+		return []string{row.PropertyName}
+	case ByCampaign:
+		return []string{row.Source, row.Medium, row.Campaign}
+	default:
+		return []string{row.Value}
+	}
+}
+
+func (q Question) stepHeader() []string {
+	if q.CountsVisits() {
+		return []string{"Visitas", "Viram um formulário", "Envios", "Pessoas novas", "Matrículas"}
+	}
+	return []string{"Envios", "Pessoas novas", "Matrículas"}
+}
+
+func (q Question) stepCells(c Counts) []string {
+	if q.CountsVisits() {
+		return figures(c.Visits, c.FormViews, c.Submissions, c.People, c.Enrolments)
+	}
+	return figures(c.Submissions, c.People, c.Enrolments)
 }
 
 // CSV has a row for each form, and one for each of its fields.
 func (h *Health) CSV() string {
 	file := table{header: []string{
-		"Propriedade",
-		"Formulário",
-		"Campo",
-		"Viram",
-		"Começaram",
-		"Enviaram",
-		"Erros",
-		"Preencheram",
-		"Inválido",
-		"Desistiram depois dele",
+		"Propriedade", "Formulário", "Campo",
+		"Viram", "Começaram", "Enviaram", "Erros", // These are a form's figures.
+		"Preencheram", "Inválido", "Desistiram depois dele", // These are a field's.
 	}}
 	for _, form := range h.Forms {
 		names := []string{form.PropertyName, form.Name}
@@ -100,33 +126,39 @@ func (h *Health) CSV() string {
 			file.add(names, field.cells(field.Key))
 		}
 		if form.OtherFields != nil {
-			file.addNoted(otherFieldsNote, names, form.OtherFields.cells(otherName))
+			file.addWithNote(otherFieldsNote, names, form.OtherFields.cells(otherName))
 		}
 	}
 	if h.FormsLeftOut > 0 {
-		file.addNoted(fmt.Sprintf(leftOutNote, h.FormsLeftOut), []string{"", leftOutName})
+		file.addWithNote(fmt.Sprintf(leftOutNote, h.FormsLeftOut), []string{"", leftOutName})
 	}
 	if h.Other != nil {
-		file.addNoted(otherNote, []string{"", otherName}, h.Other.cells())
+		file.addWithNote(otherNote, []string{"", otherName}, h.Other.cells())
 		if fields := h.Other.OtherFields; fields != nil {
-			file.addNoted(otherNote, []string{"", otherName}, fields.cells(otherName))
+			file.addWithNote(otherNote, []string{"", otherName}, fields.cells(otherName))
 		}
 	}
 	return file.csv()
 }
 
+// How many columns of figures a form has, and how many a field has.
+const (
+	formColumns  = 4
+	fieldColumns = 3
+)
+
 // cells are a form's row, from the column of fields on.
 func (f *Form) cells() []string {
-	errors := 0
+	errorCount := 0
 	for _, e := range f.Errors {
-		errors += e.Count
+		errorCount += e.Count
 	}
-	return slices.Concat([]string{""}, figures(f.Seen, f.Started, f.Sent, errors), make([]string, 3))
+	return slices.Concat([]string{""}, figures(f.Seen, f.Started, f.Sent, errorCount), make([]string, fieldColumns))
 }
 
 // cells are a field's row, from the column of fields on.
 func (f *Field) cells(name string) []string {
-	return slices.Concat([]string{name}, make([]string, 4), figures(f.Filled, f.Invalid, f.LeftAfter))
+	return slices.Concat([]string{name}, make([]string, formColumns), figures(f.Filled, f.Invalid, f.LeftAfter))
 }
 
 func figures(numbers ...int) []string {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/google/uuid"
 
@@ -15,14 +14,8 @@ import (
 	"cortex/internal/tracking/totals"
 )
 
-const (
-	// lookBack is how many days a form's usual rate is taken from.
-	lookBack = 90
-	// missed is how many submissions must be missing. By chance alone, that happens less than once in a hundred times.
-	missed = 5
-	// maxFields is how many of a form's fields are listed.
-	maxFields = 100
-)
+// maxFields is how many of a form's fields are listed.
+const maxFields = 100
 
 // Health is how the forms did.
 type Health struct {
@@ -80,25 +73,25 @@ type formTotal struct {
 	Count        int
 }
 
-// Forms reports on the forms that were seen in the scope.
-func Forms(ctx context.Context, tx *postgres.Tx, scope Scope) (*Health, error) {
+// ReadFormHealth reports on the forms that were seen in the scope.
+func ReadFormHealth(ctx context.Context, tx *postgres.Tx, scope Scope) (*Health, error) {
 	if err := scope.check(); err != nil {
 		return nil, err
 	}
 	var rows []formTotal
-	err := scope.of(tx, totals.FormsCut).
-		ColumnExpr(`property_id, labels->>0 AS form, labels->>1 AS field, metric, sum(count)::bigint AS count,
-		(SELECT name FROM properties WHERE id = property_id) AS property_name`).
-		GroupExpr("1, 2, 3, 4").
+	err := scope.selectTotals(tx, totals.FormsCut).
+		ColumnExpr("property_id, labels->>0 AS form, labels->>1 AS field, metric, sum(count)::bigint AS count").
+		ColumnExpr(propertyNameColumn).
+		GroupExpr("property_id, form, field, metric").
 		Having("sum(count) > 0").
-		OrderExpr("1, 2, 3, 4").
+		OrderExpr("property_id, form, field, metric").
 		Scan(ctx, &rows)
 	if err != nil {
 		return nil, fmt.Errorf("read form health: %w", err)
 	}
 	silent, err := silentForms(ctx, tx, scope.Property)
 	if err != nil {
-		return nil, fmt.Errorf("find silent forms: %w", err)
+		return nil, err
 	}
 	return newHealth(rows, silent), nil
 }
@@ -118,19 +111,23 @@ func newHealth(rows []formTotal, silent map[formKey]civil.Day) *Health {
 			other.add(row)
 			continue
 		}
-		key := formKey{row.PropertyID, *row.Form}
-		if byKey[key] == nil {
-			byKey[key] = &Form{
-				PropertyID: key.property, PropertyName: row.PropertyName, Name: key.name, SilentSince: silent[key],
+		key := formKey{property: row.PropertyID, name: *row.Form}
+		form := byKey[key]
+		if form == nil {
+			form = &Form{
+				PropertyID:   key.property,
+				PropertyName: row.PropertyName,
+				Name:         key.name,
+				SilentSince:  silent[key],
 			}
-			forms = append(forms, byKey[key])
+			byKey[key] = form
+			forms = append(forms, form)
 		}
-		byKey[key].add(row)
+		form.add(row)
 	}
-	slices.SortStableFunc(
-		forms,
-		func(a, b *Form) int { return cmp.Or(cmp.Compare(b.SilentSince, a.SilentSince), b.Seen-a.Seen) },
-	)
+	slices.SortStableFunc(forms, func(a, b *Form) int {
+		return cmp.Or(cmp.Compare(b.SilentSince, a.SilentSince), cmp.Compare(b.Seen, a.Seen))
+	})
 	listed := forms[:min(len(forms), maxRows)]
 	for _, form := range listed {
 		form.keepMostFilledFields()
@@ -157,7 +154,7 @@ func (f *Form) add(row formTotal) {
 		f.field(row.Field).Invalid += row.Count
 	case totals.LeftAfter:
 		f.field(row.Field).LeftAfter += row.Count
-	default: // the funnel's steps are in other cuts
+	default: // The funnel's steps are in other cuts.
 	}
 }
 
@@ -165,7 +162,7 @@ func (f *Form) addErrors(code string, count int) {
 	if i := slices.IndexFunc(f.Errors, func(e Error) bool { return e.Code == code }); i >= 0 {
 		f.Errors[i].Count += count
 	} else {
-		f.Errors = append(f.Errors, Error{code, count})
+		f.Errors = append(f.Errors, Error{Code: code, Count: count})
 	}
 }
 
@@ -183,6 +180,7 @@ func (f *Form) field(key *string) *Field {
 	return &f.Fields[len(f.Fields)-1]
 }
 
+// keepMostFilledFields sorts the fields, and adds those past [maxFields] to the other fields.
 func (f *Form) keepMostFilledFields() {
 	slices.SortStableFunc(f.Fields, func(a, b Field) int { return b.Filled - a.Filled })
 	kept := min(len(f.Fields), maxFields)
@@ -190,30 +188,4 @@ func (f *Form) keepMostFilledFields() {
 		f.field(nil).add(field)
 	}
 	f.Fields = f.Fields[:kept]
-}
-
-// silentForms finds, as of today, those whose views since their last submission would have brought several more at the rate that they had before.
-func silentForms(ctx context.Context, tx *postgres.Tx, property *uuid.UUID) (map[formKey]civil.Day, error) {
-	zone, err := totals.Zone(ctx, tx)
-	if err != nil {
-		return nil, err
-	}
-	today := civil.Of(time.Now().In(zone))
-	days := Scope{today.Add(-lookBack), today, property}.of(tx, totals.FormsCut).
-		Where("metric IN (?, ?) AND count > 0 AND labels->>0 IS NOT NULL", totals.Seen, totals.Sent).
-		ColumnExpr("property_id, labels->>0 AS form, day, metric, count, max(day) FILTER (WHERE metric = ?) OVER (PARTITION BY property_id, labels_hash) AS last_sent", totals.Sent)
-	var rows []struct {
-		PropertyID uuid.UUID
-		Form       string
-		LastSent   civil.Day
-	}
-	err = tx.NewRaw(`
-		SELECT property_id, form, last_sent FROM (?0) days GROUP BY 1, 2, 3
-		HAVING sum(count) FILTER (WHERE day > last_sent) * sum(count) FILTER (WHERE metric = ?1)
-			>= ?3 * sum(count) FILTER (WHERE metric = ?2 AND day <= last_sent)`, days, totals.Sent, totals.Seen, missed).Scan(ctx, &rows)
-	silent := map[formKey]civil.Day{}
-	for _, row := range rows {
-		silent[formKey{row.PropertyID, row.Form}] = row.LastSent
-	}
-	return silent, err
 }

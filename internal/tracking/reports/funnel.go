@@ -1,11 +1,8 @@
-// Package reports reads the daily totals, and nothing else: a report costs the same however much traffic there was.
 package reports
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/google/uuid"
 	"github.com/uptrace/bun"
@@ -15,32 +12,6 @@ import (
 	"cortex/internal/platform/postgres"
 	"cortex/internal/tracking/totals"
 )
-
-const (
-	maxDays = 3660
-	// maxRows is for the groups that traffic can add to at will.
-	maxRows = 1000
-)
-
-// Scope is some days, both ends included, and one property or with nil all.
-type Scope struct {
-	From, To civil.Day
-	Property *uuid.UUID
-}
-
-func (s Scope) check() error {
-	if s.To < s.From || s.From < "2000" || s.To > "2200" || s.From.Add(maxDays) <= s.To {
-		return fault.BadInput.Because("bad_period", "a report is of 1 to %d days, from 2000 to 2199", maxDays)
-	}
-	return nil
-}
-
-func (s Scope) of(tx *postgres.Tx, cut string) *bun.SelectQuery {
-	return tx.NewSelect().
-		Table("daily_totals").
-		Where("cut = ? AND day BETWEEN ? AND ?", cut, s.From, s.To).
-		Where("?0 IS NULL OR property_id = ?0", s.Property)
-}
 
 // Grouping is what a funnel's rows are.
 type Grouping string
@@ -53,17 +24,31 @@ const (
 	ByField    Grouping = "field"
 )
 
-// Question is a funnel to draw. With a field, it counts only what has that field, or that value in it.
+// Question says which funnel to read.
 type Question struct {
 	Scope
 
-	By    Grouping
+	By Grouping
+	// Touch matters only to [ByCampaign].
 	Touch totals.Touch
+	// Field, if set, narrows the funnel to what has that business field. Value narrows it to one value of the field.
 	Field string
 	Value *string
 }
 
-// Counts are the steps of the funnel. A visit has no business field, so a question with one counts none.
+// CountsVisits is false for a question with a business field, since a visit has none.
+func (q Question) CountsVisits() bool { return q.Field == "" }
+
+// cut returns the part of the totals that is split as the question needs.
+func (q Question) cut() string {
+	cut := totals.Cut{Field: q.Field}
+	if q.By == ByCampaign {
+		cut.Touch = q.Touch
+	}
+	return cut.String()
+}
+
+// Counts are the steps of the funnel.
 type Counts struct{ Visits, FormViews, Submissions, People, Enrolments int }
 
 func (c *Counts) add(more Counts) {
@@ -100,49 +85,76 @@ type Funnel struct {
 	ValueMayBeInOther bool
 }
 
-// Draw lists days in order and with no gaps, and other groups with the most enrolments first.
-func Draw(ctx context.Context, tx *postgres.Tx, q Question) (*Funnel, error) {
+// funnelSteps are the metrics of [Counts], each named as its column.
+var funnelSteps = []totals.Metric{
+	totals.Visits, totals.FormViews, totals.Submissions, totals.People, totals.Enrolments,
+}
+
+// groupings has, for each grouping, its columns of a [groupTotals] and its GROUP BY clause.
+var groupings = map[Grouping]struct{ columns, groupBy string }{
+	ByDay: {
+		columns: `day`,
+		groupBy: `day`,
+	},
+	ByProperty: {
+		columns: `property_id, ` + propertyNameColumn,
+		groupBy: `property_id`,
+	},
+	ByCampaign: {
+		columns: `labels->>0 AS source, labels->>1 AS medium, labels->>2 AS campaign, labels->>0 IS NULL AS is_other`,
+		groupBy: `source, medium, campaign`,
+	},
+	// Values that differ only in case are one group, shown in its most frequent spelling.
+	ByField: {
+		columns: `mode() WITHIN GROUP (ORDER BY (labels->>0) COLLATE "C") AS value,
+			lower(labels->>0) IS NULL AS is_other`,
+		groupBy: `lower(labels->>0)`,
+	},
+}
+
+// fieldValue is the business field's value in a cut that has one, where it is the last label.
+const fieldValue = `labels->>-1`
+
+// ReadFunnel lists days in order and with no gaps, and other groups with the most enrolments first.
+func ReadFunnel(ctx context.Context, tx *postgres.Tx, q Question) (*Funnel, error) {
 	if q.Field == "" && (q.By == ByField || q.Value != nil) {
 		return nil, fault.BadInput.Errorf("say which business field, in fieldKey")
 	}
 	if err := q.check(); err != nil {
 		return nil, err
 	}
-	cut := totals.Cut{Field: q.Field}
-	if q.By == ByCampaign {
-		cut.Touch = q.Touch
-	}
-	group := map[Grouping][2]string{
-		ByDay:      {`day`, `day`},
-		ByProperty: {`property_id, (SELECT name FROM properties WHERE id = property_id) AS property_name`, `property_id`},
-		ByCampaign: {`labels->>0 AS source, labels->>1 AS medium, labels->>2 AS campaign,
-			labels->>0 IS NULL AS is_other`, `1, 2, 3`},
-		ByField: {`mode() WITHIN GROUP (ORDER BY (labels->>0) COLLATE "C") AS value,
-			lower(labels->>0) IS NULL AS is_other`, `lower(labels->>0)`},
-	}[q.By]
-	query := q.of(tx, cut.String()).ColumnExpr(group[0]).Where("?0 IS NULL OR lower(labels->>-1) = lower(?0)", q.Value).
-		GroupExpr(group[1]).
-		Having("sum(count) > 0").OrderExpr("enrolments DESC, people DESC, submissions DESC, visits DESC, " + group[1])
-	for _, step := range []totals.Metric{totals.Visits, totals.FormViews, totals.Submissions, totals.People, totals.Enrolments} {
-		query = query.ColumnExpr(
-			"coalesce(sum(count) FILTER (WHERE metric = ?), 0)::bigint AS ?",
-			step,
-			bun.Ident(step),
-		)
-	}
+
 	var groups []groupTotals
-	if err := query.Scan(ctx, &groups); err != nil {
+	if err := q.selectGroups(tx).Scan(ctx, &groups); err != nil {
 		return nil, fmt.Errorf("read the funnel: %w", err)
 	}
 	funnel := newFunnel(q, groups)
 	if q.Value != nil {
-		hasOther, err := q.of(tx, cut.String()).Where("labels->>-1 IS NULL AND count > 0").Exists(ctx)
+		hasOther, err := q.selectTotals(tx, q.cut()).Where(fieldValue + " IS NULL AND count > 0").Exists(ctx)
 		if err != nil {
 			return nil, fmt.Errorf("look for other values: %w", err)
 		}
 		funnel.ValueMayBeInOther = hasOther
 	}
 	return funnel, nil
+}
+
+// selectGroups returns rows of [groupTotals], the largest first.
+func (q Question) selectGroups(tx *postgres.Tx) *bun.SelectQuery {
+	grouping := groupings[q.By]
+	query := q.selectTotals(tx, q.cut()).
+		ColumnExpr(grouping.columns).
+		GroupExpr(grouping.groupBy).
+		Having("sum(count) > 0").
+		OrderExpr("enrolments DESC, people DESC, submissions DESC, visits DESC, " + grouping.groupBy)
+	for _, step := range funnelSteps {
+		const sumOfStep = "coalesce(sum(count) FILTER (WHERE metric = ?), 0)::bigint AS ?"
+		query = query.ColumnExpr(sumOfStep, step, bun.Ident(step))
+	}
+	if q.Value != nil {
+		query = query.Where("lower("+fieldValue+") = lower(?)", *q.Value)
+	}
+	return query
 }
 
 // groupTotals is a row as it is read.
@@ -173,14 +185,15 @@ func newFunnel(q Question, groups []groupTotals) *Funnel {
 	return funnel
 }
 
-func everyDay(scope Scope, counted []Row) (rows []Row) {
-	slices.SortFunc(counted, func(a, b Row) int { return cmp.Compare(a.Day, b.Day) })
+// everyDay returns a row for each day of the scope, in order. A day that counted nothing has an empty one.
+func everyDay(scope Scope, counted []Row) []Row {
+	counts := make(map[civil.Day]Counts, len(counted))
+	for _, row := range counted {
+		counts[row.Day] = row.Counts
+	}
+	var rows []Row
 	for day := scope.From; day <= scope.To; day = day.Add(1) {
-		if len(counted) > 0 && counted[0].Day == day {
-			rows, counted = append(rows, counted[0]), counted[1:]
-		} else {
-			rows = append(rows, Row{Day: day})
-		}
+		rows = append(rows, Row{Day: day, Counts: counts[day]})
 	}
 	return rows
 }

@@ -1,5 +1,8 @@
-// Package sealedforms is tracking's inbox: the personal data of each form, sealed to
-// identity, from the moment that it is acknowledged until identity says whose it is.
+// Package sealedforms is tracking's inbox. It holds the personal data of each form, sealed to identity, from the
+// moment that the form is acknowledged until identity says whose it is.
+//
+// Package ingest writes the rows. An [Inbox] publishes each one, again and again if need be, until package links
+// receives identity's answer and calls [Inbox.MarkDelivered].
 package sealedforms
 
 import (
@@ -21,6 +24,7 @@ import (
 // window is the most imported forms that a live one waits behind.
 var policy = inbox.Policy{AnswerWait: 5 * time.Minute, ImportWindow: 4}
 
+// row is a row of capture_inbox.
 type row struct {
 	inbox.Entry `bun:",extend"`
 
@@ -62,7 +66,7 @@ func (in Inbox) MarkDelivered(ctx context.Context, tx *postgres.Tx, delivery uui
 		return fmt.Errorf("mark the form delivered: %w", err)
 	}
 	if slices.Contains(wasImported, true) {
-		tx.AfterCommit(in.Wake) // there is room for another
+		tx.AfterCommit(in.Wake) // The import window has room for another form.
 	}
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"cortex/internal/tracking/labels"
 )
 
+// batchSize is how many submissions, and how many sessions, one transaction takes from the queue.
 const batchSize = 1000
 
 // Recount is the start of a statement that queues submissions. Follow it with a condition on them.
@@ -34,10 +35,21 @@ func (c Counter) newBatch(ctx context.Context, tx *postgres.Tx) (batch, error) {
 	}
 	zone, err := Zone(ctx, tx)
 	if err != nil {
-		return batch{}, fmt.Errorf("find the time zone: %w", err)
+		return batch{}, err
 	}
 	return batch{tx: tx, zone: zone, limits: c.Limits}, nil
 }
+
+const takeQueuedSubmissions = `
+	DELETE FROM recounts
+	WHERE ctid = ANY (ARRAY(SELECT ctid FROM recounts LIMIT ?))
+	RETURNING submission_id`
+
+const lockUncountedSessions = `
+	SELECT id FROM sessions
+	WHERE is_uncounted
+	LIMIT ?
+	FOR NO KEY UPDATE SKIP LOCKED`
 
 // countQueued counts some of what is waiting, and reports whether there may be more. It waits for no writer.
 func (c Counter) countQueued(ctx context.Context, tx *postgres.Tx) (more bool, err error) {
@@ -45,53 +57,58 @@ func (c Counter) countQueued(ctx context.Context, tx *postgres.Tx) (more bool, e
 	if err != nil {
 		return false, err
 	}
-	var submissions, sessions []uuid.UUID
-	err = tx.NewRaw(`
-		DELETE FROM recounts WHERE ctid = ANY (ARRAY(SELECT ctid FROM recounts LIMIT ?)) RETURNING submission_id`,
-		batchSize).Scan(ctx, &submissions)
-	if err != nil {
+
+	var submissions []uuid.UUID
+	if err := tx.NewRaw(takeQueuedSubmissions, batchSize).Scan(ctx, &submissions); err != nil {
 		return false, fmt.Errorf("take queued submissions: %w", err)
 	}
 	if err := b.countSubmissions(ctx, submissions); err != nil {
 		return false, err
 	}
+
 	// The edge's writers may wait for the locks on sessions, so those are taken last.
-	err = tx.NewRaw(`SELECT id FROM sessions WHERE is_uncounted LIMIT ? FOR NO KEY UPDATE SKIP LOCKED`, batchSize).
-		Scan(ctx, &sessions)
-	if err != nil {
+	var sessions []uuid.UUID
+	if err := tx.NewRaw(lockUncountedSessions, batchSize).Scan(ctx, &sessions); err != nil {
 		return false, fmt.Errorf("lock uncounted sessions: %w", err)
 	}
-	return len(submissions) == batchSize || len(sessions) == batchSize, b.countVisits(ctx, sessions)
+	if err := b.countVisits(ctx, sessions); err != nil {
+		return false, err
+	}
+	return len(submissions) == batchSize || len(sessions) == batchSize, nil
 }
 
 // CountLeads brings the totals up to date with some leads' visits and submissions, inside an erasure that has
 // locked those leads. An erasure must not wait for totals that are failing, so an error is only logged: what was
 // not counted has left no text in the totals.
 func (c Counter) CountLeads(ctx context.Context, tx *postgres.Tx, leads []uuid.UUID) {
-	err := tx.RunInTx(ctx, nil, func(ctx context.Context, _ bun.Tx) error { // a savepoint
-		b, err := c.newBatch(ctx, tx)
-		if err != nil {
-			return err
-		}
-		var own struct {
-			Sessions    []uuid.UUID `bun:",array"`
-			Submissions []uuid.UUID `bun:",array"`
-		}
-		err = tx.NewRaw(`
-			SELECT ARRAY(SELECT id FROM sessions WHERE lead_id = ANY (?0) AND is_uncounted) AS sessions,
-				ARRAY(SELECT id FROM submissions WHERE lead_id = ANY (?0)) AS submissions`,
-			pgdialect.Array(leads)).Scan(ctx, &own)
-		if err != nil {
-			return fmt.Errorf("find the leads' visits and submissions: %w", err)
-		}
-		if err := b.countSubmissions(ctx, own.Submissions); err != nil {
-			return err
-		}
-		return b.countVisits(ctx, own.Sessions)
-	})
+	// A nested transaction is a savepoint, so a failure undoes only the counting.
+	err := tx.RunInTx(ctx, nil, func(ctx context.Context, _ bun.Tx) error { return c.countLeads(ctx, tx, leads) })
 	if err != nil {
 		c.Log.WarnContext(ctx, "an erasure goes on without updating the totals", "tenant_id", tx.Tenant, "error", err)
 	}
+}
+
+const selectCountableOfLeads = `
+	SELECT ARRAY(SELECT id FROM sessions WHERE lead_id = ANY (?lead_ids) AND is_uncounted) AS sessions,
+		ARRAY(SELECT id FROM submissions WHERE lead_id = ANY (?lead_ids)) AS submissions`
+
+func (c Counter) countLeads(ctx context.Context, tx *postgres.Tx, leads []uuid.UUID) error {
+	b, err := c.newBatch(ctx, tx)
+	if err != nil {
+		return err
+	}
+	var own struct {
+		Sessions    []uuid.UUID `bun:",array"`
+		Submissions []uuid.UUID `bun:",array"`
+	}
+	args := postgres.Args{"lead_ids": pgdialect.Array(leads)}
+	if err := tx.NewRaw(selectCountableOfLeads, args).Scan(ctx, &own); err != nil {
+		return fmt.Errorf("find the leads' visits and submissions: %w", err)
+	}
+	if err := b.countSubmissions(ctx, own.Submissions); err != nil {
+		return err
+	}
+	return b.countVisits(ctx, own.Sessions)
 }
 
 // changeTotals loads the labels that a change needs, lets it admit them and fill a delta, and stores both.
@@ -105,7 +122,7 @@ func (b batch) changeTotals(ctx context.Context, wanted []labels.Label, change f
 	d := delta{}
 	change(registry, d)
 	if err := d.apply(ctx, b.tx); err != nil {
-		return fmt.Errorf("add to the totals: %w", err)
+		return err
 	}
 	return registry.Save(ctx, b.tx)
 }
@@ -113,8 +130,15 @@ func (b batch) changeTotals(ctx context.Context, wanted []labels.Label, change f
 // Zone returns the tenant's time zone, or UTC until tracking has been told it.
 func Zone(ctx context.Context, tx *postgres.Tx) (*time.Location, error) {
 	tenants, err := replica.Configs(ctx, tx, facts.TenantConfig)
-	if err != nil || len(tenants) == 0 {
-		return time.UTC, err
+	if err != nil {
+		return nil, fmt.Errorf("load the tenant: %w", err)
 	}
-	return time.LoadLocation(tenants[0].TimeZone)
+	if len(tenants) == 0 {
+		return time.UTC, nil
+	}
+	zone, err := time.LoadLocation(tenants[0].TimeZone)
+	if err != nil {
+		return nil, fmt.Errorf("find the time zone: %w", err)
+	}
+	return zone, nil
 }

@@ -36,31 +36,42 @@ type Counter struct {
 func (c Counter) Run(ctx context.Context) {
 	var (
 		slots   = semaphore.NewWeighted(maxParallel)
-		busy    sync.Map // the tenants that have a goroutine
+		busy    sync.Map // It holds the tenants that have a goroutine.
 		running sync.WaitGroup
 	)
 	defer running.Wait()
-	worker.NewLoop(time.Second).Run(ctx, c.Log, worker.Brief(func(stepCtx context.Context) (bool, error) {
+
+	startTenants := func(stepCtx context.Context) (more bool, err error) {
 		tenants, err := c.tenantsWithWork(stepCtx)
-		for _, tenant := range tenants {
-			if _, isBusy := busy.LoadOrStore(tenant, true); !isBusy {
-				running.Go(func() {
-					defer busy.Delete(tenant)
-					c.catchUp(ctx, tenant, slots)
-				})
-			}
+		if err != nil {
+			return false, err
 		}
-		return false, err
-	}))
+		for _, tenant := range tenants {
+			_, wasBusy := busy.LoadOrStore(tenant, true)
+			if wasBusy {
+				continue
+			}
+			running.Go(func() {
+				defer busy.Delete(tenant)
+				c.catchUp(ctx, tenant, slots)
+			})
+		}
+		return false, nil
+	}
+	worker.NewLoop(time.Second).Run(ctx, c.Log, worker.Brief(startTenants))
 }
 
-func (c Counter) tenantsWithWork(ctx context.Context) (tenants []uuid.UUID, err error) {
-	err = c.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
-		return tx.NewRaw(`
-			SELECT tenant_id FROM replicas r WHERE kind = ? AND (
-				EXISTS (SELECT FROM sessions WHERE tenant_id = r.tenant_id AND is_uncounted)
-				OR EXISTS (SELECT FROM recounts WHERE tenant_id = r.tenant_id))`,
-			facts.TenantConfig).Scan(ctx, &tenants)
+const selectTenantsWithWork = `
+	SELECT tenant_id FROM replicas r
+	WHERE kind = ? AND (
+		EXISTS (SELECT FROM sessions WHERE tenant_id = r.tenant_id AND is_uncounted)
+		OR EXISTS (SELECT FROM recounts WHERE tenant_id = r.tenant_id)
+	)`
+
+func (c Counter) tenantsWithWork(ctx context.Context) ([]uuid.UUID, error) {
+	var tenants []uuid.UUID
+	err := c.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
+		return tx.NewRaw(selectTenantsWithWork, facts.TenantConfig).Scan(ctx, &tenants)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("find the tenants to count: %w", err)
@@ -79,7 +90,10 @@ func (c Counter) catchUp(ctx context.Context, tenant uuid.UUID, slots *semaphore
 		return more, err
 	})
 	failures := 0
-	for slots.Acquire(ctx, 1) == nil {
+	for {
+		if err := slots.Acquire(ctx, 1); err != nil {
+			return // The context has ended.
+		}
 		more, err := countBatch(ctx)
 		slots.Release(1)
 		switch {

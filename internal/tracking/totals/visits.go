@@ -1,11 +1,8 @@
 package totals
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -14,114 +11,111 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/civil"
+	"cortex/internal/platform/postgres"
 	"cortex/internal/tracking/labels"
 )
 
 // isVisit is true of a session s of a person on a page. A webhook, a message and an import have sessions too.
-const isVisit = `NOT s.is_robot AND s.ingest_key_id IN (SELECT id FROM ingest_keys WHERE kind = 'write_key')`
+const isVisit = `(NOT s.is_robot AND s.ingest_key_id IN (SELECT id FROM ingest_keys WHERE kind = 'write_key'))`
 
-// campaignOf is the campaign of a session s. An ad's click id stands for its platform where the link had no UTMs.
-const campaignOf = `CASE
-	WHEN s.utm_source || s.utm_medium || s.utm_campaign <> '' THEN jsonb_build_object('s', s.utm_source, 'm', s.utm_medium, 'n', s.utm_campaign)
-	WHEN jsonb_exists_any(s.acquisition_params, '{gclid,gbraid,wbraid}') THEN '{"s": "google", "m": "cpc"}'
-	WHEN jsonb_exists(s.acquisition_params, 'msclkid') THEN '{"s": "bing", "m": "cpc"}'
-	WHEN jsonb_exists(s.acquisition_params, 'ttclid') THEN '{"s": "tiktok", "m": "cpc"}'
-	WHEN jsonb_exists(s.acquisition_params, 'fbclid') THEN '{"s": "facebook"}'
-	END`
+// originColumns are those of an [origin], for a session s. The parameter is [clickIDNames].
+const originColumns = `
+	s.utm_source, s.utm_medium, s.utm_campaign,
+	ARRAY(
+		SELECT name FROM unnest(?click_ids::text[]) AS name WHERE jsonb_exists(s.acquisition_params, name)
+	) AS click_ids`
 
 // maxFormEvents bounds the work for a session with more than any person sends.
 const maxFormEvents = 1000
 
-// visit is what a session is counted as.
+// visit is what a session is counted as. It is stored as JSON in the session's row.
 type visit struct {
-	Day      civil.Day `json:"day"`
-	Campaign Campaign  `json:"campaign,omitzero"`
-	// Marks are a form, a field or "", and what happened there.
-	Marks [][3]string `json:"marks,omitempty"`
+	Day      civil.Day     `json:"day"`
+	Campaign Campaign      `json:"campaign,omitzero"`
+	Outcomes []formOutcome `json:"marks,omitempty"`
 	// Rejected is remembered so that a recount subtracts from the same rows, even if a label is known by then.
 	Rejected labels.Rejected `json:"rejected,omitempty"`
 }
 
 // labels returns those that the visit is counted under. Direct traffic needs none.
-func (v *visit) labels() (all []labels.Label) {
+func (v *visit) labels() []labels.Label {
+	var all []labels.Label
 	if !v.Campaign.isDirect() {
 		all = append(all, v.Campaign.label())
 	}
-	for _, mark := range v.Marks {
-		form := labels.Form(mark[0])
+	for _, outcome := range v.Outcomes {
+		form := labels.Form(outcome.Form)
 		all = append(all, form)
-		if field := mark[1]; field != "" {
-			all = append(all, labels.FormField(form, field))
+		if outcome.Field != wholeForm {
+			all = append(all, labels.FormField(form, outcome.Field))
 		}
 	}
 	return all
 }
 
-func (v *visit) addTo(d delta, property uuid.UUID, n int) {
-	if v == nil {
-		return
+func (v *visit) addTo(d delta, property uuid.UUID, amount int) {
+	cells := cellAdder{delta: d, day: v.Day, property: property, amount: amount, rejected: v.Rejected}
+	cells.addStep(Visits, v.Campaign, v.Campaign, nil)
+	if len(v.Outcomes) > 0 {
+		cells.addStep(FormViews, v.Campaign, v.Campaign, nil)
 	}
-	at := place{d, v.Day, property, n, v.Rejected}
-	at.addStep(Visits, v.Campaign, v.Campaign, nil)
-	if len(v.Marks) > 0 {
-		at.addStep(FormViews, v.Campaign, v.Campaign, nil)
-	}
-	for _, mark := range v.Marks {
-		at.addMark(mark[0], mark[1], Metric(mark[2]))
+	for _, outcome := range v.Outcomes {
+		cells.addOutcome(outcome)
 	}
 }
 
-type formEvent struct {
-	Type, Form string
-	Metadata   struct {
-		Fields    map[string]struct{ State string } `json:"form_fields"`
-		ErrorCode string                            `json:"error_code"`
-	}
+// session is all that a session's count depends on.
+type session struct {
+	ID         uuid.UUID
+	LeadID     uuid.UUID
+	PropertyID uuid.UUID
+	StartedAt  time.Time
+	IsVisit    bool
+	Origin     origin `bun:"embed:"`
+	FormEvents []formEvent
+	// Counted is what it was last counted as, or nil.
+	Counted *visit
 }
 
-// marksOf reads a session's events about forms, oldest first. Each mark counts once, however often it happened.
-func marksOf(events []formEvent) [][3]string {
-	var (
-		marks     = map[[3]string]bool{}
-		states    = map[[2]string]string{}
-		leftAfter = map[string]string{}
-		inHand    *string // the form that was last being filled in, unless it has been sent
+// selectSessions returns some rows of [session].
+const selectSessions = `
+	SELECT id, lead_id, property_id, started_at, counted, ` + isVisit + ` AS is_visit, ` + originColumns + `,
+		CASE WHEN has_forms THEN (
+			SELECT jsonb_agg(e) FROM (
+				SELECT event_type AS type, source_ref AS form, metadata
+				FROM events
+				WHERE lead_id = s.lead_id AND session_id = s.id
+					AND occurred_at BETWEEN s.started_at AND s.last_seen_at
+					AND event_type IN (?form_event_types)
+				ORDER BY occurred_at, id
+				LIMIT ?max_events
+			) e
+		) END AS form_events
+	FROM sessions s
+	WHERE id = ANY (?session_ids)`
+
+// sessionCount is what to store for a session. Counted is nil if it is not a visit.
+type sessionCount struct {
+	ID      uuid.UUID `json:"id"`
+	Counted *visit    `json:"counted"`
+}
+
+// storeSessionCounts takes rows of [sessionCount]. It also queues the submissions of the visits' unshared browsers,
+// since a late visit may be the first touch of a submission that has already been counted.
+const storeSessionCounts = `
+	WITH stored AS (
+		UPDATE sessions s
+		SET is_uncounted = false, counted = c.counted
+		FROM jsonb_to_recordset(?) AS c (id uuid, counted jsonb)
+		WHERE s.id = c.id
+		RETURNING s.lead_id, s.counted
 	)
-	for _, e := range events {
-		// A webhook that overtakes the page's own report has no fields' states, and the builder's name for the form.
-		if e.Type == facts.FormSubmitEvent && e.Metadata.Fields == nil && inHand != nil &&
-			!marks[[3]string{e.Form, "", string(Seen)}] {
-			e.Form = *inHand
-		}
-		mark := func(field string, metric Metric) { marks[[3]string{e.Form, field, string(metric)}] = true }
-		if mark("", Seen); e.Type == "form_view" {
-			continue
-		}
-		mark("", Started)
-		if inHand = &e.Form; e.Type == facts.FormSubmitEvent {
-			inHand = nil
-			mark("", Sent)
-		}
-		if e.Metadata.ErrorCode != "" {
-			mark("", Metric(ErrorPrefix+e.Metadata.ErrorCode))
-		}
-		for _, field := range slices.Sorted(maps.Keys(e.Metadata.Fields)) {
-			state := e.Metadata.Fields[field].State
-			if state != "empty" {
-				mark(field, Metric(state))
-			}
-			if key := [2]string{e.Form, field}; state != cmp.Or(states[key], "empty") {
-				states[key], leftAfter[e.Form] = state, field
-			}
-		}
-	}
-	for form, field := range leftAfter {
-		if !marks[[3]string{form, "", string(Sent)}] {
-			marks[[3]string{form, field, string(LeftAfter)}] = true
-		}
-	}
-	return slices.Collect(maps.Keys(marks))
-}
+	` + Recount + `lead_id = ANY (ARRAY(
+		SELECT id FROM leads
+		WHERE id = ANY (ARRAY(SELECT lead_id FROM stored WHERE counted IS NOT NULL))
+			AND has_submission
+			AND sharing_state = 'single'
+	))`
 
 // countVisits counts the sessions again. The caller has locked them with an earlier statement, so this one sees
 // all the events that a writer had committed.
@@ -129,62 +123,51 @@ func (b batch) countVisits(ctx context.Context, locked []uuid.UUID) error {
 	if len(locked) == 0 {
 		return nil
 	}
-	var sessions []struct {
-		ID, LeadID, PropertyID uuid.UUID
-		StartedAt              time.Time
-		IsVisit                bool
-		Campaign               Campaign
-		Events                 []formEvent
-		Counted                *visit
-	}
-	err := b.tx.NewRaw(`
-		SELECT id, lead_id, property_id, started_at, counted, `+isVisit+` AS is_visit, `+campaignOf+` AS campaign, CASE WHEN has_forms THEN (
-			SELECT jsonb_agg(e) FROM (
-				SELECT event_type AS type, source_ref AS form, metadata FROM events
-				WHERE lead_id = s.lead_id AND session_id = s.id AND occurred_at BETWEEN s.started_at AND s.last_seen_at AND event_type IN (?)
-				ORDER BY occurred_at, id LIMIT ?) e) END AS events
-		FROM sessions s WHERE id = ANY (?)`, bun.List(facts.FormEvents), maxFormEvents, pgdialect.Array(locked)).Scan(ctx, &sessions)
+	var sessions []session
+	err := b.tx.NewRaw(selectSessions, postgres.Args{
+		"session_ids":      pgdialect.Array(locked),
+		"click_ids":        pgdialect.Array(clickIDNames()),
+		"form_event_types": bun.List(facts.FormEvents),
+		"max_events":       maxFormEvents,
+	}).Scan(ctx, &sessions)
 	if err != nil {
 		return fmt.Errorf("load sessions: %w", err)
 	}
 
-	type count struct {
-		ID      uuid.UUID `json:"id"`
-		Counted *visit    `json:"counted"`
-	}
-	counts := make([]count, len(sessions))
+	counts := make([]sessionCount, len(sessions))
 	uses := make([]labels.Use, len(sessions))
 	var wanted []labels.Label
 	for i, s := range sessions {
 		counts[i].ID = s.ID
-		if s.IsVisit {
-			now := &visit{Day: civil.Of(s.StartedAt.In(b.zone)), Campaign: s.Campaign, Marks: marksOf(s.Events)}
-			counts[i].Counted = now
-			uses[i] = labels.Use{Labels: now.labels(), Contributor: s.LeadID}
-			wanted = append(wanted, uses[i].Labels...)
+		if !s.IsVisit {
+			continue
 		}
+		counts[i].Counted = &visit{
+			Day:      civil.Of(s.StartedAt.In(b.zone)),
+			Campaign: s.Origin.campaign(),
+			Outcomes: outcomesOf(s.FormEvents),
+		}
+		uses[i] = labels.Use{Labels: counts[i].Counted.labels(), Contributor: s.LeadID}
+		wanted = append(wanted, uses[i].Labels...)
 	}
+
 	err = b.changeTotals(ctx, wanted, func(registry *labels.Registry, d delta) {
 		for i, s := range sessions {
-			if now := counts[i].Counted; now != nil {
-				now.Rejected = registry.Admit(uses[i])
-				s.Counted.addTo(d, s.PropertyID, -1)
-				now.addTo(d, s.PropertyID, 1)
+			after := counts[i].Counted
+			if after == nil {
+				continue
 			}
+			after.Rejected = registry.Admit(uses[i])
+			if s.Counted != nil {
+				s.Counted.addTo(d, s.PropertyID, decrement)
+			}
+			after.addTo(d, s.PropertyID, increment)
 		}
 	})
 	if err != nil {
 		return err
 	}
-	// A late visit may be the first touch of a submission that has already been counted.
-	_, err = b.tx.ExecContext(ctx, `
-		WITH done AS (
-			UPDATE sessions s SET is_uncounted = false, counted = c.counted FROM jsonb_to_recordset(?) AS c (id uuid, counted jsonb)
-			WHERE s.id = c.id RETURNING s.lead_id, s.counted
-		)
-		`+Recount+`lead_id = ANY (ARRAY(
-			SELECT id FROM leads WHERE id = ANY (ARRAY(SELECT lead_id FROM done WHERE counted IS NOT NULL)) AND has_submission AND sharing_state = 'single'))`, counts)
-	if err != nil {
+	if _, err := b.tx.ExecContext(ctx, storeSessionCounts, counts); err != nil {
 		return fmt.Errorf("mark sessions as counted: %w", err)
 	}
 	return nil

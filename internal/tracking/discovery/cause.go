@@ -1,4 +1,4 @@
-package sightings
+package discovery
 
 import (
 	"cmp"
@@ -12,25 +12,29 @@ import (
 
 const maxCauseName = 100
 
-// Cause is why something was refused: a code, and the name of the field, type or origin.
+// Cause is why something was refused.
 type Cause struct {
-	Code, Name string
-	// FieldKey is what to catalogue or map in order to end it, if anything is.
+	Code string
+	// Name is that of the field, the type of event or the origin.
+	Name string
+	// FieldKey is what an operator must catalogue or map in order to end the refusals, if anything is.
 	FieldKey string
 }
 
 var notInNames = regexp.MustCompile(`[^\pL\pN_.,:/?!()\[\]-]+`)
 
 // NewCause takes a name as a client sent it, and keeps nothing personal of it.
-func NewCause(code, name string) Cause { return Cause{Code: code, Name: showable(name)} }
+func NewCause(code, name string) Cause { return Cause{Code: code, Name: sanitizeName(name)} }
 
-func showable(name string) string {
+// sanitizeName makes a client's text fit to store and to show to an operator.
+func sanitizeName(name string) string {
 	name, _ = pii.Redact(name)
-	return strings.TrimSpace(words.Truncate(notInNames.ReplaceAllString(name, " "), maxCauseName))
+	name = notInNames.ReplaceAllString(name, " ")
+	return strings.TrimSpace(words.Truncate(name, maxCauseName))
 }
 
-// IsSettled reports whether the cause needs no more attention: an operator has since catalogued, mapped or ignored its field.
-func (c Cause) IsSettled(rules formfields.Rules) bool {
+// IsResolved reports whether an operator has since catalogued, mapped or ignored the cause's field.
+func (c Cause) IsResolved(rules formfields.Rules) bool {
 	field := cmp.Or(c.FieldKey, c.Name)
 	switch c.Code {
 	case formfields.UncataloguedKey:
