@@ -10,8 +10,8 @@ import (
 
 	"cortex/internal/admin"
 	"cortex/internal/app"
-	"cortex/internal/connectors/arrivals"
 	"cortex/internal/connectors/imports"
+	"cortex/internal/connectors/intake"
 	"cortex/internal/connectors/leadfile"
 	"cortex/internal/platform/ids"
 )
@@ -51,13 +51,13 @@ func importCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return admin.Import(cmd.Context(), settings, func(desk arrivals.Desk) error {
-				options, err := imports.Options(cmd.Context(), desk.DB, caller.Tenant)
+			return admin.Import(cmd.Context(), settings, func(store intake.Store) error {
+				options, err := imports.Options(cmd.Context(), store.DB, caller.Tenant)
 				if err != nil {
 					return err
 				}
 				file, err := chosen.open(source, options, func(file *leadfile.File) error {
-					return imports.RecallMapping(cmd.Context(), desk, caller.Tenant, file)
+					return imports.RecallMapping(cmd.Context(), store, caller.Tenant, file)
 				})
 				if err != nil {
 					return err
@@ -67,7 +67,7 @@ func importCommand() *cobra.Command {
 				}
 				run, err := imports.Run(
 					cmd.Context(),
-					desk,
+					store,
 					caller,
 					ids.New(),
 					filepath.Base(args[0]),

@@ -6,7 +6,7 @@ import (
 	"context"
 
 	"cortex/internal/app"
-	"cortex/internal/connectors/arrivals"
+	"cortex/internal/connectors/intake"
 	"cortex/internal/facts"
 	"cortex/internal/institutional/versioned"
 	"cortex/internal/platform/outbox"
@@ -31,17 +31,17 @@ func Configure(ctx context.Context, settings app.Settings, fn func(versioned.Sto
 }
 
 // Import lets a command take rows in.
-func Import(ctx context.Context, settings app.Settings, fn func(arrivals.Desk) error) error {
+func Import(ctx context.Context, settings app.Settings, fn func(intake.Store) error) error {
 	if err := settings.Require("CORTEX_KEYS_DIR"); err != nil {
 		return err
 	}
-	desk, err := arrivals.NewDesk(settings.KeysDir)
+	store, err := intake.NewStore(settings.KeysDir)
 	if err != nil {
 		return err
 	}
 	return WithDatabase(ctx, settings, facts.Connectors, func(db *postgres.DB) error {
-		desk.DB = db
-		return fn(desk)
+		store.DB = db
+		return fn(store)
 	})
 }
 

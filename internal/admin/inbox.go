@@ -7,7 +7,7 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/app"
-	"cortex/internal/connectors/arrivals"
+	"cortex/internal/connectors/intake"
 	"cortex/internal/facts"
 	"cortex/internal/platform/inbox"
 	"cortex/internal/platform/postgres"
@@ -57,14 +57,14 @@ func RetryInboxes(ctx context.Context, settings app.Settings, references []uuid.
 	return found, err
 }
 
-// DiscardFromInbox is [arrivals.Discard]. Tracking's inbox holds only leads, so nothing is ever discarded from it.
+// DiscardFromInbox is [intake.Discard]. Tracking's inbox holds only leads, so nothing is ever discarded from it.
 func DiscardFromInbox(
 	ctx context.Context,
 	settings app.Settings,
 	references []uuid.UUID,
 ) (found []uuid.UUID, err error) {
 	err = WithDatabase(ctx, settings, facts.Connectors, func(db *postgres.DB) error {
-		found, err = arrivals.Discard(ctx, db, references)
+		found, err = intake.Discard(ctx, db, references)
 		return err
 	})
 	if err != nil {

@@ -53,7 +53,7 @@ var retirementChecks = map[keyring.Purpose][]retirementCheck{
 		contactsHaveArrived,
 		noRows(facts.Tracking, "capture_inbox", "payload_encrypted IS NOT NULL"),
 	},
-	keyring.Secrets: {secretsAreSealedAnew},
+	keyring.Secrets: {secretsAreSealedAnew, stateIsSealedAnew},
 	keyring.Signing: {}, // its last token expires within keyring.Settle
 }
 
@@ -109,6 +109,19 @@ func secretsAreSealedAnew(ctx context.Context, settings app.Settings) error {
 		settings,
 	); err != nil {
 		return fmt.Errorf("enter each connector's secrets again: %w", err)
+	}
+	return nil
+}
+
+// stateIsSealedAnew looks at the connectors' cursors and tokens, which are sealed again when a connector is saved.
+func stateIsSealedAnew(ctx context.Context, settings app.Settings) error {
+	current, err := settings.KeysDir.Prefix(keyring.Secrets)
+	if err != nil {
+		return err
+	}
+	check := noRows(facts.Connectors, "connector_states", "substr(sealed, 1, ?) <> ?", len(current), current)
+	if err := check(ctx, settings); err != nil {
+		return fmt.Errorf("save each connector again: %w", err)
 	}
 	return nil
 }

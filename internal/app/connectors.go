@@ -7,24 +7,28 @@ import (
 	"time"
 
 	"cortex/internal/connectors/accounts"
-	"cortex/internal/connectors/arrivals"
 	"cortex/internal/connectors/deliveries"
 	"cortex/internal/connectors/hooks"
 	"cortex/internal/connectors/imports"
+	"cortex/internal/connectors/intake"
+	"cortex/internal/connectors/notices"
 	"cortex/internal/connectors/outbound"
 	"cortex/internal/connectors/people"
+	"cortex/internal/connectors/polling"
 	"cortex/internal/connectors/privacy"
+	"cortex/internal/connectors/vendors"
 	"cortex/internal/facts"
 	"cortex/internal/platform/httpclient"
 	subgraph "cortex/subgraphs/connectors"
 )
 
+// connectors starts the service that speaks to outside systems. It reads its keys before it opens any connection.
 func (s *service) connectors(ctx context.Context) error {
-	desk, err := arrivals.NewDesk(s.settings.KeysDir)
+	intakeStore, err := intake.NewStore(s.settings.KeysDir)
 	if err != nil {
 		return err
 	}
-	secrets, err := s.settings.KeysDir.SecretsOpener()
+	accountStore, err := s.newAccountStore()
 	if err != nil {
 		return err
 	}
@@ -38,58 +42,86 @@ func (s *service) connectors(ctx context.Context) error {
 	if err := s.watchInbox(); err != nil {
 		return err
 	}
-	inbox := arrivals.NewInbox(s.inboxConfig())
+	accountStore.DB = s.db
+	intakeStore.DB = s.db
+
+	// What comes in waits in the inbox until tracking and identity have confirmed it.
+	inbox := intake.NewInbox(s.inboxConfig())
+	intakeStore.WakeInbox = inbox.Wake
+	recorder := notices.Recorder{Intake: intakeStore}
 	s.work(ctx, inbox.Run)
 	s.consume(ctx, facts.TrackingConfirmationsQueue, inbox.Confirmations(facts.Tracking))
 	s.consume(ctx, facts.IdentityConfirmationsQueue, inbox.Confirmations(facts.Identity))
-	desk.DB, desk.WakeInbox = s.db, inbox.Wake
-	store := accounts.Store{DB: s.db, Key: secrets}
 
-	outside, inside := outbound.NewClient(
-		s.settings.Outbound.AllowedNetworks,
-	), &http.Client{
-		Timeout:   30 * time.Second,
-		Transport: httpclient.Transport(net.Dialer{}),
-	}
-	s.onStop(outside.Close)
-	s.onStop(inside.CloseIdleConnections)
+	// What goes out waits in the queue of deliveries.
 	dispatcher := deliveries.NewDispatcher(deliveries.Config{
-		Accounts: store, Client: outside, Hasher: desk.Hasher, Log: s.log,
-		Services: people.Services{
-			Institutional: s.settings.Institutional.BaseURL(),
-			Tracking:      s.settings.Tracking.BaseURL(),
-			Identity:      s.settings.Identity.BaseURL(),
-			HTTP:          inside,
-		},
-		Bases: map[facts.ConnectorKind]string{
-			facts.Meta:   s.settings.Outbound.MetaURL,
-			facts.TikTok: s.settings.Outbound.TikTokURL,
-			facts.GA4:    s.settings.Outbound.GA4URL,
-		},
+		Accounts: accountStore,
+		Services: s.otherServices(),
+		Hasher:   intakeStore.Hasher,
+		Log:      s.log,
 	})
+	queue := deliveries.Queue{DB: s.db, Vendors: vendors.All, Hasher: intakeStore.Hasher, Wake: dispatcher.Wake}
 	s.work(ctx, dispatcher.Run)
 
-	queue, holder := deliveries.Queue{DB: s.db, Hasher: desk.Hasher, Wake: dispatcher.Wake}, s.holder()
+	holder := s.holder()
 	s.jobs.Schedule(holder.SweepJob())
 	s.every(6*time.Hour, "expiry", privacy.Expire)
+	polling.Poller{Accounts: accountStore, Recorder: recorder}.Register(s.jobs)
 	if err := s.startJobs(ctx); err != nil {
 		return err
 	}
-	s.consume(ctx, facts.ConnectorConfigQueue, store.Handlers(queue.CatchUp)...)
+
+	s.consume(ctx, facts.ConnectorConfigQueue, accountStore.Handlers(queue.CatchUp)...)
 	s.consume(ctx, facts.MilestonesQueue, queue.Milestones()...)
 	s.consume(ctx, facts.SalesQueue, queue.Sales().Then(inbox.ConfirmOwn))
 	s.consume(ctx, facts.SendersQueue, append(privacy.Handlers(s.db, holder), queue.Sales())...)
 
-	queue.DB = s.reads
-	if err := s.serveSubgraph(ctx, subgraph.Schema(queue), imports.NewRoutes(desk, verifier, s.log).Mount); err != nil {
+	// The graph has connections of its own, so its queries hold up no delivery.
+	graphQueue := queue
+	graphQueue.DB = s.reads
+	importRoutes := imports.NewRoutes(intakeStore, verifier, s.log)
+	if err := s.serveSubgraph(ctx, subgraph.Schema(graphQueue), importRoutes.Mount); err != nil {
 		return err
 	}
 	public := hooks.Hooks{
-		Accounts:       store,
-		Desk:           desk,
+		Accounts:       accountStore,
+		Recorder:       recorder,
 		Log:            s.log,
 		RateLimit:      s.settings.Edge.RateLimit,
 		TrustedProxies: s.settings.TrustedProxies,
 	}
 	return s.serve(ctx, "CORTEX_HOOKS_LISTEN", s.settings.HooksListen, public.Handler())
+}
+
+// newAccountStore returns a store that has everything but its database.
+func (s *service) newAccountStore() (accounts.Store, error) {
+	opener, err := s.settings.KeysDir.SecretsOpener()
+	if err != nil {
+		return accounts.Store{}, err
+	}
+	sealer, err := s.settings.KeysDir.SecretsSealer()
+	if err != nil {
+		return accounts.Store{}, err
+	}
+	client := outbound.NewClient(s.settings.Outbound.AllowedNetworks)
+	s.onStop(client.Close)
+	return accounts.Store{
+		Vendors:  vendors.All,
+		Opener:   opener,
+		Sealer:   sealer,
+		Client:   client,
+		BaseURLs: s.settings.Outbound.APIs.byKind(),
+	}, nil
+}
+
+// otherServices is how the connectors reach Cortex's own services, which may be at private addresses.
+func (s *service) otherServices() people.Services {
+	client := &http.Client{Timeout: 30 * time.Second, Transport: httpclient.Transport(net.Dialer{})}
+	s.onStop(client.CloseIdleConnections)
+	return people.Services{
+		Institutional: s.settings.Institutional.BaseURL(),
+		Tracking:      s.settings.Tracking.BaseURL(),
+		Identity:      s.settings.Identity.BaseURL(),
+		HTTP:          client,
+	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tink-crypto/tink-go/v2/tink"
 
+	"cortex/internal/connectors/vendors"
 	"cortex/internal/facts"
 	"cortex/internal/institutional/commands"
 	"cortex/internal/institutional/erasures"
@@ -35,11 +36,12 @@ func (s *service) institutional(ctx context.Context) error {
 	}
 
 	schema := subgraph.Schema(subgraph.Config{
-		Store:    versioned.Store{DB: s.reads, Outbox: s.outbox},
-		Commands: sender,
-		Secrets:  keys.secretsSealer,
-		EdgeURL:  s.settings.EdgeAddress(),
-		HooksURL: s.settings.HooksAddress(),
+		Store:          versioned.Store{DB: s.reads, Outbox: s.outbox},
+		Commands:       sender,
+		ConnectorSpecs: vendors.All.Specs(),
+		Secrets:        keys.secretsSealer,
+		EdgeURL:        s.settings.EdgeAddress(),
+		HooksURL:       s.settings.HooksAddress(),
 	})
 	signIn := signin.Routes{
 		DB:        s.db,

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"cortex/internal/connectors/ads"
 	"cortex/internal/facts"
 	"cortex/internal/identity/directory"
 	"cortex/internal/institutional/reviewer"
@@ -69,14 +68,6 @@ type Edge struct {
 	Labels    labels.Limits
 }
 
-// Outbound is where the connectors may call.
-type Outbound struct {
-	AllowedNetworks []netip.Prefix `env:"ALLOWED_NETWORKS" doc:"The private networks that a CRM may be in"`
-	MetaURL         string         `env:"META_URL" form:"web" doc:"Where Meta's conversions go"`
-	TikTokURL       string         `env:"TIKTOK_URL" form:"web" doc:"Where TikTok's conversions go"`
-	GA4URL          string         `env:"GA4_URL" form:"web" doc:"Where Google Analytics' conversions go"`
-}
-
 // DefaultPort is the gateway's. The other listeners follow it.
 const DefaultPort = 8080
 
@@ -89,7 +80,7 @@ func Defaults(port int) Settings {
 			Labels:    labels.DefaultLimits,
 		},
 		RevealBudget: directory.DefaultRevealBudget,
-		Outbound:     Outbound{MetaURL: ads.MetaURL, TikTokURL: ads.TikTokURL, GA4URL: ads.GA4URL},
+		Outbound:     defaultOutbound(),
 		Reviewer:     reviewer.Settings{Timeout: time.Minute},
 		Traces:       telemetry.Traces{Ratio: 1},
 	}.On(port)

@@ -26,6 +26,8 @@ type variable struct {
 	name, doc string
 	form      form
 	value     reflect.Value
+	// isUntagged marks a string that is no tagged field, and that the env library therefore cannot set.
+	isUntagged bool
 }
 
 func variablesOf(settings reflect.Value, prefix string) (variables []variable) {
@@ -35,6 +37,8 @@ func variablesOf(settings reflect.Value, prefix string) (variables []variable) {
 				variables,
 				variable{name: prefix + name, doc: field.Tag.Get("doc"), form: formOf(field), value: value},
 			)
+		} else if apis, ok := value.Interface().(VendorAPIs); ok {
+			variables = append(variables, apis.variables(prefix)...)
 		} else if value.Kind() == reflect.Struct {
 			variables = append(variables, variablesOf(value, prefix+field.Tag.Get("envPrefix"))...)
 		}
@@ -53,6 +57,9 @@ func FromEnvironment() (Settings, error) {
 		text := strings.TrimSpace(os.Getenv(v.name))
 		if text == "" {
 			continue
+		}
+		if v.isUntagged {
+			v.value.SetString(text)
 		}
 		// One at a time, because the library's errors name the Go field.
 		err := env.ParseWithOptions(
@@ -84,7 +91,7 @@ func (v variable) text() string {
 // Misspelt describes each variable that is no setting, but is close to one. Others with the
 // prefix pass, since Kubernetes, for one, makes them from the names of its services.
 func Misspelt() (found []string) {
-	known := new(Settings).variables()
+	known := new(Defaults(DefaultPort)).variables()
 	for _, name := range slices.Sorted(maps.Keys(env.ToMap(os.Environ()))) {
 		distance := func(v variable) int { return levenshtein.ComputeDistance(strings.ToUpper(name), v.name) }
 		nearest := slices.MinFunc(known, func(a, b variable) int { return distance(a) - distance(b) })

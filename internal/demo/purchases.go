@@ -7,7 +7,8 @@ import (
 
 	"cortex/internal/admin"
 	"cortex/internal/app"
-	"cortex/internal/connectors/arrivals"
+	"cortex/internal/connectors/intake"
+	"cortex/internal/connectors/vendors/hotmart"
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/ids"
@@ -23,8 +24,8 @@ type purchase struct {
 
 // sell takes the purchases in as a checkout's webhook does, so that the demo needs no connector.
 func (t *Tenant) sell(ctx context.Context, settings app.Settings, purchases []purchase) error {
-	return admin.Import(ctx, settings, func(desk arrivals.Desk) error {
-		all := make([]arrivals.Arrival, len(purchases))
+	return admin.Import(ctx, settings, func(store intake.Store) error {
+		all := make([]intake.Item, len(purchases))
 		for i, p := range purchases {
 			order := facts.Order{
 				Sale: facts.Sale{
@@ -33,11 +34,11 @@ func (t *Tenant) sell(ctx context.Context, settings app.Settings, purchases []pu
 					Cents:    89000,
 					Currency: "BRL",
 				},
-				System:       string(facts.Hotmart),
+				System:       string(hotmart.Vendor.Kind),
 				SubmissionID: ids.New(),
 				At:           p.at,
 			}
-			all[i] = arrivals.Arrival{
+			all[i] = intake.Item{
 				ID:           order.SubmissionID,
 				SubmissionID: order.SubmissionID,
 				Facts: func() ([]broker.Fact, error) {
@@ -47,12 +48,12 @@ func (t *Tenant) sell(ctx context.Context, settings app.Settings, purchases []pu
 						OccurredAt:   p.at,
 						SourceRef:    order.System,
 					}
-					buyer, err := desk.Contact(t.ID, contact, sealing.VerifiedTransaction, p.buyer())
+					buyer, err := store.Contact(t.ID, contact, sealing.VerifiedTransaction, p.buyer())
 					return []broker.Fact{buyer, facts.OrderApproved.With(order)}, err
 				},
 			}
 		}
-		return desk.Accept(ctx, t.ID, ids.New(), all, nil)
+		return store.Accept(ctx, t.ID, ids.New(), all)
 	})
 }
 

@@ -10,29 +10,12 @@ const (
 	PipelineConfig  Config[Pipeline]  = "pipeline"
 )
 
-// ConnectorKind is the outside system that a connector speaks to.
+// ConnectorKind is the outside system that a connector speaks to. The connectors' table of vendors lists them.
 type ConnectorKind string
 
-// The kinds.
-const (
-	WhatsAppKind ConnectorKind = "whatsapp"
-	Hotmart      ConnectorKind = "hotmart"
-	Kiwify       ConnectorKind = "kiwify"
-	Ticto        ConnectorKind = "ticto"
-	CRM          ConnectorKind = "crm"
-	Meta         ConnectorKind = "meta"
-	TikTok       ConnectorKind = "tiktok"
-	GA4          ConnectorKind = "ga4"
-)
-
-// IsCheckout reports whether its webhook tells of purchases.
-func (k ConnectorKind) IsCheckout() bool { return k == Hotmart || k == Kiwify || k == Ticto }
-
-// IsAdPlatform reports whether it is sent conversions.
-func (k ConnectorKind) IsAdPlatform() bool { return k == Meta || k == TikTok || k == GA4 }
-
-// IsDestination reports whether it is sent personal data.
-func (k ConnectorKind) IsDestination() bool { return k == CRM || k.IsAdPlatform() }
+// IsCheckout reports whether the vendor reports purchases. Tracking, which cannot see the table of vendors, then stops
+// trusting the purchases that pages report. The connectors take no order from a kind that is missing here.
+func (k ConnectorKind) IsCheckout() bool { return k == "hotmart" || k == "kiwify" || k == "ticto" }
 
 // Connector is a tenant's account in an outside system.
 type Connector struct {
@@ -45,16 +28,8 @@ type Connector struct {
 	SecretsSetAt time.Time         `json:"secrets_set_at"`
 }
 
-// The secrets that Cortex makes itself.
-const (
-	// ClientSecret is what a destination signs in with, to read what it delivers.
-	ClientSecret = "client_secret"
-	// SigningSecret signs the webhooks to and from a CRM.
-	SigningSecret = "signing_secret"
-)
-
-// Address is the name of a CRM's address: as a setting, only its origin, and as a secret, all of it.
-const Address = "url"
+// ClientSecret names the sealed secret with which a destination signs in, to read what it delivers.
+const ClientSecret = "client_secret"
 
 // LeadState is where a lead stands, in words that do not depend on the CRM.
 type LeadState string

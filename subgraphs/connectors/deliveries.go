@@ -18,17 +18,15 @@ func (q query) Deliveries(
 	first int,
 	after *string,
 ) (*model.DeliveryConnection, error) {
+	tenant := graph.Caller(ctx).Tenant
+	wanted := graph.FromEnum[deliveries.Status](graph.OrZero(status))
 	all, err := graph.Page(first, after, presentDelivery, func(request page.Request) ([]deliveries.Delivery, error) {
-		return deliveries.List(
-			ctx,
-			q.queue.DB,
-			graph.Caller(ctx).Tenant,
-			graph.OrZero(connector),
-			graph.FromEnum[deliveries.Status](graph.OrZero(status)),
-			request,
-		)
+		return deliveries.List(ctx, q.queue.DB, tenant, graph.OrZero(connector), wanted, request)
 	})
-	return new(model.DeliveryConnection(all)), err
+	if err != nil {
+		return nil, err
+	}
+	return new(model.DeliveryConnection(all)), nil
 }
 
 func (q query) Delivery(ctx context.Context, id uuid.UUID) (*model.Delivery, error) {
@@ -49,49 +47,47 @@ func (m mutation) TestConnector(ctx context.Context, id uuid.UUID) (*model.Deliv
 }
 
 func (c connector) Activity(ctx context.Context, obj *model.Connector) (*model.ConnectorActivity, error) {
-	rows, err := graph.Load(
-		obj.Sibling,
-		graph.NoArgs,
-		func(ids []uuid.UUID) (map[uuid.UUID][]deliveries.Activity, error) {
-			return deliveries.Activities(ctx, c.queue.DB, graph.Caller(ctx).Tenant, ids)
-		},
-	)
+	load := func(ids []uuid.UUID) (map[uuid.UUID][]deliveries.Activity, error) {
+		return deliveries.Activities(ctx, c.queue.DB, graph.Caller(ctx).Tenant, ids)
+	}
+	rows, err := graph.Load(obj.Sibling, graph.NoArgs, load)
 	if err != nil {
 		return nil, err
 	}
-	a := rows[0]
+	activity := rows[0]
 	return &model.ConnectorActivity{
-		LastReceivedAt: graph.Optional(a.LastReceivedAt),
-		PausedUntil:    graph.Optional(a.PausedUntil),
-		Pending:        a.Pending,
-		Failed:         a.Failed,
+		LastReceivedAt: graph.Optional(activity.LastReceivedAt),
+		PausedUntil:    graph.Optional(activity.PausedUntil),
+		Pending:        activity.Pending,
+		Failed:         activity.Failed,
 	}, nil
 }
 
-func oneDelivery(d *deliveries.Delivery, err error) (*model.Delivery, error) {
-	if d == nil || err != nil {
+func oneDelivery(delivery *deliveries.Delivery, err error) (*model.Delivery, error) {
+	if err != nil {
 		return nil, err
 	}
-	return presentDelivery(*d), nil
+	if delivery == nil {
+		return nil, nil
+	}
+	return presentDelivery(*delivery), nil
 }
 
-func presentDelivery(d deliveries.Delivery) *model.Delivery {
+func presentDelivery(delivery deliveries.Delivery) *model.Delivery {
 	presented := &model.Delivery{
-		ID:           d.ID,
-		ConnectorID:  d.ConnectorID,
-		Kind:         graph.Enum[model.DeliveryKind](d.Kind),
-		SubmissionID: graph.Optional(d.SubmissionID),
-		Status: graph.Enum[model.DeliveryStatus](
-			d.Status,
-		),
-		Reason:    graph.Optional(d.Reason),
-		Detail:    graph.Optional(d.Detail),
-		Attempts:  d.Attempts,
-		CreatedAt: d.CreatedAt,
-		UpdatedAt: d.UpdatedAt,
+		ID:           delivery.ID,
+		ConnectorID:  delivery.ConnectorID,
+		Kind:         graph.Enum[model.DeliveryKind](delivery.Kind),
+		SubmissionID: graph.Optional(delivery.SubmissionID),
+		Status:       graph.Enum[model.DeliveryStatus](delivery.Status),
+		Reason:       graph.Optional(delivery.Reason),
+		Detail:       graph.Optional(delivery.Detail),
+		Attempts:     delivery.Attempts,
+		CreatedAt:    delivery.CreatedAt,
+		UpdatedAt:    delivery.UpdatedAt,
 	}
-	if d.Status == deliveries.Pending {
-		presented.NextAttemptAt = &d.NextAttemptAt
+	if delivery.Status == deliveries.Pending {
+		presented.NextAttemptAt = &delivery.NextAttemptAt
 	}
 	return presented
 }

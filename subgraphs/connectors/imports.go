@@ -15,32 +15,39 @@ func (q query) Imports(ctx context.Context, first int, after *string) (*model.Im
 	all, err := graph.Page(first, after, presentImport, func(request page.Request) ([]imports.Import, error) {
 		return imports.List(ctx, q.queue.DB, graph.Caller(ctx).Tenant, nil, request)
 	})
-	return new(model.ImportConnection(all)), err
+	if err != nil {
+		return nil, err
+	}
+	return new(model.ImportConnection(all)), nil
 }
 
 func (q query) Import(ctx context.Context, id uuid.UUID) (*model.Import, error) {
 	found, err := imports.List(ctx, q.queue.DB, graph.Caller(ctx).Tenant, &id, page.First(1))
-	if len(found) == 0 {
+	if err != nil {
 		return nil, err
 	}
-	return presentImport(found[0]), err
+	if len(found) == 0 {
+		return nil, nil
+	}
+	return presentImport(found[0]), nil
 }
 
-func presentImport(i imports.Import) *model.Import {
+func presentImport(run imports.Import) *model.Import {
 	return &model.Import{
-		ID:        i.ID,
-		FileName:  i.FileName,
-		ActorName: i.ActorName,
-		CreatedAt: i.CreatedAt,
-		Status:    graph.Enum[model.ImportStatus](i.Status()),
-		Total:     i.Total,
-		Accepted:  i.Accepted,
-		Repeated:  i.Repeated,
-		Skipped:   i.Skipped,
-		Matched:   i.Matched,
-		Problems: graph.Map(
-			i.Problems,
-			func(p imports.Problem) *model.ImportProblem { return new(model.ImportProblem(p)) },
-		),
+		ID:        run.ID,
+		FileName:  run.FileName,
+		ActorName: run.ActorName,
+		CreatedAt: run.CreatedAt,
+		Status:    graph.Enum[model.ImportStatus](run.Status()),
+		Total:     run.Total,
+		Accepted:  run.Accepted,
+		Repeated:  run.Repeated,
+		Skipped:   run.Skipped,
+		Matched:   run.Matched,
+		Problems:  graph.Map(run.Problems, presentProblem),
 	}
+}
+
+func presentProblem(problem imports.Problem) *model.ImportProblem {
+	return new(model.ImportProblem(problem))
 }

@@ -30,7 +30,10 @@ func (entity) FindManySubjectAccessByIDs(
 
 func (r erasurePreview) Connectors(ctx context.Context, obj *model.ErasurePreview) ([]*erasure.Holding, error) {
 	counts, err := privacy.Preview(ctx, r.queue.DB, graph.Caller(ctx).Tenant, obj.ID)
-	return counts.List(), err
+	if err != nil {
+		return nil, err
+	}
+	return counts.List(), nil
 }
 
 func (r subjectAccess) Connectors(ctx context.Context, obj *model.SubjectAccess) (json.RawMessage, error) {

@@ -1,4 +1,5 @@
-// Package connectors is the subgraph of deliveries and imports.
+// Package connectors is the subgraph of deliveries and imports. Its resolvers only translate: the rules are in
+// internal/connectors.
 package connectors
 
 import (
@@ -34,7 +35,7 @@ type (
 	connector      struct{ root }
 	erasurePreview struct{ root }
 	subjectAccess  struct{ root }
-	// entity judges no key: the entities are other services', and each field here has its own guard.
+	// entity checks no key, because the entities belong to other services and each field here has its own guard.
 	entity struct{}
 )
 

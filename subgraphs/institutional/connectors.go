@@ -9,6 +9,7 @@ import (
 	"cortex/internal/institutional/connectors"
 	"cortex/internal/institutional/versioned"
 	"cortex/internal/platform/graph"
+	"cortex/internal/shared/connectorspec"
 	"cortex/subgraphs/institutional/model"
 )
 
@@ -16,15 +17,8 @@ func (q query) Connectors(ctx context.Context) ([]*model.Connector, error) {
 	return list(ctx, q, "lower(name)", q.connectorPresenter())
 }
 
-func (query) ConnectorForms(context.Context) ([]*model.ConnectorForm, error) {
-	return graph.Map(connectors.Forms, func(f connectors.Form) *model.ConnectorForm {
-		return &model.ConnectorForm{
-			Kind:             graph.Enum[model.ConnectorKind](f.Kind),
-			Settings:         f.Settings,
-			OptionalSettings: f.Optional,
-			Secrets:          f.Secrets,
-		}
-	}), nil
+func (q query) ConnectorForms(context.Context) ([]*model.ConnectorForm, error) {
+	return graph.Map(q.ConnectorSpecs, presentConnectorForm), nil
 }
 
 func (e entity) FindManyConnectorByIDs(
@@ -34,13 +28,8 @@ func (e entity) FindManyConnectorByIDs(
 	if err := graph.Caller(ctx).Require("connectors.deliveries.read", "connectors.settings.manage"); err != nil {
 		return nil, err
 	}
-	return entities(
-		ctx,
-		e,
-		keys,
-		func(key *model.ConnectorByIDsInput) uuid.UUID { return key.ID },
-		e.connectorPresenter(),
-	)
+	idOf := func(key *model.ConnectorByIDsInput) uuid.UUID { return key.ID }
+	return entities(ctx, e, keys, idOf, e.connectorPresenter())
 }
 
 func (m mutation) CreateConnector(
@@ -65,10 +54,9 @@ func (m mutation) UpdateConnector(
 }
 
 func (m mutation) DeleteConnector(ctx context.Context, id uuid.UUID, version int) (*model.Connector, error) {
-	return m.editConnector(
-		ctx,
-		func(editor connectors.Editor) (*connectors.Connector, error) { return editor.Remove(ctx, id, version) },
-	)
+	return m.editConnector(ctx, func(editor connectors.Editor) (*connectors.Connector, error) {
+		return editor.Remove(ctx, id, version)
+	})
 }
 
 func (m mutation) editConnector(
@@ -76,7 +64,7 @@ func (m mutation) editConnector(
 	change func(connectors.Editor) (*connectors.Connector, error),
 ) (*model.Connector, error) {
 	return edit(ctx, m, m.connectorPresenter(), func(editor versioned.Editor) (*connectors.Connector, error) {
-		return change(connectors.Editor{Editor: editor, Sealer: m.Secrets})
+		return change(connectors.Editor{Editor: editor, Specs: m.ConnectorSpecs, Sealer: m.Secrets})
 	})
 }
 
@@ -98,25 +86,65 @@ func connectorInput(given model.ConnectorInput) connectors.Input {
 
 func (r root) connectorPresenter() func(*connectors.Connector) *model.Connector {
 	var siblings graph.Siblings
-	return func(c *connectors.Connector) *model.Connector {
+	presentSetting := func(key, value string) *model.Setting { return &model.Setting{Key: key, Value: value} }
+	return func(connector *connectors.Connector) *model.Connector {
+		spec, _ := r.ConnectorSpecs.Find(connector.Kind) // A connector can be made only of a kind that is listed.
 		presented := &model.Connector{
-			Sibling: siblings.Add(
-				c.ID,
-			),
-			Kind:    graph.Enum[model.ConnectorKind](c.Kind),
-			Name:    c.Name,
-			Enabled: c.Enabled,
-			Version: c.Version,
-			Settings: graph.Pairs(
-				c.Settings,
-				func(key, value string) *model.Setting { return &model.Setting{Key: key, Value: value} },
-			),
-			SecretsSetAt:  c.SecretsSetAt,
-			SigningSecret: graph.Optional(c.SigningSecret),
+			Sibling:       siblings.Add(connector.ID),
+			Kind:          graph.Enum[model.ConnectorKind](connector.Kind),
+			VendorName:    spec.Name,
+			IsDestination: spec.IsDestination,
+			Name:          connector.Name,
+			Enabled:       connector.Enabled,
+			Version:       connector.Version,
+			Settings:      graph.Pairs(connector.Settings, presentSetting),
+			SecretsSetAt:  connector.SecretsSetAt,
+			SigningSecret: graph.Optional(connector.GeneratedSecret),
 		}
-		if !c.Kind.IsAdPlatform() {
-			presented.WebhookURL = new(r.HooksURL + "/hooks/" + string(c.Kind) + "/" + c.ID.String())
+		if spec.HasWebhook {
+			presented.WebhookURL = new(r.HooksURL + "/hooks/" + string(connector.Kind) + "/" + connector.ID.String())
 		}
 		return presented
 	}
+}
+
+func presentConnectorForm(spec connectorspec.Spec) *model.ConnectorForm {
+	form := &model.ConnectorForm{
+		Kind:          graph.Enum[model.ConnectorKind](spec.Kind),
+		Name:          spec.Name,
+		Summary:       presentLocalized(spec.Summary),
+		IsDestination: spec.IsDestination,
+	}
+	if spec.HasWebhook {
+		form.WebhookHelp = presentLocalized(spec.WebhookHelp)
+	}
+	for _, setting := range spec.Settings {
+		form.Fields = append(form.Fields, presentConnectorField(setting))
+		if setting.IsOptional {
+			form.OptionalSettings = append(form.OptionalSettings, setting.Key)
+		} else {
+			form.Settings = append(form.Settings, setting.Key)
+		}
+	}
+	for _, secret := range spec.Secrets {
+		field := presentConnectorField(secret)
+		field.IsSecret = true
+		form.Fields = append(form.Fields, field)
+		form.Secrets = append(form.Secrets, secret.Key)
+	}
+	return form
+}
+
+func presentConnectorField(field connectorspec.Field) *model.ConnectorField {
+	return &model.ConnectorField{
+		Key:         field.Key,
+		Label:       presentLocalized(field.Label),
+		Hint:        presentLocalized(field.Hint),
+		IsOptional:  field.IsOptional,
+		IsGenerated: field.Generate != nil,
+	}
+}
+
+func presentLocalized(text connectorspec.Text) *model.LocalizedText {
+	return &model.LocalizedText{En: text.En, PtBr: text.PtBR}
 }

@@ -12,6 +12,7 @@ import (
 	"cortex/internal/institutional/commands"
 	"cortex/internal/institutional/versioned"
 	"cortex/internal/platform/graph"
+	"cortex/internal/shared/connectorspec"
 	"cortex/subgraphs/institutional/generated"
 	"cortex/subgraphs/institutional/model"
 )
@@ -20,6 +21,8 @@ import (
 type Config struct {
 	Store    versioned.Store
 	Commands commands.Sender
+	// ConnectorSpecs describe the kinds of connector.
+	ConnectorSpecs connectorspec.List
 	// Secrets encrypts connectors' secrets, so that only the connectors service can read them.
 	Secrets tink.HybridEncrypt
 	// EdgeURL and HooksURL are the public addresses of the edge and of the connectors' webhooks.

@@ -29,7 +29,7 @@ func hookForm(t *testing.T, cortex *e2e.Cortex, fields url.Values) string {
 func TestAFormReportedBothWaysWithNoRefCountsOnceAndKeepsItsVisit(t *testing.T) {
 	t.Parallel()
 	cortex := startAdvertiser(t)
-	crm, meta := cortex.ConnectCRM(nil), cortex.connectors[facts.Meta]
+	crm, meta := cortex.ConnectCRM(nil), cortex.connectors["meta"]
 	var ids, people []string
 
 	for i, hookFirst := range []bool{true, false} {
@@ -70,13 +70,13 @@ func TestAFormReportedBothWaysWithNoRefCountsOnceAndKeepsItsVisit(t *testing.T) 
 		}`, cortex.Admin.Query(`query($id: ID!) { submission(id: $id) {
 			campaign { name } consent { ads } fields { value } lead { birthSource person { id } sessions { nodes { robot } } }
 		} }`, "id", first.ID).Get("submission").Raw)
-		teststack.Await(t, "the conversion", func() bool { return len(cortex.servers[facts.Meta].Events()) > i })
-		require.Contains(t, cortex.servers[facts.Meta].Events()[i].Raw, fmt.Sprint("click", i))
+		teststack.Await(t, "the conversion", func() bool { return len(cortex.servers["meta"].Events()) > i })
+		require.Contains(t, cortex.servers["meta"].Events()[i].Raw, fmt.Sprint("click", i))
 		ids, people = append(ids, first.ID, first.LeadID, whole.LeadID), append(people, whole.PersonID)
 	}
 
 	require.Len(t, cortex.Deliveries(crm.Connector, 2), 2)
-	require.Len(t, cortex.servers[facts.Meta].Events(), 2)
+	require.Len(t, cortex.servers["meta"].Events(), 2)
 	require.Len(t, cortex.Viewer.Query(`{ leads { nodes { id } } }`).Strings("leads.nodes"), 2)
 	require.Equal(t, 2, cortex.Count(facts.Tracking, "events e JOIN submissions s USING (id, lead_id, session_id)"))
 	require.Equal(

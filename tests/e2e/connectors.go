@@ -96,9 +96,9 @@ func (c *Cortex) ConnectCRM(answer func(http.ResponseWriter, *http.Request) (ans
 	}))
 	c.t.Cleanup(server.Close)
 	crm.Connector = c.Connect(
-		facts.CRM,
+		"crm",
 		map[string]string{"url": server.URL + "/leads?key=the-crms-key", "system": "bitrix"},
-		map[string]string{facts.SigningSecret: secret},
+		map[string]string{"signing_secret": secret},
 	)
 	return crm
 }

@@ -24,7 +24,7 @@ func TestContactsThatTheBrokerLosesArriveWithNobodySendingThemAgain(t *testing.T
 	const messages, rows = 100, 200
 	cortex := e2e.StartOwn(t)
 	secrets := map[string]string{"app_secret": "the-app-secret", "verify_token": "the-verify-token"}
-	whatsApp := cortex.Connect(facts.WhatsAppKind, nil, secrets)
+	whatsApp := cortex.Connect("whatsapp", nil, secrets)
 	cortex.Settle()
 	cortex.Stop(facts.Tracking)
 
@@ -60,14 +60,14 @@ func TestAnOrderOrACardIsKeptUntilEachOfItsReadersHasIt(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.StartOwn(t)
 	crm := cortex.ConnectCRM(nil)
-	hotmart := cortex.Connect(facts.Hotmart, nil, map[string]string{"hottok": "the-hottok"})
+	hotmart := cortex.Connect("hotmart", nil, map[string]string{"hottok": "the-hottok"})
 	ana := cortex.Submit(Form{"name": "Ana Lima", "email": "ana@example.com"})
 	reference := crm.Received(1)[0].Get("data.reference").String()
 	cortex.Settle()
 	cortex.Stop(facts.Identity)
 
 	order := inboundtest.Order{Event: "approved", ID: "HP1", Name: "Ana Lima", Email: "ana@example.com", Cents: 100}
-	require.Equal(t, http.StatusOK, hotmart.Call(inboundtest.Checkout(facts.Hotmart, hotmart.Secrets, order)).Status)
+	require.Equal(t, http.StatusOK, hotmart.Call(inboundtest.Checkout("hotmart", hotmart.Secrets, order)).Status)
 	crm.Create("4711", reference)
 	teststack.Await(t, "the other readers to confirm", func() bool {
 		owing := cortex.SQL(facts.Connectors, `SELECT unconfirmed_by FROM capture_inbox`)
@@ -94,7 +94,7 @@ func TestAnOrderOrACardIsKeptUntilEachOfItsReadersHasIt(t *testing.T) {
 func TestALostConfirmationCostsOnlyARepeatAndAnErasureReachesAHeldContact(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.StartOwn(t)
-	hotmart := cortex.Connect(facts.Hotmart, nil, map[string]string{"hottok": "the-hottok"})
+	hotmart := cortex.Connect("hotmart", nil, map[string]string{"hottok": "the-hottok"})
 	ana := cortex.Submit(Form{"name": "Ana Lima", "email": "ana@example.com"})
 	cortex.Settle()
 	cortex.Stop(facts.Tracking)
@@ -105,7 +105,7 @@ func TestALostConfirmationCostsOnlyARepeatAndAnErasureReachesAHeldContact(t *tes
 		require.Equal(
 			t,
 			http.StatusOK,
-			hotmart.Call(inboundtest.Checkout(facts.Hotmart, hotmart.Secrets, order)).Status,
+			hotmart.Call(inboundtest.Checkout("hotmart", hotmart.Secrets, order)).Status,
 		)
 	}
 	teststack.Await(t, "tracking alone to owe the two buyers and their orders", func() bool {

@@ -32,14 +32,17 @@ func startAdvertiser(t *testing.T) advertiser {
 	t.Helper()
 	a := advertiser{
 		servers: map[facts.ConnectorKind]*adstest.Server{
-			facts.Meta:   adstest.Meta(t),
-			facts.TikTok: adstest.TikTok(t),
-			facts.GA4:    adstest.GA4(t),
+			"meta":   adstest.Meta(t),
+			"tiktok": adstest.TikTok(t),
+			"ga4":    adstest.GA4(t),
 		},
 		connectors: map[facts.ConnectorKind]*e2e.Connector{},
 	}
 	a.Cortex = e2e.StartOwn(t, func(s *app.Settings) {
-		s.Outbound.MetaURL, s.Outbound.TikTokURL, s.Outbound.GA4URL = a.servers[facts.Meta].URL, a.servers[facts.TikTok].URL, a.servers[facts.GA4].URL
+		s.Outbound.APIs = nil
+		for kind, server := range a.servers {
+			s.Outbound.APIs = append(s.Outbound.APIs, app.VendorAPI{Kind: kind, URL: server.URL})
+		}
 	})
 	for kind, server := range a.servers {
 		a.connectors[kind] = a.Connect(kind, server.Settings, server.Secrets)
@@ -59,7 +62,7 @@ func TestOnePersonFromAdClickToEnrolmentAndErasure(t *testing.T) {
 	crm, hotmart := cortex.ConnectCRM(
 		nil,
 	), cortex.Connect(
-		facts.Hotmart,
+		"hotmart",
 		nil,
 		map[string]string{"hottok": "the-hottok"},
 	)
@@ -107,7 +110,7 @@ func TestOnePersonFromAdClickToEnrolmentAndErasure(t *testing.T) {
 		require.Equal(
 			t,
 			http.StatusOK,
-			hotmart.Call(inboundtest.Checkout(facts.Hotmart, hotmart.Secrets, order)).Status,
+			hotmart.Call(inboundtest.Checkout("hotmart", hotmart.Secrets, order)).Status,
 		)
 	}
 	for _, connector := range cortex.connectors {
@@ -118,7 +121,7 @@ func TestOnePersonFromAdClickToEnrolmentAndErasure(t *testing.T) {
 		)
 	}
 	order.Event = "refunded"
-	require.Equal(t, http.StatusOK, hotmart.Call(inboundtest.Checkout(facts.Hotmart, hotmart.Secrets, order)).Status)
+	require.Equal(t, http.StatusOK, hotmart.Call(inboundtest.Checkout("hotmart", hotmart.Secrets, order)).Status)
 	require.Len(t, cortex.Deliveries(crm.Connector, 2), 2)
 	require.JSONEq(
 		t,
@@ -150,9 +153,9 @@ func TestOnePersonFromAdClickToEnrolmentAndErasure(t *testing.T) {
 	require.Len(t, journey.Strings("accessLog.nodes"), 6, "each platform's read is logged")
 
 	for kind, marks := range map[facts.ConnectorKind][]string{
-		facts.Meta:   {hashed("ana.lima@gmail.com"), hashed("5541988880001"), "her-fbclid", "1499.9"},
-		facts.TikTok: {hashed("ana.lima@gmail.com"), hashed("+5541988880001"), "her-ttclid", "1499.9"},
-		facts.GA4:    {hashed("analima@gmail.com"), hashed("+5541988880001"), "HP1", "1499.9"},
+		"meta":   {hashed("ana.lima@gmail.com"), hashed("5541988880001"), "her-fbclid", "1499.9"},
+		"tiktok": {hashed("ana.lima@gmail.com"), hashed("+5541988880001"), "her-ttclid", "1499.9"},
+		"ga4":    {hashed("analima@gmail.com"), hashed("+5541988880001"), "HP1", "1499.9"},
 	} {
 		events := cortex.servers[kind].Events()
 		require.Len(t, events, 2, kind)
@@ -171,15 +174,15 @@ func TestOnePersonFromAdClickToEnrolmentAndErasure(t *testing.T) {
 		ana.PersonID+"|"+ana.LeadID,
 		fmt.Sprint(
 			crm.Received(2),
-			cortex.servers[facts.Meta].Events(),
-			cortex.servers[facts.TikTok].Events(),
-			cortex.servers[facts.GA4].Events(),
+			cortex.servers["meta"].Events(),
+			cortex.servers["tiktok"].Events(),
+			cortex.servers["ga4"].Events(),
 		),
 	)
 	held := cortex.Dump(facts.Connectors) + cortex.Dump(facts.Institutional) + cortex.Log.String()
 	require.NotRegexp(
 		t,
-		`(?i)ana.lima|98888|52998224725|the-hottok|the-crms-key|`+cortex.servers[facts.Meta].Secrets["access_token"],
+		`(?i)ana.lima|98888|52998224725|the-hottok|the-crms-key|`+cortex.servers["meta"].Secrets["access_token"],
 		held+decodeAll(held),
 	)
 
@@ -197,7 +200,7 @@ func TestOnePersonFromAdClickToEnrolmentAndErasure(t *testing.T) {
 		"four destinations, the CRM's and the checkout's ids, and backups",
 	)
 	order.Event = "complete"
-	require.Equal(t, http.StatusOK, hotmart.Call(inboundtest.Checkout(facts.Hotmart, hotmart.Secrets, order)).Status)
+	require.Equal(t, http.StatusOK, hotmart.Call(inboundtest.Checkout("hotmart", hotmart.Secrets, order)).Status)
 	require.Equal(
 		t,
 		http.StatusBadRequest,
@@ -228,7 +231,7 @@ func TestOnePersonFromAdClickToEnrolmentAndErasure(t *testing.T) {
 func TestAdPlatformsGetOnlyWhatIsConsentedToWhenItIsSent(t *testing.T) {
 	t.Parallel()
 	cortex := startAdvertiser(t)
-	meta, ga4 := cortex.connectors[facts.Meta], cortex.connectors[facts.GA4]
+	meta, ga4 := cortex.connectors["meta"], cortex.connectors["ga4"]
 	visitor := func(consent Object, click string) *e2e.Browser {
 		browser := cortex.NewBrowser()
 		browser.Consent = consent
@@ -256,11 +259,11 @@ func TestAdPlatformsGetOnlyWhatIsConsentedToWhenItIsSent(t *testing.T) {
 	).Submit(Form{"name": "Eva Reis", "email": "eva@example.com"})
 	require.Equal(t, outcome("LEAD", "DELIVERED", ""), cortex.Deliveries(ga4, 3)[2])
 	require.Equal(t, noConsent, cortex.Deliveries(meta, 3)[2])
-	require.NotContains(t, cortex.servers[facts.GA4].Events()[0].Raw, "sha256")
+	require.NotContains(t, cortex.servers["ga4"].Events()[0].Raw, "sha256")
 	require.Zero(t, cortex.Count(facts.Identity, "pii_access_log"), "nobody's data was even read")
 
 	// Meta is told to wait, and meanwhile she withdraws.
-	cortex.servers[facts.Meta].FailNext(http.StatusTooManyRequests, "3600")
+	cortex.servers["meta"].FailNext(http.StatusTooManyRequests, "3600")
 	iara := visitor(granted, "withdrawn").Submit(Form{"name": "Iara Melo", "email": "iara@example.com"})
 	teststack.Await(t, "the pause", func() bool {
 		return cortex.Count(facts.Connectors, "pauses WHERE until > now() + interval '59 minutes'") == 1
@@ -275,7 +278,7 @@ func TestAdPlatformsGetOnlyWhatIsConsentedToWhenItIsSent(t *testing.T) {
 	buy(anonymous, "7")
 	buy(anonymous, "7")
 	cortex.Settle()
-	require.Equal(t, 1, cortex.servers[facts.Meta].Requests(), "it is left alone")
+	require.Equal(t, 1, cortex.servers["meta"].Requests(), "it is left alone")
 	cortex.SQL(facts.Connectors, `DELETE FROM pauses; UPDATE deliveries SET next_attempt_at = now()`)
 
 	require.ElementsMatch(t, []string{
@@ -285,7 +288,7 @@ func TestAdPlatformsGetOnlyWhatIsConsentedToWhenItIsSent(t *testing.T) {
 		outcome("LEAD", "DELIVERED", ""),
 		outcome("PURCHASE", "DELIVERED", ""),
 	}, cortex.Deliveries(meta, 8)[3:])
-	sent := fmt.Sprint(cortex.servers[facts.Meta].Events())
+	sent := fmt.Sprint(cortex.servers["meta"].Events())
 	for mark, isSent := range map[string]bool{
 		hashed("leo@example.com"): true, "anonymous-click": true, "99.9": true, "the-familys-click": false, hashed("iara@example.com"): false,
 	} {

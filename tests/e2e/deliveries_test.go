@@ -182,7 +182,7 @@ func TestADestinationWhoseSettingsArriveLateGetsWhatCameSinceItWasMade(t *testin
 	cortex.Publish(
 		facts.InstitutionalExchange,
 		cortex.Tenant,
-		facts.ConnectorConfig.At(facts.Stamp{ID: made, Version: 1}, facts.Connector{Kind: facts.CRM}),
+		facts.ConnectorConfig.At(facts.Stamp{ID: made, Version: 1}, facts.Connector{Kind: "crm"}),
 	)
 	cortex.AwaitReplicas(made.String(), 1)
 	require.Equal(

@@ -99,7 +99,7 @@ func TestTheCRMGetsTheSocialNameAndTheGuardianAndAdsGetNoGuardian(t *testing.T) 
 		require.Equal(t, []string{outcome("LEAD", "DELIVERED", "")}, cortex.Deliveries(connector, 1), kind)
 		require.NotRegexp(t, unsent, fmt.Sprint(cortex.servers[kind].Events()), kind)
 	}
-	require.Equal(t, hashed("thea"), cortex.servers[facts.Meta].Events()[0].Get("user_data.fn").String())
+	require.Equal(t, hashed("thea"), cortex.servers["meta"].Events()[0].Get("user_data.fn").String())
 
 	require.NotRegexp(t, "(?i)carla|3014", revealGuardian(cortex.Cortex, thea, "ADVERTISING").Body)
 	require.Empty(t, peopleFound(cortex.Cortex, carlasEmail, "ADVERTISING"))

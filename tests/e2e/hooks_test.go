@@ -271,7 +271,7 @@ func TestRateLimitsAreByAddressAndKeyButAHooksByItsSecretAlone(t *testing.T) {
 	)
 	require.Equal(t, http.StatusOK, cortex.Other.Hook(urlencoded, "curso=1").Status)
 
-	ticto := cortex.Connect(facts.Ticto, nil, map[string]string{"token": "tictos-token"})
+	ticto := cortex.Connect("ticto", nil, map[string]string{"token": "tictos-token"})
 	call := func(int) e2e.Response { return e2e.Post(t, ticto.WebhookURL, nil, Object{"token": "tictos-token"}) }
 	require.Equal(t, http.StatusOK, call(0).Status)
 	require.Contains(

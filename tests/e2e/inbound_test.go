@@ -28,14 +28,14 @@ func TestAWebhookStoresNothingWithoutItsSecretAndOneLeadWithIt(t *testing.T) {
 		Cents: 100,
 	}
 	whatsApp := cortex.Connect(
-		facts.WhatsAppKind,
+		"whatsapp",
 		nil,
 		map[string]string{"app_secret": "the-app-secret", "verify_token": "the-verify-token"},
 	)
 	checkouts := map[facts.ConnectorKind]*e2e.Connector{
-		facts.Hotmart: cortex.Connect(facts.Hotmart, nil, map[string]string{"hottok": "the-hottok"}),
-		facts.Kiwify:  cortex.Connect(facts.Kiwify, nil, map[string]string{"token": "kiwifys-token"}),
-		facts.Ticto:   cortex.Connect(facts.Ticto, nil, map[string]string{"token": "tictos-token"}),
+		"hotmart": cortex.Connect("hotmart", nil, map[string]string{"hottok": "the-hottok"}),
+		"kiwify":  cortex.Connect("kiwify", nil, map[string]string{"token": "kiwifys-token"}),
+		"ticto":   cortex.Connect("ticto", nil, map[string]string{"token": "tictos-token"}),
 	}
 	crm := cortex.ConnectCRM(nil)
 
@@ -134,8 +134,8 @@ func TestAWebhookStoresNothingWithoutItsSecretAndOneLeadWithIt(t *testing.T) {
 	require.Equal(
 		t,
 		http.StatusOK,
-		checkouts[facts.Hotmart].Call(
-			inboundtest.Checkout(facts.Hotmart, checkouts[facts.Hotmart].Secrets, order),
+		checkouts["hotmart"].Call(
+			inboundtest.Checkout("hotmart", checkouts["hotmart"].Secrets, order),
 		).Status,
 	)
 	sent := crm.Received(6)
@@ -158,7 +158,7 @@ func TestAPagesPurchaseIsBelievedAsItsPropertySays(t *testing.T) {
 	cortex.Configure(Object{"browserPurchase": "OFF"})
 	require.Equal(t, []string{"purchase_browser"}, storedAs(""))
 
-	cortex.Connect(facts.Ticto, nil, map[string]string{"token": "tictos-token"})
+	cortex.Connect("ticto", nil, map[string]string{"token": "tictos-token"})
 	cortex.Configure(Object{"browserPurchase": "AUTO"})
 	require.Equal(t, []string{"purchase_browser"}, storedAs(""))
 	cortex.Configure(Object{"browserPurchase": "ON"})
@@ -264,15 +264,15 @@ func TestARefundThatOvertakesItsApprovalStopsTheConversion(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
 	meta := cortex.Connect(
-		facts.Meta,
+		"meta",
 		map[string]string{"pixel_id": "1"},
 		map[string]string{"access_token": "metas-token"},
 	)
-	kiwify := cortex.Connect(facts.Kiwify, nil, map[string]string{"token": "kiwifys-token"})
+	kiwify := cortex.Connect("kiwify", nil, map[string]string{"token": "kiwifys-token"})
 
 	for _, order := range []inboundtest.Order{{ID: "1", Event: "refunded"}, {ID: "1", Event: "approved"}, {ID: "2", Event: "approved"}} {
 		order.Email, order.Cents = "ana@example.com", 100
-		require.Equal(t, http.StatusOK, kiwify.Call(inboundtest.Checkout(facts.Kiwify, kiwify.Secrets, order)).Status)
+		require.Equal(t, http.StatusOK, kiwify.Call(inboundtest.Checkout("kiwify", kiwify.Secrets, order)).Status)
 	}
 	require.ElementsMatch(
 		t,

@@ -30,7 +30,7 @@ func TestAnOrderThatNamesOnlyAPersonIsInTheirJourneyAndTheFunnel(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
 	meta := cortex.Connect(
-		facts.Meta,
+		"meta",
 		map[string]string{"pixel_id": "1"},
 		map[string]string{"access_token": "metas-token"},
 	)

@@ -19,11 +19,11 @@ func TestAnOrderConvertsOnceAndOnlyItsOwnRefundStopsIt(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
 	meta := cortex.Connect(
-		facts.Meta,
+		"meta",
 		map[string]string{"pixel_id": "1"},
 		map[string]string{"access_token": "metas-token"},
 	)
-	hotmart := cortex.Connect(facts.Hotmart, nil, map[string]string{"hottok": "hotmarts-token"})
+	hotmart := cortex.Connect("hotmart", nil, map[string]string{"hottok": "hotmarts-token"})
 	ana := cortex.Submit(Form{"name": "Ana Lima", "email": "ana@example.com"})
 
 	checkout := func(event, id string) {
@@ -31,7 +31,7 @@ func TestAnOrderConvertsOnceAndOnlyItsOwnRefundStopsIt(t *testing.T) {
 		require.Equal(
 			t,
 			http.StatusOK,
-			hotmart.Call(inboundtest.Checkout(facts.Hotmart, hotmart.Secrets, notice)).Status,
+			hotmart.Call(inboundtest.Checkout("hotmart", hotmart.Secrets, notice)).Status,
 		)
 	}
 	publish := func(fact broker.Type[facts.Order], order facts.Order) {

@@ -96,7 +96,7 @@ func traffic(t *testing.T, cortex *e2e.Cortex) (sent []e2e.Submission) {
 			Get("submission_id").
 			String(),
 	)
-	hotmart := cortex.Connect(facts.Hotmart, nil, map[string]string{"hottok": "the-hottok"})
+	hotmart := cortex.Connect("hotmart", nil, map[string]string{"hottok": "the-hottok"})
 	for i, who := range []int{1, 2, 2, 5, 7, 99} {
 		order := inboundtest.Order{
 			Event: "approved",
@@ -108,7 +108,7 @@ func traffic(t *testing.T, cortex *e2e.Cortex) (sent []e2e.Submission) {
 		require.Equal(
 			t,
 			http.StatusOK,
-			hotmart.Call(inboundtest.Checkout(facts.Hotmart, hotmart.Secrets, order)).Status,
+			hotmart.Call(inboundtest.Checkout("hotmart", hotmart.Secrets, order)).Status,
 		)
 	}
 	for _, id := range ids {

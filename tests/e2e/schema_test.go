@@ -155,7 +155,7 @@ func TestEveryFieldRefusesACallerWithoutItsPermission(t *testing.T) {
 		"Person": cortex.Submit(
 			Form{"name": "Ana Lima"},
 		).PersonID,
-		"Connector": cortex.Connect(facts.Ticto, nil, map[string]string{"token": "tictos-token"}).ID,
+		"Connector": cortex.Connect("ticto", nil, map[string]string{"token": "tictos-token"}).ID,
 	}
 
 	var open []string

@@ -30,7 +30,7 @@ func (r *run) sendMessage(ctx context.Context, _ int) error {
 	person := r.newStranger()
 	fields := r.fieldsOf(person)
 	call := inboundtest.WhatsApp(connectorSecrets, internationalPhone(fields), fields[pii.Name], "Quero me inscrever")
-	if err := r.callHook(ctx, r.operatorOf(person).hooks[facts.WhatsAppKind], call); err != nil {
+	if err := r.callHook(ctx, r.operatorOf(person).hooks["whatsapp"], call); err != nil {
 		return err
 	}
 	r.ledger.acknowledgeContact(facts.WhatsApp, person, fields)
@@ -44,11 +44,11 @@ func (r *run) sendPurchase(ctx context.Context, n int) error {
 		person = r.newStranger()
 	}
 	fields := r.fieldsOf(person)
-	call := inboundtest.Checkout(facts.Hotmart, connectorSecrets, inboundtest.Order{
+	call := inboundtest.Checkout("hotmart", connectorSecrets, inboundtest.Order{
 		Event: "approved", ID: fmt.Sprint("HP", n), Product: "Direito", Cents: 89000,
 		Name: fields[pii.Name], Email: fields[pii.Email], CPF: fields[pii.CPF],
 	})
-	if err := r.callHook(ctx, r.operatorOf(person).hooks[facts.Hotmart], call); err != nil {
+	if err := r.callHook(ctx, r.operatorOf(person).hooks["hotmart"], call); err != nil {
 		return err
 	}
 	r.ledger.acknowledgeContact(facts.Checkout, person, fields)

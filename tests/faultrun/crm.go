@@ -16,7 +16,6 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 	"github.com/tidwall/gjson"
 
-	"cortex/internal/facts"
 	"cortex/tests/bench/rig"
 )
 
@@ -96,7 +95,7 @@ func (r *run) sendCard(ctx context.Context, n int) error {
 		{"type": "card.moved", "data": rig.Object{"card": n, "stage": movedTo}},
 	}
 	for i := range reports {
-		if err := r.report(ctx, r.operatorOf(person).hooks[facts.CRM], reports[(i+n)%2]); err != nil {
+		if err := r.report(ctx, r.operatorOf(person).hooks["crm"], reports[(i+n)%2]); err != nil {
 			return fmt.Errorf("report card %d: %w", n, err)
 		}
 	}

@@ -58,12 +58,12 @@ func (r *run) connect(ctx context.Context, o *operator) error {
 	pair := func(key, value string) rig.Object { return rig.Object{"key": key, "value": value} }
 	secret := func(key string) rig.Object { return pair(key, connectorSecrets[key]) }
 	inputs := map[facts.ConnectorKind]rig.Object{
-		facts.WhatsAppKind: {"name": "WhatsApp", "secrets": []rig.Object{secret("app_secret"), secret("verify_token")}},
-		facts.Hotmart:      {"name": "Hotmart", "secrets": []rig.Object{secret("hottok")}},
-		facts.CRM: {
+		"whatsapp": {"name": "WhatsApp", "secrets": []rig.Object{secret("app_secret"), secret("verify_token")}},
+		"hotmart":  {"name": "Hotmart", "secrets": []rig.Object{secret("hottok")}},
+		"crm": {
 			"name":     "CRM",
 			"settings": []rig.Object{pair("url", r.crm.server.URL), pair("system", "crm")},
-			"secrets":  []rig.Object{pair(facts.SigningSecret, crmSecret)},
+			"secrets":  []rig.Object{pair("signing_secret", crmSecret)},
 		},
 	}
 	o.hooks = map[facts.ConnectorKind]string{}

@@ -1,4 +1,5 @@
-// Package accounts is the connectors' own copy of their settings, and the one place that opens their secrets.
+// Package accounts is the service's own copy of each connector's settings, and the one place that opens its secrets
+// and its state. Begin with [Store.Find].
 package accounts
 
 import (
@@ -10,6 +11,8 @@ import (
 	"github.com/google/uuid"
 	"github.com/tink-crypto/tink-go/v2/tink"
 
+	"cortex/internal/connectors/connector"
+	"cortex/internal/connectors/outbound"
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
@@ -17,36 +20,52 @@ import (
 	"cortex/internal/shared/sealing"
 )
 
-// Account is a connector, with its secrets open.
+// Account is one tenant's connector, with its secrets open.
 type Account struct {
-	facts.Connector
+	ID      uuid.UUID
+	Tenant  uuid.UUID
+	Enabled bool
+	Deleted bool
 
-	ID, Tenant uuid.UUID
-	Deleted    bool
-	Secrets    map[string]string
+	Vendor connector.Vendor
+	// ForVendor is the argument of the vendor's functions.
+	ForVendor connector.Account
+
+	// ClientSecret is what a destination signs in to Cortex with. It changes whenever another secret does.
+	ClientSecret string
 }
 
 // Store finds accounts.
 type Store struct {
-	DB  *postgres.DB
-	Key tink.HybridDecrypt
+	DB      *postgres.DB
+	Vendors connector.Table
+	// Opener and Sealer are the two halves of the secrets key.
+	Opener tink.HybridDecrypt
+	Sealer tink.HybridEncrypt
+	// Client and BaseURLs are passed on to the vendors.
+	Client   *outbound.Client
+	BaseURLs map[facts.ConnectorKind]string
 }
 
-// Handlers apply the facts of [facts.ConnectorConfigQueue], and call changed in the transaction of each that is about a connector.
-func (s Store) Handlers(changed func(context.Context, *postgres.Tx) error) []broker.Handler {
-	copies := replica.Store{DB: s.DB}
+// Handlers apply the facts of [facts.ConnectorConfigQueue].
+// They call onChange in the transaction of each fact that is about a connector.
+func (s Store) Handlers(onChange func(context.Context, *postgres.Tx) error) []broker.Handler {
+	connectors := replica.Store{DB: s.DB, Changed: func(ctx context.Context, tx *postgres.Tx) error {
+		if err := s.maintainState(ctx, tx); err != nil {
+			return err
+		}
+		return onChange(ctx, tx)
+	}}
+	others := replica.Store{DB: s.DB}
 	return []broker.Handler{
-		replica.KeepWhole(
-			replica.Store{DB: s.DB, Changed: changed},
-			facts.ConnectorConfig,
-		),
-		replica.KeepWhole(copies, facts.PipelineConfig),
-		replica.KeepWhole(copies, facts.CatalogEntryConfig),
-		replica.KeepWhole(copies, facts.TenantConfig),
+		replica.KeepWhole(connectors, facts.ConnectorConfig),
+		replica.KeepWhole(others, facts.PipelineConfig),
+		replica.KeepWhole(others, facts.CatalogEntryConfig),
+		replica.KeepWhole(others, facts.TenantConfig),
 	}
 }
 
-// Find returns any tenant's account, a deleted one too, or nil.
+// Find returns any tenant's account, even a deleted one, or nil.
 func (s Store) Find(ctx context.Context, id uuid.UUID) (*Account, error) {
 	var row replica.Whole[facts.Connector]
 	err := s.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
@@ -60,31 +79,37 @@ func (s Store) Find(ctx context.Context, id uuid.UUID) (*Account, error) {
 		return nil, nil
 	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("load connector %s: %w", id, err)
 	}
-	account := &Account{
-		Connector: row.Config,
-		ID:        id,
-		Tenant:    row.TenantID,
-		Deleted:   !row.DeletedAt.IsZero(),
-		Secrets:   map[string]string{},
-	}
-	for name, sealed := range account.Sealed {
-		secret, err := s.Key.Decrypt(sealed, sealing.SecretContext(account.Tenant, id, name))
-		if err != nil {
-			return nil, fmt.Errorf("open %s of connector %s: %w", name, id, err)
-		}
-		account.Secrets[name] = string(secret)
-	}
-	return account, nil
+	return s.open(row)
 }
 
-// CardNamespace returns what tells a CRM's cards from those of any other, whatever its short name is or becomes.
-// That is its id, unless it has taken over cards that were stored under its short name.
-func (s Store) CardNamespace(ctx context.Context, crm *Account) (string, error) {
-	return postgres.Get(ctx, s.DB, crm.Tenant, func(tx *postgres.Tx) (namespace string, err error) {
-		err = tx.NewRaw(`SELECT coalesce((SELECT namespace FROM card_namespaces WHERE connector_id = ?0), ?0)`, crm.ID).
-			Scan(ctx, &namespace)
-		return namespace, err
-	})
+func (s Store) open(row replica.Whole[facts.Connector]) (*Account, error) {
+	secrets := map[string]string{}
+	for name, sealed := range row.Config.Sealed {
+		secret, err := s.Opener.Decrypt(sealed, sealing.SecretContext(row.TenantID, row.ID, name))
+		if err != nil {
+			return nil, fmt.Errorf("open %s of connector %s: %w", name, row.ID, err)
+		}
+		secrets[name] = string(secret)
+	}
+	// A vendor has no use for the secret that reads people from Cortex.
+	clientSecret := secrets[facts.ClientSecret]
+	delete(secrets, facts.ClientSecret)
+
+	return &Account{
+		ID:      row.ID,
+		Tenant:  row.TenantID,
+		Enabled: row.Config.Enabled,
+		Deleted: !row.DeletedAt.IsZero(),
+		Vendor:  s.Vendors.Find(row.Config.Kind),
+		ForVendor: connector.Account{
+			Settings: row.Config.Settings,
+			Secrets:  secrets,
+			State:    state{store: s, tenant: row.TenantID, connectorID: row.ID},
+			Client:   s.Client,
+			BaseURL:  s.BaseURLs[row.Config.Kind],
+		},
+		ClientSecret: clientSecret,
+	}, nil
 }

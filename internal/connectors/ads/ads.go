@@ -1,9 +1,8 @@
-// Package ads speaks to the ad platforms' conversion APIs. It decides nothing about
-// consent: whatever it is given may be sent.
+// Package ads is what the ad platforms' vendors are given to send, and what they share in sending it.
+// Begin with [Conversion]. Package consent has already decided what a conversion may hold.
 package ads
 
 import (
-	"context"
 	"time"
 
 	"github.com/google/uuid"
@@ -22,7 +21,7 @@ const (
 	Test     Kind = "test"
 )
 
-// Conversion is one event, before any platform's spelling.
+// Conversion is one event, in words that do not depend on the platform.
 type Conversion struct {
 	// ID is the same on every attempt.
 	ID   uuid.UUID
@@ -50,19 +49,4 @@ type Conversion struct {
 type Click struct {
 	ID string
 	At time.Time
-}
-
-// Platform is one account at one platform.
-type Platform interface {
-	Limits() Limits
-	// Send takes at most a batch, and delivers all of it or returns an *outbound.Error.
-	Send(ctx context.Context, conversions []Conversion) error
-}
-
-// Limits are a platform's rules.
-type Limits struct {
-	Batch  int
-	MaxAge time.Duration
-	// Needs is the consent without which it gets nothing.
-	Needs facts.ConsentPart
 }

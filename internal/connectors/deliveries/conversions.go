@@ -4,175 +4,206 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/google/uuid"
 
 	"cortex/internal/connectors/ads"
-	"cortex/internal/connectors/arrivals"
+	"cortex/internal/connectors/connector"
+	"cortex/internal/connectors/consent"
+	"cortex/internal/connectors/intake"
 	"cortex/internal/connectors/outbound"
 	"cortex/internal/connectors/people"
-	"cortex/internal/facts"
 	"cortex/internal/shared/pii"
 )
 
-// conversions sends to an ad platform, and only with the consent that it needs, as it stands now.
-type conversions struct {
-	courier
+// maxBatch keeps short the time between reading somebody's consent and sending their conversion.
+const maxBatch = 25
 
-	platform ads.Platform
+// conversionSender sends conversions to an ad platform, each with only what package consent allows.
+type conversionSender struct {
+	destination
+
+	platform *connector.Conversions
 }
 
-func (c conversions) batchSize() int { return min(c.platform.Limits().Batch, maxBatch) }
+func (s conversionSender) batchSize() int { return min(s.platform.MaxBatch, maxBatch) }
 
-func (c conversions) deliver(ctx context.Context, batch []*Delivery) []error {
-	var (
-		results = make([]error, len(batch))
-		ready   []ads.Conversion
-		places  []int
-	)
-	for i, d := range batch {
-		var conversion ads.Conversion
-		switch conversion, results[i] = c.prepare(ctx, d); {
-		case results[i] != nil:
-		case d.Kind == Test: // it may go to another endpoint
-			results[i] = c.platform.Send(ctx, []ads.Conversion{conversion})
-		default:
-			d.WasSent, ready, places = true, append(ready, conversion), append(places, i)
+func (s conversionSender) send(ctx context.Context, batch []*Delivery) []error {
+	results := make([]error, len(batch))
+	var ready []ads.Conversion
+	var readyIndexes []int
+	for i, delivery := range batch {
+		if delivery.Kind == Test {
+			results[i] = s.sendTest(ctx, delivery)
+			continue
 		}
+		conversion, err := s.prepare(ctx, delivery)
+		if err != nil {
+			results[i] = err
+			continue
+		}
+		delivery.WasSent = true
+		ready = append(ready, conversion)
+		readyIndexes = append(readyIndexes, i)
 	}
-	for i, result := range c.send(ctx, ready) {
-		results[places[i]] = result
+	for i, result := range s.sendOrSplit(ctx, ready) {
+		results[readyIndexes[i]] = result
 	}
 	return results
 }
 
-// send halves a batch that is refused, since one bad event can fail all of it.
-func (c conversions) send(ctx context.Context, batch []ads.Conversion) []error {
+// sendTest sends a test in a request of its own, because a platform may take tests at another endpoint.
+func (s conversionSender) sendTest(ctx context.Context, delivery *Delivery) error {
+	test := ads.Conversion{ID: delivery.ID, Kind: ads.Test, At: time.Now(), Pseudonym: s.pseudonym(delivery.ID)}
+	return s.platform.Send(ctx, s.account.ForVendor, []ads.Conversion{test})
+}
+
+// sendOrSplit halves a batch that is refused, since one bad event can make a platform refuse all of it.
+func (s conversionSender) sendOrSplit(ctx context.Context, batch []ads.Conversion) []error {
 	if len(batch) == 0 {
 		return nil
 	}
-	err := c.platform.Send(ctx, batch)
-	if failure, ok := errors.AsType[*outbound.Error](
-		err,
-	); ok && !failure.Temporary && failure.Code != ads.Unauthorized &&
-		len(batch) > 1 {
-		return append(c.send(ctx, batch[:len(batch)/2]), c.send(ctx, batch[len(batch)/2:])...)
+	err := s.platform.Send(ctx, s.account.ForVendor, batch)
+	if len(batch) > 1 && mayBeOneEventsFault(err) {
+		half := len(batch) / 2
+		return append(s.sendOrSplit(ctx, batch[:half]), s.sendOrSplit(ctx, batch[half:])...)
 	}
 	return slices.Repeat([]error{err}, len(batch))
 }
 
-func (c conversions) prepare(ctx context.Context, d *Delivery) (ads.Conversion, error) {
-	conversion := ads.Conversion{ID: d.ID, Kind: ads.Kind(d.Kind), At: d.OccurredAt, URL: d.URL, Sale: d.Sale}
-	switch {
-	case d.Kind == Test:
-		conversion.At, conversion.Pseudonym = time.Now(), c.pseudonym(d.ID)
+func mayBeOneEventsFault(err error) bool {
+	failure, isRefusal := errors.AsType[*outbound.Error](err)
+	return isRefusal && !failure.Temporary && failure.Code != ads.Unauthorized
+}
+
+func (s conversionSender) prepare(ctx context.Context, delivery *Delivery) (ads.Conversion, error) {
+	if time.Since(delivery.OccurredAt) > s.platform.MaxAge {
+		return ads.Conversion{}, errTooOld
+	}
+	conversion := ads.Conversion{
+		ID:   delivery.ID,
+		Kind: ads.Kind(delivery.Kind),
+		At:   delivery.OccurredAt,
+		URL:  delivery.URL,
+		Sale: delivery.Sale,
+	}
+	if delivery.SubmissionID == uuid.Nil {
+		return s.withBrowser(ctx, conversion, delivery.LeadID)
+	}
+
+	if delivery.Kind == Purchase {
+		// The refund may have come before the approval, or after it.
+		isRefunded, err := intake.IsRefunded(
+			ctx,
+			s.db,
+			delivery.TenantID,
+			cmp.Or(delivery.OrderKey, delivery.SubmissionID),
+		)
+		if err != nil {
+			return ads.Conversion{}, fmt.Errorf("look for a refund: %w", err)
+		}
+		if isRefunded {
+			return ads.Conversion{}, errRefunded
+		}
+	}
+	submission, err := s.identifiedSubmission(ctx, delivery.SubmissionID)
+	if err != nil {
+		return ads.Conversion{}, err
+	}
+	conversion.URL = submission.URL
+	conversion.Campaign = submission.Campaign
+	return s.withPerson(ctx, conversion, submission.PersonID, consent.Full)
+}
+
+// withBrowser completes a purchase that a page reported, which has a browser and no submission.
+func (s conversionSender) withBrowser(
+	ctx context.Context,
+	conversion ads.Conversion,
+	leadID uuid.UUID,
+) (ads.Conversion, error) {
+	browser, err := s.reader.Browser(ctx, leadID)
+	if err != nil {
+		return ads.Conversion{}, err
+	}
+	decision := consent.ForBrowser(browser.Browser, s.platform.Needs)
+	if !decision.AllowsSending() {
+		return ads.Conversion{}, refusal(decision)
+	}
+	if browser.PersonID != uuid.Nil {
+		return s.withPerson(ctx, conversion, browser.PersonID, decision)
+	}
+
+	conversion.Pseudonym = s.pseudonym(leadID)
+	if decision == consent.Full {
+		conversion.ForAds = true
+		conversion.Clicks = clicksUpTo(conversion.At, browser.Sessions)
+	}
+	return conversion, nil
+}
+
+// withPerson adds what the person allows, and never more than atMost. It reveals their data only to send it.
+func (s conversionSender) withPerson(
+	ctx context.Context,
+	conversion ads.Conversion,
+	personID uuid.UUID,
+	atMost consent.Decision,
+) (ads.Conversion, error) {
+	status, err := s.reader.Status(ctx, personID)
+	if err != nil {
+		return ads.Conversion{}, err
+	}
+	decision := consent.Stricter(atMost, consent.ForPerson(status.Person, s.platform.Needs))
+	if !decision.AllowsSending() {
+		return ads.Conversion{}, refusal(decision)
+	}
+	conversion.Pseudonym = s.pseudonym(personID)
+	if decision == consent.Pseudonymous {
 		return conversion, nil
-	case time.Since(d.OccurredAt) > c.platform.Limits().MaxAge:
-		return conversion, errTooOld
-	case d.SubmissionID == uuid.Nil:
-		return conversion, c.addBrowser(ctx, &conversion, d)
-	case d.Kind == Purchase:
-		if err := c.unlessRefunded(ctx, d); err != nil {
-			return conversion, err
-		}
 	}
-	submission, err := c.identified(ctx, d)
+
+	sessions, err := s.reader.Sessions(ctx, personID)
 	if err != nil {
-		return conversion, err
+		return ads.Conversion{}, err
 	}
-	conversion.URL, conversion.Campaign = submission.URL, submission.Campaign
-	return conversion, c.addPerson(ctx, &conversion, submission.Person.ID)
+	person, err := s.reader.Reveal(ctx, personID, people.ForAdvertising)
+	if err != nil {
+		return ads.Conversion{}, err
+	}
+	revealed := consent.Person{IsErased: person.IsErased(), Consent: person.Consent}
+	if decision := consent.ForRevealed(revealed, s.platform.Needs); !decision.AllowsSending() {
+		return ads.Conversion{}, refusal(decision)
+	}
+	conversion.ForAds = true
+	conversion.Clicks = clicksUpTo(conversion.At, sessions)
+	conversion.Name = person.Name()
+	conversion.Emails = person.Values[pii.Email]
+	conversion.Phones = person.Values[pii.Phone]
+	return conversion, nil
 }
 
-// unlessRefunded holds whichever came first, the refund or the approval.
-func (c conversions) unlessRefunded(ctx context.Context, d *Delivery) error {
-	refunded, err := arrivals.IsRefunded(ctx, c.db, d.TenantID, cmp.Or(d.OrderKey, d.SubmissionID))
-	if refunded {
-		return errRefunded
-	}
-	return err
-}
-
-// addBrowser is for a purchase that a page reported. It is browsing, so the browser must consent too, and must be one person's.
-func (c conversions) addBrowser(ctx context.Context, conversion *ads.Conversion, d *Delivery) error {
-	browser, err := c.reader.Browser(ctx, d.LeadID)
-	switch {
-	case err != nil:
-		return err
-	case browser.ID == uuid.Nil:
-		return errErased
-	case browser.SharingState != "SINGLE":
-		return errSharedBrowser
-	case slices.ContainsFunc(browser.Submissions.Nodes, func(s struct{ Processed bool }) bool { return !s.Processed }):
+// refusal is the result of an attempt that consent did not allow.
+func refusal(decision consent.Decision) error {
+	if decision == consent.NotIdentifiedYet {
 		return errNotIdentified
-	case !browser.Consent.Grants(c.platform.Limits().Needs):
-		return errNoConsent
 	}
-	if person := browser.Person.ID; person != uuid.Nil {
-		if browser.Consent.Grants(facts.Ads) {
-			return c.addPerson(ctx, conversion, person)
-		}
-		conversion.Pseudonym = c.pseudonym(person)
-		_, err := c.consentOf(ctx, person)
-		return err
-	}
-	conversion.Pseudonym = c.pseudonym(d.LeadID)
-	if conversion.ForAds = browser.Consent.Grants(facts.Ads); conversion.ForAds {
-		conversion.Clicks = clicksBy(conversion.At, browser.Sessions.Nodes)
-	}
-	return nil
+	return skipError(decision)
 }
 
-// addPerson reads nobody's data unless it is going to be sent.
-func (c conversions) addPerson(ctx context.Context, conversion *ads.Conversion, id uuid.UUID) error {
-	conversion.Pseudonym = c.pseudonym(id)
-	if consent, err := c.consentOf(ctx, id); err != nil || !consent.Grants(facts.Ads) {
-		return err
-	}
-	visits, err := c.reader.Visits(ctx, id)
-	if err != nil {
-		return err
-	}
-	person, err := c.reader.Reveal(ctx, id, "ADVERTISING")
-	switch {
-	case err != nil:
-		return err
-	case person.PersonID == uuid.Nil:
-		return errErased
-	case !person.Grants(facts.Ads) || !person.Grants(c.platform.Limits().Needs):
-		return errNoConsent
-	}
-	conversion.ForAds, conversion.Clicks = true, clicksBy(conversion.At, visits)
-	conversion.Name, conversion.Emails, conversion.Phones = person.Name(), person.Sure(
-		pii.Email,
-	), person.Sure(
-		pii.Phone,
-	)
-	return nil
-}
-
-// consentOf fails unless the person grants what the platform needs.
-func (c conversions) consentOf(ctx context.Context, person uuid.UUID) (facts.Consent, error) {
-	standing, err := c.reader.Standing(ctx, person)
-	switch {
-	case err != nil:
-	case standing.Status == "ERASED":
-		err = errErased
-	case !standing.Grants(c.platform.Limits().Needs):
-		err = errNoConsent
-	}
-	return standing.Consent, err
-}
-
-// clicksBy returns the last value of each parameter up to an instant, with when that value first came. The visits are newest first.
-func clicksBy(at time.Time, visits []people.Visit) map[string]ads.Click {
+// clicksUpTo returns the last value of each parameter up to an instant, with the time when that value was first seen.
+// The sessions must be newest first.
+func clicksUpTo(at time.Time, sessions []people.Session) map[string]ads.Click {
 	clicks := map[string]ads.Click{}
-	for _, visit := range visits {
-		for _, param := range visit.Params {
-			if later, seen := clicks[param.Key]; !visit.StartedAt.After(at) && (!seen || later.ID == param.Value) {
-				clicks[param.Key] = ads.Click{ID: param.Value, At: visit.StartedAt}
+	for _, session := range sessions {
+		if session.StartedAt.After(at) {
+			continue
+		}
+		for param, value := range session.Params {
+			latest, isSeen := clicks[param]
+			if !isSeen || latest.ID == value {
+				clicks[param] = ads.Click{ID: value, At: session.StartedAt}
 			}
 		}
 	}

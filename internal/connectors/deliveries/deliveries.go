@@ -1,11 +1,16 @@
-// Package deliveries tells CRMs of submissions, and ad platforms of conversions. A delivery is
-// only a pointer: whom it is about, and whether they consent, is read each time that it is sent.
+// Package deliveries is the queue of what goes out to CRMs and ad platforms.
+//
+// A submission or a purchase is a trigger, which [Queue] turns into a delivery for each destination that wants it
+// (triggers.go). The [Dispatcher] leases the deliveries that are due, has the vendor send them, and records the result
+// (schedule.go). A delivery holds only ids. Its person's data and consent are read each time that it is sent
+// (submissions.go and conversions.go), and package consent decides what an ad platform may have.
 package deliveries
 
 import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -16,7 +21,7 @@ import (
 	"cortex/internal/platform/postgres"
 )
 
-// Kind is what a delivery tells of.
+// Kind is what a delivery is about.
 type Kind string
 
 // The kinds. Only a CRM is sent a Submission.
@@ -38,7 +43,7 @@ const (
 	Failed    Status = "failed"
 )
 
-// Delivery is one thing to tell one destination.
+// Delivery is one thing to send to one destination.
 type Delivery struct {
 	bun.BaseModel `bun:"deliveries,alias:delivery"`
 
@@ -54,15 +59,18 @@ type Delivery struct {
 	Sale         facts.Sale `bun:"type:jsonb"`
 	IsImported   bool
 
-	Status         Status
-	Reason, Detail string
-	Attempts       int
-	WasSent        bool
-	TryingSince    time.Time `bun:",nullzero"`
-	NextAttemptAt  time.Time `bun:",nullzero"`
-	LeasedUntil    time.Time `bun:",nullzero"`
-	CreatedAt      time.Time `bun:",nullzero"`
-	UpdatedAt      time.Time `bun:",nullzero"`
+	Status Status
+	// Reason and Detail say why it was skipped, or why its last attempt failed.
+	Reason   string
+	Detail   string
+	Attempts int
+	// WasSent says that the destination may have it, whatever it answered.
+	WasSent       bool
+	TryingSince   time.Time `bun:",nullzero"`
+	NextAttemptAt time.Time `bun:",nullzero"`
+	LeasedUntil   time.Time `bun:",nullzero"`
+	CreatedAt     time.Time `bun:",nullzero"`
+	UpdatedAt     time.Time `bun:",nullzero"`
 }
 
 // Cursor implements [page.Row].
@@ -72,23 +80,38 @@ func (d Delivery) Cursor() page.Cursor { return page.Cursor{At: d.CreatedAt, ID:
 func List(
 	ctx context.Context,
 	db *postgres.DB,
-	tenant, connector uuid.UUID,
+	tenant, connectorID uuid.UUID,
 	status Status,
 	request page.Request,
-) (all []Delivery, err error) {
-	err = db.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
-		return tx.NewSelect().Model(&all).Where("?0 OR connector_id = ?1", connector == uuid.Nil, connector).
-			Where("?0 = '' OR status = ?0", status).Apply(request.Of("created_at", "id")).Scan(ctx)
+) ([]Delivery, error) {
+	var all []Delivery
+	err := db.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
+		query := tx.NewSelect().Model(&all)
+		if connectorID != uuid.Nil {
+			query.Where("connector_id = ?", connectorID)
+		}
+		if status != "" {
+			query.Where("status = ?", status)
+		}
+		return query.Apply(request.Of("created_at", "id")).Scan(ctx)
 	})
-	return all, err
+	if err != nil {
+		return nil, fmt.Errorf("list deliveries: %w", err)
+	}
+	return all, nil
 }
 
 // Find returns a delivery, or nil.
 func Find(ctx context.Context, db *postgres.DB, tenant, id uuid.UUID) (*Delivery, error) {
-	d := &Delivery{ID: id}
-	err := db.InTenant(ctx, tenant, func(tx *postgres.Tx) error { return tx.NewSelect().Model(d).WherePK().Scan(ctx) })
+	delivery := &Delivery{ID: id}
+	err := db.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
+		return tx.NewSelect().Model(delivery).WherePK().Scan(ctx)
+	})
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	}
-	return d, err
+	if err != nil {
+		return nil, fmt.Errorf("load delivery %s: %w", id, err)
+	}
+	return delivery, nil
 }

@@ -2,17 +2,14 @@ package deliveries
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"log/slog"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/google/uuid"
 
 	"cortex/internal/connectors/accounts"
-	"cortex/internal/connectors/ads"
-	"cortex/internal/connectors/outbound"
 	"cortex/internal/connectors/people"
 	"cortex/internal/facts"
 	"cortex/internal/platform/keyring"
@@ -20,27 +17,24 @@ import (
 	"cortex/internal/platform/worker"
 )
 
-// maxBatch keeps short the time between reading somebody's consent and sending.
-const maxBatch = 25
-
 // Config is what a [Dispatcher] works with.
 type Config struct {
 	Accounts accounts.Store
 	Services people.Services
-	Client   *outbound.Client
 	Hasher   keyring.Hasher
-	// Bases are the ad platforms' addresses.
-	Bases map[facts.ConnectorKind]string
-	Log   *slog.Logger
+	Log      *slog.Logger
 }
 
 // Dispatcher sends what is due. Each destination has a goroutine of its own, so a slow one holds up no other.
-// Any number of replicas may run one.
+// Any number of replicas may run a dispatcher.
+//
+// Deliveries are not River jobs, because they go in batches and a whole destination can be paused.
 type Dispatcher struct {
 	config Config
 	db     *postgres.DB
 	loop   *worker.Loop
-	busy   sync.Map
+	// draining holds the ids of the connectors that have a goroutine.
+	draining sync.Map
 }
 
 // NewDispatcher returns a dispatcher that is not yet running.
@@ -51,125 +45,124 @@ func NewDispatcher(config Config) *Dispatcher {
 // Wake tells the dispatcher that something is due.
 func (d *Dispatcher) Wake() { d.loop.Wake() }
 
+// selectDueConnectors returns the connectors that have something to send. A deleted one has its deliveries to skip.
+const selectDueConnectors = `
+	SELECT id
+	FROM replicas
+	WHERE kind = ?
+		AND ((config->'enabled')::boolean OR deleted_at IS NOT NULL)
+		AND EXISTS (SELECT FROM deliveries WHERE connector_id = replicas.id AND ` + isDue + `)`
+
 // Run works until ctx ends.
 func (d *Dispatcher) Run(ctx context.Context) {
-	var draining sync.WaitGroup
-	defer draining.Wait()
+	var goroutines sync.WaitGroup
+	defer goroutines.Wait()
 	d.loop.Run(ctx, d.config.Log.With("worker", "deliveries"), func(ctx context.Context) (bool, error) {
 		var due []uuid.UUID
 		err := d.db.AcrossTenants(ctx, func(tx *postgres.Tx) error {
-			return tx.NewRaw(`
-				SELECT id FROM replicas r WHERE kind = ? AND ((config->'enabled')::boolean OR deleted_at IS NOT NULL)
-					AND EXISTS (SELECT FROM deliveries WHERE connector_id = r.id AND `+isDue+`)`, facts.ConnectorConfig).Scan(ctx, &due)
+			return tx.NewRaw(selectDueConnectors, facts.ConnectorConfig).Scan(ctx, &due)
 		})
-		for _, connector := range due {
-			if _, busy := d.busy.LoadOrStore(connector, true); !busy {
-				draining.Go(func() {
-					defer d.busy.Delete(connector)
-					if err := d.drain(ctx, connector); err != nil && ctx.Err() == nil {
-						d.config.Log.ErrorContext(
-							ctx,
-							"deliveries not sent, will retry",
-							"connector_id",
-							connector,
-							"error",
-							err,
-						)
-						worker.Sleep(ctx, worker.Reconnect.Max)
-					}
-				})
-			}
+		if err != nil {
+			return false, fmt.Errorf("look for due deliveries: %w", err)
 		}
-		return false, err
+		for _, connectorID := range due {
+			d.startDraining(ctx, &goroutines, connectorID)
+		}
+		return false, nil
 	})
 }
 
-const isDue = `status = 'pending' AND next_attempt_at <= now() AND ` + isNotLeased + `
-	AND NOT EXISTS (SELECT FROM pauses WHERE pauses.connector_id = deliveries.connector_id AND until > now())`
-
-// destination is one connector's way of sending.
-type destination interface {
-	batchSize() int
-	// deliver returns what became of each: nil, a [skipError], an [outbound.Error], or an error of Cortex's own.
-	deliver(context.Context, []*Delivery) []error
+// startDraining gives a connector a goroutine, unless it has one.
+func (d *Dispatcher) startDraining(ctx context.Context, goroutines *sync.WaitGroup, connectorID uuid.UUID) {
+	_, isDraining := d.draining.LoadOrStore(connectorID, true)
+	if isDraining {
+		return
+	}
+	goroutines.Go(func() {
+		defer d.draining.Delete(connectorID)
+		err := d.drain(ctx, connectorID)
+		if err != nil && ctx.Err() == nil {
+			d.config.Log.ErrorContext(ctx, "deliveries not sent, will retry", "connector_id", connectorID, "error", err)
+			worker.Sleep(ctx, worker.Reconnect.Max)
+		}
+	})
 }
 
-// drain sends a connector's due deliveries, live ones before imported ones.
-func (d *Dispatcher) drain(ctx context.Context, connector uuid.UUID) error {
-	var (
-		account *accounts.Account
-		reader  *people.Reader
-	)
+// drain sends a connector's due deliveries. It loads the connector again for each batch, so a change applies at once.
+func (d *Dispatcher) drain(ctx context.Context, connectorID uuid.UUID) error {
+	to := destination{db: d.db, hasher: d.config.Hasher}
 	for ctx.Err() == nil {
-		current, err := d.config.Accounts.Find(ctx, connector)
-		if err != nil || !current.Enabled && !current.Deleted {
+		account, err := d.config.Accounts.Find(ctx, connectorID)
+		if err != nil {
 			return err
 		}
-		if account == nil || !current.SecretsSetAt.Equal(account.SecretsSetAt) {
-			reader = d.config.Services.As(current)
+		if !account.Enabled && !account.Deleted {
+			return nil
 		}
-		account = current
+		// The reader keeps its token from one batch to the next, for as long as its secret holds.
+		if to.account == nil || to.account.ClientSecret != account.ClientSecret {
+			to.reader = d.config.Services.SignIn(ctx, account.ID, account.ClientSecret)
+		}
+		to.account = account
 
-		to := d.destination(courier{account: account, reader: reader, db: d.db, hasher: d.config.Hasher})
-		claimed, err := claim(ctx, d.db, account.Tenant, connector, to.batchSize())
-		if err != nil || len(claimed.deliveries) == 0 {
+		attempted, err := d.sendBatch(ctx, to)
+		if err != nil {
 			return err
 		}
-		results := claimed.hold(ctx, to.deliver)
-		if err := d.record(context.WithoutCancel(ctx), account, claimed.deliveries, results); err != nil {
-			return err
+		if attempted == 0 {
+			return nil
 		}
 	}
 	return nil
 }
 
-func (d *Dispatcher) destination(from courier) destination {
-	switch account := from.account; {
-	case account.Deleted:
-		return nowhere{}
-	case account.Kind == facts.CRM:
-		return crm{from, d.config.Client}
-	default:
-		return conversions{from, ads.New(account.Kind, ads.Account{
-			Client:   d.config.Client,
-			BaseURL:  d.config.Bases[account.Kind],
-			Settings: account.Settings,
-			Secrets:  account.Secrets,
-		})}
+func (d *Dispatcher) sendBatch(ctx context.Context, to destination) (attempted int, err error) {
+	sender, err := to.sender()
+	if err != nil {
+		return 0, err
 	}
-}
+	claimed, err := claim(ctx, d.db, to.account.Tenant, to.account.ID, sender.batchSize())
+	if err != nil {
+		return 0, err
+	}
+	if len(claimed.deliveries) == 0 {
+		return 0, nil
+	}
+	results := claimed.hold(ctx, sender.send)
 
-func (d *Dispatcher) record(ctx context.Context, account *accounts.Account, batch []*Delivery, results []error) error {
-	return d.db.InTenant(ctx, account.Tenant, func(tx *postgres.Tx) (err error) {
-		for i, delivery := range batch {
-			pause := delivery.settle(results[i], time.Now())
-			if delivery.Reason == cortexUnavailable {
-				d.config.Log.WarnContext(
-					ctx,
-					"delivery not prepared, will retry",
-					"delivery_id",
-					delivery.ID,
-					"error",
-					results[i],
-				)
-			}
-			err = errors.Join(err, release(ctx, tx, delivery))
-			if pause > 0 {
-				_, failure := tx.ExecContext(ctx, `
-					INSERT INTO pauses VALUES (?, current_tenant(), ?) ON CONFLICT (connector_id) DO UPDATE SET until = greatest(pauses.until, excluded.until)`,
-					account.ID, time.Now().Add(pause))
-				err = errors.Join(err, failure)
+	// The results are recorded even during a shutdown, or what was delivered would be sent again.
+	ctx = context.WithoutCancel(ctx)
+	err = d.db.InTenant(ctx, to.account.Tenant, func(tx *postgres.Tx) error {
+		for i, delivery := range claimed.deliveries {
+			if err := d.record(ctx, tx, delivery, results[i]); err != nil {
+				return err
 			}
 		}
-		return err
+		return nil
 	})
+	return len(claimed.deliveries), err
 }
 
-// nowhere is a connector that has been deleted.
-type nowhere struct{}
+// upsertPause never shortens a pause.
+const upsertPause = `
+	INSERT INTO pauses (connector_id, tenant_id, until)
+	VALUES (?, current_tenant(), ?)
+	ON CONFLICT (connector_id) DO UPDATE SET until = greatest(pauses.until, excluded.until)`
 
-func (nowhere) batchSize() int { return 500 }
-
-func (nowhere) deliver(_ context.Context, batch []*Delivery) []error {
-	return slices.Repeat([]error{errConnectorDeleted}, len(batch))
+func (d *Dispatcher) record(ctx context.Context, tx *postgres.Tx, delivery *Delivery, result error) error {
+	now := time.Now()
+	pause := delivery.applyResult(result, now)
+	if delivery.Reason == cortexUnavailable {
+		d.config.Log.WarnContext(ctx, "delivery not prepared, will retry", "delivery_id", delivery.ID, "error", result)
+	}
+	if err := release(ctx, tx, delivery); err != nil {
+		return err
+	}
+	if pause <= 0 {
+		return nil
+	}
+	if _, err := tx.ExecContext(ctx, upsertPause, delivery.ConnectorID, now.Add(pause)); err != nil {
+		return fmt.Errorf("pause the connector: %w", err)
+	}
+	return nil
 }

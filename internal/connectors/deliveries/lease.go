@@ -24,26 +24,38 @@ const (
 // isNotLeased is true of a delivery that no replica is sending.
 const isNotLeased = `(leased_until IS NULL OR leased_until <= now())`
 
+// isDue is true of a delivery that may be claimed now, unless its connector is turned off.
+const isDue = `status = 'pending' AND next_attempt_at <= now() AND ` + isNotLeased + `
+	AND NOT EXISTS (SELECT FROM pauses WHERE pauses.connector_id = deliveries.connector_id AND until > now())`
+
 // lease is some deliveries of one tenant that this replica alone may send.
-// Each claim counts an attempt, so a delivery's attempts tell whose lease it is under.
+// Each claim counts an attempt, so a delivery's attempts show whose lease it is under.
 type lease struct {
 	db         *postgres.DB
 	tenant     uuid.UUID
 	deliveries []*Delivery
 }
 
-// claim leases up to limit of a connector's due deliveries, live ones before imported ones.
-func claim(ctx context.Context, db *postgres.DB, tenant, connector uuid.UUID, limit int) (lease, error) {
+// claimDue leases and returns some of a connector's due deliveries, live ones before imported ones.
+const claimDue = `
+	UPDATE deliveries
+	SET attempts = attempts + 1,
+		trying_since = coalesce(trying_since, now()),
+		leased_until = now() + make_interval(secs => ?lease_seconds)
+	WHERE id = ANY (ARRAY(
+		SELECT id
+		FROM deliveries
+		WHERE connector_id = ?connector_id AND ` + isDue + `
+		ORDER BY is_imported, next_attempt_at
+		LIMIT ?limit
+		FOR UPDATE SKIP LOCKED))
+	RETURNING *`
+
+func claim(ctx context.Context, db *postgres.DB, tenant, connectorID uuid.UUID, limit int) (lease, error) {
 	claimed := lease{db: db, tenant: tenant}
+	args := postgres.Args{"connector_id": connectorID, "limit": limit, "lease_seconds": leaseSeconds}
 	err := db.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
-		return tx.NewRaw(`
-			UPDATE deliveries
-			SET attempts = attempts + 1, trying_since = coalesce(trying_since, now()),
-				leased_until = now() + make_interval(secs => ?)
-			WHERE id = ANY (ARRAY(
-				SELECT id FROM deliveries WHERE connector_id = ? AND `+isDue+`
-				ORDER BY is_imported, next_attempt_at LIMIT ? FOR UPDATE SKIP LOCKED))
-			RETURNING *`, leaseSeconds, connector, limit).Scan(ctx, &claimed.deliveries)
+		return tx.NewRaw(claimDue, args).Scan(ctx, &claimed.deliveries)
 	})
 	if err != nil {
 		return lease{}, fmt.Errorf("claim deliveries: %w", err)
@@ -80,7 +92,9 @@ func (l lease) renew(ctx context.Context, attempts []any) error {
 	defer cancel()
 	return l.db.InTenant(ctx, l.tenant, func(tx *postgres.Tx) error {
 		_, err := tx.ExecContext(ctx, `
-			UPDATE deliveries SET leased_until = now() + make_interval(secs => ?) WHERE (id, attempts) IN (?)`,
+			UPDATE deliveries
+			SET leased_until = now() + make_interval(secs => ?)
+			WHERE (id, attempts) IN (?)`,
 			leaseSeconds, bun.List(attempts))
 		return err
 	})
@@ -89,15 +103,8 @@ func (l lease) renew(ctx context.Context, attempts []any) error {
 // release stores what became of a delivery, and ends its lease. It changes nothing if another replica has taken over.
 func release(ctx context.Context, tx *postgres.Tx, delivery *Delivery) error {
 	if delivery.Reason == string(errNoConsent) {
-		// If it was made due again during this attempt, the consent that the attempt read may be out of date.
-		var due time.Time
-		err := tx.NewRaw(`SELECT next_attempt_at FROM deliveries WHERE id = ? FOR NO KEY UPDATE`, delivery.ID).
-			Scan(ctx, &due)
-		if err != nil && !errors.Is(err, sql.ErrNoRows) {
-			return fmt.Errorf("lock delivery %s: %w", delivery.ID, err)
-		}
-		if due.After(delivery.NextAttemptAt) {
-			delivery.Status, delivery.Reason, delivery.NextAttemptAt = Pending, "", due
+		if err := retryIfReconsidered(ctx, tx, delivery); err != nil {
+			return err
 		}
 	}
 	delivery.LeasedUntil = time.Time{}
@@ -107,6 +114,26 @@ func release(ctx context.Context, tx *postgres.Tx, delivery *Delivery) error {
 		Exec(ctx)
 	if err != nil {
 		return fmt.Errorf("record delivery %s: %w", delivery.ID, err)
+	}
+	return nil
+}
+
+// retryIfReconsidered keeps a delivery pending if [Queue.reconsider] made it due again during its attempt,
+// because the consent that the attempt read may then be out of date.
+func retryIfReconsidered(ctx context.Context, tx *postgres.Tx, delivery *Delivery) error {
+	var due time.Time
+	err := tx.NewRaw(`SELECT next_attempt_at FROM deliveries WHERE id = ? FOR NO KEY UPDATE`, delivery.ID).
+		Scan(ctx, &due)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil // It has been erased.
+	}
+	if err != nil {
+		return fmt.Errorf("lock delivery %s: %w", delivery.ID, err)
+	}
+	if due.After(delivery.NextAttemptAt) {
+		delivery.Status = Pending
+		delivery.Reason = ""
+		delivery.NextAttemptAt = due
 	}
 	return nil
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"cortex/internal/connectors/arrivals"
+	"cortex/internal/connectors/intake"
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
@@ -18,9 +18,9 @@ import (
 func (q Queue) Sales() broker.Handler {
 	apply := func(ctx context.Context, event broker.Event[facts.Order]) error {
 		if event.Type == string(facts.OrderRefunded) {
-			return q.refunded(ctx, event)
+			return q.applyRefund(ctx, event)
 		}
-		return q.bought(ctx, event)
+		return q.applyApproval(ctx, event)
 	}
 	return broker.Handle(apply, facts.OrderApproved, facts.OrderRefunded, facts.PersonOrderApproved)
 }
@@ -30,21 +30,21 @@ func (q Queue) orderKey(tenant uuid.UUID, order facts.Order) uuid.UUID {
 	if order.OrderID == "" {
 		return order.SubmissionID
 	}
-	return arrivals.Desk{Hasher: q.Hasher}.OrderKey(tenant, order.System, order.OrderID)
+	return intake.Store{Hasher: q.Hasher}.OrderKey(tenant, order.System, order.OrderID)
 }
 
-func (q Queue) bought(ctx context.Context, event broker.Event[facts.Order]) error {
+func (q Queue) applyApproval(ctx context.Context, event broker.Event[facts.Order]) error {
 	order := event.Data
 	if order.SubmissionID == uuid.Nil {
-		return nil // it names only a person, and identity announces it again with a submission
+		return nil // It names only a person. Identity will announce it again with a submission.
 	}
-	purchase := occasion{
+	purchase := trigger{
 		IsPurchase:   true,
 		SubmissionID: order.SubmissionID,
 		OrderKey:     q.orderKey(event.Tenant, order),
 		Sale:         order.Sale,
 		OccurredAt:   cmp.Or(order.At, event.Time),
-		ToldAt:       event.Time,
+		PublishedAt:  event.Time,
 	}
 	return erasure.SkipIfErased(ctx, q.DB, event.Tenant, []uuid.UUID{order.SubmissionID}, func(tx *postgres.Tx) error {
 		// A purchase that was stored before orders had keys is known only by its submission.
@@ -58,15 +58,15 @@ func (q Queue) bought(ctx context.Context, event broker.Event[facts.Order]) erro
 		if isKnown {
 			return nil
 		}
-		return q.add(ctx, tx, purchase, "order "+purchase.OrderKey.String())
+		return q.addTrigger(ctx, tx, purchase, "order "+purchase.OrderKey.String())
 	})
 }
 
-// refunded needs no word from identity, since a refund finds its purchase by the order's key.
-func (q Queue) refunded(ctx context.Context, event broker.Event[facts.Order]) error {
+// applyRefund does not wait for identity, since a refund finds its purchase by the order's key.
+func (q Queue) applyRefund(ctx context.Context, event broker.Event[facts.Order]) error {
 	order := event.Data
 	buyer := cmp.Or(order.SubmissionID, order.PersonID)
 	return erasure.SkipIfErased(ctx, q.DB, event.Tenant, []uuid.UUID{buyer}, func(tx *postgres.Tx) error {
-		return arrivals.RecordRefund(ctx, tx, q.orderKey(event.Tenant, order), order.SubmissionID)
+		return intake.RecordRefund(ctx, tx, q.orderKey(event.Tenant, order), order.SubmissionID)
 	})
 }

@@ -3,9 +3,11 @@ package deliveries
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/google/uuid"
 
+	"cortex/internal/connectors/connector"
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/keyring"
@@ -13,10 +15,11 @@ import (
 	"cortex/internal/shared/erasure"
 )
 
-// Queue makes deliveries.
+// Queue makes deliveries from facts, and from what operators ask for.
 type Queue struct {
-	DB     *postgres.DB
-	Hasher keyring.Hasher
+	DB      *postgres.DB
+	Vendors connector.Table
+	Hasher  keyring.Hasher
 	// Wake is called after a delivery has become due.
 	Wake func()
 }
@@ -24,50 +27,62 @@ type Queue struct {
 // Milestones handles [facts.MilestonesQueue].
 func (q Queue) Milestones() []broker.Handler {
 	return []broker.Handler{
-		broker.Handle(q.submitted, facts.SubmissionIdentified),
-		broker.Handle(q.boughtOnAPage, facts.BrowserPurchase),
+		broker.Handle(q.applySubmission, facts.SubmissionIdentified),
+		broker.Handle(q.applyPagePurchase, facts.BrowserPurchase),
 	}
 }
 
-func (q Queue) submitted(ctx context.Context, event broker.Event[facts.Milestone]) error {
-	m := event.Data
-	o := occasion{
-		SubmissionID: m.SubmissionID,
-		LeadID:       m.LeadID,
-		Channel:      m.Channel,
-		OccurredAt:   m.OccurredAt,
-		ToldAt:       event.Time,
+// upsertSender records whose a submission is. A merge's fact may have come first, and its person then stays.
+// The lead changes only when a second report has completed the submission.
+const upsertSender = `
+	INSERT INTO senders (tenant_id, submission_id, person_id, version, lead_id)
+	VALUES (current_tenant(), ?submission_id, ?person_id, 0, ?lead_id)
+	ON CONFLICT (tenant_id, submission_id) DO UPDATE
+	SET lead_id = excluded.lead_id
+	WHERE senders.lead_id IS NULL OR ?is_completed`
+
+func (q Queue) applySubmission(ctx context.Context, event broker.Event[facts.Milestone]) error {
+	milestone := event.Data
+	submission := trigger{
+		SubmissionID: milestone.SubmissionID,
+		LeadID:       milestone.LeadID,
+		Channel:      milestone.Channel,
+		OccurredAt:   milestone.OccurredAt,
+		PublishedAt:  event.Time,
 	}
-	return erasure.SkipIfErased(ctx, q.DB, event.Tenant, []uuid.UUID{m.SubmissionID}, func(tx *postgres.Tx) error {
-		// Identity's own word, which has a version, may have come first.
-		_, err := tx.ExecContext(ctx, `
-			INSERT INTO senders (tenant_id, submission_id, person_id, version, lead_id) VALUES (current_tenant(), ?, ?, 0, ?)
-			ON CONFLICT (tenant_id, submission_id) DO UPDATE SET lead_id = excluded.lead_id
-				WHERE senders.lead_id IS NULL OR ?`, m.SubmissionID, m.PersonID, m.LeadID, m.IsCompleted)
+	subjects := []uuid.UUID{milestone.SubmissionID}
+	return erasure.SkipIfErased(ctx, q.DB, event.Tenant, subjects, func(tx *postgres.Tx) error {
+		_, err := tx.ExecContext(ctx, upsertSender, postgres.Args{
+			"submission_id": milestone.SubmissionID,
+			"person_id":     milestone.PersonID,
+			"lead_id":       milestone.LeadID,
+			"is_completed":  milestone.IsCompleted,
+		})
 		if err != nil {
-			return err
+			return fmt.Errorf("record the submission's person: %w", err)
 		}
-		if m.IsCompleted {
-			if err := q.reconsider(ctx, tx, m.SubmissionID, m.LeadID); err != nil {
+		if milestone.IsCompleted {
+			if err := q.reconsider(ctx, tx, milestone.SubmissionID, milestone.LeadID); err != nil {
 				return err
 			}
 		}
-		return q.add(ctx, tx, o, "submission "+m.SubmissionID.String())
+		return q.addTrigger(ctx, tx, submission, "submission "+milestone.SubmissionID.String())
 	})
 }
 
-// boughtOnAPage goes by the order's id where the page gave one, so reloading the page is not a second sale.
-func (q Queue) boughtOnAPage(ctx context.Context, event broker.Event[facts.Milestone]) error {
-	m := event.Data
-	o := occasion{
-		IsPurchase: true,
-		LeadID:     m.LeadID,
-		URL:        m.URL,
-		Sale:       m.Sale,
-		OccurredAt: m.OccurredAt,
-		ToldAt:     event.Time,
+// applyPagePurchase goes by the order's id where the page gave one, so reloading the page is not a second sale.
+func (q Queue) applyPagePurchase(ctx context.Context, event broker.Event[facts.Milestone]) error {
+	milestone := event.Data
+	purchase := trigger{
+		IsPurchase:  true,
+		LeadID:      milestone.LeadID,
+		URL:         milestone.URL,
+		Sale:        milestone.Sale,
+		OccurredAt:  milestone.OccurredAt,
+		PublishedAt: event.Time,
 	}
-	return erasure.SkipIfErased(ctx, q.DB, event.Tenant, []uuid.UUID{m.LeadID}, func(tx *postgres.Tx) error {
-		return q.add(ctx, tx, o, "page "+m.LeadID.String()+cmp.Or(m.Sale.OrderID, m.EventID.String()))
+	key := "page " + milestone.LeadID.String() + cmp.Or(milestone.Sale.OrderID, milestone.EventID.String())
+	return erasure.SkipIfErased(ctx, q.DB, event.Tenant, []uuid.UUID{milestone.LeadID}, func(tx *postgres.Tx) error {
+		return q.addTrigger(ctx, tx, purchase, key)
 	})
 }

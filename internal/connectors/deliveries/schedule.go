@@ -4,15 +4,17 @@ import (
 	"errors"
 	"time"
 
+	"cortex/internal/connectors/consent"
 	"cortex/internal/connectors/outbound"
 	"cortex/internal/platform/worker"
 )
 
 const (
-	// patience outlasts a weekend's outage.
-	patience = 3 * 24 * time.Hour
-	maxPause = 24 * time.Hour
+	// retryWindow is how long a delivery is retried. It outlasts a weekend's outage.
+	retryWindow = 3 * 24 * time.Hour
+	maxPause    = 24 * time.Hour
 
+	// cortexUnavailable is the reason of an attempt that failed inside Cortex.
 	cortexUnavailable = "cortex_unavailable"
 )
 
@@ -23,39 +25,48 @@ type skipError string
 
 func (s skipError) Error() string { return string(s) }
 
+// Each refusal of package consent is a skipError too.
 const (
-	errNoConsent        skipError = "no_consent"
-	errSharedBrowser    skipError = "shared_browser"
-	errErased           skipError = "erased"
+	errNoConsent = skipError(consent.NoConsent)
+	errErased    = skipError(consent.Erased)
+
 	errTooOld           skipError = "too_old"
 	errRefunded         skipError = "refunded"
 	errConnectorDeleted skipError = "connector_deleted"
 )
 
-var errNotIdentified = &outbound.Error{Code: "not_identified_yet", Temporary: true}
+var errNotIdentified = &outbound.Error{Code: string(consent.NotIdentifiedYet), Temporary: true}
 
-// settle records how an attempt ended, and returns for how long the destination has asked to be left alone.
-func (d *Delivery) settle(result error, now time.Time) (pause time.Duration) {
-	d.UpdatedAt, d.Reason, d.Detail = now, "", ""
+// applyResult sets what follows an attempt, and returns for how long the destination has asked to be left alone.
+func (d *Delivery) applyResult(result error, now time.Time) (pause time.Duration) {
+	d.UpdatedAt = now
+	d.Reason = ""
+	d.Detail = ""
 	if result == nil {
 		d.Status = Delivered
 		return 0
 	}
-	if rule, ok := errors.AsType[skipError](result); ok {
-		d.Status, d.Reason = Skipped, string(rule)
+	if rule, isSkip := errors.AsType[skipError](result); isSkip {
+		d.Status = Skipped
+		d.Reason = string(rule)
 		return 0
 	}
-	failure, ok := errors.AsType[*outbound.Error](result)
-	if !ok {
+
+	failure, hasReason := errors.AsType[*outbound.Error](result)
+	if !hasReason {
 		failure = &outbound.Error{Code: cortexUnavailable, Temporary: true}
 	}
-	d.Status, d.Reason, d.Detail = Failed, failure.Code, failure.Detail
+	d.Status = Failed
+	d.Reason = failure.Code
+	d.Detail = failure.Detail
 	if !failure.Temporary {
 		return 0
 	}
+
 	pause = min(failure.After, maxPause)
-	if now.Sub(d.TryingSince) < patience {
-		d.Status, d.NextAttemptAt = Pending, now.Add(max(backoff.Delay(d.Attempts), pause))
+	if now.Sub(d.TryingSince) < retryWindow {
+		d.Status = Pending
+		d.NextAttemptAt = now.Add(max(backoff.Delay(d.Attempts), pause))
 	}
 	return pause
 }

@@ -1,5 +1,5 @@
-// Package hooks is the connectors' public listener. A call is authenticated before
-// anything is stored, and committed before it is acknowledged.
+// Package hooks is the connectors' public listener. It finds the connector that a call is for, has its vendor
+// authenticate and read the call, and commits the notices before it answers.
 package hooks
 
 import (
@@ -12,8 +12,8 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/connectors/accounts"
-	"cortex/internal/connectors/arrivals"
 	"cortex/internal/connectors/inbound"
+	"cortex/internal/connectors/notices"
 	"cortex/internal/facts"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/httpserver"
@@ -22,7 +22,7 @@ import (
 // Hooks answers the outside systems.
 type Hooks struct {
 	Accounts accounts.Store
-	Desk     arrivals.Desk
+	Recorder notices.Recorder
 	Log      *slog.Logger
 
 	// RateLimit is the calls a minute from one address to one connector. Zero turns it off.
@@ -38,60 +38,67 @@ func (h Hooks) Handler() http.Handler {
 	router := chi.NewRouter()
 	router.Use(httpserver.FindSource(h.TrustedProxies))
 	router.Post("/hooks/{kind}/{id}", httpserver.Handle(h.Log, h.receive))
-	router.Get("/hooks/{kind:whatsapp}/{id}", httpserver.Handle(h.Log, h.challenge))
+	for _, vendor := range h.Accounts.Vendors {
+		if vendor.Challenge != nil {
+			router.Get("/hooks/{kind:"+string(vendor.Kind)+"}/{id}", httpserver.Handle(h.Log, h.challenge))
+		}
+	}
 	return router
 }
 
 func (h Hooks) receive(w http.ResponseWriter, r *http.Request) error {
-	account, err := h.account(w, r)
+	account, err := h.findAccount(w, r)
 	if err != nil {
 		return err
 	}
-	read := h.readNotices
-	if account.Kind == facts.CRM {
-		read = h.readCard
-	}
 	return h.limits.withBody(w, r, func(body []byte) error {
-		arrived, err := read(account, inbound.Request{Request: r, Body: body})
-		if err == nil && len(arrived) > 0 {
-			err = h.Desk.Accept(r.Context(), account.Tenant, account.ID, arrived, nil)
+		received, err := account.Vendor.Receive(account.ForVendor, inbound.Request{Request: r, Body: body})
+		if err != nil {
+			return err
 		}
-		if err == nil {
-			httpserver.WriteJSON(w, http.StatusOK, map[string]int{"accepted": len(arrived)})
+		if err := h.Recorder.Record(r.Context(), account, received...); err != nil {
+			return err
 		}
-		return err
+		httpserver.WriteJSON(w, http.StatusOK, map[string]int{"accepted": len(received)})
+		return nil
 	})
 }
 
 func (h Hooks) challenge(w http.ResponseWriter, r *http.Request) error {
-	account, err := h.account(w, r)
+	account, err := h.findAccount(w, r)
 	if err != nil {
 		return err
 	}
-	echo, err := inbound.Challenge(r, account.Secrets)
+	answer, err := account.Vendor.Challenge(account.ForVendor, r)
 	if err != nil {
 		return err
 	}
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
-	_, err = io.WriteString(w, echo) //nolint:gosec // it is served as plain text
+	_, err = io.WriteString(w, answer) //nolint:gosec // it is served as plain text
 	return err
 }
 
-func (h Hooks) account(w http.ResponseWriter, r *http.Request) (*accounts.Account, error) {
-	id, _ := uuid.Parse(chi.URLParam(r, "id")) // a malformed id is an unknown one
+// findAccount applies the rate limit, and returns the connector in the call's address if it takes calls.
+func (h Hooks) findAccount(w http.ResponseWriter, r *http.Request) (*accounts.Account, error) {
+	id, _ := uuid.Parse(chi.URLParam(r, "id")) // A malformed id is an unknown one.
 	if err := h.limits.admit(w, r, id); err != nil {
 		return nil, err
 	}
 	account, err := h.Accounts.Find(r.Context(), id)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case account == nil || account.Deleted || account.Kind.IsAdPlatform() || string(account.Kind) != chi.URLParam(r, "kind"):
+	}
+	if !hasWebhook(account, facts.ConnectorKind(chi.URLParam(r, "kind"))) {
 		return nil, fault.Unauthenticated.Errorf("no connector has this address")
-	case !account.Enabled:
+	}
+	if !account.Enabled {
 		return nil, fault.Forbidden.Errorf("this connector is turned off")
 	}
 	h.limits.known.Store(id, true)
 	return account, nil
+}
+
+func hasWebhook(account *accounts.Account, kind facts.ConnectorKind) bool {
+	return account != nil && !account.Deleted && account.Vendor.Kind == kind && account.Vendor.Receive != nil
 }

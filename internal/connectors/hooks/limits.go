@@ -38,6 +38,7 @@ func newLimits(perMinute int) *limits {
 	}
 }
 
+// admit applies the rate limit. All the calls from one address to unknown connectors share one budget.
 func (l *limits) admit(w http.ResponseWriter, r *http.Request, connector uuid.UUID) error {
 	if _, known := l.known.Load(connector); !known {
 		connector = uuid.Nil
@@ -45,25 +46,31 @@ func (l *limits) admit(w http.ResponseWriter, r *http.Request, connector uuid.UU
 	return l.rate.Take(w, r, httpserver.SourceOf(r)+" "+connector.String())
 }
 
-// withBody gives use the whole body. A usual one never waits for room, so large ones cannot keep it out.
+// withBody passes the whole body to use. A usual body never waits for room, so large ones cannot keep it out.
 func (l *limits) withBody(w http.ResponseWriter, r *http.Request, use func([]byte) error) error {
 	var body bytes.Buffer
 	source := http.MaxBytesReader(w, r.Body, maxBody)
-	_, err := body.ReadFrom(io.LimitReader(source, usualBody))
-	if err == nil && body.Len() == usualBody {
-		if !l.large.TryAcquire(1) {
-			return fault.LimitExceeded.Errorf("more than %d large bodies at once: try again shortly", maxLargeBodies)
-		}
-		defer l.large.Release(1)
-		_, err = body.ReadFrom(source)
+	if _, err := body.ReadFrom(io.LimitReader(source, usualBody)); err != nil {
+		return readFailure(err)
 	}
-	switch {
-	case err == nil:
+	if body.Len() < usualBody {
 		return use(body.Bytes())
-	case errors.As(err, new(*http.MaxBytesError)):
+	}
+
+	if !l.large.TryAcquire(1) {
+		return fault.LimitExceeded.Errorf("more than %d large bodies at once: try again shortly", maxLargeBodies)
+	}
+	defer l.large.Release(1)
+	if _, err := body.ReadFrom(source); err != nil {
+		return readFailure(err)
+	}
+	return use(body.Bytes())
+}
+
+// readFailure drops the text of a network error, because it holds the caller's address, which must not be logged.
+func readFailure(err error) error {
+	if errors.As(err, new(*http.MaxBytesError)) {
 		return err
 	}
-	return fault.BadInput.Errorf(
-		"the body did not arrive whole",
-	) // the error has the caller's address, which is not for the log
+	return fault.BadInput.Errorf("the body did not arrive whole")
 }

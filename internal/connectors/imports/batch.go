@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"cortex/internal/connectors/arrivals"
+	"cortex/internal/connectors/intake"
 	"cortex/internal/connectors/leadfile"
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
@@ -26,7 +26,7 @@ type keyedRow struct {
 
 // batch holds the rows of an import that are not yet stored.
 type batch struct {
-	desk    arrivals.Desk
+	store   intake.Store
 	run     *Import
 	history history
 	rows    []keyedRow
@@ -38,7 +38,7 @@ func (b *batch) commit(ctx context.Context) error {
 	for _, row := range b.rows {
 		keys = append(keys, row.keys.all()...)
 	}
-	err := erasure.WithSharedLock(ctx, b.desk.DB, b.run.TenantID, func(tx *postgres.Tx) error {
+	err := erasure.WithSharedLock(ctx, b.store.DB, b.run.TenantID, func(tx *postgres.Tx) error {
 		// Two imports of the same rows take turns, so that the second finds the first's keys.
 		if err := tx.Lock(ctx, "imported rows"); err != nil {
 			return err
@@ -46,13 +46,13 @@ func (b *batch) commit(ctx context.Context) error {
 		if err := b.history.load(ctx, tx, keys); err != nil {
 			return err
 		}
-		var all []arrivals.Arrival
+		var all []intake.Item
 		for _, row := range b.rows {
 			v := b.history.recognise(row.Row, row.keys)
 			b.run.count(v.outcome)
-			all = append(all, b.arrivalsOf(row, v)...)
+			all = append(all, b.itemsOf(row, v)...)
 		}
-		if _, err := b.desk.AcceptIn(ctx, tx, b.run.ID, all); err != nil {
+		if err := b.store.AcceptIn(ctx, tx, b.run.ID, all); err != nil {
 			return err
 		}
 		b.run.UpdatedAt = time.Now()
@@ -79,11 +79,11 @@ func (i *Import) count(o outcome) {
 	}
 }
 
-// arrivalsOf returns one for each of the verdict's keys. That of the reading carries the row's values.
-func (b *batch) arrivalsOf(row keyedRow, v verdict) []arrivals.Arrival {
-	all := make([]arrivals.Arrival, len(v.keys))
+// itemsOf returns one for each of the verdict's keys. That of the reading carries the row's values.
+func (b *batch) itemsOf(row keyedRow, v verdict) []intake.Item {
+	all := make([]intake.Item, len(v.keys))
 	for i, key := range v.keys {
-		all[i] = arrivals.Arrival{ID: key, SubmissionID: v.submission}
+		all[i] = intake.Item{ID: key, SubmissionID: v.submission}
 		if key != row.keys.reading || v.outcome == repeated {
 			continue
 		}
@@ -92,7 +92,7 @@ func (b *batch) arrivalsOf(row keyedRow, v verdict) []arrivals.Arrival {
 				SubmissionID: v.submission, ReportID: key, Channel: facts.Import, OccurredAt: row.SubmittedAt,
 				Consent: consentOf(row.Row), Fields: row.Fields, Campaign: row.Campaign, Params: row.ClickIDs,
 			}
-			fact, err := b.desk.Contact(b.run.TenantID, contact, sealing.Declared, row.Person)
+			fact, err := b.store.Contact(b.run.TenantID, contact, sealing.Declared, row.Person)
 			return []broker.Fact{fact}, err
 		}
 	}

@@ -1,5 +1,5 @@
 // Package imports takes the rows of a file in as contacts. The file is never
-// stored: each row is sealed to identity before anything is written.
+// stored: each row is sealed to identity before anything is written. Begin with [Run].
 package imports
 
 import (
@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"cortex/internal/connectors/arrivals"
+	"cortex/internal/connectors/intake"
 	"cortex/internal/connectors/leadfile"
 	"cortex/internal/facts"
 	"cortex/internal/platform/fault"
@@ -37,23 +37,27 @@ func Options(ctx context.Context, db *postgres.DB, tenant uuid.UUID) (leadfile.O
 				"the connectors know no such tenant: cortex tenant republish tells them of every one",
 			)
 		}
-		if options.Zone, err = time.LoadLocation(settings[0].TimeZone); err != nil {
+		options.Zone, err = time.LoadLocation(settings[0].TimeZone)
+		if err != nil {
 			return options, err
 		}
 		entries, err := replica.Configs(ctx, tx, facts.CatalogEntryConfig)
+		if err != nil {
+			return options, err
+		}
 		options.BusinessKeys = words.Set{}
 		for _, entry := range entries {
 			if entry.Catalog == facts.BusinessKeys {
 				options.BusinessKeys[entry.Key] = true
 			}
 		}
-		return options, err
+		return options, nil
 	})
 }
 
 // Run stores the file's rows a batch at a time, and returns once all are committed. It calls progress after each batch.
 func Run(
-	ctx context.Context, desk arrivals.Desk, actor token.Caller, id uuid.UUID, name string, file *leadfile.File,
+	ctx context.Context, store intake.Store, actor token.Caller, id uuid.UUID, name string, file *leadfile.File,
 	progress func(*Import),
 ) (*Import, error) {
 	if err := file.Check(); err != nil {
@@ -63,14 +67,14 @@ func Run(
 	run := &Import{
 		ID: id, TenantID: actor.Tenant, FileName: words.Truncate(name, maxFileName), Total: file.Count,
 		ActorName: actor.Name, CreatedBy: actor.ID,
-		HeaderKey: headerKey(desk, actor.Tenant, file), Mapping: file.Mapping(),
+		HeaderKey: headerKey(store, actor.Tenant, file), Mapping: file.Mapping(),
 	}
-	hasReleasedRows, err := begin(ctx, desk.DB, run)
+	hasReleasedRows, err := begin(ctx, store.DB, run)
 	if err != nil {
 		return nil, err
 	}
-	maker := newKeyMaker(desk, actor.Tenant, file, hasReleasedRows)
-	next := batch{desk: desk, run: run, history: history{taken: map[uuid.UUID]bool{}}}
+	maker := newKeyMaker(store, actor.Tenant, file, hasReleasedRows)
+	next := batch{store: store, run: run, history: history{taken: map[uuid.UUID]bool{}}}
 	for row, err := range file.Rows() {
 		if err != nil {
 			return nil, err

@@ -9,14 +9,14 @@ import (
 
 	"github.com/google/uuid"
 
-	"cortex/internal/connectors/arrivals"
+	"cortex/internal/connectors/intake"
 	"cortex/internal/connectors/leadfile"
 	"cortex/internal/platform/words"
 	"cortex/internal/shared/identifier"
 	"cortex/internal/shared/pii"
 )
 
-// rowKeys are the ways in which a row is recognised. Each is a keyed hash, and becomes the id of an arrival.
+// rowKeys are the ways in which a row is recognised. Each is a keyed hash, and becomes the id of an [intake.Item].
 type rowKeys struct {
 	// cells stands for all that the row holds, so it is the same under any mapping.
 	cells uuid.UUID
@@ -48,7 +48,7 @@ func (k rowKeys) all() []uuid.UUID {
 
 // keyMaker makes the keys of one file's rows, which it must be given in order.
 type keyMaker struct {
-	desk   arrivals.Desk
+	store  intake.Store
 	tenant uuid.UUID
 	file   *leadfile.File
 	// asReleased is nil if the tenant imported nothing under version 0.1.0.
@@ -58,8 +58,14 @@ type keyMaker struct {
 	ordinals, alike map[uuid.UUID]int32
 }
 
-func newKeyMaker(desk arrivals.Desk, tenant uuid.UUID, file *leadfile.File, hasReleasedRows bool) keyMaker {
-	m := keyMaker{desk: desk, tenant: tenant, file: file, ordinals: map[uuid.UUID]int32{}, alike: map[uuid.UUID]int32{}}
+func newKeyMaker(store intake.Store, tenant uuid.UUID, file *leadfile.File, hasReleasedRows bool) keyMaker {
+	m := keyMaker{
+		store:    store,
+		tenant:   tenant,
+		file:     file,
+		ordinals: map[uuid.UUID]int32{},
+		alike:    map[uuid.UUID]int32{},
+	}
 	if hasReleasedRows {
 		m.asReleased = file.AsReleased()
 	}
@@ -86,13 +92,13 @@ func (m keyMaker) ordinalOf(read uuid.UUID, cells []string) int {
 func (m keyMaker) keysOf(row leadfile.Row) rowKeys {
 	cells := m.file.Cells(row)
 	keys := rowKeys{
-		cells:   m.desk.ID(m.tenant, append([]string{"import cells"}, cells...)...),
+		cells:   m.store.ID(m.tenant, append([]string{"import cells"}, cells...)...),
 		content: m.contentID(row),
 	}
 	added, _ := json.Marshal([]any{row.ClickIDs, row.Consent}) // they hold only text
 	read := uuid.NewSHA1(keys.content, added)
 	keys.ordinal = m.ordinalOf(read, cells)
-	keys.reading = m.desk.ID(m.tenant, "import reading", read.String(), strconv.Itoa(keys.ordinal))
+	keys.reading = m.store.ID(m.tenant, "import reading", read.String(), strconv.Itoa(keys.ordinal))
 	if m.asReleased == nil {
 		return keys
 	}
@@ -119,9 +125,9 @@ func (m keyMaker) contentID(row leadfile.Row) uuid.UUID {
 		}
 		parts = append(parts, string(field.Kind), value)
 	}
-	person := m.desk.ID(m.tenant, parts...)
+	person := m.store.ID(m.tenant, parts...)
 	rest, _ := json.Marshal([]any{row.Fields, row.Campaign}) // they hold only text
-	return m.desk.ID(m.tenant, person.String(), string(rest), strconv.FormatInt(row.SubmittedAt.Unix(), 10))
+	return m.store.ID(m.tenant, person.String(), string(rest), strconv.FormatInt(row.SubmittedAt.Unix(), 10))
 }
 
 func withoutField(row leadfile.Row, key string) leadfile.Row {

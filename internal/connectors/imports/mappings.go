@@ -6,21 +6,21 @@ import (
 
 	"github.com/google/uuid"
 
-	"cortex/internal/connectors/arrivals"
+	"cortex/internal/connectors/intake"
 	"cortex/internal/connectors/leadfile"
 	"cortex/internal/platform/postgres"
 )
 
 // headerKey is a keyed hash, because a file with no header may have somebody's name taken for a heading.
-func headerKey(desk arrivals.Desk, tenant uuid.UUID, file *leadfile.File) uuid.UUID {
-	return desk.ID(tenant, append([]string{"import header"}, file.Headings()...)...)
+func headerKey(store intake.Store, tenant uuid.UUID, file *leadfile.File) uuid.UUID {
+	return store.ID(tenant, append([]string{"import header"}, file.Headings()...)...)
 }
 
 // RecallMapping maps a file's columns as they were mapped in the tenant's last import with the same header.
-func RecallMapping(ctx context.Context, desk arrivals.Desk, tenant uuid.UUID, file *leadfile.File) error {
+func RecallMapping(ctx context.Context, store intake.Store, tenant uuid.UUID, file *leadfile.File) error {
 	var last []Import
-	err := desk.DB.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
-		return tx.NewSelect().Model(&last).Column("mapping").Where("header_key = ?", headerKey(desk, tenant, file)).
+	err := store.DB.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
+		return tx.NewSelect().Model(&last).Column("mapping").Where("header_key = ?", headerKey(store, tenant, file)).
 			Order("created_at DESC").Limit(1).Scan(ctx)
 	})
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
 
-	"cortex/internal/connectors/arrivals"
+	"cortex/internal/connectors/intake"
 	"cortex/internal/connectors/leadfile"
 	"cortex/internal/facts"
 	"cortex/internal/platform/keyring"
@@ -19,7 +19,7 @@ import (
 // tenant keeps in memory what the database would.
 type tenant struct {
 	t       *testing.T
-	desk    arrivals.Desk
+	store   intake.Store
 	history history
 	// encoding is the operator's choice, if they make one.
 	encoding leadfile.Encoding
@@ -32,10 +32,10 @@ func newTenant(t *testing.T) *tenant {
 	keys := keyring.Dir(t.TempDir())
 	_, err := keys.Generate()
 	require.NoError(t, err)
-	desk, err := arrivals.NewDesk(keys)
+	store, err := intake.NewStore(keys)
 	require.NoError(t, err)
 	known := history{submissions: map[uuid.UUID]uuid.UUID{}, erased: map[uuid.UUID]bool{}}
-	return &tenant{t: t, desk: desk, history: known, numbers: map[uuid.UUID]int{uuid.Nil: 0}}
+	return &tenant{t: t, store: store, history: known, numbers: map[uuid.UUID]int{uuid.Nil: 0}}
 }
 
 func (n *tenant) number(submission uuid.UUID) int {
@@ -52,7 +52,7 @@ func (n *tenant) take(content string, mapping leadfile.Mapping) string {
 	file, err := leadfile.Open(strings.NewReader(content), int64(len(content)), options)
 	require.NoError(n.t, err)
 	require.NoError(n.t, file.Map(mapping))
-	maker := newKeyMaker(n.desk, uuid.Nil, file, true)
+	maker := newKeyMaker(n.store, uuid.Nil, file, true)
 	n.history.taken = map[uuid.UUID]bool{}
 
 	var results []string
@@ -67,7 +67,7 @@ func (n *tenant) take(content string, mapping leadfile.Mapping) string {
 
 // tookInRelease stores a row as version 0.1.0 did.
 func (n *tenant) tookInRelease(row leadfile.Row) {
-	id := keyMaker{desk: n.desk}.contentID(row)
+	id := keyMaker{store: n.store}.contentID(row)
 	n.history.submissions[id] = id
 	n.number(id)
 }
@@ -130,7 +130,8 @@ func TestARowOfTheFirstReleaseIsFoundThoughMoreOfItIsNowRead(t *testing.T) {
 		},
 		"a time, a campaign and a click": {
 			leadfile.Row{Person: gael},
-			"Submission time,Campaign name,GCLID,Full name,User email\n2024-12-03 10:15,Vest,Cj0,Gael Antunes,gael@example.com",
+			"Submission time,Campaign name,GCLID,Full name,User email\n" +
+				"2024-12-03 10:15,Vest,Cj0,Gael Antunes,gael@example.com",
 			"completes 1",
 		},
 		"a column that has since been catalogued": {
@@ -168,7 +169,9 @@ func TestARowOfTheFirstReleaseIsFoundThoughMoreOfItIsNowRead(t *testing.T) {
 
 func TestARowOfTheFirstReleaseIsFoundThoughItsPhoneIsNowUnderstood(t *testing.T) {
 	t.Parallel()
-	for _, typed := range []string{"(0xx41) 99123-1003", "+55 55 41 99123-1005", "+55 +351 912 345 670", "41991230001 ou 41991230002"} {
+	for _, typed := range []string{
+		"(0xx41) 99123-1003", "+55 55 41 99123-1005", "+55 +351 912 345 670", "41991230001 ou 41991230002",
+	} {
 		n := newTenant(t)
 		n.tookInRelease(
 			leadfile.Row{

@@ -2,6 +2,7 @@ package imports
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -78,6 +79,18 @@ func (i Import) Status() Status {
 // Cursor implements [page.Row].
 func (i Import) Cursor() page.Cursor { return page.Cursor{At: i.CreatedAt, ID: i.ID} }
 
+// matchedRows subtracts the rows that still wait for their person, because an erased row leaves nothing to count.
+// After a week, none is taken to be waiting.
+const matchedRows = `
+	accepted - (
+		SELECT count(*)
+		FROM arrivals
+		WHERE source_id = run.id
+			AND id = submission_id
+			AND created_at > now() - interval '7 days'
+			AND NOT EXISTS (SELECT FROM senders WHERE senders.submission_id = arrivals.submission_id)
+	) AS matched`
+
 // List returns a tenant's imports, newest first, or only one if it is given an id.
 func List(
 	ctx context.Context,
@@ -87,11 +100,14 @@ func List(
 	request page.Request,
 ) (all []Import, err error) {
 	err = db.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
-		// Counted from those who still wait, since an erasure takes a row's arrival with it. After a week, none does.
-		return tx.NewSelect().Model(&all).ColumnExpr(`run.*, accepted - (
-			SELECT count(*) FROM arrivals a WHERE source_id = run.id AND id = submission_id AND created_at > now() - interval '7 days'
-				AND NOT EXISTS (SELECT FROM senders WHERE submission_id = a.submission_id)) AS matched`).
-			Where("?0 IS NULL OR id = ?0", id).Apply(request.Of("created_at", "id")).Scan(ctx)
+		query := tx.NewSelect().Model(&all).ColumnExpr("run.*").ColumnExpr(matchedRows)
+		if id != nil {
+			query.Where("id = ?", id)
+		}
+		return query.Apply(request.Of("created_at", "id")).Scan(ctx)
 	})
-	return all, err
+	if err != nil {
+		return nil, fmt.Errorf("list imports: %w", err)
+	}
+	return all, nil
 }

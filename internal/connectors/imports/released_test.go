@@ -24,14 +24,22 @@ func TestAnImportOfTheFirstReleaseIsARepeatThoughItIsNowReadOtherwise(t *testing
 	dated.SubmittedAt = time.Date(2024, time.May, 20, 3, 0, 0, 0, time.UTC)
 
 	for file, row := range map[string]leadfile.Row{
-		"Nome social;E-mail\nRoberta Alves;a@example.com":                                    stored("Roberta Alves", email),
-		"Nome social;E-mail\nNão tenho;a@example.com":                                        stored("Não tenho", email),
-		"Nome civil;Nome social;E-mail\nRoberto;Roberta;a@example.com":                       stored("Roberta", email),
-		"Nome do Lead;Primeiro nome;Sobrenome;E-mail\nSite;Eva;Luz;a@example.com":            stored("Site Luz", email),
-		"Nome do Lead;Nome;Sobrenome;E-mail\nSite;Eva;Luz;a@example.com":                     stored("Site Luz", email),
-		"Nome do Lead;Nome;Sobrenome;E-mail\nFeira;Eva;Luz;a@example.com":                    stored("Eva Luz", email),
-		"Nome;E-mail;E-mail do comprador\nAna;a@example.com;b@example.com":                   stored("Ana", email, "b@example.com"),
-		"Nome;E-mail;E-mail2\nAna;anonymous;a@example.com":                                   stored("Ana", "anonymous", email),
+		"Nome social;E-mail\nRoberta Alves;a@example.com": stored(
+			"Roberta Alves", email,
+		),
+		"Nome social;E-mail\nNão tenho;a@example.com": stored(
+			"Não tenho", email,
+		),
+		"Nome civil;Nome social;E-mail\nRoberto;Roberta;a@example.com":            stored("Roberta", email),
+		"Nome do Lead;Primeiro nome;Sobrenome;E-mail\nSite;Eva;Luz;a@example.com": stored("Site Luz", email),
+		"Nome do Lead;Nome;Sobrenome;E-mail\nSite;Eva;Luz;a@example.com":          stored("Site Luz", email),
+		"Nome do Lead;Nome;Sobrenome;E-mail\nFeira;Eva;Luz;a@example.com":         stored("Eva Luz", email),
+		"Nome;E-mail;E-mail do comprador\nAna;a@example.com;b@example.com": stored(
+			"Ana", email, "b@example.com",
+		),
+		"Nome;E-mail;E-mail2\nAna;anonymous;a@example.com": stored(
+			"Ana", "anonymous", email,
+		),
 		"Nome;E-mail;Outros e-mails;Data compra\nAna;a@example.com;b@example.com;20/05/2024": stored("Ana", email),
 		"Nome;E-mail;Timestamp\nAna;a@example.com;2024/05/20 9:15:07 da tarde GMT-3":         stored("Ana", email),
 		"Nome;E-mail;created_time\nAna;a@example.com;2024-05-20 09:15:07(UTC+00:00)":         stored("Ana", email),

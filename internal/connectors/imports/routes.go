@@ -14,7 +14,7 @@ import (
 	"github.com/google/uuid"
 	"golang.org/x/sync/semaphore"
 
-	"cortex/internal/connectors/arrivals"
+	"cortex/internal/connectors/intake"
 	"cortex/internal/connectors/leadfile"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/httpserver"
@@ -31,15 +31,15 @@ const (
 
 // Routes take files from the gateway. The body is the file.
 type Routes struct {
-	desk     arrivals.Desk
+	store    intake.Store
 	verifier *token.Verifier
 	log      *slog.Logger
 	uploads  *semaphore.Weighted
 }
 
 // NewRoutes returns routes that verify the caller's token themselves.
-func NewRoutes(desk arrivals.Desk, verifier *token.Verifier, log *slog.Logger) Routes {
-	return Routes{desk: desk, verifier: verifier, log: log, uploads: semaphore.NewWeighted(maxUploads)}
+func NewRoutes(store intake.Store, verifier *token.Verifier, log *slog.Logger) Routes {
+	return Routes{store: store, verifier: verifier, log: log, uploads: semaphore.NewWeighted(maxUploads)}
 }
 
 // Mount adds the routes.
@@ -56,13 +56,14 @@ type upload struct {
 	file    *leadfile.File
 }
 
+// withFile checks the caller, reads their file, and sends what answer returns.
 func (s Routes) withFile(answer func(upload) (any, error)) http.HandlerFunc {
-	return httpserver.Handle(s.log, func(w http.ResponseWriter, r *http.Request) (err error) {
-		u := upload{Request: r}
-		if u.caller, err = s.verifier.Verify(r.Header); err != nil {
+	return httpserver.Handle(s.log, func(w http.ResponseWriter, r *http.Request) error {
+		caller, err := s.verifier.Verify(r.Header)
+		if err != nil {
 			return err
 		}
-		if err := u.caller.Require(permission); err != nil {
+		if err := caller.Require(permission); err != nil {
 			return err
 		}
 		if r.ContentLength > leadfile.MaxBytes {
@@ -74,38 +75,50 @@ func (s Routes) withFile(answer func(upload) (any, error)) http.HandlerFunc {
 		defer s.uploads.Release(1)
 		httpserver.Allow(w, uploadWindow)
 
-		if u.options, err = Options(r.Context(), s.desk.DB, u.caller.Tenant); err != nil {
+		uploaded, err := s.readUpload(w, r, caller)
+		if err != nil {
 			return err
 		}
-		query := r.URL.Query()
-		u.options.Sheet = query.Get("sheet")
-		u.options.DateOrder = leadfile.DateOrder(query.Get("dates"))
-		u.options.Encoding = leadfile.Encoding(query.Get("encoding"))
-		var mapping leadfile.Mapping
-		if json.Unmarshal([]byte(cmp.Or(query.Get("map"), "{}")), &mapping) != nil {
-			return fault.BadInput.Errorf(
-				`map must give a target for some columns, counted from 0, such as {"2": "email"}`,
-			)
-		}
-		body := bytes.NewBuffer(make([]byte, 0, max(r.ContentLength, 0)+bytes.MinRead))
-		if _, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, leadfile.MaxBytes)); err != nil {
+		result, err := answer(uploaded)
+		if err != nil {
 			return err
 		}
-		if u.file, err = leadfile.Open(bytes.NewReader(body.Bytes()), int64(body.Len()), u.options); err != nil {
-			return badFile(err)
-		}
-		if err := RecallMapping(r.Context(), s.desk, u.caller.Tenant, u.file); err != nil {
-			return err
-		}
-		if err := u.file.Map(mapping); err != nil {
-			return err
-		}
-		result, err := answer(u)
-		if err == nil {
-			httpserver.WriteJSON(w, http.StatusOK, result)
-		}
-		return err
+		httpserver.WriteJSON(w, http.StatusOK, result)
+		return nil
 	})
+}
+
+// readUpload opens the file. The request's mapping is applied over the one that was last used for the same header.
+func (s Routes) readUpload(w http.ResponseWriter, r *http.Request, caller token.Caller) (upload, error) {
+	options, err := Options(r.Context(), s.store.DB, caller.Tenant)
+	if err != nil {
+		return upload{}, err
+	}
+	query := r.URL.Query()
+	options.Sheet = query.Get("sheet")
+	options.DateOrder = leadfile.DateOrder(query.Get("dates"))
+	options.Encoding = leadfile.Encoding(query.Get("encoding"))
+	var mapping leadfile.Mapping
+	if err := json.Unmarshal([]byte(cmp.Or(query.Get("map"), "{}")), &mapping); err != nil {
+		return upload{}, fault.BadInput.Errorf(
+			`map must give a target for some columns, counted from 0, such as {"2": "email"}`)
+	}
+
+	body := bytes.NewBuffer(make([]byte, 0, max(r.ContentLength, 0)+bytes.MinRead))
+	if _, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, leadfile.MaxBytes)); err != nil {
+		return upload{}, err
+	}
+	file, err := leadfile.Open(bytes.NewReader(body.Bytes()), int64(body.Len()), options)
+	if err != nil {
+		return upload{}, badFile(err)
+	}
+	if err := RecallMapping(r.Context(), s.store, caller.Tenant, file); err != nil {
+		return upload{}, err
+	}
+	if err := file.Map(mapping); err != nil {
+		return upload{}, err
+	}
+	return upload{Request: r, caller: caller, options: options, file: file}, nil
 }
 
 // badFile keeps a file that is past a limit from being answered as if it could be sent again later.
@@ -125,7 +138,7 @@ func (s Routes) run(u upload) (any, error) {
 		return nil, fault.BadInput.Errorf("id must be a UUID")
 	}
 	name := strings.ToValidUTF8(strings.ReplaceAll(u.URL.Query().Get("name"), "\x00", ""), "")
-	run, err := Run(u.Context(), s.desk, u.caller, id, name, u.file, func(*Import) {})
+	run, err := Run(u.Context(), s.store, u.caller, id, name, u.file, func(*Import) {})
 	if err != nil {
 		return nil, err
 	}

@@ -1,45 +1,67 @@
-// Package inbound authenticates and reads the webhooks of WhatsApp and the checkouts. It stores nothing.
+// Package inbound is what vendors read their webhooks and polls into, and what they share in doing so.
+// Begin with [Notice]. The package stores nothing: package notices does that.
 package inbound
 
 import (
-	"net/http"
 	"time"
+
+	"github.com/google/uuid"
 
 	"cortex/internal/facts"
 	"cortex/internal/shared/pii"
 )
 
-// Request is a webhook's call, with its whole body.
-type Request struct {
-	*http.Request
-
-	Body []byte
-}
-
-// Reader returns what a call says, which may be nothing that Cortex keeps. It
-// returns a fault.Unauthenticated unless the call proves itself with the connector's
-// secrets, and a fault.BadInput that names the cause if it cannot be read.
-type Reader func(request Request, secrets map[string]string) ([]Notice, error)
-
-// Kind is what a notice tells of.
+// Kind is what a notice reports.
 type Kind string
 
 // The kinds.
 const (
-	Message  Kind = "message"
+	// Message says that somebody wrote on WhatsApp.
+	Message Kind = "message"
+	// Approval and Refund are about an order at a checkout.
 	Approval Kind = "approval"
 	Refund   Kind = "refund"
+	// CardCreated and CardMoved are about a card in a CRM.
+	CardCreated Kind = "card_created"
+	CardMoved   Kind = "card_moved"
 )
 
-// Notice is one thing that happened outside.
+// Notice is one thing that happened in an outside system, in words that do not depend on the vendor.
 type Notice struct {
 	Kind Kind
-	// At is by the sender's clock, or zero.
+	// At is by the sender's clock. It is zero if the sender gave no time.
 	At     time.Time
 	Person []pii.Field
 	// Campaign and Params say which ad or link brought the person, where the sender knows.
 	Campaign facts.Campaign
 	Params   map[string]string
-	// Sale is zero for a Message. Its OrderID is the same in an approval, its repeats and its refund.
+
+	// Sale is set for an order. Its OrderID is the same in an approval, its repeats and its refund.
 	Sale facts.Sale
+	// Card is set for a card.
+	Card Card
+}
+
+// Card is a CRM's report about one of its cards.
+type Card struct {
+	// ReportID is the same each time that the CRM repeats this report.
+	ReportID string
+	// System is the CRM's short name, for people to read.
+	System string
+	// ID and Stage are in the CRM's own words.
+	ID    string
+	Stage string
+	// Reference is that of the submission from which a new card was made.
+	Reference uuid.UUID
+}
+
+// Person returns the values that are not blank, in the order of [pii.Kinds].
+func Person(values map[pii.Kind]string) []pii.Field {
+	var fields []pii.Field
+	for _, kind := range pii.Kinds {
+		if values[kind] != "" {
+			fields = append(fields, pii.Field{Kind: kind, Value: pii.Text(values[kind])})
+		}
+	}
+	return fields
 }

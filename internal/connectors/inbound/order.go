@@ -18,97 +18,119 @@ import (
 const maxOrderID = 100
 
 var (
-	// brasilia has kept no summer time since 2019.
-	brasilia = time.FixedZone("BRT", -3*60*60)
 	// decimal is bounded, so that no amount is costly to compute.
 	decimal      = regexp.MustCompile(`^\d{1,15}(\.\d{1,20})?([eE]\+?\d)?$`)
 	currencyCode = regexp.MustCompile(`^[A-Z]{3}$`)
+
+	documentPunctuation = strings.NewReplacer(".", "", "-", "", "/", "", " ", "")
 )
 
-// order is a checkout's event, picked out of its body but not yet checked.
-type order struct {
-	// kind is empty for an event that Cortex does not keep.
-	kind Kind
-	// renewal marks a subscription's later charges, which enrol nobody and which no ad brought.
-	renewal               bool
-	id, product, currency string
-	amount                string
-	// centsPerUnit is 1 if the amount is in cents.
-	centsPerUnit int64
-	at           time.Time
-	buyer        map[pii.Kind]string
-	tracking     gjson.Result
+// linkParams are the only parameters that are taken from a checkout link, since others may hold personal data.
+var linkParams = []string{
+	"utm_source", "utm_medium", "utm_campaign", "utm_term", "utm_content", "utm_id",
+	"src", "sck", "fbclid", "ttclid", "gclid",
 }
 
-// notices asks less of a refund than of an approval: its order's id is enough to record it.
-func (o order) notices() ([]Notice, error) {
-	if o.kind == "" || o.kind == Approval && o.renewal {
+// Order is a checkout's event as a vendor picked it out of a body, before any check.
+type Order struct {
+	// Kind is empty for an event that Cortex does not keep.
+	Kind Kind
+	// IsRenewal marks a subscription's later charges, which enrol nobody and which no ad brought.
+	IsRenewal bool
+	ID        string
+	Product   string
+	At        time.Time
+
+	// Amount is a decimal number. CentsPerUnit is 1 if it is in cents, and 100 if it is in reais.
+	Amount       string
+	CentsPerUnit int64
+	// Currency is BRL if it is empty.
+	Currency string
+
+	Buyer Buyer
+	// Tracking is the object that holds the checkout link's parameters.
+	Tracking gjson.Result
+}
+
+// Buyer is who paid, as the checkout gave it.
+type Buyer struct {
+	Name  string
+	Email string
+	Phone string
+	// Documents are kept only if their check digits make them a CPF or a CNPJ.
+	// Checkouts put either of them, or a foreigner's document, in the same member.
+	Documents []string
+}
+
+// Notices checks the order, and returns its notice if Cortex keeps it.
+// A refund needs neither an amount nor a buyer, because its order's id is enough to record it.
+func (o Order) Notices() ([]Notice, error) {
+	isApproval := o.Kind == Approval
+	if o.Kind == "" || (isApproval && o.IsRenewal) {
 		return nil, nil
 	}
-	cents, priced := o.cents()
-	notice := Notice{
-		Kind:   o.kind,
-		At:     o.at,
-		Person: person(o.buyer),
-		Sale: facts.Sale{
-			OrderID:  o.id,
-			Product:  o.product,
-			Cents:    cents,
-			Currency: strings.ToUpper(cmp.Or(o.currency, "BRL")),
-		},
-	}
-	notice.Campaign, notice.Params = tracked(o.tracking)
+
+	cents, hasAmount := o.cents()
+	currency := strings.ToUpper(cmp.Or(o.Currency, "BRL"))
+	buyer := o.Buyer.fields()
 	switch {
-	case o.id == "" || len(o.id) > maxOrderID:
+	case o.ID == "" || len(o.ID) > maxOrderID:
 		return nil, fault.BadInput.Errorf("the order needs an id of at most %d bytes", maxOrderID)
-	case !currencyCode.MatchString(notice.Sale.Currency):
+	case !currencyCode.MatchString(currency):
 		return nil, fault.BadInput.Errorf("the order's currency is not a three-letter code")
-	case o.kind == Approval && !priced:
+	case isApproval && !hasAmount:
 		return nil, fault.BadInput.Errorf("the order's amount is missing, negative or not a number")
-	case o.kind == Approval && len(notice.Person) == 0:
+	case isApproval && len(buyer) == 0:
 		return nil, fault.BadInput.Errorf("the order names no buyer")
 	}
-	return []Notice{notice}, nil
+
+	params := Params(o.Tracking, linkParams...)
+	return []Notice{{
+		Kind:     o.Kind,
+		At:       o.At,
+		Person:   buyer,
+		Campaign: campaignOf(params),
+		Params:   params,
+		Sale:     facts.Sale{OrderID: o.ID, Product: o.Product, Cents: cents, Currency: currency},
+	}}, nil
 }
 
-// cents rounds to the nearest, since a sender's own floats may spell 19.90 as 19.899999999999999.
-func (o order) cents() (int64, bool) {
-	var amount big.Rat
-	if !decimal.MatchString(o.amount) {
+// cents rounds to the nearest cent, since a sender's own floats may give 19.90 as 19.899999999999999.
+func (o Order) cents() (int64, bool) {
+	if !decimal.MatchString(o.Amount) {
 		return 0, false
 	}
-	amount.SetString(o.amount)
-	cents, err := strconv.ParseInt(amount.Mul(&amount, big.NewRat(o.centsPerUnit, 1)).FloatString(0), 10, 64)
+	var amount big.Rat
+	amount.SetString(o.Amount)
+	amount.Mul(&amount, big.NewRat(o.CentsPerUnit, 1))
+	cents, err := strconv.ParseInt(amount.FloatString(0), 10, 64)
 	if err != nil {
 		return 0, false
 	}
 	return cents, true
 }
 
-// moment reads Unix milliseconds or a date and time. It is zero for anything else, which is no reason to lose a sale.
-func moment(value gjson.Result) time.Time {
-	if milliseconds, err := strconv.ParseInt(text(value), 10, 45); err == nil && milliseconds > 0 {
-		return time.UnixMilli(milliseconds).UTC()
-	}
-	for _, layout := range []string{time.RFC3339, time.DateTime, "2006-01-02 15:04", "2006-01-02T15:04:05"} {
-		if at, err := time.ParseInLocation(layout, text(value), brasilia); err == nil {
-			return at.UTC()
+func (b Buyer) fields() []pii.Field {
+	values := map[pii.Kind]string{pii.Name: b.Name, pii.Email: b.Email, pii.Phone: b.Phone}
+	for _, typed := range b.Documents {
+		document := strings.ToUpper(documentPunctuation.Replace(typed))
+		switch {
+		case pii.ValidCPF(document):
+			values[pii.CPF] = document
+		case pii.ValidCNPJ(document):
+			values[pii.CNPJ] = document
 		}
 	}
-	return time.Time{}
+	return Person(values)
 }
 
-// withDocument adds a document to a buyer if its check digits make it a CPF or a CNPJ.
-// The checkouts put either, or a foreigner's document, in the same member.
-func withDocument(buyer map[pii.Kind]string, documents ...gjson.Result) map[pii.Kind]string {
-	bare := strings.NewReplacer(".", "", "-", "", "/", "", " ", "")
-	for _, typed := range documents {
-		switch document := strings.ToUpper(bare.Replace(text(typed))); {
-		case pii.ValidCPF(document):
-			buyer[pii.CPF] = document
-		case pii.ValidCNPJ(document):
-			buyer[pii.CNPJ] = document
-		}
+func campaignOf(params map[string]string) facts.Campaign {
+	return facts.Campaign{
+		Source:  params["utm_source"],
+		Medium:  params["utm_medium"],
+		Name:    params["utm_campaign"],
+		Term:    params["utm_term"],
+		Content: params["utm_content"],
+		ID:      params["utm_id"],
 	}
-	return buyer
 }

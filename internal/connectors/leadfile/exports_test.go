@@ -76,7 +76,8 @@ func TestOtherProductsExportsAreReadWithNoMapping(t *testing.T) {
 				"campaign=Vest 2027 gclid=Cj0KCQinvented01 id=21000000001",
 		},
 		"google-forms.csv": {
-			"name=Gina Torres email=gina.t@example.com phone=+5541991233012 birth_date=2006-03-14 at=2026-12-04 00:15:07",
+			"name=Gina Torres email=gina.t@example.com phone=+5541991233012 birth_date=2006-03-14 " +
+				"at=2026-12-04 00:15:07",
 			"name=Gui Torres email=gui.t@example.com phone=+5541991233013 birth_date=2006-03-15 at=2026-12-05 00:15:07",
 		},
 		"bitrix24.csv": {
@@ -90,7 +91,8 @@ func TestOtherProductsExportsAreReadWithNoMapping(t *testing.T) {
 		"hubspot-en.csv": {
 			"name=Hugo Serra email=hugo.s@example.com phone=+5541991233021 at=2026-12-03 13:15:00 " +
 				"campaign=vest 2027 gclid=Cj0KCQinvented02 medium=cpc term=faculdade de direito",
-			"name=Helena Serra email=helena.s@example.com at=2026-12-04 13:15:00 campaign=feira medium=qr source=cartaz",
+			"name=Helena Serra email=helena.s@example.com at=2026-12-04 13:15:00 campaign=feira " +
+				"medium=qr source=cartaz",
 			"name=Heitor Sales email=heitor.s@example.com at=2026-12-05 13:15:00",
 		},
 		"hubspot-pt.csv": {
@@ -121,7 +123,9 @@ func TestOtherProductsExportsAreReadWithNoMapping(t *testing.T) {
 func TestAColumnIsKnownByItsValuesAndItsNeighbours(t *testing.T) {
 	t.Parallel()
 	for content, want := range map[string][]string{
-		"Nome;Contato\nAna;ana@example.com\nRui;41988880000":   {"name=Ana email=ana@example.com", "name=Rui phone=+5541988880000"},
+		"Nome;Contato\nAna;ana@example.com\nRui;41988880000": {
+			"name=Ana email=ana@example.com", "name=Rui phone=+5541988880000",
+		},
 		"Nome;E-mail;Obs\nAna;ana@example.com;mae@example.com": {"name=Ana email=ana@example.com"},
 		"Nome;Aceita e-mail?;WhatsApp?\nAna;Sim;Não":           {"name=Ana"},
 		"Nome;Nome social\nAna;Não tenho\nRui;não\nJoão;Joana": {"name=Ana", "name=Rui", "name=João social_name=Joana"},
@@ -131,9 +135,11 @@ func TestAColumnIsKnownByItsValuesAndItsNeighbours(t *testing.T) {
 		"Nome do Lead;Primeiro nome;Sobrenome\nAna Reis;Ana;Reis\nRui Sá;Rui;Sá\nSite;Eva;Luz": {
 			"name=Ana Reis", "name=Rui Sá", "name=Eva Luz",
 		},
-		"Nome do Lead;Nome;Sobrenome\nFormulário do site;Eva;Luz":                       {"name=Eva Luz"},
-		"Nome;Dia de nascimento;Mês de nascimento;Ano de nascimento\nAna;14;março;2006": {"name=Ana birth_date=2006-03-14"},
-		"Nome;Inscrição;Data da prova\nAna;45123;14/03/2024":                            {"name=Ana"},
+		"Nome do Lead;Nome;Sobrenome\nFormulário do site;Eva;Luz": {"name=Eva Luz"},
+		"Nome;Dia de nascimento;Mês de nascimento;Ano de nascimento\nAna;14;março;2006": {
+			"name=Ana birth_date=2006-03-14",
+		},
+		"Nome;Inscrição;Data da prova\nAna;45123;14/03/2024": {"name=Ana"},
 		"Nome;Data;Hora\nAna;45432;0,4375\nRui;20/05/2024;9h": {
 			"name=Ana at=2024-05-20 13:30:00", "name=Rui at=2024-05-20 12:00:00",
 		},

@@ -12,7 +12,8 @@ import (
 func otherFormat(name string) error {
 	return fault.BadInput.Because(
 		"file_other_format",
-		"the file's format is %s, whatever its name says: open it in a spreadsheet program, and save it as .xlsx or CSV",
+		"the file's format is %s, whatever its name says: open it in a spreadsheet program, "+
+			"and save it as .xlsx or CSV",
 		name,
 	)
 }

@@ -64,7 +64,8 @@ func chooseTable(tables []table) (table, record, error) {
 
 var errNoHeader = fault.BadInput.Because(
 	"file_no_header",
-	"the file has no header: it needs a row that names the columns, such as Nome, E-mail and Telefone, above the people",
+	"the file has no header: it needs a row that names the columns, such as Nome, E-mail "+
+		"and Telefone, above the people",
 )
 
 // findHeader returns the clearest row above the people, which leaves out a

@@ -120,12 +120,28 @@ func TestFilesAsPeopleSaveThemGiveTheCleanRows(t *testing.T) {
 		"totals":          clean + "Total de leads,2\n",
 		"summed phones":   clean + "Total geral:,,95955530006\n",
 		"header again":    swap("meta\n", "meta\n"+strings.SplitAfter(clean, "\n")[0]),
-		"Brazilian dates": swap("2006-03-14", "14/03/2006", "2001-02-03", "3/2/01", "2024-05-20T13:30:00Z", "20/05/2024 10:30", "2024-05-21T03:00:00Z", "21/05/24"),
-		"zones":           swap("2024-05-20T13:30:00Z", "2024/05/20 12:30:00 PM GMT-1", "2024-05-21T03:00:00Z", "2024-05-21T05:00:00.000+02:00"),
-		"serial dates":    swap("2006-03-14", "38790", "2024-05-20T13:30:00Z", "45432.4375"),
-		"numbers":         swap("01234567113", "1234567113.0", "+5541988880000", "41988880000.0", "+554133330001", "5.54133330001E+11"),
-		"guards":          swap("01234567113", `="01234567113"`, "+5541988880000", "'+55 41 98888-0000"),
-		"headings":        swap("Nome,E-mail,Telefone", " NOME COMPLETO ,e_mail,Seu WhatsApp", "utm_source", "UTM Source", "Curso", "CURSO"),
+		"Brazilian dates": swap(
+			"2006-03-14", "14/03/2006",
+			"2001-02-03", "3/2/01",
+			"2024-05-20T13:30:00Z", "20/05/2024 10:30",
+			"2024-05-21T03:00:00Z", "21/05/24",
+		),
+		"zones": swap(
+			"2024-05-20T13:30:00Z", "2024/05/20 12:30:00 PM GMT-1",
+			"2024-05-21T03:00:00Z", "2024-05-21T05:00:00.000+02:00",
+		),
+		"serial dates": swap("2006-03-14", "38790", "2024-05-20T13:30:00Z", "45432.4375"),
+		"numbers": swap(
+			"01234567113", "1234567113.0",
+			"+5541988880000", "41988880000.0",
+			"+554133330001", "5.54133330001E+11",
+		),
+		"guards": swap("01234567113", `="01234567113"`, "+5541988880000", "'+55 41 98888-0000"),
+		"headings": swap(
+			"Nome,E-mail,Telefone", " NOME COMPLETO ,e_mail,Seu WhatsApp",
+			"utm_source", "UTM Source",
+			"Curso", "CURSO",
+		),
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -177,17 +193,22 @@ func TestCortexsOwnExportIsReadBack(t *testing.T) {
 func TestOnlyThePersonsOwnColumnsAreTheirs(t *testing.T) {
 	t.Parallel()
 	for content, want := range map[string]string{
-		"Nome do curso;Nome;E-mail do responsável\nDireito;Ana;mae@example.com": "name=Ana guardian_email=mae@example.com",
-		"Sobrenome;Primeiro nome\nLima;Ana":                                     "name=Ana Lima",
-		"Curso;Nome\nQualidade Total;Ana":                                       "name=Ana",
-		"Bolsa;Telefone\nTotal;41988880000":                                     "phone=+5541988880000",
-		"Nome;Telefone\nTotal Cursos;41988880000":                               "name=Total Cursos phone=+5541988880000",
-		"Nome;Sobrenome\nAna Lima;Lima":                                         "name=Ana Lima",
-		"DDD;Celular;Telefone 2\n41;98888-0000;(11) 3333-0001":                  "phone=+5541988880000 phone=+551133330001",
-		"Telefone\n41 98888-0000 / 41 3333-0001":                                "phone=+5541988880000 phone=+554133330001",
-		"CPF/CNPJ\n12.abc.345/01de-35":                                          "cnpj=12ABC34501DE35",
-		"Passaporte;País do passaporte\nfz654321;Brasil":                        "passport=FZ654321 passport_country=BR",
-		"Nome;Curso\nAna \"Aninha\" Lima;Direito":                               `name=Ana "Aninha" Lima`,
+		"Nome do curso;Nome;E-mail do responsável\nDireito;Ana;mae@example.com": "name=Ana " +
+			"guardian_email=mae@example.com",
+		"Sobrenome;Primeiro nome\nLima;Ana": "name=Ana Lima",
+		"Curso;Nome\nQualidade Total;Ana":   "name=Ana",
+		"Bolsa;Telefone\nTotal;41988880000": "phone=+5541988880000",
+		"Nome;Telefone\nTotal Cursos;41988880000": "name=Total Cursos " +
+			"phone=+5541988880000",
+		"Nome;Sobrenome\nAna Lima;Lima": "name=Ana Lima",
+		"DDD;Celular;Telefone 2\n41;98888-0000;(11) 3333-0001": "phone=+5541988880000 " +
+			"phone=+551133330001",
+		"Telefone\n41 98888-0000 / 41 3333-0001": "phone=+5541988880000 " +
+			"phone=+554133330001",
+		"CPF/CNPJ\n12.abc.345/01de-35": "cnpj=12ABC34501DE35",
+		"Passaporte;País do passaporte\nfz654321;Brasil": "passport=FZ654321 " +
+			"passport_country=BR",
+		"Nome;Curso\nAna \"Aninha\" Lima;Direito": `name=Ana "Aninha" Lima`,
 	} {
 		require.Equal(t, want, person(read(t, content, nil)[0]), content)
 	}
@@ -199,14 +220,22 @@ func TestProblemsNameTheColumnAndNeverTheValue(t *testing.T) {
 		person  string
 		problem leadfile.Problem
 	}{
-		"Ana;9888":                          {"name=Ana phone=9888", leadfile.Problem{Column: "Telefone", Code: leadfile.InvalidValue}},
-		"Ana;5,54199E+12":                   {"name=Ana", leadfile.Problem{Column: "Telefone", Code: leadfile.LostDigits}},
-		"Ana;;ontem":                        {"name=Ana", leadfile.Problem{Column: "Data", Code: leadfile.InvalidTime}},
-		"Ana;;;falar com mae@example.com":   {"name=Ana", leadfile.Problem{Column: "Curso", Code: leadfile.PersonalData}},
+		"Ana;9888": {
+			"name=Ana phone=9888", leadfile.Problem{Column: "Telefone", Code: leadfile.InvalidValue},
+		},
+		"Ana;5,54199E+12": {
+			"name=Ana", leadfile.Problem{Column: "Telefone", Code: leadfile.LostDigits},
+		},
+		"Ana;;ontem": {"name=Ana", leadfile.Problem{Column: "Data", Code: leadfile.InvalidTime}},
+		"Ana;;;falar com mae@example.com": {
+			"name=Ana", leadfile.Problem{Column: "Curso", Code: leadfile.PersonalData},
+		},
 		"Ana;;;" + strings.Repeat("a", 256): {"name=Ana", leadfile.Problem{Column: "Curso", Code: leadfile.TooLong}},
 		"Ana;;;Direito;noturno":             {"name=Ana", leadfile.Problem{Code: leadfile.ExtraCells}},
-		"Lima;Ana;;;Direito":                {"name=Lima phone=Ana", leadfile.Problem{Code: leadfile.ShiftedCells, Skips: true}},
-		"NULL;;;Direito":                    {"", leadfile.Problem{Code: leadfile.Nobody, Skips: true}},
+		"Lima;Ana;;;Direito": {
+			"name=Lima phone=Ana", leadfile.Problem{Code: leadfile.ShiftedCells, Skips: true},
+		},
+		"NULL;;;Direito": {"", leadfile.Problem{Code: leadfile.Nobody, Skips: true}},
 	} {
 		row := read(t, "Nome;Telefone;Data;Curso\n"+line, nil)[0]
 		require.Equal(t, want.person, person(row), line)

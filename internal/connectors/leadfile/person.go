@@ -162,7 +162,8 @@ func joinNames(entries []entry) []entry {
 	return append(slices.DeleteFunc(entries, isName), joined)
 }
 
-// joinGuardianNames adds a guardian's middle name or surname to the name before it. Any other name is another guardian's.
+// joinGuardianNames adds a guardian's middle name or surname to the name before it.
+// Any other name is another guardian's.
 func joinGuardianNames(entries []entry) []entry {
 	var joined []entry
 	last, lastPart := -1, pii.Whole

@@ -15,9 +15,11 @@ func TestSeveralContactsInACellAreReadWhateverSeparatesThem(t *testing.T) {
 		"Celular\n41991230001 ou 41991230002":               phones,
 		"Celular\n+55 41 99123-0001 ::: +55 41 99123-0002":  phones,
 		"E-mail ou telefone\na@example.com (41) 99123-0001": "email=a@example.com phone=+5541991230001",
-		"Celular da mãe\n41991230001 ou 41991230002":        "guardian_phone=+5541991230001 guardian_phone=+5541991230002",
-		"Celular\n41991230001 ou 9912":                      "phone=+5541991230001 phone=41991230001 ou 9912 !invalid_value",
-		"E-mail\nana lima@example.com":                      "email=ana lima@example.com !invalid_value",
+		"Celular da mãe\n41991230001 ou 41991230002": "guardian_phone=+5541991230001 " +
+			"guardian_phone=+5541991230002",
+		"Celular\n41991230001 ou 9912": "phone=+5541991230001 phone=41991230001 ou " +
+			"9912 !invalid_value",
+		"E-mail\nana lima@example.com": "email=ana lima@example.com !invalid_value",
 	} {
 		assert.Equal(t, []string{want}, describe(read(t, content, nil)), content)
 	}

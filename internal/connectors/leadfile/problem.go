@@ -21,15 +21,18 @@ const (
 )
 
 var causes = map[string]string{
-	InvalidValue:   "the value is not valid; it is kept as typed, and never used to match people",
-	InvalidTime:    "the value is not a past date or time, and is left out",
-	LostDigits:     "a spreadsheet wrote the number in scientific notation and lost digits, so it is left out; format the column as text in the original and save it again",
-	TooLong:        fmt.Sprintf("the value is longer than %d characters, and is left out", MaxValueLength),
-	PersonalData:   "the value holds an e-mail address, a phone or a CPF, and is left out",
-	ExtraCells:     "the row has more cells than the header, and those are left out",
-	ShiftedCells:   "the row has more cells than the header and its values do not fit their columns, so it is skipped; look for a separator inside a value",
-	Nobody:         "the row has no name, contact or document, and is skipped",
-	WrongEncoding:  "the name has symbols in place of accented letters; choose the file's encoding, or save it as CSV (UTF-8)",
+	InvalidValue: "the value is not valid; it is kept as typed, and never used to match people",
+	InvalidTime:  "the value is not a past date or time, and is left out",
+	LostDigits: "a spreadsheet wrote the number in scientific notation and lost digits, so it is left " +
+		"out; format the column as text in the original and save it again",
+	TooLong:      fmt.Sprintf("the value is longer than %d characters, and is left out", MaxValueLength),
+	PersonalData: "the value holds an e-mail address, a phone or a CPF, and is left out",
+	ExtraCells:   "the row has more cells than the header, and those are left out",
+	ShiftedCells: "the row has more cells than the header and its values do not fit their columns, so " +
+		"it is skipped; look for a separator inside a value",
+	Nobody: "the row has no name, contact or document, and is skipped",
+	WrongEncoding: "the name has symbols in place of accented letters; choose the file's " +
+		"encoding, or save it as CSV (UTF-8)",
 	UnclearConsent: "the value is neither a yes nor a no, so it is no answer",
 	TestLead:       "the row is an ad platform's test lead, and is skipped",
 }

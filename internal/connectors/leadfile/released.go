@@ -21,7 +21,8 @@ var laterClock = regexp.MustCompile(`(?i)\d *(?:[ap]\.m|[ap]m\.|da \pL)|[()]`)
 // AsReleased returns a function that gives the ways in which version 0.1.0 may have read a row. That version knew
 // a row only by what it had read of it, so this is the only way to recognise the rows that it imported.
 //
-// It placed each column by its heading alone, kept no social name, guardian, click id or consent, and put the day first.
+// It placed each column by its heading alone, kept no social name, guardian, click id or consent,
+// and put the day first.
 // The operator may have made today's choices then, or none. They may also have mapped by hand the personal data that
 // only today's guess finds, and ignored what it ignores.
 func (f *File) AsReleased() func(Row) []Row {

@@ -13,7 +13,8 @@ func TestOnlyPublicAddressesWithTLSAndAllowedNetworksAreDialled(t *testing.T) {
 	t.Parallel()
 	secure := guard{allowed: []netip.Prefix{netip.MustParsePrefix("10.1.0.0/16")}, public: true}
 	for _, host := range []string{
-		"127.0.0.1", "10.2.0.1", "172.16.0.1", "192.168.0.1", "169.254.169.254", "100.100.100.200", "0.0.0.0", "224.0.0.1",
+		"127.0.0.1", "10.2.0.1", "172.16.0.1", "192.168.0.1", "169.254.169.254",
+		"100.100.100.200", "0.0.0.0", "224.0.0.1",
 		"[::1]", "[::]", "[fd00::1]", "[fe80::1%eth0]", "[::ffff:127.0.0.1]", "[64:ff9b::7f00:1]", "[2002:7f00:1::]",
 	} {
 		require.Equal(t, &Error{Code: "private_address"}, secure.control("tcp", host+":443", nil), host)

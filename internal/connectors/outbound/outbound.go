@@ -1,11 +1,11 @@
-// Package outbound makes the connectors' calls to third parties.
+// Package outbound makes the connectors' calls to third parties. Begin with [Client], which dials only the addresses
+// that guard.go allows.
 package outbound
 
 import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"net"
@@ -20,11 +20,12 @@ import (
 const (
 	timeout   = 20 * time.Second
 	maxAnswer = 64 << 10
-	// rest is for a destination that does not answer, so that its whole backlog is not read and tried in vain.
-	rest = 10 * time.Second
+	// noAnswerPause keeps the whole backlog of a destination that does not answer from being read and tried in vain.
+	noAnswerPause = 10 * time.Second
 )
 
-// Error is why something was not delivered. It is stored and shown, so it never quotes the other side's text or an address.
+// Error is why something was not delivered. It is stored and shown, so it never quotes an address or
+// the other side's text.
 type Error struct {
 	// Code is a stable word, such as http_status. Detail holds only numbers and codes.
 	Code, Detail string
@@ -33,10 +34,13 @@ type Error struct {
 	After     time.Duration
 }
 
-func (f *Error) Error() string { return f.Code + " " + f.Detail }
+func (e *Error) Error() string { return e.Code + " " + e.Detail }
 
 // Client posts to public addresses, and to the private networks that the installation allows. It follows no redirect.
-type Client struct{ secure, plain *http.Client }
+type Client struct {
+	secure *http.Client
+	plain  *http.Client
+}
 
 // NewClient returns a client that uses no proxy, which would dial for it unchecked.
 func NewClient(allowed []netip.Prefix) *Client {
@@ -47,7 +51,10 @@ func NewClient(allowed []netip.Prefix) *Client {
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		}
 	}
-	return &Client{secure: client(guard{allowed: allowed, public: true}), plain: client(guard{allowed: allowed})}
+	return &Client{
+		secure: client(guard{allowed: allowed, public: true}),
+		plain:  client(guard{allowed: allowed}),
+	}
 }
 
 // Close drops the idle connections.
@@ -63,7 +70,7 @@ type Answer struct {
 	Body   []byte
 }
 
-// Post sends JSON. It returns a [Error] only if there was no answer.
+// Post sends JSON. It returns an [Error] only if there was no answer.
 func (c *Client) Post(ctx context.Context, url string, header http.Header, body []byte) (*Answer, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(body))
 	if err != nil {
@@ -77,25 +84,25 @@ func (c *Client) Post(ctx context.Context, url string, header http.Header, body 
 	}
 	response, err := client.Do(request)
 	if err != nil {
-		return nil, unanswered(err)
+		return nil, noAnswer(err)
 	}
 	defer response.Body.Close()
-	answer := &Answer{Status: response.StatusCode, Header: response.Header}
-	if answer.Body, err = io.ReadAll(io.LimitReader(response.Body, maxAnswer)); err != nil {
-		return nil, unanswered(err)
+	answered, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer))
+	if err != nil {
+		return nil, noAnswer(err)
 	}
-	return answer, nil
+	return &Answer{Status: response.StatusCode, Header: response.Header, Body: answered}, nil
 }
 
-// unanswered drops the error's text, which repeats the address, and so any secret in it.
-func unanswered(err error) *Error {
+// noAnswer drops the error's text, which repeats the address, and so any secret in it.
+func noAnswer(err error) *Error {
 	if refusal, ok := errors.AsType[*Error](err); ok {
 		return refusal
 	}
 	if network, ok := errors.AsType[net.Error](err); ok && network.Timeout() {
-		return &Error{Code: "timeout", Temporary: true, After: rest}
+		return &Error{Code: "timeout", Temporary: true, After: noAnswerPause}
 	}
-	return &Error{Code: "unreachable", Temporary: true, After: rest}
+	return &Error{Code: "unreachable", Temporary: true, After: noAnswerPause}
 }
 
 // Failure judges the answer by its status alone. It is nil for 2xx.
@@ -103,10 +110,19 @@ func (a *Answer) Failure() *Error {
 	if a.Status >= http.StatusOK && a.Status < http.StatusMultipleChoices {
 		return nil
 	}
-	failure := &Error{Code: "http_status", Detail: fmt.Sprint(a.Status), After: a.RetryAfter()}
-	failure.Temporary = a.Status >= http.StatusInternalServerError || a.Status == http.StatusTooManyRequests ||
+	return &Error{
+		Code:      "http_status",
+		Detail:    strconv.Itoa(a.Status),
+		Temporary: a.IsTemporary(),
+		After:     a.RetryAfter(),
+	}
+}
+
+// IsTemporary reports whether the status is a failure after which the same request may succeed.
+func (a *Answer) IsTemporary() bool {
+	return a.Status >= http.StatusInternalServerError ||
+		a.Status == http.StatusTooManyRequests ||
 		a.Status == http.StatusRequestTimeout
-	return failure
 }
 
 // RetryAfter reads that header in either of its forms, seconds or a date. It is zero without one.

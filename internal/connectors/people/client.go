@@ -1,5 +1,7 @@
-// Package people reads what a delivery needs from tracking and identity, at the
-// moment of sending, as the destination's own audited account. It keeps nothing.
+// Package people reads what a delivery needs from tracking and identity, at the moment of sending, and keeps nothing.
+// Each destination signs in as itself, so the access log says where a person's data went. Begin with [Services.SignIn].
+//
+// The queries are in trackingapi and identityapi, where go generate checks them against each service's schema.
 package people
 
 import (
@@ -7,99 +9,83 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
-	"net/url"
-	"strings"
-	"time"
 
-	"cortex/internal/connectors/accounts"
-	"cortex/internal/facts"
-	"cortex/internal/platform/token"
+	"github.com/Khan/genqlient/graphql"
+	"github.com/google/uuid"
+	"golang.org/x/oauth2"
+	"golang.org/x/oauth2/clientcredentials"
 )
 
-// Services are the base URLs of the other services, and how to reach them.
+//go:generate go tool genqlient trackingapi/genqlient.yaml
+//go:generate go tool genqlient identityapi/genqlient.yaml
+
+// Services are the base URLs of the other services, and the client that reaches them.
 type Services struct {
-	Institutional, Tracking, Identity string
-	HTTP                              *http.Client
+	Institutional string
+	Tracking      string
+	Identity      string
+	HTTP          *http.Client
 }
 
-// Reader reads as one destination. It is for one goroutine.
+// Reader reads as one destination.
 type Reader struct {
-	services Services
-	account  *accounts.Account
-	token    string
-	signedIn time.Time
+	tracking graphql.Client
+	identity graphql.Client
 }
 
-// As returns a reader that signs in when it is first used.
-func (s Services) As(account *accounts.Account) *Reader {
-	return &Reader{services: s, account: account}
-}
-
-// query fails if any part of the answer did, so that a missing consent is never taken for none.
-func (r *Reader) query(ctx context.Context, service, operation string, id, into any) error {
-	if err := r.signIn(ctx); err != nil {
-		return err
+// SignIn returns a reader that gets a token when it first needs one, and renews it until ctx ends.
+func (s Services) SignIn(ctx context.Context, connectorID uuid.UUID, clientSecret string) *Reader {
+	credentials := clientcredentials.Config{
+		ClientID:     connectorID.String(),
+		ClientSecret: clientSecret,
+		TokenURL:     s.Institutional + "/auth/token",
+		AuthStyle:    oauth2.AuthStyleInParams,
 	}
-	body, err := json.Marshal(map[string]any{"query": operation, "variables": map[string]any{"id": id}})
+	tokens := credentials.TokenSource(context.WithValue(ctx, oauth2.HTTPClient, s.HTTP))
+	return &Reader{
+		tracking: subgraph{url: s.Tracking + "/graphql", http: s.HTTP, tokens: tokens},
+		identity: subgraph{url: s.Identity + "/graphql", http: s.HTTP, tokens: tokens},
+	}
+}
+
+// subgraph is a [graphql.Client] whose errors never quote an answer, which may hold personal data.
+type subgraph struct {
+	url    string
+	http   *http.Client
+	tokens oauth2.TokenSource
+}
+
+// MakeRequest fails if any part of the answer did, so that a consent that could not be read is never taken for none.
+func (s subgraph) MakeRequest(ctx context.Context, operation *graphql.Request, answer *graphql.Response) error {
+	token, err := s.tokens.Token()
+	if err != nil {
+		return fmt.Errorf("sign in: %w", err)
+	}
+	body, err := json.Marshal(operation)
+	if err != nil {
+		return fmt.Errorf("encode the query: %w", err)
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.url, bytes.NewReader(body))
 	if err != nil {
 		return err
 	}
-	answer := struct {
-		Data   any
-		Errors []struct{ Extensions struct{ Code string } }
-	}{Data: into}
-	header := http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + r.token}}
-	if err := r.post(ctx, service+"/graphql", header, bytes.NewReader(body), &answer); err != nil {
-		return err
-	}
-	if len(answer.Errors) > 0 {
-		return fmt.Errorf("%s answered %s", service, answer.Errors[0].Extensions.Code)
-	}
-	return nil
-}
+	request.Header.Set("Content-Type", "application/json")
+	token.SetAuthHeader(request)
 
-func (r *Reader) signIn(ctx context.Context) error {
-	if time.Since(r.signedIn) < token.Lifetime/2 {
-		return nil
-	}
-	form := url.Values{
-		"grant_type":    {"client_credentials"},
-		"client_id":     {r.account.ID.String()},
-		"client_secret": {r.account.Secrets[facts.ClientSecret]},
-	}
-	var grant struct {
-		AccessToken string `json:"access_token"`
-	}
-	header := http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}
-	if err := r.post(
-		ctx,
-		r.services.Institutional+"/auth/token",
-		header,
-		strings.NewReader(form.Encode()),
-		&grant,
-	); err != nil {
-		return err
-	}
-	r.token, r.signedIn = grant.AccessToken, time.Now()
-	return nil
-}
-
-func (r *Reader) post(ctx context.Context, address string, header http.Header, body io.Reader, into any) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, body)
-	if err != nil {
-		return err
-	}
-	request.Header = header
-	response, err := r.services.HTTP.Do(request)
+	response, err := s.http.Do(request)
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK ||
-		json.NewDecoder(response.Body).Decode(into) != nil { // its error could quote the answer
-		return fmt.Errorf("%s answered %d, and nothing usable", address, response.StatusCode)
+	if response.StatusCode != http.StatusOK {
+		return fmt.Errorf("%s answered %d", s.url, response.StatusCode)
+	}
+	if err := json.NewDecoder(response.Body).Decode(answer); err != nil {
+		return fmt.Errorf("the answer of %s cannot be read", s.url)
+	}
+	if len(answer.Errors) > 0 {
+		return fmt.Errorf("%s answered %v", s.url, answer.Errors[0].Extensions["code"])
 	}
 	return nil
 }

@@ -2,7 +2,7 @@ package privacy
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"time"
 
 	"cortex/internal/platform/postgres"
@@ -10,20 +10,27 @@ import (
 
 const (
 	keptDays = 90
-	// occasionDays is how late a new destination's settings may arrive without its missing anything.
-	occasionDays = 7
+	// triggerDays is how late a new destination's settings may arrive without its missing anything.
+	triggerDays = 7
 )
 
-// Expire deletes old deliveries and occasions, and old arrivals that are nobody's. Two runs may overlap safely.
+// expireDeliveries deletes in batches, so that no transaction is long.
+const expireDeliveries = `
+	DELETE FROM deliveries
+	WHERE ctid = ANY (ARRAY(SELECT ctid FROM deliveries WHERE created_at < ? LIMIT 20000))`
+
+// Expire deletes old deliveries and triggers, and the old items of intake that are nobody's.
+// Two runs may overlap safely.
 func Expire(ctx context.Context, db *postgres.DB, now time.Time) error {
-	before := now.AddDate(0, 0, -keptDays)
-	return errors.Join(
-		db.Drain(
-			ctx,
-			`DELETE FROM deliveries WHERE ctid = ANY (ARRAY(SELECT ctid FROM deliveries WHERE created_at < ? LIMIT 20000))`,
-			before,
-		),
-		db.Drain(ctx, `DELETE FROM occasions WHERE told_at < ?`, now.AddDate(0, 0, -occasionDays)),
-		db.Drain(ctx, `DELETE FROM arrivals WHERE submission_id IS NULL AND created_at < ?`, before),
-	)
+	cutoff := now.AddDate(0, 0, -keptDays)
+	if err := db.Drain(ctx, expireDeliveries, cutoff); err != nil {
+		return fmt.Errorf("expire deliveries: %w", err)
+	}
+	if err := db.Drain(ctx, `DELETE FROM occasions WHERE told_at < ?`, now.AddDate(0, 0, -triggerDays)); err != nil {
+		return fmt.Errorf("expire triggers: %w", err)
+	}
+	if err := db.Drain(ctx, `DELETE FROM arrivals WHERE submission_id IS NULL AND created_at < ?`, cutoff); err != nil {
+		return fmt.Errorf("expire items: %w", err)
+	}
+	return nil
 }

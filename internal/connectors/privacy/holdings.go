@@ -1,9 +1,10 @@
-// Package privacy keeps track of whose each row of the connectors is, deletes a
-// person's when identity has erased them, and lets old rows go.
+// Package privacy knows which person each of the connectors' rows is about. It reads a person's rows (holdings.go),
+// deletes them when identity has erased the person (erase.go), and deletes old rows (expire.go).
 package privacy
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/google/uuid"
 
@@ -11,16 +12,18 @@ import (
 	"cortex/internal/shared/erasure"
 )
 
+// subject is the ids by which a person's rows are found. Its fields are the named parameters of the SQL below.
 type subject struct {
 	Submissions []uuid.UUID `bun:",array"`
 	Leads       []uuid.UUID `bun:",array"`
 }
 
-const ofDeliveries = `submission_id = ANY (?submissions) OR submission_id IS NULL AND lead_id = ANY (?leads)`
+// ofSubject matches a row by its submission. A purchase that a page reported has none, and is matched by its lead.
+const ofSubject = `submission_id = ANY (?submissions) OR (submission_id IS NULL AND lead_id = ANY (?leads))`
 
 var holdings = erasure.Places{
-	{Table: "deliveries", Where: ofDeliveries},
-	{Table: "occasions", Where: ofDeliveries},
+	{Table: "deliveries", Where: ofSubject},
+	{Table: "occasions", Where: ofSubject},
 	{Table: "capture_inbox", Where: `submission_id = ANY (?submissions)`},
 	{Table: "arrivals", Where: `submission_id = ANY (?submissions)`},
 	{Table: "senders", Where: `submission_id = ANY (?submissions)`},
@@ -44,11 +47,14 @@ func Dossier(
 	return read(ctx, db, tenant, person, unsharedLeads, rows)
 }
 
+// The leads from which a person has submitted, and those of them that nobody else has used.
 const (
-	usedLeads     = `SELECT lead_id FROM senders own WHERE person_id = ?0 AND lead_id IS NOT NULL`
-	unsharedLeads = usedLeads + ` AND NOT EXISTS (SELECT FROM senders WHERE lead_id = own.lead_id AND person_id <> ?0)`
+	usedLeads     = `SELECT lead_id FROM senders own WHERE person_id = ?person_id AND lead_id IS NOT NULL`
+	unsharedLeads = usedLeads + `
+		AND NOT EXISTS (SELECT FROM senders WHERE lead_id = own.lead_id AND person_id <> ?person_id)`
 )
 
+// read finds a person's subject, with the leads that a query gives, and passes it to fn.
 func read[T any](
 	ctx context.Context,
 	db *postgres.DB,
@@ -58,10 +64,14 @@ func read[T any](
 ) (T, error) {
 	return postgres.Get(ctx, db, tenant, func(tx *postgres.Tx) (none T, err error) {
 		who := &subject{}
-		err = tx.NewRaw(`SELECT ARRAY(SELECT submission_id FROM senders WHERE person_id = ?0) AS submissions, ARRAY(`+leads+`) AS leads`, person).
-			Scan(ctx, who)
+		err = tx.NewRaw(`
+			SELECT
+				ARRAY(SELECT submission_id FROM senders WHERE person_id = ?person_id) AS submissions,
+				ARRAY(`+leads+`) AS leads`,
+			postgres.Args{"person_id": person},
+		).Scan(ctx, who)
 		if err != nil {
-			return none, err
+			return none, fmt.Errorf("find the person's submissions and leads: %w", err)
 		}
 		return fn(ctx, tx, who)
 	})

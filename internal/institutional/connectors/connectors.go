@@ -1,14 +1,13 @@
-// Package connectors holds each tenant's accounts in outside systems. Their
-// secrets are sealed to the connectors service, so this one cannot show them again.
+// Package connectors holds each tenant's accounts in outside systems. Begin with [Editor]. It checks an operator's
+// input against the vendor's description (values.go), and seals the secrets to the connectors service, so that this
+// service cannot show them again.
 package connectors
 
 import (
 	"context"
-	"crypto/rand"
 	"database/sql"
-	"encoding/base64"
 	"errors"
-	"maps"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -21,6 +20,7 @@ import (
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/token"
+	"cortex/internal/shared/connectorspec"
 	"cortex/internal/shared/sealing"
 )
 
@@ -33,8 +33,8 @@ type Connector struct {
 	facts.Connector
 
 	ClientSecretHash []byte `bun:",nullzero"`
-	// SigningSecret is set only when it has just been made. It is never stored in clear.
-	SigningSecret string `bun:"-"`
+	// GeneratedSecret is set only when Cortex has just made one. It is never stored in clear.
+	GeneratedSecret string `bun:"-"`
 }
 
 // Fact implements [versioned.Entity].
@@ -42,123 +42,128 @@ func (c *Connector) Fact() broker.Fact { return facts.ConnectorConfig.At(c.Stamp
 
 // Input is a connector as an operator typed it. A secret that is left out stays as it is.
 type Input struct {
-	Name              string
-	Enabled           bool
-	Settings, Secrets map[string]string
+	Name     string
+	Enabled  bool
+	Settings map[string]string
+	Secrets  map[string]string
 }
 
 // Editor changes connectors.
 type Editor struct {
 	versioned.Editor
 
+	Specs  connectorspec.List
 	Sealer tink.HybridEncrypt
 }
 
 // Add makes a connector.
 func (e Editor) Add(ctx context.Context, kind facts.ConnectorKind, input Input) (*Connector, error) {
-	c := &Connector{
+	connector := &Connector{
 		Record:    versioned.Record{ID: ids.New()},
 		Connector: facts.Connector{Kind: kind, Sealed: map[string][]byte{}},
 	}
-	if err := e.set(c, input); err != nil {
+	if err := e.apply(connector, input); err != nil {
 		return nil, err
 	}
-	return c, e.Create(ctx, c)
+	return connector, e.Create(ctx, connector)
 }
 
 // Change updates a connector.
 func (e Editor) Change(ctx context.Context, id uuid.UUID, version int, input Input) (*Connector, error) {
-	c := &Connector{}
-	return c, e.Update(ctx, c, id, version, func() error { return e.set(c, input) })
+	connector := &Connector{}
+	return connector, e.Update(ctx, connector, id, version, func() error { return e.apply(connector, input) })
 }
 
 // Remove deletes a connector, with its secrets.
 func (e Editor) Remove(ctx context.Context, id uuid.UUID, version int) (*Connector, error) {
-	c := &Connector{}
-	return c, e.Update(ctx, c, id, version, func() error {
-		c.DeletedAt, c.Enabled, c.Sealed, c.ClientSecretHash = time.Now(), false, map[string][]byte{}, nil
+	connector := &Connector{}
+	return connector, e.Update(ctx, connector, id, version, func() error {
+		connector.DeletedAt = time.Now()
+		connector.Enabled = false
+		connector.Sealed = map[string][]byte{}
+		connector.ClientSecretHash = nil
 		return nil
 	})
 }
 
-func (e Editor) set(c *Connector, input Input) (err error) {
-	if c.Kind.IsDestination() { // nobody gives a destination what they could not read themselves
-		for _, permission := range destinationPermissions {
-			if err := e.Author.Require(permission); err != nil {
-				return err
-			}
-		}
+func (e Editor) apply(connector *Connector, input Input) error {
+	spec, isKnown := e.Specs.Find(connector.Kind)
+	if !isKnown {
+		return fault.BadInput.Errorf("this release has no connector of the kind %s", connector.Kind)
 	}
-	if c.Name, err = versioned.Name("the connector's name", input.Name); err != nil {
-		return err
-	}
-	form, shownAddress := formOf(c.Kind), c.Settings[facts.Address]
-	if c.Settings, err = form.parseSettings(input.Settings); err != nil {
-		return err
-	}
-	c.Enabled = input.Enabled
-
-	secrets := trimmed(input.Secrets)
-	if typed, given := secrets[facts.SigningSecret]; c.Kind == facts.CRM && typed == "" &&
-		(given || len(c.Sealed) == 0) {
-		key := make([]byte, 32)
-		rand.Read(key)
-		c.SigningSecret = "whsec_" + base64.StdEncoding.EncodeToString(key)
-		secrets[facts.SigningSecret] = c.SigningSecret
-	}
-	if err := form.checkSecrets(secrets, c.Sealed); err != nil {
-		return err
-	}
-	if c.Kind == facts.CRM {
-		if c.Settings[facts.Address], secrets[facts.Address], err = splitAddress(
-			c.Settings[facts.Address],
-			shownAddress,
-		); err != nil {
+	if spec.IsDestination {
+		if err := e.requireDestinationPermissions(); err != nil {
 			return err
 		}
 	}
-	return e.seal(c, secrets)
-}
+	name, err := versioned.Name("the connector's name", input.Name)
+	if err != nil {
+		return err
+	}
+	parsed, err := parseValues(spec.Description, input, connector.Connector)
+	if err != nil {
+		return err
+	}
 
-// seal replaces the secrets that have a value. A destination then signs in with a new one too.
-func (e Editor) seal(c *Connector, secrets map[string]string) (err error) {
-	if maps.DeleteFunc(secrets, func(_, secret string) bool { return secret == "" }); len(secrets) == 0 {
+	connector.Name = name
+	connector.Enabled = input.Enabled
+	connector.Settings = parsed.settings
+	connector.GeneratedSecret = parsed.generated
+	if len(parsed.secrets) == 0 {
 		return nil
 	}
-	if c.Kind.IsDestination() {
-		secrets[facts.ClientSecret] = ids.NewSecret("cs_")
-		c.ClientSecretHash = ids.HashSecret(secrets[facts.ClientSecret])
+	// A destination signs in with a new secret whenever one of its others changes.
+	if spec.IsDestination {
+		clientSecret := ids.NewSecret("cs_")
+		parsed.secrets[facts.ClientSecret] = clientSecret
+		connector.ClientSecretHash = ids.HashSecret(clientSecret)
 	}
-	c.SecretsSetAt = time.Now()
-	for name, secret := range secrets {
-		if c.Sealed[name], err = e.Sealer.Encrypt(
-			[]byte(secret),
-			sealing.SecretContext(e.Tenant, c.ID, name),
-		); err != nil {
+	return e.seal(connector, parsed.secrets)
+}
+
+// requireDestinationPermissions keeps an operator from sending out what they could not read themselves.
+func (e Editor) requireDestinationPermissions() error {
+	for _, permission := range destinationPermissions {
+		if err := e.Author.Require(permission); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+func (e Editor) seal(connector *Connector, secrets map[string]string) error {
+	connector.SecretsSetAt = time.Now()
+	for name, secret := range secrets {
+		sealed, err := e.Sealer.Encrypt([]byte(secret), sealing.SecretContext(e.Tenant, connector.ID, name))
+		if err != nil {
+			return fmt.Errorf("seal %s: %w", name, err)
+		}
+		connector.Sealed[name] = sealed
+	}
+	return nil
+}
+
 // Caller signs a destination in as a service account of its own, so the access log says where each person's data went.
 func Caller(ctx context.Context, db *postgres.DB, clientID, secret string) (token.Caller, error) {
-	id, _ := uuid.Parse(clientID) // a malformed id is an unknown one
-	var c Connector
+	id, _ := uuid.Parse(clientID) // A malformed id is an unknown one.
+	var connector Connector
 	err := db.AcrossTenants(ctx, func(tx *postgres.Tx) error {
 		return tx.NewSelect().
-			Model(&c).
+			Model(&connector).
 			Where("id = ? AND client_secret_hash = ? AND enabled", id, ids.HashSecret(secret)).
 			Scan(ctx)
 	})
 	if errors.Is(err, sql.ErrNoRows) {
-		err = fault.Unauthenticated.Errorf("wrong client id or secret")
+		return token.Caller{}, fault.Unauthenticated.Errorf("wrong client id or secret")
+	}
+	if err != nil {
+		return token.Caller{}, fmt.Errorf("find the connector that signs in: %w", err)
 	}
 	return token.Caller{
-		ID:           c.ID,
-		Name:         c.Name + " (connector)",
-		Tenant:       c.TenantID,
+		ID:           connector.ID,
+		Name:         connector.Name + " (connector)",
+		Tenant:       connector.TenantID,
 		Permissions:  destinationPermissions,
 		RevealBudget: token.NoBudget,
-	}, err
+	}, nil
 }

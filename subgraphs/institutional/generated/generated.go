@@ -825,6 +825,19 @@ enum CommandStatus {
   REFUSED
 }
 `, BuiltIn: false},
+	{Name: "../../../schema/institutional/connector_kinds.graphqls", Input: `# Code generated from the table in internal/connectors/vendors. DO NOT EDIT.
+
+enum ConnectorKind {
+  WHATSAPP
+  HOTMART
+  KIWIFY
+  TICTO
+  CRM
+  META
+  TIKTOK
+  GA4
+}
+`, BuiltIn: false},
 	{Name: "../../../schema/institutional/connectors.graphqls", Input: `extend type Query {
   "By name."
   connectors: [Connector!]! @can(permission: "connectors.deliveries.read", or: ["connectors.settings.manage"])
@@ -848,29 +861,49 @@ extend type Mutation {
   deletePipeline(id: ID!, version: Int!): Pipeline! @can(permission: "connectors.pipelines.manage")
 }
 
-enum ConnectorKind {
-  WHATSAPP
-  HOTMART
-  KIWIFY
-  TICTO
-  CRM
-  META
-  TIKTOK
-  GA4
-}
-
+"One kind of connector: what it is, and what it must be told."
 type ConnectorForm {
   kind: ConnectorKind!
+  "The vendor's brand."
+  name: String!
+  summary: LocalizedText!
+  "Whether it is sent personal data."
+  isDestination: Boolean!
+  "Where to enter the webhook's address. Null if it has no webhook."
+  webhookHelp: LocalizedText
+  "The settings and then the secrets."
+  fields: [ConnectorField!]!
   settings: [String!]!
   optionalSettings: [String!]!
   "A CRM's ` + "`" + `signing_secret` + "`" + ` is made by Cortex if none is given."
   secrets: [String!]!
 }
 
+type ConnectorField {
+  key: String!
+  label: LocalizedText!
+  "Where to find the value."
+  hint: LocalizedText!
+  isSecret: Boolean!
+  isOptional: Boolean!
+  "Cortex makes this secret if it is given empty, or has never been given."
+  isGenerated: Boolean!
+}
+
+"A phrase in each of the panel's languages."
+type LocalizedText {
+  en: String!
+  ptBR: String!
+}
+
 "An account in an outside system."
 type Connector @key(fields: "id") @entityResolver(multi: true) {
   id: ID!
   kind: ConnectorKind!
+  "The brand of its kind."
+  vendorName: String!
+  "Whether it is sent personal data."
+  isDestination: Boolean!
   name: String!
   "While it is false, its webhook refuses calls and its deliveries wait."
   enabled: Boolean!
@@ -1692,6 +1725,10 @@ func (ec *executionContext) childFields_Connector(ctx context.Context, field gra
 		return ec.fieldContext_Connector_id(ctx, field)
 	case "kind":
 		return ec.fieldContext_Connector_kind(ctx, field)
+	case "vendorName":
+		return ec.fieldContext_Connector_vendorName(ctx, field)
+	case "isDestination":
+		return ec.fieldContext_Connector_isDestination(ctx, field)
 	case "name":
 		return ec.fieldContext_Connector_name(ctx, field)
 	case "enabled":
@@ -1712,10 +1749,38 @@ func (ec *executionContext) childFields_Connector(ctx context.Context, field gra
 	return nil, fmt.Errorf("no field named %q was found under type Connector", field.Name)
 }
 
+func (ec *executionContext) childFields_ConnectorField(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_ConnectorField_key(ctx, field)
+	case "label":
+		return ec.fieldContext_ConnectorField_label(ctx, field)
+	case "hint":
+		return ec.fieldContext_ConnectorField_hint(ctx, field)
+	case "isSecret":
+		return ec.fieldContext_ConnectorField_isSecret(ctx, field)
+	case "isOptional":
+		return ec.fieldContext_ConnectorField_isOptional(ctx, field)
+	case "isGenerated":
+		return ec.fieldContext_ConnectorField_isGenerated(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ConnectorField", field.Name)
+}
+
 func (ec *executionContext) childFields_ConnectorForm(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "kind":
 		return ec.fieldContext_ConnectorForm_kind(ctx, field)
+	case "name":
+		return ec.fieldContext_ConnectorForm_name(ctx, field)
+	case "summary":
+		return ec.fieldContext_ConnectorForm_summary(ctx, field)
+	case "isDestination":
+		return ec.fieldContext_ConnectorForm_isDestination(ctx, field)
+	case "webhookHelp":
+		return ec.fieldContext_ConnectorForm_webhookHelp(ctx, field)
+	case "fields":
+		return ec.fieldContext_ConnectorForm_fields(ctx, field)
 	case "settings":
 		return ec.fieldContext_ConnectorForm_settings(ctx, field)
 	case "optionalSettings":
@@ -1884,6 +1949,16 @@ func (ec *executionContext) childFields_Lane(ctx context.Context, field graphql.
 		return ec.fieldContext_Lane_state(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Lane", field.Name)
+}
+
+func (ec *executionContext) childFields_LocalizedText(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "en":
+		return ec.fieldContext_LocalizedText_en(ctx, field)
+	case "ptBR":
+		return ec.fieldContext_LocalizedText_ptBR(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LocalizedText", field.Name)
 }
 
 func (ec *executionContext) childFields_Lot(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -5319,6 +5394,52 @@ func (ec *executionContext) fieldContext_Connector_kind(_ context.Context, field
 	return graphql.NewScalarFieldContext("Connector", field, false, false, "ConnectorKind")
 }
 
+func (ec *executionContext) _Connector_vendorName(ctx context.Context, field graphql.CollectedField, obj *model.Connector) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Connector_vendorName(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.VendorName, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Connector_vendorName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Connector", field, false, false, "String")
+}
+
+func (ec *executionContext) _Connector_isDestination(ctx context.Context, field graphql.CollectedField, obj *model.Connector) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Connector_isDestination(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.IsDestination, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Connector_isDestination(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Connector", field, false, false, "Boolean")
+}
+
 func (ec *executionContext) _Connector_name(ctx context.Context, field graphql.CollectedField, obj *model.Connector) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -5557,6 +5678,162 @@ func (ec *executionContext) fieldContext_Connector_history(_ context.Context, fi
 	return fc, nil
 }
 
+func (ec *executionContext) _ConnectorField_key(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorField_key(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Key, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorField_key(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ConnectorField", field, false, false, "String")
+}
+
+func (ec *executionContext) _ConnectorField_label(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorField_label(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Label, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.LocalizedText) graphql.Marshaler {
+			return ec.marshalNLocalizedText2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐLocalizedText(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorField_label(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ConnectorField",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LocalizedText(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ConnectorField_hint(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorField_hint(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Hint, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.LocalizedText) graphql.Marshaler {
+			return ec.marshalNLocalizedText2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐLocalizedText(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorField_hint(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ConnectorField",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LocalizedText(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ConnectorField_isSecret(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorField_isSecret(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.IsSecret, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorField_isSecret(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ConnectorField", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _ConnectorField_isOptional(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorField_isOptional(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.IsOptional, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorField_isOptional(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ConnectorField", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _ConnectorField_isGenerated(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorField_isGenerated(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.IsGenerated, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorField_isGenerated(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ConnectorField", field, false, false, "Boolean")
+}
+
 func (ec *executionContext) _ConnectorForm_kind(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorForm) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -5578,6 +5855,148 @@ func (ec *executionContext) _ConnectorForm_kind(ctx context.Context, field graph
 }
 func (ec *executionContext) fieldContext_ConnectorForm_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ConnectorForm", field, false, false, "ConnectorKind")
+}
+
+func (ec *executionContext) _ConnectorForm_name(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorForm) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorForm_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorForm_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ConnectorForm", field, false, false, "String")
+}
+
+func (ec *executionContext) _ConnectorForm_summary(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorForm) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorForm_summary(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Summary, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.LocalizedText) graphql.Marshaler {
+			return ec.marshalNLocalizedText2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐLocalizedText(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorForm_summary(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ConnectorForm",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LocalizedText(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ConnectorForm_isDestination(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorForm) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorForm_isDestination(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.IsDestination, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorForm_isDestination(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ConnectorForm", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _ConnectorForm_webhookHelp(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorForm) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorForm_webhookHelp(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.WebhookHelp, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.LocalizedText) graphql.Marshaler {
+			return ec.marshalOLocalizedText2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐLocalizedText(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorForm_webhookHelp(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ConnectorForm",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LocalizedText(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ConnectorForm_fields(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorForm) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorForm_fields(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Fields, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.ConnectorField) graphql.Marshaler {
+			return ec.marshalNConnectorField2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐConnectorFieldᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorForm_fields(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ConnectorForm",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ConnectorField(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _ConnectorForm_settings(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorForm) (ret graphql.Marshaler) {
@@ -7203,6 +7622,52 @@ func (ec *executionContext) _Lane_state(ctx context.Context, field graphql.Colle
 }
 func (ec *executionContext) fieldContext_Lane_state(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Lane", field, false, false, "LeadState")
+}
+
+func (ec *executionContext) _LocalizedText_en(ctx context.Context, field graphql.CollectedField, obj *model.LocalizedText) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LocalizedText_en(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.En, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LocalizedText_en(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LocalizedText", field, false, false, "String")
+}
+
+func (ec *executionContext) _LocalizedText_ptBR(ctx context.Context, field graphql.CollectedField, obj *model.LocalizedText) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LocalizedText_ptBR(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PtBr, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LocalizedText_ptBR(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LocalizedText", field, false, false, "String")
 }
 
 func (ec *executionContext) _Lot_id(ctx context.Context, field graphql.CollectedField, obj *model.Lot) (ret graphql.Marshaler) {
@@ -18894,6 +19359,16 @@ func (ec *executionContext) _Connector(ctx context.Context, sel ast.SelectionSet
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "vendorName":
+			out.Values[i] = ec._Connector_vendorName(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "isDestination":
+			out.Values[i] = ec._Connector_isDestination(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "name":
 			out.Values[i] = ec._Connector_name(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -18952,6 +19427,64 @@ func (ec *executionContext) _Connector(ctx context.Context, sel ast.SelectionSet
 	return out
 }
 
+var connectorFieldImplementors = []string{"ConnectorField"}
+
+func (ec *executionContext) _ConnectorField(ctx context.Context, sel ast.SelectionSet, obj *model.ConnectorField) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, connectorFieldImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ConnectorField")
+		case "key":
+			out.Values[i] = ec._ConnectorField_key(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "label":
+			out.Values[i] = ec._ConnectorField_label(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "hint":
+			out.Values[i] = ec._ConnectorField_hint(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "isSecret":
+			out.Values[i] = ec._ConnectorField_isSecret(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "isOptional":
+			out.Values[i] = ec._ConnectorField_isOptional(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "isGenerated":
+			out.Values[i] = ec._ConnectorField_isGenerated(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var connectorFormImplementors = []string{"ConnectorForm"}
 
 func (ec *executionContext) _ConnectorForm(ctx context.Context, sel ast.SelectionSet, obj *model.ConnectorForm) graphql.Marshaler {
@@ -18965,6 +19498,31 @@ func (ec *executionContext) _ConnectorForm(ctx context.Context, sel ast.Selectio
 			out.Values[i] = graphql.MarshalString("ConnectorForm")
 		case "kind":
 			out.Values[i] = ec._ConnectorForm_kind(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "name":
+			out.Values[i] = ec._ConnectorForm_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "summary":
+			out.Values[i] = ec._ConnectorForm_summary(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "isDestination":
+			out.Values[i] = ec._ConnectorForm_isDestination(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "webhookHelp":
+			out.Values[i] = ec._ConnectorForm_webhookHelp(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "fields":
+			out.Values[i] = ec._ConnectorForm_fields(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -19606,6 +20164,44 @@ func (ec *executionContext) _Lane(ctx context.Context, sel ast.SelectionSet, obj
 			}
 		case "state":
 			out.Values[i] = ec._Lane_state(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var localizedTextImplementors = []string{"LocalizedText"}
+
+func (ec *executionContext) _LocalizedText(ctx context.Context, sel ast.SelectionSet, obj *model.LocalizedText) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, localizedTextImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("LocalizedText")
+		case "en":
+			out.Values[i] = ec._LocalizedText_en(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "ptBR":
+			out.Values[i] = ec._LocalizedText_ptBR(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -22375,6 +22971,30 @@ func (ec *executionContext) unmarshalNConnectorByIDsInput2ᚕᚖcortexᚋsubgrap
 	return res, nil
 }
 
+func (ec *executionContext) marshalNConnectorField2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐConnectorFieldᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.ConnectorField) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNConnectorField2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐConnectorField(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNConnectorField2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐConnectorField(ctx context.Context, sel ast.SelectionSet, v *model.ConnectorField) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "ConnectorField!")
+		return graphql.Null
+	}
+	return ec._ConnectorField(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNConnectorForm2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐConnectorFormᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.ConnectorForm) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -22958,6 +23578,14 @@ func (ec *executionContext) unmarshalNLeadState2cortexᚋsubgraphsᚋinstitution
 
 func (ec *executionContext) marshalNLeadState2cortexᚋsubgraphsᚋinstitutionalᚋmodelᚐLeadState(ctx context.Context, sel ast.SelectionSet, v model.LeadState) graphql.Marshaler {
 	return v
+}
+
+func (ec *executionContext) marshalNLocalizedText2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐLocalizedText(ctx context.Context, sel ast.SelectionSet, v *model.LocalizedText) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "LocalizedText!")
+		return graphql.Null
+	}
+	return ec._LocalizedText(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalNLot2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐLotᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Lot) graphql.Marshaler {
@@ -24339,6 +24967,13 @@ func (ec *executionContext) marshalOInt2ᚖint(ctx context.Context, sel ast.Sele
 	_ = ctx
 	res := graphql.MarshalInt(*v)
 	return res
+}
+
+func (ec *executionContext) marshalOLocalizedText2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐLocalizedText(ctx context.Context, sel ast.SelectionSet, v *model.LocalizedText) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._LocalizedText(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalOPercentage2ᚖcortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx context.Context, v any) (*money.Decimal, error) {

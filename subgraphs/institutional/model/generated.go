@@ -72,10 +72,31 @@ type ConnectorByIDsInput struct {
 	ID uuid.UUID `json:"ID"`
 }
 
+type ConnectorField struct {
+	Key   string         `json:"key"`
+	Label *LocalizedText `json:"label"`
+	// Where to find the value.
+	Hint       *LocalizedText `json:"hint"`
+	IsSecret   bool           `json:"isSecret"`
+	IsOptional bool           `json:"isOptional"`
+	// Cortex makes this secret if it is given empty, or has never been given.
+	IsGenerated bool `json:"isGenerated"`
+}
+
+// One kind of connector: what it is, and what it must be told.
 type ConnectorForm struct {
-	Kind             ConnectorKind `json:"kind"`
-	Settings         []string      `json:"settings"`
-	OptionalSettings []string      `json:"optionalSettings"`
+	Kind ConnectorKind `json:"kind"`
+	// The vendor's brand.
+	Name    string         `json:"name"`
+	Summary *LocalizedText `json:"summary"`
+	// Whether it is sent personal data.
+	IsDestination bool `json:"isDestination"`
+	// Where to enter the webhook's address. Null if it has no webhook.
+	WebhookHelp *LocalizedText `json:"webhookHelp,omitempty"`
+	// The settings and then the secrets.
+	Fields           []*ConnectorField `json:"fields"`
+	Settings         []string          `json:"settings"`
+	OptionalSettings []string          `json:"optionalSettings"`
 	// A CRM's `signing_secret` is made by Cortex if none is given.
 	Secrets []string `json:"secrets"`
 }
@@ -149,6 +170,12 @@ type LaneInput struct {
 	Name       string    `json:"name"`
 	ExternalID string    `json:"externalId"`
 	State      LeadState `json:"state"`
+}
+
+// A phrase in each of the panel's languages.
+type LocalizedText struct {
+	En   string `json:"en"`
+	PtBr string `json:"ptBR"`
 }
 
 type MemberInput struct {

@@ -124,6 +124,8 @@ type Connector struct {
 	graph.Sibling
 
 	Kind                      ConnectorKind
+	VendorName                string
+	IsDestination             bool
 	Name                      string
 	Enabled                   bool
 	Version                   int

@@ -15,7 +15,6 @@ import (
 	"cortex/internal/connectors/inbound/inboundtest"
 	"cortex/internal/demo"
 	"cortex/internal/devstack/teststack"
-	"cortex/internal/facts"
 	"cortex/tests/e2e"
 )
 
@@ -185,7 +184,7 @@ func (c *client) sendWhatsApp(phone, name string) {
 func (c *client) approveOrder(id, name, email string) {
 	c.t.Helper()
 	order := inboundtest.Order{Event: "approved", ID: id, Name: name, Email: email, Product: "Direito", Cents: 149990}
-	c.callWebhook("HOTMART", inboundtest.Checkout(facts.Hotmart, map[string]string{"hottok": hotmartToken}, order))
+	c.callWebhook("HOTMART", inboundtest.Checkout("hotmart", map[string]string{"hottok": hotmartToken}, order))
 }
 
 func (c *client) reportFromCRM(body string) {

@@ -33,8 +33,9 @@ func GA4(t testing.TB) *Server {
 
 func ga4Collect(r *http.Request, body gjson.Result) verdict {
 	answer := verdict{status: http.StatusNoContent}
-	if query := r.URL.Query(); query.Get("measurement_id") != ga4Stream || query.Get("api_secret") != ga4Access ||
-		ga4RequestFlaw(body) != "" {
+	query := r.URL.Query()
+	isAuthorized := query.Get("measurement_id") == ga4Stream && query.Get("api_secret") == ga4Access
+	if !isAuthorized || ga4RequestFlaw(body) != "" {
 		return answer
 	}
 	for _, event := range body.Get("events").Array() {
@@ -77,7 +78,8 @@ func ga4RequestFlaw(body gjson.Result) string {
 		return "user_data needs a user_id"
 	case !hashed(body.Get("user_data"), "sha256_email_address", "sha256_phone_number"):
 		return "user_data is not hashed"
-	case !ga4Consent.MatchString(body.Get("consent.ad_user_data").String()) || !ga4Consent.MatchString(body.Get("consent.ad_personalization").String()):
+	case !ga4Consent.MatchString(body.Get("consent.ad_user_data").String()),
+		!ga4Consent.MatchString(body.Get("consent.ad_personalization").String()):
 		return "consent is GRANTED or DENIED"
 	}
 	return ""
@@ -85,12 +87,13 @@ func ga4RequestFlaw(body gjson.Result) string {
 
 func ga4EventFlaw(event gjson.Result) string {
 	name, params := event.Get("name").Str, event.Get("params")
+	isSale := params.Get("transaction_id").Str != "" && priced(params) && params.Get("items.#").Int() > 0
 	switch {
 	case !ga4Name.MatchString(name):
 		return "the name is malformed"
 	case len(params.Map()) > 25:
 		return "an event takes 25 parameters"
-	case name == "purchase" && (params.Get("transaction_id").Str == "" || !priced(params) || params.Get("items.#").Int() == 0):
+	case name == "purchase" && !isSale:
 		return "a purchase needs a transaction_id, a value, a currency and items"
 	}
 	for key, value := range params.Map() {

@@ -70,6 +70,7 @@ func metaRules(r *http.Request, body gjson.Result) verdict {
 
 func metaFlaw(event gjson.Result) string {
 	user, source := event.Get("user_data"), event.Get("action_source").Str
+	userHas := func(key string) bool { return user.Get(key).Exists() }
 	switch {
 	case event.Get("event_name").Str == "":
 		return "event_name is required"
@@ -79,7 +80,7 @@ func metaFlaw(event gjson.Result) string {
 		return "action_source is unknown"
 	case source == "website" && (user.Get("client_user_agent").Str == "" || event.Get("event_source_url").Str == ""):
 		return "a website event needs a user agent and a URL"
-	case !slices.ContainsFunc([]string{"em", "ph", "external_id", "fbc", "fbp"}, func(key string) bool { return user.Get(key).Exists() }):
+	case !slices.ContainsFunc([]string{"em", "ph", "external_id", "fbc", "fbp"}, userHas):
 		return "user_data identifies nobody"
 	case !hashed(user, "em", "ph", "fn", "ln"):
 		return "user_data is not hashed"

@@ -1,5 +1,5 @@
 // Package adstest runs local stand-ins for the ad platforms. Each enforces its
-// platform's rules, and shares no code with package ads, so that it can disagree with it.
+// platform's rules, and shares no code with the vendors, so that it can disagree with them.
 package adstest
 
 import (
@@ -59,10 +59,8 @@ func start(t testing.TB, settings, secrets map[string]string, routes map[string]
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request, judge rules) {
 	var body gjson.Result
-	if raw, err := io.ReadAll(
-		r.Body,
-	); err == nil && gjson.ValidBytes(raw) &&
-		r.Header.Get("Content-Type") == "application/json" {
+	raw, _ := io.ReadAll(r.Body) // A body that was cut short is not valid JSON.
+	if gjson.ValidBytes(raw) && r.Header.Get("Content-Type") == "application/json" {
 		body = gjson.ParseBytes(raw)
 	}
 	s.mu.Lock()

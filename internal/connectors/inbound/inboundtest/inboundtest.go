@@ -29,7 +29,8 @@ type Call struct {
 
 // Order is a checkout's event, in reais.
 type Order struct {
-	// Event is "approved", "complete" or "refunded". Only Hotmart has a "complete", so the others repeat their approval.
+	// Event is "approved", "complete" or "refunded". Only Hotmart has a "complete", so the others repeat their
+	// approval.
 	Event string
 	// Phone is Brazilian, with or without +55.
 	ID, Name, Email, Phone, CPF, Product string
@@ -43,25 +44,21 @@ var brasilia = time.FixedZone("BRT", -3*60*60)
 // WhatsApp is a text message from a phone, which has its country code.
 func WhatsApp(secrets map[string]string, phone, name, text string) Call {
 	from := words.Digits(phone)
-	call := post(
-		object{"object": "whatsapp_business_account", "entry": []object{{"id": "200300400", "changes": []object{{
-			"field": "messages",
-			"value": object{
-				"messaging_product": "whatsapp",
-				"metadata":          object{"display_phone_number": "554130000000", "phone_number_id": "500600700"},
-				"contacts":          []object{{"wa_id": from, "profile": object{"name": name}}},
-				"messages": []object{
-					{
-						"id":        "wamid." + uuid.NewString(),
-						"from":      from,
-						"timestamp": strconv.FormatInt(time.Now().Unix(), 10),
-						"type":      "text",
-						"text":      object{"body": text},
-					},
-				},
-			},
-		}}}}},
-	)
+	message := object{
+		"id":        "wamid." + uuid.NewString(),
+		"from":      from,
+		"timestamp": strconv.FormatInt(time.Now().Unix(), 10),
+		"type":      "text",
+		"text":      object{"body": text},
+	}
+	value := object{
+		"messaging_product": "whatsapp",
+		"metadata":          object{"display_phone_number": "554130000000", "phone_number_id": "500600700"},
+		"contacts":          []object{{"wa_id": from, "profile": object{"name": name}}},
+		"messages":          []object{message},
+	}
+	entry := object{"id": "200300400", "changes": []object{{"field": "messages", "value": value}}}
+	call := post(object{"object": "whatsapp_business_account", "entry": []object{entry}})
 	call.Header.Set("X-Hub-Signature-256", "sha256="+sign(sha256.New, secrets["app_secret"], call.Body))
 	return call
 }
@@ -69,11 +66,11 @@ func WhatsApp(secrets map[string]string, phone, name, text string) Call {
 // Checkout panics unless kind is a checkout and the order's event is known.
 func Checkout(kind facts.ConnectorKind, secrets map[string]string, order Order) Call {
 	switch kind {
-	case facts.Hotmart:
+	case "hotmart":
 		return hotmart(secrets["hottok"], order)
-	case facts.Kiwify:
+	case "kiwify":
 		return kiwify(secrets["token"], order)
-	case facts.Ticto:
+	case "ticto":
 		return ticto(secrets["token"], order)
 	default:
 		panic("inboundtest: " + string(kind) + " is not a checkout")
@@ -84,7 +81,7 @@ func hotmart(hottok string, o Order) Call {
 	now := time.Now().UnixMilli()
 	call := post(object{
 		"id": uuid.NewString(), "version": "2.0.0", "creation_date": now,
-		"event": o.spelled("PURCHASE_APPROVED", "PURCHASE_COMPLETE", "PURCHASE_REFUNDED"),
+		"event": o.pick("PURCHASE_APPROVED", "PURCHASE_COMPLETE", "PURCHASE_REFUNDED"),
 		"data": object{
 			"product": object{"id": 4100, "name": o.Product},
 			"buyer": object{
@@ -96,7 +93,7 @@ func hotmart(hottok string, o Order) Call {
 			},
 			"purchase": object{
 				"transaction":   o.ID,
-				"status":        o.spelled("APPROVED", "COMPLETED", "REFUNDED"),
+				"status":        o.pick("APPROVED", "COMPLETED", "REFUNDED"),
 				"approved_date": now,
 				"price": object{
 					"value":          json.Number(fmt.Sprintf("%d.%02d", o.Cents/100, o.Cents%100)),
@@ -117,8 +114,8 @@ func kiwify(token string, o Order) Call {
 	}
 	call := post(object{
 		"order_id": o.ID, "approved_date": now, "updated_at": now,
-		"webhook_event_type": o.spelled("order_approved", "order_approved", "order_refunded"),
-		"order_status":       o.spelled("paid", "paid", "refunded"),
+		"webhook_event_type": o.pick("order_approved", "order_approved", "order_refunded"),
+		"order_status":       o.pick("paid", "paid", "refunded"),
 		"Product":            object{"product_name": o.Product},
 		"Customer":           customer,
 		"Commissions":        object{"charge_amount": o.Cents, "currency": "BRL"},
@@ -133,13 +130,9 @@ func ticto(token string, o Order) Call {
 		customer["phone"] = object{"ddi": "+55", "ddd": phone[:2], "number": phone[2:]}
 	}
 	return post(object{
-		"version": "2.0",
-		"token":   token,
-		"status": o.spelled(
-			"authorized",
-			"authorized",
-			"refunded",
-		),
+		"version":     "2.0",
+		"token":       token,
+		"status":      o.pick("authorized", "authorized", "refunded"),
 		"status_date": time.Now().In(brasilia).Format(time.DateTime),
 		"order":       object{"hash": "order-of-" + o.ID, "transaction_hash": o.ID, "paid_amount": o.Cents},
 		"item":        object{"product_name": o.Product, "amount": o.Cents},
@@ -147,8 +140,8 @@ func ticto(token string, o Order) Call {
 	})
 }
 
-// spelled picks a checkout's word for the order's event.
-func (o Order) spelled(approved, complete, refunded string) string {
+// pick returns a checkout's word for the order's event.
+func (o Order) pick(approved, complete, refunded string) string {
 	word, ok := map[string]string{"approved": approved, "complete": complete, "refunded": refunded}[o.Event]
 	if !ok {
 		panic("inboundtest: unknown event " + o.Event)

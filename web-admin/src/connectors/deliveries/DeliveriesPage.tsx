@@ -13,7 +13,6 @@ import { Listing } from "../../ui/Listing.tsx";
 import { Pager } from "../../ui/Pager.tsx";
 import { Notice, RefreshButton } from "../../ui/states.tsx";
 import { TextLink } from "../../ui/TextLink.tsx";
-import { destinations } from "../list/kinds.ts";
 import { Captioned } from "../parts.tsx";
 import { useStrings } from "../strings.ts";
 import { type Delivery, DeliveryFields, Reason, Status, statuses } from "./delivery.tsx";
@@ -33,7 +32,7 @@ const DeliveriesQuery = graphql(
       connectors {
         id
         name
-        kind
+        isDestination
         activity {
           failed
         }
@@ -53,7 +52,7 @@ export function DeliveriesPage() {
   const [state, reload] = useQuery({ query: DeliveriesQuery, variables: { connector, status, after } });
   const { open, dialog } = useDialog(reload);
   const page = state.data?.deliveries;
-  const connectors = state.data?.connectors.filter(({ kind }) => destinations.includes(kind)) ?? [];
+  const connectors = state.data?.connectors.filter(({ isDestination }) => isDestination) ?? [];
   const connectorOf = (id: string | undefined) => connectors.find((candidate) => candidate.id === id);
   const chosen = connectorOf(connector);
 

@@ -6,7 +6,7 @@ import { useCan } from "../../session/viewer.ts";
 import classes from "../connectors.module.css";
 import { useStrings } from "../strings.ts";
 import { ConnectorForm } from "./ConnectorForm.tsx";
-import { destinations, type Kind, sources } from "./kinds.ts";
+import { useLocalized } from "./localized.ts";
 import type { Form } from "./queries.ts";
 
 /** Asks for the kind, and then for what that kind must be told. */
@@ -14,16 +14,17 @@ export function AddConnector({ forms }: { forms: Form[] }) {
   const t = useStrings();
   const reveals = useCan("leads.contacts.reveal");
   const lists = useCan("leads.list.read");
-  const [chosen, choose] = useState<Kind>();
-  const form = forms.find(({ kind }) => kind === chosen);
-  if (form) return <ConnectorForm form={form} />;
+  const [chosen, choose] = useState<Form>();
+  if (chosen) return <ConnectorForm form={chosen} />;
 
+  const sources = forms.filter((form) => !form.isDestination);
+  const destinations = forms.filter((form) => form.isDestination);
   return (
     <Dialog title={t("list.add")} size="lg">
       <Stack>
-        <Choices title={t("form.in")} kinds={sources} choose={choose} />
+        <Choices title={t("form.in")} forms={sources} choose={choose} />
         {reveals && lists ? (
-          <Choices title={t("form.out")} kinds={destinations} choose={choose} />
+          <Choices title={t("form.out")} forms={destinations} choose={choose} />
         ) : (
           <Text size="sm" c="dimmed">
             {t("form.outForbidden")}
@@ -34,27 +35,27 @@ export function AddConnector({ forms }: { forms: Form[] }) {
   );
 }
 
-function Choices({ title, kinds, choose }: { title: string; kinds: Kind[]; choose: (kind: Kind) => void }) {
-  const t = useStrings();
+function Choices({ title, forms, choose }: { title: string; forms: Form[]; choose: (form: Form) => void }) {
+  const localized = useLocalized();
   return (
     <div role="group" aria-label={title}>
       <Text size="xs" fw={600} c="dimmed" mb={6}>
         {title}
       </Text>
       <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="xs">
-        {kinds.map((kind) => (
+        {forms.map((form) => (
           <UnstyledButton
-            key={kind}
+            key={form.kind}
             className={classes.kind}
             onClick={() => {
-              choose(kind);
+              choose(form);
             }}
           >
             <Text span display="block" size="sm" fw={600}>
-              {t(`kinds.${kind}.name`)}
+              {form.name}
             </Text>
             <Text span display="block" size="xs" c="dimmed">
-              {t(`kinds.${kind}.why`)}
+              {localized(form.summary)}
             </Text>
           </UnstyledButton>
         ))}

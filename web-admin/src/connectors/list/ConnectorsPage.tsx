@@ -13,7 +13,6 @@ import { Captioned, Intro } from "../parts.tsx";
 import { useStrings } from "../strings.ts";
 import { useActions } from "./actions.tsx";
 import { AddConnector } from "./AddConnector.tsx";
-import { destinations } from "./kinds.ts";
 import { type Connector, ConnectorsQuery } from "./queries.ts";
 
 export function ConnectorsPage() {
@@ -45,15 +44,15 @@ export function ConnectorsPage() {
           {
             title: t("connector"),
             width: 30,
-            cell: ({ name, kind }) => (
-              <Captioned caption={t(`kinds.${kind}.name`)}>
+            cell: ({ name, vendorName }) => (
+              <Captioned caption={vendorName}>
                 <Text inherit fw={550}>
                   {name}
                 </Text>
               </Captioned>
             ),
           },
-          { title: t("status"), width: 19, cell: (row) => <Switched {...row} /> },
+          { title: t("status"), width: 19, cell: (row) => <OnOrOff {...row} /> },
           {
             title: t("list.lastReceived"),
             width: 20,
@@ -70,7 +69,7 @@ export function ConnectorsPage() {
   );
 }
 
-function Switched({ enabled, activity: { pausedUntil } }: Connector) {
+function OnOrOff({ enabled, activity: { pausedUntil } }: Connector) {
   const t = useStrings();
   const { dateTime } = useDates();
   return (
@@ -85,9 +84,9 @@ function Switched({ enabled, activity: { pausedUntil } }: Connector) {
   );
 }
 
-function Count({ connector: { id, kind, activity }, of }: { connector: Connector; of: "pending" | "failed" }) {
+function Count({ connector: { id, isDestination, activity }, of }: { connector: Connector; of: "pending" | "failed" }) {
   const t = useStrings();
-  if (!destinations.includes(kind)) return null;
+  if (!isDestination) return null;
   if (activity[of] === 0) return "0";
   return (
     <TextLink to="/connectors/deliveries" search={{ connector: id, status: of.toUpperCase() }} underline="always">

@@ -5,8 +5,8 @@ import { Dialog, FormDialog } from "../../editing/dialogs.tsx";
 import { useCan } from "../../session/viewer.ts";
 import { TestDialog } from "../deliveries/TestDialog.tsx";
 import { useStrings } from "../strings.ts";
-import { ConnectorForm, Handover } from "./ConnectorForm.tsx";
-import { destinations } from "./kinds.ts";
+import { ConnectorForm } from "./ConnectorForm.tsx";
+import { Handover } from "./Handover.tsx";
 import { type Connector, DeleteConnector, type Form, UpdateConnector } from "./queries.ts";
 
 /** What somebody who manages connectors may do with each. */
@@ -17,21 +17,22 @@ export function useActions(forms: Form[]): (connector: Connector) => Action[] {
   const lists = useCan("leads.list.read");
 
   return (connector) => {
-    const { id, version, kind, name, enabled, settings, webhookUrl } = connector;
+    const { id, version, kind, name, enabled, settings, webhookUrl, isDestination } = connector;
     const form = forms.find((candidate) => candidate.kind === kind);
-    const isDestination = destinations.includes(kind);
+    // Only somebody who may read personal data may change where it is sent.
+    const mayEdit = !isDestination || (reveals && lists);
     const actions: Action[] = [];
 
-    if (webhookUrl) {
+    if (form && webhookUrl) {
       const dialog = (
         <Dialog title={name} size="lg">
-          <Handover kind={kind} webhookUrl={webhookUrl} signingSecret={null} />
+          <Handover form={form} webhookUrl={webhookUrl} />
         </Dialog>
       );
       actions.push({ label: t("form.webhook"), dialog });
     }
     if (isDestination && enabled) actions.push({ label: t("test.title"), dialog: <TestDialog id={id} /> });
-    if (form && (!isDestination || (reveals && lists))) {
+    if (form && mayEdit) {
       const turn = enabled ? "turnOff" : "turnOn";
       const input = { name, settings, enabled: !enabled };
       const dialog = (

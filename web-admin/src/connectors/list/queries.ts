@@ -7,6 +7,8 @@ export const ConnectorsQuery = graphql(
       connectors {
         id
         kind
+        vendorName
+        isDestination
         name
         enabled
         version
@@ -28,9 +30,30 @@ export const ConnectorsQuery = graphql(
       }
       connectorForms @include(if: $manages) {
         kind
-        settings
-        optionalSettings
-        secrets
+        name
+        isDestination
+        summary {
+          en
+          ptBR
+        }
+        webhookHelp {
+          en
+          ptBR
+        }
+        fields {
+          key
+          label {
+            en
+            ptBR
+          }
+          hint {
+            en
+            ptBR
+          }
+          isSecret
+          isOptional
+          isGenerated
+        }
       }
     }
   `,
@@ -39,6 +62,7 @@ export const ConnectorsQuery = graphql(
 
 export type Connector = ResultOf<typeof ConnectorsQuery>["connectors"][number];
 export type Form = NonNullable<ResultOf<typeof ConnectorsQuery>["connectorForms"]>[number];
+export type Field = Form["fields"][number];
 
 export const CreateConnector = graphql(`
   mutation CreateConnector($kind: ConnectorKind!, $input: ConnectorInput!) {

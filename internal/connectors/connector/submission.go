@@ -1,0 +1,51 @@
+package connector
+
+import (
+	"time"
+
+	"github.com/google/uuid"
+
+	"cortex/internal/facts"
+	"cortex/internal/shared/pii"
+)
+
+// Submission is what a CRM is told of a form, a message, an order's buyer or an imported row.
+type Submission struct {
+	// Reference is the delivery's id, which is the same on every attempt. The CRM gives it back with its card.
+	Reference uuid.UUID
+	At        time.Time
+	// IsTest marks a message that is about nobody. The fields below are then empty.
+	IsTest bool
+
+	Channel  facts.Channel
+	URL      string
+	Fields   map[string]string
+	Campaign facts.Campaign
+
+	// Pseudonym is what this CRM, and no other destination, knows the person by.
+	Pseudonym string
+	Contact   Contact
+	Guardian  Guardian
+	Consent   facts.Consent
+
+	State facts.LeadState
+	// Pipeline and Lane say where the card belongs. Each is nil if the tenant's map has none for it.
+	Pipeline *facts.Pipeline
+	Lane     *facts.Lane
+}
+
+// Contact is the data that is surely the person's. The best value of each list is first.
+type Contact struct {
+	Name      pii.Text
+	Emails    []pii.Text
+	Phones    []pii.Text
+	CPF       pii.Text
+	BirthDate pii.Text
+}
+
+// Guardian is how to reach whoever is responsible for the person. Its lists are empty if nobody is known.
+type Guardian struct {
+	Names  []pii.Text
+	Emails []pii.Text
+	Phones []pii.Text
+}

@@ -1,0 +1,96 @@
+// Package connector defines what a kind of connector is. Begin with [Vendor]: each folder of package vendors declares
+// one, and the rest of the service knows an outside system only through it.
+//
+// A vendor translates, and nothing else. Storing, retrying, consent and auditing are done for it.
+package connector
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"cortex/internal/connectors/ads"
+	"cortex/internal/connectors/inbound"
+	"cortex/internal/facts"
+	"cortex/internal/shared/connectorspec"
+)
+
+// Vendor is one outside system: its description, and whichever it has of receiving, sending and polling.
+type Vendor struct {
+	connectorspec.Description
+
+	// API is set if all of the vendor's accounts are reached at one address.
+	API API
+
+	// Receive reads a call to the webhook, which may say nothing that Cortex keeps. It returns a
+	// fault.Unauthenticated unless the call proves itself with the account's secrets, and a fault.BadInput that
+	// names the cause if the call cannot be read.
+	Receive func(account Account, request inbound.Request) ([]inbound.Notice, error)
+	// Challenge returns the plain text with which to answer a GET that verifies the webhook's address.
+	Challenge func(account Account, request *http.Request) (string, error)
+
+	// SendSubmission makes the vendor a CRM. It may be called again with the same submission. It returns an
+	// *outbound.Error if the CRM did not take it.
+	SendSubmission func(ctx context.Context, account Account, submission Submission) error
+	// Conversions makes the vendor an ad platform.
+	Conversions *Conversions
+
+	// Poll returns what has happened since a cursor, which is empty the first time. It is called every minute.
+	// It may be called again with the same cursor, and a notice that it repeats is stored once.
+	Poll func(ctx context.Context, account Account, cursor string) (Page, error)
+}
+
+// API is a vendor's own address. An installation can replace it with CORTEX_OUTBOUND_KIND_URL.
+type API struct {
+	URL string
+	// Doc describes that variable in the reference of settings.
+	Doc string
+}
+
+// Conversions is an ad platform's rules, and how to send to it.
+type Conversions struct {
+	MaxBatch int
+	MaxAge   time.Duration
+	// Needs is the consent without which the platform is sent nothing.
+	Needs facts.ConsentPart
+	// Send delivers the whole batch, or returns an *outbound.Error.
+	Send func(ctx context.Context, account Account, batch []ads.Conversion) error
+}
+
+// Page is the result of one poll.
+type Page struct {
+	Notices []inbound.Notice
+	// Cursor is saved once the notices have been committed. If it is empty, the last one stays.
+	Cursor string
+	// HasMore asks to be polled again at once.
+	HasMore bool
+}
+
+// IsDestination reports whether the vendor is sent personal data.
+func (v Vendor) IsDestination() bool { return v.SendSubmission != nil || v.Conversions != nil }
+
+// Table lists vendors.
+type Table []Vendor
+
+// Find returns the vendor of a kind. For a kind that only a newer release knows, it returns one that can do nothing.
+func (t Table) Find(kind facts.ConnectorKind) Vendor {
+	for _, vendor := range t {
+		if vendor.Kind == kind {
+			return vendor
+		}
+	}
+	return Vendor{}
+}
+
+// Specs returns all that institutional and the panel know of the vendors.
+func (t Table) Specs() connectorspec.List {
+	specs := make(connectorspec.List, len(t))
+	for i, vendor := range t {
+		specs[i] = connectorspec.Spec{
+			Description:   vendor.Description,
+			HasWebhook:    vendor.Receive != nil,
+			IsDestination: vendor.IsDestination(),
+		}
+	}
+	return specs
+}

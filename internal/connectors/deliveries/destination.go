@@ -1,0 +1,72 @@
+package deliveries
+
+import (
+	"context"
+	"encoding/hex"
+	"fmt"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"cortex/internal/connectors/accounts"
+	"cortex/internal/connectors/people"
+	"cortex/internal/platform/keyring"
+	"cortex/internal/platform/postgres"
+)
+
+const pseudonymBytes = 16
+
+// sender is one way of sending a connector's deliveries.
+type sender interface {
+	batchSize() int
+	// send returns what became of each delivery: nil, a [skipError], an [outbound.Error], or an error inside Cortex.
+	send(ctx context.Context, batch []*Delivery) []error
+}
+
+// destination is a connector, with the means to read what is sent to it.
+type destination struct {
+	account *accounts.Account
+	reader  *people.Reader
+	db      *postgres.DB
+	hasher  keyring.Hasher
+}
+
+func (d destination) sender() (sender, error) {
+	switch {
+	case d.account.Deleted:
+		return deletedSender{}, nil
+	case d.account.Vendor.SendSubmission != nil:
+		return submissionSender{destination: d}, nil
+	case d.account.Vendor.Conversions != nil:
+		return conversionSender{destination: d, platform: d.account.Vendor.Conversions}, nil
+	default:
+		return nil, fmt.Errorf("this release cannot send to connector %s", d.account.ID)
+	}
+}
+
+// pseudonym is what this destination, and no other, knows a person or a browser by.
+func (d destination) pseudonym(id uuid.UUID) string {
+	hash := d.hasher.Hash(d.account.Tenant, d.account.ID.String(), id.String())
+	return hex.EncodeToString(hash[:pseudonymBytes])
+}
+
+// identifiedSubmission fails with [errNotIdentified] until the submission has its person.
+func (d destination) identifiedSubmission(ctx context.Context, id uuid.UUID) (people.Submission, error) {
+	submission, err := d.reader.Submission(ctx, id)
+	if err != nil {
+		return people.Submission{}, err
+	}
+	if submission.PersonID == uuid.Nil {
+		return people.Submission{}, errNotIdentified
+	}
+	return submission, nil
+}
+
+// deletedSender skips the deliveries of a connector that has been deleted.
+type deletedSender struct{}
+
+func (deletedSender) batchSize() int { return 500 }
+
+func (deletedSender) send(_ context.Context, batch []*Delivery) []error {
+	return slices.Repeat([]error{errConnectorDeleted}, len(batch))
+}

@@ -1,0 +1,145 @@
+package deliveries
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/uptrace/bun"
+
+	"cortex/internal/connectors/connector"
+	"cortex/internal/facts"
+	"cortex/internal/platform/ids"
+	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/erasure"
+	"cortex/internal/shared/replica"
+)
+
+// catchUpBatch is how many missed triggers become deliveries in one statement.
+const catchUpBatch = 1000
+
+// trigger is a submission or a purchase, which causes deliveries. It is kept for some days, because the settings of
+// a destination that was made before it may reach this service after it.
+type trigger struct {
+	bun.BaseModel `bun:"occasions,alias:occasion"`
+
+	ID           uuid.UUID
+	TenantID     uuid.UUID
+	SubmissionID uuid.UUID `bun:",nullzero"`
+	LeadID       uuid.UUID `bun:",nullzero"`
+	OrderKey     uuid.UUID `bun:",nullzero"`
+	IsPurchase   bool
+	Channel      facts.Channel
+	URL          string
+	Sale         facts.Sale `bun:"type:jsonb"`
+	OccurredAt   time.Time
+	// PublishedAt is when the trigger's fact was written.
+	PublishedAt time.Time `bun:"told_at"`
+}
+
+// kindFor returns the kind of delivery that a vendor gets, or "" if it gets none. A CRM gets every submission.
+// Only a form is a lead conversion: a message, a purchase's buyer and a row of an old list are not.
+func (t trigger) kindFor(vendor connector.Vendor) Kind {
+	isForm := t.Channel == facts.Web || t.Channel == facts.Webhook
+	switch {
+	case vendor.SendSubmission != nil && !t.IsPurchase:
+		return Submission
+	case vendor.Conversions != nil && t.IsPurchase:
+		return Purchase
+	case vendor.Conversions != nil && isForm:
+		return Lead
+	default:
+		return ""
+	}
+}
+
+// addTrigger stores a trigger and makes its deliveries. A second trigger with the same key adds nothing.
+func (q Queue) addTrigger(ctx context.Context, tx *postgres.Tx, added trigger, key string) error {
+	added.TenantID = tx.Tenant
+	added.ID = uuid.UUID(q.Hasher.Hash(tx.Tenant, "occasion", key))
+	if _, err := tx.NewInsert().Model(&added).On("CONFLICT DO NOTHING").Returning("NULL").Exec(ctx); err != nil {
+		return fmt.Errorf("store the trigger: %w", err)
+	}
+	connectors, err := replica.All(ctx, tx, facts.ConnectorConfig)
+	if err != nil {
+		return fmt.Errorf("load the connectors: %w", err)
+	}
+	var all []Delivery
+	for _, to := range connectors {
+		all = append(all, q.deliveriesFor(to, added)...)
+	}
+	return q.enqueue(ctx, tx, all)
+}
+
+// CatchUp runs in the transaction that stores a connector's settings. If they are its first, it makes the deliveries
+// for what has happened since the connector was made.
+func (q Queue) CatchUp(ctx context.Context, tx *postgres.Tx) error {
+	// now() is the start of this transaction, so it matches only a row that this transaction inserted.
+	var added replica.Whole[facts.Connector]
+	err := tx.NewSelect().Model(&added).Where("kind = ? AND created_at = now()", facts.ConnectorConfig).Scan(ctx)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("look for a new connector: %w", err)
+	}
+
+	// Under this lock, each trigger is either committed by now or will find the connector.
+	if err := erasure.Lock(ctx, tx); err != nil {
+		return fmt.Errorf("lock the triggers: %w", err)
+	}
+	var missed []trigger
+	err = tx.NewSelect().Model(&missed).Where("told_at >= ?", ids.Time(added.ID)).Order("told_at").Scan(ctx)
+	if err != nil {
+		return fmt.Errorf("load the missed triggers: %w", err)
+	}
+	for batch := range slices.Chunk(missed, catchUpBatch) {
+		if err := q.enqueue(ctx, tx, q.deliveriesFor(added, batch...)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// deliveriesFor returns a connector's deliveries for those triggers that it wants. Their ids are derived, so making
+// one a second time adds nothing.
+func (q Queue) deliveriesFor(to replica.Whole[facts.Connector], triggers ...trigger) []Delivery {
+	vendor := q.Vendors.Find(to.Config.Kind)
+	var all []Delivery
+	for _, cause := range triggers {
+		kind := cause.kindFor(vendor)
+		if kind == "" {
+			continue
+		}
+		all = append(all, Delivery{
+			ID:           uuid.UUID(q.Hasher.Hash(to.TenantID, "delivery", to.ID.String()+cause.ID.String())),
+			TenantID:     to.TenantID,
+			ConnectorID:  to.ID,
+			Kind:         kind,
+			Status:       Pending,
+			IsImported:   cause.Channel == facts.Import,
+			SubmissionID: cause.SubmissionID,
+			LeadID:       cause.LeadID,
+			OrderKey:     cause.OrderKey,
+			OccurredAt:   cause.OccurredAt,
+			URL:          cause.URL,
+			Sale:         cause.Sale,
+		})
+	}
+	return all
+}
+
+func (q Queue) enqueue(ctx context.Context, tx *postgres.Tx, all []Delivery) error {
+	if len(all) == 0 {
+		return nil
+	}
+	tx.AfterCommit(q.Wake)
+	if _, err := tx.NewInsert().Model(&all).On("CONFLICT DO NOTHING").Returning("NULL").Exec(ctx); err != nil {
+		return fmt.Errorf("add deliveries: %w", err)
+	}
+	return nil
+}

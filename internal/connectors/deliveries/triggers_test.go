@@ -1,0 +1,27 @@
+package deliveries
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"cortex/internal/connectors/vendors/crm"
+	"cortex/internal/connectors/vendors/hotmart"
+	"cortex/internal/connectors/vendors/meta"
+	"cortex/internal/facts"
+)
+
+func TestWhichVendorGetsWhichDelivery(t *testing.T) {
+	t.Parallel()
+	for cause, want := range map[trigger][2]Kind{
+		{Channel: facts.Web}:      {Submission, Lead},
+		{Channel: facts.Webhook}:  {Submission, Lead},
+		{Channel: facts.WhatsApp}: {Submission, ""},
+		{Channel: facts.Checkout}: {Submission, ""},
+		{Channel: facts.Import}:   {Submission, ""},
+		{IsPurchase: true}:        {"", Purchase},
+	} {
+		require.Equal(t, want, [2]Kind{cause.kindFor(crm.Vendor), cause.kindFor(meta.Vendor)}, cause)
+		require.Empty(t, cause.kindFor(hotmart.Vendor))
+	}
+}

@@ -1,0 +1,104 @@
+package intake
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/uptrace/bun"
+
+	"cortex/internal/facts"
+	"cortex/internal/platform/broker"
+	"cortex/internal/platform/ids"
+	"cortex/internal/platform/inbox"
+	"cortex/internal/platform/postgres"
+)
+
+// policy waits only briefly for an answer, because a reader only has to store a fact in order to confirm it.
+var policy = inbox.Policy{AnswerWait: 30 * time.Second, ImportWindow: 200}
+
+// inboxRow is a row of the connectors' inbox. It is sent under the same id and time however often it goes,
+// so a subscriber can tell a repeat, and an erasure reaches all that was received before it.
+type inboxRow struct {
+	inbox.Entry `bun:",extend"`
+
+	Type string
+	Data json.RawMessage `bun:"type:jsonb"`
+	// UnconfirmedBy are the services that read the fact, and have yet to say that they have applied it.
+	UnconfirmedBy []string `bun:",array"`
+}
+
+// Event implements [inbox.Row].
+func (r inboxRow) Event() broker.Event[any] {
+	event := broker.Fact{Type: r.Type, Data: r.Data}.Event(facts.Connectors, r.TenantID)
+	event.ID = r.ID
+	event.Time = r.CreatedAt.UTC()
+	return event
+}
+
+// newInboxRow returns a row that is due at once.
+func newInboxRow(tenant, submission uuid.UUID, fact broker.Fact, now time.Time) (inboxRow, error) {
+	data, err := json.Marshal(fact.Data)
+	if err != nil {
+		return inboxRow{}, fmt.Errorf("encode %s: %w", fact.Type, err)
+	}
+	entry := inbox.Entry{
+		TenantID:     tenant,
+		ID:           ids.New(),
+		SubmissionID: submission,
+		IsImported:   fact.Type == string(facts.ContactImported),
+		CreatedAt:    now,
+	}
+	return inboxRow{Entry: entry, Type: fact.Type, Data: data, UnconfirmedBy: facts.Topology.Readers(fact.Type)}, nil
+}
+
+// Inbox sends the facts of accepted items, until every service that reads one has confirmed it.
+type Inbox struct {
+	*inbox.Worker[inboxRow]
+	db *postgres.DB
+}
+
+// NewInbox returns an inbox whose worker is not yet running.
+func NewInbox(config inbox.Config) Inbox {
+	return Inbox{Worker: inbox.NewWorker[inboxRow](config, policy), db: config.DB}
+}
+
+// Confirmations handles the queue on which a service confirms facts.
+func (in Inbox) Confirmations(reader string) broker.Handler {
+	confirm := func(ctx context.Context, tenant uuid.UUID, events []broker.Event[facts.Confirmation]) error {
+		factIDs := make([]uuid.UUID, len(events))
+		for i, event := range events {
+			factIDs[i] = event.Data.FactID
+		}
+		return in.confirm(ctx, tenant, reader, factIDs)
+	}
+	return broker.HandleBatches(confirm, facts.Confirmed(reader))
+}
+
+// ConfirmOwn is for a fact that the connectors read themselves, which needs no message to confirm it.
+func (in Inbox) ConfirmOwn(ctx context.Context, tenant, factID uuid.UUID) error {
+	return in.confirm(ctx, tenant, facts.Connectors, []uuid.UUID{factID})
+}
+
+// confirmFacts locks its rows in order, because two readers' confirmations of the same facts are applied at once.
+const confirmFacts = `
+	UPDATE capture_inbox
+	SET unconfirmed_by = array_remove(unconfirmed_by, ?reader)
+	WHERE id IN (SELECT id FROM capture_inbox WHERE id IN (?ids) ORDER BY id FOR UPDATE);
+
+	DELETE FROM capture_inbox
+	WHERE id IN (?ids) AND unconfirmed_by = '{}'`
+
+// confirm notes that a reader has applied some facts, and deletes those that every reader has now confirmed.
+func (in Inbox) confirm(ctx context.Context, tenant uuid.UUID, reader string, factIDs []uuid.UUID) error {
+	return in.db.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
+		_, err := tx.ExecContext(ctx, confirmFacts, postgres.Args{"reader": reader, "ids": bun.List(factIDs)})
+		if err != nil {
+			return fmt.Errorf("record confirmations: %w", err)
+		}
+		tx.AfterCommit(in.Wake) // There may now be room for more imported rows.
+		return nil
+	})
+}

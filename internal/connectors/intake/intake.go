@@ -1,0 +1,184 @@
+// Package intake commits what comes from outside as facts for the other services, once however often it comes.
+// Begin with [Store.Accept]. The facts then wait in the [Inbox] until their readers have confirmed them.
+package intake
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/tink-crypto/tink-go/v2/tink"
+	"github.com/uptrace/bun/dialect/pgdialect"
+
+	"cortex/internal/facts"
+	"cortex/internal/platform/broker"
+	"cortex/internal/platform/ids"
+	"cortex/internal/platform/keyring"
+	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/erasure"
+	"cortex/internal/shared/pii"
+	"cortex/internal/shared/sealing"
+)
+
+// Store accepts items. The table arrivals holds the id of each one, by which it knows a repeat.
+type Store struct {
+	DB       *postgres.DB
+	Hasher   keyring.Hasher
+	Sealer   tink.HybridEncrypt
+	Attester tink.Signer
+	// WakeInbox is called after new items have been committed.
+	WakeInbox func()
+}
+
+// NewStore returns a store that has its keys, and as yet no database.
+// If it is given no inbox to wake, the connectors service finds its facts by polling.
+func NewStore(keys keyring.Dir) (Store, error) {
+	hasher, err := keys.ConnectorsHasher()
+	if err != nil {
+		return Store{}, err
+	}
+	sealer, err := keys.Sealer()
+	if err != nil {
+		return Store{}, err
+	}
+	attester, err := keys.Attester()
+	if err != nil {
+		return Store{}, err
+	}
+	return Store{Hasher: hasher, Sealer: sealer, Attester: attester, WakeInbox: func() {}}, nil
+}
+
+// Item is one thing that happened outside, such as a message, an order or an imported row.
+type Item struct {
+	// ID comes from [Store.ID].
+	ID uuid.UUID
+	// SubmissionID is the submission that the item is, or is about. It may be zero.
+	SubmissionID uuid.UUID
+	// Facts is called only if the item is new. It is nil for an item that only gives a submission another id.
+	Facts func() ([]broker.Fact, error)
+}
+
+// ID is equal for equal parts. They may be personal data, so it is a keyed hash.
+func (s Store) ID(tenant uuid.UUID, parts ...string) uuid.UUID {
+	return uuid.UUID(s.Hasher.Hash(tenant, "arrival", fmt.Sprintf("%q", parts)))
+}
+
+// Renew is for an id that several events share. It returns another id if that one was erased before this event
+// happened. So somebody who comes back after an erasure is accepted, and a retry of what was erased is not.
+func (s Store) Renew(ctx context.Context, tenant, id uuid.UUID, at time.Time) (uuid.UUID, error) {
+	return postgres.Get(ctx, s.DB, tenant, func(tx *postgres.Tx) (uuid.UUID, error) {
+		for {
+			erasureID, err := erasure.Find(ctx, tx, id)
+			if err != nil {
+				return uuid.Nil, fmt.Errorf("look for a tombstone: %w", err)
+			}
+			wasErasedBefore := erasureID != uuid.Nil && at.After(ids.Time(erasureID))
+			if !wasErasedBefore {
+				return id, nil
+			}
+			id = s.ID(tenant, id.String())
+		}
+	})
+}
+
+// Contact returns the fact that carries somebody's data, sealed to identity.
+// Unless the data was merely declared, the connectors also sign for how it was verified.
+func (s Store) Contact(
+	tenant uuid.UUID,
+	contact facts.Contact,
+	mode sealing.Mode,
+	person []pii.Field,
+) (broker.Fact, error) {
+	var err error
+	if mode == sealing.Declared {
+		contact.Sealed, err = sealing.Seal(s.Sealer, tenant, contact.SubmissionID, person)
+	} else {
+		contact.Sealed, err = sealing.SealVerified(s.Sealer, s.Attester, tenant, contact.SubmissionID, mode, person)
+	}
+	if err != nil {
+		return broker.Fact{}, fmt.Errorf("seal the contact: %w", err)
+	}
+
+	contact.Consent = cmp.Or(contact.Consent, facts.NoConsent)
+	if contact.Channel == facts.Import {
+		return facts.ContactImported.With(contact), nil
+	}
+	return facts.ContactReceived.With(contact), nil
+}
+
+// Accept commits the items that are new, and whose person has not been erased. The source is a connector or an import.
+func (s Store) Accept(ctx context.Context, tenant, source uuid.UUID, items []Item) error {
+	return erasure.WithSharedLock(ctx, s.DB, tenant, func(tx *postgres.Tx) error {
+		return s.AcceptIn(ctx, tx, source, items)
+	})
+}
+
+// insertNewItems returns the ids that were neither known nor erased.
+// It inserts them in order, so that two transactions with the same items cannot deadlock.
+const insertNewItems = `
+	INSERT INTO arrivals (tenant_id, source_id, id, submission_id)
+	SELECT current_tenant(), ?source_id, item.id, nullif(item.submission_id, ?nil_id)
+	FROM unnest(?ids::uuid[], ?submission_ids::uuid[]) AS item (id, submission_id)
+	WHERE NOT EXISTS (SELECT FROM tombstones WHERE tombstones.id = item.submission_id)
+	ORDER BY item.id
+	ON CONFLICT DO NOTHING
+	RETURNING id`
+
+// AcceptIn is [Store.Accept] within a transaction of [erasure.WithSharedLock].
+func (s Store) AcceptIn(ctx context.Context, tx *postgres.Tx, source uuid.UUID, items []Item) error {
+	var itemIDs, submissionIDs []uuid.UUID
+	byID := map[uuid.UUID]Item{}
+	for _, item := range items {
+		itemIDs = append(itemIDs, item.ID)
+		submissionIDs = append(submissionIDs, item.SubmissionID)
+		byID[item.ID] = item
+	}
+
+	var newIDs []uuid.UUID
+	err := tx.NewRaw(insertNewItems, postgres.Args{
+		"source_id":      source,
+		"nil_id":         uuid.Nil,
+		"ids":            pgdialect.Array(itemIDs),
+		"submission_ids": pgdialect.Array(submissionIDs),
+	}).Scan(ctx, &newIDs)
+	if err != nil {
+		return fmt.Errorf("record the new items: %w", err)
+	}
+
+	accepted := make([]Item, len(newIDs))
+	for i, id := range newIDs {
+		accepted[i] = byID[id]
+	}
+	return s.addToInbox(ctx, tx, accepted)
+}
+
+func (s Store) addToInbox(ctx context.Context, tx *postgres.Tx, accepted []Item) error {
+	var rows []inboxRow
+	now := time.Now()
+	for _, item := range accepted {
+		if item.Facts == nil {
+			continue
+		}
+		itemFacts, err := item.Facts()
+		if err != nil {
+			return err
+		}
+		for _, fact := range itemFacts {
+			row, err := newInboxRow(tx.Tenant, item.SubmissionID, fact, now)
+			if err != nil {
+				return err
+			}
+			rows = append(rows, row)
+		}
+	}
+	if len(rows) == 0 {
+		return nil
+	}
+	tx.AfterCommit(s.WakeInbox)
+	if _, err := tx.NewInsert().Model(&rows).Returning("NULL").Exec(ctx); err != nil {
+		return fmt.Errorf("add to the inbox: %w", err)
+	}
+	return nil
+}

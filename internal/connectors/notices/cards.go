@@ -1,0 +1,92 @@
+package notices
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+
+	"github.com/google/uuid"
+
+	"cortex/internal/connectors/accounts"
+	"cortex/internal/connectors/inbound"
+	"cortex/internal/connectors/intake"
+	"cortex/internal/facts"
+	"cortex/internal/platform/fault"
+	"cortex/internal/platform/postgres"
+)
+
+// ErrUnknownReference refuses a new card that was not made from one of the connector's own deliveries.
+var ErrUnknownReference = fault.BadInput.Errorf(
+	"data.reference is not that of a submission that this CRM was sent in the last 90 days")
+
+func (r Recorder) card(ctx context.Context, crm *accounts.Account, notice inbound.Notice) (intake.Item, error) {
+	namespace, err := r.cardNamespace(ctx, crm)
+	if err != nil {
+		return intake.Item{}, err
+	}
+	ref := facts.CardRef{System: notice.Card.System, Namespace: namespace, Card: notice.Card.ID}
+	itemID := r.Intake.ID(crm.Tenant, crm.ID.String(), notice.Card.ReportID)
+
+	if notice.Kind == inbound.CardMoved {
+		move := facts.Move{CardRef: ref, MoveID: itemID, MovedAt: notice.At, Stage: notice.Card.Stage}
+		return intake.Item{ID: itemID, Facts: only(facts.CardMoved.With(move))}, nil
+	}
+
+	subject, err := r.findSubject(ctx, crm, notice.Card.Reference)
+	if err != nil {
+		return intake.Item{}, err
+	}
+	card := facts.Card{
+		CardRef:      ref,
+		LeadID:       subject.LeadID,
+		SubmissionID: subject.SubmissionID,
+		PersonID:     subject.PersonID,
+		Stage:        notice.Card.Stage,
+	}
+	return intake.Item{ID: itemID, SubmissionID: card.SubmissionID, Facts: only(facts.CardCreated.With(card))}, nil
+}
+
+// cardNamespace returns what sets a CRM's cards apart from any other's, whatever its short name is or becomes.
+// That is its id, unless it has taken over cards that were stored under its short name.
+func (r Recorder) cardNamespace(ctx context.Context, crm *accounts.Account) (string, error) {
+	var namespace string
+	err := r.Intake.DB.InTenant(ctx, crm.Tenant, func(tx *postgres.Tx) error {
+		return tx.NewRaw(`SELECT namespace FROM card_namespaces WHERE connector_id = ?`, crm.ID).Scan(ctx, &namespace)
+	})
+	if errors.Is(err, sql.ErrNoRows) {
+		return crm.ID.String(), nil
+	}
+	if err != nil {
+		return "", fmt.Errorf("load the namespace of the CRM's cards: %w", err)
+	}
+	return namespace, nil
+}
+
+// subject is whom a card is about.
+type subject struct {
+	LeadID       uuid.UUID
+	SubmissionID uuid.UUID
+	PersonID     uuid.UUID
+}
+
+// findSubject is the only way from a card to its lead: through the delivery from which the card was made.
+func (r Recorder) findSubject(ctx context.Context, crm *accounts.Account, reference uuid.UUID) (subject, error) {
+	var found subject
+	err := r.Intake.DB.InTenant(ctx, crm.Tenant, func(tx *postgres.Tx) error {
+		return tx.NewRaw(`
+			SELECT deliveries.lead_id, submission_id, senders.person_id
+			FROM deliveries
+			JOIN senders USING (submission_id)
+			WHERE deliveries.id = ? AND deliveries.connector_id = ?`,
+			reference, crm.ID,
+		).Scan(ctx, &found)
+	})
+	if errors.Is(err, sql.ErrNoRows) {
+		return subject{}, ErrUnknownReference
+	}
+	if err != nil {
+		return subject{}, fmt.Errorf("find the card's delivery: %w", err)
+	}
+	return found, nil
+}

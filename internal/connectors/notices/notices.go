@@ -1,0 +1,135 @@
+// Package notices turns what a vendor has read, from a webhook or a poll, into facts. Begin with [Recorder.Record].
+//
+// How a person's data was verified follows from the kind of notice, which only an authenticated vendor can give.
+// It is never taken from a body.
+package notices
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/google/uuid"
+
+	"cortex/internal/connectors/accounts"
+	"cortex/internal/connectors/inbound"
+	"cortex/internal/connectors/intake"
+	"cortex/internal/facts"
+	"cortex/internal/platform/broker"
+	"cortex/internal/shared/pii"
+	"cortex/internal/shared/sealing"
+)
+
+// Recorder stores notices.
+type Recorder struct {
+	Intake intake.Store
+}
+
+// Record returns once all of the notices are committed. One that was recorded before changes nothing.
+func (r Recorder) Record(ctx context.Context, account *accounts.Account, notices ...inbound.Notice) error {
+	if len(notices) == 0 {
+		return nil
+	}
+	items := make([]intake.Item, len(notices))
+	for i, notice := range notices {
+		// A time in the future would stay the latest, whatever came after it.
+		if now := time.Now(); notice.At.IsZero() || notice.At.After(now) {
+			notice.At = now
+		}
+		item, err := r.itemOf(ctx, account, notice)
+		if err != nil {
+			return err
+		}
+		items[i] = item
+	}
+	return r.Intake.Accept(ctx, account.Tenant, account.ID, items)
+}
+
+func (r Recorder) itemOf(ctx context.Context, account *accounts.Account, notice inbound.Notice) (intake.Item, error) {
+	switch notice.Kind {
+	case inbound.Message:
+		return r.message(ctx, account.Tenant, notice)
+	case inbound.Approval, inbound.Refund:
+		return r.order(account, notice)
+	case inbound.CardCreated, inbound.CardMoved:
+		return r.card(ctx, account, notice)
+	default:
+		return intake.Item{}, fmt.Errorf("%s gave a notice of the unknown kind %q", account.Vendor.Kind, notice.Kind)
+	}
+}
+
+// message makes one submission of a sender's whole day, and another for each ad that they came from.
+func (r Recorder) message(ctx context.Context, tenant uuid.UUID, notice inbound.Notice) (intake.Item, error) {
+	phone := phoneOf(notice.Person)
+	day := notice.At.UTC().Format(time.DateOnly)
+	ad := cmp.Or(notice.Params["ctwa_clid"], notice.Campaign.Content)
+	submissionID, err := r.Intake.Renew(ctx, tenant, r.Intake.ID(tenant, "whatsapp", phone, day, ad), notice.At)
+	if err != nil {
+		return intake.Item{}, err
+	}
+
+	sender := r.Intake.ID(tenant, "whatsapp", phone)
+	contact := facts.Contact{
+		SubmissionID: submissionID,
+		Channel:      facts.WhatsApp,
+		KeyHash:      sender[:],
+		OccurredAt:   notice.At,
+		Campaign:     notice.Campaign,
+		Params:       notice.Params,
+	}
+	seal := func() ([]broker.Fact, error) {
+		received, err := r.Intake.Contact(tenant, contact, sealing.VerifiedPossession, notice.Person)
+		if err != nil {
+			return nil, err
+		}
+		return []broker.Fact{received}, nil
+	}
+	return intake.Item{ID: submissionID, SubmissionID: submissionID, Facts: seal}, nil
+}
+
+func phoneOf(person []pii.Field) string {
+	for _, field := range person {
+		if field.Kind == pii.Phone {
+			return field.Value.Expose()
+		}
+	}
+	return ""
+}
+
+// order gives every notice of one order the same submission, so a repeated approval is not a second sale.
+func (r Recorder) order(account *accounts.Account, notice inbound.Notice) (intake.Item, error) {
+	system := string(account.Vendor.Kind)
+	if !account.Vendor.Kind.IsCheckout() {
+		// Tracking would go on trusting pages' purchases, and so would count each sale twice.
+		return intake.Item{}, fmt.Errorf("%s reports orders, so facts.ConnectorKind.IsCheckout must list it", system)
+	}
+	submissionID := r.Intake.OrderKey(account.Tenant, system, notice.Sale.OrderID)
+	order := facts.Order{Sale: notice.Sale, System: system, SubmissionID: submissionID, At: notice.At}
+	if notice.Kind == inbound.Refund {
+		refunded := only(facts.OrderRefunded.With(order))
+		return intake.Item{ID: intake.RefundOf(submissionID), SubmissionID: submissionID, Facts: refunded}, nil
+	}
+
+	contact := facts.Contact{
+		SubmissionID: submissionID,
+		Channel:      facts.Checkout,
+		OccurredAt:   notice.At,
+		SourceRef:    system,
+		Campaign:     notice.Campaign,
+		Params:       notice.Params,
+	}
+	seal := func() ([]broker.Fact, error) {
+		buyer, err := r.Intake.Contact(account.Tenant, contact, sealing.VerifiedTransaction, notice.Person)
+		if err != nil {
+			return nil, err
+		}
+		return []broker.Fact{buyer, facts.OrderApproved.With(order)}, nil
+	}
+	return intake.Item{ID: submissionID, SubmissionID: submissionID, Facts: seal}, nil
+}
+
+// only is the facts of an item that has just one, with nothing to seal.
+func only(fact broker.Fact) func() ([]broker.Fact, error) {
+	return func() ([]broker.Fact, error) { return []broker.Fact{fact}, nil }
+}

@@ -1,0 +1,138 @@
+// Package polling asks the vendors that can be polled what has happened since their cursors. Begin with
+// [Poller.Register].
+//
+// Each connector is polled by a job of its own, so it is never polled twice at once. A cursor is saved only after
+// its notices have been committed, so a failure repeats a page and never skips one.
+package polling
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/riverqueue/river"
+	"github.com/uptrace/bun"
+
+	"cortex/internal/connectors/accounts"
+	"cortex/internal/connectors/notices"
+	"cortex/internal/facts"
+	"cortex/internal/platform/jobs"
+	"cortex/internal/platform/postgres"
+)
+
+const (
+	interval    = time.Minute
+	pollsAtOnce = 4
+	// cursorName is where a connector's state holds its cursor.
+	cursorName = "cursor"
+)
+
+// Poller polls connectors.
+type Poller struct {
+	Accounts accounts.Store
+	Recorder notices.Recorder
+}
+
+type pollArgs struct {
+	ConnectorID uuid.UUID `json:"connector_id"`
+}
+
+func (pollArgs) Kind() string { return "poll" }
+
+// Register has a runner poll every connector that is turned on. It adds no job if no vendor can be polled.
+func (p Poller) Register(runner *jobs.Runner) {
+	var kinds []facts.ConnectorKind
+	for _, vendor := range p.Accounts.Vendors {
+		if vendor.Poll != nil {
+			kinds = append(kinds, vendor.Kind)
+		}
+	}
+	if len(kinds) == 0 {
+		return
+	}
+
+	poll := func(ctx context.Context, job *river.Job[pollArgs]) error { return p.poll(ctx, job.Args.ConnectorID) }
+	jobs.Register(runner, river.WorkFunc(poll), pollsAtOnce)
+	runner.Schedule(jobs.Periodic{
+		Name:     "polling",
+		Interval: interval,
+		Run:      func(ctx context.Context, _ time.Time) error { return p.addJobs(ctx, kinds) },
+	})
+}
+
+// addJobs adds a job for each connector of these kinds that is turned on, unless it still has one.
+func (p Poller) addJobs(ctx context.Context, kinds []facts.ConnectorKind) error {
+	var connectors []struct{ ID, TenantID uuid.UUID }
+	err := p.Accounts.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
+		return tx.NewRaw(`
+			SELECT id, tenant_id
+			FROM replicas
+			WHERE kind = ? AND config->>'kind' IN (?) AND (config->'enabled')::boolean`,
+			facts.ConnectorConfig, bun.List(kinds),
+		).Scan(ctx, &connectors)
+	})
+	if err != nil {
+		return fmt.Errorf("list the connectors to poll: %w", err)
+	}
+	for _, connector := range connectors {
+		err := p.Accounts.DB.InTenant(ctx, connector.TenantID, func(tx *postgres.Tx) error {
+			return jobs.Add(ctx, tx, pollArgs{ConnectorID: connector.ID})
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// poll reads pages until the vendor has no more, or the connector is turned off.
+func (p Poller) poll(ctx context.Context, connectorID uuid.UUID) error {
+	for {
+		account, err := p.Accounts.Find(ctx, connectorID)
+		if err != nil {
+			return err
+		}
+		if account == nil || !account.Enabled || account.Vendor.Poll == nil {
+			return nil
+		}
+		hasMore, err := p.pollOnce(ctx, account)
+		if err != nil {
+			return fmt.Errorf("poll connector %s: %w", connectorID, err)
+		}
+		if !hasMore {
+			return nil
+		}
+	}
+}
+
+func (p Poller) pollOnce(ctx context.Context, account *accounts.Account) (hasMore bool, err error) {
+	state := account.ForVendor.State
+	cursor, err := state.Load(ctx, cursorName)
+	if err != nil {
+		return false, err
+	}
+	page, err := account.Vendor.Poll(ctx, account.ForVendor, cursor)
+	if err != nil {
+		return false, err
+	}
+	for _, notice := range page.Notices {
+		err := p.Recorder.Record(ctx, account, notice)
+		if errors.Is(err, notices.ErrUnknownReference) {
+			continue // The card is about nobody whom Cortex knows, and must not hold the cursor back.
+		}
+		if err != nil {
+			return false, err
+		}
+	}
+
+	// A cursor that has not moved would only give the same page again.
+	if page.Cursor == "" || page.Cursor == cursor {
+		return false, nil
+	}
+	if err := state.Save(ctx, cursorName, page.Cursor); err != nil {
+		return false, err
+	}
+	return page.HasMore, nil
+}

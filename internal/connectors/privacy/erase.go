@@ -1,0 +1,100 @@
+package privacy
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"cortex/internal/facts"
+	"cortex/internal/platform/broker"
+	"cortex/internal/platform/inbox"
+	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/erasure"
+)
+
+// Handlers apply the facts of [facts.SendersQueue]: identity's erasures, merges and unmerges.
+func Handlers(db *postgres.DB, holder *erasure.Holder) []broker.Handler {
+	onErased := func(ctx context.Context, event broker.Event[facts.Erasure]) error {
+		return db.InTenant(ctx, event.Tenant, func(tx *postgres.Tx) error {
+			return erase(ctx, tx, holder, event.Data)
+		})
+	}
+	onRegrouped := func(ctx context.Context, event broker.Event[facts.Regrouping]) error {
+		return erasure.WithSharedLock(ctx, db, event.Tenant, func(tx *postgres.Tx) error {
+			return relinkSubmissions(ctx, tx, event.Data)
+		})
+	}
+	return []broker.Handler{
+		broker.Handle(onErased, facts.PersonErased),
+		broker.Handle(onRegrouped, facts.PersonMerged, facts.PersonUnmerged),
+	}
+}
+
+// upsertSenders gives submissions their people, unless either has been erased or a later version is stored.
+const upsertSenders = `
+	INSERT INTO senders (tenant_id, submission_id, person_id, version)
+	SELECT current_tenant(), link.submission_id, link.person_id, ?version
+	FROM jsonb_to_recordset(?links) AS link (submission_id uuid, person_id uuid)
+	WHERE NOT EXISTS (SELECT FROM tombstones WHERE id IN (link.submission_id, link.person_id))
+	ON CONFLICT (tenant_id, submission_id) DO UPDATE
+	SET person_id = excluded.person_id, version = excluded.version
+	WHERE senders.version < excluded.version`
+
+func relinkSubmissions(ctx context.Context, tx *postgres.Tx, regrouping facts.Regrouping) error {
+	if len(regrouping.Submissions) == 0 {
+		return nil
+	}
+	args := postgres.Args{"version": regrouping.Version, "links": regrouping.Submissions}
+	if _, err := tx.ExecContext(ctx, upsertSenders, args); err != nil {
+		return fmt.Errorf("relink submissions: %w", err)
+	}
+	return nil
+}
+
+// selectRecipients returns the destinations that may hold a subject's data.
+// A delivery that is pending after an attempt counts, because it may be on its way right now.
+const selectRecipients = `
+	SELECT '` + facts.InSystem + `' AS kind, config->>'name' AS name
+	FROM replicas
+	WHERE id IN (
+		SELECT connector_id
+		FROM deliveries
+		WHERE (was_sent OR (status = 'pending' AND attempts > 0)) AND (` + ofSubject + `))`
+
+// selectImportKeys returns the keys of a subject's imported rows.
+// A row is known by several keys, and none of them may bring it back.
+const selectImportKeys = `
+	SELECT id
+	FROM arrivals
+	WHERE submission_id = ANY (?submissions) AND source_id IN (SELECT id FROM imports)`
+
+func erase(ctx context.Context, tx *postgres.Tx, holder *erasure.Holder, erased facts.Erasure) error {
+	who := &subject{Submissions: erased.Submissions}
+	for _, link := range erased.Links.Leads {
+		who.Leads = append(who.Leads, link.LeadID)
+	}
+	if err := erasure.Lock(ctx, tx); err != nil {
+		return fmt.Errorf("lock for an erasure: %w", err)
+	}
+	// Only identity can say whether a retained contact is the erased person's, so it is sent them all again.
+	if err := inbox.ResendRetained(ctx, tx); err != nil {
+		return fmt.Errorf("resend the retained contacts: %w", err)
+	}
+
+	report := facts.ErasureReport{ErasureBatch: erased.ErasureBatch}
+	if err := tx.NewRaw(selectRecipients, who).Scan(ctx, &report.OutOfReach); err != nil {
+		return fmt.Errorf("find who was sent the data: %w", err)
+	}
+	var importKeys []uuid.UUID
+	if err := tx.NewRaw(selectImportKeys, who).Scan(ctx, &importKeys); err != nil {
+		return fmt.Errorf("find the keys of imported rows: %w", err)
+	}
+	deleted, err := holdings.Clear(ctx, tx, who)
+	if err != nil {
+		return fmt.Errorf("delete the rows: %w", err)
+	}
+	report.Rows = deleted
+	return holder.Finish(ctx, tx, report, slices.Concat(erased.People, who.Submissions, who.Leads, importKeys))
+}

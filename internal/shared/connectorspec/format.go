@@ -1,0 +1,40 @@
+package connectorspec
+
+import (
+	"net/url"
+	"regexp"
+)
+
+const maxAddressBytes = 2000
+
+// Format is what a value must look like.
+type Format struct {
+	Accepts func(value string) bool
+	// Expected follows "must be" in a refusal.
+	Expected string
+}
+
+// The formats that several vendors need.
+var (
+	PlainID    = Matching(`^[A-Za-z0-9_-]{1,64}$`, "up to 64 letters, digits, dashes and underscores")
+	AnySecret  = Matching(`^[\x20-\x7e]{8,1000}$`, "8 to 1,000 plain characters")
+	WebAddress = Format{Accepts: isWebAddress, Expected: "an https address with no password in it"}
+)
+
+// Matching returns the format of the values that match a regular expression.
+func Matching(pattern, expected string) Format {
+	return Format{Accepts: regexp.MustCompile(pattern).MatchString, Expected: expected}
+}
+
+// isWebAddress accepts http too, which the connectors use only on the private networks that are allowed.
+func isWebAddress(text string) bool {
+	if len(text) > maxAddressBytes {
+		return false
+	}
+	address, err := url.Parse(text)
+	if err != nil {
+		return false
+	}
+	isWeb := address.Scheme == "https" || address.Scheme == "http"
+	return isWeb && address.Hostname() != "" && address.User == nil
+}

@@ -1,0 +1,63 @@
+// Package connectorspec describes what each kind of connector must be told. A vendor's package writes the
+// [Description]. Institutional checks operators' input against it, and the panel draws its form from it.
+package connectorspec
+
+import "cortex/internal/facts"
+
+// Description is what operators see of a vendor.
+type Description struct {
+	// Kind is in lower case, and never changes. It is stored, and is part of the webhook's address.
+	Kind facts.ConnectorKind
+	// Name is the vendor's brand, which is the same in every language.
+	Name    string
+	Summary Text
+	// Settings can be read back. Secrets are sealed to the connectors service, and never shown again.
+	Settings []Field
+	Secrets  []Field
+	// WebhookHelp says where to enter the webhook's address. It is empty if the vendor calls no webhook.
+	WebhookHelp Text
+}
+
+// Field is one setting or secret.
+type Field struct {
+	Key   string
+	Label Text
+	// Hint says where to find the value.
+	Hint       Text
+	IsOptional bool
+	// Format is [PlainID] for a setting and [AnySecret] for a secret, unless it is set.
+	Format Format
+	// IsAddress marks a setting that is a URL which may hold a credential. Only its origin can be read back.
+	// The vendor finds the whole URL among the secrets, under the same key.
+	IsAddress bool
+	// Generate makes a secret that the operator left blank, which is then shown once. One secret at most may have it.
+	Generate func() string
+}
+
+// Text is a phrase in each of the panel's languages.
+type Text struct {
+	En   string
+	PtBR string
+}
+
+// Spec is a description, with what follows from the things that its vendor can do.
+type Spec struct {
+	Description
+
+	HasWebhook bool
+	// IsDestination says that the vendor is sent personal data.
+	IsDestination bool
+}
+
+// List has a spec for every kind, in the order in which the panel offers them.
+type List []Spec
+
+// Find returns the spec of a kind.
+func (l List) Find(kind facts.ConnectorKind) (Spec, bool) {
+	for _, spec := range l {
+		if spec.Kind == kind {
+			return spec, true
+		}
+	}
+	return Spec{}, false
+}
