@@ -11,22 +11,24 @@ import (
 	"cortex/internal/identity/people"
 	"cortex/internal/identity/retention"
 	"cortex/internal/identity/vault"
-	"cortex/internal/platform/broker"
 	"cortex/internal/platform/jobs"
 	"cortex/internal/shared/sealing"
 	subgraph "cortex/subgraphs/identity"
 )
 
+// identity starts the service that knows who is who. It is written only through its queues, and read only through its
+// subgraph.
 func (s *service) identity(ctx context.Context) error {
 	keys, err := vault.Open(s.settings.KeysDir)
 	if err != nil {
 		return err
 	}
-	var opener sealing.Opener
-	if opener.Key, err = s.settings.KeysDir.Unsealer(); err != nil {
+	unsealer, err := s.settings.KeysDir.Unsealer()
+	if err != nil {
 		return err
 	}
-	if opener.Connectors, err = s.settings.KeysDir.AttestationVerifier(); err != nil {
+	verifier, err := s.settings.KeysDir.AttestationVerifier()
+	if err != nil {
 		return err
 	}
 	if err := s.open(ctx, facts.IdentityExchange); err != nil {
@@ -34,8 +36,9 @@ func (s *service) identity(ctx context.Context) error {
 	}
 
 	store := people.Store{DB: s.db, Outbox: s.outbox, Vault: keys, Holder: s.holder()}
-	in := intake.Intake{People: store, Opener: opener}
-	s.jobs.Schedule(store.Holder.SweepJob(in.Submissions()))
+	handlers := intake.Intake{People: store, Opener: sealing.Opener{Key: unsealer, Connectors: verifier}}
+
+	s.jobs.Schedule(store.Holder.SweepJob(handlers.Submissions()))
 	s.every(time.Hour, "expiry", retention.Expire)
 	s.jobs.Schedule(jobs.Periodic{Name: "old-submissions", Interval: 6 * time.Hour, Run: store.CheckOldSubmissions})
 	jobs.Register(s.jobs, retention.RunWorker{Store: store}, 1)
@@ -44,18 +47,12 @@ func (s *service) identity(ctx context.Context) error {
 	}
 
 	s.consume(ctx, facts.ListingsQueue, exports.Listings(s.db, directory.AllowedFor))
-	s.consume(ctx, facts.SubmissionsQueue, in.Submissions())
-	s.consume(ctx, facts.LeadsQueue, in.Leads()...)
-	s.consume(ctx, facts.CommandsQueue, in.Commands()...)
-	s.consumeConfirming(ctx, facts.ReferencesQueue, broker.Handle(store.LinkCard, facts.CardCreated))
-	s.consumeConfirming(
-		ctx,
-		facts.EnrolmentsQueue,
-		broker.Handle(store.RecordOrder, facts.OrderApproved, facts.OrderRefunded),
-	)
+	s.consume(ctx, facts.SubmissionsQueue, handlers.Submissions())
+	s.consume(ctx, facts.LeadsQueue, handlers.Leads()...)
+	s.consume(ctx, facts.CommandsQueue, handlers.Commands()...)
+	s.consumeConfirming(ctx, facts.ReferencesQueue, handlers.Cards())
+	s.consumeConfirming(ctx, facts.EnrolmentsQueue, handlers.Orders())
 
-	return s.serveSubgraph(
-		ctx,
-		subgraph.Schema(directory.Directory{DB: s.reads, Vault: keys, RevealBudget: s.settings.RevealBudget}),
-	)
+	reader := directory.Directory{DB: s.reads, Vault: keys, RevealBudget: s.settings.RevealBudget}
+	return s.serveSubgraph(ctx, subgraph.Schema(reader))
 }

@@ -16,22 +16,31 @@ import (
 const mask = "*****"
 
 func (q query) Person(ctx context.Context, id uuid.UUID) (*model.Person, error) {
-	resolution, err := q.resolved(ctx, new(graph.Siblings).Add(id))
-	if err != nil || resolution.State == directory.Unknown {
+	resolution, err := q.resolvePerson(ctx, new(graph.Siblings).Add(id))
+	if err != nil {
 		return nil, err
+	}
+	if resolution.State == directory.Unknown {
+		return nil, nil
 	}
 	return new(presenter).person(resolution.PersonID), nil
 }
 
 func (q query) FindPeople(ctx context.Context, term string, purpose model.Purpose) ([]*model.Person, error) {
 	found, err := q.directory.Find(ctx, graph.Caller(ctx), graph.FromEnum[accesslog.Purpose](purpose), pii.Text(term))
-	return graph.Map(found, new(presenter).person), err
+	if err != nil {
+		return nil, err
+	}
+	return graph.Map(found, new(presenter).person), nil
 }
 
 func (q query) Resolve(ctx context.Context, ref uuid.UUID) (*model.Resolution, error) {
 	resolution, err := q.directory.Resolve(ctx, graph.Caller(ctx).Tenant, ref)
-	if err != nil || resolution.State == directory.Unknown {
+	if err != nil {
 		return nil, err
+	}
+	if resolution.State == directory.Unknown {
+		return nil, nil
 	}
 	return &model.Resolution{
 		State:    graph.Enum[model.ResolutionState](resolution.State),
@@ -48,10 +57,10 @@ func (e entity) FindManyPersonByIDs(ctx context.Context, keys []*model.PersonByI
 	var present presenter
 	people := graph.Map(keys, func(key *model.PersonByIDsInput) *model.Person { return present.person(key.ID) })
 	if !caller.Can(directory.RevealPermission) {
-		return people, nil // a masked list runs no SQL, not even to see who exists
+		return people, nil // A masked list runs no SQL, not even to see who exists.
 	}
 	for i, named := range people {
-		resolution, err := e.resolved(ctx, named.Sibling)
+		resolution, err := e.resolvePerson(ctx, named.Sibling)
 		if err != nil {
 			return nil, err
 		}
@@ -63,8 +72,11 @@ func (e entity) FindManyPersonByIDs(ctx context.Context, keys []*model.PersonByI
 }
 
 func (p person) Status(ctx context.Context, obj *model.Person) (*model.PersonStatus, error) {
-	resolution, err := p.resolved(ctx, obj.Sibling)
-	return graph.Optional(graph.Enum[model.PersonStatus](resolution.Status)), err
+	resolution, err := p.resolvePerson(ctx, obj.Sibling)
+	if err != nil {
+		return nil, err
+	}
+	return graph.Optional(graph.Enum[model.PersonStatus](resolution.Status)), nil
 }
 
 func (p person) DisplayName(ctx context.Context, obj *model.Person, purpose model.Purpose) (*string, error) {
@@ -75,44 +87,41 @@ func (p person) DisplayName(ctx context.Context, obj *model.Person, purpose mode
 	name, err := graph.Load(obj.Sibling, purpose, func(ids []uuid.UUID) (map[uuid.UUID]pii.Text, error) {
 		return p.directory.DisplayNames(ctx, caller, graph.FromEnum[accesslog.Purpose](purpose), ids)
 	})
-	return graph.Optional(name.Expose()), err
+	if err != nil {
+		return nil, err
+	}
+	return graph.Optional(name.Expose()), nil
 }
 
 func (p person) Presences(ctx context.Context, obj *model.Person) ([]*model.ServicePresence, error) {
-	presences, err := graph.Load(
-		obj.Sibling,
-		graph.NoArgs,
-		func(ids []uuid.UUID) (map[uuid.UUID][]directory.Presence, error) {
-			return p.directory.Presences(ctx, graph.Caller(ctx).Tenant, ids)
-		},
-	)
-	return graph.Map(
-		presences,
-		func(row directory.Presence) *model.ServicePresence { return new(model.ServicePresence(row)) },
-	), err
+	load := func(ids []uuid.UUID) (map[uuid.UUID][]directory.Presence, error) {
+		return p.directory.Presences(ctx, graph.Caller(ctx).Tenant, ids)
+	}
+	presences, err := graph.Load(obj.Sibling, graph.NoArgs, load)
+	if err != nil {
+		return nil, err
+	}
+	return graph.Map(presences, func(presence directory.Presence) *model.ServicePresence {
+		return new(model.ServicePresence(presence))
+	}), nil
 }
 
 func (p person) ExternalRefs(ctx context.Context, obj *model.Person) ([]*model.ExternalRef, error) {
-	refs, err := graph.Load(
-		obj.Sibling,
-		graph.NoArgs,
-		func(ids []uuid.UUID) (map[uuid.UUID][]directory.ExternalRef, error) {
-			return p.directory.ExternalRefs(ctx, graph.Caller(ctx).Tenant, ids)
-		},
-	)
-	return graph.Map(
-		refs,
-		func(row directory.ExternalRef) *model.ExternalRef { return new(model.ExternalRef(row)) },
-	), err
+	load := func(ids []uuid.UUID) (map[uuid.UUID][]directory.ExternalRef, error) {
+		return p.directory.ExternalRefs(ctx, graph.Caller(ctx).Tenant, ids)
+	}
+	refs, err := graph.Load(obj.Sibling, graph.NoArgs, load)
+	if err != nil {
+		return nil, err
+	}
+	return graph.Map(refs, func(ref directory.ExternalRef) *model.ExternalRef {
+		return new(model.ExternalRef(ref))
+	}), nil
 }
 
-// resolved is the zero Resolution for somebody whom the caller's tenant does not have.
-func (r root) resolved(ctx context.Context, id graph.Sibling) (directory.Resolution, error) {
-	found, err := graph.Load(id, graph.NoArgs, func(ids []uuid.UUID) (map[uuid.UUID][]directory.Resolution, error) {
+// resolvePerson returns the state [directory.Unknown] for somebody whom the caller's tenant does not have.
+func (r root) resolvePerson(ctx context.Context, id graph.Sibling) (directory.Resolution, error) {
+	return graph.Load(id, graph.NoArgs, func(ids []uuid.UUID) (map[uuid.UUID]directory.Resolution, error) {
 		return r.directory.People(ctx, graph.Caller(ctx).Tenant, ids)
 	})
-	if len(found) == 0 {
-		return directory.Resolution{}, err
-	}
-	return found[0], err
 }

@@ -7,7 +7,7 @@ import (
 
 	"cortex/internal/identity/accesslog"
 	"cortex/internal/identity/directory"
-	"cortex/internal/identity/people"
+	"cortex/internal/identity/mergecandidate"
 	"cortex/internal/identity/review"
 	"cortex/internal/platform/graph"
 	"cortex/internal/shared/identifier"
@@ -15,14 +15,19 @@ import (
 	"cortex/subgraphs/identity/model"
 )
 
-// presenter turns the rows of one read into the graph's objects, which are then
-// siblings: whatever is asked of them next is loaded, and audited, for all at once.
-type presenter struct{ people, candidates, commands graph.Siblings }
+// presenter turns the rows of one read into the graph's objects, which are then siblings. Whatever is asked of them
+// next is loaded, and audited, for all at once.
+type presenter struct {
+	people     graph.Siblings
+	candidates graph.Siblings
+	commands   graph.Siblings
+}
 
 func (p *presenter) person(id uuid.UUID) *model.Person {
 	return &model.Person{Sibling: p.people.Add(id)}
 }
 
+// ruling returns nil for a decision that no operator made.
 func (p *presenter) ruling(command uuid.UUID) *model.Ruling {
 	if command == uuid.Nil {
 		return nil
@@ -30,87 +35,78 @@ func (p *presenter) ruling(command uuid.UUID) *model.Ruling {
 	return &model.Ruling{Sibling: p.commands.Add(command)}
 }
 
-func (p *presenter) candidate(c people.Candidate) *model.MergeCandidate {
+func (p *presenter) candidate(row mergecandidate.Candidate) *model.MergeCandidate {
 	return &model.MergeCandidate{
-		Sibling:        p.candidates.Add(c.ID),
-		A:              p.person(c.PersonA),
-		B:              p.person(c.PersonB),
-		Signal:         c.Signal,
-		On:             graph.Optional(graph.Enum[model.AttributeKind](c.SignalOn)),
-		Confidence:     c.Confidence,
-		WeightsVersion: c.WeightsVersion,
-		Status:         graph.Enum[model.CandidateStatus](c.Status),
-		CreatedAt:      c.CreatedAt,
-		Ruling:         p.ruling(c.CommandID),
+		Sibling:        p.candidates.Add(row.ID),
+		A:              p.person(row.PersonA),
+		B:              p.person(row.PersonB),
+		Signal:         row.Signal,
+		On:             graph.Optional(graph.Enum[model.AttributeKind](row.SignalOn)),
+		Confidence:     row.Confidence,
+		WeightsVersion: row.WeightsVersion,
+		Status:         graph.Enum[model.CandidateStatus](row.Status),
+		CreatedAt:      row.CreatedAt,
+		Ruling:         p.ruling(row.CommandID),
 	}
 }
 
-func (p *presenter) merge(m review.Merge) *model.Merge {
+func (p *presenter) merge(row review.Merge) *model.Merge {
 	return &model.Merge{
-		ID: m.ID, Signal: m.Signal, Confidence: m.Confidence, WeightsVersion: m.WeightsVersion, At: m.CreatedAt,
-		AbsorbedID: graph.Optional(m.OtherID), SubmissionID: graph.Optional(m.SubmissionID),
-		Ruling: p.ruling(m.CommandID), Undone: m.Undone, UndoneBy: p.ruling(m.UndoneBy),
+		ID:             row.ID,
+		Signal:         row.Signal,
+		Confidence:     row.Confidence,
+		WeightsVersion: row.WeightsVersion,
+		At:             row.CreatedAt,
+		AbsorbedID:     graph.Optional(row.OtherID),
+		SubmissionID:   graph.Optional(row.SubmissionID),
+		Ruling:         p.ruling(row.CommandID),
+		Undone:         row.Undone,
+		UndoneBy:       p.ruling(row.UndoneBy),
 	}
 }
 
-func presentAccess(a accesslog.Access) *model.Access {
+func presentAccess(access accesslog.Access) *model.Access {
 	return &model.Access{
-		ID:        a.ID,
-		At:        a.CreatedAt,
-		ActorID:   a.ActorID,
-		ActorName: a.ActorName,
-		Operation: graph.Enum[model.AccessOperation](
-			a.Operation,
-		),
-		Purpose:     graph.Enum[model.Purpose](a.Purpose),
-		Fields:      a.Fields,
-		PersonCount: a.PersonCount,
+		ID:          access.ID,
+		At:          access.CreatedAt,
+		ActorID:     access.ActorID,
+		ActorName:   access.ActorName,
+		Operation:   graph.Enum[model.AccessOperation](access.Operation),
+		Purpose:     graph.Enum[model.Purpose](access.Purpose),
+		Fields:      access.Fields,
+		PersonCount: access.PersonCount,
 	}
 }
 
-func presentDetails(d *directory.Details) *model.PersonDetails {
+// presentDetails lists every value among the attributes. It also sorts the values into contacts, documents and so on,
+// but for a contact that has passed to somebody else.
+func presentDetails(revealed *directory.Details) *model.PersonDetails {
 	details := &model.PersonDetails{
-		PersonID:        d.PersonID,
-		Name:            graph.Optional(d.Name.Expose()),
-		SocialName:      graph.Optional(d.SocialName.Expose()),
-		CivilName:       graph.Optional(d.CivilName.Expose()),
-		ConsentState:    graph.Enum[model.ConsentState](d.Consent.Analytics),
-		AdsConsentState: graph.Enum[model.ConsentState](d.Consent.Ads),
+		PersonID:        revealed.PersonID,
+		Name:            graph.Optional(revealed.Name.Expose()),
+		SocialName:      graph.Optional(revealed.SocialName.Expose()),
+		CivilName:       graph.Optional(revealed.CivilName.Expose()),
+		ConsentState:    graph.Enum[model.ConsentState](revealed.Consent.Analytics),
+		AdsConsentState: graph.Enum[model.ConsentState](revealed.Consent.Ads),
 	}
 	var guardian model.Guardian
-	for _, value := range d.Values {
-		text := value.Text.Expose()
-		details.Attributes = append(details.Attributes, &model.Attribute{
-			ID:           value.ID,
-			Kind:         graph.Enum[model.AttributeKind](value.Kind),
-			Value:        text,
-			SubmissionID: value.SubmissionID,
-			AcquisitionMode: graph.Enum[model.AcquisitionMode](
-				value.AcquisitionMode,
-			),
-			Valid:       value.IsValid,
-			Placeholder: value.IsPlaceholder || value.IsListed,
-			Disputed:    value.IsDisputed,
-			BoundAt:     value.BoundAt,
-			UnboundAt:   graph.Optional(value.UnboundAt),
-		})
+	for _, value := range revealed.Values {
+		details.Attributes = append(details.Attributes, presentAttribute(value))
 		if !value.UnboundAt.IsZero() {
 			continue
 		}
+		text := value.Text.Expose()
 		switch value.Kind {
 		case pii.GuardianName:
 			guardian.Names = append(guardian.Names, text)
 		case pii.GuardianEmail, pii.GuardianPhone:
 			guardian.Contacts = append(guardian.Contacts, presentContact(value))
 		case pii.BirthDate:
-			details.BirthDate = cmp.Or(details.BirthDate, &text)
+			details.BirthDate = cmp.Or(details.BirthDate, &text) // The first is the best.
 		case pii.Email, pii.Phone:
 			details.Contacts = append(details.Contacts, presentContact(value))
 		case pii.CPF, pii.CNPJ, pii.RG, pii.SSN, pii.Passport:
-			details.Documents = append(details.Documents, &model.Document{
-				Kind: graph.Enum[model.DocumentKind](value.Kind), Value: text,
-				Country: graph.Optional(value.Country), Valid: value.IsValid, Disputed: value.IsDisputed,
-			})
+			details.Documents = append(details.Documents, presentDocument(value))
 		default: // The person's own names are set above.
 		}
 	}
@@ -118,6 +114,31 @@ func presentDetails(d *directory.Details) *model.PersonDetails {
 		details.Guardian = &guardian
 	}
 	return details
+}
+
+func presentAttribute(value directory.Value) *model.Attribute {
+	return &model.Attribute{
+		ID:              value.ID,
+		Kind:            graph.Enum[model.AttributeKind](value.Kind),
+		Value:           value.Text.Expose(),
+		SubmissionID:    value.SubmissionID,
+		AcquisitionMode: graph.Enum[model.AcquisitionMode](value.AcquisitionMode),
+		Valid:           value.IsValid,
+		Placeholder:     value.IsPlaceholder || value.IsListed,
+		Disputed:        value.IsDisputed,
+		BoundAt:         value.BoundAt,
+		UnboundAt:       graph.Optional(value.UnboundAt),
+	}
+}
+
+func presentDocument(value directory.Value) *model.Document {
+	return &model.Document{
+		Kind:     graph.Enum[model.DocumentKind](value.Kind),
+		Value:    value.Text.Expose(),
+		Country:  graph.Optional(value.Country),
+		Valid:    value.IsValid,
+		Disputed: value.IsDisputed,
+	}
 }
 
 func presentContact(value directory.Value) *model.Contact {

@@ -36,37 +36,49 @@ func (q query) AccessLog(
 	accesses, err := graph.Page(first, after, presentAccess, func(request page.Request) ([]accesslog.Access, error) {
 		return accesslog.List(ctx, q.directory.DB, graph.Caller(ctx).Tenant, filter, request)
 	})
-	return new(model.AccessConnection(accesses)), err
+	if err != nil {
+		return nil, err
+	}
+	return new(model.AccessConnection(accesses)), nil
 }
 
 func (q query) AccessActors(ctx context.Context) ([]*model.AccessActor, error) {
 	actors, err := accesslog.Actors(ctx, q.directory.DB, graph.Caller(ctx).Tenant)
-	return graph.Map(actors, func(a accesslog.Actor) *model.AccessActor { return new(model.AccessActor(a)) }), err
+	if err != nil {
+		return nil, err
+	}
+	return graph.Map(actors, func(actor accesslog.Actor) *model.AccessActor {
+		return new(model.AccessActor(actor))
+	}), nil
 }
 
 func (q query) ErasurePreview(ctx context.Context, person uuid.UUID) (*model.ErasurePreview, error) {
 	preview, err := q.directory.PreviewErasure(ctx, graph.Caller(ctx).Tenant, person)
-	if preview == nil {
+	if err != nil {
 		return nil, err
 	}
+	if preview == nil {
+		return nil, nil
+	}
 	return &model.ErasurePreview{
-		ID: preview.PersonID, Version: preview.Version, Absorbed: preview.Absorbed,
-		Identity: preview.Rows.List(), Duplicates: graph.Map(preview.Duplicates, new(presenter).person),
+		ID:         preview.PersonID,
+		Version:    preview.Version,
+		Absorbed:   preview.Absorbed,
+		Identity:   preview.Rows.List(),
+		Duplicates: graph.Map(preview.Duplicates, new(presenter).person),
 	}, nil
 }
 
-func (q query) RetentionPreview(ctx context.Context, days int) (_ *model.RetentionPreview, err error) {
-	preview := &model.RetentionPreview{}
-	if preview.IdleSince, err = retentionperiod.IdleSince(days, time.Now()); err != nil {
+func (q query) RetentionPreview(ctx context.Context, days int) (*model.RetentionPreview, error) {
+	idleSince, err := retentionperiod.IdleSince(days, time.Now())
+	if err != nil {
 		return nil, err
 	}
-	preview.People, preview.Due, err = retention.Preview(
-		ctx,
-		q.directory.DB,
-		graph.Caller(ctx).Tenant,
-		preview.IdleSince,
-	)
-	return preview, err
+	all, due, err := retention.Preview(ctx, q.directory.DB, graph.Caller(ctx).Tenant, idleSince)
+	if err != nil {
+		return nil, err
+	}
+	return &model.RetentionPreview{IdleSince: idleSince, People: all, Due: due}, nil
 }
 
 func (q query) SubjectAccess(
@@ -74,7 +86,7 @@ func (q query) SubjectAccess(
 	person uuid.UUID,
 	requestID *uuid.UUID,
 ) (*model.SubjectAccess, error) {
-	err := onlyOnce(ctx)
+	err := requireSingleSelection(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -84,16 +96,17 @@ func (q query) SubjectAccess(
 	} else {
 		request, err = q.directory.ResumeAccessRequest(ctx, graph.Caller(ctx), person, *requestID)
 	}
-	if request == nil {
+	if err != nil {
 		return nil, err
+	}
+	if request == nil {
+		return nil, nil
 	}
 	return &model.SubjectAccess{ID: request.PersonID, RequestID: request.ID, Request: *request}, nil
 }
 
-type subjectAccess struct{ root }
-
 func (r subjectAccess) Identity(ctx context.Context, obj *model.SubjectAccess) (json.RawMessage, error) {
-	return erasure.PresentWhole(r.directory.Dossier(ctx, graph.Caller(ctx), obj.Request, erasure.Whole))
+	return erasure.PresentWhole(r.directory.ReadHoldings(ctx, graph.Caller(ctx), obj.Request, erasure.Whole))
 }
 
 func (r subjectAccess) IdentityPart(
@@ -102,16 +115,19 @@ func (r subjectAccess) IdentityPart(
 	after *string,
 ) (*erasure.SubjectAccessPart, error) {
 	extent := erasure.PartAfter(graph.OrZero(after))
-	return erasure.PresentPart(r.directory.Dossier(ctx, graph.Caller(ctx), obj.Request, extent))
+	return erasure.PresentPart(r.directory.ReadHoldings(ctx, graph.Caller(ctx), obj.Request, extent))
 }
 
 func (q query) Export(ctx context.Context, id uuid.UUID, part int) (*model.ExportPart, error) {
 	read, err := q.directory.Export(ctx, graph.Caller(ctx), id, part)
-	if read == nil || err != nil {
+	if err != nil {
 		return nil, err
 	}
+	if read == nil {
+		return nil, nil
+	}
 	return &model.ExportPart{
-		Ready:   read.ListingID != uuid.Nil,
+		Ready:   read.IsReady(),
 		Refusal: graph.Optional(read.Refusal),
 		Parts:   read.Parts,
 		People:  read.People,
@@ -121,7 +137,8 @@ func (q query) Export(ctx context.Context, id uuid.UUID, part int) (*model.Expor
 	}, nil
 }
 
-// These two are reached only through their root fields, where they are guarded.
+// errNotByKey refuses to look up a preview or an access request as an entity. Each is reached only through its root
+// field, which checks the permission.
 var errNotByKey = fault.BadInput.Errorf("that type cannot be looked up by its key")
 
 func (entity) FindErasurePreviewByID(context.Context, uuid.UUID) (*model.ErasurePreview, error) {

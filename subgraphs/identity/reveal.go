@@ -13,19 +13,24 @@ import (
 )
 
 func (q query) RevealPerson(ctx context.Context, ref uuid.UUID, purpose model.Purpose) (*model.PersonDetails, error) {
-	if err := onlyOnce(ctx); err != nil {
+	if err := requireSingleSelection(ctx); err != nil {
 		return nil, err
 	}
 	details, err := q.directory.Reveal(ctx, graph.Caller(ctx), graph.FromEnum[accesslog.Purpose](purpose), ref)
-	if err != nil || details == nil {
+	if err != nil {
 		return nil, err
+	}
+	if details == nil {
+		return nil, nil
 	}
 	return presentDetails(details), nil
 }
 
-// onlyOnce refuses an operation that selects the root field being resolved under several aliases, in fragments too.
-func onlyOnce(ctx context.Context) error {
-	operation, name := graphql.GetOperationContext(ctx), graphql.GetFieldContext(ctx).Field.Name
+// requireSingleSelection refuses an operation that selects the current root field more than once, under aliases or in
+// fragments. Otherwise one operation could reveal many people.
+func requireSingleSelection(ctx context.Context) error {
+	operation := graphql.GetOperationContext(ctx)
+	name := graphql.GetFieldContext(ctx).Field.Name
 	count := 0
 	for _, field := range graphql.CollectFields(operation, operation.Operation.SelectionSet, []string{"Query"}) {
 		if field.Name == name {

@@ -1,7 +1,6 @@
 package identity
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -11,7 +10,7 @@ import (
 
 	"cortex/internal/identity/directory"
 	"cortex/internal/identity/matching"
-	"cortex/internal/identity/people"
+	"cortex/internal/identity/mergecandidate"
 	"cortex/internal/identity/review"
 	"cortex/internal/platform/graph"
 	"cortex/internal/platform/page"
@@ -29,22 +28,27 @@ func (q query) MergeCandidates(
 	first int,
 	after *string,
 ) (*model.MergeCandidateConnection, error) {
-	wanted := cmp.Or(graph.FromEnum[people.CandidateStatus](graph.OrZero(status)), people.Pending)
-	candidates, err := graph.Page(
-		first,
-		after,
-		new(presenter).candidate,
-		func(request page.Request) ([]people.Candidate, error) {
-			return q.review(ctx).Candidates(ctx, wanted, request)
-		},
-	)
-	return new(model.MergeCandidateConnection(candidates)), err
+	wanted := mergecandidate.Pending
+	if status != nil {
+		wanted = graph.FromEnum[mergecandidate.Status](*status)
+	}
+	load := func(request page.Request) ([]mergecandidate.Candidate, error) {
+		return q.review(ctx).Candidates(ctx, wanted, request)
+	}
+	candidates, err := graph.Page(first, after, new(presenter).candidate, load)
+	if err != nil {
+		return nil, err
+	}
+	return new(model.MergeCandidateConnection(candidates)), nil
 }
 
 func (q query) MatchingWeights(ctx context.Context, version *int) (*model.MatchingWeights, error) {
 	settings, err := q.review(ctx).Settings(ctx, graph.OrZero(version))
-	if settings == nil {
+	if err != nil {
 		return nil, err
+	}
+	if settings == nil {
+		return nil, nil
 	}
 	return &model.MatchingWeights{
 		Version:          settings.Version,
@@ -56,76 +60,88 @@ func (q query) MatchingWeights(ctx context.Context, version *int) (*model.Matchi
 	}, nil
 }
 
+// Placeholders returns one mask for each value if the caller may not read them, or if the version no longer keeps them.
 func (w weights) Placeholders(ctx context.Context, obj *model.MatchingWeights) ([]string, error) {
-	if caller := graph.Caller(ctx); caller.Can(directory.RevealPermission) {
-		if list, err := w.directory.Placeholders(ctx, caller, obj.Version); err != nil || list != nil {
-			return graph.Map(list, pii.Text.Expose), err
-		}
+	masked := slices.Repeat([]string{mask}, obj.PlaceholderCount)
+	caller := graph.Caller(ctx)
+	if !caller.Can(directory.RevealPermission) {
+		return masked, nil
 	}
-	return slices.Repeat([]string{mask}, obj.PlaceholderCount), nil
+	list, err := w.directory.Placeholders(ctx, caller, obj.Version)
+	if err != nil {
+		return nil, err
+	}
+	if list == nil {
+		return masked, nil
+	}
+	return graph.Map(list, pii.Text.Expose), nil
 }
 
 func (c candidate) Vetoes(ctx context.Context, obj *model.MergeCandidate) ([]*model.Veto, error) {
 	vetoes, err := graph.Load(obj.Sibling, graph.NoArgs, func(ids []uuid.UUID) (map[uuid.UUID][]review.Veto, error) {
 		return c.review(ctx).Vetoes(ctx, ids)
 	})
-	return graph.Map(vetoes, func(v review.Veto) *model.Veto {
-		return &model.Veto{Kind: graph.Enum[model.AttributeKind](v.Kind), A: v.A, B: v.B}
-	}), err
+	if err != nil {
+		return nil, err
+	}
+	return graph.Map(vetoes, func(veto review.Veto) *model.Veto {
+		return &model.Veto{Kind: graph.Enum[model.AttributeKind](veto.Kind), A: veto.A, B: veto.B}
+	}), nil
 }
 
 func (p person) Merges(ctx context.Context, obj *model.Person, includeUndone bool) ([]*model.Merge, error) {
 	return graph.Load(obj.Sibling, includeUndone, func(ids []uuid.UUID) (map[uuid.UUID][]*model.Merge, error) {
 		rows, err := p.review(ctx).Merges(ctx, ids, includeUndone)
+		if err != nil {
+			return nil, err
+		}
 		var present presenter
 		merges := make(map[uuid.UUID][]*model.Merge, len(ids))
 		for _, id := range ids {
 			merges[id] = graph.Map(rows[id], present.merge)
 		}
-		return merges, err
+		return merges, nil
 	})
 }
 
-// FindManySubmissionByIDs gives no match for one that has not arrived, or is another tenant's.
+// FindManySubmissionByIDs gives no match for a submission that has not reached identity, or is another tenant's.
 func (e entity) FindManySubmissionByIDs(
-	ctx context.Context,
-	keys []*model.SubmissionByIDsInput,
+	ctx context.Context, keys []*model.SubmissionByIDsInput,
 ) ([]*model.Submission, error) {
 	if err := graph.Caller(ctx).Require(readLeads); err != nil {
 		return nil, err
 	}
 	ids := graph.Map(keys, func(key *model.SubmissionByIDsInput) uuid.UUID { return key.ID })
 	decisions, err := e.review(ctx).Decisions(ctx, ids)
-	matches := graph.Index(
-		decisions,
-		func(d review.Decision) uuid.UUID { return d.ID },
-		func(d review.Decision) *model.Match {
-			return &model.Match{
-				Joined:         d.Joined,
-				Signal:         d.Signal,
-				Confidence:     d.Confidence,
-				WeightsVersion: d.WeightsVersion,
+	if err != nil {
+		return nil, err
+	}
+	return graph.Map(ids, func(id uuid.UUID) *model.Submission {
+		submission := &model.Submission{ID: id}
+		if decision, found := decisions[id]; found {
+			submission.Match = &model.Match{
+				Joined:         decision.Joined,
+				Signal:         decision.Signal,
+				Confidence:     decision.Confidence,
+				WeightsVersion: decision.WeightsVersion,
 			}
-		},
-	)
-	return graph.Map(
-		ids,
-		func(id uuid.UUID) *model.Submission { return &model.Submission{ID: id, Match: matches[id]} },
-	), err
+		}
+		return submission
+	}), nil
 }
 
 func (r ruling) ActorID(ctx context.Context, obj *model.Ruling) (uuid.UUID, error) {
-	author, err := r.author(ctx, obj)
+	author, err := r.loadAuthor(ctx, obj)
 	return author.ActorID, err
 }
 
 func (r ruling) ActorName(ctx context.Context, obj *model.Ruling) (string, error) {
-	author, err := r.author(ctx, obj)
+	author, err := r.loadAuthor(ctx, obj)
 	return author.ActorName, err
 }
 
 func (r ruling) At(ctx context.Context, obj *model.Ruling) (*time.Time, error) {
-	author, err := r.author(ctx, obj)
+	author, err := r.loadAuthor(ctx, obj)
 	return &author.CreatedAt, err
 }
 
@@ -137,16 +153,14 @@ func (r ruling) Reason(ctx context.Context, obj *model.Ruling) (*string, error) 
 	reason, err := graph.Load(obj.Sibling, graph.NoArgs, func(ids []uuid.UUID) (map[uuid.UUID]pii.Text, error) {
 		return r.directory.Reasons(ctx, caller, ids)
 	})
-	return graph.Optional(reason.Expose()), err
+	if err != nil {
+		return nil, err
+	}
+	return graph.Optional(reason.Expose()), nil
 }
 
-func (r ruling) author(ctx context.Context, obj *model.Ruling) (review.Author, error) {
+func (r ruling) loadAuthor(ctx context.Context, obj *model.Ruling) (review.Author, error) {
 	return graph.Load(obj.Sibling, graph.NoArgs, func(ids []uuid.UUID) (map[uuid.UUID]review.Author, error) {
-		authors, err := r.review(ctx).Authors(ctx, ids)
-		return graph.Index(
-			authors,
-			func(a review.Author) uuid.UUID { return a.ID },
-			func(a review.Author) review.Author { return a },
-		), err
+		return r.review(ctx).Authors(ctx, ids)
 	})
 }

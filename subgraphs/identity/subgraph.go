@@ -1,5 +1,8 @@
-// Package identity is the subgraph of people and their personal data. It has no
-// mutations: identity is written only through its queues.
+// Package identity is the subgraph of people and their personal data. It has no mutations, because identity is written
+// only through its queues.
+//
+// The resolvers are thin. Package directory checks the permission and writes the audit row for every read of personal
+// data. Begin with reveal.go.
 package identity
 
 import (
@@ -10,15 +13,18 @@ import (
 	"cortex/subgraphs/identity/generated"
 )
 
+// readLeads is the permission to see lists of leads and people, with their names masked.
 const readLeads = "leads.list.read"
 
 // Schema returns the subgraph over the directory.
 func Schema(people directory.Directory) graphql.ExecutableSchema {
-	return generated.NewExecutableSchema(
-		generated.Config{Resolvers: root{people}, Directives: generated.DirectiveRoot{Can: graph.Can}},
-	)
+	return generated.NewExecutableSchema(generated.Config{
+		Resolvers:  root{directory: people},
+		Directives: generated.DirectiveRoot{Can: graph.Can},
+	})
 }
 
+// root holds what every resolver needs. Each type below resolves the fields of one type of the graph.
 type root struct{ directory directory.Directory }
 
 func (r root) Query() generated.QueryResolver                     { return query{r} }
@@ -30,10 +36,11 @@ func (r root) MatchingWeights() generated.MatchingWeightsResolver { return weigh
 func (r root) SubjectAccess() generated.SubjectAccessResolver     { return subjectAccess{r} }
 
 type (
-	query     struct{ root }
-	entity    struct{ root }
-	person    struct{ root }
-	ruling    struct{ root }
-	candidate struct{ root }
-	weights   struct{ root }
+	query         struct{ root }
+	entity        struct{ root }
+	person        struct{ root }
+	ruling        struct{ root }
+	candidate     struct{ root }
+	weights       struct{ root }
+	subjectAccess struct{ root }
 )

@@ -78,9 +78,9 @@ func TestAnUnmergeMatchesAgainWhoeverWasMergedInSince(t *testing.T) {
 			}
 			require.True(
 				t,
-				obey(
+				applyCommand(
 					w,
-					(*people.Ledger).Merge,
+					people.Merge,
 					facts.Merge{A: personOf["a@example.com"], B: personOf["b@example.com"]},
 				),
 			)
@@ -89,7 +89,7 @@ func TestAnUnmergeMatchesAgainWhoeverWasMergedInSince(t *testing.T) {
 			const living = `SELECT id FROM people WHERE alias_of IS NULL`
 			require.Len(t, w.ids(living), 1)
 
-			require.True(t, obey(w, (*people.Ledger).Unmerge, facts.Unmerge{MergeID: merge}))
+			require.True(t, applyCommand(w, people.Unmerge, facts.Unmerge{MergeID: merge}))
 
 			require.Len(t, w.ids(living), 2)
 			require.Equal(t, w.ids(`SELECT survivor(?)`, personOf[c.email]), w.ids(`SELECT survivor(?)`, personOf[cpf]))

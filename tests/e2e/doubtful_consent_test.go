@@ -26,7 +26,7 @@ func (w *world) adsConsents(submissions ...facts.SealedSubmission) (states []fac
 		person := w.personOf(sent)
 		found, err := directory.Directory{DB: w.store.DB}.Consents(w.t.Context(), w.tenant, []uuid.UUID{person})
 		require.NoError(w.t, err)
-		states = append(states, found[person][0].Ads)
+		states = append(states, found[person].Ads)
 	}
 	return states
 }
@@ -37,7 +37,7 @@ func (w *world) reject(a, b uuid.UUID) {
 	require.Len(w.t, pair, 1)
 	require.True(
 		w.t,
-		obey(w, (*people.Ledger).Resolve, facts.Resolution{CandidateID: pair[0], Decision: facts.Rejected}),
+		applyCommand(w, people.ResolveCandidate, facts.Resolution{CandidateID: pair[0], Decision: facts.Rejected}),
 	)
 }
 
@@ -77,7 +77,7 @@ func TestARefusalThatMayBeEitherHoldersBindsBothInEveryOrderOfArrival(t *testing
 			ana, bruno, nameless := answering(facts.Granted), answering(facts.Granted), answering(facts.Denied)
 			w := arriveInOrder(t, ana, bruno, nameless)
 
-			require.True(t, obey(w, (*people.Ledger).Merge, facts.Merge{A: w.personOf(bruno), B: w.personOf(nameless)}))
+			require.True(t, applyCommand(w, people.Merge, facts.Merge{A: w.personOf(bruno), B: w.personOf(nameless)}))
 			require.Equal(t, consents{facts.Granted, facts.Denied}, w.adsConsents(ana, bruno))
 		})
 
@@ -102,7 +102,7 @@ func TestARefusalThatProvesToBeALaterSiblingsNoLongerBindsWhomItHadJoined(t *tes
 	w.arrive(receive(ids.New()), Form{"name": "Bruno Lima", "email": familyEmail})
 	caio := w.arrive(receive(ids.New()), Form{"name": "Caio Lima", "email": familyEmail})
 
-	require.True(t, obey(w, (*people.Ledger).Merge, facts.Merge{A: caio, B: w.personOf(nameless)}))
+	require.True(t, applyCommand(w, people.Merge, facts.Merge{A: caio, B: w.personOf(nameless)}))
 
 	require.Equal(t, consents{facts.Granted, facts.Denied}, w.adsConsents(ana, nameless))
 }
@@ -116,7 +116,7 @@ func TestAnUndatedGrantLiftsNoRefusalAfterAnOperatorsMerge(t *testing.T) {
 	listed := w.arrive(imported, Form{"name": "Ana Lima", "email": "old@example.com"})
 	require.Equal(t, consents{facts.Granted}, w.adsConsents(imported))
 
-	require.True(t, obey(w, (*people.Ledger).Merge, facts.Merge{A: ana, B: listed}))
+	require.True(t, applyCommand(w, people.Merge, facts.Merge{A: ana, B: listed}))
 	require.Equal(t, consents{facts.Denied}, w.adsConsents(imported))
 
 	w.arrive(answering(facts.Granted), Form{"name": "Ana Lima", "email": "ana@example.com"})

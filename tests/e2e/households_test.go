@@ -102,6 +102,6 @@ func (w *world) checkHousehold(forms []*householdForm) {
 	for person, who := range sibling {
 		consents, err := directory.Directory{DB: w.store.DB}.Consents(w.t.Context(), w.tenant, []uuid.UUID{person})
 		require.NoError(w.t, err)
-		require.True(w.t, granted[who] || consents[person][0].Ads != facts.Granted, "%s never granted ads", who)
+		require.True(w.t, granted[who] || consents[person].Ads != facts.Granted, "%s never granted ads", who)
 	}
 }

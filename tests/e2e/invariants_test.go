@@ -72,7 +72,7 @@ func (w *world) step() {
 		if w.merge() {
 			w.checkInvariants()
 			latest := w.ids(standing + ` ORDER BY created_at DESC LIMIT 1`)[0]
-			require.True(w.t, obey(w, (*people.Ledger).Unmerge, facts.Unmerge{MergeID: latest}))
+			require.True(w.t, applyCommand(w, people.Unmerge, facts.Unmerge{MergeID: latest}))
 		}
 		// The unmerge says that they are two, so a contact that they share may now send a guess to review.
 		if len(w.ids(sentToReview)) == len(guesses) {
@@ -81,12 +81,12 @@ func (w *world) step() {
 	case roll < 15:
 		w.merge()
 	case roll < 17:
-		obey(w, (*people.Ledger).Unmerge, facts.Unmerge{MergeID: w.any(standing)})
-		obey(w, (*people.Ledger).Detach, facts.Detach{SubmissionID: w.any(`SELECT id FROM submissions`)})
+		applyCommand(w, people.Unmerge, facts.Unmerge{MergeID: w.any(standing)})
+		applyCommand(w, people.Detach, facts.Detach{SubmissionID: w.any(`SELECT id FROM submissions`)})
 	case roll < 19:
-		obey(
+		applyCommand(
 			w,
-			(*people.Ledger).Resolve,
+			people.ResolveCandidate,
 			facts.Resolution{
 				CandidateID: w.any(pendingPair),
 				Decision:    pick(w, []facts.Decision{facts.Approved, facts.Rejected}),
@@ -103,9 +103,9 @@ func (w *world) step() {
 			"an erasure takes its person's submissions, and no other",
 		)
 	default:
-		obey(
+		applyCommand(
 			w,
-			(*people.Ledger).RemoveAttribute,
+			people.RemoveAttribute,
 			facts.AttributeRemoval{AttributeID: w.any(`SELECT id FROM attributes`)},
 		)
 	}

@@ -45,7 +45,7 @@ func TestAFormThatAnErasureOvertakes(t *testing.T) {
 			first.ReceivedAt = first.ReceivedAt.Add(-time.Hour)
 			cousins := Form{"name": "Ana Lima", "email": ana["email"]}
 			require.Equal(t, erased, w.arrive(first, cousins))
-			require.True(t, obey(w, (*people.Ledger).Detach, facts.Detach{SubmissionID: first.SubmissionID}))
+			require.True(t, applyCommand(w, people.Detach, facts.Detach{SubmissionID: first.SubmissionID}))
 			require.True(t, w.erase(erased))
 			require.NotEqual(t, uuid.Nil, w.arrive(other, Form{"name": "Ana Souza Lima", "email": ana["email"]}), "it fits the two equally")
 			require.NotEqual(t, uuid.Nil, w.arrive(repeat, cousins), "it repeats the cousin's")
@@ -54,7 +54,7 @@ func TestAFormThatAnErasureOvertakes(t *testing.T) {
 		"survives if it only repeats what they sent from another browser": func(t *testing.T, w *world, browser, erased uuid.UUID) {
 			t.Helper()
 			own, landline := receive(ids.New()), Form{"phone": "41 3333-4455"}
-			require.True(t, obey(w, (*people.Ledger).Merge, facts.Merge{A: erased, B: w.arrive(own, landline)}))
+			require.True(t, applyCommand(w, people.Merge, facts.Merge{A: erased, B: w.arrive(own, landline)}))
 			anybodys, hers := receive(browser), receive(own.LeadID)
 			require.True(t, w.erase(erased))
 			require.NotEqual(t, uuid.Nil, w.arrive(anybodys, landline))
@@ -119,12 +119,12 @@ func TestAReasonGivenWhileTwoWereOneGoesWithEitherOfThem(t *testing.T) {
 		receive(ids.New()),
 		Form{"name": "Bia Lima"},
 	)
-	require.True(t, obey(w, (*people.Ledger).Merge, facts.Merge{A: ana, B: bia}))
+	require.True(t, applyCommand(w, people.Merge, facts.Merge{A: ana, B: bia}))
 	require.True(
 		t,
-		obey(w, (*people.Ledger).Withdraw, facts.WithdrawalRequest{PersonID: bia, Parts: []facts.ConsentPart{"ads"}}),
+		applyCommand(w, people.WithdrawConsent, facts.WithdrawalRequest{PersonID: bia, Parts: []facts.ConsentPart{"ads"}}),
 	)
-	require.True(t, obey(w, (*people.Ledger).Unmerge, facts.Unmerge{MergeID: w.ids(standing)[0]}))
+	require.True(t, applyCommand(w, people.Unmerge, facts.Unmerge{MergeID: w.ids(standing)[0]}))
 	require.True(t, w.erase(bia))
 	require.Empty(
 		t,

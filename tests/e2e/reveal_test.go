@@ -166,8 +166,8 @@ func TestASearchReadsPastSomebodyWhoGaveTheNameManyTimes(t *testing.T) {
 	for i := range spellings {
 		spellings[i] = pii.Field{Kind: pii.Name, Value: pii.Text(fmt.Sprintf("Bruno %c%c Lima", 'a'+i/26, 'a'+i%26))}
 	}
-	require.NoError(t, w.store.Change(t.Context(), w.tenant, ids.New(), func(l *people.Ledger) error {
-		return l.Identify(t.Context(), sent, spellings, sealing.Declared)
+	require.NoError(t, w.store.Edit(t.Context(), w.tenant, ids.New(), func(editor *people.Editor) error {
+		return editor.Identify(t.Context(), sent, spellings, sealing.Declared)
 	}))
 
 	caller := token.Caller{Tenant: w.tenant, Permissions: []string{directory.RevealPermission}}

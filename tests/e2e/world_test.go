@@ -117,19 +117,19 @@ func (w *world) submit() {
 }
 
 func (w *world) identify(sent facts.SealedSubmission, form Form, mode sealing.Mode) error {
-	return w.store.Change(w.t.Context(), w.tenant, ids.New(), func(l *people.Ledger) error {
-		return l.Identify(w.t.Context(), sent, e2e.Personal(form), mode)
+	return w.store.Edit(w.t.Context(), w.tenant, ids.New(), func(editor *people.Editor) error {
+		return editor.Identify(w.t.Context(), sent, e2e.Personal(form), mode)
 	})
 }
 
 func (w *world) erase(person uuid.UUID) (applied bool) {
-	return obey(w, (*people.Ledger).Erase, facts.ErasureRequest{PersonID: person})
+	return applyCommand(w, people.Erase, facts.ErasureRequest{PersonID: person})
 }
 
-// obey gives a command, and reports whether it was applied.
-func obey[T any](w *world, apply func(*people.Ledger, context.Context, T) ([]uuid.UUID, error), request T) bool {
+// applyCommand gives a command, and reports whether it was applied.
+func applyCommand[T any](w *world, apply people.CommandFunc[T], request T) bool {
 	var refusal error
-	require.NoError(w.t, w.store.Obey(w.t.Context(), people.Instruction{
+	require.NoError(w.t, w.store.ApplyCommand(w.t.Context(), people.Command{
 		Request: facts.Request{RequestID: ids.New()},
 		Tenant:  w.tenant,
 		EventID: ids.New(),
@@ -139,8 +139,8 @@ func obey[T any](w *world, apply func(*people.Ledger, context.Context, T) ([]uui
 			Operation: accesslog.Change,
 			Purpose:   accesslog.MergeReview,
 		},
-		Apply: func(l *people.Ledger) (touched []uuid.UUID, err error) {
-			touched, refusal = apply(l, w.t.Context(), request)
+		Apply: func(ctx context.Context, editor *people.Editor) (touched []uuid.UUID, err error) {
+			touched, refusal = apply(ctx, editor, request)
 			return touched, refusal
 		},
 	}))
@@ -156,7 +156,7 @@ func (w *world) merge() (applied bool) {
 		request.A,
 		request.B,
 	)
-	return obey(w, (*people.Ledger).Merge, request)
+	return applyCommand(w, people.Merge, request)
 }
 
 const contradictions = `

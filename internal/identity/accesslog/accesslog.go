@@ -1,9 +1,12 @@
-// Package accesslog records who read or changed whose personal data, and why. The
-// database lets the service add to the log and read it, and nothing else.
+// Package accesslog records who read or changed whose personal data, and why. The database lets the service add to the
+// log and read it, and nothing else.
+//
+// Begin with [Record], which every read of personal data calls. [List] is how an auditor reads the log.
 package accesslog
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -29,7 +32,7 @@ const (
 // Advertising is the one purpose for which a person's data is read only with their consent.
 const Advertising Purpose = "advertising"
 
-// Operation is how it is used.
+// Operation is how personal data is used.
 type Operation string
 
 // The operations.
@@ -75,7 +78,7 @@ func Record(ctx context.Context, tx *postgres.Tx, actor token.Caller, read Read)
 
 // RecordAs is [Record] for a caller that needs to know the row's id.
 func RecordAs(ctx context.Context, tx *postgres.Tx, id uuid.UUID, actor token.Caller, read Read) error {
-	read.Fields = append([]string{}, read.Fields...)
+	read.Fields = append([]string{}, read.Fields...) // A nil list would be stored as NULL.
 	read.People = ids.Distinct(read.People)
 	access := &Access{
 		Read:        read,
@@ -86,66 +89,33 @@ func RecordAs(ctx context.Context, tx *postgres.Tx, id uuid.UUID, actor token.Ca
 		PersonCount: len(read.People),
 	}
 	_, err := tx.ExecContext(ctx, `
-		WITH access AS (?0)
+		WITH access AS (?insert_access)
 		INSERT INTO pii_access_subjects (tenant_id, access_id, person_id)
-		SELECT access.tenant_id, access.id, p.id FROM access, people p WHERE p.id = ANY (?1::uuid[]) OR p.alias_of = ANY (?1::uuid[])`,
-		tx.NewInsert().Model(access).Returning("tenant_id, id"), pgdialect.Array(read.People))
-	return err
+		SELECT access.tenant_id, access.id, p.id
+		FROM access, people p
+		WHERE p.id = ANY (?people::uuid[]) OR p.alias_of = ANY (?people::uuid[])`,
+		postgres.Args{
+			"insert_access": tx.NewInsert().Model(access).Returning("tenant_id, id"),
+			"people":        pgdialect.Array(read.People),
+		})
+	if err != nil {
+		return fmt.Errorf("write the access log: %w", err)
+	}
+	return nil
 }
 
-// RevealsInLastHour counts an actor's reveals. It keeps them from making another until the commit, so the count can be relied on.
+// RevealsInLastHour counts an actor's reveals. It keeps them from making another until the transaction ends, so the
+// count can be relied on.
 func RevealsInLastHour(ctx context.Context, tx *postgres.Tx, actor uuid.UUID) (int64, error) {
 	if err := tx.Lock(ctx, "reveals of "+actor.String()); err != nil {
-		return 0, err
+		return 0, fmt.Errorf("lock the actor's reveals: %w", err)
 	}
-	return tx.NewSelect().Model((*Access)(nil)).
-		Where("actor_id = ? AND operation = ? AND created_at > now() - interval '1 hour'", actor, Reveal).Count(ctx)
-}
-
-// Filter narrows the log. What is nil or empty is not applied.
-type Filter struct {
-	Person, Actor *uuid.UUID
-	Purpose       Purpose
-	From, To      *time.Time
-}
-
-// List returns a tenant's reads, newest first.
-func List(
-	ctx context.Context,
-	db *postgres.DB,
-	tenant uuid.UUID,
-	filter Filter,
-	request page.Request,
-) ([]Access, error) {
-	var accesses []Access
-	err := db.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
-		query := tx.NewSelect().Model(&accesses).Apply(request.Of("created_at", "id")).
-			Where("?0 IS NULL OR actor_id = ?0", filter.Actor).Where("?0 = '' OR purpose = ?0", filter.Purpose).
-			Where("?0 IS NULL OR created_at >= ?0", filter.From).Where("?0 IS NULL OR created_at < ?0", filter.To)
-		if filter.Person != nil {
-			query = query.Where(
-				"id IN (SELECT access_id FROM pii_access_subjects WHERE person_id = ANY ((SELECT ids_of(survivor(?)))::uuid[]))",
-				*filter.Person,
-			)
-		}
-		return query.Scan(ctx)
-	})
-	return accesses, err
-}
-
-// Actor is somebody in the log, under their latest name.
-type Actor struct {
-	ID   uuid.UUID
-	Name string
-}
-
-// Actors hops along the index from each one to the next, so it costs the same however long the log is.
-func Actors(ctx context.Context, db *postgres.DB, tenant uuid.UUID) (actors []Actor, err error) {
-	const latest = `SELECT actor_id, actor_name FROM pii_access_log WHERE actor_id < found.id ORDER BY actor_id DESC, created_at DESC LIMIT 1`
-	err = db.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
-		return tx.NewRaw(`
-			WITH RECURSIVE found (id, name) AS (SELECT ?0::uuid, '' UNION ALL SELECT next.* FROM found, LATERAL (`+latest+`) next)
-			SELECT * FROM found WHERE id <> ?0 ORDER BY name`, uuid.Max).Scan(ctx, &actors)
-	})
-	return actors, err
+	count, err := tx.NewSelect().Model((*Access)(nil)).
+		Where("actor_id = ? AND operation = ?", actor, Reveal).
+		Where("created_at > now() - interval '1 hour'").
+		Count(ctx)
+	if err != nil {
+		return 0, fmt.Errorf("count the actor's reveals: %w", err)
+	}
+	return count, nil
 }

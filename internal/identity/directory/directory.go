@@ -1,7 +1,11 @@
-// Package directory answers who somebody is, at three levels: ids and status,
-// which are not personal data; names for a list; and everything about one person.
-// It is the only way to read personal data, and the last two levels check the
-// permission and write the audit row themselves.
+// Package directory answers who somebody is. It is the only way to read personal data, and has three levels:
+//
+//   - ids, status and consent, which need no audit row: [Directory.Resolve] and [Directory.Consents];
+//   - names for a list: [Directory.DisplayNames] and [Directory.Find];
+//   - everything about one person: [Directory.Reveal], which is the place to begin.
+//
+// Every method that decrypts anything checks the caller's permission, and writes the audit row in the transaction that
+// reads. So nothing is returned unless its audit row has been committed.
 package directory
 
 import (
@@ -9,8 +13,15 @@ import (
 	"cortex/internal/platform/postgres"
 )
 
-// RevealPermission lets a caller read personal data.
-const RevealPermission = "leads.contacts.reveal"
+// The permissions that the directory checks.
+const (
+	// RevealPermission lets a caller read personal data.
+	RevealPermission = "leads.contacts.reveal"
+	// ExportPermission lets a caller read personal data in bulk.
+	ExportPermission = "leads.contacts.export"
+	// RequestsPermission lets a caller answer a person's request for their own data.
+	RequestsPermission = "privacy.requests.answer"
+)
 
 // DefaultRevealBudget is five people a minute: more than anybody can call, and too few to copy the list.
 const DefaultRevealBudget = 300

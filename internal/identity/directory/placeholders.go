@@ -10,8 +10,8 @@ import (
 	"cortex/internal/shared/pii"
 )
 
-// Placeholders returns the list of one version of the settings, or nil if it is not kept. Somebody's
-// contact may be on it, so it is read as names are: with the permission, for one audit row.
+// Placeholders returns the list of one version of the settings, or nil if that version keeps none. Somebody's contact
+// may be on the list, so reading it needs the permission to reveal, and writes an audit row.
 func (d Directory) Placeholders(ctx context.Context, caller token.Caller, version int) ([]pii.Text, error) {
 	if err := caller.Require(RevealPermission); err != nil {
 		return nil, err
@@ -22,8 +22,11 @@ func (d Directory) Placeholders(ctx context.Context, caller token.Caller, versio
 			return nil, err
 		}
 		list, err := settings.Placeholders(d.Vault)
-		if list == nil {
+		if err != nil {
 			return nil, err
+		}
+		if list == nil {
+			return nil, nil
 		}
 		read := accesslog.Read{
 			Operation: accesslog.Listing,

@@ -2,14 +2,13 @@ package directory
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/google/uuid"
-	"github.com/uptrace/bun"
 
 	"cortex/internal/facts"
 	"cortex/internal/identity/accesslog"
+	"cortex/internal/identity/consent"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/shared/pii"
@@ -26,20 +25,21 @@ func AllowedFor(
 	if purpose != accesslog.Advertising || len(people) == 0 {
 		return people, nil
 	}
-	consents, err := postgres.PerOwnerIn[facts.Consent](ctx, tx, people, bun.Safe(consentQuery))
+	consents, err := consent.Current(ctx, tx, people...)
 	if err != nil {
-		return nil, fmt.Errorf("read consent to ads: %w", err)
+		return nil, err
 	}
 	return slices.DeleteFunc(slices.Clone(people), func(person uuid.UUID) bool {
-		return !consents[person][0].Grants(facts.Ads)
+		return !consents[person].Grants(facts.Ads)
 	}), nil
 }
 
+// ownKinds are the kinds of value that are the person's own, and not their guardian's.
 var ownKinds = slices.DeleteFunc(slices.Clone(pii.Kinds), pii.Kind.OfGuardian)
 
-// kindsFor returns the kinds of value that may be read for the purpose. A guardian has consented to nothing, so
+// kindsReadFor returns the kinds of value that may be read for the purpose. A guardian has consented to nothing, so
 // theirs are never read for advertising.
-func kindsFor(purpose accesslog.Purpose) []pii.Kind {
+func kindsReadFor(purpose accesslog.Purpose) []pii.Kind {
 	if purpose == accesslog.Advertising {
 		return ownKinds
 	}

@@ -2,6 +2,7 @@ package directory
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/google/uuid"
 	"github.com/uptrace/bun"
@@ -13,8 +14,8 @@ import (
 	"cortex/internal/shared/pii"
 )
 
-// Reasons returns what operators wrote for some commands. It is free text about
-// people, so it is read as their names are: with the permission, for one audit row.
+// Reasons returns what operators wrote for some commands. That is free text about people, so reading it needs the
+// permission to reveal, and writes an audit row.
 func (d Directory) Reasons(
 	ctx context.Context,
 	caller token.Caller,
@@ -24,21 +25,27 @@ func (d Directory) Reasons(
 		return nil, err
 	}
 	return postgres.Get(ctx, d.DB, caller.Tenant, func(tx *postgres.Tx) (map[uuid.UUID]pii.Text, error) {
-		var rows []people.Command
-		if err := tx.NewSelect().
-			Model(&rows).
+		var records []people.CommandRecord
+		err := tx.NewSelect().Model(&records).
 			Where("id IN (?) AND reason_encrypted IS NOT NULL", bun.List(commands)).
-			Scan(ctx); err != nil {
-			return nil, err
+			Scan(ctx)
+		if err != nil {
+			return nil, fmt.Errorf("load the reasons of commands: %w", err)
 		}
-		read := accesslog.Read{Operation: accesslog.Listing, Purpose: accesslog.MergeReview, Fields: []string{"reason"}}
-		reasons := make(map[uuid.UUID]pii.Text, len(rows))
-		for _, row := range rows {
-			reason, err := d.Vault.Decrypt(tx.Tenant, row.ID, row.ReasonEncrypted)
+
+		read := accesslog.Read{
+			Operation: accesslog.Listing,
+			Purpose:   accesslog.MergeReview,
+			Fields:    []string{reasonKind},
+		}
+		reasons := make(map[uuid.UUID]pii.Text, len(records))
+		for _, record := range records {
+			reason, err := d.Vault.Decrypt(tx.Tenant, record.ID, record.ReasonEncrypted)
 			if err != nil {
 				return nil, err
 			}
-			reasons[row.ID], read.People = reason, append(read.People, row.People...)
+			reasons[record.ID] = reason
+			read.People = append(read.People, record.People...)
 		}
 		return reasons, accesslog.Record(ctx, tx, caller, read)
 	})

@@ -2,6 +2,7 @@ package directory
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/google/uuid"
@@ -14,130 +15,152 @@ import (
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/token"
 	"cortex/internal/shared/pii"
-	"cortex/internal/shared/sealing"
 )
 
-var errShared = fault.SharedBrowser.Errorf(
+// bestFirst orders attributes so that the value to show comes first: a real one, then a full name or a verified
+// contact, and then the earliest, so that a stranger's form cannot replace it.
+const bestFirst = "is_claim DESC, is_one_word, kind = 'name' OR acquisition_mode = 'declared', id"
+
+var errSharedBrowser = fault.SharedBrowser.Errorf(
 	"more than one person has used this browser, so it stands for nobody: reveal the person of one of its submissions")
 
 // Details is everything known of a person, with what they have consented to.
 type Details struct {
 	PersonID uuid.UUID
-	// Name is the one that is shown. SocialName is the same, if that is a social name, and CivilName is then the other.
-	Name, SocialName, CivilName pii.Text
+	// Name is the one that is shown.
+	Name pii.Text
+	// SocialName and CivilName are set only if the name that is shown is a social name.
+	SocialName pii.Text
+	CivilName  pii.Text
 	// Values holds each distinct value once, the best of each kind first.
 	Values  []Value
 	Consent facts.Consent
 }
 
-// Value is an attribute with its text. Of the rows with that value, it is the first that is best attested.
+// Value is an attribute with its text. Of a person's rows with that value, it is the first of the best verified.
 type Value struct {
 	vault.Attribute
 
 	Text pii.Text
 }
 
-// Reveal returns the person that an id stands for, or nil if there is none, and logs the read.
+// Reveal returns the person that a person's id or a lead's id stands for, or nil if there is none. It logs the read.
 func (d Directory) Reveal(
-	ctx context.Context,
-	caller token.Caller,
-	purpose accesslog.Purpose,
-	ref uuid.UUID,
+	ctx context.Context, caller token.Caller, purpose accesslog.Purpose, id uuid.UUID,
 ) (*Details, error) {
 	if err := caller.Require(RevealPermission); err != nil {
 		return nil, err
 	}
 	return postgres.Get(ctx, d.DB, caller.Tenant, func(tx *postgres.Tx) (*Details, error) {
-		resolution, err := resolve(ctx, tx, ref)
-		switch {
-		case err != nil:
+		resolution, err := resolve(ctx, tx, id)
+		if err != nil {
 			return nil, err
-		case resolution.State == Shared:
-			return nil, errShared
-		case resolution.State != Known:
-			return nil, nil //nolint:nilnil // nobody is not an error
 		}
+		if resolution.State == Shared {
+			return nil, errSharedBrowser
+		}
+		if resolution.State != Known {
+			return nil, nil
+		}
+		person := resolution.PersonID
 
-		allowed, err := AllowedFor(ctx, tx, purpose, []uuid.UUID{resolution.PersonID})
+		allowed, err := AllowedFor(ctx, tx, purpose, []uuid.UUID{person})
 		if err != nil {
 			return nil, err
 		}
 		if len(allowed) == 0 {
 			return nil, errNoAdsConsent
 		}
-		if err := d.spendReveal(ctx, tx, caller); err != nil {
+		if err := d.requireRevealBudget(ctx, tx, caller); err != nil {
 			return nil, err
 		}
 
-		details := &Details{PersonID: resolution.PersonID}
-		if details.Values, err = d.values(ctx, tx, details.PersonID, kindsFor(purpose)); err != nil {
+		details, err := d.loadDetails(ctx, tx, person, kindsReadFor(purpose))
+		if err != nil {
 			return nil, err
 		}
-		if err := d.addNames(ctx, tx, details); err != nil {
-			return nil, err
-		}
-		if details.Consent, err = consentOf(ctx, tx, details.PersonID); err != nil {
-			return nil, err
-		}
-		fields := []string{}
+		var kinds []string
 		for _, value := range details.Values {
-			fields = append(fields, string(value.Kind))
+			kinds = append(kinds, string(value.Kind))
 		}
 		return details, accesslog.Record(ctx, tx, caller, accesslog.Read{
 			Operation: accesslog.Reveal,
 			Purpose:   purpose,
-			Fields:    slices.Compact(fields),
-			People:    []uuid.UUID{details.PersonID},
+			Fields:    slices.Compact(kinds),
+			People:    []uuid.UUID{person},
 		})
 	})
 }
 
-// spendReveal refuses a caller whose hourly budget is used up. The audit row that follows is what spends it.
-func (d Directory) spendReveal(ctx context.Context, tx *postgres.Tx, caller token.Caller) error {
+// requireRevealBudget refuses a caller whose hourly budget is used up. The audit row that follows is what spends it.
+func (d Directory) requireRevealBudget(ctx context.Context, tx *postgres.Tx, caller token.Caller) error {
 	if caller.RevealBudget == token.NoBudget {
 		return nil
 	}
-	budget := max(d.RevealBudget, caller.RevealBudget)
 	spent, err := accesslog.RevealsInLastHour(ctx, tx, caller.ID)
-	if err == nil && spent >= int64(budget) {
-		return fault.LimitExceeded.Errorf("you have revealed %d people in the last hour, which is your limit", budget)
-	}
-	return err
-}
-
-func (d Directory) addNames(ctx context.Context, tx *postgres.Tx, details *Details) error {
-	shown, err := d.shownNames(ctx, tx, []uuid.UUID{details.PersonID})
 	if err != nil {
 		return err
 	}
-	name := shown[details.PersonID]
-	details.Name = name.Text
-	if name.Kind == pii.SocialName && name.IsClaim() {
-		details.SocialName = name.Text
-		details.CivilName = civilName(details.Values, name.Text)
+	budget := max(d.RevealBudget, caller.RevealBudget)
+	if spent >= int64(budget) {
+		return fault.LimitExceeded.Errorf("you have revealed %d people in the last hour, which is your limit", budget)
 	}
 	return nil
 }
 
-func (d Directory) values(ctx context.Context, tx *postgres.Tx, person uuid.UUID, kinds []pii.Kind) ([]Value, error) {
-	var rows []vault.Attribute
-	distinct := tx.NewSelect().Table("attributes").DistinctOn("value_hash, country").
-		Where("person_id = ? AND kind IN (?) AND removed_by IS NULL", person, bun.List(kinds)).
-		OrderExpr("value_hash, country, is_claim DESC, is_disputed, acquisition_mode = ?, id", sealing.Declared)
-	err := tx.NewSelect().
-		Model(&rows).
-		ModelTableExpr("(?) AS attribute", distinct).
-		OrderExpr("kind, is_disputed, " + bestFirst).
-		Scan(ctx)
+func (d Directory) loadDetails(
+	ctx context.Context, tx *postgres.Tx, person uuid.UUID, kinds []pii.Kind,
+) (*Details, error) {
+	values, err := d.loadValues(ctx, tx, person, kinds)
 	if err != nil {
 		return nil, err
 	}
-	values := make([]Value, len(rows))
-	for i, row := range rows {
-		values[i] = Value{Attribute: row}
-		if values[i].Text, err = d.Vault.Read(row); err != nil {
+	shown, err := d.shownNames(ctx, tx, []uuid.UUID{person})
+	if err != nil {
+		return nil, err
+	}
+	consent, err := consentOf(ctx, tx, person)
+	if err != nil {
+		return nil, err
+	}
+
+	name := shown[person]
+	details := &Details{PersonID: person, Name: name.Text, Values: values, Consent: consent}
+	if name.Kind == pii.SocialName && name.IsClaim() {
+		details.SocialName = name.Text
+		details.CivilName = civilName(values, name.Text)
+	}
+	return details, nil
+}
+
+// distinctValuesTable holds one row for each value of a person: one that is fit to use, undisputed and verified if
+// there is such a row, and the earliest of those.
+const distinctValuesTable = `(
+	SELECT DISTINCT ON (value_hash, country) *
+	FROM attributes
+	WHERE person_id = ?person_id AND kind IN (?kinds) AND removed_by IS NULL
+	ORDER BY value_hash, country, is_claim DESC, is_disputed, acquisition_mode = 'declared', id
+) AS attribute`
+
+// loadValues decrypts a person's distinct values of some kinds, the best of each kind first.
+func (d Directory) loadValues(
+	ctx context.Context, tx *postgres.Tx, person uuid.UUID, kinds []pii.Kind,
+) ([]Value, error) {
+	var attributes []vault.Attribute
+	err := tx.NewSelect().Model(&attributes).
+		ModelTableExpr(distinctValuesTable, postgres.Args{"person_id": person, "kinds": bun.List(kinds)}).
+		OrderExpr("kind, is_disputed, " + bestFirst).
+		Scan(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("load the person's values: %w", err)
+	}
+	values := make([]Value, len(attributes))
+	for i, attribute := range attributes {
+		text, err := d.Vault.Read(attribute)
+		if err != nil {
 			return nil, err
 		}
+		values[i] = Value{Attribute: attribute, Text: text}
 	}
 	return values, nil
 }

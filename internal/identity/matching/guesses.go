@@ -11,8 +11,8 @@ import (
 
 // Submission is one of a person's submissions.
 type Submission struct {
-	// Said is what it says.
-	Said Profile
+	// Profile is what it says on its own.
+	Profile Profile
 	// Fingerprint is equal for two submissions with the same values.
 	Fingerprint string
 	Lead        uuid.UUID
@@ -38,7 +38,7 @@ func (m Matcher) Guesses(submissions []Submission, shared map[string]bool) []Gue
 	core := groups[coreOf(submissions)]
 
 	var guesses []Guess
-	position := map[int]int{} // of each group in guesses
+	position := map[int]int{} // The position of each group in guesses.
 	for i, submission := range submissions {
 		group := groups[i]
 		if group == core {
@@ -50,17 +50,18 @@ func (m Matcher) Guesses(submissions []Submission, shared map[string]bool) []Gue
 		}
 		guess := &guesses[position[group]]
 		guess.Submissions = append(guess.Submissions, i)
-		for _, claim := range submission.Said.Claims {
+		for _, claim := range submission.Profile.Claims {
 			if shared[claim.Hash] && guess.On != pii.Email {
 				guess.On = claim.Kind
 			}
 		}
 	}
+	// A group with no shared contact was joined on something else, and is no guess.
 	guesses = slices.DeleteFunc(guesses, func(guess Guess) bool { return guess.On == "" })
 
 	room := m.roomForHolders(shared)
 	if slices.ContainsFunc(submissions, Submission.IsCertain) {
-		room = max(room, 1) // whatever the crowd, no guess stays with somebody known
+		room = max(room, 1) // However many hold the contact, no guess stays with somebody who is known.
 	}
 	return combineSurplus(guesses, room)
 }
@@ -75,7 +76,7 @@ func (m Matcher) roomForHolders(shared map[string]bool) int {
 	return max(room, 0)
 }
 
-// combineSurplus returns at most that many guesses. The last of them takes the submissions of any that do not fit.
+// combineSurplus returns at most room guesses. The last of them takes the submissions of any that do not fit.
 func combineSurplus(guesses []Guess, room int) []Guess {
 	if room == 0 {
 		return nil
@@ -95,34 +96,34 @@ func coreOf(submissions []Submission) int {
 	if i := slices.IndexFunc(submissions, Submission.IsCertain); i >= 0 {
 		return i
 	}
-	named := slices.IndexFunc(submissions, func(s Submission) bool { return len(s.Said.Names) > 0 })
+	named := slices.IndexFunc(submissions, func(s Submission) bool { return len(s.Profile.Names) > 0 })
 	return max(named, 0)
 }
 
 // IsCertain reports whether the submission stays with its person whoever else turns out to hold its contacts.
-func (s Submission) IsCertain() bool { return s.Confirmed || s.Said.HasFullName() }
+func (s Submission) IsCertain() bool { return s.Confirmed || s.Profile.HasFullName() }
 
 // tie is something that shows two submissions that both have it to come from one sender.
 type tie struct{ kind, value string }
 
 func (s Submission) ties(shared map[string]bool) []tie {
-	ties := []tie{{"repeat from one browser", s.Lead.String() + s.Fingerprint}}
+	ties := []tie{{kind: "repeat from one browser", value: s.Lead.String() + s.Fingerprint}}
 	if s.IsCertain() {
 		ties = append(ties, tie{kind: "certain"})
 	}
-	for _, claim := range s.Said.Claims {
+	for _, claim := range s.Profile.Claims {
 		if claim.IsDocument() {
-			ties = append(ties, tie{"repeat with a document", s.Fingerprint})
+			ties = append(ties, tie{kind: "repeat with a document", value: s.Fingerprint})
 		}
 		if claim.IsDocument() && !claim.Disputed {
-			ties = append(ties, tie{"document", claim.Country + claim.Hash})
+			ties = append(ties, tie{kind: "document", value: claim.Country + claim.Hash})
 		}
 		if claim.IsContact() && claim.Mode == sealing.VerifiedPossession {
-			ties = append(ties, tie{"used contact", claim.Hash})
+			ties = append(ties, tie{kind: "used contact", value: claim.Hash})
 		}
-		canJoin := claim.Kind == pii.Email || claim.Kind == pii.Phone && claim.verified()
+		canJoin := claim.Kind == pii.Email || (claim.Kind == pii.Phone && claim.verified())
 		if canJoin && !shared[claim.Hash] {
-			ties = append(ties, tie{"contact with one holder", claim.Hash})
+			ties = append(ties, tie{kind: "contact with one holder", value: claim.Hash})
 		}
 	}
 	return ties
@@ -159,8 +160,8 @@ func groupBySender(submissions []Submission, shared map[string]bool) []int {
 	return groups
 }
 
-// Doubt returns the evidence under which a guess is queued with the person whom it leaves.
-func (m Matcher) Doubt(guess Guess) Evidence {
+// GuessEvidence returns the evidence under which a guess is queued with the person whom it leaves.
+func (m Matcher) GuessEvidence(guess Guess) Evidence {
 	weight := EmailWeak
 	if guess.On == pii.Phone {
 		weight = PhoneVerifiedOnceWeak

@@ -19,7 +19,13 @@ func TestAPartialNameNeverPicksBetweenTheHoldersOfAContact(t *testing.T) {
 			repeat                  matching.Repeat
 		}{
 			{signal: "an e-mail", sent: "email:a", hers: "email:a", his: "email:a"},
-			{signal: "a repeat", sent: "email:a", hers: "email:a", his: "email:a", repeat: matching.Repeat{Person: first}},
+			{
+				signal: "a repeat",
+				sent:   "email:a",
+				hers:   "email:a",
+				his:    "email:a",
+				repeat: matching.Repeat{Person: first},
+			},
 			{signal: "a verified e-mail", sent: "email:a paid", hers: "email:a paid", his: "email:a"},
 			{signal: "a verified phone", sent: "phone:1 used", hers: "phone:1 paid", his: "phone:1"},
 			{
@@ -53,7 +59,7 @@ func TestAMessageJoinsWhoeverUsesItsNumberThoughOthersHaveTypedIt(t *testing.T) 
 // sentFrom is a submission from a numbered browser.
 func sentFrom(browser byte, name pii.Text, claims ...string) matching.Submission {
 	return matching.Submission{
-		Said: profile(name, claims...), Lead: uuid.UUID{browser}, Fingerprint: fmt.Sprint(name.Expose(), claims),
+		Profile: profile(name, claims...), Lead: uuid.UUID{browser}, Fingerprint: fmt.Sprint(name.Expose(), claims),
 	}
 }
 
@@ -83,14 +89,24 @@ func TestGuesses(t *testing.T) {
 		"a message from her number":   {submissions{ana, sentFrom(2, "", "phone:family used")}, 1, nil},
 		"an operator's word stays":    {submissions{ana, confirmed}, 1, nil},
 		"no shared contact, no guess": {submissions{ana, sentFrom(2, "", "phone:other")}, 1, nil},
-		"part of a name is who stays": {submissions{sentFrom(2, "", family), sentFrom(3, "Ana", family)}, 1, [][]int{{0}}},
+		"part of a name is who stays": {
+			submissions{sentFrom(2, "", family), sentFrom(3, "Ana", family)},
+			1,
+			[][]int{{0}},
+		},
 		"one browser's go together": {
-			submissions{ana, sentFrom(2, "", family), sentFrom(3, "", family), sentFrom(2, "", family)}, 1, [][]int{{1, 3}, {2}},
+			submissions{ana, sentFrom(2, "", family), sentFrom(3, "", family), sentFrom(2, "", family)},
+			1,
+			[][]int{{1, 3}, {2}},
 		},
 		"in a crowd, all go together": {
 			submissions{ana, sentFrom(2, "", family), sentFrom(3, "", family)}, matching.Crowd, [][]int{{1, 2}},
 		},
-		"and are not parted again": {submissions{sentFrom(2, "", family), sentFrom(3, "", family)}, matching.Crowd, nil},
+		"and are not parted again": {
+			submissions{sentFrom(2, "", family), sentFrom(3, "", family)},
+			matching.Crowd,
+			nil,
+		},
 	} {
 		matcher := defaultMatcher
 		matcher.Reach = map[string]matching.Reach{family: {People: c.otherHolders}}

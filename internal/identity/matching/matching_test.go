@@ -125,44 +125,63 @@ func TestDecide(t *testing.T) {
 		disputed []string
 	}{
 		"no name, and an e-mail that two people have": {
-			sent: profile("", "email:a"), known: []matching.Profile{profile("Ana Lima", "email:a"), profile("Bruno Lima", "email:a")},
+			sent:  profile("", "email:a"),
+			known: []matching.Profile{profile("Ana Lima", "email:a"), profile("Bruno Lima", "email:a")},
 		},
 		"a name that agrees beats a missing one": {
-			sent: profile("Ana Lima", "email:a"), known: []matching.Profile{profile("", "email:a"), profile("Ana Lima", "email:a")}, joins: second,
+			sent:  profile("Ana Lima", "email:a"),
+			known: []matching.Profile{profile("", "email:a"), profile("Ana Lima", "email:a")},
+			joins: second,
 		},
 		"a shortened name that is as much a sister's": {
 			sent:  profile("Maria Clara Lima", "email:a"),
 			known: []matching.Profile{profile("Maria Lima", "email:a"), profile("Maria Eduarda Lima", "email:a")},
 		},
 		"the same, with a CPF that says whose it is": {
-			sent:  profile("Maria Clara Lima", "email:a", "cpf:1"),
-			known: []matching.Profile{profile("Maria Lima", "email:a", "cpf:1"), profile("Maria Eduarda Lima", "email:a")}, joins: first,
+			sent: profile("Maria Clara Lima", "email:a", "cpf:1"),
+			known: []matching.Profile{
+				profile("Maria Lima", "email:a", "cpf:1"),
+				profile("Maria Eduarda Lima", "email:a"),
+			},
+			joins: first,
 		},
 		"the strictly stronger of two who cannot be one": {
 			sent:  profile("", "email:a", "cpf:1"),
 			known: []matching.Profile{profile("Ana Lima", "email:a"), profile("Bruno Lima", "cpf:1")}, joins: second,
 		},
 		"another CPF vetoes even a verified phone": {
-			sent: profile("Ana Lima", "phone:1 used", "cpf:1"), known: []matching.Profile{profile("Ana Lima", "phone:1 used", "cpf:2")},
+			sent:  profile("Ana Lima", "phone:1 used", "cpf:1"),
+			known: []matching.Profile{profile("Ana Lima", "phone:1 used", "cpf:2")},
 		},
 		"another RG, or a passport from elsewhere, vetoes nothing": {
-			sent: profile("Ana Lima", "email:a", "rg:1", "passport:1 PT"), known: []matching.Profile{profile("Ana Lima", "email:a", "rg:2", "passport:2 BR")}, joins: first,
+			sent:  profile("Ana Lima", "email:a", "rg:1", "passport:1 PT"),
+			known: []matching.Profile{profile("Ana Lima", "email:a", "rg:2", "passport:2 BR")},
+			joins: first,
 		},
 		"another birth date vetoes a CPF": {
-			sent: profile("Ana Lima", "cpf:1", "birth_date:x"), known: []matching.Profile{profile("Ana Lima", "cpf:1", "birth_date:y")}, disputed: []string{"cpf:1"},
+			sent:     profile("Ana Lima", "cpf:1", "birth_date:x"),
+			known:    []matching.Profile{profile("Ana Lima", "cpf:1", "birth_date:y")},
+			disputed: []string{"cpf:1"},
 		},
 		"a brother's CPF does not veto her own e-mail": {
-			sent:  profile("Ana Lima", "email:a", "cpf:2"),
-			known: []matching.Profile{profile("Ana Lima", "email:a", "cpf:1"), profile("Bruno Lima", "cpf:2")}, joins: first, disputed: []string{"cpf:2"},
+			sent:     profile("Ana Lima", "email:a", "cpf:2"),
+			known:    []matching.Profile{profile("Ana Lima", "email:a", "cpf:1"), profile("Bruno Lima", "cpf:2")},
+			joins:    first,
+			disputed: []string{"cpf:2"},
 		},
 		"two CPFs in one form": {
-			sent: profile("Ana Lima", "cpf:1", "cpf:2"), known: []matching.Profile{profile("Ana Lima", "cpf:1")}, disputed: []string{"cpf:1", "cpf:2"},
+			sent:     profile("Ana Lima", "cpf:1", "cpf:2"),
+			known:    []matching.Profile{profile("Ana Lima", "cpf:1")},
+			disputed: []string{"cpf:1", "cpf:2"},
 		},
 		"a repeat of a name and phone, from the same browser": {
 			sent: profile("Ana", "phone:1"), repeat: matching.Repeat{Person: first, SameBrowser: true}, joins: first,
 		},
 		"the same from another browser": {sent: profile("Ana", "phone:1"), repeat: matching.Repeat{Person: first}},
-		"a repeat of nothing":           {sent: matching.Profile{}, repeat: matching.Repeat{Person: first, SameBrowser: true}},
+		"a repeat of nothing": {
+			sent:   matching.Profile{},
+			repeat: matching.Repeat{Person: first, SameBrowser: true},
+		},
 	} {
 		for i := range c.known {
 			c.known[i].ID = []uuid.UUID{first, second}[i]
@@ -186,5 +205,5 @@ func TestTwoPeopleWhoseNamesConflictAreNeverMerged(t *testing.T) {
 
 	choice := defaultMatcher.Choose(ana, []matching.Profile{bruno})
 	require.Zero(t, choice.Match)
-	require.Len(t, choice.Doubts, 1)
+	require.Len(t, choice.ToReview, 1)
 }

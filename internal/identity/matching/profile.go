@@ -29,8 +29,8 @@ func (t Trait) IsContact() bool { return t.Kind == pii.Email || t.Kind == pii.Ph
 
 // Contradicts reports whether one person cannot have both traits.
 func (t Trait) Contradicts(other Trait) bool {
-	return (t.IsDocument() || t.Kind == pii.BirthDate) && t.Kind == other.Kind && t.Country == other.Country &&
-		t.Hash != other.Hash
+	onlyOneEach := t.IsDocument() || t.Kind == pii.BirthDate
+	return onlyOneEach && t.Kind == other.Kind && t.Country == other.Country && t.Hash != other.Hash
 }
 
 // Claim is a trait as somebody gave it.
@@ -78,7 +78,7 @@ func (p Profile) Excludes(other Profile) bool {
 }
 
 // compareNames lets either of a person's names, civil or social, stand for both. It does not for two people who are
-// already in review: they may be siblings, and a form that gives one the other's name must not settle that.
+// already in review: they may be siblings, and a form that gives one the other's name must not decide that.
 func (p Profile) compareNames(other Profile) names.Verdict {
 	if slices.Contains(p.InReview, other.ID) || slices.Contains(other.InReview, p.ID) {
 		return names.CompareAll(p.Names, other.Names)
@@ -87,6 +87,7 @@ func (p Profile) compareNames(other Profile) names.Verdict {
 	return names.CompareAll(p.Names, other.Names, aliases...)
 }
 
+// rejects reports whether an operator has said that the two are different people.
 func (p Profile) rejects(other Profile) bool {
 	return slices.Contains(p.Apart, other.ID) || slices.Contains(other.Apart, p.ID)
 }
@@ -103,18 +104,20 @@ func (p Profile) contradicts(trait Trait) bool {
 	return slices.ContainsFunc(p.Claims, func(c Claim) bool { return !c.Disputed && c.Contradicts(trait) })
 }
 
-// disputing returns the profile with the claims that fn picks marked as disputed.
-func (p Profile) disputing(fn func(Claim) bool) Profile {
+// withDisputed returns a copy of the profile, with the claims that pass a test marked as disputed.
+func (p Profile) withDisputed(test func(Claim) bool) Profile {
 	claims := slices.Clone(p.Claims)
 	for i, claim := range claims {
-		claims[i].Disputed = claim.Disputed || fn(claim)
+		claims[i].Disputed = claim.Disputed || test(claim)
 	}
 	p.Claims = claims
 	return p
 }
 
 // Add gives the profile what a submission from this lead says.
-func (p *Profile) Add(said Profile, lead uuid.UUID) {
-	p.Names, p.Claims, p.Leads = append(p.Names, said.Names...), append(p.Claims, said.Claims...), append(p.Leads, lead)
-	p.SocialNames = append(p.SocialNames, said.SocialNames...)
+func (p *Profile) Add(submission Profile, lead uuid.UUID) {
+	p.Names = append(p.Names, submission.Names...)
+	p.SocialNames = append(p.SocialNames, submission.SocialNames...)
+	p.Claims = append(p.Claims, submission.Claims...)
+	p.Leads = append(p.Leads, lead)
 }

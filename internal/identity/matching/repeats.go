@@ -10,6 +10,7 @@ import (
 
 // Repeat is an earlier submission with exactly the same values.
 type Repeat struct {
+	// Person is its sender, or zero if there is no such submission.
 	Person      uuid.UUID
 	SameBrowser bool
 }
@@ -18,18 +19,19 @@ type Repeat struct {
 // that could tell people apart: from another browser, a name and a phone may be a namesake's, and an e-mail without a
 // full name may come from any of its holders.
 func (m Matcher) repeatJoins(submission Profile, repeat Repeat, candidates []Profile) bool {
-	if repeat.Person == uuid.Nil || len(submission.Claims) == 0 && len(submission.Names) == 0 {
+	isEmpty := len(submission.Claims) == 0 && len(submission.Names) == 0
+	if repeat.Person == uuid.Nil || isEmpty {
 		return false
 	}
 	if slices.ContainsFunc(submission.Claims, Claim.IsDocument) {
 		return true
 	}
-	named := submission.HasFullName()
+	hasFullName := submission.HasFullName()
 	if repeat.SameBrowser {
-		return named || !anotherHolderUsedBrowser(submission, repeat.Person, candidates)
+		return hasFullName || !anotherHolderUsedBrowser(submission, repeat.Person, candidates)
 	}
 	return slices.ContainsFunc(submission.Claims, func(c Claim) bool {
-		return c.Kind == pii.Email && (named || m.Reach[c.Hash].People <= 1)
+		return c.Kind == pii.Email && (hasFullName || m.Reach[c.Hash].People <= 1)
 	})
 }
 

@@ -14,7 +14,7 @@ import (
 // Signal is a reason to think that two profiles are one person's.
 type Signal string
 
-// The signals.
+// The signals. Their values are stored, and shown to operators.
 const (
 	NoSignal              Signal = "none"
 	Manual                Signal = "manual"
@@ -64,75 +64,77 @@ type pair struct {
 	inReview    bool
 }
 
-// Weigh never adds signals up: a family's e-mail plus its phone is still a family.
+// Weigh returns the strongest signal between two profiles. It never adds signals up, because a family's e-mail plus its
+// phone is still a family.
 func (m Matcher) Weigh(subject, other Profile) Evidence {
-	p := pair{
+	profiles := pair{
 		Matcher:     m,
 		names:       subject.compareNames(other),
 		sameBrowser: subject.sharesBrowserWith(other),
 		inReview:    slices.Contains(subject.InReview, other.ID),
 	}
-	best := Evidence{Person: other.ID, Signal: NoSignal, Names: p.names}
-	for _, a := range subject.Claims {
-		for _, b := range other.Claims {
+	best := Evidence{Person: other.ID, Signal: NoSignal, Names: profiles.names}
+	for _, ours := range subject.Claims {
+		for _, theirs := range other.Claims {
+			signal, confidence := profiles.weighClaims(ours, theirs)
 			// Between equals, a document tells a reviewer more than a contact does.
-			if signal, confidence := p.weigh(
-				a,
-				b,
-			); confidence > best.Confidence ||
-				confidence > 0 && confidence == best.Confidence && a.IsDocument() {
-				best.Signal, best.Confidence, best.On = signal, confidence, a.Kind
+			winsTie := confidence > 0 && confidence == best.Confidence && ours.IsDocument()
+			if confidence > best.Confidence || winsTie {
+				best.Signal = signal
+				best.Confidence = confidence
+				best.On = ours.Kind
 			}
 		}
 	}
 	return best
 }
 
-func (p pair) weigh(a, b Claim) (Signal, float64) {
-	switch {
-	case a.Twin == b.Hash && p.Reach[b.Hash].People <= Crowd:
+// weighClaims returns what one claim of each profile says about their being one person.
+func (p pair) weighClaims(ours, theirs Claim) (Signal, float64) {
+	isCrowded := p.Reach[theirs.Hash].People > Crowd
+	if ours.Twin == theirs.Hash && !isCrowded {
 		return NinthDigit, p.Weights[PhoneNinthDigit]
-	case a.Hash != b.Hash || a.Disputed && b.Disputed:
-	case a.IsDocument():
-		return p.document(a, b)
-	case a.IsContact() && p.Reach[a.Hash].People <= Crowd:
-		return p.contact(a, b)
-	case a.Kind == pii.BirthDate && p.names == names.Agree && !a.Disputed && !b.Disputed:
-		return NameAndBirthDate, p.Weights[SameNameAndBirth]
 	}
-	return NoSignal, 0
+	if ours.Hash != theirs.Hash || (ours.Disputed && theirs.Disputed) {
+		return NoSignal, 0
+	}
+
+	switch {
+	case ours.IsDocument():
+		return p.weighDocument(ours, theirs)
+	case ours.IsContact() && !isCrowded:
+		return p.weighContact(ours, theirs)
+	case ours.Kind == pii.BirthDate && p.names == names.Agree && !ours.Disputed && !theirs.Disputed:
+		return NameAndBirthDate, p.Weights[SameNameAndBirth]
+	default:
+		return NoSignal, 0
+	}
 }
 
-func (p pair) document(a, b Claim) (Signal, float64) {
+// weighDocument weighs a document number that both have given.
+func (p pair) weighDocument(ours, theirs Claim) (Signal, float64) {
 	switch {
-	case a.Country != b.Country || a.Country == "": // a passport's number is unique only within its country
+	case ours.Country != theirs.Country || ours.Country == "": // A passport's number is unique only within its country.
 		return DocumentFromElsewhere, p.Weights[DocumentOtherCountry]
-	case a.Disputed || b.Disputed:
+	case ours.Disputed || theirs.Disputed:
 		return DisputedDocument, p.Weights[DocumentDisputed]
-	case a.Mode == sealing.VerifiedTransaction: // then a different name means that the name is wrong
+	case ours.Mode == sealing.VerifiedTransaction: // A different name then means that the name is wrong.
 		return VerifiedDocument, p.Weights[DocumentVerified]
 	case p.names == names.Conflict:
 		return DisputedDocument, p.Weights[DocumentDisputed]
+	default:
+		return Document, p.Weights[DocumentDeclared]
 	}
-	return Document, p.Weights[DocumentDeclared]
 }
 
-func (p pair) contact(a, b Claim) (Signal, float64) {
-	signal, confidence := p.declared(a)
-	verified := 0.0
-	// A checkout proves a payment, and takes whatever contact is typed: it may be the family's.
-	usedTwice := a.Mode == sealing.VerifiedPossession && b.Mode == sealing.VerifiedPossession
-	switch agree := p.names == names.Agree; {
-	case usedTwice: // only one person at a time is bound to a contact by using it
-		verified = p.Weights[ContactVerifiedTwice]
-	case a.verified() && b.verified() && (agree || p.partialNameSuffices(a)):
-		verified = p.Weights[ContactVerifiedTwice]
-	case a.Kind == pii.Phone && (a.verified() || b.verified()) && agree:
-		verified = p.Weights[PhoneVerifiedOnce]
-	case a.Kind == pii.Phone && (a.verified() || b.verified()): // a mother on WhatsApp is not her child
-		verified = p.Weights[PhoneVerifiedOnceWeak]
-	}
-	if verified -= (verified - confidence) * max(p.decay(a), p.decay(b)); verified > confidence {
+// weighContact weighs a contact that both have given. It takes the best of three readings: as declared, as verified,
+// and together with a browser that both have used.
+func (p pair) weighContact(ours, theirs Claim) (Signal, float64) {
+	signal, confidence := p.weighDeclared(ours)
+
+	decay := max(p.decay(ours), p.decay(theirs))
+	verified := decayToward(confidence, p.weighVerified(ours, theirs), decay)
+	if verified > confidence {
 		signal, confidence = VerifiedContact, verified
 	}
 	if p.sameBrowser && p.names == names.Agree && p.Weights[SameBrowser] > confidence {
@@ -144,18 +146,43 @@ func (p pair) contact(a, b Claim) (Signal, float64) {
 	return signal, confidence
 }
 
-// declared weighs a contact as if nobody had verified it.
-func (p pair) declared(contact Claim) (Signal, float64) {
+// weighDeclared weighs a contact as if nobody had verified it.
+func (p pair) weighDeclared(contact Claim) (Signal, float64) {
 	fewBrowsers := p.Reach[contact.Hash].Leads <= Crowd
 	switch {
 	case contact.Kind == pii.Phone && p.names == names.Agree:
 		return SharedContact, p.Weights[PhoneDeclared]
 	case contact.Kind == pii.Phone:
 		return SharedContact, p.Weights[PhoneDeclaredWeak]
-	case p.names == names.Agree || p.partialNameSuffices(contact) && fewBrowsers:
+	case p.names == names.Agree || (p.partialNameSuffices(contact) && fewBrowsers):
 		return Email, p.Weights[EmailDeclared]
+	default:
+		return SharedContact, p.Weights[EmailWeak]
 	}
-	return SharedContact, p.Weights[EmailWeak]
+}
+
+// weighVerified returns the confidence that fresh verification gives a contact, or 0 if it gives none.
+func (p pair) weighVerified(ours, theirs Claim) float64 {
+	bothUsedIt := ours.Mode == sealing.VerifiedPossession && theirs.Mode == sealing.VerifiedPossession
+	bothVerified := ours.verified() && theirs.verified()
+	isVerifiedPhone := ours.Kind == pii.Phone && (ours.verified() || theirs.verified())
+	namesAgree := p.names == names.Agree
+
+	switch {
+	case bothUsedIt:
+		// Only one person at a time is bound to a contact by using it.
+		return p.Weights[ContactVerifiedTwice]
+	case bothVerified && (namesAgree || p.partialNameSuffices(ours)):
+		// Names matter here, because a checkout proves only a payment. It takes any contact, which may be the family's.
+		return p.Weights[ContactVerifiedTwice]
+	case isVerifiedPhone && namesAgree:
+		return p.Weights[PhoneVerifiedOnce]
+	case isVerifiedPhone:
+		// A mother on WhatsApp is not her child.
+		return p.Weights[PhoneVerifiedOnceWeak]
+	default:
+		return 0
+	}
 }
 
 // partialNameSuffices reports whether a contact can join the two although a name is missing or partial. It can only
@@ -165,11 +192,16 @@ func (p pair) partialNameSuffices(contact Claim) bool {
 	return p.names == names.Partial && p.Reach[contact.Hash].People <= 1 && !p.inReview
 }
 
-// decay is how much of a verification has worn off, from 0 to 1. Numbers change hands.
-func (p pair) decay(c Claim) float64 {
-	days := p.Now.Sub(c.At).Hours()/24 - p.Weights[DecayAfterDays]
-	if !c.verified() || days <= 0 {
+// decay returns how much of a verification has worn off, from 0 to 1. It wears off because numbers change hands.
+func (p pair) decay(claim Claim) float64 {
+	days := p.Now.Sub(claim.At).Hours()/24 - p.Weights[DecayAfterDays]
+	if !claim.verified() || days <= 0 {
 		return 0
 	}
 	return min(days/p.Weights[DecayDays], 1)
+}
+
+// decayToward returns the verified confidence at a decay of 0, the declared one at 1, and a straight line in between.
+func decayToward(declared, verified, decay float64) float64 {
+	return verified - (verified-declared)*decay
 }

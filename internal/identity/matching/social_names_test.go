@@ -98,7 +98,7 @@ func TestASocialNameDoesNotMergeTwoPeopleWhoAreInReview(t *testing.T) {
 	choice := defaultMatcher.Choose(ana, []matching.Profile{bruno})
 
 	require.Zero(t, choice.Match)
-	require.Len(t, choice.Doubts, 1)
+	require.Len(t, choice.ToReview, 1)
 }
 
 func TestAGuardiansContactsJoinAndQueueNobodyInAHousehold(t *testing.T) {

@@ -11,8 +11,9 @@ type Weight string
 
 // The settings. All but the two periods are confidences, from 0 to 1.
 const (
-	// Threshold is the least confidence that joins; Suspicion, the least that is queued for review.
+	// Threshold is the least confidence that joins two people.
 	Threshold Weight = "threshold"
+	// Suspicion is the least confidence that queues them for review.
 	Suspicion Weight = "suspicion"
 
 	DocumentVerified     Weight = "document_verified"
@@ -41,7 +42,7 @@ const (
 // Weights holds a value for every [Weight].
 type Weights map[Weight]float64
 
-// Defaults returns version 1.
+// Defaults returns the weights of a tenant that has changed none.
 func Defaults() Weights {
 	return Weights{
 		Threshold:             0.90,
@@ -66,7 +67,7 @@ func Defaults() Weights {
 }
 
 // mayJoin are the only signals whose weight may reach the threshold. Every other signal, including any that is added
-// later, stands for a doubt that only a person can settle.
+// later, can only send a pair to review.
 var mayJoin = []Weight{
 	DocumentVerified, DocumentDeclared, ContactVerifiedTwice, PhoneVerifiedOnce, EmailDeclared, SameBrowser,
 }
@@ -74,8 +75,8 @@ var mayJoin = []Weight{
 // notSignals are the settings that are not the confidence of a signal.
 var notSignals = []Weight{Threshold, Suspicion, DecayAfterDays, DecayDays}
 
-// doubts returns the weights that must stay below the threshold, in order of name.
-func (w Weights) doubts() []Weight {
+// reviewOnly returns the weights that must stay below the threshold, in order of name.
+func (w Weights) reviewOnly() []Weight {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(w)), func(weight Weight) bool {
 		return slices.Contains(mayJoin, weight) || slices.Contains(notSignals, weight)
 	})
@@ -87,7 +88,7 @@ func (w Weights) Safe() Weights {
 	safe := Defaults()
 	maps.Copy(safe, w)
 	threshold := safe[Threshold]
-	for _, weight := range safe.doubts() {
+	for _, weight := range safe.reviewOnly() {
 		if safe[weight] >= threshold {
 			safe[weight] = max(threshold-0.01, threshold/2)
 		}
@@ -101,20 +102,22 @@ const maxDecayDays = 36500
 func (w Weights) With(changes map[string]float64) (Weights, error) {
 	changed := maps.Clone(w)
 	for _, name := range slices.Sorted(maps.Keys(changes)) {
-		weight, value, most := Weight(name), changes[name], 1.0
+		weight := Weight(name)
+		value := changes[name]
+		limit := 1.0
 		if weight == DecayAfterDays || weight == DecayDays {
-			most = maxDecayDays
+			limit = maxDecayDays
 		}
 		if _, known := w[weight]; !known {
 			return nil, fmt.Errorf("there is no weight named %q", name)
 		}
-		if value < 0 || value > most {
-			return nil, fmt.Errorf("%s must be from 0 to %g", name, most)
+		if value < 0 || value > limit {
+			return nil, fmt.Errorf("%s must be from 0 to %g", name, limit)
 		}
 		changed[weight] = value
 	}
 
-	for _, weight := range changed.doubts() {
+	for _, weight := range changed.reviewOnly() {
 		if changed[weight] >= changed[Threshold] {
 			return nil, fmt.Errorf("%s must stay below the threshold: alone, it must never join two people", weight)
 		}

@@ -37,7 +37,7 @@ func Aliases(all, social []pii.Text) []Alias {
 // type the same thing into that field for every child.
 func reconciled(aliases []Alias, a, b []string) bool {
 	for _, alias := range aliases {
-		if alias.fitsCivil(a) && alias.fitsSocial(b) || alias.fitsCivil(b) && alias.fitsSocial(a) {
+		if (alias.fitsCivil(a) && alias.fitsSocial(b)) || (alias.fitsCivil(b) && alias.fitsSocial(a)) {
 			return true
 		}
 		if !alias.fitsSocial(a) {
@@ -70,5 +70,5 @@ func (a Alias) fitsSocial(name []string) bool {
 // fits reports whether a name is a form of the known one. Part of a name vouches only for itself, or else a form with
 // "Ana" and any social name would be every Ana's.
 func fits(name, known []string) bool {
-	return slices.Equal(name, known) || isFull(known) && compare(name, known) != Conflict
+	return slices.Equal(name, known) || (isFull(known) && compare(name, known) != Conflict)
 }

@@ -1,5 +1,5 @@
-// Package names says whether two names can be one person's. It compares words,
-// because no similarity score tells siblings apart.
+// Package names says whether two names can be one person's. It compares words, because no similarity score tells
+// siblings apart. Begin with [Compare], and with its tests, which list the cases.
 package names
 
 import (
@@ -15,13 +15,12 @@ type Verdict int
 
 // The verdicts, from the one that keeps people apart to the one that may join them.
 const (
-	// Conflict: the given names differ, Filho, Neto or Júnior differs, or each
-	// name has a word that the other lacks.
+	// Conflict means that the given names differ, that Filho, Neto or Júnior differs, or that each name has a word that
+	// the other lacks.
 	Conflict Verdict = iota
-	// Partial: a name is missing, is one word that the other has, or has only
-	// an initial for the given name.
+	// Partial means that a name is missing, is one word that the other has, or has only an initial for the given name.
 	Partial
-	// Agree: one name is the other, or a shorter form of it.
+	// Agree means that one name is the other, or a shorter form of it.
 	Agree
 )
 
@@ -30,7 +29,7 @@ func (v Verdict) String() string { return [...]string{"conflict", "partial", "ag
 const (
 	// maxWords bounds the work of aligning. Longer names agree only when equal.
 	maxWords = 24
-	// maxNames bounds the work of excusing. Somebody with more distinct names has no excuse.
+	// maxNames bounds the work of explaining a conflict by a person's other names. With more, a conflict stands.
 	maxNames = 16
 )
 
@@ -45,17 +44,18 @@ func isFull(name []string) bool { return len(name) >= 2 && !isInitial(name[0]) }
 // CompareAll compares two people's names. A conflict between any two is a
 // conflict, unless both people go by both, as when one form is sent twice, or
 // the aliases of either reconcile them. Otherwise they agree if any two names do.
-func CompareAll(as, bs []pii.Text, aliases ...Alias) Verdict {
-	ours, theirs := parseAll(as), parseAll(bs)
+func CompareAll(ourNames, theirNames []pii.Text, aliases ...Alias) Verdict {
+	ours, theirs := parseAll(ourNames), parseAll(theirNames)
 	verdict := Partial
 	for _, a := range ours {
 		for _, b := range theirs {
 			pair := compare(a, b)
 			verdict = max(verdict, pair)
-			if pair != Conflict || excuses(ours, a, b) && excuses(theirs, b, a) {
+			if pair != Conflict {
 				continue
 			}
-			if !reconciled(aliases, a, b) {
+			bothGoByBoth := alsoGoesBy(ours, a, b) && alsoGoesBy(theirs, b, a)
+			if !bothGoByBoth && !reconciled(aliases, a, b) {
 				return Conflict
 			}
 		}
@@ -63,15 +63,16 @@ func CompareAll(as, bs []pii.Text, aliases ...Alias) Verdict {
 	return verdict
 }
 
-// excuses reports whether a person holds a quite different name from own, such
-// as a nickname, that may be other. A shorter form of own is
-// no excuse: Maria Silva does not make Maria Clara Silva her sister Maria Eduarda.
-func excuses(held [][]string, own, other []string) bool {
+// alsoGoesBy reports whether a person has, besides their own name, a quite different one that may be the other name,
+// such as a nickname. A shorter form of their own does not count: Maria Silva does not make Maria Clara Silva her
+// sister Maria Eduarda.
+func alsoGoesBy(held [][]string, own, other []string) bool {
 	return len(held) <= maxNames && slices.ContainsFunc(held, func(name []string) bool {
 		return compare(name, own) == Conflict && compare(name, other) != Conflict
 	})
 }
 
+// compare is [Compare] for names that have been parsed into words.
 func compare(a, b []string) Verdict {
 	if len(a) > len(b) {
 		a, b = b, a
@@ -95,6 +96,7 @@ func compare(a, b []string) Verdict {
 	return verdictIf(verdict, generationA == generationB && (inOrder || swapped(a, b)))
 }
 
+// verdictIf returns the verdict if a condition holds, and [Conflict] otherwise.
 func verdictIf(verdict Verdict, holds bool) Verdict {
 	if !holds {
 		return Conflict
@@ -126,5 +128,5 @@ func swapped(a, b []string) bool {
 func isInitial(word string) bool { return utf8.RuneCountInString(word) == 1 }
 
 func sameOrInitial(a, b string) bool {
-	return a == b || isInitial(a) && strings.HasPrefix(b, a) || isInitial(b) && strings.HasPrefix(a, b)
+	return a == b || (isInitial(a) && strings.HasPrefix(b, a)) || (isInitial(b) && strings.HasPrefix(a, b))
 }

@@ -26,7 +26,8 @@ func Words(name pii.Text) []string {
 		case word == "jr":
 			kept = append(kept, "junior")
 		case word == "e" && hasInitialE:
-			kept, hasInitialE = append(kept, word), false
+			kept = append(kept, word)
+			hasInitialE = false
 		case !particles[word]:
 			kept = append(kept, word)
 		}
@@ -38,14 +39,18 @@ func Words(name pii.Text) []string {
 // a known surname shows that it was written the other way round.
 func parse(name pii.Text) []string {
 	all := Words(name)
-	given := slices.IndexFunc(all, func(word string) bool { return !surnames[word] })
-	if before, _, found := strings.Cut(name.Expose(), ","); found {
-		given = len(Words(pii.Text(before)))
+	givenAt := slices.IndexFunc(all, func(word string) bool { return !surnames[word] })
+	if beforeComma, _, found := strings.Cut(name.Expose(), ","); found {
+		givenAt = len(Words(pii.Text(beforeComma)))
 	}
-	if given <= 0 || given >= len(all) || givenNames[all[0]] || generations[all[given]] {
+	if givenAt <= 0 || givenAt >= len(all) {
 		return all
 	}
-	return slices.Concat(all[given:], all[:given])
+	// "Ana Lima, Dra." and "Silva, Filho" are in the usual order, despite their commas.
+	if givenNames[all[0]] || generations[all[givenAt]] {
+		return all
+	}
+	return slices.Concat(all[givenAt:], all[:givenAt])
 }
 
 // parseAll returns each distinct name once.

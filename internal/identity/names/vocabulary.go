@@ -13,8 +13,8 @@ var (
 		claudia cristina daniela daniele debora eduarda elena eliana elis elisa eliza eloa eloisa emanuela emanuelly
 		ester esther fatima fernanda flavia flor francisca gabriela gabriele gabrielly giovana giovanna giulia helena
 		heloisa iara ines isabel isabela isabele isadora isis izabel joana josefa julia juliana karina lais lara larissa
-		laura leticia lidia ligia livia lorena luana lucia luciana luisa luiza luna luzia maite manuela mara marcia maria
-		mariana mariane marina marta maura nara natalia patricia paula rafaela raimunda raquel regina renata rita
+		laura leticia lidia ligia livia lorena luana lucia luciana luisa luiza luna luzia maite manuela mara marcia
+		maria mariana mariane marina marta maura nara natalia patricia paula rafaela raimunda raquel regina renata rita
 		roberta rosa sandra sara silvia sofia sonia tania teresa tereza valentina vera vitoria yara yasmin
 
 		alexandre andre antonio arthur artur augusto benicio bento bernardo breno bruno caio carlos caua cesar daniel

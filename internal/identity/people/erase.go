@@ -2,145 +2,142 @@ package people
 
 import (
 	"context"
+	"fmt"
 	"slices"
-	"time"
 
 	"github.com/google/uuid"
 
 	"cortex/internal/facts"
 	"cortex/internal/identity/accesslog"
 	"cortex/internal/platform/ids"
+	"cortex/internal/platform/postgres"
 	"cortex/internal/shared/erasure"
 )
 
-// Erase deletes all that is held on a person. Their id stays, as a shell, since other services have kept it.
-func (l *Ledger) Erase(ctx context.Context, request facts.ErasureRequest) (touched []uuid.UUID, err error) {
-	person, err := l.living(ctx, request.PersonID)
+// Erase deletes all that is held on a person. Their id stays, with the status erased, since other services have kept
+// it. A submission of theirs that is still on its way is erased when it arrives.
+func Erase(ctx context.Context, e *Editor, request facts.ErasureRequest) (touched []uuid.UUID, err error) {
+	person, err := e.requirePerson(ctx, request.PersonID)
 	if err != nil {
 		return nil, err
 	}
-	if err := l.requirePreviewed(ctx, person, request); err != nil {
+	if err := e.requirePreviewed(ctx, person, request); err != nil {
 		return nil, err
 	}
-	profile, err := l.profile(ctx, person)
-	if err != nil {
+	if err := e.rememberErased(ctx, person); err != nil {
 		return nil, err
 	}
-	var forms []form
-	if err := l.NewRaw(`SELECT DISTINCT lead_id, fingerprint FROM submissions WHERE person_id = ?`, person).
-		Scan(ctx, &forms); err != nil {
-		return nil, err
-	}
-	if err := l.remember(
-		ctx,
-		trace{PersonID: person, ErasureID: l.command, ErasedAt: time.Now()},
-		profile,
-		forms...); err != nil {
-		return nil, err
-	}
-	return []uuid.UUID{person}, l.EraseAll(ctx, l.command, true, person)
+	batch := facts.ErasureBatch{ErasureID: e.commandID, Last: true}
+	return []uuid.UUID{person}, e.EraseBatch(ctx, batch, person)
 }
 
-// EraseAll is one batch of an erasure. Unlike [Ledger.Erase], it lets a submission
-// of theirs that is on its way make a new person.
-func (l *Ledger) EraseAll(ctx context.Context, erasureID uuid.UUID, last bool, people ...uuid.UUID) error {
-	subject, err := SubjectOf(ctx, l.Tx, people...)
+// EraseBatch erases some people as one batch of an erasure. Unlike [Erase], it lets a submission of theirs that is on
+// its way make a new person.
+func (e *Editor) EraseBatch(ctx context.Context, batch facts.ErasureBatch, people ...uuid.UUID) error {
+	subject, err := LoadSubject(ctx, e.Tx, people...)
 	if err != nil {
 		return err
 	}
-	return l.purge(ctx, facts.ErasureBatch{ErasureID: erasureID, Last: last}, subject)
+	return e.eraseSubject(ctx, batch, subject)
 }
 
-// purge clears the subject's rows, and tells the other holders to. It waits for those
-// who are registering a lead, so its caller must not have written to the registry.
-func (l *Ledger) purge(ctx context.Context, batch facts.ErasureBatch, subject *Subject) (err error) {
-	if err := erasure.Lock(ctx, l.Tx); err != nil {
-		return err
+// eraseSubject clears the subject's rows, leaves tombstones, and asks the other services to do the same. It waits for
+// transactions that are registering a lead, so its caller must not have written to the lead registry.
+func (e *Editor) eraseSubject(ctx context.Context, batch facts.ErasureBatch, subject *Subject) error {
+	if err := erasure.Lock(ctx, e.Tx); err != nil {
+		return fmt.Errorf("take the erasure lock: %w", err)
 	}
 	batch.BatchID = ids.New()
 	report := facts.ErasureReport{ErasureBatch: batch}
 
-	// A command that never got through may name these, and its reason may name the person.
-	var named []uuid.UUID
-	err = l.NewRaw(`
-		SELECT id FROM attributes WHERE person_id = ANY (?people)
-		UNION ALL SELECT id FROM merge_candidates WHERE person_a = ANY (?people) OR person_b = ANY (?people)
-		UNION ALL SELECT id FROM person_merges WHERE person_id = ANY (?people)`, subject).Scan(ctx, &named)
+	// Both lists are read from rows that are about to go.
+	commandTargets, err := e.loadCommandTargets(ctx, subject)
 	if err != nil {
 		return err
 	}
-	err = l.NewRaw(`
-		SELECT DISTINCT '`+facts.InSystem+`' AS kind, system AS name FROM external_refs WHERE subject_id = ANY (?people) OR subject_id = ANY (?submissions)
-		UNION ALL
-		SELECT DISTINCT '`+facts.InExport+`', '' FROM pii_access_subjects s JOIN pii_access_log a ON a.id = s.access_id
-		WHERE s.person_id = ANY (?people) AND a.operation = '`+string(accesslog.Export)+`'`, subject).Scan(ctx, &report.OutOfReach)
+	err = e.NewRaw(outsideCopiesQuery, postgres.Args{
+		"people":           idArray(subject.People),
+		"submissions":      idArray(subject.Submissions),
+		"in_system":        facts.InSystem,
+		"in_export":        facts.InExport,
+		"export_operation": accesslog.Export,
+	}).Scan(ctx, &report.OutOfReach)
+	if err != nil {
+		return fmt.Errorf("list the copies outside Cortex: %w", err)
+	}
+
+	report.Rows, err = Holdings.Clear(ctx, e.Tx, subject)
 	if err != nil {
 		return err
 	}
-	if report.Rows, err = Holdings.Clear(ctx, l.Tx, subject); err != nil {
-		return err
-	}
-	links, err := l.closeLeads(ctx, subject)
+	links, err := e.markLeadsShared(ctx, subject)
 	if err != nil {
 		return err
 	}
-	if err := l.store.Holder.Finish(
-		ctx,
-		l.Tx,
-		report,
-		slices.Concat(subject.People, subject.Submissions, subject.Leads, named),
-	); err != nil {
+	erasedIDs := slices.Concat(subject.People, subject.Submissions, subject.Leads, commandTargets)
+	if err := e.store.Holder.Finish(ctx, e.Tx, report, erasedIDs); err != nil {
 		return err
 	}
-	return l.store.Outbox.Add(ctx, l.Tx, facts.PersonErased.With(facts.Erasure{
-		ErasureBatch: batch, People: subject.People, Submissions: subject.Submissions, Links: links,
+	return e.store.Outbox.Add(ctx, e.Tx, facts.PersonErased.With(facts.Erasure{
+		ErasureBatch: batch,
+		People:       subject.People,
+		Submissions:  subject.Submissions,
+		Links:        links,
 	}))
 }
 
-// closeLeads returns the state of the subject's leads without them. One that somebody
-// else has used stays shared, so that they never inherit what the erased person did.
-func (l *Ledger) closeLeads(ctx context.Context, subject *Subject) (facts.Links, error) {
-	var left []uuid.UUID
-	err := l.NewRaw(`
-		WITH closed AS (UPDATE lead_registry SET is_shared = true, matching_key_hash = NULL, updated_at = now() WHERE lead_id = ANY (?leads))
-		SELECT DISTINCT ON (lead_id) id FROM submissions WHERE lead_id = ANY (?leads)`, subject).Scan(ctx, &left)
+// outsideCopiesQuery returns where the subject's data has gone that an erasure cannot reach: each outside system that
+// has an id for them, and one row if they were ever exported.
+const outsideCopiesQuery = `
+	SELECT DISTINCT ?in_system AS kind, system AS name
+	FROM external_refs
+	WHERE subject_id = ANY (?people) OR subject_id = ANY (?submissions)
+	UNION ALL
+	SELECT DISTINCT ?in_export, ''
+	FROM pii_access_subjects link
+	JOIN pii_access_log access ON access.id = link.access_id
+	WHERE link.person_id = ANY (?people) AND access.operation = ?export_operation`
+
+// loadCommandTargets returns the ids of the subject's rows that a command can name. They get tombstones too, because a
+// command that was never applied may still wait in a queue, with a reason that names the person.
+func (e *Editor) loadCommandTargets(ctx context.Context, subject *Subject) ([]uuid.UUID, error) {
+	var targets []uuid.UUID
+	err := e.NewRaw(`
+		SELECT id FROM attributes WHERE person_id = ANY (?people)
+		UNION ALL
+		SELECT id FROM merge_candidates WHERE person_a = ANY (?people) OR person_b = ANY (?people)
+		UNION ALL
+		SELECT id FROM person_merges WHERE person_id = ANY (?people)`,
+		subject).Scan(ctx, &targets)
+	if err != nil {
+		return nil, fmt.Errorf("list the rows that a command may name: %w", err)
+	}
+	return targets, nil
+}
+
+// markLeadsShared marks the erased subject's leads as shared for good, so that somebody else who has used one never
+// inherits what the erased person did. It returns the links of those leads without the subject.
+func (e *Editor) markLeadsShared(ctx context.Context, subject *Subject) (facts.Links, error) {
+	var remaining []uuid.UUID // One submission of each lead that somebody else has used.
+	err := e.NewRaw(`
+		WITH marked AS (
+			UPDATE lead_registry
+			SET is_shared = true, matching_key_hash = NULL, updated_at = now()
+			WHERE lead_id = ANY (?leads)
+		)
+		SELECT DISTINCT ON (lead_id) id FROM submissions WHERE lead_id = ANY (?leads)`,
+		subject).Scan(ctx, &remaining)
+	if err != nil {
+		return facts.Links{}, fmt.Errorf("mark the erased person's leads as shared: %w", err)
+	}
+
+	links, err := e.refreshLinks(ctx, remaining...)
 	if err != nil {
 		return facts.Links{}, err
 	}
-	links, err := l.links(ctx, append(left, uuid.Nil)...)
-	links.Submissions = nil
+	links.Submissions = nil // No submission has changed hands.
 	for _, lead := range subject.OwnLeads {
 		links.Leads = append(links.Leads, facts.LeadLink{LeadID: lead, Shared: true})
 	}
-	return links, err
-}
-
-// distrustIfClosed is for a submission that was on its way when another user of its browser
-// was erased. The browser was shared, and its refusals have gone, so a grant cannot be relied on.
-func (l *Ledger) distrustIfClosed(ctx context.Context, row *submission) error {
-	if erasureID, err := erasure.Find(ctx, l.Tx, row.LeadID); err != nil || erasureID == uuid.Nil {
-		return err
-	}
-	for _, part := range []*facts.ConsentState{&row.ConsentAnalytics, &row.ConsentAds} {
-		if *part == facts.Granted {
-			*part = facts.Absent
-		}
-	}
-	return l.exec(ctx, `UPDATE lead_registry SET is_shared = true WHERE lead_id = ?`, row.LeadID)
-}
-
-// living returns the person that an id stands for, or refuses if there is nobody or only a shell.
-func (l *Ledger) living(ctx context.Context, id uuid.UUID) (uuid.UUID, error) {
-	person, err := l.survivor(ctx, id)
-	if err != nil {
-		return person, err
-	}
-	if person == uuid.Nil {
-		return person, unknown("person", id)
-	}
-	erasureID, err := erasure.Find(ctx, l.Tx, person)
-	if erasureID != uuid.Nil {
-		return person, refuse("erased", "that person has been erased")
-	}
-	return person, err
+	return links, nil
 }

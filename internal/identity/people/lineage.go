@@ -2,6 +2,7 @@ package people
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -12,66 +13,74 @@ import (
 	"cortex/internal/platform/ids"
 )
 
-type lineageKind string
+type stepKind string
 
 const (
-	joined   lineageKind = "join"
-	merged   lineageKind = "merge"
-	detached lineageKind = "detach"
-	unmerged lineageKind = "unmerge"
+	// stepJoin gives a new submission to a person who already exists.
+	stepJoin stepKind = "join"
+	// stepMerge makes one person absorb another.
+	stepMerge stepKind = "merge"
+	// stepDetach takes a submission from its person.
+	stepDetach stepKind = "detach"
+	// stepUnmerge brings an absorbed person back.
+	stepUnmerge stepKind = "unmerge"
 )
 
-// lineage is one step in how people came to be one or two. Steps are only ever added.
-type lineage struct {
+// lineageStep is one step in how people came to be one or two. Steps are only ever added: one is undone by a later
+// step that names it.
+type lineageStep struct {
 	bun.BaseModel `bun:"person_merges,alias:step"`
 	facts.Grounds
 
-	ID            uuid.UUID `bun:",pk"`
-	TenantID      uuid.UUID
-	Kind          lineageKind
-	PersonID      uuid.UUID
+	ID       uuid.UUID `bun:",pk"`
+	TenantID uuid.UUID
+	Kind     stepKind
+	PersonID uuid.UUID
+	// OtherID is who was absorbed into the person, or came out of them.
 	OtherID       uuid.UUID `bun:",nullzero"`
 	SubmissionID  uuid.UUID `bun:",nullzero"`
 	UndoesID      uuid.UUID `bun:",nullzero"`
 	SourceEventID uuid.UUID
-	CommandID     uuid.UUID `bun:",nullzero"`
-	CreatedAt     time.Time `bun:",nullzero"`
+	// CommandID is zero for a step that the matcher took.
+	CommandID uuid.UUID `bun:",nullzero"`
+	CreatedAt time.Time `bun:",nullzero"`
 }
 
-// stands is true of a step that has not been undone.
-const stands = `NOT EXISTS (SELECT FROM person_merges undoing WHERE undoing.undoes_id = step.id)`
+// isNotUndone is true of the row "step" if no later step has undone it.
+const isNotUndone = `NOT EXISTS (SELECT FROM person_merges undoing WHERE undoing.undoes_id = step.id)`
 
-func (l *Ledger) record(ctx context.Context, step *lineage) error {
-	step.ID, step.TenantID, step.SourceEventID, step.CommandID = ids.New(), l.Tenant, l.cause, l.command
-	_, err := l.NewInsert().Model(step).Exec(ctx)
-	return err
+// recordStep stores a step, with the fact and the command that caused it.
+func (e *Editor) recordStep(ctx context.Context, step *lineageStep) error {
+	step.ID = ids.New()
+	step.TenantID = e.Tenant
+	step.SourceEventID = e.eventID
+	step.CommandID = e.commandID
+	if _, err := e.NewInsert().Model(step).Exec(ctx); err != nil {
+		return fmt.Errorf("record the %s: %w", step.Kind, err)
+	}
+	return nil
 }
 
-// move gives submissions to a person, each with the attributes that came with it.
-func (l *Ledger) move(ctx context.Context, submissions []uuid.UUID, to uuid.UUID) error {
-	return l.exec(ctx, `
-		UPDATE submissions SET person_id = ?1, updated_at = now() WHERE id IN (?0);
-		UPDATE attributes SET person_id = ?1, updated_at = now() WHERE submission_id IN (?0)`, bun.List(submissions), to)
-}
-
-// announce records a step that has moved submissions, and tells the other services.
-func (l *Ledger) announce(
-	ctx context.Context,
-	as broker.Type[facts.Regrouping],
-	step *lineage,
-	moved []uuid.UUID,
+// finishMove follows every move of submissions between two people. It records the step, refreshes both people, and
+// publishes where the submissions now are.
+func (e *Editor) finishMove(
+	ctx context.Context, factType broker.Type[facts.Regrouping], step *lineageStep, moved []uuid.UUID,
 ) error {
-	if err := l.record(ctx, step); err != nil {
+	if err := e.recordStep(ctx, step); err != nil {
 		return err
 	}
-	if err := l.settle(ctx, step.PersonID, step.OtherID); err != nil {
+	if err := e.refreshPeople(ctx, step.PersonID, step.OtherID); err != nil {
 		return err
 	}
-	links, err := l.links(ctx, moved...)
+	links, err := e.refreshLinks(ctx, moved...)
 	if err != nil {
 		return err
 	}
-	return l.store.Outbox.Add(ctx, l.Tx, as.With(facts.Regrouping{
-		Links: links, Grounds: step.Grounds, MergeID: step.ID, PersonID: step.PersonID, OtherID: step.OtherID,
+	return e.store.Outbox.Add(ctx, e.Tx, factType.With(facts.Regrouping{
+		Links:    links,
+		Grounds:  step.Grounds,
+		MergeID:  step.ID,
+		PersonID: step.PersonID,
+		OtherID:  step.OtherID,
 	}))
 }

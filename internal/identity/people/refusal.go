@@ -10,12 +10,13 @@ import (
 	"cortex/internal/platform/postgres"
 )
 
-// RefusalError is a rule's reason for not doing what an operator asked.
+// RefusalError is a rule's reason for not doing what an operator asked. Both of its texts are shown to the operator.
 type RefusalError struct {
-	Rule, Message string
+	Rule    string
+	Message string
 
-	// unknown is the id that was not found, if that is the reason.
-	unknown uuid.UUID
+	// missingID is the id that was not found, if that is the reason.
+	missingID uuid.UUID
 }
 
 func (r *RefusalError) Error() string { return r.Message }
@@ -24,24 +25,36 @@ func refuse(rule, format string, args ...any) error {
 	return &RefusalError{Rule: rule, Message: fmt.Sprintf(format, args...)}
 }
 
-// unknown reads the same whether or not another tenant has the id.
-func unknown(what string, id uuid.UUID) error {
-	return &RefusalError{Rule: "not_found", Message: "there is no such " + what, unknown: id}
+// notFound returns a refusal that reads the same whether or not another tenant has the id.
+func notFound(what string, id uuid.UUID) error {
+	return &RefusalError{Rule: "not_found", Message: "there is no such " + what, missingID: id}
 }
 
-// RequireOwn fails with [broker.ErrCrossTenant] if the id is another tenant's.
-func (s Store) RequireOwn(ctx context.Context, tenant, id uuid.UUID) error {
-	var foreign bool
+// isAnotherTenantsQuery reports whether any row that a fact can name has ?id in a tenant other than ?tenant_id.
+const isAnotherTenantsQuery = `
+	SELECT EXISTS (
+		SELECT FROM (
+			SELECT id, tenant_id FROM people
+			UNION ALL SELECT id, tenant_id FROM submissions
+			UNION ALL SELECT id, tenant_id FROM attributes
+			UNION ALL SELECT id, tenant_id FROM person_merges
+			UNION ALL SELECT id, tenant_id FROM merge_candidates
+			UNION ALL SELECT lead_id, tenant_id FROM lead_registry
+		) named
+		WHERE id = ?id AND tenant_id <> ?tenant_id)`
+
+// RequireSameTenant fails with [broker.ErrCrossTenant] if the id is another tenant's. An unknown id passes.
+func (s Store) RequireSameTenant(ctx context.Context, tenant, id uuid.UUID) error {
+	var isAnotherTenants bool
 	err := s.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
-		return tx.NewRaw(`
-			SELECT EXISTS (SELECT FROM (
-				SELECT id, tenant_id FROM people UNION ALL SELECT id, tenant_id FROM submissions UNION ALL SELECT id, tenant_id FROM attributes
-				UNION ALL SELECT id, tenant_id FROM person_merges UNION ALL SELECT id, tenant_id FROM merge_candidates
-				UNION ALL SELECT lead_id, tenant_id FROM lead_registry
-			) named WHERE id = ? AND tenant_id <> ?)`, id, tenant).Scan(ctx, &foreign)
+		args := postgres.Args{"id": id, "tenant_id": tenant}
+		return tx.NewRaw(isAnotherTenantsQuery, args).Scan(ctx, &isAnotherTenants)
 	})
-	if foreign {
+	if err != nil {
+		return fmt.Errorf("find the tenant of an id: %w", err)
+	}
+	if isAnotherTenants {
 		return fmt.Errorf("%w: it names %s", broker.ErrCrossTenant, id)
 	}
-	return err
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 
 	"github.com/google/uuid"
 	"github.com/uptrace/bun"
@@ -13,6 +14,9 @@ import (
 	"cortex/internal/platform/postgres"
 	"cortex/internal/shared/pii"
 )
+
+// CurrentVersion asks [ReadSettings] for the settings that are in force.
+const CurrentVersion = 0
 
 // Settings are one version of a tenant's matching. Every version is kept, so that any decision can be explained.
 type Settings struct {
@@ -24,81 +28,121 @@ type Settings struct {
 	Weights   matching.Weights
 	CommandID uuid.UUID `bun:",nullzero"`
 
-	// Placeholders are values that identify nobody here, such as the school's own phone, besides the built-in
-	// ones. One may be a person's all the same, so the list is encrypted, and earlier versions keep only its length.
+	// Placeholders are values that identify nobody in this tenant, such as the school's own phone. One may be a
+	// person's all the same, so the list is encrypted, and earlier versions keep only its length.
 	PlaceholderCount      int
 	PlaceholdersEncrypted []byte   `bun:",nullzero"`
 	PlaceholderHashes     [][]byte `bun:",array"`
 }
 
-// ReadSettings returns a version of the tenant's settings, or those in force for version 0.
-// stored is false for a tenant that has decided nothing yet, and so has the defaults.
+// ReadSettings returns a version of the tenant's settings. If that version is not stored, as for a tenant that has
+// decided nothing yet, it returns the defaults as version 1.
 func ReadSettings(ctx context.Context, tx *postgres.Tx, version int) (settings Settings, stored bool, err error) {
-	err = tx.NewSelect().Model(&settings).Where("? IN (0, version)", version).Order("version DESC").Limit(1).Scan(ctx)
-	if errors.Is(err, sql.ErrNoRows) {
-		return Settings{
-			ID:                ids.New(),
-			TenantID:          tx.Tenant,
-			Version:           1,
-			Weights:           matching.Defaults(),
-			PlaceholderHashes: [][]byte{},
-		}, false, nil
+	query := tx.NewSelect().Model(&settings).Order("version DESC").Limit(1)
+	if version != CurrentVersion {
+		query = query.Where("version = ?", version)
 	}
-	if version == 0 {
+	err = query.Scan(ctx)
+	if errors.Is(err, sql.ErrNoRows) {
+		return defaultSettings(tx.Tenant), false, nil
+	}
+	if err != nil {
+		return Settings{}, false, fmt.Errorf("load the matching settings: %w", err)
+	}
+	if version == CurrentVersion {
 		settings.Weights = settings.Weights.Safe()
 	}
-	return settings, true, err
+	return settings, true, nil
 }
 
-func (l *Ledger) loadSettings(ctx context.Context) (err error) {
-	var stored bool
-	if l.settings, stored, err = ReadSettings(ctx, l.Tx, 0); err == nil && !stored {
-		_, err = l.NewInsert().Model(&l.settings).Exec(ctx)
+func defaultSettings(tenant uuid.UUID) Settings {
+	return Settings{
+		ID:                ids.New(),
+		TenantID:          tenant,
+		Version:           1,
+		Weights:           matching.Defaults(),
+		PlaceholderHashes: [][]byte{},
 	}
-	return err
 }
 
-// SettingsChange is a [facts.WeightsChange] with its list opened.
+// settingsInForce stores the defaults for a tenant's first decision, since every decision refers to a stored version.
+func settingsInForce(ctx context.Context, tx *postgres.Tx) (Settings, error) {
+	settings, stored, err := ReadSettings(ctx, tx, CurrentVersion)
+	if err != nil {
+		return Settings{}, err
+	}
+	if !stored {
+		if _, err := tx.NewInsert().Model(&settings).Exec(ctx); err != nil {
+			return Settings{}, fmt.Errorf("store the default matching settings: %w", err)
+		}
+	}
+	return settings, nil
+}
+
+// SettingsChange is an operator's change of the settings, with its placeholders decrypted.
 type SettingsChange struct {
+	// Version is the one that the operator was looking at.
 	Version int
 	Weights map[string]float64
 	// Placeholders is nil to keep the list as it is.
 	Placeholders []pii.Field
 }
 
-// ChangeSettings makes the next version. It holds for later decisions: nobody is merged or parted by it.
-func (l *Ledger) ChangeSettings(ctx context.Context, change SettingsChange) (err error) {
-	before := l.settings
-	if change.Version != before.Version {
-		return refuse("stale_version", "the weights are at version %d, not %d", before.Version, change.Version)
-	}
-	next := Settings{ID: ids.New(), TenantID: l.Tenant, Version: before.Version + 1, CommandID: l.command}
-	if next.Weights, err = before.Weights.With(change.Weights); err != nil {
-		return refuse("unsafe_weights", "%v", err)
-	}
-	var list []pii.Text
-	for _, field := range change.Placeholders {
-		list = append(list, field.Value)
-	}
-	if change.Placeholders == nil {
-		if list, err = before.Placeholders(l.store.Vault); err != nil {
-			return err
-		}
-	}
-	if err := next.setPlaceholders(l.store.Vault, list); err != nil {
+// ChangeSettings stores the next version. It holds for later decisions only: nobody is merged or separated by it.
+func (e *Editor) ChangeSettings(ctx context.Context, change SettingsChange) error {
+	previous := e.settings
+	next, err := e.nextSettings(change)
+	if err != nil {
 		return err
 	}
 
-	if err := l.exec(
-		ctx,
-		`UPDATE matching_weights SET placeholders_encrypted = NULL, placeholder_hashes = '{}' WHERE id = ?`,
-		before.ID,
-	); err != nil {
-		return err
+	_, err = e.ExecContext(ctx, `
+		UPDATE matching_weights
+		SET placeholders_encrypted = NULL, placeholder_hashes = '{}'
+		WHERE id = ?`,
+		previous.ID)
+	if err != nil {
+		return fmt.Errorf("clear the previous placeholders: %w", err)
 	}
-	if _, err := l.NewInsert().Model(&next).Exec(ctx); err != nil {
-		return err
+	if _, err := e.NewInsert().Model(&next).Exec(ctx); err != nil {
+		return fmt.Errorf("store the matching settings: %w", err)
 	}
-	l.settings = next
-	return l.relist(ctx, before)
+	e.settings = next
+	return e.applyPlaceholders(ctx, previous)
+}
+
+// nextSettings returns the version that a change would make, or refuses the change.
+func (e *Editor) nextSettings(change SettingsChange) (Settings, error) {
+	current := e.settings
+	if change.Version != current.Version {
+		return Settings{},
+			refuse("stale_version", "the weights are at version %d, not %d", current.Version, change.Version)
+	}
+	weights, err := current.Weights.With(change.Weights)
+	if err != nil {
+		return Settings{}, refuse("unsafe_weights", "%v", err)
+	}
+
+	var placeholders []pii.Text
+	for _, field := range change.Placeholders {
+		placeholders = append(placeholders, field.Value)
+	}
+	if change.Placeholders == nil {
+		placeholders, err = current.Placeholders(e.store.Vault)
+		if err != nil {
+			return Settings{}, err
+		}
+	}
+
+	next := Settings{
+		ID:        ids.New(),
+		TenantID:  e.Tenant,
+		Version:   current.Version + 1,
+		Weights:   weights,
+		CommandID: e.commandID,
+	}
+	if err := next.setPlaceholders(e.store.Vault, placeholders); err != nil {
+		return Settings{}, err
+	}
+	return next, nil
 }

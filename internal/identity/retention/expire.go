@@ -3,6 +3,7 @@ package retention
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"cortex/internal/facts"
@@ -10,24 +11,40 @@ import (
 )
 
 const (
-	// registryMonths is as long as tracking keeps a browser that never consented, in whole calendar months.
-	registryMonths = 6
-	// traceDays is far longer than a submission waits, even for somebody to look at it.
-	traceDays = 90
+	// anonymousLeadMonths is as long as tracking keeps a browser that never consented, in whole calendar months.
+	anonymousLeadMonths = 6
+	// erasedTraitsDays is far longer than a submission waits, even for somebody to look at it.
+	erasedTraitsDays = 90
 )
 
-// Expire deletes what has outlived its period. Two runs may overlap safely.
+// deleteAnonymousLeads deletes a batch of the leads that have no submission, and have not changed since a time.
+const deleteAnonymousLeads = `
+	DELETE FROM lead_registry
+	WHERE lead_id = ANY (ARRAY(
+		SELECT lead_id
+		FROM lead_registry lead
+		WHERE updated_at < ? AND NOT EXISTS (SELECT FROM submissions WHERE lead_id = lead.lead_id)
+		LIMIT 10000
+		FOR UPDATE SKIP LOCKED))`
+
+// Expire deletes what has outlived its period, in every tenant. A failure in one table does not stop the others. Two
+// runs may overlap safely.
 func Expire(ctx context.Context, db *postgres.DB, now time.Time) error {
 	year, month, _ := now.UTC().Date()
-	exported := now.Add(-facts.ExportLifetime)
-	return errors.Join(
-		db.Drain(ctx, `
-			DELETE FROM lead_registry WHERE lead_id = ANY (ARRAY(
-				SELECT lead_id FROM lead_registry r WHERE updated_at < ? AND NOT EXISTS (SELECT FROM submissions WHERE lead_id = r.lead_id)
-				LIMIT 10000 FOR UPDATE SKIP LOCKED))`, time.Date(year, month-registryMonths, 1, 0, 0, 0, 0, time.UTC)),
-		db.Drain(ctx, `DELETE FROM erased_traits WHERE erased_at < ?`, now.AddDate(0, 0, -traceDays)),
-		db.Drain(ctx, `DELETE FROM exports WHERE created_at < ?`, exported),
-		db.Drain(ctx, `DELETE FROM export_parts WHERE created_at < ?`, exported),
-		db.Drain(ctx, `DELETE FROM export_rows WHERE created_at < ?`, exported),
-	)
+	leadCutoff := time.Date(year, month-anonymousLeadMonths, 1, 0, 0, 0, 0, time.UTC)
+	traitsCutoff := now.AddDate(0, 0, -erasedTraitsDays)
+	exportCutoff := now.Add(-facts.ExportLifetime)
+
+	var failures []error
+	expire := func(what, statement string, cutoff time.Time) {
+		if err := db.Drain(ctx, statement, cutoff); err != nil {
+			failures = append(failures, fmt.Errorf("expire %s: %w", what, err))
+		}
+	}
+	expire("anonymous leads", deleteAnonymousLeads, leadCutoff)
+	expire("erased people's hashes", `DELETE FROM erased_traits WHERE erased_at < ?`, traitsCutoff)
+	expire("exports", `DELETE FROM exports WHERE created_at < ?`, exportCutoff)
+	expire("the parts of exports", `DELETE FROM export_parts WHERE created_at < ?`, exportCutoff)
+	expire("the rows of exports", `DELETE FROM export_rows WHERE created_at < ?`, exportCutoff)
+	return errors.Join(failures...)
 }

@@ -1,5 +1,7 @@
-// Package retention lets go of what identity need no longer keep: people who
-// never enrolled, if their tenant has set a period, and what expires for everybody.
+// Package retention deletes what identity need no longer keep.
+//
+// [StartRun] and [RunWorker] erase the people who never enrolled and have been idle for their tenant's period. [Expire]
+// deletes what has a fixed period for every tenant.
 package retention
 
 import (
@@ -28,18 +30,27 @@ const (
 	batchesPerTurn = 20
 )
 
-// isIdle goes by when a submission was received, so an old list's period starts when it is imported.
-const isIdle = `status = 'identified' AND NOT EXISTS (SELECT FROM submissions WHERE person_id = people.id AND received_at >= ?)`
+// isIdle is true of a person who has not enrolled, and has sent nothing since ?idle_since. It goes by when a submission
+// was received, so the period of an old list starts when it is imported.
+const isIdle = `status = 'identified'
+	AND NOT EXISTS (SELECT FROM submissions WHERE person_id = people.id AND received_at >= ?idle_since)`
 
 // Preview counts a tenant's people, and those whom a run would erase.
 func Preview(ctx context.Context, db *postgres.DB, tenant uuid.UUID, idleSince time.Time) (all, due int, err error) {
 	err = db.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
-		const living = `SELECT count(*) FROM people WHERE alias_of IS NULL AND status <> 'erased'`
-		return tx.NewRaw(`SELECT (`+living+`), (`+living+` AND `+isIdle+`)`, idleSince).Scan(ctx, &all, &due)
+		return tx.NewRaw(`
+			SELECT
+				(SELECT count(*) FROM people WHERE alias_of IS NULL AND status <> 'erased'),
+				(SELECT count(*) FROM people WHERE alias_of IS NULL AND `+isIdle+`)`,
+			postgres.Args{"idle_since": idleSince}).Scan(ctx, &all, &due)
 	})
-	return all, due, err
+	if err != nil {
+		return 0, 0, fmt.Errorf("count idle people: %w", err)
+	}
+	return all, due, nil
 }
 
+// run is an erasure of everybody who is idle. Its row exists only while it lasts.
 type run struct {
 	bun.BaseModel `bun:"retention_runs"`
 
@@ -48,6 +59,7 @@ type run struct {
 	ActorID   uuid.UUID
 	ActorName string
 	IdleSince time.Time
+	// ReachedID is the last person erased. People are taken in order of id.
 	ReachedID uuid.UUID
 }
 
@@ -60,23 +72,21 @@ type RunArgs struct {
 // Kind implements [river.JobArgs].
 func (RunArgs) Kind() string { return "retention_run" }
 
-// Begin is the command that starts a run. The run logs whom it erases.
-func Begin(
-	l *people.Ledger,
-	ctx context.Context,
-	request facts.RetentionRequest,
-) (touched []uuid.UUID, err error) { //nolint:revive // it has the shape of the ledger's own commands
+// StartRun is the command that starts a run. It touches nobody itself: the run logs whom it erases.
+func StartRun(
+	ctx context.Context, editor *people.Editor, request facts.RetentionRequest,
+) (touched []uuid.UUID, err error) {
 	started := &run{
 		ID:        request.RequestID,
-		TenantID:  l.Tenant,
+		TenantID:  editor.Tenant,
 		ActorID:   request.ActorID,
 		ActorName: request.ActorName,
 		IdleSince: request.IdleSince,
 	}
-	if _, err := l.NewInsert().Model(started).Exec(ctx); err != nil {
+	if _, err := editor.NewInsert().Model(started).Exec(ctx); err != nil {
 		return nil, fmt.Errorf("store the retention run: %w", err)
 	}
-	return nil, jobs.Add(ctx, l.Tx, RunArgs{TenantID: started.TenantID, RunID: started.ID})
+	return nil, jobs.Add(ctx, editor.Tx, RunArgs{TenantID: started.TenantID, RunID: started.ID})
 }
 
 // RunWorker erases a run's idle people, a batch at a time.
@@ -90,21 +100,24 @@ type RunWorker struct {
 func (w RunWorker) Work(ctx context.Context, job *river.Job[RunArgs]) error {
 	for range batchesPerTurn {
 		var ended bool
-		err := w.Store.Change(ctx, job.Args.TenantID, job.Args.RunID, func(l *people.Ledger) (err error) {
-			ended, err = eraseBatch(ctx, l, job.Args.RunID)
+		err := w.Store.Edit(ctx, job.Args.TenantID, job.Args.RunID, func(editor *people.Editor) (err error) {
+			ended, err = eraseBatch(ctx, editor, job.Args.RunID)
 			return err
 		})
-		if err != nil || ended {
+		if err != nil {
 			return err
+		}
+		if ended {
+			return nil
 		}
 	}
 	return river.JobSnooze(0)
 }
 
 // eraseBatch erases the next people of a run, and deletes the run with its last batch.
-func eraseBatch(ctx context.Context, l *people.Ledger, runID uuid.UUID) (ended bool, err error) {
-	r := &run{ID: runID}
-	err = l.NewSelect().Model(r).WherePK().Scan(ctx)
+func eraseBatch(ctx context.Context, editor *people.Editor, runID uuid.UUID) (ended bool, err error) {
+	current := &run{ID: runID}
+	err = editor.NewSelect().Model(current).WherePK().Scan(ctx)
 	if errors.Is(err, sql.ErrNoRows) {
 		return true, nil
 	}
@@ -113,26 +126,33 @@ func eraseBatch(ctx context.Context, l *people.Ledger, runID uuid.UUID) (ended b
 	}
 
 	var due []uuid.UUID
-	err = l.NewRaw(`SELECT id FROM people WHERE id > ? AND alias_of IS NULL AND `+isIdle+` ORDER BY id LIMIT ?`,
-		r.ReachedID, r.IdleSince, batchSize).Scan(ctx, &due)
+	err = editor.NewRaw(`
+		SELECT id
+		FROM people
+		WHERE id > ?reached_id AND alias_of IS NULL AND `+isIdle+`
+		ORDER BY id
+		LIMIT ?limit`,
+		postgres.Args{"reached_id": current.ReachedID, "idle_since": current.IdleSince, "limit": batchSize},
+	).Scan(ctx, &due)
 	if err != nil {
 		return false, fmt.Errorf("find idle people: %w", err)
 	}
 	if len(due) > 0 {
 		read := accesslog.Read{Operation: accesslog.Erase, Purpose: accesslog.Erasure, People: due}
-		if err := accesslog.Record(ctx, l.Tx, token.Caller{ID: r.ActorID, Name: r.ActorName}, read); err != nil {
+		actor := token.Caller{ID: current.ActorID, Name: current.ActorName}
+		if err := accesslog.Record(ctx, editor.Tx, actor, read); err != nil {
 			return false, err
 		}
 	}
 
 	ended = len(due) < batchSize
 	if ended {
-		_, err = l.NewDelete().Model(r).WherePK().Exec(ctx)
+		_, err = editor.NewDelete().Model(current).WherePK().Exec(ctx)
 	} else {
-		_, err = l.NewUpdate().Model(r).Set("reached_id = ?", due[batchSize-1]).WherePK().Exec(ctx)
+		_, err = editor.NewUpdate().Model(current).Set("reached_id = ?", due[batchSize-1]).WherePK().Exec(ctx)
 	}
 	if err != nil {
 		return false, fmt.Errorf("save the retention run's progress: %w", err)
 	}
-	return ended, l.EraseAll(ctx, r.ID, ended, due...)
+	return ended, editor.EraseBatch(ctx, facts.ErasureBatch{ErasureID: current.ID, Last: ended}, due...)
 }

@@ -1,16 +1,19 @@
-// Package review reads what operators need to judge identity's decisions: the
-// queue, each person's merges, and the grounds of each. None of it is personal
-// data, except the reasons that operators wrote, which the directory gives.
+// Package review reads what operators need to judge identity's decisions: the review queue, each person's merges, and
+// the grounds of each. Begin with [Reader.Candidates].
+//
+// None of it is personal data. The reasons that operators wrote may be, so they come from package directory.
 package review
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
 	"github.com/uptrace/bun"
 
 	"cortex/internal/facts"
+	"cortex/internal/identity/mergecandidate"
 	"cortex/internal/identity/people"
 	"cortex/internal/platform/page"
 	"cortex/internal/platform/postgres"
@@ -23,36 +26,48 @@ type Reader struct {
 	Tenant uuid.UUID
 }
 
-// Candidates lists the queue, newest first.
+// Candidates returns a page of the merge candidates that have a status, newest first.
 func (r Reader) Candidates(
-	ctx context.Context,
-	status people.CandidateStatus,
-	request page.Request,
-) (candidates []people.Candidate, err error) {
-	err = r.DB.InTenant(ctx, r.Tenant, func(tx *postgres.Tx) error {
-		return tx.NewSelect().
-			Model(&candidates).
+	ctx context.Context, status mergecandidate.Status, request page.Request,
+) ([]mergecandidate.Candidate, error) {
+	var candidates []mergecandidate.Candidate
+	err := r.DB.InTenant(ctx, r.Tenant, func(tx *postgres.Tx) error {
+		return tx.NewSelect().Model(&candidates).
 			Where("status = ?", status).
 			Apply(request.Of("created_at", "id")).
 			Scan(ctx)
 	})
-	return candidates, err
+	if err != nil {
+		return nil, fmt.Errorf("list merge candidates: %w", err)
+	}
+	return candidates, nil
 }
 
-// Veto is two attributes that cannot be one person's.
+// Veto is two attributes that cannot be one person's. A is of the candidate's first person, and B of the second.
 type Veto struct {
 	Kind pii.Kind
 	A, B uuid.UUID
 }
 
+// vetoesQuery returns one [Veto] for each kind and country in which the people of the candidate owner.id differ.
+const vetoesQuery = `
+	SELECT DISTINCT ON (a.kind, a.country) a.kind, a.id AS a, b.id AS b
+	FROM merge_candidates candidate
+	JOIN attributes a ON a.person_id = candidate.person_a AND a.is_claim AND NOT a.is_disputed
+	JOIN attributes b ON b.person_id = candidate.person_b AND b.is_claim AND NOT b.is_disputed
+	WHERE candidate.id = owner.id
+		AND a.kind IN ('cpf', 'ssn', 'passport', 'birth_date')
+		AND (a.kind, a.country) = (b.kind, b.country)
+		AND a.value_hash <> b.value_hash
+	ORDER BY a.kind, a.country, a.id, b.id`
+
 // Vetoes returns what stands in the way of merging each candidate's people now.
 func (r Reader) Vetoes(ctx context.Context, candidates []uuid.UUID) (map[uuid.UUID][]Veto, error) {
-	return postgres.PerOwner[Veto](ctx, r.DB, r.Tenant, candidates, `
-		SELECT DISTINCT ON (a.kind, a.country) a.kind, a.id AS a, b.id AS b
-		FROM merge_candidates c
-		JOIN attributes a ON a.person_id = c.person_a AND a.kind IN ('cpf', 'ssn', 'passport', 'birth_date') AND a.is_claim AND NOT a.is_disputed
-		JOIN attributes b ON b.person_id = c.person_b AND (b.kind, b.country) = (a.kind, a.country) AND b.is_claim AND NOT b.is_disputed
-		WHERE c.id = owner.id AND a.value_hash <> b.value_hash ORDER BY a.kind, a.country, a.id, b.id`)
+	vetoes, err := postgres.PerOwner[Veto](ctx, r.DB, r.Tenant, candidates, vetoesQuery)
+	if err != nil {
+		return nil, fmt.Errorf("load vetoes: %w", err)
+	}
+	return vetoes, nil
 }
 
 // Merge is a person absorbed into another, or a submission given to one who already existed.
@@ -69,17 +84,34 @@ type Merge struct {
 	CreatedAt time.Time
 }
 
-// Merges returns the latest of what has made each person who they are, with or without what has since been undone.
-func (r Reader) Merges(ctx context.Context, owners []uuid.UUID, undone bool) (map[uuid.UUID][]Merge, error) {
-	return postgres.PerOwner[Merge](ctx, r.DB, r.Tenant, owners, `
-		SELECT m.id, m.other_id, m.submission_id, m.command_id, m.signal, m.confidence, m.weights_version, m.created_at,
-			u.command_id AS undone_by, u.id IS NOT NULL AS undone
-		FROM person_merges m LEFT JOIN person_merges u ON u.undoes_id = m.id
-		WHERE m.kind IN ('join', 'merge') AND (u.id IS NULL OR ?0) AND m.id IN (
+// mergesQuery returns the joins of the submissions of the person owner.id, the merges of those whom they have absorbed,
+// and the joins and merges that have been taken out of them again.
+const mergesQuery = `
+	SELECT step.id, step.other_id, step.submission_id, step.command_id, step.created_at,
+		step.signal, step.confidence, step.weights_version,
+		undoing.command_id AS undone_by,
+		undoing.id IS NOT NULL AS undone
+	FROM person_merges step
+	LEFT JOIN person_merges undoing ON undoing.undoes_id = step.id
+	WHERE step.kind IN ('join', 'merge')
+		AND (undoing.id IS NULL OR ?include_undone)
+		AND step.id IN (
 			SELECT id FROM person_merges WHERE submission_id = ANY ((SELECT subjects_of(survivor(owner.id)))::uuid[])
-			UNION SELECT id FROM person_merges WHERE other_id = ANY ((SELECT ids_of(survivor(owner.id)))::uuid[])
-			UNION SELECT undoes_id FROM person_merges WHERE person_id = ANY ((SELECT ids_of(survivor(owner.id)))::uuid[]))
-		ORDER BY m.created_at DESC LIMIT ?1`, undone, page.MaxSize)
+			UNION
+			SELECT id FROM person_merges WHERE other_id = ANY ((SELECT ids_of(survivor(owner.id)))::uuid[])
+			UNION
+			SELECT undoes_id FROM person_merges WHERE person_id = ANY ((SELECT ids_of(survivor(owner.id)))::uuid[]))
+	ORDER BY step.created_at DESC
+	LIMIT ?limit`
+
+// Merges returns the latest joins and merges of each person, newest first.
+func (r Reader) Merges(ctx context.Context, personIDs []uuid.UUID, includeUndone bool) (map[uuid.UUID][]Merge, error) {
+	args := postgres.Args{"include_undone": includeUndone, "limit": page.MaxSize}
+	merges, err := postgres.PerOwner[Merge](ctx, r.DB, r.Tenant, personIDs, mergesQuery, args)
+	if err != nil {
+		return nil, fmt.Errorf("load merges: %w", err)
+	}
+	return merges, nil
 }
 
 // Decision is what was decided about a submission when it came.
@@ -90,13 +122,21 @@ type Decision struct {
 	Joined bool
 }
 
-// Decisions returns the decision about those of the submissions that have arrived.
-func (r Reader) Decisions(ctx context.Context, submissions []uuid.UUID) (decisions []Decision, err error) {
-	err = r.DB.InTenant(ctx, r.Tenant, func(tx *postgres.Tx) error {
-		return tx.NewRaw(`SELECT id, joined, signal, confidence, weights_version FROM submissions WHERE id IN (?)`, bun.List(submissions)).
-			Scan(ctx, &decisions)
+// Decisions returns the decision about each of the submissions that has reached identity.
+func (r Reader) Decisions(ctx context.Context, submissions []uuid.UUID) (map[uuid.UUID]Decision, error) {
+	var rows []Decision
+	err := r.DB.InTenant(ctx, r.Tenant, func(tx *postgres.Tx) error {
+		return tx.NewRaw(`SELECT id, joined, signal, confidence, weights_version FROM submissions WHERE id IN (?)`,
+			bun.List(submissions)).Scan(ctx, &rows)
 	})
-	return decisions, err
+	if err != nil {
+		return nil, fmt.Errorf("load decisions: %w", err)
+	}
+	decisions := make(map[uuid.UUID]Decision, len(rows))
+	for _, row := range rows {
+		decisions[row.ID] = row
+	}
+	return decisions, nil
 }
 
 // Author is who gave a command, and when it was carried out.
@@ -108,21 +148,33 @@ type Author struct {
 }
 
 // Authors returns the author of each command.
-func (r Reader) Authors(ctx context.Context, commands []uuid.UUID) (authors []Author, err error) {
-	err = r.DB.InTenant(ctx, r.Tenant, func(tx *postgres.Tx) error {
-		return tx.NewRaw(`SELECT id, actor_id, actor_name, created_at FROM commands WHERE id IN (?)`, bun.List(commands)).
-			Scan(ctx, &authors)
+func (r Reader) Authors(ctx context.Context, commands []uuid.UUID) (map[uuid.UUID]Author, error) {
+	var rows []Author
+	err := r.DB.InTenant(ctx, r.Tenant, func(tx *postgres.Tx) error {
+		return tx.NewRaw(`SELECT id, actor_id, actor_name, created_at FROM commands WHERE id IN (?)`,
+			bun.List(commands)).Scan(ctx, &rows)
 	})
-	return authors, err
+	if err != nil {
+		return nil, fmt.Errorf("load the authors of commands: %w", err)
+	}
+	authors := make(map[uuid.UUID]Author, len(rows))
+	for _, row := range rows {
+		authors[row.ID] = row
+	}
+	return authors, nil
 }
 
-// Settings returns a version of the matcher's settings, the current one for 0, or nil.
+// Settings returns a version of the matcher's settings, or nil if there is no such version. It takes
+// [people.CurrentVersion] too.
 func (r Reader) Settings(ctx context.Context, version int) (*people.Settings, error) {
 	return postgres.Get(ctx, r.DB, r.Tenant, func(tx *postgres.Tx) (*people.Settings, error) {
 		settings, _, err := people.ReadSettings(ctx, tx, version)
-		if version != 0 && version != settings.Version {
+		if err != nil {
 			return nil, err
 		}
-		return &settings, err
+		if version != people.CurrentVersion && version != settings.Version {
+			return nil, nil
+		}
+		return &settings, nil
 	})
 }

@@ -23,41 +23,55 @@ type Attribute struct {
 	ValueHash       []byte
 	Country         string
 	AcquisitionMode sealing.Mode
-	// IsValid is about the value's form; IsDisputed, about whose it is.
-	IsValid       bool
+	// IsValid means that the value is well formed, such as a CPF whose check digits agree.
+	IsValid bool
+	// IsPlaceholder marks a value that people type to get past a form, such as naotem@naotem.com.
 	IsPlaceholder bool
-	// IsListed is a placeholder on the tenant's own list, for as long as it is there.
-	IsListed   bool
+	// IsListed marks a placeholder on the tenant's own list, for as long as it is there.
+	IsListed bool
+	// IsDisputed means that the value is somebody else's, or that another of the person's contradicts it.
 	IsDisputed bool
 	// IsOneWord marks a name that is shown only for want of a fuller one.
 	IsOneWord bool
+	// BoundAt is when the value was given. UnboundAt is when a contact passed to somebody else, if it has.
 	BoundAt   time.Time
 	UnboundAt time.Time `bun:",nullzero"`
+	// RemovedBy is the command in which an operator said that the value is wrong, if one has.
 	RemovedBy uuid.UUID `bun:",nullzero"`
 }
 
 // Protect returns the row for a value that came in this mode, still without its submission and person.
 func (v Vault) Protect(tenant uuid.UUID, value identifier.Identifier, mode sealing.Mode) (Attribute, error) {
-	a := Attribute{
-		ID: ids.New(), TenantID: tenant, Kind: value.Kind, ValueHash: v.Hash(tenant, value.Kind, value.Value),
-		Country: value.Country, AcquisitionMode: mode, IsValid: value.Valid, IsPlaceholder: value.Placeholder,
-		IsOneWord: value.Kind.Base() == pii.Name && len(names.Words(value.Value)) < 2,
-	}
 	// Using a phone or an address proves that one holds it, and nothing about what came with it.
-	if mode == sealing.VerifiedPossession && a.Kind != pii.Email && a.Kind != pii.Phone {
-		a.AcquisitionMode = sealing.Declared
+	isContact := value.Kind == pii.Email || value.Kind == pii.Phone
+	if mode == sealing.VerifiedPossession && !isContact {
+		mode = sealing.Declared
 	}
-	var err error
-	a.ValueEncrypted, err = v.Encrypt(tenant, a.ID, value.Value)
-	return a, err
+	id := ids.New()
+	encrypted, err := v.Encrypt(tenant, id, value.Value)
+	if err != nil {
+		return Attribute{}, err
+	}
+	return Attribute{
+		ID:              id,
+		TenantID:        tenant,
+		Kind:            value.Kind,
+		ValueEncrypted:  encrypted,
+		ValueHash:       v.Hash(tenant, value.Kind, value.Value),
+		Country:         value.Country,
+		AcquisitionMode: mode,
+		IsValid:         value.Valid,
+		IsPlaceholder:   value.Placeholder,
+		IsOneWord:       value.Kind.Base() == pii.Name && len(names.Words(value.Value)) < 2,
+	}, nil
 }
 
 // Read decrypts a row's value.
-func (v Vault) Read(a Attribute) (pii.Text, error) {
-	return v.Decrypt(a.TenantID, a.ID, a.ValueEncrypted)
+func (v Vault) Read(attribute Attribute) (pii.Text, error) {
+	return v.Decrypt(attribute.TenantID, attribute.ID, attribute.ValueEncrypted)
 }
 
-// IsClaim reports whether the value is fit to use. It is the column of that name.
+// IsClaim reports whether the value is fit to use. It must agree with the generated column is_claim.
 func (a Attribute) IsClaim() bool {
 	return a.IsValid && !a.IsPlaceholder && !a.IsListed && a.UnboundAt.IsZero() && a.RemovedBy == uuid.Nil
 }

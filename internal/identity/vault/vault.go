@@ -1,5 +1,7 @@
-// Package vault is how identity keeps personal data: each value encrypted, and
-// findable only by a keyed hash. Neither key is in the database.
+// Package vault is how identity keeps personal data. Each value is encrypted, and can be found only by a keyed hash.
+// Neither key is in the database.
+//
+// Begin with [Vault.Protect], which turns a value into the [Attribute] that is stored.
 package vault
 
 import (
@@ -9,7 +11,6 @@ import (
 	"github.com/google/uuid"
 	"github.com/tink-crypto/tink-go/v2/tink"
 
-	"cortex/internal/identity/names"
 	"cortex/internal/platform/keyring"
 	"cortex/internal/shared/identifier"
 	"cortex/internal/shared/pii"
@@ -22,17 +23,25 @@ type Vault struct {
 }
 
 // Open loads the keys.
-func Open(keys keyring.Dir) (v Vault, err error) {
-	if v.cipher, err = keys.Cipher(); err != nil {
-		return v, err
+func Open(keys keyring.Dir) (Vault, error) {
+	cipher, err := keys.Cipher()
+	if err != nil {
+		return Vault{}, err
 	}
-	v.hasher, err = keys.IndexHasher()
-	return v, err
+	hasher, err := keys.IndexHasher()
+	if err != nil {
+		return Vault{}, err
+	}
+	return Vault{cipher: cipher, hasher: hasher}, nil
 }
 
 // Encrypt binds a value to its row, so that it cannot be copied to another.
 func (v Vault) Encrypt(tenant, row uuid.UUID, value pii.Text) ([]byte, error) {
-	return v.cipher.Encrypt([]byte(value.Expose()), slices.Concat(tenant[:], row[:]))
+	encrypted, err := v.cipher.Encrypt([]byte(value.Expose()), slices.Concat(tenant[:], row[:]))
+	if err != nil {
+		return nil, fmt.Errorf("encrypt %s: %w", row, err)
+	}
+	return encrypted, nil
 }
 
 // Decrypt is the reverse of [Vault.Encrypt].
@@ -48,60 +57,6 @@ func (v Vault) Decrypt(tenant, row uuid.UUID, encrypted []byte) (pii.Text, error
 // is left out, so that the same number from two countries is noticed.
 func (v Vault) Hash(tenant uuid.UUID, kind pii.Kind, value pii.Text) []byte {
 	return v.hasher.Hash(tenant, string(kind), value.Expose())
-}
-
-// maxNameWords is more than any real name has.
-const maxNameWords = 12
-
-// NameKeys returns a keyed hash for each word of a name. With a birth date's
-// hash, each key stands for the word and that date together.
-func (v Vault) NameKeys(tenant uuid.UUID, name pii.Text, birthDate []byte) [][]byte {
-	words := sortedWords(name)
-	keys := make([][]byte, len(words))
-	for i, word := range words {
-		keys[i] = v.hasher.Hash(tenant, "name word", word+" "+string(birthDate))
-	}
-	return keys
-}
-
-// SearchKeys returns the keys under which a search finds a name: one for each
-// word, and one for each pair of words, which is rare even when both are common.
-func (v Vault) SearchKeys(tenant uuid.UUID, name pii.Text) [][]byte {
-	keys, words := v.NameKeys(tenant, name, nil), sortedWords(name)
-	for i, first := range words {
-		for _, second := range words[i+1:] {
-			keys = append(keys, v.pairKey(tenant, first, second))
-		}
-	}
-	return keys
-}
-
-// TermKeys returns some of the [Vault.SearchKeys] of a term: a name has all of them if it has all its words.
-// Words that stand together often go together, as in Maria José or Castelo Branco, so the first key is of the two furthest apart.
-func (v Vault) TermKeys(tenant uuid.UUID, term pii.Text) (keys [][]byte) {
-	words := firstWords(term)
-	for _, word := range slices.Backward(words) {
-		if word != words[0] {
-			keys = append(keys, v.pairKey(tenant, min(words[0], word), max(words[0], word)))
-		}
-	}
-	if keys == nil {
-		return v.NameKeys(tenant, term, nil)
-	}
-	return keys
-}
-
-func (v Vault) pairKey(tenant uuid.UUID, first, second string) []byte {
-	return v.hasher.Hash(tenant, "name pair", first+" "+second)
-}
-
-func sortedWords(name pii.Text) []string {
-	return slices.Compact(slices.Sorted(slices.Values(firstWords(name))))
-}
-
-func firstWords(name pii.Text) []string {
-	words := names.Words(name)
-	return words[:min(len(words), maxNameWords)]
 }
 
 // Hashes returns the hash of a text read as each kind of contact and document that it could be. They include

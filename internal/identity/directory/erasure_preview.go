@@ -1,0 +1,65 @@
+package directory
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/google/uuid"
+
+	"cortex/internal/identity/people"
+	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/erasure"
+)
+
+// ErasurePreview is what erasing a person would take from identity.
+type ErasurePreview struct {
+	PersonID uuid.UUID
+	// Version changes whenever somebody is merged with the person or separated from them.
+	Version string
+	// Absorbed is how many other people have been merged into this one, and would be erased too.
+	Absorbed int
+	Rows     erasure.Counts
+	// Duplicates are those who wait in the review queue as possibly the same person, likeliest first.
+	Duplicates []uuid.UUID
+}
+
+// PreviewErasure returns nil if there is nobody to erase.
+func (d Directory) PreviewErasure(ctx context.Context, tenant, id uuid.UUID) (*ErasurePreview, error) {
+	preview := func(tx *postgres.Tx, person uuid.UUID, subject *people.Subject) (*ErasurePreview, error) {
+		version, err := people.PreviewVersion(ctx, tx, subject)
+		if err != nil {
+			return nil, err
+		}
+		rows, err := people.Holdings.Count(ctx, tx, subject)
+		if err != nil {
+			return nil, err
+		}
+		duplicates, err := possibleDuplicates(ctx, tx, person)
+		if err != nil {
+			return nil, err
+		}
+		return &ErasurePreview{
+			PersonID:   person,
+			Version:    version,
+			Absorbed:   len(subject.People) - 1,
+			Rows:       rows,
+			Duplicates: duplicates,
+		}, nil
+	}
+	return withSubject(ctx, d.DB, tenant, id, preview)
+}
+
+func possibleDuplicates(ctx context.Context, tx *postgres.Tx, person uuid.UUID) ([]uuid.UUID, error) {
+	var duplicates []uuid.UUID
+	err := tx.NewRaw(`
+		SELECT CASE WHEN person_a = ?person_id THEN person_b ELSE person_a END
+		FROM merge_candidates
+		WHERE status = 'pending' AND (person_a = ?person_id OR person_b = ?person_id)
+		ORDER BY confidence DESC, id
+		LIMIT ?limit`,
+		postgres.Args{"person_id": person, "limit": maxFound}).Scan(ctx, &duplicates)
+	if err != nil {
+		return nil, fmt.Errorf("find possible duplicates: %w", err)
+	}
+	return duplicates, nil
+}

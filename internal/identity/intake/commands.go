@@ -1,0 +1,99 @@
+package intake
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+
+	"cortex/internal/facts"
+	"cortex/internal/identity/accesslog"
+	"cortex/internal/identity/exports"
+	"cortex/internal/identity/people"
+	"cortex/internal/identity/retention"
+	"cortex/internal/platform/broker"
+	"cortex/internal/platform/fault"
+)
+
+// These say how each kind of command is answered, and what the access log says of it.
+var (
+	asMerge = people.Handling{
+		Applied:   facts.MergeApplied,
+		Refused:   facts.MergeRefused,
+		Operation: accesslog.Change,
+		Purpose:   accesslog.MergeReview,
+	}
+	asChange = people.Handling{
+		Applied:   facts.CommandApplied,
+		Refused:   facts.CommandRefused,
+		Operation: accesslog.Change,
+		Purpose:   accesslog.MergeReview,
+	}
+	asErasure = people.Handling{
+		Applied:   facts.CommandApplied,
+		Refused:   facts.CommandRefused,
+		Operation: accesslog.Erase,
+		Purpose:   accesslog.Erasure,
+	}
+	asSubjectRequest = people.Handling{
+		Applied:   facts.CommandApplied,
+		Refused:   facts.CommandRefused,
+		Operation: accesslog.Change,
+		Purpose:   accesslog.SubjectAccess,
+	}
+)
+
+// Commands handles [facts.CommandsQueue]. Each line names a command's fact and the function that applies it.
+func (in Intake) Commands() []broker.Handler {
+	return []broker.Handler{
+		handleCommand(in, facts.CandidateResolved, people.ResolveCandidate, asMerge),
+		handleCommand(in, facts.MergeRequested, people.Merge, asMerge),
+		handleCommand(in, facts.UnmergeRequested, people.Unmerge, asChange),
+		handleCommand(in, facts.DetachRequested, people.Detach, asChange),
+		handleCommand(in, facts.AttributeRemovalRequested, people.RemoveAttribute, asChange),
+		handleCommand(in, facts.WeightsChangeRequested, in.changeSettings, asChange),
+		handleCommand(in, facts.ErasureRequested, people.Erase, asErasure),
+		handleCommand(in, facts.ReapplicationRequested, people.ReapplyErasure, asErasure),
+		handleCommand(in, facts.WithdrawalRequested, people.WithdrawConsent, asSubjectRequest),
+		handleCommand(in, facts.RetentionRequested, retention.StartRun, asChange),
+		handleCommand(in, facts.ExportRequested, exports.Create, asChange),
+	}
+}
+
+// handleCommand returns the handler of one kind of command. It does not check the operator's role: only the
+// institutional service can publish a command, and it has checked.
+func handleCommand[Request interface{ Asked() facts.Request }](
+	in Intake, factType broker.Type[Request], apply people.CommandFunc[Request], handling people.Handling,
+) broker.Handler {
+	return broker.Handle(func(ctx context.Context, event broker.Event[Request]) error {
+		request := event.Data.Asked()
+		reason, _, err := in.Opener.Open(request.Reason, event.Tenant, request.RequestID)
+		if err != nil || len(reason) != 1 {
+			return fault.BadInput.Errorf("the reason of request %s does not open", request.RequestID)
+		}
+		return in.People.ApplyCommand(ctx, people.Command{
+			Request:  request,
+			Handling: handling,
+			Tenant:   event.Tenant,
+			EventID:  event.ID,
+			FactType: event.Type,
+			Reason:   reason[0].Value,
+			Apply: func(ctx context.Context, editor *people.Editor) ([]uuid.UUID, error) {
+				return apply(ctx, editor, event.Data)
+			},
+		})
+	}, factType)
+}
+
+// changeSettings decrypts the command's placeholders, if it has any, and applies it.
+func (in Intake) changeSettings(
+	ctx context.Context, editor *people.Editor, request facts.WeightsChange,
+) (touched []uuid.UUID, err error) {
+	change := people.SettingsChange{Version: request.Version, Weights: request.Weights}
+	if list := request.Placeholders; list != nil {
+		change.Placeholders, _, err = in.Opener.Open(list.Sealed, editor.Tenant, list.ID)
+		if err != nil {
+			return nil, fault.BadInput.Errorf("the placeholders of request %s do not open", request.RequestID)
+		}
+	}
+	return nil, editor.ChangeSettings(ctx, change)
+}
