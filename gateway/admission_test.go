@@ -16,7 +16,8 @@ import (
 )
 
 const costlyQuery = `{ leads(first: 200) { nodes { events(first: 200) { nodes { id type url referrer sourceRef metadata
-	redactions occurredAt session { id startedAt lastSeenAt robot campaign { source medium name term content id } } } } } } }`
+	redactions occurredAt session { id startedAt lastSeenAt robot
+	campaign { source medium name term content id } } } } } } }`
 
 func TestCostlyQueriesRunOneAtATimeAndHoldUpNoOrdinaryPage(t *testing.T) {
 	t.Parallel()

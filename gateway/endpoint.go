@@ -32,7 +32,7 @@ type endpoint struct {
 	engine   *engine.Engine
 	gate     *admission.Gate
 	verifier *token.Verifier
-	accounts institutional
+	signIn   signInClient
 	log      *slog.Logger
 }
 
@@ -43,39 +43,35 @@ func (e *endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 	if r.Method != http.MethodGet && r.Method != http.MethodPost {
 		w.Header().Set("Allow", "GET, POST")
-		send(w, http.StatusMethodNotAllowed, badRequest("use POST, or GET for a query"))
-		return
-	}
-	if err := checkOrigin(r); err != nil {
-		send(w, statusOf(err), engine.Refusal(err))
+		writeResponse(w, http.StatusMethodNotAllowed, badRequest("use POST, or GET for a query"))
 		return
 	}
 	caller, authorization, err := e.authenticate(r)
 	switch {
 	case err != nil:
-		send(w, statusOf(err), engine.Refusal(err))
+		writeResponse(w, statusOf(err), engine.Refusal(err))
 	case media == "":
-		send(w, http.StatusNotAcceptable, badRequest("Accept must allow "+mediaGraphQL+" or "+mediaJSON))
+		writeResponse(w, http.StatusNotAcceptable, badRequest("Accept must allow "+mediaGraphQL+" or "+mediaJSON))
 	case r.Method == http.MethodPost && !isJSON(r.Header.Get("Content-Type")):
-		send(w, http.StatusUnsupportedMediaType, badRequest("Content-Type must be "+mediaJSON+", in UTF-8"))
+		writeResponse(w, http.StatusUnsupportedMediaType, badRequest("Content-Type must be "+mediaJSON+", in UTF-8"))
 	default:
-		e.answer(w, r, call{tenant: caller.Tenant, authorization: authorization, media: media})
+		e.serveOperation(w, r, client{tenant: caller.Tenant, authorization: authorization, media: media})
 	}
 }
 
-// call is who sent a request, and in which media type they want the answer.
-type call struct {
+// client is who sent a request, and in which media type they want the response.
+type client struct {
 	tenant               uuid.UUID
 	authorization, media string
 }
 
 var errMutationByGet = fault.BadInput.Errorf("a mutation must be sent by POST")
 
-// answer reads and runs the request, as the gate has room.
-func (e *endpoint) answer(w http.ResponseWriter, r *http.Request, c call) {
-	admitted, err := e.gate.Enter(c.tenant)
+// serveOperation reads, runs and answers a request. Each step waits until the gate has the memory for it.
+func (e *endpoint) serveOperation(w http.ResponseWriter, r *http.Request, from client) {
+	admitted, err := e.gate.Enter(from.tenant)
 	if err != nil {
-		e.notRun(w, r, c, err)
+		e.writeFailure(w, r, from, err)
 		return
 	}
 	defer admitted.Leave()
@@ -83,63 +79,71 @@ func (e *endpoint) answer(w http.ResponseWriter, r *http.Request, c call) {
 	r.Body = io.NopCloser(admitted.Body(r.Body))
 	request, err := readRequest(w, r)
 	if errors.Is(err, admission.ErrBusy) {
-		e.notRun(w, r, c, err)
+		e.writeFailure(w, r, from, err)
 		return
-	} else if err != nil {
-		send(w, statusOf(err), engine.Refusal(err))
+	}
+	if err != nil {
+		writeResponse(w, statusOf(err), engine.Refusal(err))
 		return
 	}
 
 	var response engine.Response
-	err = admitted.Run(
-		r.Context(),
-		baseBytes+int64(len(request.Query))*bytesPerQueryByte,
-		func(ctx context.Context) error {
-			op, err := e.schema.Admit(ctx, request)
-			if err != nil {
-				return err
-			}
-			if op.Mutation && r.Method == http.MethodGet {
-				return errMutationByGet
-			}
-			if err := admission.Reserve(ctx, baseBytes+op.Memory); err != nil {
-				return err
-			}
-			if op.Mutation {
-				if err := admission.NoRetry(ctx); err != nil {
-					return err
-				}
-			}
-			response, err = e.engine.Execute(ctx, op, c.authorization)
-			return err
-		},
-	)
-	admitted.Shrink(int64(cap(response.Data)))
+	parsingBytes := baseBytes + int64(len(request.Query))*bytesPerQueryByte
+	err = admitted.Run(r.Context(), parsingBytes, func(ctx context.Context) (err error) {
+		response, err = e.execute(ctx, request, r.Method, from.authorization)
+		return err
+	})
+	admitted.Shrink(int64(cap(response.Data))) // From here on, only the response takes memory.
 	if err != nil {
-		e.notRun(w, r, c, err)
+		e.writeFailure(w, r, from, err)
 		return
 	}
-	admitted.Send(func() { send(w, http.StatusOK, response) }, func() {
+
+	write := func() { writeResponse(w, http.StatusOK, response) }
+	cutOff := func() {
 		e.log.WarnContext(r.Context(), "an answer was cut off: it was read slowly while another tenant waited",
-			"tenant_id", c.tenant)
-		_ = http.NewResponseController(w).SetWriteDeadline(time.Now()) // it fails only if the connection has gone
-	})
-}
-
-func send(w http.ResponseWriter, status int, response engine.Response) {
-	if status == http.StatusUnauthorized {
-		w.Header().Set("WWW-Authenticate", "Bearer")
+			"tenant_id", from.tenant)
+		_ = http.NewResponseController(w).SetWriteDeadline(time.Now()) // It fails only if the connection has gone.
 	}
-	graph.WriteAnswer(w, status, response.Errors, response.Data)
+	admitted.Send(write, cutOff)
 }
 
-// authenticate returns the caller, and the Authorization header that speaks for them. A
-// bearer token that is not valid never falls back on the cookie.
+// execute validates and runs an operation. The gate may start it again with more memory, until a mutation begins.
+func (e *endpoint) execute(
+	ctx context.Context,
+	request operation.Request,
+	method, authorization string,
+) (engine.Response, error) {
+	op, err := e.schema.Admit(ctx, request)
+	if err != nil {
+		return engine.Response{}, err
+	}
+	if op.Mutation && method == http.MethodGet {
+		return engine.Response{}, errMutationByGet
+	}
+	if err := admission.Reserve(ctx, baseBytes+op.Memory); err != nil {
+		return engine.Response{}, err
+	}
+	if op.Mutation {
+		if err := admission.NoRetry(ctx); err != nil {
+			return engine.Response{}, err
+		}
+	}
+	return e.engine.Execute(ctx, op, authorization)
+}
+
+// authenticate refuses a request from another origin. Otherwise it returns the caller, and the Authorization header to
+// send to the services for them. A bearer token that is not valid never falls back on the session cookie.
 func (e *endpoint) authenticate(r *http.Request) (token.Caller, string, error) {
+	if err := checkOrigin(r); err != nil {
+		return token.Caller{}, "", err
+	}
 	authorization := r.Header.Get("Authorization")
 	scheme, _, _ := strings.Cut(authorization, " ")
-	if session, err := r.Cookie(sessionCookie); err == nil && !strings.EqualFold(scheme, "Bearer") {
-		bearer, err := e.accounts.token(r.Context(), session.Value)
+	session, err := r.Cookie(sessionCookie)
+	hasSession := err == nil
+	if hasSession && !strings.EqualFold(scheme, "Bearer") {
+		bearer, err := e.signIn.token(r.Context(), session.Value)
 		if err != nil {
 			return token.Caller{}, "", err
 		}
@@ -149,27 +153,33 @@ func (e *endpoint) authenticate(r *http.Request) (token.Caller, string, error) {
 	return caller, authorization, err
 }
 
-// notRun answers a well-formed request whose operation gave no data. Clients
-// that ask for plain JSON read the errors only from a 200.
-func (e *endpoint) notRun(w http.ResponseWriter, r *http.Request, c call, err error) {
+func writeResponse(w http.ResponseWriter, status int, response engine.Response) {
+	if status == http.StatusUnauthorized {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	}
+	graph.WriteAnswer(w, status, response.Errors, response.Data)
+}
+
+// writeFailure answers a well-formed request whose operation gave no data.
+func (e *endpoint) writeFailure(w http.ResponseWriter, r *http.Request, from client, err error) {
 	if errors.Is(err, admission.ErrBusy) {
 		w.Header().Set("Retry-After", graph.RetryAfter)
 	}
-	internal := graph.LogFailure(r.Context(), e.log.With("tenant_id", c.tenant), err)
+	isInternal := graph.LogFailure(r.Context(), e.log.With("tenant_id", from.tenant), err)
 
 	status := http.StatusBadRequest
 	switch {
-	case internal:
+	case isInternal:
 		status = http.StatusInternalServerError
 	case errors.Is(err, errMutationByGet):
 		w.Header().Set("Allow", http.MethodPost)
 		status = http.StatusMethodNotAllowed
-	case c.media == mediaJSON:
+	case from.media == mediaJSON: // Clients that ask for plain JSON read the errors only from a 200.
 		status = http.StatusOK
 	case fault.KindOf(err) == fault.Unavailable:
 		status = http.StatusServiceUnavailable
 	}
-	send(w, status, engine.Refusal(err))
+	writeResponse(w, status, engine.Refusal(err))
 }
 
 func badRequest(message string) engine.Response {
@@ -178,10 +188,16 @@ func badRequest(message string) engine.Response {
 
 // statusOf returns the status for a request that was refused before its operation was read.
 func statusOf(err error) int {
-	return cmp.Or(map[fault.Kind]int{
-		fault.Unauthenticated: http.StatusUnauthorized,
-		fault.Forbidden:       http.StatusForbidden,
-		fault.LimitExceeded:   http.StatusRequestEntityTooLarge,
-		fault.Unavailable:     http.StatusServiceUnavailable,
-	}[fault.KindOf(err)], http.StatusBadRequest)
+	switch fault.KindOf(err) {
+	case fault.Unauthenticated:
+		return http.StatusUnauthorized
+	case fault.Forbidden:
+		return http.StatusForbidden
+	case fault.LimitExceeded:
+		return http.StatusRequestEntityTooLarge
+	case fault.Unavailable:
+		return http.StatusServiceUnavailable
+	default:
+		return http.StatusBadRequest
+	}
 }

@@ -47,7 +47,8 @@ func TestASessionBecomesATokenAndSubgraphsGetNothingElse(t *testing.T) {
 	f := start(t)
 
 	for range 2 {
-		f.ask(leadNames, nil, "Authorization", "Basic cHJveHk6", "Cookie", "theme=dark; "+liveSession, "X-Tenant-Id", "other").
+		cookies := "theme=dark; " + liveSession
+		f.ask(leadNames, nil, "Authorization", "Basic cHJveHk6", "Cookie", cookies, "X-Tenant-Id", "other").
 			is(clearNames)
 	}
 
@@ -67,7 +68,9 @@ func TestWhileInstitutionalIsDownSessionsWaitAndTokensWork(t *testing.T) {
 	t.Parallel()
 	f := startWithTimeout(t, 2*time.Second)
 
-	for _, failure := range []http.HandlerFunc{droppingTheConnection, hanging, answering(http.StatusInternalServerError, ""), answering(http.StatusOK, "{}")} {
+	for _, failure := range []http.HandlerFunc{
+		droppingTheConnection, hanging, answering(http.StatusInternalServerError, ""), answering(http.StatusOK, "{}"),
+	} {
 		f.institutional.become(failure)
 		got := f.ask(leadNames, nil, "Authorization", "", "Cookie", liveSession)
 		got.fails(http.StatusServiceUnavailable, fault.Unavailable)
@@ -82,7 +85,8 @@ func TestGetRunsQueriesButNoMutation(t *testing.T) {
 	get := func(name, variables string) reply {
 		return f.send(http.MethodGet, "/graphql?"+url.Values{
 			"query": {
-				`query Read($n: Int!) { leads(first: $n) { nodes { id } } } mutation Write { addCatalogEntry(catalog: BUSINESS_KEY, key: "k", label: "l") { key } }`,
+				`query Read($n: Int!) { leads(first: $n) { nodes { id } } }
+				mutation Write { addCatalogEntry(catalog: BUSINESS_KEY, key: "k", label: "l") { key } }`,
 			},
 			"operationName": {name},
 			"variables":     {variables},
@@ -102,7 +106,9 @@ func TestAnotherOriginIsRefused(t *testing.T) {
 	t.Parallel()
 	f := start(t)
 
-	for _, from := range [][]string{{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "https://other.example"}} {
+	for _, from := range [][]string{
+		{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "https://other.example"},
+	} {
 		headers := append([]string{"Authorization", "", "Cookie", liveSession}, from...)
 		f.ask(createKey, nil, headers...).fails(http.StatusForbidden, fault.Forbidden)
 		f.send(http.MethodGet, "/graphql?query={viewer{id}}", nil, headers...).

@@ -31,7 +31,8 @@ func TestTheListLoadsWithoutNamesWhenIdentityFails(t *testing.T) {
 
 			f.ask(leadNames, nil).is(`{
 				"errors":[{"message":"identity is unavailable","extensions":{"code":"UNAVAILABLE"}}],
-				"data":{"leads":{"nodes":[{"id":"l1","person":{"displayName":null}},{"id":"l2","person":{"displayName":null}}]}}}`)
+				"data":{"leads":{"nodes":[
+					{"id":"l1","person":{"displayName":null}},{"id":"l2","person":{"displayName":null}}]}}}`)
 			require.Len(t, f.identity.requests(), 1)
 			require.Contains(t, f.logs.String(), "subgraph=identity")
 		})
@@ -43,7 +44,8 @@ func TestASubgraphsErrorKeepsOnlyItsMessagePathAndCode(t *testing.T) {
 	f := start(t)
 
 	for sent, shown := range map[string]string{
-		"UNAUTHENTICATED": "UNAUTHENTICATED", "FORBIDDEN": "FORBIDDEN", "BAD_INPUT": "BAD_INPUT", "CONFLICT": "CONFLICT",
+		"UNAUTHENTICATED": "UNAUTHENTICATED", "FORBIDDEN": "FORBIDDEN", "BAD_INPUT": "BAD_INPUT",
+		"CONFLICT":       "CONFLICT",
 		"SHARED_BROWSER": "SHARED_BROWSER", "NO_RULE": "NO_RULE", "LIMIT_EXCEEDED": "LIMIT_EXCEEDED",
 		"UNAVAILABLE": "UNAVAILABLE", "INTERNAL": "INTERNAL", "TEAPOT": "INTERNAL", "": "INTERNAL",
 	} {
@@ -82,7 +84,11 @@ func TestEveryFailureOfASubgraphGetsACode(t *testing.T) {
 	}{
 		{answering(http.StatusUnauthorized, `{"title":"Unauthorized"}`), fault.Unauthenticated},
 		{answering(http.StatusRequestEntityTooLarge, ""), fault.LimitExceeded},
-		{answering(http.StatusUnprocessableEntity, `{"errors":[{"message":"no","extensions":{"code":"BAD_INPUT"}}]}`), fault.BadInput},
+		{
+			answering(http.StatusUnprocessableEntity,
+				`{"errors":[{"message":"no","extensions":{"code":"BAD_INPUT"}}]}`),
+			fault.BadInput,
+		},
 		{answering(http.StatusOK, "<html>"), "INTERNAL"},
 		{answering(http.StatusOK, `{"data":{"leads":null}}`), "INTERNAL"},
 	} {
@@ -118,7 +124,8 @@ func TestAMutationIsNeverRetried(t *testing.T) {
 func TestLogsHoldNothingOfQueriesVariablesOrAnswers(t *testing.T) {
 	t.Parallel()
 	f := start(t)
-	const query = `query Segredo($ref: ID!) { segredo: revealPerson(ref: $ref, purpose: CRM) { name } lead(id: "segredo") { id } }`
+	const query = `query Segredo($ref: ID!) { segredo: revealPerson(ref: $ref, purpose: CRM) { name }
+		lead(id: "segredo") { id } }`
 
 	for _, answer := range []http.HandlerFunc{
 		answering(http.StatusInternalServerError, "segredo"),

@@ -23,9 +23,11 @@ import (
 )
 
 const (
-	leadNames   = `{ leads { nodes { id person { displayName } } } }`
-	clearNames  = `{"data":{"leads":{"nodes":[{"id":"l1","person":{"displayName":"Ana Lima"}},{"id":"l2","person":{"displayName":"Bruno Lima"}}]}}}`
-	maskedNames = `{"data":{"leads":{"nodes":[{"id":"l1","person":{"displayName":"*****"}},{"id":"l2","person":{"displayName":"*****"}}]}}}`
+	leadNames  = `{ leads { nodes { id person { displayName } } } }`
+	clearNames = `{"data":{"leads":{"nodes":[{"id":"l1","person":{"displayName":"Ana Lima"}},` +
+		`{"id":"l2","person":{"displayName":"Bruno Lima"}}]}}}`
+	maskedNames = `{"data":{"leads":{"nodes":[{"id":"l1","person":{"displayName":"*****"}},` +
+		`{"id":"l2","person":{"displayName":"*****"}}]}}}`
 	createKey   = `mutation { addCatalogEntry(catalog: BUSINESS_KEY, key: "curso", label: "Curso") { label } }`
 	liveSession = "cortex_session=live"
 )

@@ -1,6 +1,9 @@
 // Package gateway is the one address that staff and their scripts talk to. It
 // serves the composed graph, the sign-in routes and the panel, and holds no
 // business rule: each subgraph decides for itself what a caller may do.
+//
+// [New] lists the routes. A GraphQL request is authenticated in endpoint.go, checked against the limits by package
+// operation, and run by package engine.
 package gateway
 
 import (
@@ -28,16 +31,18 @@ import (
 const serviceTimeout = 8 * time.Second
 
 // limits bound the memory of the operations in flight. With the subgraphs', they keep `cortex serve all` under 512 MB.
-// The wait is well within the life of the token that the operation goes on with.
+// The wait is short enough that the caller's token is still valid when the operation runs.
 var limits = admission.Limits{
 	Requests: 32 << 20,
-	Small:    32 << 20, MaxSmall: 4 << 20,
-	Large: 256 << 20, MaxLarge: 240 << 20,
-	Wait: 10 * time.Second,
+	Small:    32 << 20,
+	MaxSmall: 4 << 20,
+	Large:    256 << 20,
+	MaxLarge: 240 << 20,
+	Wait:     10 * time.Second,
 }
 
 const (
-	// baseBytes lets most operations finish within their first claim.
+	// baseBytes lets most operations finish within the memory that they first reserve.
 	baseBytes = 128 << 10
 	// bytesPerQueryByte is for the query's syntax tree.
 	bytesPerQueryByte = 32
@@ -71,38 +76,57 @@ func newHandler(ctx context.Context, cfg Config, timeout time.Duration) (http.Ha
 	transport.MaxIdleConnsPerHost = 64
 	context.AfterFunc(ctx, transport.CloseIdleConnections)
 
-	graph, err := operation.NewSchema(schema.Graph)
+	api, err := newEndpoint(ctx, cfg, transport, timeout)
 	if err != nil {
 		return nil, err
 	}
-	federation, err := engine.New(ctx,
-		engine.Config{Subgraphs: cfg.Subgraphs, Transport: transport, FetchTimeout: timeout, Log: cfg.Log})
-	if err != nil {
-		return nil, err
-	}
-	base, err := url.Parse(cfg.Subgraphs["institutional"])
-	if err != nil {
-		return nil, fmt.Errorf("the address of institutional: %w", err)
-	}
-	accounts := institutional{base: base, transport: transport, timeout: timeout, log: cfg.Log}
-
-	mux := http.NewServeMux()
-	api := &endpoint{
-		schema: graph, engine: federation, gate: admission.NewGate(limits),
-		verifier: cfg.Verifier, accounts: accounts, log: cfg.Log,
-	}
-	mux.Handle("/graphql", api)
-	connectors, err := url.Parse(cfg.Subgraphs["connectors"])
+	connectorsURL, err := url.Parse(cfg.Subgraphs["connectors"])
 	if err != nil {
 		return nil, fmt.Errorf("the address of the connectors: %w", err)
 	}
-	imports := api.imports(connectors, transport)
+	imports := api.importsProxy(connectorsURL, transport)
+	signIn := httpserver.FindSource(cfg.TrustedProxies)(api.signIn.proxy())
+
+	mux := http.NewServeMux()
+	mux.Handle("/graphql", api)
 	mux.Handle("POST /imports", imports)
 	mux.Handle("POST /imports/preview", imports)
-	signIn := httpserver.FindSource(cfg.TrustedProxies)(accounts.signIn())
 	for _, path := range []string{"login", "logout", "tenants", "switch", "link", "accept", "password", "token"} {
 		mux.Handle("/auth/"+path, signIn)
 	}
 	mux.Handle("/", panel(cfg.Panel))
 	return withBrowserPolicy(mux), nil
+}
+
+func newEndpoint(
+	ctx context.Context,
+	cfg Config,
+	transport http.RoundTripper,
+	timeout time.Duration,
+) (*endpoint, error) {
+	graph, err := operation.NewSchema(schema.Graph)
+	if err != nil {
+		return nil, err
+	}
+	federation, err := engine.New(ctx, engine.Config{
+		Subgraphs:    cfg.Subgraphs,
+		Transport:    transport,
+		FetchTimeout: timeout,
+		Log:          cfg.Log,
+	})
+	if err != nil {
+		return nil, err
+	}
+	institutionalURL, err := url.Parse(cfg.Subgraphs["institutional"])
+	if err != nil {
+		return nil, fmt.Errorf("the address of institutional: %w", err)
+	}
+	return &endpoint{
+		schema:   graph,
+		engine:   federation,
+		gate:     admission.NewGate(limits),
+		verifier: cfg.Verifier,
+		signIn:   signInClient{base: institutionalURL, transport: transport, timeout: timeout, log: cfg.Log},
+		log:      cfg.Log,
+	}, nil
 }

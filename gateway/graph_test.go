@@ -75,7 +75,8 @@ func TestCachedPlansAnswerEachRequestOnItsOwnTerms(t *testing.T) {
 	const (
 		paged    = `query($n: Int = 1) { leads(first: $n) { nodes { id } } }`
 		optional = `query($n: Int) { leads(first: $n) { nodes { id } } }`
-		toggled  = `query($name: Boolean = true, $bare: Boolean!) { leads(first: 1) { nodes { id @skip(if: $bare) ...Name @include(if: $name) } } }
+		toggled  = `query($name: Boolean = true, $bare: Boolean!) {
+			leads(first: 1) { nodes { id @skip(if: $bare) ...Name @include(if: $name) } } }
 			fragment Name on Lead { person { displayName } }`
 		twofold = `query One { leads(first: 1) { nodes { ...Id } } } query Two { leads { nodes { ...Key } } }
 			fragment Id on Lead { id } fragment Key on Lead { key: id }`
@@ -144,7 +145,8 @@ func TestTextReachesTheSubgraphAndComesBackUnchanged(t *testing.T) {
 	const mutation = `mutation%s { addCatalogEntry(catalog: BUSINESS_KEY, key: "k", label: %s) { label } }`
 
 	for _, text := range []string{
-		"", "  São João d'Ávila 🎓 ", `"},"url":"x`, `ends in \`, `\\"\n`, "line\nbreak\ttab\x00\x1f\u2028", "<b>&", "$$0$$ {{ .arguments.key }}", "null",
+		"", "  São João d'Ávila 🎓 ", `"},"url":"x`, `ends in \`, `\\"\n`, "line\nbreak\ttab\x00\x1f\u2028", "<b>&",
+		"$$0$$ {{ .arguments.key }}", "null",
 	} {
 		literal := encode(t, text)
 		want := `{"data":{"addCatalogEntry":{"label":` + literal + `}}}`
@@ -165,8 +167,8 @@ func TestInputObjectsAreCoerced(t *testing.T) {
 		object{"in": object{"name": `A "b"`, "origins": "https://a.example"}}).is(want)
 	f.ask(`mutation($n: String!, $o: String!) { createProperty(input: {name: $n, origins: [$o]}) { name origins } }`,
 		object{"n": `A "b"`, "o": "https://a.example"}).is(want)
-	f.ask(`mutation($n: String = "A \"b\"", $o: [String!] = ["https://a.example"]) { createProperty(input: {name: $n, origins: $o}) { name origins } }`,
-		nil).
+	f.ask(`mutation($n: String = "A \"b\"", $o: [String!] = ["https://a.example"]) {
+		createProperty(input: {name: $n, origins: $o}) { name origins } }`, nil).
 		is(want)
 	f.ask(`mutation($in: PropertyInput = {name: "A", origins: []}) { createProperty(input: $in) { origins } }`, nil).
 		is(`{"data":{"createProperty":{"origins":[]}}}`)
@@ -207,8 +209,16 @@ func TestAnInvalidOperationIsRefusedWithItsCause(t *testing.T) {
 		{query: `{ ...A } fragment A on Query { ...B } fragment B on Query { ...A }`, cause: "within itself"},
 		{query: `query($id: ID!) { lead(id: $id) { id } }`, cause: "variable.id"},
 		{query: `query($n: Int!) { leads(first: $n) { nodes { id } } }`, variables: object{"n": "900"}, cause: `"$n"`},
-		{query: `query($b: Boolean = true) { viewer @skip(if: $b) { id } }`, variables: object{"b": "no"}, cause: "variable.b"},
-		{query: `query($p: Purpose!) { revealPerson(ref: "p1", purpose: $p) { name } }`, variables: object{"p": "crm"}, cause: `"$p"`},
+		{
+			query:     `query($b: Boolean = true) { viewer @skip(if: $b) { id } }`,
+			variables: object{"b": "no"},
+			cause:     "variable.b",
+		},
+		{
+			query:     `query($p: Purpose!) { revealPerson(ref: "p1", purpose: $p) { name } }`,
+			variables: object{"p": "crm"},
+			cause:     `"$p"`,
+		},
 	} {
 		response := f.ask(c.query, c.variables).fails(http.StatusOK, fault.BadInput)
 		require.Contains(t, response.Errors[0].Message, c.cause)

@@ -21,7 +21,8 @@ func panel(files fs.FS) http.Handler {
 
 		name := strings.TrimPrefix(r.URL.Path, "/")
 		info, err := fs.Stat(files, name)
-		isFile, isAsset := err == nil && !info.IsDir(), strings.HasPrefix(name, "assets/")
+		isFile := err == nil && !info.IsDir()
+		isAsset := strings.HasPrefix(name, "assets/")
 		switch {
 		case isAsset && !isFile:
 			httpserver.WriteProblem(w, http.StatusNotFound, "the panel has no such file")

@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -28,18 +29,21 @@ type parameters struct {
 // readRequest reads a POST's body or a GET's query string.
 func readRequest(w http.ResponseWriter, r *http.Request) (operation.Request, error) {
 	var (
-		p   parameters
-		err error
+		params parameters
+		err    error
 	)
 	if r.Method == http.MethodGet {
-		err = p.fromURL(r.URL)
+		err = params.fromURL(r.URL)
 	} else {
-		err = p.fromBody(w, r)
+		err = params.fromBody(w, r)
 	}
-	if err == nil && p.Query == "" {
-		err = fault.BadInput.Errorf("the request has no query")
+	if err != nil {
+		return operation.Request{}, err
 	}
-	return p.Request, err
+	if params.Query == "" {
+		return operation.Request{}, fault.BadInput.Errorf("the request has no query")
+	}
+	return params.Request, nil
 }
 
 func (p *parameters) fromBody(w http.ResponseWriter, r *http.Request) error {
@@ -52,15 +56,19 @@ func (p *parameters) fromBody(w http.ResponseWriter, r *http.Request) error {
 
 func (p *parameters) fromURL(address *url.URL) error {
 	values, err := url.ParseQuery(address.RawQuery)
-	p.Query, p.OperationName = values.Get("query"), values.Get("operationName")
-	if err != nil || !utf8.ValidString(p.Query) {
+	isWellFormed := err == nil && utf8.ValidString(values.Get("query"))
+	if !isWellFormed {
 		return fault.BadInput.Errorf("the query string must be percent-encoded UTF-8")
 	}
+	p.Query = values.Get("query")
+	p.OperationName = values.Get("operationName")
 	for name, into := range map[string]any{"variables": &p.Variables, "extensions": &p.Extensions} {
-		if text := values.Get(name); text != "" {
-			if err := decodeObject(name, []byte(text), into); err != nil {
-				return err
-			}
+		text := values.Get(name)
+		if text == "" {
+			continue
+		}
+		if err := decodeObject(name, []byte(text), into); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -99,6 +107,9 @@ func readBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, erro
 
 func isJSON(contentType string) bool {
 	media, options, err := mime.ParseMediaType(contentType)
-	return err == nil && media == mediaJSON &&
-		(options["charset"] == "" || strings.EqualFold(options["charset"], "utf-8"))
+	if err != nil {
+		return false
+	}
+	charset := cmp.Or(options["charset"], "utf-8")
+	return media == mediaJSON && strings.EqualFold(charset, "utf-8")
 }

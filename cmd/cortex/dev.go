@@ -13,6 +13,7 @@ import (
 	"cortex/internal/platform/telemetry"
 )
 
+// highestPort leaves room above --port for the other listeners.
 const highestPort = 65535 - 10
 
 func devCommand() *cobra.Command {
@@ -28,12 +29,8 @@ func devCommand() *cobra.Command {
 			options.Settings = settings
 			cmd.Println("Starting PostgreSQL and RabbitMQ in", options.Dir)
 			log := telemetry.NewLogger(cmd.OutOrStdout(), settings.LogLevel)
-			err := demo.Run(
-				cmd.Context(),
-				options,
-				log,
-				func(system demo.System) { printWelcome(cmd, options, system) },
-			)
+			onReady := func(system demo.System) { printWelcome(cmd, options, system) }
+			err := demo.Run(cmd.Context(), options, log, onReady)
 			if errors.Is(err, context.Canceled) {
 				return nil // interrupted while it was starting
 			}
@@ -41,8 +38,8 @@ func devCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringVar(&options.Dir, "data", ".cortex", "the folder for databases, keys, dev.json and dev.env")
-	cmd.Flags().
-		IntVar(&options.Port, "port", app.DefaultPort, "the gateway's port; the other listeners take those just above it")
+	cmd.Flags().IntVar(&options.Port, "port", app.DefaultPort,
+		"the gateway's port; the other listeners take those just above it")
 	cmd.Flags().BoolVar(&options.Empty, "empty", false, "leave out the sample leads")
 	return cmd
 }

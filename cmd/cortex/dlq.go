@@ -17,16 +17,9 @@ import (
 func dlqCommand() *cobra.Command {
 	dlq := group("dlq", "Inspect, retry or discard the facts that a service could not apply",
 		listDeadLettersCommand(),
-		changeDeadLetters(admin.DeadLetters.Retry, "Sent back to the queue", &cobra.Command{
-			Use:   "retry QUEUE [ID...]",
-			Short: "Send some of a queue's dead letters, or all, back to it; it needs CORTEX_ADMIN_BROKER_URL",
-			Args:  cobra.MinimumNArgs(1),
-		}),
-		changeDeadLetters(admin.DeadLetters.Discard, "Discarded", &cobra.Command{
-			Use:   "discard QUEUE ID...",
-			Short: "Delete dead letters for good",
-			Args:  cobra.MinimumNArgs(2),
-		}))
+		retryDeadLettersCommand(),
+		discardDeadLettersCommand(),
+	)
 	dlq.Long = dlq.Short + ".\nThe log of the queue's reader says why, on the line with the fact's id as its event_id."
 	return dlq
 }
@@ -40,32 +33,29 @@ func listDeadLettersCommand() *cobra.Command {
 			if len(args) == 0 {
 				return countDeadLetters(cmd, settings)
 			}
-			letters, err := admin.OpenDeadLetters(settings, args[0])
-			if err != nil {
-				return err
-			}
-			table := newTable(cmd, "ID\tTYPE\tTENANT\tTIME")
-			err = letters.Each(cmd.Context(), func(message broker.Message) {
-				var event broker.Event[json.RawMessage]
-				if json.Unmarshal(message.Body, &event) != nil {
-					fmt.Fprintf(table, "%s\t%q\tunreadable\t\n", message.ID, message.Type)
-				} else {
-					fmt.Fprintf(
-						table,
-						"%s\t%q\t%s\t%s\n",
-						message.ID,
-						message.Type,
-						event.Tenant,
-						event.Time.Format(time.RFC3339),
-					)
-				}
-			})
-			if err != nil {
-				return err
-			}
-			return table.Flush()
+			return listDeadLetters(cmd, settings, args[0])
 		}),
 	}
+}
+
+func listDeadLetters(cmd *cobra.Command, settings app.Settings, queue string) error {
+	letters, err := admin.OpenDeadLetters(settings, queue)
+	if err != nil {
+		return err
+	}
+	table := newTable(cmd, "ID\tTYPE\tTENANT\tTIME")
+	err = letters.Each(cmd.Context(), func(message broker.Message) {
+		var event broker.Event[json.RawMessage]
+		if err := json.Unmarshal(message.Body, &event); err != nil {
+			fmt.Fprintf(table, "%s\t%q\tunreadable\t\n", message.ID, message.Type)
+			return
+		}
+		fmt.Fprintf(table, "%s\t%q\t%s\t%s\n", message.ID, message.Type, event.Tenant, event.Time.Format(time.RFC3339))
+	})
+	if err != nil {
+		return err
+	}
+	return table.Flush()
 }
 
 func countDeadLetters(cmd *cobra.Command, settings app.Settings) error {
@@ -80,12 +70,30 @@ func countDeadLetters(cmd *cobra.Command, settings app.Settings) error {
 	return table.Flush()
 }
 
+func retryDeadLettersCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "retry QUEUE [ID...]",
+		Short: "Send some of a queue's dead letters, or all, back to it; it needs CORTEX_ADMIN_BROKER_URL",
+		Args:  cobra.MinimumNArgs(1),
+		RunE:  changeDeadLetters(admin.DeadLetters.Retry, "Sent back to the queue"),
+	}
+}
+
+func discardDeadLettersCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "discard QUEUE ID...",
+		Short: "Delete dead letters for good",
+		Args:  cobra.MinimumNArgs(2),
+		RunE:  changeDeadLetters(admin.DeadLetters.Discard, "Discarded"),
+	}
+}
+
+// changeDeadLetters runs a method of [admin.DeadLetters] on the arguments QUEUE ID..., and prints how many it changed.
 func changeDeadLetters(
 	change func(admin.DeadLetters, context.Context, []uuid.UUID) (int, error),
-	done string,
-	cmd *cobra.Command,
-) *cobra.Command {
-	cmd.RunE = withSettings(func(cmd *cobra.Command, args []string, settings app.Settings) error {
+	label string,
+) runFunc {
+	return withSettings(func(cmd *cobra.Command, args []string, settings app.Settings) error {
 		letters, err := admin.OpenDeadLetters(settings, args[0])
 		if err != nil {
 			return err
@@ -95,10 +103,9 @@ func changeDeadLetters(
 			return err
 		}
 		count, err := change(letters, cmd.Context(), ids)
-		if err == nil || count > 0 {
-			cmd.Printf("%s: %d\n", done, count)
+		if err == nil || count > 0 { // Some may have been changed before a failure.
+			cmd.Printf("%s: %d\n", label, count)
 		}
 		return err
 	})
-	return cmd
 }

@@ -14,9 +14,9 @@ func doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the keys, databases, broker and backlogs, and say how to mend what is wrong",
-		Long: "Check each service whose database or broker URL is set: its keys, connections, migrations, partitions, outbox, inbox\n" +
-			"and dead letters. With CORTEX_ADMIN_BROKER_URL, also check that nothing else is bound to an exchange of personal data.\n" +
-			"It changes nothing, and exits with 1 if a check fails. A warning is not a failure.",
+		Long: `Check each service whose database or broker URL is set: its keys, connections, migrations, partitions,
+outbox, inbox and dead letters. With CORTEX_ADMIN_BROKER_URL, also check that nothing else is bound to an
+exchange of personal data. It changes nothing, and exits with 1 if a check fails. A warning is not a failure.`,
 		Args: cobra.NoArgs,
 		RunE: withSettings(func(cmd *cobra.Command, _ []string, settings app.Settings) error {
 			failures := 0
@@ -24,12 +24,7 @@ func doctorCommand() *cobra.Command {
 				if finding.Level == doctor.Failure {
 					failures++
 				}
-				cmd.Printf(
-					"%-4s  %-22s  %s\n",
-					finding.Level,
-					finding.Subject,
-					strings.ReplaceAll(finding.Detail, "\n", fmt.Sprintf("\n%30s", "")),
-				)
+				printFinding(cmd, finding)
 			})
 			if failures > 0 {
 				return fmt.Errorf("checks that failed: %d", failures)
@@ -37,4 +32,10 @@ func doctorCommand() *cobra.Command {
 			return nil
 		}),
 	}
+}
+
+func printFinding(cmd *cobra.Command, finding doctor.Finding) {
+	const detailColumn = 30
+	detail := strings.ReplaceAll(finding.Detail, "\n", "\n"+strings.Repeat(" ", detailColumn))
+	cmd.Printf("%-4s  %-22s  %s\n", finding.Level, finding.Subject, detail)
 }

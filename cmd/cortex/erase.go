@@ -21,104 +21,143 @@ import (
 	"cortex/internal/shared/pii"
 )
 
-const receiptWait = 2 * time.Minute
+const (
+	receiptWait         = 2 * time.Minute
+	receiptPollInterval = 100 * time.Millisecond
+)
+
+type eraseFlags struct {
+	actor, reason  string
+	previewVersion string
+	confirmed      bool
+}
 
 func eraseCommand() *cobra.Command {
-	var (
-		actor, reason  string
-		previewVersion string
-		confirmed      bool
-	)
+	var flags eraseFlags
 	cmd := &cobra.Command{
 		Use:   "erase TENANT_ID WHO --actor NAME [--reason TEXT --preview VERSION --yes]",
 		Short: "Erase a person, found by id, e-mail, phone or CPF, and print the receipt",
-		Long:  "Erase a person, found by id, e-mail, phone or CPF, and print the receipt.\nWithout --yes it only shows who would go. The services must be running.",
-		Args:  cobra.ExactArgs(2),
-		RunE: withSettings(func(cmd *cobra.Command, args []string, settings app.Settings) error {
-			caller, err := operator(args[0], actor)
-			if err != nil {
-				return err
-			}
-			caller.Permissions = []string{directory.RevealPermission}
-
-			return admin.AnswerRequest(
-				cmd.Context(),
-				settings,
-				func(people directory.Directory, sender commands.Sender) error {
-					preview, err := choosePerson(cmd, people, caller, args[1])
-					if err != nil {
-						return err
-					}
-					if !confirmed {
-						cmd.Println("Nothing was erased. To go ahead, which cannot be undone, add:")
-						cmd.Printf("  --reason TEXT --preview %s --yes\n", preview.Version)
-						return nil
-					}
-					// The version just read would prove nothing: nobody has looked at that preview.
-					target := erasures.Target{PersonID: preview.PersonID, PreviewVersion: previewVersion}
-					command, err := erasures.ErasePerson(cmd.Context(), sender, caller, target, pii.Text(reason))
-					if err != nil {
-						return err
-					}
-					return awaitReceipt(cmd, sender, caller, command.ID, "")
-				},
-			)
-		}),
+		Long: `Erase a person, found by id, e-mail, phone or CPF, and print the receipt.
+Without --yes it only shows who would go. The services must be running.`,
+		Args: cobra.ExactArgs(2),
+		RunE: withSettings(flags.run),
 	}
-	cmd.Flags().StringVar(&actor, "actor", "", "who is doing this, for the access log and the receipt")
-	cmd.Flags().StringVar(&reason, "reason", "", "why")
-	cmd.Flags().StringVar(&previewVersion, "preview", "",
+	cmd.Flags().StringVar(&flags.actor, "actor", "", "who is doing this, for the access log and the receipt")
+	cmd.Flags().StringVar(&flags.reason, "reason", "", "why")
+	cmd.Flags().StringVar(&flags.previewVersion, "preview", "",
 		"the version that a run without --yes printed; it refuses if they have since been merged or parted")
-	cmd.Flags().BoolVar(&confirmed, "yes", false, "erase them")
+	cmd.Flags().BoolVar(&flags.confirmed, "yes", false, "erase them")
 	cobra.CheckErr(cmd.MarkFlagRequired("actor"))
 	cmd.AddCommand(reapplyCommand())
 	return cmd
 }
 
-// choosePerson prints whom it found, and refuses unless that is one person.
-func choosePerson(
-	cmd *cobra.Command, people directory.Directory, caller token.Caller, who string,
-) (*directory.ErasurePreview, error) {
-	list := func(heading string, ids []uuid.UUID) error {
-		names, err := people.DisplayNames(cmd.Context(), caller, accesslog.Erasure, ids)
-		for _, id := range ids {
-			cmd.Printf("%s  %s  %q\n", heading, id, names[id].Expose())
-		}
+func (f *eraseFlags) run(cmd *cobra.Command, args []string, settings app.Settings) error {
+	caller, err := operator(args[0], f.actor)
+	if err != nil {
 		return err
 	}
-	person, err := uuid.Parse(who)
-	if err != nil {
-		found, err := people.Find(cmd.Context(), caller, accesslog.Erasure, pii.Text(who))
+	caller.Permissions = []string{directory.RevealPermission}
+
+	return admin.WithPeople(cmd.Context(), settings, func(people directory.Directory, sender commands.Sender) error {
+		personID, err := findPerson(cmd, people, caller, args[1])
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if len(found) > 1 {
-			return nil, errors.Join(
-				list("Found", found),
-				errors.New("more than one person has that: give the id of the one to erase"),
-			)
+		preview, err := printPreview(cmd, people, caller, personID)
+		if err != nil {
+			return err
 		}
-		person = append(found, uuid.Nil)[0]
+		if !f.confirmed {
+			cmd.Println("Nothing was erased. To go ahead, which cannot be undone, add:")
+			cmd.Printf("  --reason TEXT --preview %s --yes\n", preview.Version)
+			return nil
+		}
+		// The version comes from the flag. The one just read would prove nothing: nobody has looked at that preview.
+		target := erasures.Target{PersonID: preview.PersonID, PreviewVersion: f.previewVersion}
+		command, err := erasures.ErasePerson(cmd.Context(), sender, caller, target, pii.Text(f.reason))
+		if err != nil {
+			return err
+		}
+		return awaitReceipt(cmd, sender, caller, command.ID, "")
+	})
+}
+
+var errNoSuchPerson = errors.New("that tenant has no such person, or has already erased them")
+
+// findPerson returns the one person who has an id, e-mail, phone or CPF. If several do, it prints them and fails.
+func findPerson(cmd *cobra.Command, people directory.Directory, caller token.Caller, who string) (uuid.UUID, error) {
+	if id, err := uuid.Parse(who); err == nil {
+		return id, nil
 	}
-	preview, err := people.PreviewErasure(cmd.Context(), caller.Tenant, person)
+	found, err := people.Find(cmd.Context(), caller, accesslog.Erasure, pii.Text(who))
+	if err != nil {
+		return uuid.Nil, err
+	}
+	switch len(found) {
+	case 0:
+		return uuid.Nil, errNoSuchPerson
+	case 1:
+		return found[0], nil
+	}
+	if err := printPeople(cmd, people, caller, "Found", found); err != nil {
+		return uuid.Nil, err
+	}
+	return uuid.Nil, errors.New("more than one person has that: give the id of the one to erase")
+}
+
+// printPreview shows whom an erasure would remove, and the possible duplicates that it would leave.
+func printPreview(
+	cmd *cobra.Command,
+	people directory.Directory,
+	caller token.Caller,
+	personID uuid.UUID,
+) (*directory.ErasurePreview, error) {
+	preview, err := people.PreviewErasure(cmd.Context(), caller.Tenant, personID)
 	if err != nil {
 		return nil, err
 	}
 	if preview == nil {
-		return nil, errors.New("that tenant has no such person, or has already erased them")
+		return nil, errNoSuchPerson
 	}
-	if err := list("Person", []uuid.UUID{preview.PersonID}); err != nil {
+	if err := printPeople(cmd, people, caller, "Person", []uuid.UUID{preview.PersonID}); err != nil {
 		return nil, err
 	}
 	if preview.Absorbed > 0 {
 		cmd.Printf("Other people merged into them, and erased too: %d\n", preview.Absorbed)
 	}
-	return preview, list("Possible duplicate, not erased", preview.Duplicates)
+	return preview, printPeople(cmd, people, caller, "Possible duplicate, not erased", preview.Duplicates)
 }
 
-// awaitReceipt prints the receipt once every holder has reported, but for the one that is excused, if any.
-func awaitReceipt(cmd *cobra.Command, sender commands.Sender, caller token.Caller, id uuid.UUID, excused string) error {
-	for giveUp := time.Now().Add(receiptWait); ; {
+// printPeople reveals their names, which the access log records.
+func printPeople(
+	cmd *cobra.Command,
+	people directory.Directory,
+	caller token.Caller,
+	label string,
+	ids []uuid.UUID,
+) error {
+	names, err := people.DisplayNames(cmd.Context(), caller, accesslog.Erasure, ids)
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		cmd.Printf("%s  %s  %q\n", label, id, names[id].Expose())
+	}
+	return nil
+}
+
+// awaitReceipt prints an erasure's receipt once every service has reported. It does not wait for stoppedService, which
+// may be empty.
+func awaitReceipt(
+	cmd *cobra.Command,
+	sender commands.Sender,
+	caller token.Caller,
+	id uuid.UUID,
+	stoppedService string,
+) error {
+	deadline := time.Now().Add(receiptWait)
+	for {
 		command, err := sender.Find(cmd.Context(), caller, id)
 		if err != nil {
 			return err
@@ -127,19 +166,23 @@ func awaitReceipt(cmd *cobra.Command, sender commands.Sender, caller token.Calle
 			return errors.New(command.Refusal)
 		}
 		receipt, err := erasures.Find(cmd.Context(), sender.DB, caller.Tenant, id)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case command.Status == commands.Applied, receipt != nil && slices.Equal(receipt.WaitingFor, []string{excused}):
+		}
+		onlyStoppedIsLeft := receipt != nil && slices.Equal(receipt.WaitingFor, []string{stoppedService})
+		if command.Status == commands.Applied || onlyStoppedIsLeft {
 			printReceipt(cmd, receipt)
 			return nil
-		case time.Now().After(giveUp) || !worker.Sleep(cmd.Context(), 100*time.Millisecond):
-			return fmt.Errorf(
-				"erasure %s is recorded, and will be done when every service is running: its receipt is in the panel",
-				id,
-			)
+		}
+		if time.Now().After(deadline) {
+			break
+		}
+		if slept := worker.Sleep(cmd.Context(), receiptPollInterval); !slept {
+			break
 		}
 	}
+	return fmt.Errorf(
+		"erasure %s is recorded, and will be done when every service is running: its receipt is in the panel", id)
 }
 
 func printReceipt(cmd *cobra.Command, receipt *erasures.Receipt) {

@@ -28,25 +28,35 @@ send out nothing about an erased person: they then do their part, and the receip
 		Example: `  cortex erase reapply institutional.log older.log --actor "Your name"`,
 		Args:    cobra.MinimumNArgs(1),
 		RunE: withSettings(func(cmd *cobra.Command, logs []string, settings app.Settings) error {
-			return admin.OpenRestored(cmd.Context(), settings, func(restored admin.Restored) error {
-				key, err := settings.KeysDir.ErasureLogHasher()
+			return admin.WithRestored(cmd.Context(), settings, func(restored admin.Restored) error {
+				reader, err := readLogs(cmd, settings, logs)
 				if err != nil {
 					return err
 				}
-				reader := erasures.NewReader(key)
-				for _, name := range logs {
-					if err := readLog(cmd, reader, name); err != nil {
-						return err
-					}
-				}
-				records, unusable := reader.Records()
-				return errors.Join(reapply(cmd, restored, records, actor), unusable)
+				// A damaged entry is reported, but does not keep the others from being applied.
+				records, logProblems := reader.Records()
+				err = reapply(cmd, restored, records, actor)
+				return errors.Join(err, logProblems)
 			})
 		}),
 	}
 	cmd.Flags().StringVar(&actor, "actor", "", "who is doing this, for the access log and the receipts")
 	cobra.CheckErr(cmd.MarkFlagRequired("actor"))
 	return cmd
+}
+
+func readLogs(cmd *cobra.Command, settings app.Settings, names []string) (*erasures.Reader, error) {
+	key, err := settings.KeysDir.ErasureLogHasher()
+	if err != nil {
+		return nil, err
+	}
+	reader := erasures.NewReader(key)
+	for _, name := range names {
+		if err := readLog(cmd, reader, name); err != nil {
+			return nil, err
+		}
+	}
+	return reader, nil
 }
 
 func readLog(cmd *cobra.Command, reader *erasures.Reader, name string) error {
@@ -64,8 +74,8 @@ func readLog(cmd *cobra.Command, reader *erasures.Reader, name string) error {
 // reapply sends every request before it waits for any, since the site is down meanwhile.
 func reapply(cmd *cobra.Command, restored admin.Restored, records []erasures.Record, actor string) error {
 	type request struct {
-		id, standsFor uuid.UUID
-		caller        token.Caller
+		id, originalID uuid.UUID
+		caller         token.Caller
 	}
 	var sent []request
 	for _, record := range records {
@@ -74,28 +84,26 @@ func reapply(cmd *cobra.Command, restored admin.Restored, records []erasures.Rec
 			return err
 		}
 		caller.Name += ", after a restore"
-		if lacks, err := restored.Lacks(cmd.Context(), record); err != nil {
+		needed, err := restored.NeedsReapplying(cmd.Context(), record)
+		if err != nil {
 			return err
-		} else if !lacks {
+		}
+		if !needed {
 			continue
 		}
 		command, err := erasures.Reapply(cmd.Context(), restored.Sender, caller, record)
 		if err != nil {
 			return err
 		}
-		sent = append(sent, request{id: command.ID, standsFor: record.ErasureID, caller: caller})
+		sent = append(sent, request{id: command.ID, originalID: record.ErasureID, caller: caller})
 	}
-	for _, r := range sent {
-		if err := awaitReceipt(cmd, restored.Sender, r.caller, r.id, facts.Connectors); err != nil {
+	for _, request := range sent {
+		if err := awaitReceipt(cmd, restored.Sender, request.caller, request.id, facts.Connectors); err != nil {
 			return err
 		}
-		cmd.Printf("It stands for erasure %s of tenant %s.\n", r.standsFor, r.caller.Tenant)
+		cmd.Printf("It stands for erasure %s of tenant %s.\n", request.originalID, request.caller.Tenant)
 	}
-	cmd.Printf(
-		"\nErasures in the logs: %d. Reapplied: %d. Not needed: %d.\n",
-		len(records),
-		len(sent),
-		len(records)-len(sent),
-	)
+	cmd.Printf("\nErasures in the logs: %d. Reapplied: %d. Not needed: %d.\n",
+		len(records), len(sent), len(records)-len(sent))
 	return nil
 }

@@ -129,7 +129,8 @@ func TestAfterARestoreTheErasedGoAgainAndNobodyElseDoes(t *testing.T) {
 	require.NoError(t, err)
 	require.Regexp(
 		t,
-		`(?s)by Encarregada \(command line\), after a restore, waiting for connectors.*identity +attributes +2.*logs: 8\. Reapplied: 7\.`,
+		`(?s)by Encarregada \(command line\), after a restore, waiting for connectors`+
+			`.*identity +attributes +2.*logs: 8\. Reapplied: 7\.`,
 		out,
 	)
 	cortex.Start(facts.Connectors)

@@ -20,7 +20,10 @@ func TestTheSheetFlagChoosesASheetOfAWorkbook(t *testing.T) {
 	book := excelize.NewFile()
 	_, err := book.NewSheet("Noite")
 	require.NoError(t, err)
-	for sheet, row := range map[string][]any{"Sheet1": {"Ana", "ana@example.com"}, "Noite": {"Rui", "rui@example.com"}} {
+	for sheet, row := range map[string][]any{
+		"Sheet1": {"Ana", "ana@example.com"},
+		"Noite":  {"Rui", "rui@example.com"},
+	} {
 		require.NoError(t, book.SetSheetRow(sheet, "A1", &[]any{"Nome", "E-mail"}))
 		require.NoError(t, book.SetSheetRow(sheet, "A2", &row))
 	}

@@ -7,13 +7,10 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"cortex/internal/connectors/leadfile"
-	"cortex/internal/platform/fault"
-	"cortex/internal/platform/words"
 )
 
 // printDryRun shows a file as it was understood. Whatever comes from the file
@@ -46,7 +43,9 @@ func printDryRun(out io.Writer, file *leadfile.File) error {
 		}
 		if row.Skipped() {
 			skipped++
-		} else if _, err := fmt.Fprintf(w, "row %d: %s\n", row.Number, describeRow(row)); err != nil {
+			continue
+		}
+		if _, err := fmt.Fprintf(w, "row %d: %s\n", row.Number, describeRow(row)); err != nil {
 			return err
 		}
 	}
@@ -57,13 +56,8 @@ func printDryRun(out io.Writer, file *leadfile.File) error {
 			_, _ = fmt.Fprintf(w, "problem in row %d: %s\n", row.Number, problem)
 		}
 	}
-	_, _ = fmt.Fprintf(
-		w,
-		"rows: %d to import, %d skipped, %d with problems\n",
-		file.Count-skipped,
-		skipped,
-		len(flawed),
-	)
+	_, _ = fmt.Fprintf(w, "rows: %d to import, %d skipped, %d with problems\n",
+		file.Count-skipped, skipped, len(flawed))
 	return w.Flush()
 }
 
@@ -74,20 +68,12 @@ func describeReading(file *leadfile.File) []string {
 		notes = append(notes, "mapping: remembered from the last import with this header; --map changes it")
 	}
 	for _, name := range file.OtherSheets() {
-		notes = append(
-			notes,
-			fmt.Sprintf("sheet: only %q is read; %q has leads too, so import it with --sheet", file.Sheet, name),
-		)
+		notes = append(notes, fmt.Sprintf("sheet: only %q is read; %q has leads too, so import it with --sheet",
+			file.Sheet, name))
 	}
 	if file.Encoding != "" && file.Encoding != leadfile.UTF8 {
-		notes = append(
-			notes,
-			fmt.Sprintf(
-				"encoding: read as %s; --encoding changes it to one of %v",
-				file.Encoding,
-				leadfile.Encodings(),
-			),
-		)
+		notes = append(notes, fmt.Sprintf("encoding: read as %s; --encoding changes it to one of %v",
+			file.Encoding, leadfile.Encodings()))
 	}
 	for _, dates := range file.DateReadings() {
 		if dates.Assumed || dates.Order == leadfile.MonthFirst {
@@ -126,60 +112,4 @@ func describeRow(row leadfile.Row) string {
 		add(leadfile.Target(key), row.Fields[key])
 	}
 	return strings.Join(pairs, " ")
-}
-
-// parseMapping reads flags of the form "Column name=target". [leadfile.File.Map] judges the targets.
-func parseMapping(columns []leadfile.Column, flags []string) (leadfile.Mapping, error) {
-	mapping := leadfile.Mapping{}
-	for _, flag := range flags {
-		cut := strings.LastIndex(flag, "=")
-		if cut < 0 {
-			return nil, fault.BadInput.Errorf(`--map %q is not of the form "Column name=target"`, flag)
-		}
-		i, err := findColumn(columns, strings.TrimSpace(flag[:cut]))
-		if err != nil {
-			return nil, err
-		}
-		target := leadfile.Target(strings.ToLower(strings.TrimSpace(flag[cut+1:])))
-		if earlier, mapped := mapping[i]; mapped && earlier != target {
-			return nil, fault.BadInput.Errorf(
-				"--map sends column %q to both %q and %q",
-				columns[i].Name,
-				earlier,
-				target,
-			)
-		}
-		mapping[i] = target
-	}
-	return mapping, nil
-}
-
-// findColumn goes by the name, whatever its case, accents and separators, and then by the number.
-func findColumn(columns []leadfile.Column, name string) (int, error) {
-	squeeze := func(s string) string { return strings.Join(words.Split(s), "") }
-	var (
-		found []int
-		names []string
-	)
-	for i, column := range columns {
-		names = append(names, column.Name)
-		if squeeze(column.Name) == squeeze(name) {
-			found = append(found, i)
-		}
-	}
-	switch number, _ := strconv.Atoi(name); {
-	case len(found) == 1:
-		return found[0], nil
-	case len(found) > 1:
-		return 0, fault.BadInput.Errorf(
-			"--map: columns %d and %d are both named %q: give the number in place of the name",
-			found[0]+1,
-			found[1]+1,
-			name,
-		)
-	case 1 <= number && number <= len(columns):
-		return number - 1, nil
-	default:
-		return 0, fault.BadInput.Errorf("--map: the file has no column %q, only %q", name, names)
-	}
 }

@@ -13,7 +13,8 @@ import (
 )
 
 func inboxCommand() *cobra.Command {
-	const short = "Inspect, retry or discard what tracking and the connectors have acknowledged, and have had no answer for"
+	const short = "Inspect, retry or discard what tracking and the connectors have acknowledged, " +
+		"and have had no answer for"
 	return group("inbox", short, listInboxCommand(), retryInboxCommand(), discardInboxCommand())
 }
 
@@ -33,20 +34,25 @@ func listInboxCommand() *cobra.Command {
 			if len(entries) == 0 {
 				return nil
 			}
-			table := newTable(cmd, "\nSUBMISSION\tTENANT\tSTATUS\tIMPORTED\tRECEIVED\tATTEMPTS\tNEXT ATTEMPT\tHELD BY")
-			for _, entry := range entries {
-				next := "none"
-				if entry.Status == inbox.Pending {
-					next = entry.NextAttemptAt.UTC().Format(time.RFC3339)
-				}
-				fmt.Fprintf(table, "%s\t%s\t%s\t%t\t%s\t%d\t%s\t%s\n", entry.Reference(), entry.TenantID, entry.Status,
-					entry.IsImported, entry.CreatedAt.UTC().Format(time.RFC3339), entry.Attempts, next, entry.Service)
-			}
-			return table.Flush()
+			return printInboxEntries(cmd, entries)
 		}),
 	}
 	cmd.Flags().Uint32Var(&limit, "limit", 50, "the most rows to list of each inbox")
 	return cmd
+}
+
+func printInboxEntries(cmd *cobra.Command, entries []admin.InboxEntry) error {
+	table := newTable(cmd, "\nSUBMISSION\tTENANT\tSTATUS\tIMPORTED\tRECEIVED\tATTEMPTS\tNEXT ATTEMPT\tHELD BY")
+	for _, entry := range entries {
+		received := entry.CreatedAt.UTC().Format(time.RFC3339)
+		next := "none"
+		if entry.Status == inbox.Pending {
+			next = entry.NextAttemptAt.UTC().Format(time.RFC3339)
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%t\t%s\t%d\t%s\t%s\n", entry.Reference(), entry.TenantID, entry.Status,
+			entry.IsImported, received, entry.Attempts, next, entry.Service)
+	}
+	return table.Flush()
 }
 
 func retryInboxCommand() *cobra.Command {

@@ -14,9 +14,7 @@ import (
 )
 
 func keysCommand() *cobra.Command {
-	return group(
-		"keys",
-		"Manage the keys in CORTEX_KEYS_DIR",
+	return group("keys", "Manage the keys in CORTEX_KEYS_DIR",
 		generateKeysCommand(),
 		listKeysCommand(),
 		rotateKeyCommand(),
@@ -36,13 +34,11 @@ func generateKeysCommand() *cobra.Command {
 			for _, path := range created {
 				cmd.Println("created", path)
 			}
-			if err == nil {
-				cmd.Printf(
-					"Every key is in %s. Back it up: personal data cannot be read without it.\n",
-					settings.KeysDir,
-				)
+			if err != nil { // Those that were created before a failure have been listed.
+				return err
 			}
-			return err
+			cmd.Printf("Every key is in %s. Back it up: personal data cannot be read without it.\n", settings.KeysDir)
+			return nil
 		}),
 	}
 }
@@ -70,16 +66,9 @@ func listKeysCommand() *cobra.Command {
 				fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", key.Purpose, key.ID, key.State, created)
 			}
 			fmt.Fprintln(table, "\nWHEN\tWHO\tACTION\tPURPOSE\tKEY")
-			for _, c := range history {
-				fmt.Fprintf(
-					table,
-					"%s\t%s\t%s\t%s\t%s\n",
-					c.At.Format(time.RFC3339),
-					c.By,
-					c.Action,
-					c.Purpose,
-					c.KeyID,
-				)
+			for _, change := range history {
+				fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n",
+					change.At.Format(time.RFC3339), change.By, change.Action, change.Purpose, change.KeyID)
 			}
 			return table.Flush()
 		}),
@@ -91,22 +80,28 @@ func rotateKeyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "rotate PURPOSE",
 		Short: fmt.Sprintf("Make a new key the current one, for one of %v", keyring.Rotatable()),
-		Long: "Make a new key the current one. Running services follow at once, and still read with the old key.\n" +
-			"Where machines have copies of the folder, run it with --stage, copy the files, run it with --promote, and copy them again.",
+		Long: `Make a new key the current one. Running services follow at once, and still read with the old key.
+Where machines have copies of the folder, run it with --stage, copy the files, run it with --promote,
+and copy them again.`,
 		Args: cobra.ExactArgs(1),
 		RunE: withKeys(func(cmd *cobra.Command, args []string, settings app.Settings) error {
-			step, outcome := settings.KeysDir.Rotate, "is current. Back up the folder."
+			step := settings.KeysDir.Rotate
+			outcome := "is current. Back up the folder."
 			switch {
 			case stage:
-				step, outcome = settings.KeysDir.Stage, "is staged. Back up the folder, copy the files to every machine, then run this with --promote."
+				step = settings.KeysDir.Stage
+				outcome = "is staged. Back up the folder, copy the files to every machine, " +
+					"then run this with --promote."
 			case promote:
-				step, outcome = settings.KeysDir.Promote, "is current. Copy the files to every machine again."
+				step = settings.KeysDir.Promote
+				outcome = "is current. Copy the files to every machine again."
 			}
 			id, err := step(keyring.Purpose(args[0]))
-			if err == nil {
-				cmd.Println("The", args[0], "key", id, outcome)
+			if err != nil {
+				return err
 			}
-			return err
+			cmd.Println("The", args[0], "key", id, outcome)
+			return nil
 		}),
 	}
 	cmd.Flags().BoolVar(&stage, "stage", false, "only add the key, for reading")
@@ -122,31 +117,34 @@ func reencryptCommand() *cobra.Command {
 		Short: "Move personal data to the current encryption key; run it again to resume",
 		Args:  cobra.NoArgs,
 		RunE: withKeys(func(cmd *cobra.Command, _ []string, settings app.Settings) error {
-			var shown time.Time
-			err := admin.Reencrypt(cmd.Context(), settings, batch, func(p reencrypt.Progress) {
-				if time.Since(shown) >= time.Second || p.Checked >= p.Total {
-					shown = time.Now()
-					cmd.Printf(
-						"%s: %d of %d rows checked, %d re-encrypted\n",
-						p.Column,
-						p.Checked,
-						max(p.Checked, p.Total),
-						p.Rewritten,
-					)
-				}
-			})
-			switch {
-			case err == nil:
-				cmd.Println("Every value is under the current key. The old ones can go: cortex keys retire encryption")
-			case cmd.Context().Err() != nil:
+			err := admin.Reencrypt(cmd.Context(), settings, batch, reencryptionPrinter(cmd))
+			if err != nil && cmd.Context().Err() != nil {
 				return errors.New("interrupted: what was done is kept, so run it again to resume")
 			}
-			return err
+			if err != nil {
+				return err
+			}
+			cmd.Println("Every value is under the current key. The old ones can go: cortex keys retire encryption")
+			return nil
 		}),
 	}
-	cmd.Flags().
-		IntVar(&batch, "batch", reencrypt.DefaultBatch, "rows in one transaction, during which their tenant's submissions wait")
+	cmd.Flags().IntVar(&batch, "batch", reencrypt.DefaultBatch,
+		"rows in one transaction, during which their tenant's submissions wait")
 	return cmd
+}
+
+// reencryptionPrinter prints the progress once a second, and at the end of each column.
+func reencryptionPrinter(cmd *cobra.Command) func(reencrypt.Progress) {
+	var lastPrinted time.Time
+	return func(progress reencrypt.Progress) {
+		if time.Since(lastPrinted) < time.Second && progress.Checked < progress.Total {
+			return
+		}
+		lastPrinted = time.Now()
+		total := max(progress.Checked, progress.Total) // Rows may have been added since they were counted.
+		cmd.Printf("%s: %d of %d rows checked, %d re-encrypted\n",
+			progress.Column, progress.Checked, total, progress.Rewritten)
+	}
 }
 
 func retireKeysCommand() *cobra.Command {
@@ -176,17 +174,17 @@ func restoreKeyCommand() *cobra.Command {
 		Short: "Bring a retired key back, to read a backup from its time",
 		Args:  cobra.ExactArgs(2),
 		RunE: withKeys(func(cmd *cobra.Command, args []string, settings app.Settings) error {
-			err := settings.KeysDir.Restore(keyring.Purpose(args[0]), args[1])
-			if err == nil {
-				cmd.Println("The", args[0], "key", args[1], "is in use for reading.")
+			if err := settings.KeysDir.Restore(keyring.Purpose(args[0]), args[1]); err != nil {
+				return err
 			}
-			return err
+			cmd.Println("The", args[0], "key", args[1], "is in use for reading.")
+			return nil
 		}),
 	}
 }
 
 // withKeys is [withSettings] for a command that needs the folder of keys.
-func withKeys(run func(*cobra.Command, []string, app.Settings) error) func(*cobra.Command, []string) error {
+func withKeys(run func(*cobra.Command, []string, app.Settings) error) runFunc {
 	return withSettings(func(cmd *cobra.Command, args []string, settings app.Settings) error {
 		if settings.KeysDir == "" {
 			return errors.New("set CORTEX_KEYS_DIR")

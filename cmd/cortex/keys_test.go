@@ -35,7 +35,10 @@ func TestKeysListShowsARotationAndNoKeyMaterial(t *testing.T) {
 	list := keys("list")
 	require.Regexp(t, `encryption +`+id+` +current +20`, list)
 	require.Regexp(t, `Z +ana as .+ +promote +encryption +`+id, list)
-	for name, path := range map[string]string{"identity/encryption.json": "key.0.keyData.value", "institutional/signing.json": "keys.0.d"} {
+	for name, path := range map[string]string{
+		"identity/encryption.json":   "key.0.keyData.value",
+		"institutional/signing.json": "keys.0.d",
+	} {
 		data, err := os.ReadFile(filepath.Join(folder, name))
 		require.NoError(t, err)
 		require.NotContains(t, list, gjson.GetBytes(data, path).String())

@@ -1,4 +1,5 @@
-// Command cortex runs and administers Cortex.
+// Command cortex runs and administers Cortex. rootCommand lists the commands, and each has a file here for its flags
+// and its output. The work itself is done by internal/app, internal/admin and internal/doctor.
 package main
 
 import (
@@ -28,29 +29,19 @@ func main() {
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "cortex",
-		Short:         "A self-hosted lead platform for Brazilian education institutions",
-		Long:          "Cortex is a self-hosted lead platform for Brazilian education institutions.\nTry it with cortex dev. The other commands are set by the variables that cortex settings lists.",
+		Use:   "cortex",
+		Short: "A self-hosted lead platform for Brazilian education institutions",
+		Long: `Cortex is a self-hosted lead platform for Brazilian education institutions.
+Try it with cortex dev. The other commands are set by the variables that cortex settings lists.`,
 		Version:       version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.SetOut(os.Stdout)
-	for _, section := range []struct {
-		title    string
-		commands []*cobra.Command
-	}{
-		{"Run:", []*cobra.Command{devCommand(), serveCommand()}},
-		{"Set up:", []*cobra.Command{keysCommand(), migrateCommand(), tenantCommand(), settingsCommand()}},
-		{"Look after:", []*cobra.Command{doctorCommand(), dlqCommand(), inboxCommand()}},
-		{"Work with leads:", []*cobra.Command{importCommand(), eraseCommand()}},
-	} {
-		root.AddGroup(&cobra.Group{ID: section.title, Title: section.title})
-		for _, cmd := range section.commands {
-			cmd.GroupID = section.title
-			root.AddCommand(cmd)
-		}
-	}
+	addSection(root, "Run:", devCommand(), serveCommand())
+	addSection(root, "Set up:", keysCommand(), migrateCommand(), tenantCommand(), settingsCommand())
+	addSection(root, "Look after:", doctorCommand(), dlqCommand(), inboxCommand())
+	addSection(root, "Work with leads:", importCommand(), eraseCommand())
 	root.AddCommand(&cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
@@ -61,8 +52,20 @@ func rootCommand() *cobra.Command {
 	return root
 }
 
+// addSection adds commands that the help lists under one title.
+func addSection(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
+	}
+}
+
+// runFunc is the type of a command's RunE.
+type runFunc = func(cmd *cobra.Command, args []string) error
+
 // withSettings adapts a command that is set by CORTEX_* variables.
-func withSettings(run func(*cobra.Command, []string, app.Settings) error) func(*cobra.Command, []string) error {
+func withSettings(run func(*cobra.Command, []string, app.Settings) error) runFunc {
 	return func(cmd *cobra.Command, args []string) error {
 		settings, err := app.FromEnvironment()
 		if err != nil {

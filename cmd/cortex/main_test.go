@@ -112,8 +112,8 @@ func TestFromEmptyServersToASignInAnErasureAndAnImport(t *testing.T) {
 		createProperty(input: {name: "Site", origins: ["https://example.com"]}) { keys { kind value } }
 	}`},
 	)
-	hook := "http://" + settings.EdgeListen + "/hooks/forms/" + property.Get(`data.createProperty.keys.#(kind=="FORM_HOOK").value`).
-		String()
+	hookSecret := property.Get(`data.createProperty.keys.#(kind=="FORM_HOOK").value`).String()
+	hook := "http://" + settings.EdgeListen + "/hooks/forms/" + hookSecret
 	erase := []string{
 		"erase",
 		strings.Fields(must(t, "tenant", "list"))[0],

@@ -52,7 +52,8 @@ func TestAnOperatorFindsAndMendsWhatIsWrong(t *testing.T) {
 		hold := func(factType, status string) string {
 			id := ids.New().String()
 			cortex.SQL(facts.Connectors, `
-				INSERT INTO capture_inbox (id, tenant_id, type, status, data, unconfirmed_by, is_imported, created_at, next_attempt_at)
+				INSERT INTO capture_inbox
+					(id, tenant_id, type, status, data, unconfirmed_by, is_imported, created_at, next_attempt_at)
 				VALUES ($1, $2, $3, $4, '{}', '{tracking}', false, now(), now() + interval '1 day')`,
 				id, cortex.ID, factType, status)
 			return id

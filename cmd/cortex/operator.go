@@ -9,7 +9,7 @@ import (
 	"cortex/internal/platform/token"
 )
 
-func tenantID(argument string) (uuid.UUID, error) {
+func parseTenantID(argument string) (uuid.UUID, error) {
 	id, err := uuid.Parse(argument)
 	if err != nil {
 		return id, fmt.Errorf("%q is not a tenant's id: cortex tenant list shows them", argument)
@@ -17,12 +17,16 @@ func tenantID(argument string) (uuid.UUID, error) {
 	return id, nil
 }
 
-// operator is whoever a command's --actor names. One name is always one id, so the logs can be read by operator.
-func operator(tenant, actor string) (caller token.Caller, err error) {
-	if caller.Tenant, err = tenantID(tenant); err != nil {
-		return caller, err
+// operator returns the caller that a command's --actor names. One name always gets the same id in a tenant, so the
+// access log can be filtered by operator.
+func operator(tenant, actor string) (token.Caller, error) {
+	tenantID, err := parseTenantID(tenant)
+	if err != nil {
+		return token.Caller{}, err
 	}
 	name, err := versioned.Name("--actor", actor)
-	caller.ID, caller.Name = uuid.NewSHA1(caller.Tenant, []byte(name)), name+" (command line)"
-	return caller, err
+	if err != nil {
+		return token.Caller{}, err
+	}
+	return token.Caller{ID: uuid.NewSHA1(tenantID, []byte(name)), Name: name + " (command line)", Tenant: tenantID}, nil
 }

@@ -24,9 +24,8 @@ func serveCommand() *cobra.Command {
 			if names[0] == "all" {
 				names = app.Names
 			}
-			slog.SetDefault(
-				telemetry.NewLogger(cmd.OutOrStdout(), settings.LogLevel),
-			) // the keyring has no logger of its own
+			// The keyring has no logger of its own, and uses the default one.
+			slog.SetDefault(telemetry.NewLogger(cmd.OutOrStdout(), settings.LogLevel))
 			for _, mistake := range app.Misspelt() {
 				slog.WarnContext(cmd.Context(), "a variable is ignored", "reason", mistake)
 			}

@@ -27,15 +27,15 @@ type fetches struct {
 type fetchesKey struct{}
 
 func withFetches(ctx context.Context) (context.Context, *fetches) {
-	f := &fetches{slots: make(chan struct{}, maxFetches)}
-	return context.WithValue(ctx, fetchesKey{}, f), f
+	shared := &fetches{slots: make(chan struct{}, maxFetches)}
+	return context.WithValue(ctx, fetchesKey{}, shared), shared
 }
 
 func fetchesIn(ctx context.Context) *fetches {
 	return ctx.Value(fetchesKey{}).(*fetches) //nolint:forcetypeassert // Execute puts it there
 }
 
-// countedReader counts a subgraph's answer as it arrives.
+// countedReader charges a subgraph's answer to the operation's memory as it arrives.
 type countedReader struct {
 	ctx  context.Context
 	body io.Reader
@@ -51,29 +51,33 @@ func (r countedReader) Read(p []byte) (int, error) {
 
 // countValues returns at least the number of values in a JSON text, and one more for each empty object or list.
 func countValues(text []byte) int64 {
-	values, quoted := int64(1), false
+	values := int64(1)
+	quoted := false
 	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\\':
-			i++
-		case c == '"':
+		switch text[i] {
+		case '\\':
+			i++ // The next character is escaped.
+		case '"':
 			quoted = !quoted
-		case !quoted && (c == ',' || c == '{' || c == '['):
-			values++
+		case ',', '{', '[':
+			if !quoted {
+				values++
+			}
 		}
 	}
 	return values
 }
 
-// joinedAnswer counts the answer before it grows. It can be far longer than what was fetched, because an entity is
-// fetched once and written in every row that names it.
+// joinedAnswer is a buffer that charges the operation for memory before it grows. The answer can be far longer than
+// what was fetched, because an entity is fetched once and written in every row that names it.
 type joinedAnswer struct {
 	ctx     context.Context
 	fetches *fetches
 	text    []byte
 }
 
-// stopWriting is the panic that ends the writing of an answer. After an error, the resolver would walk all the rest.
+// stopWriting is the panic that ends the writing of an answer, and [Engine.Execute] recovers it. Returning an error
+// would not do, because the resolver would go on to walk all the rest.
 type stopWriting struct{}
 
 func (a *joinedAnswer) Write(p []byte) (int, error) {

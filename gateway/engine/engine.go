@@ -1,5 +1,5 @@
 // Package engine answers operations on the composed graph: it plans which
-// subgraph to ask for what, asks as the caller, and joins the answers.
+// subgraph to ask for what, asks as the caller, and joins the answers. Begin with [Engine.Execute].
 //
 // Operations, variables and answers hold personal data, and the errors of
 // graphql-go-tools quote them, so none of those is ever logged.
@@ -68,9 +68,11 @@ func (e *Engine) Execute(ctx context.Context, op operation.Operation, authorizat
 	ctx, cancel := context.WithTimeoutCause(ctx, operationTimeout, errTimeout)
 	defer cancel()
 	defer func() {
-		if cause := recover(); cause == (stopWriting{}) {
+		switch cause := recover().(type) {
+		case nil:
+		case stopWriting:
 			err = context.Cause(ctx)
-		} else if cause != nil {
+		default:
 			err = fmt.Errorf("the engine panicked with a %T at %s", cause, debug.Stack())
 		}
 	}()
@@ -86,14 +88,14 @@ func (e *Engine) Execute(ctx context.Context, op operation.Operation, authorizat
 
 	// By default the resolver answers identical requests in flight with one
 	// fetch, which would give a masked caller an administrator's names. Turning
-	// that off is enough, and so is a hash that no other request has.
+	// that off would be enough, and so would a hash that no other request has. This does both.
 	request.ExecutionOptions.DisableSubgraphRequestDeduplication = true
 	request.ExecutionOptions.DisableInboundRequestDeduplication = true
 	request.SubgraphHeadersBuilder = credentials{authorization: authorization, hash: e.requests.Add(1)}
 
 	answer := &joinedAnswer{ctx: ctx, fetches: fetches}
 	if _, err := e.resolver.ResolveGraphQLResponse(request, prepared, nil, answer); err != nil {
-		return Response{}, withheld("join the subgraphs' answers", err)
+		return Response{}, redactedError("join the subgraphs' answers", err)
 	}
 	return readResponse(answer.text)
 }
@@ -111,7 +113,7 @@ func (c credentials) HeadersForSubgraph(string) (http.Header, uint64) {
 
 func (c credentials) HashAll() uint64 { return c.hash }
 
-// withheld reports a failure without its text, which may quote personal data.
-func withheld(step string, err error) error {
+// redactedError reports a failure without its text, which may quote personal data.
+func redactedError(step string, err error) error {
 	return fmt.Errorf("%s: failed with a %T", step, err)
 }

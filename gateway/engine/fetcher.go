@@ -80,7 +80,7 @@ func (f fetcher) fetch(request *http.Request) (*http.Response, error) {
 
 // readCounted reads an answer, and counts the memory that the resolver will need for it.
 func readCounted(ctx context.Context, body io.Reader) ([]byte, error) {
-	text, err := io.ReadAll(countedReader{ctx, body})
+	text, err := io.ReadAll(countedReader{ctx: ctx, body: body})
 	if err != nil {
 		return nil, err
 	}

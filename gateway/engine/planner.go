@@ -61,20 +61,21 @@ func (p *planner) prepare(op operation.Operation) (*resolve.GraphQLResponse, *as
 	}
 	variables, err := astjson.ParseBytes(document.Input.Variables)
 	if err != nil {
-		return nil, nil, withheld("read the normalized variables", err)
+		return nil, nil, redactedError("read the normalized variables", err)
 	}
 	text, err := astprinter.PrintString(document)
 	if err != nil {
-		return nil, nil, withheld("print the normalized operation", err)
+		return nil, nil, redactedError("print the normalized operation", err)
 	}
 
-	prepared, ok := p.plans.Get(text)
-	if !ok {
-		if prepared, err = p.plan(text); err != nil {
-			return nil, nil, err
-		}
-		p.plans.Add(text, prepared)
+	if cached, ok := p.plans.Get(text); ok {
+		return cached, variables, nil
 	}
+	prepared, err := p.plan(text)
+	if err != nil {
+		return nil, nil, err
+	}
+	p.plans.Add(text, prepared)
 	return prepared, variables, nil
 }
 
@@ -96,12 +97,12 @@ func (p *planner) normalize(op operation.Operation) (*ast.Document, error) {
 		return nil, fault.BadInput.Errorf("%s", report.ExternalErrors[0].Message)
 	}
 	if report.HasErrors() {
-		return nil, withheld("normalize the operation", report.InternalErrors[0])
+		return nil, redactedError("normalize the operation", report.InternalErrors[0])
 	}
 
-	variables := variablesvalidation.NewVariablesValidator(
-		variablesvalidation.VariablesValidatorOptions{DisableExposingVariablesContent: true})
-	if err := variables.Validate(&document, p.graph, document.Input.Variables); err != nil {
+	options := variablesvalidation.VariablesValidatorOptions{DisableExposingVariablesContent: true}
+	validator := variablesvalidation.NewVariablesValidator(options)
+	if err := validator.Validate(&document, p.graph, document.Input.Variables); err != nil {
 		return nil, fault.BadInput.Errorf("%v", err)
 	}
 	return &document, nil
@@ -117,7 +118,7 @@ func (p *planner) plan(normalized string) (*resolve.GraphQLResponse, error) {
 	document, report := astparser.ParseGraphqlDocumentString(normalized)
 	planned, ok := fresh.Plan(&document, p.graph, "", &report).(*plan.SynchronousResponsePlan)
 	if !ok || report.HasErrors() {
-		return nil, withheld("plan the operation", &report)
+		return nil, redactedError("plan the operation", &report)
 	}
 	postprocess.NewProcessor().Process(planned)
 	return planned.Response, nil

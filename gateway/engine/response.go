@@ -59,8 +59,9 @@ func readResponse(answer []byte) (Response, error) {
 	if list, failed := bytes.CutPrefix(rest, []byte(`"errors":`)); failed {
 		decoder := json.NewDecoder(bytes.NewReader(list))
 		var err error
-		if response.Errors, err = readErrors(decoder); err != nil {
-			return Response{}, withheld("read the joined answer", err)
+		response.Errors, err = readErrors(decoder)
+		if err != nil {
+			return Response{}, redactedError("read the joined answer", err)
 		}
 		rest = bytes.TrimPrefix(list[decoder.InputOffset():], []byte(","))
 	}
@@ -70,9 +71,9 @@ func readResponse(answer []byte) (Response, error) {
 	}
 	response.Data = bytes.TrimSuffix(data, []byte("}"))
 
-	for i := range response.Errors {
-		if code := &response.Errors[i].Extensions.Code; !slices.Contains(publicCodes, *code) {
-			*code = internalCode
+	for i, reported := range response.Errors {
+		if !slices.Contains(publicCodes, reported.Extensions.Code) {
+			response.Errors[i].Extensions.Code = internalCode
 		}
 	}
 	return response, nil
@@ -84,31 +85,34 @@ func readErrors(list *json.Decoder) ([]Error, error) {
 		causes, missing         []Error
 		seenCauses, seenMissing graph.Failures
 	)
-	if _, err := list.Token(); err != nil {
+	if _, err := list.Token(); err != nil { // the opening bracket
 		return nil, err
 	}
 	for list.More() {
-		var e Error
-		if err := list.Decode(&e); err != nil {
+		var next Error
+		if err := list.Decode(&next); err != nil {
 			return nil, err
 		}
 		switch {
-		case !isMissingValue(e) && seenCauses.IsNew(e.Message, e.Path):
-			causes = append(causes, e)
-		case isMissingValue(e) && seenMissing.IsNew(e.Message, e.Path):
-			missing = append(missing, e)
+		case !next.isMissingValue() && seenCauses.IsNew(next.Message, next.Path):
+			causes = append(causes, next)
+		case next.isMissingValue() && seenMissing.IsNew(next.Message, next.Path):
+			missing = append(missing, next)
 		}
 	}
-	_, err := list.Token()
+	if _, err := list.Token(); err != nil { // the closing bracket
+		return nil, err
+	}
 
 	// The resolver follows a subgraph's error with its own for each field that
 	// it left null, which would make a plain refusal look like an internal error.
 	if len(causes) > 0 {
-		return causes, err
+		return causes, nil
 	}
-	return missing, err
+	return missing, nil
 }
 
-func isMissingValue(e Error) bool {
+// isMissingValue reports whether this is the resolver's own error about a required field that is null.
+func (e Error) isMissingValue() bool {
 	return e.Extensions.Code == "" && strings.HasPrefix(e.Message, "Cannot return null for non-nullable field")
 }

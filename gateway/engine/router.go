@@ -63,18 +63,22 @@ func configure(ctx context.Context, graph *ast.Document, cfg Config) (plan.Confi
 	for _, field := range composed.EngineConfig.Fields {
 		var arguments plan.ArgumentsConfigurations
 		for _, argument := range field.Arguments {
-			arguments = append(
-				arguments,
-				plan.ArgumentConfiguration{Name: argument.Name, SourceType: plan.FieldArgumentSource},
-			)
+			arguments = append(arguments, plan.ArgumentConfiguration{
+				Name:       argument.Name,
+				SourceType: plan.FieldArgumentSource,
+			})
 		}
-		config.Fields = append(config.Fields,
-			plan.FieldConfiguration{TypeName: field.TypeName, FieldName: field.FieldName, Arguments: arguments})
+		config.Fields = append(config.Fields, plan.FieldConfiguration{
+			TypeName:  field.TypeName,
+			FieldName: field.FieldName,
+			Arguments: arguments,
+		})
 	}
-	for _, s := range composed.EngineConfig.Subgraphs {
-		source, err := s.dataSource(ctx, composed.EngineConfig.StringStorage[s.CustomGraphql.UpstreamSchema.Key], cfg)
+	for _, subgraph := range composed.EngineConfig.Subgraphs {
+		sdl := composed.EngineConfig.StringStorage[subgraph.CustomGraphql.UpstreamSchema.Key]
+		source, err := subgraph.dataSource(ctx, sdl, cfg)
 		if err != nil {
-			return plan.Configuration{}, fmt.Errorf("subgraph %s: %w", s.Name, err)
+			return plan.Configuration{}, fmt.Errorf("subgraph %s: %w", subgraph.Name, err)
 		}
 		config.DataSources = append(config.DataSources, source)
 	}
@@ -83,12 +87,13 @@ func configure(ctx context.Context, graph *ast.Document, cfg Config) (plan.Confi
 
 func (s subgraph) dataSource(ctx context.Context, sdl string, cfg Config) (plan.DataSource, error) {
 	base, err := url.Parse(cfg.Subgraphs[s.Name])
-	if err != nil || base.Host == "" || (base.Scheme != "http" && base.Scheme != "https") {
+	isWebAddress := err == nil && base.Host != "" && (base.Scheme == "http" || base.Scheme == "https")
+	if !isWebAddress {
 		return nil, fmt.Errorf("its address must be a URL such as http://%s:8080", s.Name)
 	}
 	types, err := graphqlsource.NewSchemaConfiguration(sdl, &s.CustomGraphql.Federation)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("read its schema: %w", err)
 	}
 	source, err := graphqlsource.NewConfiguration(graphqlsource.ConfigurationInput{
 		Fetch: &graphqlsource.FetchConfiguration{
@@ -98,7 +103,7 @@ func (s subgraph) dataSource(ctx context.Context, sdl string, cfg Config) (plan.
 		SchemaConfiguration: types,
 	})
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("configure its data source: %w", err)
 	}
 
 	client := &http.Client{
@@ -107,7 +112,7 @@ func (s subgraph) dataSource(ctx context.Context, sdl string, cfg Config) (plan.
 	// The graph has no subscriptions, but the factory insists on a client for them.
 	factory, err := graphqlsource.NewFactory(ctx, client, graphqlsource.NewGraphQLSubscriptionClient(ctx))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("make its planner factory: %w", err)
 	}
 	return plan.NewDataSourceConfiguration(s.Name, factory, &plan.DataSourceMetadata{
 		RootNodes:  s.RootNodes,

@@ -27,14 +27,14 @@ const (
 	bytesPerSchema = 3 << 20
 )
 
-// meter weighs one validated operation.
+// meter estimates the cost and the memory of one validated operation.
 type meter struct {
 	variables     map[string]json.RawMessage
 	argumentBytes int
 	schemas       int
 }
 
-// memory returns what an operation of this cost is likely to need, once [meter.cost] has weighed it.
+// memory returns what an operation of this cost is likely to need, once [meter.cost] has run.
 func (m *meter) memory(cost int64) int64 {
 	return cost*bytesPerCost + int64(m.argumentBytes)*bytesPerArgumentByte + int64(m.schemas)*bytesPerSchema
 }
@@ -59,8 +59,9 @@ func (m *meter) cost(set ast.SelectionSet) (int64, error) {
 		if err != nil {
 			return 0, err
 		}
+		total += part
 		// Stopping at the first part that is over also keeps the products from overflowing.
-		if total += part; total > maxCost {
+		if total > maxCost {
 			return 0, fault.LimitExceeded.Errorf(
 				"the query is over the cost limit of %d fields in the answer: ask for smaller pages or fewer fields",
 				maxCost,
@@ -78,24 +79,25 @@ func (m *meter) fieldCost(field *ast.Field) (int64, error) {
 		}
 	}
 	for _, argument := range field.Arguments {
-		if m.argumentBytes += m.size(argument.Value); m.argumentBytes > maxArgumentBytes {
+		m.argumentBytes += m.size(argument.Value)
+		if m.argumentBytes > maxArgumentBytes {
 			return 0, fault.LimitExceeded.Errorf(
 				"the arguments are over the limit of %d bytes, counting each use of a variable", maxArgumentBytes)
 		}
 	}
 	rows := m.pageSize(field)
 	if rows > maxPageSize {
-		return 0, fault.LimitExceeded.Errorf(
-			"%s(first: %d) is over the page size limit of %d",
-			field.Name,
-			rows,
-			maxPageSize,
-		)
+		return 0, fault.LimitExceeded.Errorf("%s(first: %d) is over the page size limit of %d",
+			field.Name, rows, maxPageSize)
 	}
-	row, err := m.cost(field.SelectionSet)
-	return 1 + max(rows, 1)*row, err
+	costPerRow, err := m.cost(field.SelectionSet)
+	if err != nil {
+		return 0, err
+	}
+	return 1 + max(rows, 1)*costPerRow, nil
 }
 
+// size returns the length of an argument in bytes, with each variable replaced by its value.
 func (m *meter) size(value *ast.Value) int {
 	if value.Kind == ast.Variable {
 		return len(m.variables[value.Raw])

@@ -38,7 +38,8 @@ func chain(pages int, arguments string) string {
 }
 
 const fullPages = `leads(first: 200) { pageInfo { hasNextPage endCursor } nodes { id person { displayName }
-	events(first: 200) { nodes { id type occurredAt url referrer sourceRef metadata session { id startedAt lastSeenAt } } } } }`
+	events(first: 200) { nodes { id type occurredAt url referrer sourceRef metadata
+		session { id startedAt lastSeenAt } } } } }`
 
 func TestRealUseIsWithinTheLimits(t *testing.T) {
 	t.Parallel()
@@ -66,36 +67,93 @@ func TestARefusalNamesTheLimit(t *testing.T) {
 		variables map[string]any
 		limit     string
 	}{
-		"a long query": {query: `{ lead(id: "` + strings.Repeat("x", 100<<10) + `") { id } }`, limit: "size limit of 102400"},
-		"a long alias": {query: "{ " + strings.Repeat("x", 257) + ": __typename }", limit: "length limit of 256"},
+		"a long query": {
+			query: `{ lead(id: "` + strings.Repeat("x", 100<<10) + `") { id } }`,
+			limit: "size limit of 102400",
+		},
+		"a long alias": {
+			query: "{ " + strings.Repeat("x", 257) + ": __typename }",
+			limit: "length limit of 256",
+		},
 		"a variable used over and over": {
-			query:     "mutation($v: String!) {" + numbered(6, `p%d: createProperty(input: {name: "%d", origins: [$v]}) { id } `) + "}",
+			query: "mutation($v: String!) {" +
+				numbered(6, `p%d: createProperty(input: {name: "%d", origins: [$v]}) { id } `) + "}",
 			variables: map[string]any{"v": strings.Repeat("x", 100<<10)}, limit: "limit of 524288 bytes",
 		},
-		"many directives":    {query: "{ __typename" + strings.Repeat(" @a", 5000) + " }", limit: "10000 tokens"},
-		"nested lists":       {query: "{ lead(id: " + strings.Repeat("[", 2000), limit: "nesting limit of 64"},
-		"nested variables":   {query: "{ __typename }", variables: map[string]any{"v": nested}, limit: "nesting limit of 64"},
-		"many values":        {query: "{ __typename }", variables: map[string]any{"v": make([]any, 10_000)}, limit: "10000 values"},
-		"depth":              {query: chain(7, "(first: 1)"), limit: "depth limit of 20"},
-		"depth by fragments": {query: `{ lead(id: "l") { ...F0 } }` + numbered(7, "fragment F%d on Lead { submissions { nodes { lead { ...F%d } } } } "), limit: "depth limit"},
-		"many aliases":       {query: "{" + numbered(201, `l%d: lead(id: "%d") { id } `) + "}", limit: "200 aliases"},
-		"a fragment bomb":    {query: "{ ...F0 } " + bomb, limit: "limit of repeats"},
-		"an unused bomb":     {query: "{ __typename } " + bomb, limit: "limit of repeats"},
-		"many selections":    {query: "{" + numbered(200, `l%d: lead(id: "%d") { id robot birthSource firstSeenAt lastSeenAt } `) + "}", limit: "1000 selections"},
-		"repeats":            {query: "{" + numbered(301, "leads(first: %[1]d) ") + "}", limit: "limit of repeats"},
-		"many schemas":       {query: "{" + numbered(21, "s%[1]d: __schema { __typename } ") + "}", limit: "20 __schema fields"},
-		"introspection":      {query: "{ __schema { types { fields { type { fields { type { fields { name } } } } } } } }", limit: "introspection depth"},
+		"many directives": {
+			query: "{ __typename" + strings.Repeat(" @a", 5000) + " }",
+			limit: "10000 tokens",
+		},
+		"nested lists": {query: "{ lead(id: " + strings.Repeat("[", 2000), limit: "nesting limit of 64"},
+		"nested variables": {
+			query:     "{ __typename }",
+			variables: map[string]any{"v": nested},
+			limit:     "nesting limit of 64",
+		},
+		"many values": {
+			query:     "{ __typename }",
+			variables: map[string]any{"v": make([]any, 10_000)},
+			limit:     "10000 values",
+		},
+		"depth": {query: chain(7, "(first: 1)"), limit: "depth limit of 20"},
+		"depth by fragments": {
+			query: `{ lead(id: "l") { ...F0 } }` +
+				numbered(7, "fragment F%d on Lead { submissions { nodes { lead { ...F%d } } } } "),
+			limit: "depth limit",
+		},
+		"many aliases": {
+			query: "{" + numbered(201, `l%d: lead(id: "%d") { id } `) + "}",
+			limit: "200 aliases",
+		},
+		"a fragment bomb": {query: "{ ...F0 } " + bomb, limit: "limit of repeats"},
+		"an unused bomb":  {query: "{ __typename } " + bomb, limit: "limit of repeats"},
+		"many selections": {
+			query: "{" + numbered(200, `l%d: lead(id: "%d") { id robot birthSource firstSeenAt lastSeenAt } `) + "}",
+			limit: "1000 selections",
+		},
+		"repeats": {query: "{" + numbered(301, "leads(first: %[1]d) ") + "}", limit: "limit of repeats"},
+		"many schemas": {
+			query: "{" + numbered(21, "s%[1]d: __schema { __typename } ") + "}",
+			limit: "20 __schema fields",
+		},
+		"introspection": {
+			query: "{ __schema { types { fields { type { fields { type { fields { name } } } } } } } }",
+			limit: "introspection depth",
+		},
 
-		"a page by literal":  {query: "{ leads(first: 201) { nodes { id } } }", limit: "page size limit of 200"},
-		"a page by default":  {query: "query($n: Int = 201) { leads(first: $n) { nodes { id } } }", limit: "page size"},
-		"a page by variable": {query: "query($n: Int = 1) { ...F } fragment F on Query { leads(first: $n) { nodes { id } } }", variables: map[string]any{"n": json.Number("201")}, limit: "page size"},
+		"a page by literal": {
+			query: "{ leads(first: 201) { nodes { id } } }",
+			limit: "page size limit of 200",
+		},
+		"a page by default": {
+			query: "query($n: Int = 201) { leads(first: $n) { nodes { id } } }",
+			limit: "page size",
+		},
+		"a page by variable": {
+			query:     "query($n: Int = 1) { ...F } fragment F on Query { leads(first: $n) { nodes { id } } }",
+			variables: map[string]any{"n": json.Number("201")},
+			limit:     "page size",
+		},
 
 		"cost by literal":              {query: chain(3, "(first: 200)"), limit: "cost limit of 1000000"},
 		"cost by the schema's default": {query: chain(4, ""), limit: "cost limit"},
-		"cost by an unset variable":    {query: "query($n: Int)" + chain(4, "(first: $n)"), limit: "cost limit"},
-		"cost by variable":             {query: "query($n: Int!)" + chain(3, "(first: $n)"), variables: map[string]any{"n": json.Number("200")}, limit: "cost limit"},
-		"cost by aliases":              {query: fmt.Sprintf("{ a: %[1]s b: %[1]s c: %[1]s }", fullPages), limit: "cost limit"},
-		"cost beside a negative page":  {query: fmt.Sprintf("{ leads(first: -2000000) { nodes { id } } a: %[1]s b: %[1]s c: %[1]s }", fullPages), limit: "cost limit"},
+		"cost by an unset variable": {
+			query: "query($n: Int)" + chain(4, "(first: $n)"),
+			limit: "cost limit",
+		},
+		"cost by variable": {
+			query:     "query($n: Int!)" + chain(3, "(first: $n)"),
+			variables: map[string]any{"n": json.Number("200")},
+			limit:     "cost limit",
+		},
+		"cost by aliases": {
+			query: fmt.Sprintf("{ a: %[1]s b: %[1]s c: %[1]s }", fullPages),
+			limit: "cost limit",
+		},
+		"cost beside a negative page": {
+			query: fmt.Sprintf("{ leads(first: -2000000) { nodes { id } } a: %[1]s b: %[1]s c: %[1]s }", fullPages),
+			limit: "cost limit",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -1,11 +1,10 @@
 // Package operation admits GraphQL requests: it parses them, holds them to the
 // gateway's limits and validates them, cheapest check first. The federation
 // engine validates only what is left once it has expanded the fragments and
-// applied @skip, which is too late for both purposes.
+// applied @skip, which is too late for both purposes. Begin with [Schema.Admit].
 package operation
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -51,52 +50,82 @@ func NewSchema(sdl string) (*Schema, error) {
 	if err != nil {
 		return nil, fmt.Errorf("load the graph: %w", err)
 	}
-	return &Schema{types}, nil
+	return &Schema{types: types}, nil
 }
 
 // Admit returns the request's operation, or refuses it as [fault.BadInput] or
 // [fault.LimitExceeded]. It reserves the memory for validation in ctx's [admission] claim.
 func (s *Schema) Admit(ctx context.Context, request Request) (Operation, error) {
-	source := &ast.Source{Input: request.Query}
-	if err := cmp.Or(checkText(source), checkVariables(request.Variables)); err != nil {
-		return Operation{}, err
-	}
-	document, err := parser.ParseQuery(source)
-	if err != nil {
-		return Operation{}, invalid(err)
-	}
-	planning, err := expansionLimits.Check(document)
+	document, err := parse(request)
 	if err != nil {
 		return Operation{}, err
 	}
-	if err := admission.Reserve(ctx, planning); err != nil {
-		return Operation{}, err
-	}
-	if problems := validator.ValidateWithRules(s.types, document, nil); len(problems) > 0 {
-		return Operation{}, invalid(problems[0])
-	}
-	chosen, err := choose(document, request.OperationName)
+	planningBytes, err := expansionLimits.Check(document)
 	if err != nil {
 		return Operation{}, err
 	}
-	if _, err := validator.VariableValues(s.types, chosen, request.Variables); err != nil {
-		return Operation{}, invalid(err)
+	if err := admission.Reserve(ctx, planningBytes); err != nil {
+		return Operation{}, err
 	}
+	chosen, err := s.validate(document, request)
+	if err != nil {
+		return Operation{}, err
+	}
+
 	variables, err := encodeVariables(chosen.VariableDefinitions, request.Variables)
 	if err != nil {
 		return Operation{}, err
 	}
-	m := &meter{variables: variables}
-	cost, err := m.cost(chosen.SelectionSet)
+	estimate := &meter{variables: variables}
+	cost, err := estimate.cost(chosen.SelectionSet)
 	if err != nil {
 		return Operation{}, err
 	}
-	op, err := isolate(chosen, document.Fragments, variables)
-	op.Memory = max(planning, m.memory(cost))
-	return op, err
+	variablesJSON, err := json.Marshal(variables)
+	if err != nil {
+		return Operation{}, fmt.Errorf("encode the variables: %w", err)
+	}
+	return Operation{
+		Mutation:  chosen.Operation == ast.Mutation,
+		Document:  printOperation(chosen, document.Fragments),
+		Variables: variablesJSON,
+		Memory:    max(planningBytes, estimate.memory(cost)),
+	}, nil
 }
 
-func choose(document *ast.QueryDocument, name string) (*ast.OperationDefinition, error) {
+// parse checks the size of a request, and only then parses its query.
+func parse(request Request) (*ast.QueryDocument, error) {
+	source := &ast.Source{Input: request.Query}
+	if err := checkText(source); err != nil {
+		return nil, err
+	}
+	if err := checkVariables(request.Variables); err != nil {
+		return nil, err
+	}
+	document, err := parser.ParseQuery(source)
+	if err != nil {
+		return nil, refusalOf(err)
+	}
+	return document, nil
+}
+
+// validate checks the document and the variables against the schema, and returns the operation to run.
+func (s *Schema) validate(document *ast.QueryDocument, request Request) (*ast.OperationDefinition, error) {
+	if problems := validator.ValidateWithRules(s.types, document, nil); len(problems) > 0 {
+		return nil, refusalOf(problems[0])
+	}
+	chosen, err := chooseOperation(document, request.OperationName)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := validator.VariableValues(s.types, chosen, request.Variables); err != nil {
+		return nil, refusalOf(err)
+	}
+	return chosen, nil
+}
+
+// chooseOperation returns the named operation, or the only one if there is no name.
+func chooseOperation(document *ast.QueryDocument, name string) (*ast.OperationDefinition, error) {
 	if name == "" && len(document.Operations) != 1 {
 		return nil, fault.BadInput.Errorf("without operationName the query must hold one operation, and it holds %d",
 			len(document.Operations))
@@ -108,24 +137,15 @@ func choose(document *ast.QueryDocument, name string) (*ast.OperationDefinition,
 	return chosen, nil
 }
 
-func isolate(
-	chosen *ast.OperationDefinition,
-	fragments ast.FragmentDefinitionList,
-	values map[string]json.RawMessage,
-) (Operation, error) {
-	variables, err := json.Marshal(values)
-	if err != nil {
-		return Operation{}, fmt.Errorf("encode the variables: %w", err)
-	}
-
+func printOperation(chosen *ast.OperationDefinition, fragments ast.FragmentDefinitionList) string {
+	document := &ast.QueryDocument{Operations: ast.OperationList{chosen}, Fragments: fragments}
 	var text strings.Builder
-	formatter.NewFormatter(&text, formatter.WithoutDescription()).
-		FormatQueryDocument(&ast.QueryDocument{Operations: ast.OperationList{chosen}, Fragments: fragments})
-	return Operation{Mutation: chosen.Operation == ast.Mutation, Document: text.String(), Variables: variables}, nil
+	formatter.NewFormatter(&text, formatter.WithoutDescription()).FormatQueryDocument(document)
+	return text.String()
 }
 
-// invalid turns an error of gqlparser into a refusal that says where it is.
-func invalid(err error) error {
+// refusalOf turns an error of gqlparser into a refusal that says where it is.
+func refusalOf(err error) error {
 	problem := gqlerror.WrapIfUnwrapped(err)
 	switch {
 	case problem.Rule == rules.MaxIntrospectionDepth.Name:

@@ -30,17 +30,23 @@ func checkText(source *ast.Source) error {
 	if len(source.Input) > maxQueryBytes {
 		return fault.LimitExceeded.Errorf("the query is over the size limit of %d bytes", maxQueryBytes)
 	}
-	tokens, nesting := lexer.New(source), 0
+	tokens := lexer.New(source)
+	nesting := 0
 	for range maxTokens + 1 {
 		token, err := tokens.ReadToken()
-		switch kind := token.Kind; {
-		case err != nil, kind == lexer.EOF:
+		if err != nil {
 			return nil //nolint:nilerr // the parser reports it
-		case kind == lexer.BraceL, kind == lexer.BracketL, kind == lexer.ParenL:
+		}
+		switch token.Kind {
+		case lexer.EOF:
+			return nil
+		case lexer.BraceL, lexer.BracketL, lexer.ParenL:
 			nesting++
-		case kind == lexer.BraceR, kind == lexer.BracketR, kind == lexer.ParenR:
+		case lexer.BraceR, lexer.BracketR, lexer.ParenR:
 			nesting--
-		case kind == lexer.Name && len(token.Value) > maxNameBytes:
+		default:
+		}
+		if token.Kind == lexer.Name && len(token.Value) > maxNameBytes {
 			return fault.LimitExceeded.Errorf("a name in the query is over the length limit of %d", maxNameBytes)
 		}
 		if nesting > maxNesting {
@@ -50,9 +56,10 @@ func checkText(source *ast.Source) error {
 	return fault.LimitExceeded.Errorf("the query is over the limit of %d tokens", maxTokens)
 }
 
-// checkVariables walks the variables a level at a time.
+// checkVariables bounds the nesting and the number of values. It walks a level at a time, so it needs no recursion.
 func checkVariables(variables map[string]any) error {
-	level, values := []any{variables}, 0
+	level := []any{variables}
+	values := 0
 	for nesting := 0; len(level) > 0; nesting++ {
 		if nesting > maxNesting {
 			return fault.LimitExceeded.Errorf("the variables are over the nesting limit of %d", maxNesting)
@@ -68,7 +75,8 @@ func checkVariables(variables map[string]any) error {
 				}
 			}
 		}
-		if values += len(next); values > maxValues {
+		values += len(next)
+		if values > maxValues {
 			return fault.LimitExceeded.Errorf("the variables are over the limit of %d values", maxValues)
 		}
 		level = next

@@ -18,7 +18,7 @@ func encodeVariables(declared ast.VariableDefinitionList, given map[string]any) 
 			continue
 		}
 		if !ok {
-			value = constant(definition.DefaultValue)
+			value = literalValue(definition.DefaultValue)
 		}
 		text, err := json.Marshal(value)
 		if err != nil {
@@ -29,19 +29,19 @@ func encodeVariables(declared ast.VariableDefinitionList, given map[string]any) 
 	return encoded, nil
 }
 
-// constant is like [ast.Value.Value], whose empty list would be encoded as null.
-func constant(value *ast.Value) any {
+// literalValue is like [ast.Value.Value], whose empty list would be encoded as null.
+func literalValue(value *ast.Value) any {
 	switch value.Kind {
 	case ast.ListValue:
 		list := make([]any, len(value.Children))
 		for i, item := range value.Children {
-			list[i] = constant(item.Value)
+			list[i] = literalValue(item.Value)
 		}
 		return list
 	case ast.ObjectValue:
 		object := map[string]any{}
 		for _, member := range value.Children {
-			object[member.Name] = constant(member.Value)
+			object[member.Name] = literalValue(member.Value)
 		}
 		return object
 	case ast.IntValue, ast.FloatValue, ast.BooleanValue, ast.NullValue:

@@ -1,5 +1,6 @@
-// Package admin is what commands do beside the running services. Each job takes only the
-// rights that it needs, and the facts that it writes go out with the service's own relay.
+// Package admin does the work of the commands that administer an installation, with a file for each group of them.
+// Most begin with [WithDatabase]. Each opens only the databases and keys that it needs, and any facts that it writes
+// wait in the outbox for the running service to publish.
 package admin
 
 import (
@@ -30,7 +31,7 @@ func Configure(ctx context.Context, settings app.Settings, fn func(versioned.Sto
 	})
 }
 
-// Import lets a command take rows in.
+// Import lets a command add leads to the connectors' inbox.
 func Import(ctx context.Context, settings app.Settings, fn func(intake.Store) error) error {
 	if err := settings.Require("CORTEX_KEYS_DIR"); err != nil {
 		return err
@@ -46,5 +47,8 @@ func Import(ctx context.Context, settings app.Settings, fn func(intake.Store) er
 }
 
 func brokerURL(settings app.Settings, service string) (string, error) {
-	return settings.Services()[service].BrokerURL, settings.Require(app.Variable(service, "BROKER_URL"))
+	if err := settings.Require(app.Variable(service, "BROKER_URL")); err != nil {
+		return "", err
+	}
+	return settings.Services()[service].BrokerURL, nil
 }

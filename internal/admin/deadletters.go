@@ -15,7 +15,7 @@ import (
 	"cortex/internal/shared/erasure"
 )
 
-// DeadLetters is an operator's way to what one queue's reader could not apply.
+// DeadLetters are the messages that one queue's reader could not apply.
 type DeadLetters struct {
 	settings app.Settings
 	queue    broker.Queue
@@ -24,21 +24,22 @@ type DeadLetters struct {
 
 // OpenDeadLetters takes the name of a queue, or of its dead-letter queue.
 func OpenDeadLetters(settings app.Settings, name string) (DeadLetters, error) {
-	i := slices.IndexFunc(
-		facts.Topology.Queues,
-		func(q broker.Queue) bool { return name == q.Name || name == q.DeadLetters() },
-	)
-	if i < 0 {
-		return DeadLetters{}, fmt.Errorf("there is no queue %q: cortex dlq list shows them", name)
+	for _, queue := range facts.Topology.Queues {
+		if name != queue.Name && name != queue.DeadLetters() {
+			continue
+		}
+		url, err := brokerURL(settings, queue.Reader)
+		if err != nil {
+			return DeadLetters{}, err
+		}
+		return DeadLetters{settings: settings, queue: queue, url: url}, nil
 	}
-	queue := facts.Topology.Queues[i]
-	url, err := brokerURL(settings, queue.Reader)
-	return DeadLetters{settings: settings, queue: queue, url: url}, err
+	return DeadLetters{}, fmt.Errorf("there is no queue %q: cortex dlq list shows them", name)
 }
 
-// Each shows them all, and leaves them where they are.
+// Each calls show for every dead letter, and leaves them all where they are.
 func (d DeadLetters) Each(ctx context.Context, show func(broker.Message)) error {
-	_, err := d.sift(ctx, nil, func(message broker.Message) (bool, error) {
+	_, err := d.removeIf(ctx, nil, func(message broker.Message) (bool, error) {
 		show(message)
 		return false, nil
 	})
@@ -57,7 +58,7 @@ func (d DeadLetters) Retry(ctx context.Context, ids []uuid.UUID) (moved int, err
 	}
 	publisher := broker.NewQueuePublisher(url, d.queue)
 	defer publisher.Close()
-	return d.sift(ctx, ids, func(message broker.Message) (bool, error) {
+	return d.removeIf(ctx, ids, func(message broker.Message) (bool, error) {
 		return true, publisher.Publish(ctx, []broker.Message{message})
 	})
 }
@@ -65,56 +66,76 @@ func (d DeadLetters) Retry(ctx context.Context, ids []uuid.UUID) (moved int, err
 // Discard deletes those with these ids.
 func (d DeadLetters) Discard(ctx context.Context, ids []uuid.UUID) (deleted int, err error) {
 	if d.queue.Exchange == facts.ContactsExchange {
-		return 0, errors.New(
-			"each of those may be the only copy of a lead that was acknowledged: mend the cause, and run cortex dlq retry",
-		)
+		return 0, errors.New("each of those may be the only copy of a lead that was acknowledged: " +
+			"mend the cause, and run cortex dlq retry")
 	}
-	return d.sift(ctx, ids, func(broker.Message) (bool, error) { return true, nil })
+	return d.removeIf(ctx, ids, func(broker.Message) (bool, error) { return true, nil })
 }
 
-// sift stops at the number that there were at first, since one that is tried again may be back at once.
-func (d DeadLetters) sift(
+// removeIf calls shouldRemove for the dead letters with these ids, or for all if there are no ids, and removes those
+// for which it returns true. It fails if an id is not found.
+func (d DeadLetters) removeIf(
 	ctx context.Context,
 	ids []uuid.UUID,
-	remove func(broker.Message) (bool, error),
+	shouldRemove func(broker.Message) (bool, error),
 ) (removed int, err error) {
-	absent := slices.Clone(ids)
-	err = WithDatabase(ctx, d.settings, d.queue.Reader, func(db *postgres.DB) error {
+	notFound := slices.Clone(ids)
+	err = d.scan(ctx, func(message broker.Message) (bool, error) {
+		if len(ids) > 0 && !slices.Contains(ids, message.ID) {
+			return false, nil
+		}
+		notFound = slices.DeleteFunc(notFound, func(id uuid.UUID) bool { return id == message.ID })
+		remove, err := shouldRemove(message)
+		if err != nil {
+			return false, err
+		}
+		if remove {
+			removed++
+		}
+		return remove, nil
+	})
+	if err != nil {
+		return removed, err
+	}
+	if len(notFound) > 0 {
+		return removed, fmt.Errorf("%s has no dead letter with the id %s", d.queue.Name, notFound[0])
+	}
+	return removed, nil
+}
+
+// scan visits the dead letters under a lock, and removes those for which visit returns true. It stops at the
+// number that there were at first, since one that is retried may be back at once.
+func (d DeadLetters) scan(ctx context.Context, visit func(broker.Message) (bool, error)) error {
+	return WithDatabase(ctx, d.settings, d.queue.Reader, func(db *postgres.DB) error {
 		return erasure.WithDeadLetters(ctx, db, func(ctx context.Context) error {
 			depths, err := broker.Depths(ctx, d.url, d.queue)
 			if err != nil {
 				return err
 			}
-			left := depths[0].Dead
+			remaining := depths[0].Dead
 			return broker.SiftDeadLetters(ctx, d.url, d.queue, func(message broker.Message) (bool, error) {
-				if left--; left < 0 || len(ids) > 0 && !slices.Contains(ids, message.ID) {
+				if remaining == 0 {
 					return false, nil
 				}
-				absent = slices.DeleteFunc(absent, func(id uuid.UUID) bool { return id == message.ID })
-				gone, err := remove(message)
-				if gone && err == nil {
-					removed++
-				}
-				return gone, err
+				remaining--
+				return visit(message)
 			})
 		})
 	})
-	if err == nil && len(absent) > 0 {
-		err = fmt.Errorf("%s has no dead letter with the id %s", d.queue.Name, absent[0])
-	}
-	return removed, err
 }
 
-// Depths looks at the queues of every service whose broker URL is set.
+// Depths counts the messages in the queues of every service whose broker URL is set.
 func Depths(ctx context.Context, settings app.Settings) (all []broker.Depth, err error) {
 	for _, name := range app.Names {
-		if service := settings.Services()[name]; service != nil && service.BrokerURL != "" {
-			depths, err := broker.Depths(ctx, service.BrokerURL, facts.Topology.ReadBy(name)...)
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", app.Variable(name, "BROKER_URL"), err)
-			}
-			all = append(all, depths...)
+		service := settings.Services()[name]
+		if service == nil || service.BrokerURL == "" {
+			continue
 		}
+		depths, err := broker.Depths(ctx, service.BrokerURL, facts.Topology.ReadBy(name)...)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", app.Variable(name, "BROKER_URL"), err)
+		}
+		all = append(all, depths...)
 	}
 	if len(all) == 0 {
 		return nil, errors.New("set CORTEX_TRACKING_BROKER_URL, or another service's")

@@ -2,6 +2,7 @@ package admin
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"cortex/internal/app"
@@ -16,9 +17,9 @@ import (
 	"cortex/internal/shared/erasure"
 )
 
-// AnswerRequest gives a command what it needs in order to find a person and ask for their erasure.
+// WithPeople gives a command what it needs in order to find a person and ask for their erasure.
 // The running services carry it out.
-func AnswerRequest(
+func WithPeople(
 	ctx context.Context,
 	settings app.Settings,
 	fn func(directory.Directory, commands.Sender) error,
@@ -55,8 +56,8 @@ type Restored struct {
 	holders []*postgres.DB
 }
 
-// OpenRestored gives such a command what it needs. The running services carry it out.
-func OpenRestored(ctx context.Context, settings app.Settings, fn func(Restored) error) error {
+// WithRestored opens the databases for such a command. The running services carry out the erasures.
+func WithRestored(ctx context.Context, settings app.Settings, fn func(Restored) error) error {
 	if err := settings.Require("CORTEX_KEYS_DIR"); err != nil {
 		return err
 	}
@@ -75,16 +76,17 @@ func OpenRestored(ctx context.Context, settings app.Settings, fn func(Restored) 
 	}
 	return Configure(ctx, settings, func(store versioned.Store) (err error) {
 		restored.Sender = commands.Sender{DB: store.DB, Outbox: store.Outbox, Sealer: sealer}
-		if restored.Tenants, err = tenants.All(ctx, store.DB); err != nil {
+		restored.Tenants, err = tenants.All(ctx, store.DB)
+		if err != nil {
 			return err
 		}
 		return fn(restored)
 	})
 }
 
-// Lacks reports whether some holder has yet to apply a record. It asks each of them,
+// NeedsReapplying reports whether some service has yet to apply an erasure. It asks each of them,
 // because a backup may have been made when one had and the next had not.
-func (r Restored) Lacks(ctx context.Context, record erasures.Record) (bool, error) {
+func (r Restored) NeedsReapplying(ctx context.Context, record erasures.Record) (bool, error) {
 	if !slices.ContainsFunc(r.Tenants, func(t tenants.Tenant) bool { return t.ID == record.Tenant }) {
 		return false, nil // the tenant is newer than the backup
 	}
@@ -92,8 +94,11 @@ func (r Restored) Lacks(ctx context.Context, record erasures.Record) (bool, erro
 		done, err := postgres.Get(ctx, db, record.Tenant, func(tx *postgres.Tx) (bool, error) {
 			return erasure.AllErased(ctx, tx, slices.Concat(record.People, record.Submissions))
 		})
-		if err != nil || !done {
-			return err == nil, err
+		if err != nil {
+			return false, fmt.Errorf("look for the tombstones of erasure %s: %w", record.ErasureID, err)
+		}
+		if !done {
+			return true, nil
 		}
 	}
 	return false, nil

@@ -39,10 +39,13 @@ func ListInboxes(ctx context.Context, settings app.Settings, limit int64) (inbox
 		total.OldestLive = max(total.OldestLive, backlog.OldestLive)
 
 		entries, err := inbox.List(ctx, db, limit)
+		if err != nil {
+			return err
+		}
 		for _, entry := range entries {
 			listed = append(listed, InboxEntry{Entry: entry, Service: service})
 		}
-		return err
+		return nil
 	})
 	return total, listed, err
 }
@@ -50,9 +53,12 @@ func ListInboxes(ctx context.Context, settings app.Settings, limit int64) (inbox
 // RetryInboxes is [inbox.Retry] for every inbox.
 func RetryInboxes(ctx context.Context, settings app.Settings, references []uuid.UUID) (found []uuid.UUID, err error) {
 	err = withEachInbox(ctx, settings, func(_ string, db *postgres.DB) error {
-		own, err := inbox.Retry(ctx, db, references...)
-		found = append(found, own...)
-		return err
+		retried, err := inbox.Retry(ctx, db, references...)
+		if err != nil {
+			return err
+		}
+		found = append(found, retried...)
+		return nil
 	})
 	return found, err
 }

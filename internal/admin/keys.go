@@ -1,7 +1,6 @@
 package admin
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -45,76 +44,69 @@ type retirementCheck func(context.Context, app.Settings) error
 var retirementChecks = map[keyring.Purpose][]retirementCheck{
 	keyring.Encryption: {allReencrypted},
 	keyring.Sealing: {
-		contactsHaveArrived, inboxIsSealedAnew, queueIsEmpty(facts.SubmissionsQueue),
-		noRows(facts.Institutional, "outbox", "true"), queueIsEmpty(facts.CommandsQueue),
+		noSealedContacts,
+		queueIsEmpty(facts.ContactsQueue),
+		queueIsEmpty(facts.ImportsQueue),
+		inboxUsesCurrentKey,
+		queueIsEmpty(facts.SubmissionsQueue),
+		noRows(facts.Institutional, "outbox", "true"),
+		queueIsEmpty(facts.CommandsQueue),
 	},
 	// An attestation is inside what is sealed, where its key cannot be seen.
 	keyring.Attestation: {
-		contactsHaveArrived,
+		noSealedContacts,
+		queueIsEmpty(facts.ContactsQueue),
+		queueIsEmpty(facts.ImportsQueue),
 		noRows(facts.Tracking, "capture_inbox", "payload_encrypted IS NOT NULL"),
 	},
-	keyring.Secrets: {secretsAreSealedAnew, stateIsSealedAnew},
-	keyring.Signing: {}, // its last token expires within keyring.Settle
+	keyring.Secrets: {secretsUseCurrentKey, stateUsesCurrentKey},
+	// The last token that an old signing key made expires within keyring.Settle, which Retire waits for.
+	keyring.Signing: {},
 }
+
+var noSealedContacts = noRows(facts.Connectors, "capture_inbox", "data->'sealed' IS NOT NULL")
 
 func allReencrypted(ctx context.Context, settings app.Settings) error {
 	return withReencryption(ctx, settings, reencrypt.MaxBatch, func(job reencrypt.Job) error {
 		remaining, err := job.Remaining(ctx)
+		if err != nil {
+			return err
+		}
 		if remaining > 0 {
 			return fmt.Errorf("values still under an old key: %d. Run cortex keys reencrypt", remaining)
 		}
-		return err
+		return nil
 	})
 }
 
-func inboxIsSealedAnew(ctx context.Context, settings app.Settings) error {
-	current, err := settings.KeysDir.Prefix(keyring.Sealing)
+// inboxUsesCurrentKey relies on each ciphertext beginning with the prefix of its key.
+func inboxUsesCurrentKey(ctx context.Context, settings app.Settings) error {
+	prefix, err := settings.KeysDir.Prefix(keyring.Sealing)
 	if err != nil {
 		return err
 	}
-	return noRows(
-		facts.Tracking,
-		"capture_inbox",
-		"substr(payload_encrypted, 1, ?) <> ?",
-		len(current),
-		current,
-	)(
-		ctx,
-		settings,
-	)
+	check := noRows(facts.Tracking, "capture_inbox", "substr(payload_encrypted, 1, ?) <> ?", len(prefix), prefix)
+	return check(ctx, settings)
 }
 
-func contactsHaveArrived(ctx context.Context, settings app.Settings) error {
-	return cmp.Or(
-		noRows(facts.Connectors, "capture_inbox", "data->'sealed' IS NOT NULL")(ctx, settings),
-		queueIsEmpty(facts.ContactsQueue)(ctx, settings),
-		queueIsEmpty(facts.ImportsQueue)(ctx, settings),
-	)
-}
-
-func secretsAreSealedAnew(ctx context.Context, settings app.Settings) error {
-	current, err := settings.KeysDir.Prefix(keyring.Secrets)
+func secretsUseCurrentKey(ctx context.Context, settings app.Settings) error {
+	prefix, err := settings.KeysDir.Prefix(keyring.Secrets)
 	if err != nil {
 		return err
 	}
-	const underAnOldKey = `EXISTS (SELECT FROM jsonb_each_text(sealed) WHERE substr(decode(value, 'base64'), 1, ?) <> ?)`
-	if err := noRows(
-		facts.Institutional,
-		"connectors",
-		underAnOldKey,
-		len(current),
-		current,
-	)(
-		ctx,
-		settings,
-	); err != nil {
+	const underAnOldKey = `EXISTS (
+		SELECT
+		FROM jsonb_each_text(sealed)
+		WHERE substr(decode(value, 'base64'), 1, ?) <> ?)`
+	check := noRows(facts.Institutional, "connectors", underAnOldKey, len(prefix), prefix)
+	if err := check(ctx, settings); err != nil {
 		return fmt.Errorf("enter each connector's secrets again: %w", err)
 	}
 	return nil
 }
 
-// stateIsSealedAnew looks at the connectors' cursors and tokens, which are sealed again when a connector is saved.
-func stateIsSealedAnew(ctx context.Context, settings app.Settings) error {
+// stateUsesCurrentKey looks at the connectors' cursors and tokens, which are sealed again when a connector is saved.
+func stateUsesCurrentKey(ctx context.Context, settings app.Settings) error {
 	current, err := settings.KeysDir.Prefix(keyring.Secrets)
 	if err != nil {
 		return err
@@ -126,15 +118,19 @@ func stateIsSealedAnew(ctx context.Context, settings app.Settings) error {
 	return nil
 }
 
+// noRows returns a check that no row of a service's table, in any tenant, meets a condition.
 func noRows(service, table, where string, args ...any) retirementCheck {
 	return func(ctx context.Context, settings app.Settings) error {
 		return WithDatabase(ctx, settings, service, func(db *postgres.DB) error {
 			return db.AcrossTenants(ctx, func(tx *postgres.Tx) error {
 				count, err := tx.NewSelect().Table(table).Where(where, args...).Count(ctx)
+				if err != nil {
+					return fmt.Errorf("count the rows of %s's %s: %w", service, table, err)
+				}
 				if count > 0 {
 					return stillWaiting(service+"'s "+table, count)
 				}
-				return err
+				return nil
 			})
 		})
 	}
@@ -147,9 +143,11 @@ func queueIsEmpty(queue broker.Queue) retirementCheck {
 		if err != nil {
 			return err
 		}
-		switch depths, err := broker.Depths(ctx, url, queue); {
-		case err != nil:
+		depths, err := broker.Depths(ctx, url, queue)
+		if err != nil {
 			return err
+		}
+		switch {
 		case depths[0].Waiting > 0:
 			return stillWaiting("the queue "+queue.Name, int64(depths[0].Waiting))
 		case depths[0].Dead > 0:
@@ -163,9 +161,9 @@ func stillWaiting(place string, count int64) error {
 	return fmt.Errorf("%s holds %d that may need an old key: try again once they are gone", place, count)
 }
 
-func withReencryption(ctx context.Context, settings app.Settings, batch int, fn func(reencrypt.Job) error) (err error) {
-	job := reencrypt.Job{Batch: batch}
-	if job.Current, err = settings.KeysDir.Prefix(keyring.Encryption); err != nil {
+func withReencryption(ctx context.Context, settings app.Settings, batch int, fn func(reencrypt.Job) error) error {
+	current, err := settings.KeysDir.Prefix(keyring.Encryption)
+	if err != nil {
 		return err
 	}
 	keys, err := vault.Open(settings.KeysDir)
@@ -173,7 +171,6 @@ func withReencryption(ctx context.Context, settings app.Settings, batch int, fn 
 		return err
 	}
 	return WithDatabase(ctx, settings, facts.Identity, func(db *postgres.DB) error {
-		job.People = people.Store{DB: db, Vault: keys}
-		return fn(job)
+		return fn(reencrypt.Job{People: people.Store{DB: db, Vault: keys}, Current: current, Batch: batch})
 	})
 }

@@ -16,8 +16,8 @@ import (
 // Migrate creates or updates every service's database and user, and the broker's
 // users and topology. It is the only command that needs the administrators' passwords.
 func Migrate(ctx context.Context, settings app.Settings) error {
-	if err := settings.Require(
-		append(app.Connections(app.Names...), "CORTEX_ADMIN_DATABASE_URL", "CORTEX_ADMIN_BROKER_URL")...); err != nil {
+	variables := append(app.Connections(app.Names...), "CORTEX_ADMIN_DATABASE_URL", "CORTEX_ADMIN_BROKER_URL")
+	if err := settings.Require(variables...); err != nil {
 		return err
 	}
 

@@ -1,16 +1,14 @@
 // Package doctor looks at an installation from outside, changes nothing, and says what is wrong and how to mend it.
+// Begin with [Examine].
 package doctor
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"time"
 
 	"cortex/internal/app"
-	"cortex/internal/facts"
-	"cortex/internal/platform/broker"
 )
 
 // checkTimeout is for each server's checks.
@@ -32,84 +30,101 @@ type Finding struct {
 	Subject, Detail string
 }
 
-type exam struct {
+type checker struct {
 	settings app.Settings
 	report   func(Finding)
 }
 
-// Examine checks each service that has settings here, and reports as it goes.
+// Examine checks each service that has settings on this machine, and reports as it goes.
 func Examine(ctx context.Context, settings app.Settings, report func(Finding)) {
-	e := exam{settings: settings, report: report}
+	c := checker{settings: settings, report: report}
 	for _, mistake := range app.Misspelt() {
-		e.say(Warning, "settings", "%s", mistake)
+		c.reportf(Warning, "settings", "%s", mistake)
 	}
-	var anyBrokerURL string
-	examined := false
+	services := configuredServices(settings)
+	if len(services) == 0 {
+		c.checkGatewayMachine(ctx)
+		return
+	}
+
+	var workingBrokerURL string
+	for _, name := range services {
+		c.checkKeys(name)
+		c.checkDatabase(ctx, name)
+		brokerURL := settings.Services()[name].BrokerURL
+		if connected := c.checkQueues(ctx, name, brokerURL); connected {
+			workingBrokerURL = brokerURL
+		}
+		c.checkListener(ctx, name)
+	}
+	if workingBrokerURL != "" {
+		c.checkBindings(ctx, workingBrokerURL)
+	}
+}
+
+// configuredServices returns the services whose database URL or broker URL is set.
+func configuredServices(settings app.Settings) []string {
+	var names []string
 	for _, name := range app.Names {
-		if service := settings.Services()[name]; service != nil && service.DatabaseURL+service.BrokerURL != "" {
-			examined = true
-			e.keys(name)
-			e.database(ctx, name)
-			if e.queues(ctx, name, service.BrokerURL) {
-				anyBrokerURL = service.BrokerURL
-			}
-			e.listener(ctx, name)
+		service := settings.Services()[name]
+		if service != nil && (service.DatabaseURL != "" || service.BrokerURL != "") {
+			names = append(names, name)
 		}
 	}
-	if !examined { // the gateway's machine has no database or broker
-		e.keys(app.Gateway)
-		for _, name := range app.Names[:len(app.Names)-1] {
-			e.listener(ctx, name)
+	return names
+}
+
+// checkGatewayMachine is for a machine that runs only the gateway, which has no database or broker.
+func (c checker) checkGatewayMachine(ctx context.Context) {
+	c.checkKeys(app.Gateway)
+	for _, name := range app.Names {
+		if name != app.Gateway {
+			c.checkListener(ctx, name)
 		}
-		e.say(
-			Warning,
-			"settings",
-			"no database or broker was checked: set CORTEX_TRACKING_DATABASE_URL and CORTEX_TRACKING_BROKER_URL, or another service's",
-		)
 	}
-	if anyBrokerURL != "" {
-		e.bindings(ctx, anyBrokerURL)
-	}
+	c.reportf(Warning, "settings", "no database or broker was checked: "+
+		"set CORTEX_TRACKING_DATABASE_URL and CORTEX_TRACKING_BROKER_URL, or another service's")
 }
 
-func (e exam) say(level Level, subject, format string, args ...any) {
-	e.report(Finding{Level: level, Subject: subject, Detail: fmt.Sprintf(format, args...)})
+func (c checker) reportf(level Level, subject, format string, args ...any) {
+	c.report(Finding{Level: level, Subject: subject, Detail: fmt.Sprintf(format, args...)})
 }
 
-// verdict reports an error at that level, or else that all is well.
-func (e exam) verdict(level Level, subject string, err error, well string) {
+// reportResult reports a check's error at the given level, or okDetail if there is none.
+func (c checker) reportResult(level Level, subject string, err error, okDetail string) {
 	if err != nil {
-		e.say(level, subject, "%v", err)
-	} else {
-		e.say(OK, subject, "%s", well)
+		c.reportf(level, subject, "%v", err)
+		return
 	}
+	c.reportf(OK, subject, "%s", okDetail)
 }
 
-func (e exam) keys(service string) {
-	err := errors.New("set CORTEX_KEYS_DIR")
-	if e.settings.KeysDir != "" {
-		err = e.settings.KeysDir.Check(service)
+func (c checker) checkKeys(service string) {
+	subject := service + " keys"
+	if c.settings.KeysDir == "" {
+		c.reportf(Failure, subject, "set CORTEX_KEYS_DIR")
+		return
 	}
-	e.verdict(Failure, service+" keys", err, "all there")
+	c.reportResult(Failure, subject, c.settings.KeysDir.Check(service), "all there")
 }
 
-func (e exam) listener(ctx context.Context, service string) {
-	address := e.settings.Services()[service].BaseURL()
-	err := ready(ctx, address)
-	if err != nil {
-		err = fmt.Errorf("%w: start it with cortex serve, or set %s", err, app.Variable(service, "URL"))
+func (c checker) checkListener(ctx context.Context, service string) {
+	subject := service + " service"
+	address := c.settings.Services()[service].BaseURL()
+	if err := checkReady(ctx, address); err != nil {
+		c.reportf(Warning, subject, "%v: start it with cortex serve, or set %s", err, app.Variable(service, "URL"))
+		return
 	}
-	e.verdict(Warning, service+" service", err, "ready at "+address)
+	c.reportf(OK, subject, "ready at %s", address)
 }
 
-func ready(ctx context.Context, address string) error {
+func checkReady(ctx context.Context, address string) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address+"/readyz", http.NoBody)
 	if err != nil {
 		return err
 	}
-	response, err := (&http.Client{Timeout: checkTimeout, Transport: &http.Transport{DisableKeepAlives: true}}).Do(
-		request,
-	)
+	client := &http.Client{Timeout: checkTimeout, Transport: &http.Transport{DisableKeepAlives: true}}
+	response, err := client.Do(request)
 	if err != nil {
 		return err
 	}
@@ -118,53 +133,4 @@ func ready(ctx context.Context, address string) error {
 		return fmt.Errorf("%s answers %s", request.URL.Redacted(), response.Status)
 	}
 	return nil
-}
-
-func (e exam) queues(ctx context.Context, service, url string) (reached bool) {
-	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
-	defer cancel()
-	subject, variable := service+" broker", app.Variable(service, "BROKER_URL")
-	if url == "" {
-		e.say(Failure, subject, "set %s", variable)
-		return false
-	}
-	depths, err := broker.Depths(ctx, url, facts.Topology.ReadBy(service)...)
-	if err != nil {
-		e.say(Failure, subject, "%v: check %s, and run cortex migrate", err, variable)
-		return false
-	}
-	e.say(OK, subject, "connected, with its %d queues", len(depths))
-	for _, depth := range depths {
-		if depth.Dead > 0 {
-			e.say(Failure, subject, "dead letters: %d. See cortex dlq list %s", depth.Dead, depth.Name)
-		}
-	}
-	return true
-}
-
-func (e exam) bindings(ctx context.Context, serviceURL string) {
-	const subject = "bindings"
-	if e.settings.AdminBrokerURL == "" {
-		e.say(Warning, subject, "not checked: set CORTEX_ADMIN_BROKER_URL, since only an administrator can list them")
-		return
-	}
-	missing, extra, err := broker.AuditBindings(ctx, e.settings.AdminBrokerURL, serviceURL, facts.Topology)
-	if err != nil {
-		e.say(Failure, subject, "%v: check CORTEX_ADMIN_BROKER_URL", err)
-		return
-	}
-	for _, binding := range missing {
-		e.say(Failure, subject, "missing, from %s: run cortex migrate", binding)
-	}
-	for _, binding := range extra {
-		e.say(
-			Failure,
-			subject,
-			"sealed personal data is copied from %s: remove that binding, and find out who made it",
-			binding,
-		)
-	}
-	if len(missing)+len(extra) == 0 {
-		e.say(OK, subject, "all there, and personal data has one reader")
-	}
 }

@@ -22,8 +22,8 @@ const (
 	maxSignInBytes = 16 << 10
 )
 
-// institutional is the service that knows the accounts and their sessions.
-type institutional struct {
+// signInClient calls the sign-in routes of institutional, the service that knows the accounts and their sessions.
+type signInClient struct {
 	base      *url.URL
 	transport http.RoundTripper
 	timeout   time.Duration
@@ -32,57 +32,55 @@ type institutional struct {
 
 // token trades a session for a bearer token. Nothing is cached, so signing out
 // or losing a permission counts from the next request.
-func (i institutional) token(ctx context.Context, session string) (string, error) {
-	bearer, err := i.exchange(ctx, session)
-	if err != nil && fault.KindOf(err) == "" {
-		return "", i.unavailable(ctx, err)
+func (c signInClient) token(ctx context.Context, session string) (string, error) {
+	bearer, err := c.requestToken(ctx, session)
+	if err != nil && !errors.Is(err, errSessionEnded) {
+		return "", c.unavailable(ctx, err)
 	}
 	return bearer, err
 }
 
-func (i institutional) exchange(ctx context.Context, session string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, i.timeout)
+var errSessionEnded = fault.Unauthenticated.Errorf("the session has ended: sign in again")
+
+func (c signInClient) requestToken(ctx context.Context, session string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
-	request, err := http.NewRequestWithContext(
-		ctx,
-		http.MethodPost,
-		i.base.JoinPath("session/token").String(),
-		http.NoBody,
-	)
+	address := c.base.JoinPath("session/token").String()
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, http.NoBody)
 	if err != nil {
 		return "", err
 	}
 	request.Header.Set("Cookie", sessionCookie+"="+session)
-	response, err := i.transport.RoundTrip(request)
+	response, err := c.transport.RoundTrip(request)
 	if err != nil {
 		return "", err
 	}
 	defer response.Body.Close()
 
 	if response.StatusCode == http.StatusUnauthorized {
-		return "", fault.Unauthenticated.Errorf("the session has ended: sign in again")
+		return "", errSessionEnded
 	}
 	var grant struct {
 		AccessToken string `json:"access_token"`
 	}
-	if response.StatusCode != http.StatusOK || json.NewDecoder(response.Body).Decode(&grant) != nil ||
-		grant.AccessToken == "" {
+	decoded := response.StatusCode == http.StatusOK && json.NewDecoder(response.Body).Decode(&grant) == nil
+	if !decoded || grant.AccessToken == "" {
 		return "", fmt.Errorf("status %d and no token", response.StatusCode)
 	}
 	return grant.AccessToken, nil
 }
 
-// signIn passes a POST on to the same path of institutional, which sets and reads the cookie itself.
-func (i institutional) signIn() http.Handler {
+// proxy passes a POST on to the same path of institutional, which sets and reads the cookie itself.
+func (c signInClient) proxy() http.Handler {
 	proxy := &httputil.ReverseProxy{
-		Transport: i.transport,
+		Transport: c.transport,
 		Rewrite: func(r *httputil.ProxyRequest) {
-			r.SetURL(i.base)
+			r.SetURL(c.base)
 			r.Out.Header.Set("X-Forwarded-For", httpserver.SourceOf(r.In))
 		},
-		ErrorLog: slog.NewLogLogger(i.log.Handler(), slog.LevelWarn),
+		ErrorLog: slog.NewLogLogger(c.log.Handler(), slog.LevelWarn),
 		ErrorHandler: func(w http.ResponseWriter, r *http.Request, err error) {
-			httpserver.WriteProblem(w, http.StatusServiceUnavailable, i.unavailable(r.Context(), err).Error())
+			httpserver.WriteProblem(w, http.StatusServiceUnavailable, c.unavailable(r.Context(), err).Error())
 		},
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -101,7 +99,7 @@ func (i institutional) signIn() http.Handler {
 			return
 		}
 
-		ctx, cancel := context.WithTimeout(r.Context(), i.timeout)
+		ctx, cancel := context.WithTimeout(r.Context(), c.timeout)
 		defer cancel()
 		r = r.WithContext(ctx)
 		r.Body = io.NopCloser(bytes.NewReader(body))
@@ -110,9 +108,9 @@ func (i institutional) signIn() http.Handler {
 }
 
 // unavailable logs the cause, which may name an address, and returns what a caller may be told.
-func (i institutional) unavailable(ctx context.Context, cause error) error {
+func (c signInClient) unavailable(ctx context.Context, cause error) error {
 	if !errors.Is(ctx.Err(), context.Canceled) {
-		i.log.WarnContext(ctx, "sign-in is unavailable", "error", cause)
+		c.log.WarnContext(ctx, "sign-in is unavailable", "error", cause)
 	}
 	return fault.Unavailable.Errorf("sign-in is unavailable: try again shortly")
 }
