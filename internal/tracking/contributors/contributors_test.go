@@ -20,12 +20,15 @@ func TestASetRemembersItsContributorsUntilTheyAreTooMany(t *testing.T) {
 	require.Len(t, full, contributors.Max)
 
 	for name, test := range map[string]struct{ got, want contributors.Set }{
-		"a second contributor":          {contributors.Set{ana}.With(rui), contributors.Set{ana, rui}},
-		"the same one again":            {full.With(full[0]), full},
-		"an unknown sender":             {contributors.Set{ana}.With(uuid.Nil), contributors.Set{ana}},
-		"one too many":                  {full.With(ana), common},
-		"a common text takes no more":   {common.With(ana), common},
-		"a union":                       {contributors.Set{ana}.Union(contributors.Set{rui, ana}), contributors.Set{ana, rui}},
+		"a second contributor":        {contributors.Set{ana}.With(rui), contributors.Set{ana, rui}},
+		"the same one again":          {full.With(full[0]), full},
+		"an unknown sender":           {contributors.Set{ana}.With(uuid.Nil), contributors.Set{ana}},
+		"one too many":                {full.With(ana), common},
+		"a common text takes no more": {common.With(ana), common},
+		"a union": {
+			contributors.Set{ana}.Union(contributors.Set{rui, ana}),
+			contributors.Set{ana, rui},
+		},
 		"a union with a common text":    {contributors.Set{ana}.Union(common), common},
 		"one of two is erased":          {contributors.Set{ana, rui}.Without(ana), contributors.Set{rui}},
 		"the last is erased":            {contributors.Set{ana}.Without(ana), contributors.Set{}},

@@ -180,7 +180,7 @@ func queueEvents(batch *pgx.Batch, events []sessionEvent) {
 		column(events, func(e sessionEvent) pgID { return e.ID }),
 		column(events, func(e sessionEvent) pgID { return e.session.LeadID }),
 		column(events, func(e sessionEvent) pgID { return e.session.ID }),
-		column(events, func(e sessionEvent) bool { return partitions.TierOf(e.session.Consent) == partitions.Consented }),
+		column(events, sessionEvent.isInConsentedTier),
 		column(events, func(e sessionEvent) time.Time { return e.OccurredAt }),
 		column(events, func(e sessionEvent) string { return e.Type }),
 		column(events, func(e sessionEvent) string { return e.Page.URL }),
@@ -189,6 +189,10 @@ func queueEvents(batch *pgx.Batch, events []sessionEvent) {
 		column(events, func(e sessionEvent) json.RawMessage { return e.Metadata }),
 		column(events, func(e sessionEvent) int { return e.Redactions }),
 	)
+}
+
+func (e sessionEvent) isInConsentedTier() bool {
+	return partitions.TierOf(e.session.Consent) == partitions.Consented
 }
 
 // insertSubmissions stores a form with no personal data as processed, since identity has nothing to answer.

@@ -91,8 +91,12 @@ func TestNextBatch(t *testing.T) {
 			want:    []int{1, 2}, wantForms: true,
 		},
 		"a flood that rides on a form gets only that form's turn": {
-			waiting: append(copies(50, views(tenantA, "1", 100)), form(tenantA, "1", facts.Web), form(tenantB, "", facts.Web)),
-			want:    append(span(0, 20), 51), wantForms: true,
+			waiting: append(
+				copies(50, views(tenantA, "1", 100)),
+				form(tenantA, "1", facts.Web),
+				form(tenantB, "", facts.Web),
+			),
+			want: append(span(0, 20), 51), wantForms: true,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -2,7 +2,7 @@
 //
 // Anybody who has a page's public write key can invent a campaign, a form or a business value, so a tenant gets
 // only so many new ones a day. A label is known from then on, until the last of its contributors is erased.
-// Whatever has no known label is counted as "other".
+// Whatever has no known label is counted as "other". Begin at [Registry.Admit].
 package labels
 
 import (
@@ -41,7 +41,12 @@ type Label struct {
 // newLabel computes the same id as the SQL function label_id. No stored text has a control character.
 func newLabel(kind Kind, parts []string, members ...uuid.UUID) Label {
 	hash := sha256.Sum256([]byte(string(kind) + "\x1f" + strings.Join(parts, "\x1f")))
-	return Label{ID: uuid.UUID(hash[:16]), Kind: kind, Parts: parts, Members: append([]uuid.UUID{}, members...)}
+	return Label{
+		ID:      uuid.UUID(hash[:16]),
+		Kind:    kind,
+		Parts:   parts,
+		Members: append([]uuid.UUID{}, members...), // A nil slice would be stored as null.
+	}
 }
 
 // Campaign is the label of a source, a medium and a campaign's name together.
@@ -69,7 +74,8 @@ func (l Label) isCombination() bool { return len(l.Members) > 0 }
 
 // Limits are for each tenant.
 type Limits struct {
-	NewPerDay int `env:"MAX_NEW_LABELS" doc:"How many new campaigns, new form names and new business values a tenant's reports take in a day, of each"`
+	// NewPerDay is how many new labels of each single kind the reports take in a day.
+	NewPerDay int `env:"MAX_NEW_LABELS" doc:"Each tenant's daily cap on new campaigns, forms and values, for each kind"`
 }
 
 // DefaultLimits are well above what a large institution launches in a day.

@@ -21,8 +21,11 @@ type Registry struct {
 
 func newRegistry(limits Limits, today civil.Day) *Registry {
 	return &Registry{
-		limits: limits, today: today,
-		used: map[Kind]int{}, known: map[uuid.UUID]*entry{}, changed: map[uuid.UUID]*entry{},
+		limits:  limits,
+		today:   today,
+		used:    map[Kind]int{},
+		known:   map[uuid.UUID]*entry{},
+		changed: map[uuid.UUID]*entry{},
 	}
 }
 

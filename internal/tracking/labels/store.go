@@ -33,32 +33,49 @@ func Load(ctx context.Context, tx *postgres.Tx, limits Limits, today civil.Day, 
 		ID           uuid.UUID
 		Contributors []uuid.UUID `bun:",array"`
 	}
-	ids := pgdialect.Array(slices.Collect(maps.Keys(byID)))
-	err := tx.NewRaw(`SELECT id, contributors FROM report_labels WHERE id = ANY (?)`, ids).Scan(ctx, &rows)
+	labelIDs := pgdialect.Array(slices.Collect(maps.Keys(byID)))
+	err := tx.NewRaw(`SELECT id, contributors FROM report_labels WHERE id = ANY (?)`, labelIDs).Scan(ctx, &rows)
 	if err != nil {
 		return nil, fmt.Errorf("load labels: %w", err)
 	}
 	for _, row := range rows {
 		registry.known[row.ID] = &entry{Label: byID[row.ID], Contributors: row.Contributors}
 	}
-	if len(rows) == len(byID) {
-		return registry, nil
+	hasNewLabels := len(rows) < len(byID)
+	if hasNewLabels {
+		if err := registry.loadUsedAllowance(ctx, tx); err != nil {
+			return nil, err
+		}
 	}
+	return registry, nil
+}
 
+func (r *Registry) loadUsedAllowance(ctx context.Context, tx *postgres.Tx) error {
 	var charges []struct {
 		Kind Kind
 		Used int
 	}
-	err = tx.NewRaw(`SELECT kind, count(*) AS used FROM report_labels WHERE charged_on = ? GROUP BY kind`, today).
-		Scan(ctx, &charges)
+	err := tx.NewRaw(`
+		SELECT kind, count(*) AS used
+		FROM report_labels
+		WHERE charged_on = ?
+		GROUP BY kind`, r.today).Scan(ctx, &charges)
 	if err != nil {
-		return nil, fmt.Errorf("count today's new labels: %w", err)
+		return fmt.Errorf("count today's new labels: %w", err)
 	}
 	for _, charge := range charges {
-		registry.used[charge.Kind] = charge.Used
+		r.used[charge.Kind] = charge.Used
 	}
-	return registry, nil
+	return nil
 }
+
+const upsertLabels = `
+	INSERT INTO report_labels (tenant_id, id, kind, parts, members, contributors, charged_on)
+	SELECT current_tenant(), *
+	FROM jsonb_to_recordset(?)
+		AS (id uuid, kind text, parts text[], members uuid[], contributors uuid[], charged_on date)
+	ON CONFLICT (tenant_id, id) DO UPDATE
+	SET contributors = excluded.contributors`
 
 // Save stores what has changed, and forgets any label that has lost its last contributor.
 // Call it after the batch's counts have been added to the totals.
@@ -67,12 +84,7 @@ func (r *Registry) Save(ctx context.Context, tx *postgres.Tx) error {
 		return nil
 	}
 	changed := slices.Collect(maps.Values(r.changed))
-	_, err := tx.ExecContext(ctx, `
-		INSERT INTO report_labels (tenant_id, id, kind, parts, members, contributors, charged_on)
-		SELECT current_tenant(), * FROM jsonb_to_recordset(?)
-			AS (id uuid, kind text, parts text[], members uuid[], contributors uuid[], charged_on date)
-		ON CONFLICT (tenant_id, id) DO UPDATE SET contributors = excluded.contributors`, changed)
-	if err != nil {
+	if _, err := tx.ExecContext(ctx, upsertLabels, changed); err != nil {
 		return fmt.Errorf("save labels: %w", err)
 	}
 	if slices.ContainsFunc(changed, func(e *entry) bool { return len(e.Contributors) == 0 }) {
@@ -81,23 +93,30 @@ func (r *Registry) Save(ctx context.Context, tx *postgres.Tx) error {
 	return nil
 }
 
+// removeContributors returns how many labels it left with none.
+const removeContributors = `
+	WITH changed AS (
+		UPDATE report_labels
+		SET contributors = ARRAY(SELECT unnest(contributors) EXCEPT SELECT unnest(?erased::uuid[]))
+		WHERE contributors && ?erased::uuid[] AND contributors <> ?common::uuid[]
+		RETURNING contributors
+	)
+	SELECT count(*) FROM changed WHERE contributors = '{}'`
+
 // Erase takes erased leads and submissions off every label. A label that was theirs alone is forgotten, and its
 // counts move to "other". It returns how many labels that was.
 func Erase(ctx context.Context, tx *postgres.Tx, erased []uuid.UUID) (forgotten int64, err error) {
-	err = tx.NewRaw(`
-		WITH changed AS (
-			UPDATE report_labels SET contributors = ARRAY(SELECT unnest(contributors) EXCEPT SELECT unnest(?0::uuid[]))
-			WHERE contributors && ?0::uuid[] AND contributors <> ?1::uuid[]
-			RETURNING contributors
-		)
-		SELECT count(*) FROM changed WHERE contributors = '{}'`, pgdialect.Array(erased), common()).Scan(ctx, &forgotten)
-	if err != nil {
+	args := postgres.Args{"erased": pgdialect.Array(erased), "common": commonArray()}
+	if err := tx.NewRaw(removeContributors, args).Scan(ctx, &forgotten); err != nil {
 		return 0, fmt.Errorf("erase labels' contributors: %w", err)
 	}
 	if forgotten == 0 {
 		return 0, nil
 	}
-	return forgotten, forgetUnclaimed(ctx, tx)
+	if err := forgetUnclaimed(ctx, tx); err != nil {
+		return 0, err
+	}
+	return forgotten, nil
 }
 
 // forgetUnclaimed reads all of the tenant's totals, so it runs only when there is something to forget.
@@ -108,19 +127,25 @@ func forgetUnclaimed(ctx context.Context, tx *postgres.Tx) error {
 	return nil
 }
 
+// makeCommon gives the common set of contributors to each label that names a missing lead or submission.
+const makeCommon = `
+	UPDATE report_labels
+	SET contributors = ?common
+	WHERE contributors <> ?common::uuid[] AND EXISTS (
+		SELECT FROM unnest(contributors) AS contributor
+		WHERE (SELECT id FROM leads WHERE id = contributor) IS NULL
+			AND (SELECT id FROM submissions WHERE id = contributor) IS NULL
+	)`
+
 // ExpireContributors makes a label common once one of its contributors has expired. That browser never said who
 // it was, so no erasure can ever name it, and its id need not be kept. It returns how many labels it changed.
 func ExpireContributors(ctx context.Context, tx *postgres.Tx) (int64, error) {
-	changed, err := tx.Affected(ctx, `
-		UPDATE report_labels SET contributors = ?0
-		WHERE contributors <> ?0::uuid[] AND EXISTS (
-			SELECT FROM unnest(contributors) AS contributor
-			WHERE (SELECT id FROM leads WHERE id = contributor) IS NULL
-				AND (SELECT id FROM submissions WHERE id = contributor) IS NULL)`, common())
+	changed, err := tx.Affected(ctx, makeCommon, postgres.Args{"common": commonArray()})
 	if err != nil {
 		return 0, fmt.Errorf("expire labels' contributors: %w", err)
 	}
 	return changed, nil
 }
 
-func common() any { return pgdialect.Array([]uuid.UUID(contributors.Common())) }
+// commonArray is [contributors.Common] as a statement's parameter.
+func commonArray() any { return pgdialect.Array([]uuid.UUID(contributors.Common())) }

@@ -1,21 +1,16 @@
 // Package pairing decides whether a page's report of a form and a webhook's are the same form, when they share
 // no id. It works on keyed hashes of the values, so tracking keeps none of the values themselves.
+//
+// [Of] makes a report's fingerprint, and [Traits.Agreement] compares two. Package ingest finds the candidates.
 package pairing
 
 import (
-	"context"
 	"encoding/binary"
-	"net/url"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"cortex/internal/facts"
-	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/words"
 	"cortex/internal/shared/formfields"
-	"cortex/internal/shared/pii"
 )
 
 // Window is how far apart the two reports may arrive. Some builders send their webhooks from a scheduled job.
@@ -64,105 +59,52 @@ type Form struct {
 // Of returns the fingerprint of a form that was sent from a page, which may be unknown.
 // The hash must be keyed, and differ for each property.
 func Of(form Form, page string, channel facts.Channel, hash func(string) []byte) Fingerprint {
-	var f Fingerprint
-	short := func(text string) uint32 { return binary.BigEndian.Uint32(hash(text)) }
-	add := func(topic string, written notation, value string, shortened ...string) {
-		id := short("topic " + topic)
-		f.Traits = append(f.Traits, trait{Topic: id, Value: short(topic + "=" + value), Notation: written})
-		for _, spelling := range shortened {
-			f.Traits = append(f.Traits, trait{Topic: id, Value: short(topic + "=" + spelling), IsShortened: true})
-		}
-	}
-
+	b := fingerprintBuilder{hash: hash}
 	for _, field := range form.Personal {
 		value, shortened, isContact := spellPersonal(field.Kind, field.Value.Expose())
-		add(string(field.Kind), asText, value, shortened...)
-		if isContact && value != "" && len(f.Contacts) < maxContacts {
-			contact := int64(binary.BigEndian.Uint64(hash("contact " + value))) //nolint:gosec // any 64 bits will do
-			if !slices.Contains(f.Contacts, contact) {
-				f.Contacts = append(f.Contacts, contact)
-			}
+		b.addTrait(string(field.Kind), asText, value, shortened)
+		if isContact && value != "" {
+			b.addContact(value)
 		}
 	}
 	for key, given := range form.Business {
 		for _, wording := range append([]string{given}, form.Wordings[key]...) {
 			written, value, shortened := spellBusiness(wording)
-			add("field "+key, written, value, shortened...)
+			b.addTrait("field "+key, written, value, shortened)
 		}
 	}
-	if address, err := url.Parse(page); err == nil && page != "" {
-		path := strings.ToLower(strings.Trim(address.Path, "/"))
-		if path != "" || channel == facts.Web { // Some webhooks know only the site.
-			add("page", asText, path)
-		}
+	if path, isKnown := spellPage(page, channel); isKnown {
+		b.addTrait("page", asText, path, nil)
 	}
-	return f
+	return b.Fingerprint
 }
 
-// spellPersonal removes from a value what a builder may have changed.
-func spellPersonal(kind pii.Kind, given string) (value string, shortened []string, isContact bool) {
-	const (
-		localDigits  = 8 // A builder may add the country and area codes.
-		maxNameWords = 8
-	)
-	switch kind {
-	case pii.Email, pii.GuardianEmail:
-		return strings.ToLower(given), nil, true
-	case pii.Phone, pii.GuardianPhone:
-		digits := words.Digits(given)
-		return digits[max(0, len(digits)-localDigits):], nil, len(digits) >= localDigits
-	case pii.CPF:
-		return strings.TrimLeft(words.Digits(given), "0"), nil, true
-	case pii.Name, pii.SocialName, pii.GuardianName:
-		parts := words.Split(given)
-		for count := 1; count < min(len(parts), maxNameWords); count++ { // One report may lack the surname's field.
-			shortened = append(shortened, inAnyOrder(parts[:count]))
-		}
-		return inAnyOrder(parts), shortened, false
-	case pii.BirthDate:
-		return numbersOf(given), nil, false
-	default:
-		return strings.Join(words.Split(given), ""), nil, false
+type fingerprintBuilder struct {
+	Fingerprint
+
+	hash func(string) []byte
+}
+
+func (b *fingerprintBuilder) shortHash(text string) uint32 {
+	return binary.BigEndian.Uint32(b.hash(text))
+}
+
+func (b *fingerprintBuilder) addTrait(topic string, written notation, value string, shortened []string) {
+	id := b.shortHash("topic " + topic)
+	b.Traits = append(b.Traits, trait{Topic: id, Value: b.shortHash(topic + "=" + value), Notation: written})
+	for _, spelling := range shortened {
+		b.Traits = append(b.Traits, trait{Topic: id, Value: b.shortHash(topic + "=" + spelling), IsShortened: true})
 	}
 }
 
-var (
-	code         = regexp.MustCompile(`^[^\pL]+$|^[[:xdigit:]-]{32,}$`)
-	linkingWords = words.NewSet(`a o e de da do das dos em of and`)
-)
-
-// spellBusiness is [spellPersonal] for a business value.
-func spellBusiness(given string) (written notation, value string, shortened []string) {
-	if code.MatchString(given) {
-		return asCode, numbersOf(given), nil
+func (b *fingerprintBuilder) addContact(value string) {
+	if len(b.Contacts) == maxContacts {
+		return
 	}
-	if answer := formfields.ReadAnswer(given); answer != "" {
-		return asTick, string(answer), nil
+	contact := int64(binary.BigEndian.Uint64(b.hash("contact " + value))) //nolint:gosec // Any 64 bits will do.
+	if !slices.Contains(b.Contacts, contact) {
+		b.Contacts = append(b.Contacts, contact)
 	}
-	parts := words.SplitLabel(given)
-	if len(parts) > 1 { // "Turma A" is not "Turma E".
-		last := len(parts) - 1
-		isLinking := func(word string) bool { return linkingWords[word] }
-		parts = append(slices.DeleteFunc(slices.Clone(parts[:last]), isLinking), parts[last])
-	}
-	const abbreviation = 3
-	abbreviated := slices.Clone(parts)
-	for i := range min(len(parts), abbreviation) { // "adm", "eng-civil", "eng-mec"
-		abbreviated[i] = words.Truncate(parts[i], abbreviation)
-		shortened = append(shortened, inAnyOrder(abbreviated))
-	}
-	return asText, inAnyOrder(parts), shortened
-}
-
-func inAnyOrder(parts []string) string { return strings.Join(slices.Sorted(slices.Values(parts)), " ") }
-
-// numbersOf is the same for a date however it is ordered and padded.
-func numbersOf(text string) string {
-	parts := words.Split(text)
-	for i, part := range parts {
-		parts[i] = strings.TrimLeft(part, "0")
-	}
-	return inAnyOrder(parts)
 }
 
 // Agreement counts the topics on which two reports agree. It is zero if they disagree on any that both know.
@@ -180,8 +122,9 @@ func (t Traits) Agreement(other Traits) int {
 			}
 			isSame := a.Value == b.Value && (!a.IsShortened || !b.IsShortened)
 			earlier, isJudged := verdicts[a.Topic]
-			if !isJudged || a.Notation < earlier.notation || a.Notation == earlier.notation && isSame {
-				verdicts[a.Topic] = verdict{a.Notation, isSame}
+			tellsMore := !isJudged || a.Notation < earlier.notation
+			if tellsMore || (a.Notation == earlier.notation && isSame) {
+				verdicts[a.Topic] = verdict{notation: a.Notation, agrees: isSame}
 			}
 		}
 	}
@@ -191,13 +134,4 @@ func (t Traits) Agreement(other Traits) int {
 		}
 	}
 	return len(verdicts)
-}
-
-// Expire deletes the fingerprints that are too old to be paired. It leaves a margin, so that it
-// never waits for a writer. Two runs may overlap safely.
-func Expire(ctx context.Context, db *postgres.DB, now time.Time) error {
-	return db.Drain(ctx, `
-		DELETE FROM unpaired_reports
-		WHERE ctid = ANY (ARRAY(SELECT ctid FROM unpaired_reports WHERE created_at < ? LIMIT 20000))`,
-		now.Add(-Window-time.Minute))
 }

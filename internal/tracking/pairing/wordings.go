@@ -12,9 +12,11 @@ func Wordings(fields []formfields.Field, rules formfields.Rules, kept formfields
 	if len(kept.Business) == 0 || !slices.ContainsFunc(fields, hasOptionTexts) {
 		return nil
 	}
-	byValue, byText := slices.Clone(fields), slices.Clone(fields)
+	byValue := slices.Clone(fields)
+	byText := slices.Clone(fields)
 	for i, field := range fields {
-		byValue[i].Shown, byText[i].Shown = nil, nil
+		byValue[i].Shown = nil
+		byText[i].Shown = nil
 		if hasOptionTexts(field) {
 			byText[i].Values = field.Shown
 		}

@@ -21,8 +21,8 @@ var (
 	engines = []string{"applewebkit/", "gecko/", "trident/", "presto/", "ucbrowser/", "opera mini/"}
 	// apps go on to list the device and its carrier, whose names may be anything.
 	apps = []string{"[fban/", "[fb_iab/", " instagram "}
-	// trades are the stems of what robots say they do, and the tools that drive a browser.
-	trades = byInitial(`crawl spider scrap fetch index archiv preview render screenshot capture
+	// robotStems are from what robots say they do, and from the tools that drive a browser.
+	robotStems = byInitial(`crawl spider scrap fetch index archiv preview render screenshot capture
 		scan check validat verif inspect audit monitor uptime synthetic probe security
 		headless phantomjs puppeteer playwright selenium webdriver cypress jsdom lighthouse
 		http www. google- -google -agent -user`)
@@ -40,7 +40,11 @@ func Is(userAgent string) bool {
 		return true
 	}
 	agent = withoutDevice(agent)
-	return saysTrade(agent) || annotated(agent) || saysBot(agent) || namesDomain(agent) || namesMailbox(agent)
+	return hasRobotStem(agent) ||
+		hasUnusualRemark(agent) ||
+		saysBot(agent) ||
+		namesDomain(agent) ||
+		namesMailbox(agent)
 }
 
 // withoutDevice leaves out the names that makers choose, such as Cubot.
@@ -63,9 +67,9 @@ func byInitial(stems string) (index [256][]string) {
 	return index
 }
 
-func saysTrade(agent string) bool {
+func hasRobotStem(agent string) bool {
 	for i := range len(agent) - 1 {
-		for _, stem := range trades[agent[i]] {
+		for _, stem := range robotStems[agent[i]] {
 			if stem[1] == agent[i+1] && strings.HasPrefix(agent[i:], stem) {
 				return true
 			}
@@ -74,11 +78,11 @@ func saysTrade(agent string) bool {
 	return false
 }
 
-// annotated finds a remark where browsers make none. Only Internet Explorer
+// hasUnusualRemark finds a remark where browsers make none. Only Internet Explorer
 // called itself "compatible".
-func annotated(agent string) bool {
-	return strings.Contains(agent, "like gecko;") ||
-		strings.Contains(agent, "compatible") && !strings.Contains(agent, "msie ")
+func hasUnusualRemark(agent string) bool {
+	claimsCompatibility := strings.Contains(agent, "compatible") && !strings.Contains(agent, "msie ")
+	return claimsCompatibility || strings.Contains(agent, "like gecko;")
 }
 
 // saysBot finds a word that ends in "bot".
@@ -88,7 +92,9 @@ func saysBot(agent string) bool {
 		if !found {
 			return false
 		}
-		if (after == "" || !isLetter(rune(after[0]))) && !strings.HasSuffix(before, "cu") {
+		endsWord := after == "" || !isLetter(rune(after[0]))
+		isCubotPhone := strings.HasSuffix(before, "cu")
+		if endsWord && !isCubotPhone {
 			return true
 		}
 		agent = after
@@ -97,7 +103,8 @@ func saysBot(agent string) bool {
 
 // namesDomain finds a host name. An app's id runs the other way: com.example.co.
 func namesDomain(agent string) bool {
-	for token := range strings.FieldsFuncSeq(agent, func(r rune) bool { return !isLetter(r) && !isDigit(r) && r != '.' && r != '-' }) {
+	isSeparator := func(r rune) bool { return !isLetter(r) && !isDigit(r) && r != '.' && r != '-' }
+	for token := range strings.FieldsFuncSeq(agent, isSeparator) {
 		first, _, _ := strings.Cut(token, ".")
 		dot := strings.LastIndexByte(token, '.')
 		if dot > 0 && topLevelDomains[token[dot+1:]] && !topLevelDomains[first] && isLetter(rune(token[0])) {

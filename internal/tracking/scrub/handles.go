@@ -28,7 +28,7 @@ const hiddenAt = "\x00"
 // utm redacts a UTM's value as any text, except that it keeps handles.
 func (r *redactor) utm(rule idRule, value string) string {
 	if !strings.Contains(value, "@") {
-		return r.under(rule, value)
+		return r.byRule(rule, value)
 	}
 	hidden := dottedAfterAt.ReplaceAllStringFunc(value, func(found string) string {
 		if mayBeMailDomain(found[1:]) {
@@ -36,7 +36,7 @@ func (r *redactor) utm(rule idRule, value string) string {
 		}
 		return hiddenAt + found[1:]
 	})
-	return strings.ReplaceAll(r.under(rule, hidden), hiddenAt, "@")
+	return strings.ReplaceAll(r.byRule(rule, hidden), hiddenAt, "@")
 }
 
 // mayBeMailDomain errs towards yes. It looks at every word, because a campaign's name may go on after an address.

@@ -15,30 +15,36 @@ import (
 // of redactions. Whatever stands under a personal or secret key is redacted
 // whole, unless it is empty or a boolean; so are personal values anywhere else,
 // keys included.
-func Metadata(m map[string]any) (map[string]any, int) {
-	if m == nil {
+func Metadata(metadata map[string]any) (map[string]any, int) {
+	if metadata == nil {
 		return nil, 0
 	}
 	var r redactor
-	clean := r.object(m)
+	clean := r.object(metadata)
 	return clean, r.count
 }
 
-func (r *redactor) object(m map[string]any) map[string]any {
-	clean := make(map[string]any, len(m))
-	for i, sent := range slices.Sorted(maps.Keys(m)) {
+func (r *redactor) object(members map[string]any) map[string]any {
+	clean := make(map[string]any, len(members))
+	for i, sent := range slices.Sorted(maps.Keys(members)) {
 		name := words.Clean(sent)
-		key := r.text(name)
-		// Keys that have become alike are numbered, so that no member is lost.
-		for _, taken := clean[key]; taken; _, taken = clean[key] {
-			key += "_" + strconv.Itoa(i+1)
+		key := unusedKey(clean, r.text(name), i+1)
+		if label := labelOf(members); sent == "value" && isPrivate(label) {
+			name = label // This is a field as jQuery serialises it: {"name": "nome", "value": "Ana"}.
 		}
-		if label := labelOf(m); sent == "value" && isPrivate(label) {
-			name = label // a field as jQuery serialises it: {"name": "nome", "value": "Ana"}
-		}
-		clean[key] = r.member(name, m[sent])
+		clean[key] = r.member(name, members[sent])
 	}
 	return clean
+}
+
+// unusedKey numbers a key that redaction has made equal to another, so that no member is lost.
+func unusedKey(members map[string]any, key string, number int) string {
+	for {
+		if _, isTaken := members[key]; !isTaken {
+			return key
+		}
+		key += "_" + strconv.Itoa(number)
+	}
 }
 
 func labelOf(field map[string]any) string {
@@ -56,7 +62,7 @@ func (r *redactor) member(name string, value any) any {
 		return value
 	}
 	if isPrivate(name) {
-		return r.all()
+		return r.whole()
 	}
 	return r.value(ruleFor(name), value)
 }
@@ -72,7 +78,7 @@ func (r *redactor) value(rule idRule, value any) any {
 		}
 		return clean
 	case string:
-		return r.under(rule, words.Clean(v))
+		return r.byRule(rule, words.Clean(v))
 	case float64:
 		return r.number(rule, v, strconv.FormatFloat(v, 'f', -1, 64))
 	case json.Number:
@@ -89,10 +95,12 @@ func (r *redactor) value(rule idRule, value any) any {
 	}
 }
 
+// maxPlainNumber is the length of the longest number that is stored as it was written.
 const maxPlainNumber = 64
 
+// number keeps a number as it is, unless its digits spell personal data.
 func (r *redactor) number(rule idRule, value any, digits string) any {
-	if r.under(rule, digits) != digits {
+	if r.byRule(rule, digits) != digits {
 		return pii.Redacted
 	}
 	return value

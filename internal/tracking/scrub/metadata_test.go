@@ -17,7 +17,8 @@ var metadata = []struct {
 }{
 	{
 		name: "behaviour stays",
-		sent: `{"title": "Direito", "price": 1299.90, "at": 1767225600000, "file_name": "logo@2x.png", "tags": ["a", null]}`,
+		sent: `{"title": "Direito", "price": 1299.90, "at": 1767225600000, "file_name": "logo@2x.png",
+			"tags": ["a", null]}`,
 	},
 	{name: "flags and blanks say nothing", sent: `{"whatsapp": true, "email": "", "phone": null}`},
 	{name: "campaign ids stay", sent: `{"campaign_id": 21987654321, "gclid": ["52998224725"]}`},
@@ -27,8 +28,9 @@ var metadata = []struct {
 		want: `{"user": {"firstName": "[redacted]", "endereço": "[redacted]", "senha": "[redacted]"}}`, redactions: 3,
 	},
 	{
-		name:       "personal values go wherever they are",
-		sent:       `{"text": "Ligue (41) 98888-0000", "list": [[52998224725], {"x": "ana@exam\u0000ple.com"}], "e": 4.198888e10}`,
+		name: "personal values go wherever they are",
+		sent: `{"text": "Ligue (41) 98888-0000", "list": [[52998224725], {"x": "ana@exam\u0000ple.com"}],
+			"e": 4.198888e10}`,
 		want:       `{"text": "Ligue [redacted]", "list": [["[redacted]"], {"x": "[redacted]"}], "e": "[redacted]"}`,
 		redactions: 4,
 	},

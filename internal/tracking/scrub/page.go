@@ -38,7 +38,7 @@ func ParsePage(raw string) (Page, error) {
 		return Page{}, nil
 	}
 	var r redactor
-	address, query, err := r.locate(raw)
+	address, query, err := r.splitURL(raw)
 	if err != nil {
 		return Page{}, err
 	}
@@ -57,7 +57,7 @@ func ParsePage(raw string) (Page, error) {
 // if raw is neither.
 func Referrer(raw string) (address string, redactions int) {
 	var r redactor
-	address, _, err := r.locate(raw)
+	address, _, err := r.splitURL(raw)
 	if err != nil {
 		return "", 0
 	}
@@ -67,35 +67,65 @@ func Referrer(raw string) (address string, redactions int) {
 // defaultPorts has the schemes that are read.
 var defaultPorts = map[string]string{"http": ":80", "https": ":443", "android-app": ""}
 
-// locate returns the redacted origin and path of raw, and its query as sent.
-func (r *redactor) locate(raw string) (address, query string, err error) {
+// splitURL returns the redacted origin and path of raw, and its query as sent.
+func (r *redactor) splitURL(raw string) (address, query string, err error) {
 	if len(raw) > MaxURLBytes {
 		return "", "", ErrURLTooLong
 	}
 	scheme, rest, _ := strings.Cut(strings.TrimSpace(words.Clean(raw)), "://")
 	rest, fragment, _ := strings.Cut(rest, "#")
 	rest, query, _ = strings.Cut(rest, "?")
-	host, path, _ := strings.Cut(rest, "/")
-	scheme, host, path = strings.ToLower(scheme), strings.ToLower(host[strings.LastIndexByte(host, '@')+1:]), "/"+path
-	if _, known := defaultPorts[scheme]; !known {
-		return "", "", ErrNotWebURL
+	authority, path, _ := strings.Cut(rest, "/")
+
+	origin, err := originOf(scheme, authority)
+	if err != nil {
+		return "", "", err
 	}
-	origin := scheme + "://" + strings.TrimSuffix(host, defaultPorts[scheme])
-	if parsed, err := url.Parse(origin); err != nil || parsed.Hostname() == "" {
-		return "", "", ErrNotWebURL
+	path = "/" + path
+	route, fragmentQuery := splitFragment(fragment)
+	if route != "" {
+		path += "#" + route
 	}
-	fragment, lateQuery, hasQuery := strings.Cut(fragment, "?")
-	if !hasQuery {
-		fragment, lateQuery = cutCampaign(fragment)
+	if fragmentQuery != "" {
+		query += "&" + fragmentQuery
 	}
-	if strings.HasPrefix(fragment, "/") || strings.HasPrefix(fragment, "!/") {
-		path += "#" + fragment
-	}
-	if lateQuery, _, _ = strings.Cut(lateQuery, "#"); lateQuery != "" {
-		query += "&" + lateQuery
-	}
-	if address = origin + r.text(path); len(address) > MaxURLBytes {
+
+	address = origin + r.text(path)
+	if len(address) > MaxURLBytes {
 		return "", "", ErrURLTooLong
 	}
 	return address, query, nil
+}
+
+// originOf returns a scheme and a host in lower case, without a user's name and password or a default port.
+func originOf(scheme, authority string) (string, error) {
+	scheme = strings.ToLower(scheme)
+	defaultPort, isKnown := defaultPorts[scheme]
+	if !isKnown {
+		return "", ErrNotWebURL
+	}
+	host := strings.ToLower(authority[strings.LastIndexByte(authority, '@')+1:])
+	origin := scheme + "://" + strings.TrimSuffix(host, defaultPort)
+
+	parsed, err := url.Parse(origin)
+	if err != nil {
+		return "", ErrNotWebURL // The parser's own error quotes the address.
+	}
+	if parsed.Hostname() == "" {
+		return "", ErrNotWebURL
+	}
+	return origin, nil
+}
+
+// splitFragment returns a single-page app's route, and any parameters after it. A mere anchor is no route.
+func splitFragment(fragment string) (route, query string) {
+	route, query, hasQuery := strings.Cut(fragment, "?")
+	if !hasQuery {
+		route, query = cutCampaign(fragment)
+	}
+	query, _, _ = strings.Cut(query, "#")
+	if !strings.HasPrefix(route, "/") && !strings.HasPrefix(route, "!/") {
+		return "", query
+	}
+	return route, query
 }

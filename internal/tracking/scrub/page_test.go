@@ -21,7 +21,8 @@ var pages = map[string]scrub.Page{
 	"": {},
 	"HTTPS://ana:senha@LP.Example.com:443\r\n": {URL: site + "/"},
 	"http://[::1]:8080/Direito#preco":          {URL: "http://[::1]:8080/Direito"},
-	site + "/?UTM_Source=meta&utm_medium=cpc&utm_campaign=ver%C3%A3o+26&utm_term=a&utm_content=b&utm_id=7&utm_source_platform=x": {
+	site + "/?UTM_Source=meta&utm_medium=cpc&utm_campaign=ver%C3%A3o+26" +
+		"&utm_term=a&utm_content=b&utm_id=7&utm_source_platform=x": {
 		URL:      site + "/",
 		Campaign: facts.Campaign{Source: "meta", Medium: "cpc", Name: "verão 26", Term: "a", Content: "b", ID: "7"},
 		Params:   params{"utm_source_platform": "x"},
@@ -45,7 +46,8 @@ var pages = map[string]scrub.Page{
 		URL: site + "/", Params: params{"next": "/ok?nome=[redacted]&polo=sul"}, Redactions: 1,
 	},
 	site + "/aluno/52998224725;jsessionid=AB12": {URL: site + "/aluno/[redacted];jsessionid=[redacted]", Redactions: 2},
-	site + "/?utm_id=21987654321&utm_campaign=21987654321&gad_campaignid=52998224725&gclid=41988880000&fbclid=ana@example.com": {
+	site + "/?utm_id=21987654321&utm_campaign=21987654321&gad_campaignid=52998224725" +
+		"&gclid=41988880000&fbclid=ana@example.com": {
 		URL:        site + "/",
 		Campaign:   facts.Campaign{ID: "21987654321", Name: "21987654321"},
 		Params:     params{"gad_campaignid": "52998224725", "gclid": "41988880000", "fbclid": pii.Redacted},
@@ -69,7 +71,8 @@ var pages = map[string]scrub.Page{
 	site + "/?Conv%C3%AAnio+Novo=a&polo[]=b&курс=c&" + strings.Repeat("x", 70) + "=d": {
 		URL: site + "/", Params: params{"convenio_novo": "a", "polo": "b", "_": "c", strings.Repeat("x", 60): "d"},
 	},
-	site + "/?ttclid=" + strings.Repeat("E", 600) + "&utm_campaign=" + strings.Repeat("c", 300) + "&x=" + strings.Repeat("x", 1025): {
+	site + "/?ttclid=" + strings.Repeat("E", 600) + "&utm_campaign=" + strings.Repeat("c", 300) +
+		"&x=" + strings.Repeat("x", 1025): {
 		URL:     site + "/",
 		Params:  params{"ttclid": strings.Repeat("E", 600)},
 		TooLong: []string{"utm_campaign", "x"},

@@ -62,8 +62,9 @@ func joinAppendedCampaign(query string) string {
 // cutCampaign splits a fragment before its first campaign parameter, as in "#form&utm_source=meta".
 func cutCampaign(fragment string) (before, query string) {
 	for _, at := range pairStart.FindAllStringSubmatchIndex(fragment, -1) {
-		if isCampaignParam(fragment[at[2]:at[3]]) {
-			return fragment[:at[0]], fragment[at[2]:]
+		pairAt, nameAt, nameEnd := at[0], at[2], at[3]
+		if isCampaignParam(fragment[nameAt:nameEnd]) {
+			return fragment[:pairAt], fragment[nameAt:]
 		}
 	}
 	return fragment, ""
@@ -91,9 +92,10 @@ func appendWithSwallowed(pairs []param, pair param) []param {
 		if at == nil {
 			return append(pairs, pair)
 		}
-		pairs = append(pairs, param{name: pair.name, value: strings.TrimSpace(pair.value[:at[2]])})
-		pair.name, pair.value, _ = strings.Cut(pair.value[at[3]:], "=")
-		pair.name = pair.name[strings.LastIndexByte(pair.name, ';')+1:]
+		separatorAt, separatorEnd := at[2], at[3]
+		pairs = append(pairs, param{name: pair.name, value: strings.TrimSpace(pair.value[:separatorAt])})
+		pair.name, pair.value, _ = strings.Cut(pair.value[separatorEnd:], "=")
+		pair.name = pair.name[strings.LastIndexByte(pair.name, ';')+1:] // This drops the "amp;" of "&amp;".
 	}
 }
 
@@ -123,12 +125,14 @@ func isEncoded(text string) bool {
 }
 
 func isAlphanumeric(b byte) bool {
-	return '0' <= b && b <= '9' || 'A' <= b && b <= 'Z' || 'a' <= b && b <= 'z'
+	return ('0' <= b && b <= '9') || ('A' <= b && b <= 'Z') || ('a' <= b && b <= 'z')
 }
 
 // unescape keeps a "%" that starts no escape, as browsers do; net/url refuses it.
-func unescape(s string) string {
-	return strings.TrimSpace(words.Clean(escape.ReplaceAllStringFunc(strings.ReplaceAll(s, "+", " "), decodeEscape)))
+func unescape(text string) string {
+	text = strings.ReplaceAll(text, "+", " ")
+	text = escape.ReplaceAllStringFunc(text, decodeEscape)
+	return strings.TrimSpace(words.Clean(text))
 }
 
 func decodeEscape(code string) string {

@@ -18,6 +18,7 @@ const (
 	MaxParams          = 50
 )
 
+// utmOf returns the part of a campaign that a parameter sets, or nil if it is not one of the six UTMs.
 func utmOf(c *facts.Campaign, name string) *string {
 	switch name {
 	case "utm_source":
@@ -51,21 +52,42 @@ func (p *Page) AddQuery(query string) (tooLong []string) {
 
 func (p *Page) readQuery(query string, r *redactor) {
 	for _, param := range r.params(query) {
-		length := utf8.RuneCountInString(param.value)
-		utm := utmOf(&p.Campaign, param.name)
-		switch _, has := p.Params[param.name]; {
-		case has || utm != nil && *utm != "":
-		case param.value == "" && campaign.IsClickID(param.name): // an ad's template that was not filled in
-		case utm != nil && length <= MaxUTMLength:
-			*utm = param.value
-		case utm != nil || length > MaxParamLength || len(p.Params) == MaxParams:
-			p.TooLong = append(p.TooLong, param.name)
-		case p.Params == nil:
-			p.Params = map[string]string{param.name: param.value}
-		default:
-			p.Params[param.name] = param.value
+		if utm := utmOf(&p.Campaign, param.name); utm != nil {
+			p.setUTM(utm, param)
+		} else {
+			p.setParam(param)
 		}
 	}
+}
+
+// setUTM leaves a UTM that already has a value.
+func (p *Page) setUTM(utm *string, given param) {
+	if *utm != "" {
+		return
+	}
+	if utf8.RuneCountInString(given.value) > MaxUTMLength {
+		p.TooLong = append(p.TooLong, given.name)
+		return
+	}
+	*utm = given.value
+}
+
+// setParam leaves a parameter that the page already has.
+func (p *Page) setParam(given param) {
+	if _, has := p.Params[given.name]; has {
+		return
+	}
+	if given.value == "" && campaign.IsClickID(given.name) {
+		return // It comes from an ad's template that was not filled in.
+	}
+	if utf8.RuneCountInString(given.value) > MaxParamLength || len(p.Params) == MaxParams {
+		p.TooLong = append(p.TooLong, given.name)
+		return
+	}
+	if p.Params == nil {
+		p.Params = map[string]string{}
+	}
+	p.Params[given.name] = given.value
 }
 
 var outsideNames = regexp.MustCompile(`[^a-z0-9_.-]+`)
@@ -76,26 +98,25 @@ func (r *redactor) params(query string) []param {
 	var clicks, others []string
 	values := map[string]string{}
 	for _, pair := range splitQuery(query) {
-		sent, value := pair.name, pair.value
-		if sent == "" && value == "" {
+		if pair == (param{}) {
 			continue
 		}
-		name := foldName(r.text(sent))
+		name := foldName(r.text(pair.name))
 		earlier, seen := values[name]
 		switch {
-		case seen:
+		case seen: // It has its position already.
 		case campaign.IsClickID(name):
 			clicks = append(clicks, name)
 		default:
 			others = append(others, name)
 		}
 		if earlier == "" {
-			values[name] = r.named(sent, value)
+			values[name] = r.paramValue(pair.name, pair.value)
 		}
 	}
 	params := make([]param, 0, len(values))
 	for _, name := range append(clicks, others...) {
-		params = append(params, param{name, values[name]})
+		params = append(params, param{name: name, value: values[name]})
 	}
 	return params
 }

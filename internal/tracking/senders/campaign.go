@@ -22,7 +22,7 @@ var adParams = []struct{ name, param string }{
 func (s *Submission) addCampaign() {
 	given := map[string]string{}
 	for i, field := range s.Fields {
-		name := squeeze(leaf(field.Title()))
+		name := compactName(leaf(field.Title()))
 		for _, known := range adParams {
 			if name == known.name && campaign.Param(leaf(field.Title())) == "" {
 				given[name] = firstValue(field)

@@ -27,17 +27,18 @@ func decode(contentType string, body io.Reader) (gjson.Result, pairs, error) {
 	if err != nil {
 		return gjson.Result{}, nil, err
 	}
-	source := &watched{Reader: body}
+	source := &errorRecorder{Reader: body}
 	if strings.HasPrefix(mediaType, "multipart/") {
 		form, err := decodeMultipart(source, params)
-		return gjson.Result{}, form, cmp.Or(source.failure, err)
+		return gjson.Result{}, form, source.causeOf(err)
 	}
 	raw, err := readAtMost(source, MaxTextBytes)
-	if err = cmp.Or(source.failure, err); err != nil {
+	if err := source.causeOf(err); err != nil {
 		return gjson.Result{}, nil, err
 	}
 
-	switch text := strings.TrimSpace(strings.TrimPrefix(toText(raw), byteOrderMark)); {
+	text := strings.TrimSpace(strings.TrimPrefix(toText(raw), byteOrderMark))
+	switch {
 	case text == "":
 		return gjson.Result{}, nil, errNoFields
 	case text[0] == '{' || text[0] == '[':
@@ -45,13 +46,18 @@ func decode(contentType string, body io.Reader) (gjson.Result, pairs, error) {
 		return document, nil, err
 	case strings.Count(text, "&") >= MaxValues:
 		return gjson.Result{}, nil, errTooManyValues
-	case mediaType == "application/x-www-form-urlencoded" && strings.Contains(text, "=") || plainlyURLEncoded.MatchString(text):
+	case isURLEncoded(mediaType, text):
 		return gjson.Result{}, decodeURLEncoded(strings.TrimPrefix(raw, byteOrderMark), toText), nil
 	default:
-		return gjson.Result{}, nil, fault.BadInput.Errorf(
-			"the body is not a JSON object, a urlencoded form or a multipart form",
-		)
+		return gjson.Result{}, nil, errUnknownFormat
 	}
+}
+
+var errUnknownFormat = fault.BadInput.Errorf("the body is not a JSON object, a urlencoded form or a multipart form")
+
+func isURLEncoded(mediaType, text string) bool {
+	isDeclared := mediaType == "application/x-www-form-urlencoded" && strings.Contains(text, "=")
+	return isDeclared || plainlyURLEncoded.MatchString(text)
 }
 
 const byteOrderMark = "\ufeff"
@@ -64,34 +70,37 @@ var (
 // decodeURLEncoded reads as browsers do: a ";", or a "%" that starts no escape,
 // is text. net/url would drop the field.
 func decodeURLEncoded(raw string, toText func(string) string) pairs {
-	unescape := func(s string) string {
-		return words.Clean(
-			toText(escape.ReplaceAllStringFunc(strings.ReplaceAll(s, "+", " "), func(code string) string {
-				b, _ := hex.DecodeString(code[1:]) // The pattern admits only hexadecimal digits.
-				return string(b)
-			})),
-		)
+	decodeEscape := func(code string) string {
+		decoded, _ := hex.DecodeString(code[1:]) // The pattern admits only hexadecimal digits.
+		return string(decoded)
+	}
+	unescape := func(encoded string) string {
+		decoded := escape.ReplaceAllStringFunc(strings.ReplaceAll(encoded, "+", " "), decodeEscape)
+		return words.Clean(toText(decoded))
 	}
 	var form pairs
 	for field := range strings.SplitSeq(strings.TrimSpace(raw), "&") {
 		if name, value, ok := strings.Cut(field, "="); ok {
-			form = append(form, pair{unescape(name), unescape(value)})
+			form = append(form, pair{name: unescape(name), value: unescape(value)})
 		}
 	}
 	return form
 }
 
+// decodeMultipart skips uploaded files. The other parts together must fit in [MaxTextBytes].
 func decodeMultipart(body io.Reader, params map[string]string) (pairs, error) {
 	if params["boundary"] == "" {
 		return nil, fault.BadInput.Errorf("the multipart content type has no boundary")
 	}
 	var form pairs
-	reader, room := multipart.NewReader(body, params["boundary"]), MaxTextBytes
+	reader := multipart.NewReader(body, params["boundary"])
+	room := MaxTextBytes
 	for range MaxValues + 1 {
 		part, err := reader.NextPart()
 		if err == io.EOF { //nolint:errorlint // A wrapped EOF is a body that was cut short.
 			return form, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, fault.BadInput.Errorf("the multipart body is cut short, or does not use its boundary")
 		}
 		name := part.FormName()
@@ -108,11 +117,12 @@ func decodeMultipart(body io.Reader, params map[string]string) (pairs, error) {
 			return nil, err
 		}
 		room -= len(name) + len(value)
-		form = append(form, pair{words.Clean(toText(name)), words.Clean(toText(value))})
+		form = append(form, pair{name: words.Clean(toText(name)), value: words.Clean(toText(value))})
 	}
 	return nil, errTooManyValues
 }
 
+// decoderFor returns a function that turns text in a charset into UTF-8.
 func decoderFor(label string) (func(string) string, error) {
 	encoding, _ := charset.Lookup(cmp.Or(label, "utf-8"))
 	if encoding == nil {
@@ -138,20 +148,28 @@ func readAtMost(r io.Reader, room int) (string, error) {
 	}
 }
 
-// watched remembers why a body could not be read, which a parser may report as
+// errorRecorder remembers why a body could not be read, which a parser may report as
 // bad syntax, or even as the end of the form.
-type watched struct {
+type errorRecorder struct {
 	io.Reader
 
 	failure error
 }
 
-func (w *watched) Read(p []byte) (int, error) {
-	n, err := w.Reader.Read(p)
+func (r *errorRecorder) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		w.failure = tooLarge
+		r.failure = tooLarge
 	} else if err != nil && !errors.Is(err, io.EOF) {
-		w.failure = errCutShort
+		r.failure = errCutShort
 	}
 	return n, err
+}
+
+// causeOf returns the reader's own failure if there was one, and otherwise a parser's error, which may be nil.
+func (r *errorRecorder) causeOf(parseErr error) error {
+	if r.failure != nil {
+		return r.failure
+	}
+	return parseErr
 }

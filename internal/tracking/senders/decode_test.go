@@ -41,12 +41,12 @@ func TestTheSameNameIsReadHoweverItIsEncoded(t *testing.T) {
 
 func TestOddValuesCostNothing(t *testing.T) {
 	t.Parallel()
-	requireRead(t, map[string]string{
-		`curso=100% EAD; noite%&&x&email=ana%40example.com`: "email=ana@example.com; curso:100% EAD; noite%",
-		`{"phone": 5541987654321}`:                          "phone=5541987654321",
-		`{"phone": 4.1987654321E10}`:                        "phone=41987654321",
-		`{"curso": [12345678901234567890123, 1.50, true]}`:  "curso:12345678901234567890123, 1.50, true",
-		`{"nome": "Ana\ud800", "curso": null, "a.b*": "["}`: "name=Ana\ufffd; a.b*!",
+	requireRead(t, []readCase{
+		{`curso=100% EAD; noite%&&x&email=ana%40example.com`, "email=ana@example.com; curso:100% EAD; noite%"},
+		{`{"phone": 5541987654321}`, "phone=5541987654321"},
+		{`{"phone": 4.1987654321E10}`, "phone=41987654321"},
+		{`{"curso": [12345678901234567890123, 1.50, true]}`, "curso:12345678901234567890123, 1.50, true"},
+		{`{"nome": "Ana\ud800", "curso": null, "a.b*": "["}`, "name=Ana\ufffd; a.b*!"},
 	})
 }
 

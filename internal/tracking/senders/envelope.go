@@ -18,11 +18,12 @@ import (
 type member struct {
 	formfields.Field
 
-	node          *node
+	node *node
+	// besideAnswers is as in [position].
 	besideAnswers bool
 }
 
-// envelope holds the members that describe a submission, by their squeezed names.
+// envelope holds the members that describe a submission, by their compacted names.
 type envelope map[string]member
 
 // These are the names under which senders describe a submission, from the surest to the least.
@@ -39,29 +40,36 @@ var (
 // as [formfields.Field.Envelope], so that a campaign or a catalogued key is kept and nothing is refused.
 func (s *Submission) readEnvelope(members []member, l layout) deliveryID {
 	described := envelope{}
-	answered, isAnswered := personalValues(s.Fields), map[string]bool{}
+	answered := personalValues(s.Fields)
+	isAnswered := map[string]bool{}
 	for _, field := range s.Fields {
-		isAnswered[squeeze(field.Title())], isAnswered[squeeze(field.Name)] = true, true
+		isAnswered[compactName(field.Title())] = true
+		isAnswered[compactName(field.Name)] = true
 	}
 	for _, m := range members {
 		m.Field = renamed(m.Field, generatedPrefix.ReplaceAllString(unwrap(m.Title()), ""))
 		m.Field = renamed(m.Field, ofRespondent.ReplaceAllString(m.Title(), ""))
 		switch {
-		case secretName.MatchString(words.Key(m.Title())):
+		case secretName.MatchString(words.Key(m.Title())): // It is dropped.
 		case m.isSubmittersOwn(answered):
 			s.add(m.Field)
 		default:
 			described.add(m, l)
 			m.Envelope = true
-			if !bareNames[squeeze(m.Title())] && !isAnswered[squeeze(m.Title())] {
+			name := compactName(m.Title())
+			if !bareNames[name] && !isAnswered[name] {
 				s.add(m.Field)
 			}
 		}
 	}
 	s.addCampaign()
 
-	s.FormName = cmp.Or(s.FormName, described.first(envelopeFormNames), described.bareName(answered[pii.Name]),
-		described.first([]string{"pagename"}))
+	s.FormName = cmp.Or(
+		s.FormName,
+		described.first(envelopeFormNames),
+		described.bareName(answered[pii.Name]),
+		described.first([]string{"pagename"}),
+	)
 	s.PageURL = cmp.Or(s.PageURL, described.page())
 	// A "timestamp" may be that of the delivery, so it is the last resort, and no part of the id.
 	submittedAt := described.submittedAt()
@@ -81,25 +89,35 @@ var ofRespondent = regexp.MustCompile(`(?i)^(?:respondent|submitter)_?`)
 // secretName matches the key of a member by which a sender proves itself, such as google_key.
 var secretName = regexp.MustCompile(`(?:key|token|secret|signature|password|senha|authorization)$`)
 
-// add notes a member. A short name such as "id" says something only right beside the answers, where the innermost wins.
+// add records a member. A short name such as "id" says something only right beside the answers, where the innermost
+// wins. Anywhere else it is recorded with its parent's name, as in "formid".
 func (e envelope) add(m member, l layout) {
-	note := func(name string) {
-		if _, has := e[name]; !has {
-			e[name] = m
-		}
-	}
 	parent := m.node.parent
-	switch name := m.node.name(); {
-	case l.wrappers[parent] && !isPerson(parent), m.besideAnswers && parent.parent == nil:
-		if earlier, has := e[name]; !has || parent.isUnder(func(n *node) bool { return n == earlier.node.parent }) {
+	name := m.node.name()
+
+	isAroundAnswers := (l.wrappers[parent] && !isPerson(parent)) || (m.besideAnswers && parent.parent == nil)
+	isInMeta := parent.name() == "meta" || parent.name() == "metadata"
+	needsParentsName := name == "id" || bareNames[name] || (name == "url" && !isInMeta)
+	describesSomethingElse := func(n *node) bool { return isPerson(n) || formNames[n.name()] }
+
+	switch {
+	case isAroundAnswers:
+		earlier, has := e[name]
+		if !has || parent.isUnder(func(n *node) bool { return n == earlier.node.parent }) {
 			e[name] = m
 		}
-	case name == "url" && parent.name() != "meta" && parent.name() != "metadata", name == "id", bareNames[name]:
-		note(parent.name() + name)
+	case needsParentsName:
+		e.addIfNew(parent.name()+name, m)
 	case valueWords[name]:
-		note(squeeze(m.Name))
-	case !m.node.isUnder(func(n *node) bool { return isPerson(n) || formNames[n.name()] }):
-		note(name)
+		e.addIfNew(compactName(m.Name), m)
+	case !m.node.isUnder(describesSomethingElse):
+		e.addIfNew(name, m)
+	}
+}
+
+func (e envelope) addIfNew(name string, m member) {
+	if _, has := e[name]; !has {
+		e[name] = m
 	}
 }
 
@@ -136,17 +154,20 @@ func (e envelope) bareName(submitter string) string {
 	isSubmitters := slices.ContainsFunc(words.Split(name), func(word string) bool {
 		return len(word) > 2 && slices.Contains(words.Split(submitter), word)
 	})
-	if isSubmitters || m.besideAnswers || submitter == "" && firstOf(e, "site", "siteid") == "" {
+	lacksEvidence := submitter == "" && firstOf(e, "site", "siteid") == ""
+	if isSubmitters || m.besideAnswers || lacksEvidence {
 		return ""
 	}
 	return name
 }
 
+// page returns the first member that is surely the address of the form's page, or "".
 func (e envelope) page() string {
 	for _, name := range slices.Concat(envelopePages, envelopeReferrers) {
 		address := firstValue(e[name].Field)
 		parsed, err := url.Parse(address)
-		if err != nil || !strings.HasPrefix(parsed.Scheme, "http") {
+		isWebAddress := err == nil && strings.HasPrefix(parsed.Scheme, "http")
+		if !isWebAddress {
 			continue
 		}
 		// The referrer of a form's own request is its page. That of a visit from another site is only an origin.
@@ -207,6 +228,6 @@ func (m member) isSubmittersOwn(answered map[pii.Kind]string) bool {
 	case answered[label.Kinds[0]] != "":
 		return false
 	default:
-		return !bareNames[squeeze(m.Name)] || m.besideAnswers || m.Autocomplete != ""
+		return !bareNames[compactName(m.Name)] || m.besideAnswers || m.Autocomplete != ""
 	}
 }

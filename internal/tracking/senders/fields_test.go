@@ -20,7 +20,8 @@ func TestTheRefIsFoundWhereverItsSenderPutsIt(t *testing.T) {
 		`{"tracking": {"cortexRef": ["", "k.1"]}}`,
 		`{"triggerType": "form_submission", "payload": {"data": {"cortex-ref": "k.1"}}}`,
 		`{"contact": {"cf_cortex_ref": "k.1"}}`,
-		`{"leads": [{"custom_fields": {"cortex_ref": "old.0"}, "last_conversion": {"content": {"cf_cortex_ref": "k.1"}}}]}`,
+		`{"leads": [{"custom_fields": {"cortex_ref": "old.0"},
+			"last_conversion": {"content": {"cf_cortex_ref": "k.1"}}}]}`,
 		`{"form_response": {"token": "t", "hidden": {"cortex_ref": "k.1"}}}`,
 	} {
 		s := readOne(t, "", body)
@@ -31,44 +32,59 @@ func TestTheRefIsFoundWhereverItsSenderPutsIt(t *testing.T) {
 
 func TestCampaignFieldsAreNotRefusals(t *testing.T) {
 	t.Parallel()
-	requireRead(t, map[string]string{
-		`UTM_Source=meta&utmMedium=cpc&utm_term=&GCLID=abc&ScCid=1`:             "?gclid=abc; ?sccid=1; ?utm_medium=cpc; ?utm_source=meta",
-		`Sem+r%C3%B3tulo+utm_source=meta&form_id=1`:                             "?utm_source=meta",
-		`fields[utm_source][title]=Origem&fields[utm_source][value]=meta`:       "?utm_source=meta",
-		`{"utm": {"source": "meta"}, "tracking": {"fbclid": "x", "ip": "::1"}}`: "?fbclid=x; ?utm_source=meta",
-		`first_utm_source=google`:                                               "first_utm_source!",
+	requireRead(t, []readCase{
+		{
+			`UTM_Source=meta&utmMedium=cpc&utm_term=&GCLID=abc&ScCid=1`,
+			"?gclid=abc; ?sccid=1; ?utm_medium=cpc; ?utm_source=meta",
+		},
+		{`Sem+r%C3%B3tulo+utm_source=meta&form_id=1`, "?utm_source=meta"},
+		{`fields[utm_source][title]=Origem&fields[utm_source][value]=meta`, "?utm_source=meta"},
+		{`{"utm": {"source": "meta"}, "tracking": {"fbclid": "x", "ip": "::1"}}`, "?fbclid=x; ?utm_source=meta"},
+		{`first_utm_source=google`, "first_utm_source!"},
 	})
 }
 
 func TestAnAnswerNamedLikeAnAdditionDoesNotVanish(t *testing.T) {
 	t.Parallel()
-	requireRead(t, map[string]string{
-		`Data=2026-04-01&id=7&Time=Coritiba&Dispositivo=Tablet`:                                                 "Data!; id!; Time!; Dispositivo!",
-		`Data=2026-04-01&Horário=19:00&Nome=Ana&form_id=1`:                                                      "name=Ana; Data!; Horário!",
-		`Nome=Ana&Data=2026-04-01&form_id=1`:                                                                    "name=Ana; Data!",
-		`Horário=Noite&Data=9 de março de 2026&form_id=1`:                                                       "Horário!",
-		`Nome=Ana&Data=09/03/2026&Hora=14:05&form_id=1`:                                                         "name=Ana",
-		`Date=March 9, 2026&Nome=Ana&Time=2:05 pm&Z=&form_id=1`:                                                 "name=Ana",
-		`URL=https://example.com/cv&Page URL=https://example.com/a`:                                             "URL!",
-		`fields[d][title]=Data&fields[d][value]=2026-04-01&meta[date][title]=Data&meta[date][value]=2026-03-09`: "Data!",
-		`{"triggerType": "form_submission", "payload": {"id": "1", "data": {"id": "7", "Data": "amanhã"}}}`:     "id!; Data!",
-		`{"contact": {"uuid": "1", "cf_id": "7"}, "polo": "Sul"}`:                                               "id!; polo!",
+	requireRead(t, []readCase{
+		{`Data=2026-04-01&id=7&Time=Coritiba&Dispositivo=Tablet`, "Data!; id!; Time!; Dispositivo!"},
+		{`Data=2026-04-01&Horário=19:00&Nome=Ana&form_id=1`, "name=Ana; Data!; Horário!"},
+		{`Nome=Ana&Data=2026-04-01&form_id=1`, "name=Ana; Data!"},
+		{`Horário=Noite&Data=9 de março de 2026&form_id=1`, "Horário!"},
+		{`Nome=Ana&Data=09/03/2026&Hora=14:05&form_id=1`, "name=Ana"},
+		{`Date=March 9, 2026&Nome=Ana&Time=2:05 pm&Z=&form_id=1`, "name=Ana"},
+		{`URL=https://example.com/cv&Page URL=https://example.com/a`, "URL!"},
+		{
+			`fields[d][title]=Data&fields[d][value]=2026-04-01&meta[date][title]=Data&meta[date][value]=2026-03-09`,
+			"Data!",
+		},
+		{
+			`{"triggerType": "form_submission", "payload": {"id": "1", "data": {"id": "7", "Data": "amanhã"}}}`,
+			"id!; Data!",
+		},
+		{`{"contact": {"uuid": "1", "cf_id": "7"}, "polo": "Sul"}`, "id!; polo!"},
 	})
 }
 
 func TestNestingSaysWhoseAValueIs(t *testing.T) {
 	t.Parallel()
-	requireRead(t, map[string]string{
-		`{"payload": {"dados_pessoais": {"nome": "Ana"}, "responsavel": {"email": "rosa@example.com"}}}`: "guardian_email=rosa@example.com; name=Ana",
-		`{"filhos": [{"nome": "Rui"}, {"nome": "Bia"}]}`:                                                 "filhos[0][nome]!; filhos[1][nome]!",
-		`{"form": {"name": "Ana", "email": "ana@example.com"}}`:                                          "email=ana@example.com; name=Ana",
-		`{"form": {"name": "Vestibular"}, "contact": {"nome": "Ana"}}`:                                   "name=Ana",
-		`{"fields": {"endereco": {"cidade": "Lapa"}, "nome": "Ana"}}`:                                    "name=Ana; endereco[cidade]!",
-		`[{"name": "nome", "value": "Ana"}, {"name": "curso", "value": "Direito"}]`:                      "name=Ana; curso:Direito",
-		`{"data": {"fields": [{"key": "q1", "label": "Curso", "value": ["Direito", "Letras"]}]}}`:        "curso:Direito, Letras",
-		`curso[0]=Direito&curso[1]=Letras`:                                                               "curso:Direito, Letras",
-		`item[23]=Ana&item[24]=ana@example.com`:                                                          "email=ana@example.com; item[23]!",
-		`No Label name=Ana&No Label field_1=x&form_id=1`:                                                 "name=Ana; field_1!",
+	requireRead(t, []readCase{
+		{
+			`{"payload": {"dados_pessoais": {"nome": "Ana"}, "responsavel": {"email": "rosa@example.com"}}}`,
+			"guardian_email=rosa@example.com; name=Ana",
+		},
+		{`{"filhos": [{"nome": "Rui"}, {"nome": "Bia"}]}`, "filhos[0][nome]!; filhos[1][nome]!"},
+		{`{"form": {"name": "Ana", "email": "ana@example.com"}}`, "email=ana@example.com; name=Ana"},
+		{`{"form": {"name": "Vestibular"}, "contact": {"nome": "Ana"}}`, "name=Ana"},
+		{`{"fields": {"endereco": {"cidade": "Lapa"}, "nome": "Ana"}}`, "name=Ana; endereco[cidade]!"},
+		{`[{"name": "nome", "value": "Ana"}, {"name": "curso", "value": "Direito"}]`, "name=Ana; curso:Direito"},
+		{
+			`{"data": {"fields": [{"key": "q1", "label": "Curso", "value": ["Direito", "Letras"]}]}}`,
+			"curso:Direito, Letras",
+		},
+		{`curso[0]=Direito&curso[1]=Letras`, "curso:Direito, Letras"},
+		{`item[23]=Ana&item[24]=ana@example.com`, "email=ana@example.com; item[23]!"},
+		{`No Label name=Ana&No Label field_1=x&form_id=1`, "name=Ana; field_1!"},
 	})
 }
 
@@ -90,13 +106,25 @@ func TestAPasswordIsNeverRead(t *testing.T) {
 
 func TestRDStationGivesTheLastAnswersAndNeverTheOwner(t *testing.T) {
 	t.Parallel()
-	requireRead(t, map[string]string{
-		`{"leads": [{"user": "dono@example.com", "phone": null, "personal_phone": "41 3333-0000"}]}`:                "phone=41 3333-0000",
-		`{"contact": {"name": "Ana", "funnel": {"name": "default", "contact_owner_email": "dono@example.com"}}}`:    "name=Ana",
-		`{"contact": {"name": "Ana"}, "user": {"email": "ana@example.com"}}`:                                        "email=ana@example.com; name=Ana",
-		`{"contact": {"name": "Ana", "company": {"name": "Acme"}}}`:                                                 "name=Ana; company[name]!",
-		`{"leads": [{"name": "Ana Lima", "last_conversion": {"content": {"Nome": "Bruno Lima"}}}]}`:                 "name=Bruno Lima",
-		`{"leads": [{"custom_fields": {"Curso": "Letras"}, "last_conversion": {"content": {"curso": "Direito"}}}]}`: "curso:Direito",
+	requireRead(t, []readCase{
+		{
+			`{"leads": [{"user": "dono@example.com", "phone": null, "personal_phone": "41 3333-0000"}]}`,
+			"phone=41 3333-0000",
+		},
+		{
+			`{"contact": {"name": "Ana", "funnel": {"name": "default", "contact_owner_email": "dono@example.com"}}}`,
+			"name=Ana",
+		},
+		{`{"contact": {"name": "Ana"}, "user": {"email": "ana@example.com"}}`, "email=ana@example.com; name=Ana"},
+		{`{"contact": {"name": "Ana", "company": {"name": "Acme"}}}`, "name=Ana; company[name]!"},
+		{
+			`{"leads": [{"name": "Ana Lima", "last_conversion": {"content": {"Nome": "Bruno Lima"}}}]}`,
+			"name=Bruno Lima",
+		},
+		{
+			`{"leads": [{"custom_fields": {"Curso": "Letras"}, "last_conversion": {"content": {"curso": "Direito"}}}]}`,
+			"curso:Direito",
+		},
 	})
 }
 
@@ -105,30 +133,32 @@ func TestTypeformAnswersGoUnderTheirQuestions(t *testing.T) {
 	s := readOne(t, asJSON, `{"form_response": {"token": "t", "definition": {"fields": [
 		{"id": "g1", "type": "contact_info", "title": "Inscrição no curso", "properties": {"fields": [
 			{"id": "a", "title": "First name"}, {"id": "b", "title": "Last name"}, {"id": "c", "title": "Email"}]}},
-		{"id": "g2", "type": "contact_info", "title": "Dados do responsável", "properties": {"fields": [{"id": "d", "title": "Email"}]}},
-		{"id": "e", "title": "*Curso*"}, {"id": "f", "title": "Quando você nasceu?"}, {"id": "h", "title": "Tem FIES?"}]},
+		{"id": "g2", "type": "contact_info", "title": "Dados do responsável", "properties": {"fields": [{"id": "d",
+		"title": "Email"}]}},
+		{"id": "e", "title": "*Curso*"}, {"id": "f", "title": "Quando você nasceu?"},
+		{"id": "h", "title": "Tem FIES?"}]},
 		"answers": [
 		{"field": {"id": "a", "type": "short_text"}, "type": "text", "text": "Ana"},
 		{"field": {"id": "b", "type": "short_text"}, "type": "text", "text": "Lima"},
 		{"field": {"id": "c", "type": "email"}, "type": "email", "email": "ana@example.com"},
 		{"field": {"id": "d", "type": "email"}, "type": "email", "email": "rosa@example.com"},
-		{"field": {"id": "e"}, "type": "choices", "choices": {"ids": ["1", "2"], "labels": ["Direito", "Letras"], "other": "Artes"}},
+		{"field": {"id": "e"}, "type": "choices", "choices": {"ids": ["1", "2"], "labels": ["Direito", "Letras"],
+		"other": "Artes"}},
 		{"field": {"id": "f", "type": "date"}, "type": "date", "date": "2006-03-14"},
 		{"field": {"id": "h", "type": "yes_no"}, "type": "boolean", "boolean": false},
 		{"field": {"id": "i", "type": "phone_number"}, "type": "phone_number", "phone_number": "+5541987654321"},
-		{"field": {"id": "j", "type": "payment"}, "type": "payment", "payment": {"name": "Rosa Lima", "last4": "4242"}}]}}`)
+		{"field": {"id": "j", "type": "payment"}, "type": "payment", "payment": {"name": "Rosa Lima",
+		"last4": "4242"}}]}}`)
 
-	require.Equal(
-		t,
-		"birth_date=2006-03-14; email=ana@example.com; guardian_email=rosa@example.com; name=Ana Lima; phone=+5541987654321; "+
-			"curso:Direito, Letras, Artes; Tem FIES?!",
-		describe(s),
-	)
+	const want = "birth_date=2006-03-14; email=ana@example.com; guardian_email=rosa@example.com; name=Ana Lima; " +
+		"phone=+5541987654321; curso:Direito, Letras, Artes; Tem FIES?!"
+	require.Equal(t, want, describe(s))
 }
 
 func TestATypeformThatListsEveryTownIsWithinTheLimits(t *testing.T) {
 	t.Parallel()
-	const town = `{"id": "eXnU3oA141Cg", "ref": "7c1d0e52-6b3a-4f88-a2c9-5e40d7b1f301", "label": "São José dos Pinhais"}`
+	const town = `{"id": "eXnU3oA141Cg", "ref": "7c1d0e52-6b3a-4f88-a2c9-5e40d7b1f301",
+		"label": "São José dos Pinhais"}`
 	s := readOne(t, asJSON, `{"form_response": {"token": "t", "hidden": {"nome": "Ana"},
 		"definition": {"fields": [{"id": "a", "choices": [`+strings.Repeat(town+",", 5570)+town+`]}]}}}`)
 	require.Equal(t, "name=Ana", describe(s))

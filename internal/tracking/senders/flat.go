@@ -11,7 +11,7 @@ import (
 func (s *Submission) dropFlatAdditions(all []formfields.Field) {
 	sent := map[string]bool{}
 	for _, field := range all {
-		sent[squeeze(field.Title())] = true
+		sent[compactName(field.Title())] = true
 	}
 	if sent["formid"] {
 		s.dropElementorStamp()
@@ -35,14 +35,19 @@ var (
 // that a form may use too ("Data", "Horário"). Its own come after every answer,
 // in the site's format, which by default spells the month as no date input does.
 func (s *Submission) dropElementorStamp() {
-	date, clock := s.find("date", "data", "fecha"), s.find("time", "hora", "horario", "tempo")
-	if clock >= 0 && !clockTime.MatchString(firstValue(s.Fields[clock])) {
+	date := s.find("date", "data", "fecha")
+	clock := s.find("time", "hora", "horario", "tempo")
+	matches := func(position int, shape *regexp.Regexp) bool {
+		return position >= 0 && shape.MatchString(firstValue(s.Fields[position]))
+	}
+	if !matches(clock, clockTime) {
 		clock = -1
 	}
 	clockIsLast := clock >= 0 && clock == len(s.Fields)-1
+	endsWithBoth := clockIsLast && date == clock-1 && matches(date, numericDate)
+
 	switch {
-	case date >= 0 && spelledDate.MatchString(firstValue(s.Fields[date])),
-		date >= 0 && clockIsLast && date == clock-1 && numericDate.MatchString(firstValue(s.Fields[date])):
+	case matches(date, spelledDate) || endsWithBoth:
 		s.drop(date, clock)
 	case clockIsLast:
 		s.drop(clock)

@@ -14,7 +14,8 @@ import (
 type formReader struct {
 	layout
 	definitions definitions
-	options     map[*node]map[string]string
+	// options caches [optionsByID].
+	options map[*node]map[string]string
 
 	answers  []formfields.Field
 	envelope []member
@@ -53,6 +54,7 @@ func readForm(root *node) (Submission, deliveryID) {
 var generatedPrefix = regexp.MustCompile(
 	`(?i)^(?:(?:no label|(?:sem|sin|nenhum|nenhuma) (?:r[oó]tulo|etiqueta|legenda|t[ií]tulo)) |q\d+_|field:)`)
 
+// read keeps whatever values a node holds, as answers or as members of the envelope.
 func (r *formReader) read(n *node, at position) {
 	switch {
 	case r.containers[n]:
@@ -69,34 +71,49 @@ func (r *formReader) read(n *node, at position) {
 		r.readEntries(entries, at)
 		return
 	}
-	if at.field.Name != "" {
-		if parts := partsOf(at.field, n); parts != nil {
-			r.keep(n, at, parts...)
-			return
-		}
-		if values, ok := plainValues(n); ok && (n.isLeaf() || !isContext(n)) {
-			at.field.Values = values
-			if n.byKey["full"] != nil && n.hasContact() { // Jotform's phone, whose name may be cut short
-				at.field.Type = cmp.Or(at.field.Type, "tel")
-			}
-			r.keep(n, at, at.field)
-			return
-		}
-		if at.field.Values = n.values; len(n.values) > 0 { // curso=Direito&curso[outro]=Letras
-			r.keep(n, at, at.field)
-		}
+	if at.field.Name == "" {
+		r.readMembers(n, at)
+		return
+	}
+	if fields := asOneAnswer(n, at.field); fields != nil {
+		r.keep(n, at, fields...)
+		return
+	}
+	if len(n.values) > 0 { // A node may have both values and members: curso=Direito&curso[outro]=Letras.
+		own := at.field
+		own.Values = n.values
+		r.keep(n, at, own)
 	}
 	r.readMembers(n, at)
 }
 
+// asOneAnswer returns the field with a node's values, or a field for each part of a name or a phone. It returns nil if
+// the node holds several answers.
+func asOneAnswer(n *node, field formfields.Field) []formfields.Field {
+	if parts := partsOf(field, n); parts != nil {
+		return parts
+	}
+	values, isPlain := plainValues(n)
+	if !isPlain || isContext(n) {
+		return nil
+	}
+	field.Values = values
+	if n.byKey["full"] != nil && n.hasContact() { // It is Jotform's phone, whose name may be cut short.
+		field.Type = cmp.Or(field.Type, "tel")
+	}
+	return []formfields.Field{field}
+}
+
 func (r *formReader) readMembers(n *node, at position) {
-	isNumbered, hasOwnContact := numbersItsAnswers(n), n.hasOwnContact()
+	isNumbered := numbersItsAnswers(n)
 	isRecord := r.wrappers[n] && isContactRecord(n)
+	besideAnswers := n.hasOwnContact() || isNumbered || isRecord || len(r.containers) == 0
 	eventsName := nameOfEvent(n)
 	for _, m := range n.members {
 		inner := at
-		inner.besideAnswers = hasOwnContact || isNumbered || isRecord || len(r.containers) == 0
-		if m == eventsName || isSendersOwn(m) || isNumbered && !numbered.MatchString(m.key) {
+		inner.besideAnswers = besideAnswers
+		lacksNumber := isNumbered && !numbered.MatchString(m.key)
+		if m == eventsName || isSendersOwn(m) || lacksNumber {
 			inner.inEnvelope = true
 		}
 		inner.field = formfields.Field{Name: nestedName(at.field.Name, m.key), Group: at.field.Group}
@@ -105,10 +122,11 @@ func (r *formReader) readMembers(n *node, at position) {
 		}
 		defined := r.definitions[m.key]
 		if defined.label != "" {
-			inner.field.Label = nestedName("", defined.label)
+			inner.field.Label = words.Truncate(defined.label, maxKeyLength)
 		}
 		var isRead bool
-		if inner.field, isRead = typed(inner.field, defined.input); isRead {
+		inner.field, isRead = withInputType(inner.field, defined.input)
+		if isRead {
 			r.read(m, inner)
 		}
 	}
@@ -126,8 +144,10 @@ func nameOfEvent(n *node) *node {
 
 // isSendersOwn reports whether a member is part of the envelope even where it stands among the answers.
 func isSendersOwn(m *node) bool {
-	return strings.HasPrefix(m.key, "__") || m.key == "id" && isPerson(m.parent) ||
-		slices.Contains(envelopeReferrers, m.key) || slices.Contains(envelopeIDs, m.name())
+	return strings.HasPrefix(m.key, "__") ||
+		(m.key == "id" && isPerson(m.parent)) ||
+		slices.Contains(envelopeReferrers, m.key) ||
+		slices.Contains(envelopeIDs, m.name())
 }
 
 func (r *formReader) readEntries(entries []entry, at position) {
@@ -139,17 +159,19 @@ func (r *formReader) readEntries(entries []entry, at position) {
 	var options map[string]string
 	for _, e := range entries {
 		// Tally follows a question with one more entry for each of its checkboxes, whose id ends with the option's.
-		if _, isOption := options[e.id[strings.LastIndex(e.id, "_")+1:]]; isOption && isBoolean(e.value) {
+		optionID := e.id[strings.LastIndex(e.id, "_")+1:]
+		if _, isOption := options[optionID]; isOption && isBoolean(e.value) {
 			continue
 		}
 		e.describeAs(r.definitions[cmp.Or(e.id, e.name)])
 		options = r.optionsOf(e)
 
-		field, isRead := typed(e.field(), e.input)
+		field, isRead := withInputType(e.field(), e.input)
 		if !isRead {
 			continue
 		}
-		field.Name, field.Label = nestedName("", cmp.Or(field.Name, field.Label)), nestedName("", field.Label)
+		field.Name = words.Truncate(cmp.Or(field.Name, field.Label), maxKeyLength)
+		field.Label = words.Truncate(field.Label, maxKeyLength)
 		field.Group = group
 		for i, value := range e.value.values {
 			e.value.values[i] = cmp.Or(options[value], value)

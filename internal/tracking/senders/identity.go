@@ -26,7 +26,8 @@ type deliveryID struct {
 // count in both cases, so an id that turns out not to be the submission's never costs a form.
 func (s *Submission) identify(id deliveryID, content string) {
 	if id.value == "" {
-		s.Identity, s.CanRecur = content, s.OccurredAt.IsZero()
+		s.Identity = content
+		s.CanRecur = s.OccurredAt.IsZero()
 		return
 	}
 	var values []string
@@ -37,7 +38,8 @@ func (s *Submission) identify(id deliveryID, content string) {
 	}
 	slices.Sort(values)
 	described := []string{"id", id.value, id.submittedAt.Format(time.RFC3339Nano), s.FormName, s.PageURL, s.Ref}
-	s.Identity, s.FormerIdentity = strings.Join(append(described, values...), "\n"), content
+	s.Identity = strings.Join(append(described, values...), "\n")
+	s.FormerIdentity = content
 	s.CanRecur = !id.isSure && id.submittedAt.IsZero()
 }
 
@@ -52,10 +54,12 @@ func (s *Submission) identifyAs(whole gjson.Result, sender, id string, more ...s
 
 // contentOf is the identity that release 0.1.0 gave to an object that is neither Typeform's nor RD Station's.
 func contentOf(object gjson.Result) string {
-	form, id := object, ""
+	form := object
+	var id string // Webflow is the sender in both cases, with its second API and with its first.
 	switch {
 	case object.Get("triggerType").Exists() && object.Get("payload").IsObject():
-		form, id = object.Get("payload"), text(object.Get("payload.id"))
+		form = object.Get("payload")
+		id = text(form.Get("id"))
 	case object.Get("site").Exists() && object.Get("data").IsObject():
 		id = text(object.Get("_id"))
 	}
@@ -67,27 +71,30 @@ func contentOf(object gjson.Result) string {
 
 var (
 	// attribute matches a field that is sent with its attributes: fields[ID][type], fields[ID][value].
-	attribute  = regexp.MustCompile(`^((?:.*\[)?(?:fields|meta|answers|field_data)\]?\[[^\]]*\])\[(\w+)\](?:\[\d*\])*$`)
-	notContent = words.NewSet(
-		`password payment upload file fileupload formfileuploadinput recaptcha recaptchav3 honeypot
-		html step`,
-	)
+	attribute = regexp.MustCompile(`^((?:.*\[)?(?:fields|meta|answers|field_data)\]?\[[^\]]*\])\[(\w+)\](?:\[\d*\])*$`)
+	// notContent are the types of field that are no part of a body's identity.
+	notContent = words.NewSet(`
+		password payment upload file fileupload formfileuploadinput recaptcha recaptchav3 honeypot html step`)
 )
 
 // content is the canonical form of all but the fields that are declared as passwords, files and the like.
 func (p pairs) content() string {
-	owners, left := make([]string, len(p)), map[string]bool{}
+	fieldOf := make([]string, len(p))
+	isExcluded := map[string]bool{}
 	for i, sent := range p {
-		if parts := attribute.FindStringSubmatch(sent.name); parts != nil {
-			owners[i] = parts[1]
-			if parts[2] == "type" {
-				left[parts[1]] = notContent[squeeze(sent.value)]
-			}
+		match := attribute.FindStringSubmatch(sent.name)
+		if match == nil {
+			continue
+		}
+		field, attributeName := match[1], match[2]
+		fieldOf[i] = field
+		if attributeName == "type" {
+			isExcluded[field] = notContent[compactName(sent.value)]
 		}
 	}
 	var kept pairs
 	for i, sent := range p {
-		if !left[owners[i]] {
+		if !isExcluded[fieldOf[i]] {
 			kept = append(kept, sent)
 		}
 	}
@@ -110,7 +117,7 @@ func (p pairs) canonical() string {
 // pairs spells a node as a form would send it.
 func (n *node) pairs(name string) (form pairs) {
 	for _, value := range n.values {
-		form = append(form, pair{name, value})
+		form = append(form, pair{name: name, value: value})
 	}
 	for _, m := range n.members {
 		form = append(form, m.pairs(nestedName(name, m.key))...)

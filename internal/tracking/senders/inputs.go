@@ -11,7 +11,7 @@ import (
 // unread matches the types of input that hold a secret, a file or no answer.
 var unread = regexp.MustCompile(`password|payment|creditcard|upload|^file|signature|captcha|honeypot|^html$|^step$`)
 
-// htmlTypes match each sender's spelling of a type, squeezed. The first that matches counts.
+// htmlTypes match each sender's spelling of a type, compacted. The first that matches counts.
 var htmlTypes = []struct {
 	spelled *regexp.Regexp
 	html    string
@@ -27,12 +27,12 @@ var htmlTypes = []struct {
 
 var nameTypes = words.NewSet(`name fullname`)
 
-// typed adds what a sender's type of input says of a field. It reports false for one that must not be read.
-func typed(field formfields.Field, inputType string) (_ formfields.Field, isRead bool) {
+// withInputType adds what a sender's type of input says of a field. It reports false if the field must not be read.
+func withInputType(field formfields.Field, inputType string) (_ formfields.Field, isRead bool) {
 	if inputType == "" {
 		return field, true
 	}
-	inputType = squeeze(words.Truncate(inputType, maxKeyLength))
+	inputType = compactName(words.Truncate(inputType, maxKeyLength))
 	if nameTypes[inputType] {
 		field.Autocomplete = "name"
 	}
@@ -47,8 +47,8 @@ func typed(field formfields.Field, inputType string) (_ formfields.Field, isRead
 
 func firstValue(field formfields.Field) string {
 	for _, value := range field.Values {
-		if value = strings.TrimSpace(value); value != "" {
-			return value
+		if trimmed := strings.TrimSpace(value); trimmed != "" {
+			return trimmed
 		}
 	}
 	return ""

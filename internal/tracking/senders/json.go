@@ -17,51 +17,66 @@ func decodeJSON(text string) (gjson.Result, error) {
 	if err := checkLimits(text); err != nil {
 		return gjson.Result{}, err
 	}
-	// The parser's own message is left out, because it quotes the body.
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), &json.RawMessage{})); ok {
+	err := json.Unmarshal([]byte(text), &json.RawMessage{})
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		// The parser's own message is left out, because it quotes the body.
 		return gjson.Result{}, fault.BadInput.Errorf("the JSON is malformed at byte %d", syntax.Offset)
 	}
 	return gjson.Parse(text), nil
 }
 
-// checkLimits runs before any parser. Flattening repeats a name for each value
+// checkLimits measures a text in one pass, before any parser sees it. Flattening repeats a name for each value
 // under it, so those repeats are bounded too.
 func checkLimits(text string) error {
-	var parents []int // At each depth, the length of the names above it.
-	values, repeated := 1, 0
-	quoted, opened, name := false, 0, 0
+	var (
+		pathBytes     []int // For each open object or list, it has the length of the names that lead there.
+		repeatedBytes int
+		values        = 1
+
+		inString    bool
+		stringStart int
+		nameBytes   int // It is the length of the current member's name.
+	)
 	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '"' && !quoted:
-			quoted, opened = true, i
-		case c == '"':
-			quoted = false
-		case c == '\\':
-			i++
-		case quoted:
-		case c == ':':
-			name = i - opened
-		case c == '{' || c == '[':
-			if parents, name = append(parents, last(parents)+name), 0; len(parents) > MaxDepth {
+		char := text[i]
+		switch {
+		case char == '"' && !inString:
+			inString = true
+			stringStart = i
+		case char == '"':
+			inString = false
+		case char == '\\':
+			i++ // The escaped character is skipped.
+		case inString:
+			// Punctuation means nothing here.
+		case char == ':':
+			nameBytes = i - stringStart
+		case char == '{' || char == '[':
+			pathBytes = append(pathBytes, lastOrZero(pathBytes)+nameBytes)
+			nameBytes = 0
+			if len(pathBytes) > MaxDepth {
 				return fault.BadInput.Errorf("the JSON nests deeper than %d levels", MaxDepth)
 			}
-		case c == '}' || c == ']':
-			parents, name = parents[:max(0, len(parents)-1)], 0
-		case c == ',':
-			values, repeated, name = values+1, repeated+last(parents), 0
+		case char == '}' || char == ']':
+			pathBytes = pathBytes[:max(0, len(pathBytes)-1)]
+			nameBytes = 0
+		case char == ',':
+			values++
+			repeatedBytes += lastOrZero(pathBytes)
+			nameBytes = 0
 		}
 	}
 	switch {
 	case values > MaxValues:
 		return errTooManyValues
-	case repeated > MaxTextBytes:
+	case repeatedBytes > MaxTextBytes:
 		return fault.BadInput.Errorf("the JSON's nested names take more than %d bytes when spelled out", MaxTextBytes)
 	default:
 		return nil
 	}
 }
 
-func last(lengths []int) int {
+func lastOrZero(lengths []int) int {
 	if len(lengths) == 0 {
 		return 0
 	}
@@ -72,12 +87,13 @@ func last(lengths []int) int {
 // a[b]=1&a[b]=2.
 func flatten(name string, value gjson.Result) pairs { return pairs(nil).with(name, value) }
 
+// with returns the pairs with a flattened value added.
 func (p pairs) with(name string, value gjson.Result) pairs {
-	if value.Type != gjson.JSON {
-		if value.Type != gjson.Null {
-			p = append(p, pair{name, text(value)})
-		}
+	if value.Type == gjson.Null {
 		return p
+	}
+	if value.Type != gjson.JSON {
+		return append(p, pair{name: name, value: text(value)})
 	}
 	for key, member := range value.ForEach {
 		switch {
@@ -101,12 +117,14 @@ func nest(prefix, key string) string {
 
 // text is a string, number or boolean as it would be typed, and "" for the rest.
 func text(value gjson.Result) string {
-	switch size := math.Abs(value.Num); {
+	size := math.Abs(value.Num)
+	isExactInteger := size >= 1 && size < 1<<53 && size == math.Trunc(size)
+	switch {
 	case value.Type == gjson.JSON:
 		return ""
 	case value.Type != gjson.Number:
 		return strings.TrimSpace(words.Clean(value.String()))
-	case size >= 1 && size < 1<<53 && size == math.Trunc(size):
+	case isExactInteger:
 		// A phone that went through a float comes as 41987654321.0 or 4.1987654321E10.
 		return strconv.FormatFloat(value.Num, 'f', -1, 64)
 	default:

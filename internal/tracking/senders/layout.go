@@ -42,34 +42,44 @@ func isContext(n *node) bool {
 	if n.isLeaf() {
 		return false
 	}
-	isOwn := contextNames[n.name()] || definitionWords[n.lastWord()] || len(n.key) > 1 && n.key[0] == '_'
-	return isOwn || n.name() == "form" && !n.hasContact()
+	startsWithUnderscore := len(n.key) > 1 && n.key[0] == '_'
+	describesForm := n.name() == "form" && !n.hasContact()
+	return contextNames[n.name()] || definitionWords[n.lastWord()] || startsWithUnderscore || describesForm
 }
 
 func findLayout(root *node) layout {
 	l := layout{containers: map[*node]bool{}, wrappers: map[*node]bool{}, contacts: map[string]bool{}}
 	found := findContainers(root)
-	if !slices.ContainsFunc(found, (*node).hasContact) {
-		// Where the contact lies outside them, the containers are only groups in a plain form.
-		isNotice := root.member(eventMarkers) != nil
-		l.isEnveloped = !hasContactOutsideContext(root) && (len(found) > 0 || isNotice)
-		if l.isEnveloped {
-			for _, container := range found {
-				l.add(container)
-			}
-		}
+	if slices.ContainsFunc(found, (*node).hasContact) {
+		l.isEnveloped = true
+		l.addBest(found)
 		return l
 	}
 
-	l.isEnveloped = true
+	// Where the contact lies outside them, the containers are only groups in a plain form.
+	isNotice := root.member(eventMarkers) != nil
+	l.isEnveloped = !hasContactOutsideContext(root) && (len(found) > 0 || isNotice)
+	if l.isEnveloped {
+		for _, container := range found {
+			l.add(container)
+		}
+	}
+	return l
+}
+
+// addBest adds the best copy of each contact's answers, and then the containers without a contact that stand beside
+// those.
+func (l layout) addBest(found []*node) {
 	ranks := map[*node]int{}
 	for _, container := range found {
 		ranks[container] = rank(container)
 	}
 	slices.SortStableFunc(found, func(a, b *node) int { return ranks[a] - ranks[b] })
+	hasOnlyRemembered := ranks[found[0]] == remembered
+
 	for _, container := range found {
-		isRemembered := ranks[container] == remembered && ranks[found[0]] != remembered
-		if container.hasContact() && !isRemembered && !l.repeats(container) {
+		isStale := ranks[container] == remembered && !hasOnlyRemembered
+		if container.hasContact() && !isStale && !l.repeats(container) {
 			l.add(container)
 		}
 	}
@@ -78,14 +88,13 @@ func findLayout(root *node) layout {
 			l.add(container)
 		}
 	}
-	return l
 }
 
 // Senders often give the same answers twice. These rank the copies, from the best.
 const (
-	labelled = iota
-	keyed
-	remembered
+	labelled   = iota // It has entries, with the questions as the visitor read them.
+	keyed             // It has values under the fields' keys.
+	remembered        // It is in a person's record, and may hold the answers to older forms.
 	withoutContact
 )
 
@@ -114,7 +123,7 @@ func (l layout) add(container *node) {
 
 // isBesideAnswers reports whether a container stands beside the others, or is a list in another section of the form.
 func (l layout) isBesideAnswers(container *node) bool {
-	return l.wrappers[container.parent] || container.isList() && l.wrappers[container.parent.parent]
+	return l.wrappers[container.parent] || (container.isList() && l.wrappers[container.parent.parent])
 }
 
 // repeats reports whether a node has a contact that the containers have too.
@@ -135,16 +144,25 @@ func findContainers(n *node) (found []*node) {
 		return []*node{n}
 	}
 	// What the members have in common is worked out once, since there may be thousands of them.
-	isEvent, hasOwnContact := n.member(eventMarkers) != nil || n.member(bareNames) != nil, n.hasOwnContact()
+	isEvent := n.member(eventMarkers) != nil || n.member(bareNames) != nil
+	hasOwnContact := n.hasOwnContact()
+	looksLikeContainer := func(m *node) bool {
+		if m.isLeaf() || m.isList() || isContext(m) {
+			return false
+		}
+		isEmbeddedForm := m.isEmbedded && m.hasContact() && !hasOwnContact
+		return namesAnswers(m) || isEmbeddedForm || (isEvent && isPerson(m) && hasName(m))
+	}
+
 	for _, m := range n.members {
 		inner := findContainers(m)
-		switch {
-		case m.isLeaf() || m.isList() || isContext(m):
-		case slices.ContainsFunc(inner, (*node).hasContact), len(inner) > 0 && !m.hasContact():
-		case namesAnswers(m), m.isEmbedded && m.hasContact() && !hasOwnContact, isPerson(m) && isEvent && hasName(m):
-			inner = []*node{m}
+		// The inner ones will do, unless they miss the member's contact.
+		innerSuffice := slices.ContainsFunc(inner, (*node).hasContact) || (len(inner) > 0 && !m.hasContact())
+		if !innerSuffice && looksLikeContainer(m) {
+			found = append(found, m)
+		} else {
+			found = append(found, inner...)
 		}
-		found = append(found, inner...)
 	}
 	return found
 }
@@ -170,7 +188,8 @@ var batchWords = words.NewSet(`data leads submissions responses entries entry it
 // findBatch returns a list of several submissions inside a body, or nil. No contact may lie outside it.
 func findBatch(n *node) *node {
 	for _, m := range n.members {
-		if m.isLeaf() || !m.hasContact() || len(m.contacts) < len(n.contacts) || entriesOf(m) != nil {
+		holdsEveryContact := m.hasContact() && len(m.contacts) >= len(n.contacts)
+		if m.isLeaf() || !holdsEveryContact || entriesOf(m) != nil {
 			continue
 		}
 		if m.isList() && len(m.members) > 1 && (batchWords[m.lastWord()] || listsOnlyPeople(m)) {

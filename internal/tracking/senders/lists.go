@@ -12,8 +12,13 @@ import (
 
 // entry is one answer of a list such as [{"label": "Nome", "value": "Ana"}].
 type entry struct {
-	label, name, id, input string
-	value, options         *node
+	label string
+	name  string
+	id    string
+	// input is the sender's word for its type of input.
+	input   string
+	value   *node
+	options *node
 }
 
 // The last word of a member's name says what it holds: "string_value", "question_title", "fieldType".
@@ -44,7 +49,7 @@ func readEntry(n *node) (e entry) {
 			tick = m
 		case word == "text":
 			plainText = m
-		case word == "" || slices.ContainsFunc(m.words[:len(m.words)-1], func(w string) bool { return !ofField[w] }):
+		case !isAboutField(m): // It is skipped.
 		case !m.isLeaf() && ofField[word]:
 			e.describeAs(readEntry(m))
 		case labelWords[word]:
@@ -63,25 +68,36 @@ func readEntry(n *node) (e entry) {
 		e.value = plainText
 	}
 	if e.value == nil && tick != nil {
-		e.value, e.input = tick, "checkbox"
+		e.value = tick
+		e.input = "checkbox"
 	}
 	return e
 }
 
+// isAboutField reports whether a member's name has no words before its last but those of [ofField].
+func isAboutField(m *node) bool {
+	if m.lastWord() == "" {
+		return false
+	}
+	qualifiers := m.words[:len(m.words)-1]
+	return !slices.ContainsFunc(qualifiers, func(word string) bool { return !ofField[word] })
+}
+
 // describeAs fills in what the entry does not say itself.
 func (e *entry) describeAs(other entry) {
-	e.label, e.name = cmp.Or(e.label, other.label), cmp.Or(e.name, other.name)
-	e.id, e.input = cmp.Or(e.id, other.id), cmp.Or(e.input, other.input)
+	e.label = cmp.Or(e.label, other.label)
+	e.name = cmp.Or(e.name, other.name)
+	e.id = cmp.Or(e.id, other.id)
+	e.input = cmp.Or(e.input, other.input)
 	e.options = cmp.Or(e.options, other.options)
 }
 
 // field is the entry without its value.
 func (e entry) field() formfields.Field {
-	field := formfields.Field{Name: cmp.Or(e.name, e.id), Label: e.label}
 	if e.label == "" && e.name != "" && e.id != "" {
-		field.Name, field.Label = e.id, e.name
+		return formfields.Field{Name: e.id, Label: e.name} // Beside an id, a name is what the visitor read.
 	}
-	return field
+	return formfields.Field{Name: cmp.Or(e.name, e.id), Label: e.label}
 }
 
 // asksForPerson reports whether the entry's label or name is plainly that of personal data.
@@ -106,7 +122,7 @@ func entriesOf(list *node) []entry {
 		}
 		if isAnswer(item, e) {
 			entries = append(entries, e)
-		} else if item.hasContact() || item.isLeaf() && item.text() != "" {
+		} else if item.hasContact() || (item.isLeaf() && item.text() != "") {
 			return entriesByShape(list)
 		}
 	}
@@ -161,6 +177,7 @@ func entriesByShape(list *node) (entries []entry) {
 	return entries
 }
 
+// findColumns returns the keys under which a list's rows have their labels and their values.
 func findColumns(list *node) (labelKey, valueKey string, found bool) {
 	for _, row := range list.members {
 		if len(row.contacts) != 1 {
@@ -185,7 +202,8 @@ func cellsOf(row *node) *node {
 	cells := &node{}
 	cells.at("label").values = row.values[:1]
 	value := cells.at("value")
-	value.values, value.contacts = row.values[1:], row.contacts
+	value.values = row.values[1:]
+	value.contacts = row.contacts
 	return cells
 }
 
@@ -194,15 +212,18 @@ var definitionWords = words.NewSet(`schema structure definition definitions`)
 // definitions are what a body says of its fields apart from their answers, by each field's id or else its name.
 type definitions map[string]entry
 
-func (d definitions) gather(n *node, isDefinition bool) {
+// gather finds the definitions under a node. Those are any object inside a schema, and any item without a value in a
+// list of fields.
+func (d definitions) gather(n *node, inSchema bool) {
+	listsFields := n.isList() && (n.name() == "fields" || n.name() == "questions")
 	for _, m := range n.members {
-		listsFields := n.isList() && (n.name() == "fields" || n.name() == "questions")
-		if !m.isLeaf() && (isDefinition || listsFields) {
-			if e := readEntry(m); isDefinition || e.value == nil {
-				e.label = e.field().Label
-				d[cmp.Or(e.id, e.name, m.key)] = e
+		if !m.isLeaf() && (inSchema || listsFields) {
+			defined := readEntry(m)
+			if inSchema || defined.value == nil {
+				defined.label = defined.field().Label
+				d[cmp.Or(defined.id, defined.name, m.key)] = defined
 			}
 		}
-		d.gather(m, isDefinition || definitionWords[m.lastWord()])
+		d.gather(m, inSchema || definitionWords[m.lastWord()])
 	}
 }

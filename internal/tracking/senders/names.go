@@ -9,16 +9,15 @@ import (
 	"cortex/internal/shared/pii"
 )
 
-// envelopes are the words for something that holds the submitter's own answers.
-var envelopes = words.NewSet(
-	`data dados payload body form formulario submission response entry fields field campos answers
-	respostas values properties attributes custom hidden posted lead contact contato respondent user usuario person pessoa
-	pessoais personal info aluno candidato student applicant merge merges do de`,
-)
+// wrapperWords are the words for something that holds the submitter's own answers.
+var wrapperWords = words.NewSet(`
+	data dados payload body form formulario submission response entry fields field campos answers respostas values
+	properties attributes custom hidden posted lead contact contato respondent user usuario person pessoa
+	pessoais personal info aluno candidato student applicant merge merges do de`)
 
-func isEnvelope(name string) bool {
+func isWrapperName(name string) bool {
 	parts := words.SplitLabel(name)
-	return len(parts) > 0 && !slices.ContainsFunc(parts, func(word string) bool { return !envelopes[word] })
+	return len(parts) > 0 && !slices.ContainsFunc(parts, func(word string) bool { return !wrapperWords[word] })
 }
 
 // unwrapAll renames fields in place. "form[name]" and "form[id]" are left to be
@@ -29,14 +28,16 @@ func unwrapAll(fields []formfields.Field) []formfields.Field {
 			pii.KindOf(firstValue(field)) != ""
 	})
 	for i, field := range fields {
-		if whole := squeeze(field.Title()); holdsContact || !formNameNames[whole] && !bookkeeping[whole] {
+		whole := compactName(field.Title())
+		isFormsOwn := formNameNames[whole] || bookkeeping[whole]
+		if holdsContact || !isFormsOwn {
 			fields[i] = renamed(field, unwrap(field.Title()))
 		}
 	}
 	return fields
 }
 
-// unwrap takes a name out of its envelopes: "payload[data][nome]" is "nome".
+// unwrap takes a name out of its wrappers: "payload[data][nome]" is "nome".
 // Any other parent stays, since it may say whose the value is: "responsavel[nome]".
 func unwrap(name string) string {
 	head, rest, nested := strings.Cut(name, "[")
@@ -44,12 +45,13 @@ func unwrap(name string) string {
 		return name
 	}
 	rest = "[" + rest
-	for strings.HasPrefix(rest, "[") && isEnvelope(head) {
+	for strings.HasPrefix(rest, "[") && isWrapperName(head) {
 		inner, after, closed := strings.Cut(rest[1:], "]")
 		if !closed || inner == "" {
 			break
 		}
-		head, rest = inner, after
+		head = inner
+		rest = after
 	}
 	return head + rest
 }
@@ -67,5 +69,5 @@ func leaf(name string) string {
 	return strings.TrimSuffix(name[strings.LastIndex(name, "[")+1:], "]")
 }
 
-// squeeze spells a name without case, accents or separators.
-func squeeze(name string) string { return strings.Join(words.Split(name), "") }
+// compactName spells a name without case, accents or separators.
+func compactName(name string) string { return strings.Join(words.Split(name), "") }

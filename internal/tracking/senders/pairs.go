@@ -13,11 +13,11 @@ type pair struct{ name, value string }
 // pairs are a form in the order it was sent. Brackets in a name say where it nests.
 type pairs []pair
 
+// byName is [pairs.fields] in order of name.
 func (p pairs) byName() []formfields.Field {
-	return slices.SortedFunc(
-		slices.Values(p.fields()),
-		func(a, b formfields.Field) int { return strings.Compare(a.Name, b.Name) },
-	)
+	fields := p.fields()
+	slices.SortFunc(fields, func(a, b formfields.Field) int { return strings.Compare(a.Name, b.Name) })
+	return fields
 }
 
 var listItem = regexp.MustCompile(`^(.+)\[(\d*)\]$`)
@@ -26,17 +26,21 @@ var listItem = regexp.MustCompile(`^(.+)\[(\d*)\]$`)
 // (curso[0], curso[1]); other numbers are the ids of separate fields.
 func (p pairs) fields() []formfields.Field {
 	var fields []formfields.Field
-	index, lists := map[string]int{}, map[string]bool{}
+	positions := map[string]int{}
+	isList := map[string]bool{}
 	for _, sent := range p {
 		name := sent.name
-		if item := listItem.FindStringSubmatch(name); item != nil && !isEnvelope(item[1]) {
-			if list := item[1]; item[2] == "" || item[2] == "0" || lists[list] {
-				name, lists[list] = list, true
+		if match := listItem.FindStringSubmatch(name); match != nil && !isWrapperName(match[1]) {
+			list, number := match[1], match[2]
+			if number == "" || number == "0" || isList[list] {
+				isList[list] = true
+				name = list
 			}
 		}
-		i, seen := index[name]
+		i, seen := positions[name]
 		if !seen {
-			i, index[name] = len(fields), len(fields)
+			i = len(fields)
+			positions[name] = i
 			fields = append(fields, formfields.Field{Name: name})
 		}
 		fields[i].Values = append(fields[i].Values, sent.value)

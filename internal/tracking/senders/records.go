@@ -16,14 +16,15 @@ var (
 // isContactRecord reports whether an object is a CRM's record of a person, whose "name" is therefore theirs.
 // It may be in a list, and that under what happened to it: contacts[add][0].
 func isContactRecord(n *node) bool {
-	if companyTypes[squeeze(n.member(typeWords).text())] {
+	if companyTypes[compactName(n.member(typeWords).text())] {
 		return false
 	}
 	list := n.parent
 	if list == nil || !list.isList() {
 		return contactWords[n.name()] || n.isListedContact
 	}
-	return contactWords[list.name()] || list.parent != nil && contactWords[list.parent.name()] && !namesAnswers(list)
+	isUnderContacts := list.parent != nil && contactWords[list.parent.name()] && !namesAnswers(list)
+	return contactWords[list.name()] || isUnderContacts
 }
 
 // listsOnlyPeople reports whether each item of a list is a person's record, in a body that names nobody else.

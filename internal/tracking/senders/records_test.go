@@ -31,7 +31,8 @@ func TestWholeRecordsGiveTheLeadAndFewRefusals(t *testing.T) {
 		"hubspot-workflow.json": {ana + curso + "; lifecyclestage!; recent_conversion_event_name!", at},
 		"meta-lead.json":        {ana + curso + "; ofertas!; ?utm_campaign=Vest 27; ?utm_source=ig", at},
 		"jotform.multipart": {
-			"birth_date=14/03/2006; email=ana@example.com; name=Ana Souza Lima; phone=41 987654321" + curso + "; dataDe!",
+			"birth_date=14/03/2006; email=ana@example.com; name=Ana Souza Lima; phone=41 987654321" +
+				curso + "; dataDe!",
 			time.Time{},
 		},
 	} {
@@ -45,16 +46,20 @@ func TestWholeRecordsGiveTheLeadAndFewRefusals(t *testing.T) {
 func TestTheNameInAPersonsRecordIsTheirsAndThatOfADealIsNot(t *testing.T) {
 	t.Parallel()
 	const fields = `"custom_fields": [{"name": "E-mail", "values": [{"value": "ana@example.com", "enum": "7"}]}]`
-	for body, want := range map[string]string{
-		`{"contacts": {"update": [{"name": "Ana", ` + fields + `}]}}`:                                       anaByEmail,
-		`{"contato": {"nome": "Ana", ` + fields + `}}`:                                                      anaByEmail,
-		`{"leads": {"add": [{"name": "Venda 9"}]}, "contacts": {"add": [{"name": "Ana", ` + fields + `}]}}`: anaByEmail,
-		`{"leads": {"add": [{"name": "Venda 9", ` + fields + `}]}}`:                                         "email=ana@example.com",
-		`{"contacts": {"add": [{"name": "Padaria Sol", "type": "company", ` + fields + `}]}}`:               "email=ana@example.com",
+	const onlyEmail = "email=ana@example.com"
+	for _, test := range []readCase{
+		{`{"contacts": {"update": [{"name": "Ana", ` + fields + `}]}}`, anaByEmail},
+		{`{"contato": {"nome": "Ana", ` + fields + `}}`, anaByEmail},
+		{
+			`{"leads": {"add": [{"name": "Venda 9"}]}, "contacts": {"add": [{"name": "Ana", ` + fields + `}]}}`,
+			anaByEmail,
+		},
+		{`{"leads": {"add": [{"name": "Venda 9", ` + fields + `}]}}`, onlyEmail},
+		{`{"contacts": {"add": [{"name": "Padaria Sol", "type": "company", ` + fields + `}]}}`, onlyEmail},
 	} {
-		s := readOne(t, "", body)
-		assert.Equal(t, want, describe(s), body)
-		assert.Empty(t, s.FormName, body)
+		s := readOne(t, "", test.body)
+		assert.Equal(t, test.want, describe(s), test.body)
+		assert.Empty(t, s.FormName, test.body)
 	}
 }
 
@@ -73,7 +78,8 @@ func TestAListOfContactsIsASubmissionForEach(t *testing.T) {
 
 func TestTheContactsOfOneStudentAreNoListOfSubmissions(t *testing.T) {
 	t.Parallel()
-	const contacts = `"contatos": [{"nome": "Rosa", "email": "rosa@example.com"}, {"nome": "Rui", "email": "rui@example.com"}]`
+	const contacts = `"contatos": [{"nome": "Rosa", "email": "rosa@example.com"},
+		{"nome": "Rui", "email": "rui@example.com"}]`
 	for _, student := range []string{`"nome": "Ana"`, `"aluno": {"nome": "Ana"}`} {
 		assert.Contains(t, describe(readOne(t, "", "{"+student+", "+contacts+"}")), "name=Ana")
 	}

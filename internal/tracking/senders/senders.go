@@ -1,6 +1,14 @@
-// Package senders reads the body that a page builder or marketing tool posts
-// to a form webhook. It finds the answers by the shape of the body, whoever sent
-// it, and sets them apart from what the sender added.
+// Package senders reads the body that a page builder or marketing tool posts to a form webhook. It finds the answers
+// by the shape of the body, whoever sent it, and sets them apart from what the sender added.
+//
+// Begin at [Read]. decode.go and tree.go turn any body into one kind of tree, layout.go finds where that has its
+// answers, and form.go reads them. Only Typeform and RD Station have readers of their own. These terms recur:
+//
+//   - An answer is a field that the visitor filled in.
+//   - A container is an object or a list that holds answers.
+//   - The envelope is everything around the containers, such as the form's name and the delivery's id.
+//   - An entry is an answer that is sent as an object, with its label beside its value.
+//   - A contact is a value that looks like an e-mail, a phone or a CPF. Contacts show where the answers are.
 package senders
 
 import (
@@ -37,9 +45,11 @@ type Submission struct {
 	// CanRecur says that the body has neither an id nor a time, so a later enquiry may have the same identity.
 	CanRecur bool
 	// Fields are what the visitor answered, and the members of the envelope, which are marked as such.
-	Fields []formfields.Field
+	Fields   []formfields.Field
+	PageURL  string
+	FormName string
 	// Ref is the value of the field cortex_ref, unchecked.
-	PageURL, FormName, Ref string
+	Ref string
 	// OccurredAt is zero unless the sender gave a time whose zone is known.
 	OccurredAt time.Time
 }
@@ -74,17 +84,18 @@ func readDocument(document gjson.Result) ([]Submission, error) {
 	if document.IsObject() {
 		return readObject(document)
 	}
-	if list := treeOfJSON(document); entriesOf(list) != nil { // one form, as jQuery serialises it
+	if list := treeOfJSON(document); entriesOf(list) != nil { // It is one form, as jQuery serialises it.
 		return readTree(list, flatten("fields", document).content())
 	}
 	return readEach(document, readObject)
 }
 
 func readEach(list gjson.Result, read func(gjson.Result) ([]Submission, error)) ([]Submission, error) {
-	switch count := list.Get("#").Int(); {
-	case count == 0:
+	count := list.Get("#").Int()
+	if count == 0 {
 		return nil, errNoFields
-	case count > MaxSubmissions:
+	}
+	if count > MaxSubmissions {
 		return nil, errTooManySubmissions
 	}
 	var submissions []Submission
@@ -112,8 +123,9 @@ func readLead(lead gjson.Result) ([]Submission, error) {
 }
 
 func readObject(object gjson.Result) ([]Submission, error) {
-	switch trigger := text(object.Get("triggerType")); {
-	case object.Get("form_response.answers").IsArray() || object.Get("form_response.token").Exists():
+	trigger := text(object.Get("triggerType"))
+	switch {
+	case isTypeform(object):
 		return []Submission{readTypeform(object)}, nil
 	case isRDContact(object):
 		return []Submission{readRDContact(object)}, nil
@@ -133,6 +145,12 @@ func readTree(root *node, content string) ([]Submission, error) {
 		s.identify(id, content)
 		return []Submission{s}, nil
 	}
+	return readBatch(root, batch)
+}
+
+// readBatch reads each item of a list as a body of its own. It cuts the items out of the tree, so that what is left
+// can be read for the form's name and page, which they share.
+func readBatch(root, batch *node) ([]Submission, error) {
 	if len(batch.members) > MaxSubmissions {
 		return nil, errTooManySubmissions
 	}
@@ -147,7 +165,8 @@ func readTree(root *node, content string) ([]Submission, error) {
 	for _, item := range items {
 		item.parent = nil
 		s, id := readForm(item)
-		s.FormName, s.PageURL = cmp.Or(s.FormName, around.FormName), cmp.Or(s.PageURL, around.PageURL)
+		s.FormName = cmp.Or(s.FormName, around.FormName)
+		s.PageURL = cmp.Or(s.PageURL, around.PageURL)
 		s.identify(id, item.pairs("").content())
 		submissions = append(submissions, s)
 	}

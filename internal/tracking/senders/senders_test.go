@@ -64,11 +64,13 @@ func describe(s senders.Submission) string {
 	return strings.Join(parts, "; ")
 }
 
-// requireRead sends no content type, so a body may be JSON or urlencoded.
-func requireRead(t *testing.T, bodies map[string]string) {
+// readCase is a body, and what [describe] should say of its submission.
+type readCase struct{ body, want string }
+
+func requireRead(t *testing.T, cases []readCase) {
 	t.Helper()
-	for body, want := range bodies {
-		assert.Equal(t, want, describe(readOne(t, "", body)), body)
+	for _, test := range cases {
+		assert.Equal(t, test.want, describe(readOne(t, "", test.body)), test.body)
 	}
 }
 

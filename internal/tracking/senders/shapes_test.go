@@ -32,8 +32,9 @@ func TestBodiesOfEveryShapeGiveTheLeadAndItsEnvelope(t *testing.T) {
 		"form-name-only.json": {sorted: "email=nilo.amaral@example.com"},
 		"formbricks.json":     {sorted: ana, page: page, at: march},
 		"google-ads-lead.json": {
-			sorted: "email=gustavo.arruda@example.com; name=Gustavo Arruda; phone=+5541991230004; ?gclid=Cj0KCQinvented0001; " +
-				"?utm_campaign=21000000001; ?utm_id=21000000001; ?utm_medium=cpc; ?utm_source=google",
+			sorted: "email=gustavo.arruda@example.com; name=Gustavo Arruda; phone=+5541991230004; " +
+				"?gclid=Cj0KCQinvented0001; ?utm_campaign=21000000001; ?utm_id=21000000001; " +
+				"?utm_medium=cpc; ?utm_source=google",
 		},
 		"gravity.json": {
 			sorted: "email=gabriela.fontes@example.com; name=Gabriela Fontes; phone=(41) 99123-0006; 4!",
@@ -91,16 +92,20 @@ func TestAListOfAnswersIsReadWhateverItsMembersAreCalled(t *testing.T) {
 		`{"x": [{"fieldName": "nome", "fieldValue": "Ana"}, {"fieldName": "email", "fieldValue": "ana@example.com"}]}`,
 		`{"x": [{"q": "Nome", "a": "Ana"}, {"q": "E-mail", "a": "ana@example.com"}]}`,
 		`{"x": [["Nome", "Ana"], ["E-mail", "ana@example.com"]]}`,
-		`{"x": [{"column_id": "FULL_NAME", "string_value": "Ana"}, {"column_id": "EMAIL", "string_value": "ana@example.com"}]}`,
-		`{"x": {"1": {"name": "Nome", "id": 1, "value": "Ana"}, "2": {"name": "E-mail", "id": 2, "value": "ana@example.com"}}}`,
+		`{"x": [{"column_id": "FULL_NAME", "string_value": "Ana"},
+			{"column_id": "EMAIL", "string_value": "ana@example.com"}]}`,
+		`{"x": {"1": {"name": "Nome", "id": 1, "value": "Ana"},
+			"2": {"name": "E-mail", "id": 2, "value": "ana@example.com"}}}`,
 		`{"properties": {"firstname": {"value": "Ana"}, "email": {"value": "ana@example.com"}}}`,
-		`{"x": [{"field": {"title": "Nome"}, "text": "Ana"}, {"field": {"title": "E-mail"}, "text": "ana@example.com"}]}`,
+		`{"x": [{"field": {"title": "Nome"}, "text": "Ana"},
+			{"field": {"title": "E-mail"}, "text": "ana@example.com"}]}`,
 		`[{"key": "nome", "value": "Ana"}, {"key": "email", "value": "ana@example.com"}]`,
 		`{"answers": [{"fieldId": "a", "value": "Ana"}, {"fieldId": "b", "value": "ana@example.com"}],
 			"form": {"fields": [{"id": "a", "label": "Nome"}, {"id": "b", "label": "E-mail"}]}}`,
 		`x[0][label]=Nome&x[0][value]=Ana&x[1][label]=E-mail&x[1][value]=ana@example.com`,
 		`x=[{"label": "Nome", "value": "Ana"}, {"label": "E-mail", "value": "ana@example.com"}]`,
-		`EntryId=1&Field1=Ana&Field2=ana@example.com&HandshakeKey=k&FieldStructure={"Fields": [{"Title": "Nome", "ID": "Field1"}]}`,
+		`EntryId=1&Field1=Ana&Field2=ana@example.com&HandshakeKey=k` +
+			`&FieldStructure={"Fields": [{"Title": "Nome", "ID": "Field1"}]}`,
 	} {
 		assert.Equal(t, anaByEmail, describe(readOne(t, "", body)), body)
 	}
@@ -108,40 +113,78 @@ func TestAListOfAnswersIsReadWhateverItsMembersAreCalled(t *testing.T) {
 
 func TestAnAnswerInPartsOrByIDIsMadeWhole(t *testing.T) {
 	t.Parallel()
-	requireRead(t, map[string]string{
-		`{"fields": [{"label": "Curso", "value": 2, "choices": [{"value": 1, "label": "Artes"}, {"value": 2, "label": "Letras"}]}]}`: "curso:Letras",
-		`{"fields": [{"label": "Curso", "value": [{"id": "a", "text": "Artes"}]}]}`:                                                  "curso:Artes",
-		`{"nome": "Ana", "curso": {"label": "Direito", "value": "12"}}`:                                                              "name=Ana; curso:Direito",
-		`{"nome": "Ana", "curso": {"id": 3, "name": "Direito"}}`:                                                                     "name=Ana; curso:Direito",
-		`{"email": "ana@example.com", "q5_numeroDe": {"full": "(41) 98765-4321"}}`:                                                   "email=ana@example.com; phone=(41) 98765-4321",
-		`nome=Ana&curso=["Direito","Letras"]`:                                                                                        "name=Ana; curso:Direito, Letras",
-		`nome=Ana&curso=[EAD] Direito`:                                                                                               "name=Ana; curso:[EAD] Direito",
-		`{"q3_input3": {"first": "Ana", "last": "Lima"}, "q4_input4": {"area": "41", "phone": "98765-4321"}}`:                        "name=Ana Lima; phone=41 98765-4321",
-		`{"nome": "Ana", "phones": [{"label": "work", "value": "(41) 98765-4321"}]}`:                                                 "name=Ana; phone=(41) 98765-4321",
-		`{"nome": "Ana", "endereco": {"country": "BR", "number": "12"}}`:                                                             "name=Ana; endereco[country]!; endereco[number]!",
-		`{"1.2": "", "1.3": "Ana", "1.4": "Souza", "1.6": "Lima", "1.8": ""}`:                                                        "name=Ana Souza Lima",
-		`{"5.1": "", "5.3": "Curitiba", "5.6": "Brasil"}`:                                                                            "5.3!; 5.6!",
-		`{"fields": [{"key": "q", "label": "Curso", "type": "CHECKBOXES", "value": ["a"], "options": [{"id": "a", "text": "Artes"}]},
-			{"key": "q_a", "label": "Curso (Artes)", "type": "CHECKBOXES", "value": true}]}`: "curso:Artes",
+	requireRead(t, []readCase{
+		{
+			`{"fields": [{"label": "Curso", "value": 2, "choices": [{"value": 1, "label": "Artes"},
+				{"value": 2, "label": "Letras"}]}]}`,
+			"curso:Letras",
+		},
+		{`{"fields": [{"label": "Curso", "value": [{"id": "a", "text": "Artes"}]}]}`, "curso:Artes"},
+		{`{"nome": "Ana", "curso": {"label": "Direito", "value": "12"}}`, "name=Ana; curso:Direito"},
+		{`{"nome": "Ana", "curso": {"id": 3, "name": "Direito"}}`, "name=Ana; curso:Direito"},
+		{
+			`{"email": "ana@example.com", "q5_numeroDe": {"full": "(41) 98765-4321"}}`,
+			"email=ana@example.com; phone=(41) 98765-4321",
+		},
+		{`nome=Ana&curso=["Direito","Letras"]`, "name=Ana; curso:Direito, Letras"},
+		{`nome=Ana&curso=[EAD] Direito`, "name=Ana; curso:[EAD] Direito"},
+		{
+			`{"q3_input3": {"first": "Ana", "last": "Lima"}, "q4_input4": {"area": "41", "phone": "98765-4321"}}`,
+			"name=Ana Lima; phone=41 98765-4321",
+		},
+		{
+			`{"nome": "Ana", "phones": [{"label": "work", "value": "(41) 98765-4321"}]}`,
+			"name=Ana; phone=(41) 98765-4321",
+		},
+		{
+			`{"nome": "Ana", "endereco": {"country": "BR", "number": "12"}}`,
+			"name=Ana; endereco[country]!; endereco[number]!",
+		},
+		{`{"1.2": "", "1.3": "Ana", "1.4": "Souza", "1.6": "Lima", "1.8": ""}`, "name=Ana Souza Lima"},
+		{`{"5.1": "", "5.3": "Curitiba", "5.6": "Brasil"}`, "5.3!; 5.6!"},
+		{
+			`{"fields": [{"key": "q", "label": "Curso", "type": "CHECKBOXES", "value": ["a"],
+				"options": [{"id": "a", "text": "Artes"}]},
+			{"key": "q_a", "label": "Curso (Artes)", "type": "CHECKBOXES", "value": true}]}`,
+			"curso:Artes",
+		},
 	})
 }
 
 func TestAnEnvelopeGivesOnlyWhatTheAnswersLack(t *testing.T) {
 	t.Parallel()
-	requireRead(t, map[string]string{
-		`{"name": "Ana", "email": "ana@example.com", "fields": {"phone": "(41) 98765-4321"}}`:            anaByEmail + "; phone=(41) 98765-4321",
-		`{"event": "sent", "name": "Landing", "nome": "Ana", "email": "ana@example.com"}`:                anaByEmail + "; event!",
-		`{"respondentEmail": "ana@example.com", "answers": {"Nome": "Ana", "Celular": "41 98765-4321"}}`: anaByEmail + "; phone=41 98765-4321",
-		`{"responsavel": {"nome": "Rosa", "dados": {"email": "rosa@example.com"}}}`:                      "guardian_email=rosa@example.com; guardian_name=Rosa",
-		`{"name": "Landing", "lead": {"nome": "Ana", "email": "ana@example.com"}}`:                       anaByEmail,
-		`{"nome": "Ana", "contato": {"email": "ana@example.com"}}`:                                       anaByEmail,
-		`{"email": "dono@example.com", "data": {"nome": "Ana", "email": "ana@example.com"}}`:             anaByEmail,
-		`{"user": {"email": "dono@example.com"}, "data": {"celular": "(41) 98765-4321"}}`:                "phone=(41) 98765-4321",
-		`{"owner": {"name": "Rui", "email": "dono@example.com"}, "data": {"nome": "Ana"}}`:               "name=Ana",
-		`{"curso": "Artes", "polo": "Sul", "data": {"email": "ana@example.com", "turno": "1"}}`:          "email=ana@example.com; curso:Artes; turno!",
-		`{"nome": "Ana", "email": "ana@example.com", "polo": "Sul", "fields": {"curso": "Artes"}}`:       anaByEmail + "; curso:Artes; polo!",
-		`{"sections": [{"title": "Aluno", "fields": [{"label": "Nome", "value": "Ana"}]},
-			{"title": "Responsável", "fields": [{"label": "E-mail", "value": "rosa@example.com"}]}]}`: "guardian_email=rosa@example.com; name=Ana",
+	requireRead(t, []readCase{
+		{
+			`{"name": "Ana", "email": "ana@example.com", "fields": {"phone": "(41) 98765-4321"}}`,
+			anaByEmail + "; phone=(41) 98765-4321",
+		},
+		{`{"event": "sent", "name": "Landing", "nome": "Ana", "email": "ana@example.com"}`, anaByEmail + "; event!"},
+		{
+			`{"respondentEmail": "ana@example.com", "answers": {"Nome": "Ana", "Celular": "41 98765-4321"}}`,
+			anaByEmail + "; phone=41 98765-4321",
+		},
+		{
+			`{"responsavel": {"nome": "Rosa", "dados": {"email": "rosa@example.com"}}}`,
+			"guardian_email=rosa@example.com; guardian_name=Rosa",
+		},
+		{`{"name": "Landing", "lead": {"nome": "Ana", "email": "ana@example.com"}}`, anaByEmail},
+		{`{"nome": "Ana", "contato": {"email": "ana@example.com"}}`, anaByEmail},
+		{`{"email": "dono@example.com", "data": {"nome": "Ana", "email": "ana@example.com"}}`, anaByEmail},
+		{`{"user": {"email": "dono@example.com"}, "data": {"celular": "(41) 98765-4321"}}`, "phone=(41) 98765-4321"},
+		{`{"owner": {"name": "Rui", "email": "dono@example.com"}, "data": {"nome": "Ana"}}`, "name=Ana"},
+		{
+			`{"curso": "Artes", "polo": "Sul", "data": {"email": "ana@example.com", "turno": "1"}}`,
+			"email=ana@example.com; curso:Artes; turno!",
+		},
+		{
+			`{"nome": "Ana", "email": "ana@example.com", "polo": "Sul", "fields": {"curso": "Artes"}}`,
+			anaByEmail + "; curso:Artes; polo!",
+		},
+		{
+			`{"sections": [{"title": "Aluno", "fields": [{"label": "Nome", "value": "Ana"}]},
+			{"title": "Responsável", "fields": [{"label": "E-mail", "value": "rosa@example.com"}]}]}`,
+			"guardian_email=rosa@example.com; name=Ana",
+		},
 	})
 }
 

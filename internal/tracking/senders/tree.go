@@ -58,19 +58,26 @@ func (n *node) at(name string) *node {
 		steps = strings.Split(strings.ReplaceAll(name, "]", ""), "[")
 	}
 	for _, key := range steps {
-		key = words.Truncate(key, maxKeyLength)
-		if n.byKey[key] == nil {
-			if n.byKey == nil {
-				n.byKey = map[string]*node{}
-			}
-			n.byKey[key] = &node{key: key, words: words.SplitLabel(key), parent: n}
-			n.members = append(n.members, n.byKey[key])
-		}
-		n = n.byKey[key]
+		n = n.child(words.Truncate(key, maxKeyLength))
 	}
 	return n
 }
 
+// child returns the member that has a key, and makes it if need be.
+func (n *node) child(key string) *node {
+	if existing := n.byKey[key]; existing != nil {
+		return existing
+	}
+	if n.byKey == nil {
+		n.byKey = map[string]*node{}
+	}
+	added := &node{key: key, words: words.SplitLabel(key), parent: n}
+	n.byKey[key] = added
+	n.members = append(n.members, added)
+	return added
+}
+
+// fill adds a JSON value to the node. A list's plain items become its values, and its other items numbered members.
 func (n *node) fill(value gjson.Result) {
 	switch {
 	case value.IsObject():
@@ -101,15 +108,12 @@ func (n *node) finish(depth int, room *int) {
 	if depth < MaxDepth {
 		n.openEmbedded(room)
 	}
-	isListOfValues := n.isList() && !slices.ContainsFunc(n.members, func(m *node) bool { return len(m.values) != 1 })
-	if isListOfValues && !isEnvelope(n.key) { // curso[0], curso[1]
+	if n.isListOfValues() {
 		for _, member := range n.members {
 			n.values = append(n.values, member.values...)
 		}
-		n.members, n.byKey = nil, nil
-	} else if blank := n.byKey[""]; blank != nil && len(n.members) == 1 && blank.isLeaf() { // curso[]
-		n.values = append(n.values, blank.values...)
-		n.members, n.byKey = nil, nil
+		n.members = nil
+		n.byKey = nil
 	}
 
 	for _, value := range n.values {
@@ -123,9 +127,20 @@ func (n *node) finish(depth int, room *int) {
 	}
 }
 
+// isListOfValues reports whether the members are one field's values, sent as curso[] or as curso[0], curso[1].
+func (n *node) isListOfValues() bool {
+	if blank := n.byKey[""]; blank != nil && len(n.members) == 1 {
+		return blank.isLeaf()
+	}
+	lacksSingleValue := func(m *node) bool { return len(m.values) != 1 }
+	return n.isList() && !slices.ContainsFunc(n.members, lacksSingleValue) && !isWrapperName(n.key)
+}
+
+// openEmbedded replaces a text that holds JSON with that JSON's members, and takes their number from room.
 func (n *node) openEmbedded(room *int) {
 	value := n.text()
-	if len(n.values) != 1 || !n.isLeaf() || !strings.HasPrefix(value, "{") && !strings.HasPrefix(value, "[") {
+	looksLikeJSON := strings.HasPrefix(value, "{") || strings.HasPrefix(value, "[")
+	if len(n.values) != 1 || !n.isLeaf() || !looksLikeJSON {
 		return
 	}
 	size := 1 + strings.Count(value, ",") + strings.Count(value, "{") + strings.Count(value, "[")
@@ -137,16 +152,19 @@ func (n *node) openEmbedded(room *int) {
 		return // It is an answer that only begins like JSON.
 	}
 	*room -= size
-	n.values, n.isEmbedded = nil, true
+	n.values = nil
+	n.isEmbedded = true
 	n.fill(document)
 }
 
 // numberKeys end the names of ids and times, whose digits can look like a phone.
 var numberKeys = words.NewSet(`id ids at time timestamp date created updated key token`)
 
+// contactIn returns a value spelled for comparison if it is a contact, and otherwise "".
 func (n *node) contactIn(value string) string {
 	const localDigits = 8 // One copy of a phone may lack its country and area codes.
-	switch kind := pii.KindOf(value); {
+	kind := pii.KindOf(value)
+	switch {
 	case kind == pii.Email:
 		return strings.ToLower(strings.TrimSpace(value))
 	case kind != "" && !numberKeys[n.lastWord()]:
@@ -196,7 +214,7 @@ func (n *node) text() string {
 	return strings.TrimSpace(n.values[0])
 }
 
-// isUnder reports whether the node or one of its parents is such a one.
-func (n *node) isUnder(such func(*node) bool) bool {
-	return n != nil && (such(n) || n.parent.isUnder(such))
+// isUnder reports whether the node or one of its parents passes a test.
+func (n *node) isUnder(test func(*node) bool) bool {
+	return n != nil && (test(n) || n.parent.isUnder(test))
 }

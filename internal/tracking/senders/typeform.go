@@ -13,6 +13,10 @@ import (
 // unfilled is the placeholder in the link that Typeform gives out for a form with hidden fields.
 const unfilled = "xxxxx"
 
+func isTypeform(body gjson.Result) bool {
+	return body.Get("form_response.answers").IsArray() || body.Get("form_response.token").Exists()
+}
+
 func readTypeform(body gjson.Result) Submission {
 	response := body.Get("form_response")
 	s := Submission{
@@ -25,8 +29,10 @@ func readTypeform(body gjson.Result) Submission {
 	titles := titles{}
 	titles.read(response.Get("definition.fields"), "")
 	for _, answer := range response.Get("answers").ForEach {
-		id, ref := text(answer.Get("field.id")), text(answer.Get("field.ref"))
-		field := renamed(formfields.Field{Name: cmp.Or(ref, id), Values: answered(answer)}, cmp.Or(titles[id], ref, id))
+		id := text(answer.Get("field.id"))
+		ref := text(answer.Get("field.ref"))
+		field := formfields.Field{Name: cmp.Or(ref, id), Values: answered(answer)}
+		field = renamed(field, cmp.Or(titles[id], ref, id))
 		delete(titles, id) // Or a body could repeat one long title without end.
 		s.addTyped(field, cmp.Or(text(answer.Get("field.type")), text(answer.Get("type"))))
 	}
@@ -65,11 +71,15 @@ const maxHeadingBytes = 60
 // contact_info. A group's title is added to its members' when it says whose they are.
 func (t titles) read(fields gjson.Result, heading string) {
 	for _, field := range fields.ForEach {
-		title := heading + strings.Join(strings.Fields(markup.ReplaceAllString(text(field.Get("title")), " ")), " ")
+		plain := markup.ReplaceAllString(text(field.Get("title")), " ")
+		title := heading + strings.Join(strings.Fields(plain), " ")
 		t[text(field.Get("id"))] = title
 
-		switch members := field.Get("properties.fields"); {
-		case !members.IsArray():
+		members := field.Get("properties.fields")
+		if !members.IsArray() {
+			continue
+		}
+		switch {
 		case !formfields.MentionsSomebodyElse(title):
 			t.read(members, "")
 		case len(title) <= maxHeadingBytes:

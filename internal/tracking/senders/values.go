@@ -70,7 +70,11 @@ func plainValues(n *node) (values []string, ok bool) {
 		return slices.Clone(name.values), true
 	}
 	whole := n.member(wholeValues)
-	if whole != nil && whole.isLeaf() && (len(n.members) == 1 || whole.hasContact() && len(n.contacts) == 1) {
+	if whole == nil || !whole.isLeaf() {
+		return nil, false
+	}
+	isOnlyContact := whole.hasContact() && len(n.contacts) == 1
+	if len(n.members) == 1 || isOnlyContact {
 		return slices.Clone(whole.values), true
 	}
 	return nil, false
@@ -120,7 +124,8 @@ func partsOf(field formfields.Field, n *node) (parts []formfields.Field) {
 		}
 		for _, m := range n.members {
 			part := field
-			part.Autocomplete, part.Values = autofills[m.name()], slices.Clone(m.values)
+			part.Autocomplete = autofills[m.name()]
+			part.Values = slices.Clone(m.values)
 			if part.Autocomplete == "tel-national" && len(words.Digits(m.text())) < minPhoneDigits {
 				return nil // It is the number of a house or a room.
 			}
@@ -145,13 +150,17 @@ func markNumberedName(fields []formfields.Field) {
 	var order []string
 	inputs := map[string]map[string]*formfields.Field{}
 	for i := range fields {
-		if match := subInput.FindStringSubmatch(fields[i].Title()); match != nil {
-			id := match[1] + match[2]
-			if inputs[id] == nil {
-				inputs[id], order = map[string]*formfields.Field{}, append(order, id)
-			}
-			inputs[id][match[3]] = &fields[i]
+		match := subInput.FindStringSubmatch(fields[i].Title())
+		if match == nil {
+			continue
 		}
+		id := cmp.Or(match[1], match[2])
+		number := match[3]
+		if inputs[id] == nil {
+			inputs[id] = map[string]*formfields.Field{}
+			order = append(order, id)
+		}
+		inputs[id][number] = &fields[i]
 	}
 	for _, id := range order {
 		if isNumberedName(inputs[id]) {
