@@ -36,14 +36,15 @@ export function TestDialog({ id }: { id: string }) {
       title={t("test.title")}
       action={t("test.send")}
       send={(client) => client.mutation(TestConnector, { id })}
-      outcome={({ testConnector }) => <Followed sent={testConnector} />}
+      outcome={({ testConnector }) => <TestProgress sent={testConnector} />}
     >
       <Text size="sm">{t("test.why")}</Text>
     </FormDialog>
   );
 }
 
-function Followed({ sent }: { sent: Delivery }) {
+/** Follows a test delivery until it is no longer pending. */
+function TestProgress({ sent }: { sent: Delivery }) {
   const t = useStrings();
   const [{ data, fetching }, reload] = useQuery({ query: DeliveryQuery, variables: { id: sent.id } });
   const delivery = data?.delivery ?? sent;

@@ -15,7 +15,7 @@ interface Row {
 
 export const blankLane: Lane = { name: "", externalId: "", state: "NEW" };
 
-export function keyed(lane: Lane): Row {
+export function withKey(lane: Lane): Row {
   return { key: randomId(), lane };
 }
 
@@ -24,7 +24,7 @@ const states = Object.keys(en.map.states) as Lane["state"][];
 export function LaneEditor({ rows, onChange }: { rows: Row[]; onChange: (rows: Row[]) => void }) {
   const t = useStrings();
 
-  function line(row: Row, index: number) {
+  function renderRow(row: Row, index: number) {
     const others = rows.toSpliced(index, 1);
     const number = index + 1;
     const bind = (member: keyof Lane) => ({
@@ -68,14 +68,14 @@ export function LaneEditor({ rows, onChange }: { rows: Row[]; onChange: (rows: R
         <Input.Label labelElement="div">{t("map.lanes")}</Input.Label>
         <Input.Description>{t("map.lanesWhy")}</Input.Description>
       </div>
-      {rows.map(line)}
+      {rows.map(renderRow)}
       <Button
         variant="default"
         size="xs"
         mr="auto"
         leftSection={<IconPlus size={14} aria-hidden />}
         onClick={() => {
-          onChange([...rows, keyed(blankLane)]);
+          onChange([...rows, withKey(blankLane)]);
         }}
       >
         {t("map.addLane")}

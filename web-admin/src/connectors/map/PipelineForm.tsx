@@ -8,7 +8,7 @@ import { NameField } from "../../editing/fields.tsx";
 import { BusinessKeysQuery } from "../../properties/queries.ts";
 import { useViewer } from "../../session/viewer.ts";
 import { useStrings } from "../strings.ts";
-import { blankLane, keyed, LaneEditor } from "./LaneEditor.tsx";
+import { blankLane, LaneEditor, withKey } from "./LaneEditor.tsx";
 import { CreatePipeline, type Pipeline, UpdatePipeline } from "./queries.ts";
 
 export function PipelineForm({ pipeline }: { pipeline?: Pipeline }) {
@@ -17,7 +17,7 @@ export function PipelineForm({ pipeline }: { pipeline?: Pipeline }) {
   const [externalId, setExternalId] = useInputState(pipeline?.externalId ?? "");
   const [fieldKey, setFieldKey] = useInputState(pipeline?.fieldKey ?? "");
   const [fieldValue, setFieldValue] = useInputState(pipeline?.fieldValue ?? "");
-  const [lanes, setLanes] = useState(() => (pipeline?.lanes ?? [blankLane]).map(keyed));
+  const [lanes, setLanes] = useState(() => (pipeline?.lanes ?? [blankLane]).map(withKey));
   const input = {
     name,
     externalId,
