@@ -199,8 +199,8 @@ linters:
       - path: ^internal/devstack/
         linters: [gosec]
         text: "G(204|702|703):"
-      # These answers are JSON, and are served as such. gosec's taint analysis reports the line in
+      # These answers are served as JSON or as plain text. gosec's taint analysis reports the line in
       # some runs and not in others, so a nolint comment would itself be reported as unused.
-      - path: ^internal/platform/graph/answer\.go$
+      - path: ^internal/(platform/graph/answer|connectors/hooks/hooks)\.go$
         linters: [gosec]
         text: "G705:"

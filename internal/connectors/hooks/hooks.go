@@ -75,7 +75,7 @@ func (h Hooks) challenge(w http.ResponseWriter, r *http.Request) error {
 	}
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
-	_, err = io.WriteString(w, answer) //nolint:gosec // it is served as plain text
+	_, err = io.WriteString(w, answer)
 	return err
 }
 

@@ -43,30 +43,45 @@ func preview(u upload) (any, error) {
 		"encodings":     leadfile.Encodings(),
 	}
 	if refusal, ok := errors.AsType[*fault.Error](u.file.Check()); ok {
-		answer["refusal"], answer["reason"], answer["values"] = refusal.Message, refusal.Reason, append(
-			[]string{},
-			refusal.Values...)
-		return answer, nil // another mapping may settle it, so the columns are still shown
+		// This is no error, because the caller needs the columns in order to choose another mapping.
+		answer["refusal"] = refusal.Message
+		answer["reason"] = refusal.Reason
+		answer["values"] = append([]string{}, refusal.Values...)
+		return answer, nil
 	}
 
-	rows, problems, skipped := []previewedRow{}, []Problem{}, 0
+	rows := []previewedRow{}
+	problems := []Problem{}
+	skipped := 0
 	for row, err := range u.file.Rows() {
 		if err != nil {
 			return nil, err
 		}
-		if problems = appendProblems(problems, row); row.Skipped() {
+		problems = appendProblems(problems, row)
+		if row.Skipped() {
 			skipped++
 		} else if len(rows) < previewRows {
-			shown := previewedRow{
-				Row: row.Number, Person: map[pii.Kind][]string{}, Fields: row.Fields, Campaign: row.Campaign,
-				ClickIDs: row.ClickIDs, Consent: consentOf(row), SubmittedAt: row.SubmittedAt,
-			}
-			for _, field := range row.Person {
-				shown.Person[field.Kind] = append(shown.Person[field.Kind], field.Value.Expose())
-			}
-			rows = append(rows, shown)
+			rows = append(rows, previewRow(row))
 		}
 	}
-	answer["rows"], answer["problems"], answer["skipped"] = rows, problems, skipped
+	answer["rows"] = rows
+	answer["problems"] = problems
+	answer["skipped"] = skipped
 	return answer, nil
+}
+
+func previewRow(row leadfile.Row) previewedRow {
+	person := map[pii.Kind][]string{}
+	for _, field := range row.Person {
+		person[field.Kind] = append(person[field.Kind], field.Value.Expose())
+	}
+	return previewedRow{
+		Row:         row.Number,
+		Person:      person,
+		Fields:      row.Fields,
+		Campaign:    row.Campaign,
+		ClickIDs:    row.ClickIDs,
+		Consent:     consentOf(row),
+		SubmittedAt: row.SubmittedAt,
+	}
 }

@@ -77,7 +77,8 @@ func findHeader(t table) (best heading, err error) {
 		if err != nil {
 			return best, err
 		}
-		if rec = rec.trimmed(); len(rec.cells) == 0 {
+		rec = rec.trimmed()
+		if len(rec.cells) == 0 {
 			continue
 		}
 		next, hasPerson := weigh(rec)
@@ -115,14 +116,20 @@ func weigh(rec record) (h heading, hasPerson bool) {
 func (f *File) body(withShown bool) iter.Seq2[record, error] {
 	return func(yield func(record, error) bool) {
 		for rec, err := range f.table.records(withShown) {
-			if rec = rec.trimmed(); err == nil {
-				if rec.number <= f.header.number || len(rec.cells) == 0 || slices.Equal(rec.cells, f.header.cells) ||
-					f.isTotal(rec) {
-					continue
-				}
-				err = rec.checkLimits()
+			if err != nil {
+				yield(rec, err)
+				return
 			}
-			if !yield(rec, err) || err != nil {
+			rec = rec.trimmed()
+			isHeader := rec.number <= f.header.number || slices.Equal(rec.cells, f.header.cells)
+			if isHeader || len(rec.cells) == 0 || f.isTotal(rec) {
+				continue
+			}
+			if err := rec.checkLimits(); err != nil {
+				yield(rec, err)
+				return
+			}
+			if !yield(rec, nil) {
 				return
 			}
 		}

@@ -1,6 +1,6 @@
 // Package leadfile reads a CSV or xlsx file of leads, as people really save
 // them, into rows that are the same however the file spells them. It uses no
-// database or network, and never writes to disk.
+// database or network, and never writes to disk. Begin with [Open].
 package leadfile
 
 import (
@@ -113,7 +113,8 @@ func Open(file io.ReaderAt, size int64, options Options) (*File, error) {
 	f := &File{AssumesCatalogue: options.BusinessKeys == nil, options: options, calendar: calendar{zone: options.Zone}}
 	if options.Zone == nil {
 		var err error
-		if f.calendar.zone, err = time.LoadLocation(defaultZone); err != nil {
+		f.calendar.zone, err = time.LoadLocation(defaultZone)
+		if err != nil {
 			return nil, fmt.Errorf("load the default zone: %w", err)
 		}
 	}

@@ -153,11 +153,12 @@ func (f *File) appendPersonal(entries []entry, row *Row, e entry) []entry {
 
 // appendDigits is for a value that a spreadsheet may have taken for a number.
 func (f *File) appendDigits(entries []entry, row *Row, e entry) []entry {
-	var whole bool
-	if e.value, whole = digitsOf(e.value, f.inWorkbook()); !whole {
+	digits, isWhole := digitsOf(e.value, f.inWorkbook())
+	if !isWhole {
 		row.report(e.Column, LostDigits)
 		return entries
 	}
+	e.value = digits
 	return append(entries, e)
 }
 

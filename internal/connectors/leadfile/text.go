@@ -44,7 +44,8 @@ func (f *File) findSeparator(file *io.SectionReader) error {
 	}
 	t := text{file: file, encoding: stated, byDefault: stated}
 	if stated == "" {
-		if t.byDefault, err = defaultEncoding(file); err != nil {
+		t.byDefault, err = defaultEncoding(file)
+		if err != nil {
 			return err
 		}
 		t.encoding = cmp.Or(f.options.Encoding, t.byDefault)

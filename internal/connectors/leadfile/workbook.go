@@ -90,7 +90,8 @@ func (f *File) findSheet(file *io.SectionReader) error {
 	if wanted != "" && len(candidates) == 0 {
 		return fault.BadInput.Because("file_no_such_sheet", "the workbook has no sheet %q, only %q", wanted, names)
 	}
-	if f.table, f.header, err = chooseTable(candidates); err != nil {
+	f.table, f.header, err = chooseTable(candidates)
+	if err != nil {
 		return err
 	}
 	if sheet, ok := f.table.(worksheet); ok {
@@ -178,12 +179,14 @@ func countElements(part *zip.File) (int, error) {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
 			return elements, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return 0, err
 		}
 		switch token.(type) {
 		case xml.StartElement:
-			elements, depth = elements+1, depth+1
+			elements++
+			depth++
 		case xml.EndElement:
 			depth--
 		}
@@ -196,26 +199,44 @@ func (w worksheet) records(withShown bool) iter.Seq2[record, error] {
 		// A cursor gives a row either bare or formatted, so two move in step.
 		bare, bareErr := w.book.Rows(w.name)
 		shown, shownErr := w.book.Rows(w.name)
-		err := errors.Join(bareErr, shownErr)
+		if bareErr != nil || shownErr != nil {
+			yield(record{}, errNotWorkbook)
+			return
+		}
 		room := MaxUnzippedBytes
-		for number := 1; err == nil && bare.Next(); number++ {
-			rec := record{number: number}
-			if rec.cells, err = bare.Columns(excelize.Options{RawCellValue: true}); err == nil && withShown {
-				shown.Next()
-				rec.shown, err = shown.Columns()
-			}
-			if room -= weight(rec.cells); room < 0 {
+		for number := 1; bare.Next(); number++ {
+			rec, err := readRecord(bare, shown, withShown)
+			rec.number = number
+			room -= weight(rec.cells)
+			if room < 0 {
 				yield(record{}, errHugeBook)
 				return
 			}
-			if err == nil && !yield(rec, nil) {
+			if err != nil {
+				yield(record{}, errNotWorkbook)
+				return
+			}
+			if !yield(rec, nil) {
 				return
 			}
 		}
-		if err != nil || bare.Error() != nil {
+		if bare.Error() != nil {
 			yield(record{}, errNotWorkbook)
 		}
 	}
+}
+
+// readRecord reads the row that bare is at. If the formatted cells are wanted too, it moves shown to the same row.
+func readRecord(bare, shown *excelize.Rows, withShown bool) (rec record, err error) {
+	rec.cells, err = bare.Columns(excelize.Options{RawCellValue: true})
+	if err != nil {
+		return rec, err
+	}
+	if withShown {
+		shown.Next()
+		rec.shown, err = shown.Columns()
+	}
+	return rec, err
 }
 
 // weight is about what the cells would take if written out. A small sheet can
