@@ -151,10 +151,8 @@ func TestAnOperatorFindsAndMendsWhatIsWrong(t *testing.T) {
 		before, err := os.ReadFile(keys("public/signing.json"))
 		require.NoError(t, err)
 		must(t, "keys", "rotate", "signing")
-		require.NoError(
-			t,
-			os.WriteFile(keys("public/signing.json"), before, 0o600),
-		) //nolint:gosec // the test's own folder
+		//nolint:gosec // the test's own folder
+		require.NoError(t, os.WriteFile(keys("public/signing.json"), before, 0o600))
 
 		out := failing(t, "doctor")
 

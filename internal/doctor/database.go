@@ -30,12 +30,12 @@ func (c checker) checkDatabase(ctx context.Context, service string) {
 		if err := checkDurability(ctx, db); err != nil {
 			c.reportf(Warning, subject, "%v", err)
 		}
-		c.reportResult(Failure, service+" outbox", checkOutbox(ctx, db), "keeping up")
+		c.reportResult(service+" outbox", checkOutbox(ctx, db), "keeping up")
 		if service == facts.Tracking {
-			c.reportResult(Failure, "tracking partitions", checkPartitions(ctx, db), "all there")
+			c.reportResult("tracking partitions", checkPartitions(ctx, db), "all there")
 		}
 		if slices.Contains(admin.InboxServices, service) {
-			c.reportResult(Failure, service+" inbox", checkInbox(ctx, db), "keeping up")
+			c.reportResult(service+" inbox", checkInbox(ctx, db), "keeping up")
 		}
 		return nil
 	})

@@ -90,10 +90,10 @@ func (c checker) reportf(level Level, subject, format string, args ...any) {
 	c.report(Finding{Level: level, Subject: subject, Detail: fmt.Sprintf(format, args...)})
 }
 
-// reportResult reports a check's error at the given level, or okDetail if there is none.
-func (c checker) reportResult(level Level, subject string, err error, okDetail string) {
+// reportResult reports a check's error as a failure, or okDetail if there is none.
+func (c checker) reportResult(subject string, err error, okDetail string) {
 	if err != nil {
-		c.reportf(level, subject, "%v", err)
+		c.reportf(Failure, subject, "%v", err)
 		return
 	}
 	c.reportf(OK, subject, "%s", okDetail)
@@ -105,7 +105,7 @@ func (c checker) checkKeys(service string) {
 		c.reportf(Failure, subject, "set CORTEX_KEYS_DIR")
 		return
 	}
-	c.reportResult(Failure, subject, c.settings.KeysDir.Check(service), "all there")
+	c.reportResult(subject, c.settings.KeysDir.Check(service), "all there")
 }
 
 func (c checker) checkListener(ctx context.Context, service string) {

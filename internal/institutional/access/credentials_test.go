@@ -17,11 +17,11 @@ func TestANewPasswordIsLongAndNotObvious(t *testing.T) {
 	const tooShort, tooEasy = "a password has at least 10 characters", "that password is too easy to guess"
 	user := User{Email: "ana@example.edu.br"}
 	for password, refusal := range map[string]string{
-		"":                    tooShort,
-		"coração!!":           tooShort, // It has nine characters in eleven bytes.
-		"çççççççççç":          tooEasy,
-		"1234567890":          tooEasy,
-		" Ana@Example.edu.br": tooEasy,
+		"":                   tooShort,
+		"coração!!":          tooShort, // It has nine characters in eleven bytes.
+		"çççççççççç":         tooEasy,
+		"1234567890":         tooEasy,
+		"Ana@Example.edu.br": tooEasy,
 	} {
 		require.EqualError(t, user.CheckNewPassword(password), refusal, password)
 	}

@@ -14,7 +14,11 @@ import (
 	"cortex/internal/platform/fault"
 )
 
-const minPasswordLength = 10
+const (
+	minPasswordLength = 10
+	// digitsInOrder holds every run of ten digits in order, such as 1234567890.
+	digitsInOrder = "01234567890123456789"
+)
 
 // These are OWASP's minimum parameters for Argon2id.
 const (
@@ -46,7 +50,7 @@ func (u User) CheckNewPassword(password string) error {
 	}
 	first, _ := utf8.DecodeRuneInString(password)
 	repeatsOneCharacter := strings.Trim(password, string(first)) == ""
-	isDigitsInOrder := strings.Contains("01234567890123456789", password)
+	isDigitsInOrder := strings.Contains(digitsInOrder, password)
 	isOwnAddress := normalEmail(password) == u.Email
 	if repeatsOneCharacter || isDigitsInOrder || isOwnAddress {
 		return fault.BadInput.Errorf("that password is too easy to guess")
