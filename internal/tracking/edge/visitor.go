@@ -45,7 +45,8 @@ func (e *Edge) cookieLead(r *http.Request, tenant uuid.UUID) uuid.UUID {
 		return uuid.Nil
 	}
 	raw, err := base64.RawURLEncoding.DecodeString(cookie.Value)
-	if err != nil || len(raw) < len(uuid.Nil) {
+	isWellFormed := err == nil && len(raw) >= len(uuid.Nil)
+	if !isWellFormed {
 		return uuid.Nil
 	}
 	lead := uuid.UUID(raw)

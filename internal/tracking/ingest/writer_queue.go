@@ -22,7 +22,7 @@ type queue struct {
 	arrived chan struct{}
 
 	mu           sync.Mutex
-	waiting      []*request // in the order of their arrival
+	waiting      []*request // They are in the order of their arrival.
 	lastWasForms bool
 }
 

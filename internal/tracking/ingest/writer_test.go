@@ -93,9 +93,7 @@ func TestOneBadVisitDoesNotFailItsNeighbours(t *testing.T) {
 	writer, db := newWriter(t)
 	tenant := uuid.New()
 
-	errs := appendAll(
-		t,
-		writer,
+	errs := appendAll(t, writer,
 		pageView(tenant, "1"),
 		pageView(tenant, "2"),
 		pageView(tenant, "\x00"),
