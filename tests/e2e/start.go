@@ -44,7 +44,19 @@ func StartOwn(t testing.TB, options ...Option) *Cortex {
 	for _, option := range options {
 		option(&settings)
 	}
-	return run(t, settings).seed(teststack.Endpoints(t))
+	cortex := run(t, settings).seed(teststack.Endpoints(t))
+	cortex.awaitFirstJobs()
+	return cortex
+}
+
+// awaitFirstJobs waits for the periodic jobs that each service runs at its start, so that none runs during the test.
+func (c *Cortex) awaitFirstJobs() {
+	c.t.Helper()
+	for service := range c.System.Databases {
+		teststack.Await(c.t, "the first jobs of "+service, func() bool {
+			return c.SQL(service, `SELECT (count(*) > 0 AND every(state = 'completed'))::text FROM river_job`)[0] == "true"
+		})
+	}
 }
 
 var shared struct {

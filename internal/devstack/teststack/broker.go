@@ -39,9 +39,9 @@ func Broker(t testing.TB, topology broker.Topology, services ...string) VirtualH
 			http.NoBody,
 		)
 		require.NoError(t, err)
-		response, err := (&http.Client{Transport: &http.Transport{DisableKeepAlives: true}}).Do(
-			request,
-		) // the API may be closing an idle one
+		// The API may be closing an idle connection.
+		client := &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
+		response, err := client.Do(request)
 		require.NoError(t, err)
 		require.NoError(t, response.Body.Close())
 	})
