@@ -35,6 +35,7 @@ linters:
     - godox
     - gosec
     - intrange
+    - lll
     - misspell
     - modernize
     - nilerr
@@ -178,6 +179,9 @@ linters:
       excludes:
         - G104 # errcheck's job
         - G304 # the operator names the files that a command reads
+    lll:
+      line-length: 120
+      tab-width: 4
     misspell:
       mode: restricted # comments only: strings are often Portuguese
     nolintlint:
@@ -204,3 +208,6 @@ linters:
       - path: ^internal/(platform/graph/answer|connectors/hooks/hooks)\.go$
         linters: [gosec]
         text: "G705:"
+      # A struct tag cannot be broken, and a setting's holds its documentation.
+      - source: '`env:".*"`$'
+        linters: [lll]
