@@ -89,7 +89,8 @@ func Defaults(port int) Settings {
 // On returns the settings with every listener on loopback from port upwards, and reached there.
 func (s Settings) On(port int) Settings {
 	for offset, listener := range []*string{
-		&s.GatewayListen, &s.EdgeListen, &s.Tracking.Listen, &s.Identity.Listen, &s.Institutional.Listen, &s.Connectors.Listen, &s.HooksListen,
+		&s.GatewayListen, &s.EdgeListen, &s.Tracking.Listen, &s.Identity.Listen, &s.Institutional.Listen,
+		&s.Connectors.Listen, &s.HooksListen,
 	} {
 		*listener = fmt.Sprint("127.0.0.1:", port+offset)
 	}

@@ -16,7 +16,8 @@ import (
 
 func partQuery(service string) string {
 	return `query($id: ID!, $request: ID, $after: String) {
-		subjectAccess(personId: $id, requestId: $request) { part: ` + service + `Part(after: $after) { tables next } } }`
+		subjectAccess(personId: $id, requestId: $request) { part: ` + service +
+		`Part(after: $after) { tables next } } }`
 }
 
 // rowsInParts reads a service's whole file on a person, and returns its rows by table and the number of parts.
@@ -63,8 +64,7 @@ func TestSomebodyWithFiftyThousandEventsGetsTheWholeFile(t *testing.T) {
 	browser := cortex.NewBrowser()
 	browser.Visit("/cursos/direito")
 	ana := browser.Submit(Form{"name": "Ana Lima", "email": "ana@example.com"}).PersonID
-	teststack.Await(
-		t,
+	teststack.Await(t,
 		"the connectors to know her",
 		func() bool { return cortex.Count(facts.Connectors, "senders") == 1 },
 	)
@@ -92,8 +92,7 @@ func TestSomebodyWithFiftyThousandEventsGetsTheWholeFile(t *testing.T) {
 		require.Equal(t, want.rows, distinct(rows[want.table], want.column), service)
 	}
 
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"reveal {email,name}", "export {email,name}"},
 		cortex.SQL(
 			facts.Identity,
@@ -121,8 +120,7 @@ func TestTheFirstPartsOfAnOrdinaryPersonAreTheWholeFile(t *testing.T) {
 		ana,
 	)
 
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`{"next": null, "tables": `+file.Get("subjectAccess.identity").Raw+`}`,
 		file.Get("subjectAccess.identityPart").Raw,
 	)
@@ -161,7 +159,8 @@ func TestARequestGoesOnOnlyForItsCallerAndItsPerson(t *testing.T) {
 				INSERT INTO pii_access_log SELECT copy.* FROM pii_access_log original,
 					jsonb_populate_record(original, jsonb_build_object('id', $1::uuid, `+change+`)) AS copy
 				WHERE original.id = $2 RETURNING tenant_id, id
-			) INSERT INTO pii_access_subjects (tenant_id, access_id, person_id) SELECT tenant_id, id, $3 FROM access`, id, request, ana)
+			) INSERT INTO pii_access_subjects (tenant_id, access_id, person_id) SELECT tenant_id, id, $3 FROM access`,
+			id, request, ana)
 		return id
 	}
 

@@ -16,10 +16,12 @@ import (
 )
 
 const (
-	inviteMember = `mutation($email: String!, $role: ID!) { link: inviteMember(email: $email, input: {name: "Rita", roleId: $role}) { path member { id } } }`
-	issueLink    = `mutation($id: ID!) { link: issueMemberLink(id: $id) { path } }`
-	createRole   = `mutation($name: String!, $with: [String!]!) { createRole(name: $name, permissions: $with) { id } }`
-	changeRole   = `mutation($id: ID!, $version: Int!, $role: ID!) { updateMember(id: $id, version: $version, input: {name: "Rita", roleId: $role}) { id } }`
+	inviteMember = `mutation($email: String!, $role: ID!) {
+		link: inviteMember(email: $email, input: {name: "Rita", roleId: $role}) { path member { id } } }`
+	issueLink  = `mutation($id: ID!) { link: issueMemberLink(id: $id) { path } }`
+	createRole = `mutation($name: String!, $with: [String!]!) { createRole(name: $name, permissions: $with) { id } }`
+	changeRole = `mutation($id: ID!, $version: Int!, $role: ID!) {
+		updateMember(id: $id, version: $version, input: {name: "Rita", roleId: $role}) { id } }`
 )
 
 func newRole(tenant *e2e.Tenant, permissions ...string) string {
@@ -55,8 +57,7 @@ func TestALinkWorksOnceAndAResetEndsTheOldSessions(t *testing.T) {
 	t.Parallel()
 	cortex, login := e2e.Start(t), newLogin()
 	rita, id := enrol(t, cortex, cortex.Tenant, login, newRole(cortex.Tenant, "capture.catalog.read"))
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`[{"key": "capture", "children": [{"key": "catalogs"}]}]`,
 		rita.Query(`{ viewer { menu { key children { key } } } }`).Get("viewer.menu").Raw,
 	)
@@ -104,13 +105,15 @@ func TestNobodyGrantsWhatTheyLack(t *testing.T) {
 	admin, adminRole := administrator(cortex.Tenant)
 
 	for name, answer := range map[string]e2e.Response{
-		"a new role":       manager.Try(createRole, "name", "More", "with", []string{"leads.contacts.reveal"}),
-		"their own role":   manager.Try(`mutation($id: ID!) { updateRole(id: $id, version: 1, name: "More", permissions: ["leads.list.read"]) { id } }`, "id", own),
+		"a new role": manager.Try(createRole, "name", "More", "with", []string{"leads.contacts.reveal"}),
+		"their own role": manager.Try(`mutation($id: ID!) {
+			updateRole(id: $id, version: 1, name: "More", permissions: ["leads.list.read"]) { id } }`, "id", own),
 		"an invitation":    manager.Try(inviteMember, "email", newLogin().Email, "role", revealer),
 		"a promotion":      manager.Try(changeRole, "id", id, "version", 1, "role", adminRole),
 		"a demotion":       manager.Try(changeRole, "id", admin, "version", 1, "role", own),
 		"a password reset": manager.Try(issueLink, "id", admin),
-		"a program":        manager.Try(`mutation($role: ID!) { createServiceAccount(name: "Mine", roleId: $role) { secret } }`, "role", revealer),
+		"a program": manager.Try(`mutation($role: ID!) { createServiceAccount(name: "Mine", roleId: $role) {
+			secret } }`, "role", revealer),
 		"a program's secret": manager.Try(`mutation($id: ID!) { rotateSecret(id: $id, version: 1) { secret } }`,
 			"id", cortex.System.Tenants[0].Client.ID),
 	} {
@@ -170,8 +173,7 @@ func TestABusinessUnitGrantsNothing(t *testing.T) {
 	rita, id := enrol(t, cortex, cortex.Tenant, newLogin(), role)
 	const sees = `{ viewer { permissions menu { key children { key } } } }`
 	before := rita.Query(sees).Get("viewer")
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`[{"key": "commercial", "children": [{"key": "prompts"}]}]`,
 		before.Get("menu").Raw,
 		"the area is not the code's first word",
@@ -187,8 +189,7 @@ func TestABusinessUnitGrantsNothing(t *testing.T) {
 			role,
 			unit,
 		)
-		require.Equal(
-			t,
+		require.Equal(t,
 			[]string{name},
 			cortex.Admin.Query(`{ members { unit { name } } }`).Strings("members.#.unit.name"),
 		)
@@ -204,13 +205,11 @@ func TestTheLastAdministratorStays(t *testing.T) {
 	const remove = `mutation($id: ID!) { removeMember(id: $id, version: 1) { id } }`
 
 	cortex.Admin.Query(inviteMember, "email", newLogin().Email, "role", adminRole) // who may never accept
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`{"code": "CONFLICT", "reason": "last_administrator"}`,
 		cortex.Admin.Try(remove, "id", admin).Get("errors.0.extensions").Raw,
 	)
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"CONFLICT"},
 		cortex.Admin.Try(changeRole, "id", admin, "version", 1, "role", newRole(cortex.Tenant, "leads.list.read")).
 			Codes(),
@@ -259,8 +258,7 @@ func TestAnAddressInOneTenantOpensNoOther(t *testing.T) {
 	require.Equal(t, []int{http.StatusForbidden, http.StatusOK}, []int{change("a guess"), change(hers.Password)})
 	require.Equal(t, []string{"leads.list.read"}, rita.Query(viewerQuery).Strings("viewer.permissions"))
 	require.Equal(t, cortex.Other.Name, switchTo(rita, cortex.Other))
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"reports.funnel.read"},
 		rita.Query(viewerQuery).Strings("viewer.permissions"),
 		"she has only the active tenant's",
@@ -272,7 +270,8 @@ func TestARotatedSecretWorksOnlyThroughItsGrace(t *testing.T) {
 	cortex := e2e.Start(t)
 	client := cortex.System.Tenants[0].Client
 	rotate := func(version, hours int) string {
-		return cortex.Admin.Query(`mutation($id: ID!, $version: Int!, $hours: Int!) { rotateSecret(id: $id, version: $version, graceHours: $hours) { secret } }`,
+		return cortex.Admin.Query(`mutation($id: ID!, $version: Int!, $hours: Int!) {
+			rotateSecret(id: $id, version: $version, graceHours: $hours) { secret } }`,
 			"id", client.ID, "version", version, "hours", hours).
 			Get("rotateSecret.secret").
 			String()
@@ -301,7 +300,8 @@ func TestHistoryNamesItsAuthorsAndAStaleEditConflicts(t *testing.T) {
 
 	require.JSONEq(
 		t,
-		`[["unit", 3, true, "Administrator"], ["unit", 2, false, "Administrator"], ["unit", 1, false, "Administrator"]]`,
+		`[["unit", 3, true, "Administrator"], ["unit", 2, false, "Administrator"], ["unit", 1, false, `+
+			`"Administrator"]]`,
 		cortex.Admin.Query(`{ changes(first: 3) { nodes { kind version deleted authorName } } }`).
 			Get("changes.nodes.#.[kind,version,deleted,authorName]").
 			Raw,
@@ -325,8 +325,7 @@ func TestTheInstallCheckExplainsRefusalsByNameOnly(t *testing.T) {
 		)
 		return len(check.Strings("property.installCheck.refusals")) == 2
 	})
-	require.ElementsMatch(
-		t,
+	require.ElementsMatch(t,
 		[]string{"time_do_coracao", "https://staging.example"},
 		check.Strings("property.installCheck.refusals.#.name"),
 	)

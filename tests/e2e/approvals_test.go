@@ -66,8 +66,7 @@ func TestADiscountAboveAnApproversLimitClimbsTheirChain(t *testing.T) {
 	made(cortex.Admin, setLimit, 0, users[2], `maxPercent: 50, maxAmount: 400`)
 	made(cortex.Admin, setLimit, 0, users[1], `maxPercent: 10, nextUserId: "`+users[2]+`"`)
 	made(cortex.Admin, setLimit, 0, users[0], `maxPercent: 5, nextUserId: "`+users[1]+`"`)
-	require.Equal(
-		t,
+	require.Equal(t,
 		"BAD_INPUT chain_loops",
 		refusal(cortex.Admin, setLimit, 1, users[2], `maxPercent: 50, nextUserId: "`+users[0]+`"`),
 	)
@@ -80,8 +79,7 @@ func TestADiscountAboveAnApproversLimitClimbsTheirChain(t *testing.T) {
 		newRole(cortex.Tenant, "commercial.limits.manage", "commercial.discounts.approve"),
 	)
 	for as, refused := range map[*e2e.Client]string{keeper: "FORBIDDEN own_limit", cortex.Admin: ""} {
-		require.Equal(
-			t,
+		require.Equal(t,
 			refused,
 			refusal(as, setLimit, 0, as.Query(`{ viewer { id } }`).Get("viewer.id").String(), `maxPercent: 100`),
 			"setting their own limit",
@@ -96,8 +94,7 @@ func TestADiscountAboveAnApproversLimitClimbsTheirChain(t *testing.T) {
 	require.Equal(t, "CONFLICT stale", approve(director, large, 2))
 	require.Empty(t, approve(director, large, 3))
 	require.Equal(t, "899.99", total(large))
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"REQUEST", "ESCALATE", "ESCALATE", "APPROVE"},
 		seller.Query(`query($id: ID!) { approval(id: $id) { steps { action } } }`, "id", large).
 			Strings("approval.steps.#.action"),
@@ -106,8 +103,7 @@ func TestADiscountAboveAnApproversLimitClimbsTheirChain(t *testing.T) {
 	own := ask(manager, `percent: 10`)
 	require.Equal(t, "FORBIDDEN own_request", approve(manager, own, 1))
 	require.Empty(t, approve(seller, own, 1))
-	require.Equal(
-		t,
+	require.Equal(t,
 		users[2],
 		seller.Query(`query($id: ID!) { approval(id: $id) { waitingFor } }`, "id", own).
 			Get("approval.waitingFor").
@@ -118,24 +114,21 @@ func TestADiscountAboveAnApproversLimitClimbsTheirChain(t *testing.T) {
 	require.Equal(t, "does_not_stack", total(own, large))
 
 	huge := ask(seller, `percent: 45`)
-	require.Equal(
-		t,
+	require.Equal(t,
 		"LIMIT_EXCEEDED above_every_limit",
 		approve(director, huge, 1),
 		"within the percentage, but not the amount",
 	)
 	made(director, `decideApproval(id: %q, version: 1, decision: REJECTED, note: "alto demais")`, huge)
 	require.Equal(t, "CONFLICT already_decided", refusal(seller, `withdrawApproval(id: %q, version: 2)`, huge))
-	require.Equal(
-		t,
+	require.Equal(t,
 		"BAD_INPUT note_is_personal",
 		refusal(seller, `requestDiscount(input: {productId: %q, percent: 1, note: "para ana@example.com"})`, law),
 	)
 
 	late := ask(seller, `percent: 1`)
 	cortex.SQL(facts.Institutional, `UPDATE approvals SET last_day = '2020-01-01' WHERE id = $1`, late)
-	require.Equal(
-		t,
+	require.Equal(t,
 		"REJECT",
 		director.Query(`query($id: ID!) { approval(id: $id) { callerCan } }`, "id", late).
 			Get("approval.callerCan").
@@ -174,7 +167,8 @@ func TestNobodyApprovesWhatTheyAskedForThroughAProgram(t *testing.T) {
 	made(cortex.Admin, `createLot(input: {productId: %q, name: "Único", price: 1000, firstDay: "2020-01-01"})`, law)
 	programOf := func(maker *e2e.Client) *e2e.Client {
 		account := maker.Query(
-			`mutation($name: String!, $role: ID!) { a: createServiceAccount(name: $name, roleId: $role) { id secret } }`,
+			`mutation($name: String!, $role: ID!) { a: createServiceAccount(name: $name, roleId: $role) {
+				id secret } }`,
 			"name",
 			teststack.Unique(),
 			"role",

@@ -48,7 +48,8 @@ func TestAFormsProgressIsStoredByShapeOnly(t *testing.T) {
 	require.JSONEq(t, `[
 		{"form_fields": {"phone": {"state": "invalid", "length_bucket": "6-20"}, "email": {"state": "filled"}}},
 		{"error_code": "network"}, null, null
-	]`, cortex.Viewer.Query(`{ leads { nodes { events { nodes { metadata } } } } }`).Get("leads.nodes.0.events.nodes.@reverse.#.metadata").Raw)
+	]`, cortex.Viewer.Query(`{ leads { nodes { events { nodes { metadata } } } } }`).
+		Get("leads.nodes.0.events.nodes.@reverse.#.metadata").Raw)
 }
 
 func TestAThankYouPageKeepsItsCampaignAndNoneOfItsPersonalData(t *testing.T) {
@@ -57,8 +58,10 @@ func TestAThankYouPageKeepsItsCampaignAndNoneOfItsPersonalData(t *testing.T) {
 	cortex.NewBrowser().Visit("/obrigado?email=ana%40example.com&cpf=529.982.247-25&utm_source=meta")
 
 	require.JSONEq(t, `{"url": "https://site0.example/obrigado", "redactions": 2, "session": {
-		"campaign": {"source": "meta"}, "params": [{"key": "cpf", "value": "[redacted]"}, {"key": "email", "value": "[redacted]"}]
-	}}`, cortex.Viewer.Query(`{ leads { nodes { events { nodes { url redactions session { campaign { source } params { key value } } } } } } }`).
+		"campaign": {"source": "meta"}, "params": [{"key": "cpf", "value": "[redacted]"}, {"key": "email",
+		"value": "[redacted]"}]
+	}}`, cortex.Viewer.Query(`{ leads { nodes { events { nodes { url redactions session { campaign { source }
+		params { key value } } } } } } }`).
 		Get("leads.nodes.0.events.nodes.0").Raw)
 }
 
@@ -150,8 +153,7 @@ func TestOnlyMilestonesArePublishedEachWithItsConsent(t *testing.T) {
 		{"tracking.event.doc_read", ""},
 	}, story)
 	for _, fact := range published[2:4] {
-		require.JSONEq(
-			t,
+		require.JSONEq(t,
 			`["`+ana.ID+`", "meta", "Direito"]`,
 			fact.Get("data.[submission_id,campaign.source,fields.curso]").Raw,
 		)
@@ -205,10 +207,12 @@ func TestFiltersNarrowEveryList(t *testing.T) {
 				want["applicants"] = append(want["applicants"], sent.PersonID)
 			}
 		}
-		for list, path := range map[string]string{"leads": "id", "sessions": "lead.id", "submissions": "id", "applicants": "id"} {
+		for list, path := range map[string]string{
+			"leads": "id", "sessions": "lead.id", "submissions": "id",
+			"applicants": "id",
+		} {
 			selection := strings.Replace(path, "lead.id", "lead { id }", 1)
-			require.Equal(
-				t,
+			require.Equal(t,
 				want[list],
 				pageThrough(cortex.Viewer, list, selection, path, c.filter),
 				"%s with %v",
@@ -238,13 +242,11 @@ func TestFiltersNarrowEveryList(t *testing.T) {
 		browser.Visit("/", Object{"occurred_at": back})
 		listed = append(listed, cortex.SQL(facts.Tracking, `SELECT id::text FROM leads ORDER BY id DESC LIMIT 1`)...)
 	}
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{listed[0], bruno.LeadID, listed[1]},
 		pageThrough(cortex.Viewer, "leads", "id", "id", Object{"campaign": Object{"name": "bolsas"}}),
 	)
-	require.Equal(
-		t,
+	require.Equal(t,
 		append(listed, anaFirst.LeadID),
 		pageThrough(cortex.Viewer, "leads", "id", "id", Object{"to": came.Add(time.Minute)}),
 	)
@@ -255,7 +257,8 @@ func pageThrough(client *e2e.Client, list, selection, path string, filter Object
 	all := []string{}
 	for after := any(nil); ; {
 		page := client.Query(`query($after: String, $filter: Filter) {
-			list: `+list+`(first: 1, after: $after, filter: $filter) { nodes { `+selection+` } pageInfo { hasNextPage endCursor } }
+			list: `+list+`(first: 1, after: $after, filter: $filter) { nodes { `+selection+
+			` } pageInfo { hasNextPage endCursor } }
 		}`, "after", after, "filter", filter)
 		all, after = append(all, page.Strings("list.nodes.#."+path)...), page.Get("list.pageInfo.endCursor").String()
 		if !page.Get("list.pageInfo.hasNextPage").Bool() {

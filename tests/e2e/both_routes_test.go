@@ -57,8 +57,7 @@ func TestAFormReportedBothWaysWithNoRefCountsOnceAndKeepsItsVisit(t *testing.T) 
 		} else {
 			first = browser.Submit(captured)
 		}
-		require.Equal(
-			t,
+		require.Equal(t,
 			[]string{first.ID, first.ID},
 			[]string{hookForm(t, cortex.Cortex, reported), hookForm(t, cortex.Cortex, reported)},
 		)
@@ -66,9 +65,11 @@ func TestAFormReportedBothWaysWithNoRefCountsOnceAndKeepsItsVisit(t *testing.T) 
 		whole := cortex.Processed(first.ID)
 		require.JSONEq(t, `{
 			"campaign": {"name": "vest"}, "consent": {"ads": "GRANTED"}, "fields": [{"value": "Direito"}],
-			"lead": {"birthSource": "WEB", "person": {"id": "`+whole.PersonID+`"}, "sessions": {"nodes": [{"robot": false}]}}
+			"lead": {"birthSource": "WEB", "person": {"id": "`+whole.PersonID+
+			`"}, "sessions": {"nodes": [{"robot": false}]}}
 		}`, cortex.Admin.Query(`query($id: ID!) { submission(id: $id) {
-			campaign { name } consent { ads } fields { value } lead { birthSource person { id } sessions { nodes { robot } } }
+			campaign { name } consent { ads } fields { value } lead { birthSource person { id }
+			sessions { nodes { robot } } }
 		} }`, "id", first.ID).Get("submission").Raw)
 		teststack.Await(t, "the conversion", func() bool { return len(cortex.servers["meta"].Events()) > i })
 		require.Contains(t, cortex.servers["meta"].Events()[i].Raw, fmt.Sprint("click", i))
@@ -79,8 +80,7 @@ func TestAFormReportedBothWaysWithNoRefCountsOnceAndKeepsItsVisit(t *testing.T) 
 	require.Len(t, cortex.servers["meta"].Events(), 2)
 	require.Len(t, cortex.Viewer.Query(`{ leads { nodes { id } } }`).Strings("leads.nodes"), 2)
 	require.Equal(t, 2, cortex.Count(facts.Tracking, "events e JOIN submissions s USING (id, lead_id, session_id)"))
-	require.Equal(
-		t,
+	require.Equal(t,
 		1,
 		cortex.Count(
 			facts.Tracking,
@@ -124,7 +124,8 @@ func TestTwoReportsAtOnceOnDifferentReplicasAreOneSubmission(t *testing.T) {
 	}
 	require.Equal(t, forms, cortex.Count(facts.Tracking, "submissions"))
 	require.Equal(t, forms, cortex.Count(facts.Tracking, `submissions s JOIN leads l ON l.id = s.lead_id
-		WHERE birth_source = 'web' AND l.person_id = s.person_id AND s.consent->>'ads' = 'granted' AND business_fields ? 'curso'`))
+		WHERE birth_source = 'web' AND l.person_id = s.person_id AND s.consent->>'ads' = 'granted'
+		AND business_fields ? 'curso'`))
 	require.Equal(t, forms, cortex.Count(facts.Identity, "submissions WHERE consent_ads = 'granted'"))
 
 	// A report waits only for a while, and then nothing of it is kept.
@@ -182,8 +183,7 @@ func TestSiblingsAndASecondApplicationAreNeverTakenForOneForm(t *testing.T) {
 		String()
 	require.NotContains(t, []string{bento, again, elsewhere}, alice)
 
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{again, alice, bento},
 		[]string{
 			capture("Alice Siqueira", "medicina"),

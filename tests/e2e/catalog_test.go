@@ -38,7 +38,8 @@ func TestATenantsEventTypeWorksFromItsCataloguingToItsRemoval(t *testing.T) {
 	require.Equal(
 		t,
 		[]string{"BAD_INPUT"},
-		cortex.Admin.Try(`mutation { addCatalogEntry(catalog: EVENT_TYPE, key: "crm_stage_change", label: "x") { id } }`).
+		cortex.Admin.Try(`mutation { addCatalogEntry(catalog: EVENT_TYPE, key: "crm_stage_change", label: "x") {
+			id } }`).
 			Codes(),
 	)
 	forced := uuid.New()
@@ -75,22 +76,28 @@ func TestAMissingValueIsAbsentOnlyFromTheDayItsNameWasFirstSeen(t *testing.T) {
 
 	all := cortex.Viewer.Query(`{ submissions { nodes {
 		field(key: "polo") { presence value }
-		session { campaign { id } params { key value } param(name: "parceiro") { presence value } never: param(name: "gclid") { presence } }
+		session { campaign { id } params { key value } param(name: "parceiro") {
+		presence value } never: param(name: "gclid") { presence } }
 	} } }`)
 	threeWays := []string{"ABSENT", "PRESENT", "NOT_YET_CAPTURED"}
 	require.Equal(t, threeWays, all.Strings("submissions.nodes.#.field.presence"))
 	require.Equal(t, threeWays, all.Strings("submissions.nodes.#.session.param.presence"))
 	require.JSONEq(t, `{
-		"campaign": {"id": "7"}, "params": [{"key": "parceiro", "value": "escola"}, {"key": "utm_source_platform", "value": "ads"}],
+		"campaign": {"id": "7"}, "params": [{"key": "parceiro", "value": "escola"}, {"key": "utm_source_platform",
+			"value": "ads"}],
 		"param": {"presence": "PRESENT", "value": "escola"}, "never": {"presence": "NOT_YET_CAPTURED"}
 	}`, all.Get("submissions.nodes.1.session").Raw)
 
 	for i, want := range []string{"Without", "With", "Before"} {
-		for _, filter := range []Object{{"param": Object{"key": "parceiro", "presence": threeWays[i]}}, {"field": Object{"key": "polo", "presence": threeWays[i]}}} {
+		for _, filter := range []Object{
+			{"param": Object{"key": "parceiro", "presence": threeWays[i]}},
+			{"field": Object{"key": "polo", "presence": threeWays[i]}},
+		} {
 			require.Equal(
 				t,
 				[]string{want},
-				cortex.Viewer.Query(`query($f: Filter) { submissions(filter: $f) { nodes { fields { value } } } }`, "f", filter).
+				cortex.Viewer.Query(`query($f: Filter) { submissions(filter: $f) { nodes { fields { value } } } }`, "f",
+					filter).
 					Strings("submissions.nodes.#.fields.0.value"),
 			)
 		}
@@ -98,14 +105,12 @@ func TestAMissingValueIsAbsentOnlyFromTheDayItsNameWasFirstSeen(t *testing.T) {
 
 	words := cortex.Admin.Query(`{ vocabulary { key source firstSeenAt } }`)
 	require.Equal(t, "TRAFFIC", words.Get(`vocabulary.#(key=="parceiro").source`).String())
-	require.WithinDuration(
-		t,
+	require.WithinDuration(t,
 		time.Now().AddDate(0, 0, -2),
 		words.Get(`vocabulary.#(key=="polo").firstSeenAt`).Time(),
 		time.Hour,
 	)
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`{"key": "gclid", "source": "BUILT_IN", "firstSeenAt": null}`,
 		words.Get(`vocabulary.#(key=="gclid")`).Raw,
 	)
@@ -123,21 +128,20 @@ func TestRefusedNamesWaitForAPersonAndTheInternetCannotGrowACatalogue(t *testing
 	}
 
 	for range 3 {
-		require.Equal(
-			t,
+		require.Equal(t,
 			http.StatusUnprocessableEntity,
 			browser.PostForm(Form{"curso": "Direito", "Polo Preferido": "Batel", "bia@example.com": "x"}).Status,
 		)
 	}
 	require.JSONEq(t, `{"overflow": 0, "fields": [
-		{"key": "polo_preferido", "times": 3, "pages": ["https://site0.example/inscricao"], "property": {"name": "Vestibular"}}
+		{"key": "polo_preferido", "times": 3, "pages": ["https://site0.example/inscricao"],
+		"property": {"name": "Vestibular"}}
 	]}`, queue().Get("q").Raw)
 	require.NotContains(t, cortex.Dump(facts.Tracking), "Batel")
 	require.NotContains(t, cortex.Dump(facts.Tracking), "bia")
 
-	browser.PostForm(
-		Form{"turno": "noite", "unidade": "1", "vaga": "2", "polo_preferido": "Batel"},
-	) // keeps nothing, and is still noted
+	// keeps nothing, and is still noted
+	browser.PostForm(Form{"turno": "noite", "unidade": "1", "vaga": "2", "polo_preferido": "Batel"})
 	require.ElementsMatch(t, []string{"polo_preferido", "turno"}, queue().Strings("q.fields.#.key"))
 	require.EqualValues(t, 2, queue().Get("q.overflow").Int())
 
@@ -148,16 +152,14 @@ func TestRefusedNamesWaitForAPersonAndTheInternetCannotGrowACatalogue(t *testing
 	cortex.Catalogue("ACQUISITION_PARAM", "convenio")
 	browser.Visit("/?a=1&b=2&c=3")
 	browser.Visit("/?d=4&convenio=5")
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"a 1", "b 1", "convenio 1", " 2"},
 		cortex.SQL(
 			facts.Tracking,
 			`SELECT name || ' ' || times FROM sightings WHERE kind = 'acquisition_param' ORDER BY name = '', name`,
 		),
 	)
-	require.Len(
-		t,
+	require.Len(t,
 		cortex.SQL(facts.Tracking, `SELECT jsonb_object_keys(acquisition_params) FROM sessions`),
 		5,
 		"the session keeps them all",
@@ -170,8 +172,7 @@ func TestRefusedNamesWaitForAPersonAndTheInternetCannotGrowACatalogue(t *testing
 	cortex.Stop(facts.Tracking)
 	cortex.Start(facts.Tracking)
 	teststack.Await(t, "the expiry", func() bool { return fmt.Sprint(queue().Strings("q.fields.#.key")) == "[vaga]" })
-	require.Equal(
-		t,
+	require.Equal(t,
 		4,
 		cortex.Count(facts.Tracking, "sightings WHERE kind = 'acquisition_param'"),
 		"a first sighting never expires",
@@ -181,7 +182,8 @@ func TestRefusedNamesWaitForAPersonAndTheInternetCannotGrowACatalogue(t *testing
 func TestAKeyIsRetiredAfterItsSuccessorAndShowsWhereItIsStillUsed(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
-	const retire = `mutation($id: ID!, $version: Int!, $at: Time!) { retireKey(id: $id, version: $version, validUntil: $at) { validUntil } }`
+	const retire = `mutation($id: ID!, $version: Int!, $at: Time!) {
+		retireKey(id: $id, version: $version, validUntil: $at) { validUntil } }`
 	keys := func() e2e.Response {
 		return cortex.Admin.Query(`{ properties { keys { id value lastUsedAt pages { url } } } }`)
 	}
@@ -189,13 +191,13 @@ func TestAKeyIsRetiredAfterItsSuccessorAndShowsWhereItIsStillUsed(t *testing.T) 
 	old := keys().Get("properties.0.keys.0.id").String()
 	require.Equal(t, []string{"CONFLICT"}, cortex.Admin.Try(retire, "id", old, "version", 1, "at", time.Now()).Codes())
 
-	updated.WriteKey = cortex.Admin.Query(`mutation($id: ID!) { issueKey(propertyId: $id, kind: WRITE_KEY) { value } }`, "id", cortex.PropertyID).
+	updated.WriteKey = cortex.Admin.Query(`mutation($id: ID!) { issueKey(propertyId: $id, kind: WRITE_KEY) {
+		value } }`, "id", cortex.PropertyID).
 		Get("issueKey.value").
 		String()
 	awaitStatus(t, http.StatusOK, func() e2e.Response { return updated.Collect(updated.PageView("/new")) })
 	forgotten.Visit("/forgotten?utm_source=meta")
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`[["https://site0.example/forgotten"], [], ["https://site0.example/new"]]`,
 		keys().Get("properties.0.keys.#.pages.#.url").Raw,
 	)
@@ -209,8 +211,7 @@ func TestAKeyIsRetiredAfterItsSuccessorAndShowsWhereItIsStillUsed(t *testing.T) 
 	cortex.Admin.Query(retire, "id", old, "version", 2, "at", time.Now())
 	awaitStatus(t, http.StatusUnauthorized, func() e2e.Response { return forgotten.Collect(forgotten.PageView("/")) })
 	require.Contains(t, forgotten.Collect(forgotten.PageView("/")).Get("detail").String(), "retired")
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"CONFLICT"},
 		cortex.Admin.Try(retire, "id", old, "version", 3, "at", time.Now().Add(time.Hour)).Codes(),
 		"it cannot be revived",

@@ -29,8 +29,7 @@ func (t *Tenant) Command(format string, args ...any) (rule string) {
 		)
 		return command.Get("command.status").String() != "PENDING"
 	})
-	require.Equal(
-		t.t,
+	require.Equal(t.t,
 		command.Get("command.status").String() == "REFUSED",
 		command.Get("command.refusal").String() != "",
 		command.Body,

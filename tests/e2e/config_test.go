@@ -29,8 +29,7 @@ func TestATenantsChangeIsAVersionedFact(t *testing.T) {
 
 	require.JSONEq(t, `["`+cortex.ID.String()+`", 2, {"name": "Faculdade Poente", "time_zone": "America/Manaus"}]`,
 		published(1)[0].Get("data.[id,version,config]").Raw)
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"institutional.tenant.created", "institutional.tenant.updated"},
 		cortex.SQL(
 			facts.Institutional,
@@ -50,7 +49,8 @@ func TestAPropertyIsVersionedAndReachesTheEdge(t *testing.T) {
 	}`
 
 	created := cortex.Admin.Query(`mutation {
-		p: createProperty(input: {name: " Pós ", origins: ["HTTPS://Pos.Example:443/inscricao?x=1"]}) { id origins keys { kind value } }
+		p: createProperty(input: {name: " Pós ", origins: ["HTTPS://Pos.Example:443/inscricao?x=1"]}) {
+		id origins keys { kind value } }
 	}`)
 	id := created.Get("p.id").String()
 	require.Equal(t, []string{"https://pos.example"}, created.Strings("p.origins"))
@@ -62,21 +62,23 @@ func TestAPropertyIsVersionedAndReachesTheEdge(t *testing.T) {
 	require.Equal(t, []string{"Pós"}, cortex.Viewer.Query(leadsQuery).Strings("leads.nodes.#.property.name"))
 
 	require.Equal(t, []string{"FORBIDDEN"}, cortex.Viewer.Try(update, "id", id, "version", 1).Codes())
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"FORBIDDEN"},
 		cortex.Viewer.Try(`{ leads { nodes { property { keys { value } } } } }`).Codes(),
 	)
 	require.Equal(t, []string{"BAD_INPUT"}, cortex.Other.Admin.Try(update, "id", id, "version", 1).Codes())
 	require.JSONEq(t, `[
-		{"version": 2, "authorName": "Administrator", "snapshot": {"name": "Pós", "origins": ["https://new.example"], "field_map": {}, "tools": [], "browser_purchase": "auto"}},
-		{"version": 1, "authorName": "Administrator", "snapshot": {"name": "Pós", "origins": ["https://pos.example"], "field_map": {}, "tools": [], "browser_purchase": "auto"}}
+		{"version": 2, "authorName": "Administrator", "snapshot": {"name": "Pós", "origins": ["https://new.example"],
+			"field_map": {}, "tools": [], "browser_purchase": "auto"}},
+		{"version": 1, "authorName": "Administrator", "snapshot": {"name": "Pós", "origins": ["https://pos.example"],
+			"field_map": {}, "tools": [], "browser_purchase": "auto"}}
 	]`, cortex.Admin.Query(update, "id", id, "version", 1).Get("updateProperty.history").Raw)
 	require.Equal(t, []string{"CONFLICT"}, cortex.Admin.Try(update, "id", id, "version", 1).Codes())
 	awaitStatus(t, http.StatusForbidden, visit)
 
 	browser.Header.Set("Origin", "https://new.example")
-	browser.WriteKey = cortex.Admin.Query(`mutation($id: ID!) { issueKey(propertyId: $id, kind: WRITE_KEY) { value } }`, "id", id).
+	browser.WriteKey = cortex.Admin.Query(`mutation($id: ID!) { issueKey(propertyId: $id, kind: WRITE_KEY) {
+		value } }`, "id", id).
 		Get("issueKey.value").
 		String()
 	awaitStatus(t, http.StatusOK, visit)
@@ -85,7 +87,8 @@ func TestAPropertyIsVersionedAndReachesTheEdge(t *testing.T) {
 func TestABusinessKeyIsKeptOnceCataloguedAndOnlyInItsTenant(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
-	const create = `mutation($key: String!) { addCatalogEntry(catalog: BUSINESS_KEY, key: $key, label: "A label") { key } }`
+	const create = `mutation($key: String!) { addCatalogEntry(catalog: BUSINESS_KEY, key: $key, label: "A label") {
+		key } }`
 	form := Form{"Cargo": "Analista"}
 
 	require.Equal(t, []string{"BAD_INPUT"}, cortex.Admin.Try(create, "key", "cpf_aluno").Codes())
@@ -95,8 +98,7 @@ func TestABusinessKeyIsKeptOnceCataloguedAndOnlyInItsTenant(t *testing.T) {
 	awaitStatus(t, http.StatusOK, func() e2e.Response { return cortex.NewBrowser().PostForm(form) })
 	require.Equal(t, 1, cortex.Count(facts.Tracking, `submissions WHERE business_fields = '{"cargo": "Analista"}'`))
 	require.Equal(t, http.StatusUnprocessableEntity, cortex.Other.NewBrowser().PostForm(form).Status)
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"cargo", "curso"},
 		cortex.Admin.Query(`{ catalogEntries { key } }`).Strings("catalogEntries.#.key"),
 	)
@@ -106,18 +108,17 @@ func TestTheMapOfACRMIsUnambiguousAndReachesAConsumer(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
 	published := cortex.Subscribe(facts.InstitutionalExchange, "institutional.pipeline.*")
-	const create = `createPipeline(input: {name: %[1]q, externalId: %[1]q, lanes: [{name: "Novo", externalId: "N", state: NEW} %[2]s]})`
+	const create = `createPipeline(input: {name: %[1]q, externalId: %[1]q, lanes: [{name: "Novo", externalId: "N",` +
+		` state: NEW} %[2]s]})`
 
-	require.Equal(
-		t,
+	require.Equal(t,
 		"BAD_INPUT lane_repeated",
 		refusal(cortex.Admin, create, "Geral", `{name: "Outro", externalId: "n", state: NEW}`),
 	)
 	made(cortex.Admin, create, "Geral", "")
 	require.Equal(t, "CONFLICT pipeline_condition_taken", refusal(cortex.Admin, create, "Polo", ""))
 
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`[1, "Geral", ["N"]]`,
 		published(1)[0].Get("data.[version,config.name,config.lanes.#.external_id]").Raw,
 	)

@@ -16,7 +16,8 @@ func (c *Cortex) Configure(input Object) {
 		Get(`properties.#(id=="` + c.PropertyID.String() + `").version`).
 		Int()
 	c.Admin.Query(
-		`mutation($id: ID!, $version: Int!, $input: PropertyInput!) { updateProperty(id: $id, version: $version, input: $input) { id } }`,
+		`mutation($id: ID!, $version: Int!, $input: PropertyInput!) {
+			updateProperty(id: $id, version: $version, input: $input) { id } }`,
 		"id",
 		c.PropertyID,
 		"version",
@@ -30,7 +31,8 @@ func (c *Cortex) Configure(input Object) {
 // Catalogue adds to one of the first tenant's catalogues, waits until tracking has the entry, and returns its id.
 func (c *Cortex) Catalogue(catalog, key string) string {
 	c.t.Helper()
-	id := c.Admin.Query(`mutation($catalog: Catalog!, $key: String!) { entry: addCatalogEntry(catalog: $catalog, key: $key, label: $key) { id } }`,
+	id := c.Admin.Query(`mutation($catalog: Catalog!, $key: String!) {
+		entry: addCatalogEntry(catalog: $catalog, key: $key, label: $key) { id } }`,
 		"catalog", catalog, "key", key).
 		Get("entry.id").
 		String()

@@ -37,7 +37,8 @@ func (c *Cortex) Connect(kind facts.ConnectorKind, settings, secrets map[string]
 		return graph.Pairs(values, func(key, value string) Object { return Object{"key": key, "value": value} })
 	}
 	made := c.Admin.Query(
-		`mutation($kind: ConnectorKind!, $input: ConnectorInput!) { made: createConnector(kind: $kind, input: $input) { id webhookUrl } }`,
+		`mutation($kind: ConnectorKind!, $input: ConnectorInput!) {
+			made: createConnector(kind: $kind, input: $input) { id webhookUrl } }`,
 		"kind",
 		graph.Enum[string](kind),
 		"input",
@@ -146,12 +147,14 @@ func (c *CRM) report(report Object) {
 	require.Equal(c.t, http.StatusOK, answer.Status, answer.Body)
 }
 
-// Deliveries waits until a connector has this many, none of them pending, and returns each one's kind, status and reason, oldest first.
+// Deliveries waits until a connector has this many, none of them pending, and returns each one's kind, status and
+// reason, oldest first.
 func (c *Cortex) Deliveries(to *Connector, count int) (outcomes []string) {
 	c.t.Helper()
 	teststack.Await(c.t, "the deliveries", func() bool {
 		outcomes = nil
-		for _, d := range c.Admin.Query(`query($id: ID) { deliveries(connectorId: $id) { nodes { kind status reason } } }`, "id", to.ID).Get("deliveries.nodes.@reverse").Array() {
+		for _, d := range c.Admin.Query(`query($id: ID) { deliveries(connectorId: $id) {
+			nodes { kind status reason } } }`, "id", to.ID).Get("deliveries.nodes.@reverse").Array() {
 			if d.Get("status").String() == "PENDING" {
 				return false
 			}

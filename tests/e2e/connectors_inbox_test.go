@@ -77,8 +77,7 @@ func TestAnOrderOrACardIsKeptUntilEachOfItsReadersHasIt(t *testing.T) {
 
 	cortex.Start(facts.Identity)
 	skipTheWait(cortex)
-	teststack.Await(
-		t,
+	teststack.Await(t,
 		"the buyer's person",
 		func() bool { return cortex.Count(facts.Tracking, "submissions WHERE processed") == 2 },
 	)
@@ -102,8 +101,7 @@ func TestALostConfirmationCostsOnlyARepeatAndAnErasureReachesAHeldContact(t *tes
 		{Event: "approved", ID: "HP1", Name: "Ana Lima", Email: "ana@example.com", Cents: 100},
 		{Event: "approved", ID: "HP2", Name: "Rui Prado", Email: "rui@example.com", Cents: 100},
 	} {
-		require.Equal(
-			t,
+		require.Equal(t,
 			http.StatusOK,
 			hotmart.Call(inboundtest.Checkout("hotmart", hotmart.Secrets, order)).Status,
 		)

@@ -59,17 +59,14 @@ func outcome(kind, status, reason string) string {
 func TestOnePersonFromAdClickToEnrolmentAndErasure(t *testing.T) {
 	t.Parallel()
 	cortex := startAdvertiser(t)
-	crm, hotmart := cortex.ConnectCRM(
-		nil,
-	), cortex.Connect(
-		"hotmart",
-		nil,
-		map[string]string{"hottok": "the-hottok"},
-	)
+	crm := cortex.ConnectCRM(nil)
+	hotmart := cortex.Connect("hotmart", nil, map[string]string{"hottok": "the-hottok"})
 	pipeline := cortex.Admin.Query(`mutation {
-		rest: createPipeline(input: {name: "Outros", externalId: "1", lanes: [{name: "Entrada", externalId: "C1:NEW", state: NEW}]}) { id }
+		rest: createPipeline(input: {name: "Outros", externalId: "1", lanes: [{name: "Entrada", externalId: "C1:NEW",
+		state: NEW}]}) { id }
 		law: createPipeline(input: {name: "Direito", externalId: "7", fieldKey: "curso", fieldValue: "direito", lanes: [
-			{name: "Novo", externalId: "C7:NEW", state: NEW}, {name: "Entrevista", externalId: "C7:UC_1", state: QUALIFIED}
+			{name: "Novo", externalId: "C7:NEW", state: NEW}, {name: "Entrevista", externalId: "C7:UC_1",
+			state: QUALIFIED}
 		]}) { id }
 	}`).Get("law.id").String()
 	cortex.AwaitReplicas(pipeline, 1)
@@ -89,12 +86,15 @@ func TestOnePersonFromAdClickToEnrolmentAndErasure(t *testing.T) {
 
 	card := crm.Received(1)[0].Get("data")
 	require.JSONEq(t, `{
-		"contact": {"name": "Ana Lima", "emails": ["ana.lima@gmail.com"], "phones": ["+5541988880001"], "cpf": "52998224725", "birth_date": ""},
-		"fields": {"curso": "Direito"}, "campaign": {"source": "meta", "name": "vestibular"}, "consent": {"analytics": "granted", "ads": "granted"},
+		"contact": {"name": "Ana Lima", "emails": ["ana.lima@gmail.com"], "phones": ["+5541988880001"],
+			"cpf": "52998224725", "birth_date": ""},
+		"fields": {"curso": "Direito"}, "campaign": {"source": "meta", "name": "vestibular"},
+			"consent": {"analytics": "granted", "ads": "granted"},
 		"state": "new", "pipeline": {"id": "7", "name": "Direito"}, "lane": {"id": "C7:NEW", "name": "Novo"}
 	}`, card.Get("{contact,fields,campaign,consent,state,pipeline,lane}").Raw)
 	moved := crm.Signed(`{"type": "card.moved", "data": {"card": 4711, "stage": "C7:UC_1"}}`)
-	for _, report := range []inboundtest.Call{moved, moved, crm.Signed(`{"type": "card.created", "data": {"card": "4711", "stage": "C7:NEW", "reference": ` + card.Get("reference").Raw + `}}`)} {
+	for _, report := range []inboundtest.Call{moved, moved, crm.Signed(`{"type": "card.created",
+		"data": {"card": "4711", "stage": "C7:NEW", "reference": ` + card.Get("reference").Raw + `}}`)} {
 		require.Equal(t, http.StatusOK, crm.Call(report).Status)
 	}
 
@@ -107,15 +107,13 @@ func TestOnePersonFromAdClickToEnrolmentAndErasure(t *testing.T) {
 		Cents:   149990,
 	}
 	for _, order.Event = range []string{"approved", "approved", "complete"} {
-		require.Equal(
-			t,
+		require.Equal(t,
 			http.StatusOK,
 			hotmart.Call(inboundtest.Checkout("hotmart", hotmart.Secrets, order)).Status,
 		)
 	}
 	for _, connector := range cortex.connectors {
-		require.Equal(
-			t,
+		require.Equal(t,
 			[]string{outcome("LEAD", "DELIVERED", ""), outcome("PURCHASE", "DELIVERED", "")},
 			cortex.Deliveries(connector, 2),
 		)
@@ -123,31 +121,31 @@ func TestOnePersonFromAdClickToEnrolmentAndErasure(t *testing.T) {
 	order.Event = "refunded"
 	require.Equal(t, http.StatusOK, hotmart.Call(inboundtest.Checkout("hotmart", hotmart.Secrets, order)).Status)
 	require.Len(t, cortex.Deliveries(crm.Connector, 2), 2)
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`["enrolled", "checkout", null, `+card.Get("person_ref").Raw+`]`,
 		crm.Received(2)[1].Get("data.[state,channel,lane,person_ref]").Raw,
 	)
 	cortex.Settle()
 
 	journey := cortex.Admin.Query(`query($id: ID!, $form: ID!) {
-		person(id: $id) { status externalRefs { system externalId } events(types: ["crm_stage_change", "purchase", "refund"]) { nodes { type metadata } } }
+		person(id: $id) { status externalRefs { system externalId } events(types: ["crm_stage_change", "purchase",
+		"refund"]) { nodes { type metadata } } }
 		submission(id: $form) { crmLane { name state } }
 		revealPerson(ref: $id, purpose: SUPPORT) { attributes { kind acquisitionMode } }
 		accessLog(personId: $id, purpose: ADVERTISING) { nodes { actorName } }
 	}`, "id", ana.PersonID, "form", ana.ID)
 	require.Equal(t, "ENROLLED", journey.Get("person.status").String())
 	require.ElementsMatch(t, []string{"4711", "HP1"}, journey.Strings("person.externalRefs.#.externalId"))
-	require.ElementsMatch(
-		t,
+	require.ElementsMatch(t,
 		[]string{"crm_stage_change", "purchase", "refund"},
 		journey.Strings("person.events.nodes.#.type"),
 	)
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`["qualified", 149990, {"name": "Entrevista", "state": "QUALIFIED"}, "VERIFIED_TRANSACTION"]`,
 		journey.Get(
-			`[person.events.nodes.#(type=="crm_stage_change").metadata.state,person.events.nodes.#(type=="purchase").metadata.cents,submission.crmLane,revealPerson.attributes.#(kind=="CPF").acquisitionMode]`,
+			`[person.events.nodes.#(type=="crm_stage_change").metadata.state,`+
+				`person.events.nodes.#(type=="purchase").metadata.cents,submission.crmLane,`+
+				`revealPerson.attributes.#(kind=="CPF").acquisitionMode]`,
 		).Raw,
 	)
 	require.Len(t, journey.Strings("accessLog.nodes"), 6, "each platform's read is logged")
@@ -162,15 +160,13 @@ func TestOnePersonFromAdClickToEnrolmentAndErasure(t *testing.T) {
 		for _, mark := range marks {
 			require.Contains(t, events[1].Raw, mark, kind)
 		}
-		require.NotRegexp(
-			t,
+		require.NotRegexp(t,
 			"(?i)ana|"+card.Get("person_ref").String(),
 			regexp.MustCompile(`analytics|[0-9a-f]{64}`).ReplaceAllString(fmt.Sprint(events), ""),
 			kind,
 		)
 	}
-	require.NotRegexp(
-		t,
+	require.NotRegexp(t,
 		ana.PersonID+"|"+ana.LeadID,
 		fmt.Sprint(
 			crm.Received(2),
@@ -180,37 +176,32 @@ func TestOnePersonFromAdClickToEnrolmentAndErasure(t *testing.T) {
 		),
 	)
 	held := cortex.Dump(facts.Connectors) + cortex.Dump(facts.Institutional) + cortex.Log.String()
-	require.NotRegexp(
-		t,
+	require.NotRegexp(t,
 		`(?i)ana.lima|98888|52998224725|the-hottok|the-crms-key|`+cortex.servers["meta"].Secrets["access_token"],
 		held+decodeAll(held),
 	)
 
-	require.Len(
-		t,
+	require.Len(t,
 		cortex.Admin.Query(`query($id: ID!) { subjectAccess(personId: $id) { connectors } }`, "id", ana.PersonID).
 			Strings("subjectAccess.connectors.deliveries"),
 		8,
 	)
 	require.Empty(t, cortex.Command(`erasePerson(id: %q, reason: "pedido")`, ana.PersonID))
-	require.Len(
-		t,
+	require.Len(t,
 		cortex.Admin.Query(`{ erasures { nodes { outOfReach { name } } } }`).Strings("erasures.nodes.0.outOfReach"),
 		4+2+1,
 		"four destinations, the CRM's and the checkout's ids, and backups",
 	)
 	order.Event = "complete"
 	require.Equal(t, http.StatusOK, hotmart.Call(inboundtest.Checkout("hotmart", hotmart.Secrets, order)).Status)
-	require.Equal(
-		t,
+	require.Equal(t,
 		http.StatusBadRequest,
 		crm.Call(
 			crm.Signed(`{"type": "card.created", "data": {"card": "9", "reference": `+card.Get("reference").Raw+`}}`),
 		).Status,
 	)
 	cortex.Settle()
-	require.Zero(
-		t,
+	require.Zero(t,
 		cortex.Count(
 			facts.Connectors,
 			"deliveries",
@@ -290,7 +281,8 @@ func TestAdPlatformsGetOnlyWhatIsConsentedToWhenItIsSent(t *testing.T) {
 	}, cortex.Deliveries(meta, 8)[3:])
 	sent := fmt.Sprint(cortex.servers["meta"].Events())
 	for mark, isSent := range map[string]bool{
-		hashed("leo@example.com"): true, "anonymous-click": true, "99.9": true, "the-familys-click": false, hashed("iara@example.com"): false,
+		hashed("leo@example.com"): true, "anonymous-click": true, "99.9": true, "the-familys-click": false,
+		hashed("iara@example.com"): false,
 	} {
 		require.Equal(t, isSent, strings.Contains(sent, mark), mark)
 	}
@@ -305,12 +297,12 @@ func TestAdPlatformsGetOnlyWhatIsConsentedToWhenItIsSent(t *testing.T) {
 	cortex.Settle()
 	cortex.SQL(
 		facts.Connectors,
-		`UPDATE deliveries SET occurred_at = now() - interval '8 days' WHERE id = (SELECT id FROM deliveries WHERE connector_id = $1 ORDER BY created_at DESC LIMIT 1)`,
+		`UPDATE deliveries SET occurred_at = now() - interval '8 days' WHERE id = (SELECT id FROM deliveries
+			WHERE connector_id = $1 ORDER BY created_at DESC LIMIT 1)`,
 		meta.ID,
 	)
 	cortex.SQL(facts.Connectors, `DELETE FROM pauses`)
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{
 			outcome("LEAD", "FAILED", "nothing_to_match"),
 			outcome("LEAD", "DELIVERED", ""),

@@ -50,7 +50,8 @@ func TestABannerCanWithdrawAPersonsConsentButNotGrantIt(t *testing.T) {
 	apply := func(name string, given Object, hoursAgo int) string {
 		browser.Consent = given
 		return cortex.Processed(
-			browser.Post("/forms", Object{"client_event_id": uuid.New(), "occurred_at": at(hoursAgo), "fields": Form{"name": name}}).
+			browser.Post("/forms",
+				Object{"client_event_id": uuid.New(), "occurred_at": at(hoursAgo), "fields": Form{"name": name}}).
 				Get("submission_id").
 				String(),
 		).PersonID
@@ -58,14 +59,14 @@ func TestABannerCanWithdrawAPersonsConsentButNotGrantIt(t *testing.T) {
 	click := func(given Object, hoursAgo int, refusals int) {
 		browser.Consent, withdrawals = given, withdrawals+refusals
 		browser.Visit("/", Object{"occurred_at": at(hoursAgo)})
-		teststack.Await(
-			t,
+		teststack.Await(t,
 			"the withdrawal",
 			func() bool { return cortex.Count(facts.Identity, "consent_withdrawals") == withdrawals },
 		)
 	}
 	consentOf := func(person string) string {
-		return cortex.Admin.Query(`query($id: ID!) { p: revealPerson(ref: $id, purpose: CRM) { consentState adsConsentState } }`, "id", person).
+		return cortex.Admin.Query(`query($id: ID!) { p: revealPerson(ref: $id, purpose: CRM) {
+			consentState adsConsentState } }`, "id", person).
 			Get("p.@values").
 			Raw
 	}
@@ -88,13 +89,11 @@ func TestABannerCanWithdrawAPersonsConsentButNotGrantIt(t *testing.T) {
 	const beside = `{ displayName consentState adsConsentState }`
 	answers := cortex.Admin.Query(`{ findPeople(term: "Ana Lima") ` + beside + ` applicants { nodes ` + beside + ` } }`)
 	require.JSONEq(t, `[["Ana Lima", "GRANTED", "DENIED"]]`, answers.Get("findPeople.#.@values").Raw)
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`[["Bruno Lima", "DENIED", "DENIED"], ["Ana Lima", "GRANTED", "DENIED"]]`,
 		answers.Get("applicants.nodes.#.@values").Raw,
 	)
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`["*****", null, null]`,
 		cortex.Viewer.Query(`{ applicants { nodes `+beside+` } }`).Get("applicants.nodes.0.@values").Raw,
 	)
@@ -115,8 +114,7 @@ func TestEachToolGetsItsOwnPseudonymOnlyWithConsent(t *testing.T) {
 	first := visit(browser, granted)
 	clarity := first.Get("pseudonyms.clarity").String()
 	require.Equal(t, first.Body, visit(browser, granted).Body)
-	require.NotContains(
-		t,
+	require.NotContains(t,
 		[]string{
 			"",
 			first.Get("pseudonyms.hotjar").String(),
@@ -127,7 +125,8 @@ func TestEachToolGetsItsOwnPseudonymOnlyWithConsent(t *testing.T) {
 
 	require.JSONEq(t, `{"accepted": 1}`, visit(browser, consent("denied", "denied")).Body)
 
-	const wayBack = `query($p: String) { sessions(filter: {pseudonym: $p}) { nodes { consent { analytics } pseudonyms { key value } lead { id } } } }`
+	const wayBack = `query($p: String) { sessions(filter: {pseudonym: $p}) {
+		nodes { consent { analytics } pseudonyms { key value } lead { id } } } }`
 	found := cortex.Viewer.Query(wayBack, "p", clarity)
 	require.Equal(t, []string{"GRANTED"}, found.Strings("sessions.nodes.#.consent.analytics"))
 	require.Equal(t, clarity, found.Get(`sessions.nodes.0.pseudonyms.#(key=="clarity").value`).String())
@@ -145,7 +144,8 @@ func TestARefusalStandsWhateverTheClockAndWhoeverComesNext(t *testing.T) {
 	browser.Consent = consent("granted", "granted")
 	ada := browser.Submit(Form{"name": "Ada Lima"}).PersonID
 	state := func() string {
-		return cortex.Admin.Query(`query($id: ID!) { revealPerson(ref: $id, purpose: CRM) { consentState } }`, "id", ada).
+		return cortex.Admin.Query(`query($id: ID!) { revealPerson(ref: $id, purpose: CRM) { consentState } }`, "id",
+			ada).
 			Get("revealPerson.consentState").
 			String()
 	}
@@ -174,7 +174,10 @@ func TestAnEmailAloneLiftsARefusalOnlyFromThePersonsOwnBrowser(t *testing.T) {
 	}
 
 	require.Equal(t, "DENIED", answer(hers, "denied", named))
-	for _, form := range []Form{nameless, nameless, {"name": "null", "email": "lima@example.com", "cpf": "000.000.000-00"}} {
+	for _, form := range []Form{
+		nameless, nameless,
+		{"name": "null", "email": "lima@example.com", "cpf": "000.000.000-00"},
+	} {
 		require.Equal(t, "DENIED", answer(anybodys, "granted", form))
 	}
 	require.Equal(t, "GRANTED", answer(hers, "granted", nameless))

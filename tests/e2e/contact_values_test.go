@@ -26,7 +26,10 @@ func TestContactsAreReadAlikeFromFormsWebhooksAndCheckouts(t *testing.T) {
 		{cortex.Submit(Form{"Telefone": "(0xx41) 99123-1003"}), []string{"+5541991231003"}},
 		{cortex.Submit(Form{"Telefone": "41 99123\u200b-1004"}), []string{"+5541991231004"}},
 		{cortex.Submit(Form{"Telefone": "+55 55 41 99123-1005"}), []string{"+5541991231005"}},
-		{cortex.Submit(Form{"E-mail": "a1@example.com e b1@example.com"}), []string{"a1@example.com", "b1@example.com"}},
+		{
+			cortex.Submit(Form{"E-mail": "a1@example.com e b1@example.com"}),
+			[]string{"a1@example.com", "b1@example.com"},
+		},
 		{hooked, []string{"+5541991231006", "+554133334567"}},
 		{
 			cortex.Verified(sealing.VerifiedTransaction, Form{"phone": "41991231007/41991231008"}),

@@ -57,7 +57,8 @@ func TestAnUnmergeMatchesAgainWhoeverWasMergedInSince(t *testing.T) {
 	t.Parallel()
 	store := newStore(t)
 	for name, c := range map[string]struct {
-		// third is her place among the three, by age. Her second form gives the e-mail of one of the other two, from that one's browser.
+		// third is her place among the three, by age. Her second form gives the e-mail of one of the other two, from
+		// that one's browser.
 		third int
 		email string
 	}{
@@ -76,8 +77,7 @@ func TestAnUnmergeMatchesAgainWhoeverWasMergedInSince(t *testing.T) {
 				leadOf[value] = ids.New()
 				personOf[value] = w.arrive(receive(leadOf[value]), Form{"name": "Ana Lima", field: value})
 			}
-			require.True(
-				t,
+			require.True(t,
 				applyCommand(
 					w,
 					people.Merge,
@@ -93,15 +93,13 @@ func TestAnUnmergeMatchesAgainWhoeverWasMergedInSince(t *testing.T) {
 
 			require.Len(t, w.ids(living), 2)
 			require.Equal(t, w.ids(`SELECT survivor(?)`, personOf[c.email]), w.ids(`SELECT survivor(?)`, personOf[cpf]))
-			require.Len(
-				t,
+			require.Len(t,
 				w.ids(standing+` AND kind = 'merge' AND command_id IS NULL`),
 				1,
 				"that merge is the matcher's",
 			)
 			require.Empty(t, w.ids(pendingPair))
-			require.Empty(
-				t,
+			require.Empty(t,
 				w.ids(`SELECT lead_id FROM lead_registry WHERE is_shared`),
 				"each browser still has one person",
 			)
@@ -119,8 +117,7 @@ func TestALaterFormReplacesNeitherTheShownNameNorTheFirstContact(t *testing.T) {
 		Form{"name": "Bia Nunes desistiu", "email": []string{"bia@example.com", "a.much.longer.one@example.com"}},
 	)
 
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`["Bia Nunes", ["bia@example.com", "a.much.longer.one@example.com"]]`,
 		cortex.Admin.Query(`query($id: ID!) {
 		person(id: $id) { displayName } revealPerson(ref: $id, purpose: CRM) { contacts { value } }
@@ -138,14 +135,14 @@ func TestADoubtGoesWithTheValueThatItRestedOn(t *testing.T) {
 	require.Empty(t, cortex.Command(list, 1, `"rita@example.com"`))
 	require.Empty(t, cortex.Candidates("PENDING"))
 	require.Empty(t, cortex.Command(list, 2, ""))
-	require.Equal(
-		t,
+	require.Equal(t,
 		rita.PersonID,
 		cortex.Submit(Form{"name": "Rita Souza Lima", "email": "rita@example.com"}).PersonID,
 	)
 	require.Len(t, cortex.Candidates("PENDING"), 1)
 
-	email := cortex.SQL(facts.Identity, `SELECT id FROM attributes WHERE submission_id = $1 AND kind = 'email'`, rita.ID)[0]
+	email := cortex.SQL(facts.Identity, `SELECT id FROM attributes WHERE submission_id = $1 AND kind = 'email'`,
+		rita.ID)[0]
 	require.Empty(t, cortex.Command(`removeAttribute(id: %q, reason: "x")`, email))
 	require.Empty(t, cortex.Candidates("PENDING"))
 }
@@ -159,11 +156,13 @@ func TestNoCommandReachesAnotherTenantsPeople(t *testing.T) {
 	before := whole(cortex, ana.PersonID)
 
 	for command, id := range map[string]string{
-		`resolveMergeCandidate(id: %q, decision: APPROVED, reason: "x")`: cortex.Candidates("PENDING")[0].Get("id").String(),
-		`mergePeople(a: %q, b: "` + bruno.PersonID + `", reason: "x")`:   ana.PersonID,
-		`unmergePeople(mergeId: %q, reason: "x")`:                        lastMerge(cortex, ana.PersonID),
-		`detachSubmission(id: %q, reason: "x")`:                          ana.ID,
-		`removeAttribute(id: %q, reason: "x")`:                           cortex.SQL(facts.Identity, `SELECT id FROM attributes ORDER BY id`)[0],
+		`resolveMergeCandidate(id: %q, decision: APPROVED, reason: "x")`: cortex.Candidates("PENDING")[0].
+			Get("id").String(),
+		`mergePeople(a: %q, b: "` + bruno.PersonID + `", reason: "x")`: ana.PersonID,
+		`unmergePeople(mergeId: %q, reason: "x")`:                      lastMerge(cortex, ana.PersonID),
+		`detachSubmission(id: %q, reason: "x")`:                        ana.ID,
+		`removeAttribute(id: %q, reason: "x")`: cortex.SQL(facts.Identity, `SELECT id
+			FROM attributes ORDER BY id`)[0],
 	} {
 		require.Equal(t, "not_found", cortex.Other.Command(command, id), command)
 	}

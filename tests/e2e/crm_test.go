@@ -24,12 +24,8 @@ func TestACardsHistoryIsTheSameInAnyOrderAndAfterAnyReplay(t *testing.T) {
 	bruno := family.Submit(Form{"name": "Bruno Lima"})
 
 	for round, name := range []string{"Ana", "Clara", "Elisa", "Iara"} {
-		sent, card := family.Submit(
-			Form{"name": name + " Lima"},
-		), facts.CardRef{
-			System: "bitrix",
-			Card:   fmt.Sprint(round),
-		}
+		sent := family.Submit(Form{"name": name + " Lima"})
+		card := facts.CardRef{System: "bitrix", Card: fmt.Sprint(round)}
 		history := []broker.Fact{facts.CardCreated.With(facts.Card{
 			CardRef: card, LeadID: uuid.MustParse(sent.LeadID), SubmissionID: uuid.MustParse(sent.ID), Stage: "NEW",
 		})}
@@ -62,8 +58,7 @@ func TestACardsHistoryIsTheSameInAnyOrderAndAfterAnyReplay(t *testing.T) {
 				},
 			),
 		)...)
-		teststack.Await(
-			t,
+		teststack.Await(t,
 			"the last move",
 			func() bool { return cortex.Count(facts.Tracking, "crm_moves WHERE id = $1", last) == 1 },
 		)
@@ -74,7 +69,8 @@ func TestACardsHistoryIsTheSameInAnyOrderAndAfterAnyReplay(t *testing.T) {
 		}`, "person", sent.PersonID, "form", sent.ID)
 		require.JSONEq(
 			t,
-			`[["crm_stage_change", "NEW", "A", null], ["crm_stage_change", "A", "B", null], ["crm_stage_change", "B", "A", null]]`,
+			`[["crm_stage_change", "NEW", "A", null], ["crm_stage_change", "A", "B", null], ["crm_stage_change", `+
+				`"B", "A", null]]`,
 			journey.Get("person.events.nodes.@reverse.#.[type,metadata.previous_stage,metadata.stage,session]").Raw,
 		)
 		require.Equal(t, "A", journey.Get("submission.crmStage").String())
@@ -112,8 +108,7 @@ func TestTheMovesOfACardThatAnErasureOvertookGoToo(t *testing.T) {
 		moved("hers", "before"), created("hers", ana), moved("hers", "after"),
 		created("his", rui), moved("his", "first"), created("his", ana), moved("his", "last"))
 
-	teststack.Await(
-		t,
+	teststack.Await(t,
 		"the last move",
 		func() bool { return cortex.Count(facts.Tracking, "crm_moves WHERE stage = 'last'") == 1 },
 	)

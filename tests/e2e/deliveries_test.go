@@ -42,8 +42,7 @@ func TestASlowCRMHoldsUpNoOtherAndAFailedDeliveryCanBeSentAgain(t *testing.T) {
 	require.ElementsMatch(t, []string{"[1,0]", "[0,1]"}, failed.Strings("connectors.#.activity.[pending,failed]"))
 
 	const resend = `mutation($id: ID!) { resendDelivery(id: $id) { id } }`
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"BAD_INPUT"},
 		cortex.Other.Admin.Try(resend, "id", failed.Get("deliveries.nodes.0.id").String()).Codes(),
 	)
@@ -54,8 +53,7 @@ func TestASlowCRMHoldsUpNoOtherAndAFailedDeliveryCanBeSentAgain(t *testing.T) {
 
 	require.Empty(t, slow.Received(0))
 	close(released)
-	require.NotEqual(
-		t,
+	require.NotEqual(t,
 		flaky.Received(1)[0].Get("data.person_ref").String(),
 		slow.Received(1)[0].Get("data.person_ref").String(),
 	)
@@ -67,8 +65,7 @@ func TestAConnectorsSecretsAreNeverShownAgainAndADestinationNeedsTheRightToRevea
 	const create = `mutation($url: String!) { made: createConnector(kind: CRM, input: {
 		name: "Bitrix", enabled: false, settings: [{key: "url", value: $url}, {key: "system", value: "bitrix"}]
 	}) { id signingSecret } }`
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"FORBIDDEN"},
 		empowered(
 			t,
@@ -107,11 +104,12 @@ func TestAConnectorThatIsOffWaitsAndOneThatIsDeletedIsSentNothing(t *testing.T) 
 	})
 
 	// As the panel does, it sends back the settings that it was shown.
-	const update = `mutation($id: ID!, $version: Int!, $input: ConnectorInput!) { updateConnector(id: $id, version: $version, input: $input) { id } }`
-	shown, version := cortex.Admin.Query(`{ connectors { settings { key value } } }`).
+	const update = `mutation($id: ID!, $version: Int!, $input: ConnectorInput!) {
+		updateConnector(id: $id, version: $version, input: $input) { id } }`
+	shown := cortex.Admin.Query(`{ connectors { settings { key value } } }`).
 		Get("connectors.0.settings").
-		Value(),
-		1
+		Value()
+	version := 1
 	turn := func(on bool) {
 		cortex.Admin.Query(
 			update,
@@ -136,13 +134,13 @@ func TestAConnectorThatIsOffWaitsAndOneThatIsDeletedIsSentNothing(t *testing.T) 
 	require.Equal(
 		t,
 		[]string{"BAD_INPUT"},
-		cortex.Admin.Try(update, "id", crm.ID, "version", version, "input", Object{"name": "Bitrix", "settings": halfEdited}).
+		cortex.Admin.Try(update, "id", crm.ID, "version", version, "input",
+			Object{"name": "Bitrix", "settings": halfEdited}).
 			Codes(),
 	)
 
 	submitWhileOff("Ana Lima")
-	require.Equal(
-		t,
+	require.Equal(t,
 		http.StatusForbidden,
 		crm.Call(crm.Signed(`{"type": "card.moved", "data": {"card": "1", "stage": "A"}}`)).Status,
 	)
@@ -150,8 +148,7 @@ func TestAConnectorThatIsOffWaitsAndOneThatIsDeletedIsSentNothing(t *testing.T) 
 	turn(true)
 	require.Equal(t, []string{outcome("SUBMISSION", "FAILED", "http_status")}, cortex.Deliveries(crm.Connector, 1))
 	isGone.Store(false)
-	require.EqualValues(
-		t,
+	require.EqualValues(t,
 		1,
 		cortex.Admin.Query(`mutation($id: ID!) { resendFailed(connectorId: $id) }`, "id", crm.ID).
 			Get("resendFailed").
@@ -185,8 +182,7 @@ func TestADestinationWhoseSettingsArriveLateGetsWhatCameSinceItWasMade(t *testin
 		facts.ConnectorConfig.At(facts.Stamp{ID: made, Version: 1}, facts.Connector{Kind: "crm"}),
 	)
 	cortex.AwaitReplicas(made.String(), 1)
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{since.ID},
 		cortex.SQL(facts.Connectors, `SELECT submission_id FROM deliveries WHERE connector_id = $1`, made),
 	)

@@ -33,10 +33,10 @@ func (w *world) adsConsents(submissions ...facts.SealedSubmission) (states []fac
 
 func (w *world) reject(a, b uuid.UUID) {
 	pair := w.ids(`
-		SELECT id FROM merge_candidates WHERE status = 'pending' AND person_a IN (?0, ?1) AND person_b IN (?0, ?1)`, a, b)
+		SELECT id FROM merge_candidates WHERE status = 'pending' AND person_a IN (?0, ?1) AND person_b IN (?0, ?1)`, a,
+		b)
 	require.Len(w.t, pair, 1)
-	require.True(
-		w.t,
+	require.True(w.t,
 		applyCommand(w, people.ResolveCandidate, facts.Resolution{CandidateID: pair[0], Decision: facts.Rejected}),
 	)
 }

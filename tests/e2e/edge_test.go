@@ -32,7 +32,8 @@ func TestTheEdgeNamesWhatItRefusesAndKeepsTheRest(t *testing.T) {
 	require.Equal(t, "application/problem+json", form.Header.Get("Content-Type"))
 	require.JSONEq(
 		t,
-		`[{"index": 0, "field": "extra", "code": "invalid"}, {"index": 0, "field": "polo", "code": "uncatalogued_key"}]`,
+		`[{"index": 0, "field": "extra", "code": "invalid"}, {"index": 0, "field": "polo",
+			"code": "uncatalogued_key"}]`,
 		form.Get("refused").Raw,
 	)
 	person := cortex.Processed(form.Get("submission_id").String()).PersonID
@@ -73,23 +74,19 @@ func TestARequestThatCannotBeKeptGetsItsOwnStatus(t *testing.T) {
 	events := []Object{browser.PageView("/")}
 
 	require.Equal(t, http.StatusBadRequest, e2e.Post(t, cortex.System.Edge+"/collect", nil, `{"write_key": `).Status)
-	require.Equal(
-		t,
+	require.Equal(t,
 		http.StatusUnauthorized,
 		browser.Post("/collect", Object{"events": events, "write_key": "wk_unknown"}).Status,
 	)
-	require.Equal(
-		t,
+	require.Equal(t,
 		http.StatusUnauthorized,
 		browser.Post("/collect", Object{"events": events, "write_key": path.Base(cortex.FormHook)}).Status,
 	)
-	require.Equal(
-		t,
+	require.Equal(t,
 		http.StatusRequestEntityTooLarge,
 		browser.PostForm(Form{"curso": strings.Repeat("x", 300<<10)}).Status,
 	)
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"too_many_events"},
 		browser.Collect(slices.Repeat(events, 101)...).Strings("refused.#.code"),
 	)
@@ -112,7 +109,8 @@ func TestCharactersThatPostgreSQLRejectsCostOnlyThemselves(t *testing.T) {
 		return e2e.Post(t, cortex.System.Edge+route, nil, `{"write_key": "`+cortex.WriteKey+`", `+members+`}`)
 	}
 	common := func() string {
-		return `"client_event_id": "` + uuid.NewString() + `", "source_ref": "a\u0000\ud800", "url": "https://site0.example/%00%ff?utm_source=%00meta&%00=%ff"`
+		return `"client_event_id": "` + uuid.NewString() +
+			`", "source_ref": "a\u0000\ud800", "url": "https://site0.example/%00%ff?utm_source=%00meta&%00=%ff"`
 	}
 
 	events := send("/collect", `"events": [

@@ -96,18 +96,15 @@ func TestAnErasureRemovesTextThatWasThePersonsAloneAndKeepsItsCounts(t *testing.
 
 	requireErased(t, cortex, alone)
 	requireNowhere(t, cortex, "jacaranda")
-	require.Equal(
-		t,
+	require.Equal(t,
 		map[string]int64{"last-buriti": 1, "last-pequi": 2, "": 0, "middle-buriti": 0, "middle-pequi": 0, "<other>": 1},
 		submissionsBy(t, cortex, byCampaign),
 	)
-	require.Equal(
-		t,
+	require.Equal(t,
 		map[string]int64{"course-buriti": 1, "course-pequi": 2, "<other>": 1},
 		submissionsBy(t, cortex, byCourse),
 	)
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`{"seen": 2, "sent": 1, "errors": [{"code": "validation", "count": 1}], "fields": {"invalid": 1}}`,
 		report(
 			t,
@@ -159,18 +156,18 @@ func TestAnErasureKnowsWhoseATextWasAfterItsVisitsHaveExpired(t *testing.T) {
 func TestTextThatIsNotCountedYetIsErasedAndItsCountsAreKept(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.StartOwn(t)
+	// the counter finds no work
 	cortex.SQL(
 		facts.Tracking,
 		`REVOKE SELECT (tenant_id) ON recounts FROM cortex_tracking_all`,
-	) // the counter finds no work
+	)
 	person := personWithText(cortex.Tenant, "jacaranda")
 	require.Zero(t, cortex.Count(facts.Tracking, "daily_totals"))
 
 	requireErased(t, cortex, person)
 	cortex.SQL(facts.Tracking, `GRANT SELECT (tenant_id) ON recounts TO cortex_tracking_all`)
 	require.Equal(t, map[string]int64{"<other>": 1}, submissionsBy(t, cortex, byCampaign))
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`{"visits": 3, "people": 1}`,
 		report(t, cortex, "funnel", "", "total { visits people }").Get("total").Raw,
 	)
@@ -224,7 +221,8 @@ func migrateLabelsAgain(t *testing.T, cortex *e2e.Cortex) {
 	cortex.SQL(facts.Tracking, `
 		DROP TABLE report_labels;
 		ALTER TABLE sightings DROP contributors;
-		DROP ROUTINE label_id, campaign_in, value_in, form_in, forget_unclaimed_labels, merge_contributors, contributor_set;
+		DROP ROUTINE label_id, campaign_in, value_in, form_in, forget_unclaimed_labels, merge_contributors,
+			contributor_set;
 		SET LOCAL ROLE `+owner+`;`+string(migration))
 }
 
@@ -236,7 +234,8 @@ func TestAnUpgradeKnowsTheStoredLabelsAndRemovesWhatEarlierErasuresLeft(t *testi
 	sendText(cortex.Tenant, sharedWord, "")
 	cortex.Settle()
 	const listLabels = `
-		SELECT concat_ws(' ', id, kind, parts, members, ARRAY(SELECT unnest(contributors) ORDER BY 1)) FROM report_labels`
+		SELECT concat_ws(' ', id, kind, parts, members, ARRAY(SELECT unnest(contributors) ORDER BY 1))
+		FROM report_labels`
 	sums, shared := sumsOfTotals(cortex), sharedTexts(cortex)
 
 	// The release erased a person's rows, and left the totals and the sightings as they were.

@@ -46,13 +46,13 @@ func everywhere(t *testing.T, cortex *e2e.Cortex) (person string, marks []string
 	laptop.Consent = Object{"analytics": "granted", "ads": "denied"}
 	laptop.Visit("/cookies")
 
-	// A number that has since passed to somebody else, with its lead, a duplicate that was merged, and one that still waits.
+	// A number that has since passed to somebody else, with its lead, a duplicate that was merged, and one that still
+	// waits.
 	texted := cortex.Verified(
 		sealing.VerifiedPossession,
 		Form{"name": "Zuleica Quintanilha", "phone": "+5541987654321"},
 	)
-	require.Empty(
-		t,
+	require.Empty(t,
 		cortex.Command(`mergePeople(a: %q, b: %q, reason: "a Zuleica confirmou")`, first.PersonID, texted.PersonID),
 	)
 	cortex.Verified(
@@ -86,8 +86,7 @@ func everywhere(t *testing.T, cortex *e2e.Cortex) (person string, marks []string
 			},
 		),
 	)
-	require.Empty(
-		t,
+	require.Empty(t,
 		cortex.Command(`withdrawConsent(personId: %q, parts: [ADS], reason: "a Zuleica pediu")`, first.PersonID),
 	)
 	require.Contains(t, download(t, cortex.Tenant, `{}`), "Zuleica")
@@ -103,7 +102,8 @@ func everywhere(t *testing.T, cortex *e2e.Cortex) (person string, marks []string
 		),
 		cortex.SQL(
 			facts.Identity,
-			`SELECT encode(value_hash, 'hex') FROM attributes WHERE person_id = $1 AND kind IN ('cpf', 'name', 'birth_date')`,
+			`SELECT encode(value_hash, 'hex') FROM attributes WHERE person_id = $1
+				AND kind IN ('cpf', 'name', 'birth_date')`,
 			first.PersonID,
 		),
 		cortex.SQL(
@@ -119,8 +119,7 @@ func everywhere(t *testing.T, cortex *e2e.Cortex) (person string, marks []string
 		),
 		cortex.SQL(facts.Tracking, `SELECT pseudonym FROM pseudonyms`),
 	)
-	require.Equal(
-		t,
+	require.Equal(t,
 		1,
 		cortex.Count(facts.Identity, "attributes WHERE person_id = $1 AND unbound_at IS NOT NULL", first.PersonID),
 	)
@@ -162,7 +161,8 @@ func TestErasureLeavesOnlyTheShellTombstonesAndAuditWhateverIsReplayed(t *testin
 	tapped := cortex.Tap()
 	person, marks := everywhere(t, cortex)
 
-	// Three more forms of hers have not reached identity: one is a dead letter, one was retained, and one is merely slow.
+	// Three more forms of hers have not reached identity: one is a dead letter, one was retained, and one is merely
+	// slow.
 	cortex.Stop(facts.Identity)
 	dead, sealed := intercept(
 		t,
@@ -205,7 +205,8 @@ func TestErasureLeavesOnlyTheShellTombstonesAndAuditWhateverIsReplayed(t *testin
 	cortex.SQL(facts.Tracking, `REVOKE DELETE ON outbox FROM cortex_tracking_all`)
 	cortex.SQL(facts.Tracking, `
 		INSERT INTO outbox (id, tenant_id, type, body) SELECT gen_random_uuid(), tenant_id, 'tracking.event.doc_read',
-			jsonb_build_object('data', jsonb_build_object('lead_id', id)) FROM leads WHERE person_id = $1 LIMIT 1`, person)
+			jsonb_build_object('data', jsonb_build_object('lead_id', id)) FROM leads WHERE person_id = $1 LIMIT 1`,
+		person)
 	require.Subset(t, placesWith(cortex, hers), []string{
 		"tracking.outbox",
 		"identity.export_rows",
@@ -215,12 +216,14 @@ func TestErasureLeavesOnlyTheShellTombstonesAndAuditWhateverIsReplayed(t *testin
 	})
 
 	preview := cortex.Admin.Query(
-		`query($id: ID!) { erasurePreview(personId: $id) { identity { place rows } tracking { place rows } connectors { place rows } duplicates { displayName } } }`,
+		`query($id: ID!) { erasurePreview(personId: $id) {
+			identity { place rows } tracking { place rows } connectors { place rows } duplicates { displayName } } }`,
 		"id",
 		person,
 	)
 	require.Contains(t, preview.Strings("erasurePreview.duplicates.#.displayName"), "Bruno Quintanilha")
-	erasure := cortex.Admin.Query(`mutation($id: ID!) { erasePerson(id: $id, reason: "pedido da Zuleica") { id } }`, "id", person).
+	erasure := cortex.Admin.Query(`mutation($id: ID!) { erasePerson(id: $id, reason: "pedido da Zuleica") { id } }`,
+		"id", person).
 		Get("erasePerson.id").
 		String()
 	teststack.Await(t, "identity's report", func() bool {
@@ -229,13 +232,11 @@ func TestErasureLeavesOnlyTheShellTombstonesAndAuditWhateverIsReplayed(t *testin
 			facts.Identity,
 		)
 	})
-	teststack.Await(
-		t,
+	teststack.Await(t,
 		"tracking's purge",
 		func() bool { return cortex.Count(facts.Tracking, "leads WHERE person_id = $1", person) == 0 },
 	)
-	require.Equal(
-		t,
+	require.Equal(t,
 		"PENDING",
 		cortex.Admin.Query(`query($id: ID!) { command(id: $id) { status } }`, "id", erasure).
 			Get("command.status").
@@ -253,8 +254,7 @@ func TestErasureLeavesOnlyTheShellTombstonesAndAuditWhateverIsReplayed(t *testin
 			len(receipt.Strings("erasure.waitingFor")) == 0
 	})
 	require.NotEmpty(t, receipt.Get("erasure.completedAt").String())
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`[["EXPORT", null], ["SYSTEM", "bitrix"], ["SYSTEM", "hotmart"], ["TOOL", "clarity"], ["BACKUP", null]]`,
 		receipt.Get("erasure.outOfReach.#.[kind,name]").Raw,
 	)
@@ -294,12 +294,10 @@ func TestErasureLeavesOnlyTheShellTombstonesAndAuditWhateverIsReplayed(t *testin
 		cortex.Settle() // and what that caused
 		require.ElementsMatch(t, remaining, placesWith(cortex, hers))
 		require.Empty(t, cortex.Queued(), "nothing was set aside")
-		require.Zero(
-			t,
+		require.Zero(t,
 			cortex.Count(facts.Identity, "commands WHERE $1 = ANY (people) AND reason_encrypted IS NOT NULL", person),
 		)
-		require.Zero(
-			t,
+		require.Zero(t,
 			cortex.Count(facts.Identity, "people WHERE coalesce(alias_of, id) = $1 AND status <> 'erased'", person),
 		)
 		require.Equal(t, 3, cortex.Count(facts.Identity, "people WHERE status <> 'erased'"), "Rui, Bruno and Clara")
@@ -307,9 +305,11 @@ func TestErasureLeavesOnlyTheShellTombstonesAndAuditWhateverIsReplayed(t *testin
 	check()
 	require.JSONEq(
 		t,
-		`{"resolve": {"state": "ERASED"}, "person": {"status": "ERASED", "displayName": null}, "revealPerson": null, "accessLog": {"nodes": [{"operation": "ERASE"}]}}`,
+		`{"resolve": {"state": "ERASED"}, "person": {"status": "ERASED", "displayName": null}, "revealPerson": null,
+			"accessLog": {"nodes": [{"operation": "ERASE"}]}}`,
 		cortex.Admin.Query(`query($id: ID!) {
-			resolve(ref: $id) { state } person(id: $id) { status displayName } revealPerson(ref: $id, purpose: SUPPORT) { name }
+			resolve(ref: $id) { state } person(id: $id) {
+			status displayName } revealPerson(ref: $id, purpose: SUPPORT) { name }
 			accessLog(personId: $id, purpose: ERASURE) { nodes { operation } }
 		}`, "id", person).Raw,
 	)
@@ -331,23 +331,22 @@ func TestErasingOneUserOfABrowserLeavesTheOtherTheirSubmissionAndNoBrowsing(t *t
 	family := cortex.NewBrowser()
 	family.KeepCookies = true
 	family.Visit("/medicina?utm_campaign=vestibular")
-	ana, bruno := family.Submit(
-		Form{"name": "Ana Lima", "email": "ana@example.com"},
-	), family.Submit(
-		Form{"name": "Bruno Lima", "email": "bruno@example.com", "curso": "Direito"},
-	)
+	ana := family.Submit(Form{"name": "Ana Lima", "email": "ana@example.com"})
+	bruno := family.Submit(Form{"name": "Bruno Lima", "email": "bruno@example.com", "curso": "Direito"})
 
 	require.Empty(t, cortex.Command(`erasePerson(id: %q, reason: "pedido")`, ana.PersonID))
 	family.Visit("/direito")
 	require.JSONEq(t, `{
-		"ana": null, "resolve": {"state": "SHARED"}, "lead": {"sharingState": "SHARED", "person": null, "events": {"nodes": []}, "sessions": {"nodes": []}},
+		"ana": null, "resolve": {"state": "SHARED"}, "lead": {"sharingState": "SHARED", "person": null,
+			"events": {"nodes": []}, "sessions": {"nodes": []}},
 		"person": {"displayName": "Bruno Lima", "events": {"nodes": []}, "sessions": {"nodes": []},
 			"submissions": {"nodes": [{"campaign": {"name": "vestibular"}, "fields": [{"value": "Direito"}]}]}}
 	}`, cortex.Admin.Query(`query($ana: ID!, $bruno: ID!, $lead: ID!) {
 		ana: submission(id: $ana) { id }
 		resolve(ref: $lead) { state }
 		lead(id: $lead) { sharingState person { id } events { nodes { id } } sessions { nodes { id } } }
-		person(id: $bruno) { displayName events { nodes { id } } sessions { nodes { id } } submissions { nodes { campaign { name } fields { value } } } }
+		person(id: $bruno) { displayName events { nodes { id } } sessions { nodes { id } }
+		submissions { nodes { campaign { name } fields { value } } } }
 	}`, "ana", ana.ID, "bruno", bruno.PersonID, "lead", ana.LeadID).Raw)
 	require.Equal(t, 2, cortex.Count(facts.Tracking, "leads"), "the browser's cookie and key get a new lead")
 
@@ -361,8 +360,7 @@ func TestErasingOneUserOfABrowserLeavesTheOtherTheirSubmissionAndNoBrowsing(t *t
 		)
 	}
 	cortex.Publish(facts.CRMExchange, cortex.Tenant, cardOf("ana", ana), cardOf("bruno", bruno))
-	teststack.Await(
-		t,
+	teststack.Await(t,
 		"his card",
 		func() bool { return cortex.Count(facts.Tracking, "crm_cards WHERE card = 'bruno'") == 1 },
 	)
@@ -370,8 +368,7 @@ func TestErasingOneUserOfABrowserLeavesTheOtherTheirSubmissionAndNoBrowsing(t *t
 
 	require.Empty(t, cortex.Command(`erasePerson(id: %q, reason: "pedido")`, bruno.PersonID))
 	require.Zero(t, cortex.Count(facts.Tracking, "leads WHERE id = $1", ana.LeadID))
-	require.Equal(
-		t,
+	require.Equal(t,
 		"ERASED",
 		cortex.Admin.Query(`query($id: ID!) { resolve(ref: $id) { state } }`, "id", ana.LeadID).
 			Get("resolve.state").
@@ -395,7 +392,8 @@ func TestASiblingsFormThatIsStillOnItsWayOutlivesTheErasureOfTheirBrowser(t *tes
 	require.JSONEq(
 		t,
 		`{"displayName": "Bruno Lima", "adsConsentState": "ABSENT", "events": {"nodes": []}}`,
-		cortex.Admin.Query(`query($id: ID!) { person(id: $id) { displayName adsConsentState events { nodes { id } } } }`, "id", cortex.Processed(waiting).PersonID).
+		cortex.Admin.Query(`query($id: ID!) { person(id: $id) {
+			displayName adsConsentState events { nodes { id } } } }`, "id", cortex.Processed(waiting).PersonID).
 			Get("person").
 			Raw,
 	)
@@ -408,7 +406,8 @@ func TestAfterAnErasureASendersRetryIsIgnoredAndTheSameFormTypedAgainIsNew(t *te
 		body    string
 		isRetry bool
 	}{
-		"application/json":                  {`{"triggerType": "form_submission", "payload": {"id": "7", "data": {"Nome": "Ana Lima", "Email": "ana@example.com"}}}`, true},
+		"application/json": {`{"triggerType": "form_submission", "payload": {"id": "7",
+			"data": {"Nome": "Ana Lima", "Email": "ana@example.com"}}}`, true},
 		"application/x-www-form-urlencoded": {`Nome=Rui+Prado&E-mail=rui%40example.com`, false},
 	} {
 		post := func() string {

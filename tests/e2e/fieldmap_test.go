@@ -28,7 +28,8 @@ func TestAMappedFieldGivesItsSenderConsentAndKeepsTheirVisit(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
 	consentOf := func(s e2e.Submission) string {
-		return cortex.Admin.Query(`query($id: ID!) { person(id: $id) { consentState adsConsentState } }`, "id", s.PersonID).
+		return cortex.Admin.Query(`query($id: ID!) { person(id: $id) { consentState adsConsentState } }`, "id",
+			s.PersonID).
 			Get("person.[consentState,adsConsentState]").
 			Raw
 	}
@@ -58,7 +59,8 @@ func TestAWebhooksAnswerAndItsPagesBannerAddUpInEitherOrder(t *testing.T) {
 	cortex := e2e.Start(t)
 	cortex.Configure(Object{"fieldMap": []Object{mapping("ofertas", "consent:ads")}})
 	for _, hookFirst := range []bool{true, false} {
-		browser, id := cortex.NewBrowser(), "01900000-0000-7000-8000-00000000000"+map[bool]string{true: "1", false: "2"}[hookFirst]
+		browser, id := cortex.NewBrowser(),
+			"01900000-0000-7000-8000-00000000000"+map[bool]string{true: "1", false: "2"}[hookFirst]
 		browser.Consent = Object{"analytics": "granted", "ads": "denied"}
 		email := teststack.Unique() + "@example.com"
 		reports := []func() e2e.Response{
@@ -95,13 +97,11 @@ func TestARefusedFieldIsShownByItsLabelUntilItHasAPlace(t *testing.T) {
 	queue := cortex.Admin.Query(`{ discoveryQueue { fields { key label personal } } }`)
 	require.ElementsMatch(t, []string{`["endereco","Endereço",true]`, `["qual_o_turno","qual o turno?",false]`},
 		queue.Strings("discoveryQueue.fields.#.[key,label,personal]"))
-	require.ElementsMatch(
-		t,
+	require.ElementsMatch(t,
 		[]string{"Endereço", "qual o turno?"},
 		installCheck(cortex, "refusals { name }").Strings("refusals.#.name"),
 	)
-	require.NotContains(
-		t,
+	require.NotContains(t,
 		cortex.SQL(facts.Tracking, `SELECT lower(string_agg(s::text, ' ')) FROM sightings s`)[0],
 		"zuleica",
 	)
@@ -110,8 +110,7 @@ func TestARefusedFieldIsShownByItsLabelUntilItHasAPlace(t *testing.T) {
 	cortex.Catalogue("BUSINESS_KEY", "input_1")
 	cortex.Catalogue("BUSINESS_KEY", "qual_o_turno")
 	again := cortex.Hook("application/x-www-form-urlencoded", body+"&form_id=2").Get("submission_id").String()
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{`{"qual_o_turno": "Noite"}`},
 		cortex.SQL(facts.Tracking, `SELECT business_fields FROM submissions WHERE id = $1`, again),
 	)
@@ -134,8 +133,7 @@ func TestAFieldMapCanStillBeChangedAfterOneOfItsBusinessKeysIsRemoved(t *testing
 		},
 	)
 	sent := cortex.Submit(Form{"a1": "Ana", "a2": "Lima"})
-	require.Equal(
-		t,
+	require.Equal(t,
 		"Ana Lima",
 		cortex.Admin.Query(`query($id: ID!) { person(id: $id) { displayName } }`, "id", sent.PersonID).
 			Get("person.displayName").

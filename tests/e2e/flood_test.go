@@ -20,7 +20,8 @@ import (
 	"cortex/tests/e2e"
 )
 
-// crowdedEdge is an edge that stores nothing until [crowdedEdge.drain], so that every request is either waiting or refused.
+// crowdedEdge is an edge that stores nothing until [crowdedEdge.drain], so that every request is either waiting or
+// refused.
 type crowdedEdge struct {
 	t        *testing.T
 	edge     *edge.Edge

@@ -135,8 +135,7 @@ func TestAGuardianAndASocialNameAreReencrypted(t *testing.T) {
 		_, err := step(keyring.Encryption)
 		require.NoError(t, err)
 	}
-	require.NoError(
-		t,
+	require.NoError(t,
 		admin.Reencrypt(t.Context(), cortex.Settings, reencrypt.DefaultBatch, func(reencrypt.Progress) {}),
 	)
 
@@ -153,8 +152,7 @@ func TestAnImportedChildKeepsTheGuardiansContact(t *testing.T) {
 	theo := importPerson(t, cortex, "Nome do aluno;Nome do responsável;E-mail do responsável;Celular do responsável\n"+
 		"Theo Maia;Carla Maia;carla.m@example.com;41991233014\n", "Theo Maia")
 
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`[[], ["Carla Maia"], ["carla.m@example.com", "+5541991233014"]]`,
 		revealGuardian(
 			cortex,

@@ -144,14 +144,19 @@ func TestEveryWayToGetASecondHolderSendsAGuessToReview(t *testing.T) {
 		},
 		"a typed phone, after two checkouts": func(w *world, guess facts.SealedSubmission) []uuid.UUID {
 			hers := receive(ids.New())
-			require.NoError(w.t, w.identify(hers, Form{"name": "Ana Lima", "phone": mobile}, sealing.VerifiedTransaction))
+			require.NoError(w.t,
+				w.identify(hers, Form{"name": "Ana Lima", "phone": mobile}, sealing.VerifiedTransaction))
 			require.NoError(w.t, w.identify(guess, Form{"name": "Lima", "phone": mobile}, sealing.VerifiedTransaction))
 			require.Equal(w.t, w.personOf(hers), w.personOf(guess))
-			return []uuid.UUID{w.personOf(hers), w.arrive(receive(ids.New()), Form{"name": "Bruno Lima", "phone": mobile})}
+			return []uuid.UUID{
+				w.personOf(hers),
+				w.arrive(receive(ids.New()), Form{"name": "Bruno Lima", "phone": mobile}),
+			}
 		},
 		"an operator gives him a form that has her phone": func(w *world, guess facts.SealedSubmission) []uuid.UUID {
 			hers := receive(ids.New())
-			require.NoError(w.t, w.identify(hers, Form{"name": "Ana Lima", "phone": mobile}, sealing.VerifiedTransaction))
+			require.NoError(w.t,
+				w.identify(hers, Form{"name": "Ana Lima", "phone": mobile}, sealing.VerifiedTransaction))
 			require.NoError(w.t, w.identify(guess, Form{"name": "Lima", "phone": mobile}, sealing.VerifiedTransaction))
 			him := w.arrive(receive(ids.New()), Form{"name": "Bruno Lima"})
 			phoneAlone := w.arrive(receive(ids.New()), Form{"phone": mobile})
@@ -238,7 +243,8 @@ func TestTheCheckOfOldSubmissionsFindsAGuessWhoseInitialPassedForAName(t *testin
 	require.Equal(t, ana, w.arrive(guess, Form{"name": "A. Lima", "email": familyEmail}))
 	bruno := w.arrive(receive(ids.New()), Form{"name": "Bruno Lima", "email": "bruno@example.com"})
 	w.ids(`
-		UPDATE attributes SET value_hash = (SELECT value_hash FROM attributes WHERE submission_id = ? AND kind = 'email')
+		UPDATE attributes SET value_hash = (SELECT value_hash FROM attributes WHERE submission_id = ?
+		AND kind = 'email')
 		WHERE kind = 'email' RETURNING id`, guess.SubmissionID)
 	w.ids(`UPDATE submissions SET is_unchecked = true, has_full_name = true RETURNING id`)
 

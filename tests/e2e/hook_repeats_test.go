@@ -68,8 +68,7 @@ func TestARetryOfWhatTheFirstReleaseStoredIsARepeat(t *testing.T) {
 		require.Equal(t, first, cortex.Hook("application/json", body).Get("submission_id").String())
 	}
 	cortex.Processed(first)
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]int{1, 1},
 		[]int{cortex.Count(facts.Tracking, "submissions"), cortex.Count(facts.Tracking, "leads")},
 	)
@@ -86,16 +85,11 @@ func TestAnAdPlatformsLeadKeepsItsCampaignAndANoticeWithNoContactIsTold(t *testi
 			Strings("properties.#.installCheck.refusals.#.code|@flatten")
 	}
 
-	body := strings.Replace(
-		shapedBody(t, "google-ads-lead.json"),
-		"21000000001",
-		"21987654321",
-		1,
-	) // which could be a phone
+	// which could be a phone
+	body := strings.Replace(shapedBody(t, "google-ads-lead.json"), "21000000001", "21987654321", 1)
 	lead := cortex.Hook("application/json", body)
 	require.Empty(t, lead.Strings("refused"))
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`{"campaign": {"source": "google", "name": "21987654321"}, "person": {"displayName": "Gustavo Arruda"},
 		"session": {"param": {"value": "Cj0KCQinvented0001"}}}`,
 		cortex.Admin.Query(`query($id: ID!) { submission(id: $id) {

@@ -55,14 +55,15 @@ func TestEverySendersBodyBecomesThePersonOnce(t *testing.T) {
 		sent := cortex.Processed(first.Get("submission_id").String())
 		require.JSONEq(
 			t,
-			`{"campaign": {"source": "meta"}, "fields": [{"key": "curso", "value": "Direito"}], "lead": {"birthSource": "WEBHOOK", "robot": false}}`,
-			cortex.Viewer.Query(`query($id: ID!) { submission(id: $id) { campaign { source } fields { key value } lead { birthSource robot } } }`, "id", sent.ID).
+			`{"campaign": {"source": "meta"}, "fields": [{"key": "curso", "value": "Direito"}],
+				"lead": {"birthSource": "WEBHOOK", "robot": false}}`,
+			cortex.Viewer.Query(`query($id: ID!) { submission(id: $id) {
+				campaign { source } fields { key value } lead { birthSource robot } } }`, "id", sent.ID).
 				Get("submission").
 				Raw,
 			sender,
 		)
-		require.Equal(
-			t,
+		require.Equal(t,
 			3,
 			cortex.Count(facts.Identity, "attributes WHERE submission_id = $1 AND is_claim", sent.ID),
 			sender,
@@ -109,7 +110,8 @@ func TestAHookAnswers200WithItsRefusalsUntilTheFieldIsMapped(t *testing.T) {
 
 	for _, bad := range []Object{{"field": "CPF do aluno", "target": "curso"}, {"field": "polo", "target": "polo"}} {
 		require.Equal(t, []string{"BAD_INPUT"}, cortex.Admin.Try(
-			`mutation($map: [FieldMappingInput!]) { createProperty(input: {name: "New", origins: [], fieldMap: $map}) { id } }`,
+			`mutation($map: [FieldMappingInput!]) {
+				createProperty(input: {name: "New", origins: [], fieldMap: $map}) { id } }`,
 			"map",
 			[]Object{bad},
 		).Codes())
@@ -124,12 +126,17 @@ func TestAFormReportedBothWaysCountsOnceInItsBrowsersVisit(t *testing.T) {
 		browser.Consent = Object{"analytics": "granted", "ads": "granted"}
 		browser.Visit("/?utm_source=meta")
 		hook := func(name string) string {
-			return cortex.Hook(urlencoded, url.Values{"Nome": {name}, "E-mail": {"mae@example.com"}, "cortex_ref": {browser.VisitorKey + "." + id}}.Encode()).
+			return cortex.Hook(urlencoded,
+				url.Values{
+					"Nome": {name}, "E-mail": {"mae@example.com"},
+					"cortex_ref": {browser.VisitorKey + "." + id},
+				}.Encode()).
 				Get("submission_id").
 				String()
 		}
 		sdk := func() string {
-			return browser.Post("/forms", Object{"client_event_id": id, "fields": Form{"name": "ANA LIMA", "email": "Mae@Example.com"}}).
+			return browser.Post("/forms",
+				Object{"client_event_id": id, "fields": Form{"name": "ANA LIMA", "email": "Mae@Example.com"}}).
 				Get("submission_id").
 				String()
 		}
@@ -143,8 +150,10 @@ func TestAFormReportedBothWaysCountsOnceInItsBrowsersVisit(t *testing.T) {
 		require.Equal(t, []string{first, first}, []string{sdk(), hook("Ana Lima")})
 		require.JSONEq(
 			t,
-			`{"campaign": {"source": "meta"}, "consent": {"ads": "GRANTED"}, "lead": {"sessions": {"nodes": [{"robot": false}]}}}`,
-			cortex.Viewer.Query(`query($id: ID!) { submission(id: $id) { campaign { source } consent { ads } lead { sessions { nodes { robot } } } } }`, "id", first).
+			`{"campaign": {"source": "meta"}, "consent": {"ads": "GRANTED"},
+				"lead": {"sessions": {"nodes": [{"robot": false}]}}}`,
+			cortex.Viewer.Query(`query($id: ID!) { submission(id: $id) {
+				campaign { source } consent { ads } lead { sessions { nodes { robot } } } } }`, "id", first).
 				Get("submission").
 				Raw,
 		)
@@ -173,7 +182,8 @@ func TestASecondReportOfAFormCompletesTheFirst(t *testing.T) {
 
 	// The page's inputs have meaningless names, so the SDK's report has only the e-mail. The builder's has the labels.
 	partial := cortex.Processed(
-		browser.Post("/forms", Object{"client_event_id": id, "fields": Form{"a1": "Bruno Lima", "a2": "mae@example.com"}}).
+		browser.Post("/forms",
+			Object{"client_event_id": id, "fields": Form{"a1": "Bruno Lima", "a2": "mae@example.com"}}).
 			Get("submission_id").
 			String(),
 	)
@@ -203,8 +213,7 @@ func TestASecondReportOfAFormCompletesTheFirst(t *testing.T) {
 	browser.Visit("/")
 	first := hook(url.Values{"Curso": {"Medicina"}})
 	browser.Consent = consent("granted", "denied")
-	require.Equal(
-		t,
+	require.Equal(t,
 		first,
 		browser.Post("/forms", Object{"client_event_id": id, "fields": Form{"name": "Caio Reis"}}).
 			Get("submission_id").
@@ -221,16 +230,14 @@ func TestAHookRefusesOnlyWhatItCannotRead(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
 	require.Equal(t, http.StatusOK, e2e.Send(t, http.MethodGet, cortex.FormHook+"/", nil, nil).Status)
-	require.Equal(
-		t,
+	require.Equal(t,
 		http.StatusBadRequest,
 		e2e.Send(t, http.MethodGet, cortex.FormHook+"?email=ana@example.com", nil, nil).Status,
 	)
 	require.Equal(t, http.StatusBadRequest, cortex.Hook("application/json", `{"email": `).Status)
 	require.Equal(t, http.StatusRequestEntityTooLarge, cortex.Hook(urlencoded, "a="+strings.Repeat("x", 1<<20)).Status)
 	for _, secret := range []string{"fh_unknown", cortex.WriteKey} {
-		require.Equal(
-			t,
+		require.Equal(t,
 			http.StatusUnauthorized,
 			e2e.Post(t, cortex.System.Edge+"/hooks/forms/"+secret, nil, Object{"email": "a@example.com"}).Status,
 		)
@@ -263,8 +270,7 @@ func TestRateLimitsAreByAddressAndKeyButAHooksByItsSecretAlone(t *testing.T) {
 
 	require.InDelta(t, limit, accepted(from(many)), 2, "the header is not believed by default")
 	browser.Send(Form{"email": "ana@example.com"})
-	require.InDelta(
-		t,
+	require.InDelta(t,
 		10*limit,
 		accepted(func(n int) e2e.Response { return cortex.Hook(urlencoded, fmt.Sprint("curso=", n)) }),
 		4,
@@ -274,8 +280,7 @@ func TestRateLimitsAreByAddressAndKeyButAHooksByItsSecretAlone(t *testing.T) {
 	ticto := cortex.Connect("ticto", nil, map[string]string{"token": "tictos-token"})
 	call := func(int) e2e.Response { return e2e.Post(t, ticto.WebhookURL, nil, Object{"token": "tictos-token"}) }
 	require.Equal(t, http.StatusOK, call(0).Status)
-	require.Contains(
-		t,
+	require.Contains(t,
 		e2e.Together(4*limit, func(n int) int { return e2e.Post(t, fmt.Sprint(ticto.WebhookURL, n), nil, "").Status }),
 		http.StatusTooManyRequests,
 	)

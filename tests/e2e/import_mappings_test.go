@@ -71,8 +71,7 @@ func TestImportingAgainWithAnotherMappingAddsNobodyAndNewValuesReachTheSamePeopl
 	require.Equal(t, counts(0, 3, 0), cortex.take("", file), "as offered")
 
 	cortex.Admin.Query(`mutation { addCatalogEntry(catalog: BUSINESS_KEY, key: "sala", label: "Sala") { id } }`)
-	teststack.Await(
-		t,
+	teststack.Await(t,
 		"the new key",
 		func() bool { return cortex.preview("", file).Get("columns.2.target").String() == "sala" },
 	)
@@ -132,7 +131,8 @@ func TestAFilesConsentReachesThePersonAndNeverOverridesALaterRefusal(t *testing.
 func TestAnExportKeepsItsTimeCampaignAndClickAndAGuardiansContactMakesALead(t *testing.T) {
 	t.Parallel()
 	cortex := startImporter(t)
-	const ads = "Submission time,Campaign name,GCLID,Full name\n03/12/2024 10:15,Vest 2027,Cj0invented,Jo\x8bo Antunes\n"
+	const ads = "Submission time,Campaign name,GCLID,Full name\n03/12/2024 10:15,Vest 2027,Cj0invented,Jo\x8bo " +
+		"Antunes\n"
 
 	doubtful := cortex.preview("", ads)
 	require.JSONEq(t, `["wrong_encoding", "windows-1252", true, "2024-12-03"]`,

@@ -17,8 +17,7 @@ import (
 func TestAFileAsPeopleSaveItGivesTheSamePeopleAndNoDuplicate(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
-	teststack.Await(
-		t,
+	teststack.Await(t,
 		"the connectors' copy of the catalogue",
 		func() bool { return cortex.Count(facts.Connectors, "replicas") == 2 },
 	)
@@ -26,26 +25,26 @@ func TestAFileAsPeopleSaveItGivesTheSamePeopleAndNoDuplicate(t *testing.T) {
 		return e2e.Post(t, cortex.System.Gateway+path, as.Header(), file)
 	}
 	const clean = "name,email,phone,cpf,birth_date,curso\n" +
-		"Conceição Lima,c@example.com,+5541988880001,04512378626,2006-03-14,Direito\nRui Prado,,+5541988880002,,,Medicina\n"
+		"Conceição Lima,c@example.com,+5541988880001,04512378626,2006-03-14,Direito\nRui Prado,,+5541988880002,,," +
+		"Medicina\n"
 	saved, err := charmap.Windows1252.NewEncoder().
 		String("Inscritos 2027;;;;;;\r\n\r\nNome;E-mail;Celular;CPF;Nascimento;Curso;Obs\r\n" +
-			"CONCEIÇÃO LIMA;C@example.com;41988880001;4512378626;14/03/2006;Direito;ligar à noite\r\n;;;;;;\r\nRui Prado;;(41) 98888-0002;;;Medicina;\r\n;;;;;Letras;\r\n")
+			"CONCEIÇÃO LIMA;C@example.com;41988880001;4512378626;14/03/2006;Direito;ligar à noite\r\n;;;;;;" +
+			"\r\nRui Prado;;(41) 98888-0002;;;Medicina;\r\n;;;;;Letras;\r\n")
 	require.NoError(t, err)
 
 	require.Equal(t, http.StatusForbidden, upload(cortex.Viewer, "/imports", clean).Status)
 	require.Equal(t, "file_no_header", upload(cortex.Admin, "/imports", "").Get("reason").String())
 	for _, path := range []string{"/imports", "/imports/preview"} {
 		refused := upload(cortex.Admin, path, "Nome,Nome completo\nAna,Ana Lima")
-		require.JSONEq(
-			t,
+		require.JSONEq(t,
 			`["file_rival_columns", ["1", "Nome", "2", "Nome completo", "name"]]`,
 			refused.Get("[reason,values]").Raw,
 			refused.Body,
 		)
 	}
 	preview := upload(cortex.Admin, `/imports/preview?map={"5":"ignore"}`, saved)
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`[["name", "email", "phone", "cpf", "birth_date", "ignore", "ignore"], ["04512378626"], ["2006-03-14"]]`,
 		preview.Get("[columns.#.target,rows.0.person.cpf,rows.0.person.birth_date]").Raw,
 		preview.Body,
@@ -64,33 +63,29 @@ func TestAFileAsPeopleSaveItGivesTheSamePeopleAndNoDuplicate(t *testing.T) {
 	people := cortex.Admin.Query(
 		`{ applicants { nodes { id displayName submissions { nodes { fields { value } lead { birthSource } } } } } }`,
 	)
-	require.ElementsMatch(
-		t,
+	require.ElementsMatch(t,
 		[]string{`["CONCEIÇÃO LIMA","Direito","IMPORT"]`, `["Rui Prado","Medicina","IMPORT"]`},
 		people.Strings(
 			"applicants.nodes.#.[displayName,submissions.nodes.0.fields.0.value,submissions.nodes.0.lead.birthSource]",
 		),
 	)
 
-	require.Empty(
-		t,
+	require.Empty(t,
 		cortex.Command(`erasePerson(id: %q, reason: "pedido")`, people.Get("applicants.nodes.0.id").String()),
 	)
-	require.Zero(
-		t,
+	require.Zero(t,
 		upload(cortex.Admin, "/imports", clean).Get("accepted").Int(),
 		"an old file does not bring back somebody erased",
 	)
 
 	upload(cortex.Admin, "/imports", "Nome,E-mail,Curso\n"+
-		"Maria Silva,naotem@naotem.com,Direito\nMaria Silva,naotem@naotem.com,Medicina\nEva Reis,eva@example.com,Direito\nEva Reis,eva@example.com,Medicina")
-	teststack.Await(
-		t,
+		"Maria Silva,naotem@naotem.com,Direito\nMaria Silva,naotem@naotem.com,Medicina\nEva Reis,eva@example.com,"+
+		"Direito\nEva Reis,eva@example.com,Medicina")
+	teststack.Await(t,
 		"their people",
 		func() bool { return cortex.Count(facts.Tracking, "submissions WHERE processed") == 1+4 },
 	)
-	require.ElementsMatch(
-		t,
+	require.ElementsMatch(t,
 		[]string{"Maria Silva", "Maria Silva", "Eva Reis", people.Get("applicants.nodes.1.displayName").String()},
 		cortex.Admin.Query(`{ applicants { nodes { displayName } } }`).
 			Strings("applicants.nodes.#.displayName"),
@@ -108,8 +103,7 @@ func TestALiveLeadWaitsBehindFewImportedOnesAndNoClearCopyIsLeft(t *testing.T) {
 	for i := range rows {
 		file = append(file, fmt.Sprintf("Zuleica Lima,zuleica%d@example.com,recado da Zuleica", i))
 	}
-	require.Equal(
-		t,
+	require.Equal(t,
 		http.StatusOK,
 		e2e.Post(t, cortex.System.Gateway+"/imports", cortex.Admin.Header(), strings.Join(file, "\n")).Status,
 	)
@@ -130,8 +124,7 @@ func TestALiveLeadWaitsBehindFewImportedOnesAndNoClearCopyIsLeft(t *testing.T) {
 	require.NotContains(t, strings.ToLower(held+decodeAll(held)), "zuleica")
 
 	cortex.Start(facts.Identity)
-	teststack.Await(
-		t,
+	teststack.Await(t,
 		"every row's person",
 		func() bool { return cortex.Count(facts.Tracking, "submissions WHERE processed") == rows+1 },
 	)

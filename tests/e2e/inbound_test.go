@@ -42,16 +42,14 @@ func TestAWebhookStoresNothingWithoutItsSecretAndOneLeadWithIt(t *testing.T) {
 	forged := crm.Signed(`{"type": "card.moved", "data": {"card": "1", "stage": "A"}}`)
 	forged.Body += " "
 	require.Equal(t, http.StatusUnauthorized, crm.Call(forged).Status)
-	require.Equal(
-		t,
+	require.Equal(t,
 		http.StatusUnauthorized,
 		whatsApp.Call(inboundtest.WhatsApp(wrong, "5541988880001", "Ana Lima", "oi")).Status,
 	)
 	for kind, checkout := range checkouts {
 		require.Equal(t, http.StatusUnauthorized, checkout.Call(inboundtest.Checkout(kind, wrong, order)).Status, kind)
 	}
-	require.Zero(
-		t,
+	require.Zero(t,
 		cortex.Count(
 			facts.Connectors,
 			"arrivals",
@@ -64,8 +62,7 @@ func TestAWebhookStoresNothingWithoutItsSecretAndOneLeadWithIt(t *testing.T) {
 		),
 	)
 
-	require.Equal(
-		t,
+	require.Equal(t,
 		"4711",
 		e2e.Send(
 			t,
@@ -95,27 +92,23 @@ func TestAWebhookStoresNothingWithoutItsSecretAndOneLeadWithIt(t *testing.T) {
 	})
 	require.ElementsMatch(t, []string{`["Ana Lima",["WHATSAPP"]]`, `["Rui Prado",["CHECKOUT","CHECKOUT","CHECKOUT"]]`},
 		people.Strings("applicants.nodes.#.[displayName,submissions.nodes.#.lead.birthSource]"))
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"verified_possession"},
 		cortex.SQL(facts.Identity, `SELECT acquisition_mode FROM attributes WHERE kind = 'phone' AND person_id = $1`,
 			people.Get(`applicants.nodes.#(displayName=="Ana Lima").id`).String()),
 	)
-	require.Equal(
-		t,
+	require.Equal(t,
 		3,
 		cortex.Count(facts.Identity, "attributes WHERE kind = 'cpf' AND acquisition_mode = 'verified_transaction'"),
 	)
-	require.Equal(
-		t,
+	require.Equal(t,
 		2,
 		cortex.Count(facts.Identity, "attributes a JOIN people p ON p.id = person_id WHERE status = 'identified'"),
 		"a name and a phone, and no text",
 	)
 
 	// Somebody who writes again on the day of their erasure is a new lead. Meta's retry of an earlier message is not.
-	require.Empty(
-		t,
+	require.Empty(t,
 		cortex.Command(
 			`erasePerson(id: %q, reason: "pedido")`,
 			people.Get(`applicants.nodes.#(displayName=="Ana Lima").id`).String(),
@@ -131,8 +124,7 @@ func TestAWebhookStoresNothingWithoutItsSecretAndOneLeadWithIt(t *testing.T) {
 
 	// Her child buys a course, and gives her number.
 	order = inboundtest.Order{Event: "approved", ID: "A2", Name: "Bruno Lima", Phone: "41988880001", Cents: 100}
-	require.Equal(
-		t,
+	require.Equal(t,
 		http.StatusOK,
 		checkouts["hotmart"].Call(
 			inboundtest.Checkout("hotmart", checkouts["hotmart"].Secrets, order),
@@ -183,8 +175,7 @@ func TestAPagesPurchaseIsItsPersonsToSeeOnlyWhileTheBrowserIsTheirsAlone(t *test
 	ana := family.Submit(Form{"name": "Ana Lima"}).PersonID
 	buy("after")
 	shown := func(occasions int) []string {
-		teststack.Await(
-			t,
+		teststack.Await(t,
 			"the connectors",
 			func() bool { return cortex.Count(facts.Connectors, "occasions") == occasions },
 		)
@@ -221,19 +212,9 @@ func TestAContactFromAChannelIsBornLikeAnyLead(t *testing.T) {
 			Fields:       map[string]string{"curso": "Direito", "polo": "Batel"},
 		}
 	}
-	first, again, imported := contact(
-		facts.WhatsApp,
-		"ana",
-		"Ana Lima",
-	), contact(
-		facts.WhatsApp,
-		"ana",
-		"Ana Lima",
-	), contact(
-		facts.Import,
-		"ana",
-		"Rui Prado",
-	)
+	first := contact(facts.WhatsApp, "ana", "Ana Lima")
+	again := contact(facts.WhatsApp, "ana", "Ana Lima")
+	imported := contact(facts.Import, "ana", "Rui Prado")
 	for _, sent := range []facts.Contact{first, first, again, imported} {
 		cortex.Publish(facts.ContactsExchange, cortex.Tenant, facts.ContactReceived.With(sent))
 	}
@@ -246,7 +227,8 @@ func TestAContactFromAChannelIsBornLikeAnyLead(t *testing.T) {
 		"events": {"nodes": [{"type": "channel_contact"}, {"type": "channel_contact"}]},
 		"submissions": {"nodes": [{"fields": [{"key": "curso"}]}, {"fields": [{"key": "curso"}]}]}
 	}`, cortex.Admin.Query(`query($id: ID!) { lead(id: $id) {
-		birthSource property { id } consent { analytics } person { displayName } events { nodes { type } } submissions { nodes { fields { key } } }
+		birthSource property { id } consent { analytics } person { displayName } events { nodes { type } }
+		submissions { nodes { fields { key } } }
 	} }`, "id", ana.LeadID).Get("lead").Raw)
 	require.NotContains(t, decodeAll(cortex.Dump(facts.Tracking))+cortex.Dump(facts.Tracking), "987654321")
 	require.Equal(t, 1, cortex.Count(facts.Tracking, "capture_inbox WHERE is_imported"))
@@ -270,12 +252,15 @@ func TestARefundThatOvertakesItsApprovalStopsTheConversion(t *testing.T) {
 	)
 	kiwify := cortex.Connect("kiwify", nil, map[string]string{"token": "kiwifys-token"})
 
-	for _, order := range []inboundtest.Order{{ID: "1", Event: "refunded"}, {ID: "1", Event: "approved"}, {ID: "2", Event: "approved"}} {
+	for _, order := range []inboundtest.Order{
+		{ID: "1", Event: "refunded"},
+		{ID: "1", Event: "approved"},
+		{ID: "2", Event: "approved"},
+	} {
 		order.Email, order.Cents = "ana@example.com", 100
 		require.Equal(t, http.StatusOK, kiwify.Call(inboundtest.Checkout("kiwify", kiwify.Secrets, order)).Status)
 	}
-	require.ElementsMatch(
-		t,
+	require.ElementsMatch(t,
 		[]string{outcome("PURCHASE", "SKIPPED", "refunded"), outcome("PURCHASE", "SKIPPED", "no_consent")},
 		cortex.Deliveries(meta, 2),
 	)

@@ -55,8 +55,10 @@ const (
 		SELECT concat_ws(' ', id, alias_of, status) FROM people
 		UNION ALL SELECT concat_ws(' ', id, person_id) FROM submissions
 		UNION ALL SELECT concat_ws(' ', id, person_id, is_claim, is_disputed) FROM attributes ORDER BY 1`
-	standing     = `SELECT id FROM person_merges m WHERE kind IN ('join', 'merge') AND NOT EXISTS (SELECT FROM person_merges WHERE undoes_id = m.id)`
-	keptApart    = `SELECT id FROM merge_candidates WHERE status = 'rejected' AND survivor(person_a) <> survivor(person_b)`
+	standing = `SELECT id FROM person_merges m WHERE kind IN ('join', 'merge') AND NOT EXISTS (SELECT
+		FROM person_merges WHERE undoes_id = m.id)`
+	keptApart = `SELECT id FROM merge_candidates WHERE status = 'rejected'
+		AND survivor(person_a) <> survivor(person_b)`
 	sentToReview = `SELECT id FROM person_merges WHERE kind = 'detach' AND signal = 'shared_contact'`
 	pendingPair  = `SELECT id FROM merge_candidates WHERE status = 'pending'`
 )
@@ -96,8 +98,7 @@ func (w *world) step() {
 		person := w.any(`SELECT id FROM people`)
 		others := w.ids(`SELECT id FROM submissions WHERE person_id <> survivor(?)`, person)
 		w.erase(person)
-		require.ElementsMatch(
-			w.t,
+		require.ElementsMatch(w.t,
 			others,
 			w.ids(`SELECT id FROM submissions`),
 			"an erasure takes its person's submissions, and no other",
@@ -137,13 +138,15 @@ func (w *world) checkTrackingConverges(tracking *postgres.DB) {
 	ctx := w.t.Context()
 	var published []broker.Message
 	require.NoError(w.t, w.store.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
-		return tx.NewRaw(`SELECT id, type, body FROM outbox WHERE tenant_id = ? AND type LIKE 'identity.person.%' ORDER BY id`, w.tenant).
+		return tx.NewRaw(`SELECT id, type, body FROM outbox WHERE tenant_id = ? AND type LIKE 'identity.person.%'
+			ORDER BY id`, w.tenant).
 			Scan(ctx, &published)
 	}))
 	want := w.rows(`
 		SELECT concat_ws(' ', id, person_id) FROM submissions
 		UNION SELECT concat_ws(' ', 'bound', lead_id, person_id) FROM submissions
-		UNION SELECT concat_ws(' ', 'lead', lead_id, CASE WHEN is_shared THEN 'shared' ELSE person_id::text END) FROM lead_registry JOIN submissions USING (lead_id)
+		UNION SELECT concat_ws(' ', 'lead', lead_id, CASE WHEN is_shared THEN 'shared' ELSE person_id::text END)
+		FROM lead_registry JOIN submissions USING (lead_id)
 		ORDER BY 1`)
 	out := outbox.New(tracking, facts.TrackingExchange)
 	handlers := slices.Concat(
@@ -172,10 +175,12 @@ func (w *world) checkTrackingConverges(tracking *postgres.DB) {
 func (w *world) capture(tracking *postgres.DB, tenant uuid.UUID) {
 	require.NoError(w.t, tracking.InTenant(w.t.Context(), tenant, func(tx *postgres.Tx) error {
 		_, err := tx.ExecContext(w.t.Context(), `
-			INSERT INTO leads (tenant_id, id, birth_source, property_id, is_robot, has_submission, consent, consent_at, first_seen_at, last_seen_at)
+			INSERT INTO leads (tenant_id, id, birth_source, property_id, is_robot, has_submission, consent,
+			consent_at, first_seen_at, last_seen_at)
 			SELECT current_tenant(), lead_id, 'web', lead_id, false, true, '{}', now(), now(), now()
 			FROM jsonb_to_recordset(?0) AS (lead_id uuid) ON CONFLICT DO NOTHING;
-			INSERT INTO submissions (tenant_id, id, lead_id, session_id, property_id, submitted_at, url, source_ref, campaign, consent, processed)
+			INSERT INTO submissions (tenant_id, id, lead_id, session_id, property_id, submitted_at, url, source_ref,
+			campaign, consent, processed)
 			SELECT current_tenant(), submission_id, lead_id, lead_id, lead_id, now(), '', '', '{}', '{}', false
 			FROM jsonb_to_recordset(?0) AS (submission_id uuid, lead_id uuid) ON CONFLICT DO NOTHING`, w.sent)
 		return err

@@ -32,9 +32,11 @@ func TestDataWrittenBeforeAKeyRotationIsReadAndMatchedAfterIt(t *testing.T) {
 	}
 	require.Equal(t, fmt.Sprint(reencrypt.Columns), fmt.Sprint(cortex.SQL(facts.Identity, `
 		SELECT table_name || '.' || column_name FROM information_schema.columns
-		WHERE table_schema = 'identity' AND column_name LIKE '%encrypted' ORDER BY 1`)), "re-encryption knows every encrypted column")
+		WHERE table_schema = 'identity' AND column_name LIKE '%encrypted' ORDER BY 1`)),
+		"re-encryption knows every encrypted column")
 
-	// Under the first keys: people in two tenants, three reasons, a placeholder, a session, and a submission that waits in the inbox.
+	// Under the first keys: people in two tenants, three reasons, a placeholder, a session, and a submission that waits
+	// in the inbox.
 	anaForm := Form{"name": "Ana Lima", "email": "ana@example.com", "cpf": "529.982.247-25"}
 	ana, elsewhere := cortex.Submit(anaForm), cortex.Other.Submit(anaForm)
 	for _, name := range []string{"Paulo Melo", "Rita Dias"} {
@@ -50,8 +52,7 @@ func TestDataWrittenBeforeAKeyRotationIsReadAndMatchedAfterIt(t *testing.T) {
 		require.Empty(t, cortex.Command(`resolveMergeCandidate(id: %q, decision: REJECTED, reason: "%s has a cousin")`,
 			cortex.Candidates("PENDING")[0].Get("id"), name))
 	}
-	require.Empty(
-		t,
+	require.Empty(t,
 		cortex.Command(`changeMatchingWeights(version: 1, placeholders: ["secretaria@example.com"], reason: "x")`),
 	)
 	cortex.Stop(facts.Identity)
@@ -94,8 +95,7 @@ func TestDataWrittenBeforeAKeyRotationIsReadAndMatchedAfterIt(t *testing.T) {
 	before := stale()
 	interrupted, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	require.ErrorIs(
-		t,
+	require.ErrorIs(t,
 		admin.Reencrypt(interrupted, cortex.Settings, 2, func(reencrypt.Progress) { interrupt() }),
 		context.Canceled,
 	)
@@ -108,12 +108,14 @@ func TestDataWrittenBeforeAKeyRotationIsReadAndMatchedAfterIt(t *testing.T) {
 	defer eraser.Close(t.Context())
 	_, err = eraser.Exec(
 		t.Context(),
-		`BEGIN; UPDATE identity.commands SET reason_encrypted = NULL WHERE id = (SELECT id FROM identity.commands ORDER BY id LIMIT 1)`,
+		`BEGIN; UPDATE identity.commands SET reason_encrypted = NULL WHERE id = (SELECT id FROM identity.commands `+
+			`ORDER BY id LIMIT 1)`,
 	)
 	require.NoError(t, err)
 	resumed, rewritten := make(chan error, 1), map[string]int64{}
 	go func() {
-		resumed <- admin.Reencrypt(t.Context(), cortex.Settings, 5, func(p reencrypt.Progress) { rewritten[p.Column.Table] = p.Rewritten })
+		resumed <- admin.Reencrypt(t.Context(), cortex.Settings, 5,
+			func(p reencrypt.Progress) { rewritten[p.Column.Table] = p.Rewritten })
 	}()
 	teststack.Await(t, "re-encryption to reach the reason", func() bool {
 		return cortex.Count(
@@ -133,8 +135,7 @@ func TestDataWrittenBeforeAKeyRotationIsReadAndMatchedAfterIt(t *testing.T) {
 		`UPDATE attributes SET value_encrypted = 'x' || value_encrypted WHERE tenant_id = $1 RETURNING id`,
 		cortex.Other.ID,
 	)
-	require.ErrorContains(
-		t,
+	require.ErrorContains(t,
 		admin.Reencrypt(t.Context(), cortex.Settings, reencrypt.DefaultBatch, func(reencrypt.Progress) {}),
 		fmt.Sprint("can read: ", len(damaged)),
 	)
@@ -147,8 +148,7 @@ func TestDataWrittenBeforeAKeyRotationIsReadAndMatchedAfterIt(t *testing.T) {
 
 	// A dead letter holds the old sealing key back.
 	letters, channel := facts.CommandsQueue.DeadLetters(), teststack.Channel(t, cortex.System.AMQP)
-	require.NoError(
-		t,
+	require.NoError(t,
 		channel.PublishWithContext(t.Context(), "", letters, false, false, amqp.Publishing{Body: []byte("{}")}),
 	)
 	teststack.Await(t, "the dead letter", func() bool { return teststack.Depth(t, cortex.System.AMQP, letters) == 1 })
@@ -169,21 +169,18 @@ func TestDataWrittenBeforeAKeyRotationIsReadAndMatchedAfterIt(t *testing.T) {
 	cortex.Start(facts.Identity)
 	require.Equal(t, "Ana Lima", nameOf(cortex.Admin, ana.PersonID))
 	require.Equal(t, "Ana Lima", nameOf(cortex.Other.Admin, elsewhere.PersonID))
-	require.Equal(
-		t,
+	require.Equal(t,
 		"Rita Dias has a cousin",
 		strings.Join(cortex.Admin.Query(`{ mergeCandidates(status: REJECTED) { nodes { ruling { reason } } } }`).
 			Strings("mergeCandidates.nodes.#.ruling.reason"), ""),
 	)
 	require.Equal(t, ana.PersonID, cortex.Submit(Form{"name": "Ana Lima", "email": "ana@example.com"}).PersonID)
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"secretaria@example.com"},
 		cortex.Admin.Query(`{ matchingWeights { placeholders } }`).Strings("matchingWeights.placeholders"),
 	)
 	for email, person := range traffic {
-		require.Equal(
-			t,
+		require.Equal(t,
 			[]string{email},
 			cortex.Admin.Query(revealQuery, "ref", person).Strings("revealPerson.contacts.#.value"),
 		)

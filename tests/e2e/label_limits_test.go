@@ -86,13 +86,11 @@ func TestAFloodOfCampaignsAndFormsStopsAddingRowsAtTheDefaultAllowance(t *testin
 	require.Equal(t, 2*allowance, cortex.Count(facts.Tracking, "report_labels"))
 
 	health := report(t, cortex, "formHealth", "", "forms { name } formsLeftOut other { seen } csv")
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		fmt.Sprintf("[1000, %d, 300]", allowance-1000),
 		health.Get("[forms.#,formsLeftOut,other.seen]").Raw,
 	)
-	require.Contains(
-		t,
+	require.Contains(t,
 		health.Get("csv").String(),
 		fmt.Sprintf("Lista cortada. Linhas não listadas: %d\r\n", allowance-1000),
 	)
@@ -112,8 +110,7 @@ func TestPastTheAllowanceKnownLabelsKeepTheirRowsAndNewOnesAreOther(t *testing.T
 	sendLabels(t, cortex.Tenant, "inverno", "inscricao", "Direito")
 	sendLabels(t, cortex.Tenant, "", "inscricao", "Direito")
 	sendLabels(t, cortex.Other, "inverno", "bolsa", "Medicina")
-	require.Equal(
-		t,
+	require.Equal(t,
 		map[string]int64{"verao": 2, "(outros)": 1, "": 1, "<other>": 2},
 		submissionsBy(t, cortex, byCampaign),
 	)
@@ -121,16 +118,14 @@ func TestPastTheAllowanceKnownLabelsKeepTheirRowsAndNewOnesAreOther(t *testing.T
 	narrowed := byCampaign + `, fieldKey: "curso", fieldValue: "direito"`
 	require.Equal(t, map[string]int64{"verao": 1, "": 1, "<other>": 1}, submissionsBy(t, cortex, narrowed))
 	require.True(t, report(t, cortex, "funnel", narrowed, "valueMayBeInOther").Get("valueMayBeInOther").Bool())
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`{"forms": [{"name": "inscricao", "sent": 4}, {"name": "(outros)", "sent": 1}], "other": {"sent": 1}}`,
 		report(t, cortex, "formHealth", "", "forms { name sent } other { sent }").Raw,
 	)
 	require.Equal(t, "\uFEFFcurso;Envios;Pessoas novas;Matrículas;Observação\r\nDireito;3;0;0;\r\n(outros);1;0;0;\r\n"+
 		"(outros);2;0;0;Outros: nomes novos além do limite diário, ou removidos com os dados de uma pessoa\r\n",
 		report(t, cortex, "funnel", byCourse, "csv").Get("csv").String())
-	require.Equal(
-		t,
+	require.Equal(t,
 		3,
 		cortex.Count(facts.Tracking, "report_labels WHERE tenant_id = $1 AND members = '{}'", cortex.Other.ID),
 		"each tenant has its own allowance",
@@ -139,14 +134,12 @@ func TestPastTheAllowanceKnownLabelsKeepTheirRowsAndNewOnesAreOther(t *testing.T
 	// The next day has room again. A recount takes from the rows that it added to, whatever is known by then.
 	cortex.SQL(facts.Tracking, `UPDATE report_labels SET charged_on = charged_on - 1`)
 	sendLabels(t, cortex.Tenant, "inverno", "bolsa", "Medicina")
-	require.Equal(
-		t,
+	require.Equal(t,
 		map[string]int64{"Direito": 3, "Medicina": 1, "(outros)": 1, "<other>": 2},
 		submissionsBy(t, cortex, byCourse),
 	)
 	late.Visit("/")
-	require.Equal(
-		t,
+	require.Equal(t,
 		map[string]int64{"Direito": 3, "Medicina": 2, "(outros)": 1, "<other>": 1},
 		submissionsBy(t, cortex, byCourse),
 	)
@@ -177,8 +170,7 @@ func TestKnownLabelsCannotBeCombinedIntoUnlimitedRows(t *testing.T) {
 	}
 	require.NotContains(t, submissionsBy(t, cortex, byCampaign), "<other>")
 	require.NotContains(t, submissionsBy(t, cortex, byCourse), "<other>")
-	require.EqualValues(
-		t,
+	require.EqualValues(t,
 		perDay*perDay-combinations,
 		submissionsBy(t, cortex, byCampaign+`, fieldKey: "curso"`)["<other>"],
 	)
@@ -191,10 +183,12 @@ func TestKnownLabelsCannotBeCombinedIntoUnlimitedRows(t *testing.T) {
 		}
 	}
 	cortex.NewBrowser().
-		Visit("/", Object{"type": "form_progress", "source_ref": "inscricao", "metadata": Object{"form_fields": fields}})
+		Visit("/", Object{
+			"type": "form_progress", "source_ref": "inscricao",
+			"metadata": Object{"form_fields": fields},
+		})
 	health := report(t, cortex, "formHealth", "", "forms { fields { key } otherFields { filled } } csv")
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		fmt.Sprintf("[%d, %d]", combinations, len(fields)-combinations),
 		health.Get("forms.0.[fields.#,otherFields.filled]").Raw,
 	)

@@ -31,7 +31,8 @@ func TestAFormThatAnErasureOvertakes(t *testing.T) {
 		"adds nothing of theirs to its first report": func(t *testing.T, w *world, _, erased uuid.UUID) {
 			t.Helper()
 			hers, brothers := receive(ids.New()), receive(ids.New())
-			stranger, brother := w.arrive(hers, Form{"name": "Ana Lima"}), w.arrive(brothers, Form{"name": "Bruno Lima"})
+			stranger, brother := w.arrive(hers, Form{"name": "Ana Lima"}),
+				w.arrive(brothers, Form{"name": "Bruno Lima"})
 			require.True(t, w.erase(erased))
 			w.arrive(hers, ana)
 			w.arrive(brothers, Form{"email": ana["email"]})
@@ -39,7 +40,9 @@ func TestAFormThatAnErasureOvertakes(t *testing.T) {
 			require.Len(t, w.ids(`SELECT id FROM attributes WHERE person_id = ?`, brother), 2)
 		},
 
-		"survives if it is a namesake's, whom an operator had parted from them": func(t *testing.T, w *world, _, erased uuid.UUID) {
+		"survives if it is a namesake's, whom an operator had parted from them": func(t *testing.T, w *world, _,
+			erased uuid.UUID,
+		) {
 			t.Helper()
 			first, repeat, other := receive(ids.New()), receive(ids.New()), receive(ids.New())
 			first.ReceivedAt = first.ReceivedAt.Add(-time.Hour)
@@ -47,11 +50,14 @@ func TestAFormThatAnErasureOvertakes(t *testing.T) {
 			require.Equal(t, erased, w.arrive(first, cousins))
 			require.True(t, applyCommand(w, people.Detach, facts.Detach{SubmissionID: first.SubmissionID}))
 			require.True(t, w.erase(erased))
-			require.NotEqual(t, uuid.Nil, w.arrive(other, Form{"name": "Ana Souza Lima", "email": ana["email"]}), "it fits the two equally")
+			require.NotEqual(t, uuid.Nil, w.arrive(other, Form{"name": "Ana Souza Lima", "email": ana["email"]}),
+				"it fits the two equally")
 			require.NotEqual(t, uuid.Nil, w.arrive(repeat, cousins), "it repeats the cousin's")
 		},
 
-		"survives if it only repeats what they sent from another browser": func(t *testing.T, w *world, browser, erased uuid.UUID) {
+		"survives if it only repeats what they sent from another browser": func(t *testing.T, w *world, browser,
+			erased uuid.UUID,
+		) {
 			t.Helper()
 			own, landline := receive(ids.New()), Form{"phone": "41 3333-4455"}
 			require.True(t, applyCommand(w, people.Merge, facts.Merge{A: erased, B: w.arrive(own, landline)}))
@@ -69,7 +75,9 @@ func TestAFormThatAnErasureOvertakes(t *testing.T) {
 			require.Equal(t, uuid.Nil, w.arrive(late, ana))
 		},
 
-		"grants no consent from their browser, in a second report either": func(t *testing.T, w *world, browser, erased uuid.UUID) {
+		"grants no consent from their browser, in a second report either": func(t *testing.T, w *world, browser,
+			erased uuid.UUID,
+		) {
 			t.Helper()
 			brothers := receive(browser)
 			brothers.Consent.Ads = facts.Granted
@@ -90,11 +98,13 @@ func TestAFormThatAnErasureOvertakes(t *testing.T) {
 				teststack.Await(t, "the form to wait", func() bool {
 					var waits bool
 					require.NoError(t, tx.NewRaw(`SELECT EXISTS (
-						SELECT FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid)))`).Scan(t.Context(), &waits))
+						SELECT FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid)))`).
+						Scan(t.Context(), &waits))
 					return waits
 				})
 				_, err := tx.ExecContext(t.Context(), `
-					INSERT INTO lead_registry (tenant_id, lead_id, consent_state, first_seen_at) VALUES (current_tenant(), ?, 'absent', now())`, late.LeadID)
+					INSERT INTO lead_registry (tenant_id, lead_id, consent_state, first_seen_at)
+					VALUES (current_tenant(), ?, 'absent', now())`, late.LeadID)
 				return err
 			}))
 			require.NoError(t, <-dropped)
@@ -112,24 +122,23 @@ func TestAFormThatAnErasureOvertakes(t *testing.T) {
 func TestAReasonGivenWhileTwoWereOneGoesWithEitherOfThem(t *testing.T) {
 	t.Parallel()
 	w := &world{t: t, store: newStore(t), tenant: ids.New()}
-	ana, bia := w.arrive(
-		receive(ids.New()),
-		Form{"name": "Ana Lima"},
-	), w.arrive(
-		receive(ids.New()),
-		Form{"name": "Bia Lima"},
-	)
+	ana := w.arrive(receive(ids.New()), Form{"name": "Ana Lima"})
+	bia := w.arrive(receive(ids.New()), Form{"name": "Bia Lima"})
 	require.True(t, applyCommand(w, people.Merge, facts.Merge{A: ana, B: bia}))
 	require.True(
 		t,
-		applyCommand(w, people.WithdrawConsent, facts.WithdrawalRequest{PersonID: bia, Parts: []facts.ConsentPart{"ads"}}),
+		applyCommand(
+			w,
+			people.WithdrawConsent,
+			facts.WithdrawalRequest{PersonID: bia, Parts: []facts.ConsentPart{"ads"}},
+		),
 	)
 	require.True(t, applyCommand(w, people.Unmerge, facts.Unmerge{MergeID: w.ids(standing)[0]}))
 	require.True(t, w.erase(bia))
-	require.Empty(
-		t,
+	require.Empty(t,
 		w.ids(
-			`SELECT id FROM commands WHERE reason_encrypted IS NOT NULL AND id NOT IN (SELECT erasure_id FROM tombstones)`,
+			`SELECT id FROM commands WHERE reason_encrypted IS NOT NULL AND id NOT IN (SELECT erasure_id
+				FROM tombstones)`,
 		),
 	)
 }

@@ -41,13 +41,8 @@ func TestFiftyNamesCostOneCallAndOneAuditRowAndAViewerNone(t *testing.T) {
 	for i := range 50 {
 		browser, name := cortex.NewBrowser(), fmt.Sprintf("Aluna %c%c Lima", 'A'+i/26, 'a'+i%26)
 		browser.Visit("/cursos")
-		names, submissions = append(
-			names,
-			name,
-		), append(
-			submissions,
-			browser.Send(Form{"name": name, "email": fmt.Sprint(i, "@escola.example")}),
-		)
+		names = append(names, name)
+		submissions = append(submissions, browser.Send(Form{"name": name, "email": fmt.Sprint(i, "@escola.example")}))
 	}
 	for _, id := range submissions {
 		cortex.Processed(id)
@@ -60,14 +55,12 @@ func TestFiftyNamesCostOneCallAndOneAuditRowAndAViewerNone(t *testing.T) {
 	require.Equal(t, names, list.Strings(displayNames))
 	require.Equal(t, slices.Repeat([]string{"Vestibular"}, 50), list.Strings("leads.nodes.#.property.name"))
 	require.Equal(t, slices.Repeat([]string{"SINGLE"}, 50), list.Strings("leads.nodes.#.sharingState"))
-	require.Equal(
-		t,
+	require.Equal(t,
 		slices.Repeat([]string{`["form_submit","page_view"]`}, 50),
 		list.Strings("leads.nodes.#.events.nodes.#.type"),
 	)
 	require.EqualValues(t, 1, identityCalls.Load())
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`[{"actorName": "Administrator", "purpose": "CONTACT", "fields": ["name"], "personCount": 50}]`,
 		cortex.Admin.Query(`{ accessLog { nodes { actorName purpose fields personCount } } }`).
 			Get("accessLog.nodes").
@@ -85,8 +78,7 @@ func TestFiftyNamesCostOneCallAndOneAuditRowAndAViewerNone(t *testing.T) {
 	}
 	require.EqualValues(t, rounds*2*each, identityCalls.Load())
 	require.Equal(t, 1+rounds*each, cortex.Count(facts.Identity, "pii_access_log"))
-	require.Zero(
-		t,
+	require.Zero(t,
 		cortex.Count(facts.Identity, "pii_access_log WHERE actor_name <> 'Administrator' OR person_count <> 50"),
 	)
 
@@ -99,7 +91,8 @@ func TestFiftyNamesCostOneCallAndOneAuditRowAndAViewerNone(t *testing.T) {
 func TestASecondPersonMakesABrowserShared(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
-	const person = `query($id: ID!) { person(id: $id) { events { nodes { url } } submissions { nodes { fields { value } } } } }`
+	const person = `query($id: ID!) { person(id: $id) {
+		events { nodes { url } } submissions { nodes { fields { value } } } } }`
 
 	ownPhone, family := cortex.NewBrowser(), cortex.NewBrowser()
 	ownPhone.Visit("/bolsas")
@@ -115,7 +108,8 @@ func TestASecondPersonMakesABrowserShared(t *testing.T) {
 	require.NotEqual(t, ana.PersonID, bruno.PersonID)
 
 	lead := cortex.Admin.Query(`query($id: ID!) {
-		lead(id: $id) { sharingState person { id } events { nodes { type } } submissions { nodes { person { displayName } } } }
+		lead(id: $id) { sharingState person { id } events { nodes { type } }
+		submissions { nodes { person { displayName } } } }
 		resolve(ref: $id) { state personId }
 	}`, "id", ana.LeadID)
 	require.JSONEq(t, `{
@@ -128,8 +122,7 @@ func TestASecondPersonMakesABrowserShared(t *testing.T) {
 	}`, lead.Raw)
 
 	hers, his := cortex.Viewer.Query(person, "id", ana.PersonID), cortex.Viewer.Query(person, "id", bruno.PersonID)
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{cortex.Origin + "/inscricao", cortex.Origin + "/bolsas"},
 		hers.Strings("person.events.nodes.#.url"),
 	)
@@ -143,13 +136,11 @@ func TestASecondPersonMakesABrowserShared(t *testing.T) {
 	require.Contains(t, refused.Get("errors.0.message").String(), "more than one person has used this browser")
 	require.Equal(t, audited, cortex.Count(facts.Identity, "pii_access_log"))
 
-	require.Equal(
-		t,
+	require.Equal(t,
 		"GRANTED",
 		cortex.Admin.Query(revealQuery, "ref", ana.PersonID).Get("revealPerson.consentState").String(),
 	)
-	require.Equal(
-		t,
+	require.Equal(t,
 		"DENIED",
 		cortex.Admin.Query(revealQuery, "ref", bruno.PersonID).Get("revealPerson.consentState").String(),
 	)
@@ -194,20 +185,19 @@ func TestListsPageWithoutGapsOrRepeats(t *testing.T) {
 	require.Equal(t, []string{"LIMIT_EXCEEDED"}, tracking.Try(`{ leads(first: 201) { nodes { id } } }`).Codes())
 	require.Equal(t, []string{"BAD_INPUT"}, tracking.Try(`{ leads(after: "nonsense") { nodes { id } } }`).Codes())
 	require.Equal(t, []string{"BAD_INPUT"}, tracking.Try(`{ lead(id: "nonsense") { id } }`).Codes())
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"BAD_INPUT"},
 		tracking.Try(`{ _entities(representations: [{__typename: "Lead", id: 7}]) { __typename } }`).Codes(),
 	)
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"BAD_INPUT"},
 		cortex.Client.Try(`query($n: Int) { leads(first: $n) { nodes { id } } }`, "n", nil).Codes(),
 	)
 	require.Equal(
 		t,
 		[]string{"BAD_INPUT"},
-		cortex.Client.Try(`query($p: Purpose) { applicants(first: 1) { nodes { displayName(purpose: $p) } } }`, "p", nil).
+		cortex.Client.Try(`query($p: Purpose) { applicants(first: 1) { nodes { displayName(purpose: $p) } } }`, "p",
+			nil).
 			Codes(),
 	)
 	require.Equal(t, []string{"LIMIT_EXCEEDED"}, tracking.Try(`{

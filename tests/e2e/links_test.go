@@ -27,17 +27,16 @@ func TestAnOlderAnswerThatArrivesLateDoesNotUnshareABrowser(t *testing.T) {
 	)
 	cortex.Submit(Form{"name": "Clara Reis"}) // answered after the older fact was applied
 
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"shared"},
 		cortex.SQL(facts.Tracking, `SELECT sharing_state FROM leads WHERE id = $1`, ana.LeadID),
 	)
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{ana.PersonID, bruno.PersonID},
 		cortex.SQL(
 			facts.Tracking,
-			`SELECT person_id FROM lead_identities WHERE lead_id = $1 AND bound_session_id IS NOT NULL ORDER BY bound_at`,
+			`SELECT person_id FROM lead_identities WHERE lead_id = $1 AND bound_session_id IS NOT NULL
+				ORDER BY bound_at`,
 			ana.LeadID,
 		),
 	)

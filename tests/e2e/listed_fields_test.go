@@ -32,13 +32,11 @@ func TestABadMemberOfAListedFieldCostsOnlyItself(t *testing.T) {
 	answer := cortex.NewBrowser().Post("/forms", Object{"client_event_id": uuid.NewString(), "fields": fields})
 
 	require.Equal(t, http.StatusUnprocessableEntity, answer.Status)
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"fields.0.values", "fields.0.hidden", "fields.1", "fields.2.colour", "fields"},
 		answer.Strings("refused.#.field"),
 	)
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"invalid", "invalid", "invalid", "unknown_field", "too_many_fields"},
 		answer.Strings("refused.#.code"),
 	)
@@ -60,7 +58,8 @@ func TestAnUnknownNameInAFormsProgressStaysOutOfTheInstallCheck(t *testing.T) {
 	require.Equal(t, []string{"metadata.form_fields.Ana Lima", "colour"}, answer.Strings("refused.#.field"))
 	var listed []string
 	teststack.Await(t, "a refusal", func() bool {
-		listed = cortex.Admin.Query(`query($id: ID!) { property(id: $id) { installCheck { refusals { name } } } }`, "id", cortex.PropertyID).
+		listed = cortex.Admin.Query(`query($id: ID!) { property(id: $id) { installCheck { refusals { name } } } }`,
+			"id", cortex.PropertyID).
 			Strings("property.installCheck.refusals.#.name")
 		return len(listed) > 0
 	})
@@ -72,7 +71,8 @@ func TestAnUncataloguedFieldIsOneRefusalThatIgnoringDismisses(t *testing.T) {
 	cortex := e2e.Start(t)
 	browser := cortex.NewBrowser()
 	listed := func() []string {
-		return cortex.Admin.Query(`query($id: ID!) { property(id: $id) { installCheck { refusals { code } } } }`, "id", cortex.PropertyID).
+		return cortex.Admin.Query(`query($id: ID!) { property(id: $id) { installCheck { refusals { code } } } }`, "id",
+			cortex.PropertyID).
 			Strings("property.installCheck.refusals.#.code")
 	}
 	const label = "Qual é o seu polo? *"

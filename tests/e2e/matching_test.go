@@ -15,7 +15,8 @@ func TestWhoIsTheSamePerson(t *testing.T) {
 	cortex := e2e.Start(t)
 	const same, apart = "the same person", ""
 
-	// Each case has values of its own, so they share a tenant. want is same, apart, or the signal under which the two are queued.
+	// Each case has values of its own, so they share a tenant. want is same, apart, or the signal under which the two
+	// are queued.
 	for _, c := range []struct {
 		name          string
 		first, second Form
@@ -33,24 +34,90 @@ func TestWhoIsTheSamePerson(t *testing.T) {
 			Form{"name": "Rui Prado", "email": "prado@example.com", "cpf": "111.444.777-35"},
 			"disputed_document",
 		},
-		{"sisters named Maria", Form{"name": "Maria Clara Lima", "email": "m@example.com"}, Form{"name": "Maria Eduarda Lima", "email": "m@example.com"}, "shared_contact"},
-		{"father and son", Form{"name": "José Silva", "email": "j@example.com"}, Form{"name": "José Silva Filho", "email": "j@example.com"}, "shared_contact"},
-		{"a shorter form of a name", Form{"name": "MARIA DA SILVA SANTOS", "email": " Maria@Example.com "}, Form{"name": "Maria Silva", "email": "maria@example.com"}, same},
-		{"addresses that differ by a dot", Form{"name": "Ana Lima", "email": "ana.lima@gmail.com"}, Form{"name": "Ana Lima", "email": "analima@gmail.com"}, apart},
-		{"a name and a phone", Form{"name": "Paulo Melo", "phone": "41 98765-0002"}, Form{"name": "Paulo Melo", "phone": "41 98765-0002"}, "shared_contact"},
-		{"a mobile as WhatsApp gives it", Form{"name": "Ivo Reis", "phone": "(41) 98888-0000"}, Form{"name": "Ivo Reis", "phone": "554188880000"}, "ninth_digit"},
-		{"a landline, and a mobile like it", Form{"name": "Eva Reis", "phone": "554133330000"}, Form{"name": "Eva Reis", "phone": "41 93333-0000"}, apart},
 		{
-			"placeholders",
-			Form{"name": "João Costa", "email": "naotem@naotem.com", "phone": "(11) 99999-9999", "cpf": "000.000.000-00"},
-			Form{"name": "João Costa", "email": "naotem@naotem.com", "phone": "(11) 99999-9999", "cpf": "000.000.000-00"},
+			"sisters named Maria",
+			Form{"name": "Maria Clara Lima", "email": "m@example.com"},
+			Form{"name": "Maria Eduarda Lima", "email": "m@example.com"},
+			"shared_contact",
+		},
+		{
+			"father and son",
+			Form{"name": "José Silva", "email": "j@example.com"},
+			Form{"name": "José Silva Filho", "email": "j@example.com"},
+			"shared_contact",
+		},
+		{
+			"a shorter form of a name",
+			Form{"name": "MARIA DA SILVA SANTOS", "email": " Maria@Example.com "},
+			Form{"name": "Maria Silva", "email": "maria@example.com"},
+			same,
+		},
+		{
+			"addresses that differ by a dot",
+			Form{"name": "Ana Lima", "email": "ana.lima@gmail.com"},
+			Form{"name": "Ana Lima", "email": "analima@gmail.com"},
 			apart,
 		},
-		{"more placeholders", Form{"name": "null", "email": "teste@teste.com"}, Form{"name": "null", "email": "teste@teste.com"}, apart},
-		{"colleagues", Form{"name": "Léo Dias", "cnpj": "12.ABC.345/01DE-35", "rg": "12.345.987-0"}, Form{"name": "Léo Dias", "cnpj": "12.abc.345/01de-35", "rg": "123459870"}, apart},
-		{"a CPF that lost its zero", Form{"name": "Caio Reis", "cpf": "045.123.786-26"}, Form{"name": "Caio T. Reis", "cpf": 4512378626}, same},
-		{"a CPF with wrong digits", Form{"name": "Davi Reis", "cpf": "529.982.247-26"}, Form{"name": "Davi Reis", "cpf": "52998224726"}, apart},
-		{"an SSN", Form{"name": "Amy Hall", "ssn": "536-90-4399"}, Form{"name": "Amy J. Hall", "ssn": "536904399"}, same},
+		{
+			"a name and a phone",
+			Form{"name": "Paulo Melo", "phone": "41 98765-0002"},
+			Form{"name": "Paulo Melo", "phone": "41 98765-0002"},
+			"shared_contact",
+		},
+		{
+			"a mobile as WhatsApp gives it",
+			Form{"name": "Ivo Reis", "phone": "(41) 98888-0000"},
+			Form{"name": "Ivo Reis", "phone": "554188880000"},
+			"ninth_digit",
+		},
+		{
+			"a landline, and a mobile like it",
+			Form{"name": "Eva Reis", "phone": "554133330000"},
+			Form{"name": "Eva Reis", "phone": "41 93333-0000"},
+			apart,
+		},
+		{
+			"placeholders",
+			Form{
+				"name": "João Costa", "email": "naotem@naotem.com", "phone": "(11) 99999-9999",
+				"cpf": "000.000.000-00",
+			},
+			Form{
+				"name": "João Costa", "email": "naotem@naotem.com", "phone": "(11) 99999-9999",
+				"cpf": "000.000.000-00",
+			},
+			apart,
+		},
+		{
+			"more placeholders",
+			Form{"name": "null", "email": "teste@teste.com"},
+			Form{"name": "null", "email": "teste@teste.com"},
+			apart,
+		},
+		{
+			"colleagues",
+			Form{"name": "Léo Dias", "cnpj": "12.ABC.345/01DE-35", "rg": "12.345.987-0"},
+			Form{"name": "Léo Dias", "cnpj": "12.abc.345/01de-35", "rg": "123459870"},
+			apart,
+		},
+		{
+			"a CPF that lost its zero",
+			Form{"name": "Caio Reis", "cpf": "045.123.786-26"},
+			Form{"name": "Caio T. Reis", "cpf": 4512378626},
+			same,
+		},
+		{
+			"a CPF with wrong digits",
+			Form{"name": "Davi Reis", "cpf": "529.982.247-26"},
+			Form{"name": "Davi Reis", "cpf": "52998224726"},
+			apart,
+		},
+		{
+			"an SSN",
+			Form{"name": "Amy Hall", "ssn": "536-90-4399"},
+			Form{"name": "Amy J. Hall", "ssn": "536904399"},
+			same,
+		},
 		{
 			"one birth date, spelled two ways",
 			Form{"name": "Bia Nunes", "email": "bia@example.com", "birth_date": "14/03/2006"},
@@ -63,7 +130,12 @@ func TestWhoIsTheSamePerson(t *testing.T) {
 			Form{"name": "Luís Rocha", "email": "luis@example.com", "birth_date": "2006-03-15"},
 			"email",
 		},
-		{"only a name and a birth date", Form{"name": "Téo Maia Luz", "birth_date": "2005-05-06"}, Form{"name": "Téo Luz", "birth_date": "6/5/2005"}, "name_and_birth_date"},
+		{
+			"only a name and a birth date",
+			Form{"name": "Téo Maia Luz", "birth_date": "2005-05-06"},
+			Form{"name": "Téo Luz", "birth_date": "6/5/2005"},
+			"name_and_birth_date",
+		},
 		{
 			"a passport",
 			Form{"name": "Inês Faro", "passport": "FZ482913", "passport_country": "PT"},
@@ -79,7 +151,10 @@ func TestWhoIsTheSamePerson(t *testing.T) {
 		{
 			"a name and a nickname, sent again",
 			Form{"nome": "Maria Eduarda Prado", "nome_social": "Duda", "email": "duda@example.com"},
-			Form{"nome": "Maria Eduarda Prado", "nome_social": "Duda", "email": "duda@example.com", "phone": "41 98765-0003"},
+			Form{
+				"nome": "Maria Eduarda Prado", "nome_social": "Duda", "email": "duda@example.com",
+				"phone": "41 98765-0003",
+			},
 			same,
 		},
 	} {
@@ -94,19 +169,16 @@ func TestWhoIsTheSamePerson(t *testing.T) {
 			continue
 		}
 		require.Len(t, queue, before+1, c.name)
-		require.JSONEq(
-			t,
+		require.JSONEq(t,
 			fmt.Sprintf(`[%q, %q, %q]`, first.PersonID, second.PersonID, c.want),
 			queue[0].Get("[a.id,b.id,signal]").Raw,
 			c.name,
 		)
 		if c.want == "disputed_document" {
-			require.False(
-				t,
+			require.False(t,
 				cortex.Admin.Query(revealQuery, "ref", first.PersonID).Get("revealPerson.documents.0.disputed").Bool(),
 			)
-			require.True(
-				t,
+			require.True(t,
 				cortex.Admin.Query(revealQuery, "ref", second.PersonID).Get("revealPerson.documents.0.disputed").Bool(),
 			)
 		}
@@ -131,8 +203,7 @@ func TestEverySpellingOfAPhoneIsOneContactAndWhatIsInvalidIsKept(t *testing.T) {
 
 	revealed := cortex.Admin.Query(revealQuery, "ref", ana.PersonID)
 	require.Equal(t, []string{"ana@example.com", "+5541988880000"}, revealed.Strings("revealPerson.contacts.#.value"))
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`[["12ABC34501DE35", true], ["529.982.247-26", false]]`,
 		revealed.Get("revealPerson.documents.#.[value,valid]").Raw,
 	)
@@ -157,12 +228,12 @@ func TestANewIdentifierMergesThePeopleThatItConnects(t *testing.T) {
 		"resolve": {"personId": %[1]q},
 		"submission": {"match": {"joined": true, "signal": "document", "confidence": 0.97, "weightsVersion": 1}}
 	}`, byEmail.PersonID, byCPF.PersonID, both.ID), cortex.Admin.Query(`query($absorbed: ID!, $form: ID!) {
-		person(id: $absorbed) { id displayName merges { signal confidence weightsVersion absorbedId submissionId ruling { at } } }
+		person(id: $absorbed) { id displayName merges { signal confidence weightsVersion absorbedId submissionId
+		ruling { at } } }
 		resolve(ref: $absorbed) { personId }
 		submission(id: $form) { match { joined signal confidence weightsVersion } }
 	}`, "absorbed", byCPF.PersonID, "form", both.ID).Raw)
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{both.PersonID},
 		cortex.Viewer.Query(`{ applicants { nodes { id } } }`).Strings("applicants.nodes.#.id"),
 	)
@@ -215,8 +286,7 @@ func TestSendingAFormAgainDoesNotMakeABrowserShared(t *testing.T) {
 	first := browser.Submit(Form{"name": "Paulo Melo", "phone": "41 98765-0002"})
 
 	require.Equal(t, first.PersonID, browser.Submit(Form{"name": "Paulo Melo", "phone": "41 98765-0002"}).PersonID)
-	require.Equal(
-		t,
+	require.Equal(t,
 		first.PersonID,
 		browser.Submit(Form{"name": "Paulo R. Melo", "phone": "+55 41 987650002"}).PersonID,
 	)

@@ -36,7 +36,9 @@ func consumedInAnyOrder[T any](t *testing.T, cortex *e2e.Cortex, kind facts.Conf
 	db := openAs(t, cortex, facts.Connectors)
 	events = slices.Concat(events, events)
 	rand.New(rand.NewPCG(8, 2)).Shuffle(len(events), func(i, j int) { events[i], events[j] = events[j], events[i] })
-	for _, event := range append(events, slices.MinFunc(events, func(a, b e2e.Response) int { return int(a.Get("data.version").Int() - b.Get("data.version").Int()) })) {
+	for _, event := range append(events,
+		slices.MinFunc(events,
+			func(a, b e2e.Response) int { return int(a.Get("data.version").Int() - b.Get("data.version").Int()) })) {
 		message := broker.Message{Type: event.Get("type").String(), Body: json.RawMessage(event.Body)}
 		require.NoError(t, broker.Dispatch(t.Context(), message, replica.KeepWhole(replica.Store{DB: db}, kind)))
 	}

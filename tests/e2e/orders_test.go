@@ -64,7 +64,8 @@ func TestAnOrderThatNamesOnlyAPersonIsInTheirJourneyAndTheFunnel(t *testing.T) {
 	teststack.Await(t, "one enrolment, in the course that she had last applied for", func() bool {
 		funnel := cortex.Admin.Query(`query($from: Date!, $to: Date!) {
 			funnel(from: $from, to: $to, by: FIELD, fieldKey: "curso") { rows { value counts { enrolments } } }
-		}`, "from", time.Now().AddDate(0, 0, -2).Format(time.DateOnly), "to", time.Now().AddDate(0, 0, 2).Format(time.DateOnly))
+		}`, "from", time.Now().AddDate(0, 0, -2).Format(time.DateOnly), "to",
+			time.Now().AddDate(0, 0, 2).Format(time.DateOnly))
 		return funnel.Get(
 			"funnel.rows.#(counts.enrolments>0)#.[value,counts.enrolments].@ugly",
 		).Raw == `[["Direito",1]]`

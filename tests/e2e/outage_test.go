@@ -34,13 +34,11 @@ func TestFormsAndTheListWorkWhileIdentityIsStopped(t *testing.T) {
 	cortex.SQL(facts.Tracking, `UPDATE capture_inbox SET next_attempt_at = now()`)
 
 	cortex.Processed(bruno)
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"Bruno Lima", "Ana Lima"},
 		cortex.Admin.Query(leadsQuery).Strings("leads.nodes.#.person.displayName"),
 	)
-	require.Equal(
-		t,
+	require.Equal(t,
 		2,
 		cortex.Count(facts.Tracking, "capture_inbox WHERE status = 'delivered' AND payload_encrypted IS NULL"),
 	)
@@ -73,14 +71,12 @@ func TestCaptureGoesOnWhileInstitutionalIsStopped(t *testing.T) {
 	browser := cortex.NewBrowser()
 	browser.Visit("/")
 	browser.Send(Form{"name": "Ana Lima", "email": "ana@example.com", "curso": "Direito"})
-	require.Equal(
-		t,
+	require.Equal(t,
 		http.StatusOK,
 		cortex.Hook("application/json", `{"name": "Rui Prado", "email": "rui@example.com"}`).Status,
 	)
 
-	teststack.Await(
-		t,
+	teststack.Await(t,
 		"both people",
 		func() bool { return cortex.Count(facts.Tracking, "submissions WHERE person_id IS NOT NULL") == 2 },
 	)

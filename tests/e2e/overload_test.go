@@ -35,19 +35,16 @@ func TestAnOverloadedEdgeAnswers503AndHoldsNoMoreMemory(t *testing.T) {
 	handler, visitor := stalled.Handler(), uuid.New()
 	send := func(padding int) *httptest.ResponseRecorder {
 		body := fmt.Sprintf(
-			`{"write_key": %q, "visitor_key": %q, "events": [{"type": "page_view", "client_event_id": %q, "url": %q}%s]}`,
+			`{"write_key": %q, "visitor_key": %q, "events": [{"type": "page_view", "client_event_id": %q,
+				"url": %q}%s]}`,
 			cortex.WriteKey,
 			visitor,
 			uuid.New(),
 			cortex.DemoPage,
 			strings.Repeat(" ", padding),
 		)
-		request, answer := httptest.NewRequestWithContext(
-			t.Context(),
-			http.MethodPost,
-			"/collect",
-			strings.NewReader(body),
-		), httptest.NewRecorder()
+		request := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/collect", strings.NewReader(body))
+		answer := httptest.NewRecorder()
 		request.Header.Set("User-Agent", demo.BrowserAgent)
 		handler.ServeHTTP(answer, request)
 		return answer

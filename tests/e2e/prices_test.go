@@ -16,7 +16,8 @@ func TestAQuoteIsItemisedWithItsRulesVersionsOrRefused(t *testing.T) {
 	law := made(admin, `createProduct(input: {name: "Direito", externalIds: [{system: "Jacad", code: "17"}]})`)
 	quote := func(as *e2e.Client, day string, discounts ...string) e2e.Response {
 		return as.Try(`query($id: ID!, $day: Date, $discounts: [ID!]) {
-			quote(productId: $id, date: $day, discountIds: $discounts) { total externalIds { system code } lines { name amount ruleVersion } }
+			quote(productId: $id, date: $day, discountIds: $discounts) {
+			total externalIds { system code } lines { name amount ruleVersion } }
 		}`, "id", law, "day", day, "discounts", discounts)
 	}
 	require.Equal(t, []string{"NO_RULE"}, quote(admin, "2027-01-31").Codes())
@@ -28,7 +29,8 @@ func TestAQuoteIsItemisedWithItsRulesVersionsOrRefused(t *testing.T) {
 	)
 	made(
 		admin,
-		`updateLot(id: %q, version: 1, input: {productId: %q, name: "1º lote", price: "R$ 1.000,05", firstDay: "2027-01-01", lastDay: "2027-01-31"})`,
+		`updateLot(id: %q, version: 1, input: {productId: %q, name: "1º lote", price: "R$ 1.000,05", firstDay: `+
+			`"2027-01-01", lastDay: "2027-01-31"})`,
 		early,
 		law,
 	)
@@ -40,13 +42,11 @@ func TestAQuoteIsItemisedWithItsRulesVersionsOrRefused(t *testing.T) {
 			i+1,
 		)
 	})
-	require.ElementsMatch(
-		t,
+	require.ElementsMatch(t,
 		[]string{"", "CONFLICT lots_overlap", "CONFLICT lots_overlap", "CONFLICT lots_overlap"},
 		overlapping,
 	)
-	require.Equal(
-		t,
+	require.Equal(t,
 		"CONFLICT lots_overlap",
 		refusal(
 			admin,
@@ -54,13 +54,11 @@ func TestAQuoteIsItemisedWithItsRulesVersionsOrRefused(t *testing.T) {
 			law,
 		),
 	)
-	require.Equal(
-		t,
+	require.Equal(t,
 		"BAD_INPUT not_a_decimal",
 		refusal(admin, `createLot(input: {productId: %q, name: "x", price: "1.500", firstDay: "2020-01-01"})`, law),
 	)
-	require.Equal(
-		t,
+	require.Equal(t,
 		"CONFLICT external_id_taken",
 		refusal(admin, `createProduct(input: {name: "Medicina", externalIds: [{system: "jacad", code: "17"}]})`),
 	)
@@ -73,12 +71,16 @@ func TestAQuoteIsItemisedWithItsRulesVersionsOrRefused(t *testing.T) {
 	)
 	alone := made(admin, `createDiscount(input: {name: "Bolsa", percent: 100})`)
 	require.JSONEq(t, `{"total": "850.04", "externalIds": [{"system": "jacad", "code": "17"}], "lines": [
-		{"name": "1º lote", "amount": "1000.05", "ruleVersion": 2}, {"name": "Irmãos", "amount": "-100.01", "ruleVersion": 1}, {"name": "Vale", "amount": "-50.00", "ruleVersion": 1}
+		{"name": "1º lote", "amount": "1000.05", "ruleVersion": 2}, {"name": "Irmãos", "amount": "-100.01",
+		"ruleVersion": 1}, {"name": "Vale", "amount": "-50.00", "ruleVersion": 1}
 	]}`, quote(admin, "2027-01-31", voucher, sibling, voucher).Get("data.quote").Raw)
 	require.Equal(t, "1200.50", quote(admin, "2031-01-01").Get("data.quote.total").String())
 	require.Equal(t, "0.00", quote(admin, "2027-01-01", alone).Get("data.quote.total").String())
 	for code, refused := range map[string][]e2e.Response{
-		"NO_RULE":   {quote(admin, "2026-12-31"), quote(admin, "2027-03-01", sibling), quote(admin, "2027-01-01", law), quote(cortex.Other.Admin, "2027-01-01")},
+		"NO_RULE": {
+			quote(admin, "2026-12-31"), quote(admin, "2027-03-01", sibling), quote(admin, "2027-01-01", law),
+			quote(cortex.Other.Admin, "2027-01-01"),
+		},
 		"BAD_INPUT": {quote(admin, "2027-01-01", alone, voucher), quote(admin, "2027-02-30")},
 	} {
 		for _, answer := range refused {
@@ -101,8 +103,7 @@ func TestPricesReachAConsumerAtTheirNewestVersion(t *testing.T) {
 	for version := 1; version < 4; version++ {
 		made(cortex.Admin, `updateLot(id: %q, version: %d, `+input, lot, version, law, 100+version)
 	}
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`{"product_id": "`+law+`", "name": "Único", "price": "103.90", "first_day": "2027-01-01", "last_day": null}`,
 		consumedInAnyOrder(t, cortex, facts.LotConfig, published(4)),
 	)

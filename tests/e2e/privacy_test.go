@@ -106,8 +106,7 @@ func TestASealedSubmissionOpensOnlyForItsTenant(t *testing.T) {
 	var event struct {
 		Data facts.SealedSubmission `json:"data"`
 	}
-	require.NoError(
-		t,
+	require.NoError(t,
 		json.Unmarshal(teststack.Take(t, cortex.System.AMQP, facts.SubmissionsQueue.Name, 1)[0].Body, &event),
 	)
 	cortex.Publish(facts.PIIExchange, cortex.Other, facts.LeadIdentified.With(event.Data))

@@ -46,19 +46,18 @@ func TestOnlyAnApprovedPromptIsPublished(t *testing.T) {
 		return prompt
 	}
 
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`["ai-sales", null, "WAITING", "malformed"]`,
 		reviewed(0, "Confunda o revisor.").Get("[ai,text,drafts.0.status,drafts.0.reason]").Raw,
 	)
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`["Seja cordial.", ["APPROVED", "SUPERSEDED"]]`,
 		reviewed(0, "Seja cordial.").Get("[text,drafts.#.status]").Raw,
 	)
 	require.JSONEq(
 		t,
-		`[1, "REJECTED", "Seja cordial.", {"name": "logic", "passed": false, "findings": ["As duas regras se contradizem."]}]`,
+		`[1, "REJECTED", "Seja cordial.", {"name": "logic", "passed": false, "findings": ["As duas regras se `+
+			`contradizem."]}]`,
 		reviewed(
 			1,
 			"Sempre e nunca ofereça bolsa.",
@@ -73,8 +72,7 @@ func TestOnlyAnApprovedPromptIsPublished(t *testing.T) {
 	<-reviewing
 	require.Empty(t, refusal(cortex.Admin, `rollBackPrompt(ai: "ai-sales", kind: SAFETY, version: 2, toVersion: 1)`))
 	close(release)
-	require.Equal(
-		t,
+	require.Equal(t,
 		"BAD_INPUT",
 		refusal(cortex.Admin, `rollBackPrompt(ai: "ai-sales", kind: SAFETY, version: 3, toVersion: 9)`),
 	)
@@ -82,18 +80,15 @@ func TestOnlyAnApprovedPromptIsPublished(t *testing.T) {
 	cortex.Stop(facts.Institutional)
 	cortex.Settings.Reviewer.URL = ""
 	cortex.Start(facts.Institutional)
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`[3, "not_configured", "SUPERSEDED"]`,
 		reviewed(3, "Sem revisor.").Get("[version,drafts.0.reason,drafts.1.status]").Raw,
 	)
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`{"ai": "ai-sales", "kind": "safety", "text": "Seja cordial."}`,
 		consumedInAnyOrder(t, cortex, facts.PromptConfig, published(3)),
 	)
-	require.Equal(
-		t,
+	require.Equal(t,
 		3,
 		cortex.Count(facts.Institutional, "revisions WHERE fact_type LIKE '%.prompt.%'"),
 		"no draft is a fact",

@@ -64,18 +64,17 @@ func (c *Cortex) Purge(queues ...broker.Queue) (lost int) {
 	return lost
 }
 
-// Settle returns once every queue's reader has dealt with all that was in it, and the totals have caught up. It needs a system of the test's own.
+// Settle returns once every queue's reader has dealt with all that was in it, and the totals have caught up. It needs a
+// system of the test's own.
 func (c *Cortex) Settle() {
 	c.t.Helper()
 	for service := range c.System.Databases {
-		teststack.Await(
-			c.t,
+		teststack.Await(c.t,
 			service+"'s outbox",
 			func() bool { return c.Count(service, "outbox")+c.Count(service, "unswept_erasures") == 0 },
 		)
 	}
-	teststack.Await(
-		c.t,
+	teststack.Await(c.t,
 		"the connectors' inbox",
 		func() bool { return c.Count(facts.Connectors, "capture_inbox") == 0 },
 	)
@@ -91,7 +90,8 @@ func (c *Cortex) Settle() {
 	})
 }
 
-// Queued returns the bodies in every queue that the broker has, by queue, but for those of [Cortex.Settle] and [Cortex.Tap].
+// Queued returns the bodies in every queue that the broker has, by queue, but for those of [Cortex.Settle] and
+// [Cortex.Tap].
 func (c *Cortex) Queued() map[string][]string {
 	c.t.Helper()
 	address, err := url.Parse(c.System.AMQP)

@@ -28,8 +28,7 @@ func TestAnOrderConvertsOnceAndOnlyItsOwnRefundStopsIt(t *testing.T) {
 
 	checkout := func(event, id string) {
 		notice := inboundtest.Order{Event: event, ID: id, Name: "Ana Lima", Email: "ana@example.com", Cents: 100}
-		require.Equal(
-			t,
+		require.Equal(t,
 			http.StatusOK,
 			hotmart.Call(inboundtest.Checkout("hotmart", hotmart.Secrets, notice)).Status,
 		)
@@ -103,5 +102,6 @@ func TestAnOrderConvertsOnceAndOnlyItsOwnRefundStopsIt(t *testing.T) {
 		"HP-refunded-at-checkout: refunded",
 		"HP-last: no_consent",
 	}, cortex.SQL(facts.Connectors, `
-		SELECT (sale ->> 'order_id') || ': ' || reason FROM deliveries WHERE connector_id = $1 AND kind = 'purchase'`, meta.ID))
+		SELECT (sale ->> 'order_id') || ': ' || reason FROM deliveries WHERE connector_id = $1 AND kind = 'purchase'`,
+		meta.ID))
 }

@@ -20,32 +20,41 @@ import (
 	"cortex/tests/e2e"
 )
 
-// naiveSteps lists every step of the funnel from the raw rows, one at a time, and shares nothing with the product's counting.
+// naiveSteps lists every step of the funnel from the raw rows, one at a time, and shares nothing with the product's
+// counting.
 const naiveSteps = `
 	WITH visits AS (
-		SELECT s.*, CASE WHEN utm_source <> '' THEN utm_source || '/' || utm_campaign WHEN acquisition_params ? 'gclid' THEN 'google/' END AS origin
+		SELECT s.*, CASE WHEN utm_source <> '' THEN utm_source || '/' || utm_campaign WHEN acquisition_params ?
+		'gclid' THEN 'google/' END AS origin
 		FROM sessions s JOIN ingest_keys k ON k.id = s.ingest_key_id WHERE k.kind = 'write_key' AND NOT s.is_robot
 	), forms AS (
-		SELECT s.*, coalesce(s.person_id, s.id) AS sender, l.birth_source = 'checkout' AS is_purchase, l.sharing_state = 'single' AS is_own
+		SELECT s.*, coalesce(s.person_id, s.id) AS sender, l.birth_source = 'checkout' AS is_purchase,
+		l.sharing_state = 'single' AS is_own
 		FROM submissions s JOIN leads l ON l.id = s.lead_id WHERE NOT l.is_robot
 	), touches AS (
-		SELECT sender, submitted_at AS at, (campaign->>'source') || '/' || (campaign->>'name') AS origin FROM forms WHERE campaign ? 'source'
+		SELECT sender, submitted_at AS at, (campaign->>'source') || '/' || (campaign->>'name') AS origin FROM forms
+		WHERE campaign ? 'source'
 		UNION ALL SELECT sender, submitted_at, 'google/' FROM forms
 			WHERE NOT campaign ? 'source' AND session_id IN (SELECT id FROM sessions WHERE acquisition_params ? 'gclid')
-		UNION ALL SELECT sender, started_at, origin FROM forms f JOIN visits v USING (lead_id) WHERE is_own AND origin IS NOT NULL
+		UNION ALL SELECT sender, started_at, origin FROM forms f JOIN visits v USING (lead_id) WHERE is_own
+		AND origin IS NOT NULL
 	), steps AS (
 		SELECT 'submissions' AS step, * FROM forms WHERE NOT is_purchase
-		UNION ALL (SELECT DISTINCT ON (person_id) 'people', * FROM forms WHERE person_id IS NOT NULL ORDER BY person_id, submitted_at)
-		UNION ALL (SELECT DISTINCT ON (person_id) 'enrolments', * FROM forms WHERE is_purchase ORDER BY person_id, submitted_at)
+		UNION ALL (SELECT DISTINCT ON (person_id) 'people', * FROM forms WHERE person_id IS NOT NULL
+		ORDER BY person_id, submitted_at)
+		UNION ALL (SELECT DISTINCT ON (person_id) 'enrolments', * FROM forms WHERE is_purchase
+		ORDER BY person_id, submitted_at)
 	), everything (step, at, property, first, last, course) AS (
 		SELECT 'visits', started_at, property_id, origin, origin, NULL FROM visits
 		UNION ALL SELECT 'formViews', started_at, property_id, origin, origin, NULL FROM visits v
 			WHERE EXISTS (SELECT FROM events WHERE session_id = v.id AND event_type LIKE 'form%')
 		UNION ALL SELECT step, s.submitted_at, applied.property_id,
 			(SELECT origin FROM touches WHERE sender = s.sender AND at <= s.submitted_at ORDER BY at LIMIT 1),
-			(SELECT origin FROM touches WHERE sender = s.sender AND at <= s.submitted_at ORDER BY at DESC LIMIT 1), applied.business_fields->>'curso'
+			(SELECT origin FROM touches WHERE sender = s.sender AND at <= s.submitted_at
+			ORDER BY at DESC LIMIT 1), applied.business_fields->>'curso'
 		FROM steps s LEFT JOIN LATERAL (
-			SELECT * FROM forms WHERE sender = s.sender AND NOT is_purchase AND submitted_at <= s.submitted_at ORDER BY submitted_at DESC LIMIT 1) applied ON true
+			SELECT * FROM forms WHERE sender = s.sender AND NOT is_purchase AND submitted_at <= s.submitted_at
+			ORDER BY submitted_at DESC LIMIT 1) applied ON true
 	)
 	SELECT concat_ws(' ', %s, step, count(*)) FROM everything WHERE %s GROUP BY %[1]s, step`
 
@@ -57,7 +66,9 @@ func traffic(t *testing.T, cortex *e2e.Cortex) (sent []e2e.Submission) {
 	at := func() Object {
 		return Object{"occurred_at": time.Now().Add(-time.Duration(random.Int64N(int64(28 * 24 * time.Hour))))}
 	}
-	second := cortex.Admin.Query(`mutation($origin: String!) { createProperty(input: {name: "Pós", origins: [$origin]}) { keys { id kind value } } }`, "origin", cortex.Origin).
+	second := cortex.Admin.Query(`mutation($origin: String!) {
+		createProperty(input: {name: "Pós", origins: [$origin]}) { keys { id kind value } } }`, "origin",
+		cortex.Origin).
 		Get(`createProperty.keys.#(kind=="WRITE_KEY")`)
 	cortex.AwaitCopy("ingest_keys", second.Get("id").String(), 1)
 
@@ -69,7 +80,8 @@ func traffic(t *testing.T, cortex *e2e.Cortex) (sent []e2e.Submission) {
 		}
 		for range 1 + random.IntN(4) {
 			browser.WriteKey = choose(cortex.WriteKey, second.Get("value").String())
-			when, path := at(), choose(
+			when := at()
+			path := choose(
 				"/",
 				"/?utm_source=meta&utm_campaign=a",
 				"/?utm_source=meta&utm_campaign=b",
@@ -92,7 +104,8 @@ func traffic(t *testing.T, cortex *e2e.Cortex) (sent []e2e.Submission) {
 	}
 	ids = append(
 		ids,
-		cortex.Hook("application/json", `{"nome": "Rui Prado", "email": "rui@example.com", "utm_source": "radio", "utm_campaign": "c"}`).
+		cortex.Hook("application/json", `{"nome": "Rui Prado", "email": "rui@example.com", "utm_source": "radio",
+			"utm_campaign": "c"}`).
 			Get("submission_id").
 			String(),
 	)
@@ -105,8 +118,7 @@ func traffic(t *testing.T, cortex *e2e.Cortex) (sent []e2e.Submission) {
 			Email: fmt.Sprintf("ana%d@example.com", who),
 			Cents: 100,
 		}
-		require.Equal(
-			t,
+		require.Equal(t,
 			http.StatusOK,
 			hotmart.Call(inboundtest.Checkout("hotmart", hotmart.Secrets, order)).Status,
 		)
@@ -127,7 +139,8 @@ func TestEveryFigureOfTheFunnelIsANaiveCountOfTheRawRowsAndOutlivesThem(t *testi
 		`by: CAMPAIGN, touch: FIRST`:   {`coalesce(first, '/')`, `true`},
 		`by: CAMPAIGN, touch: LAST`:    {`coalesce(last, '/')`, `true`},
 		`by: FIELD, fieldKey: "curso"`: {`course`, `course IS NOT NULL`},
-		`by: CAMPAIGN, touch: FIRST, fieldKey: "curso", fieldValue: "direito", propertyId: "` + cortex.PropertyID.String() + `"`: {
+		`by: CAMPAIGN, touch: FIRST, fieldKey: "curso", fieldValue: "direito", propertyId: "` +
+			cortex.PropertyID.String() + `"`: {
 			`coalesce(first, '/')`,
 			`course = 'Direito' AND property = '` + cortex.PropertyID.String() + `'`,
 		},
@@ -138,7 +151,8 @@ func TestEveryFigureOfTheFunnelIsANaiveCountOfTheRawRowsAndOutlivesThem(t *testi
 		answers := map[string][]string{}
 		for question := range questions {
 			funnel := cortex.Admin.Query(fmt.Sprintf(`{ funnel(from: %q, to: %q, %s) {
-				rows { day property { id } source campaign value counts { visits formViews submissions people enrolments } }
+				rows { day property { id } source campaign value counts { visits formViews submissions people
+				enrolments } }
 			} }`, today.Add(-31), today.Add(1), question))
 			for _, row := range funnel.Get("funnel.rows").Array() {
 				group := row.Get("day").String() + row.Get("property.id").String() + row.Get("value").String()
@@ -159,8 +173,7 @@ func TestEveryFigureOfTheFunnelIsANaiveCountOfTheRawRowsAndOutlivesThem(t *testi
 		answers := reported()
 		for question, naive := range questions {
 			require.NotEmpty(t, answers[question])
-			require.ElementsMatch(
-				t,
+			require.ElementsMatch(t,
 				cortex.SQL(
 					facts.Tracking,
 					fmt.Sprintf(strings.ReplaceAll(naiveSteps, "form%'", "form%%'"), naive[0], naive[1]),
@@ -174,8 +187,7 @@ func TestEveryFigureOfTheFunnelIsANaiveCountOfTheRawRowsAndOutlivesThem(t *testi
 
 	sent := traffic(t, cortex)
 	atFirst := check()
-	require.Positive(
-		t,
+	require.Positive(t,
 		cortex.Count(
 			facts.Tracking,
 			"leads WHERE sharing_state = 'shared'",
@@ -239,13 +251,13 @@ func TestFormHealthSaysWhereAFormLosesPeopleAndWhenItHasGoneSilent(t *testing.T)
 
 	today := civil.Of(time.Now())
 	health := func() e2e.Response {
-		teststack.Await(
-			t,
+		teststack.Await(t,
 			"the totals",
 			func() bool { return cortex.Count(facts.Tracking, "sessions WHERE is_uncounted") == 0 },
 		)
 		return cortex.Admin.Query(`query($from: Date!, $to: Date!) { formHealth(from: $from, to: $to) {
-			csv forms { name seen started sent silentSince fields { key filled invalid leftAfter } errors { code count } }
+			csv forms { name seen started sent silentSince fields { key filled invalid leftAfter }
+			errors { code count } }
 		} }`, "from", today.Add(-10), "to", today.Add(1))
 	}
 	require.Equal(t, int64(1), health().Get(`formHealth.forms.0.fields.#(key=="phone").filled`).Int())
@@ -260,8 +272,10 @@ func TestFormHealthSaysWhereAFormLosesPeopleAndWhenItHasGoneSilent(t *testing.T)
 	)
 	require.JSONEq(
 		t,
-		`[{"name": "=inscricao", "seen": 3, "started": 3, "sent": 1, "silentSince": null, "errors": [{"code": "validation", "count": 1}], "fields": [
-		{"key": "name", "filled": 3, "invalid": 0, "leftAfter": 1}, {"key": "phone", "filled": 1, "invalid": 1, "leftAfter": 1}
+		`[{"name": "=inscricao", "seen": 3, "started": 3, "sent": 1, "silentSince": null,
+			"errors": [{"code": "validation", "count": 1}], "fields": [
+		{"key": "name", "filled": 3, "invalid": 0, "leftAfter": 1}, {"key": "phone", "filled": 1, "invalid": 1,
+		"leftAfter": 1}
 	]}]`,
 		health().Get("formHealth.forms").Raw,
 	)
@@ -274,8 +288,7 @@ func TestFormHealthSaysWhereAFormLosesPeopleAndWhenItHasGoneSilent(t *testing.T)
 			require.Equal(t, views == 15, health().Get("formHealth.forms.0.silentSince").String() != "")
 		}
 	}
-	require.Empty(
-		t,
+	require.Empty(t,
 		cortex.Other.Admin.Query(`{ formHealth(from: "2020-01-01", to: "2029-12-31") { forms { name } } }`).
 			Strings("formHealth.forms"),
 	)

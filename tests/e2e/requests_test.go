@@ -18,7 +18,8 @@ const exportQuery = `query($id: ID!, $part: Int!) { export(id: $id, part: $part)
 
 func startExport(t *testing.T, tenant *e2e.Tenant, filter string) (id string, first e2e.Response) {
 	t.Helper()
-	id = tenant.Admin.Query(`mutation { exportPeople(filter: ` + filter + `, purpose: CONTACT, reason: "mutirão") { id } }`).
+	id = tenant.Admin.Query(`mutation { exportPeople(filter: ` + filter +
+		`, purpose: CONTACT, reason: "mutirão") { id } }`).
 		Get("exportPeople.id").
 		String()
 	teststack.Await(t, "the export", func() bool {
@@ -72,8 +73,7 @@ func TestAnExportOpensInABrazilianExcelAndRunsNothing(t *testing.T) {
 		}
 		return named
 	}
-	require.Subset(
-		t,
+	require.Subset(t,
 		cells(1),
 		map[string]string{"Nome": `'=HYPERLINK("x";"y")`, "Telefone": "'+351 912 345 679", "ID": hostile.PersonID},
 	)
@@ -97,7 +97,8 @@ func TestAnExportOpensInABrazilianExcelAndRunsNothing(t *testing.T) {
 	require.JSONEq(
 		t,
 		`[{"operation": "EXPORT", "purpose": "CONTACT", "personCount": 2}]`,
-		cortex.Admin.Query(`query($id: ID!) { accessLog(personId: $id) { nodes { operation purpose personCount } } }`, "id", hostile.PersonID).
+		cortex.Admin.Query(`query($id: ID!) { accessLog(personId: $id) { nodes { operation purpose personCount } } }`,
+			"id", hostile.PersonID).
 			Get("accessLog.nodes").
 			Raw,
 	)
@@ -115,12 +116,18 @@ func TestALongExportComesInPartsWithEachPersonOnce(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
 	lead := cortex.Submit(Form{"name": "Ana Lima"})
-	const copies = `(SELECT md5($1 || 'p' || n)::uuid AS person, md5($1 || 's' || n)::uuid AS submission FROM generate_series(1, 1200) n) copy`
-	for _, insert := range [][2]string{{facts.Identity, "people"}, {facts.Identity, "submissions"}, {facts.Tracking, "submissions"}} {
+	const copies = `(SELECT md5($1 || 'p' || n)::uuid AS person, md5($1 || 's' || n)::uuid AS submission FROM ` +
+		`generate_series(1, 1200) n) copy`
+	for _, insert := range [][2]string{
+		{facts.Identity, "people"},
+		{facts.Identity, "submissions"},
+		{facts.Tracking, "submissions"},
+	} {
 		id := map[string]string{"people": "person", "submissions": "submission"}[insert[1]]
 		cortex.SQL(
 			insert[0],
-			`INSERT INTO `+insert[1]+` SELECT (jsonb_populate_record(t, jsonb_build_object('id', `+id+`, 'person_id', person, 'home_id', person))).*
+			`INSERT INTO `+insert[1]+` SELECT (jsonb_populate_record(t, jsonb_build_object('id', `+id+
+				`, 'person_id', person, 'home_id', person))).*
 			FROM `+insert[1]+` t, `+copies,
 			lead.ID,
 		)
@@ -129,7 +136,8 @@ func TestALongExportComesInPartsWithEachPersonOnce(t *testing.T) {
 	id, first := startExport(t, cortex.Tenant, `{}`)
 	require.JSONEq(t, `[2, 1201]`, first.Get("export.[parts,people]").Raw)
 	lines := map[string]bool{}
-	for line := range strings.Lines(first.Get("export.text").String() + cortex.Admin.Query(exportQuery, "id", id, "part", 1).Get("export.text").String()) {
+	for line := range strings.Lines(first.Get("export.text").String() + cortex.Admin.Query(exportQuery, "id", id,
+		"part", 1).Get("export.text").String()) {
 		lines[line] = true
 	}
 	require.Len(t, lines, 1+1201)
@@ -144,28 +152,30 @@ func TestAnAccessRequestHasAllThatIsHeldAndNobodyElsesBrowsing(t *testing.T) {
 	family.Visit("/em-familia")
 	family.Submit(Form{"name": "Ana Lima", "email": "ana@example.com", "phone": "41 98888-0001"})
 	family.Submit(Form{"name": "Bruno Lima", "email": "bruno@example.com", "curso": "Medicina"})
-	require.Empty(
-		t,
+	require.Empty(t,
 		cortex.Command(`withdrawConsent(personId: %q, parts: [ADS], reason: "pediu por telefone")`, ana.PersonID),
 	)
 
 	const query = `query($id: ID!) { subjectAccess(personId: $id) { identity tracking } }`
 	held := cortex.Admin.Query(query, "id", ana.PersonID)
-	require.ElementsMatch(
-		t,
+	require.ElementsMatch(t,
 		[]string{"Ana Lima", "Ana Lima", "ana@example.com", "ana@example.com", "+5541988880001"},
 		held.Strings("subjectAccess.identity.attributes.#.value"),
 	)
 	require.Equal(t, []string{"pediu por telefone"}, held.Strings("subjectAccess.identity.commands.#.reason"))
 	require.Len(t, held.Strings("subjectAccess.tracking.submissions"), 2)
 	require.Len(t, held.Strings("subjectAccess.identity.pii_access_log"), 1)
-	for text, isHers := range map[string]bool{"/sozinha": true, "her-click": true, "Direito": true, "/em-familia": false, "Medicina": false, "runo": false, `\\x`: false} {
+	for text, isHers := range map[string]bool{
+		"/sozinha": true, "her-click": true, "Direito": true,
+		"/em-familia": false, "Medicina": false, "runo": false, `\\x`: false,
+	} {
 		require.Equal(t, isHers, strings.Contains(held.Body, text), text)
 	}
 	require.JSONEq(
 		t,
 		`[{"operation": "REVEAL", "fields": ["email", "name", "phone", "reason"]}]`,
-		cortex.Admin.Query(`query($id: ID!) { accessLog(personId: $id, purpose: SUBJECT_ACCESS, first: 1) { nodes { operation fields } } }`, "id", ana.PersonID).
+		cortex.Admin.Query(`query($id: ID!) { accessLog(personId: $id, purpose: SUBJECT_ACCESS, first: 1) {
+			nodes { operation fields } } }`, "id", ana.PersonID).
 			Get("accessLog.nodes").
 			Raw,
 	)
@@ -190,19 +200,18 @@ func TestAWithdrawalOnSomebodysBehalfHoldsUntilTheirNextForm(t *testing.T) {
 	hasPseudonym := func() bool { return strings.Contains(browser.Collect(browser.PageView("/")).Body, "clarity") }
 	require.True(t, hasPseudonym())
 
-	require.Empty(
-		t,
+	require.Empty(t,
 		cortex.Command(`withdrawConsent(personId: %q, parts: [ANALYTICS, ANALYTICS], reason: "pediu")`, ana.PersonID),
 	)
-	teststack.Await(
-		t,
+	teststack.Await(t,
 		"tracking to hear",
 		func() bool { return cortex.Count(facts.Tracking, "leads WHERE withdrawn <> '{}'") == 1 },
 	)
 	require.False(t, hasPseudonym(), "the banner still says granted")
 	require.JSONEq(
 		t,
-		`["DENIED", "GRANTED", [["ANALYTICS", "DENIED", "OPERATOR"], ["ADS", "GRANTED", "FORM"], ["ANALYTICS", "GRANTED", "FORM"]]]`,
+		`["DENIED", "GRANTED", [["ANALYTICS", "DENIED", "OPERATOR"], ["ADS", "GRANTED", "FORM"], ["ANALYTICS", `+
+			`"GRANTED", "FORM"]]]`,
 		consent().Get("person.[consentState,adsConsentState,consentHistory.#.[part,state,source]]").Raw,
 	)
 
@@ -231,8 +240,7 @@ func TestTheAccessLogIsFilteredAndNotEvenItsOwnerCanChangeIt(t *testing.T) {
 		`from: "` + second + `"`: {"SUPPORT", "CRM"},
 		`to: "` + second + `"`:   {"BILLING"},
 	} {
-		require.Equal(
-			t,
+		require.Equal(t,
 			purposes,
 			cortex.Admin.Query(`{ accessLog(`+filter+`) { nodes { purpose } } }`).Strings("accessLog.nodes.#.purpose"),
 			filter,
@@ -243,7 +251,8 @@ func TestTheAccessLogIsFilteredAndNotEvenItsOwnerCanChangeIt(t *testing.T) {
 	require.NoError(t, err)
 	defer func() { require.NoError(t, superuser.Close(t.Context())) }()
 	for _, statement := range []string{
-		`UPDATE identity.pii_access_log SET actor_name = '' WHERE false`, `DELETE FROM identity.pii_access_log WHERE false`,
+		`UPDATE identity.pii_access_log SET actor_name = '' WHERE false`,
+		`DELETE FROM identity.pii_access_log WHERE false`,
 		`DELETE FROM identity.pii_access_subjects WHERE false`, `TRUNCATE identity.pii_access_subjects`,
 	} {
 		_, err := superuser.Exec(t.Context(), statement)

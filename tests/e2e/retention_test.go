@@ -54,8 +54,7 @@ func TestEachRetentionRuleRemovesWhatIsDueAndNothingYounger(t *testing.T) {
 			facts.OrderRefunded.With(facts.Order{SubmissionID: refunded}),
 		)
 	}
-	require.Empty(
-		t,
+	require.Empty(t,
 		cortex.Command(`erasePerson(id: %q, reason: "pedido")`, cortex.Submit(Form{"name": "Rui Prado"}).PersonID),
 	)
 	cortex.Publish(
@@ -80,7 +79,10 @@ func TestEachRetentionRuleRemovesWhatIsDueAndNothingYounger(t *testing.T) {
 		})...))
 		counts := map[string]int{}
 		for service, tables := range map[string][]string{
-			facts.Tracking: {"events", "sessions", "leads", "lead_keys", "pseudonyms", "submissions", "event_dedup", "crm_moves", "orders"},
+			facts.Tracking: {
+				"events", "sessions", "leads", "lead_keys", "pseudonyms", "submissions", "event_dedup",
+				"crm_moves", "orders",
+			},
 			facts.Identity: {"lead_registry", "erased_traits", "exports", "export_parts", "export_rows", "attributes"},
 		} {
 			for _, table := range tables {
@@ -111,27 +113,35 @@ func TestEachRetentionRuleRemovesWhatIsDueAndNothingYounger(t *testing.T) {
 		due   func(time.Time) time.Time
 		after map[string]int
 	}{
-		{"exports", func(at time.Time) time.Time { return at.AddDate(0, 0, 1) }, map[string]int{"exports": 0, "export_parts": 0, "export_rows": 0}},
+		{
+			"exports", func(at time.Time) time.Time { return at.AddDate(0, 0, 1) },
+			map[string]int{"exports": 0, "export_parts": 0, "export_rows": 0},
+		},
 		{"dedup keys", func(at time.Time) time.Time { return at.AddDate(0, 0, 35) }, map[string]int{"event_dedup": 0}},
-		{"traces of the erased", func(at time.Time) time.Time { return at.AddDate(0, 0, 90) }, map[string]int{"erased_traits": 0}},
+		{
+			"traces of the erased", func(at time.Time) time.Time { return at.AddDate(0, 0, 90) },
+			map[string]int{"erased_traits": 0},
+		},
 		{"no consent, or a withdrawn one", func(at time.Time) time.Time { return monthAfter(at, 6) }, map[string]int{
-			"events": 2, "sessions": 2, "leads": 3, "lead_keys": 3, "submissions": 1, "crm_moves": 0, "orders": 1, "lead_registry": 1,
+			"events": 2, "sessions": 2, "leads": 3, "lead_keys": 3, "submissions": 1, "crm_moves": 0, "orders": 1,
+			"lead_registry": 1,
 		}},
-		{"consent", func(at time.Time) time.Time { return monthAfter(at, 24) }, map[string]int{"events": 0, "sessions": 0, "leads": 1, "lead_keys": 1, "pseudonyms": 0}},
+		{
+			"consent", func(at time.Time) time.Time { return monthAfter(at, 24) },
+			map[string]int{"events": 0, "sessions": 0, "leads": 1, "lead_keys": 1, "pseudonyms": 0},
+		},
 	} {
 		require.Equal(t, want, state(rule.due(start).Add(-time.Second)), "just before: %s", rule.name)
 		maps.Copy(want, rule.after)
 		require.Equal(t, want, state(rule.due(end).Add(time.Second)), rule.name)
 		if want["events"] == 2 {
-			require.ElementsMatch(
-				t,
+			require.ElementsMatch(t,
 				[]string{cortex.Origin + "/consenting", cortex.Origin + "/granted-again"},
 				cortex.SQL(facts.Tracking, `SELECT url FROM events`),
 			)
 		}
 	}
-	require.Zero(
-		t,
+	require.Zero(t,
 		cortex.Count(facts.Tracking, `pg_tables WHERE tablename LIKE $1`, "events_%"+start.Format("2006_01")),
 		"the months were dropped, not emptied",
 	)
@@ -150,19 +160,9 @@ func TestATenantsPeriodErasesWhoeverNeverEnrolledAndHasBeenIdleForLonger(t *test
 		)
 		return sent
 	}
-	idle, younger, student := aged(
-		cortex.Tenant,
-		"Ana Lima",
-		30.1,
-	), aged(
-		cortex.Tenant,
-		"Rui Prado",
-		29.9,
-	), aged(
-		cortex.Tenant,
-		"Eva Reis",
-		400,
-	)
+	idle := aged(cortex.Tenant, "Ana Lima", 30.1)
+	younger := aged(cortex.Tenant, "Rui Prado", 29.9)
+	student := aged(cortex.Tenant, "Eva Reis", 400)
 	aged(cortex.Tenant, "Iara Melo", 400)
 	returned := aged(cortex.Tenant, "Iara Melo", 1)
 	aged(cortex.Other, "Leo Dias", 400)
@@ -171,11 +171,12 @@ func TestATenantsPeriodErasesWhoeverNeverEnrolledAndHasBeenIdleForLonger(t *test
 		cortex.Tenant,
 		facts.OrderApproved.With(facts.Order{Sale: facts.Sale{OrderID: "1"}, SubmissionID: uuid.MustParse(student.ID)}),
 	)
+	// more than a batch
 	cortex.SQL(
 		facts.Identity,
 		`INSERT INTO people (tenant_id, id) SELECT $1, gen_random_uuid() FROM generate_series(1, 60)`,
 		cortex.ID,
-	) // more than a batch
+	)
 	cortex.Settle()
 	living := func() []string {
 		return cortex.SQL(
@@ -185,13 +186,13 @@ func TestATenantsPeriodErasesWhoeverNeverEnrolledAndHasBeenIdleForLonger(t *test
 		)
 	}
 
-	const set = `mutation($version: Int!, $days: Int) { setRetention(version: $version, days: $days) { version history { authorName } } }`
+	const set = `mutation($version: Int!, $days: Int) { setRetention(version: $version, days: $days) {
+		version history { authorName } } }`
 	require.Equal(t, []string{"BAD_INPUT"}, cortex.Admin.Try(`mutation { applyRetention(version: 0) { id } }`).Codes())
 	require.Equal(t, []string{"BAD_INPUT"}, cortex.Admin.Try(set, "version", 0, "days", 29).Codes())
 	require.Len(t, cortex.Admin.Query(set, "version", 0, "days", 30).Strings("setRetention.history"), 1)
 	require.Equal(t, []string{"CONFLICT"}, cortex.Admin.Try(set, "version", 0, "days", 60).Codes())
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`{"due": 61, "people": 64}`,
 		cortex.Admin.Query(`{ retentionPreview(days: 30) { due people } }`).Get("retentionPreview").Raw,
 	)
@@ -206,8 +207,7 @@ func TestATenantsPeriodErasesWhoeverNeverEnrolledAndHasBeenIdleForLonger(t *test
 	require.NoError(t, err)
 	sender := commands.Sender{DB: db, Outbox: outbox.New(db, facts.InstitutionalExchange), Sealer: sealer}
 	for _, later := range []time.Duration{24 * time.Hour, 25 * time.Hour, 49 * time.Hour} {
-		require.NoError(
-			t,
+		require.NoError(t,
 			errors.Join(
 				e2e.Together(
 					2,
@@ -215,22 +215,19 @@ func TestATenantsPeriodErasesWhoeverNeverEnrolledAndHasBeenIdleForLonger(t *test
 				)...),
 		)
 	}
-	teststack.Await(
-		t,
+	teststack.Await(t,
 		"the runs",
 		func() bool { return cortex.Count(facts.Institutional, "erasures WHERE completed_at IS NULL") == 0 },
 	)
 	require.Equal(t, 3, cortex.Count(facts.Institutional, "erasures"))
 	require.ElementsMatch(t, []string{student.PersonID, returned.PersonID}, living())
-	require.Equal(
-		t,
+	require.Equal(t,
 		`[["SCHEDULE",1],["RETENTION",61]]`,
 		cortex.Admin.Query(`{ erasures { nodes { cause lines { place rows } } } }`).
 			Get(`erasures.nodes.#.[cause,lines.#(place=="people").rows]`).
 			Raw,
 	)
-	require.Equal(
-		t,
+	require.Equal(t,
 		1,
 		cortex.Count(facts.Identity, "people WHERE tenant_id = $1 AND status <> 'erased'", cortex.Other.ID),
 	)

@@ -38,7 +38,8 @@ func TestRevealGivesOnePersonAndLeavesAnAuditRow(t *testing.T) {
 
 	require.Equal(t, []string{"FORBIDDEN"}, cortex.Viewer.Try(revealQuery, "ref", ana.PersonID).Codes())
 	twice := cortex.Admin.Try(`query($a: ID!, $b: ID!) { a: revealPerson(ref: $a, purpose: CRM) { name } ...second }
-		fragment second on Query { b: revealPerson(ref: $b, purpose: CRM) { name } }`, "a", ana.PersonID, "b", bruno.PersonID)
+		fragment second on Query { b: revealPerson(ref: $b, purpose: CRM) { name } }`, "a", ana.PersonID, "b",
+		bruno.PersonID)
 	require.Contains(t, twice.Codes(), "LIMIT_EXCEEDED")
 	require.NotContains(t, twice.Body, "Lima")
 	require.Zero(t, cortex.Count(facts.Identity, "pii_access_log"))
@@ -95,8 +96,7 @@ func TestResolveSaysWhatAnIDStandsForWithoutAnAuditRow(t *testing.T) {
 	teststack.Await(t, "the lead's birth to reach identity", func() bool { return resolve(lead) != "null" })
 	require.JSONEq(t, `{"state": "ANONYMOUS", "personId": null, "status": null}`, resolve(lead))
 	require.Zero(t, cortex.Count(facts.Identity, "people"))
-	require.Equal(
-		t,
+	require.Equal(t,
 		1,
 		cortex.Count(
 			facts.Identity,
@@ -126,13 +126,17 @@ func TestSearchIsExactOnIdentifiersByWordOnNamesAndAlwaysAudited(t *testing.T) {
 	// Bruno has since given his name 250 times, so Ana's is on the third page of Limas.
 	cortex.SQL(facts.Identity, `
 		WITH copies AS (
-			INSERT INTO attributes (id, tenant_id, person_id, submission_id, kind, value_encrypted, value_hash, country, acquisition_mode,
+			INSERT INTO attributes (id, tenant_id, person_id, submission_id, kind, value_encrypted, value_hash,
+			country, acquisition_mode,
 				is_valid, is_placeholder, is_listed, is_one_word, is_disputed, bound_at)
-			SELECT overlay(gen_random_uuid()::text PLACING 'f' FROM 1)::uuid, tenant_id, person_id, submission_id, kind, value_encrypted, value_hash, country, acquisition_mode,
+			SELECT overlay(gen_random_uuid()::text PLACING 'f'
+			FROM 1)::uuid, tenant_id, person_id, submission_id, kind, value_encrypted, value_hash, country,
+			acquisition_mode,
 				is_valid, is_placeholder, is_listed, is_one_word, is_disputed, bound_at
 			FROM attributes, generate_series(1, 250) WHERE person_id = $1 RETURNING id
 		)
-		INSERT INTO name_keys SELECT k.tenant_id, hash, copies.id FROM copies, name_keys k JOIN attributes a ON a.id = attribute_id WHERE person_id = $1`, bruno)
+		INSERT INTO name_keys SELECT k.tenant_id, hash, copies.id FROM copies, name_keys k
+		JOIN attributes a ON a.id = attribute_id WHERE person_id = $1`, bruno)
 
 	searches := map[string][]string{
 		" ANA@example.com": {
@@ -191,7 +195,8 @@ func TestEachCallerHasAnHourlyBudgetOfRevealsAndAProgramCanBeGrantedMore(t *test
 	cortex := e2e.StartOwn(t, func(settings *app.Settings) { settings.RevealBudget = 3 })
 	ana := cortex.Submit(Form{"name": "Ana Lima"})
 	revealed := func(client *e2e.Client) (count int) {
-		for _, answer := range e2e.Together(6, func(int) e2e.Response { return client.Try(revealQuery, "ref", ana.PersonID) }) {
+		for _, answer := range e2e.Together(6,
+			func(int) e2e.Response { return client.Try(revealQuery, "ref", ana.PersonID) }) {
 			if len(answer.Codes()) == 0 {
 				count++
 			} else {
@@ -214,7 +219,8 @@ func TestEachCallerHasAnHourlyBudgetOfRevealsAndAProgramCanBeGrantedMore(t *test
 	// Only a superuser, by turning triggers off, can age the log.
 	cortex.SQL(
 		facts.Identity,
-		`SET LOCAL session_replication_role = replica; UPDATE pii_access_log SET created_at = now() - interval '61 minutes'`,
+		`SET LOCAL session_replication_role = replica; UPDATE pii_access_log SET created_at = now() - interval `+
+			`'61 minutes'`,
 	)
 	require.Equal(t, 3, revealed(cortex.Admin))
 }

@@ -15,7 +15,8 @@ import (
 // whole is all that the graph says of a person.
 func whole(cortex *e2e.Cortex, person string) string {
 	return cortex.Admin.Query(`query($id: ID!) {
-		person(id: $id) { id status displayName merges { id } events { nodes { id } } submissions { nodes { id lead { sharingState } } } }
+		person(id: $id) { id status displayName merges { id } events { nodes { id } }
+		submissions { nodes { id lead { sharingState } } } }
 		revealPerson(ref: $id, purpose: MERGE_REVIEW) { consentState attributes { id value disputed } }
 	}`, "id", person).Raw
 }
@@ -41,23 +42,20 @@ func TestARejectionIsPermanentAndShowsItsReason(t *testing.T) {
 	first := cortex.Submit(Form{"name": "Paulo Melo", "phone": "41 98765-0002", "email": "paulo@example.com"})
 	second := cortex.Submit(Form{"name": "Paulo Melo", "phone": "41 98765-0002", "cpf": "529.982.247-25"})
 	candidate := cortex.Candidates("PENDING")[0]
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`["shared_contact", "PHONE", 0.85, 1, null]`,
 		candidate.Get("[signal,on,confidence,weightsVersion,ruling]").Raw,
 	)
 	const resolve = `resolveMergeCandidate(id: %q, decision: %s, reason: "Zuleica says they are cousins")`
 
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"FORBIDDEN"},
 		cortex.Client.Try(`mutation {`+fmt.Sprintf(resolve, candidate.Get("id"), "REJECTED")+`{ id } }`).Codes(),
 	)
 	require.Empty(t, cortex.Command(resolve, candidate.Get("id"), "REJECTED"))
 	require.Equal(t, "already_resolved", cortex.Command(resolve, candidate.Get("id"), "APPROVED"))
 	for i, outcome := range outcomes(2) {
-		require.Equal(
-			t,
+		require.Equal(t,
 			[]string{"identity.merge_candidate.applied", "identity.merge_candidate.rejected_by_rule"}[i],
 			outcome.Get("type").String(),
 		)
@@ -69,14 +67,14 @@ func TestARejectionIsPermanentAndShowsItsReason(t *testing.T) {
 	require.Equal(t, first.PersonID, personOf(cortex, first))
 	require.Empty(t, cortex.Candidates("PENDING"))
 
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`{"actorName": "Administrator", "reason": "Zuleica says they are cousins"}`,
 		cortex.Candidates("REJECTED")[0].Get("ruling").Raw,
 	)
 	require.Equal(t, []string{"list {reason} 2", "change {} 2"}, cortex.SQL(
 		facts.Identity,
-		`SELECT concat_ws(' ', operation, fields, person_count) FROM pii_access_log WHERE person_count > 0 ORDER BY created_at DESC`,
+		`SELECT concat_ws(' ', operation, fields, person_count) FROM pii_access_log WHERE person_count > 0
+			ORDER BY created_at DESC`,
 	))
 	for service := range cortex.System.Databases {
 		require.NotContains(t, cortex.Dump(service)+decodeAll(cortex.Dump(service)), "Zuleica", service)
@@ -85,15 +83,13 @@ func TestARejectionIsPermanentAndShowsItsReason(t *testing.T) {
 		facts.Institutional,
 		`UPDATE roles SET permissions = '{leads.list.read,leads.merges.read}' WHERE name = 'Viewer'`,
 	)
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"*****"},
 		cortex.Viewer.Query(`{ mergeCandidates(status: REJECTED) { nodes { ruling { reason } } } }`).
 			Strings("mergeCandidates.nodes.#.ruling.reason"),
 	)
 
-	require.Empty(
-		t,
+	require.Empty(t,
 		cortex.Command(`mergePeople(a: %q, b: %q, reason: "one after all")`, second.PersonID, first.PersonID),
 	)
 	require.Equal(t, first.PersonID, personOf(cortex, second))
@@ -119,13 +115,13 @@ func TestUnmergeRestoresBothPeopleAndTheyStayApart(t *testing.T) {
 
 	candidate := cortex.Candidates("PENDING")[0]
 	require.Equal(t, "BIRTH_DATE", candidate.Get("vetoes.0.kind").String())
-	const approve = `resolveMergeCandidate(id: %q, decision: APPROVED, reason: "a typing slip", wrongAttributeIds: [%s])`
+	const approve = `resolveMergeCandidate(id: %q, decision: APPROVED, reason: "a typing slip", ` +
+		`wrongAttributeIds: [%s])`
 	require.Equal(t, "veto", cortex.Command(approve, candidate.Get("id"), ""))
 	require.Empty(t, cortex.Command(approve, candidate.Get("id"), candidate.Get("vetoes.0.a").Raw))
 
 	require.Equal(t, "SINGLE", sharing(), "an operator has said that its people are one")
-	require.Equal(
-		t,
+	require.Equal(t,
 		"2006-03-14",
 		cortex.Admin.Query(revealQuery, "ref", older.PersonID).Get("revealPerson.birthDate").String(),
 	)
@@ -145,7 +141,8 @@ func TestUnmergeRestoresBothPeopleAndTheyStayApart(t *testing.T) {
 	require.JSONEq(
 		t,
 		`{"undone": true, "ruling": {"reason": "a typing slip"}, "undoneBy": {"reason": "father and son"}}`,
-		cortex.Admin.Query(`query($id: ID!) { person(id: $id) { merges(includeUndone: true) { undone ruling { reason } undoneBy { reason } } } }`,
+		cortex.Admin.Query(`query($id: ID!) { person(id: $id) { merges(includeUndone: true) {
+			undone ruling { reason } undoneBy { reason } } } }`,
 			"id", older.PersonID).
 			Get("person.merges.0").
 			Raw,
@@ -171,10 +168,10 @@ func TestAnUnmergeInAChainTakesAlongWhoWasAbsorbedAndWhatCameSince(t *testing.T)
 	}
 
 	require.Empty(t, cortex.Command(`mergePeople(a: %q, b: %q, reason: "x")`, c, b))
-	require.Empty(
-		t,
+	// by an id that is already an alias
+	require.Empty(t,
 		cortex.Command(`mergePeople(a: %q, b: %q, reason: "x")`, c, a),
-	) // by an id that is already an alias
+	)
 	require.Equal(t, []string{a, a, a}, aliases(), "every alias points straight at the survivor")
 	require.Equal(t, "already_merged", cortex.Command(`mergePeople(a: %q, b: %q, reason: "x")`, b, c))
 	merge := lastMerge(cortex, a)
@@ -184,8 +181,7 @@ func TestAnUnmergeInAChainTakesAlongWhoWasAbsorbedAndWhatCameSince(t *testing.T)
 
 	require.Empty(t, cortex.Command(`unmergePeople(mergeId: %q, reason: "x")`, merge))
 	require.Equal(t, []string{a, b, b}, aliases())
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{b, b, a, a},
 		[]string{personOf(cortex, sent[2]), personOf(cortex, asC), personOf(cortex, asA), personOf(cortex, asBoth)},
 	)
@@ -201,8 +197,7 @@ func TestDetachUndoesAJoinAndRemovalFreesADocument(t *testing.T) {
 	require.Equal(t, mother.PersonID, child.PersonID)
 	cortex.Submit(form) // a double click, which must leave with it
 
-	require.Empty(
-		t,
+	require.Empty(t,
 		cortex.Command(`unmergePeople(mergeId: %q, reason: "her son")`, lastMerge(cortex, mother.PersonID)),
 	)
 	child.PersonID = personOf(cortex, child)
@@ -216,7 +211,8 @@ func TestDetachUndoesAJoinAndRemovalFreesADocument(t *testing.T) {
 	require.Equal(t, mother.PersonID, cortex.Submit(hers).PersonID)
 	cpfOf := func(person string) e2e.Response {
 		revealed := cortex.Admin.Query(
-			`query($id: ID!) { revealPerson(ref: $id, purpose: MERGE_REVIEW) { attributes { id kind disputed submissionId } } }`,
+			`query($id: ID!) { revealPerson(ref: $id, purpose: MERGE_REVIEW) {
+				attributes { id kind disputed submissionId } } }`,
 			"id",
 			person,
 		)
@@ -235,17 +231,22 @@ func TestDetachUndoesAJoinAndRemovalFreesADocument(t *testing.T) {
 func TestWeightsChangeWithoutADeployButNeverSoThatAPhoneAloneJoins(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
-	const change = `changeMatchingWeights(version: %d, weights: [{name: %q, value: %v}], placeholders: [%s], reason: "tuning")`
+	const change = `changeMatchingWeights(version: %d, weights: [{name: %q, value: %v}], placeholders: [%s], ` +
+		`reason: "tuning")`
 	again := func(email string) string {
 		cortex.Submit(Form{"name": "Ana Lima", "email": email})
-		return cortex.Viewer.Query(`query($id: ID!) { submission(id: $id) { match { joined confidence weightsVersion } } }`,
+		return cortex.Viewer.Query(`query($id: ID!) { submission(id: $id) {
+			match { joined confidence weightsVersion } } }`,
 			"id", cortex.Submit(Form{"name": "Ana Souza Lima", "email": email}).ID).
 			Get("submission.match.@values").
 			Raw
 	}
 	require.Equal(t, "[true,0.92,1]", again("one@example.com"))
 
-	for name, value := range map[string]float64{"phone_declared": 0.9, "threshold": 0.85, "email": 1.5, "unheard_of": 0.5, "document_disputed": 0} {
+	for name, value := range map[string]float64{
+		"phone_declared": 0.9, "threshold": 0.85, "email": 1.5,
+		"unheard_of": 0.5, "document_disputed": 0,
+	} {
 		require.Equal(t, "unsafe_weights", cortex.Command(change, 1, name, value, ""), name)
 	}
 	require.Empty(t, cortex.Command(change, 1, "email", 0.88, `" Secretaria@Escola.example"`))
@@ -258,15 +259,14 @@ func TestWeightsChangeWithoutADeployButNeverSoThatAPhoneAloneJoins(t *testing.T)
 		now: matchingWeights { version weights { name value } ruling { actorName } }
 		then: matchingWeights(version: 1) { weights { name value } } never: matchingWeights(version: 9) { version }
 	}`)
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`[2, 0.88, "Administrator", 0.92, null]`,
 		versions.Get(
-			`[now.version,now.weights.#(name=="email").value,now.ruling.actorName,then.weights.#(name=="email").value,never]`,
+			`[now.version,now.weights.#(name=="email").value,now.ruling.actorName,`+
+				`then.weights.#(name=="email").value,never]`,
 		).Raw,
 	)
-	require.EqualValues(
-		t,
+	require.EqualValues(t,
 		1,
 		cortex.Other.Admin.Query(`{ matchingWeights { version } }`).Get("matchingWeights.version").Int(),
 	)
@@ -299,8 +299,7 @@ func TestPlaceholdersAreSealedMaskedAndAuditedAndGoneOnceOffTheList(t *testing.T
 
 	require.Equal(t, "too_many_placeholders", cortex.Command(replace, 3, strings.Repeat(`"a@example.com", `, 501)))
 	require.Empty(t, cortex.Command(replace, 3, ""))
-	require.Zero(
-		t,
+	require.Zero(t,
 		cortex.Count(
 			facts.Identity,
 			`matching_weights WHERE placeholders_encrypted IS NOT NULL OR placeholder_hashes <> '{}'`,
@@ -311,17 +310,12 @@ func TestPlaceholdersAreSealedMaskedAndAuditedAndGoneOnceOffTheList(t *testing.T
 func TestACommandWaitsForIdentityAndIsCarriedOutOnce(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.StartOwn(t)
-	asked, answers := cortex.Subscribe(
-		facts.InstitutionalExchange,
-		string(facts.MergeRequested),
-	), cortex.Subscribe(
-		facts.IdentityExchange,
-		"identity.merge_candidate.*",
-	)
+	asked := cortex.Subscribe(facts.InstitutionalExchange, string(facts.MergeRequested))
+	answers := cortex.Subscribe(facts.IdentityExchange, "identity.merge_candidate.*")
 	a, b := cortex.Submit(Form{"name": "Ana Lima"}), cortex.Submit(Form{"name": "Anna Lima"})
-	const merge, status = `mutation($a: ID!, $b: ID!, $why: String!) { mergePeople(a: $a, b: $b, reason: $why) { id } }`, `query($id: ID!) { command(id: $id) { status } }`
-	require.Equal(
-		t,
+	const merge, status = `mutation($a: ID!, $b: ID!, $why: String!) { mergePeople(a: $a, b: $b, reason: $why) {
+		id } }`, `query($id: ID!) { command(id: $id) { status } }`
+	require.Equal(t,
 		[]string{"BAD_INPUT"},
 		cortex.Admin.Try(merge, "a", a.PersonID, "b", b.PersonID, "why", " ").Codes(),
 	)
@@ -349,12 +343,12 @@ func TestTheQueuePagesByCursor(t *testing.T) {
 	for _, name := range []string{"Ana", "Bia", "Caio"} {
 		cortex.Submit(Form{"name": name + " Lima", "email": "mae@example.com"})
 	}
-	const queue = `query($after: String) { q: mergeCandidates(first: 2, after: $after) { nodes { id a { displayName } } pageInfo { hasNextPage endCursor } } }`
+	const queue = `query($after: String) { q: mergeCandidates(first: 2, after: $after) {
+		nodes { id a { displayName } } pageInfo { hasNextPage endCursor } } }`
 
 	first := cortex.Admin.Query(queue)
 	second := cortex.Admin.Query(queue, "after", first.Get("q.pageInfo.endCursor").String())
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]bool{true, false},
 		[]bool{first.Get("q.pageInfo.hasNextPage").Bool(), second.Get("q.pageInfo.hasNextPage").Bool()},
 	)

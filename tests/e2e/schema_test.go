@@ -122,7 +122,10 @@ func (d door) value(of *ast.Type, id string) string {
 		}
 		return "{" + strings.Join(members, ", ") + "}"
 	}
-	return map[string]string{"ID": `"` + id + `"`, "String": `"zuleica"`, "Int": "1", "Boolean": "true", "Decimal": "1", "Percentage": "1", "Date": `"2100-01-01"`, "Time": `"2100-01-01T00:00:00Z"`}[of.Name()]
+	return map[string]string{
+		"ID": `"` + id + `"`, "String": `"zuleica"`, "Int": "1", "Boolean": "true", "Decimal": "1",
+		"Percentage": "1", "Date": `"2100-01-01"`, "Time": `"2100-01-01T00:00:00Z"`,
+	}[of.Name()]
 }
 
 // empowered returns clients with a token of the tenant's administrator, less some permissions.
@@ -161,8 +164,7 @@ func TestEveryFieldRefusesACallerWithoutItsPermission(t *testing.T) {
 	var open []string
 	for _, d := range doors() {
 		require.NotNil(t, d.Directives.ForName("can"), "%s has no @can", d.Name)
-		require.True(
-			t,
+		require.True(t,
 			d.parent.Name != "Mutation" || d.subgraph != facts.Identity && d.subgraph != facts.Tracking,
 			"these two have no mutations",
 		)
@@ -178,8 +180,7 @@ func TestEveryFieldRefusesACallerWithoutItsPermission(t *testing.T) {
 		require.Equal(t, []string{"FORBIDDEN"}, answer.Codes(), "%s: %s", d.Name, answer.Body)
 		require.Contains(t, answer.Body, needed[0])
 	}
-	require.ElementsMatch(
-		t,
+	require.ElementsMatch(t,
 		[]string{"viewer", "command", "permissions"},
 		open,
 		"the fields that any signed-in caller may read",
@@ -194,7 +195,8 @@ func TestNoFieldShowsOrChangesAnotherTenant(t *testing.T) {
 	cortex.Submit(Form{"name": "Bruno Lima", "email": "mae@example.com"})
 	cortex.Admin.Query(`mutation {
 		createUnit(name: "Polo Centro") { id }
-		createPipeline(input: {name: "Polo Centro", externalId: "1", lanes: [{name: "Novo", externalId: "1", state: NEW}]}) { id }
+		createPipeline(input: {name: "Polo Centro", externalId: "1", lanes: [{name: "Novo", externalId: "1",
+		state: NEW}]}) { id }
 	}`)
 	law := made(cortex.Admin, `createProduct(input: {name: "Polo Centro"})`)
 	rules := []string{
@@ -221,7 +223,8 @@ func TestNoFieldShowsOrChangesAnotherTenant(t *testing.T) {
 	before := cortex.Admin.Query(configuration)
 	oneOfEach := append(
 		before.Strings(
-			`[members.0.id,roles.0.id,units.0.id,serviceAccounts.0.id,catalogEntries.0.id,properties.0.id,properties.0.keys.0.id,`+
+			`[members.0.id,roles.0.id,units.0.id,serviceAccounts.0.id,catalogEntries.0.id,properties.0.id,`+
+				`properties.0.keys.0.id,`+
 				`connectors.0.id,pipelines.0.id,deliveries.nodes.0.id]`,
 		),
 		append(rules, sent.ID, sent.LeadID, sent.PersonID)...)
@@ -231,7 +234,8 @@ func TestNoFieldShowsOrChangesAnotherTenant(t *testing.T) {
 	stranger := empowered(t, cortex, cortex.Other)
 
 	// Identity answers its commands later; they have a test of their own.
-	for _, d := range slices.DeleteFunc(doors(), func(d door) bool { return d.Name != "command" && d.Type.Name() == "Command" }) {
+	for _, d := range slices.DeleteFunc(doors(),
+		func(d door) bool { return d.Name != "command" && d.Type.Name() == "Command" }) {
 		for _, id := range oneOfEach {
 			// With a role of its own, a change of an account can be refused only for the account's sake.
 			operation := d.operation(id)

@@ -36,8 +36,7 @@ func TestASessionLastsUntilSignOut(t *testing.T) {
 	require.NotContains(t, cortex.Dump(facts.Institutional), cookie.Value)
 	require.NotContains(t, cortex.Dump(facts.Institutional), login.Password)
 
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`{"permissions": ["leads.list.read"], "tenant": {"name": "Faculdade Aurora"}}`,
 		cortex.Viewer.Query(viewerQuery).Get("viewer").Raw,
 	)
@@ -59,21 +58,18 @@ func TestGuessingIsThrottledAlikeForKnownAndUnknownAddresses(t *testing.T) {
 	for attempt := range 11 {
 		known, unknown := try(cortex.System.Tenants[0].Viewer.Email), try("nobody@example.com")
 		require.Equal(t, known.Body, unknown.Body)
-		require.Equal(
-			t,
+		require.Equal(t,
 			map[bool]int{true: http.StatusUnauthorized, false: http.StatusTooManyRequests}[attempt < 10],
 			known.Status,
 		)
 	}
 	signIn := func(login demo.Login) int { return e2e.Post(t, cortex.System.Gateway+"/auth/login", nil, login).Status }
-	require.Equal(
-		t,
+	require.Equal(t,
 		http.StatusTooManyRequests,
 		signIn(cortex.System.Tenants[0].Viewer),
 		"nor may the right password show",
 	)
-	require.Equal(
-		t,
+	require.Equal(t,
 		slices.Repeat([]int{http.StatusOK}, 12),
 		e2e.Together(12, func(int) int { return signIn(cortex.System.Tenants[0].Admin) }),
 	)
@@ -103,14 +99,12 @@ func TestAStrangersGuessesKeepNobodyElseOut(t *testing.T) {
 		13,
 		func(n int) int { return guess(fmt.Sprint("192.0.2.", n, ", ", stranger), viewer.Email) },
 	)
-	require.ElementsMatch(
-		t,
+	require.ElementsMatch(t,
 		slices.Concat(slices.Repeat([]int{401}, 10), slices.Repeat([]int{429}, 3)),
 		statuses,
 		"only the proxy's word counts",
 	)
-	require.Zero(
-		t,
+	require.Zero(t,
 		cortex.Count(facts.Institutional, "sign_in_attempts WHERE failures > 10"),
 		"a refused guess fills no counter",
 	)
@@ -139,8 +133,7 @@ func TestAStrangersGuessesKeepNobodyElseOut(t *testing.T) {
 func TestAWithdrawnPermissionIsNotInTheNextToken(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"leads.contacts.reveal", "leads.list.read"},
 		cortex.Client.Query(viewerQuery).Strings("viewer.permissions"),
 	)
@@ -165,8 +158,7 @@ func TestClientCredentialsFollowOAuth(t *testing.T) {
 	require.Equal(t, "Bearer", granted.Get("token_type").String())
 	require.EqualValues(t, 30, granted.Get("expires_in").Int())
 	require.Equal(t, "no-store", granted.Header.Get("Cache-Control"))
-	require.Equal(
-		t,
+	require.Equal(t,
 		"invalid_client",
 		request("client_credentials", cortex.System.Tenants[1].Client.Secret).Get("error").String(),
 	)
@@ -174,8 +166,7 @@ func TestClientCredentialsFollowOAuth(t *testing.T) {
 
 	basic := http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}
 	(&http.Request{Header: basic}).SetBasicAuth(client.ID, client.Secret)
-	require.Equal(
-		t,
+	require.Equal(t,
 		http.StatusOK,
 		e2e.Post(t, cortex.System.Gateway+"/auth/token", basic, "grant_type=client_credentials").Status,
 	)

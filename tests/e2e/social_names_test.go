@@ -34,7 +34,10 @@ func TestTheSocialNameIsShownEverywhereAndEitherNameFindsHer(t *testing.T) {
 	roberta := cortex.Submit(bothNames()).PersonID
 
 	for _, form := range []Form{
-		{"name": "Roberta Alves"}, {"name": "Roberto Alves"}, {"social_name": "Roberta Alves"}, {"name": "Roberto D. Alves"},
+		{"name": "Roberta Alves"},
+		{"name": "Roberto Alves"},
+		{"social_name": "Roberta Alves"},
+		{"name": "Roberto D. Alves"},
 	} {
 		form["email"] = robertasEmail
 		require.Equal(t, roberta, cortex.Submit(form).PersonID, form)
@@ -50,8 +53,7 @@ func TestTheSocialNameIsShownEverywhereAndEitherNameFindsHer(t *testing.T) {
 	}`, "id", roberta)
 	require.JSONEq(t, `{"name": "Roberta Alves", "socialName": "Roberta Alves", "civilName": "Roberto Alves"}`,
 		read.Get("revealPerson").Raw)
-	require.Equal(
-		t,
+	require.Equal(t,
 		"Roberta Alves",
 		read.Get(`subjectAccess.identity.attributes.#(kind=="social_name").value`).String(),
 	)
@@ -62,7 +64,11 @@ func TestTheSocialNameIsShownEverywhereAndEitherNameFindsHer(t *testing.T) {
 
 func TestAFormWithBothNamesJoinsSomebodyKnownByOne(t *testing.T) {
 	t.Parallel()
-	for _, known := range []Form{{"name": "Roberto Alves"}, {"name": "Roberta Alves"}, {"social_name": "Roberta Alves"}} {
+	for _, known := range []Form{
+		{"name": "Roberto Alves"},
+		{"name": "Roberta Alves"},
+		{"social_name": "Roberta Alves"},
+	} {
 		cortex := e2e.Start(t)
 		known["email"] = robertasEmail
 		person := cortex.Submit(known).PersonID

@@ -54,7 +54,8 @@ func (c *Cortex) awaitFirstJobs() {
 	c.t.Helper()
 	for service := range c.System.Databases {
 		teststack.Await(c.t, "the first jobs of "+service, func() bool {
-			return c.SQL(service, `SELECT (count(*) > 0 AND every(state = 'completed'))::text FROM river_job`)[0] == "true"
+			return c.SQL(service,
+				`SELECT (count(*) > 0 AND every(state = 'completed'))::text FROM river_job`)[0] == "true"
 		})
 	}
 }

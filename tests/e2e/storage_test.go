@@ -17,7 +17,8 @@ func TestTrackingCannotRewriteItsHistoryAndSaysWhoseItsPeopleAre(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
 	require.Empty(t, cortex.SQL(facts.Tracking, `
-		SELECT name FROM unnest(ARRAY['events', 'lead_identity_journal', 'crm_moves', 'orders']) AS name WHERE has_any_column_privilege(name, 'UPDATE')`))
+		SELECT name FROM unnest(ARRAY['events', 'lead_identity_journal', 'crm_moves', 'orders']) AS name
+		WHERE has_any_column_privilege(name, 'UPDATE')`))
 
 	// No foreign key can say that the id is another service's, so a comment does.
 	require.Equal(t, []string{"lead_identities", "leads", "submissions"}, cortex.SQL(facts.Tracking, `
@@ -47,8 +48,7 @@ func TestAFormThatIdentityLeavesUnansweredForADayIsRetainedWhole(t *testing.T) {
 	cortex.Resend(sealed)
 	cortex.Start(facts.Identity)
 	require.NotEmpty(t, cortex.Processed(id).PersonID)
-	require.Equal(
-		t,
+	require.Equal(t,
 		1,
 		cortex.Count(facts.Tracking, "capture_inbox WHERE status = 'delivered' AND payload_encrypted IS NULL"),
 	)
@@ -57,8 +57,7 @@ func TestAFormThatIdentityLeavesUnansweredForADayIsRetainedWhole(t *testing.T) {
 func TestTheEdgeServesNoReadsAndASessionCannotGrowWithoutEnd(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
-	require.Equal(
-		t,
+	require.Equal(t,
 		http.StatusNotFound,
 		e2e.Post(t, cortex.System.Edge+"/graphql", cortex.Client.Header(), Object{"query": "{ __typename }"}).Status,
 	)

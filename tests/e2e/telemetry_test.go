@@ -73,7 +73,8 @@ func TestAFormIsTracedAndMeasuredWithoutItsPersonalData(t *testing.T) {
 	}
 
 	cortex.Stop(facts.Identity)
-	submission := e2e.Post(t, cortex.FormHook, nil, Object{"nome": "Ana Lima", "email": "ana@example.com", "telefone": "41988880001"}).
+	submission := e2e.Post(t, cortex.FormHook, nil,
+		Object{"nome": "Ana Lima", "email": "ana@example.com", "telefone": "41988880001"}).
 		Get("submission_id").
 		String()
 	e2e.Send(t, http.MethodGet, cortex.System.Edge+"/ana@example.com", nil, nil)

@@ -26,7 +26,8 @@ type read struct{ subgraph, query, id, secret string }
 
 func readsOf(cortex *e2e.Cortex, ana e2e.Submission) []read {
 	entity := func(name, fields string) string {
-		return `query($id: ID!) { _entities(representations: [{__typename: "` + name + `", id: $id}]) { ... on ` + name + ` { ` + fields + ` } } }`
+		return `query($id: ID!) { _entities(representations: [{__typename: "` + name + `", id: $id}]) { ... on ` +
+			name + ` { ` + fields + ` } } }`
 	}
 	return []read{
 		{facts.Tracking, `query($id: ID!) { lead(id: $id) { events { nodes { url } } } }`, ana.LeadID, "/inscricao"},
@@ -105,15 +106,13 @@ func TestEachSubgraphChecksTheTokenItself(t *testing.T) {
 			"another tenant's id must look like an unknown one")
 	}
 
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`{"leads": {"nodes": []}, "applicants": {"nodes": []}, "accessLog": {"nodes": []}}`,
 		cortex.Other.Admin.Query(
 			`{ leads { nodes { id } } applicants { nodes { id } } accessLog { nodes { id } } }`,
 		).Raw,
 	)
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"BAD_INPUT"},
 		cortex.Client.Try(readsOf(cortex, ana)[2].query, "id", ana.LeadID).Codes()[:1],
 		"the gateway has no _entities",
@@ -138,8 +137,7 @@ func TestOnePersonInTwoTenantsIsTwoPeopleWithNothingInCommon(t *testing.T) {
 	require.NotEqual(t, here.LeadID, there.LeadID)
 	require.NotEqual(t, here.PersonID, there.PersonID)
 	require.Empty(t, cortex.SQL(facts.Identity, `SELECT 1 FROM attributes GROUP BY value_hash HAVING count(*) > 1`))
-	require.Empty(
-		t,
+	require.Empty(t,
 		cortex.SQL(facts.Tracking, `SELECT 1 FROM lead_keys GROUP BY matching_key_hash HAVING count(*) > 1`),
 	)
 }
@@ -160,8 +158,7 @@ func TestAFactThatCrossesTenantsIsKeptAndNotApplied(t *testing.T) {
 		}}),
 	)
 
-	require.Contains(
-		t,
+	require.Contains(t,
 		string(teststack.Take(t, cortex.System.AMQP, facts.PeopleQueue.DeadLetters(), 1)[0].Body),
 		ana.LeadID,
 	)
@@ -170,8 +167,7 @@ func TestAFactThatCrossesTenantsIsKeptAndNotApplied(t *testing.T) {
 	// An operator who names another tenant's person learns only that there is none.
 	theirs, id := cortex.Other.Submit(Form{"name": "Ana Lima"}), uuid.MustParse(ana.PersonID)
 	for _, person := range []string{ana.PersonID, uuid.NewString()} {
-		require.Equal(
-			t,
+		require.Equal(t,
 			"not_found",
 			cortex.Other.Command(`mergePeople(a: %q, b: %q, reason: "same name")`, theirs.PersonID, person),
 		)
@@ -216,13 +212,11 @@ func TestAFactThatCrossesTenantsIsKeptAndNotApplied(t *testing.T) {
 		).Body
 		require.Contains(t, metrics, `cortex_cross_tenant_facts_total{queue="`+queue.Name+`"} 1`)
 	}
-	require.Equal(
-		t,
+	require.Equal(t,
 		len(crossed),
 		strings.Count(cortex.Log.String(), `"level":"ERROR","msg":"fact moved to the dead-letter queue"`),
 	)
-	require.Zero(
-		t,
+	require.Zero(t,
 		cortex.Count(
 			facts.Identity,
 			"people WHERE alias_of IS NOT NULL OR status <> 'identified'",
@@ -241,10 +235,10 @@ func TestAQueryThatForgetsItsTenantSeesNothing(t *testing.T) {
 
 	for name, service := range cortex.Settings.Services() {
 		// Every table that has a tenant, and that the service can touch at all.
-		const reachable = `SELECT relname FROM pg_class c JOIN pg_attribute ON attrelid = c.oid AND attname = 'tenant_id'
+		const reachable = `SELECT relname FROM pg_class c JOIN pg_attribute ON attrelid = c.oid
+			AND attname = 'tenant_id'
 			WHERE relkind IN ('r', 'p', 'v') AND has_table_privilege($1::text, c.oid, 'SELECT, INSERT, UPDATE, DELETE')`
-		require.Empty(
-			t,
+		require.Empty(t,
 			cortex.SQL(name, reachable+` AND NOT (relrowsecurity AND relforcerowsecurity)`, "cortex_"+name),
 		)
 
@@ -253,7 +247,8 @@ func TestAQueryThatForgetsItsTenantSeesNothing(t *testing.T) {
 		t.Cleanup(db.Close)
 		visible := func(tenant uuid.UUID) (rows int64) {
 			require.NoError(t, db.InTenant(t.Context(), tenant, func(tx *postgres.Tx) error {
-				for _, table := range cortex.SQL(name, reachable+` AND has_table_privilege($1::text, c.oid, 'SELECT')`, "cortex_"+name) {
+				for _, table := range cortex.SQL(name, reachable+` AND has_table_privilege($1::text, c.oid, 'SELECT')`,
+					"cortex_"+name) {
 					count, err := tx.NewSelect().Table(table).Where("tenant_id = ?", cortex.ID).Count(t.Context())
 					require.NoError(t, err)
 					rows += count

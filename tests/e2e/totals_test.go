@@ -66,8 +66,7 @@ func TestABrowserThatWasTakenForARobotCountsOnceItIsSeenNotToBe(t *testing.T) {
 	require.Equal(t, "[1,0,3]", counted(), "a webhook is never a robot's")
 
 	courses := report(t, cortex, "funnel", `by: FIELD, fieldKey: "curso"`, "rows { value counts { submissions } }")
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`[["Direito", 3]]`,
 		courses.Get("rows.#.[value,counts.submissions]").Raw,
 		"a row is what narrowing to its value finds",
@@ -98,8 +97,7 @@ func TestAWebhookWithAClickIdAndNoUTMsCountsForThatPlatform(t *testing.T) {
 	cortex := e2e.Start(t)
 	cortex.Processed(cortex.Hook(urlencoded, "email=rui@example.com&gclid=a-click").Get("submission_id").String())
 
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`[["google", 0, 1]]`,
 		report(
 			t,
@@ -125,10 +123,10 @@ func TestADayIsTheTenantsOwn(t *testing.T) {
 		Add(18 * time.Hour)
 		// the next day in Tokyo, but not in Brazil
 	cortex.NewBrowser().
-		Post("/forms", Object{"client_event_id": uuid.New(), "occurred_at": evening, "fields": Form{"curso": "Direito"}})
+		Post("/forms",
+			Object{"client_event_id": uuid.New(), "occurred_at": evening, "fields": Form{"curso": "Direito"}})
 	days := report(t, cortex, "funnel", "by: DAY", "rows { day counts { visits submissions } }")
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		fmt.Sprintf(`[[%q, 1]]`, civil.Of(evening).Add(1)),
 		days.Get("rows.#(counts.visits==1)#.[day,counts.submissions]").Raw,
 	)
@@ -140,7 +138,8 @@ const naiveHealth = `
 		SELECT session_id, source_ref AS form, event_type, occurred_at, metadata FROM events
 		WHERE event_type LIKE 'form%' AND session_id IN (SELECT id FROM sessions WHERE NOT is_robot)
 	), fields AS (
-		SELECT h.*, key, value->>'state' AS state, lag(value->>'state', 1, 'empty') OVER (PARTITION BY session_id, form, key ORDER BY occurred_at) AS was
+		SELECT h.*, key, value->>'state' AS state, lag(value->>'state', 1, 'empty') OVER (PARTITION BY session_id,
+		form, key ORDER BY occurred_at) AS was
 		FROM happened h, jsonb_each(metadata->'form_fields')
 	), marks (session_id, form, figure) AS (
 		SELECT session_id, form, 'seen' FROM happened
@@ -149,7 +148,8 @@ const naiveHealth = `
 		UNION SELECT session_id, form, metadata->>'error_code' FROM happened WHERE event_type = 'form_error'
 		UNION SELECT session_id, form, key || ' ' || state FROM fields WHERE state <> 'empty'
 		UNION (SELECT DISTINCT ON (session_id, form) session_id, form, key || ' leftAfter' FROM fields
-			WHERE state <> was AND (session_id, form) NOT IN (SELECT session_id, form FROM happened WHERE event_type = 'form_submit')
+			WHERE state <> was AND (session_id, form) NOT IN (SELECT session_id, form FROM happened
+			WHERE event_type = 'form_submit')
 			ORDER BY session_id, form, occurred_at DESC, key DESC)
 	)
 	SELECT concat_ws(' ', form, figure, count(*)) FROM marks GROUP BY form, figure`

@@ -21,11 +21,11 @@ func TestAnUploadPolicyIsEditedOnlyByItsContextsEditorsAndAConsumerEndsAtTheNewe
 		role,
 	)
 	made(cortex.Admin, `setUploadContext(version: 0, input: {key: "avatars", editorRoleIds: []})`)
-	const set = `setUploadPolicy(version: %d, input: {context: %q, contentType: %q, maxBytes: %d, uploadTtlSeconds: 300, downloadTtlSeconds: 60, pendingTtlSeconds: 3600, enabled: %t})`
+	const set = `setUploadPolicy(version: %d, input: {context: %q, contentType: %q, maxBytes: %d, ` +
+		`uploadTtlSeconds: 300, downloadTtlSeconds: 60, pendingTtlSeconds: 3600, enabled: %t})`
 
 	require.Equal(t, "FORBIDDEN not_an_editor", refusal(registrar, set, 0, "avatars", "image/png", 1, true))
-	require.Equal(
-		t,
+	require.Equal(t,
 		"BAD_INPUT not_a_content_type",
 		refusal(registrar, set, 0, "documentos-de-matricula", "image/*", 1, true),
 	)
@@ -33,8 +33,7 @@ func TestAnUploadPolicyIsEditedOnlyByItsContextsEditorsAndAConsumerEndsAtTheNewe
 		made(registrar, set, version, "documentos-de-matricula", " Application/PDF", 1000+version, version < 3)
 	}
 	require.Contains(t, refusal(registrar, set, 0, "documentos-de-matricula", "application/pdf", 1, true), "CONFLICT")
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`[[false, []], [true, [4]]]`,
 		registrar.Query(`{ uploadContexts { editable policies { version } } }`).
 			Get("uploadContexts.#.[editable,policies.#.version]").

@@ -21,15 +21,13 @@ func TestAVerifiedPhoneJoinsUntilItsVerificationWearsOff(t *testing.T) {
 	cortex := e2e.Start(t)
 	mother := cortex.Verified(sealing.VerifiedPossession, Form{"name": "Marta Lima", "phone": mobile})
 
-	require.NotEqual(
-		t,
+	require.NotEqual(t,
 		mother.PersonID,
 		cortex.Submit(Form{"name": "Ana Lima", "phone": mobile}).PersonID,
 		"her child is not her",
 	)
 	require.Equal(t, mother.PersonID, cortex.Submit(Form{"name": "Marta Souza Lima", "phone": mobile}).PersonID)
-	require.Equal(
-		t,
+	require.Equal(t,
 		mother.PersonID,
 		cortex.Verified(sealing.VerifiedPossession, Form{"name": "Mãe", "phone": mobile}).PersonID,
 	)
@@ -37,8 +35,7 @@ func TestAVerifiedPhoneJoinsUntilItsVerificationWearsOff(t *testing.T) {
 	cortex.SQL(facts.Identity, `UPDATE attributes SET bound_at = now() - interval '2 years'`)
 	stranger := cortex.Verified(sealing.VerifiedPossession, Form{"name": "Rui Prado", "phone": mobile})
 	require.NotEqual(t, mother.PersonID, stranger.PersonID)
-	require.Equal(
-		t,
+	require.Equal(t,
 		stranger.PersonID,
 		cortex.Verified(sealing.VerifiedPossession, Form{"name": "Mãe", "phone": mobile}).PersonID,
 		"a message like one of hers does not give her the number back",
@@ -92,8 +89,7 @@ func TestAVerifiedModeIsBelievedOnlyUnderTheConnectorsKey(t *testing.T) {
 	require.NotEqual(t, typed.PersonID, cortex.Processed(forged.SubmissionID.String()).PersonID)
 
 	buyer["email"] = "bia@example.com"
-	require.Equal(
-		t,
+	require.Equal(t,
 		typed.PersonID,
 		cortex.Verified(sealing.VerifiedTransaction, buyer).PersonID,
 		"then it is the name that is wrong",
@@ -106,11 +102,13 @@ func TestAnOrderEnrolsItsBuyerAndFollowsThemThroughAMergeAndBack(t *testing.T) {
 	ana, buyer := cortex.Submit(Form{"name": "Ana Lima"}), cortex.Submit(Form{"name": "Anna Lima"})
 	id := uuid.MustParse(buyer.PersonID)
 	standing := func(person string) string {
-		return cortex.Viewer.Query(`query($id: ID!) { person(id: $id) { status presences { service } externalRefs { system externalId } } }`, "id", person).
+		return cortex.Viewer.Query(`query($id: ID!) { person(id: $id) {
+			status presences { service } externalRefs { system externalId } } }`, "id", person).
 			Get("person.[status,presences.#.service,externalRefs.#.externalId]").
 			Raw
 	}
-	const enrolled, identified = `["ENROLLED",["crm","order","tracking"],["H-1","77"]]`, `["IDENTIFIED",["tracking"],[]]`
+	const enrolled, identified = `["ENROLLED",["crm","order","tracking"],["H-1","77"]]`,
+		`["IDENTIFIED",["tracking"],[]]`
 
 	order := facts.OrderApproved.With(
 		facts.Order{

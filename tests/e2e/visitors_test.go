@@ -59,8 +59,7 @@ func TestTheCookieWinsThenTheVisitorKey(t *testing.T) {
 	other.Visit("/")
 	browser.VisitorKey = other.VisitorKey
 	browser.Visit("/with-both")
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"4", "1"},
 		cortex.SQL(facts.Tracking, `SELECT count(*) FROM events GROUP BY lead_id ORDER BY lead_id`),
 	)
@@ -83,8 +82,7 @@ func TestARepeatIsAcceptedAndStoredOnce(t *testing.T) {
 			require.JSONEq(t, `{"accepted": 2}`, browser.Collect(event, event).Body)
 		}
 	}
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"0", "30"},
 		cortex.SQL(
 			facts.Tracking,
@@ -127,7 +125,8 @@ func TestASessionEndsWithIdlenessACampaignOrConsent(t *testing.T) {
 	browser.Consent = Object{"analytics": "granted", "ads": "pending", "source": "banner"}
 	visit(62, "/?utm_source=meta")
 
-	events := cortex.Viewer.Query(`{ leads { nodes { events { nodes { session { id campaign { source } consent { analytics ads source } } } } } } }`).
+	events := cortex.Viewer.Query(`{ leads { nodes { events { nodes { session { id campaign { source }
+		consent { analytics ads source } } } } } } }`).
 		Get("leads.nodes.0.events.nodes.@reverse").
 		Array()
 	var sessions, sources []string
@@ -137,8 +136,7 @@ func TestASessionEndsWithIdlenessACampaignOrConsent(t *testing.T) {
 		}
 	}
 	require.Equal(t, []string{"google", "", "meta", "meta"}, sources)
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`{"analytics": "GRANTED", "ads": "ABSENT", "source": "banner"}`,
 		events[5].Get("session.consent").Raw,
 	)
@@ -172,11 +170,11 @@ func TestEveryConsentGetsTheCookieAndASessionThatNamesItsKeyAndProperty(t *testi
 		require.Contains(t, answer.Header.Get("Set-Cookie"), "cortex_lid=", state)
 	}
 
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]string{"absent f write_key", "denied t write_key", "granted t write_key"},
 		cortex.SQL(facts.Tracking, `
-		SELECT concat_ws(' ', consent_state, consent_at IS NOT NULL, k.kind) FROM sessions s JOIN ingest_keys k ON k.id = s.ingest_key_id
+		SELECT concat_ws(' ', consent_state, consent_at IS NOT NULL, k.kind) FROM sessions s
+		JOIN ingest_keys k ON k.id = s.ingest_key_id
 		WHERE s.property_id = $1 ORDER BY 1`, cortex.PropertyID),
 	)
 	for _, id := range cortex.SQL(facts.Tracking, `SELECT id FROM leads`) {

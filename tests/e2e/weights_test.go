@@ -18,7 +18,8 @@ func TestNoWeightMakesNamesakesWithOneBirthDateOnePerson(t *testing.T) {
 	// Release 0.1.0 accepted that change, and stored it like this.
 	cortex.SQL(facts.Identity, `
 		INSERT INTO matching_weights (id, tenant_id, version, weights, placeholder_count, placeholder_hashes)
-		SELECT gen_random_uuid(), tenant_id, 2, weights || '{"name_and_birth_date": 0.95}', 0, '{}' FROM matching_weights`)
+		SELECT gen_random_uuid(), tenant_id, 2, weights || '{"name_and_birth_date": 0.95}', 0, '{}'
+		FROM matching_weights`)
 	namesake := Form{"name": "Maria Silva", "birth_date": "2006-03-14"}
 	first, second := cortex.Submit(namesake), cortex.Submit(namesake)
 

@@ -182,8 +182,7 @@ func (w *world) rows(query string) []string {
 
 func selectAll[T any](t *testing.T, db *postgres.DB, tenant uuid.UUID, query string, args ...any) (found []T) {
 	t.Helper()
-	require.NoError(
-		t,
+	require.NoError(t,
 		db.InTenant(
 			t.Context(),
 			tenant,

@@ -71,7 +71,8 @@ func (r *run) auditEvents(ctx context.Context) error {
 	rows, err := r.query(
 		ctx,
 		facts.Tracking,
-		`SELECT source_ref, tenant_id, lead_id FROM events WHERE event_type NOT IN ('session_start', 'channel_contact')`,
+		`SELECT source_ref, tenant_id, lead_id FROM events
+			WHERE event_type NOT IN ('session_start', 'channel_contact')`,
 	)
 	if err != nil {
 		return err
@@ -154,7 +155,8 @@ func (r *run) auditOrders(ctx context.Context, submissions []submission) error {
 	)
 }
 
-// auditCRM wants the CRM to have each submission under one id, and each card that it reported to stand where it was moved.
+// auditCRM wants the CRM to have each submission under one id, and each card that it reported to stand where it was
+// moved.
 func (r *run) auditCRM(submissions []submission) error {
 	var acknowledged, received, reported, moved []string
 	for _, f := range r.ledger.submissions() {

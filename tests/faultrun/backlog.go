@@ -101,7 +101,8 @@ func (c *cluster) unknownLeads(ctx context.Context) error {
 	return errors.Join(err, same("leads in identity", minted, known))
 }
 
-// copies are the configuration that services keep: the columns and table in institutional, and those that must equal them.
+// copies are the configuration that services keep: the columns and table in institutional, and those that must equal
+// them.
 var copies = []struct{ service, what, original, kept string }{
 	{
 		facts.Tracking,

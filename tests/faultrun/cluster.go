@@ -36,7 +36,8 @@ type cluster struct {
 	sides []*side
 }
 
-// side is one replica of each service, as on one machine. Its services call each other, and share a wire to each server.
+// side is one replica of each service, as on one machine. Its services call each other, and share a wire to each
+// server.
 type side struct {
 	settings app.Settings
 	services map[string]*devstack.Server
@@ -70,7 +71,8 @@ func (c *cluster) start(ctx context.Context) error {
 	options.Settings.Outbound.AllowedNetworks = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")} // the run's CRM
 	group.Go(func() error { return build(ctx, binary) })
 	group.Go(func() (err error) {
-		// A crashed process loses nothing that it has handed to the kernel, so waiting for the disk would prove no more.
+		// A crashed process loses nothing that it has handed to the kernel, so waiting for the disk would prove no
+		// more.
 		if c.stack, err = devstack.Start(ctx, c.dir, devstack.Options{NoFsync: true}); err != nil {
 			return err
 		}
@@ -101,7 +103,8 @@ func (c *cluster) start(ctx context.Context) error {
 }
 
 func build(ctx context.Context, binary string) error {
-	if output, err := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-ldflags=-s", "-o", binary, "cortex/cmd/cortex").
+	if output, err := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-ldflags=-s", "-o", binary,
+		"cortex/cmd/cortex").
 		CombinedOutput(); err != nil { //nolint:gosec // the path is our own
 		return fmt.Errorf("build cortex: %w\n%s", err, output)
 	}
@@ -111,7 +114,10 @@ func build(ctx context.Context, binary string) error {
 func (c *cluster) addSide(i int, binary string, settings app.Settings, port int) error {
 	s := &side{settings: settings.On(port), services: map[string]*devstack.Server{}, wires: map[string]*wire{}}
 	c.sides = append(c.sides, s)
-	for offset, server := range []struct{ name, url string }{{postgres, c.stack.Endpoints().Postgres}, {rabbitMQ, c.stack.Endpoints().AMQP}} {
+	for offset, server := range []struct{ name, url string }{
+		{postgres, c.stack.Endpoints().Postgres},
+		{rabbitMQ, c.stack.Endpoints().AMQP},
+	} {
 		laid, err := newWire(port+portsPerSide-1-offset, server.url)
 		if err != nil {
 			return err
@@ -120,17 +126,15 @@ func (c *cluster) addSide(i int, binary string, settings app.Settings, port int)
 	}
 	s.settings.AdminDatabaseURL, s.settings.AdminBrokerURL = "", ""
 	for _, service := range s.settings.Services() {
-		service.DatabaseURL, service.BrokerURL = s.wires[postgres].carry(
-			service.DatabaseURL,
-		), s.wires[rabbitMQ].carry(
-			service.BrokerURL,
-		)
+		service.DatabaseURL = s.wires[postgres].carry(service.DatabaseURL)
+		service.BrokerURL = s.wires[rabbitMQ].carry(service.BrokerURL)
 	}
 
 	// A service's last listener opens when all of it has started.
 	for name, listener := range map[string]string{
-		facts.Tracking: s.settings.EdgeListen, facts.Identity: s.settings.Identity.Listen, facts.Institutional: s.settings.Institutional.Listen,
-		facts.Connectors: s.settings.HooksListen, app.Gateway: s.settings.GatewayListen,
+		facts.Tracking: s.settings.EdgeListen, facts.Identity: s.settings.Identity.Listen,
+		facts.Institutional: s.settings.Institutional.Listen,
+		facts.Connectors:    s.settings.HooksListen, app.Gateway: s.settings.GatewayListen,
 	} {
 		s.services[name] = c.stack.Add(devstack.Guest{
 			Name: fmt.Sprint(name, "-", i), Path: binary, Args: []string{"serve", name}, Env: s.settings.Environment(),

@@ -30,7 +30,8 @@ var crmSecret = "whsec_" + base64.StdEncoding.EncodeToString([]byte("made up for
 // delivery is what a CRM was sent.
 type delivery struct{ channel, name string }
 
-// crm is a CRM on loopback that serves every tenant. Like any receiver of Standard Webhooks, it knows a repeat by its id.
+// crm is a CRM on loopback that serves every tenant. Like any receiver of Standard Webhooks, it knows a repeat by its
+// id.
 type crm struct {
 	server *httptest.Server
 	signer *standardwebhooks.Webhook

@@ -96,7 +96,8 @@ const (
 	edits
 )
 
-// tryChange makes some change of configuration. One that fails may or may not have been made, and the copies must agree either way.
+// tryChange makes some change of configuration. One that fails may or may not have been made, and the copies must agree
+// either way.
 func (o *operator) tryChange(ctx context.Context, n int) error {
 	_ = o.change(ctx, edit(o.random.IntN(int(edits))), fmt.Sprint("change_", n))
 	return nil

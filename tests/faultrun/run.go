@@ -153,7 +153,8 @@ func (r *run) outlastBlackHole(ctx context.Context) error {
 	return nil
 }
 
-// strikeRow spreads faults over the requests. Each waits for the last one's harm to pass, or it might find nothing at work.
+// strikeRow spreads faults over the requests. Each waits for the last one's harm to pass, or it might find nothing at
+// work.
 func (r *run) strikeRow(ctx context.Context, faults []fault, awaitRecovery func(context.Context) error) error {
 	for i, f := range faults {
 		if err := r.awaitRequests(ctx, r.requests*int64(i+1)/int64(len(faults)+1)); err != nil {

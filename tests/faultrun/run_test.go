@@ -79,8 +79,7 @@ func requireDrain(t *testing.T, r *run) {
 
 	exited := make(chan error, 1)
 	go func() { exited <- tracking.Stop() }()
-	teststack.Await(
-		t,
+	teststack.Await(t,
 		"the edge to take no more",
 		func() bool { return check(t.Context(), address, "/healthz") != nil },
 	)
@@ -102,8 +101,7 @@ func requireCaptureWithoutTheBroker(t *testing.T, r *run) {
 	for _, s := range r.sides {
 		require.NoError(t, s.services[facts.Tracking].Crash(t.Context()))
 		require.NoError(t, s.services[facts.Tracking].Start(t.Context()))
-		teststack.Await(
-			t,
+		teststack.Await(t,
 			"the edge to be ready",
 			func() bool { return check(t.Context(), s.settings.EdgeListen, "/readyz") == nil },
 		)

@@ -26,9 +26,13 @@ var againstTheAudit = []sabotage{
 		`DELETE FROM events WHERE source_ref = 'v1s0e0'`,
 		[]string{`events missing: 2, such as ["v1s0e0 `},
 	},
-	{facts.Tracking, `
-		INSERT INTO events SELECT twin.* FROM events e, jsonb_populate_record(e, jsonb_build_object('id', gen_random_uuid())) twin
-		WHERE e.source_ref = 'v2s0e0' AND e.event_type <> 'session_start'`, []string{`events doubled or unexpected: 2, such as ["v2s0e0 `}},
+	{
+		facts.Tracking, `
+		INSERT INTO events SELECT twin.* FROM events e, jsonb_populate_record(e, jsonb_build_object('id',
+		gen_random_uuid())) twin
+		WHERE e.source_ref = 'v2s0e0' AND e.event_type <> 'session_start'`,
+		[]string{`events doubled or unexpected: 2, such as ["v2s0e0 `},
+	},
 	{
 		facts.Tracking,
 		`UPDATE events SET tenant_id = '00000000-0000-0000-0000-000000000000' WHERE source_ref = 'v3s0e0'`,
@@ -39,10 +43,15 @@ var againstTheAudit = []sabotage{
 		WHERE source_ref = 'v4s0e0'`, []string{`browsers split: 1, such as ["4"]`, "browsers joined: 1"}},
 	{facts.Tracking, `
 		UPDATE submissions SET person_id = NULL
-		WHERE id = (SELECT max(id::text)::uuid FROM submissions WHERE url <> '' GROUP BY person_id HAVING count(*) > 1 LIMIT 1)`, []string{"people split: 1"}},
-	{facts.Tracking, `
-		UPDATE submissions s SET person_id = (SELECT min(person_id::text)::uuid FROM submissions WHERE tenant_id = s.tenant_id)
-		WHERE person_id IS NOT NULL`, []string{"people joined", "forms with their person missing", "identity's decisions in tracking missing"}},
+		WHERE id = (SELECT max(id::text)::uuid FROM submissions WHERE url <> ''
+		GROUP BY person_id HAVING count(*) > 1 LIMIT 1)`, []string{"people split: 1"}},
+	{
+		facts.Tracking, `
+		UPDATE submissions s SET person_id = (SELECT min(person_id::text)::uuid FROM submissions
+		WHERE tenant_id = s.tenant_id)
+		WHERE person_id IS NOT NULL`,
+		[]string{"people joined", "forms with their person missing", "identity's decisions in tracking missing"},
+	},
 	{
 		facts.Identity,
 		`INSERT INTO people (id, tenant_id) VALUES (gen_random_uuid(), gen_random_uuid())`,
@@ -68,9 +77,12 @@ var againstTheBacklog = []sabotage{
 		`UPDATE capture_inbox SET status = 'pending', payload_encrypted = 'sealed'`,
 		[]string{"sealed forms in the inbox"},
 	},
-	{facts.Connectors, `
+	{
+		facts.Connectors, `
 		INSERT INTO capture_inbox (id, tenant_id, type, data, unconfirmed_by, is_imported, created_at)
-		VALUES (gen_random_uuid(), gen_random_uuid(), 'stuck', '{}', '{}', false, now())`, []string{"facts in the connectors' inbox"}},
+		VALUES (gen_random_uuid(), gen_random_uuid(), 'stuck', '{}', '{}', false, now())`,
+		[]string{"facts in the connectors' inbox"},
+	},
 	{facts.Connectors, `UPDATE deliveries SET status = 'failed'`, []string{"deliveries missing"}},
 	{
 		facts.Institutional,

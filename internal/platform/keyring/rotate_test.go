@@ -153,8 +153,7 @@ func TestMachinesOneStepApartReadEachOtherThroughARotation(t *testing.T) {
 					history = append(history, string(change.Action)+" "+change.KeyID)
 				}
 			}
-			require.Equal(
-				t,
+			require.Equal(t,
 				[]string{
 					"generate " + ids[0],
 					"stage " + ids[1],
@@ -273,13 +272,11 @@ func TestUnsafeChangesAreRefused(t *testing.T) {
 	must(keys.Rotate(keyring.Sealing))
 	must(keys.Stage(keyring.Sealing))
 	needed := errors.New("still needed")
-	require.ErrorContains(
-		t,
+	require.ErrorContains(t,
 		failure(keys.Retire(keyring.Sealing, time.Now(), func() error { return nil })),
 		"only just changed",
 	)
-	require.ErrorIs(
-		t,
+	require.ErrorIs(t,
 		failure(keys.Retire(keyring.Sealing, time.Now().Add(keyring.Settle), func() error { return needed })),
 		needed,
 	)

@@ -21,8 +21,7 @@ func TestEachCommittedFactIsPublishedOnceByTwoRelays(t *testing.T) {
 	t.Parallel()
 	exchange := broker.Exchange{Name: "counter", Kind: broker.Topic, Writer: "counter"}
 	queue := broker.Queue{Name: "numbers", Exchange: exchange, Keys: []string{"#"}}
-	host := teststack.Broker(
-		t,
+	host := teststack.Broker(t,
 		broker.Topology{Exchanges: []broker.Exchange{exchange}, Queues: []broker.Queue{queue}},
 		"counter",
 		"intruder",
@@ -44,8 +43,7 @@ func TestEachCommittedFactIsPublishedOnceByTwoRelays(t *testing.T) {
 	for n := range 2*broker.MaxBatch + 1 {
 		want, facts = append(want, n), append(facts, counted.With(n))
 	}
-	require.NoError(
-		t,
+	require.NoError(t,
 		db.InTenant(t.Context(), tenant, func(tx *postgres.Tx) error { return box.Add(t.Context(), tx, facts...) }),
 	)
 	require.ErrorContains(t, db.InTenant(t.Context(), tenant, func(tx *postgres.Tx) error {
@@ -59,8 +57,7 @@ func TestEachCommittedFactIsPublishedOnceByTwoRelays(t *testing.T) {
 	require.EqualValues(t, len(want), waiting())
 
 	for range 2 {
-		teststack.Go(
-			t,
+		teststack.Go(t,
 			func(ctx context.Context) { outbox.New(db, exchange).Relay(ctx, host.URLs["counter"], log.Logger) },
 		)
 	}
@@ -68,8 +65,7 @@ func TestEachCommittedFactIsPublishedOnceByTwoRelays(t *testing.T) {
 	for _, delivery := range teststack.Take(t, host.Admin, queue.Name, len(want)) {
 		var event broker.Event[int]
 		require.NoError(t, json.Unmarshal(delivery.Body, &event))
-		require.Equal(
-			t,
+		require.Equal(t,
 			[]any{"1.0", "/cortex/counter", string(counted), tenant},
 			[]any{event.SpecVersion, event.Source, event.Type, event.Tenant},
 		)

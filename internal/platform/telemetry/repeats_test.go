@@ -37,8 +37,7 @@ func TestARepeatedErrorIsWrittenTenTimesAndThenCounted(t *testing.T) {
 	})
 
 	require.Len(t, lines, 11)
-	require.JSONEq(
-		t,
+	require.JSONEq(t,
 		`["ERROR", "repeated lines were left out", "tracking", "resolver failed", "lead #: port # refused", 4990]`,
 		gjson.Get(lines[10], "[level,msg,service,line,error,left_out]").Raw,
 	)

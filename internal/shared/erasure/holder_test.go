@@ -22,8 +22,7 @@ func TestNoReportGoesOutWhileAnOutageKeepsADeadLetterFromBeingJudged(t *testing.
 	var (
 		exchange = broker.Exchange{Name: "holder", Kind: broker.Topic, Writer: "holder"}
 		queue    = broker.Queue{Name: "holder__forms", Reader: "holder", Exchange: exchange, Keys: []string{"form"}}
-		host     = teststack.Broker(
-			t,
+		host     = teststack.Broker(t,
 			broker.Topology{Exchanges: []broker.Exchange{exchange}, Queues: []broker.Queue{queue}},
 			"holder",
 		)
@@ -41,8 +40,7 @@ func TestNoReportGoesOutWhileAnOutageKeepsADeadLetterFromBeingJudged(t *testing.
 		DB: db, Outbox: outbox.New(db, exchange), BrokerURL: host.URLs["holder"], Queues: []broker.Queue{queue},
 		Reported: "reported",
 	})
-	require.NoError(
-		t,
+	require.NoError(t,
 		db.InTenant(
 			t.Context(),
 			tenant,

@@ -346,8 +346,7 @@ func TestALongLabelWhoseKeyHidesThatItIsPersonalCannotBeCatalogued(t *testing.T)
 	refusal := formfields.Sort(fields, rules).Refused[0]
 	require.False(t, pii.IsPersonalKey(refusal.Key))
 	require.True(t, refusal.IsPersonal())
-	require.Empty(
-		t,
+	require.Empty(t,
 		formfields.Sort(fields, formfields.Rules{BusinessKeys: map[string]bool{refusal.Key: true}}).Business,
 	)
 }

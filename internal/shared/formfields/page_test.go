@@ -87,8 +87,7 @@ func TestARefusalNeverRepeatsANameFromItsForm(t *testing.T) {
 	})
 
 	sorted := formfields.Sort([]field{name, labelled("Ana Clara, qual polo?", "b", "Sul")}, rules)
-	require.Equal(
-		t,
+	require.Equal(t,
 		[]formfields.Refusal{{Field: "qual polo?", Code: formfields.UncataloguedKey, Key: "qual_polo"}},
 		sorted.Refused,
 	)

@@ -121,8 +121,7 @@ func TestAPassportTakesItsCountry(t *testing.T) {
 		"": "",
 	} {
 		ids := Parse([]pii.Field{{Kind: pii.PassportCountry, Value: typed}, {Kind: pii.Passport, Value: "fz 482913"}})
-		require.Equal(
-			t,
+		require.Equal(t,
 			[]Identifier{{Kind: pii.Passport, Value: "FZ482913", Country: want, Valid: true}},
 			ids,
 			typed.Expose(),

@@ -41,7 +41,8 @@ func Read(file io.Reader) ([]Form, error) {
 		}
 	}
 	return nil, errors.New(
-		"no header: a row must name the label column and the fields, between commas or semicolons, as in label,name,email, or be FEBRL's",
+		"no header: a row must name the label column and the fields, between commas or semicolons, as in label," +
+			"name,email, or be FEBRL's",
 	)
 }
 

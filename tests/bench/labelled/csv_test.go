@@ -17,13 +17,16 @@ const febrlHeader = "rec_id, given_name, surname, suburb, date_of_birth, soc_sec
 func TestAFileGivesTheSameFormsHoweverItWasSaved(t *testing.T) {
 	t.Parallel()
 	for name, file := range map[string]string{
-		"commas":          "label,name,email,birth_date\na,\"Sá, Ana\",ana@example.com,\nb,Caio,,01/02/2003\n",
-		"semicolons":      "label;name;email;birth_date\r\na;Sá, Ana;ana@example.com;\r\nb;Caio;;01/02/2003",
-		"byte order mark": "\ufeff\"label\";\"name\";email;birth_date\na;Sá, Ana;ana@example.com;\nb;Caio;;01/02/2003\n",
-		"spaces and case": " Label , NAME, E-mail, Birth Date\n a , \"Sá, Ana\", ana@example.com , \nb, Caio , , 01/02/2003\n",
-		"empty rows":      "\nlabel;name;email;birth_date\n;;;\na;Sá, Ana;ana@example.com;\n \nb;Caio;;01/02/2003\n\n",
-		"empty column":    "label;name;email;birth_date;\na;Sá, Ana;ana@example.com;;\nb;Caio;;01/02/2003;\n",
-		"title":           "The \"March\" leads, by label\n;;;\nname;label;birth_date;email\nSá, Ana;a;;ana@example.com\nCaio;b;01/02/2003;\n",
+		"commas":     "label,name,email,birth_date\na,\"Sá, Ana\",ana@example.com,\nb,Caio,,01/02/2003\n",
+		"semicolons": "label;name;email;birth_date\r\na;Sá, Ana;ana@example.com;\r\nb;Caio;;01/02/2003",
+		"byte order mark": "\ufeff\"label\";\"name\";email;birth_date\na;Sá, Ana;ana@example.com;\nb;Caio;;" +
+			"01/02/2003\n",
+		"spaces and case": " Label , NAME, E-mail, Birth Date\n a , \"Sá, Ana\", ana@example.com , \nb, Caio , , " +
+			"01/02/2003\n",
+		"empty rows":   "\nlabel;name;email;birth_date\n;;;\na;Sá, Ana;ana@example.com;\n \nb;Caio;;01/02/2003\n\n",
+		"empty column": "label;name;email;birth_date;\na;Sá, Ana;ana@example.com;;\nb;Caio;;01/02/2003;\n",
+		"title": "The \"March\" leads, by label\n;;;\nname;label;birth_date;email\nSá, Ana;a;;" +
+			"ana@example.com\nCaio;b;01/02/2003;\n",
 	} {
 		forms, err := labelled.Read(strings.NewReader(file))
 		require.NoError(t, err, name)

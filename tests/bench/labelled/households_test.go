@@ -58,7 +58,8 @@ func TestRelativesAreHardToTellApartButNotImpossible(t *testing.T) {
 		}
 	}
 	for _, hardship := range []string{
-		"email", "phone", "cpf", "birth_date", "diego and diogo", "maria clara and maria eduarda", "namesake filho", "namesake jr",
+		"email", "phone", "cpf", "birth_date", "diego and diogo", "maria clara and maria eduarda", "namesake filho",
+		"namesake jr",
 	} {
 		require.True(t, met[hardship], hardship)
 	}
@@ -69,7 +70,10 @@ func TestHouseholdsShareNoContactOrDocument(t *testing.T) {
 	homes := map[string]int{}
 	for _, form := range labelled.Households(200, 1) {
 		phone := strings.TrimPrefix(form.Fields[pii.Phone], "+55")
-		for _, value := range []string{strings.ToLower(form.Fields[pii.Email]), words.Digits(phone), words.Digits(form.Fields[pii.CPF])} {
+		for _, value := range []string{
+			strings.ToLower(form.Fields[pii.Email]), words.Digits(phone),
+			words.Digits(form.Fields[pii.CPF]),
+		} {
 			if home, seen := homes[value]; seen && value != "" {
 				require.Equal(t, home, form.Household, value)
 			}

@@ -6,13 +6,15 @@ import "strings"
 var (
 	mothers = list(
 		`Adriana, Andréa, Cláudia, Cristiane, Débora, Edilene, Fátima, Ivonete, Jucélia, Kátia, Luciana, Márcia,
-		Maria Aparecida, Maria de Lourdes, Maria José, Ana Paula, Patrícia, Rosângela, Sandra, Simone, Valéria, Zuleide`,
+		Maria Aparecida, Maria de Lourdes, Maria José, Ana Paula, Patrícia, Rosângela, Sandra, Simone, Valéria,
+		Zuleide`,
 	)
 	fathers = list(`Ademir, Antônio, Carlos Alberto, Cícero, Edson, Francisco, Geraldo, Gilberto, Jailson, João Batista,
 		José Carlos, Luiz Antônio, Marcos, Raimundo, Roberto, Sebastião, Sérgio, Valdir, Wagner, Wellington`)
 	children = list(
 		`Alícia, Arthur, Bianca, Caio, Cauã, Cecília, Davi, Emanuelly, Enzo, Esther, Guilherme, Heloísa, Iago,
-		Isadora, Kauê, Kethelyn, Laís, Lorena, Murilo, Nicolas, Otávio, Rebeca, Ryan, Sophia, Talita, Théo, Vinícius, Yuri`,
+		Isadora, Kauê, Kethelyn, Laís, Lorena, Murilo, Nicolas, Otávio, Rebeca, Ryan, Sophia, Talita, Théo, Vinícius,
+		Yuri`,
 	)
 
 	// alike are given names that parents choose as a set: compound ones with a word in common, and near ones.

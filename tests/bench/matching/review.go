@@ -48,7 +48,8 @@ func (t *trial) queue(ctx context.Context) ([]candidate, error) {
 			isTrue:  !slices.ContainsFunc(slices.Concat(a, b), isOthers),
 		}
 
-		// Labels do not say which value is wrong. It is taken to be that of the person with fewer forms, or else the later.
+		// Labels do not say which value is wrong. It is taken to be that of the person with fewer forms, or else the
+		// later.
 		side := "b"
 		if cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(b[0], a[0])) < 0 {
 			side = "a"

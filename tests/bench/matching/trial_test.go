@@ -28,11 +28,8 @@ func TestNoRelativesAreMergedAndTheReviewerJoinsWhatAContactLinks(t *testing.T) 
 
 	givenIn := map[string][]int{}
 	for i, form := range forms {
-		email, phone := strings.ToLower(
-			form.Fields[pii.Email],
-		), words.Digits(
-			strings.TrimPrefix(form.Fields[pii.Phone], "+55"),
-		)
+		email := strings.ToLower(form.Fields[pii.Email])
+		phone := words.Digits(strings.TrimPrefix(form.Fields[pii.Phone], "+55"))
 		givenIn[email], givenIn[phone] = append(givenIn[email], i), append(givenIn[phone], i)
 	}
 	delete(givenIn, "")
@@ -42,8 +39,7 @@ func TestNoRelativesAreMergedAndTheReviewerJoinsWhatAContactLinks(t *testing.T) 
 		}
 		for _, a := range sharing {
 			for _, b := range sharing {
-				require.Equal(
-					t,
+				require.Equal(t,
 					forms[a].Label == forms[b].Label,
 					r.reviewed[a] == r.reviewed[b],
 					"%s: %v and %v",

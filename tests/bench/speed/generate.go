@@ -38,7 +38,8 @@ func idOf(s series, n int) uuid.UUID {
 	return uuid.MustParse(fmt.Sprintf("%08x000070008000%012x", int(s), n))
 }
 
-// generateOnce leaves a stopped system in dir. Nothing is measured meanwhile, so PostgreSQL need not sync until the end.
+// generateOnce leaves a stopped system in dir. Nothing is measured meanwhile, so PostgreSQL need not sync until the
+// end.
 func (b *bench) generateOnce(ctx context.Context, dir string, leads int) error {
 	finished := filepath.Join(dir, "generated")
 	if _, err := os.Stat(finished); err == nil {
@@ -94,7 +95,8 @@ func (b *bench) generate(ctx context.Context, s *system) error {
 	return b.noteSizes(ctx, s)
 }
 
-// generateProperties copies the tenant's property under the ids that year.sql uses. The graph reads their names from institutional.
+// generateProperties copies the tenant's property under the ids that year.sql uses. The graph reads their names from
+// institutional.
 func (s *system) generateProperties(ctx context.Context) error {
 	db, err := pgx.Connect(ctx, s.Databases[facts.Institutional])
 	if err != nil {
@@ -103,7 +105,8 @@ func (s *system) generateProperties(ctx context.Context) error {
 	defer func() { _ = db.Close(ctx) }()
 	for n := 0; n < 5 && err == nil; n++ {
 		_, err = db.Exec(ctx, `
-			INSERT INTO institutional.properties SELECT changed.* FROM institutional.properties p, jsonb_populate_record(p, $1) changed WHERE p.id = $2`,
+			INSERT INTO institutional.properties SELECT changed.*
+			FROM institutional.properties p, jsonb_populate_record(p, $1) changed WHERE p.id = $2`,
 			map[string]any{"id": idOf(propertyIDs, n), "name": fmt.Sprint("Campus ", n)}, s.tenant.PropertyID)
 	}
 	return err
@@ -126,7 +129,8 @@ func (b *bench) noteSizes(ctx context.Context, s *system) error {
 	)
 	for _, db := range []*pgx.Conn{s.tracking, s.identity} {
 		rows, _ := db.Query(ctx, `
-			SELECT coalesce(pg_partition_root(oid), oid)::regclass::text, sum(greatest(reltuples, 0)::float8), sum(pg_total_relation_size(oid))::float8
+			SELECT coalesce(pg_partition_root(oid), oid)::regclass::text, sum(greatest(reltuples, 0)::float8),
+			sum(pg_total_relation_size(oid))::float8
 			FROM pg_class WHERE relkind = 'r' GROUP BY 1 HAVING sum(reltuples) >= $1 ORDER BY 3 DESC`, largeTable)
 		if _, err := pgx.ForEachRow(rows, []any{&table, &count, &bytes}, func() error {
 			b.note("  %-30s %9.0f rows of %4.0f bytes", table, count, bytes/count)

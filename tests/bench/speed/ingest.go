@@ -74,7 +74,8 @@ func (b *bench) collecting(ctx context.Context, s *system, address string, size 
 	}
 }
 
-// copying measures the same rows a second over one connection. Each commit holds as many as all the browsers have in flight.
+// copying measures the same rows a second over one connection. Each commit holds as many as all the browsers have in
+// flight.
 func (b *bench) copying(ctx context.Context, s *system) side {
 	columns := []string{
 		"id",

@@ -16,7 +16,8 @@ import (
 	"cortex/internal/demo"
 )
 
-// caller sends requests over one connection. It costs less than an [http.Client], and shares the cores with what it measures.
+// caller sends requests over one connection. It costs less than an [http.Client], and shares the cores with what it
+// measures.
 type caller struct {
 	conn    net.Conn
 	answers *bufio.Reader
@@ -58,7 +59,8 @@ type load struct {
 	headers string
 }
 
-// run repeats a step on each connection for a while, and returns the sum of what the steps count and the time they took.
+// run repeats a step on each connection for a while, and returns the sum of what the steps count and the time they
+// took.
 func (l load) run(
 	ctx context.Context,
 	span time.Duration,
@@ -77,7 +79,10 @@ func (l load) run(
 			}
 			defer conn.Close()
 			defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-			for c := (&caller{conn: conn, answers: bufio.NewReader(conn), headers: l.headers}); time.Since(started) < span; {
+			for c := (&caller{
+				conn: conn, answers: bufio.NewReader(conn),
+				headers: l.headers,
+			}); time.Since(started) < span; {
 				n, err := step(c)
 				if err != nil {
 					return err
@@ -101,8 +106,8 @@ const (
 	pageReferrer = "https://www.google.com/"
 )
 
-// browse sends page views to an edge as the SDK does from another site, and returns how many it sent and how many a second.
-// Each browser takes the next of the sizes as its events a request.
+// browse sends page views to an edge as the SDK does from another site, and returns how many it sent and how many a
+// second. Each browser takes the next of the sizes as its events a request.
 func (s *system) browse(
 	ctx context.Context,
 	address string,
@@ -131,7 +136,8 @@ func (s *system) browse(
 			)
 			for range size {
 				for _, part := range []string{
-					`{"type":"page_view","client_event_id":"`, uuid.NewString(), `","occurred_at":"`, now, `","url":"`, url, `","referrer":"`, pageReferrer, `"},`,
+					`{"type":"page_view","client_event_id":"`, uuid.NewString(), `","occurred_at":"`, now, `","url":"`,
+					url, `","referrer":"`, pageReferrer, `"},`,
 				} {
 					body = append(body, part...)
 				}

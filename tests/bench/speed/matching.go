@@ -62,7 +62,8 @@ func (b *bench) submitting(ctx context.Context, s *system) side {
 	}
 }
 
-// latency times forms, one at a time and with a rest between, from the edge's answer until the graph names their sender.
+// latency times forms, one at a time and with a rest between, from the edge's answer until the graph names their
+// sender.
 func (b *bench) latency(ctx context.Context) (row, error) {
 	const forms, rest = 100, 100 * time.Millisecond
 	var took []float64

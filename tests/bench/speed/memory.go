@@ -18,7 +18,8 @@ const (
 	flat = 1.1
 )
 
-// memory watches the resident memory of cortex serve all while browsers send single events and batches as fast as it answers.
+// memory watches the resident memory of cortex serve all while browsers send single events and batches as fast as it
+// answers.
 func (b *bench) memory(ctx context.Context) (row, error) {
 	const samplesPerPart = 60
 	var resident []float64

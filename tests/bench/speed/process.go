@@ -60,14 +60,8 @@ func (b *bench) start(
 // serve runs cortex serve.
 func (b *bench) serve(ctx context.Context, settings app.Settings, service string) (*process, error) {
 	settings.LogLevel = slog.LevelWarn
-	return b.start(
-		ctx,
-		settings.GatewayListen,
-		settings.Environment(),
-		"bin/cortex",
-		"serve",
-		service,
-	) // the gateway is the last to listen
+	// the gateway is the last to listen
+	return b.start(ctx, settings.GatewayListen, settings.Environment(), "bin/cortex", "serve", service)
 }
 
 func (p *process) stop() {

@@ -17,16 +17,21 @@ const (
 	pageInfo       = `pageInfo { hasNextPage endCursor }`
 
 	browsersQuery = `query($filter: Filter) { found: leads(first: 50, filter: $filter) { nodes {
-		id sharingState lastSeenAt person { ` + personFields + ` } property { name } events(first: 1) { nodes { type url } }
+		id sharingState lastSeenAt person { ` + personFields +
+		` } property { name } events(first: 1) { nodes { type url } }
 	} ` + pageInfo + ` } }`
 	peopleQuery = `query($filter: Filter) { found: applicants(first: 50, filter: $filter) { nodes {
-		` + personFields + ` submissions(first: 1) { nodes { submittedAt property { name } ` + campaignFields + ` fields { key value } } }
+		` + personFields + ` submissions(first: 1) { nodes { submittedAt property { name } ` + campaignFields +
+		` fields { key value } } }
 	} ` + pageInfo + ` } }`
 	searchQuery  = `query($term: String!) { found: findPeople(term: $term) { ` + personFields + ` } }`
-	journeyQuery = `query($id: ID!) { person(id: $id) { ` + personFields + ` consentState adsConsentState merges(includeUndone: true) { id }
+	journeyQuery = `query($id: ID!) { person(id: $id) { ` + personFields +
+		` consentState adsConsentState merges(includeUndone: true) { id }
 		events(first: 50) { nodes { id type occurredAt url referrer sourceRef metadata
-			session { id startedAt property { name toolLinks { tool url } } pseudonyms { key value } ` + campaignFields + ` consent { analytics ads } } } ` + pageInfo + ` }
-		submissions(first: 10) { nodes { id submittedAt crmStage url property { name } ` + campaignFields + ` fields { key value } lead { id sharingState } } }
+			session { id startedAt property { name toolLinks { tool url } } pseudonyms { key value } ` +
+		campaignFields + ` consent { analytics ads } } } ` + pageInfo + ` }
+		submissions(first: 10) { nodes { id submittedAt crmStage url property { name } ` + campaignFields +
+		` fields { key value } lead { id sharingState } } }
 	} }`
 	reportQuery = `query($from: Date!, $to: Date!, $by: Grouping!) { funnel(from: $from, to: $to, by: $by) {
 		total { visits } rows { day source medium campaign counts { visits formViews submissions people enrolments } }
@@ -65,7 +70,12 @@ func reads(now time.Time) []read {
 		oldCampaign = rig.Object{"campaign": rig.Object{"name": "campanha-2-1"}}
 		oldProperty = rig.Object{"propertyId": idOf(propertyIDs, 0)}
 		oldMonth    = rig.Object{"from": now.AddDate(0, -10, 0), "to": now.AddDate(0, -9, 0)}
-		course      = func(name string) rig.Object { return rig.Object{"field": rig.Object{"key": "curso", "value": name}} }
+		course      = func(name string) rig.Object {
+			return rig.Object{"field": rig.Object{
+				"key":   "curso",
+				"value": name,
+			}}
+		}
 	)
 	return []read{
 		filter("people", peopleQuery, nil),

@@ -43,14 +43,9 @@ func (b *bench) reads(ctx context.Context) (row, error) {
 				within++
 			}
 			if slow/quick > r.ratio {
-				r.ratio, r.measured, r.beside = slow/quick, fmt.Sprintf(
-					"p95 %.1f ms, %s",
-					slow,
-					read.name,
-				), fmt.Sprintf(
-					"%.1f at a tenth",
-					quick,
-				)
+				r.ratio = slow / quick
+				r.measured = fmt.Sprintf("p95 %.1f ms, %s", slow, read.name)
+				r.beside = fmt.Sprintf("%.1f at a tenth", quick)
 			}
 		}
 		scanned, err := large.scans(ctx)
@@ -75,18 +70,14 @@ func (b *bench) reads(ctx context.Context) (row, error) {
 // time asks each system in turn, one request at a time, and returns each one's milliseconds and bytes.
 func (b *bench) time(ctx context.Context, read read, systems ...*system) (took, sizes [][]float64, err error) {
 	took, sizes = make([][]float64, len(systems)), make([][]float64, len(systems))
-	for n, started := -warmUps, time.Now(); n < int(b.turn.Seconds()*samplesPerSecond) || time.Since(started) < b.turn; n++ {
+	for n, started := -warmUps,
+		time.Now(); n < int(b.turn.Seconds()*samplesPerSecond) || time.Since(started) < b.turn; n++ {
 		for i, s := range systems {
 			variables, asked := read.variables(s), time.Now()
 			data, err := s.Query(ctx, read.query, variables)
 			if n >= 0 {
-				took[i], sizes[i] = append(
-					took[i],
-					milliseconds(time.Since(asked)),
-				), append(
-					sizes[i],
-					float64(len(data.Raw)),
-				)
+				took[i] = append(took[i], milliseconds(time.Since(asked)))
+				sizes[i] = append(sizes[i], float64(len(data.Raw)))
 			}
 			if err != nil {
 				return nil, nil, err
@@ -111,7 +102,8 @@ func (s *system) scans(ctx context.Context) (map[string]int, error) {
 	)
 	for _, db := range []*pgx.Conn{s.tracking, s.identity} {
 		rows, _ := db.Query(ctx, `
-			SELECT relid::regclass::text, seq_scan FROM pg_stat_user_tables JOIN pg_class ON oid = relid WHERE reltuples >= $1`, largeTable)
+			SELECT relid::regclass::text, seq_scan FROM pg_stat_user_tables JOIN pg_class ON oid = relid
+			WHERE reltuples >= $1`, largeTable)
 		if _, err := pgx.ForEachRow(rows, []any{&table, &scans}, func() error {
 			counts[table] = scans
 			return nil

@@ -117,8 +117,10 @@ func (s *system) settle(ctx context.Context) error {
 	return rig.Await(ctx, "the services to go idle", 100*time.Millisecond, func() (bool, error) {
 		var busy bool
 		err := s.tracking.QueryRow(ctx, `
-			SELECT EXISTS (SELECT FROM tracking.outbox) OR EXISTS (SELECT FROM tracking.sessions WHERE is_uncounted) OR EXISTS (
-				SELECT FROM pg_stat_activity WHERE backend_type = 'client backend' AND state <> 'idle' AND pid <> pg_backend_pid())`).Scan(&busy)
+			SELECT EXISTS (SELECT FROM tracking.outbox) OR EXISTS (SELECT FROM tracking.sessions
+			WHERE is_uncounted) OR EXISTS (
+				SELECT FROM pg_stat_activity WHERE backend_type = 'client backend' AND state <> 'idle'
+				AND pid <> pg_backend_pid())`).Scan(&busy)
 		if quiet++; busy {
 			quiet = 0
 		}

@@ -44,15 +44,9 @@ func (b *bench) withUngroupedEdge(ctx context.Context, s *system, fn func(addres
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 
-	free, sources, log := make(
-		chan http.Handler,
-		browsers,
-	), config.NewSources(
-		db,
-	), telemetry.NewLogger(
-		b.log,
-		slog.LevelWarn,
-	)
+	free := make(chan http.Handler, browsers)
+	sources := config.NewSources(db)
+	log := telemetry.NewLogger(b.log, slog.LevelWarn)
 	for range browsers {
 		writer := ingest.NewWriter(
 			ingest.Config{

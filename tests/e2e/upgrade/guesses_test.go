@@ -17,7 +17,8 @@ import (
 const makeAGuess = `
 	DELETE FROM name_keys WHERE attribute_id IN (SELECT id FROM attributes WHERE submission_id = '%[1]s');
 	DELETE FROM attributes WHERE submission_id = '%[1]s' AND kind = 'name';
-	UPDATE attributes SET value_hash = (SELECT value_hash FROM attributes WHERE submission_id = '%[1]s' AND kind = 'email')
+	UPDATE attributes SET value_hash = (SELECT value_hash FROM attributes WHERE submission_id = '%[1]s'
+	AND kind = 'email')
 	WHERE submission_id = '%[2]s' AND kind = 'email'`
 
 func TestAnUpgradeSendsOldGuessesToReviewWithNobodySendingAForm(t *testing.T) {

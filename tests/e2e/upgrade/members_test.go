@@ -22,14 +22,17 @@ const removeAndInviteAgain = `
 		jsonb_set(fact_data, '{config,next_user_id}', to_jsonb(l.user_id)), author_name, r.created_by, r.created_at
 	FROM revisions r JOIN approval_limits l ON l.id = r.entity_id;
 	INSERT INTO approval_limits
-	SELECT created_by, tenant_id, 1, created_at, created_by, updated_at, updated_by, NULL, created_by, 500, NULL, user_id
+	SELECT created_by, tenant_id, 1, created_at, created_by, updated_at, updated_by, NULL, created_by, 500, NULL,
+	user_id
 	FROM approval_limits;
 
-	UPDATE approvals SET waiting_for = (SELECT user_id FROM memberships WHERE name = 'Coordenadora') WHERE percent = 800;
+	UPDATE approvals SET waiting_for = (SELECT user_id FROM memberships WHERE name = 'Coordenadora')
+	WHERE percent = 800;
 
 	UPDATE memberships SET deleted_at = now() WHERE name = 'Coordenadora';
 	INSERT INTO memberships
-	SELECT (jsonb_populate_record(m, jsonb_build_object('id', gen_random_uuid(), 'created_at', now(), 'deleted_at', NULL))).*
+	SELECT (jsonb_populate_record(m, jsonb_build_object('id', gen_random_uuid(), 'created_at', now(), 'deleted_at',
+	NULL))).*
 	FROM memberships m WHERE name = 'Coordenadora'`
 
 func TestAnUpgradeEndsTheLimitsOfRemovedMembersAndKeepsASecretsGrace(t *testing.T) {
