@@ -32,11 +32,15 @@ func FuzzCollect(f *testing.F) {
 	fuzzRoute(
 		f,
 		"/collect",
-		`{"write_key":"KEY","visitor_key":"0123456789abcdef","consent":{"analytics":"granted","source":"\u0000"},"events":[
-			{"client_event_id":"ID","type":"click","occurred_at":"9999-12-31T23:59:59-23:59","referrer":"android-app://a/%00",
-			 "url":"https://a.example/%ff#/b?utm_source=%00&gclid=%C3&%ED%A0%80=1","metadata":{"\ud800":[1e99,-0.0,{"a":"\u0000"}]}}]}`,
+		`{"write_key":"KEY","visitor_key":"0123456789abcdef","consent":{"analytics":"granted","source":"\u0000"},
+			"events":[
+			{"client_event_id":"ID","type":"click","occurred_at":"9999-12-31T23:59:59-23:59",
+				"referrer":"android-app://a/%00",
+			 "url":"https://a.example/%ff#/b?utm_source=%00&gclid=%C3&%ED%A0%80=1",
+				"metadata":{"\ud800":[1e99,-0.0,{"a":"\u0000"}]}}]}`,
 		`{"write_key":"KEY","events":[{"client_event_id":"ID","type":"form_error","occurred_at":"0000-01-01T00:00:00Z",
-			"metadata":{"error_code":"timeout","form_fields":{"E-mail":{"state":"invalid","length_bucket":"20+"},"curso":null}}},null,[]]}`,
+			"metadata":{"error_code":"timeout","form_fields":{"E-mail":{"state":"invalid","length_bucket":"20+"},
+				"curso":null}}},null,[]]}`,
 		`{"write_key":"KEY\u0000","events":`+strings.Repeat("[", 20_000),
 		`null`,
 		"\xff",
@@ -46,7 +50,8 @@ func FuzzCollect(f *testing.F) {
 func FuzzForms(f *testing.F) {
 	fuzzRoute(f, "/forms",
 		`{"write_key":"KEY","client_event_id":"ID","url":"http://[::1]:0/;?a=%","source_ref":"a@example.com",
-			"fields":{"name":"A\u0000na","phone":["tel:;phone-context=",1e400],"curso":["\udfff",true],"":"x","polo\u0000":{"a":1}}}`,
+			"fields":{"name":"A\u0000na","phone":["tel:;phone-context=",1e400],
+				"curso":["\udfff",true],"":"x","polo\u0000":{"a":1}}}`,
 		`{"write_key":"KEY","client_event_id":"ID","fields":{},"metadata":{"form_fields":{"cpf":{"state":"empty"}}}}`,
 		`{"write_key":"KEY","client_event_id":7,"fields":[]}`)
 }

@@ -199,8 +199,10 @@ func TestASecondReportOfAFormCompletesTheFirst(t *testing.T) {
 	bruno := cortex.Processed(partial.ID)
 	require.NotEqual(t, sister.PersonID, bruno.PersonID)
 	require.JSONEq(t, `{
-		"person": {"displayName": "Bruno Lima"}, "fields": [{"value": "Direito"}], "campaign": {"content": "video"}, "consent": {"ads": "DENIED"},
-		"session": {"param": {"value": "1"}}, "lead": {"sharingState": "SINGLE", "sessions": {"nodes": [{"robot": false}, {"robot": false}]}}
+		"person": {"displayName": "Bruno Lima"}, "fields": [{"value": "Direito"}], "campaign": {"content": "video"},
+			"consent": {"ads": "DENIED"},
+		"session": {"param": {"value": "1"}}, "lead": {"sharingState": "SINGLE",
+			"sessions": {"nodes": [{"robot": false}, {"robot": false}]}}
 	}`, cortex.Admin.Query(`query($id: ID!) { submission(id: $id) {
 		person { displayName } fields { value } campaign { content } consent { ads }
 		session { param(name: "gclid") { value } } lead { sharingState sessions { nodes { robot } } }

@@ -223,7 +223,8 @@ func TestAContactFromAChannelIsBornLikeAnyLead(t *testing.T) {
 	require.Equal(t, ana.LeadID, cortex.Processed(again.SubmissionID.String()).LeadID)
 	require.NotEqual(t, ana.LeadID, rui.LeadID)
 	require.JSONEq(t, `{
-		"birthSource": "WHATSAPP", "property": null, "consent": {"analytics": "ABSENT"}, "person": {"displayName": "Ana Lima"},
+		"birthSource": "WHATSAPP", "property": null, "consent": {"analytics": "ABSENT"},
+			"person": {"displayName": "Ana Lima"},
 		"events": {"nodes": [{"type": "channel_contact"}, {"type": "channel_contact"}]},
 		"submissions": {"nodes": [{"fields": [{"key": "curso"}]}, {"fields": [{"key": "curso"}]}]}
 	}`, cortex.Admin.Query(`query($id: ID!) { lead(id: $id) {

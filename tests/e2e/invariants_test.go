@@ -115,21 +115,32 @@ func (w *world) step() {
 func (w *world) checkInvariants() {
 	require.Empty(w.t, w.rows(`
 		SELECT 'a person contradicts themselves' FROM (`+contradictions+`) a WHERE person_id = other_id
-		UNION SELECT 'an alias points at an alias' FROM people a JOIN people b ON b.id = a.alias_of WHERE b.alias_of IS NOT NULL
+		UNION SELECT 'an alias points at an alias' FROM people a JOIN people b ON b.id = a.alias_of
+			WHERE b.alias_of IS NOT NULL
 		UNION SELECT 'a submission is not with its person' FROM submissions WHERE person_id <> survivor(home_id)
-		UNION SELECT 'an attribute has left its submission' FROM attributes a JOIN submissions s ON s.id = a.submission_id WHERE a.person_id <> s.person_id
+		UNION SELECT 'an attribute has left its submission' FROM attributes a
+			JOIN submissions s ON s.id = a.submission_id WHERE a.person_id <> s.person_id
 		UNION SELECT 'a person has no submission' FROM people p
-			WHERE alias_of IS NULL AND status <> 'erased' AND NOT EXISTS (SELECT FROM submissions WHERE person_id = p.id)
-		UNION SELECT 'an erased person is back' FROM submissions s JOIN tombstones t ON t.id IN (s.id, s.person_id, s.home_id)
-		UNION SELECT 'an erased person is queued' FROM merge_candidates c JOIN tombstones t ON t.id IN (c.person_a, c.person_b)
-		UNION SELECT 'a shell stands for somebody living' FROM people a JOIN people b ON b.id = a.alias_of WHERE (a.status = 'erased') <> (b.status = 'erased')
+			WHERE alias_of IS NULL AND status <> 'erased' AND NOT EXISTS (SELECT FROM submissions
+				WHERE person_id = p.id)
+		UNION SELECT 'an erased person is back' FROM submissions s
+			JOIN tombstones t ON t.id IN (s.id, s.person_id, s.home_id)
+		UNION SELECT 'an erased person is queued' FROM merge_candidates c
+			JOIN tombstones t ON t.id IN (c.person_a, c.person_b)
+		UNION SELECT 'a shell stands for somebody living' FROM people a JOIN people b ON b.id = a.alias_of
+			WHERE (a.status = 'erased') <> (b.status = 'erased')
 		UNION SELECT 'a rejected or absorbed person is queued' FROM merge_candidates WHERE status = 'pending'
-			AND (person_b = ANY (kept_apart_from(person_a)) OR (survivor(person_a), survivor(person_b)) <> (person_a, person_b))
-		UNION SELECT 'an undone merge left no rejection of its own pair' FROM person_merges m JOIN person_merges undoing ON undoing.undoes_id = m.id
-			WHERE m.kind = 'merge' AND undoing.signal = 'manual' AND NOT EXISTS (SELECT FROM tombstones WHERE id IN (m.person_id, m.other_id)) AND NOT EXISTS (SELECT FROM merge_candidates
-				WHERE status = 'rejected' AND (person_a, person_b) = (least(m.person_id, m.other_id), greatest(m.person_id, m.other_id)))
+			AND (person_b = ANY (kept_apart_from(person_a))
+				OR (survivor(person_a), survivor(person_b)) <> (person_a, person_b))
+		UNION SELECT 'an undone merge left no rejection of its own pair' FROM person_merges m
+			JOIN person_merges undoing ON undoing.undoes_id = m.id
+			WHERE m.kind = 'merge' AND undoing.signal = 'manual' AND NOT EXISTS (SELECT FROM tombstones
+				WHERE id IN (m.person_id, m.other_id)) AND NOT EXISTS (SELECT FROM merge_candidates
+				WHERE status = 'rejected'
+					AND (person_a, person_b) = (least(m.person_id, m.other_id), greatest(m.person_id, m.other_id)))
 		UNION SELECT 'a verified contact has two holders' FROM attributes
-			WHERE acquisition_mode = 'verified_possession' AND is_claim GROUP BY value_hash HAVING count(DISTINCT person_id) > 1`))
+			WHERE acquisition_mode = 'verified_possession' AND is_claim
+				GROUP BY value_hash HAVING count(DISTINCT person_id) > 1`))
 }
 
 // checkTrackingConverges gives tracking identity's facts in order, and then shuffled
