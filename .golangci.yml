@@ -164,7 +164,7 @@ linters:
         tracking-calls-nobody:
           files:
             - "${base-path}/internal/tracking/**"
-            - "!${base-path}/internal/tracking/{edge,senders}/**"
+            - "!${base-path}/internal/tracking/{edge,webhookbody}/**"
           deny:
             - { pkg: net/http, desc: third parties are the connectors' to call }
 

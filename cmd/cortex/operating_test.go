@@ -120,7 +120,7 @@ func TestAnOperatorFindsAndMendsWhatIsWrong(t *testing.T) {
 		require.NoError(t, err)
 		require.NoError(
 			t,
-			channel.QueueBind(spy.Name, string(facts.LeadIdentified), facts.PIIExchange.Name, false, nil),
+			channel.QueueBind(spy.Name, string(facts.SubmissionSealed), facts.PIIExchange.Name, false, nil),
 		)
 		require.NoError(t, channel.QueueBind(spy.Name, "#", facts.TrackingExchange.Name, false, nil))
 		require.NoError(

@@ -57,6 +57,7 @@ func (s *service) connectors(ctx context.Context) error {
 	dispatcher := deliveries.NewDispatcher(deliveries.Config{
 		Accounts: accountStore,
 		Services: s.otherServices(),
+		Recorder: recorder,
 		Hasher:   intakeStore.Hasher,
 		Log:      s.log,
 	})
@@ -74,7 +75,7 @@ func (s *service) connectors(ctx context.Context) error {
 	s.consume(ctx, facts.ConnectorConfigQueue, accountStore.Handlers(queue.CatchUp)...)
 	s.consume(ctx, facts.MilestonesQueue, queue.Milestones()...)
 	s.consume(ctx, facts.SalesQueue, queue.Sales().Then(inbox.ConfirmOwn))
-	s.consume(ctx, facts.SendersQueue, append(privacy.Handlers(s.db, holder), queue.Sales())...)
+	s.consume(ctx, facts.ConnectorsPeopleQueue, append(privacy.Handlers(s.db, holder), queue.Sales())...)
 
 	// The graph has connections of its own, so its queries hold up no delivery.
 	graphQueue := queue

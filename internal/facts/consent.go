@@ -19,7 +19,7 @@ const (
 	Ads       ConsentPart = "ads"
 )
 
-// Consent travels with the data that it governs, so no consumer has to ask for it.
+// Consent is as it stood when its fact was written. Read the current consent before you send data out.
 type Consent struct {
 	Analytics ConsentState `json:"analytics"`
 	Ads       ConsentState `json:"ads"`
@@ -33,17 +33,24 @@ const (
 	UndatedImportSource = "undated import"
 )
 
-// NoConsent is the consent of somebody who was never asked.
-var NoConsent = Consent{Analytics: Absent, Ads: Absent}
+// Unanswered is the consent of somebody who was never asked.
+var Unanswered = Consent{Analytics: Absent, Ads: Absent}
 
 // SameAnswers compares what was agreed to, wherever it was said.
 func (c Consent) SameAnswers(other Consent) bool {
 	return c.Analytics == other.Analytics && c.Ads == other.Ads
 }
 
-// Refuses reports whether c denies something that the other had granted.
-func (c Consent) Refuses(other Consent) bool {
-	return c.Analytics == Denied && other.Analytics == Granted || c.Ads == Denied && other.Ads == Granted
+// DeniedParts returns the parts that were refused.
+func (c Consent) DeniedParts() []ConsentPart {
+	var parts []ConsentPart
+	if c.Analytics == Denied {
+		parts = append(parts, Analytics)
+	}
+	if c.Ads == Denied {
+		parts = append(parts, Ads)
+	}
+	return parts
 }
 
 // Without returns the consent with some of its parts denied.

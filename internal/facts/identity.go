@@ -32,7 +32,7 @@ type Identification struct {
 	Links
 	Grounds
 
-	DeliveryID   uuid.UUID `json:"delivery_id"`
+	InboxID      uuid.UUID `json:"delivery_id"`
 	SubmissionID uuid.UUID `json:"submission_id"`
 	PersonID     uuid.UUID `json:"person_id"`
 }

@@ -31,7 +31,7 @@ var (
 var (
 	SubmissionsQueue = broker.Queue{
 		Name: "identity-ingestion__lead-identified", Reader: Identity,
-		Exchange: PIIExchange, Keys: []string{string(LeadIdentified)},
+		Exchange: PIIExchange, Keys: []string{string(SubmissionSealed)},
 	}
 	LeadsQueue = broker.Queue{
 		Name: "identity-registry__lead-facts", Reader: Identity,
@@ -131,7 +131,7 @@ var (
 		Name: "connectors-identity__confirmations", Reader: Connectors,
 		Exchange: IdentityExchange, Keys: []string{string(Confirmed(Identity))},
 	}
-	SendersQueue = broker.Queue{
+	ConnectorsPeopleQueue = broker.Queue{
 		Name:     "connectors-identity__person-facts",
 		Reader:   Connectors,
 		Exchange: IdentityExchange,
@@ -176,7 +176,7 @@ var Topology = broker.Topology{
 		ConnectorConfigQueue,
 		MilestonesQueue,
 		SalesQueue,
-		SendersQueue,
+		ConnectorsPeopleQueue,
 		TrackingConfirmationsQueue,
 		IdentityConfirmationsQueue,
 	},

@@ -19,10 +19,11 @@ var (
 	DocRead = define[Milestone]("tracking.event.doc_read")
 	// BrowserPurchase says that a page reported a purchase, on a property that believes its pages.
 	BrowserPurchase = define[Milestone]("tracking.event.purchase")
-	// SubmissionIdentified says, once, that identity has given a submission its person.
+	// SubmissionIdentified says that identity has given a submission its person. It is published again, with
+	// IsCompleted, if a second report then changes the submission's consent or lead.
 	SubmissionIdentified = define[Milestone]("tracking.submission.identified")
-	// LeadIdentified hands a form's personal data to identity, on [PIIExchange] alone.
-	LeadIdentified = define[SealedSubmission]("tracking.lead.identified")
+	// SubmissionSealed hands a form's personal data to identity, on [PIIExchange] alone.
+	SubmissionSealed = define[SealedSubmission]("tracking.lead.identified")
 )
 
 // The event types that code refers to. The catalogue has more.
@@ -129,9 +130,9 @@ type Campaign struct {
 type SealedSubmission struct {
 	Subject
 
-	// DeliveryID is for the answer to name. A submission that was reported twice may have two deliveries, the second
+	// InboxID is for the answer to name. A submission that was reported twice may have two deliveries, the second
 	// with more values.
-	DeliveryID   uuid.UUID `json:"delivery_id"`
+	InboxID      uuid.UUID `json:"delivery_id"`
 	SubmissionID uuid.UUID `json:"submission_id"`
 	// ReceivedAt is by the server's clock; the subject's time may be a browser's.
 	ReceivedAt time.Time `json:"received_at"`

@@ -27,7 +27,7 @@ let bytesInFlight = 0;
 let failures = 0;
 let backingOff = false;
 
-/** Sends the event, now or from a later page. A full queue keeps its oldest, which notify where the visit came from. */
+/** Sends the event, now or from a later page. A full queue keeps its oldest, which say where the visit came from. */
 export function enqueue(tracked: Tracked): void {
   if (!addIfRoom(tracked)) return;
   unsaved.push(tracked);

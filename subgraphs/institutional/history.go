@@ -12,13 +12,13 @@ import (
 )
 
 // history resolves the field of that name for any kind of configuration.
-type history[T interface{ Place() graph.Sibling }] struct{ root }
+type history[T interface{ AsSibling() graph.Sibling }] struct{ root }
 
 func (h history[T]) History(ctx context.Context, obj T) ([]*model.Revision, error) {
 	load := func(ids []uuid.UUID) (map[uuid.UUID][]versioned.Revision, error) {
 		return h.Store.History(ctx, graph.Caller(ctx).Tenant, ids)
 	}
-	revisions, err := graph.Load(obj.Place(), graph.NoArgs, load)
+	revisions, err := graph.Load(obj.AsSibling(), graph.NoArgs, load)
 	return graph.Map(revisions, presentRevision), err
 }
 

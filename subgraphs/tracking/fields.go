@@ -16,7 +16,7 @@ import (
 // Each field here is loaded once for all the siblings of the object that it is asked of: see [presenter].
 
 // owner resolves the fields that a lead and a person have in common.
-type owner[T interface{ Place() graph.Sibling }] struct {
+type owner[T interface{ AsSibling() graph.Sibling }] struct {
 	root
 
 	by journey.Owner
@@ -32,7 +32,7 @@ func (o owner[T]) Events(
 	}
 	// Siblings share a load only if their arguments are equal, so the list of types is joined to make it comparable.
 	args := [2]any{during, strings.Join(types, "\x00")}
-	events, err := graph.LoadPage(obj.Place(), first, after, args, new(presenter).event, load)
+	events, err := graph.LoadPage(obj.AsSibling(), first, after, args, new(presenter).event, load)
 	return new(model.EventConnection(events)), err
 }
 
@@ -43,7 +43,7 @@ func (o owner[T]) Sessions(
 	load := func(owners []uuid.UUID, request page.Request) (map[uuid.UUID][]journey.Session, error) {
 		return o.reader(ctx).SessionsOf(ctx, o.by, owners, during, request)
 	}
-	sessions, err := graph.LoadPage(obj.Place(), first, after, during, new(presenter).session, load)
+	sessions, err := graph.LoadPage(obj.AsSibling(), first, after, during, new(presenter).session, load)
 	return new(model.SessionConnection(sessions)), err
 }
 
@@ -53,7 +53,7 @@ func (o owner[T]) Submissions(
 	load := func(owners []uuid.UUID, request page.Request) (map[uuid.UUID][]journey.Submission, error) {
 		return o.reader(ctx).SubmissionsOf(ctx, o.by, owners, request)
 	}
-	submissions, err := graph.LoadPage(obj.Place(), first, after, graph.NoArgs, new(presenter).submission, load)
+	submissions, err := graph.LoadPage(obj.AsSibling(), first, after, graph.NoArgs, new(presenter).submission, load)
 	return new(model.SubmissionConnection(submissions)), err
 }
 

@@ -41,7 +41,7 @@ func (r erasurePreview) Tracking(ctx context.Context, obj *model.ErasurePreview)
 type subjectAccess struct{ root }
 
 func (r subjectAccess) Tracking(ctx context.Context, obj *model.SubjectAccess) (json.RawMessage, error) {
-	return erasure.PresentWhole(privacy.SubjectAccess(ctx, r.db, graph.Caller(ctx).Tenant, obj.ID, erasure.Whole))
+	return erasure.PresentWhole(privacy.ReadHoldings(ctx, r.db, graph.Caller(ctx).Tenant, obj.ID, erasure.Whole))
 }
 
 func (r subjectAccess) TrackingPart(
@@ -50,5 +50,5 @@ func (r subjectAccess) TrackingPart(
 	after *string,
 ) (*erasure.SubjectAccessPart, error) {
 	extent := erasure.PartAfter(graph.OrZero(after))
-	return erasure.PresentPart(privacy.SubjectAccess(ctx, r.db, graph.Caller(ctx).Tenant, obj.ID, extent))
+	return erasure.PresentPart(privacy.ReadHoldings(ctx, r.db, graph.Caller(ctx).Tenant, obj.ID, extent))
 }

@@ -37,7 +37,7 @@ func (t *Tenant) Command(format string, args ...any) (rule string) {
 	return command.Get("command.rule").String()
 }
 
-// Candidates returns the review queue, newest first.
+// Candidates returns the merge queue, newest first.
 func (t *Tenant) Candidates(status string) []gjson.Result {
 	t.t.Helper()
 	return t.Admin.Query(`query($status: CandidateStatus) { mergeCandidates(status: $status, first: 200) { nodes {

@@ -11,13 +11,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cortex/internal/facts"
-	"cortex/internal/tracking/senders"
+	"cortex/internal/tracking/webhookbody"
 	"cortex/tests/e2e"
 )
 
 func shapedBody(t *testing.T, name string) string {
 	t.Helper()
-	body, err := os.ReadFile("../../internal/tracking/senders/testdata/shapes/" + name)
+	body, err := os.ReadFile("../../internal/tracking/webhookbody/testdata/shapes/" + name)
 	require.NoError(t, err)
 	return string(body)
 }
@@ -56,7 +56,7 @@ func TestARetryOfWhatTheFirstReleaseStoredIsARepeat(t *testing.T) {
 	first := cortex.Hook("application/json", body).Get("submission_id").String()
 
 	// That release did not know this sender's id, and stored the form under its content.
-	read, err := senders.Read("application/json", strings.NewReader(body))
+	read, err := webhookbody.Read("application/json", strings.NewReader(body))
 	require.NoError(t, err)
 	hasher, err := cortex.Settings.KeysDir.VisitorHasher()
 	require.NoError(t, err)

@@ -29,7 +29,7 @@ func senderBodies(t testing.TB) map[[2]string]string {
 		".form":      urlencoded,
 		".multipart": "multipart/form-data; boundary=boundary",
 	}
-	files, err := filepath.Glob("../../internal/tracking/senders/testdata/*.*")
+	files, err := filepath.Glob("../../internal/tracking/webhookbody/testdata/*.*")
 	require.NoError(t, err)
 	require.NotEmpty(t, files)
 	bodies := map[[2]string]string{}

@@ -116,7 +116,8 @@ func TestASecondPersonMakesABrowserShared(t *testing.T) {
 		"lead": {
 			"sharingState": "SHARED", "person": null,
 			"events": {"nodes": [{"type": "form_submit"}, {"type": "form_submit"}, {"type": "page_view"}]},
-			"submissions": {"nodes": [{"person": {"displayName": "Bruno Lima"}}, {"person": {"displayName": "Ana Lima"}}]}
+			"submissions": {"nodes": [{"person": {"displayName": "Bruno Lima"}},
+				{"person": {"displayName": "Ana Lima"}}]}
 		},
 		"resolve": {"state": "SHARED", "personId": null}
 	}`, lead.Raw)
@@ -201,7 +202,8 @@ func TestListsPageWithoutGapsOrRepeats(t *testing.T) {
 			Codes(),
 	)
 	require.Equal(t, []string{"LIMIT_EXCEEDED"}, tracking.Try(`{
-		leads(first: 200) { nodes { submissions(first: 200) { nodes { lead { events(first: 200) { nodes { id } } } } } } }
+		leads(first: 200) { nodes { submissions(first: 200) {
+			nodes { lead { events(first: 200) { nodes { id } } } } } } }
 	}`).Codes())
 }
 

@@ -222,8 +222,10 @@ func TestANewIdentifierMergesThePeopleThatItConnects(t *testing.T) {
 	require.Equal(t, byEmail.PersonID, both.PersonID, "the first to be identified survives")
 	require.JSONEq(t, fmt.Sprintf(`{
 		"person": {"id": %q, "displayName": "Ana Lima", "merges": [
-			{"signal": "email", "confidence": 0.92, "weightsVersion": 1, "absorbedId": %q, "submissionId": null, "ruling": null},
-			{"signal": "document", "confidence": 0.97, "weightsVersion": 1, "absorbedId": null, "submissionId": %q, "ruling": null}
+			{"signal": "email", "confidence": 0.92, "weightsVersion": 1,
+				"absorbedId": %q, "submissionId": null, "ruling": null},
+			{"signal": "document", "confidence": 0.97, "weightsVersion": 1,
+				"absorbedId": null, "submissionId": %q, "ruling": null}
 		]},
 		"resolve": {"personId": %[1]q},
 		"submission": {"match": {"joined": true, "signal": "document", "confidence": 0.97, "weightsVersion": 1}}

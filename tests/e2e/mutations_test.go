@@ -12,7 +12,7 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
-	"cortex/internal/shared/replica"
+	"cortex/internal/shared/configcopy"
 	"cortex/tests/e2e"
 )
 
@@ -40,7 +40,7 @@ func consumedInAnyOrder[T any](t *testing.T, cortex *e2e.Cortex, kind facts.Conf
 		slices.MinFunc(events,
 			func(a, b e2e.Response) int { return int(a.Get("data.version").Int() - b.Get("data.version").Int()) })) {
 		message := broker.Message{Type: event.Get("type").String(), Body: json.RawMessage(event.Body)}
-		require.NoError(t, broker.Dispatch(t.Context(), message, replica.KeepWhole(replica.Store{DB: db}, kind)))
+		require.NoError(t, broker.Dispatch(t.Context(), message, configcopy.KeepWhole(configcopy.Store{DB: db}, kind)))
 	}
 	return strings.Join(cortex.SQL(facts.Connectors, `SELECT config FROM replicas WHERE kind = $1`, string(kind)), "\n")
 }

@@ -109,7 +109,7 @@ func TestASealedSubmissionOpensOnlyForItsTenant(t *testing.T) {
 	require.NoError(t,
 		json.Unmarshal(teststack.Take(t, cortex.System.AMQP, facts.SubmissionsQueue.Name, 1)[0].Body, &event),
 	)
-	cortex.Publish(facts.PIIExchange, cortex.Other, facts.LeadIdentified.With(event.Data))
+	cortex.Publish(facts.PIIExchange, cortex.Other, facts.SubmissionSealed.With(event.Data))
 	cortex.Start(facts.Identity)
 
 	teststack.Take(t, cortex.System.AMQP, facts.SubmissionsQueue.DeadLetters(), 1)

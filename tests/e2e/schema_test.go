@@ -216,7 +216,8 @@ func TestNoFieldShowsOrChangesAnotherTenant(t *testing.T) {
 		made(cortex.Admin, `draftPrompt(ai: "sales", kind: SAFETY, version: 0, text: "Polo Centro")`),
 	}
 	const configuration = `{
-		members { id } roles { id } units { id } serviceAccounts { id } catalogEntries { id } properties { id keys { id } } changes { nodes { version } }
+		members { id } roles { id } units { id } serviceAccounts { id } catalogEntries { id }
+		properties { id keys { id } } changes { nodes { version } }
 		connectors { id } pipelines { id } deliveries { nodes { id attempts } }
 	}`
 	cortex.Deliveries(crm.Connector, 2)

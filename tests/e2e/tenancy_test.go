@@ -188,7 +188,7 @@ func TestAFactThatCrossesTenantsIsKeptAndNotApplied(t *testing.T) {
 		facts.TrackingExchange,
 		cortex.Other,
 		facts.LeadCreated.With(
-			facts.NewLead{Subject: facts.About(uuid.MustParse(ana.LeadID), time.Now(), facts.NoConsent)},
+			facts.NewLead{Subject: facts.About(uuid.MustParse(ana.LeadID), time.Now(), facts.Unanswered)},
 		),
 	)
 

@@ -56,7 +56,7 @@ func newHolder(out *outbox.Outbox) *erasure.Holder {
 // receive returns a submission that the edge has just taken from a browser.
 func receive(lead uuid.UUID) facts.SealedSubmission {
 	return facts.SealedSubmission{
-		Subject:      facts.About(lead, time.Now(), facts.NoConsent),
+		Subject:      facts.About(lead, time.Now(), facts.Unanswered),
 		SubmissionID: ids.New(),
 		ReceivedAt:   time.Now(),
 	}

@@ -103,9 +103,9 @@ func (c *cluster) start(ctx context.Context) error {
 }
 
 func build(ctx context.Context, binary string) error {
-	if output, err := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-ldflags=-s", "-o", binary,
-		"cortex/cmd/cortex").
-		CombinedOutput(); err != nil { //nolint:gosec // the path is our own
+	args := []string{"build", "-buildvcs=false", "-ldflags=-s", "-o", binary, "cortex/cmd/cortex"}
+	cmd := exec.CommandContext(ctx, "go", args...) //nolint:gosec // the path is our own
+	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("build cortex: %w\n%s", err, output)
 	}
 	return nil

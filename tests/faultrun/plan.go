@@ -91,7 +91,6 @@ func (s size) plan(seed uint64) (ofServices, ofServers []fault) {
 
 // source returns the chances of the nth of something, which do not depend on what else has been drawn.
 func source(seed uint64, of string, n int) *rand.Rand {
-	return rand.New(
-		rand.NewChaCha8(sha256.Sum256(fmt.Append(nil, seed, of, n))),
-	) //nolint:gosec // it must be repeatable
+	key := sha256.Sum256(fmt.Append(nil, seed, of, n))
+	return rand.New(rand.NewChaCha8(key)) //nolint:gosec // it must be repeatable
 }

@@ -16,7 +16,7 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/shared/replica"
+	"cortex/internal/shared/configcopy"
 	"cortex/internal/shared/sealing"
 )
 
@@ -50,24 +50,24 @@ type Store struct {
 // Handlers apply the facts of [facts.ConnectorConfigQueue].
 // They call onChange in the transaction of each fact that is about a connector.
 func (s Store) Handlers(onChange func(context.Context, *postgres.Tx) error) []broker.Handler {
-	connectors := replica.Store{DB: s.DB, Changed: func(ctx context.Context, tx *postgres.Tx) error {
+	connectors := configcopy.Store{DB: s.DB, Changed: func(ctx context.Context, tx *postgres.Tx) error {
 		if err := s.maintainState(ctx, tx); err != nil {
 			return err
 		}
 		return onChange(ctx, tx)
 	}}
-	others := replica.Store{DB: s.DB}
+	others := configcopy.Store{DB: s.DB}
 	return []broker.Handler{
-		replica.KeepWhole(connectors, facts.ConnectorConfig),
-		replica.KeepWhole(others, facts.PipelineConfig),
-		replica.KeepWhole(others, facts.CatalogEntryConfig),
-		replica.KeepWhole(others, facts.TenantConfig),
+		configcopy.KeepWhole(connectors, facts.ConnectorConfig),
+		configcopy.KeepWhole(others, facts.PipelineConfig),
+		configcopy.KeepWhole(others, facts.CatalogEntryConfig),
+		configcopy.KeepWhole(others, facts.TenantConfig),
 	}
 }
 
 // Find returns any tenant's account, even a deleted one, or nil.
 func (s Store) Find(ctx context.Context, id uuid.UUID) (*Account, error) {
-	var row replica.Whole[facts.Connector]
+	var row configcopy.Whole[facts.Connector]
 	err := s.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
 		return tx.NewSelect().
 			Model(&row).
@@ -84,7 +84,7 @@ func (s Store) Find(ctx context.Context, id uuid.UUID) (*Account, error) {
 	return s.open(row)
 }
 
-func (s Store) open(row replica.Whole[facts.Connector]) (*Account, error) {
+func (s Store) open(row configcopy.Whole[facts.Connector]) (*Account, error) {
 	secrets := map[string]string{}
 	for name, sealed := range row.Config.Sealed {
 		secret, err := s.Opener.Decrypt(sealed, sealing.SecretContext(row.TenantID, row.ID, name))

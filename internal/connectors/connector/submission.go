@@ -24,7 +24,7 @@ type Submission struct {
 
 	// Pseudonym is what this CRM, and no other destination, knows the person by.
 	Pseudonym string
-	Contact   Contact
+	Person    PersonData
 	Guardian  Guardian
 	Consent   facts.Consent
 
@@ -34,8 +34,8 @@ type Submission struct {
 	Lane     *facts.Lane
 }
 
-// Contact is the data that is surely the person's. The best value of each list is first.
-type Contact struct {
+// PersonData is the data that is surely the person's. The best value of each list is first.
+type PersonData struct {
 	Name      pii.Text
 	Emails    []pii.Text
 	Phones    []pii.Text

@@ -24,14 +24,16 @@ type Vendor struct {
 
 	// Receive reads a call to the webhook, which may say nothing that Cortex keeps. It returns a
 	// fault.Unauthenticated unless the call proves itself with the account's secrets, and a fault.BadInput that
-	// names the cause if the call cannot be read.
-	Receive func(account Account, request inbound.Request) ([]inbound.Notice, error)
+	// names the cause if the call cannot be read. If the call only names what changed, Receive may ask the vendor
+	// for the rest, and the caller waits meanwhile. A vendor that receives needs a WebhookHelp.
+	Receive func(ctx context.Context, account Account, request inbound.Request) ([]inbound.Notice, error)
 	// Challenge returns the plain text with which to answer a GET that verifies the webhook's address.
 	Challenge func(account Account, request *http.Request) (string, error)
 
 	// SendSubmission makes the vendor a CRM. It may be called again with the same submission. It returns an
-	// *outbound.Error if the CRM did not take it.
-	SendSubmission func(ctx context.Context, account Account, submission Submission) error
+	// *outbound.Error if the CRM did not take it. If the CRM's answer names the card that it made, SendSubmission
+	// returns the card's System, ID and Stage, and otherwise nil.
+	SendSubmission func(ctx context.Context, account Account, submission Submission) (*inbound.Card, error)
 	// Conversions makes the vendor an ad platform.
 	Conversions *Conversions
 

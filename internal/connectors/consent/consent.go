@@ -19,7 +19,7 @@ const (
 	NoConsent     Decision = "no_consent"
 	Erased        Decision = "erased"
 	SharedBrowser Decision = "shared_browser"
-	// NotIdentifiedYet is the only refusal that passes by itself.
+	// NotIdentifiedYet is temporary, so the delivery is tried again.
 	NotIdentifiedYet Decision = "not_identified_yet"
 )
 

@@ -31,8 +31,8 @@ func TestAPlatformGetsOnlyWhatWasAgreedTo(t *testing.T) {
 		{adsOnly, facts.Analytics, NoConsent, NoConsent},
 		{refused, facts.Ads, NoConsent, NoConsent},
 		{refused, facts.Analytics, NoConsent, NoConsent},
-		{facts.NoConsent, facts.Ads, NoConsent, NoConsent},
-		{facts.NoConsent, facts.Analytics, NoConsent, NoConsent},
+		{facts.Unanswered, facts.Ads, NoConsent, NoConsent},
+		{facts.Unanswered, facts.Analytics, NoConsent, NoConsent},
 		{both, "", NoConsent, NoConsent}, // A vendor that names no consent gets nothing.
 	} {
 		assert.Equal(t, c.want, ForPerson(Person{Consent: c.given}, c.needs), c)

@@ -2,7 +2,7 @@
 //
 // A submission or a purchase is a trigger, which [Queue] turns into a delivery for each destination that wants it
 // (triggers.go). The [Dispatcher] leases the deliveries that are due, has the vendor send them, and records the result
-// (schedule.go). A delivery holds only ids. Its person's data and consent are read each time that it is sent
+// (schedule.go). A delivery holds no personal data. Its person's data and consent are read each time that it is sent
 // (submissions.go and conversions.go), and package consent decides what an ad platform may have.
 package deliveries
 
@@ -26,10 +26,10 @@ type Kind string
 
 // The kinds. Only a CRM is sent a Submission.
 const (
-	Submission Kind = "submission"
-	Lead       Kind = "lead"
-	Purchase   Kind = "purchase"
-	Test       Kind = "test"
+	Submission     Kind = "submission"
+	FormConversion Kind = "lead"
+	Purchase       Kind = "purchase"
+	Test           Kind = "test"
 )
 
 // Status is where a delivery stands.

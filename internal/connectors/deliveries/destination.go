@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/connectors/accounts"
+	"cortex/internal/connectors/notices"
 	"cortex/internal/connectors/people"
 	"cortex/internal/platform/keyring"
 	"cortex/internal/platform/postgres"
@@ -25,10 +26,11 @@ type sender interface {
 
 // destination is a connector, with the means to read what is sent to it.
 type destination struct {
-	account *accounts.Account
-	reader  *people.Reader
-	db      *postgres.DB
-	hasher  keyring.Hasher
+	account  *accounts.Account
+	reader   *people.Reader
+	db       *postgres.DB
+	hasher   keyring.Hasher
+	recorder notices.Recorder
 }
 
 func (d destination) sender() (sender, error) {

@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/connectors/accounts"
+	"cortex/internal/connectors/notices"
 	"cortex/internal/connectors/people"
 	"cortex/internal/facts"
 	"cortex/internal/platform/keyring"
@@ -21,6 +22,7 @@ import (
 type Config struct {
 	Accounts accounts.Store
 	Services people.Services
+	Recorder notices.Recorder
 	Hasher   keyring.Hasher
 	Log      *slog.Logger
 }
@@ -90,7 +92,7 @@ func (d *Dispatcher) startDraining(ctx context.Context, goroutines *sync.WaitGro
 
 // drain sends a connector's due deliveries. It loads the connector again for each batch, so a change applies at once.
 func (d *Dispatcher) drain(ctx context.Context, connectorID uuid.UUID) error {
-	to := destination{db: d.db, hasher: d.config.Hasher}
+	to := destination{db: d.db, hasher: d.config.Hasher, recorder: d.config.Recorder}
 	for ctx.Err() == nil {
 		account, err := d.config.Accounts.Find(ctx, connectorID)
 		if err != nil {

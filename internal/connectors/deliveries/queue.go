@@ -32,9 +32,9 @@ func (q Queue) Milestones() []broker.Handler {
 	}
 }
 
-// upsertSender records whose a submission is. A merge's fact may have come first, and its person then stays.
+// upsertSubmissionPerson records whose a submission is. A merge's fact may have come first, and its person then stays.
 // The lead changes only when a second report has completed the submission.
-const upsertSender = `
+const upsertSubmissionPerson = `
 	INSERT INTO senders (tenant_id, submission_id, person_id, version, lead_id)
 	VALUES (current_tenant(), ?submission_id, ?person_id, 0, ?lead_id)
 	ON CONFLICT (tenant_id, submission_id) DO UPDATE
@@ -52,7 +52,7 @@ func (q Queue) applySubmission(ctx context.Context, event broker.Event[facts.Mil
 	}
 	subjects := []uuid.UUID{milestone.SubmissionID}
 	return erasure.SkipIfErased(ctx, q.DB, event.Tenant, subjects, func(tx *postgres.Tx) error {
-		_, err := tx.ExecContext(ctx, upsertSender, postgres.Args{
+		_, err := tx.ExecContext(ctx, upsertSubmissionPerson, postgres.Args{
 			"submission_id": milestone.SubmissionID,
 			"person_id":     milestone.PersonID,
 			"lead_id":       milestone.LeadID,

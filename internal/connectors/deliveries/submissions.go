@@ -8,9 +8,9 @@ import (
 	"cortex/internal/connectors/people"
 	"cortex/internal/facts"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/configcopy"
 	"cortex/internal/shared/pii"
 	"cortex/internal/shared/pipelines"
-	"cortex/internal/shared/replica"
 )
 
 // submissionSender sends submissions to a CRM, one at a time.
@@ -27,7 +27,22 @@ func (s submissionSender) send(ctx context.Context, batch []*Delivery) []error {
 		return []error{err}
 	}
 	delivery.WasSent = true
-	return []error{s.account.Vendor.SendSubmission(ctx, s.account.ForVendor, submission)}
+	return []error{s.submit(ctx, submission)}
+}
+
+// submit has the vendor send a submission, and records the card if the CRM's answer names one.
+func (s submissionSender) submit(ctx context.Context, submission connector.Submission) error {
+	card, err := s.account.Vendor.SendSubmission(ctx, s.account.ForVendor, submission)
+	if err != nil {
+		return err
+	}
+	if card == nil {
+		return nil
+	}
+	if err := s.recorder.RecordCreated(ctx, s.account, submission.Reference, *card); err != nil {
+		return fmt.Errorf("record the CRM's card: %w", err)
+	}
+	return nil
 }
 
 // prepare reveals the person last, so that an earlier failure leaves no row in the access log.
@@ -44,7 +59,7 @@ func (s submissionSender) prepare(ctx context.Context, delivery *Delivery) (conn
 		return connector.Submission{}, err
 	}
 	pipelineMap, err := postgres.Get(ctx, s.db, delivery.TenantID, func(tx *postgres.Tx) (pipelines.Map, error) {
-		return replica.Configs(ctx, tx, facts.PipelineConfig)
+		return configcopy.Configs(ctx, tx, facts.PipelineConfig)
 	})
 	if err != nil {
 		return connector.Submission{}, fmt.Errorf("load the pipelines: %w", err)
@@ -71,7 +86,7 @@ func (s submissionSender) prepare(ctx context.Context, delivery *Delivery) (conn
 		Fields:    submission.Fields,
 		Campaign:  submission.Campaign,
 		Pseudonym: s.pseudonym(person.ID),
-		Contact:   contactOf(person),
+		Person:    personDataOf(person),
 		Guardian:  guardianOf(person),
 		Consent:   person.Consent,
 		State:     state,
@@ -80,8 +95,8 @@ func (s submissionSender) prepare(ctx context.Context, delivery *Delivery) (conn
 	}, nil
 }
 
-func contactOf(person people.Details) connector.Contact {
-	return connector.Contact{
+func personDataOf(person people.Details) connector.PersonData {
+	return connector.PersonData{
 		Name:      person.Name(),
 		Emails:    person.Values[pii.Email],
 		Phones:    person.Values[pii.Phone],

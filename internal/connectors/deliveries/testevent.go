@@ -12,16 +12,16 @@ import (
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/shared/replica"
+	"cortex/internal/shared/configcopy"
 )
 
 // Test makes a delivery that is about nobody, with which an operator can try a destination.
 func (q Queue) Test(ctx context.Context, tenant, connectorID uuid.UUID) (*Delivery, error) {
-	isTheDestination := func(row replica.Whole[facts.Connector]) bool {
+	isTheDestination := func(row configcopy.Whole[facts.Connector]) bool {
 		return row.ID == connectorID && row.Config.Enabled && q.Vendors.Find(row.Config.Kind).IsDestination()
 	}
 	return postgres.Get(ctx, q.DB, tenant, func(tx *postgres.Tx) (*Delivery, error) {
-		connectors, err := replica.All(ctx, tx, facts.ConnectorConfig)
+		connectors, err := configcopy.All(ctx, tx, facts.ConnectorConfig)
 		if err != nil {
 			return nil, fmt.Errorf("load the connectors: %w", err)
 		}

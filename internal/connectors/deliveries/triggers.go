@@ -15,15 +15,15 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/configcopy"
 	"cortex/internal/shared/erasure"
-	"cortex/internal/shared/replica"
 )
 
 // catchUpBatch is how many missed triggers become deliveries in one statement.
 const catchUpBatch = 1000
 
 // trigger is a submission or a purchase, which causes deliveries. It is kept for some days, because the settings of
-// a destination that was made before it may reach this service after it.
+// a destination that was made before it may reach this service after it. Its table is named occasions.
 type trigger struct {
 	bun.BaseModel `bun:"occasions,alias:occasion"`
 
@@ -51,7 +51,7 @@ func (t trigger) kindFor(vendor connector.Vendor) Kind {
 	case vendor.Conversions != nil && t.IsPurchase:
 		return Purchase
 	case vendor.Conversions != nil && isForm:
-		return Lead
+		return FormConversion
 	default:
 		return ""
 	}
@@ -64,7 +64,7 @@ func (q Queue) addTrigger(ctx context.Context, tx *postgres.Tx, added trigger, k
 	if _, err := tx.NewInsert().Model(&added).On("CONFLICT DO NOTHING").Returning("NULL").Exec(ctx); err != nil {
 		return fmt.Errorf("store the trigger: %w", err)
 	}
-	connectors, err := replica.All(ctx, tx, facts.ConnectorConfig)
+	connectors, err := configcopy.All(ctx, tx, facts.ConnectorConfig)
 	if err != nil {
 		return fmt.Errorf("load the connectors: %w", err)
 	}
@@ -79,7 +79,7 @@ func (q Queue) addTrigger(ctx context.Context, tx *postgres.Tx, added trigger, k
 // for what has happened since the connector was made.
 func (q Queue) CatchUp(ctx context.Context, tx *postgres.Tx) error {
 	// now() is the start of this transaction, so it matches only a row that this transaction inserted.
-	var added replica.Whole[facts.Connector]
+	var added configcopy.Whole[facts.Connector]
 	err := tx.NewSelect().Model(&added).Where("kind = ? AND created_at = now()", facts.ConnectorConfig).Scan(ctx)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil
@@ -107,7 +107,7 @@ func (q Queue) CatchUp(ctx context.Context, tx *postgres.Tx) error {
 
 // deliveriesFor returns a connector's deliveries for those triggers that it wants. Their ids are derived, so making
 // one a second time adds nothing.
-func (q Queue) deliveriesFor(to replica.Whole[facts.Connector], triggers ...trigger) []Delivery {
+func (q Queue) deliveriesFor(to configcopy.Whole[facts.Connector], triggers ...trigger) []Delivery {
 	vendor := q.Vendors.Find(to.Config.Kind)
 	var all []Delivery
 	for _, cause := range triggers {

@@ -14,8 +14,8 @@ import (
 func TestWhichVendorGetsWhichDelivery(t *testing.T) {
 	t.Parallel()
 	for cause, want := range map[trigger][2]Kind{
-		{Channel: facts.Web}:      {Submission, Lead},
-		{Channel: facts.Webhook}:  {Submission, Lead},
+		{Channel: facts.Web}:      {Submission, FormConversion},
+		{Channel: facts.Webhook}:  {Submission, FormConversion},
 		{Channel: facts.WhatsApp}: {Submission, ""},
 		{Channel: facts.Checkout}: {Submission, ""},
 		{Channel: facts.Import}:   {Submission, ""},

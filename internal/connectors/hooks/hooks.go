@@ -52,7 +52,7 @@ func (h Hooks) receive(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	return h.limits.withBody(w, r, func(body []byte) error {
-		received, err := account.Vendor.Receive(account.ForVendor, inbound.Request{Request: r, Body: body})
+		received, err := account.Vendor.Receive(r.Context(), account.ForVendor, inbound.Request{Request: r, Body: body})
 		if err != nil {
 			return err
 		}

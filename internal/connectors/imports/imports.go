@@ -15,8 +15,8 @@ import (
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/token"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/configcopy"
 	"cortex/internal/shared/pii"
-	"cortex/internal/shared/replica"
 )
 
 const (
@@ -28,7 +28,7 @@ const (
 // Options returns what a tenant has said that bears on reading a file.
 func Options(ctx context.Context, db *postgres.DB, tenant uuid.UUID) (leadfile.Options, error) {
 	return postgres.Get(ctx, db, tenant, func(tx *postgres.Tx) (options leadfile.Options, err error) {
-		settings, err := replica.Configs(ctx, tx, facts.TenantConfig)
+		settings, err := configcopy.Configs(ctx, tx, facts.TenantConfig)
 		if err != nil {
 			return options, err
 		}
@@ -41,7 +41,7 @@ func Options(ctx context.Context, db *postgres.DB, tenant uuid.UUID) (leadfile.O
 		if err != nil {
 			return options, err
 		}
-		entries, err := replica.Configs(ctx, tx, facts.CatalogEntryConfig)
+		entries, err := configcopy.Configs(ctx, tx, facts.CatalogEntryConfig)
 		if err != nil {
 			return options, err
 		}

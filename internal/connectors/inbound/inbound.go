@@ -21,7 +21,7 @@ const (
 	// Approval and Refund are about an order at a checkout.
 	Approval Kind = "approval"
 	Refund   Kind = "refund"
-	// CardCreated and CardMoved are about a card in a CRM.
+	// CardCreated and CardMoved are about a card in a CRM. A move shows only once its card has been created.
 	CardCreated Kind = "card_created"
 	CardMoved   Kind = "card_moved"
 )
@@ -44,7 +44,8 @@ type Notice struct {
 
 // Card is a CRM's report about one of its cards.
 type Card struct {
-	// ReportID is the same each time that the CRM repeats this report.
+	// ReportID is required. It is the same each time that the CRM repeats this report, and differs from that of every
+	// other report, of any card. If the CRM gives none, make one of the card, the stage and the time of the change.
 	ReportID string
 	// System is the CRM's short name, for people to read.
 	System string

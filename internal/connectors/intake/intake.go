@@ -101,7 +101,7 @@ func (s Store) Contact(
 		return broker.Fact{}, fmt.Errorf("seal the contact: %w", err)
 	}
 
-	contact.Consent = cmp.Or(contact.Consent, facts.NoConsent)
+	contact.Consent = cmp.Or(contact.Consent, facts.Unanswered)
 	if contact.Channel == facts.Import {
 		return facts.ContactImported.With(contact), nil
 	}

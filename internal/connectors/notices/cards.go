@@ -17,10 +17,31 @@ import (
 )
 
 // ErrUnknownReference refuses a new card that was not made from one of the connector's own deliveries.
+// A webhook's caller is told so. A poll skips the card, since a CRM also lists those that people made by hand.
 var ErrUnknownReference = fault.BadInput.Errorf(
 	"data.reference is not that of a submission that this CRM was sent in the last 90 days")
 
+// RecordCreated records the card that a CRM has named in its answer to a delivery.
+func (r Recorder) RecordCreated(
+	ctx context.Context,
+	crm *accounts.Account,
+	delivery uuid.UUID,
+	card inbound.Card,
+) error {
+	card.Reference = delivery
+	card.ReportID = "answer to " + delivery.String()
+	err := r.Record(ctx, crm, inbound.Notice{Kind: inbound.CardCreated, Card: card})
+	if errors.Is(err, ErrUnknownReference) {
+		return nil // The delivery was a test, or its person has just been erased.
+	}
+	return err
+}
+
 func (r Recorder) card(ctx context.Context, crm *accounts.Account, notice inbound.Notice) (intake.Item, error) {
+	if notice.Card.ReportID == "" {
+		// Every later report would be taken for a repeat of this one.
+		return intake.Item{}, fmt.Errorf("%s gave a card's notice with no ReportID", crm.Vendor.Kind)
+	}
 	namespace, err := r.cardNamespace(ctx, crm)
 	if err != nil {
 		return intake.Item{}, err

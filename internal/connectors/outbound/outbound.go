@@ -70,13 +70,21 @@ type Answer struct {
 	Body   []byte
 }
 
-// Post sends JSON. It returns an [Error] only if there was no answer.
+// Post sends a body, as JSON unless the header gives another Content-Type.
+// It returns an [Error] only if there was no answer.
 func (c *Client) Post(ctx context.Context, url string, header http.Header, body []byte) (*Answer, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(body))
+	withType := http.Header{"Content-Type": {"application/json"}}
+	maps.Copy(withType, header)
+	return c.Do(ctx, http.MethodPost, url, withType, body)
+}
+
+// Do is [Client.Post] for any method, with no Content-Type of its own.
+func (c *Client) Do(ctx context.Context, method, url string, header http.Header, body []byte) (*Answer, error) {
+	request, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(body))
 	if err != nil {
 		return nil, &Error{Code: "bad_address"}
 	}
-	request.Header = http.Header{"Content-Type": {"application/json"}, "User-Agent": {"Cortex"}}
+	request.Header = http.Header{"User-Agent": {"Cortex"}}
 	maps.Copy(request.Header, header)
 	client := c.plain
 	if request.URL.Scheme == "https" {

@@ -22,8 +22,8 @@ import (
 	"cortex/internal/platform/jobs"
 	"cortex/internal/platform/keyring"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/configcopy"
 	"cortex/internal/shared/connectorspec"
-	"cortex/internal/shared/replica"
 )
 
 const kind = "sample_crm"
@@ -94,8 +94,8 @@ func newService(t *testing.T, vendor connector.Vendor) service {
 
 func (s service) connect(config facts.Connector) {
 	s.t.Helper()
-	row := &replica.Whole[facts.Connector]{
-		Row:    replica.Row{ID: uuid.New(), TenantID: s.tenant, Version: 1, UpdatedAt: time.Now()},
+	row := &configcopy.Whole[facts.Connector]{
+		Row:    configcopy.Row{ID: uuid.New(), TenantID: s.tenant, Version: 1, UpdatedAt: time.Now()},
 		Kind:   facts.ConnectorConfig,
 		Config: config,
 	}
@@ -127,7 +127,10 @@ func (s service) query(statement string) (column []string) {
 
 func TestAPollGoesOnFromItsLastCommittedPageAndStoresEachNoticeOnce(t *testing.T) {
 	t.Parallel()
-	strangersCard := inbound.Notice{Kind: inbound.CardCreated, Card: inbound.Card{ID: "8", Reference: uuid.New()}}
+	strangersCard := inbound.Notice{
+		Kind: inbound.CardCreated,
+		Card: inbound.Card{ReportID: "x", ID: "8", Reference: uuid.New()},
+	}
 	// This one cannot be stored, because the vendor is no checkout.
 	order := inbound.Notice{Kind: inbound.Refund, Sale: facts.Sale{OrderID: "1"}}
 	crm := &sampleCRM{pages: []connector.Page{

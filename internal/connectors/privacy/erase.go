@@ -14,7 +14,7 @@ import (
 	"cortex/internal/shared/erasure"
 )
 
-// Handlers apply the facts of [facts.SendersQueue]: identity's erasures, merges and unmerges.
+// Handlers apply the facts of [facts.ConnectorsPeopleQueue]: identity's erasures, merges and unmerges.
 func Handlers(db *postgres.DB, holder *erasure.Holder) []broker.Handler {
 	onErased := func(ctx context.Context, event broker.Event[facts.Erasure]) error {
 		return db.InTenant(ctx, event.Tenant, func(tx *postgres.Tx) error {

@@ -2,6 +2,7 @@ package privacy
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -23,14 +24,21 @@ const expireDeliveries = `
 // Two runs may overlap safely.
 func Expire(ctx context.Context, db *postgres.DB, now time.Time) error {
 	cutoff := now.AddDate(0, 0, -keptDays)
-	if err := db.Drain(ctx, expireDeliveries, cutoff); err != nil {
-		return fmt.Errorf("expire deliveries: %w", err)
+	steps := []struct {
+		what, statement string
+		before          time.Time
+	}{
+		{"deliveries", expireDeliveries, cutoff},
+		{"triggers", `DELETE FROM occasions WHERE told_at < ?`, now.AddDate(0, 0, -triggerDays)},
+		{"items", `DELETE FROM arrivals WHERE submission_id IS NULL AND created_at < ?`, cutoff},
 	}
-	if err := db.Drain(ctx, `DELETE FROM occasions WHERE told_at < ?`, now.AddDate(0, 0, -triggerDays)); err != nil {
-		return fmt.Errorf("expire triggers: %w", err)
+
+	// One table that fails must not keep the others' rows past their time.
+	var failures []error
+	for _, step := range steps {
+		if err := db.Drain(ctx, step.statement, step.before); err != nil {
+			failures = append(failures, fmt.Errorf("expire %s: %w", step.what, err))
+		}
 	}
-	if err := db.Drain(ctx, `DELETE FROM arrivals WHERE submission_id IS NULL AND created_at < ?`, cutoff); err != nil {
-		return fmt.Errorf("expire items: %w", err)
-	}
-	return nil
+	return errors.Join(failures...)
 }

@@ -34,8 +34,8 @@ func Preview(ctx context.Context, db *postgres.DB, tenant, person uuid.UUID) (er
 	return read(ctx, db, tenant, person, usedLeads, holdings.Count)
 }
 
-// Dossier returns a person's rows by table. A purchase that a shared browser reported is not theirs to see.
-func Dossier(
+// ReadHoldings returns a person's rows by table. A purchase that a shared browser reported is not theirs to see.
+func ReadHoldings(
 	ctx context.Context,
 	db *postgres.DB,
 	tenant, person uuid.UUID,

@@ -33,7 +33,8 @@ func read(t *testing.T, kind facts.ConnectorKind, call inboundtest.Call, known s
 	request := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/?"+call.Query, nil)
 	request.Header = call.Header
 	account := connector.Account{Secrets: secrets(known)}
-	return vendors.All.Find(kind).Receive(account, inbound.Request{Request: request, Body: []byte(call.Body)})
+	return vendors.All.Find(kind).
+		Receive(request.Context(), account, inbound.Request{Request: request, Body: []byte(call.Body)})
 }
 
 // signed proves a body in every way but Ticto's, whose token is part of it.

@@ -16,10 +16,10 @@ import (
 // Records is everything stored that may bear on one person's consent. It holds no personal data.
 type Records struct {
 	PersonID uuid.UUID
-	// QueuedWith are the people with whom the person waits in the review queue.
+	// QueuedWith are the people with whom the person waits in the merge queue.
 	QueuedWith []uuid.UUID `bun:",array"`
-	// DetachedForReview are those who now have a form that was taken from the person as a guess, and whom no operator
-	// has told apart from them. They are listed even if the queue has dropped the pair.
+	// DetachedForReview are the people who now hold a form that matching had guessed to be this person's, and has since
+	// detached. Each is listed until an operator rejects the pair, even if the queue has dropped it.
 	DetachedForReview []uuid.UUID `bun:",array"`
 
 	// Forms are those of all these people, and all the others from the browsers of BannerRefusals.

@@ -19,7 +19,7 @@ type ErasurePreview struct {
 	// Absorbed is how many other people have been merged into this one, and would be erased too.
 	Absorbed int
 	Rows     erasure.Counts
-	// Duplicates are those who wait in the review queue as possibly the same person, likeliest first.
+	// Duplicates are those who wait in the merge queue as possibly the same person, likeliest first.
 	Duplicates []uuid.UUID
 }
 

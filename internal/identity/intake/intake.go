@@ -22,7 +22,7 @@ type Intake struct {
 
 // Submissions handles [facts.SubmissionsQueue].
 func (in Intake) Submissions() broker.Handler {
-	return broker.Handle(in.identify, facts.LeadIdentified)
+	return broker.Handle(in.identify, facts.SubmissionSealed)
 }
 
 func (in Intake) identify(ctx context.Context, event broker.Event[facts.SealedSubmission]) error {

@@ -40,7 +40,7 @@ type Choice struct {
 // HasMatch reports whether a candidate is certainly the same person.
 func (c Choice) HasMatch() bool { return c.Match.Person != uuid.Nil }
 
-// alwaysReviewed are the signals that no setting keeps out of the review queue.
+// alwaysReviewed are the signals that no setting keeps out of the merge queue.
 var alwaysReviewed = []Signal{SharedContact, DisputedDocument, DocumentFromElsewhere}
 
 // Choose compares whole people, so no chain of partial likenesses gets round a veto or a rejection.

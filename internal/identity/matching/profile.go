@@ -60,7 +60,7 @@ type Profile struct {
 	Leads []uuid.UUID
 	// Apart are the people whom an operator has said that this one is not.
 	Apart []uuid.UUID
-	// InReview are the people with whom this one waits in the review queue because they share a contact.
+	// InReview are the people with whom this one waits in the merge queue because they share a contact.
 	InReview []uuid.UUID
 }
 

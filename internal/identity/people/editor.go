@@ -10,7 +10,7 @@
 //	settings   a tenant's weights and placeholders
 //	record     what other services report: leads, refusals of consent, CRM cards and orders
 //
-// The other files hold what those groups share, such as commands, profiles, merges and the review queue.
+// The other files hold what those groups share, such as commands, profiles, merges and the merge queue.
 package people
 
 import (

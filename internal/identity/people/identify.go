@@ -143,7 +143,7 @@ func (e *Editor) finishIdentifying(ctx context.Context, row *submission, sent fa
 	return e.store.Outbox.Add(ctx, e.Tx, facts.PersonIdentified.With(facts.Identification{
 		Links:        links,
 		Grounds:      row.Grounds,
-		DeliveryID:   sent.DeliveryID,
+		InboxID:      sent.InboxID,
 		SubmissionID: row.ID,
 		PersonID:     links.Submissions[0].PersonID,
 	}))

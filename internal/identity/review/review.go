@@ -1,4 +1,4 @@
-// Package review reads what operators need to judge identity's decisions: the review queue, each person's merges, and
+// Package review reads what operators need to judge identity's decisions: the merge queue, each person's merges, and
 // the grounds of each. Begin with [Reader.Candidates].
 //
 // None of it is personal data. The reasons that operators wrote may be, so they come from package directory.

@@ -33,7 +33,7 @@ type ReviewArgs struct {
 func (ReviewArgs) Kind() string { return "prompt_review" }
 
 func requestReview(ctx context.Context, tx *postgres.Tx, draft uuid.UUID) error {
-	return jobs.Add(ctx, tx, ReviewArgs{TenantID: tx.Tenant, DraftID: draft})
+	return jobs.AddOrRetry(ctx, tx, ReviewArgs{TenantID: tx.Tenant, DraftID: draft})
 }
 
 // ReviewWorker has a draft reviewed, and publishes it if it is approved.

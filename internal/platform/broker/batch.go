@@ -76,8 +76,10 @@ func (s subscription) processAll(ctx context.Context, deliveries []amqp.Delivery
 		if err := s.process(ctx, delivery); err != nil {
 			return err
 		}
-		if ctx.Err() != nil {
-			break
+		select {
+		case <-ctx.Done():
+			return nil // The broker hands the rest to the next consumer.
+		default:
 		}
 	}
 	return nil

@@ -21,7 +21,7 @@ type Siblings struct {
 	loads sync.Map
 }
 
-// Add makes the id one of the siblings, and returns its place among them.
+// Add makes the id one of the siblings, and returns it as one.
 func (s *Siblings) Add(id uuid.UUID) Sibling {
 	if s.ids == nil {
 		s.ids = map[uuid.UUID]struct{}{}
@@ -36,8 +36,8 @@ type Sibling struct {
 	all *Siblings
 }
 
-// Place returns the Sibling that a type embeds.
-func (s Sibling) Place() Sibling { return s }
+// AsSibling returns the Sibling that a type embeds.
+func (s Sibling) AsSibling() Sibling { return s }
 
 // IsEntity lets a type that embeds a Sibling be a federated entity.
 func (Sibling) IsEntity() {}

@@ -30,31 +30,59 @@ var unfinished = []rivertype.JobState{
 	rivertype.JobStateScheduled,
 }
 
-// Add queues a job, which runs only if the transaction commits. If a job with the same arguments is still unfinished,
-// that one is made due now instead.
+// Add queues a job, which runs only if the transaction commits. It does nothing if a job with the same arguments is
+// still unfinished.
 func Add(ctx context.Context, tx *postgres.Tx, args river.JobArgs) error {
-	return insert(ctx, tx, args, &river.InsertOpts{
-		Queue:       args.Kind(),
-		MaxAttempts: maxAttempts,
-		UniqueOpts:  river.UniqueOpts{ByArgs: true, ByState: unfinished},
-	})
+	_, err := insert(ctx, tx, args, uniqueOptions(args))
+	return err
 }
 
-func insert(ctx context.Context, tx *postgres.Tx, args river.JobArgs, options *river.InsertOpts) error {
-	// A client that only inserts has no connection or goroutine of its own, so callers need not share one.
-	client, err := river.NewClient[*sql.Tx](riverdatabasesql.New(nil), &river.Config{})
+// AddOrRetry is [Add], but makes such an unfinished job due now.
+func AddOrRetry(ctx context.Context, tx *postgres.Tx, args river.JobArgs) error {
+	inserted, err := insert(ctx, tx, args, uniqueOptions(args))
 	if err != nil {
-		return fmt.Errorf("set up a job client: %w", err)
-	}
-	inserted, err := client.InsertTx(ctx, tx.Tx.Tx, args, options)
-	if err != nil {
-		return fmt.Errorf("add the job %s: %w", options.Queue, err)
+		return err
 	}
 	if !inserted.UniqueSkippedAsDuplicate {
 		return nil
 	}
+	client, err := newInsertClient()
+	if err != nil {
+		return err
+	}
 	if _, err := client.JobRetryTx(ctx, tx.Tx.Tx, inserted.Job.ID); err != nil {
-		return fmt.Errorf("make the job %s due: %w", options.Queue, err)
+		return fmt.Errorf("make the job %s due: %w", args.Kind(), err)
 	}
 	return nil
+}
+
+func uniqueOptions(args river.JobArgs) *river.InsertOpts {
+	return &river.InsertOpts{
+		Queue:       args.Kind(),
+		MaxAttempts: maxAttempts,
+		UniqueOpts:  river.UniqueOpts{ByArgs: true, ByState: unfinished},
+	}
+}
+
+func insert(
+	ctx context.Context, tx *postgres.Tx, args river.JobArgs, options *river.InsertOpts,
+) (*rivertype.JobInsertResult, error) {
+	client, err := newInsertClient()
+	if err != nil {
+		return nil, err
+	}
+	inserted, err := client.InsertTx(ctx, tx.Tx.Tx, args, options)
+	if err != nil {
+		return nil, fmt.Errorf("add the job %s: %w", options.Queue, err)
+	}
+	return inserted, nil
+}
+
+// newInsertClient returns a client that has no connection or goroutine of its own, so callers need not share one.
+func newInsertClient() (*river.Client[*sql.Tx], error) {
+	client, err := river.NewClient[*sql.Tx](riverdatabasesql.New(nil), &river.Config{})
+	if err != nil {
+		return nil, fmt.Errorf("set up a job client: %w", err)
+	}
+	return client, nil
 }

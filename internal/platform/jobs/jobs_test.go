@@ -96,7 +96,7 @@ func TestAJobRunsOnlyIfItsTransactionCommitsAndUntilItSucceeds(t *testing.T) {
 	service.awaitJobs(`{"id": 2} completed`)
 }
 
-func TestAddingAWaitingJobAgainMakesItDue(t *testing.T) {
+func TestAWaitingJobIsNotAddedTwiceAndCanBeMadeDue(t *testing.T) {
 	t.Parallel()
 	service := newService(t)
 	var runs atomic.Int32
@@ -110,7 +110,11 @@ func TestAddingAWaitingJobAgainMakesItDue(t *testing.T) {
 	service.awaitJobs(`{"id": 1} scheduled`)
 
 	service.add(1, nil)
+	service.awaitJobs(`{"id": 1} scheduled`)
 
+	require.NoError(t, service.db.InTenant(t.Context(), uuid.New(), func(tx *postgres.Tx) error {
+		return jobs.AddOrRetry(t.Context(), tx, noteArgs{ID: 1})
+	}))
 	service.awaitJobs(`{"id": 1} completed`)
 }
 

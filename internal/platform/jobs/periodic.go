@@ -27,7 +27,8 @@ type Periodic struct {
 // RunNow adds a run of a periodic job, which starts after the transaction commits.
 func RunNow(ctx context.Context, tx *postgres.Tx, name string) error {
 	args, options := periodicRun(name)
-	return insert(ctx, tx, args, options)
+	_, err := insert(ctx, tx, args, options)
+	return err
 }
 
 // Schedule adds periodic jobs to the runner.

@@ -48,7 +48,7 @@ func (in Intake) receive(ctx context.Context, event broker.Event[facts.Contact])
 		return fault.BadInput.Errorf("a contact needs a submission id, sealed data and a known channel")
 	}
 
-	var visit *ingest.Visit // It stays nil for a contact that is already stored, or has been erased.
+	var payload *ingest.Payload // It stays nil for a contact that is already stored, or has been erased.
 	subjects := []uuid.UUID{contact.SubmissionID}
 	err := erasure.SkipIfErased(ctx, in.DB, event.Tenant, subjects, func(tx *postgres.Tx) error {
 		earlier, err := findSubmission(ctx, tx, contact.SubmissionID)
@@ -63,39 +63,39 @@ func (in Intake) receive(ctx context.Context, event broker.Event[facts.Contact])
 		if err != nil {
 			return err
 		}
-		visit = in.visitOf(event, fields)
+		payload = in.payloadOf(event, fields)
 		if earlier != nil {
-			earlier.completeWith(visit)
+			earlier.completeWith(payload)
 		}
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	if visit == nil {
+	if payload == nil {
 		return nil
 	}
 
 	// If two reports both found no submission, the second fails here on its primary key. It completes the submission
 	// when the broker sends it again.
-	if _, err := in.Writer.Append(ctx, visit); err != nil {
+	if _, err := in.Writer.Append(ctx, payload); err != nil {
 		return fmt.Errorf("store the contact: %w", err)
 	}
 	return nil
 }
 
-// visitOf presents a contact to the writer as a visit with one form.
-func (in Intake) visitOf(event broker.Event[facts.Contact], fields formfields.Sorted) *ingest.Visit {
+// payloadOf presents a contact to the writer as a payload with one form.
+func (in Intake) payloadOf(event broker.Event[facts.Contact], fields formfields.Sorted) *ingest.Payload {
 	contact := event.Data
-	visit := &ingest.Visit{Tenant: event.Tenant, Channel: contact.Channel, Consent: contact.Consent}
-	visit.Consent.Analytics = cmp.Or(contact.Consent.Analytics, facts.Absent)
-	visit.Consent.Ads = cmp.Or(contact.Consent.Ads, facts.Absent)
+	payload := &ingest.Payload{Tenant: event.Tenant, Channel: contact.Channel, Consent: contact.Consent}
+	payload.Consent.Analytics = cmp.Or(contact.Consent.Analytics, facts.Absent)
+	payload.Consent.Ads = cmp.Or(contact.Consent.Ads, facts.Absent)
 	if len(contact.KeyHash) > 0 {
-		visit.KeyHash = in.Hasher.Hash(event.Tenant, string(contact.Channel), string(contact.KeyHash))
+		payload.KeyHash = in.Hasher.Hash(event.Tenant, string(contact.Channel), string(contact.KeyHash))
 	}
 
 	sourceRef, redactions := pii.Redact(words.Clean(contact.SourceRef))
-	visit.Events = []ingest.Event{{
+	payload.Events = []ingest.Event{{
 		ID:         contact.SubmissionID,
 		ClientID:   cmp.Or(contact.ReportID, contact.SubmissionID),
 		Type:       facts.ChannelContactEvent,
@@ -111,7 +111,7 @@ func (in Intake) visitOf(event broker.Event[facts.Contact], fields formfields.So
 			ReceivedAt: event.Time,
 		},
 	}}
-	return visit
+	return payload
 }
 
 // pageOf passes a contact's campaign through the same scrubbing as a page's address.

@@ -39,15 +39,15 @@ func findSubmission(ctx context.Context, tx *postgres.Tx, id uuid.UUID) (*submis
 	return found[0], nil
 }
 
-// completeWith makes a visit's one event add to the submission, which keeps its lead and its time.
-func (s *submission) completeWith(visit *ingest.Visit) {
-	event := &visit.Events[0]
-	if visit.Consent.Source == facts.ImportSource && event.ClaimedAt.Before(s.SubmittedAt) {
+// completeWith makes a payload's one event add to the submission, which keeps its lead and its time.
+func (s *submission) completeWith(payload *ingest.Payload) {
+	event := &payload.Events[0]
+	if payload.Consent.Source == facts.ImportSource && event.ClaimedAt.Before(s.SubmittedAt) {
 		// The answer is older than the time that it will be kept under.
-		visit.Consent.Source = facts.UndatedImportSource
+		payload.Consent.Source = facts.UndatedImportSource
 	}
-	visit.CookieLead = s.LeadID
-	visit.Consent = addAnswers(s.Consent, visit.Consent.Without(s.Withdrawn))
+	payload.CookieLead = s.LeadID
+	payload.Consent = addAnswers(s.Consent, payload.Consent.Without(s.Withdrawn))
 	event.ID = event.ClientID
 	event.OccurredAt = partitions.Clamp(s.SubmittedAt, time.Now())
 	event.Form.Completes = s.ID

@@ -17,8 +17,8 @@ import (
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/configcopy"
 	"cortex/internal/shared/formfields"
-	"cortex/internal/shared/replica"
 )
 
 const (
@@ -184,7 +184,7 @@ func (s *Source) readRules(ctx context.Context, tx *postgres.Tx) error {
 	case !site.DeletedAt.IsZero():
 		return errUnknownKey
 	}
-	connectors, err := replica.Configs(ctx, tx, facts.ConnectorConfig)
+	connectors, err := configcopy.Configs(ctx, tx, facts.ConnectorConfig)
 	if err != nil {
 		return fmt.Errorf("load the connectors: %w", err)
 	}

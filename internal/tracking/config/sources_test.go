@@ -13,17 +13,17 @@ import (
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/shared/replica"
+	"cortex/internal/shared/configcopy"
 )
 
 // storeKey writes a property and its write key as another replica would, so that no [Sources] is told.
 func storeKey(t *testing.T, db *postgres.DB) (key string, tenant uuid.UUID) {
 	t.Helper()
 	key, tenant = ids.NewSecret("wk_"), uuid.New()
-	site := &property{Row: replica.Row{ID: uuid.New(), TenantID: tenant}, BrowserPurchase: facts.PurchaseOn}
+	site := &property{Row: configcopy.Row{ID: uuid.New(), TenantID: tenant}, BrowserPurchase: facts.PurchaseOn}
 	site.Origins, site.Tools = []string{}, []string{}
 	row := &ingestKey{
-		Row:        replica.Row{ID: uuid.New(), TenantID: tenant},
+		Row:        configcopy.Row{ID: uuid.New(), TenantID: tenant},
 		PropertyID: site.ID,
 		Kind:       facts.WriteKey,
 		Hash:       ids.HashSecret(key),

@@ -28,9 +28,9 @@ var bodyBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // request is a page's request whose key and origin have been checked.
 type request struct {
-	body   object
-	source *config.Source
-	visit  ingest.Visit
+	body    object
+	source  *config.Source
+	payload ingest.Payload
 	// location is that of the event that was read last.
 	location location
 	// sentAt is when the request left, by its sender's clock, or zero.
@@ -68,13 +68,13 @@ func (e *Edge) admit(w http.ResponseWriter, r *http.Request, route *capacity) (*
 
 	// The key alone says whose request this is.
 	body.ignore("write_key", "tenant_id", "property_id", "digital_property_id")
-	visit := newVisit(source, facts.Web)
-	visit.CookieLead = e.cookieLead(r, source.Tenant)
-	visit.KeyHash = e.visitorKeyHash(body, source.Tenant)
-	visit.Consent = readConsent(body)
-	visit.Robot = robots.Is(r.UserAgent())
+	payload := newPayload(source, facts.Web)
+	payload.CookieLead = e.cookieLead(r, source.Tenant)
+	payload.KeyHash = e.visitorKeyHash(body, source.Tenant)
+	payload.Consent = readConsent(body)
+	payload.Robot = robots.Is(r.UserAgent())
 	sentAt := readTime(body, "sent_at")
-	return &request{body: body, source: source, visit: visit, sentAt: sentAt, release: release}, nil
+	return &request{body: body, source: source, payload: payload, sentAt: sentAt, release: release}, nil
 }
 
 // findWriteKey returns the source of a body's write key. It does not parse a body that has one.
@@ -128,15 +128,15 @@ func (e *Edge) recordRefusal(ctx context.Context, source *config.Source, code, n
 	}
 	defer release()
 
-	visit := newVisit(source, facts.Web)
-	visit.Refusals = []discovery.Cause{discovery.NewCause(code, words.Clean(name))}
-	_, _ = e.store(ctx, &visit) // The request is refused whether or not this is recorded.
+	payload := newPayload(source, facts.Web)
+	payload.Refusals = []discovery.Cause{discovery.NewCause(code, words.Clean(name))}
+	_, _ = e.store(ctx, &payload) // The request is refused whether or not this is recorded.
 }
 
-// store commits an admitted visit, even if its sender stops waiting. The request keeps
+// store commits an admitted payload, even if its sender stops waiting. The request keeps
 // its part of the capacity until then, so a sender cannot get past the limit by hanging up.
-func (e *Edge) store(ctx context.Context, visit *ingest.Visit) (*ingest.Receipt, error) {
+func (e *Edge) store(ctx context.Context, payload *ingest.Payload) (*ingest.Receipt, error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
 	defer cancel()
-	return e.Writer.Append(ctx, visit)
+	return e.Writer.Append(ctx, payload)
 }

@@ -27,7 +27,7 @@ type partlyStored struct {
 
 // answer writes 200 if nothing was refused. Otherwise it writes 422, with the same members and the refusals.
 func (e *Edge) answer(w http.ResponseWriter, request *request, receipt *ingest.Receipt, result stored) error {
-	if err := e.setCookie(w, &request.visit, receipt.LeadID); err != nil {
+	if err := e.setCookie(w, &request.payload, receipt.LeadID); err != nil {
 		return err
 	}
 	refused := *request.body.refused

@@ -20,20 +20,20 @@ func (e *Edge) collect(w http.ResponseWriter, r *http.Request) error {
 	}
 	defer request.release()
 
-	visit := &request.visit
-	visit.Events = request.readEvents(time.Now())
+	payload := &request.payload
+	payload.Events = request.readEvents(time.Now())
 	request.body.refuseRest()
-	visit.Tools = request.source.Tools
-	visit.Refusals = request.body.refused.causes()
+	payload.Tools = request.source.Tools
+	payload.Refusals = request.body.refused.causes()
 
 	receipt := &ingest.Receipt{}
-	if len(visit.Events) > 0 || len(visit.Refusals) > 0 {
-		receipt, err = e.store(r.Context(), visit)
+	if len(payload.Events) > 0 || len(payload.Refusals) > 0 {
+		receipt, err = e.store(r.Context(), payload)
 		if err != nil {
 			return err
 		}
 	}
-	return e.answer(w, request, receipt, stored{Accepted: new(len(visit.Events)), Pseudonyms: receipt.Pseudonyms})
+	return e.answer(w, request, receipt, stored{Accepted: new(len(payload.Events)), Pseudonyms: receipt.Pseudonyms})
 }
 
 // readEvents returns the events that are to be stored. A bad event costs only itself.
@@ -48,8 +48,8 @@ func (r *request) readEvents(now time.Time) []ingest.Event {
 			continue
 		}
 		event, keep := r.readBatchedEvent(given, now)
-		if r.visit.RefusedOn == "" && len(*given.refused) > 0 {
-			r.visit.RefusedOn = event.Page.URL
+		if r.payload.RefusedOn == "" && len(*given.refused) > 0 {
+			r.payload.RefusedOn = event.Page.URL
 		}
 		if keep {
 			events = append(events, event)

@@ -39,10 +39,10 @@ func kindByte(kind pii.Kind) byte {
 	return otherKind
 }
 
-func (e *Edge) digestOf(visit *ingest.Visit, clientID uuid.UUID, form formfields.Sorted) digest {
+func (e *Edge) digestOf(payload *ingest.Payload, clientID uuid.UUID, form formfields.Sorted) digest {
 	var entries digest
 	add := func(kind byte, value string) {
-		hash := e.Hasher.Hash(visit.Tenant, clientID.String(), value)
+		hash := e.Hasher.Hash(payload.Tenant, clientID.String(), value)
 		entries = append(entries, kind)
 		entries = append(entries, hash[:digestHashBytes]...)
 	}
@@ -59,7 +59,7 @@ func (e *Edge) digestOf(visit *ingest.Visit, clientID uuid.UUID, form formfields
 	if form.Consent != (formfields.Consent{}) {
 		add(otherKind, "answers "+string(form.Consent.Analytics)+" "+string(form.Consent.Ads))
 	}
-	if visit.Channel == facts.Web {
+	if payload.Channel == facts.Web {
 		add(otherKind, "the page's own consent")
 	}
 	return entries

@@ -113,6 +113,6 @@ func (e *Edge) serveSDK(w http.ResponseWriter, r *http.Request) {
 	http.ServeFileFS(w, r, e.SDK, "sdk.js")
 }
 
-func newVisit(source *config.Source, channel facts.Channel) ingest.Visit {
-	return ingest.Visit{Tenant: source.Tenant, Channel: channel, PropertyID: source.PropertyID, KeyID: source.KeyID}
+func newPayload(source *config.Source, channel facts.Channel) ingest.Payload {
+	return ingest.Payload{Tenant: source.Tenant, Channel: channel, PropertyID: source.PropertyID, KeyID: source.KeyID}
 }

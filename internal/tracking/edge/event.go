@@ -10,7 +10,7 @@ import (
 	"cortex/internal/shared/pii"
 	"cortex/internal/tracking/ingest"
 	"cortex/internal/tracking/scrub"
-	"cortex/internal/tracking/senders"
+	"cortex/internal/tracking/webhookbody"
 )
 
 // readEvent reads the members that an event and a form share. Only a missing or malformed id costs the whole event,
@@ -72,7 +72,7 @@ func readTime(given object, member string) time.Time {
 	if text == "" {
 		return time.Time{}
 	}
-	at := senders.Instant(text)
+	at := webhookbody.Instant(text)
 	if at.IsZero() {
 		given.refuse(member, invalid)
 	}

@@ -27,7 +27,7 @@ func (e *Edge) forms(w http.ResponseWriter, r *http.Request) error {
 
 	receipt := &ingest.Receipt{}
 	if hasID && hasFields {
-		receipt, err = e.submit(r.Context(), request.source, &request.visit, event, fields, body)
+		receipt, err = e.submit(r.Context(), request.source, &request.payload, event, fields, body)
 		if err != nil {
 			return err
 		}

@@ -22,7 +22,7 @@ import (
 	"cortex/internal/tracking/discovery"
 	"cortex/internal/tracking/ingest"
 	"cortex/internal/tracking/partitions"
-	"cortex/internal/tracking/senders"
+	"cortex/internal/tracking/webhookbody"
 )
 
 // hookAnswer is always sent with 200. A page builder shows its visitor an error
@@ -71,14 +71,18 @@ func (e *Edge) hook(w http.ResponseWriter, r *http.Request) error {
 
 // readHook returns the forms in a webhook's body. A GET or a HEAD has none: some builders try an address before
 // they save it.
-func (e *Edge) readHook(w http.ResponseWriter, r *http.Request, source *config.Source) ([]senders.Submission, error) {
+func (e *Edge) readHook(
+	w http.ResponseWriter,
+	r *http.Request,
+	source *config.Source,
+) ([]webhookbody.Submission, error) {
 	if r.Method != http.MethodPost {
 		if r.URL.RawQuery != "" {
 			return nil, fault.BadInput.Errorf("send the form by POST: nothing in an address is stored")
 		}
 		return nil, nil
 	}
-	submissions, err := senders.Read(r.Header.Get("Content-Type"), http.MaxBytesReader(w, r.Body, maxHookBody))
+	submissions, err := webhookbody.Read(r.Header.Get("Content-Type"), http.MaxBytesReader(w, r.Body, maxHookBody))
 	if err != nil {
 		e.recordRefusal(r.Context(), source, unreadableBody, "webhook")
 		e.countWithoutContact(r.Context(), source.Tenant, source.PropertyID)
@@ -100,10 +104,10 @@ func expectedTextBytes(r *http.Request) int {
 // submitFromHook stores a form, and returns its submission's id. If the form carries the id that the SDK gave it,
 // it is stored under that, so that a form reported both ways counts once. Otherwise its id comes from the webhook.
 func (e *Edge) submitFromHook(
-	ctx context.Context, source *config.Source, sent senders.Submission, body object,
+	ctx context.Context, source *config.Source, sent webhookbody.Submission, body object,
 ) (uuid.UUID, error) {
-	visit := newVisit(source, facts.Webhook)
-	visit.Consent = facts.NoConsent
+	payload := newPayload(source, facts.Webhook)
+	payload.Consent = facts.Unanswered
 
 	event := ingest.Event{
 		ID:         ids.New(),
@@ -115,7 +119,7 @@ func (e *Edge) submitFromHook(
 	event.Redactions += event.Page.Redactions
 
 	if visitorKey, clientID, ok := parseRef(sent.Ref); ok {
-		visit.KeyHash = e.hashVisitorKey(source.Tenant, visitorKey)
+		payload.KeyHash = e.hashVisitorKey(source.Tenant, visitorKey)
 		event.ClientID = clientID
 	} else {
 		if sent.Ref != "" {
@@ -124,7 +128,7 @@ func (e *Edge) submitFromHook(
 		e.identifyByHook(&event, source, sent)
 	}
 
-	receipt, err := e.submit(ctx, source, &visit, event, sent.Fields, body)
+	receipt, err := e.submit(ctx, source, &payload, event, sent.Fields, body)
 	if err != nil {
 		return uuid.Nil, err
 	}
@@ -132,7 +136,7 @@ func (e *Edge) submitFromHook(
 }
 
 // identifyByHook gives an event the ids that every retry of the same webhook will also get.
-func (e *Edge) identifyByHook(event *ingest.Event, source *config.Source, sent senders.Submission) {
+func (e *Edge) identifyByHook(event *ingest.Event, source *config.Source, sent webhookbody.Submission) {
 	scope := source.PropertyID.String()
 	event.ClientID = e.deriveID(source.Tenant, scope, sent.Identity)
 	event.ByContent = sent.CanRecur
@@ -143,13 +147,13 @@ func (e *Edge) identifyByHook(event *ingest.Event, source *config.Source, sent s
 
 // recordIfNoContact reports a webhook's form that has no contact. Its sender gets 200 all the same, so
 // a webhook that is set up wrongly would otherwise lose every lead in silence.
-func (e *Edge) recordIfNoContact(ctx context.Context, visit *ingest.Visit, form formfields.Sorted) {
+func (e *Edge) recordIfNoContact(ctx context.Context, payload *ingest.Payload, form formfields.Sorted) {
 	isContact := func(field pii.Field) bool { return slices.Contains(contactKinds, field.Kind) }
-	if visit.Channel != facts.Webhook || slices.ContainsFunc(form.Personal, isContact) {
+	if payload.Channel != facts.Webhook || slices.ContainsFunc(form.Personal, isContact) {
 		return
 	}
-	visit.Refusals = append(visit.Refusals, discovery.NewCause(noContact, "webhook"))
-	e.countWithoutContact(ctx, visit.Tenant, visit.PropertyID)
+	payload.Refusals = append(payload.Refusals, discovery.NewCause(noContact, "webhook"))
+	e.countWithoutContact(ctx, payload.Tenant, payload.PropertyID)
 }
 
 func (e *Edge) countWithoutContact(ctx context.Context, tenant, property uuid.UUID) {

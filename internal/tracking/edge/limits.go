@@ -8,7 +8,7 @@ import (
 	"cortex/internal/platform/fault"
 	"cortex/internal/shared/formfields"
 	"cortex/internal/tracking/scrub"
-	"cortex/internal/tracking/senders"
+	"cortex/internal/tracking/webhookbody"
 )
 
 // DefaultRateLimit lets a thousand students behind one address each send six requests a minute.
@@ -49,9 +49,9 @@ func (e *Edge) Limits() slog.Value {
 		slog.Int("hooks_bytes_in_progress", hooksBudget.shared),
 		slog.Int("body_bytes", maxBody),
 		slog.Int("hook_body_bytes", maxHookBody),
-		slog.Int("hook_text_bytes", senders.MaxTextBytes),
-		slog.Int("hook_depth", senders.MaxDepth),
-		slog.Int("hook_submissions", senders.MaxSubmissions),
+		slog.Int("hook_text_bytes", webhookbody.MaxTextBytes),
+		slog.Int("hook_depth", webhookbody.MaxDepth),
+		slog.Int("hook_submissions", webhookbody.MaxSubmissions),
 		slog.Int("events_per_request", maxEvents),
 		slog.Int("metadata_bytes", maxMetadataBytes),
 		slog.Int("metadata_depth", maxMetadataDepth),

@@ -22,7 +22,7 @@ var currencyShape = regexp.MustCompile(`^[A-Z]{3}$`)
 // purchase, so a robot's is dropped. If the property does not trust its pages' purchases, the event is stored under
 // another type, which counts for nothing.
 func (r *request) readPurchase(event *ingest.Event, given object) (keep bool) {
-	if r.visit.Robot {
+	if r.payload.Robot {
 		return false
 	}
 	if r.source.TrustsPurchases {

@@ -51,11 +51,11 @@ func actionForRepeat(compared comparison, isErased bool, completions int) repeat
 func (e *Edge) reconcile(ctx context.Context, report formReport, first *ingest.Receipt) (*ingest.Receipt, error) {
 	completion := ingest.Form{Completes: first.SubmissionID}
 	wasPaired := first.Digest == nil
-	if wasPaired || report.visit.Channel == facts.Webhook {
+	if wasPaired || report.payload.Channel == facts.Webhook {
 		completion.FirstLead = first.SubmissionLead
 	}
 
-	tenant := report.visit.Tenant
+	tenant := report.payload.Tenant
 	sentID := report.event.ClientID.String()
 	known := first.Digest
 	for completions := 0; ; completions++ {
@@ -82,12 +82,12 @@ func (e *Edge) reconcile(ctx context.Context, report formReport, first *ingest.R
 // fingerprintOf returns what lets the writer pair two reports of a form that share no id. It is empty for a webhook
 // that has a reference to the page's report, since that is surer.
 func (e *Edge) fingerprintOf(report formReport, wordings map[string][]string) pairing.Fingerprint {
-	visit := report.visit
-	if visit.Channel == facts.Webhook && visit.KeyHash != nil {
+	payload := report.payload
+	if payload.Channel == facts.Webhook && payload.KeyHash != nil {
 		return pairing.Fingerprint{}
 	}
-	scope := "pairing " + visit.PropertyID.String()
-	hash := func(text string) []byte { return e.Hasher.Hash(visit.Tenant, scope, text) }
+	scope := "pairing " + payload.PropertyID.String()
+	hash := func(text string) []byte { return e.Hasher.Hash(payload.Tenant, scope, text) }
 	form := pairing.Form{Sorted: report.fields, Wordings: wordings}
-	return pairing.Of(form, report.event.Page.URL, visit.Channel, hash)
+	return pairing.Of(form, report.event.Page.URL, payload.Channel, hash)
 }

@@ -21,24 +21,24 @@ import (
 // formReport is what one request says of a form, ready to store. A form can have two reports: one from the SDK in
 // its page, and one from its builder's webhook.
 type formReport struct {
-	visit  *ingest.Visit
-	event  ingest.Event
-	fields formfields.Sorted
-	digest digest
+	payload *ingest.Payload
+	event   ingest.Event
+	fields  formfields.Sorted
+	digest  digest
 }
 
-// submit sorts a form's fields and stores it as the visit's one event. It lists in body what it does not keep.
+// submit sorts a form's fields and stores it as the payload's one event. It lists in body what it does not keep.
 func (e *Edge) submit(
 	ctx context.Context,
 	source *config.Source,
-	visit *ingest.Visit,
+	payload *ingest.Payload,
 	event ingest.Event,
 	fields []formfields.Field,
 	body object,
 ) (receipt *ingest.Receipt, err error) {
 	// A trace starts here, whatever a request's headers say: anybody can send those.
 	ctx, span := e.Tracer.Start(ctx, "take form", trace.WithSpanKind(trace.SpanKindServer))
-	defer func() { endSpan(span, visit, receipt, err) }()
+	defer func() { endSpan(span, payload, receipt, err) }()
 
 	sorted := formfields.Sort(fields, source.Fields)
 	for _, field := range sorted.Refused {
@@ -48,11 +48,16 @@ func (e *Edge) submit(
 	if len(sorted.Personal) == 0 && len(sorted.Business) == 0 {
 		body.refuse("fields", nothingKept)
 	}
-	visit.Refusals = body.refused.causes()
-	visit.RefusedOn = event.Page.URL
-	e.recordIfNoContact(ctx, visit, sorted)
+	payload.Refusals = body.refused.causes()
+	payload.RefusedOn = event.Page.URL
+	e.recordIfNoContact(ctx, payload, sorted)
 
-	report := formReport{visit: visit, event: event, fields: sorted, digest: e.digestOf(visit, event.ClientID, sorted)}
+	report := formReport{
+		payload: payload,
+		event:   event,
+		fields:  sorted,
+		digest:  e.digestOf(payload, event.ClientID, sorted),
+	}
 	fingerprint := e.fingerprintOf(report, pairing.Wordings(fields, source.Fields, sorted))
 	first, err := e.storeReport(ctx, report, ingest.Form{Fingerprint: fingerprint})
 	if err != nil {
@@ -66,7 +71,7 @@ func (e *Edge) submit(
 	if first.Erased && event.ByContent {
 		// The same values, typed again after an erasure, are a new form and not a retry.
 		report.event.ClientID = e.deriveID(source.Tenant, "after an erasure", first.SubmissionID.String())
-		return e.submit(ctx, source, visit, report.event, fields, object{refused: &refusals{}})
+		return e.submit(ctx, source, payload, report.event, fields, object{refused: &refusals{}})
 	}
 	return e.reconcile(ctx, report, first)
 }
@@ -93,14 +98,14 @@ func (e *Edge) storeReport(ctx context.Context, report formReport, form ingest.F
 
 	// Personal data is sealed before anything is written, to a key whose private half only identity has.
 	if len(report.fields.Personal) > 0 {
-		sealed, err := sealing.Seal(e.Sealer, report.visit.Tenant, event.SubmissionID(), report.fields.Personal)
+		sealed, err := sealing.Seal(e.Sealer, report.payload.Tenant, event.SubmissionID(), report.fields.Personal)
 		if err != nil {
 			return nil, fmt.Errorf("seal the form: %w", err)
 		}
 		form.Sealed = sealed
 	}
-	report.visit.Events = []ingest.Event{event}
-	return e.store(ctx, report.visit)
+	report.payload.Events = []ingest.Event{event}
+	return e.store(ctx, report.payload)
 }
 
 // deriveID returns the same id for the same text, so that what is stored under it can be retried.
@@ -108,10 +113,10 @@ func (e *Edge) deriveID(tenant uuid.UUID, scope, text string) uuid.UUID {
 	return uuid.UUID(e.Hasher.Hash(tenant, scope, text))
 }
 
-func endSpan(span trace.Span, visit *ingest.Visit, receipt *ingest.Receipt, err error) {
+func endSpan(span trace.Span, payload *ingest.Payload, receipt *ingest.Receipt, err error) {
 	span.SetAttributes(
-		attribute.Stringer("cortex.tenant_id", visit.Tenant),
-		attribute.String("cortex.channel", string(visit.Channel)),
+		attribute.Stringer("cortex.tenant_id", payload.Tenant),
+		attribute.String("cortex.channel", string(payload.Channel)),
 	)
 	if receipt != nil {
 		span.SetAttributes(attribute.Stringer("cortex.submission_id", receipt.SubmissionID))

@@ -58,11 +58,11 @@ func (e *Edge) cookieLead(r *http.Request, tenant uuid.UUID) uuid.UUID {
 }
 
 // setCookie names the lead in a signed cookie. It leaves a valid cookie alone, so its expiry is never put off.
-func (e *Edge) setCookie(w http.ResponseWriter, visit *ingest.Visit, lead uuid.UUID) error {
-	if lead == uuid.Nil || lead == visit.CookieLead {
+func (e *Edge) setCookie(w http.ResponseWriter, payload *ingest.Payload, lead uuid.UUID) error {
+	if lead == uuid.Nil || lead == payload.CookieLead {
 		return nil
 	}
-	signature, err := e.Cookies.ComputeMAC(slices.Concat(visit.Tenant[:], lead[:]))
+	signature, err := e.Cookies.ComputeMAC(slices.Concat(payload.Tenant[:], lead[:]))
 	if err != nil {
 		return fmt.Errorf("sign the cookie: %w", err)
 	}

@@ -17,7 +17,7 @@ import (
 	"cortex/internal/tracking/discovery"
 )
 
-// committer stores the visits of one shard's queue, one transaction at a time.
+// committer stores the payloads of one shard's queue, one transaction at a time.
 type committer struct {
 	Config
 
@@ -38,10 +38,10 @@ func (c committer) run(ctx context.Context, queue *queue) {
 
 // commitAndReply gives every request of the batch its outcome.
 func (c committer) commitAndReply(ctx context.Context, batch []*request) {
-	visits := visitsOf(batch)
-	receipts, err := c.commit(ctx, visits)
+	payloads := payloadsOf(batch)
+	receipts, err := c.commit(ctx, payloads)
 	if isVisitorKeyConflict(err) {
-		receipts, err = c.commit(ctx, visits)
+		receipts, err = c.commit(ctx, payloads)
 	}
 
 	// One bad request must not fail its neighbours, so the batch is halved until that request stands alone.
@@ -53,24 +53,24 @@ func (c committer) commitAndReply(ctx context.Context, batch []*request) {
 		return
 	}
 	for _, waiting := range batch {
-		waiting.done <- outcome{receipt: receipts[waiting.visit], err: err}
+		waiting.done <- outcome{receipt: receipts[waiting.payload], err: err}
 	}
 }
 
-// commit stores the visits in one transaction. Every writer takes its locks in
+// commit stores the payloads in one transaction. Every writer takes its locks in
 // one order (tenants, then event ids, contacts, leads and new visitor keys, each sorted),
 // so writers cannot deadlock, in this process or across replicas.
-func (c committer) commit(ctx context.Context, visits []*Visit) (map[*Visit]*Receipt, error) {
+func (c committer) commit(ctx context.Context, payloads []*Payload) (map[*Payload]*Receipt, error) {
 	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
 	defer cancel()
 
-	byTenant := map[uuid.UUID][]*Visit{}
-	for _, visit := range visits {
-		byTenant[visit.Tenant] = append(byTenant[visit.Tenant], visit)
+	byTenant := map[uuid.UUID][]*Payload{}
+	for _, payload := range payloads {
+		byTenant[payload.Tenant] = append(byTenant[payload.Tenant], payload)
 	}
 
 	var (
-		receipts       = make(map[*Visit]*Receipt, len(visits))
+		receipts       = make(map[*Payload]*Receipt, len(payloads))
 		published      []broker.Fact
 		hasSealedForms bool
 	)
@@ -98,16 +98,16 @@ func (c committer) commit(ctx context.Context, visits []*Visit) (map[*Visit]*Rec
 	return receipts, nil
 }
 
-// storeTenant stores one tenant's visits, and adds their receipts to the map. However many visits there are, it reads
-// in one round trip, or two if some lead has a person. It leaves its writes queued for the next round trip.
+// storeTenant stores one tenant's payloads, and adds their receipts to the map. However many payloads there are, it
+// reads in one round trip, or two if some lead has a person. It leaves its writes queued for the next round trip.
 func (c committer) storeTenant(
-	ctx context.Context, tx *transaction, tenant uuid.UUID, visits []*Visit, receipts map[*Visit]*Receipt,
+	ctx context.Context, tx *transaction, tenant uuid.UUID, payloads []*Payload, receipts map[*Payload]*Receipt,
 ) (*writeSet, error) {
 	// Lock and read.
 	postgres.QueueTenant(tx.Batch, tenant)
-	claims := queueClaims(tx.Batch, visits)
-	pairs := queueUnpairedReports(tx.Batch, visits)
-	leads := queueKnownLeads(tx.Batch, visits)
+	claims := queueClaims(tx.Batch, payloads)
+	pairs := queueUnpairedReports(tx.Batch, payloads)
+	leads := queueKnownLeads(tx.Batch, payloads)
 	if err := tx.send(ctx); err != nil {
 		return nil, fmt.Errorf("claim the events and load their leads: %w", err)
 	}
@@ -121,24 +121,24 @@ func (c committer) storeTenant(
 	// Decide, in memory.
 	pairs.match(claims)
 	writes := &writeSet{sightings: sightingWriter{recorder: c.sightings, now: time.Now()}}
-	var fresh []*freshVisit
-	for _, visit := range visits {
-		events, receipt := claims.newEventsOf(visit)
-		receipts[visit] = receipt
+	var fresh []*freshPayload
+	for _, payload := range payloads {
+		events, receipt := claims.newEventsOf(payload)
+		receipts[payload] = receipt
 		if len(events) > 0 {
-			fresh = append(fresh, &freshVisit{Visit: *visit, newEvents: events, receipt: receipt})
-		} else if form := visit.form(); form != nil && form.IsEmpty() {
-			writes.sightings.addRefusedFields(visit, uuid.Nil, &visit.Events[0])
+			fresh = append(fresh, &freshPayload{Payload: *payload, newEvents: events, receipt: receipt})
+		} else if form := payload.form(); form != nil && form.IsEmpty() {
+			writes.sightings.addRefusedFields(payload, uuid.Nil, &payload.Events[0])
 		}
 	}
 	writes.keys = leads.assign(fresh)
-	for _, visit := range fresh {
-		writes.addVisit(visit)
-		visit.receipt.LeadID = visit.lead.ID
-		visit.receipt.Pseudonyms = writes.addPseudonyms(visit, c.Pepper)
+	for _, payload := range fresh {
+		writes.addPayload(payload)
+		payload.receipt.LeadID = payload.lead.ID
+		payload.receipt.Pseudonyms = writes.addPseudonyms(payload, c.Pepper)
 	}
-	for _, visit := range visits {
-		writes.sightings.addCauses(visit, receipts[visit])
+	for _, payload := range payloads {
+		writes.sightings.addCauses(payload, receipts[payload])
 	}
 
 	// Queue the writes.

@@ -11,11 +11,11 @@ import (
 
 // addCompletion takes a second report of a submission. If that is the page's, and the first was a webhook that
 // knew no browser, the submission moves to the page's lead and session, and takes the page's event for its own.
-func (w *writeSet) addCompletion(visit *freshVisit, row sessionEvent) {
+func (w *writeSet) addCompletion(payload *freshPayload, row sessionEvent) {
 	w.completions = append(w.completions, row)
 
-	firstWasWebhook := visit.firstLead != nil && visit.firstLead.BirthSource == facts.Webhook
-	moves := firstWasWebhook && visit.Channel == facts.Web && visit.firstLead != visit.lead
+	firstWasWebhook := payload.firstLead != nil && payload.firstLead.BirthSource == facts.Webhook
+	moves := firstWasWebhook && payload.Channel == facts.Web && payload.firstLead != payload.lead
 	if !moves {
 		return
 	}
@@ -24,8 +24,8 @@ func (w *writeSet) addCompletion(visit *freshVisit, row sessionEvent) {
 	row.Event = &event
 	w.events = append(w.events, row)
 	w.moves = append(w.moves, row)
-	visit.lead.HasSubmission = true
-	visit.lead.Human = true // A webhook that came second would have had the same effect.
+	payload.lead.HasSubmission = true
+	payload.lead.Human = true // A webhook that came second would have had the same effect.
 }
 
 // completeSubmission adds to a submission what a second report of it knew. The first report's fields and campaign
@@ -90,8 +90,8 @@ func queueMove(batch *pgx.Batch, report sessionEvent) {
 	})
 }
 
-// firstLeadID is the [Form.FirstLead] of the visit's form, or zero.
-func (v *Visit) firstLeadID() uuid.UUID {
+// firstLeadID is the [Form.FirstLead] of the payload's form, or zero.
+func (v *Payload) firstLeadID() uuid.UUID {
 	if form := v.form(); form != nil {
 		return form.FirstLead
 	}

@@ -14,17 +14,28 @@ const formSource = "form"
 // maxClockError is how far off a browser's clock may be, and still put its answers in order.
 const maxClockError = 24 * time.Hour
 
-// consentIsReplacedBy reports whether a browser's answer becomes its lead's consent. Requests overtake each other,
-// so a grant counts only if it is the latest answer. A refusal counts whenever it was given.
-func (l *lead) consentIsReplacedBy(answer facts.Consent, answeredAt time.Time) bool {
-	if answer.Refuses(l.Consent) {
-		return true
-	}
+// consentAfter returns a lead's consent once its browser has given an answer. Requests overtake each other, so only
+// the latest answer can grant. A denial counts whenever it was given.
+func (l *lead) consentAfter(answer facts.Consent, answeredAt time.Time) facts.Consent {
 	isLatest := !answeredAt.Before(l.ConsentAt)
-	return isLatest && !answer.SameAnswers(l.Consent)
+	if isLatest {
+		return answer
+	}
+	result := l.Consent.Without(answer.DeniedParts())
+	result.Source = answer.Source
+	return result
 }
 
-// answeredAt dates a visit's consent at its last event, by the browser's own clock if that is plausible.
+// applyWithdrawal returns a payload's consent without the parts that an operator has withdrawn for the lead's person.
+// The browser's banner still remembers the old grant, so only a form from that browser ends the withdrawal.
+func (l *lead) applyWithdrawal(answer facts.Consent, hasForm bool) facts.Consent {
+	if hasForm {
+		l.Withdrawn = nil
+	}
+	return answer.Without(l.Withdrawn)
+}
+
+// answeredAt dates a payload's consent at its last event, by the browser's own clock if that is plausible.
 // The corrected times would let a request that was slow on its way pass for a later answer.
 func answeredAt(events []*Event) time.Time {
 	var latest time.Time

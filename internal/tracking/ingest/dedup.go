@@ -39,8 +39,8 @@ const insertClaims = `
 
 // queueClaims claims each client id. A claim that another transaction holds
 // waits for it, so a retry is a repeat only if the first try really committed.
-func queueClaims(batch *pgx.Batch, visits []*Visit) claims {
-	c := claims{won: oneEventPerClientID(visits), submissions: map[uuid.UUID]Receipt{}}
+func queueClaims(batch *pgx.Batch, payloads []*Payload) claims {
+	c := claims{won: oneEventPerClientID(payloads), submissions: map[uuid.UUID]Receipt{}}
 	var forms, plain []*Event
 	for _, event := range c.won {
 		if event.Form != nil {
@@ -71,15 +71,15 @@ func clientID(e *Event) pgID { return e.ClientID }
 
 // oneEventPerClientID drops the repeats within a batch. The first event with an id wins, except that a form outranks
 // a plain event. An empty form claims nothing.
-func oneEventPerClientID(visits []*Visit) map[uuid.UUID]*Event {
+func oneEventPerClientID(payloads []*Payload) map[uuid.UUID]*Event {
 	count := 0
-	for _, visit := range visits {
-		count += len(visit.Events)
+	for _, payload := range payloads {
+		count += len(payload.Events)
 	}
 	chosen := make(map[uuid.UUID]*Event, count)
-	for _, visit := range visits {
-		for i := range visit.Events {
-			event := &visit.Events[i]
+	for _, payload := range payloads {
+		for i := range payload.Events {
+			event := &payload.Events[i]
 			isForm := event.Form != nil
 			if isForm && event.Form.IsEmpty() {
 				continue
@@ -156,12 +156,12 @@ func queueFormerClaims(batch *pgx.Batch, forms []*Event) {
 // isNew reports whether this very event won its client id.
 func (c claims) isNew(event *Event) bool { return c.won[event.ClientID] == event }
 
-// newEventsOf returns the visit's new events, oldest first, and a receipt for its form, new or not.
-func (c claims) newEventsOf(visit *Visit) ([]*Event, *Receipt) {
-	events := make([]*Event, 0, len(visit.Events))
+// newEventsOf returns the payload's new events, oldest first, and a receipt for its form, new or not.
+func (c claims) newEventsOf(payload *Payload) ([]*Event, *Receipt) {
+	events := make([]*Event, 0, len(payload.Events))
 	receipt := &Receipt{}
-	for i := range visit.Events {
-		event := &visit.Events[i]
+	for i := range payload.Events {
+		event := &payload.Events[i]
 		if c.isNew(event) {
 			events = append(events, event)
 		}

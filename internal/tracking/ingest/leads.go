@@ -37,7 +37,7 @@ type lead struct {
 	sessions []*session
 }
 
-// knownLeads are the leads that a batch's visits name, by id or by the hash of a visitor key.
+// knownLeads are the leads that a batch's payloads name, by id or by the hash of a visitor key.
 type knownLeads struct {
 	byID  map[uuid.UUID]*lead
 	byKey map[string]*lead
@@ -63,10 +63,10 @@ const lockNamedLeads = `
 		FOR NO KEY UPDATE
 	) locked`
 
-// queueKnownLeads locks the visits' leads that exist, and loads them with their latest sessions.
-func queueKnownLeads(batch *pgx.Batch, visits []*Visit) knownLeads {
+// queueKnownLeads locks the payloads' leads that exist, and loads them with their latest sessions.
+func queueKnownLeads(batch *pgx.Batch, payloads []*Payload) knownLeads {
 	known := knownLeads{byID: map[uuid.UUID]*lead{}, byKey: map[string]*lead{}}
-	leadIDs, keyHashes := leadsNamedBy(visits)
+	leadIDs, keyHashes := leadsNamedBy(payloads)
 
 	var (
 		key []byte
@@ -92,19 +92,19 @@ func queueKnownLeads(batch *pgx.Batch, visits []*Visit) knownLeads {
 	return known
 }
 
-func leadsNamedBy(visits []*Visit) (leadIDs []pgID, keyHashes [][]byte) {
-	for _, visit := range visits {
-		if len(visit.Events) == 0 {
-			continue // The visit only records a refusal.
+func leadsNamedBy(payloads []*Payload) (leadIDs []pgID, keyHashes [][]byte) {
+	for _, payload := range payloads {
+		if len(payload.Events) == 0 {
+			continue // The payload only records a refusal.
 		}
-		if visit.CookieLead != uuid.Nil {
-			leadIDs = append(leadIDs, visit.CookieLead)
+		if payload.CookieLead != uuid.Nil {
+			leadIDs = append(leadIDs, payload.CookieLead)
 		}
-		if first := visit.firstLeadID(); first != uuid.Nil {
+		if first := payload.firstLeadID(); first != uuid.Nil {
 			leadIDs = append(leadIDs, first)
 		}
-		if visit.KeyHash != nil {
-			keyHashes = append(keyHashes, visit.KeyHash)
+		if payload.KeyHash != nil {
+			keyHashes = append(keyHashes, payload.KeyHash)
 		}
 	}
 	return leadIDs, keyHashes
@@ -164,39 +164,39 @@ func (k knownLeads) queueClearPendingPersonIDs(batch *pgx.Batch) {
 	}))
 }
 
-// assign gives each visit its lead, and returns the visitor keys that are new. The lead is the first of these:
+// assign gives each payload its lead, and returns the visitor keys that are new. The lead is the first of these:
 //
 //  1. The cookie's. A new key that comes with a cookie is added to the cookie's lead.
 //  2. The visitor key's.
-//  3. For a visit with no key, that of the submission which it completes.
+//  3. For a payload with no key, that of the submission which it completes.
 //  4. A new one.
-func (k knownLeads) assign(visits []*freshVisit) []visitorKey {
+func (k knownLeads) assign(payloads []*freshPayload) []visitorKey {
 	var newKeys []visitorKey
-	addKeyIfNew := func(visit *freshVisit) {
-		if visit.KeyHash != nil && k.byKey[string(visit.KeyHash)] == nil {
-			k.byKey[string(visit.KeyHash)] = visit.lead
-			newKeys = append(newKeys, visitorKey{hash: visit.KeyHash, lead: visit.lead.ID})
+	addKeyIfNew := func(payload *freshPayload) {
+		if payload.KeyHash != nil && k.byKey[string(payload.KeyHash)] == nil {
+			k.byKey[string(payload.KeyHash)] = payload.lead
+			newKeys = append(newKeys, visitorKey{hash: payload.KeyHash, lead: payload.lead.ID})
 		}
 	}
 
-	// Cookies go first, so that a visit with only a key finds the lead that a later visit's cookie gives that key.
-	for _, visit := range visits {
-		visit.lead = k.byID[visit.CookieLead]
-		if visit.lead != nil {
-			addKeyIfNew(visit)
+	// Cookies go first, so that a payload with only a key finds the lead that a later payload's cookie gives that key.
+	for _, payload := range payloads {
+		payload.lead = k.byID[payload.CookieLead]
+		if payload.lead != nil {
+			addKeyIfNew(payload)
 		}
 	}
-	for _, visit := range visits {
-		visit.firstLead = k.byID[visit.firstLeadID()]
-		if visit.lead == nil {
-			visit.lead = k.byKey[string(visit.KeyHash)]
+	for _, payload := range payloads {
+		payload.firstLead = k.byID[payload.firstLeadID()]
+		if payload.lead == nil {
+			payload.lead = k.byKey[string(payload.KeyHash)]
 		}
-		if visit.lead == nil && visit.KeyHash == nil {
-			visit.lead = visit.firstLead
+		if payload.lead == nil && payload.KeyHash == nil {
+			payload.lead = payload.firstLead
 		}
-		if visit.lead == nil {
-			visit.lead = &lead{ID: ids.New()}
-			addKeyIfNew(visit)
+		if payload.lead == nil {
+			payload.lead = &lead{ID: ids.New()}
+			addKeyIfNew(payload)
 		}
 	}
 	return newKeys

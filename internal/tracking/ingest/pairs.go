@@ -24,13 +24,13 @@ type unpairedReport struct {
 // pairFinder finds the forms that the other channel has already reported under another id. Package pairing says
 // whether two reports agree. A contact here is the hash of an e-mail or a phone, from a form's fingerprint.
 type pairFinder struct {
-	// forms are this transaction's visits whose form has a contact.
-	forms []*Visit
+	// forms are this transaction's payloads whose form has a contact.
+	forms []*Payload
 	// candidates are by contact. They include this transaction's own first reports.
 	candidates map[int64][]unpairedReport
 
 	// unpaired are the forms that found no first report, and will wait for a second.
-	unpaired []*Visit
+	unpaired []*Payload
 	// paired maps each submission that found a second report to that report's client id.
 	paired map[uuid.UUID]uuid.UUID
 }
@@ -49,21 +49,21 @@ const selectUnpairedReports = `
 
 // queueUnpairedReports locks the forms' contacts, and loads the other channel's reports that have one of them.
 // Two reports that arrive at once share a lock, so the second sees the first on any replica.
-func queueUnpairedReports(batch *pgx.Batch, visits []*Visit) *pairFinder {
+func queueUnpairedReports(batch *pgx.Batch, payloads []*Payload) *pairFinder {
 	p := &pairFinder{candidates: map[int64][]unpairedReport{}, paired: map[uuid.UUID]uuid.UUID{}}
 	var (
 		contacts []int64
 		channels []string
 	)
-	for _, visit := range visits {
-		form := visit.form()
+	for _, payload := range payloads {
+		form := payload.form()
 		if form == nil || len(form.Fingerprint.Contacts) == 0 {
 			continue
 		}
-		p.forms = append(p.forms, visit)
+		p.forms = append(p.forms, payload)
 		for _, contact := range form.Fingerprint.Contacts {
 			contacts = append(contacts, contact)
-			channels = append(channels, string(otherChannel(visit.Channel)))
+			channels = append(channels, string(otherChannel(payload.Channel)))
 		}
 	}
 	if len(p.forms) == 0 {
@@ -95,21 +95,21 @@ func otherChannel(channel facts.Channel) facts.Channel {
 // match turns each new form that has a first report into a repeat of it, with no digest. The edge then finds that the
 // form has something to add, and completes the submission. The other new forms wait for a second report.
 func (p *pairFinder) match(claims claims) {
-	for _, visit := range p.forms {
-		event := &visit.Events[0]
+	for _, payload := range p.forms {
+		event := &payload.Events[0]
 		if !claims.isNew(event) {
 			continue
 		}
-		if first := p.bestMatch(visit); first != uuid.Nil {
+		if first := p.bestMatch(payload); first != uuid.Nil {
 			p.paired[first] = event.ClientID
 			delete(claims.won, event.ClientID)
 			claims.submissions[event.ClientID] = Receipt{SubmissionID: first, isPaired: true}
 			continue
 		}
 
-		p.unpaired = append(p.unpaired, visit)
+		p.unpaired = append(p.unpaired, payload)
 		fingerprint := event.Form.Fingerprint
-		own := unpairedReport{submission: event.ID, channel: visit.Channel, traits: fingerprint.Traits}
+		own := unpairedReport{submission: event.ID, channel: payload.Channel, traits: fingerprint.Traits}
 		for _, contact := range fingerprint.Contacts {
 			p.candidates[contact] = append(p.candidates[contact], own)
 		}
@@ -117,16 +117,16 @@ func (p *pairFinder) match(claims claims) {
 }
 
 // bestMatch returns the submission that agrees most with a form, the oldest of equals, or zero.
-func (p *pairFinder) bestMatch(visit *Visit) uuid.UUID {
+func (p *pairFinder) bestMatch(payload *Payload) uuid.UUID {
 	var (
 		best          uuid.UUID
 		bestAgreement int
 	)
-	fingerprint := visit.form().Fingerprint
+	fingerprint := payload.form().Fingerprint
 	for _, contact := range fingerprint.Contacts {
 		for _, candidate := range p.candidates[contact] {
 			_, isTaken := p.paired[candidate.submission]
-			if isTaken || candidate.channel == visit.Channel {
+			if isTaken || candidate.channel == payload.Channel {
 				continue
 			}
 			agreement := fingerprint.Traits.Agreement(candidate.traits)
@@ -141,7 +141,7 @@ func (p *pairFinder) bestMatch(visit *Visit) uuid.UUID {
 }
 
 // queue writes what was matched. It must follow the submissions' own statements.
-func (p *pairFinder) queue(batch *pgx.Batch, receipts map[*Visit]*Receipt) {
+func (p *pairFinder) queue(batch *pgx.Batch, receipts map[*Payload]*Receipt) {
 	if len(p.unpaired) > 0 {
 		p.queueUnpaired(batch)
 	}
@@ -164,30 +164,30 @@ const insertUnpairedReports = `
 // queueUnpaired stores each unpaired form once for each of its contacts.
 func (p *pairFinder) queueUnpaired(batch *pgx.Batch) {
 	type row struct {
-		visit   *Visit
+		payload *Payload
 		contact int64
 	}
 	var rows []row
-	for _, visit := range p.unpaired {
-		for _, contact := range visit.form().Fingerprint.Contacts {
-			rows = append(rows, row{visit: visit, contact: contact})
+	for _, payload := range p.unpaired {
+		for _, contact := range payload.form().Fingerprint.Contacts {
+			rows = append(rows, row{payload: payload, contact: contact})
 		}
 	}
 	batch.Queue(insertUnpairedReports,
 		column(rows, func(r row) int64 { return r.contact }),
-		column(rows, func(r row) string { return string(r.visit.Channel) }),
-		column(rows, func(r row) pgID { return r.visit.Events[0].ID }),
-		column(rows, func(r row) pairing.Traits { return r.visit.form().Fingerprint.Traits }),
+		column(rows, func(r row) string { return string(r.payload.Channel) }),
+		column(rows, func(r row) pgID { return r.payload.Events[0].ID }),
+		column(rows, func(r row) pairing.Traits { return r.payload.form().Fingerprint.Traits }),
 	)
 }
 
 // queueSubmissionLead puts a paired submission's lead in the receipts that name that submission.
-func (p *pairFinder) queueSubmissionLead(batch *pgx.Batch, submission uuid.UUID, receipts map[*Visit]*Receipt) {
+func (p *pairFinder) queueSubmissionLead(batch *pgx.Batch, submission uuid.UUID, receipts map[*Payload]*Receipt) {
 	var lead pgID
 	query := batch.Queue(`SELECT lead_id FROM submissions WHERE id = $1`, pgID(submission))
 	query.Query(eachRow([]any{&lead}, func() {
-		for _, visit := range p.forms {
-			if receipt := receipts[visit]; receipt.SubmissionID == submission {
+		for _, payload := range p.forms {
+			if receipt := receipts[payload]; receipt.SubmissionID == submission {
 				receipt.SubmissionLead = lead
 			}
 		}

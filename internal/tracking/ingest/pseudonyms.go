@@ -20,19 +20,19 @@ type pseudonym struct {
 }
 
 // addPseudonyms returns the browser's pseudonym for each of the page's tools. Each is a keyed hash of the tool and the
-// lead, so no two tools can join their records. There are none unless both the visit and the browser's latest answer
+// lead, so no two tools can join their records. There are none unless both the payload and the browser's latest answer
 // grant analytics.
-func (w *writeSet) addPseudonyms(visit *freshVisit, pepper keyring.Hasher) map[string]string {
-	isGranted := visit.Consent.Analytics == facts.Granted && visit.lead.Consent.Analytics == facts.Granted
-	if !isGranted || len(visit.Tools) == 0 {
+func (w *writeSet) addPseudonyms(payload *freshPayload, pepper keyring.Hasher) map[string]string {
+	isGranted := payload.Consent.Analytics == facts.Granted && payload.lead.Consent.Analytics == facts.Granted
+	if !isGranted || len(payload.Tools) == 0 {
 		return nil
 	}
-	byTool := make(map[string]string, len(visit.Tools))
-	for _, tool := range visit.Tools {
-		hash := pepper.Hash(visit.Tenant, tool, visit.lead.ID.String())
+	byTool := make(map[string]string, len(payload.Tools))
+	for _, tool := range payload.Tools {
+		hash := pepper.Hash(payload.Tenant, tool, payload.lead.ID.String())
 		value := hex.EncodeToString(hash[:pseudonymBytes])
 		byTool[tool] = value
-		w.pseudonyms.add(pseudonym{lead: visit.lead.ID, tool: tool, value: value})
+		w.pseudonyms.add(pseudonym{lead: payload.lead.ID, tool: tool, value: value})
 	}
 	return byTool
 }

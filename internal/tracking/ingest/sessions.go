@@ -36,7 +36,7 @@ type session struct {
 
 // sessionFor returns the session that the event belongs to, extended to hold it.
 // That is the one in progress when it occurred, unless something has ended it.
-func (l *lead) sessionFor(visit *Visit, event *Event) *session {
+func (l *lead) sessionFor(payload *Payload, event *Event) *session {
 	next := sort.Search(len(l.sessions), func(i int) bool { return l.sessions[i].StartedAt.After(event.OccurredAt) })
 	var previous, following *session
 	if next > 0 {
@@ -48,12 +48,12 @@ func (l *lead) sessionFor(visit *Visit, event *Event) *session {
 
 	var chosen *session
 	switch {
-	case previous != nil && previous.admits(visit, event):
+	case previous != nil && previous.admits(payload, event):
 		chosen = previous
-	case following != nil && following.admits(visit, event):
+	case following != nil && following.admits(payload, event):
 		chosen = following // Requests overtake each other, so an event may arrive after those that followed it.
 	default:
-		chosen = l.newSession(visit, event, previous)
+		chosen = l.newSession(payload, event, previous)
 		l.sessions = slices.Insert(l.sessions, next, chosen)
 	}
 	chosen.extend(event)
@@ -61,21 +61,21 @@ func (l *lead) sessionFor(visit *Visit, event *Event) *session {
 }
 
 // newSession starts a session with the event's campaign. The previous session is nil if there is none.
-func (l *lead) newSession(visit *Visit, event *Event, previous *session) *session {
+func (l *lead) newSession(payload *Payload, event *Event, previous *session) *session {
 	started := &session{
 		ID:         ids.New(),
 		LeadID:     l.ID,
-		PropertyID: visit.PropertyID,
-		KeyID:      visit.KeyID,
-		Robot:      visit.Robot,
+		PropertyID: payload.PropertyID,
+		KeyID:      payload.KeyID,
+		Robot:      payload.Robot,
 		StartedAt:  event.OccurredAt,
 		LastSeenAt: event.OccurredAt,
-		Consent:    visit.Consent,
+		Consent:    payload.Consent,
 		Campaign:   event.Page.Campaign,
 		Params:     map[string]string{},
 	}
 	// Answering the banner starts a session, but the visitor still came from the previous one's campaign.
-	if previous != nil && previous.isActiveAt(event.OccurredAt) && !previous.changesCampaign(visit, event.Page) {
+	if previous != nil && previous.isActiveAt(event.OccurredAt) && !previous.changesCampaign(payload, event.Page) {
 		started.Campaign = previous.Campaign
 		started.Params = maps.Clone(previous.Params)
 	}
@@ -83,14 +83,14 @@ func (l *lead) newSession(visit *Visit, event *Event, previous *session) *sessio
 }
 
 // admits reports whether the event continues the session.
-func (s *session) admits(visit *Visit, event *Event) bool {
+func (s *session) admits(payload *Payload, event *Event) bool {
 	// A webhook has a key of its own, but reports on the page's session.
-	isSameSender := (s.KeyID == visit.KeyID && s.Robot == visit.Robot) || visit.Channel == facts.Webhook
+	isSameSender := (s.KeyID == payload.KeyID && s.Robot == payload.Robot) || payload.Channel == facts.Webhook
 	return isSameSender &&
 		s.isActiveAt(event.OccurredAt) &&
-		s.PropertyID == visit.PropertyID &&
-		s.Consent.SameAnswers(visit.Consent) &&
-		!s.changesCampaign(visit, event.Page)
+		s.PropertyID == payload.PropertyID &&
+		s.Consent.SameAnswers(payload.Consent) &&
+		!s.changesCampaign(payload, event.Page)
 }
 
 // isActiveAt reports whether an instant is within [idleLimit] of the session.
@@ -100,14 +100,14 @@ func (s *session) isActiveAt(at time.Time) bool {
 
 // changesCampaign reports whether the page has another ad click or another campaign than the session.
 // A page with neither is ordinary navigation.
-func (s *session) changesCampaign(visit *Visit, page scrub.Page) bool {
+func (s *session) changesCampaign(payload *Payload, page scrub.Page) bool {
 	for name, value := range page.Params {
 		if campaign.IsClickID(name) && s.Params[name] != value {
 			return true
 		}
 	}
 	given := page.Campaign
-	if visit.Channel == facts.Webhook {
+	if payload.Channel == facts.Webhook {
 		// A form's hidden fields carry only some of the six UTMs, so the missing ones are no change.
 		given = fillCampaign(given, s.Campaign)
 	}

@@ -20,12 +20,12 @@ func TestWhatEndsASession(t *testing.T) {
 		return &Event{OccurredAt: start.Add(after), Page: page}
 	}
 
-	consenting := Visit{Consent: facts.Consent{Ads: facts.Granted}}
+	consenting := Payload{Consent: facts.Consent{Ads: facts.Granted}}
 
 	for name, c := range map[string]struct {
-		visit Visit
-		next  *Event
-		ends  bool
+		payload Payload
+		next    *Event
+		ends    bool
 	}{
 		"thirty idle minutes":         {next: event(30*time.Minute, "")},
 		"a second more":               {next: event(30*time.Minute+time.Second, ""), ends: true},
@@ -35,13 +35,16 @@ func TestWhatEndsASession(t *testing.T) {
 		"a parameter of the site":     {next: event(time.Minute, "?page=2")},
 		"another campaign":            {next: event(time.Minute, "?utm_source=google"), ends: true},
 		"another click":               {next: event(time.Minute, "?utm_source=meta&gclid=2"), ends: true},
-		"another property":            {next: event(time.Minute, ""), visit: Visit{PropertyID: uuid.New()}, ends: true},
-		"another key":                 {next: event(time.Minute, ""), visit: Visit{KeyID: uuid.New()}, ends: true},
-		"consent to ads":              {next: event(time.Minute, ""), visit: consenting, ends: true},
+		"another property": {
+			next: event(time.Minute, ""), payload: Payload{PropertyID: uuid.New()},
+			ends: true,
+		},
+		"another key":    {next: event(time.Minute, ""), payload: Payload{KeyID: uuid.New()}, ends: true},
+		"consent to ads": {next: event(time.Minute, ""), payload: consenting, ends: true},
 	} {
 		var browser lead
-		first := browser.sessionFor(&Visit{}, event(0, "?utm_source=meta&gclid=1"))
-		require.Equal(t, c.ends, browser.sessionFor(&c.visit, c.next) != first, name)
+		first := browser.sessionFor(&Payload{}, event(0, "?utm_source=meta&gclid=1"))
+		require.Equal(t, c.ends, browser.sessionFor(&c.payload, c.next) != first, name)
 	}
 }
 
@@ -64,9 +67,9 @@ func TestWhichCampaignANewSessionHas(t *testing.T) {
 		{name: "a webhook has only part", channel: facts.Webhook, given: facts.Campaign{Name: "mba"}, want: meta},
 	} {
 		var browser lead
-		first := browser.sessionFor(&Visit{}, &Event{OccurredAt: start, Page: scrub.Page{Campaign: meta}})
+		first := browser.sessionFor(&Payload{}, &Event{OccurredAt: start, Page: scrub.Page{Campaign: meta}})
 
-		consenting := &Visit{Channel: test.channel, Consent: facts.Consent{Ads: facts.Granted}}
+		consenting := &Payload{Channel: test.channel, Consent: facts.Consent{Ads: facts.Granted}}
 		event := &Event{OccurredAt: start.Add(test.after), Page: scrub.Page{Campaign: test.given}}
 		second := browser.sessionFor(consenting, event)
 		require.NotSame(t, first, second, test.name)

@@ -35,7 +35,7 @@ type Config struct {
 	Limits discovery.Limits
 }
 
-// Writer stores visits by group commit.
+// Writer stores payloads by group commit.
 type Writer struct {
 	config Config
 
@@ -52,15 +52,15 @@ func NewWriter(config Config) *Writer {
 	return w
 }
 
-// Append returns once the visit is committed. Concurrent callers share one transaction, so it
+// Append returns once the payload is committed. Concurrent callers share one transaction, so it
 // costs one fsync however many are waiting. Tenants take turns, and forms do not wait behind
 // other browsers' page views: see [nextBatch].
 //
-// It never refuses a visit for want of room, so each caller must bound how many calls it has in
-// progress. If ctx ends first, the visit leaves the queue, unless its transaction has begun.
-func (w *Writer) Append(ctx context.Context, visit *Visit) (*Receipt, error) {
-	queue := w.queues[w.shard(visit)]
-	waiting := &request{visit: visit, done: make(chan outcome, 1)}
+// It never refuses a payload for want of room, so each caller must bound how many calls it has in
+// progress. If ctx ends first, the payload leaves the queue, unless its transaction has begun.
+func (w *Writer) Append(ctx context.Context, payload *Payload) (*Receipt, error) {
+	queue := w.queues[w.shard(payload)]
+	waiting := &request{payload: payload, done: make(chan outcome, 1)}
 	queue.add(waiting)
 	select {
 	case result := <-waiting.done:
@@ -71,7 +71,7 @@ func (w *Writer) Append(ctx context.Context, visit *Visit) (*Receipt, error) {
 	}
 }
 
-// Waiting returns how many visits are queued, and not yet in a transaction.
+// Waiting returns how many payloads are queued, and not yet in a transaction.
 func (w *Writer) Waiting() int {
 	count := 0
 	for _, queue := range w.queues {
@@ -80,7 +80,7 @@ func (w *Writer) Waiting() int {
 	return count
 }
 
-// Run commits visits until ctx ends. End it only after the edge has drained.
+// Run commits payloads until ctx ends. End it only after the edge has drained.
 func (w *Writer) Run(ctx context.Context) {
 	var running sync.WaitGroup
 	newLeads := make(chan struct{}, 1)
@@ -107,10 +107,10 @@ func (w *Writer) wakeOutboxForNewLeads(ctx context.Context, newLeads <-chan stru
 
 // shard keeps a visitor with one committer, so that committers seldom wait for each
 // other's locks. Correctness does not depend on it.
-func (w *Writer) shard(visit *Visit) uint64 {
-	visitor := visit.KeyHash
-	if visitor == nil && len(visit.Events) > 0 {
-		visitor = visit.Events[0].ClientID[:]
+func (w *Writer) shard(payload *Payload) uint64 {
+	visitor := payload.KeyHash
+	if visitor == nil && len(payload.Events) > 0 {
+		visitor = payload.Events[0].ClientID[:]
 	}
 	return maphash.Bytes(w.seed, visitor) % shards
 }

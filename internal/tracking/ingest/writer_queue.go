@@ -6,10 +6,10 @@ import (
 	"sync"
 )
 
-// request is a visit whose caller is waiting for it to be stored.
+// request is a payload whose caller is waiting for it to be stored.
 type request struct {
-	visit *Visit
-	done  chan outcome
+	payload *Payload
+	done    chan outcome
 }
 
 type outcome struct {
@@ -76,7 +76,7 @@ func (q *queue) take() []*request {
 		return nil
 	}
 
-	chosen, isForms := nextBatch(visitsOf(q.waiting), q.lastWasForms)
+	chosen, isForms := nextBatch(payloadsOf(q.waiting), q.lastWasForms)
 	q.lastWasForms = isForms
 
 	batch := make([]*request, len(chosen))
@@ -88,10 +88,10 @@ func (q *queue) take() []*request {
 	return batch
 }
 
-func visitsOf(requests []*request) []*Visit {
-	visits := make([]*Visit, len(requests))
+func payloadsOf(requests []*request) []*Payload {
+	payloads := make([]*Payload, len(requests))
 	for i, r := range requests {
-		visits[i] = r.visit
+		payloads[i] = r.payload
 	}
-	return visits
+	return payloads
 }

@@ -16,7 +16,7 @@ const (
 	formWeight = 10
 )
 
-// flow is a series of visits that are stored in the order in which they arrived.
+// flow is a series of payloads that are stored in the order in which they arrived.
 // Flows take turns, so a long one does not hold up a short one.
 type flow struct {
 	tenant  uuid.UUID
@@ -24,14 +24,14 @@ type flow struct {
 	forms   bool
 }
 
-// nextBatch chooses which of the waiting visits the next transaction stores. It is given
+// nextBatch chooses which of the waiting payloads the next transaction stores. It is given
 // them in the order of their arrival, and returns the positions of the chosen ones, ascending.
 //
 //   - A transaction holds either flows of forms or flows of page views, so a form never fails
 //     or waits because of the page views beside it. When both are waiting, they alternate.
 //   - The flows of that kind get equal parts of the transaction.
-//   - No visit is stored before an earlier one of the same browser.
-func nextBatch(waiting []*Visit, lastWasForms bool) (chosen []int, isForms bool) {
+//   - No payload is stored before an earlier one of the same browser.
+func nextBatch(waiting []*Payload, lastWasForms bool) (chosen []int, isForms bool) {
 	flows := flowsOf(waiting)
 	hasForms := slices.ContainsFunc(flows, func(f flow) bool { return f.forms })
 	hasPageViews := slices.ContainsFunc(flows, func(f flow) bool { return !f.forms })
@@ -39,7 +39,7 @@ func nextBatch(waiting []*Visit, lastWasForms bool) (chosen []int, isForms bool)
 
 	type candidate struct {
 		position int
-		// ahead is the weight of the earlier visits of its own flow.
+		// ahead is the weight of the earlier payloads of its own flow.
 		ahead int
 	}
 	var candidates []candidate
@@ -64,32 +64,32 @@ func nextBatch(waiting []*Visit, lastWasForms bool) (chosen []int, isForms bool)
 	return chosen, isForms
 }
 
-// flowsOf returns the flow of each visit. When a browser has a form waiting, all of its visits
+// flowsOf returns the flow of each payload. When a browser has a form waiting, all of its payloads
 // join that form's flow. The form then follows the page view that gave it its campaign, and
 // does not wait for the page views of other browsers.
-func flowsOf(waiting []*Visit) []flow {
+func flowsOf(waiting []*Payload) []flow {
 	formFlows := map[string]flow{} // by the visitor key's hash, which is different in each tenant
-	for _, visit := range waiting {
-		if visit.hasForm() && visit.KeyHash != nil {
-			formFlows[string(visit.KeyHash)] = flow{tenant: visit.Tenant, channel: visit.Channel, forms: true}
+	for _, payload := range waiting {
+		if payload.hasForm() && payload.KeyHash != nil {
+			formFlows[string(payload.KeyHash)] = flow{tenant: payload.Tenant, channel: payload.Channel, forms: true}
 		}
 	}
 
 	flows := make([]flow, len(waiting))
-	for i, visit := range waiting {
-		own, found := formFlows[string(visit.KeyHash)]
+	for i, payload := range waiting {
+		own, found := formFlows[string(payload.KeyHash)]
 		if !found {
-			own = flow{tenant: visit.Tenant, channel: visit.Channel, forms: visit.hasForm()}
+			own = flow{tenant: payload.Tenant, channel: payload.Channel, forms: payload.hasForm()}
 		}
 		flows[i] = own
 	}
 	return flows
 }
 
-func (v *Visit) hasForm() bool { return v.form() != nil }
+func (v *Payload) hasForm() bool { return v.form() != nil }
 
-// weight is the part of a transaction that the visit takes. One that only records a refusal counts as one event.
-func (v *Visit) weight() int {
+// weight is the part of a transaction that the payload takes. One that only records a refusal counts as one event.
+func (v *Payload) weight() int {
 	if v.hasForm() {
 		return formWeight
 	}

@@ -14,24 +14,24 @@ import (
 
 var tenantA, tenantB = uuid.UUID{'a'}, uuid.UUID{'b'}
 
-// waitingVisit has no visitor key if browser is "".
-func waitingVisit(tenant uuid.UUID, browser string, channel facts.Channel, events []Event) *Visit {
-	visit := &Visit{Tenant: tenant, Channel: channel, Events: events}
+// waitingPayload has no visitor key if browser is "".
+func waitingPayload(tenant uuid.UUID, browser string, channel facts.Channel, events []Event) *Payload {
+	payload := &Payload{Tenant: tenant, Channel: channel, Events: events}
 	if browser != "" {
-		visit.KeyHash = []byte(tenant.String() + browser)
+		payload.KeyHash = []byte(tenant.String() + browser)
 	}
-	return visit
+	return payload
 }
 
-func views(tenant uuid.UUID, browser string, count int) *Visit {
-	return waitingVisit(tenant, browser, facts.Web, make([]Event, count))
+func views(tenant uuid.UUID, browser string, count int) *Payload {
+	return waitingPayload(tenant, browser, facts.Web, make([]Event, count))
 }
 
-func form(tenant uuid.UUID, browser string, channel facts.Channel) *Visit {
-	return waitingVisit(tenant, browser, channel, []Event{{Form: &Form{}}})
+func form(tenant uuid.UUID, browser string, channel facts.Channel) *Payload {
+	return waitingPayload(tenant, browser, channel, []Event{{Form: &Form{}}})
 }
 
-func copies(count int, visit *Visit) []*Visit { return slices.Repeat([]*Visit{visit}, count) }
+func copies(count int, payload *Payload) []*Payload { return slices.Repeat([]*Payload{payload}, count) }
 
 // span returns the positions from first up to, but not including, end.
 func span(first, end int) (positions []int) {
@@ -44,13 +44,13 @@ func span(first, end int) (positions []int) {
 func TestNextBatch(t *testing.T) {
 	t.Parallel()
 	for name, test := range map[string]struct {
-		waiting      []*Visit
+		waiting      []*Payload
 		lastWasForms bool
 		want         []int
 		wantForms    bool
 	}{
 		"all that fits goes together": {
-			waiting: []*Visit{views(tenantA, "1", 1), views(tenantB, "1", 100), views(tenantA, "2", 0)},
+			waiting: []*Payload{views(tenantA, "1", 1), views(tenantB, "1", 100), views(tenantA, "2", 0)},
 			want:    []int{0, 1, 2},
 		},
 		"a lone tenant gets the whole transaction": {
@@ -74,11 +74,11 @@ func TestNextBatch(t *testing.T) {
 			want: []int{50, 51}, wantForms: true,
 		},
 		"page views get every other transaction": {
-			waiting: []*Visit{form(tenantA, "", facts.Web), views(tenantB, "", 1)}, lastWasForms: true,
+			waiting: []*Payload{form(tenantA, "", facts.Web), views(tenantB, "", 1)}, lastWasForms: true,
 			want: []int{1},
 		},
 		"forms go again when nothing else waits": {
-			waiting: []*Visit{form(tenantA, "", facts.Web)}, lastWasForms: true,
+			waiting: []*Payload{form(tenantA, "", facts.Web)}, lastWasForms: true,
 			want: []int{0}, wantForms: true,
 		},
 		"a flood of forms holds up no other tenant, webhook or contact": {
@@ -87,7 +87,7 @@ func TestNextBatch(t *testing.T) {
 			want: append(span(0, 197), 500, 501, 502), wantForms: true,
 		},
 		"a form brings its own browser's page views": {
-			waiting: []*Visit{views(tenantA, "1", 1), views(tenantA, "2", 1), form(tenantA, "2", facts.Webhook)},
+			waiting: []*Payload{views(tenantA, "1", 1), views(tenantA, "2", 1), form(tenantA, "2", facts.Webhook)},
 			want:    []int{1, 2}, wantForms: true,
 		},
 		"a flood that rides on a form gets only that form's turn": {
@@ -108,25 +108,25 @@ func TestNextBatch(t *testing.T) {
 	}
 }
 
-func TestEveryVisitIsTakenOnceAndInItsBrowsersOrder(t *testing.T) {
+func TestEveryPayloadIsTakenOnceAndInItsBrowsersOrder(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(200) {
 		random, q := rand.New(rand.NewPCG(seed, 0)), newQueue()
 		sent, taken := map[string][]*request{}, map[string][]*request{}
 		take := func() {
 			for _, r := range q.take() {
-				taken[string(r.visit.KeyHash)] = append(taken[string(r.visit.KeyHash)], r)
+				taken[string(r.payload.KeyHash)] = append(taken[string(r.payload.KeyHash)], r)
 			}
 		}
 		for range 60 {
 			tenant, browser := []uuid.UUID{tenantA, tenantB}[random.IntN(2)], strconv.Itoa(random.IntN(3))
-			kinds := []*Visit{
+			kinds := []*Payload{
 				views(tenant, browser, 1), views(tenant, browser, maxBatchWeight/3),
 				form(tenant, browser, facts.Web), form(tenant, browser, facts.Webhook),
 			}
-			r := &request{visit: kinds[random.IntN(len(kinds))]}
+			r := &request{payload: kinds[random.IntN(len(kinds))]}
 			q.add(r)
-			sent[string(r.visit.KeyHash)] = append(sent[string(r.visit.KeyHash)], r)
+			sent[string(r.payload.KeyHash)] = append(sent[string(r.payload.KeyHash)], r)
 			if random.IntN(10) == 0 {
 				take()
 			}

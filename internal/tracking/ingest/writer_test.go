@@ -32,33 +32,33 @@ func newWriter(t *testing.T) (*Writer, *postgres.DB) {
 	return NewWriter(Config{Pool: pool, Outbox: outbox.New(db, facts.TrackingExchange)}), db
 }
 
-func pageView(tenant uuid.UUID, url string) *Visit {
+func pageView(tenant uuid.UUID, url string) *Payload {
 	event := Event{ID: ids.New(), ClientID: uuid.New(), Type: "page_view", OccurredAt: time.Now()}
 	event.Page.URL = url
-	return &Visit{
+	return &Payload{
 		Tenant:  tenant,
 		KeyHash: []byte("one visitor"),
 		Channel: facts.Web,
-		Consent: facts.NoConsent,
+		Consent: facts.Unanswered,
 		Events:  []Event{event},
 	}
 }
 
-// appendAll queues every visit before the writer starts, so that they form one batch.
-func appendAll(t *testing.T, w *Writer, visits ...*Visit) []error {
+// appendAll queues every payload before the writer starts, so that they form one batch.
+func appendAll(t *testing.T, w *Writer, payloads ...*Payload) []error {
 	t.Helper()
-	results := make([]chan error, len(visits))
-	for i, visit := range visits {
+	results := make([]chan error, len(payloads))
+	for i, payload := range payloads {
 		results[i] = make(chan error, 1)
 		go func() {
-			_, err := w.Append(t.Context(), visit)
+			_, err := w.Append(t.Context(), payload)
 			results[i] <- err
 		}()
 	}
-	teststack.Await(t, "a full queue", func() bool { return w.Waiting() == len(visits) })
+	teststack.Await(t, "a full queue", func() bool { return w.Waiting() == len(payloads) })
 	teststack.Go(t, w.Run)
 
-	errs := make([]error, len(visits))
+	errs := make([]error, len(payloads))
 	for i, result := range results {
 		errs[i] = <-result
 	}
@@ -73,7 +73,7 @@ func selectAll(t *testing.T, db *postgres.DB, tenant uuid.UUID, query string) (v
 	return values
 }
 
-func TestWaitingVisitsShareOneTransactionAndKeepTheirTenants(t *testing.T) {
+func TestWaitingPayloadsShareOneTransactionAndKeepTheirTenants(t *testing.T) {
 	t.Parallel()
 	writer, db := newWriter(t)
 	a, b := uuid.New(), uuid.New()
@@ -88,7 +88,7 @@ func TestWaitingVisitsShareOneTransactionAndKeepTheirTenants(t *testing.T) {
 	require.Equal(t, selectAll(t, db, a, transactions), selectAll(t, db, b, transactions))
 }
 
-func TestOneBadVisitDoesNotFailItsNeighbours(t *testing.T) {
+func TestOneBadPayloadDoesNotFailItsNeighbours(t *testing.T) {
 	t.Parallel()
 	writer, db := newWriter(t)
 	tenant := uuid.New()
@@ -102,7 +102,7 @@ func TestOneBadVisitDoesNotFailItsNeighbours(t *testing.T) {
 	)
 
 	for i, err := range errs {
-		require.Equal(t, i == 2, err != nil, "visit %d: %v", i, err)
+		require.Equal(t, i == 2, err != nil, "payload %d: %v", i, err)
 	}
 	require.ElementsMatch(t, []string{"1", "2", "4", "5"}, selectAll(t, db, tenant, `SELECT url FROM events`))
 	require.Len(t, selectAll(t, db, tenant, `SELECT id FROM leads`), 1)
@@ -116,7 +116,7 @@ func TestTwoReplicasThatMeetABrowserAtOnceGiveItOneLead(t *testing.T) {
 
 	other := committer{Config: writer.config, sightings: discovery.NewRecorder(discovery.Limits{})}
 	require.NoError(t, transact(ctx, other.Pool, func(tx *transaction) error {
-		_, err := other.storeTenant(ctx, tx, tenant, []*Visit{pageView(tenant, "1")}, map[*Visit]*Receipt{})
+		_, err := other.storeTenant(ctx, tx, tenant, []*Payload{pageView(tenant, "1")}, map[*Payload]*Receipt{})
 		require.NoError(t, errors.Join(err, tx.send(ctx)))
 		go func() {
 			_, err := writer.Append(ctx, pageView(tenant, "2"))
@@ -137,7 +137,7 @@ func TestTwoReplicasThatMeetABrowserAtOnceGiveItOneLead(t *testing.T) {
 	require.Len(t, selectAll(t, db, tenant, `SELECT id FROM sessions`), 1)
 }
 
-func TestAVisitLeavesTheQueueWithItsCaller(t *testing.T) {
+func TestAPayloadLeavesTheQueueWithItsCaller(t *testing.T) {
 	t.Parallel()
 	writer := NewWriter(Config{})
 	gone, cancel := context.WithCancel(t.Context())

@@ -9,7 +9,7 @@ import (
 	"cortex/internal/platform/broker"
 )
 
-// writeSet is everything that one tenant's visits write in a transaction. insert.go turns it into statements.
+// writeSet is everything that one tenant's payloads write in a transaction. insert.go turns it into statements.
 type writeSet struct {
 	leads       orderedSet[*lead]
 	keys        []visitorKey
@@ -27,15 +27,15 @@ type writeSet struct {
 	sightings sightingWriter
 }
 
-// freshVisit is a visit with at least one event that is not a repeat.
-type freshVisit struct {
-	// Visit is a copy, since it is changed here and a failed batch is tried again.
-	Visit
+// freshPayload is a payload with at least one event that is not a repeat.
+type freshPayload struct {
+	// Payload is a copy, since it is changed here and a failed batch is tried again.
+	Payload
 
 	// newEvents are in the order in which they occurred.
 	newEvents []*Event
 	lead      *lead
-	// firstLead is that of the submission that the visit's form completes, or nil.
+	// firstLead is that of the submission that the payload's form completes, or nil.
 	firstLead *lead
 	receipt   *Receipt
 }
@@ -54,66 +54,64 @@ var milestoneFacts = map[string]broker.Type[facts.Milestone]{
 	facts.PurchaseEvent: facts.BrowserPurchase,
 }
 
-func (w *writeSet) addVisit(visit *freshVisit) {
-	// The browser's banner still remembers a grant that its person has withdrawn. Only a form grants it again.
-	if visit.hasForm() {
-		visit.lead.Withdrawn = nil
-	}
-	visit.Consent = visit.Consent.Without(visit.lead.Withdrawn)
+func (w *writeSet) addPayload(payload *freshPayload) {
+	payload.Consent = payload.lead.applyWithdrawal(payload.Consent, payload.hasForm())
 
-	w.addLead(visit)
-	for _, event := range visit.newEvents {
-		w.addEvent(visit, event)
+	w.addLead(payload)
+	for _, event := range payload.newEvents {
+		w.addEvent(payload, event)
 	}
 }
 
 // addLead publishes a new lead, or a change of an existing one's consent.
-func (w *writeSet) addLead(visit *freshVisit) {
-	lead := visit.lead
-	subject := facts.About(lead.ID, visit.newEvents[0].OccurredAt, visit.Consent)
-	// Only a page asks for consent. A visit that comes another way may have no answer to give.
-	hasAnswer := visit.Channel == facts.Web || visit.Consent != facts.NoConsent
-	answeredAt := answeredAt(visit.newEvents)
+func (w *writeSet) addLead(payload *freshPayload) {
+	lead := payload.lead
+	subject := facts.About(lead.ID, payload.newEvents[0].OccurredAt, payload.Consent)
+	// Only a page asks for consent. A payload that comes another way may have no answer to give.
+	hasAnswer := payload.Channel == facts.Web || payload.Consent != facts.Unanswered
+	answeredAt := answeredAt(payload.newEvents)
+	newConsent := lead.consentAfter(payload.Consent, answeredAt)
 
-	isFirstVisitOfBatch := w.leads.add(lead)
+	isFirstPayloadOfBatch := w.leads.add(lead)
 	switch {
-	case isFirstVisitOfBatch && !lead.wasStored:
-		lead.BirthSource = visit.Channel
-		lead.PropertyID = visit.PropertyID
-		lead.Consent = visit.Consent
+	case isFirstPayloadOfBatch && !lead.wasStored:
+		lead.BirthSource = payload.Channel
+		lead.PropertyID = payload.PropertyID
+		lead.Consent = payload.Consent
 		w.facts = append(w.facts, facts.LeadCreated.With(facts.NewLead{
 			Subject:         subject,
-			BirthSource:     visit.Channel,
-			PropertyID:      visit.PropertyID,
-			MatchingKeyHash: visit.KeyHash,
-			Robot:           visit.Robot,
+			BirthSource:     payload.Channel,
+			PropertyID:      payload.PropertyID,
+			MatchingKeyHash: payload.KeyHash,
+			Robot:           payload.Robot,
 		}))
 	case !hasAnswer:
-		visit.Consent = lead.Consent
-	case lead.consentIsReplacedBy(visit.Consent, answeredAt):
+		payload.Consent = lead.Consent
+	case !newConsent.SameAnswers(lead.Consent):
+		subject = facts.About(lead.ID, subject.OccurredAt, newConsent)
 		subject.PersonID = lead.PersonID
 		change := facts.ConsentChange{Subject: subject, Previous: lead.Consent}
 		w.facts = append(w.facts, facts.ConsentChanged.With(change))
-		lead.Consent = visit.Consent
+		lead.Consent = newConsent
 	}
 
 	if hasAnswer && answeredAt.After(lead.ConsentAt) {
 		lead.ConsentAt = answeredAt
 	}
-	if !visit.Robot {
+	if !payload.Robot {
 		lead.Human = true
 	}
 }
 
-func (w *writeSet) addEvent(visit *freshVisit, event *Event) {
-	lead := visit.lead
+func (w *writeSet) addEvent(payload *freshPayload, event *Event) {
+	lead := payload.lead
 	lead.FirstSeenAt, lead.LastSeenAt = widen(lead.FirstSeenAt, lead.LastSeenAt, event.OccurredAt)
-	row := sessionEvent{Event: event, session: lead.sessionFor(&visit.Visit, event), channel: visit.Channel}
+	row := sessionEvent{Event: event, session: lead.sessionFor(&payload.Payload, event), channel: payload.Channel}
 	w.sessions.add(row.session)
-	w.sightings.addEvent(visit, event)
+	w.sightings.addEvent(payload, event)
 
 	if event.Form != nil {
-		w.addForm(visit, row)
+		w.addForm(payload, row)
 		return
 	}
 	w.events = append(w.events, row)
@@ -125,20 +123,20 @@ func (w *writeSet) addEvent(visit *freshVisit, event *Event) {
 	}
 }
 
-func (w *writeSet) addForm(visit *freshVisit, row sessionEvent) {
+func (w *writeSet) addForm(payload *freshPayload, row sessionEvent) {
 	if row.Form.Sealed != nil {
 		w.inbox = append(w.inbox, row)
 		// The form may be somebody else's, so the lead's facts name no person until identity has answered.
-		visit.lead.PersonID = uuid.Nil
+		payload.lead.PersonID = uuid.Nil
 	}
 	if row.Form.Completes != uuid.Nil {
-		w.addCompletion(visit, row)
+		w.addCompletion(payload, row)
 		return
 	}
 
 	w.events = append(w.events, row)
 	w.submissions = append(w.submissions, row)
-	visit.lead.HasSubmission = true
+	payload.lead.HasSubmission = true
 
 	milestone := row.milestone()
 	milestone.SubmissionID = row.ID

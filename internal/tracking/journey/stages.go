@@ -11,8 +11,8 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/configcopy"
 	"cortex/internal/shared/pipelines"
-	"cortex/internal/shared/replica"
 )
 
 // currentStage is where the card of the enclosing query stands: at its last move, or where it was made.
@@ -89,7 +89,7 @@ func (r Reader) Stages(ctx context.Context, submissions []uuid.UUID) (map[uuid.U
 // Pipelines returns the map from a CRM's own stages to lanes.
 func (r Reader) Pipelines(ctx context.Context) (pipelines.Map, error) {
 	all, err := postgres.Get(ctx, r.DB, r.Tenant, func(tx *postgres.Tx) (pipelines.Map, error) {
-		return replica.Configs(ctx, tx, facts.PipelineConfig)
+		return configcopy.Configs(ctx, tx, facts.PipelineConfig)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("load the pipelines: %w", err)

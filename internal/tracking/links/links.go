@@ -43,7 +43,7 @@ func (h handler) applyIdentification(ctx context.Context, event broker.Event[fac
 	answer := event.Data
 	return erasure.WithSharedLock(ctx, h.db, event.Tenant, func(tx *postgres.Tx) error {
 		// This may wait for the inbox's worker, so it comes before any lock that the edge's writers need.
-		if err := h.forms.MarkDelivered(ctx, tx, answer.DeliveryID); err != nil {
+		if err := h.forms.MarkDelivered(ctx, tx, answer.InboxID); err != nil {
 			return err
 		}
 		linking := change{Links: answer.Links, tx: tx, outbox: h.outbox, eventID: event.ID, factType: event.Type}
@@ -53,11 +53,11 @@ func (h handler) applyIdentification(ctx context.Context, event broker.Event[fac
 		if err := markProcessed(ctx, tx, answer.SubmissionID); err != nil {
 			return err
 		}
-		isFirstReport := answer.DeliveryID == answer.SubmissionID
+		isFirstReport := answer.InboxID == answer.SubmissionID
 		if isFirstReport {
 			return nil
 		}
-		return linking.publishCompleted(ctx, answer.DeliveryID)
+		return linking.publishCompleted(ctx, answer.InboxID)
 	})
 }
 

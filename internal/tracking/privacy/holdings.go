@@ -94,8 +94,8 @@ func Preview(ctx context.Context, db *postgres.DB, tenant, person uuid.UUID) (er
 	})
 }
 
-// SubjectAccess returns a person's rows by table. A shared browser's browsing is not theirs to see.
-func SubjectAccess(
+// ReadHoldings returns a person's rows by table. A shared browser's browsing is not theirs to see.
+func ReadHoldings(
 	ctx context.Context, db *postgres.DB, tenant, person uuid.UUID, extent erasure.Extent,
 ) (erasure.Part, error) {
 	return postgres.Get(ctx, db, tenant, func(tx *postgres.Tx) (erasure.Part, error) {

@@ -21,13 +21,13 @@ func TestHowLongAnEventIsKept(t *testing.T) {
 		now        string
 		oldestKept string
 	}{
-		{"with no answer", facts.NoConsent, "2027-09-15T12:00:00Z", "2027-03-01T00:00:00Z"},
+		{"with no answer", facts.Unanswered, "2027-09-15T12:00:00Z", "2027-03-01T00:00:00Z"},
 		{"with consent to ads alone", onlyAds, "2027-09-15T12:00:00Z", "2027-03-01T00:00:00Z"},
 		{"with consent to analytics", granted, "2027-09-15T12:00:00Z", "2025-09-01T00:00:00Z"},
-		{"at the end of a long month", facts.NoConsent, "2027-08-31T23:59:59Z", "2027-02-01T00:00:00Z"},
-		{"a second later", facts.NoConsent, "2027-09-01T00:00:00Z", "2027-03-01T00:00:00Z"},
-		{"when only UTC is in the new month", facts.NoConsent, "2027-08-31T22:00:00-03:00", "2027-03-01T00:00:00Z"},
-		{"across a new year", facts.NoConsent, "2027-01-01T00:00:00Z", "2026-07-01T00:00:00Z"},
+		{"at the end of a long month", facts.Unanswered, "2027-08-31T23:59:59Z", "2027-02-01T00:00:00Z"},
+		{"a second later", facts.Unanswered, "2027-09-01T00:00:00Z", "2027-03-01T00:00:00Z"},
+		{"when only UTC is in the new month", facts.Unanswered, "2027-08-31T22:00:00-03:00", "2027-03-01T00:00:00Z"},
+		{"across a new year", facts.Unanswered, "2027-01-01T00:00:00Z", "2026-07-01T00:00:00Z"},
 	} {
 		now, err := time.Parse(time.RFC3339, test.now)
 		require.NoError(t, err)

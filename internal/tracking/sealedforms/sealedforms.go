@@ -37,9 +37,9 @@ type row struct {
 
 // Event implements [inbox.Row].
 func (r row) Event() broker.Event[any] {
-	fact := facts.LeadIdentified.With(facts.SealedSubmission{
+	fact := facts.SubmissionSealed.With(facts.SealedSubmission{
 		Subject:      facts.About(r.LeadID, r.SubmittedAt, r.Consent),
-		DeliveryID:   r.ID,
+		InboxID:      r.ID,
 		SubmissionID: r.SubmissionID,
 		ReceivedAt:   r.CreatedAt,
 		Sealed:       r.PayloadEncrypted,

@@ -12,7 +12,7 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/civil"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/shared/replica"
+	"cortex/internal/shared/configcopy"
 	"cortex/internal/tracking/labels"
 )
 
@@ -129,7 +129,7 @@ func (b batch) changeTotals(ctx context.Context, wanted []labels.Label, change f
 
 // Zone returns the tenant's time zone, or UTC until tracking has been told it.
 func Zone(ctx context.Context, tx *postgres.Tx) (*time.Location, error) {
-	tenants, err := replica.Configs(ctx, tx, facts.TenantConfig)
+	tenants, err := configcopy.Configs(ctx, tx, facts.TenantConfig)
 	if err != nil {
 		return nil, fmt.Errorf("load the tenant: %w", err)
 	}

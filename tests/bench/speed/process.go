@@ -33,11 +33,11 @@ func (b *bench) start(
 	program string,
 	args ...string,
 ) (*process, error) {
-	p := &process{
-		cmd:   exec.CommandContext(ctx, program, args...),
-		ended: make(chan error, 1),
-	} //nolint:gosec // the benchmark names its own programs
-	p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr = env, b.log, b.log
+	cmd := exec.CommandContext(ctx, program, args...) //nolint:gosec // the benchmark names its own programs
+	cmd.Env = env
+	cmd.Stdout = b.log
+	cmd.Stderr = b.log
+	p := &process{cmd: cmd, ended: make(chan error, 1)}
 	if err := p.cmd.Start(); err != nil {
 		return nil, err
 	}

@@ -208,7 +208,7 @@ func recordPeople(c *client) {
 		c.id("Clara"), c.id("Clara again")))
 	c.awaitPerson("clara@example.com", 2)
 
-	// These two share a phone, so they wait in the review queue.
+	// These two share a phone, so they wait in the merge queue.
 	c.submit("Diego", e2e.Form{"name": "Diego Martins", "phone": "(41) 98888-0004"})
 	c.submit("Helena", e2e.Form{"name": "Helena Martins", "phone": "(41) 98888-0004"})
 }

@@ -11,27 +11,30 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"cortex/internal/connectors/connector"
+	"cortex/internal/connectors/inbound"
 	"cortex/internal/shared/pii"
 )
 
-func send(ctx context.Context, account connector.Account, submission connector.Submission) error {
+// send names no card, because the CRM reports its cards to the webhook.
+func send(ctx context.Context, account connector.Account, submission connector.Submission) (*inbound.Card, error) {
 	body, err := json.Marshal(messageOf(submission))
 	if err != nil {
-		return fmt.Errorf("encode the submission: %w", err)
+		return nil, fmt.Errorf("encode the submission: %w", err)
 	}
 	header, err := sign(account.Secrets[keySigningSecret], submission.Reference.String(), body)
 	if err != nil {
-		return fmt.Errorf("sign the submission: %w", err)
+		return nil, fmt.Errorf("sign the submission: %w", err)
 	}
-	answer, err := account.Client.Post(ctx, account.Secrets[keyURL], header, body)
+	address := account.Secrets[keyURL] // The setting holds only its origin, since the rest may be a secret.
+	answer, err := account.Client.Post(ctx, address, header, body)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if failure := answer.Failure(); failure != nil {
 		failure.Temporary = answer.Status != http.StatusGone // Standard Webhooks retries every other status.
-		return failure
+		return nil, failure
 	}
-	return nil
+	return nil, nil
 }
 
 func sign(secret, messageID string, body []byte) (http.Header, error) {
@@ -74,7 +77,7 @@ func dataOf(submission connector.Submission) object {
 		"person_ref": submission.Pseudonym,
 		"channel":    submission.Channel,
 		"url":        submission.URL,
-		"contact":    contactOf(submission.Contact),
+		"contact":    contactOf(submission.Person),
 		"guardian":   guardianOf(submission.Guardian),
 		"consent":    submission.Consent,
 		"fields":     submission.Fields,
@@ -85,7 +88,7 @@ func dataOf(submission connector.Submission) object {
 	}
 }
 
-func contactOf(contact connector.Contact) object {
+func contactOf(contact connector.PersonData) object {
 	return object{
 		"name":       contact.Name.Expose(),
 		"emails":     expose(contact.Emails),

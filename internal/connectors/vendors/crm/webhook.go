@@ -1,6 +1,7 @@
 package crm
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -44,7 +45,7 @@ func (l label) isOneShortLine() bool {
 	return len(l) <= maxLabelBytes && !strings.ContainsFunc(string(l), unicode.IsControl)
 }
 
-func receive(account connector.Account, request inbound.Request) ([]inbound.Notice, error) {
+func receive(_ context.Context, account connector.Account, request inbound.Request) ([]inbound.Notice, error) {
 	verifier, err := standardwebhooks.NewWebhook(account.Secrets[keySigningSecret])
 	if err != nil {
 		return nil, fmt.Errorf("read the signing secret: %w", err)

@@ -2,6 +2,7 @@ package hotmart
 
 import (
 	"cmp"
+	"context"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -22,7 +23,7 @@ var events = map[string]inbound.Kind{
 }
 
 // receive reads one transaction. An order bump is a transaction of its own.
-func receive(account connector.Account, request inbound.Request) ([]inbound.Notice, error) {
+func receive(_ context.Context, account connector.Account, request inbound.Request) ([]inbound.Notice, error) {
 	// The token may be in the body. A body that cannot be read is empty here, and is refused below.
 	body, _ := request.Object()
 	token := cmp.Or(request.Header.Get("X-Hotmart-Hottok"), body.Get("hottok").Str)

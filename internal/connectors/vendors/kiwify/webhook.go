@@ -1,8 +1,10 @@
 package kiwify
 
 import (
-	"crypto/sha1" //nolint:gosec // Kiwify chose it, and it is sound in an HMAC
+	"context"
 	"time"
+
+	"crypto/sha1" //nolint:gosec // Kiwify chose it, and it is sound in an HMAC
 
 	"github.com/tidwall/gjson"
 
@@ -20,7 +22,7 @@ var events = map[string]inbound.Kind{
 	"chargeback":     inbound.Refund,
 }
 
-func receive(account connector.Account, request inbound.Request) ([]inbound.Notice, error) {
+func receive(_ context.Context, account connector.Account, request inbound.Request) ([]inbound.Notice, error) {
 	signature := request.URL.Query().Get("signature")
 	if !request.IsSignedWith(sha1.New, account.Secrets[keyToken], signature) {
 		return nil, fault.Unauthenticated.Errorf("the signature parameter does not match this connector's token")

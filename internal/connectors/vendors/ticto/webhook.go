@@ -2,6 +2,7 @@ package ticto
 
 import (
 	"cmp"
+	"context"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -21,7 +22,7 @@ var statuses = map[string]inbound.Kind{
 }
 
 // receive takes one payment for one sale, since paid_amount belongs to the payment and not to the item.
-func receive(account connector.Account, request inbound.Request) ([]inbound.Notice, error) {
+func receive(_ context.Context, account connector.Account, request inbound.Request) ([]inbound.Notice, error) {
 	// The token is in the body. A body that cannot be read is empty here, and so proves nothing.
 	body, _ := request.Object()
 	if !inbound.MatchesSecret(body.Get("token").Str, account.Secrets[keyToken]) {

@@ -1,6 +1,7 @@
 package whatsapp
 
 import (
+	"context"
 	"crypto/sha256"
 	"net/http"
 	"regexp"
@@ -33,7 +34,7 @@ func challenge(account connector.Account, request *http.Request) (string, error)
 	return query.Get("hub.challenge"), nil
 }
 
-func receive(account connector.Account, request inbound.Request) ([]inbound.Notice, error) {
+func receive(_ context.Context, account connector.Account, request inbound.Request) ([]inbound.Notice, error) {
 	signature, isSHA256 := strings.CutPrefix(request.Header.Get("X-Hub-Signature-256"), "sha256=")
 	if !isSHA256 || !request.IsSignedWith(sha256.New, account.Secrets[keyAppSecret], signature) {
 		return nil, fault.Unauthenticated.Errorf("X-Hub-Signature-256 does not match this connector's app secret")

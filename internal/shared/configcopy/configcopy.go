@@ -1,5 +1,5 @@
-// Package replica keeps a service's own copy of institutional's configuration.
-package replica
+// Package configcopy keeps a service's own copy of institutional's configuration.
+package configcopy
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package senders_test
+package webhookbody_test
 
 import (
 	"crypto/sha256"

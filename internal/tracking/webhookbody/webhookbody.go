@@ -1,15 +1,15 @@
-// Package senders reads the body that a page builder or marketing tool posts to a form webhook. It finds the answers
-// by the shape of the body, whoever sent it, and sets them apart from what the sender added.
+// Package webhookbody reads the body that a page builder or marketing tool posts to a form webhook. It finds the
+// answers by the shape of the body, whoever sent it, and sets them apart from what the sender added.
 //
 // Begin at [Read]. decode.go and tree.go turn any body into one kind of tree, layout.go finds where that has its
 // answers, and form.go reads them. Only Typeform and RD Station have readers of their own. These terms recur:
 //
 //   - An answer is a field that the visitor filled in.
 //   - A container is an object or a list that holds answers.
-//   - The envelope is everything around the containers, such as the form's name and the delivery's id.
+//   - The envelope is everything around the containers, such as the form's name and the sender's id for the call.
 //   - An entry is an answer that is sent as an object, with its label beside its value.
 //   - A contact is a value that looks like an e-mail, a phone or a CPF. Contacts show where the answers are.
-package senders
+package webhookbody
 
 import (
 	"cmp"

@@ -13,12 +13,12 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/shared/replica"
+	"cortex/internal/shared/configcopy"
 	"cortex/internal/tracking/discovery"
 )
 
 type property struct {
-	replica.Row
+	configcopy.Row
 
 	Name            string
 	Origins         []string `bun:",array"`
@@ -28,7 +28,7 @@ type property struct {
 }
 
 type ingestKey struct {
-	replica.Row
+	configcopy.Row
 
 	PropertyID uuid.UUID
 	Kind       facts.KeyKind
@@ -37,7 +37,7 @@ type ingestKey struct {
 }
 
 type catalogEntry struct {
-	replica.Row
+	configcopy.Row
 
 	Catalog facts.Catalog
 	Key     string
@@ -61,14 +61,14 @@ func Properties(ctx context.Context, tx *postgres.Tx) ([]PropertyName, error) {
 
 // Handlers apply the facts of [facts.CaptureConfigQueue] to the copy, through db.
 func (s *Sources) Handlers(db *postgres.DB) []broker.Handler {
-	copies := replica.Store{DB: db, Changed: s.onChange}
+	copies := configcopy.Store{DB: db, Changed: s.onChange}
 	return []broker.Handler{
-		replica.KeepWhole(copies, facts.TenantConfig),
-		replica.KeepWhole(copies, facts.PipelineConfig),
-		replica.Keep(copies, facts.ConnectorConfig, connectorRow),
-		replica.Keep(copies, facts.PropertyConfig, propertyRow),
-		replica.Keep(copies, facts.IngestKeyConfig, ingestKeyRow),
-		replica.Keep(copies, facts.CatalogEntryConfig, catalogEntryRow),
+		configcopy.KeepWhole(copies, facts.TenantConfig),
+		configcopy.KeepWhole(copies, facts.PipelineConfig),
+		configcopy.Keep(copies, facts.ConnectorConfig, connectorRow),
+		configcopy.Keep(copies, facts.PropertyConfig, propertyRow),
+		configcopy.Keep(copies, facts.IngestKeyConfig, ingestKeyRow),
+		configcopy.Keep(copies, facts.CatalogEntryConfig, catalogEntryRow),
 	}
 }
 
@@ -79,15 +79,15 @@ func (s *Sources) onChange(ctx context.Context, tx *postgres.Tx) error {
 }
 
 // connectorRow keeps only what the edge needs. Not even a connector's sealed secrets are stored here.
-func connectorRow(row replica.Row, connector facts.Connector) any {
-	return &replica.Whole[facts.Connector]{
+func connectorRow(row configcopy.Row, connector facts.Connector) any {
+	return &configcopy.Whole[facts.Connector]{
 		Row:    row,
 		Kind:   facts.ConnectorConfig,
 		Config: facts.Connector{Kind: connector.Kind, Enabled: connector.Enabled},
 	}
 }
 
-func propertyRow(row replica.Row, given facts.Property) any {
+func propertyRow(row configcopy.Row, given facts.Property) any {
 	return &property{
 		Row:             row,
 		Name:            given.Name,
@@ -98,10 +98,10 @@ func propertyRow(row replica.Row, given facts.Property) any {
 	}
 }
 
-func ingestKeyRow(row replica.Row, key facts.IngestKey) any {
+func ingestKeyRow(row configcopy.Row, key facts.IngestKey) any {
 	return &ingestKey{Row: row, PropertyID: key.PropertyID, Kind: key.Kind, Hash: key.Hash, ValidUntil: key.ValidUntil}
 }
 
-func catalogEntryRow(row replica.Row, entry facts.CatalogEntry) any {
+func catalogEntryRow(row configcopy.Row, entry facts.CatalogEntry) any {
 	return &catalogEntry{Row: row, Catalog: entry.Catalog, Key: entry.Key}
 }

@@ -1,7 +1,7 @@
 // Package ingest commits what the edge accepts. It recognises the browser, drops repeats, keeps sessions, and stores
 // events and forms, many requests to a transaction.
 //
-// Begin at [Writer.Append], which queues a [Visit]. commit.go then has the steps of one transaction in order, and
+// Begin at [Writer.Append], which queues a [Payload]. commit.go then has the steps of one transaction in order, and
 // insert.go has the statements that write its rows.
 //
 // This is the hot path, so it uses plain pgx and sends statements in batches. A function named queueX adds
@@ -23,8 +23,8 @@ import (
 	"cortex/internal/tracking/scrub"
 )
 
-// Visit is one request's worth of events from one browser, already checked and scrubbed.
-type Visit struct {
+// Payload is one request's worth of events from one browser, already checked and scrubbed.
+type Payload struct {
 	Tenant  uuid.UUID
 	Channel facts.Channel
 	// PropertyID and KeyID are zero for what did not come through the edge.
@@ -47,8 +47,8 @@ type Visit struct {
 	RefusedOn string
 }
 
-// form returns the visit's form, or nil if it has none.
-func (v *Visit) form() *Form {
+// form returns the payload's form, or nil if it has none.
+func (v *Payload) form() *Form {
 	if len(v.Events) != 1 {
 		return nil
 	}
@@ -110,11 +110,11 @@ type Form struct {
 // so its id stays free for a corrected one; only its refusals are recorded.
 func (f *Form) IsEmpty() bool { return f.Sealed == nil && len(f.Business) == 0 }
 
-// Receipt says what became of a visit.
+// Receipt says what became of a payload.
 type Receipt struct {
 	// LeadID is zero if every event was a repeat.
 	LeadID uuid.UUID
-	// SubmissionID is that of the visit's form. For a repeat, it is the first one's.
+	// SubmissionID is that of the payload's form. For a repeat, it is the first one's.
 	SubmissionID uuid.UUID
 	// SubmissionLead is the lead of a repeat's submission.
 	SubmissionLead uuid.UUID

@@ -1,4 +1,4 @@
-package senders_test
+package webhookbody_test
 
 import (
 	"fmt"
@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cortex/internal/shared/formfields"
-	"cortex/internal/tracking/senders"
+	"cortex/internal/tracking/webhookbody"
 )
 
 func TestWholeRecordsGiveTheLeadAndFewRefusals(t *testing.T) {
@@ -68,7 +68,7 @@ func TestAListOfContactsIsASubmissionForEach(t *testing.T) {
 	const contact = `{"name": "%s", "custom_fields": [{"name": "E-mail", "values": [{"value": "%s@example.com"}]}]}`
 	list := "[" + fmt.Sprintf(contact, "Ana", "ana") + "," + fmt.Sprintf(contact, "Bia", "bia") + "]"
 	for _, body := range []string{`{"contacts": {"add": ` + list + `}}`, `{"contatos": ` + list + `}`} {
-		submissions, err := senders.Read(asJSON, strings.NewReader(body))
+		submissions, err := webhookbody.Read(asJSON, strings.NewReader(body))
 		require.NoError(t, err)
 		require.Len(t, submissions, 2, body)
 		require.Equal(t, anaByEmail, describe(submissions[0]), body)

@@ -1,4 +1,4 @@
-package senders_test
+package webhookbody_test
 
 import (
 	"fmt"
@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cortex/internal/shared/formfields"
-	"cortex/internal/tracking/senders"
+	"cortex/internal/tracking/webhookbody"
 )
 
 func TestBodiesOfEveryShapeGiveTheLeadAndItsEnvelope(t *testing.T) {
@@ -223,7 +223,7 @@ func TestAListOfSubmissionsInsideABodyNeverMixesPeople(t *testing.T) {
 		`{"mautic.form_on_submit": [{"submission": {"results": {"email": "%s"}}},
 			{"submission": {"form": {"name": "V"}, "results": {"email": "%s"}}}]}`,
 	} {
-		submissions, err := senders.Read(
+		submissions, err := webhookbody.Read(
 			asJSON,
 			strings.NewReader(fmt.Sprintf(shape, "ana@example.com", "bia@example.com")),
 		)

@@ -1,4 +1,4 @@
-package senders_test
+package webhookbody_test
 
 import (
 	"errors"
@@ -15,7 +15,7 @@ import (
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/words"
 	"cortex/internal/shared/formfields"
-	"cortex/internal/tracking/senders"
+	"cortex/internal/tracking/webhookbody"
 )
 
 func part(disposition, value string) string {
@@ -62,18 +62,24 @@ func TestABadBodyIsRefusedByItsCauseAndNeverQuoted(t *testing.T) {
 		{"text/xml", `<lead email="ana@example.com"/>`, "not a JSON object"},
 		{"text/plain", "nome=Ana\r\nemail=ana@example.com", "not a JSON object"},
 		{asJSON, `{"triggerType": "site_publish", "payload": {"email": "ana@example.com"}}`, "not form_submission"},
-		{asJSON, strings.Repeat(`{"a":`, senders.MaxDepth+1), "deeper than 16"},
-		{asJSON, `{"leads": [` + strings.Repeat(`{},`, senders.MaxSubmissions) + `{}]}`, "more than 100 submissions"},
-		{asJSON, `{"a": [` + strings.Repeat(`1,`, senders.MaxValues) + `1]}`, "more than 30000 values"},
-		{asForm, strings.Repeat(`a=1&`, senders.MaxValues) + "a=1", "more than 30000 values"},
-		{asMultipart, strings.Repeat(part(`name="a"`, "1"), senders.MaxValues+1) + lastPart, "more than 30000 values"},
+		{asJSON, strings.Repeat(`{"a":`, webhookbody.MaxDepth+1), "deeper than 16"},
+		{
+			asJSON, `{"leads": [` + strings.Repeat(`{},`, webhookbody.MaxSubmissions) + `{}]}`,
+			"more than 100 submissions",
+		},
+		{asJSON, `{"a": [` + strings.Repeat(`1,`, webhookbody.MaxValues) + `1]}`, "more than 30000 values"},
+		{asForm, strings.Repeat(`a=1&`, webhookbody.MaxValues) + "a=1", "more than 30000 values"},
+		{
+			asMultipart, strings.Repeat(part(`name="a"`, "1"), webhookbody.MaxValues+1) + lastPart,
+			"more than 30000 values",
+		},
 		{asJSON, `{"` + strings.Repeat("a", 2000) + `": [` + strings.Repeat(`1,`, 1000) + `1]}`, "nested names"},
 		{asForm + "; charset=klingon", "a=1", "charset"},
 		{"multipart/form-data", "a=1", "no boundary"},
 		{asMultipart, "email=ana@example.com", "does not use its boundary"},
 		{asMultipart, part(`name="email"`, "ana@example.com"), "cut short"},
 	} {
-		_, err := senders.Read(bad.contentType, strings.NewReader(bad.body))
+		_, err := webhookbody.Read(bad.contentType, strings.NewReader(bad.body))
 		require.ErrorContains(t, err, bad.cause)
 		require.Equal(t, fault.BadInput, fault.KindOf(err), bad.cause)
 		require.NotContains(t, err.Error(), "ana@")
@@ -82,7 +88,7 @@ func TestABadBodyIsRefusedByItsCauseAndNeverQuoted(t *testing.T) {
 
 func TestOnlyTextCountsTowardsTheSizeLimit(t *testing.T) {
 	t.Parallel()
-	half := strings.Repeat("x", senders.MaxTextBytes/2)
+	half := strings.Repeat("x", webhookbody.MaxTextBytes/2)
 	withFile := part(`name="cv"; filename="cv.pdf"`, half+half+half) + part(`name="nome"`, "Ana") + lastPart
 	require.Equal(t, "name=Ana", describe(readOne(t, asMultipart, withFile)))
 
@@ -90,8 +96,8 @@ func TestOnlyTextCountsTowardsTheSizeLimit(t *testing.T) {
 		asForm:      "a=" + half + half,
 		asMultipart: part(`name="a"`, half) + part(`name="b"`, half) + lastPart,
 	} {
-		_, err := senders.Read(contentType, strings.NewReader(body))
-		require.Equal(t, &http.MaxBytesError{Limit: senders.MaxTextBytes}, err)
+		_, err := webhookbody.Read(contentType, strings.NewReader(body))
+		require.Equal(t, &http.MaxBytesError{Limit: webhookbody.MaxTextBytes}, err)
 	}
 }
 
@@ -103,13 +109,13 @@ func TestABodyThatFailsAnywhereIsNeverTakenInPart(t *testing.T) {
 	} {
 		for cut := range len(body) {
 			tooLarge := &http.MaxBytesError{Limit: int64(cut)}
-			_, err := senders.Read(
+			_, err := webhookbody.Read(
 				contentType,
 				io.MultiReader(strings.NewReader(body[:cut]), iotest.ErrReader(tooLarge)),
 			)
 			require.Same(t, tooLarge, err)
 
-			_, err = senders.Read(
+			_, err = webhookbody.Read(
 				contentType,
 				io.MultiReader(strings.NewReader(body[:cut]), iotest.ErrReader(io.ErrUnexpectedEOF)),
 			)
@@ -128,13 +134,13 @@ func FuzzRead(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, contentType, body string) {
-		submissions, err := senders.Read(contentType, strings.NewReader(body))
+		submissions, err := webhookbody.Read(contentType, strings.NewReader(body))
 		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge || fault.KindOf(err) == fault.BadInput {
 			return
 		}
 		require.NoError(t, err)
 		require.NotEmpty(t, submissions)
-		again, _ := senders.Read(contentType, strings.NewReader(body))
+		again, _ := webhookbody.Read(contentType, strings.NewReader(body))
 		require.Equal(t, submissions, again)
 		for _, s := range submissions {
 			all := fmt.Sprint(s.Fields, s.PageURL, s.FormName, s.Ref, formfields.Sort(s.Fields, rules))

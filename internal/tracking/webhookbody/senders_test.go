@@ -1,4 +1,4 @@
-package senders_test
+package webhookbody_test
 
 import (
 	"bytes"
@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cortex/internal/shared/formfields"
-	"cortex/internal/tracking/senders"
+	"cortex/internal/tracking/webhookbody"
 )
 
 const (
@@ -35,9 +35,9 @@ func sample(t testing.TB, name string) (contentType, body string) {
 	return contentTypes[filepath.Ext(name)], string(raw)
 }
 
-func readOne(t *testing.T, contentType, body string) senders.Submission {
+func readOne(t *testing.T, contentType, body string) webhookbody.Submission {
 	t.Helper()
-	submissions, err := senders.Read(contentType, strings.NewReader(body))
+	submissions, err := webhookbody.Read(contentType, strings.NewReader(body))
 	require.NoError(t, err, body)
 	require.Len(t, submissions, 1, body)
 	return submissions[0]
@@ -45,7 +45,7 @@ func readOne(t *testing.T, contentType, body string) senders.Submission {
 
 // describe sorts a submission, and writes personal values as "kind=value",
 // business ones as "key:value", refusals as "field!" and parameters as "?name=value".
-func describe(s senders.Submission) string {
+func describe(s webhookbody.Submission) string {
 	sorted := formfields.Sort(s.Fields, rules)
 	var parts []string
 	for _, field := range sorted.Personal {
@@ -179,7 +179,7 @@ func TestAListGivesASubmissionEach(t *testing.T) {
 	t.Parallel()
 	const list = `[{"email": "ana@example.com"}, {"email": "bia@example.com"}]`
 	for _, body := range []string{list, `{"leads": ` + list + `}`} {
-		submissions, err := senders.Read(asJSON, bytes.NewBufferString(body))
+		submissions, err := webhookbody.Read(asJSON, bytes.NewBufferString(body))
 		require.NoError(t, err)
 		require.Len(t, submissions, 2)
 		require.Equal(t, "email=bia@example.com", describe(submissions[1]))
