@@ -34,17 +34,20 @@ func (t *Tenant) AwaitEdge(ctx context.Context, settings app.Settings) error {
 
 	for {
 		sources := config.NewSources(db)
-		_, noHook := sources.Find(ctx, facts.FormHook, path.Base(t.FormHook))
-		source, err := sources.Find(ctx, facts.WriteKey, t.WriteKey)
-		if err == nil && noHook == nil && slices.Contains(source.Origins, t.Origin) {
+		_, hookErr := sources.Find(ctx, facts.FormHook, path.Base(t.FormHook))
+		source, keyErr := sources.Find(ctx, facts.WriteKey, t.WriteKey)
+		hasKeys := hookErr == nil && keyErr == nil
+		if hasKeys && slices.Contains(source.Origins, t.Origin) {
 			return nil
 		}
 		if !worker.Sleep(ctx, 25*time.Millisecond) {
-			return fmt.Errorf("%s's keys have not reached the edge: %w", t.Name, errors.Join(ctx.Err(), err, noHook))
+			cause := errors.Join(ctx.Err(), keyErr, hookErr)
+			return fmt.Errorf("%s's keys have not reached the edge: %w", t.Name, cause)
 		}
 	}
 }
 
+// object is a JSON object.
 type object = map[string]any
 
 // post sends a body to the edge as the tenant's landing page would.

@@ -22,39 +22,42 @@ type purchase struct {
 	at   time.Time
 }
 
-// sell takes the purchases in as a checkout's webhook does, so that the demo needs no connector.
-func (t *Tenant) sell(ctx context.Context, settings app.Settings, purchases []purchase) error {
+// recordPurchases stores the purchases as a checkout's webhook does, so that the demo needs no connector.
+func (t *Tenant) recordPurchases(ctx context.Context, settings app.Settings, purchases []purchase) error {
 	return admin.Import(ctx, settings, func(store intake.Store) error {
-		all := make([]intake.Item, len(purchases))
+		items := make([]intake.Item, len(purchases))
 		for i, p := range purchases {
-			order := facts.Order{
-				Sale: facts.Sale{
-					OrderID:  fmt.Sprint("HP", 1000+i),
-					Product:  fmt.Sprint(p.form["curso"]),
-					Cents:    89000,
-					Currency: "BRL",
-				},
-				System:       string(hotmart.Vendor.Kind),
-				SubmissionID: ids.New(),
-				At:           p.at,
-			}
-			all[i] = intake.Item{
-				ID:           order.SubmissionID,
-				SubmissionID: order.SubmissionID,
-				Facts: func() ([]broker.Fact, error) {
-					contact := facts.Contact{
-						SubmissionID: order.SubmissionID,
-						Channel:      facts.Checkout,
-						OccurredAt:   p.at,
-						SourceRef:    order.System,
-					}
-					buyer, err := store.Contact(t.ID, contact, sealing.VerifiedTransaction, p.buyer())
-					return []broker.Fact{buyer, facts.OrderApproved.With(order)}, err
-				},
-			}
+			items[i] = t.purchaseItem(store, p, fmt.Sprint("HP", 1000+i))
 		}
-		return store.Accept(ctx, t.ID, ids.New(), all)
+		return store.Accept(ctx, t.ID, ids.New(), items)
 	})
+}
+
+// purchaseItem returns an item with two facts: the buyer's contact, and the approved order.
+func (t *Tenant) purchaseItem(store intake.Store, p purchase, orderID string) intake.Item {
+	order := facts.Order{
+		Sale:         facts.Sale{OrderID: orderID, Product: fmt.Sprint(p.form["curso"]), Cents: 89000, Currency: "BRL"},
+		System:       string(hotmart.Vendor.Kind),
+		SubmissionID: ids.New(),
+		At:           p.at,
+	}
+	contact := facts.Contact{
+		SubmissionID: order.SubmissionID,
+		Channel:      facts.Checkout,
+		OccurredAt:   p.at,
+		SourceRef:    order.System,
+	}
+	return intake.Item{
+		ID:           order.SubmissionID,
+		SubmissionID: order.SubmissionID,
+		Facts: func() ([]broker.Fact, error) {
+			buyer, err := store.Contact(t.ID, contact, sealing.VerifiedTransaction, p.buyer())
+			if err != nil {
+				return nil, err
+			}
+			return []broker.Fact{buyer, facts.OrderApproved.With(order)}, nil
+		},
+	}
 }
 
 func (p purchase) buyer() (fields []pii.Field) {

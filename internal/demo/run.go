@@ -60,7 +60,8 @@ func Run(ctx context.Context, options Options, log *slog.Logger, ready func(Syst
 	if err != nil {
 		return err
 	}
-	if system.Tenants, err = OpenTenants(ctx, options, settings, system.Edge); err != nil {
+	system.Tenants, err = OpenTenants(ctx, options, settings, system.Edge)
+	if err != nil {
 		return err
 	}
 	for _, tenant := range system.Tenants {
@@ -97,30 +98,45 @@ func Install(ctx context.Context, options Options, stack devstack.Endpoints) (ap
 	return settings, admin.Migrate(ctx, settings)
 }
 
-// saved is what a data folder remembers between runs, since passwords cannot be read back.
-type saved struct {
+// savedState is what a data folder remembers between runs, since passwords cannot be read back.
+type savedState struct {
 	Tenants   []Tenant `json:"tenants"`
 	HasSample bool     `json:"has_sample"`
 }
 
+// readState returns the zero state for a folder that has none yet.
+func readState(path string) (savedState, error) {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return savedState{}, nil
+	}
+	if err != nil {
+		return savedState{}, fmt.Errorf("read %s: %w", path, err)
+	}
+	var state savedState
+	if err := json.Unmarshal(data, &state); err != nil {
+		return savedState{}, fmt.Errorf("read %s: %w", path, err)
+	}
+	return state, nil
+}
+
 // OpenTenants returns the demo tenants, which it creates on the first run, once the edge accepts them.
 func OpenTenants(ctx context.Context, options Options, settings app.Settings, edge string) ([]Tenant, error) {
-	var state saved
 	path := filepath.Join(options.Dir, "demo.json")
-	data, err := os.ReadFile(path)
-	if err == nil {
-		err = json.Unmarshal(data, &state)
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("read %s: %w", path, err)
+	state, err := readState(path)
+	if err != nil {
+		return nil, err
 	}
 
 	var tenants []Tenant
-	err = admin.Configure(ctx, settings, func(store versioned.Store) (err error) {
+	err = admin.Configure(ctx, settings, func(store versioned.Store) error {
 		if state.Tenants == nil {
-			if state.Tenants, err = Seed(context.WithoutCancel(ctx), store, ""); err != nil {
+			// Seeding is not interrupted, since that would leave tenants whose passwords were never saved.
+			seeded, err := Seed(context.WithoutCancel(ctx), store, "")
+			if err != nil {
 				return err
 			}
+			state.Tenants = seeded
 			if err := writeJSON(path, state); err != nil {
 				return err
 			}
@@ -138,11 +154,15 @@ func OpenTenants(ctx context.Context, options Options, settings app.Settings, ed
 		return nil, err
 	}
 
+	needsSample := !options.Empty && !state.HasSample
 	var group errgroup.Group
 	for i, tenant := range tenants {
 		group.Go(func() error {
-			if err := tenant.AwaitEdge(ctx, settings); err != nil || options.Empty || state.HasSample {
+			if err := tenant.AwaitEdge(ctx, settings); err != nil {
 				return err
+			}
+			if !needsSample {
+				return nil
 			}
 			return tenant.loadSample(ctx, settings, edge, i)
 		})
@@ -150,6 +170,8 @@ func OpenTenants(ctx context.Context, options Options, settings app.Settings, ed
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	state.HasSample = state.HasSample || !options.Empty
+	if needsSample {
+		state.HasSample = true
+	}
 	return tenants, writeJSON(path, state)
 }

@@ -39,10 +39,10 @@ var (
 	courses   = []string{"Administração", "Direito", "Enfermagem", "Engenharia Civil", "Medicina", "Psicologia"}
 	pages     = []string{"/cursos", "/bolsas", "/mensalidades", "/campus", "/edital"}
 	campaigns = []campaign{
-		{"", 15},
-		{"?utm_source=google&utm_medium=cpc&utm_campaign=vestibular-verao", 40},
-		{"?utm_source=instagram&utm_medium=social&utm_campaign=bolsas", 10},
-		{"?utm_source=newsletter&utm_medium=email&utm_campaign=segunda-graduacao", 30},
+		{query: "", enrolling: 15},
+		{query: "?utm_source=google&utm_medium=cpc&utm_campaign=vestibular-verao", enrolling: 40},
+		{query: "?utm_source=instagram&utm_medium=social&utm_campaign=bolsas", enrolling: 10},
+		{query: "?utm_source=newsletter&utm_medium=email&utm_campaign=segunda-graduacao", enrolling: 30},
 	}
 	// applicantsFrom and passersByFrom index campaigns, each as often as it brings one.
 	applicantsFrom = []int{0, 0, 1, 1, 1, 2, 2, 3}
@@ -67,11 +67,8 @@ type sample struct {
 // Of those who apply, a few share a browser with a sibling, a few come back in a way that leaves a pair to review, and
 // some enrol.
 func (t *Tenant) loadSample(ctx context.Context, settings app.Settings, edge string, seed int) error {
-	s := sample{
-		tenant: t,
-		edge:   edge,
-		random: rand.New(rand.NewPCG(uint64(seed), 0)),
-	} //nolint:gosec // the sample is the same every time
+	random := rand.New(rand.NewPCG(uint64(seed), 0)) //nolint:gosec // the sample is the same every time
+	s := sample{tenant: t, edge: edge, random: random}
 
 	var passersBy errgroup.Group
 	passersBy.SetLimit(16)
@@ -87,24 +84,24 @@ func (t *Tenant) loadSample(ctx context.Context, settings app.Settings, edge str
 			return err
 		}
 	}
-	return t.sell(ctx, settings, s.purchases)
+	return t.recordPurchases(ctx, settings, s.purchases)
 }
 
 func pick[T any](s *sample, from ...T) T { return from[s.random.IntN(len(from))] }
 
 func (s *sample) chance(percent int) bool { return s.random.IntN(100) < percent }
 
-// arrive lands from a campaign, and looks at a few pages.
-func (s *sample) arrive(from campaign) *visitor {
+// newVisitor returns a visitor who has landed from a campaign, and looked at a few pages.
+func (s *sample) newVisitor(from campaign) *visitor {
 	answer := pick(s, "granted", "granted", "denied", "absent")
+	ago := time.Hour + time.Duration(s.random.Int64N(int64(29*day)))
 	v := &visitor{
 		Tenant:  s.tenant,
 		edge:    s.edge,
 		key:     uuid.NewString(),
 		consent: object{"analytics": answer, "ads": answer},
-		at: time.Now().
-			Add(-time.Hour - time.Duration(s.random.Int64N(int64(29*day)))),
-		form: pick(s, mainForm, mainForm, mainForm, brokenForm),
+		at:      time.Now().Add(-ago),
+		form:    pick(s, mainForm, mainForm, mainForm, brokenForm),
 	}
 	v.view("/" + from.query)
 	for range s.random.IntN(4) {
@@ -115,7 +112,7 @@ func (s *sample) arrive(from campaign) *visitor {
 
 // passerBy sends no form. Of those who start one, most stop at the phone.
 func (s *sample) passerBy() *visitor {
-	v := s.arrive(campaigns[pick(s, passersByFrom...)])
+	v := s.newVisitor(campaigns[pick(s, passersByFrom...)])
 	switch {
 	case s.chance(55): // They never reach it.
 	case s.chance(3):
@@ -130,23 +127,27 @@ func (s *sample) passerBy() *visitor {
 	return v
 }
 
+// applicant sends the forms of the nth visitor who applies. The number decides which special case they are, if any.
 func (s *sample) applicant(ctx context.Context, n int) error {
 	from := campaigns[pick(s, applicantsFrom...)]
-	v := s.arrive(from)
+	v := s.newVisitor(from)
 	if v.form == brokenForm && time.Since(v.at) < brokenFor {
 		v.fail("rejected")
 		v.form = mainForm
 	}
 	v.fill(len(formFields))
 
-	siblings, family := 1, pick(s, surnames...)+" "+pick(s, surnames...)
+	family := pick(s, surnames...) + " " + pick(s, surnames...)
+	siblings := 1
 	if n%20 == 1 {
 		siblings = 2
 	}
 	for sibling := range siblings {
 		name := givenNames[(n+sibling*7)%len(givenNames)] + " " + family
 		form := object{
-			"name": name, "email": words.Key(name) + "@example.com", "curso": pick(s, courses...),
+			"name":  name,
+			"email": words.Key(name) + "@example.com",
+			"curso": pick(s, courses...),
 			"phone": fmt.Sprintf("(41) 99%03d-%04d", s.random.IntN(1000), s.random.IntN(10000)),
 		}
 		comesBack := n%comeBackEvery == 2
@@ -165,8 +166,10 @@ func (s *sample) applicant(ctx context.Context, n int) error {
 		if comesBack {
 			return v.comeBack(ctx, n/comeBackEvery, form, pick(s, campaigns...).query)
 		}
-		if paid := v.at.Add(pick(s, day/4, day, 3*day)); s.chance(from.enrolling) && paid.Before(time.Now()) {
-			s.purchases = append(s.purchases, purchase{form, paid})
+		paid := v.at.Add(pick(s, day/4, day, 3*day))
+		enrols := s.chance(from.enrolling)
+		if enrols && paid.Before(time.Now()) {
+			s.purchases = append(s.purchases, purchase{form: form, at: paid})
 		}
 	}
 	return nil
@@ -174,21 +177,25 @@ func (s *sample) applicant(ctx context.Context, n int) error {
 
 // comeBack applies again from another browser, with too little in common for the matcher to join the two.
 func (v *visitor) comeBack(ctx context.Context, turn int, first object, campaign string) error {
-	form, name := maps.Clone(first), strings.Fields(fmt.Sprint(first["name"]))
+	form := maps.Clone(first)
+	name := strings.Fields(fmt.Sprint(first["name"]))
 	switch turn % 3 {
 	case 0: // The same phone, under a shorter name and another address.
 		short := name[0] + " " + name[len(name)-1]
-		form["name"], form["email"] = short, words.Key(short)+"@mail.example"
+		form["name"] = short
+		form["email"] = words.Key(short) + "@mail.example"
 		delete(form, "birth_date")
 	case 1: // A relative who gives the family's phone.
 		relative := "Helena " + strings.Join(name[1:], " ")
-		form["name"], form["email"] = relative, words.Key(relative)+"@mail.example"
+		form["name"] = relative
+		form["email"] = words.Key(relative) + "@mail.example"
 		delete(form, "birth_date")
 	default: // The day and the month changed places, which vetoes the merge.
 		form["birth_date"] = "2007-04-03"
 	}
 	other := *v
-	other.key, other.at = uuid.NewString(), v.at.Add(20*time.Minute)
+	other.key = uuid.NewString()
+	other.at = v.at.Add(20 * time.Minute)
 	other.view("/" + campaign)
 	other.fill(len(formFields))
 	return other.apply(ctx, form)

@@ -20,14 +20,23 @@ func Connect(settings *app.Settings, stack devstack.Endpoints, installation stri
 	if err != nil {
 		return err
 	}
-	settings.AdminDatabaseURL, settings.AdminBrokerURL, settings.PlainHTTP = stack.Postgres, stack.Management, true
+	settings.AdminDatabaseURL = stack.Postgres
+	settings.AdminBrokerURL = stack.Management
+	settings.PlainHTTP = true
 	for name, service := range settings.Services() {
-		// Derived from the stack's own password, so they are the same after a restart.
-		user := url.UserPassword(installation+"_"+name, hex.EncodeToString(ids.HashSecret(postgres.User.String()+name)))
-		database, broker := *postgres, *amqp
-		database.User, database.Path = user, "/"+user.Username()
-		broker.User, broker.Path = user, "/"+installation
-		service.DatabaseURL, service.BrokerURL = database.String(), broker.String()
+		// The password is derived from the stack's own, so it is the same after a restart.
+		password := hex.EncodeToString(ids.HashSecret(postgres.User.String() + name))
+		user := url.UserPassword(installation+"_"+name, password)
+
+		database := *postgres
+		database.User = user
+		database.Path = "/" + user.Username()
+		service.DatabaseURL = database.String()
+
+		broker := *amqp
+		broker.User = user
+		broker.Path = "/" + installation
+		service.BrokerURL = broker.String()
 	}
 	return nil
 }
@@ -35,13 +44,17 @@ func Connect(settings *app.Settings, stack devstack.Endpoints, installation stri
 // Describe returns the addresses of a system that runs on a stack with these settings.
 func Describe(settings app.Settings, stack devstack.Endpoints) (System, error) {
 	system := System{
-		Gateway: "http://" + settings.GatewayListen, Edge: "http://" + settings.EdgeListen,
-		Subgraphs: map[string]string{}, Databases: map[string]string{}, Management: stack.Management,
+		Gateway:    "http://" + settings.GatewayListen,
+		Edge:       "http://" + settings.EdgeListen,
+		Subgraphs:  map[string]string{},
+		Databases:  map[string]string{},
+		Management: stack.Management,
 	}
 	var err error
 	for name, service := range settings.Services() {
 		system.Subgraphs[name] = service.BaseURL() + "/graphql"
-		if system.Databases[name], err = asAdministrator(service.DatabaseURL, stack.Postgres); err != nil {
+		system.Databases[name], err = asAdministrator(service.DatabaseURL, stack.Postgres)
+		if err != nil {
 			return system, err
 		}
 	}
@@ -49,6 +62,7 @@ func Describe(settings app.Settings, stack devstack.Endpoints) (System, error) {
 	return system, err
 }
 
+// asAdministrator returns the administrator's URL for a service's database or virtual host.
 func asAdministrator(serviceURL, adminURL string) (string, error) {
 	service, err := url.Parse(serviceURL)
 	if err != nil {

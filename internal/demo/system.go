@@ -1,5 +1,5 @@
 // Package demo is the system that cortex dev runs: private servers, every
-// service, two tenants, their landing pages and some sample leads.
+// service, two tenants, their landing pages and some sample leads. Begin with [Run].
 package demo
 
 import (

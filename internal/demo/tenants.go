@@ -2,7 +2,6 @@ package demo
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"cortex/internal/facts"
@@ -27,7 +26,8 @@ func Seed(ctx context.Context, store versioned.Store, tag string) ([]Tenant, err
 	for i, institution := range institutions {
 		tenant := &seeded[i]
 		*tenant = Tenant{
-			ID: ids.New(), Name: institution.name,
+			ID:     ids.New(),
+			Name:   institution.name,
 			Admin:  Login{Email: "admin" + tag + "@" + institution.domain, Password: ids.NewSecret("")},
 			Viewer: Login{Email: "viewer" + tag + "@" + institution.domain, Password: ids.NewSecret("")},
 		}
@@ -64,17 +64,18 @@ func (t *Tenant) seedAccess(ctx context.Context, editor versioned.Editor) error 
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(
-		enrol(ctx, grantor, t.Admin, administrator),
-		enrol(ctx, grantor, t.Viewer, viewer),
-	); err != nil {
+	if err := enrol(ctx, grantor, t.Admin, administrator); err != nil {
+		return err
+	}
+	if err := enrol(ctx, grantor, t.Viewer, viewer); err != nil {
 		return err
 	}
 	account, err := grantor.CreateServiceAccount(ctx, "Demo client", integration.ID)
-	if err == nil {
-		t.Client = access.Client{ID: account.ID.String(), Secret: account.Secret}
+	if err != nil {
+		return err
 	}
-	return err
+	t.Client = access.Client{ID: account.ID.String(), Secret: account.Secret}
+	return nil
 }
 
 // enrol invites an operator, and accepts for them.
@@ -102,18 +103,25 @@ func (t *Tenant) seedCapture(ctx context.Context, editor versioned.Editor) error
 	if err != nil {
 		return err
 	}
-	t.PropertyID, t.WriteKey, t.FormHook = property.ID, keys[facts.WriteKey].Value, keys[facts.FormHook].Value
+	t.PropertyID = property.ID
+	t.WriteKey = keys[facts.WriteKey].Value
+	t.FormHook = keys[facts.FormHook].Value
 	return nil
 }
 
 // Place gives the tenant its addresses, which can change from one run to the
 // next, and lets its landing page's origin use its key.
 func (t *Tenant) Place(ctx context.Context, store versioned.Store, edge, origin string) error {
-	t.Origin, t.DemoPage, t.FormHook = origin, origin+"/", edge+"/hooks/forms/"+t.FormHook
+	t.Origin = origin
+	t.DemoPage = origin + "/"
+	t.FormHook = edge + "/hooks/forms/" + t.FormHook
 	return store.Edit(ctx, versioned.System(t.ID), func(editor versioned.Editor) error {
 		var property properties.Property
-		if err := editor.Lock(ctx, &property, t.PropertyID); err != nil || slices.Contains(property.Origins, origin) {
+		if err := editor.Lock(ctx, &property, t.PropertyID); err != nil {
 			return err
+		}
+		if slices.Contains(property.Origins, origin) {
+			return nil
 		}
 		input := properties.Input{Name: property.Name, Origins: append(property.Origins, origin)}
 		_, err := properties.Update(ctx, editor, property.ID, property.Version, input)

@@ -35,13 +35,13 @@ func (v *visitor) view(path string) {
 func (v *visitor) fill(fields int) {
 	v.track("form_view", object{})
 	for filled := range fields {
-		v.track("form_progress", object{"form_fields": shape(filled + 1)})
+		v.track("form_progress", object{"form_fields": filledFields(filled + 1)})
 	}
 }
 
 // mistype has validation stop the form at a field.
 func (v *visitor) mistype(field int) {
-	fields := shape(field)
+	fields := filledFields(field)
 	fields[formFields[field]] = object{"state": "invalid"}
 	v.track("form_error", object{"form_fields": fields, "error_code": "validation"})
 }
@@ -49,10 +49,11 @@ func (v *visitor) mistype(field int) {
 // fail fills in the whole form, which then cannot be sent.
 func (v *visitor) fail(code string) {
 	v.fill(len(formFields))
-	v.track("form_error", object{"form_fields": shape(len(formFields)), "error_code": code})
+	v.track("form_error", object{"form_fields": filledFields(len(formFields)), "error_code": code})
 }
 
-func shape(filled int) object {
+// filledFields returns the states of a form whose first fields have been filled in.
+func filledFields(filled int) object {
 	fields := object{}
 	for _, field := range formFields[:filled] {
 		fields[field] = object{"state": "filled"}
@@ -68,7 +69,8 @@ func (v *visitor) track(kind string, metadata object) {
 
 func (v *visitor) flush(ctx context.Context) error {
 	events := v.queue
-	if v.queue = nil; len(events) == 0 {
+	v.queue = nil
+	if len(events) == 0 {
 		return nil
 	}
 	return v.send(ctx, "/collect", object{"events": events})
@@ -79,20 +81,26 @@ func (v *visitor) apply(ctx context.Context, fields object) error {
 		return err
 	}
 	form := v.event("/", 20*time.Second)
-	form["source_ref"], form["fields"] = v.form, fields
+	form["source_ref"] = v.form
+	form["fields"] = fields
 	return v.send(ctx, "/forms", form)
 }
 
+// event moves the visitor's clock forward, and returns the fields that every event has.
 func (v *visitor) event(path string, after time.Duration) object {
 	v.at = v.at.Add(after)
 	return object{"client_event_id": uuid.New(), "occurred_at": v.at, "url": v.Origin + path}
 }
 
 func (v *visitor) send(ctx context.Context, route string, body object) error {
-	body["visitor_key"], body["consent"] = v.key, v.consent
+	body["visitor_key"] = v.key
+	body["consent"] = v.consent
 	status, answer, err := v.post(ctx, v.edge+route, body)
-	if err == nil && status != http.StatusOK {
+	if err != nil {
+		return fmt.Errorf("send a sample lead: %w", err)
+	}
+	if status != http.StatusOK {
 		return fmt.Errorf("the edge refused a sample lead: %s", answer)
 	}
-	return err
+	return nil
 }

@@ -33,9 +33,11 @@ func openFolder(ctx context.Context, dir string) (*folder, error) {
 	}
 
 	f := &folder{dir: dir}
-	if f.ownerLock, err = lock(f.path("owner.lock")); errors.Is(err, syscall.EWOULDBLOCK) {
+	f.ownerLock, err = lock(f.path("owner.lock"))
+	if errors.Is(err, syscall.EWOULDBLOCK) {
 		return nil, fmt.Errorf("%s is %w: stop that one, or choose another folder", dir, ErrInUse)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 
@@ -69,7 +71,8 @@ func (f *folder) passwords() (passwords, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		drawn := passwords{Postgres: rand.Text(), RabbitMQ: rand.Text()}
 		return drawn, saveJSON(path, drawn)
-	} else if err != nil {
+	}
+	if err != nil {
 		return passwords{}, err
 	}
 	var p passwords
@@ -85,7 +88,13 @@ func saveJSON(path string, value any) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(json.NewEncoder(draft).Encode(value), draft.Sync(), draft.Close()); err != nil {
+	if err := json.NewEncoder(draft).Encode(value); err != nil {
+		return errors.Join(err, draft.Close())
+	}
+	if err := draft.Sync(); err != nil {
+		return errors.Join(err, draft.Close())
+	}
+	if err := draft.Close(); err != nil {
 		return err
 	}
 	return os.Rename(draft.Name(), path)

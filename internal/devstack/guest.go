@@ -52,9 +52,8 @@ func (p *process) stopGuest() error {
 	case <-p.done:
 		return p.wait(context.Background())
 	case <-time.After(guestStopTimeout):
-		return errors.Join(
-			p.kill(),
-			p.withLog(fmt.Errorf("%s was killed, having failed to stop within %s", p.name(), guestStopTimeout)),
-		)
+		killErr := p.kill()
+		timeoutErr := fmt.Errorf("%s was killed, having failed to stop within %s", p.name(), guestStopTimeout)
+		return errors.Join(killErr, p.withLog(timeoutErr))
 	}
 }

@@ -18,25 +18,35 @@ type portClaims []*net.UDPConn
 
 // claim returns the first of count ports in a row.
 func (c *portClaims) claim(ctx context.Context, count int) (int, error) {
-	var refusal error
-	for _, offset := range rand.Perm(lastPort - firstPort + 2 - count) {
-		var row portClaims
-		for len(row) < count {
-			claim, err := claimPort(ctx, firstPort+offset+len(row))
-			if err != nil {
-				refusal = errors.Join(err, row.release())
-				break
-			}
-			row = append(row, claim)
+	var lastErr error
+	lastStart := lastPort - count + 1
+	for _, offset := range rand.Perm(lastStart - firstPort + 1) {
+		start := firstPort + offset
+		claims, err := claimRange(ctx, start, count)
+		if err != nil {
+			lastErr = err
+			continue
 		}
-		if len(row) == count {
-			*c = append(*c, row...)
-			return firstPort + offset, nil
-		}
+		*c = append(*c, claims...)
+		return start, nil
 	}
-	return 0, fmt.Errorf("find free ports between %d and %d: %w", firstPort, lastPort, refusal)
+	return 0, fmt.Errorf("find free ports between %d and %d: %w", firstPort, lastPort, lastErr)
 }
 
+// claimRange claims all of count ports in a row, or none of them.
+func claimRange(ctx context.Context, start, count int) (portClaims, error) {
+	var claims portClaims
+	for port := start; port < start+count; port++ {
+		claim, err := claimPort(ctx, port)
+		if err != nil {
+			return nil, errors.Join(err, claims.release())
+		}
+		claims = append(claims, claim)
+	}
+	return claims, nil
+}
+
+// claimPort takes a UDP port, and checks that the TCP port of the same number is free.
 func claimPort(ctx context.Context, port int) (*net.UDPConn, error) {
 	claim, err := net.ListenUDP("udp", &net.UDPAddr{IP: net.ParseIP(loopback), Port: port})
 	if err != nil {

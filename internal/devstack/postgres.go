@@ -66,22 +66,8 @@ func (pg *postgres) launch(ctx context.Context) ([]*process, error) {
 func (pg *postgres) initialize(ctx context.Context, home string) error {
 	draft := home + ".new"
 	passwordFile := filepath.Join(draft, "password")
-	if err := errors.Join(
-		os.RemoveAll(draft),
-		os.Mkdir(draft, 0o700),
-		os.WriteFile(passwordFile, []byte(pg.password), 0o600),
-	); err != nil {
-		return err
-	}
-	owner, err := postgresOwner()
-	if err != nil {
-		return err
-	}
-	if owner != nil {
-		uid, gid := int(owner.Uid), int(owner.Gid)
-		if err := errors.Join(os.Chown(passwordFile, uid, gid), os.Chown(draft, uid, gid)); err != nil {
-			return err
-		}
+	if err := pg.prepareDraft(draft, passwordFile); err != nil {
+		return fmt.Errorf("prepare the cluster's folder: %w", err)
 	}
 
 	args := []string{
@@ -99,10 +85,37 @@ func (pg *postgres) initialize(ctx context.Context, home string) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(initdb.wait(ctx), os.Remove(passwordFile)); err != nil {
+	initErr := initdb.wait(ctx)
+	removeErr := os.Remove(passwordFile) // also after a failure
+	if err := errors.Join(initErr, removeErr); err != nil {
 		return err
 	}
 	return os.Rename(draft, home)
+}
+
+// prepareDraft makes a new folder that holds only the password file, both owned by the user that runs PostgreSQL.
+func (pg *postgres) prepareDraft(draft, passwordFile string) error {
+	if err := os.RemoveAll(draft); err != nil {
+		return err
+	}
+	if err := os.Mkdir(draft, 0o700); err != nil {
+		return err
+	}
+	if err := os.WriteFile(passwordFile, []byte(pg.password), 0o600); err != nil {
+		return err
+	}
+	owner, err := postgresOwner()
+	if err != nil {
+		return err
+	}
+	if owner == nil {
+		return nil
+	}
+	uid, gid := int(owner.Uid), int(owner.Gid)
+	if err := os.Chown(passwordFile, uid, gid); err != nil {
+		return err
+	}
+	return os.Chown(draft, uid, gid)
 }
 
 // spawn runs one of PostgreSQL's programs on the cluster in home. The program

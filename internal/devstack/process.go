@@ -39,7 +39,7 @@ type command struct {
 	stopSignal syscall.Signal
 	killSignal syscall.Signal // for when it does not comply
 
-	// isGuest holds it to more: one stopSignal must do, and it must then exit with 0.
+	// isGuest makes stopping stricter: the process gets one stopSignal, and must then exit with 0.
 	isGuest bool
 }
 
@@ -63,8 +63,13 @@ func (f *folder) spawn(c command) (*process, error) {
 	// leave the process group, so nothing else tells when they are gone.
 	stderr := struct{ io.Writer }{log}
 	cmd := &exec.Cmd{
-		Path: c.path, Args: append([]string{c.path}, c.args...), Env: c.env, Dir: c.dir,
-		Stdout: log, Stderr: stderr, WaitDelay: stopTimeout,
+		Path:        c.path,
+		Args:        append([]string{c.path}, c.args...),
+		Env:         c.env,
+		Dir:         c.dir,
+		Stdout:      log,
+		Stderr:      stderr,
+		WaitDelay:   stopTimeout,
 		ExtraFiles:  append(slices.Clone(c.files), f.serversLock),
 		SysProcAttr: &syscall.SysProcAttr{Setpgid: true, Credential: c.user},
 	}
@@ -82,7 +87,8 @@ func (f *folder) spawn(c command) (*process, error) {
 			return
 		}
 		started <- nil
-		p.err = errors.Join(cmd.Wait(), log.Close())
+		waitErr := cmd.Wait()
+		p.err = errors.Join(waitErr, log.Close())
 		close(p.done)
 	}()
 	if err := <-started; err != nil {

@@ -111,19 +111,22 @@ func usablePostgres(ctx context.Context, bin string) bool {
 func rabbitMQCandidates() []rabbitMQInstall {
 	var installs []rabbitMQInstall
 	for _, tools := range toolFolders() {
-		installs = append(installs, rabbitMQInstall{filepath.Join(tools, "lib/rabbitmq"), filepath.Join(tools, "bin")})
+		installs = append(installs, rabbitMQInstall{
+			home:      filepath.Join(tools, "lib/rabbitmq"),
+			erlangBin: filepath.Join(tools, "bin"),
+		})
 	}
 	for _, home := range glob("/usr/lib/rabbitmq/lib/rabbitmq_server-*") {
-		installs = append(installs, rabbitMQInstall{home, "/usr/bin"})
+		installs = append(installs, rabbitMQInstall{home: home, erlangBin: "/usr/bin"})
 	}
 	for _, prefix := range homebrewPrefixes {
 		for _, erlangBin := range glob(prefix + "/opt/erlang*/bin") {
-			installs = append(installs, rabbitMQInstall{prefix + "/opt/rabbitmq", erlangBin})
+			installs = append(installs, rabbitMQInstall{home: prefix + "/opt/rabbitmq", erlangBin: erlangBin})
 		}
 	}
 	if sbin, ok := realFolderOf("rabbitmq-server"); ok {
 		if erlangBin, ok := realFolderOf("erl"); ok {
-			installs = append(installs, rabbitMQInstall{filepath.Dir(sbin), erlangBin})
+			installs = append(installs, rabbitMQInstall{home: filepath.Dir(sbin), erlangBin: erlangBin})
 		}
 	}
 	return installs
@@ -132,8 +135,11 @@ func rabbitMQCandidates() []rabbitMQInstall {
 // usable reads the version off the management plugin. That also tells a real
 // installation from a wrapper such as Debian's, which runs the system's broker.
 func (r rabbitMQInstall) usable() bool {
+	if !executable(r.erlangBin, "erl") || !executable(r.erlangBin, "epmd") {
+		return false
+	}
 	plugins, err := os.ReadDir(filepath.Join(r.home, "plugins"))
-	if err != nil || !executable(r.erlangBin, "erl") || !executable(r.erlangBin, "epmd") {
+	if err != nil {
 		return false
 	}
 	return slices.ContainsFunc(plugins, func(plugin os.DirEntry) bool {

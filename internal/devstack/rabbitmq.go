@@ -15,7 +15,10 @@ import (
 	amqp "github.com/rabbitmq/amqp091-go"
 )
 
-const rabbitMQUser, rabbitMQNode = "admin", "cortex@localhost"
+const (
+	rabbitMQUser = "admin"
+	rabbitMQNode = "cortex@localhost"
+)
 
 const rabbitMQConfig = `listeners.tcp.1 = %[1]s:%[2]d
 management.tcp.ip = %[1]s
@@ -41,13 +44,8 @@ func (r *rabbitMQ) managementURL() string {
 
 func (r *rabbitMQ) launch(ctx context.Context) ([]*process, error) {
 	home := r.folder.path("rabbitmq")
-	config := fmt.Appendf(nil, rabbitMQConfig, loopback, r.amqpPort, r.managementPort, rabbitMQUser, r.password)
-	if err := errors.Join(
-		os.MkdirAll(home, 0o700),
-		os.WriteFile(filepath.Join(home, "rabbitmq.conf"), config, 0o600),
-		os.WriteFile(filepath.Join(home, "enabled_plugins"), []byte("[rabbitmq_management].\n"), 0o600),
-	); err != nil {
-		return nil, err
+	if err := r.writeConfig(home); err != nil {
+		return nil, fmt.Errorf("write the configuration: %w", err)
 	}
 
 	// Left to itself, Erlang would start its name server as a daemon that listens
@@ -66,6 +64,17 @@ func (r *rabbitMQ) launch(ctx context.Context) ([]*process, error) {
 		return started, err
 	}
 	return append(started, broker), broker.awaitReady(ctx, r.ping)
+}
+
+func (r *rabbitMQ) writeConfig(home string) error {
+	if err := os.MkdirAll(home, 0o700); err != nil {
+		return err
+	}
+	config := fmt.Appendf(nil, rabbitMQConfig, loopback, r.amqpPort, r.managementPort, rabbitMQUser, r.password)
+	if err := os.WriteFile(filepath.Join(home, "rabbitmq.conf"), config, 0o600); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(home, "enabled_plugins"), []byte("[rabbitmq_management].\n"), 0o600)
 }
 
 func (r *rabbitMQ) spawn(home, program string, args ...string) (*process, error) {
@@ -121,12 +130,16 @@ func (r *rabbitMQ) environment(home, data string) []string {
 // its log is found by in a DETS table that it saves later.
 func (r *rabbitMQ) hasSavedQueueNames(context.Context) error {
 	// The third word of a DETS file is 1 while it has no unsaved change.
-	const savedAt, saved = 8, "\x00\x00\x00\x01"
+	const savedAt = 8
+	const saved = "\x00\x00\x00\x01"
 	table, err := os.ReadFile(r.folder.path("rabbitmq", "data", rabbitMQNode, "quorum", rabbitMQNode, "names.dets"))
-	if err == nil && !bytes.HasPrefix(table[min(savedAt, len(table)):], []byte(saved)) {
+	if err != nil {
+		return err
+	}
+	if !bytes.HasPrefix(table[min(savedAt, len(table)):], []byte(saved)) {
 		return errors.New("the names of its queues are not on disk yet")
 	}
-	return err
+	return nil
 }
 
 func (r *rabbitMQ) pingEpmd(ctx context.Context) error {

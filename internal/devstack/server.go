@@ -68,9 +68,13 @@ func (s *Server) Crash(ctx context.Context) error {
 			return fmt.Errorf("crash %s: %w", s.name, err)
 		}
 	}
-	helpers, server := s.running[:len(s.running)-1], s.running[len(s.running)-1]
+	// The server itself is the last process. Those before it, such as epmd, only support it.
+	last := len(s.running) - 1
+	server := s.running[last]
+	supporting := s.running[:last]
 	s.running = nil
-	return errors.Join(server.kill(), stopAll(helpers))
+	killErr := server.kill()
+	return errors.Join(killErr, stopAll(supporting))
 }
 
 // retire stops the server for good, since its folder is about to be unlocked.

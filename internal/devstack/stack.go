@@ -1,6 +1,6 @@
 // Package devstack runs a private PostgreSQL and RabbitMQ as child processes,
 // for `cortex dev` and the tests. They listen on loopback only, and keep their
-// data, passwords and logs in one folder.
+// data, passwords and logs in one folder. Begin with [Start].
 package devstack
 
 import (
@@ -63,15 +63,14 @@ func Start(ctx context.Context, dir string, opts Options) (*Stack, error) {
 		return nil, err
 	}
 	s := &Stack{folder: folder}
-	release := func() error { return errors.Join(s.ports.release(), folder.close()) }
 
 	passwords, err := folder.passwords()
 	if err != nil {
-		return nil, errors.Join(err, release())
+		return nil, errors.Join(err, s.release())
 	}
 	port, err := s.ClaimPorts(ctx, 5)
 	if err != nil {
-		return nil, errors.Join(err, release())
+		return nil, errors.Join(err, s.release())
 	}
 
 	db := &postgres{
@@ -82,18 +81,18 @@ func Start(ctx context.Context, dir string, opts Options) (*Stack, error) {
 		noFsync:  opts.NoFsync,
 	}
 	broker := &rabbitMQ{
-		install: installed.rabbitMQ, folder: folder, password: passwords.RabbitMQ,
-		amqpPort: port + 1, managementPort: port + 2, epmdPort: port + 3, distributionPort: port + 4,
+		install:          installed.rabbitMQ,
+		folder:           folder,
+		password:         passwords.RabbitMQ,
+		amqpPort:         port + 1,
+		managementPort:   port + 2,
+		epmdPort:         port + 3,
+		distributionPort: port + 4,
 	}
 	s.Postgres = &Server{name: "PostgreSQL", launch: db.launch}
 	s.RabbitMQ = &Server{name: "RabbitMQ", launch: broker.launch, canRecover: broker.hasSavedQueueNames}
 	s.endpoints = Endpoints{Postgres: db.url(), AMQP: broker.amqpURL(), Management: broker.managementURL()}
-	s.stop = sync.OnceValue(func() (err error) {
-		for _, guest := range s.guests {
-			err = errors.Join(err, guest.retire())
-		}
-		return errors.Join(err, s.RabbitMQ.retire(), s.Postgres.retire(), release())
-	})
+	s.stop = sync.OnceValue(s.shutDown)
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return s.Postgres.Start(ctx) })
@@ -116,6 +115,25 @@ func (s *Stack) ClaimPorts(ctx context.Context, count int) (int, error) {
 // Stop shuts every server down, waits until none of their processes is left,
 // and frees the folder. Calling it again is harmless.
 func (s *Stack) Stop() error { return s.stop() }
+
+// shutDown stops the guests before the servers that they use. It goes on after a failure, and returns them all.
+func (s *Stack) shutDown() error {
+	var failures []error
+	for _, guest := range s.guests {
+		failures = append(failures, guest.retire())
+	}
+	failures = append(failures, s.RabbitMQ.retire())
+	failures = append(failures, s.Postgres.retire())
+	failures = append(failures, s.release())
+	return errors.Join(failures...)
+}
+
+// release frees the ports and the folder for another stack.
+func (s *Stack) release() error {
+	portsErr := s.ports.release()
+	folderErr := s.folder.close()
+	return errors.Join(portsErr, folderErr)
+}
 
 func address(port int) string { return net.JoinHostPort(loopback, strconv.Itoa(port)) }
 

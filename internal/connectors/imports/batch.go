@@ -46,18 +46,20 @@ func (b *batch) commit(ctx context.Context) error {
 		if err := b.history.load(ctx, tx, keys); err != nil {
 			return err
 		}
-		var all []intake.Item
+		var items []intake.Item
 		for _, row := range b.rows {
-			v := b.history.recognise(row.Row, row.keys)
-			b.run.count(v.outcome)
-			all = append(all, b.itemsOf(row, v)...)
+			decided := b.history.recognise(row.Row, row.keys)
+			b.run.count(decided.outcome)
+			items = append(items, b.itemsOf(row, decided)...)
 		}
-		if err := b.store.AcceptIn(ctx, tx, b.run.ID, all); err != nil {
+		if err := b.store.AcceptIn(ctx, tx, b.run.ID, items); err != nil {
 			return err
 		}
 		b.run.UpdatedAt = time.Now()
-		_, err := tx.NewUpdate().Model(b.run).Column("accepted", "repeated", "skipped", "problems", "updated_at").
-			WherePK().Exec(ctx)
+		_, err := tx.NewUpdate().Model(b.run).
+			Column("accepted", "repeated", "skipped", "problems", "updated_at").
+			WherePK().
+			Exec(ctx)
 		return err
 	})
 	if err != nil {
@@ -79,24 +81,36 @@ func (i *Import) count(o outcome) {
 	}
 }
 
-// itemsOf returns one for each of the verdict's keys. That of the reading carries the row's values.
-func (b *batch) itemsOf(row keyedRow, v verdict) []intake.Item {
-	all := make([]intake.Item, len(v.keys))
-	for i, key := range v.keys {
-		all[i] = intake.Item{ID: key, SubmissionID: v.submission}
-		if key != row.keys.reading || v.outcome == repeated {
-			continue
-		}
-		all[i].Facts = func() ([]broker.Fact, error) {
-			contact := facts.Contact{
-				SubmissionID: v.submission, ReportID: key, Channel: facts.Import, OccurredAt: row.SubmittedAt,
-				Consent: consentOf(row.Row), Fields: row.Fields, Campaign: row.Campaign, Params: row.ClickIDs,
-			}
-			fact, err := b.store.Contact(b.run.TenantID, contact, sealing.Declared, row.Person)
-			return []broker.Fact{fact}, err
+// itemsOf returns an item for each key that is to be stored. Only the item of the reading key has a fact,
+// and only if the row says something new.
+func (b *batch) itemsOf(row keyedRow, decided decision) []intake.Item {
+	items := make([]intake.Item, len(decided.keys))
+	for i, key := range decided.keys {
+		items[i] = intake.Item{ID: key, SubmissionID: decided.submission}
+		if key == row.keys.reading && decided.outcome != repeated {
+			items[i].Facts = func() ([]broker.Fact, error) { return b.factsOf(row, decided.submission) }
 		}
 	}
-	return all
+	return items
+}
+
+// factsOf returns the fact that carries a row's values, with the personal ones sealed.
+func (b *batch) factsOf(row keyedRow, submission uuid.UUID) ([]broker.Fact, error) {
+	contact := facts.Contact{
+		SubmissionID: submission,
+		ReportID:     row.keys.reading,
+		Channel:      facts.Import,
+		OccurredAt:   row.SubmittedAt,
+		Consent:      consentOf(row.Row),
+		Fields:       row.Fields,
+		Campaign:     row.Campaign,
+		Params:       row.ClickIDs,
+	}
+	fact, err := b.store.Contact(b.run.TenantID, contact, sealing.Declared, row.Person)
+	if err != nil {
+		return nil, err
+	}
+	return []broker.Fact{fact}, nil
 }
 
 // consentOf is zero for a row that has no answer.

@@ -1,9 +1,13 @@
-// Package imports takes the rows of a file in as contacts. The file is never
-// stored: each row is sealed to identity before anything is written. Begin with [Run].
+// Package imports stores the rows of a file as submissions. The file itself is never stored: each row's personal
+// data is sealed for identity before anything is written.
+//
+// Begin with [Run]. A file can be imported twice without adding anybody: keys.go derives the keys that a row is known
+// by, and recognise.go decides from them whether it is new. routes.go takes uploads over HTTP.
 package imports
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -25,34 +29,51 @@ const (
 	maxFileName = 120
 )
 
-// Options returns what a tenant has said that bears on reading a file.
+// Options returns the tenant's settings for reading a file: its time zone and its business keys.
 func Options(ctx context.Context, db *postgres.DB, tenant uuid.UUID) (leadfile.Options, error) {
-	return postgres.Get(ctx, db, tenant, func(tx *postgres.Tx) (options leadfile.Options, err error) {
-		settings, err := configcopy.Configs(ctx, tx, facts.TenantConfig)
+	return postgres.Get(ctx, db, tenant, func(tx *postgres.Tx) (leadfile.Options, error) {
+		zone, err := loadTimeZone(ctx, tx)
 		if err != nil {
-			return options, err
+			return leadfile.Options{}, err
 		}
-		if len(settings) == 0 {
-			return options, fault.BadInput.Errorf(
-				"the connectors know no such tenant: cortex tenant republish tells them of every one",
-			)
-		}
-		options.Zone, err = time.LoadLocation(settings[0].TimeZone)
+		keys, err := loadBusinessKeys(ctx, tx)
 		if err != nil {
-			return options, err
+			return leadfile.Options{}, err
 		}
-		entries, err := configcopy.Configs(ctx, tx, facts.CatalogEntryConfig)
-		if err != nil {
-			return options, err
-		}
-		options.BusinessKeys = words.Set{}
-		for _, entry := range entries {
-			if entry.Catalog == facts.BusinessKeys {
-				options.BusinessKeys[entry.Key] = true
-			}
-		}
-		return options, nil
+		return leadfile.Options{Zone: zone, BusinessKeys: keys}, nil
 	})
+}
+
+func loadTimeZone(ctx context.Context, tx *postgres.Tx) (*time.Location, error) {
+	settings, err := configcopy.Configs(ctx, tx, facts.TenantConfig)
+	if err != nil {
+		return nil, fmt.Errorf("load the tenant's settings: %w", err)
+	}
+	if len(settings) == 0 {
+		return nil, fault.BadInput.Errorf(
+			"the connectors know no such tenant: cortex tenant republish tells them of every one",
+		)
+	}
+	zone, err := time.LoadLocation(settings[0].TimeZone)
+	if err != nil {
+		return nil, fmt.Errorf("load the tenant's time zone: %w", err)
+	}
+	return zone, nil
+}
+
+// loadBusinessKeys never returns a nil set, which would allow every key.
+func loadBusinessKeys(ctx context.Context, tx *postgres.Tx) (words.Set, error) {
+	entries, err := configcopy.Configs(ctx, tx, facts.CatalogEntryConfig)
+	if err != nil {
+		return nil, fmt.Errorf("load the catalogue: %w", err)
+	}
+	keys := words.Set{}
+	for _, entry := range entries {
+		if entry.Catalog == facts.BusinessKeys {
+			keys[entry.Key] = true
+		}
+	}
+	return keys, nil
 }
 
 // Run stores the file's rows a batch at a time, and returns once all are committed. It calls progress after each batch.
@@ -63,11 +84,17 @@ func Run(
 	if err := file.Check(); err != nil {
 		return nil, err
 	}
-	name, _ = pii.Redact(name) // before it is cut, which could leave half of an address
+	// The name is redacted before it is cut, since the cut could leave half of an address.
+	name, _ = pii.Redact(name)
 	run := &Import{
-		ID: id, TenantID: actor.Tenant, FileName: words.Truncate(name, maxFileName), Total: file.Count,
-		ActorName: actor.Name, CreatedBy: actor.ID,
-		HeaderKey: headerKey(store, actor.Tenant, file), Mapping: file.Mapping(),
+		ID:        id,
+		TenantID:  actor.Tenant,
+		FileName:  words.Truncate(name, maxFileName),
+		Total:     file.Count,
+		ActorName: actor.Name,
+		CreatedBy: actor.ID,
+		HeaderKey: headerKey(store, actor.Tenant, file),
+		Mapping:   file.Mapping(),
 	}
 	hasReleasedRows, err := begin(ctx, store.DB, run)
 	if err != nil {
@@ -84,7 +111,7 @@ func Run(
 			run.Skipped++
 			continue
 		}
-		next.rows = append(next.rows, keyedRow{row, maker.keysOf(row)})
+		next.rows = append(next.rows, keyedRow{Row: row, keys: maker.keysOf(row)})
 		if len(next.rows) == batchSize {
 			if err := next.commit(ctx); err != nil {
 				return nil, err
@@ -105,10 +132,14 @@ func begin(ctx context.Context, db *postgres.DB, run *Import) (bool, error) {
 		if _, err := tx.NewInsert().Model(run).Exec(ctx); err != nil {
 			return false, err
 		}
+		// That version stored no header key.
 		return tx.NewSelect().Table("imports").Where("header_key IS NULL").Exists(ctx)
 	})
 	if postgres.Violates(err, "pk_imports") {
 		return false, fault.Conflict.Errorf("an import already has that id")
 	}
-	return hasReleased, err
+	if err != nil {
+		return false, fmt.Errorf("record the import: %w", err)
+	}
+	return hasReleased, nil
 }

@@ -24,24 +24,26 @@ type rowKeys struct {
 	reading uuid.UUID
 	// released are the ids that version 0.1.0 may have given it.
 	released []uuid.UUID
-	// content is the id that it would have given it, had it read all that is read today.
+	// content is the id that version 0.1.0 would have given the row, had it read all that is read today.
 	content uuid.UUID
 	// ordinal counts the earlier rows of its file that read the same, and differ in a column that is not read.
 	ordinal int
 }
 
-// twin is the key of a row that was passed over because it read like another, which may be somebody else's.
+// lookalike is the key of a row that was skipped because it read like another, which may be somebody else's.
 // It never gives the row a submission. It only keeps the row out if that submission is erased.
-func (k rowKeys) twin() uuid.UUID { return uuid.NewSHA1(k.cells, []byte("twin")) }
+// Such keys are stored, so the text that is hashed must never change.
+func (k rowKeys) lookalike() uuid.UUID { return uuid.NewSHA1(k.cells, []byte("twin")) }
 
-// adoption is the key which says that a row has been found for a submission of version 0.1.0.
-func adoption(submission uuid.UUID) uuid.UUID { return uuid.NewSHA1(submission, []byte("adopted")) }
+// claimKey is the key which says that a row has been matched to a submission of version 0.1.0, so no other row can be.
+// Such keys are stored, so the text that is hashed must never change.
+func claimKey(submission uuid.UUID) uuid.UUID { return uuid.NewSHA1(submission, []byte("adopted")) }
 
 // all returns every key that decides what becomes of the row.
 func (k rowKeys) all() []uuid.UUID {
-	keys := []uuid.UUID{k.cells, k.reading, k.twin()}
+	keys := []uuid.UUID{k.cells, k.reading, k.lookalike()}
 	for _, id := range k.released {
-		keys = append(keys, id, adoption(id))
+		keys = append(keys, id, claimKey(id))
 	}
 	return keys
 }
@@ -54,8 +56,10 @@ type keyMaker struct {
 	// asReleased is nil if the tenant imported nothing under version 0.1.0.
 	asReleased func(leadfile.Row) []leadfile.Row
 
-	// ordinals are by what was read of a row and what was not. alike counts them by what was read.
-	ordinals, alike map[uuid.UUID]int32
+	// ordinals holds each row's ordinal, by a hash of what was read of it and what was not.
+	ordinals map[uuid.UUID]int32
+	// alike counts the ordinals that have been given out, by a hash of what was read.
+	alike map[uuid.UUID]int32
 }
 
 func newKeyMaker(store intake.Store, tenant uuid.UUID, file *leadfile.File, hasReleasedRows bool) keyMaker {
@@ -77,7 +81,8 @@ func newKeyMaker(store intake.Store, tenant uuid.UUID, file *leadfile.File, hasR
 func (m keyMaker) ordinalOf(read uuid.UUID, cells []string) int {
 	var unread []byte
 	for i, cell := range cells {
-		if cell != "" && (i >= len(m.file.Columns) || m.file.Columns[i].Target == leadfile.Ignore) {
+		isUnread := i >= len(m.file.Columns) || m.file.Columns[i].Target == leadfile.Ignore
+		if isUnread && cell != "" {
 			unread = fmt.Appendf(unread, "%d%q", i, cell)
 		}
 	}
@@ -99,20 +104,26 @@ func (m keyMaker) keysOf(row leadfile.Row) rowKeys {
 	read := uuid.NewSHA1(keys.content, added)
 	keys.ordinal = m.ordinalOf(read, cells)
 	keys.reading = m.store.ID(m.tenant, "import reading", read.String(), strconv.Itoa(keys.ordinal))
-	if m.asReleased == nil {
-		return keys
+	if m.asReleased != nil {
+		keys.released = m.releasedIDs(row)
 	}
+	return keys
+}
+
+// releasedIDs returns every id that version 0.1.0 may have given a row.
+func (m keyMaker) releasedIDs(row leadfile.Row) []uuid.UUID {
+	var ids []uuid.UUID
 	for _, old := range m.asReleased(row) {
-		keys.released = append(keys.released, m.contentID(old))
+		ids = append(ids, m.contentID(old))
 		if !isDistinct(old) {
 			continue
 		}
-		// A column may have been catalogued since.
+		// A column may have been catalogued since, so the row is also tried without each business field.
 		for _, key := range slices.Sorted(maps.Keys(old.Fields)) {
-			keys.released = append(keys.released, m.contentID(withoutField(old, key)))
+			ids = append(ids, m.contentID(withoutField(old, key)))
 		}
 	}
-	return keys
+	return ids
 }
 
 // contentID is the id that version 0.1.0 gave to a row, so what it hashes must never change.
@@ -144,10 +155,14 @@ func isName(field pii.Field) bool { return field.Kind == pii.Name || field.Kind 
 // isDistinct reports whether a row was read with a name, and with a contact or a document.
 // Without those, two people's rows may read alike.
 func isDistinct(row leadfile.Row) bool {
-	saysLittle := []pii.Kind{pii.Name, pii.SocialName, pii.GuardianName, pii.BirthDate, pii.PassportCountry}
-	hasMore := slices.ContainsFunc(row.Person, func(field pii.Field) bool {
-		ids := identifier.Parse([]pii.Field{field})
-		return !slices.Contains(saysLittle, field.Kind) && len(ids) > 0 && ids[0].Valid && !ids[0].Placeholder
-	})
-	return hasMore && slices.ContainsFunc(row.Person, isName)
+	return slices.ContainsFunc(row.Person, isName) && slices.ContainsFunc(row.Person, isValidContactOrDocument)
+}
+
+func isValidContactOrDocument(field pii.Field) bool {
+	otherKinds := []pii.Kind{pii.Name, pii.SocialName, pii.GuardianName, pii.BirthDate, pii.PassportCountry}
+	if slices.Contains(otherKinds, field.Kind) {
+		return false
+	}
+	ids := identifier.Parse([]pii.Field{field})
+	return len(ids) > 0 && ids[0].Valid && !ids[0].Placeholder
 }

@@ -11,7 +11,8 @@ import (
 	"cortex/internal/platform/postgres"
 )
 
-// headerKey is a keyed hash, because a file with no header may have somebody's name taken for a heading.
+// headerKey identifies the files that have the same header. It is a keyed hash, because in a file with no header
+// somebody's name may be taken for a heading.
 func headerKey(store intake.Store, tenant uuid.UUID, file *leadfile.File) uuid.UUID {
 	return store.ID(tenant, append([]string{"import header"}, file.Headings()...)...)
 }
@@ -20,8 +21,11 @@ func headerKey(store intake.Store, tenant uuid.UUID, file *leadfile.File) uuid.U
 func RecallMapping(ctx context.Context, store intake.Store, tenant uuid.UUID, file *leadfile.File) error {
 	var last []Import
 	err := store.DB.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
-		return tx.NewSelect().Model(&last).Column("mapping").Where("header_key = ?", headerKey(store, tenant, file)).
-			Order("created_at DESC").Limit(1).Scan(ctx)
+		return tx.NewSelect().Model(&last).Column("mapping").
+			Where("header_key = ?", headerKey(store, tenant, file)).
+			Order("created_at DESC").
+			Limit(1).
+			Scan(ctx)
 	})
 	if err != nil {
 		return fmt.Errorf("load the last mapping: %w", err)

@@ -25,35 +25,44 @@ const (
 	completed
 )
 
-// verdict is an outcome, with the submission that the row is and the keys that are to lead to it from now on.
-type verdict struct {
+// decision is an outcome, with the submission that the row is and the keys that are to lead to it from now on.
+type decision struct {
 	outcome    outcome
 	submission uuid.UUID
 	keys       []uuid.UUID
 }
 
-// history is what is known of some keys.
+// history is what earlier imports, and the earlier rows of this one, say about the keys of a batch.
 type history struct {
+	// submissions holds the submission that each key leads to.
 	submissions map[uuid.UUID]uuid.UUID
-	erased      map[uuid.UUID]bool
+	// erased holds the keys that have a tombstone.
+	erased map[uuid.UUID]bool
 	// taken holds the submissions that a row of this import has turned out to be.
 	taken map[uuid.UUID]bool
 }
 
+// selectStoredKeys returns those of some keys that are stored, each with its submission, or with NULL if it was erased.
+// It looks up one key at a time, since the planner would scan a table whose statistics predate the import.
+const selectStoredKeys = `
+	SELECT found.*
+	FROM unnest(?::uuid[]) AS key,
+		LATERAL (
+			SELECT id, submission_id FROM arrivals WHERE id = key
+			UNION ALL
+			SELECT id, NULL FROM tombstones WHERE id = key
+			LIMIT 1
+		) found`
+
 // load replaces what is known with what is stored under the keys.
 func (h *history) load(ctx context.Context, tx *postgres.Tx, keys []uuid.UUID) error {
 	var found []struct{ ID, SubmissionID uuid.UUID }
-	// Rows are looked up one key at a time, since the planner would scan a table whose statistics predate the import.
-	err := tx.NewRaw(`
-		SELECT found.* FROM unnest(?::uuid[]) AS key, LATERAL (
-			SELECT id, submission_id FROM arrivals WHERE id = key
-			UNION ALL SELECT id, NULL FROM tombstones WHERE id = key
-			LIMIT 1
-		) found`, pgdialect.Array(keys)).Scan(ctx, &found)
+	err := tx.NewRaw(selectStoredKeys, pgdialect.Array(keys)).Scan(ctx, &found)
 	if err != nil {
 		return fmt.Errorf("look for earlier rows: %w", err)
 	}
-	h.submissions, h.erased = map[uuid.UUID]uuid.UUID{}, map[uuid.UUID]bool{}
+	h.submissions = map[uuid.UUID]uuid.UUID{}
+	h.erased = map[uuid.UUID]bool{}
 	for _, row := range found {
 		if row.SubmissionID == uuid.Nil {
 			h.erased[row.ID] = true
@@ -67,48 +76,70 @@ func (h *history) load(ctx context.Context, tx *postgres.Tx, keys []uuid.UUID) e
 func (h *history) has(key uuid.UUID) bool { return h.submissions[key] != uuid.Nil }
 
 // recognise decides what becomes of a row, and remembers that for the rows that follow.
-func (h *history) recognise(row leadfile.Row, keys rowKeys) verdict {
-	v := h.decide(row, keys)
-	for _, key := range v.keys {
-		h.submissions[key] = v.submission
+func (h *history) recognise(row leadfile.Row, keys rowKeys) decision {
+	decided := h.decide(row, keys)
+	for _, key := range decided.keys {
+		h.submissions[key] = decided.submission
 	}
-	h.taken[v.submission] = true
-	return v
+	h.taken[decided.submission] = true
+	return decided
 }
 
 // decide lets only one row of a file stand for a submission. If two could, a
 // later mapping that told them apart would put two people's values on it.
-func (h *history) decide(row leadfile.Row, keys rowKeys) verdict {
+func (h *history) decide(row leadfile.Row, keys rowKeys) decision {
 	for _, key := range keys.all() {
 		if h.erased[key] {
-			return verdict{outcome: repeated}
+			return decision{outcome: repeated}
 		}
 	}
 
-	byCells, byReading := h.submissions[keys.cells], h.submissions[keys.reading]
+	byCells := h.submissions[keys.cells]
+	byReading := h.submissions[keys.reading]
 	switch {
 	case byCells != uuid.Nil && byReading != uuid.Nil:
-		return verdict{outcome: repeated, submission: byCells}
+		return decision{outcome: repeated, submission: byCells}
 	case byCells != uuid.Nil:
-		return verdict{outcome: completed, submission: byCells, keys: []uuid.UUID{keys.reading}}
-	case byReading != uuid.Nil && !h.taken[byReading] && !h.has(keys.twin()) && isDistinct(row):
-		return verdict{outcome: repeated, submission: byReading, keys: []uuid.UUID{keys.cells}}
+		// The same cells are now read differently, as under a new mapping.
+		return decision{outcome: completed, submission: byCells, keys: []uuid.UUID{keys.reading}}
 	case byReading != uuid.Nil:
-		return verdict{outcome: repeated, submission: byReading, keys: []uuid.UUID{keys.twin()}}
+		// Other cells read the same. This is that row in a file that was saved again, or else somebody who looks alike.
+		isSameRow := !h.taken[byReading] && !h.has(keys.lookalike()) && isDistinct(row)
+		if isSameRow {
+			return decision{outcome: repeated, submission: byReading, keys: []uuid.UUID{keys.cells}}
+		}
+		return decision{outcome: repeated, submission: byReading, keys: []uuid.UUID{keys.lookalike()}}
 	}
 
+	if decided, found := h.findReleased(row, keys); found {
+		return decided
+	}
+	return decision{outcome: accepted, submission: keys.cells, keys: []uuid.UUID{keys.cells, keys.reading}}
+}
+
+// findReleased looks for the row among those that version 0.1.0 imported.
+func (h *history) findReleased(row leadfile.Row, keys rowKeys) (decision, bool) {
 	for _, id := range keys.released {
-		if h.has(id) && keys.ordinal > 0 { // that version took the rows that read alike for one
-			return verdict{outcome: repeated, submission: id, keys: []uuid.UUID{keys.twin()}}
-		}
-		if !h.has(id) || h.has(adoption(id)) {
+		if !h.has(id) {
 			continue
 		}
-		v := verdict{outcome: completed, submission: id, keys: []uuid.UUID{keys.cells, keys.reading, adoption(id)}}
-		if id == keys.content && row.ClickIDs == nil && row.Consent == (formfields.Consent{}) {
-			v.outcome = repeated
+		if keys.ordinal > 0 {
+			// That version took all the rows that read alike for one, so only the first can be its submission.
+			return decision{outcome: repeated, submission: id, keys: []uuid.UUID{keys.lookalike()}}, true
 		}
-		return v
+		if h.has(claimKey(id)) {
+			continue
+		}
+		decided := decision{
+			outcome:    completed,
+			submission: id,
+			keys:       []uuid.UUID{keys.cells, keys.reading, claimKey(id)},
+		}
+		saysNothingNew := id == keys.content && row.ClickIDs == nil && row.Consent == (formfields.Consent{})
+		if saysNothingNew {
+			decided.outcome = repeated
+		}
+		return decided, true
 	}
-	return verdict{outcome: accepted, submission: keys.cells, keys: []uuid.UUID{keys.cells, keys.reading}}
+	return decision{}, false
 }

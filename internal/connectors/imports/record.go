@@ -44,13 +44,18 @@ type Problem struct {
 	Skipped bool   `json:"skipped"`
 }
 
+// appendProblems appends a row's problems, until the list has [maxProblems].
 func appendProblems(problems []Problem, row leadfile.Row) []Problem {
-	for _, p := range row.Problems[:min(len(row.Problems), maxProblems-len(problems))] {
-		p.Column, _ = pii.Redact(p.Column)
-		problems = append(
-			problems,
-			Problem{Row: row.Number, Column: p.Column, Code: p.Code, Message: p.String(), Skipped: row.Skipped()},
-		)
+	room := maxProblems - len(problems)
+	for _, problem := range row.Problems[:min(len(row.Problems), room)] {
+		problem.Column, _ = pii.Redact(problem.Column)
+		problems = append(problems, Problem{
+			Row:     row.Number,
+			Column:  problem.Column,
+			Code:    problem.Code,
+			Message: problem.String(),
+			Skipped: row.Skipped(),
+		})
 	}
 	return problems
 }
@@ -65,7 +70,8 @@ const (
 	Interrupted Status = "interrupted"
 )
 
-// Status takes silence for an interruption, since a process that dies says nothing.
+// Status counts an unfinished import as interrupted after a minute without progress,
+// since a process that dies cannot record that it did.
 func (i Import) Status() Status {
 	switch {
 	case i.Accepted+i.Repeated+i.Skipped == i.Total:

@@ -48,6 +48,7 @@ func (s Routes) Mount(router chi.Router) {
 	router.Post("/imports/preview", s.withFile(preview))
 }
 
+// upload is a request whose caller has been checked, and whose file has been opened and mapped.
 type upload struct {
 	*http.Request
 
@@ -131,20 +132,29 @@ func badFile(err error) error {
 	return err
 }
 
-// run takes the import's id from the caller, if they give one, so that they can watch it meanwhile.
+// run imports the file. The caller may choose the import's id, so that they can watch its progress meanwhile.
 func (s Routes) run(u upload) (any, error) {
 	id, err := uuid.Parse(cmp.Or(u.URL.Query().Get("id"), ids.New().String()))
 	if err != nil {
 		return nil, fault.BadInput.Errorf("id must be a UUID")
 	}
-	name := strings.ToValidUTF8(strings.ReplaceAll(u.URL.Query().Get("name"), "\x00", ""), "")
+	// PostgreSQL stores neither a NUL nor invalid UTF-8 as text.
+	name := strings.ReplaceAll(u.URL.Query().Get("name"), "\x00", "")
+	name = strings.ToValidUTF8(name, "")
 	run, err := Run(u.Context(), s.store, u.caller, id, name, u.file, func(*Import) {})
 	if err != nil {
 		return nil, err
 	}
 	return map[string]any{
-		"id": run.ID, "total": run.Total, "accepted": run.Accepted, "repeated": run.Repeated, "skipped": run.Skipped,
-		"completed": run.Completed, "problems": append([]Problem{}, run.Problems...),
-		"sheet": u.file.Sheet, "other_sheets": u.file.OtherSheets(), "dates": u.file.DateReadings(),
+		"id":           run.ID,
+		"total":        run.Total,
+		"accepted":     run.Accepted,
+		"repeated":     run.Repeated,
+		"skipped":      run.Skipped,
+		"completed":    run.Completed,
+		"problems":     append([]Problem{}, run.Problems...), // an empty list, and never null
+		"sheet":        u.file.Sheet,
+		"other_sheets": u.file.OtherSheets(),
+		"dates":        u.file.DateReadings(),
 	}, nil
 }

@@ -37,7 +37,8 @@ func (f *File) findCampaignColumns() {
 		headings[i] = squeeze(column.subject)
 	}
 	for target, list := range campaignHeadings {
-		if slices.ContainsFunc(f.Columns, func(c Column) bool { return Target(campaign.Param(c.subject)) == target }) {
+		namesParam := func(c Column) bool { return Target(campaign.Param(c.subject)) == target }
+		if slices.ContainsFunc(f.Columns, namesParam) {
 			continue
 		}
 		for heading := range strings.FieldsSeq(list) {
@@ -55,41 +56,55 @@ var idPrefix = regexp.MustCompile(`^[a-z]{1,2}:(\d+)$`)
 // channel is a kind of traffic, and what a marketing tool's two details hold for it.
 type channel struct {
 	// names are folded, and without separators.
-	names   words.Set
-	medium  string
-	details [2]Target
+	names  words.Set
+	medium string
+	// detail1 and detail2 are the UTMs that the details fill. A detail without one is not kept.
+	detail1, detail2 Target
 }
 
 // The details follow HubSpot's table of source drill-downs. Those that are missing
 // here, such as the address of a page or the name of an imported file, are not kept.
 var channels = []channel{
-	{words.NewSet(`paidsearch buscapaga pesquisapaga`), "cpc", [2]Target{UTMCampaign, UTMTerm}},
-	{words.NewSet(`organicsearch buscaorganica pesquisaorganica`), "organic", [2]Target{1: UTMSource}},
-	{words.NewSet(`paidsocial socialpago`), "paid_social", [2]Target{UTMSource, UTMCampaign}},
-	{words.NewSet(`organicsocial socialorganico socialmedia social`), "social", [2]Target{UTMSource, UTMCampaign}},
-	{words.NewSet(`emailmarketing marketingporemail email`), "email", [2]Target{UTMCampaign}},
-	{words.NewSet(`referrals referral referencias referencia`), "referral", [2]Target{UTMSource}},
-	{words.NewSet(`display`), "display", [2]Target{}},
-	{words.NewSet(`othercampaigns outrascampanhas outraspublicidades outros`), "", [2]Target{UTMCampaign, UTMSource}},
+	{names: words.NewSet(`paidsearch buscapaga pesquisapaga`), medium: "cpc", detail1: UTMCampaign, detail2: UTMTerm},
+	{names: words.NewSet(`organicsearch buscaorganica pesquisaorganica`), medium: "organic", detail2: UTMSource},
+	{names: words.NewSet(`paidsocial socialpago`), medium: "paid_social", detail1: UTMSource, detail2: UTMCampaign},
+	{
+		names:   words.NewSet(`organicsocial socialorganico socialmedia social`),
+		medium:  "social",
+		detail1: UTMSource,
+		detail2: UTMCampaign,
+	},
+	{names: words.NewSet(`emailmarketing marketingporemail email`), medium: "email", detail1: UTMCampaign},
+	{names: words.NewSet(`referrals referral referencias referencia`), medium: "referral", detail1: UTMSource},
+	{names: words.NewSet(`display`), medium: "display"},
+	{
+		names:   words.NewSet(`othercampaigns outrascampanhas outraspublicidades outros`),
+		detail1: UTMCampaign,
+		detail2: UTMSource,
+	},
 }
 
 // readTraffic returns the campaign of a channel, which may be followed by its source: "Busca Paga | Google".
 // Direct, offline and unknown traffic has none.
-func readTraffic(traffic, detail1, detail2 string) (c facts.Campaign) {
+func readTraffic(traffic, detail1, detail2 string) facts.Campaign {
 	name, source, _ := strings.Cut(traffic, "|")
 	name = squeeze(name)
 	i := slices.IndexFunc(channels, func(known channel) bool { return known.names[name] })
 	if i < 0 {
-		c.Source = strings.TrimSpace(source)
-		return c
+		return facts.Campaign{Source: strings.TrimSpace(source)}
 	}
-	for n, detail := range []string{detail1, detail2} {
-		if target := channels[i].details[n]; target != "" {
-			*target.in(&c) = detail
-		}
+	known := channels[i]
+
+	var result facts.Campaign
+	if known.detail1 != "" {
+		*known.detail1.fieldOf(&result) = detail1
 	}
-	source, medium, _ := strings.Cut(cmp.Or(source, c.Source), " / ")
-	c.Source = strings.TrimSpace(source)
-	c.Medium = cmp.Or(channels[i].medium, strings.TrimSpace(medium))
-	return c
+	if known.detail2 != "" {
+		*known.detail2.fieldOf(&result) = detail2
+	}
+	// A source may bring its own medium: "google / cpc".
+	source, medium, _ := strings.Cut(cmp.Or(source, result.Source), " / ")
+	result.Source = strings.TrimSpace(source)
+	result.Medium = cmp.Or(known.medium, strings.TrimSpace(medium))
+	return result
 }

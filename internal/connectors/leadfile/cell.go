@@ -33,30 +33,39 @@ func (r record) shownCell(i int) string {
 	return r.cell(i)
 }
 
-// guard is the apostrophe that keeps a cell from being read as a formula or as a number.
-var guard = regexp.MustCompile(`((?:^|[,\t\n])[\s"]*)'([-=+@＝＋－＠])|^'(\d)`)
+// formulaGuard matches the apostrophe that keeps a cell from being read as a formula or as a number.
+var formulaGuard = regexp.MustCompile(`((?:^|[,\t\n])[\s"]*)'([-=+@＝＋－＠])|^'(\d)`)
 
 // tidy drops what cannot be seen, and what was only put there for a spreadsheet.
 func tidy(cell string) string {
-	cell = strings.TrimSpace(norm.NFC.String(strings.Map(func(r rune) rune {
-		switch {
-		case r == '\n' || r == '\t' || ' ' <= r && r <= '~':
-			return r
-		case unicode.IsSpace(r):
-			return ' '
-		case unicode.In(r, unicode.Cc, unicode.Cf):
-			return -1
-		default:
-			return r
-		}
-	}, cell)))
-	if len(cell) > 2 && strings.HasPrefix(cell, `="`) && strings.HasSuffix(cell, `"`) {
+	cell = strings.Map(visibleRune, cell)
+	cell = strings.TrimSpace(norm.NFC.String(cell))
+
+	// A formula such as ="0123" keeps a number's leading zeros.
+	isQuotedFormula := len(cell) > 2 && strings.HasPrefix(cell, `="`) && strings.HasSuffix(cell, `"`)
+	if isQuotedFormula {
 		return strings.TrimSpace(cell[2 : len(cell)-1])
 	}
 	if strings.Contains(cell, "'") {
-		return guard.ReplaceAllString(cell, "$1$2$3")
+		return formulaGuard.ReplaceAllString(cell, "$1$2$3")
 	}
 	return cell
+}
+
+// visibleRune is a mapping for [strings.Map]. It keeps line breaks and tabs, makes every other space a plain one,
+// and drops control and format characters.
+func visibleRune(r rune) rune {
+	isPrintableASCII := ' ' <= r && r <= '~'
+	switch {
+	case isPrintableASCII, r == '\n', r == '\t':
+		return r
+	case unicode.IsSpace(r):
+		return ' '
+	case unicode.In(r, unicode.Cc, unicode.Cf):
+		return -1
+	default:
+		return r
+	}
 }
 
 func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
@@ -82,7 +91,8 @@ func digitsOf(value string, inWorkbook bool) (digits string, whole bool) {
 	}
 	digits = parts[1] + parts[2]
 	length := number(parts[3]) + 1
-	if len(digits) < length && (!inWorkbook || len(digits) <= shownDigits) {
+	mayBeRounded := !inWorkbook || len(digits) <= shownDigits
+	if len(digits) < length && mayBeRounded {
 		return "", false
 	}
 	return (digits + strings.Repeat("0", length))[:length], true

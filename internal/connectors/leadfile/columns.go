@@ -24,8 +24,10 @@ type Column struct {
 	// subject is the heading without the record that a CRM puts before it.
 	subject string
 	label   pii.Label
-	// guess is its target before anybody chose one, and alone what its heading asks for with no other evidence.
-	guess, alone Target
+	// guess is its target before anybody chose one.
+	guess Target
+	// byHeading is the personal data that its heading alone asks for, if any.
+	byHeading Target
 	// marksTests says that a yes in it makes the row an ad platform's test.
 	marksTests bool
 	dates      dateEvidence
@@ -35,6 +37,7 @@ type Column struct {
 // Mapping holds an operator's choices by column index. They win over the guesses.
 type Mapping map[int]Target
 
+// squeeze returns the letters and digits of s, in lower case and without accents.
 func squeeze(s string) string { return strings.Join(words.Split(s), "") }
 
 func newColumns(headings []string) []Column {
@@ -43,12 +46,11 @@ func newColumns(headings []string) []Column {
 		heading, _ = pii.Redact(oneLine(tidy(heading))) // as in "E-mail (ex.: ana@example.com)"
 		heading = words.Truncate(heading, MaxValueLength)
 		columns[i] = Column{
-			Name:    cmp.Or(heading, fmt.Sprintf("Column %d", i+1)),
-			heading: heading,
-			subject: subjectOf(heading),
-			label:   pii.ReadLabel(heading),
-			alone:   personalTarget(heading),
-
+			Name:       cmp.Or(heading, fmt.Sprintf("Column %d", i+1)),
+			heading:    heading,
+			subject:    subjectOf(heading),
+			label:      pii.ReadLabel(heading),
+			byHeading:  personalTarget(heading),
 			marksTests: testHeadings[squeeze(heading)],
 		}
 	}
@@ -58,7 +60,8 @@ func newColumns(headings []string) []Column {
 // recordPrefix is how a CRM says which of a lead's records a column is from: "Negócio - Curso".
 var recordPrefix = regexp.MustCompile(`(?i)^(?:neg[oó]cio|deal|oportunidade|lead|pessoa|person|contato|contact) [-–] `)
 
-// subjectOf keeps the record before personal data, since the name of a deal is nobody's.
+// subjectOf returns a heading without its [recordPrefix]. The prefix stays before personal data,
+// because "Negócio - Nome" is the name of a deal and not of a person.
 func subjectOf(heading string) string {
 	if subject := recordPrefix.ReplaceAllString(heading, ""); !pii.IsPersonalKey(subject) {
 		return subject
@@ -79,15 +82,13 @@ func (f *File) Headings() []string {
 // only one may have is then ignored. If a choice is refused, none is applied.
 func (f *File) Map(choices Mapping) error {
 	for _, i := range slices.Sorted(maps.Keys(choices)) {
-		if err := f.admits(i, choices[i]); err != nil {
+		if err := f.checkChoice(i, choices[i]); err != nil {
 			return err
 		}
 	}
 	for i, target := range choices {
-		for j := range f.Columns {
-			if _, chosen := choices[j]; !chosen && f.Columns[j].Target == target && target.isSingle() {
-				f.Columns[j].Target = Ignore
-			}
+		if target.isSingle() {
+			f.ignoreUnchosen(target, choices)
 		}
 		f.Columns[i].Target = target
 	}
@@ -95,11 +96,21 @@ func (f *File) Map(choices Mapping) error {
 	return nil
 }
 
+// ignoreUnchosen takes a target away from the columns that have it, except those that the operator has mapped.
+func (f *File) ignoreUnchosen(target Target, choices Mapping) {
+	for i, column := range f.Columns {
+		_, isChosen := choices[i]
+		if !isChosen && column.Target == target {
+			f.Columns[i].Target = Ignore
+		}
+	}
+}
+
 // Recall applies the choices that were made for an earlier file. It passes over
 // those that are no longer possible, such as a key that has left the catalogue.
 func (f *File) Recall(earlier Mapping) error {
 	possible := maps.Clone(earlier)
-	maps.DeleteFunc(possible, func(i int, target Target) bool { return f.admits(i, target) != nil })
+	maps.DeleteFunc(possible, func(i int, target Target) bool { return f.checkChoice(i, target) != nil })
 	f.Recalled = len(possible) > 0
 	return f.Map(possible)
 }
@@ -115,13 +126,14 @@ func (f *File) Mapping() Mapping {
 	return choices
 }
 
-// admits refuses a choice that is no target, or that would store personal data in clear.
-func (f *File) admits(i int, target Target) error {
+// checkChoice refuses a choice that is no target, or that would store personal data in clear.
+func (f *File) checkChoice(i int, target Target) error {
 	if i < 0 || i >= len(f.Columns) {
 		return fault.BadInput.Because("map_no_such_column",
 			"the mapping names column %d, and the file has %d", i+1, len(f.Columns))
 	}
-	column, key := f.Columns[i], string(target)
+	column := f.Columns[i]
+	key := string(target)
 	if target.IsBusinessKey() && !isUsableKey(key, f.options.BusinessKeys) {
 		return fault.BadInput.Because(
 			"map_unknown_target",
@@ -139,12 +151,16 @@ func (f *File) admits(i int, target Target) error {
 	return nil
 }
 
+// isUsableKey reports whether a business key is well formed, names no personal data, and is in the catalogue.
+// A nil catalogue allows every key.
 func isUsableKey(key string, catalogue words.Set) bool {
-	return key != "" && words.Key(key) == key && !pii.IsPersonalKey(key) && (catalogue == nil || catalogue[key])
+	isWellFormed := key != "" && words.Key(key) == key
+	isCatalogued := catalogue == nil || catalogue[key]
+	return isWellFormed && isCatalogued && !pii.IsPersonalKey(key)
 }
 
 // Check returns a [fault.BadInput] if the rows cannot be read with these columns, because none
-// says who the person is or two claim one target. Another mapping can settle that.
+// says who the person is or two claim one target. Another mapping can fix that.
 func (f *File) Check() error {
 	claimed := map[Target]int{}
 	for i, column := range f.Columns {

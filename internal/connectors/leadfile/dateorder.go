@@ -20,7 +20,7 @@ const (
 type DateReading struct {
 	Column string    `json:"column"`
 	Order  DateOrder `json:"order"`
-	// Assumed says that neither the column's dates nor the operator have settled the order.
+	// Assumed says that neither the column's dates nor the operator have decided the order.
 	Assumed bool `json:"assumed"`
 	// Example is one of its dates as the file has it, and Read the same date as YYYY-MM-DD.
 	Example string `json:"example"`
@@ -37,7 +37,7 @@ func (f *File) DateReadings() []DateReading {
 		reading := DateReading{
 			Column:  column.Name,
 			Order:   column.calendar.order,
-			Assumed: f.options.DateOrder == "" && column.dates.proves() == "",
+			Assumed: f.options.DateOrder == "" && column.dates.provenOrder() == "",
 			Example: column.dates.example,
 		}
 		if day, valid := column.calendar.day(reading.Example); valid {
@@ -66,7 +66,8 @@ type dateEvidence struct {
 	isAmbiguous bool
 }
 
-func (e *dateEvidence) see(value string, now time.Time) {
+// observe adds one value to the evidence. It ignores a value that is not a numeric date of the past.
+func (e *dateEvidence) observe(value string, now time.Time) {
 	parts := numericDate.FindStringSubmatch(value)
 	if parts == nil {
 		return
@@ -88,12 +89,15 @@ func (e *dateEvidence) see(value string, now time.Time) {
 	e.hasTwelveHours = e.hasTwelveHours || twelveHours.MatchString(value)
 	isAmbiguous := asDayFirst && asMonthFirst && first != second
 	if e.example == "" || isAmbiguous && !e.isAmbiguous {
-		e.example, e.isAmbiguous = parts[1]+parts[2]+parts[3]+parts[2]+parts[4], isAmbiguous
+		separator := parts[2]
+		e.example = parts[1] + separator + parts[3] + separator + parts[4]
+		e.isAmbiguous = isAmbiguous
 	}
 }
 
-// proves returns the order that most of the telling dates have, so that a slip costs only its row.
-func (e *dateEvidence) proves() DateOrder {
+// provenOrder returns the order that most of the unambiguous dates have, or "" on a tie.
+// A majority decides, so that one mistyped date costs only its own row.
+func (e *dateEvidence) provenOrder() DateOrder {
 	switch {
 	case e.dayFirst > e.monthFirst:
 		return DayFirst
@@ -104,8 +108,8 @@ func (e *dateEvidence) proves() DateOrder {
 	}
 }
 
-// suggests goes by the clock, since a program that writes "9:15am" also puts the month first.
-func (e *dateEvidence) suggests() DateOrder {
+// likelyOrder guesses from the clock, since a program that writes "9:15am" also puts the month first.
+func (e *dateEvidence) likelyOrder() DateOrder {
 	if e.hasTwelveHours && e.dayFirst == 0 {
 		return MonthFirst
 	}
@@ -113,23 +117,24 @@ func (e *dateEvidence) suggests() DateOrder {
 }
 
 // orderDates gives each column its own order, because an export may write its times one way while people typed their
-// birth dates the other. So the operator's choice leaves a proven column alone for as long as another is in doubt.
+// birth dates the other. So the operator's choice leaves a proven column alone for as long as another is unproven.
 func (f *File) orderDates() {
 	dated := slices.DeleteFunc(slices.Clone(f.Columns), func(c Column) bool { return !c.hasOrderedDates() })
 	var elsewhere DateOrder
-	anyInDoubt := false
+	anyUnproven := false
 	for _, column := range dated {
-		elsewhere = cmp.Or(elsewhere, column.dates.proves())
-		anyInDoubt = anyInDoubt || column.dates.proves() == ""
+		elsewhere = cmp.Or(elsewhere, column.dates.provenOrder())
+		anyUnproven = anyUnproven || column.dates.provenOrder() == ""
 	}
 	for i := range f.Columns {
 		column := &f.Columns[i]
-		proven, chosen := column.dates.proves(), f.options.DateOrder
-		if proven != "" && anyInDoubt {
+		proven := column.dates.provenOrder()
+		chosen := f.options.DateOrder
+		if proven != "" && anyUnproven {
 			chosen = ""
 		}
 		column.calendar = f.calendar
-		column.calendar.order = cmp.Or(chosen, proven, column.dates.suggests(), elsewhere, DayFirst)
+		column.calendar.order = cmp.Or(chosen, proven, column.dates.likelyOrder(), elsewhere, DayFirst)
 		if column.isInUTC() {
 			column.calendar.zone = time.UTC
 		}

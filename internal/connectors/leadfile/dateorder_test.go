@@ -10,6 +10,6 @@ import (
 func TestADateThatWouldBeInTheFutureSettlesTheOrder(t *testing.T) {
 	t.Parallel()
 	var evidence dateEvidence
-	evidence.see("01/12/2024", time.Date(2024, time.June, 1, 0, 0, 0, 0, time.UTC))
-	require.Equal(t, MonthFirst, evidence.proves())
+	evidence.observe("01/12/2024", time.Date(2024, time.June, 1, 0, 0, 0, 0, time.UTC))
+	require.Equal(t, MonthFirst, evidence.provenOrder())
 }

@@ -11,9 +11,10 @@ import (
 	"cortex/internal/shared/pii"
 )
 
-// calendar is what a file's dates leave unsaid.
+// calendar reads a column's dates. It holds what they do not say themselves.
 type calendar struct {
-	zone     *time.Location
+	zone *time.Location
+	// from1904 says that the workbook counts its days from 1904, and not from 1900.
 	from1904 bool
 	order    DateOrder
 }
@@ -22,14 +23,15 @@ var (
 	// serialDate starts at 3000, in 1908, so that a bare year is not taken for one.
 	serialDate = regexp.MustCompile(`^(?:[3-9]\d{3}|\d{5})(?:[.,]\d+)?$`)
 	unixTime   = regexp.MustCompile(`^(1\d{9})(?:\d{3})?$`)
-	dayAndTime = regexp.MustCompile(`(?i)^(.+?)(?:t|,? +(?:às +|- +)?)(\d\d?)[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)? *` +
-		`([ap]\.?m\.?|da (?:madrugada|manhã|tarde|noite))?` +
-		` *\(?(z|utc|gmt)?(?:([+-])(\d\d?):?(\d\d)?)?\)?$`)
+	dayAndTime = regexp.MustCompile(`(?i)^(?P<day>.+?)(?:t|,? +(?:às +|- +)?)` +
+		`(?P<hour>\d\d?)[:h](?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)? *` +
+		`(?P<period>[ap]\.?m\.?|da (?:madrugada|manhã|tarde|noite))?` +
+		` *\(?(?P<utc>z|utc|gmt)?(?:(?P<sign>[+-])(?P<offsetHours>\d\d?):?(?P<offsetMinutes>\d\d)?)?\)?$`)
 	shortYear = regexp.MustCompile(`^(\d\d?[-/. ]\w+[-/. ])(\d\d)$`)
 )
 
-// spell writes out a spreadsheet's count of days. Any other value is unchanged.
-func (c calendar) spell(value string) string {
+// expandSerial writes out a spreadsheet's count of days. Any other value is unchanged.
+func (c calendar) expandSerial(value string) string {
 	if !serialDate.MatchString(value) {
 		return value
 	}
@@ -38,12 +40,13 @@ func (c calendar) spell(value string) string {
 	return at.Round(time.Second).Format(time.DateTime)
 }
 
-// birthDate also restores the zero of a ddmmyyyy that became a number.
+// birthDate returns a birth date with its day before its month.
+// It also restores the leading zero of a ddmmyyyy that a spreadsheet took for a number.
 func (c calendar) birthDate(value string) string {
 	if len(value) == len("dmmyyyy") && number(value) > 0 {
 		return "0" + value
 	}
-	return c.dayFirst(c.spell(value))
+	return c.dayFirst(c.expandSerial(value))
 }
 
 // dayFirst swaps the day and the month of a date that has them the other way round.
@@ -65,18 +68,15 @@ func (c calendar) day(value string) (time.Time, bool) {
 
 // atTime adds a time of day, which a spreadsheet keeps as a fraction, to a date that has none.
 func (c calendar) atTime(date, clock string) string {
-	date = strings.TrimSuffix(c.spell(date), " 00:00:00")
+	date = strings.TrimSuffix(c.expandSerial(date), " 00:00:00")
 	if clock == "" || strings.Contains(date, ":") {
 		return date
 	}
-	if fraction, err := strconv.ParseFloat(
-		strings.Replace(clock, ",", ".", 1),
-		64,
-	); err == nil && 0 <= fraction &&
-		fraction < 1 {
-		clock = time.Time{}.Add(time.Duration(fraction * float64(24*time.Hour))).
-			Round(time.Second).
-			Format(time.TimeOnly)
+	fraction, err := strconv.ParseFloat(strings.Replace(clock, ",", ".", 1), 64)
+	isFractionOfDay := err == nil && 0 <= fraction && fraction < 1
+	if isFractionOfDay {
+		sinceMidnight := time.Duration(fraction * float64(24*time.Hour))
+		clock = time.Time{}.Add(sinceMidnight).Round(time.Second).Format(time.TimeOnly)
 	}
 	if strings.HasSuffix(clock, "h") { // as in "9h"
 		clock += "00"
@@ -84,36 +84,47 @@ func (c calendar) atTime(date, clock string) string {
 	return date + " " + clock
 }
 
-// moment reads a day, with or without a time, to the second and in UTC.
-func (c calendar) moment(value string) (time.Time, bool) {
+// parseTime reads a day, with or without a time, to the second and in UTC. A day alone means its midnight.
+func (c calendar) parseTime(value string) (time.Time, bool) {
 	if parts := unixTime.FindStringSubmatch(value); parts != nil {
 		return time.Unix(int64(number(parts[1])), 0).UTC(), true
 	}
-	value = c.spell(value)
-	parts := dayAndTime.FindStringSubmatch(value)
-	if parts == nil {
-		if strings.Contains(value, ":") {
-			return time.Time{}, false
-		}
-		parts = dayAndTime.FindStringSubmatch(value + " 0:00")
+	value = c.expandSerial(value)
+	match := dayAndTime.FindStringSubmatch(value)
+	if match == nil && !strings.Contains(value, ":") {
+		match = dayAndTime.FindStringSubmatch(value + " 0:00")
 	}
-	if parts == nil {
+	if match == nil {
 		return time.Time{}, false
 	}
-	day, valid := c.day(shortYear.ReplaceAllString(parts[1], "${1}20$2"))
-	hour, minute, second := number(parts[2]), number(parts[3]), number(parts[4])
+	part := func(name string) string { return match[dayAndTime.SubexpIndex(name)] }
+
+	day, valid := c.day(shortYear.ReplaceAllString(part("day"), "${1}20$2"))
+	hour, minute, second := number(part("hour")), number(part("minute")), number(part("second"))
 	if !valid || hour > 23 || minute > 59 || second > 59 {
 		return time.Time{}, false
 	}
-	switch strings.ToLower(strings.ReplaceAll(parts[5], ".", "")) {
-	case "am", "da madrugada", "da manhã":
-		hour %= 12
-	case "pm", "da tarde", "da noite":
-		hour = hour%12 + 12
-	}
+	hour = hourOfDay(hour, part("period"))
+
 	zone := c.zone
-	if utc, sign := parts[6], parts[7]; utc != "" || sign != "" {
-		zone = time.FixedZone("", number(sign+"1")*(number(parts[8])*3600+number(parts[9])*60))
+	if part("utc") != "" || part("sign") != "" {
+		offset := number(part("offsetHours"))*3600 + number(part("offsetMinutes"))*60
+		if part("sign") == "-" {
+			offset = -offset
+		}
+		zone = time.FixedZone("", offset)
 	}
 	return time.Date(day.Year(), day.Month(), day.Day(), hour, minute, second, 0, zone).UTC(), true
+}
+
+// hourOfDay puts an hour on the 24-hour clock, given the period that is written after it, if any.
+func hourOfDay(hour int, period string) int {
+	switch strings.ToLower(strings.ReplaceAll(period, ".", "")) {
+	case "am", "da madrugada", "da manhã":
+		return hour % 12
+	case "pm", "da tarde", "da noite":
+		return hour%12 + 12
+	default:
+		return hour
+	}
 }

@@ -38,7 +38,7 @@ var codecs = map[Encoding]encoding.Encoding{
 // byteOrderMark is that of UTF-8 or UTF-16, when it is read as Latin-1.
 var byteOrderMark = regexp.MustCompile(`^(?:\x{ef}\x{bb}\x{bf}|\x{ff}\x{fe}|\x{fe}\x{ff})`)
 
-// statedEncoding is "" for a file that has no byte order mark.
+// statedEncoding returns the encoding that the byte order mark names, or "" for a file that has none.
 func statedEncoding(file *io.SectionReader) (Encoding, error) {
 	start, err := io.ReadAll(charmap.ISO8859_1.NewDecoder().Reader(io.NewSectionReader(file, 0, 3)))
 	if err != nil {
@@ -56,10 +56,8 @@ func statedEncoding(file *io.SectionReader) (Encoding, error) {
 
 // defaultEncoding is UTF-8 for a file that is valid as such, and otherwise the one that Excel uses on Windows.
 func defaultEncoding(file *io.SectionReader) (Encoding, error) {
-	_, err := io.Copy(
-		io.Discard,
-		transform.NewReader(io.NewSectionReader(file, 0, file.Size()), encoding.UTF8Validator),
-	)
+	content := io.NewSectionReader(file, 0, file.Size())
+	_, err := io.Copy(io.Discard, transform.NewReader(content, encoding.UTF8Validator))
 	switch {
 	case errors.Is(err, encoding.ErrInvalidUTF8):
 		return Windows1252, nil
@@ -86,7 +84,7 @@ func (t text) inDefaultEncoding(cell string) string {
 // garbled matches what an accented letter becomes in the wrong encoding: a symbol beside a letter ("Jo‹o", "JoÃ£o")
 // or a capital inside a word ("JosŽ"). Apostrophes, ordinals and emoji are left out, since people do type those.
 var garbled = regexp.MustCompile(
-	`\pL` + strayCharacter + `|` + strayCharacter + `\pL|\p{Ll}[À-ÖØ-ÞŒŠŽŸ]|\pL[—–“”•…]\p{Ll}`,
+	`\pL` + garbledSymbol + `|` + garbledSymbol + `\pL|\p{Ll}[À-ÖØ-ÞŒŠŽŸ]|\pL[—–“”•…]\p{Ll}`,
 )
 
-const strayCharacter = `[\x{80}-\x{9f}\x{fffd}\x{2500}-\x{259f}¡-©¬¯±-³µ¶¸¹¼-¿×÷‚ƒ„†‡ˆ‰‹›˜™€√∫]`
+const garbledSymbol = `[\x{80}-\x{9f}\x{fffd}\x{2500}-\x{259f}¡-©¬¯±-³µ¶¸¹¼-¿×÷‚ƒ„†‡ˆ‰‹›˜™€√∫]`

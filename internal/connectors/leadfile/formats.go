@@ -8,7 +8,7 @@ import (
 	"cortex/internal/platform/fault"
 )
 
-// otherFormat refuses a spreadsheet that is sound, in a format that is not read.
+// otherFormat refuses a spreadsheet that is not damaged, but is in a format that Cortex does not read.
 func otherFormat(name string) error {
 	return fault.BadInput.Because(
 		"file_other_format",
@@ -35,13 +35,16 @@ func checkTextFormat(start []byte) error {
 	}
 }
 
-// checkArchiveFormat knows other programs' spreadsheets by the part that holds their content.
+// archiveFormats names other programs' formats, by the part of the archive that holds their content.
+var archiveFormats = map[string]string{
+	"content.xml":        "OpenDocument (.ods)",
+	"Index/Document.iwa": "Numbers",
+	"xl/workbook.bin":    "Excel Binary (.xlsb)",
+}
+
+// checkArchiveFormat refuses the spreadsheets that are zip archives, as an .xlsx is, but have another format.
 func checkArchiveFormat(archive *zip.Reader) error {
-	for part, name := range map[string]string{
-		"content.xml":        "OpenDocument (.ods)",
-		"Index/Document.iwa": "Numbers",
-		"xl/workbook.bin":    "Excel Binary (.xlsb)",
-	} {
+	for part, name := range archiveFormats {
 		if _, err := fs.Stat(archive, part); err == nil {
 			return otherFormat(name)
 		}

@@ -14,9 +14,10 @@ const maxClassifiedCells = 20_000
 // These headings are those of Cortex's own export, folded and without separators.
 var (
 	contactsHeadings = words.NewSet(`outroscontatos othercontacts`)
-	// The export's verdicts are Cortex's to decide, so they are not read back.
-	exportMark     = "consentimentoanalise"
-	exportVerdicts = words.NewSet(exportMark + ` consentimentoanuncios situacao id`)
+	// exportMark is a heading that only that export has.
+	exportMark = "consentimentoanalise"
+	// computedHeadings are over values that Cortex works out itself, so they are not read back.
+	computedHeadings = words.NewSet(exportMark + ` consentimentoanuncios situacao id`)
 )
 
 // guessTargets gives every column a target. The columns that describe the submission, and that
@@ -24,7 +25,7 @@ var (
 func (f *File) guessTargets(rows sample) {
 	isExport := slices.Contains(f.Headings(), exportMark)
 	for i, column := range f.Columns {
-		if isExport && exportVerdicts[squeeze(column.heading)] {
+		if isExport && computedHeadings[squeeze(column.heading)] {
 			f.Columns[i].Target = Ignore
 		}
 	}
@@ -60,6 +61,7 @@ func newForm(columns []Column, catalogue words.Set) form {
 	return form{columns: slices.Clone(columns), rules: rules.Indexed(), places: map[int][]formfields.Place{}}
 }
 
+// assumedCatalogue stands in for a missing catalogue. It has the key of every column that cannot be personal.
 func assumedCatalogue(columns []Column) words.Set {
 	keys := words.Set{}
 	for _, column := range columns {
@@ -71,6 +73,7 @@ func assumedCatalogue(columns []Column) words.Set {
 	return keys
 }
 
+// classify returns where the classifier puts each cell of a row. It classifies each row only once.
 func (f form) classify(row record) []formfields.Place {
 	if f.places[row.number] == nil {
 		fields := make([]formfields.Field, len(f.columns))
@@ -91,7 +94,8 @@ func (f form) vote(i int, rows []sampledRow) Target {
 	// This is what the heading says. It stands on a tie, and if no value says anything.
 	best := column.targetOf(f.classify(record{})[i])
 	for _, row := range rows {
-		if f.places[row.number] == nil && len(f.places)*len(f.columns) > maxClassifiedCells {
+		isOverBudget := len(f.places)*len(f.columns) > maxClassifiedCells
+		if isOverBudget && f.places[row.number] == nil {
 			continue
 		}
 		place := f.classify(row.record)[i]
@@ -148,7 +152,7 @@ func personalTarget(heading string) Target {
 	return ""
 }
 
-// ignoreEmptyRivals settles a target that two columns claim, if one of them has no value in the whole file.
+// ignoreEmptyRivals ignores a column that has no value in the whole file, if another column claims its target too.
 func (f *File) ignoreEmptyRivals(rows sample) {
 	claims := map[Target]int{}
 	for _, column := range f.Columns {

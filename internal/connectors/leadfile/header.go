@@ -21,16 +21,20 @@ const (
 	maxTitleContacts = 2
 )
 
-// heading is a row that may be the header.
-type heading struct {
+// headerCandidate is a row that may be the header.
+type headerCandidate struct {
 	record
 
-	// personal counts the cells that name the person's data, and filled those that say anything.
+	// personal counts the cells that name the person's data, and filled counts those that are not empty.
 	personal, filled int
 }
 
-func clearerHeader(next, best heading) bool {
-	return cmp.Or(cmp.Compare(next.personal, best.personal), cmp.Compare(next.filled, best.filled)) > 0
+// isBetterThan prefers the row that names more personal data, and then the one with more cells filled.
+func (h headerCandidate) isBetterThan(other headerCandidate) bool {
+	if h.personal != other.personal {
+		return h.personal > other.personal
+	}
+	return h.filled > other.filled
 }
 
 // chooseTable returns the table with the clearest header, and that header. One with no
@@ -38,15 +42,16 @@ func clearerHeader(next, best heading) bool {
 func chooseTable(tables []table) (table, record, error) {
 	var (
 		chosen  table
-		best    heading
+		best    headerCandidate
 		failure error
 	)
 	for _, candidate := range tables {
 		// An error that comes after the header is met again with the rows, if this is the table.
 		found, err := findHeader(candidate)
 		failure = cmp.Or(failure, err)
-		if clearerHeader(found, best) {
-			chosen, best = candidate, found
+		if found.isBetterThan(best) {
+			chosen = candidate
+			best = found
 		}
 	}
 	switch {
@@ -71,8 +76,9 @@ var errNoHeader = fault.BadInput.Because(
 // findHeader returns the clearest row above the people, which leaves out a
 // title. A row with somebody's contact in it is never the header, whose cells
 // are shown and stored in clear.
-func findHeader(t table) (best heading, err error) {
-	seen, people := 0, 0
+func findHeader(t table) (headerCandidate, error) {
+	var best headerCandidate
+	filledRows, contactRows := 0, 0
 	for rec, err := range t.records(false) {
 		if err != nil {
 			return best, err
@@ -81,35 +87,51 @@ func findHeader(t table) (best heading, err error) {
 		if len(rec.cells) == 0 {
 			continue
 		}
-		next, hasPerson := weigh(rec)
-		if hasPerson {
-			people++
-		} else if (next.personal > 0 || people == 0) && clearerHeader(next, best) {
-			best = next
+		filledRows++
+
+		candidate, hasContact := scoreAsHeader(rec)
+		// Below a contact, a row that names no personal data is more likely a person than the header.
+		mayBeHeader := candidate.personal > 0 || contactRows == 0
+		if hasContact {
+			contactRows++
+		} else if mayBeHeader && candidate.isBetterThan(best) {
+			best = candidate
 		}
-		if seen++; seen == headerDepth || people > maxTitleContacts ||
-			hasPerson && best.personal > 0 && best.filled > 1 {
+
+		peopleHaveBegun := hasContact && best.personal > 0 && best.filled > 1
+		if peopleHaveBegun || filledRows == headerDepth || contactRows > maxTitleContacts {
 			break
 		}
 	}
 	return best, nil
 }
 
-func weigh(rec record) (h heading, hasPerson bool) {
-	h.record = rec
+// scoreAsHeader counts a row's headings. It stops at the first cell that holds somebody's contact or CPF.
+func scoreAsHeader(rec record) (candidate headerCandidate, hasContact bool) {
+	candidate.record = rec
 	for i := range min(len(rec.cells), MaxColumns) {
 		cell := words.Truncate(rec.cell(i), MaxValueLength)
-		if _, found := pii.Redact(cell); found > 0 && (pii.KindOf(cell) != "" || !pii.IsPersonalKey(cell)) {
-			return h, true
+		if holdsContact(cell) {
+			return candidate, true
 		}
 		if cell != "" {
-			h.filled++
+			candidate.filled++
 		}
 		if personalTarget(cell) != "" {
-			h.personal++
+			candidate.personal++
 		}
 	}
-	return h, false
+	return candidate, false
+}
+
+// holdsContact reports whether a cell holds an e-mail address, a phone or a CPF.
+// An example inside a heading, as in "E-mail (ex.: ana@example.com)", does not count.
+func holdsContact(cell string) bool {
+	_, found := pii.Redact(cell)
+	if found == 0 {
+		return false
+	}
+	return pii.KindOf(cell) != "" || !pii.IsPersonalKey(cell)
 }
 
 // body gives the rows that stand for somebody: not the empty ones, a repeated header or a total.
@@ -146,8 +168,8 @@ func (r record) trimmed() record {
 
 var totalLabel = regexp.MustCompile(`(?i)^(?:grand |sub-?)?tota(?:ls?|is)\b(?: geral)?:?`)
 
-// isTotal goes by a row's first value. A contact makes the row somebody's, as in "Total Cursos Ltda",
-// unless that value is the bare word where a person should be: a sum of phones can look like one.
+// isTotal reports whether a row is a line of totals, going by its first value. A row with a contact is somebody's,
+// as in "Total Cursos Ltda". The exception is the bare word in a personal column: a sum of phones can look like one.
 func (f *File) isTotal(r record) bool {
 	for i := range r.cells {
 		label := r.cell(i)
@@ -155,19 +177,23 @@ func (f *File) isTotal(r record) bool {
 			continue
 		}
 		word := totalLabel.FindString(label)
-		isBare := word == label && i < len(f.Columns) && f.Columns[i].alone != ""
-		return isBare ||
-			word != "" && !slices.ContainsFunc(r.cells, func(cell string) bool { return pii.KindOf(tidy(cell)) != "" })
+		if word == "" {
+			return false
+		}
+		inPersonalColumn := i < len(f.Columns) && f.Columns[i].byHeading != ""
+		if word == label && inPersonalColumn {
+			return true
+		}
+		hasContact := slices.ContainsFunc(r.cells, func(cell string) bool { return pii.KindOf(tidy(cell)) != "" })
+		return !hasContact
 	}
 	return false
 }
 
-// isTestLead knows the row that Meta's testing tool leaves among the real ones.
+// isTestLead reports whether Meta's testing tool made the row. Meta exports such rows among the real ones.
 func (r record) isTestLead() bool {
-	return slices.ContainsFunc(
-		r.cells,
-		func(cell string) bool { return strings.Contains(cell, "<test lead: dummy data") },
-	)
+	const marker = "<test lead: dummy data"
+	return slices.ContainsFunc(r.cells, func(cell string) bool { return strings.Contains(cell, marker) })
 }
 
 // testHeadings are those under which ad platforms mark the rows that their previews made.

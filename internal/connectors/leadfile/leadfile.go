@@ -1,6 +1,10 @@
 // Package leadfile reads a CSV or xlsx file of leads, as people really save
 // them, into rows that are the same however the file spells them. It uses no
-// database or network, and never writes to disk. Begin with [Open].
+// database or network, and never writes to disk.
+//
+// Begin with [Open], which finds the header (header.go) of a CSV file (text.go) or a workbook (workbook.go), and
+// guesses a [Target] for each column (guess.go). [File.Map] applies an operator's corrections, and [File.Rows] then
+// turns each line into a [Row] (row.go).
 package leadfile
 
 import (
@@ -23,9 +27,9 @@ const (
 	MaxUnzippedBytes = 256 << 20
 	MaxRows          = 500_000
 	MaxColumns       = 500
-	// MaxCellLength is Excel's own.
+	// MaxCellLength is the same as Excel's limit.
 	MaxCellLength = 32_767
-	// MaxValueLength is for a value that is kept. Passing it costs only that value.
+	// MaxValueLength limits a value that is kept. A longer value is left out, and the rest of its row is imported.
 	MaxValueLength = 255
 )
 
@@ -62,7 +66,18 @@ func (o Options) check() error {
 	return nil
 }
 
-// File is a file that has been read through once, and found sound. It needs no closing.
+func (o Options) timeZone() (*time.Location, error) {
+	if o.Zone != nil {
+		return o.Zone, nil
+	}
+	zone, err := time.LoadLocation(defaultZone)
+	if err != nil {
+		return nil, fmt.Errorf("load the default zone: %w", err)
+	}
+	return zone, nil
+}
+
+// File is a file that has been read through once without an error. It needs no closing.
 type File struct {
 	Columns []Column
 	// Count is how many rows [File.Rows] gives, skipped ones included.
@@ -81,7 +96,7 @@ type File struct {
 	table    table
 	header   record
 	calendar calendar
-	// isReleased is for [File.AsReleased].
+	// isReleased makes the file read its rows as version 0.1.0 did. See [File.AsReleased].
 	isReleased bool
 }
 
@@ -101,7 +116,7 @@ type table interface {
 
 // Open finds the header and reads every row once, so that a broken file is
 // refused before any of it is imported. The refusal is a [fault.BadInput] or a
-// [fault.LimitExceeded]. What another mapping could settle is left to [File.Check].
+// [fault.LimitExceeded]. Problems that another mapping could fix are left to [File.Check].
 // The reader must stay usable for as long as the result is.
 func Open(file io.ReaderAt, size int64, options Options) (*File, error) {
 	if size > MaxBytes {
@@ -110,14 +125,11 @@ func Open(file io.ReaderAt, size int64, options Options) (*File, error) {
 	if err := options.check(); err != nil {
 		return nil, err
 	}
-	f := &File{AssumesCatalogue: options.BusinessKeys == nil, options: options, calendar: calendar{zone: options.Zone}}
-	if options.Zone == nil {
-		var err error
-		f.calendar.zone, err = time.LoadLocation(defaultZone)
-		if err != nil {
-			return nil, fmt.Errorf("load the default zone: %w", err)
-		}
+	zone, err := options.timeZone()
+	if err != nil {
+		return nil, err
 	}
+	f := &File{AssumesCatalogue: options.BusinessKeys == nil, options: options, calendar: calendar{zone: zone}}
 	if err := f.findTable(io.NewSectionReader(file, 0, size)); err != nil {
 		return nil, err
 	}
@@ -158,7 +170,7 @@ var (
 	compoundSignature = []byte("\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1")
 )
 
-// findTable goes by the content, since a file's name is often wrong.
+// findTable sets the table and its header. It tells the format by the content, since a file's name is often wrong.
 func (f *File) findTable(file *io.SectionReader) error {
 	start, err := io.ReadAll(io.NewSectionReader(file, 0, int64(len(compoundSignature))))
 	if err != nil {
@@ -179,7 +191,8 @@ func (f *File) findTable(file *io.SectionReader) error {
 
 func (f *File) inWorkbook() bool { return f.Sheet != "" }
 
-// survey counts the rows, takes a sample of them, and looks at every date before any is believed.
+// survey reads the whole file once. It counts the rows, returns a sample of them, and collects each column's
+// evidence of the order of its dates.
 func (f *File) survey() (sample, error) {
 	rows := make(sample, len(f.Columns))
 	now := time.Now()
@@ -197,7 +210,7 @@ func (f *File) survey() (sample, error) {
 		}
 		rows.add(rec)
 		for i := range min(len(f.Columns), len(rec.cells)) {
-			f.Columns[i].dates.see(rec.cell(i), now)
+			f.Columns[i].dates.observe(rec.cell(i), now)
 		}
 	}
 	return rows, nil

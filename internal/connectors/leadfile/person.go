@@ -10,10 +10,12 @@ import (
 	"cortex/internal/shared/pii"
 )
 
-// addPerson reports whether the entries say who the person is, which a placeholder does not.
+// addPerson adds the personal values, and reports whether they say who the person is. A placeholder does not.
 func (r *Row) addPerson(entries []entry, asReleased bool) (identified bool) {
 	country := valueOf(entries, Target(pii.PassportCountry))
-	entries = joinBirthDate(joinGuardianNames(joinNames(entries)))
+	entries = joinNames(entries)
+	entries = joinGuardianNames(entries)
+	entries = joinBirthDate(entries)
 	entries = joinDiallingCodes(entries, pii.Phone)
 	entries = joinDiallingCodes(entries, pii.GuardianPhone)
 	for _, e := range entries {
@@ -22,7 +24,9 @@ func (r *Row) addPerson(entries []entry, asReleased bool) (identified bool) {
 				r.report(e.Column, InvalidValue)
 			}
 			isOnlyPunctuation := !id.Valid && len(words.Split(e.value)) == 0
-			identified = identified || e.Target.identifies() && !id.Placeholder && !isOnlyPunctuation
+			if e.Target.identifies() && !id.Placeholder && !isOnlyPunctuation {
+				identified = true
+			}
 			r.addValue(id.Kind, id.Value)
 			if id.Kind == pii.Passport && id.Country != "" {
 				r.addValue(pii.PassportCountry, pii.Text(id.Country))
@@ -36,11 +40,13 @@ func (r *Row) addPerson(entries []entry, asReleased bool) (identified bool) {
 }
 
 func (r *Row) addValue(kind pii.Kind, value pii.Text) {
-	if field := (pii.Field{Kind: kind, Value: value}); value != "" && !slices.Contains(r.Person, field) {
+	field := pii.Field{Kind: kind, Value: value}
+	if value != "" && !slices.Contains(r.Person, field) {
 		r.Person = append(r.Person, field)
 	}
 }
 
+// identifiers returns the normalised values of a cell. Only a cell of contacts can have several.
 func (e entry) identifiers(passportCountry string, asReleased bool) []identifier.Identifier {
 	if e.Target.isContact() && asReleased {
 		return e.contacts(parseAsReleased)
@@ -54,10 +60,7 @@ func (e entry) identifiers(passportCountry string, asReleased bool) []identifier
 		}
 	}
 	return identifier.Parse([]pii.Field{
-		{
-			Kind:  pii.Kind(e.Target),
-			Value: pii.Text(e.value),
-		},
+		{Kind: pii.Kind(e.Target), Value: pii.Text(e.value)},
 		{Kind: pii.PassportCountry, Value: pii.Text(passportCountry)},
 	})
 }
@@ -75,18 +78,22 @@ func (e entry) contacts(parse func(pii.Kind, string) identifier.Identifier) []id
 		}
 	}
 	var ids []identifier.Identifier
-	for item := range strings.SplitSeq(e.value, " | ") { // as Cortex's export lists them, valid or not
+	// Cortex's own export puts " | " between contacts, whether they are valid or not.
+	for item := range strings.SplitSeq(e.value, " | ") {
 		var pieces []identifier.Identifier
-		for piece := range strings.FieldsFuncSeq(item, func(r rune) bool { return strings.ContainsRune("|;,/\n", r) }) {
+		for piece := range strings.FieldsFuncSeq(item, isListSeparator) {
 			pieces = append(pieces, read(piece))
 		}
-		if len(pieces) == 0 || slices.ContainsFunc(pieces, func(id identifier.Identifier) bool { return !id.Valid }) {
+		hasInvalid := slices.ContainsFunc(pieces, func(id identifier.Identifier) bool { return !id.Valid })
+		if len(pieces) == 0 || hasInvalid {
 			pieces = []identifier.Identifier{read(item)}
 		}
 		ids = append(ids, pieces...)
 	}
 	return ids
 }
+
+func isListSeparator(r rune) bool { return strings.ContainsRune("|;,/\n", r) }
 
 // splitLists finds the contacts in each value that is not valid as it stands, as identity does with a form's.
 func splitLists(ids []identifier.Identifier) []identifier.Identifier {
@@ -96,13 +103,13 @@ func splitLists(ids []identifier.Identifier) []identifier.Identifier {
 			split = append(split, id)
 			continue
 		}
-		split = append(
-			split,
-			identifier.Parse(identifier.SplitContacts([]pii.Field{{Kind: id.Kind, Value: id.Value}}))...)
+		contacts := identifier.SplitContacts([]pii.Field{{Kind: id.Kind, Value: id.Value}})
+		split = append(split, identifier.Parse(contacts)...)
 	}
 	return split
 }
 
+// parse normalises one value. A blank gives an identifier that is empty and not valid.
 func parse(kind pii.Kind, value string) identifier.Identifier {
 	if ids := identifier.Parse([]pii.Field{{Kind: kind, Value: pii.Text(value)}}); len(ids) > 0 {
 		return ids[0]
@@ -110,6 +117,7 @@ func parse(kind pii.Kind, value string) identifier.Identifier {
 	return identifier.Identifier{Kind: kind}
 }
 
+// valueOf returns the value of the first entry with a target, or "" if there is none.
 func valueOf(entries []entry, target Target) string {
 	if i := slices.IndexFunc(entries, func(e entry) bool { return e.Target == target }); i >= 0 {
 		return entries[i].value
@@ -124,11 +132,10 @@ func withoutTitle(entries []entry) []entry {
 	if given == "" || surname == "" {
 		return entries
 	}
-	own := words.Split(given + " " + surname)
+	nameWords := words.Split(given + " " + surname)
+	isNameWord := func(word string) bool { return slices.Contains(nameWords, word) }
 	return slices.DeleteFunc(entries, func(e entry) bool {
-		return e.Target.is(pii.Name) && !slices.ContainsFunc(words.Split(e.value), func(word string) bool {
-			return slices.Contains(own, word)
-		})
+		return e.Target.is(pii.Name) && !slices.ContainsFunc(words.Split(e.value), isNameWord)
 	})
 }
 
@@ -140,7 +147,7 @@ func joinBirthDate(entries []entry) []entry {
 		return entries
 	}
 	date := valueOf(entries, BirthDay) + "/" + valueOf(entries, BirthMonth) + "/" + valueOf(entries, BirthYear)
-	joined := entry{&Column{Name: entries[first].Name, Target: Target(pii.BirthDate)}, date}
+	joined := derivedEntry(entries[first], Target(pii.BirthDate), date)
 	return append(slices.DeleteFunc(entries, isPart), joined)
 }
 
@@ -154,11 +161,12 @@ func joinNames(entries []entry) []entry {
 	whole := valueOf(entries, Target(pii.Name))
 	parts := []string{cmp.Or(whole, valueOf(entries, FirstName))}
 	for _, target := range []Target{MiddleName, LastName} {
-		if part := valueOf(entries, target); part != "" && !strings.Contains(spaced(whole), spaced(part)) {
+		part := valueOf(entries, target)
+		if part != "" && !containsWords(whole, part) {
 			parts = append(parts, part)
 		}
 	}
-	joined := entry{&Column{Name: entries[first].Name, Target: Target(pii.Name)}, strings.Join(parts, " ")}
+	joined := derivedEntry(entries[first], Target(pii.Name), strings.Join(parts, " "))
 	return append(slices.DeleteFunc(entries, isName), joined)
 }
 
@@ -166,17 +174,19 @@ func joinNames(entries []entry) []entry {
 // Any other name is another guardian's.
 func joinGuardianNames(entries []entry) []entry {
 	var joined []entry
-	last, lastPart := -1, pii.Whole
+	last := -1 // the index in joined of the latest guardian's name
+	lastPart := pii.Whole
 	for _, e := range entries {
 		if !e.Target.is(pii.GuardianName) {
 			joined = append(joined, e)
 			continue
 		}
 		isRest := e.label.Part == pii.MiddleName || e.label.Part == pii.Surname
-		if last < 0 || !isRest || e.label.Part <= lastPart {
+		continuesName := last >= 0 && isRest && e.label.Part > lastPart
+		if !continuesName {
 			last = len(joined)
 			joined = append(joined, e)
-		} else if !strings.Contains(spaced(joined[last].value), spaced(e.value)) {
+		} else if !containsWords(joined[last].value, e.value) {
 			joined[last].value += " " + e.value
 		}
 		lastPart = e.label.Part
@@ -184,7 +194,11 @@ func joinGuardianNames(entries []entry) []entry {
 	return joined
 }
 
-func spaced(name string) string { return " " + strings.Join(words.Split(name), " ") + " " }
+// containsWords reports whether a name has the whole words of a part, in order, whatever their case and accents.
+func containsWords(name, part string) bool {
+	padded := func(s string) string { return " " + strings.Join(words.Split(s), " ") + " " }
+	return strings.Contains(padded(name), padded(part))
+}
 
 // joinDiallingCodes puts the area and country codes that have columns of their
 // own before the phones that follow them and lack one. "Telefone (com DDD)" and

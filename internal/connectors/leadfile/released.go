@@ -21,20 +21,18 @@ var laterClock = regexp.MustCompile(`(?i)\d *(?:[ap]\.m|[ap]m\.|da \pL)|[()]`)
 // AsReleased returns a function that gives the ways in which version 0.1.0 may have read a row. That version knew
 // a row only by what it had read of it, so this is the only way to recognise the rows that it imported.
 //
-// It placed each column by its heading alone, kept no social name, guardian, click id or consent,
-// and put the day first.
-// The operator may have made today's choices then, or none. They may also have mapped by hand the personal data that
-// only today's guess finds, and ignored what it ignores.
+// It placed each column by its heading alone, kept no social name, guardian, click id or consent, and put the
+// day first. The operator may have made today's choices then, or none. They may also have mapped by hand the personal
+// data that only today's guess finds, and ignored what it ignores.
 func (f *File) AsReleased() func(Row) []Row {
+	// Each of these is one assumption about which columns the operator mapped by hand then.
+	mappedToday := func(c Column) bool { return c.Target != c.guess }
+	alsoPersonalToday := func(c Column) bool { return mappedToday(c) || c.Target.isPersonal() }
+	alsoPersonalThen := func(c Column) bool { return alsoPersonalToday(c) || f.releasedGuess(c).isPersonal() }
+	none := func(Column) bool { return false }
+
 	var readers []*File
-	for _, wasChosen := range []func(Column) bool{
-		func(c Column) bool { return c.Target != c.guess },
-		func(c Column) bool { return c.Target != c.guess || c.Target.isPersonal() },
-		func(c Column) bool {
-			return c.Target != c.guess || c.Target.isPersonal() || f.releasedGuess(c).isPersonal()
-		},
-		func(Column) bool { return false },
-	} {
+	for _, wasChosen := range []func(Column) bool{mappedToday, alsoPersonalToday, alsoPersonalThen, none} {
 		old := f.releasedCopy(wasChosen)
 		if !slices.ContainsFunc(readers, old.hasSameTargets) {
 			readers = append(readers, old)
@@ -54,6 +52,8 @@ func (f *File) hasSameTargets(other *File) bool {
 	return slices.EqualFunc(f.Columns, other.Columns, func(a, b Column) bool { return a.Target == b.Target })
 }
 
+// releasedCopy returns a file that reads rows as version 0.1.0 did. The columns for which wasChosen is true keep
+// today's target, and the others get that version's guess.
 func (f *File) releasedCopy(wasChosen func(Column) bool) *File {
 	chosen := map[Target]bool{}
 	for _, column := range f.Columns {

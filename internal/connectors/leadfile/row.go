@@ -61,50 +61,32 @@ func (r Row) Skipped() bool {
 	return slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Skips })
 }
 
+// report adds a problem that does not skip the row, unless the row already has it.
 func (r *Row) report(column *Column, code string) {
-	if problem := (Problem{Column: column.Name, Code: code}); !slices.Contains(r.Problems, problem) {
+	problem := Problem{Column: column.Name, Code: code}
+	if !slices.Contains(r.Problems, problem) {
 		r.Problems = append(r.Problems, problem)
 	}
 }
 
-// entry is a filled cell.
+// entry is a cell that is not empty, with its column.
 type entry struct {
 	*Column
 
 	value string
 }
 
+// readRow turns a record into a row. What is wrong with it goes into [Row.Problems].
 func (f *File) readRow(rec record) Row {
 	row := Row{Number: rec.number, record: rec}
 	if rec.isTestLead() || f.isMarkedAsTest(rec) {
 		row.Problems = []Problem{{Code: TestLead, Skips: true}}
 		return row
 	}
-	var personal, others []entry
-	for i := range f.Columns {
-		column := &f.Columns[i]
-		if column.Target == Ignore {
-			continue
-		}
-		switch e := (entry{column, rec.cell(i)}); {
-		case e.value == "":
-		case tooLong(e.value):
-			row.report(column, TooLong)
-		case column.Target.isPersonal():
-			f.checkEncoding(&row, column, rec.cells[i])
-			personal = f.appendPersonal(personal, &row, e)
-		case column.Target.isConsent():
-			row.addConsent(e)
-		case column.Target.IsBusinessKey():
-			row.addField(entry{column, oneLine(rec.shownCell(i))})
-		case column.Target == UTMID && !f.isReleased:
-			e.value = idPrefix.ReplaceAllString(oneLine(e.value), "$1")
-			others = f.appendDigits(others, &row, e)
-		default:
-			others = append(others, entry{column, oneLine(e.value)})
-		}
-	}
-	if !f.isReleased || !laterClock.MatchString(valueOf(others, SubmittedAt)) {
+	personal, others := f.readCells(&row, rec)
+
+	wasUnreadable := f.isReleased && laterClock.MatchString(valueOf(others, SubmittedAt))
+	if !wasUnreadable {
 		row.addTime(others)
 	}
 	row.addCampaign(others)
@@ -113,15 +95,50 @@ func (f *File) readRow(rec record) Row {
 	}
 	identified := row.addPerson(personal, f.isReleased)
 
-	switch extra := len(rec.cells) > len(f.Columns); {
-	case extra && len(row.Problems) > 0:
+	hasExtraCells := len(rec.cells) > len(f.Columns)
+	switch {
+	case hasExtraCells && len(row.Problems) > 0:
 		row.Problems = append(row.Problems, Problem{Code: ShiftedCells, Skips: true})
 	case !identified:
 		row.Problems = append(row.Problems, Problem{Code: Nobody, Skips: true})
-	case extra:
+	case hasExtraCells:
 		row.Problems = append(row.Problems, Problem{Code: ExtraCells})
 	}
 	return row
+}
+
+// readCells adds consent and business fields to the row, since each of those cells can be read by itself.
+// It returns the cells that must be read together: the person's data, and the others, which are time and campaign.
+func (f *File) readCells(row *Row, rec record) (personal, others []entry) {
+	for i := range f.Columns {
+		column := &f.Columns[i]
+		if column.Target == Ignore {
+			continue
+		}
+		e := entry{Column: column, value: rec.cell(i)}
+		if e.value == "" {
+			continue
+		}
+		switch {
+		case tooLong(e.value):
+			row.report(column, TooLong)
+		case column.Target.isPersonal():
+			f.checkEncoding(row, column, rec.cells[i])
+			personal = f.appendPersonal(personal, row, e)
+		case column.Target.isConsent():
+			row.addConsent(e)
+		case column.Target.IsBusinessKey():
+			e.value = oneLine(rec.shownCell(i))
+			row.addField(e)
+		case column.Target == UTMID && !f.isReleased:
+			e.value = idPrefix.ReplaceAllString(oneLine(e.value), "$1")
+			others = f.appendDigits(others, row, e)
+		default:
+			e.value = oneLine(e.value)
+			others = append(others, e)
+		}
+	}
+	return personal, others
 }
 
 // checkEncoding skips a row with a garbled name while another encoding may mend it, because a stored name is never
@@ -136,7 +153,8 @@ func (f *File) checkEncoding(row *Row, column *Column, written string) {
 // anonymous is what Microsoft Forms writes for the e-mail of somebody who did not sign in.
 var anonymous = words.NewSet(`anonymous anonimo anonima`)
 
-// appendPersonal first undoes what a spreadsheet did to the value.
+// appendPersonal appends a personal value, after undoing what a spreadsheet did to it.
+// It leaves out an answer which says that there is no value.
 func (f *File) appendPersonal(entries []entry, row *Row, e entry) []entry {
 	switch {
 	case e.Target.is(pii.BirthDate):
@@ -151,7 +169,7 @@ func (f *File) appendPersonal(entries []entry, row *Row, e entry) []entry {
 	}
 }
 
-// appendDigits is for a value that a spreadsheet may have taken for a number.
+// appendDigits appends a value that a spreadsheet may have taken for a number, or reports that digits were lost.
 func (f *File) appendDigits(entries []entry, row *Row, e entry) []entry {
 	digits, isWhole := digitsOf(e.value, f.inWorkbook())
 	if !isWhole {
@@ -175,38 +193,63 @@ func (r *Row) addTime(entries []entry) {
 		if e.Target != SubmittedAt {
 			continue
 		}
-		var valid bool
-		r.SubmittedAt, valid = e.calendar.moment(e.calendar.atTime(e.value, valueOf(entries, SubmittedTime)))
+		written := e.calendar.atTime(e.value, valueOf(entries, SubmittedTime))
+		at, valid := e.calendar.parseTime(written)
+		r.SubmittedAt = at
 		if !valid {
 			r.report(e.Column, InvalidTime)
 		}
 	}
 }
 
-// addCampaign falls back on a marketing tool's account of the traffic if the row has no source or campaign of its own.
+// addCampaign adds the UTMs and click ids. If they give no source or campaign name,
+// it falls back on a marketing tool's description of the traffic.
 func (r *Row) addCampaign(entries []entry) {
 	var traffic []entry
 	for _, e := range entries {
 		switch {
 		case e.Target.isTraffic():
 			traffic = append(traffic, e)
-		case !e.Target.isCampaign() || !r.mayKeepInClear(e):
-		case e.Target.isUTM():
-			*e.Target.in(&r.Campaign) = e.value
-		default:
-			r.ClickIDs = with(r.ClickIDs, strings.ToLower(string(e.Target)), e.value)
+		case e.Target.isCampaign():
+			r.addCampaignParam(e)
 		}
 	}
-	if len(traffic) == 0 || r.Campaign.Source != "" || r.Campaign.Name != "" {
+	if len(traffic) > 0 && r.Campaign.Source == "" && r.Campaign.Name == "" {
+		r.addTraffic(traffic)
+	}
+}
+
+// addCampaignParam adds a UTM or a click id.
+func (r *Row) addCampaignParam(e entry) {
+	if !r.checkStorable(e) {
 		return
 	}
-	told := readTraffic(valueOf(traffic, Traffic), valueOf(traffic, TrafficDetail1), valueOf(traffic, TrafficDetail2))
+	if e.Target.isUTM() {
+		*e.Target.fieldOf(&r.Campaign) = e.value
+		return
+	}
+	r.ClickIDs = with(r.ClickIDs, strings.ToLower(string(e.Target)), e.value)
+}
+
+// addTraffic fills the UTMs that are still empty from the traffic columns.
+func (r *Row) addTraffic(entries []entry) {
+	described := readTraffic(
+		valueOf(entries, Traffic), valueOf(entries, TrafficDetail1), valueOf(entries, TrafficDetail2))
 	for _, target := range utmTargets {
-		part := entry{&Column{Name: traffic[0].Name, Target: target}, *target.in(&told)}
-		if *target.in(&r.Campaign) == "" && r.mayKeepInClear(part) {
-			*target.in(&r.Campaign) = part.value
+		field := target.fieldOf(&r.Campaign)
+		if *field != "" {
+			continue
+		}
+		e := derivedEntry(entries[0], target, *target.fieldOf(&described))
+		if r.checkStorable(e) {
+			*field = e.value
 		}
 	}
+}
+
+// derivedEntry returns a value that was made from other cells. Its problems are reported under the source's column.
+func derivedEntry(source entry, target Target, value string) entry {
+	return entry{Column: &Column{Name: source.Name, Target: target}, value: value}
 }
 
 // addField joins the columns that share a business key.
@@ -215,15 +258,19 @@ func (r *Row) addField(e entry) {
 	if earlier := r.Fields[key]; earlier != "" && earlier != e.value {
 		e.value = earlier + ", " + e.value
 	}
-	if e.value != "" && r.mayKeepInClear(e) {
+	if e.value == "" {
+		return
+	}
+	if r.checkStorable(e) {
 		r.Fields = with(r.Fields, key, e.value)
 	}
 }
 
-// mayKeepInClear reports a problem if the value cannot be stored unencrypted.
-func (r *Row) mayKeepInClear(e entry) bool {
+// checkStorable returns whether a value can be stored unencrypted. If it cannot, the row gets a problem.
+func (r *Row) checkStorable(e entry) bool {
 	redact := pii.Redact
-	if e.Target == UTMID || e.Target.isClickID() { // whose digits may look like a phone
+	if e.Target == UTMID || e.Target.isClickID() {
+		// The digits of an id may look like a phone by chance.
 		redact = pii.RedactEmails
 	}
 	if _, found := redact(e.value); found > 0 {

@@ -17,7 +17,8 @@ type sampledRow struct {
 	filled int
 }
 
-// add passes over a row whose cells may have moved to other columns.
+// add offers a row to the sample of each column that it fills. It skips a test lead, and a row with more cells than
+// the header, whose values may have moved to other columns.
 func (s sample) add(rec record) {
 	if len(rec.cells) > len(s) || rec.isTestLead() {
 		return

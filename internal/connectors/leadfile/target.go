@@ -119,7 +119,8 @@ func (t Target) isSingle() bool {
 	return !t.isContact() && !t.is(pii.GuardianName) && !t.IsBusinessKey() && !t.isConsent() && t != Ignore
 }
 
-// in returns the place of a UTM.
-func (t Target) in(c *facts.Campaign) *string {
-	return []*string{&c.Source, &c.Medium, &c.Name, &c.Term, &c.Content, &c.ID}[slices.Index(utmTargets, t)]
+// fieldOf returns the field of a campaign that a UTM target fills. It panics for any other target.
+func (t Target) fieldOf(c *facts.Campaign) *string {
+	fields := []*string{&c.Source, &c.Medium, &c.Name, &c.Term, &c.Content, &c.ID} // in the order of utmTargets
+	return fields[slices.Index(utmTargets, t)]
 }

@@ -26,17 +26,18 @@ const (
 // separatorLine tells Excel the separator, and is not a row of the sheet that Excel shows.
 var separatorLine = regexp.MustCompile(`(?i)^"?sep=([;,\t|])"?[;,\t| ]*(?:\r\n?|\n)`)
 
-// text is a CSV file, cut at one separator.
+// text is a CSV file, read with one separator.
 type text struct {
-	file *io.SectionReader
+	file     *io.SectionReader
+	encoding Encoding
 	// byDefault is the encoding that it would be read in had none been chosen.
-	encoding, byDefault Encoding
-	separator           rune
+	byDefault Encoding
+	separator rune
 	// preamble is the length of the separator line, once decoded.
 	preamble int64
 }
 
-// findSeparator cuts the file at each separator that it may have, and keeps the one that gives the clearest header.
+// findSeparator tries each separator that the file may have, and keeps the one that gives the clearest header.
 func (f *File) findSeparator(file *io.SectionReader) error {
 	stated, err := statedEncoding(file)
 	if err != nil {
@@ -61,13 +62,15 @@ func (f *File) findSeparator(file *io.SectionReader) error {
 	}
 	candidates := separators
 	if line := separatorLine.FindSubmatch(start); line != nil {
-		candidates, t.preamble = string(line[1]), int64(len(line[0]))
+		candidates = string(line[1])
+		t.preamble = int64(len(line[0]))
 	}
-	var cuts []table
-	for _, t.separator = range candidates {
-		cuts = append(cuts, t)
+	var tables []table
+	for _, separator := range candidates {
+		t.separator = separator
+		tables = append(tables, t)
 	}
-	f.table, f.header, err = chooseTable(cuts)
+	f.table, f.header, err = chooseTable(tables)
 	return err
 }
 
@@ -78,13 +81,16 @@ func (t text) decoded() io.Reader {
 
 func (t text) parser(source io.Reader) *csv.Reader {
 	parser := csv.NewReader(source)
-	parser.Comma, parser.FieldsPerRecord, parser.TrimLeadingSpace = t.separator, -1, t.separator != '\t'
+	parser.Comma = t.separator
+	parser.FieldsPerRecord = -1 // Rows may differ in length.
+	// A tab counts as space, so trimming would drop the empty cells of a file that tabs separate.
+	parser.TrimLeadingSpace = t.separator != '\t'
 	return parser
 }
 
 func (t text) records(bool) iter.Seq2[record, error] {
 	return func(yield func(record, error) bool) {
-		source := &tape{source: t.decoded()}
+		source := &rowRecorder{source: t.decoded()}
 		if _, err := io.CopyN(io.Discard, source.source, t.preamble); err != nil {
 			yield(record{}, fmt.Errorf("read the file: %w", err))
 			return
@@ -98,34 +104,21 @@ func (t text) records(bool) iter.Seq2[record, error] {
 			case errors.Is(err, io.EOF):
 				return
 			case errors.Is(err, errLongRow):
-				yield(
-					record{},
-					fault.LimitExceeded.Because(
-						"file_row_too_long",
-						"row %d is longer than %d MiB, or opens a quote that is never closed",
-						number+1,
-						maxRowBytes>>20,
-					),
-				)
+				yield(record{}, rowTooLong(number+1))
 				return
 			case err != nil:
 				yield(record{}, fmt.Errorf("read the file: %w", err))
 				return
 			}
+			// A spreadsheet shows a cell with line breaks as one row, so those breaks are not counted.
 			line, _ := parser.FieldPos(0)
 			number = line - breaksInCells
 			for _, cell := range cells {
 				breaksInCells += strings.Count(cell, "\n")
 			}
-			if t.swallows(cells, source.cut(parser.InputOffset())) {
-				yield(
-					record{},
-					fault.BadInput.Because(
-						"file_open_quote",
-						"row %d opens a quote that is not closed at the end of its cell: remove the quote, or close it",
-						number,
-					),
-				)
+			written := source.takeUpTo(parser.InputOffset())
+			if t.hasUnclosedQuote(cells, written) {
+				yield(record{}, unclosedQuote(number))
 				return
 			}
 			if !yield(record{number: number, cells: cells}, nil) {
@@ -135,50 +128,67 @@ func (t text) records(bool) iter.Seq2[record, error] {
 	}
 }
 
-// swallows reports whether a stray quote has drawn other cells, or other
-// people's rows, into one cell: the price of lazy quotes.
-func (t text) swallows(cells []string, written []byte) bool {
-	ends := "\n" + string(t.separator)
-	if !slices.ContainsFunc(cells, func(cell string) bool { return strings.ContainsAny(cell, ends) }) {
+// hasUnclosedQuote reports whether a quote has drawn other cells, or other people's rows, into one cell.
+// A parser with LazyQuotes accepts that silently, so a suspect row is parsed again strictly.
+func (t text) hasUnclosedQuote(cells []string, written []byte) bool {
+	cellEnds := "\n" + string(t.separator)
+	isSuspect := slices.ContainsFunc(cells, func(cell string) bool { return strings.ContainsAny(cell, cellEnds) })
+	if !isSuspect {
 		return false
 	}
 	_, err := t.parser(bytes.NewReader(written)).Read()
-	return errors.Is(err, csv.ErrQuote) || err != nil && bytes.Count(written, []byte(`"`))%2 == 1
+	if err == nil {
+		return false
+	}
+	hasOddQuotes := bytes.Count(written, []byte(`"`))%2 == 1
+	return errors.Is(err, csv.ErrQuote) || hasOddQuotes
+}
+
+func rowTooLong(number int) error {
+	return fault.LimitExceeded.Because("file_row_too_long",
+		"row %d is longer than %d MiB, or opens a quote that is never closed", number, maxRowBytes>>20)
+}
+
+func unclosedQuote(number int) error {
+	return fault.BadInput.Because("file_open_quote",
+		"row %d opens a quote that is not closed at the end of its cell: remove the quote, or close it", number)
 }
 
 var errLongRow = errors.New("the row is too long")
 
-// tape keeps the text of the row being parsed, and bounds it. It ends every
+// rowRecorder is a reader that keeps the text of the row being parsed, and limits its length. It ends every
 // line with \n, since Excel for Mac ends them with a \r that encoding/csv ignores.
-type tape struct {
-	source  io.Reader
-	kept    []byte
+type rowRecorder struct {
+	source io.Reader
+	kept   []byte
+	// start is the offset of kept in the text.
 	start   int64
 	afterCR bool
 }
 
-func (t *tape) Read(p []byte) (int, error) {
-	if len(t.kept) > maxRowBytes {
+func (r *rowRecorder) Read(p []byte) (int, error) {
+	if len(r.kept) > maxRowBytes {
 		return 0, errLongRow
 	}
-	n, err := t.source.Read(p)
+	n, err := r.source.Read(p)
 	read := p[:0]
 	for _, b := range p[:n] {
 		switch {
 		case b == '\r':
 			read = append(read, '\n')
-		case b != '\n' || !t.afterCR:
+		case b != '\n' || !r.afterCR:
 			read = append(read, b)
 		}
-		t.afterCR = b == '\r'
+		r.afterCR = b == '\r'
 	}
-	t.kept = append(t.kept, read...)
+	r.kept = append(r.kept, read...)
 	return len(read), err
 }
 
-// cut returns the text up to an offset, and forgets it.
-func (t *tape) cut(offset int64) []byte {
-	row := t.kept[:offset-t.start]
-	t.kept, t.start = t.kept[len(row):], offset
+// takeUpTo returns the text up to an offset, and forgets it.
+func (r *rowRecorder) takeUpTo(offset int64) []byte {
+	row := r.kept[:offset-r.start]
+	r.kept = r.kept[len(row):]
+	r.start = offset
 	return row
 }

@@ -35,9 +35,10 @@ const (
 	eventTime
 )
 
-// rankTimeHeading also reports whether the heading says that it is a time, as "Criado" does not.
+// rankTimeHeading says how well a heading names the time of a submission. It also reports whether the heading has a
+// word for a date or a time, as "Criado em" does and "Criado" does not.
 func rankTimeHeading(heading string) (rank int, saysTime bool) {
-	hasEvent, isPurchase, isSecondBest := false, false, false
+	var hasEvent, isPurchase, isSecondBest bool
 	for _, word := range words.SplitLabel(heading) {
 		switch {
 		case timeWords[word]:
@@ -69,19 +70,12 @@ func rankTimeHeading(heading string) (rank int, saysTime bool) {
 
 // findTimeColumns finds the column that best says when each lead came in, and a time of day right beside it.
 func (f *File) findTimeColumns(rows sample) {
-	found, best := -1, noTime
-	for i, column := range f.Columns {
-		rank, saysTime := rankTimeHeading(column.heading)
-		if rank == secondBestTime && f.isCatalogued(column) {
-			continue
-		}
-		if rank > secondBestTime && len(rows[i]) == 0 {
-			rank = secondBestTime
-		}
-		holdsDates := rows.mostly(i, writtenDate.MatchString) || f.inWorkbook() && rows.mostly(i, isSerialTime)
-		mayHoldDates := saysTime && !f.isCatalogued(column) && !rows.mostly(i, clockTime.MatchString)
-		if column.Target == "" && rank > best && (holdsDates || mayHoldDates) {
-			found, best = i, rank
+	found := -1
+	bestRank := noTime
+	for i := range f.Columns {
+		if rank := f.rankTimeColumn(i, rows); rank > bestRank {
+			found = i
+			bestRank = rank
 		}
 	}
 	if found < 0 {
@@ -90,15 +84,41 @@ func (f *File) findTimeColumns(rows sample) {
 	f.Columns[found].Target = SubmittedAt
 
 	for _, beside := range []int{found + 1, found - 1} {
-		if beside < 0 || beside == len(f.Columns) || f.isCatalogued(f.Columns[beside]) {
-			continue
-		}
-		rank, _ := rankTimeHeading(f.Columns[beside].heading)
-		if rank != noTime && rows.mostly(beside, clockTime.MatchString) {
+		if f.holdsTimesOfDay(beside, rows) {
 			f.Columns[beside].Target = SubmittedTime
 			return
 		}
 	}
+}
+
+// rankTimeColumn is the rank of a column's heading, corrected by its values and by the tenant's catalogue.
+func (f *File) rankTimeColumn(i int, rows sample) int {
+	column := f.Columns[i]
+	if column.Target != "" {
+		return noTime
+	}
+	rank, saysTime := rankTimeHeading(column.heading)
+	if rank == secondBestTime && f.isCatalogued(column) {
+		return noTime
+	}
+	holdsDates := rows.mostly(i, writtenDate.MatchString) || f.inWorkbook() && rows.mostly(i, isSerialTime)
+	mayHoldDates := saysTime && !f.isCatalogued(column) && !rows.mostly(i, clockTime.MatchString)
+	if !holdsDates && !mayHoldDates {
+		return noTime
+	}
+	if len(rows[i]) == 0 {
+		return min(rank, secondBestTime)
+	}
+	return rank
+}
+
+// holdsTimesOfDay is false for an index outside the header.
+func (f *File) holdsTimesOfDay(i int, rows sample) bool {
+	if i < 0 || i >= len(f.Columns) || f.isCatalogued(f.Columns[i]) {
+		return false
+	}
+	rank, _ := rankTimeHeading(f.Columns[i].heading)
+	return rank != noTime && rows.mostly(i, clockTime.MatchString)
 }
 
 // isSerialTime reports whether a value is a spreadsheet's count of days, with a time of day.

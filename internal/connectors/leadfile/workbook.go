@@ -15,9 +15,12 @@ import (
 )
 
 const (
-	maxParts  = 10_000
+	// maxParts limits the files in the archive.
+	maxParts = 10_000
+	// maxSheets is how many visible sheets are looked at.
 	maxSheets = 50
-	maxDepth  = 100
+	// maxDepth limits the nesting of XML elements.
+	maxDepth = 100
 	// maxHeldElements bounds the XML outside the sheets, mostly their distinct
 	// texts, which excelize holds as structures many times its size.
 	maxHeldElements = 6_000_000
@@ -102,7 +105,7 @@ func (f *File) findSheet(file *io.SectionReader) error {
 
 // openWorkbook returns the first visible sheets, and whether their dates count from 1904.
 func openWorkbook(file *io.SectionReader) (sheets []worksheet, from1904 bool, err error) {
-	if err := inspect(file); err != nil {
+	if err := checkArchive(file); err != nil {
 		return nil, false, err
 	}
 	// Excelize writes a part to disk only past UnzipXMLSizeLimit, and refuses one past UnzipSizeLimit first.
@@ -113,45 +116,60 @@ func openWorkbook(file *io.SectionReader) (sheets []worksheet, from1904 bool, er
 		return nil, false, errNotWorkbook
 	}
 	properties, err := book.GetWorkbookProps()
-	if err != nil || len(book.GetSheetList()) == 0 {
+	if err != nil {
 		return nil, false, errNotWorkbook
 	}
-	for _, name := range book.GetSheetList() {
-		if visible, _ := book.GetSheetVisible(
-			name,
-		); visible &&
-			len(sheets) < maxSheets { // it fails only for a name that no sheet may have
-			sheets = append(sheets, worksheet{book, name})
+	names := book.GetSheetList()
+	if len(names) == 0 {
+		return nil, false, errNotWorkbook
+	}
+	for _, name := range names {
+		visible, _ := book.GetSheetVisible(name) // It fails only for a name that no sheet may have.
+		if visible && len(sheets) < maxSheets {
+			sheets = append(sheets, worksheet{book: book, name: name})
 		}
 	}
-	return sheets, properties.Date1904 != nil && *properties.Date1904, nil
+	from1904 = properties.Date1904 != nil && *properties.Date1904
+	return sheets, from1904, nil
 }
 
-// inspect refuses a zip bomb before it is unpacked, and broken XML, which
-// excelize would take for the end of the sheet. No part can be larger than it
-// declares: archive/zip sees to that.
-func inspect(file *io.SectionReader) error {
+// checkArchive refuses a zip bomb before it is unpacked, another program's format, and broken XML.
+func checkArchive(file *io.SectionReader) error {
 	archive, err := zip.NewReader(file, file.Size())
 	if err != nil {
 		return errNotWorkbook
 	}
-	room := uint64(MaxUnzippedBytes)
-	for i, part := range archive.File {
-		if part.UncompressedSize64 > room || i == maxParts {
-			return errHugeBook
-		}
-		room -= part.UncompressedSize64
+	if err := checkUnzippedSize(archive); err != nil {
+		return err
 	}
 	if err := checkArchiveFormat(archive); err != nil {
 		return err
 	}
+	return checkXML(archive)
+}
+
+// checkUnzippedSize trusts the declared sizes, because archive/zip fails on a part that is larger than it declares.
+func checkUnzippedSize(archive *zip.Reader) error {
+	if len(archive.File) > maxParts {
+		return errHugeBook
+	}
+	room := uint64(MaxUnzippedBytes)
+	for _, part := range archive.File {
+		if part.UncompressedSize64 > room {
+			return errHugeBook
+		}
+		room -= part.UncompressedSize64
+	}
+	return nil
+}
+
+// checkXML refuses broken XML, which excelize would take for the end of the sheet, and too many elements to hold.
+func checkXML(archive *zip.Reader) error {
 	held := 0
 	for _, part := range archive.File {
 		name := strings.ToLower(part.Name)
-		if extension := path.Ext(
-			name,
-		); extension != ".xml" && extension != ".rels" ||
-			strings.HasPrefix(name, "customxml") {
+		isXML := path.Ext(name) == ".xml" || path.Ext(name) == ".rels"
+		if !isXML || strings.HasPrefix(name, "customxml") {
 			continue
 		}
 		elements, err := countElements(part)
@@ -168,6 +186,7 @@ func inspect(file *io.SectionReader) error {
 	return nil
 }
 
+// countElements fails for XML that is broken, or nested deeper than [maxDepth].
 func countElements(part *zip.File) (int, error) {
 	content, err := part.Open()
 	if err != nil {
@@ -175,7 +194,8 @@ func countElements(part *zip.File) (int, error) {
 	}
 	defer content.Close()
 	decoder := xml.NewDecoder(content)
-	for elements, depth := 0, 0; depth <= maxDepth; {
+	elements, depth := 0, 0
+	for depth <= maxDepth {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
 			return elements, nil
@@ -207,7 +227,7 @@ func (w worksheet) records(withShown bool) iter.Seq2[record, error] {
 		for number := 1; bare.Next(); number++ {
 			rec, err := readRecord(bare, shown, withShown)
 			rec.number = number
-			room -= weight(rec.cells)
+			room -= writtenSize(rec.cells)
 			if room < 0 {
 				yield(record{}, errHugeBook)
 				return
@@ -239,9 +259,9 @@ func readRecord(bare, shown *excelize.Rows, withShown bool) (rec record, err err
 	return rec, err
 }
 
-// weight is about what the cells would take if written out. A small sheet can
+// writtenSize is about what the cells would take if written out. A small sheet can
 // stand for a vast one, by repeating a long text or leaving gaps.
-func weight(cells []string) (size int) {
+func writtenSize(cells []string) (size int) {
 	for _, cell := range cells {
 		size += len(cell) + len(`"";`)
 	}

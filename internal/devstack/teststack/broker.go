@@ -22,7 +22,8 @@ type VirtualHost struct {
 // Broker declares a topology in a new virtual host, which goes when the test ends.
 func Broker(t testing.TB, topology broker.Topology, services ...string) VirtualHost {
 	t.Helper()
-	endpoints, name := Endpoints(t), Unique()
+	endpoints := Endpoints(t)
+	name := Unique()
 	host := VirtualHost{Admin: endpoints.AMQP + "/" + name, URLs: map[string]string{}}
 	for _, service := range services {
 		own := parse(t, host.Admin)

@@ -37,8 +37,14 @@ func Database(t testing.TB, service string) string {
 	admin := parse(t, Endpoints(t).Postgres)
 	password, _ := admin.User.Password()
 	clone := pgtestdb.Custom(t, pgtestdb.Config{
-		DriverName: "pgx", Host: admin.Hostname(), Port: admin.Port(), User: admin.User.Username(), Password: password,
-		Database: "postgres", Options: admin.RawQuery, ForceTerminateConnections: true,
+		DriverName:                "pgx",
+		Host:                      admin.Hostname(),
+		Port:                      admin.Port(),
+		User:                      admin.User.Username(),
+		Password:                  password,
+		Database:                  "postgres",
+		Options:                   admin.RawQuery,
+		ForceTerminateConnections: true,
 	}, template{admin: admin, service: service})
 
 	own := serviceURL(admin, service, clone.Database)
@@ -80,7 +86,8 @@ func (m template) Migrate(ctx context.Context, _ *sql.DB, config pgtestdb.Config
 
 func serviceURL(admin *url.URL, service, database string) string {
 	own := *admin
-	own.User, own.Path = url.UserPassword(service, service), "/"+database
+	own.User = url.UserPassword(service, service)
+	own.Path = "/" + database
 	return own.String()
 }
 

@@ -41,8 +41,10 @@ type claim struct {
 
 type claimKey struct{}
 
+// run calls work with the claim in its context. If the claim stopped the work, run returns the reason.
 func (c *claim) run(ctx context.Context, work func(context.Context) error) error {
-	ctx, c.cancel = context.WithCancelCause(context.WithValue(ctx, claimKey{}, c))
+	ctx = context.WithValue(ctx, claimKey{}, c)
+	ctx, c.cancel = context.WithCancelCause(ctx)
 	defer c.cancel(nil)
 	err := work(ctx)
 
@@ -51,7 +53,7 @@ func (c *claim) run(ctx context.Context, work func(context.Context) error) error
 	if c.stopped != nil {
 		return c.stopped
 	}
-	c.stopped = context.Canceled
+	c.stopped = context.Canceled // A goroutine that outlives the work must not grow the claim.
 	return err
 }
 
@@ -65,7 +67,10 @@ func Reserve(ctx context.Context, size int64) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	size = min(size, c.gate.limits.MaxLarge)
-	if c.stopped == nil && !c.grow(size) {
+	if c.stopped != nil {
+		return c.stopped
+	}
+	if !c.tryGrow(size) {
 		c.stop(outgrownError{next: size})
 	}
 	return c.stopped
@@ -89,10 +94,12 @@ func Use(ctx context.Context, bytes int64) error {
 	if c.used <= c.gate.limits.MaxSmall {
 		ceiling = c.gate.limits.MaxSmall
 	}
-	switch {
-	case c.used > ceiling:
+	if c.used > ceiling {
 		c.stop(ErrTooLarge)
-	case !c.grow(min(c.used+c.used/4, ceiling)):
+		return c.stopped
+	}
+	withHeadroom := min(c.used+c.used/4, ceiling)
+	if !c.tryGrow(withHeadroom) {
 		c.stop(outgrownError{next: ceiling})
 	}
 	return c.stopped
@@ -114,12 +121,13 @@ func NoRetry(ctx context.Context) error {
 	return nil
 }
 
-// grow never waits, since the work may hold things, such as a database connection, that others need to finish.
-func (c *claim) grow(size int64) bool {
+// tryGrow makes the claim at least this large, and reports whether there was room. The caller holds c.mu.
+// It never waits, since the work may hold things, such as a database connection, that others need to finish.
+func (c *claim) tryGrow(size int64) bool {
 	if size <= c.size {
 		return true
 	}
-	pool, size := c.gate.place(size)
+	pool, size := c.gate.poolFor(size)
 	more := size
 	if pool == c.pool {
 		more -= c.size
@@ -130,10 +138,12 @@ func (c *claim) grow(size int64) bool {
 	if pool != c.pool {
 		c.pool.Release(c.tenant, c.size)
 	}
-	c.pool, c.size = pool, size
+	c.pool = pool
+	c.size = size
 	return true
 }
 
+// stop cancels the work. The caller holds c.mu.
 func (c *claim) stop(cause error) {
 	if c.noRetry {
 		cause = errAnswerLost

@@ -4,6 +4,8 @@
 // claim grows if there is room. If there is none, it is stopped, gives everything back, and waits to run again with a
 // larger claim. So no request ever waits at a gate while it holds a claim there, and a request that is running always
 // finishes. That is why the gateway can hold a claim at its own gate while a subgraph waits at another.
+//
+// Begin with [Gate.Enter] and [Request.Run].
 package admission
 
 import (
@@ -55,7 +57,7 @@ func NewGate(limits Limits) *Gate {
 	}
 }
 
-// Request is one tenant's request, from its arrival until its answer has been sent.
+// Request is one tenant's request, from when it is let in until its answer has been sent.
 type Request struct {
 	gate   *Gate
 	tenant uuid.UUID
@@ -74,7 +76,7 @@ func (g *Gate) Enter(tenant uuid.UUID) (*Request, error) {
 }
 
 // Body counts the request's body as it is read. A read fails with [ErrBusy] if there is no room for what it brought.
-func (r *Request) Body(body io.Reader) io.Reader { return countedBody{body, r} }
+func (r *Request) Body(body io.Reader) io.Reader { return countedBody{body: body, request: r} }
 
 type countedBody struct {
 	body    io.Reader
@@ -103,13 +105,13 @@ func (r *Request) hold(bytes int64) error {
 // If the claim stopped the work, Run returns the reason. Otherwise it returns work's own error.
 // The claim is kept for the answer, until [Request.Shrink] or [Request.Leave].
 func (r *Request) Run(ctx context.Context, size int64, work func(context.Context) error) error {
-	patience := r.gate.limits.Wait
+	waitLeft := r.gate.limits.Wait
 	for {
 		began := time.Now()
-		if err := r.acquire(ctx, size, patience); err != nil {
+		if err := r.acquire(ctx, size, waitLeft); err != nil {
 			return err
 		}
-		patience -= time.Since(began)
+		waitLeft -= time.Since(began)
 
 		err := r.claim.run(ctx, work)
 		outgrown, again := errors.AsType[outgrownError](err)
@@ -124,10 +126,10 @@ func (r *Request) Run(ctx context.Context, size int64, work func(context.Context
 	}
 }
 
-func (r *Request) acquire(ctx context.Context, size int64, patience time.Duration) error {
-	pool, size := r.gate.place(size)
+func (r *Request) acquire(ctx context.Context, size int64, waitLeft time.Duration) error {
+	pool, size := r.gate.poolFor(size)
 	if !pool.TryAcquire(r.tenant, size) {
-		ctx, cancel := context.WithTimeoutCause(ctx, patience, ErrBusy)
+		ctx, cancel := context.WithTimeoutCause(ctx, waitLeft, ErrBusy)
 		defer cancel()
 		if err := pool.Acquire(ctx, r.tenant, size); err != nil {
 			return err
@@ -137,8 +139,8 @@ func (r *Request) acquire(ctx context.Context, size int64, patience time.Duratio
 	return nil
 }
 
-// place returns the pool for a claim of this size, and how much the claim takes of it.
-func (g *Gate) place(size int64) (*Semaphore, int64) {
+// poolFor returns the pool for a claim of this size, and how much the claim takes of it.
+func (g *Gate) poolFor(size int64) (*Semaphore, int64) {
 	if size <= g.limits.MaxSmall {
 		return g.small, size
 	}

@@ -115,7 +115,9 @@ func (s *Semaphore) serve() {
 		if s.used+w.amount > s.capacity {
 			return
 		}
-		s.turns = append(slices.Delete(s.turns, turn, turn+1), tenant)
+		// The tenant goes to the back of the line.
+		s.turns = slices.Delete(s.turns, turn, turn+1)
+		s.turns = append(s.turns, tenant)
 		s.dequeue(tenant, w)
 		s.add(tenant, w.amount)
 		close(w.granted)

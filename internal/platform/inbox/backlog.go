@@ -3,6 +3,7 @@ package inbox
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -11,7 +12,7 @@ import (
 	"cortex/internal/platform/postgres"
 )
 
-// unanswered is spelled so that it uses the two partial indexes.
+// unanswered is a condition on a row. It is written with OR so that the planner uses the two partial indexes.
 const unanswered = `(status = 'pending' OR status = 'dlq_retained')`
 
 // Backlog is the rows of every tenant that have not been answered.
@@ -21,19 +22,27 @@ type Backlog struct {
 	OldestLive time.Duration
 }
 
+// selectBacklog returns one [Backlog]. The age is in nanoseconds, as a [time.Duration] is.
+const selectBacklog = `
+	SELECT
+		count(*) FILTER (WHERE is_live) AS live,
+		count(*) FILTER (WHERE status = 'pending' AND is_imported) AS imported,
+		count(*) FILTER (WHERE status = 'dlq_retained') AS retained,
+		coalesce(extract(epoch FROM now() - min(created_at) FILTER (WHERE is_live)) * 1e9, 0)::bigint AS oldest_live
+	FROM capture_inbox,
+		LATERAL (SELECT status = 'pending' AND NOT is_imported AS is_live) AS kind
+	WHERE ` + unanswered
+
 // Measure returns the backlog.
-func Measure(ctx context.Context, db *postgres.DB) (backlog Backlog, err error) {
-	err = db.AcrossTenants(ctx, func(tx *postgres.Tx) error {
-		return tx.NewRaw(`
-			SELECT count(*) FILTER (WHERE is_live) AS live,
-				count(*) FILTER (WHERE status = 'pending' AND is_imported) AS imported,
-				count(*) FILTER (WHERE status = 'dlq_retained') AS retained,
-				coalesce(extract(epoch FROM now() - min(created_at) FILTER (WHERE is_live)) * 1e9, 0)::bigint
-					AS oldest_live
-			FROM capture_inbox, LATERAL (SELECT status = 'pending' AND NOT is_imported AS is_live) AS kind
-			WHERE `+unanswered).Scan(ctx, &backlog)
+func Measure(ctx context.Context, db *postgres.DB) (Backlog, error) {
+	var backlog Backlog
+	err := db.AcrossTenants(ctx, func(tx *postgres.Tx) error {
+		return tx.NewRaw(selectBacklog).Scan(ctx, &backlog)
 	})
-	return backlog, err
+	if err != nil {
+		return Backlog{}, fmt.Errorf("measure the inbox: %w", err)
+	}
+	return backlog, nil
 }
 
 // Reference is what an operator knows a row by: its submission, or its own id if it is about none.
@@ -49,7 +58,10 @@ func List(ctx context.Context, db *postgres.DB, limit int64) (entries []Entry, e
 			OrderExpr("status = ?, is_imported, created_at, id LIMIT ?", Pending, limit).
 			Scan(ctx)
 	})
-	return entries, err
+	if err != nil {
+		return nil, fmt.Errorf("list the inbox: %w", err)
+	}
+	return entries, nil
 }
 
 // Retry makes the unanswered rows with these references due now, or all if none is
@@ -63,5 +75,8 @@ func Retry(ctx context.Context, db *postgres.DB, references ...uuid.UUID) (found
 		}
 		return update.Returning(reference).Scan(ctx, &found)
 	})
-	return found, err
+	if err != nil {
+		return nil, fmt.Errorf("make inbox rows due: %w", err)
+	}
+	return found, nil
 }

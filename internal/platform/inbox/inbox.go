@@ -3,6 +3,7 @@
 //
 // Tracking and the connectors each have a table named capture_inbox, with the columns of [Entry] and some of
 // their own. Each service writes its rows, and takes them out when they are answered. This package does the rest.
+// Begin with [Worker], which sends the rows that are due.
 package inbox
 
 import (

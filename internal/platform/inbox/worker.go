@@ -28,7 +28,7 @@ type Config struct {
 	Tracer   trace.Tracer
 }
 
-// Policy is how hard an inbox may press its readers.
+// Policy limits the load that an inbox puts on the services that read from it.
 type Policy struct {
 	// AnswerWait is the least time that a reader gets before a row is sent again.
 	AnswerWait time.Duration
@@ -67,28 +67,40 @@ func (w *Worker[R]) Run(ctx context.Context) {
 		if err := publisher.Connect(ctx); err != nil {
 			return false, err
 		}
-		err = w.config.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
-			due, err := w.lockDue(ctx, tx)
-			if err != nil || len(due) == 0 {
-				return err
-			}
-			more = len(due) == broker.MaxBatch
-			failure := w.publish(ctx, publisher, due)
-			if failure != nil {
-				w.log.WarnContext(ctx, "submissions not sent, will retry", "count", len(due), "error", failure)
-			}
-			return w.reschedule(ctx, tx, due, failure == nil)
-		})
-		return more, err
+		return w.sendBatch(ctx, publisher)
 	}))
+}
+
+// sendBatch sends one batch of due rows, and reports whether more may be waiting. A failure to publish is no error:
+// it is logged, and the rows are scheduled for another attempt.
+func (w *Worker[R]) sendBatch(ctx context.Context, publisher *broker.Publisher) (more bool, err error) {
+	err = w.config.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
+		due, err := w.lockDue(ctx, tx)
+		if err != nil {
+			return err
+		}
+		if len(due) == 0 {
+			return nil
+		}
+		more = len(due) == broker.MaxBatch
+		failure := w.publish(ctx, publisher, due)
+		if failure != nil {
+			w.log.WarnContext(ctx, "submissions not sent, will retry", "count", len(due), "error", failure)
+		}
+		return w.reschedule(ctx, tx, due, failure == nil)
+	})
+	return more, err
 }
 
 // lockDue locks the live rows that are due, and as many imported ones as fit in the window.
 func (w *Worker[R]) lockDue(ctx context.Context, tx *postgres.Tx) ([]R, error) {
-	lock := func(imported bool, limit int64) (rows []R, err error) {
-		err = tx.NewSelect().Model(&rows).
+	lock := func(imported bool, limit int64) ([]R, error) {
+		var rows []R
+		err := tx.NewSelect().Model(&rows).
 			Where("status = ? AND is_imported = ? AND next_attempt_at <= now()", Pending, imported).
-			Order("next_attempt_at", "id").Limit(limit).For("UPDATE SKIP LOCKED").
+			Order("next_attempt_at", "id").
+			Limit(limit).
+			For("UPDATE SKIP LOCKED").
 			Scan(ctx)
 		if err != nil {
 			return nil, fmt.Errorf("lock due rows: %w", err)
@@ -109,11 +121,15 @@ func (w *Worker[R]) lockDue(ctx context.Context, tx *postgres.Tx) ([]R, error) {
 		return nil, fmt.Errorf("count unanswered rows: %w", err)
 	}
 	room := min(w.policy.ImportWindow-unanswered, int64(broker.MaxBatch-len(live)))
+	// Waiting until half of the window is free keeps the batches large.
 	if room < w.policy.ImportWindow/2 {
 		return live, nil
 	}
 	imported, err := lock(true, room)
-	return append(live, imported...), err
+	if err != nil {
+		return nil, err
+	}
+	return append(live, imported...), nil
 }
 
 // publish returns nil once the broker has a copy of every row.
@@ -127,7 +143,8 @@ func (w *Worker[R]) publish(ctx context.Context, publisher *broker.Publisher, ro
 		defer func() { telemetry.End(span, err) }() // each span lasts until the whole batch is confirmed
 
 		event.Trace = telemetry.ParentIn(traced)
-		if messages[i], err = event.Encode(); err != nil {
+		messages[i], err = event.Encode()
+		if err != nil {
 			return err
 		}
 	}

@@ -1,8 +1,6 @@
 package formfields
 
 import (
-	"slices"
-
 	"cortex/internal/shared/pii"
 )
 
@@ -14,7 +12,9 @@ func (f form) disownBuyer() {
 	if len(buyers) == 0 {
 		return
 	}
-	asked, given := map[pii.Kind]bool{}, map[pii.Kind]bool{}
+	// These are the kinds that the form asks of the attendee, and those that were filled in.
+	asked := map[pii.Kind]bool{}
+	given := map[pii.Kind]bool{}
 	for _, e := range f.where(func(e *entry) bool { return !e.label.Buyer && !e.hidden && !e.isDiallingCode() }) {
 		asked[e.kind] = true
 		given[e.kind] = given[e.kind] || len(e.values) > 0
@@ -24,7 +24,7 @@ func (f form) disownBuyer() {
 		if len(e.values) == 0 { // A file's headings are also read by themselves.
 			attendeeHas = asked
 		}
-		canStandIn := slices.Contains([]pii.Kind{pii.Email, pii.Phone}, e.kind)
+		canStandIn := e.kind == pii.Email || e.kind == pii.Phone
 		if attendeeHas[e.kind] || attendeeHas[pii.Name] && !canStandIn {
 			e.refuse(PersonalData)
 		}

@@ -13,6 +13,7 @@ import (
 // collector builds the result within the limits.
 type collector struct{ Sorted }
 
+// add puts an entry's values where it was placed, or records why they are refused.
 func (c *collector) add(e *entry) {
 	if e.param != "" && len(e.values) > 0 {
 		c.addParam(e.param, e.values[0])
@@ -25,16 +26,12 @@ func (c *collector) add(e *entry) {
 			c.refuse(e, UnclearConsent)
 		}
 	case len(e.values) == 0 && !e.withheld:
+		// An empty field has nothing to keep or to refuse.
 	case e.kind != "":
-		var codes []string
-		for _, value := range e.values {
-			if code := c.addPersonal(e.kind, value); !slices.Contains(codes, code) {
-				codes = append(codes, code)
-				c.refuse(e, code)
-			}
-		}
+		c.addPersonalValues(e)
 	case e.key != "":
-		c.refuse(e, c.addBusiness(e.key, e.named))
+		code := c.addBusiness(e.key, e.named)
+		c.refuse(e, code)
 	default:
 		c.refuse(e, e.refusal)
 	}
@@ -46,6 +43,18 @@ func (c *collector) addParam(name, value string) {
 	}
 	if !c.Params.Has(name) {
 		c.Params.Set(name, value)
+	}
+}
+
+// addPersonalValues adds each value of an entry, and records each kind of refusal once.
+func (c *collector) addPersonalValues(e *entry) {
+	var codes []string
+	for _, value := range e.values {
+		code := c.addPersonal(e.kind, value)
+		if !slices.Contains(codes, code) {
+			codes = append(codes, code)
+			c.refuse(e, code)
+		}
 	}
 }
 
@@ -94,6 +103,7 @@ func (c *collector) addBusiness(key string, values []string) string {
 	return ""
 }
 
+// refuse records a refusal, unless the code is "". Past [MaxRefusals], one last refusal stands for all the others.
 func (c *collector) refuse(e *entry, code string) {
 	if code == "" || len(c.Refused) > MaxRefusals {
 		return

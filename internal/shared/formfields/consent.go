@@ -20,10 +20,13 @@ type Consent struct{ Analytics, Ads Answer }
 
 // With adds a field's answer to the parts that it is mapped to. Where two fields disagree, the refusal stands.
 func (c Consent) With(target Target, answer Answer) Consent {
-	if target != AdsConsent && c.Analytics != Denied && answer != "" {
+	if answer == "" {
+		return c
+	}
+	if target != AdsConsent && c.Analytics != Denied {
 		c.Analytics = answer
 	}
-	if target != AnalyticsConsent && c.Ads != Denied && answer != "" {
+	if target != AnalyticsConsent && c.Ads != Denied {
 		c.Ads = answer
 	}
 	return c
@@ -45,12 +48,15 @@ func ReadAnswer(value string) Answer {
 		return ""
 	case refusing[said[0]], slices.Contains(said, "nao"), slices.Contains(said, "not"):
 		return Denied
-	case granting[said[0]],
-		slices.ContainsFunc(said, func(word string) bool { return granting[word] && len(word) > 4 }):
+	case granting[said[0]], slices.ContainsFunc(said, grantsAnywhere):
 		return Granted
 	}
 	return ""
 }
+
+// grantsAnywhere reports whether a word means yes wherever it stands, as in "Li e aceito".
+// A short one, such as "on" or "x", counts only at the start.
+func grantsAnywhere(word string) bool { return granting[word] && len(word) > 4 }
 
 // answer reads an entry that is mapped to consent. A checkbox's value is the page's own text, so only its tick counts.
 func (e *entry) answer() Answer {

@@ -24,7 +24,8 @@ func demoteTitle(fields []Field) {
 	}
 	personal := slices.DeleteFunc(slices.Clone(fields), func(field Field) bool {
 		e := newEntry(field)
-		return e.hidden || e.isChoice() || len(e.label.Kinds) == 0 && e.declared == ""
+		namesKind := len(e.label.Kinds) > 0 || e.declared != ""
+		return e.hidden || e.isChoice() || !namesKind
 	})
 	if len(personal) < 2 {
 		return
@@ -36,7 +37,8 @@ func demoteTitle(fields []Field) {
 		}
 		for i, field := range fields {
 			if field.Group == title {
-				fields[i].Group, fields[i].Heading = "", title
+				fields[i].Group = ""
+				fields[i].Heading = title
 			}
 		}
 	}
@@ -66,8 +68,11 @@ func groupUnderGuardianHeadings(fields []Field) {
 		e := newEntry(field)
 		return e.labelledKind() == pii.Name && (e.label.Student || !isGuardians(field))
 	})
+	if !asksStudentsName {
+		return
+	}
 	for i, field := range fields {
-		if asksStudentsName && isGuardians(field) {
+		if isGuardians(field) {
 			fields[i].Group = strings.TrimSpace(field.Heading + " " + field.Group)
 		}
 	}

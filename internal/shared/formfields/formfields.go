@@ -85,7 +85,7 @@ type Rules struct {
 // Indexed returns the same rules, ready for many forms. Without it, each use indexes them anew.
 func (r Rules) Indexed() Rules {
 	if r.mapped == nil {
-		r.mapped, r.catalogued = respell(r.Map), respell(r.BusinessKeys)
+		r.mapped, r.catalogued = indexSpellings(r.Map), indexSpellings(r.BusinessKeys)
 	}
 	return r
 }

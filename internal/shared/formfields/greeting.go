@@ -17,29 +17,40 @@ import (
 func (f form) removeGreetings(fields []Field, rules Rules) {
 	typed := f.typedNames()
 	for i, e := range f {
-		field, isChanged := fields[i], false
-		for _, text := range []*string{&field.Name, &field.Label, &field.Placeholder, &field.Group} {
-			plain := withoutNames(*text, typed)
-			isChanged = isChanged || plain != *text
-			*text = plain
-		}
+		field, isChanged := fieldWithoutNames(fields[i], typed)
 		if !isChanged {
 			continue
 		}
-		switch plain := newEntry(field); {
-		case plain.name == e.name:
-		case e.refusal == "":
-			e.name = plain.name // Its value may still be refused.
-		default:
-			plain.place(rules)
-			f[i] = plain
+		plain := newEntry(field)
+		if plain.name == e.name {
+			continue
+		}
+		if e.refusal == "" {
+			// The field keeps its place, but its value may still be refused, and that would store its name.
+			e.name = plain.name
+			continue
+		}
+		plain.place(rules)
+		f[i] = plain
+	}
+}
+
+// fieldWithoutNames applies [withoutNames] to each text that describes a field.
+func fieldWithoutNames(field Field, typed nameWords) (plain Field, isChanged bool) {
+	for _, text := range []*string{&field.Name, &field.Label, &field.Placeholder, &field.Group} {
+		cleaned := withoutNames(*text, typed)
+		if cleaned != *text {
+			*text = cleaned
+			isChanged = true
 		}
 	}
+	return field, isChanged
 }
 
 // nameWords are the folded words of some names: those that begin one, and all of them.
 type nameWords struct{ first, all map[string]bool }
 
+// typedNames returns the words of the names that the visitor typed into the form.
 func (f form) typedNames() nameWords {
 	names := nameWords{first: map[string]bool{}, all: map[string]bool{}}
 	for _, e := range f {
@@ -49,9 +60,9 @@ func (f form) typedNames() nameWords {
 		if !asksName || e.isChoice() || !e.hasOneValue() || !e.looksLikeName() {
 			continue
 		}
-		for place, word := range letterRun.FindAllString(words.Fold(e.values[0]), -1) {
+		for i, word := range letterRun.FindAllString(words.Fold(e.values[0]), -1) {
 			names.all[word] = true
-			if place == 0 && e.startsName() && len(word) > 1 {
+			if i == 0 && e.startsName() && len(word) > 1 {
 				names.first[word] = true
 			}
 		}
@@ -83,6 +94,7 @@ func (t token) isJoined() bool {
 	return t.gap == "-" || strings.Trim(t.gap, " _'’\u00a0") == ""
 }
 
+// isOrdinary reports whether the word is a common one in forms, and so is unlikely to be a name.
 func (t token) isOrdinary() bool {
 	return grammarWords[t.folded] || greetings[t.folded] || addressing[t.folded] || formWords[t.folded] ||
 		asking[t.folded] || predicates[t.folded] || pii.IsTerm(t.folded)
@@ -108,7 +120,8 @@ func newWording(text string, typed nameWords) wording {
 	for _, at := range letterRun.FindAllStringIndex(text, -1) {
 		t := token{gap: text[done:at[0]], text: text[at[0]:at[1]]}
 		t.folded = words.Fold(t.text)
-		w.tokens, done = append(w.tokens, t), at[1]
+		w.tokens = append(w.tokens, t)
+		done = at[1]
 		w.isSentence = w.isSentence || addressing[t.folded] || greetings[t.folded]
 		if t.isTopic() {
 			w.topics++
@@ -119,6 +132,7 @@ func newWording(text string, typed nameWords) wording {
 	return w
 }
 
+// isTopic reports whether the word can say what a label asks for, as a word of grammar or of address cannot.
 func (t token) isTopic() bool {
 	return !grammarWords[t.folded] && !addressing[t.folded]
 }
@@ -131,7 +145,8 @@ func withoutNames(text string, typed nameWords) string {
 	var out strings.Builder
 	for i := 0; i < len(w.tokens); {
 		end, isAddressee := w.nameAt(i)
-		switch t := w.tokens[i]; {
+		t := w.tokens[i]
+		switch {
 		case end == i:
 			out.WriteString(t.gap + t.text)
 			end++
@@ -148,7 +163,7 @@ func withoutNames(text string, typed nameWords) string {
 	return text
 }
 
-// word returns the folded word at a place, or "" outside the label.
+// word returns the folded word at an index, or "" outside the label.
 func (w wording) word(i int) string {
 	if i < 0 || i >= len(w.tokens) {
 		return ""
@@ -156,7 +171,7 @@ func (w wording) word(i int) string {
 	return w.tokens[i].folded
 }
 
-// gap returns what stands before the word at a place, or after the last one.
+// gap returns what stands before the word at an index, or after the last one.
 func (w wording) gap(i int) string {
 	if i == len(w.tokens) {
 		return w.tail
@@ -164,9 +179,11 @@ func (w wording) gap(i int) string {
 	return w.tokens[i].gap
 }
 
-// nameAt returns the place after the name that begins at a word, or the word's own place if none does.
+// nameAt returns the index after the name that begins at word i, or i if none does.
+// It also reports whether that is the name by which the label addresses its visitor.
 func (w wording) nameAt(i int) (end int, isAddressee bool) {
-	t, before := w.tokens[i], ""
+	t := w.tokens[i]
+	before := ""
 	if t.isJoined() {
 		before = w.word(i - 1)
 	}
@@ -174,13 +191,15 @@ func (w wording) nameAt(i int) (end int, isAddressee bool) {
 	if !isKnown && (!w.isSentence || t.isOrdinary()) {
 		return i, false
 	}
-	if end = w.endOfName(i, true); w.isVocative(i, end) {
+	end = w.endOfName(i, true)
+	if w.isVocative(i, end) {
 		return end, true
 	}
 	end = w.endOfName(i, false)
 	switch {
 	case isKnown:
-		return end, w.isSentence && !beforeThirdParty[before] && w.word(end) != "s"
+		isSomebodyElse := beforeThirdParty[before] || w.word(end) == "s" // "do Pedro", "Pedro's"
+		return end, w.isSentence && !isSomebodyElse
 	case before != "" && t.isProperNoun() && w.isInSentenceCase && !w.followsPlace(i):
 		return end, false
 	default:
@@ -197,6 +216,7 @@ func (w wording) endOfName(start int, inAnyCase bool) int {
 		t := w.tokens[i]
 		switch {
 		case particles[t.folded]:
+			// A word such as "da" is part of the name only if a surname follows it.
 		case w.typed.all[t.folded],
 			givenNames[t.folded],
 			t.isCapitalised() && t.isTopic(),
@@ -218,7 +238,8 @@ func (w wording) isVocative(start, end int) bool {
 			topics++
 		}
 	}
-	if !w.isSentence || start == 0 && topics == w.topics { // "Renda mensal, qual a sua?"
+	isWholeTopic := start == 0 && topics == w.topics // "Renda mensal, qual a sua?"
+	if !w.isSentence || isWholeTopic {
 		return false
 	}
 	opening, closing := strings.TrimSpace(w.gap(start)), strings.TrimSpace(w.gap(end))
@@ -245,10 +266,8 @@ func (w wording) followsGreeting(i int) bool {
 // isInList reports whether a word follows a colon or an open bracket, as in "Qual turno: manhã, tarde, noite?".
 func (w wording) isInList(i int) bool {
 	const reach = 20
-	return slices.ContainsFunc(
-		w.tokens[max(0, i-reach):i],
-		func(t token) bool { return strings.ContainsAny(t.gap, ":(") },
-	)
+	earlier := w.tokens[max(0, i-reach):i]
+	return slices.ContainsFunc(earlier, func(t token) bool { return strings.ContainsAny(t.gap, ":(") })
 }
 
 // followsPlace reports whether a proper noun is that of a place, a subject or an

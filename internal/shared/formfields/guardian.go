@@ -25,11 +25,13 @@ func (f form) adoptGuardian() {
 		}
 	}
 
-	if f.has(pii.GuardianName) || !f.has(pii.GuardianEmail) && !f.has(pii.GuardianPhone) {
+	hasContact := f.has(pii.GuardianEmail) || f.has(pii.GuardianPhone)
+	if f.has(pii.GuardianName) || !hasContact {
 		return
 	}
 	for _, e := range left {
-		asksName := slices.Contains(e.label.Kinds, pii.Name) || len(e.label.Kinds) == 0 && !e.label.Vague
+		isBareLabel := len(e.label.Kinds) == 0 && !e.label.Vague
+		asksName := isBareLabel || slices.Contains(e.label.Kinds, pii.Name)
 		if e.kind == "" && asksName && e.looksLikeName() {
 			e.take(pii.GuardianName)
 		}

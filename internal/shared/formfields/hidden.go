@@ -17,7 +17,8 @@ const minNationalDigits = 7
 func (f form) preferInternational() {
 	typed := slices.Concat(f.filled(pii.Phone), f.filled(pii.GuardianPhone))
 	wholes := f.where(func(e *entry) bool {
-		return e.hasOneValue() && e.key == "" && e.target == "" && (e.hidden || strings.HasPrefix(e.values[0], "+"))
+		isConfigured := e.key != "" || e.target != ""
+		return !isConfigured && e.hasOneValue() && (e.hidden || strings.HasPrefix(e.values[0], "+"))
 	})
 	// Both lists are cut, so that a form of thousands of phones costs no more than an ordinary one.
 	for _, whole := range wholes[:min(len(wholes), MaxRefusals)] {
@@ -47,9 +48,12 @@ var recipient = regexp.MustCompile(` (?:to|para|pra) `)
 // only if the form does not also ask for it. A hidden phone is usually where a WhatsApp button leads, so it
 // must also be named as the student's, or come with a hidden name, as on the second page of a form.
 func (f form) refuseHidden() {
-	asked, typed := map[pii.Kind]bool{}, map[string]bool{}
+	// These are the kinds that the visible fields ask for, and the personal values that were typed into them.
+	asked := map[pii.Kind]bool{}
+	typed := map[string]bool{}
 	for _, e := range f.where(func(e *entry) bool { return !e.hidden }) {
-		asked[e.kind], asked[e.declared] = true, true
+		asked[e.kind] = true
+		asked[e.declared] = true
 		if e.kind != "" && len(e.values) > 0 {
 			typed[spaced(e.values[0])] = true
 		}

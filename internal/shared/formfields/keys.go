@@ -24,6 +24,7 @@ func Known(field Field, rules Rules) (key string, ok bool) {
 	inVocabulary := spelled.Personal && !pii.ReadLabel(e.name).Vague
 	switch {
 	case e.target == Ignore || e.refusal == SecretField:
+		return "", false
 	case e.target != "":
 		key = string(e.target)
 	case e.key != "":
@@ -55,7 +56,8 @@ func (r Rules) MapsToBuiltIn(label string) bool {
 
 var notLetters = regexp.MustCompile(`[^a-z]+`)
 
-// wantedKey is the [Refusal.Key] of the entry.
+// wantedKey returns the business key that would give the entry a place, for [Refusal.Key].
+// It is "" if the field's name holds personal data.
 func (e *entry) wantedKey() string {
 	if e.target != "" && e.refusal == UncataloguedKey {
 		return string(e.target)
@@ -72,7 +74,8 @@ func (e *entry) wantedKey() string {
 // case moves those: "WhatsApp" is whats_app and "WHATSAPP" is whatsapp.
 type spellings map[string]string
 
-func respell[V any](configured map[string]V) spellings {
+// indexSpellings indexes each configured key both as it is and without underscores. An exact spelling wins.
+func indexSpellings[V any](configured map[string]V) spellings {
 	found := spellings{}
 	for _, key := range slices.Sorted(maps.Keys(configured)) {
 		found[squeeze(key)] = key

@@ -20,10 +20,11 @@ func (f form) adoptName() {
 		return
 	}
 	asked := f.where(func(e *entry) bool {
-		return e.open() && slices.Equal(e.label.Kinds, []pii.Kind{pii.Name}) && e.shape() == "" &&
-			!isYesOrNo(e.values[0])
+		asksOnlyName := slices.Equal(e.label.Kinds, []pii.Kind{pii.Name})
+		return asksOnlyName && e.open() && e.shape() == "" && !isYesOrNo(e.values[0])
 	})
-	if plain := asked.where((*entry).asksOwnName); slices.ContainsFunc(plain, (*entry).startsName) {
+	plain := asked.where((*entry).asksOwnName)
+	if slices.ContainsFunc(plain, (*entry).startsName) {
 		plain.adopt(pii.Name)
 	} else if asked.where((*entry).startsName).lone() {
 		asked.adopt(pii.Name)
@@ -33,7 +34,8 @@ func (f form) adoptName() {
 // noName is what people type where they have no social name.
 var noName = words.NewSet(`nenhum nenhuma nada sem na none null idem mesmo omesmo igual naotenho naopossuo naoseaplica`)
 
-// adoptSocialName takes it from under a label that also explains it, and drops an answer that says that there is none.
+// adoptSocialName takes the social name from a field whose label also explains what that is.
+// It drops an answer which says that there is none.
 func (f form) adoptSocialName() {
 	for _, e := range f {
 		if e.open() && !e.label.Doubtful && slices.Contains(e.label.Kinds, pii.SocialName) {
@@ -67,7 +69,8 @@ func (f form) findGivenName() {
 	if len(wholes) != 2 || len(withPart(pii.Surname)) == 0 || len(withPart(pii.GivenName)) > 0 {
 		return
 	}
-	if bare := wholes.where(func(e *entry) bool { return bareName[words.Key(e.name)] }); len(bare) == 1 {
+	bare := wholes.where(func(e *entry) bool { return bareName[words.Key(e.name)] })
+	if len(bare) == 1 {
 		bare[0].label.Part = pii.GivenName
 	}
 }
@@ -100,6 +103,7 @@ func (e *entry) asksOwnName() bool {
 	return !e.label.Doubtful && (!e.label.Weak || yourName.MatchString(spaced(e.name)))
 }
 
+// startsName reports whether the entry holds a whole name or a given name, and not a later part.
 func (e *entry) startsName() bool {
 	return e.label.Part != pii.MiddleName && e.label.Part != pii.Surname
 }
@@ -113,14 +117,21 @@ func (f form) joinNames(kind pii.Kind) {
 		return
 	}
 	slices.SortStableFunc(names, func(a, b *entry) int { return cmp.Compare(a.label.Part, b.label.Part) })
-	given := names[max(0, slices.IndexFunc(names, func(e *entry) bool { return e.label.Part == pii.GivenName }))]
+	given := names[0]
+	if i := slices.IndexFunc(names, func(e *entry) bool { return e.label.Part == pii.GivenName }); i >= 0 {
+		given = names[i]
+	}
 	for _, e := range names {
-		isMappedPart := e.target != "" && given.target != "" && e.hasOneValue() &&
-			!sharesWord(e.values[0], given.values[0])
-		if e == given || e.startsName() && !isMappedPart {
+		if e == given {
 			continue
 		}
-		name, part := given.values[0], strings.Join(e.values, " ")
+		bothMapped := e.target != "" && given.target != ""
+		isMappedPart := bothMapped && e.hasOneValue() && !sharesWord(e.values[0], given.values[0])
+		if e.startsName() && !isMappedPart {
+			continue
+		}
+		name := given.values[0]
+		part := strings.Join(e.values, " ")
 		if tooLong(name + " " + part) {
 			e.refuse(TooLong)
 			continue
@@ -132,6 +143,7 @@ func (f form) joinNames(kind pii.Kind) {
 	}
 }
 
+// spaced returns the folded words of a text with a space around each, so that a search matches whole words only.
 func spaced(name string) string { return " " + strings.Join(words.Split(name), " ") + " " }
 
 // contactPerson are what CRMs call the column of a deal's person.

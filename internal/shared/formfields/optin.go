@@ -28,11 +28,13 @@ func (e *entry) dropOptIns() {
 		kind = e.declared
 	}
 	contactKinds := []pii.Kind{pii.Email, pii.Phone, pii.GuardianEmail, pii.GuardianPhone}
-	if !slices.Contains(contactKinds, kind) || e.label.Part == pii.CountryCode ||
-		!slices.ContainsFunc(e.values, isYesOrNo) {
+	// A country code of 1 looks like a ticked box.
+	isContact := slices.Contains(contactKinds, kind) && e.label.Part != pii.CountryCode
+	if !isContact || !slices.ContainsFunc(e.values, isYesOrNo) {
 		return
 	}
-	if contacts := slices.DeleteFunc(slices.Clone(e.values), isYesOrNo); len(contacts) > 0 {
+	contacts := slices.DeleteFunc(slices.Clone(e.values), isYesOrNo)
+	if len(contacts) > 0 {
 		e.values = contacts
 	} else {
 		e.refuse(PersonalData)

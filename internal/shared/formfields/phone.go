@@ -29,13 +29,15 @@ func (f form) joinDiallingCodes(kind pii.Kind) {
 // isDiallingCode reports whether the entry holds only the start of a phone.
 // "Telefone (com DDD)" and "DDD do telefone" differ only in their value.
 func (e *entry) isDiallingCode() bool {
-	if len(e.values) == 0 || e.label.Part != pii.CountryCode && e.label.Part != pii.AreaCode {
+	asksCode := e.label.Part == pii.CountryCode || e.label.Part == pii.AreaCode
+	if !asksCode || len(e.values) == 0 {
 		return false
 	}
 	digits := words.Digits(e.values[0])
 	return digits != "" && len(digits) <= 3
 }
 
+// nth returns the code at an index, the last code if there are too few, or "" if there is none.
 func nth(codes []string, i int) string {
 	if len(codes) == 0 {
 		return ""

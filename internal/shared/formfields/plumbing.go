@@ -6,17 +6,17 @@ import (
 )
 
 var (
-	// machinery guards a form against abuse, or is WordPress's own.
-	machinery = regexp.MustCompile(`(?i)captcha|turnstile|honeypot|csrf|xsrf|nonce$|^authenticity_token$|` +
+	// securityInput matches the inputs that guard a form against abuse, and WordPress's own.
+	securityInput = regexp.MustCompile(`(?i)captcha|turnstile|honeypot|csrf|xsrf|nonce$|^authenticity_token$|` +
 		`^_(?:wp|post_|site_|user_|ak_|token$|date$|time$|serial_number$|invalid_fields$)`)
 
-	// routing matches the hidden inputs by which a builder knows its own form and page.
-	routing = regexp.MustCompile(`(?i)^_|^(?:gform|gwf|mauticform|wpforms)[_\[](?:[a-z_]+\d*]?)$|token|` +
+	// builderInput matches the hidden inputs by which a builder knows its own form and page.
+	builderInput = regexp.MustCompile(`(?i)^_|^(?:gform|gwf|mauticform|wpforms)[_\[](?:[a-z_]+\d*]?)$|token|` +
 		`^(?:id|action|(?:form|post|page|queried|item|render|current|referr?er)[_-]?(?:id|key|title|type|url)|` +
 		`url_referr?er|(?:is_submit|state)_\d+|conversion_identifier)$|^(?:frm|hs|et_pb_contactform)_|^save_draft$`)
 
-	// sending matches the name of a button that only sends its form.
-	sending = regexp.MustCompile(`(?i)submit|send|envi[ao]|commit|action|acao|button|botao|btn|^op$`)
+	// submitButton matches the name of a button that only sends its form.
+	submitButton = regexp.MustCompile(`(?i)submit|send|envi[ao]|commit|action|acao|button|botao|btn|^op$`)
 )
 
 // isPlumbing reports whether the entry serves the form's own program, and so is left out without a refusal.
@@ -24,7 +24,8 @@ var (
 func (e *entry) isPlumbing() bool {
 	id := cmp.Or(e.id, e.name)
 	if e.input == "submit" {
-		return sending.MatchString(id)
+		return submitButton.MatchString(id)
 	}
-	return e.envelope || machinery.MatchString(id) || e.hidden && !e.label.Personal && routing.MatchString(id)
+	identifiesForm := e.hidden && !e.label.Personal && builderInput.MatchString(id)
+	return e.envelope || identifiesForm || securityInput.MatchString(id)
 }

@@ -27,8 +27,9 @@ var (
 // seu e-mail?" does not ask for the course's.
 func readLabel(name string) pii.Label {
 	label := pii.ReadLabel(name)
-	if !label.Vague || label.Secret || len(label.Kinds) == 0 || !strings.ContainsAny(name, ",.:;!?") ||
-		MentionsSomebodyElse(name) {
+	isUnclear := label.Vague && !label.Secret && len(label.Kinds) > 0
+	hasClauses := strings.ContainsAny(name, ",.:;!?")
+	if !isUnclear || !hasClauses || MentionsSomebodyElse(name) {
 		return label
 	}
 	for _, question := range clause.FindAllString(name, -1) {

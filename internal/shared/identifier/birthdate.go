@@ -53,7 +53,7 @@ func birthDate(typed string, today time.Time) (string, bool) {
 	return "", false
 }
 
-// fullYear returns 0 for two digits that fit both a child and a centenarian.
+// fullYear gives a two-digit year its century. It returns 0 if the digits fit both a child and a centenarian.
 func fullYear(digits string, thisYear int) int {
 	if len(digits) != 2 {
 		return number(digits)

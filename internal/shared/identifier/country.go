@@ -35,10 +35,15 @@ var countries = sync.OnceValue(func() map[string]string {
 		for second := 'A'; second <= 'Z'; second++ {
 			code := string([]rune{first, second})
 			region, err := language.ParseRegion(code)
-			if err != nil || !region.IsCountry() || region.Canonicalize() != region || region.ISO3() == "ZZZ" {
+			if err != nil {
 				continue
 			}
-			codes[squeeze(code)], codes[squeeze(region.ISO3())] = code, code
+			isCurrentCountry := region.IsCountry() && region.Canonicalize() == region && region.ISO3() != "ZZZ"
+			if !isCurrentCountry {
+				continue
+			}
+			codes[squeeze(code)] = code
+			codes[squeeze(region.ISO3())] = code
 			for _, namer := range namers {
 				codes[squeeze(namer.Name(region))] = code
 			}

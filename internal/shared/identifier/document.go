@@ -48,7 +48,9 @@ func document(kind pii.Kind, country, typed string) (string, bool) {
 // restoreZeros puts back the one or two leading zeros that a spreadsheet drops
 // from a number. The check digits then say whether that was right.
 func restoreZeros(value string, length int) string {
-	if missing := length - len(value); (missing == 1 || missing == 2) && words.Digits(value) == value {
+	missing := length - len(value)
+	isNumber := words.Digits(value) == value
+	if isNumber && (missing == 1 || missing == 2) {
 		return strings.Repeat("0", missing) + value
 	}
 	return value

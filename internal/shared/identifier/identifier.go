@@ -1,5 +1,7 @@
 // Package identifier normalises personal values so that equal ones compare
 // equal. It does nothing clever: a wrong merge costs more than a missed one.
+//
+// Begin with [Parse]. The rules for phones, documents and birth dates each have a file.
 package identifier
 
 import (
@@ -95,14 +97,18 @@ func normalise(id Identifier, typed string, today time.Time) (value string, vali
 // visible trims s and drops what cannot be seen, such as the direction marks
 // that come with a number copied from a chat.
 func visible(s string) string {
-	return strings.TrimSpace(norm.NFC.String(strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsSpace(r):
-			return ' '
-		case unicode.In(r, unicode.Cc, unicode.Cf):
-			return -1
-		default:
-			return r
-		}
-	}, s)))
+	s = strings.Map(visibleRune, s)
+	return strings.TrimSpace(norm.NFC.String(s))
+}
+
+// visibleRune is a mapping for [strings.Map]. It makes every space a plain one, and drops what cannot be seen.
+func visibleRune(r rune) rune {
+	switch {
+	case unicode.IsSpace(r):
+		return ' '
+	case unicode.In(r, unicode.Cc, unicode.Cf):
+		return -1
+	default:
+		return r
+	}
 }

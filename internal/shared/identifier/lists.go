@@ -37,6 +37,7 @@ func SplitContacts(fields []pii.Field) []pii.Field {
 	return split
 }
 
+// splitField returns the contacts that a field lists, or the field itself if it is no list.
 func splitField(field pii.Field) []pii.Field {
 	whole := []pii.Field{field}
 	text := visible(field.Value.Expose())
@@ -104,7 +105,8 @@ func cutEmails(text string) (emails []string, rest string) {
 				around = append(around, word)
 			}
 		}
-		if beside := strings.Join(around, " "); beside == "" || isOnlyPhone(beside) {
+		beside := strings.Join(around, " ")
+		if beside == "" || isOnlyPhone(beside) {
 			emails = append(emails, addresses...)
 			others = append(others, beside)
 		}

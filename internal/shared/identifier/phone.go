@@ -29,7 +29,8 @@ var (
 func phone(typed string) (string, bool) {
 	plain := plainPhone(typed)
 	// 55 is also an area code, so it is the country's again only if a whole number follows it.
-	if digits := words.Digits(plain); oneNumber.MatchString(plain) && doubledCode.MatchString(digits) {
+	digits := words.Digits(plain)
+	if oneNumber.MatchString(plain) && doubledCode.MatchString(digits) {
 		return e164("+" + digits[2:])
 	}
 	return literalPhone(plain)
@@ -84,6 +85,8 @@ func plainPhone(typed string) string {
 	return presetCode.ReplaceAllString(carrierBlank.ReplaceAllString(seen, "0"), "+")
 }
 
+// e164 formats a number, and reports whether it is valid. An old mobile keeps its eight digits,
+// and is valid if it would be with the ninth.
 func e164(digits string) (string, bool) {
 	number, err := phonenumbers.Parse(digits, "BR")
 	if err != nil {
@@ -119,7 +122,9 @@ func Dialled(phone pii.Text) pii.Text {
 		return phone
 	}
 	if national, ok := strings.CutPrefix(phone.Expose(), "+55"); ok && len(national) >= 10 {
-		return pii.Text("(" + national[:2] + ") " + national[2:len(national)-4] + "-" + national[len(national)-4:])
+		area, line := national[:2], national[2:]
+		hyphen := len(line) - 4
+		return pii.Text("(" + area + ") " + line[:hyphen] + "-" + line[hyphen:])
 	}
 	return pii.Text(phonenumbers.Format(number, phonenumbers.INTERNATIONAL))
 }

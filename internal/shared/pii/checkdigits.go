@@ -35,7 +35,11 @@ func checkDigitsHold(s string, maxWeight int) bool {
 func checkDigit(s string, maxWeight int) byte {
 	sum := 0
 	for i := range len(s) {
-		sum += int(s[len(s)-1-i]-'0') * (2 + i%(maxWeight-1))
+		value := int(s[len(s)-1-i] - '0')
+		weight := 2 + i%(maxWeight-1)
+		sum += value * weight
 	}
-	return "00987654321"[sum%11]
+	// The digit is 11 minus the remainder, or 0 where that would take two digits.
+	const digitByRemainder = "00987654321"
+	return digitByRemainder[sum%11]
 }

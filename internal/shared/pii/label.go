@@ -47,7 +47,7 @@ type Label struct {
 	Thing bool
 	// IsPosition says that it only picks a part of what was asked before: "Último", "Dia".
 	IsPosition bool
-	// Doubtful says that it may be, as the owner is an unknown word or only an
+	// Doubtful says that it may be Foreign, as the owner is an unknown word or only an
 	// alternative: "Telefone de retorno", "Telefone para contato ou recado".
 	Doubtful bool
 	// Vague says that some word is not understood, so the kinds may only be
@@ -90,7 +90,7 @@ func ReadLabel(name string) Label {
 	label.Child = label.Foreign && isOnlyOf(terms, child)
 	ofSomebody := has(terms, thirdParty)
 	for _, t := range terms {
-		counts := t.strength == strong || !label.Vague || t.strength == likely && !label.Foreign
+		counts := t.countsIn(label)
 		label.Secret = label.Secret || t.role == secret && counts
 		label.Personal = label.Personal || t.role == personal && (counts || ofSomebody)
 		if t.kind != "" && !slices.Contains(label.Kinds, t.kind) {
@@ -103,6 +103,14 @@ func ReadLabel(name string) Label {
 	return label
 }
 
+// countsIn reports whether a term means what it seems to, in a label whose Vague and Foreign are known.
+func (t term) countsIn(label Label) bool {
+	if t.strength == strong || !label.Vague {
+		return true
+	}
+	return t.strength == likely && !label.Foreign
+}
+
 // resolvePositions reads "last" as a surname only beside a name, and "day" as a part only beside a birth date.
 func resolvePositions(terms []term) []term {
 	for i, t := range terms {
@@ -110,7 +118,8 @@ func resolvePositions(terms []term) []term {
 			continue
 		}
 		terms[i] = term{role: unknown}
-		if slices.ContainsFunc(terms, func(other term) bool { return other.role == personal && other.kind == t.kind }) {
+		namesWhole := func(other term) bool { return other.role == personal && other.kind == t.kind }
+		if slices.ContainsFunc(terms, namesWhole) {
 			terms[i] = term{role: filler, part: t.part}
 		}
 	}
@@ -122,7 +131,8 @@ func resolvePositions(terms []term) []term {
 func partOf(terms []term) Part {
 	first, last := Whole, Whole
 	for _, t := range terms {
-		first, last = cmp.Or(first, t.part), max(last, t.part)
+		first = cmp.Or(first, t.part)
+		last = max(last, t.part)
 		if t.part != Whole && t.part != first && last != AreaCode {
 			return Whole
 		}
@@ -146,12 +156,21 @@ func has(terms []term, r role) bool {
 // a purpose, where only another person counts.
 func readOwner(terms []term) (foreign, doubtful bool) {
 	bareName := slices.Contains(terms, vocabulary["nome"])
-	var named, inPurpose, afterOf, afterOr bool
+	var (
+		named     bool // A personal term has been read.
+		inPurpose bool // A "para" has followed that term.
+		afterOf   bool // The term before was "do" or the like.
+		afterOr   bool // The term before was "ou", or "ou do" or the like.
+	)
 	for _, t := range terms {
 		isThing := t.role == thing || t.role == titled && (afterOf || bareName)
 		switch {
 		case t.role == thirdParty || isThing && !inPurpose:
-			foreign, doubtful = foreign || !afterOr, doubtful || afterOr
+			if afterOr {
+				doubtful = true
+			} else {
+				foreign = true
+			}
 		case t.role == unknown && afterOf && !inPurpose:
 			doubtful = true
 		}
@@ -166,47 +185,47 @@ func readOwner(terms []term) (foreign, doubtful bool) {
 }
 
 const (
-	maxTermWords   = 5
-	maxGluedLength = 40
-	minGluedPiece  = 3
+	maxTermWords      = 5
+	maxCompoundLength = 40
+	minCompoundPiece  = 3
 )
 
 // read takes the longest term at each word. Digits only number a field.
 func (g glossary) read(name string) []term {
-	rest := strings.FieldsFunc(
-		strings.Join(words.SplitLabel(name), " "),
-		func(r rune) bool { return !unicode.IsLetter(r) },
-	)
+	spaced := strings.Join(words.SplitLabel(name), " ")
+	rest := strings.FieldsFunc(spaced, func(r rune) bool { return !unicode.IsLetter(r) })
 	var terms []term
 	for len(rest) > 0 {
 		n := min(maxTermWords, len(rest))
 		for n > 1 && g[strings.Join(rest[:n], "")].role == unknown {
 			n--
 		}
-		found := g.unglue(strings.Join(rest[:n], ""))
+		found := g.splitCompound(strings.Join(rest[:n], ""))
 		if found == nil {
 			found = []term{{role: unknown}}
 		}
-		terms, rest = append(terms, found...), rest[n:]
+		terms = append(terms, found...)
+		rest = rest[n:]
 	}
 	return terms
 }
 
-// unglue reads a word that is wholly made of terms ("cpfaluno", "nomedamae").
+// splitCompound reads a word that is wholly made of terms ("cpfaluno", "nomedamae").
 // Short pieces are left out, or "tela" would be a telephone.
-func (g glossary) unglue(word string) []term {
+func (g glossary) splitCompound(word string) []term {
 	if t, ok := g[word]; ok {
 		return []term{t}
 	}
-	if len(word) > maxGluedLength {
+	if len(word) > maxCompoundLength {
 		return nil
 	}
-	for cut := len(word) - minGluedPiece; cut > 0; cut-- {
+	for cut := len(word) - minCompoundPiece; cut > 0; cut-- {
 		head, ok := g[word[:cut]]
-		if !ok || cut < minGluedPiece && head.role != possessive {
+		isTooShort := cut < minCompoundPiece && head.role != possessive
+		if !ok || isTooShort {
 			continue
 		}
-		if tail := g.unglue(word[cut:]); tail != nil {
+		if tail := g.splitCompound(word[cut:]); tail != nil {
 			return append([]term{head}, tail...)
 		}
 	}

@@ -29,18 +29,23 @@ var numberShapes = []struct {
 	check   func(number, before string) bool
 }{
 	// With its full mask, even a mistyped CPF is plainly one.
-	{CPF, shape(`\d{3}\.\d{3}\.\d{3}-\d{2}`), nil},
-	{Phone, shape(brazilianPrefix + `9` + gap + `(?:\d{4}` + gap + `\d{4}|\d{2}[ .-]\d{3}[ .-]\d{3})`), nil},
+	{kind: CPF, pattern: shape(`\d{3}\.\d{3}\.\d{3}-\d{2}`)},
+	// A Brazilian mobile with its area code.
 	{
-		CPF,
-		shape(`\d{3}[ ._+-]?\d{3}[ ._+-]?\d{3}[ ._+/-]?\d{2}`),
-		func(number, _ string) bool { return ValidCPF(words.Digits(number)) },
+		kind:    Phone,
+		pattern: shape(brazilianPrefix + `9` + gap + `(?:\d{4}` + gap + `\d{4}|\d{2}[ .-]\d{3}[ .-]\d{3})`),
 	},
-	{Phone, shape(brazilianPrefix + `[2-9]\d{3}` + gap + `\d{4}`), isEightDigitPhone},
-	{Phone, shape(`\+[1-9](?:[ ().+-]{0,2}\d){7,14}`), isInternationalPhone},
-	{Phone, shape(`\(\d{2,3}\)` + gap + `\d{3,5}` + gap + `\d{4}|9\d{4}-\d{4}`), nil},
+	// Without the full mask, a CPF needs its check digits.
+	{kind: CPF, pattern: shape(`\d{3}[ ._+-]?\d{3}[ ._+-]?\d{3}[ ._+/-]?\d{2}`), check: isCPF},
+	// A Brazilian landline, or a mobile without its ninth digit.
+	{kind: Phone, pattern: shape(brazilianPrefix + `[2-9]\d{3}` + gap + `\d{4}`), check: isEightDigitPhone},
+	// A number of any country, after a plus sign.
+	{kind: Phone, pattern: shape(`\+[1-9](?:[ ().+-]{0,2}\d){7,14}`), check: isInternationalPhone},
+	// A number that only its punctuation shows to be a phone.
+	{kind: Phone, pattern: shape(`\(\d{2,3}\)` + gap + `\d{3,5}` + gap + `\d{4}|9\d{4}-\d{4}`)},
 }
 
+// shape compiles a pattern that must match at the start of a text, with no digit after it.
 func shape(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(` + pattern + `)(?:\D|$)`) }
 
 var (
@@ -56,16 +61,24 @@ var (
 )
 
 // isEightDigitPhone sorts out the loosest shape, which most ten-digit numbers fit.
+func isCPF(number, _ string) bool { return ValidCPF(words.Digits(number)) }
+
+// isEightDigitPhone rules out the other things that fit the loosest shape, as most ten-digit numbers do.
 func isEightDigitPhone(number, before string) bool {
-	return !unixTime.MatchString(number) && !twoYears.MatchString(number) &&
-		(!isBare(number) || !orderPrefix.MatchString(before))
+	if unixTime.MatchString(number) || twoYears.MatchString(number) {
+		return false
+	}
+	isOrderNumber := isBare(number) && orderPrefix.MatchString(before)
+	return !isOrderNumber
 }
 
+// isInternationalPhone rules out an amount, and a "+" that stands for a space between two words of a query.
 func isInternationalPhone(number, before string) bool {
-	isSpace := before != "" && (isLetter(before[len(before)-1]) || isDigit(before[len(before)-1]))
-	return !isSpace && !amount.MatchString(number)
+	plusIsSpace := before != "" && (isLetter(before[len(before)-1]) || isDigit(before[len(before)-1]))
+	return !plusIsSpace && !amount.MatchString(number)
 }
 
+// findNumbers returns the CPFs and phones in a text, in order. The digits of a UUID are never one.
 func findNumbers(text string) []span {
 	if len(words.Digits(text)) < 8 {
 		return nil
@@ -73,7 +86,8 @@ func findNumbers(text string) []span {
 	text = uuidShape.ReplaceAllStringFunc(text, func(id string) string { return strings.Repeat("x", len(id)) })
 	var spans []span
 	for i := 0; i < len(text); i++ {
-		startsNumber := text[i] == '+' || text[i] == '(' || isDigit(text[i]) && (i == 0 || !isDigit(text[i-1]))
+		isFirstDigit := isDigit(text[i]) && (i == 0 || !isDigit(text[i-1]))
+		startsNumber := isFirstDigit || text[i] == '+' || text[i] == '('
 		if !startsNumber {
 			continue
 		}
@@ -98,7 +112,7 @@ func numberAt(text string, start int) (span, bool) {
 			continue
 		}
 		if shape.check == nil || shape.check(number, before) {
-			return span{start, start + len(number), shape.kind}, true
+			return span{start: start, end: start + len(number), kind: shape.kind}, true
 		}
 	}
 	return span{}, false
@@ -107,7 +121,8 @@ func numberAt(text string, start int) (span, bool) {
 // isEmbedded reports whether bare digits are a fraction or a piece of a hash or
 // code. "cpf52998224725" is neither.
 func isEmbedded(before, after string) bool {
-	if after != "" && isLetter(after[0]) || fractionPrefix.MatchString(before) {
+	letterFollows := after != "" && isLetter(after[0])
+	if letterFollows || fractionPrefix.MatchString(before) {
 		return true
 	}
 	if before == "" || !isLetter(before[len(before)-1]) {

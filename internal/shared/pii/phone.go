@@ -12,7 +12,9 @@ func WholePhone(country, area, number string) string {
 	if strings.Contains(number, "+") {
 		return number
 	}
-	if digits := len(words.Digits(number)); area != "" && digits > 0 && digits <= 9 {
+	digits := len(words.Digits(number))
+	lacksAreaCode := digits > 0 && digits <= 9
+	if area != "" && lacksAreaCode {
 		number = area + " " + number
 	}
 	// Brazil's code is the default, and people often type it again in the number.

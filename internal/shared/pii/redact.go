@@ -39,6 +39,7 @@ func KindOf(value string) Kind {
 	return ""
 }
 
+// replace runs find on the decoded text, and redacts in s the bytes that each span came from.
 func replace(s string, find func(string) []span) (string, int) {
 	if !strings.ContainsAny(s, "@0123456789") {
 		return s, 0
@@ -62,17 +63,22 @@ func decode(s string) (text string, origin []int) {
 	origin = make([]int, 0, len(s)+1)
 	for i := 0; i < len(s); {
 		b, width := firstByte(s[i:])
-		unescaped, origin = append(unescaped, b), append(origin, i)
+		unescaped = append(unescaped, b)
+		origin = append(origin, i)
 		i += width
 	}
+
+	// The second pass works in place, since it never writes more bytes than it has read.
 	n := 0
 	for i := 0; i < len(unescaped); n++ {
 		r, width := utf8.DecodeRune(unescaped[i:])
 		b, ok := plainSeparators[r]
 		if !ok {
-			b, width = unescaped[i], 1
+			b = unescaped[i]
+			width = 1
 		}
-		unescaped[n], origin[n] = b, origin[i]
+		unescaped[n] = b
+		origin[n] = origin[i]
 		i += width
 	}
 	return string(unescaped[:n]), append(origin[:n], len(s))
@@ -83,6 +89,7 @@ var plainSeparators = map[rune]byte{
 	'\u2010': '-', '\u2011': '-', '\u2012': '-', '\u2013': '-', '\u2212': '-',
 }
 
+// firstByte decodes the first byte of s, which may be written as "@", "%40" or "%2540". Width is its length in s.
 func firstByte(s string) (b byte, width int) {
 	for _, prefix := range [...]string{"%25", "%"} {
 		if hex, ok := strings.CutPrefix(s, prefix); ok && len(hex) >= 2 {
@@ -107,10 +114,11 @@ func findEmails(text string) []span {
 	}
 	var spans []span
 	for _, at := range emailShape.FindAllStringSubmatchIndex(text, -1) {
-		host, ending := text[at[2]:at[3]], strings.ToLower(text[at[4]:at[5]])
+		host := text[at[2]:at[3]]
+		ending := strings.ToLower(text[at[4]:at[5]])
 		// "logo@2x.png" is a file; "ana@example.com.pdf" still holds an address.
 		if !fileExtensions[ending] || hostWithDomain.MatchString(host) {
-			spans = append(spans, span{at[0], at[1], Email})
+			spans = append(spans, span{start: at[0], end: at[1], kind: Email})
 		}
 	}
 	return spans

@@ -1,5 +1,7 @@
 // Package pii holds personal data so that it cannot leak by accident, and
 // recognises it by its shape or by the name of its field.
+//
+// Begin with [Text], which holds a value. [Redact] finds values in free text, and [ReadLabel] reads a field's name.
 package pii
 
 import "fmt"

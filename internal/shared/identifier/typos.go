@@ -17,12 +17,12 @@ var (
 	lookalikeDomains = words.NewSet(`mail.com email.com ymail.com cloud.com yahoo.com.ar hotmail.com.ar outlook.com.ar
 		yahoo.com.tr hotmail.com.tr outlook.com.tr outlook.com.gr`)
 
-	strayPunctuation = regexp.MustCompile(`[.,; ]+`)
+	punctuationRun = regexp.MustCompile(`[.,; ]+`)
 	// mistypedCom matches no top-level domain that exists.
 	mistypedCom = regexp.MustCompile(`\.(?:con|cmo|ocm|vom|xom|cpm|cim|comm|coom|c0m)(\.br)?$`)
 )
 
-// LikelyMeant returns the address that was probably meant, if the domain of this one looks like a typing slip, and
+// LikelyMeant returns the address that was probably meant, if the domain of this one looks like a typo, and
 // otherwise "". It is a hint for an operator. Matching and delivery never use it, since it may be a stranger's.
 func LikelyMeant(email pii.Text) pii.Text {
 	mailbox, typed, _ := strings.Cut(strings.ToLower(email.Expose()), "@")
@@ -34,7 +34,7 @@ func LikelyMeant(email pii.Text) pii.Text {
 }
 
 func likelyDomain(typed string) string {
-	domain := strings.Trim(strayPunctuation.ReplaceAllString(typed, "."), ".")
+	domain := strings.Trim(punctuationRun.ReplaceAllString(typed, "."), ".")
 	domain = mistypedCom.ReplaceAllString(domain, ".com$1")
 	if name, ok := strings.CutSuffix(domain, ".combr"); ok {
 		domain = name + ".com.br"
