@@ -94,9 +94,13 @@ func (s *service) consume(ctx context.Context, queue broker.Queue, handlers ...b
 // consumeConfirming is [service.consume] for a queue of facts from the connectors' inbox, each of which needs an
 // answer.
 func (s *service) consumeConfirming(ctx context.Context, queue broker.Queue, handlers ...broker.Handler) {
-	confirm := func(ctx context.Context, tenant, factID uuid.UUID) error {
+	confirm := func(ctx context.Context, tenant uuid.UUID, factIDs []uuid.UUID) error {
+		confirmations := make([]broker.Fact, len(factIDs))
+		for i, factID := range factIDs {
+			confirmations[i] = facts.Confirmed(s.name).With(facts.Confirmation{FactID: factID})
+		}
 		return s.db.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
-			return s.outbox.Add(ctx, tx, facts.Confirmed(s.name).With(facts.Confirmation{FactID: factID}))
+			return s.outbox.Add(ctx, tx, confirmations...)
 		})
 	}
 	confirming := make([]broker.Handler, len(handlers))

@@ -77,9 +77,9 @@ func (in Inbox) Confirmations(reader string) broker.Handler {
 	return broker.HandleBatches(confirm, facts.Confirmed(reader))
 }
 
-// ConfirmOwn is for a fact that the connectors read themselves, which needs no message to confirm it.
-func (in Inbox) ConfirmOwn(ctx context.Context, tenant, factID uuid.UUID) error {
-	return in.confirm(ctx, tenant, facts.Connectors, []uuid.UUID{factID})
+// ConfirmOwn is for facts that the connectors read themselves, which need no message to confirm them.
+func (in Inbox) ConfirmOwn(ctx context.Context, tenant uuid.UUID, factIDs []uuid.UUID) error {
+	return in.confirm(ctx, tenant, facts.Connectors, factIDs)
 }
 
 // confirmFacts locks its rows in order, because two readers' confirmations of the same facts are applied at once.

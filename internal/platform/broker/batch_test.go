@@ -38,11 +38,12 @@ func TestBatchesKeepTenantsApartAndABadFactCostsOnlyItself(t *testing.T) {
 		add(said.With(word), tenant)
 	}
 	add(ended.With(""), tenants[0])
+	add(ended.With(""), tenants[1])
 	publisher := broker.NewPublisher(host.URLs["speaker"], topic)
 	defer publisher.Close()
 	require.NoError(t, publisher.Publish(t.Context(), messages))
 
-	heard, largest, done := map[string]uuid.UUID{}, 0, make(chan struct{})
+	heard, largest, done := map[string]uuid.UUID{}, 0, make(chan struct{}, len(tenants))
 	handlers := []broker.Handler{
 		broker.HandleBatches(func(_ context.Context, tenant uuid.UUID, events []broker.Event[string]) error {
 			if slices.ContainsFunc(events, func(e broker.Event[string]) bool { return e.Data == "refused" }) {
@@ -54,7 +55,7 @@ func TestBatchesKeepTenantsApartAndABadFactCostsOnlyItself(t *testing.T) {
 			return nil
 		}, said),
 		broker.Handle(func(context.Context, broker.Event[string]) error {
-			close(done)
+			done <- struct{}{}
 			return nil
 		}, ended),
 	}
@@ -67,7 +68,9 @@ func TestBatchesKeepTenantsApartAndABadFactCostsOnlyItself(t *testing.T) {
 	}
 	stop := teststack.Go(t, func(ctx context.Context) { consumer.Consume(ctx, queue, handlers...) })
 
-	<-done
+	for range tenants {
+		<-done
+	}
 	stop()
 	require.Equal(t, want, heard)
 	require.Greater(t, largest, 1)

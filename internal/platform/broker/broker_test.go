@@ -35,9 +35,10 @@ var (
 func publish(t *testing.T, url string, exchange broker.Exchange, facts ...broker.Fact) error {
 	t.Helper()
 	messages := make([]broker.Message, len(facts))
+	tenant := uuid.New()
 	for i, fact := range facts {
 		var err error
-		messages[i], err = fact.Encode("speaker", uuid.New())
+		messages[i], err = fact.Encode("speaker", tenant)
 		require.NoError(t, err)
 	}
 	publisher := broker.NewPublisher(url, exchange)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -21,7 +22,10 @@ import (
 )
 
 const (
+	// prefetch is how many facts a consumer holds. One that takes batches holds several tenants' turns.
 	prefetch      = 32
+	batchPrefetch = 8 * maxTurn
+
 	maxAttempts   = 5
 	handleTimeout = 30 * time.Second
 	pingTimeout   = 2 * time.Second
@@ -41,9 +45,9 @@ type Consumer struct {
 	Ping func(context.Context) error
 }
 
-// Consume applies the queue's messages in order until ctx ends,
-// reconnecting for as long as it takes. A message is acknowledged after its
-// handler returns nil. Otherwise the error decides:
+// Consume applies the queue's messages until ctx ends, reconnecting for as long as it takes. Tenants take turns, and
+// each one's messages are applied in order. A message is acknowledged after its handler returns nil. Otherwise the
+// error decides:
 //
 //   - [fault.Unavailable] is waited out, and spends none of the message's attempts;
 //   - any other refusal moves the message to the dead-letter queue at once;
@@ -88,49 +92,114 @@ func (s subscription) subscribe(ctx context.Context) error {
 	}
 	defer link.close()
 
-	if err := link.Qos(prefetch, 0, false); err != nil {
+	held := prefetch
+	if slices.ContainsFunc(s.handlers, func(h Handler) bool { return h.takesBatches }) {
+		held = batchPrefetch
+	}
+	if err := link.Qos(held, 0, false); err != nil {
 		return fmt.Errorf("set the prefetch: %w", err)
 	}
 	deliveries, err := link.Consume(s.queue, "", false, false, false, false, nil)
 	if err != nil {
 		return fmt.Errorf("subscribe: %w", err)
 	}
-	if !s.receive(ctx, deliveries) {
+	s.receive(ctx, link, buffered(deliveries, held))
+	if ctx.Err() == nil {
 		s.Log.WarnContext(ctx, "lost the broker, will reconnect")
 	}
 	return nil
 }
 
-// receive processes deliveries until ctx ends or the connection is lost, and reports whether it is still connected.
-func (s subscription) receive(ctx context.Context, deliveries <-chan amqp.Delivery) (isConnected bool) {
-	for ctx.Err() == nil {
-		select {
-		case <-ctx.Done():
-		case first, isOpen := <-deliveries:
-			if !isOpen {
-				return false
-			}
-			if err := s.processAll(ctx, s.gather(first, deliveries)); err != nil {
-				return false
+// buffered passes deliveries on through a channel whose length says how many have arrived. The broker sends no more
+// than size before one is acknowledged, so the goroutine never waits for room, and ends with the connection.
+func buffered(deliveries <-chan amqp.Delivery, size int) <-chan amqp.Delivery {
+	arrived := make(chan amqp.Delivery, size)
+	go func() {
+		defer close(arrived)
+		for delivery := range deliveries {
+			arrived <- delivery
+		}
+	}()
+	return arrived
+}
+
+// receive applies deliveries until ctx ends or the connection is lost. It never waits for a batch to fill: each turn
+// takes what arrived during the one before.
+func (s subscription) receive(ctx context.Context, link *link, arrived <-chan amqp.Delivery) {
+	waiting := newBacklog()
+	takesBatches := func(factType string) bool { return handlerOf(factType, s.handlers).takesBatches }
+	for ctx.Err() == nil && !link.IsClosed() {
+		if waiting.isEmpty() {
+			select {
+			case <-ctx.Done():
+				return
+			case first, isOpen := <-arrived:
+				if !isOpen {
+					return
+				}
+				waiting.add(first)
 			}
 		}
+		for range len(arrived) {
+			waiting.add(<-arrived)
+		}
+		if err := s.processTurn(ctx, waiting.takeTurn(takesBatches), waiting); err != nil {
+			return
+		}
 	}
-	return true
+}
+
+// processTurn tries a turn's deliveries as one batch. If that fails it processes them one by one, so that a bad one
+// costs only itself. Its error is that of a lost connection.
+func (s subscription) processTurn(ctx context.Context, turn []amqp.Delivery, waiting *backlog) error {
+	if len(turn) > 1 {
+		err := s.handle(ctx, turn...)
+		if err == nil {
+			return s.acknowledgeBatch(ctx, turn, waiting)
+		}
+		s.Log.WarnContext(ctx, "batch not applied, will try its facts one by one", "count", len(turn), "error", err)
+	}
+	for _, delivery := range turn {
+		if ctx.Err() != nil {
+			break // The broker hands the rest to the next consumer.
+		}
+		if err := s.process(ctx, delivery); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// acknowledgeBatch takes a single message to the broker, unless another tenant's deliveries wait among the batch's.
+func (s subscription) acknowledgeBatch(ctx context.Context, batch []amqp.Delivery, waiting *backlog) error {
+	for range batch {
+		s.countApplied(ctx)
+	}
+	last := batch[len(batch)-1]
+	if !waiting.holdsEarlier(last) {
+		const andAllBefore = true
+		return last.Ack(andAllBefore)
+	}
+	for _, delivery := range batch {
+		if err := delivery.Ack(false); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // process applies one delivery, and then acknowledges it or moves it to the dead-letter queue. It retries here instead
 // of requeueing, because the broker would count each requeue against the message.
 func (s subscription) process(ctx context.Context, delivery amqp.Delivery) error {
-	message := toMessage(delivery)
 	spentAttempts := 0
 	for failures := 1; ; failures++ {
-		err := s.handle(ctx, message)
+		err := s.handle(ctx, delivery)
 		if err == nil {
 			s.countApplied(ctx)
 			return delivery.Ack(false)
 		}
 
-		log := s.Log.With("type", message.Type, "event_id", delivery.MessageId, "error", err)
+		log := s.Log.With("type", typeOf(delivery), "event_id", delivery.MessageId, "error", err)
 		kind := s.kindOf(ctx, err)
 		if kind != fault.Unavailable {
 			spentAttempts++
@@ -170,9 +239,26 @@ func (s subscription) kindOf(ctx context.Context, err error) fault.Kind {
 	return ""
 }
 
-// handle gives a message to its handler, and lets that finish through a shutdown.
-func (s subscription) handle(ctx context.Context, message Message) error {
+// handle gives deliveries of one type to their handler, and lets that finish through a shutdown. Each has a span of its
+// own, in the trace that it came with.
+func (s subscription) handle(ctx context.Context, deliveries ...amqp.Delivery) (err error) {
 	ctx = context.WithoutCancel(ctx)
+	handlerCtx := ctx
+	messages := make([]Message, len(deliveries))
+	for i, delivery := range deliveries {
+		messages[i] = toMessage(delivery)
+		traced, span := s.startSpan(ctx, messages[i])
+		defer func() { telemetry.End(span, err) }()
+
+		messages[i].span = telemetry.ParentIn(traced)
+		if len(deliveries) == 1 {
+			handlerCtx = traced
+		}
+	}
+	return handlerOf(messages[0].Type, s.handlers).run(handlerCtx, messages...)
+}
+
+func (s subscription) startSpan(ctx context.Context, message Message) (context.Context, trace.Span) {
 	parent := telemetry.TraceParent(gjson.GetBytes(message.Body, "traceparent").Str)
 	attributes := trace.WithAttributes(
 		attribute.String("messaging.system", "rabbitmq"),
@@ -180,16 +266,13 @@ func (s subscription) handle(ctx context.Context, message Message) error {
 		attribute.Stringer("messaging.message.id", message.ID),
 	)
 	kind := trace.WithSpanKind(trace.SpanKindConsumer)
-	ctx, span := parent.Continue(ctx, s.Tracer, "process "+message.Type, kind, attributes)
-
-	err := Dispatch(ctx, message, s.handlers...)
-	telemetry.End(span, err)
-	return err
+	return parent.Continue(ctx, s.Tracer, "process "+message.Type, kind, attributes)
 }
 
-// toMessage prefers the type that a message carries, since going to a dead-letter queue and back replaces its routing
-// key.
 func toMessage(delivery amqp.Delivery) Message {
 	id, _ := uuid.Parse(delivery.MessageId) // a stranger's message may have none
-	return Message{ID: id, Type: cmp.Or(delivery.Type, delivery.RoutingKey), Body: delivery.Body}
+	return Message{ID: id, Type: typeOf(delivery), Body: delivery.Body}
 }
+
+// typeOf prefers the type that a message carries, since going to a dead-letter queue and back replaces its routing key.
+func typeOf(delivery amqp.Delivery) string { return cmp.Or(delivery.Type, delivery.RoutingKey) }

@@ -3,16 +3,12 @@
 package broker
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
-	"runtime/debug"
-	"slices"
 	"time"
 
 	"github.com/google/uuid"
 
-	"cortex/internal/platform/fault"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/telemetry"
 )
@@ -25,7 +21,7 @@ type Event[T any] struct {
 	Type        string    `json:"type"`
 	Time        time.Time `json:"time"`
 	Tenant      uuid.UUID `json:"tenantid"`
-	// Trace is the distributed tracing extension.
+	// Trace is the distributed tracing extension. In a handler, it is the span in which the event is being applied.
 	Trace telemetry.TraceParent `json:"traceparent,omitempty"`
 	Data  T                     `json:"data"`
 }
@@ -38,11 +34,20 @@ type Fact struct {
 	Trace telemetry.TraceParent
 }
 
+// CausedBy returns the fact as part of an event's trace. A batch's handler needs it, since its context has no span.
+func (f Fact) CausedBy(span telemetry.TraceParent) Fact {
+	f.Trace = span
+	return f
+}
+
 // Message is an encoded [Event]. Its type is its routing key.
 type Message struct {
 	ID   uuid.UUID
 	Type string
 	Body json.RawMessage
+
+	// span is that of the consumer that is applying it, if it is traced.
+	span telemetry.TraceParent
 }
 
 // Event wraps the fact as a new event from this service, about this tenant.
@@ -80,88 +85,3 @@ type Type[T any] string
 // With returns a fact of this type.
 func (t Type[T]) With(data T) Fact { return Fact{Type: string(t), Data: data} }
 
-// Handler applies the facts of some types.
-type Handler struct {
-	types []string
-	// apply is given one message, unless it takes batches.
-	apply        func(context.Context, []Message) error
-	takesBatches bool
-}
-
-// Handle returns a handler for these types. fn must be idempotent, and must
-// have committed when it returns nil. See [Consumer.Consume] for what its errors do.
-func Handle[T any](fn func(context.Context, Event[T]) error, types ...Type[T]) Handler {
-	handler := Handler{apply: func(ctx context.Context, messages []Message) error {
-		event, err := decode[T](messages[0])
-		if err != nil {
-			return err
-		}
-		return fn(ctx, event)
-	}}
-	for _, t := range types {
-		handler.types = append(handler.types, string(t))
-	}
-	return handler
-}
-
-// Then returns a handler that also calls next for each fact that h has applied. If next fails, both run again.
-func (h Handler) Then(next func(ctx context.Context, tenant, factID uuid.UUID) error) Handler {
-	apply := h.apply
-	h.apply = func(ctx context.Context, messages []Message) error {
-		if err := apply(ctx, messages); err != nil {
-			return err
-		}
-		for _, message := range messages {
-			event, err := decode[struct{}](message)
-			if err != nil {
-				return err
-			}
-			if err := next(ctx, event.Tenant, event.ID); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	return h
-}
-
-func decode[T any](message Message) (event Event[T], err error) {
-	if err := json.Unmarshal(message.Body, &event); err != nil {
-		return event, fault.BadInput.Errorf("malformed event: %v", err)
-	}
-	if event.ID == uuid.Nil || event.Tenant == uuid.Nil {
-		return event, fault.BadInput.Errorf("the event has no id or no tenant")
-	}
-	return event, nil
-}
-
-// Dispatch gives a message to the handler of its type, for a limited time. A panic becomes an error.
-func Dispatch(ctx context.Context, message Message, handlers ...Handler) error {
-	return handlerOf(message.Type, handlers).run(ctx, message)
-}
-
-func handlerOf(factType string, handlers []Handler) Handler {
-	for _, handler := range handlers {
-		if slices.Contains(handler.types, factType) {
-			return handler
-		}
-	}
-	refuse := func(context.Context, []Message) error {
-		return fault.BadInput.Errorf("nothing here handles this type")
-	}
-	return Handler{apply: refuse}
-}
-
-func (h Handler) run(ctx context.Context, messages ...Message) (err error) {
-	ctx, cancel := context.WithTimeout(ctx, handleTimeout)
-	defer cancel()
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-		if err != nil && ctx.Err() != nil { // a driver may report only the connection that it lost by it
-			err = fmt.Errorf("%w: %w", ctx.Err(), err)
-		}
-	}()
-	return h.apply(ctx, messages)
-}

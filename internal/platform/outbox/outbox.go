@@ -3,6 +3,7 @@
 package outbox
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -89,7 +90,7 @@ func (o *Outbox) Wake() { o.relay.Wake() }
 func (o *Outbox) encode(tenant uuid.UUID, cause telemetry.TraceParent, facts []broker.Fact) ([]byte, error) {
 	events := make([]json.RawMessage, len(facts))
 	for i, fact := range facts {
-		fact.Trace = cause
+		fact.Trace = cmp.Or(fact.Trace, cause)
 		message, err := fact.Encode(o.exchange.Writer, tenant)
 		if err != nil {
 			return nil, err

@@ -1,6 +1,8 @@
 package postgres
 
 import (
+	"github.com/google/uuid"
+	"github.com/uptrace/bun/dialect/pgdialect"
 	"github.com/uptrace/bun/schema"
 )
 
@@ -18,4 +20,9 @@ func (a Args) AppendNamedArg(gen schema.QueryGen, query []byte, name string) ([]
 		return query, false
 	}
 	return gen.AppendQuery(query, "?", value), true
+}
+
+// IDs returns ids as an array parameter of a statement. It is never NULL, which is how a nil slice would be sent.
+func IDs(list []uuid.UUID) *pgdialect.ArrayValue {
+	return pgdialect.Array(append([]uuid.UUID{}, list...))
 }
