@@ -7,6 +7,7 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/identity/directory"
 	"cortex/internal/identity/exports"
+	"cortex/internal/identity/identify"
 	"cortex/internal/identity/intake"
 	"cortex/internal/identity/people"
 	"cortex/internal/identity/retention"
@@ -40,7 +41,11 @@ func (s *service) identity(ctx context.Context) error {
 
 	s.jobs.Schedule(store.Holder.SweepJob(handlers.Submissions()))
 	s.every(time.Hour, "expiry", retention.Expire)
-	s.jobs.Schedule(jobs.Periodic{Name: "old-submissions", Interval: 6 * time.Hour, Run: store.CheckOldSubmissions})
+	s.jobs.Schedule(jobs.Periodic{
+		Name:     "old-submissions",
+		Interval: 6 * time.Hour,
+		Run:      func(ctx context.Context, _ time.Time) error { return identify.CheckOldSubmissions(ctx, store) },
+	})
 	jobs.Register(s.jobs, retention.RunWorker{Store: store}, 1)
 	if err := s.startJobs(ctx); err != nil {
 		return err

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cortex/internal/facts"
-	"cortex/internal/identity/people"
+	"cortex/internal/identity/corrections"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
 	"cortex/tests/e2e"
@@ -80,7 +80,7 @@ func TestAnUnmergeMatchesAgainWhoeverWasMergedInSince(t *testing.T) {
 			require.True(t,
 				applyCommand(
 					w,
-					people.Merge,
+					corrections.Merge,
 					facts.Merge{A: personOf["a@example.com"], B: personOf["b@example.com"]},
 				),
 			)
@@ -89,7 +89,7 @@ func TestAnUnmergeMatchesAgainWhoeverWasMergedInSince(t *testing.T) {
 			const living = `SELECT id FROM people WHERE alias_of IS NULL`
 			require.Len(t, w.ids(living), 1)
 
-			require.True(t, applyCommand(w, people.Unmerge, facts.Unmerge{MergeID: merge}))
+			require.True(t, applyCommand(w, corrections.Unmerge, facts.Unmerge{MergeID: merge}))
 
 			require.Len(t, w.ids(living), 2)
 			require.Equal(t, w.ids(`SELECT survivor(?)`, personOf[c.email]), w.ids(`SELECT survivor(?)`, personOf[cpf]))

@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"cortex/internal/facts"
+	"cortex/internal/identity/corrections"
 	"cortex/internal/identity/directory"
-	"cortex/internal/identity/people"
 	"cortex/internal/platform/ids"
 )
 
@@ -37,7 +37,7 @@ func (w *world) reject(a, b uuid.UUID) {
 		b)
 	require.Len(w.t, pair, 1)
 	require.True(w.t,
-		applyCommand(w, people.ResolveCandidate, facts.Resolution{CandidateID: pair[0], Decision: facts.Rejected}),
+		applyCommand(w, corrections.ResolveCandidate, facts.Resolution{CandidateID: pair[0], Decision: facts.Rejected}),
 	)
 }
 
@@ -77,7 +77,7 @@ func TestARefusalThatMayBeEitherHoldersBindsBothInEveryOrderOfArrival(t *testing
 			ana, bruno, nameless := answering(facts.Granted), answering(facts.Granted), answering(facts.Denied)
 			w := arriveInOrder(t, ana, bruno, nameless)
 
-			require.True(t, applyCommand(w, people.Merge, facts.Merge{A: w.personOf(bruno), B: w.personOf(nameless)}))
+			require.True(t, applyCommand(w, corrections.Merge, facts.Merge{A: w.personOf(bruno), B: w.personOf(nameless)}))
 			require.Equal(t, consents{facts.Granted, facts.Denied}, w.adsConsents(ana, bruno))
 		})
 
@@ -102,7 +102,7 @@ func TestARefusalThatProvesToBeALaterSiblingsNoLongerBindsWhomItHadJoined(t *tes
 	w.arrive(receive(ids.New()), Form{"name": "Bruno Lima", "email": familyEmail})
 	caio := w.arrive(receive(ids.New()), Form{"name": "Caio Lima", "email": familyEmail})
 
-	require.True(t, applyCommand(w, people.Merge, facts.Merge{A: caio, B: w.personOf(nameless)}))
+	require.True(t, applyCommand(w, corrections.Merge, facts.Merge{A: caio, B: w.personOf(nameless)}))
 
 	require.Equal(t, consents{facts.Granted, facts.Denied}, w.adsConsents(ana, nameless))
 }
@@ -116,7 +116,7 @@ func TestAnUndatedGrantLiftsNoRefusalAfterAnOperatorsMerge(t *testing.T) {
 	listed := w.arrive(imported, Form{"name": "Ana Lima", "email": "old@example.com"})
 	require.Equal(t, consents{facts.Granted}, w.adsConsents(imported))
 
-	require.True(t, applyCommand(w, people.Merge, facts.Merge{A: ana, B: listed}))
+	require.True(t, applyCommand(w, corrections.Merge, facts.Merge{A: ana, B: listed}))
 	require.Equal(t, consents{facts.Denied}, w.adsConsents(imported))
 
 	w.arrive(answering(facts.Granted), Form{"name": "Ana Lima", "email": "ana@example.com"})

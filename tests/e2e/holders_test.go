@@ -9,7 +9,7 @@ import (
 
 	"cortex/internal/devstack/teststack"
 	"cortex/internal/facts"
-	"cortex/internal/identity/people"
+	"cortex/internal/identity/corrections"
 	"cortex/internal/platform/ids"
 	"cortex/internal/shared/sealing"
 	"cortex/tests/e2e"
@@ -161,7 +161,7 @@ func TestEveryWayToGetASecondHolderSendsAGuessToReview(t *testing.T) {
 			him := w.arrive(receive(ids.New()), Form{"name": "Bruno Lima"})
 			phoneAlone := w.arrive(receive(ids.New()), Form{"phone": mobile})
 			require.Equal(w.t, w.personOf(hers), w.personOf(guess))
-			require.True(w.t, applyCommand(w, people.Merge, facts.Merge{A: him, B: phoneAlone}))
+			require.True(w.t, applyCommand(w, corrections.Merge, facts.Merge{A: him, B: phoneAlone}))
 			return []uuid.UUID{w.personOf(hers), him}
 		},
 		"a second report names him": func(w *world, guess facts.SealedSubmission) []uuid.UUID {
@@ -174,21 +174,21 @@ func TestEveryWayToGetASecondHolderSendsAGuessToReview(t *testing.T) {
 			her, cousins := w.arrive(receive(ids.New()), ana), receive(ids.New())
 			w.arrive(cousins, Form{"name": "Ana Souza Lima", "email": familyEmail})
 			w.arrive(guess, nameless)
-			require.True(w.t, applyCommand(w, people.Detach, facts.Detach{SubmissionID: cousins.SubmissionID}))
+			require.True(w.t, applyCommand(w, corrections.Detach, facts.Detach{SubmissionID: cousins.SubmissionID}))
 			return []uuid.UUID{her, w.personOf(cousins)}
 		},
 		"an unmerge": func(w *world, guess facts.SealedSubmission) []uuid.UUID {
 			her, him := w.arrive(receive(ids.New()), ana), w.arrive(receive(ids.New()), bruno)
-			require.True(w.t, applyCommand(w, people.Merge, facts.Merge{A: her, B: him}))
+			require.True(w.t, applyCommand(w, corrections.Merge, facts.Merge{A: her, B: him}))
 			merge := w.ids(standing)[0]
 			require.Equal(w.t, her, w.arrive(guess, nameless))
-			require.True(w.t, applyCommand(w, people.Unmerge, facts.Unmerge{MergeID: merge}))
+			require.True(w.t, applyCommand(w, corrections.Unmerge, facts.Unmerge{MergeID: merge}))
 			return []uuid.UUID{her, him}
 		},
 		"an operator had merged her with her own duplicate": func(w *world, guess facts.SealedSubmission) []uuid.UUID {
 			w.arrive(guess, nameless)
 			her, duplicate := w.arrive(receive(ids.New()), ana), w.arrive(receive(ids.New()), Form{"name": "Ana Lima"})
-			require.True(w.t, applyCommand(w, people.Merge, facts.Merge{A: her, B: duplicate}))
+			require.True(w.t, applyCommand(w, corrections.Merge, facts.Merge{A: her, B: duplicate}))
 			return []uuid.UUID{her, w.arrive(receive(ids.New()), bruno)}
 		},
 		"he is erased while the guess waits": func(w *world, guess facts.SealedSubmission) []uuid.UUID {

@@ -14,7 +14,7 @@ import (
 
 	"cortex/internal/devstack/teststack"
 	"cortex/internal/facts"
-	"cortex/internal/identity/people"
+	"cortex/internal/identity/corrections"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/inbox"
@@ -74,7 +74,7 @@ func (w *world) step() {
 		if w.merge() {
 			w.checkInvariants()
 			latest := w.ids(standing + ` ORDER BY created_at DESC LIMIT 1`)[0]
-			require.True(w.t, applyCommand(w, people.Unmerge, facts.Unmerge{MergeID: latest}))
+			require.True(w.t, applyCommand(w, corrections.Unmerge, facts.Unmerge{MergeID: latest}))
 		}
 		// The unmerge says that they are two, so a contact that they share may now send a guess to review.
 		if len(w.ids(sentToReview)) == len(guesses) {
@@ -83,12 +83,12 @@ func (w *world) step() {
 	case roll < 15:
 		w.merge()
 	case roll < 17:
-		applyCommand(w, people.Unmerge, facts.Unmerge{MergeID: w.any(standing)})
-		applyCommand(w, people.Detach, facts.Detach{SubmissionID: w.any(`SELECT id FROM submissions`)})
+		applyCommand(w, corrections.Unmerge, facts.Unmerge{MergeID: w.any(standing)})
+		applyCommand(w, corrections.Detach, facts.Detach{SubmissionID: w.any(`SELECT id FROM submissions`)})
 	case roll < 19:
 		applyCommand(
 			w,
-			people.ResolveCandidate,
+			corrections.ResolveCandidate,
 			facts.Resolution{
 				CandidateID: w.any(pendingPair),
 				Decision:    pick(w, []facts.Decision{facts.Approved, facts.Rejected}),
@@ -106,7 +106,7 @@ func (w *world) step() {
 	default:
 		applyCommand(
 			w,
-			people.RemoveAttribute,
+			corrections.RemoveAttribute,
 			facts.AttributeRemoval{AttributeID: w.any(`SELECT id FROM attributes`)},
 		)
 	}

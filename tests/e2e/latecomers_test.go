@@ -9,7 +9,8 @@ import (
 
 	"cortex/internal/devstack/teststack"
 	"cortex/internal/facts"
-	"cortex/internal/identity/people"
+	"cortex/internal/identity/corrections"
+	"cortex/internal/identity/records"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/shared/erasure"
@@ -48,7 +49,7 @@ func TestAFormThatAnErasureOvertakes(t *testing.T) {
 			first.ReceivedAt = first.ReceivedAt.Add(-time.Hour)
 			cousins := Form{"name": "Ana Lima", "email": ana["email"]}
 			require.Equal(t, erased, w.arrive(first, cousins))
-			require.True(t, applyCommand(w, people.Detach, facts.Detach{SubmissionID: first.SubmissionID}))
+			require.True(t, applyCommand(w, corrections.Detach, facts.Detach{SubmissionID: first.SubmissionID}))
 			require.True(t, w.erase(erased))
 			require.NotEqual(t, uuid.Nil, w.arrive(other, Form{"name": "Ana Souza Lima", "email": ana["email"]}),
 				"it fits the two equally")
@@ -60,7 +61,7 @@ func TestAFormThatAnErasureOvertakes(t *testing.T) {
 		) {
 			t.Helper()
 			own, landline := receive(ids.New()), Form{"phone": "41 3333-4455"}
-			require.True(t, applyCommand(w, people.Merge, facts.Merge{A: erased, B: w.arrive(own, landline)}))
+			require.True(t, applyCommand(w, corrections.Merge, facts.Merge{A: erased, B: w.arrive(own, landline)}))
 			anybodys, hers := receive(browser), receive(own.LeadID)
 			require.True(t, w.erase(erased))
 			require.NotEqual(t, uuid.Nil, w.arrive(anybodys, landline))
@@ -124,16 +125,16 @@ func TestAReasonGivenWhileTwoWereOneGoesWithEitherOfThem(t *testing.T) {
 	w := &world{t: t, store: newStore(t), tenant: ids.New()}
 	ana := w.arrive(receive(ids.New()), Form{"name": "Ana Lima"})
 	bia := w.arrive(receive(ids.New()), Form{"name": "Bia Lima"})
-	require.True(t, applyCommand(w, people.Merge, facts.Merge{A: ana, B: bia}))
+	require.True(t, applyCommand(w, corrections.Merge, facts.Merge{A: ana, B: bia}))
 	require.True(
 		t,
 		applyCommand(
 			w,
-			people.WithdrawConsent,
+			records.WithdrawConsent,
 			facts.WithdrawalRequest{PersonID: bia, Parts: []facts.ConsentPart{"ads"}},
 		),
 	)
-	require.True(t, applyCommand(w, people.Unmerge, facts.Unmerge{MergeID: w.ids(standing)[0]}))
+	require.True(t, applyCommand(w, corrections.Unmerge, facts.Unmerge{MergeID: w.ids(standing)[0]}))
 	require.True(t, w.erase(bia))
 	require.Empty(t,
 		w.ids(

@@ -12,7 +12,7 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/identity/accesslog"
 	"cortex/internal/identity/directory"
-	"cortex/internal/identity/people"
+	"cortex/internal/identity/identify"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/token"
 	"cortex/internal/shared/pii"
@@ -170,9 +170,8 @@ func TestASearchReadsPastSomebodyWhoGaveTheNameManyTimes(t *testing.T) {
 	for i := range spellings {
 		spellings[i] = pii.Field{Kind: pii.Name, Value: pii.Text(fmt.Sprintf("Bruno %c%c Lima", 'a'+i/26, 'a'+i%26))}
 	}
-	require.NoError(t, w.store.Edit(t.Context(), w.tenant, ids.New(), func(editor *people.Editor) error {
-		return editor.Identify(t.Context(), sent, spellings, sealing.Declared)
-	}))
+	form := identify.Form{EventID: ids.New(), Sent: sent, Fields: spellings, Mode: sealing.Declared}
+	require.NoError(t, identify.Forms(t.Context(), w.store, w.tenant, form))
 
 	caller := token.Caller{Tenant: w.tenant, Permissions: []string{directory.RevealPermission}}
 	found, err := directory.Directory{

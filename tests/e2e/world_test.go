@@ -13,6 +13,9 @@ import (
 	"cortex/internal/devstack/teststack"
 	"cortex/internal/facts"
 	"cortex/internal/identity/accesslog"
+	"cortex/internal/identity/corrections"
+	"cortex/internal/identity/erase"
+	"cortex/internal/identity/identify"
 	"cortex/internal/identity/people"
 	"cortex/internal/identity/vault"
 	"cortex/internal/platform/ids"
@@ -117,13 +120,12 @@ func (w *world) submit() {
 }
 
 func (w *world) identify(sent facts.SealedSubmission, form Form, mode sealing.Mode) error {
-	return w.store.Edit(w.t.Context(), w.tenant, ids.New(), func(editor *people.Editor) error {
-		return editor.Identify(w.t.Context(), sent, e2e.Personal(form), mode)
-	})
+	opened := identify.Form{EventID: ids.New(), Sent: sent, Fields: e2e.Personal(form), Mode: mode}
+	return identify.Forms(w.t.Context(), w.store, w.tenant, opened)
 }
 
 func (w *world) erase(person uuid.UUID) (applied bool) {
-	return applyCommand(w, people.Erase, facts.ErasureRequest{PersonID: person})
+	return applyCommand(w, erase.Person, facts.ErasureRequest{PersonID: person})
 }
 
 // applyCommand gives a command, and reports whether it was applied.
@@ -156,7 +158,7 @@ func (w *world) merge() (applied bool) {
 		request.A,
 		request.B,
 	)
-	return applyCommand(w, people.Merge, request)
+	return applyCommand(w, corrections.Merge, request)
 }
 
 const contradictions = `

@@ -9,7 +9,7 @@ import (
 	"github.com/uptrace/bun/dialect/pgdialect"
 
 	"cortex/internal/identity/accesslog"
-	"cortex/internal/identity/people"
+	"cortex/internal/identity/erase"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
@@ -38,7 +38,7 @@ func (d Directory) OpenAccessRequest(ctx context.Context, caller token.Caller, i
 	if err := caller.Require(RequestsPermission); err != nil {
 		return nil, err
 	}
-	open := func(tx *postgres.Tx, person uuid.UUID, subject *people.Subject) (*AccessRequest, error) {
+	open := func(tx *postgres.Tx, person uuid.UUID, subject *erase.Subject) (*AccessRequest, error) {
 		if err := d.requireRevealBudget(ctx, tx, caller); err != nil {
 			return nil, err
 		}
@@ -83,7 +83,7 @@ func (d Directory) ResumeAccessRequest(
 	if err := caller.Require(RequestsPermission); err != nil {
 		return nil, err
 	}
-	resume := func(tx *postgres.Tx, person uuid.UUID, subject *people.Subject) (*AccessRequest, error) {
+	resume := func(tx *postgres.Tx, person uuid.UUID, subject *erase.Subject) (*AccessRequest, error) {
 		var covered int
 		err := tx.NewRaw(coveredPeopleQuery, postgres.Args{
 			"request_id": requestID,

@@ -6,7 +6,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"cortex/internal/identity/people"
+	"cortex/internal/identity/erase"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/shared/erasure"
 )
@@ -25,12 +25,12 @@ type ErasurePreview struct {
 
 // PreviewErasure returns nil if there is nobody to erase.
 func (d Directory) PreviewErasure(ctx context.Context, tenant, id uuid.UUID) (*ErasurePreview, error) {
-	preview := func(tx *postgres.Tx, person uuid.UUID, subject *people.Subject) (*ErasurePreview, error) {
-		version, err := people.PreviewVersion(ctx, tx, subject)
+	preview := func(tx *postgres.Tx, person uuid.UUID, subject *erase.Subject) (*ErasurePreview, error) {
+		version, err := erase.PreviewVersion(ctx, tx, subject)
 		if err != nil {
 			return nil, err
 		}
-		rows, err := people.Holdings.Count(ctx, tx, subject)
+		rows, err := erase.Holdings.Count(ctx, tx, subject)
 		if err != nil {
 			return nil, err
 		}

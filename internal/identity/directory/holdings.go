@@ -10,6 +10,7 @@ import (
 	"github.com/uptrace/bun"
 
 	"cortex/internal/identity/accesslog"
+	"cortex/internal/identity/erase"
 	"cortex/internal/identity/people"
 	"cortex/internal/identity/vault"
 	"cortex/internal/platform/postgres"
@@ -23,7 +24,7 @@ func (d Directory) ReadHoldings(
 	ctx context.Context, caller token.Caller, request AccessRequest, extent erasure.Extent,
 ) (erasure.Part, error) {
 	return postgres.Get(ctx, d.DB, caller.Tenant, func(tx *postgres.Tx) (erasure.Part, error) {
-		subject, err := people.LoadSubject(ctx, tx, request.PersonID)
+		subject, err := erase.LoadSubject(ctx, tx, request.PersonID)
 		if err != nil {
 			return erasure.Part{}, err
 		}
@@ -59,7 +60,7 @@ func (d Directory) ReadHoldings(
 // keys of names, which are all hashes, and the request's own row of the access log.
 func readablePlaces(request AccessRequest) erasure.Places {
 	isNameKeys := func(place erasure.Place) bool { return place.Table == "name_keys" }
-	places := slices.DeleteFunc(slices.Clone(people.Holdings), isNameKeys)
+	places := slices.DeleteFunc(slices.Clone(erase.Holdings), isNameKeys)
 	return append(places,
 		erasure.Place{
 			Table: "person_merges",

@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"cortex/internal/identity/erase"
 	"cortex/internal/identity/people"
 	"cortex/internal/platform/postgres"
 )
@@ -94,7 +95,7 @@ func resolve(ctx context.Context, tx *postgres.Tx, id uuid.UUID) (Resolution, er
 // withSubject runs fn for the person that an id stands for. It returns nil if there is nobody, or they were erased.
 func withSubject[T any](
 	ctx context.Context, db *postgres.DB, tenant, id uuid.UUID,
-	fn func(tx *postgres.Tx, person uuid.UUID, subject *people.Subject) (*T, error),
+	fn func(tx *postgres.Tx, person uuid.UUID, subject *erase.Subject) (*T, error),
 ) (*T, error) {
 	return postgres.Get(ctx, db, tenant, func(tx *postgres.Tx) (*T, error) {
 		resolution, err := resolve(ctx, tx, id)
@@ -104,7 +105,7 @@ func withSubject[T any](
 		if resolution.State != Known {
 			return nil, nil
 		}
-		subject, err := people.LoadSubject(ctx, tx, resolution.PersonID)
+		subject, err := erase.LoadSubject(ctx, tx, resolution.PersonID)
 		if err != nil {
 			return nil, err
 		}

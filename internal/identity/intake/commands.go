@@ -7,9 +7,13 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/identity/accesslog"
+	"cortex/internal/identity/corrections"
+	"cortex/internal/identity/erase"
 	"cortex/internal/identity/exports"
 	"cortex/internal/identity/people"
+	"cortex/internal/identity/records"
 	"cortex/internal/identity/retention"
+	"cortex/internal/identity/settings"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/fault"
 )
@@ -45,15 +49,15 @@ var (
 // Commands handles [facts.CommandsQueue]. Each line names a command's fact and the function that applies it.
 func (in Intake) Commands() []broker.Handler {
 	return []broker.Handler{
-		handleCommand(in, facts.CandidateResolved, people.ResolveCandidate, asMerge),
-		handleCommand(in, facts.MergeRequested, people.Merge, asMerge),
-		handleCommand(in, facts.UnmergeRequested, people.Unmerge, asChange),
-		handleCommand(in, facts.DetachRequested, people.Detach, asChange),
-		handleCommand(in, facts.AttributeRemovalRequested, people.RemoveAttribute, asChange),
+		handleCommand(in, facts.CandidateResolved, corrections.ResolveCandidate, asMerge),
+		handleCommand(in, facts.MergeRequested, corrections.Merge, asMerge),
+		handleCommand(in, facts.UnmergeRequested, corrections.Unmerge, asChange),
+		handleCommand(in, facts.DetachRequested, corrections.Detach, asChange),
+		handleCommand(in, facts.AttributeRemovalRequested, corrections.RemoveAttribute, asChange),
 		handleCommand(in, facts.WeightsChangeRequested, in.changeSettings, asChange),
-		handleCommand(in, facts.ErasureRequested, people.Erase, asErasure),
-		handleCommand(in, facts.ReapplicationRequested, people.ReapplyErasure, asErasure),
-		handleCommand(in, facts.WithdrawalRequested, people.WithdrawConsent, asSubjectRequest),
+		handleCommand(in, facts.ErasureRequested, erase.Person, asErasure),
+		handleCommand(in, facts.ReapplicationRequested, erase.Reapply, asErasure),
+		handleCommand(in, facts.WithdrawalRequested, records.WithdrawConsent, asSubjectRequest),
 		handleCommand(in, facts.RetentionRequested, retention.StartRun, asChange),
 		handleCommand(in, facts.ExportRequested, exports.Create, asChange),
 	}
@@ -88,12 +92,12 @@ func handleCommand[Request interface{ Asked() facts.Request }](
 func (in Intake) changeSettings(
 	ctx context.Context, editor *people.Editor, request facts.WeightsChange,
 ) (touched []uuid.UUID, err error) {
-	change := people.SettingsChange{Version: request.Version, Weights: request.Weights}
+	change := settings.Request{Version: request.Version, Weights: request.Weights}
 	if list := request.Placeholders; list != nil {
 		change.Placeholders, _, err = in.Opener.Open(list.Sealed, editor.Tenant, list.ID)
 		if err != nil {
 			return nil, fault.BadInput.Errorf("the placeholders of request %s do not open", request.RequestID)
 		}
 	}
-	return nil, editor.ChangeSettings(ctx, change)
+	return nil, settings.Change(ctx, editor, change)
 }

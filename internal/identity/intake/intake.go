@@ -1,4 +1,5 @@
-// Package intake is where facts enter identity. It decrypts what each fact has sealed, and hands it to package people.
+// Package intake is where facts enter identity. It decrypts what each fact has sealed, and hands it to the package that
+// applies it.
 //
 // Begin with [Intake.Submissions], which every form passes through. [Intake.Commands] lists all that an operator can
 // ask for.
@@ -7,8 +8,12 @@ package intake
 import (
 	"context"
 
+	"github.com/google/uuid"
+
 	"cortex/internal/facts"
+	"cortex/internal/identity/identify"
 	"cortex/internal/identity/people"
+	"cortex/internal/identity/records"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/fault"
 	"cortex/internal/shared/sealing"
@@ -22,38 +27,42 @@ type Intake struct {
 
 // Submissions handles [facts.SubmissionsQueue].
 func (in Intake) Submissions() broker.Handler {
-	return broker.Handle(in.identify, facts.SubmissionSealed)
+	return broker.HandleBatches(in.identify, facts.SubmissionSealed)
 }
 
-func (in Intake) identify(ctx context.Context, event broker.Event[facts.SealedSubmission]) error {
-	sent := event.Data
-	fields, mode, err := in.Opener.Open(sent.Sealed, event.Tenant, sent.SubmissionID)
-	if err != nil {
-		// A submission opens only for the tenant that it was sealed for, so this one may be another tenant's.
-		if err := in.People.RequireSameTenant(ctx, event.Tenant, sent.LeadID); err != nil {
-			return err
+func (in Intake) identify(ctx context.Context, tenant uuid.UUID, events []broker.Event[facts.SealedSubmission]) error {
+	forms := make([]identify.Form, len(events))
+	for i, event := range events {
+		sent := event.Data
+		fields, mode, err := in.Opener.Open(sent.Sealed, tenant, sent.SubmissionID)
+		if err != nil {
+			// A submission opens only for the tenant that it was sealed for, so this one may be another tenant's.
+			if err := in.People.RequireSameTenant(ctx, tenant, sent.LeadID); err != nil {
+				return err
+			}
+			return fault.BadInput.Errorf("submission %s: %v", sent.SubmissionID, err)
 		}
-		return fault.BadInput.Errorf("submission %s: %v", sent.SubmissionID, err)
+		forms[i] = identify.Form{EventID: event.ID, Trace: event.Trace, Sent: sent, Fields: fields, Mode: mode}
 	}
-	return in.People.Edit(ctx, event.Tenant, event.ID, func(editor *people.Editor) error {
-		return editor.Identify(ctx, sent, fields, mode)
-	})
+	return identify.Forms(ctx, in.People, tenant, forms...)
 }
+
+func (in Intake) recorder() records.Recorder { return records.Recorder{Store: in.People} }
 
 // Leads handles [facts.LeadsQueue].
 func (in Intake) Leads() []broker.Handler {
 	return []broker.Handler{
-		broker.HandleBatches(in.People.RegisterLeads, facts.LeadCreated),
-		broker.Handle(in.People.RecordBannerRefusals, facts.ConsentChanged),
+		broker.HandleBatches(in.recorder().RecordLeads, facts.LeadCreated),
+		broker.Handle(in.recorder().RecordBannerRefusals, facts.ConsentChanged),
 	}
 }
 
 // Cards handles [facts.ReferencesQueue].
 func (in Intake) Cards() broker.Handler {
-	return broker.Handle(in.People.RecordCard, facts.CardCreated)
+	return broker.Handle(in.recorder().RecordCard, facts.CardCreated)
 }
 
 // Orders handles [facts.EnrolmentsQueue].
 func (in Intake) Orders() broker.Handler {
-	return broker.Handle(in.People.RecordOrder, facts.OrderApproved, facts.OrderRefunded)
+	return broker.Handle(in.recorder().RecordOrder, facts.OrderApproved, facts.OrderRefunded)
 }

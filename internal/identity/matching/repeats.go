@@ -49,3 +49,40 @@ func anotherHolderUsedBrowser(submission Profile, sender uuid.UUID, candidates [
 			other.Excludes(candidates[i])
 	})
 }
+
+// FirstSenders remembers who first sent each set of values, from each browser and from any.
+type FirstSenders map[sentValues]uuid.UUID
+
+type sentValues struct {
+	fingerprint string
+	// lead is zero for any browser.
+	lead uuid.UUID
+}
+
+// Add notes that a person has sent these values from this lead.
+func (f FirstSenders) Add(fingerprint []byte, lead, sender uuid.UUID) {
+	for _, from := range []uuid.UUID{lead, uuid.Nil} {
+		key := sentValues{fingerprint: string(fingerprint), lead: from}
+		if _, seen := f[key]; !seen {
+			f[key] = sender
+		}
+	}
+}
+
+// RepeatOf prefers a repeat from the same browser, which is zero for a submission that came from none. It returns the
+// zero value if nobody has sent these values.
+func (f FirstSenders) RepeatOf(fingerprint []byte, browser uuid.UUID) Repeat {
+	sender, found := f[sentValues{fingerprint: string(fingerprint), lead: browser}]
+	if found && browser != uuid.Nil {
+		return Repeat{Person: sender, SameBrowser: true}
+	}
+	return Repeat{Person: f[sentValues{fingerprint: string(fingerprint)}]}
+}
+
+// Closer returns the earlier of two repeats, unless there is none or only the later came from the same browser.
+func Closer(earlier, later Repeat) Repeat {
+	if earlier.Person == uuid.Nil || (later.SameBrowser && !earlier.SameBrowser) {
+		return later
+	}
+	return earlier
+}

@@ -69,12 +69,30 @@ func Pair(one, other uuid.UUID) (a, b uuid.UUID) {
 
 func (c Candidate) names(person uuid.UUID) bool { return c.PersonA == person || c.PersonB == person }
 
-// otherThan returns the candidate's person who is none of the given ones.
-func (c Candidate) otherThan(people ...uuid.UUID) uuid.UUID {
+// OtherThan returns the candidate's person who is none of the given ones.
+func (c Candidate) OtherThan(people ...uuid.UUID) uuid.UUID {
 	if slices.Contains(people, c.PersonA) {
 		return c.PersonB
 	}
 	return c.PersonA
+}
+
+// Strongest returns one candidate for each pair: the one with the highest confidence, or the first of equals.
+func Strongest(candidates []Candidate) []Candidate {
+	var kept []Candidate
+	positions := map[[2]uuid.UUID]int{}
+	for _, candidate := range candidates {
+		pair := [2]uuid.UUID{candidate.PersonA, candidate.PersonB}
+		position, seen := positions[pair]
+		switch {
+		case !seen:
+			positions[pair] = len(kept)
+			kept = append(kept, candidate)
+		case candidate.Confidence > kept[position].Confidence:
+			kept[position] = candidate
+		}
+	}
+	return kept
 }
 
 // Changes says, by id, what a merge does to pending candidates. Any that it does not list stays as it is.
@@ -98,7 +116,7 @@ func AfterMerge(pending []Candidate, survivor, absorbed uuid.UUID, keptApart []u
 	var changes Changes
 	alreadyQueued := map[uuid.UUID]bool{}
 	for _, candidate := range strongestFirst {
-		other := candidate.otherThan(survivor, absorbed)
+		other := candidate.OtherThan(survivor, absorbed)
 		switch {
 		case candidate.names(survivor) && candidate.names(absorbed):
 			changes.Merged = append(changes.Merged, candidate.ID)
@@ -126,7 +144,7 @@ func Outdated(pending []Candidate, person uuid.UUID, current []matching.Evidence
 	var outdated []uuid.UUID
 	for _, candidate := range pending {
 		isAmbiguous := matching.Signal(candidate.Signal) == matching.Ambiguous
-		if !isAmbiguous && !supported[candidate.otherThan(person)] {
+		if !isAmbiguous && !supported[candidate.OtherThan(person)] {
 			outdated = append(outdated, candidate.ID)
 		}
 	}

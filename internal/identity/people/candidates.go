@@ -21,15 +21,14 @@ func (e *Editor) newCandidate(person uuid.UUID, evidence matching.Evidence) merg
 		TenantID: e.Tenant,
 		PersonA:  a,
 		PersonB:  b,
-		Grounds:  e.grounds(evidence),
+		Grounds:  e.Grounds(evidence),
 		SignalOn: evidence.On,
 		Status:   mergecandidate.Pending,
 	}
 }
 
-// queueForReview stores a merge candidate for each pair that the matcher could not decide. A pair that is already
-// waiting keeps its strongest signal.
-func (e *Editor) queueForReview(ctx context.Context, person uuid.UUID, choice matching.Choice) error {
+// CandidatesOf returns a merge candidate for each pair that the matcher could not decide.
+func (e *Editor) CandidatesOf(person uuid.UUID, choice matching.Choice) []mergecandidate.Candidate {
 	var candidates []mergecandidate.Candidate
 	for _, evidence := range choice.ToReview {
 		candidates = append(candidates, e.newCandidate(person, evidence))
@@ -38,9 +37,19 @@ func (e *Editor) queueForReview(ctx context.Context, person uuid.UUID, choice ma
 		candidates = append(candidates, e.newCandidate(choice.Rivals[0], matching.Evidence{
 			Person:     choice.Rivals[1],
 			Signal:     matching.Ambiguous,
-			Confidence: e.settings.Weights[matching.Suspicion],
+			Confidence: e.Settings.Weights[matching.Suspicion],
 		}))
 	}
+	return candidates
+}
+
+func (e *Editor) queueForReview(ctx context.Context, person uuid.UUID, choice matching.Choice) error {
+	return e.StoreCandidates(ctx, e.CandidatesOf(person, choice))
+}
+
+// StoreCandidates adds pairs to the queue. A pair that is given twice, or is already waiting, keeps its strongest signal.
+func (e *Editor) StoreCandidates(ctx context.Context, candidates []mergecandidate.Candidate) error {
+	candidates = mergecandidate.Strongest(candidates)
 	if len(candidates) == 0 {
 		return nil
 	}
@@ -60,11 +69,11 @@ func (e *Editor) queueForReview(ctx context.Context, person uuid.UUID, choice ma
 	return nil
 }
 
-// refreshCandidates brings the queue up to date for people whom a correction has changed. It merges nobody, so that
+// RefreshCandidates brings the queue up to date for people whom a correction has changed. It merges nobody, so that
 // the change is exactly what was asked for. Even a certain match is only queued.
-func (e *Editor) refreshCandidates(ctx context.Context, people ...uuid.UUID) error {
+func (e *Editor) RefreshCandidates(ctx context.Context, people ...uuid.UUID) error {
 	for _, person := range people {
-		choice, err := e.compareWithSimilar(ctx, person)
+		choice, err := e.NewIndex().Choose(ctx, person)
 		if err != nil {
 			return err
 		}
@@ -76,7 +85,7 @@ func (e *Editor) refreshCandidates(ctx context.Context, people ...uuid.UUID) err
 			return err
 		}
 		outdated := mergecandidate.Outdated(pending, person, choice.ToReview)
-		if err := e.closeCandidates(ctx, mergecandidate.Superseded, uuid.Nil, outdated...); err != nil {
+		if err := e.CloseCandidates(ctx, mergecandidate.Superseded, uuid.Nil, outdated...); err != nil {
 			return err
 		}
 		if err := e.queueForReview(ctx, person, choice); err != nil {
@@ -86,18 +95,18 @@ func (e *Editor) refreshCandidates(ctx context.Context, people ...uuid.UUID) err
 	return nil
 }
 
-// keepApart records for good that somebody who has been separated is neither the person whom they had been put with,
+// KeepApart records for good that somebody who has been separated is neither the person whom they had been put with,
 // nor the survivor that this person now stands for.
-func (e *Editor) keepApart(ctx context.Context, separated, putWith, survivor uuid.UUID) error {
+func (e *Editor) KeepApart(ctx context.Context, separated, putWith, survivor uuid.UUID) error {
 	for _, other := range slices.Compact([]uuid.UUID{putWith, survivor}) {
 		rejection := e.newCandidate(separated, matching.Evidence{Person: other, Signal: matching.Manual})
 		rejection.Status = mergecandidate.Rejected
-		rejection.CommandID = e.commandID
+		rejection.CommandID = e.CommandID
 		if _, err := e.NewInsert().Model(&rejection).Exec(ctx); err != nil {
 			return fmt.Errorf("store a rejection: %w", err)
 		}
 	}
-	return e.refreshCandidates(ctx, survivor, separated)
+	return e.RefreshCandidates(ctx, survivor, separated)
 }
 
 // updateCandidatesAfterMerge applies [mergecandidate.AfterMerge]. The absorbed person must already stand for the
@@ -116,11 +125,11 @@ func (e *Editor) updateCandidatesAfterMerge(ctx context.Context, survivor, absor
 	}
 
 	changes := mergecandidate.AfterMerge(pending, survivor, absorbed, keptApart)
-	if err := e.closeCandidates(ctx, mergecandidate.Merged, e.commandID, changes.Merged...); err != nil {
+	if err := e.CloseCandidates(ctx, mergecandidate.Merged, e.CommandID, changes.Merged...); err != nil {
 		return err
 	}
 	// A pair can be pending only once, so the duplicates are closed before the rest move.
-	if err := e.closeCandidates(ctx, mergecandidate.Superseded, uuid.Nil, changes.Superseded...); err != nil {
+	if err := e.CloseCandidates(ctx, mergecandidate.Superseded, uuid.Nil, changes.Superseded...); err != nil {
 		return err
 	}
 	return e.moveCandidatesToSurvivors(ctx, changes.Moved)
@@ -131,7 +140,7 @@ func (e *Editor) loadPendingCandidates(ctx context.Context, people ...uuid.UUID)
 	var pending []mergecandidate.Candidate
 	err := e.NewSelect().Model(&pending).
 		Where("status = ?", mergecandidate.Pending).
-		Where("person_a = ANY (?people) OR person_b = ANY (?people)", postgres.Args{"people": idArray(people)}).
+		Where("person_a = ANY (?people) OR person_b = ANY (?people)", postgres.Args{"people": postgres.IDs(people)}).
 		Scan(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("load pending merge candidates: %w", err)
@@ -139,8 +148,8 @@ func (e *Editor) loadPendingCandidates(ctx context.Context, people ...uuid.UUID)
 	return pending, nil
 }
 
-// closeCandidates gives pending candidates their final status. commandID is zero unless an operator decided them.
-func (e *Editor) closeCandidates(
+// CloseCandidates gives pending candidates their final status. commandID is zero unless an operator decided them.
+func (e *Editor) CloseCandidates(
 	ctx context.Context, status mergecandidate.Status, commandID uuid.UUID, candidates ...uuid.UUID,
 ) error {
 	if len(candidates) == 0 {
@@ -153,7 +162,7 @@ func (e *Editor) closeCandidates(
 		postgres.Args{
 			"status":     status,
 			"command_id": uuid.NullUUID{UUID: commandID, Valid: commandID != uuid.Nil},
-			"candidates": idArray(candidates),
+			"candidates": postgres.IDs(candidates),
 		})
 	if err != nil {
 		return fmt.Errorf("mark merge candidates as %s: %w", status, err)
@@ -172,7 +181,7 @@ func (e *Editor) moveCandidatesToSurvivors(ctx context.Context, candidates []uui
 			person_b = greatest(survivor(person_a), survivor(person_b)),
 			updated_at = now()
 		WHERE id = ANY (?)`,
-		idArray(candidates))
+		postgres.IDs(candidates))
 	if err != nil {
 		return fmt.Errorf("move merge candidates to the survivor: %w", err)
 	}

@@ -12,12 +12,13 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/identity/accesslog"
 	"cortex/internal/platform/broker"
+	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/token"
 	"cortex/internal/shared/pii"
 )
 
 // CommandFunc makes the change that one kind of command asks for. It returns the people whose data it touched, or a
-// [RefusalError]. [Merge], [Unmerge] and [Erase] are examples.
+// [RefusalError].
 type CommandFunc[Request any] func(ctx context.Context, e *Editor, request Request) (touched []uuid.UUID, err error)
 
 // Command is an operator's request, ready to be applied.
@@ -72,7 +73,7 @@ type CommandRecord struct {
 func (s Store) ApplyCommand(ctx context.Context, cmd Command) error {
 	var missingID uuid.UUID
 	err := s.Edit(ctx, cmd.Tenant, cmd.EventID, func(e *Editor) error {
-		e.commandID = cmd.RequestID
+		e.CommandID = cmd.RequestID
 		record, err := e.applyOnce(ctx, cmd)
 		if err != nil {
 			return err
@@ -146,14 +147,14 @@ func (e *Editor) applyOrRefuse(ctx context.Context, cmd Command, record *Command
 // auditCommand adds to the record of an applied command its people and its reason, and writes the access log.
 func (e *Editor) auditCommand(ctx context.Context, cmd Command, record *CommandRecord, touched []uuid.UUID) error {
 	// Absorbed people are included, since the reason may name one who is later unmerged.
-	err := e.NewRaw(`SELECT DISTINCT unnest(ids_of(id)) FROM unnest(?::uuid[]) AS id`, idArray(touched)).
+	err := e.NewRaw(`SELECT DISTINCT unnest(ids_of(id)) FROM unnest(?::uuid[]) AS id`, postgres.IDs(touched)).
 		Scan(ctx, &record.People)
 	if err != nil {
 		return fmt.Errorf("list the command's people: %w", err)
 	}
 	// The reason for an erasure is not kept, since it may name the erased person.
 	if cmd.Operation != accesslog.Erase {
-		record.ReasonEncrypted, err = e.store.Vault.Encrypt(e.Tenant, record.ID, cmd.Reason)
+		record.ReasonEncrypted, err = e.Store.Vault.Encrypt(e.Tenant, record.ID, cmd.Reason)
 		if err != nil {
 			return err
 		}

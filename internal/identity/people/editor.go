@@ -1,16 +1,14 @@
-// Package people makes every change to who is who. Package matching decides; this package loads what a decision needs,
-// stores the decision with its grounds, and publishes it.
+// Package people stores who is who, and holds what every change to that has in common. Package matching decides; this
+// package loads what a decision needs into an [Index], and has the steps that store one: merges, moves, the merge queue
+// and the lineage.
 //
-// Every change is made through an [Editor]. Begin with [Editor.Identify], which gives a submission its person.
-// The files are grouped by the first word of their names:
+// Every change is made through an [Editor], by one of these packages:
 //
-//	identify   a submission finds its person: load, decide, write
-//	correct    an operator merges, unmerges, detaches, resolves a candidate or removes a value
-//	erase      a person is erased, and stays erased when a late submission or a backup brings them back
-//	settings   a tenant's weights and placeholders
-//	record     what other services report: leads, refusals of consent, CRM cards and orders
-//
-// The other files hold what those groups share, such as commands, profiles, merges and the merge queue.
+//	identify      a submission finds its person: load, decide, write
+//	corrections   an operator merges, unmerges, detaches, resolves a candidate or removes a value
+//	erase         a person is erased, and stays erased when a late submission or a backup brings them back
+//	settings      an operator changes a tenant's weights and placeholders
+//	records       other services report leads, refusals of consent, CRM cards and orders
 package people
 
 import (
@@ -41,12 +39,12 @@ type Store struct {
 type Editor struct {
 	*postgres.Tx
 
-	store    Store
-	settings Settings
+	Store    Store
+	Settings Settings
 	// eventID is the fact that is being applied.
 	eventID uuid.UUID
-	// commandID is the operator's command that is being applied, or zero if the change is automatic.
-	commandID uuid.UUID
+	// CommandID is the operator's command that is being applied, or zero if the change is automatic.
+	CommandID uuid.UUID
 }
 
 // Edit commits what fn changes, unless fn fails. eventID is the fact that causes the change.
@@ -59,41 +57,48 @@ func (s Store) Edit(ctx context.Context, tenant, eventID uuid.UUID, fn func(*Edi
 		if err != nil {
 			return err
 		}
-		return fn(&Editor{Tx: tx, store: s, settings: settings, eventID: eventID})
+		return fn(&Editor{Tx: tx, Store: s, Settings: settings, eventID: eventID})
 	})
 }
 
-// automatic returns the same transaction, for steps that follow from a command but are the matcher's own. They are
+// ForEvent returns the same transaction, for changes that another fact causes.
+func (e *Editor) ForEvent(eventID uuid.UUID) *Editor {
+	other := *e
+	other.eventID = eventID
+	return &other
+}
+
+// Automatic returns the same transaction, for steps that follow from a command but are the matcher's own. They are
 // then not recorded as the operator's.
-func (e *Editor) automatic() *Editor {
+func (e *Editor) Automatic() *Editor {
 	automatic := *e
-	automatic.commandID = uuid.Nil
+	automatic.CommandID = uuid.Nil
 	return &automatic
 }
 
-// newMatcher returns a matcher with the tenant's weights, which knows nothing yet of who else holds a contact.
-func (e *Editor) newMatcher() matching.Matcher {
-	return matching.Matcher{Weights: e.settings.Weights, Now: time.Now()}
+// NewMatcher returns a matcher with the tenant's weights, which knows nothing yet of who else holds a contact.
+func (e *Editor) NewMatcher() matching.Matcher {
+	return matching.Matcher{Weights: e.Settings.Weights, Now: time.Now()}
 }
 
-// grounds returns evidence in the form in which it is stored and published.
-func (e *Editor) grounds(evidence matching.Evidence) facts.Grounds {
+// Grounds returns evidence in the form in which it is stored and published.
+func (e *Editor) Grounds(evidence matching.Evidence) facts.Grounds {
 	return facts.Grounds{
 		Signal:         string(evidence.Signal),
 		Confidence:     evidence.Confidence,
-		WeightsVersion: e.settings.Version,
+		WeightsVersion: e.Settings.Version,
 	}
 }
 
-// isErased reports whether a person, a submission or a lead has a tombstone.
-func (e *Editor) isErased(ctx context.Context, id uuid.UUID) (bool, error) {
+// IsErased reports whether a person, a submission or a lead has a tombstone.
+func (e *Editor) IsErased(ctx context.Context, id uuid.UUID) (bool, error) {
 	erasureID, err := erasure.Find(ctx, e.Tx, id)
 	return erasureID != uuid.Nil, err
 }
 
 var (
-	// manualEvidence is for what an operator decided.
-	manualEvidence = matching.Evidence{Signal: matching.Manual, Confidence: 1}
-	// noEvidence is for people whom the matcher separates because what joined them no longer holds.
-	noEvidence = matching.Evidence{Signal: matching.NoSignal}
+	// ManualEvidence is for what an operator decided.
+	ManualEvidence = matching.Evidence{Signal: matching.Manual, Confidence: 1}
+	// NoEvidence is for people whom the matcher separates because what joined them no longer holds.
+	NoEvidence = matching.Evidence{Signal: matching.NoSignal}
 )

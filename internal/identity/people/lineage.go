@@ -1,6 +1,7 @@
 package people
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -13,28 +14,29 @@ import (
 	"cortex/internal/platform/ids"
 )
 
-type stepKind string
+// StepKind says what a [LineageStep] did.
+type StepKind string
 
 const (
-	// stepJoin gives a new submission to a person who already exists.
-	stepJoin stepKind = "join"
-	// stepMerge makes one person absorb another.
-	stepMerge stepKind = "merge"
-	// stepDetach takes a submission from its person.
-	stepDetach stepKind = "detach"
-	// stepUnmerge brings an absorbed person back.
-	stepUnmerge stepKind = "unmerge"
+	// StepJoin gives a new submission to a person who already exists.
+	StepJoin StepKind = "join"
+	// StepMerge makes one person absorb another.
+	StepMerge StepKind = "merge"
+	// StepDetach takes a submission from its person.
+	StepDetach StepKind = "detach"
+	// StepUnmerge brings an absorbed person back.
+	StepUnmerge StepKind = "unmerge"
 )
 
-// lineageStep is one step in how people came to be one or two. Steps are only ever added: one is undone by a later
+// LineageStep is one step in how people came to be one or two. Steps are only ever added: one is undone by a later
 // step that names it.
-type lineageStep struct {
+type LineageStep struct {
 	bun.BaseModel `bun:"person_merges,alias:step"`
 	facts.Grounds
 
 	ID       uuid.UUID `bun:",pk"`
 	TenantID uuid.UUID
-	Kind     stepKind
+	Kind     StepKind
 	PersonID uuid.UUID
 	// OtherID is who was absorbed into the person, or came out of them.
 	OtherID       uuid.UUID `bun:",nullzero"`
@@ -46,37 +48,42 @@ type lineageStep struct {
 	CreatedAt time.Time `bun:",nullzero"`
 }
 
-// isNotUndone is true of the row "step" if no later step has undone it.
-const isNotUndone = `NOT EXISTS (SELECT FROM person_merges undoing WHERE undoing.undoes_id = step.id)`
+// IsNotUndone is true of the row "step" if no later step has undone it.
+const IsNotUndone = `NOT EXISTS (SELECT FROM person_merges undoing WHERE undoing.undoes_id = step.id)`
 
-// recordStep stores a step, with the fact and the command that caused it.
-func (e *Editor) recordStep(ctx context.Context, step *lineageStep) error {
-	step.ID = ids.New()
-	step.TenantID = e.Tenant
-	step.SourceEventID = e.eventID
-	step.CommandID = e.commandID
-	if _, err := e.NewInsert().Model(step).Exec(ctx); err != nil {
-		return fmt.Errorf("record the %s: %w", step.Kind, err)
+// RecordSteps stores steps, each with the fact and the command that caused it.
+func (e *Editor) RecordSteps(ctx context.Context, steps ...*LineageStep) error {
+	if len(steps) == 0 {
+		return nil
+	}
+	for _, step := range steps {
+		step.ID = ids.New()
+		step.TenantID = e.Tenant
+		step.SourceEventID = cmp.Or(step.SourceEventID, e.eventID)
+		step.CommandID = e.CommandID
+	}
+	if _, err := e.NewInsert().Model(&steps).Returning("NULL").Exec(ctx); err != nil {
+		return fmt.Errorf("record the %s: %w", steps[0].Kind, err)
 	}
 	return nil
 }
 
-// finishMove follows every move of submissions between two people. It records the step, refreshes both people, and
+// FinishMove follows every move of submissions between two people. It records the step, refreshes both people, and
 // publishes where the submissions now are.
-func (e *Editor) finishMove(
-	ctx context.Context, factType broker.Type[facts.Regrouping], step *lineageStep, moved []uuid.UUID,
+func (e *Editor) FinishMove(
+	ctx context.Context, factType broker.Type[facts.Regrouping], step *LineageStep, moved []uuid.UUID,
 ) error {
-	if err := e.recordStep(ctx, step); err != nil {
+	if err := e.RecordSteps(ctx, step); err != nil {
 		return err
 	}
-	if err := e.refreshPeople(ctx, step.PersonID, step.OtherID); err != nil {
+	if err := e.RefreshPeople(ctx, step.PersonID, step.OtherID); err != nil {
 		return err
 	}
-	links, err := e.refreshLinks(ctx, moved...)
+	links, err := e.RefreshLinks(ctx, moved...)
 	if err != nil {
 		return err
 	}
-	return e.store.Outbox.Add(ctx, e.Tx, factType.With(facts.Regrouping{
+	return e.Store.Outbox.Add(ctx, e.Tx, factType.With(facts.Regrouping{
 		Links:    links,
 		Grounds:  step.Grounds,
 		MergeID:  step.ID,

@@ -11,35 +11,22 @@ import (
 	"cortex/internal/platform/postgres"
 )
 
-// rematch compares a person, as they now are, with everybody like them. It merges those who are certainly the same,
+// Rematch compares a person, as they now are, with everybody like them. It merges those who are certainly the same,
 // queues for review those who may be, and returns the survivor.
-func (e *Editor) rematch(ctx context.Context, person uuid.UUID) (uuid.UUID, error) {
+func (e *Editor) Rematch(ctx context.Context, person uuid.UUID) (uuid.UUID, error) {
 	for {
-		choice, err := e.compareWithSimilar(ctx, person)
+		choice, err := e.NewIndex().Choose(ctx, person)
 		if err != nil {
 			return uuid.Nil, err
 		}
 		if !choice.HasMatch() {
 			return person, e.queueForReview(ctx, person, choice)
 		}
-		person, err = e.merge(ctx, person, choice.Match.Person, choice.Match)
+		person, err = e.Merge(ctx, person, choice.Match.Person, choice.Match)
 		if err != nil {
 			return uuid.Nil, err
 		}
 	}
-}
-
-// compareWithSimilar returns whom the matcher takes a stored person for. It changes nothing.
-func (e *Editor) compareWithSimilar(ctx context.Context, person uuid.UUID) (matching.Choice, error) {
-	profile, err := e.loadProfile(ctx, person)
-	if err != nil {
-		return matching.Choice{}, err
-	}
-	matcher, similar, err := e.loadSimilar(ctx, profile)
-	if err != nil {
-		return matching.Choice{}, err
-	}
-	return matcher.Choose(profile, similar), nil
 }
 
 // absorbQuery makes ?absorbed, and everybody whom they had absorbed, stand for ?survivor. It returns their submissions.
@@ -49,9 +36,9 @@ const absorbQuery = `
 	)
 	SELECT id FROM submissions WHERE person_id = ?absorbed`
 
-// merge makes two people one, and returns the survivor. That is whoever was identified first, so the result does not
+// Merge makes two people one, and returns the survivor. That is whoever was identified first, so the result does not
 // depend on who was compared with whom.
-func (e *Editor) merge(ctx context.Context, a, b uuid.UUID, evidence matching.Evidence) (uuid.UUID, error) {
+func (e *Editor) Merge(ctx context.Context, a, b uuid.UUID, evidence matching.Evidence) (uuid.UUID, error) {
 	var oldestFirst []uuid.UUID
 	err := e.NewRaw(`SELECT id FROM people WHERE id IN (?, ?) ORDER BY first_identified_at, id`, a, b).
 		Scan(ctx, &oldestFirst)
@@ -65,12 +52,12 @@ func (e *Editor) merge(ctx context.Context, a, b uuid.UUID, evidence matching.Ev
 	if err != nil {
 		return uuid.Nil, fmt.Errorf("absorb a person: %w", err)
 	}
-	if err := e.moveSubmissions(ctx, moved, survivor); err != nil {
+	if err := e.MoveSubmissions(ctx, moved, survivor); err != nil {
 		return uuid.Nil, err
 	}
 	if err := e.updateCandidatesAfterMerge(ctx, survivor, absorbed); err != nil {
 		return uuid.Nil, err
 	}
-	step := &lineageStep{Kind: stepMerge, PersonID: survivor, OtherID: absorbed, Grounds: e.grounds(evidence)}
-	return survivor, e.finishMove(ctx, facts.PersonMerged, step, moved)
+	step := &LineageStep{Kind: StepMerge, PersonID: survivor, OtherID: absorbed, Grounds: e.Grounds(evidence)}
+	return survivor, e.FinishMove(ctx, facts.PersonMerged, step, moved)
 }

@@ -30,8 +30,8 @@ const exclusiveClaimsQuery = `
 			GROUP BY person_id, value_hash, country, kind
 		) claims`
 
-// isContradicted is true of the attribute "a" if its person has another value of a kind that allows only one.
-const isContradicted = `EXISTS (
+// IsContradicted is true of the attribute "a" if its person has another value of a kind that allows only one.
+const IsContradicted = `EXISTS (
 	SELECT FROM attributes other
 	WHERE (other.person_id, other.kind, other.country) = (a.person_id, a.kind, a.country)
 		AND other.value_hash <> a.value_hash
@@ -42,7 +42,7 @@ const isContradicted = `EXISTS (
 // enforceOwnership applies the rules of package ownership to the values of people who have just changed.
 func (e *Editor) enforceOwnership(ctx context.Context, changed []uuid.UUID) error {
 	var claims []ownership.Claim
-	args := postgres.Args{"people": idArray(changed), "proved_by_use": sealing.VerifiedPossession}
+	args := postgres.Args{"people": postgres.IDs(changed), "proved_by_use": sealing.VerifiedPossession}
 	if err := e.NewRaw(exclusiveClaimsQuery, args).Scan(ctx, &claims); err != nil {
 		return fmt.Errorf("load the claims to documents and contacts: %w", err)
 	}

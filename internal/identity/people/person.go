@@ -11,16 +11,27 @@ import (
 	"cortex/internal/platform/postgres"
 )
 
-func (e *Editor) createPerson(ctx context.Context) (uuid.UUID, error) {
+// CreatePerson stores a person who has nothing yet.
+func (e *Editor) CreatePerson(ctx context.Context) (uuid.UUID, error) {
 	id := ids.New()
-	if _, err := e.ExecContext(ctx, `INSERT INTO people (tenant_id, id) VALUES (current_tenant(), ?)`, id); err != nil {
-		return uuid.Nil, fmt.Errorf("create a person: %w", err)
-	}
-	return id, nil
+	return id, e.CreatePeople(ctx, id)
 }
 
-// survivorOf returns the person that an id stands for after any merges, or zero if the tenant has no such id.
-func (e *Editor) survivorOf(ctx context.Context, id uuid.UUID) (uuid.UUID, error) {
+// CreatePeople stores people under new ids. They count as first identified in this order.
+func (e *Editor) CreatePeople(ctx context.Context, people ...uuid.UUID) error {
+	if len(people) == 0 {
+		return nil
+	}
+	_, err := e.ExecContext(ctx, `INSERT INTO people (tenant_id, id) SELECT current_tenant(), unnest(?::uuid[])`,
+		postgres.IDs(people))
+	if err != nil {
+		return fmt.Errorf("create people: %w", err)
+	}
+	return nil
+}
+
+// SurvivorOf returns the person that an id stands for after any merges, or zero if the tenant has no such id.
+func (e *Editor) SurvivorOf(ctx context.Context, id uuid.UUID) (uuid.UUID, error) {
 	var person uuid.UUID
 	if err := e.NewRaw(`SELECT survivor(?)`, id).Scan(ctx, &person); err != nil {
 		return uuid.Nil, fmt.Errorf("find the person that an id stands for: %w", err)
@@ -28,28 +39,28 @@ func (e *Editor) survivorOf(ctx context.Context, id uuid.UUID) (uuid.UUID, error
 	return person, nil
 }
 
-// requirePerson returns the person that an id stands for. It refuses if there is nobody, or they have been erased.
-func (e *Editor) requirePerson(ctx context.Context, id uuid.UUID) (uuid.UUID, error) {
-	person, err := e.survivorOf(ctx, id)
+// RequirePerson returns the person that an id stands for. It refuses if there is nobody, or they have been erased.
+func (e *Editor) RequirePerson(ctx context.Context, id uuid.UUID) (uuid.UUID, error) {
+	person, err := e.SurvivorOf(ctx, id)
 	if err != nil {
 		return uuid.Nil, err
 	}
 	if person == uuid.Nil {
-		return uuid.Nil, notFound("person", id)
+		return uuid.Nil, NotFound("person", id)
 	}
-	erased, err := e.isErased(ctx, person)
+	erased, err := e.IsErased(ctx, person)
 	if err != nil {
 		return uuid.Nil, err
 	}
 	if erased {
-		return uuid.Nil, refuse("erased", "that person has been erased")
+		return uuid.Nil, Refuse("erased", "that person has been erased")
 	}
 	return person, nil
 }
 
-// refreshPeople restores what must hold between people, after values or orders have moved to or from these. Each
+// RefreshPeople restores what must hold between people, after values or orders have moved to or from these. Each
 // document and each contact that was proved by use then has one owner, and each person's status follows their orders.
-func (e *Editor) refreshPeople(ctx context.Context, people ...uuid.UUID) error {
+func (e *Editor) RefreshPeople(ctx context.Context, people ...uuid.UUID) error {
 	if err := e.enforceOwnership(ctx, people); err != nil {
 		return err
 	}
@@ -69,20 +80,20 @@ func (e *Editor) updateStatuses(ctx context.Context, people []uuid.UUID) error {
 				ELSE 'identified'
 			END
 		WHERE id = ANY (?people) AND status <> 'erased'`,
-		postgres.Args{"people": idArray(people), "orders": facts.OrderExchange.Name})
+		postgres.Args{"people": postgres.IDs(people), "orders": facts.OrderExchange.Name})
 	if err != nil {
 		return fmt.Errorf("update people's status: %w", err)
 	}
 	return nil
 }
 
-// setSurvivor makes each of the ids stand for a person. The person's own id may be among them.
-func (e *Editor) setSurvivor(ctx context.Context, people []uuid.UUID, survivor uuid.UUID) error {
+// SetSurvivor makes each of the ids stand for a person. The person's own id may be among them.
+func (e *Editor) SetSurvivor(ctx context.Context, people []uuid.UUID, survivor uuid.UUID) error {
 	_, err := e.ExecContext(ctx, `
 		UPDATE people
 		SET alias_of = nullif(?survivor::uuid, id), updated_at = now()
 		WHERE id = ANY (?people)`,
-		postgres.Args{"survivor": survivor, "people": idArray(people)})
+		postgres.Args{"survivor": survivor, "people": postgres.IDs(people)})
 	if err != nil {
 		return fmt.Errorf("point ids at their person: %w", err)
 	}

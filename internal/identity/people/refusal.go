@@ -21,12 +21,13 @@ type RefusalError struct {
 
 func (r *RefusalError) Error() string { return r.Message }
 
-func refuse(rule, format string, args ...any) error {
+// Refuse returns a [RefusalError].
+func Refuse(rule, format string, args ...any) error {
 	return &RefusalError{Rule: rule, Message: fmt.Sprintf(format, args...)}
 }
 
-// notFound returns a refusal that reads the same whether or not another tenant has the id.
-func notFound(what string, id uuid.UUID) error {
+// NotFound returns a refusal that reads the same whether or not another tenant has the id.
+func NotFound(what string, id uuid.UUID) error {
 	return &RefusalError{Rule: "not_found", Message: "there is no such " + what, missingID: id}
 }
 

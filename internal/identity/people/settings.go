@@ -1,15 +1,19 @@
 package people
 
 import (
+	"bytes"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/google/uuid"
 	"github.com/uptrace/bun"
 
 	"cortex/internal/identity/matching"
+	"cortex/internal/identity/vault"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/shared/pii"
@@ -79,70 +83,26 @@ func settingsInForce(ctx context.Context, tx *postgres.Tx) (Settings, error) {
 	return settings, nil
 }
 
-// SettingsChange is an operator's change of the settings, with its placeholders decrypted.
-type SettingsChange struct {
-	// Version is the one that the operator was looking at.
-	Version int
-	Weights map[string]float64
-	// Placeholders is nil to keep the list as it is.
-	Placeholders []pii.Field
+// PlaceholderSeparator is in no placeholder, because the institutional service refuses it.
+const PlaceholderSeparator = "\x00"
+
+// Placeholders decrypts the tenant's own list. It returns nil for an earlier version, which keeps none.
+func (s Settings) Placeholders(keys vault.Vault) ([]pii.Text, error) {
+	if s.PlaceholdersEncrypted == nil {
+		return nil, nil
+	}
+	joined, err := keys.Decrypt(s.TenantID, s.ID, s.PlaceholdersEncrypted)
+	if err != nil {
+		return nil, err
+	}
+	var list []pii.Text
+	for value := range strings.SplitSeq(joined.Expose(), PlaceholderSeparator) {
+		list = append(list, pii.Text(value))
+	}
+	return list, nil
 }
 
-// ChangeSettings stores the next version. It holds for later decisions only: nobody is merged or separated by it.
-func (e *Editor) ChangeSettings(ctx context.Context, change SettingsChange) error {
-	previous := e.settings
-	next, err := e.nextSettings(change)
-	if err != nil {
-		return err
-	}
-
-	_, err = e.ExecContext(ctx, `
-		UPDATE matching_weights
-		SET placeholders_encrypted = NULL, placeholder_hashes = '{}'
-		WHERE id = ?`,
-		previous.ID)
-	if err != nil {
-		return fmt.Errorf("clear the previous placeholders: %w", err)
-	}
-	if _, err := e.NewInsert().Model(&next).Exec(ctx); err != nil {
-		return fmt.Errorf("store the matching settings: %w", err)
-	}
-	e.settings = next
-	return e.applyPlaceholders(ctx, previous)
-}
-
-// nextSettings returns the version that a change would make, or refuses the change.
-func (e *Editor) nextSettings(change SettingsChange) (Settings, error) {
-	current := e.settings
-	if change.Version != current.Version {
-		return Settings{},
-			refuse("stale_version", "the weights are at version %d, not %d", current.Version, change.Version)
-	}
-	weights, err := current.Weights.With(change.Weights)
-	if err != nil {
-		return Settings{}, refuse("unsafe_weights", "%v", err)
-	}
-
-	var placeholders []pii.Text
-	for _, field := range change.Placeholders {
-		placeholders = append(placeholders, field.Value)
-	}
-	if change.Placeholders == nil {
-		placeholders, err = current.Placeholders(e.store.Vault)
-		if err != nil {
-			return Settings{}, err
-		}
-	}
-
-	next := Settings{
-		ID:        ids.New(),
-		TenantID:  e.Tenant,
-		Version:   current.Version + 1,
-		Weights:   weights,
-		CommandID: e.commandID,
-	}
-	if err := next.setPlaceholders(e.store.Vault, placeholders); err != nil {
-		return Settings{}, err
-	}
-	return next, nil
+// IsPlaceholder reports whether the value with this hash is on the tenant's list.
+func (s Settings) IsPlaceholder(hash []byte) bool {
+	return slices.ContainsFunc(s.PlaceholderHashes, func(listed []byte) bool { return bytes.Equal(listed, hash) })
 }

@@ -15,8 +15,8 @@ import (
 	"cortex/internal/platform/postgres"
 )
 
-// submission is a submission as identity stores it, with the decision about whose it is.
-type submission struct {
+// Submission is a submission as identity stores it, with the decision about whose it is.
+type Submission struct {
 	facts.Grounds
 
 	ID       uuid.UUID `bun:",pk"`
@@ -29,6 +29,9 @@ type submission struct {
 	Fingerprint      []byte
 	ConsentAnalytics facts.ConsentState
 	ConsentAds       facts.ConsentState
+	// IsConsentUndated marks imported answers that have no date. They are stored under the time of their import, so
+	// their grants would pass for later than every refusal. The mark stops them from lifting one.
+	IsConsentUndated bool
 	// Joined means that it was given to a person who already existed.
 	Joined      bool
 	HasFullName bool
@@ -38,17 +41,21 @@ type submission struct {
 	CreatedAt   time.Time `bun:",nullzero"`
 }
 
-// dropGrants turns a grant of any of the parts into no answer. Refusals stay.
-func (s *submission) dropGrants(parts ...facts.ConsentPart) {
+// DropGrants turns a grant of any of the parts into no answer, and reports whether there was one. Refusals stay.
+func (s *Submission) DropGrants(parts ...facts.ConsentPart) (dropped bool) {
 	if s.ConsentAnalytics == facts.Granted && slices.Contains(parts, facts.Analytics) {
 		s.ConsentAnalytics = facts.Absent
+		dropped = true
 	}
 	if s.ConsentAds == facts.Granted && slices.Contains(parts, facts.Ads) {
 		s.ConsentAds = facts.Absent
+		dropped = true
 	}
+	return dropped
 }
 
-func submissionIDs(rows []submission) []uuid.UUID {
+// SubmissionIDs returns the id of each row.
+func SubmissionIDs(rows []Submission) []uuid.UUID {
 	list := make([]uuid.UUID, len(rows))
 	for i, row := range rows {
 		list[i] = row.ID
@@ -56,9 +63,9 @@ func submissionIDs(rows []submission) []uuid.UUID {
 	return list
 }
 
-// findSubmission returns nil if the tenant has no such submission.
-func (e *Editor) findSubmission(ctx context.Context, id uuid.UUID) (*submission, error) {
-	row := &submission{ID: id}
+// FindSubmission returns nil if the tenant has no such submission.
+func (e *Editor) FindSubmission(ctx context.Context, id uuid.UUID) (*Submission, error) {
+	row := &Submission{ID: id}
 	err := e.NewSelect().Model(row).WherePK().Scan(ctx)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
@@ -69,16 +76,17 @@ func (e *Editor) findSubmission(ctx context.Context, id uuid.UUID) (*submission,
 	return row, nil
 }
 
-// loadSubmissions returns a person's submissions, oldest first.
-func (e *Editor) loadSubmissions(ctx context.Context, person uuid.UUID) ([]submission, error) {
-	var rows []submission
+// LoadSubmissions returns a person's submissions, oldest first.
+func (e *Editor) LoadSubmissions(ctx context.Context, person uuid.UUID) ([]Submission, error) {
+	var rows []Submission
 	if err := e.NewSelect().Model(&rows).Where("person_id = ?", person).Order("created_at").Scan(ctx); err != nil {
 		return nil, fmt.Errorf("load a person's submissions: %w", err)
 	}
 	return rows, nil
 }
 
-func (e *Editor) loadSubmissionIDs(ctx context.Context, person uuid.UUID) ([]uuid.UUID, error) {
+// LoadSubmissionIDs lists a person's submissions, in no order.
+func (e *Editor) LoadSubmissionIDs(ctx context.Context, person uuid.UUID) ([]uuid.UUID, error) {
 	var list []uuid.UUID
 	if err := e.NewRaw(`SELECT id FROM submissions WHERE person_id = ?`, person).Scan(ctx, &list); err != nil {
 		return nil, fmt.Errorf("list a person's submissions: %w", err)
@@ -86,20 +94,20 @@ func (e *Editor) loadSubmissionIDs(ctx context.Context, person uuid.UUID) ([]uui
 	return list, nil
 }
 
-// saveColumns writes some columns of a stored submission.
-func (e *Editor) saveColumns(ctx context.Context, row *submission, columns ...string) error {
+// SaveColumns writes some columns of a stored submission.
+func (e *Editor) SaveColumns(ctx context.Context, row *Submission, columns ...string) error {
 	if _, err := e.NewUpdate().Model(row).Column(columns...).WherePK().Exec(ctx); err != nil {
 		return fmt.Errorf("update the submission: %w", err)
 	}
 	return nil
 }
 
-// moveSubmissions gives submissions to a person, each with the attributes that came with it.
-func (e *Editor) moveSubmissions(ctx context.Context, submissions []uuid.UUID, to uuid.UUID) error {
+// MoveSubmissions gives submissions to a person, each with the attributes that came with it.
+func (e *Editor) MoveSubmissions(ctx context.Context, submissions []uuid.UUID, to uuid.UUID) error {
 	_, err := e.ExecContext(ctx, `
 		UPDATE submissions SET person_id = ?person_id, updated_at = now() WHERE id = ANY (?submissions);
 		UPDATE attributes SET person_id = ?person_id, updated_at = now() WHERE submission_id = ANY (?submissions)`,
-		postgres.Args{"submissions": idArray(submissions), "person_id": to})
+		postgres.Args{"submissions": postgres.IDs(submissions), "person_id": to})
 	if err != nil {
 		return fmt.Errorf("move submissions: %w", err)
 	}
@@ -113,32 +121,32 @@ const detachQuery = `
 	)
 	SELECT (
 		SELECT id FROM person_merges step
-		WHERE submission_id = ?submission_id AND kind = 'join' AND ` + isNotUndone + `)`
+		WHERE submission_id = ?submission_id AND kind = 'join' AND ` + IsNotUndone + `)`
 
-// moveToNewPerson takes some submissions from their person, and returns the new person whom they make.
-func (e *Editor) moveToNewPerson(
-	ctx context.Context, evidence matching.Evidence, rows ...submission,
+// MoveToNewPerson takes some submissions from their person, and returns the new person whom they make.
+func (e *Editor) MoveToNewPerson(
+	ctx context.Context, evidence matching.Evidence, rows ...Submission,
 ) (uuid.UUID, error) {
-	person, err := e.createPerson(ctx)
+	person, err := e.CreatePerson(ctx)
 	if err != nil {
 		return uuid.Nil, err
 	}
-	if err := e.moveSubmissions(ctx, submissionIDs(rows), person); err != nil {
+	if err := e.MoveSubmissions(ctx, SubmissionIDs(rows), person); err != nil {
 		return uuid.Nil, err
 	}
 	for _, row := range rows {
-		step := &lineageStep{
-			Kind:         stepDetach,
+		step := &LineageStep{
+			Kind:         StepDetach,
 			PersonID:     row.PersonID,
 			OtherID:      person,
 			SubmissionID: row.ID,
-			Grounds:      e.grounds(evidence),
+			Grounds:      e.Grounds(evidence),
 		}
 		args := postgres.Args{"submission_id": row.ID, "person_id": person}
 		if err := e.NewRaw(detachQuery, args).Scan(ctx, &step.UndoesID); err != nil {
 			return uuid.Nil, fmt.Errorf("detach a submission: %w", err)
 		}
-		if err := e.finishMove(ctx, facts.PersonUnmerged, step, []uuid.UUID{row.ID}); err != nil {
+		if err := e.FinishMove(ctx, facts.PersonUnmerged, step, []uuid.UUID{row.ID}); err != nil {
 			return uuid.Nil, err
 		}
 	}

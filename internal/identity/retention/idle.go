@@ -17,6 +17,7 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/identity/accesslog"
+	"cortex/internal/identity/erase"
 	"cortex/internal/identity/people"
 	"cortex/internal/platform/jobs"
 	"cortex/internal/platform/postgres"
@@ -154,5 +155,5 @@ func eraseBatch(ctx context.Context, editor *people.Editor, runID uuid.UUID) (en
 	if err != nil {
 		return false, fmt.Errorf("save the retention run's progress: %w", err)
 	}
-	return ended, editor.EraseBatch(ctx, facts.ErasureBatch{ErasureID: current.ID, Last: ended}, due...)
+	return ended, erase.Batch(ctx, editor, facts.ErasureBatch{ErasureID: current.ID, Last: ended}, due...)
 }

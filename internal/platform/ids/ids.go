@@ -36,3 +36,8 @@ func Compare(a, b uuid.UUID) int { return bytes.Compare(a[:], b[:]) }
 func Distinct(all []uuid.UUID) []uuid.UUID {
 	return slices.Compact(slices.SortedFunc(slices.Values(all), Compare))
 }
+
+// Union returns each id of the lists once, in order. It is never nil, which a statement would take for NULL.
+func Union(lists ...[]uuid.UUID) []uuid.UUID {
+	return append([]uuid.UUID{}, Distinct(slices.Concat(lists...))...)
+}

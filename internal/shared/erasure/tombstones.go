@@ -22,6 +22,19 @@ func Find(ctx context.Context, tx *postgres.Tx, ids ...uuid.UUID) (erasureID uui
 	return erasureID, nil
 }
 
+// Among returns those of the ids that have been erased.
+func Among(ctx context.Context, tx *postgres.Tx, ids []uuid.UUID) (map[uuid.UUID]bool, error) {
+	var found []uuid.UUID
+	if err := tx.NewRaw(`SELECT id FROM tombstones WHERE id = ANY (?)`, postgres.IDs(ids)).Scan(ctx, &found); err != nil {
+		return nil, fmt.Errorf("look for tombstones: %w", err)
+	}
+	erased := make(map[uuid.UUID]bool, len(found))
+	for _, id := range found {
+		erased[id] = true
+	}
+	return erased, nil
+}
+
 // AllErased reports whether every one of the ids has been erased.
 func AllErased(ctx context.Context, tx *postgres.Tx, ids []uuid.UUID) (all bool, err error) {
 	err = tx.NewRaw(`
