@@ -5,7 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"log/slog"
-	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -35,10 +34,7 @@ func TestIdentitysPromisesHoldUnderRandomFormsMergesUnmergesAndErasures(t *testi
 	for seed := range *worlds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			w := &world{t: t, random: rand.New(rand.NewPCG(seed, 4)), store: store, tenant: ids.New()}
-			for range 14 {
-				w.leads = append(w.leads, ids.New())
-			}
+			w := newWorld(t, store, seed)
 			w.submit()
 			for range 45 {
 				w.step()

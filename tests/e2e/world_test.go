@@ -91,8 +91,22 @@ var values = []struct {
 
 func pick[T any](w *world, among []T) T { return among[w.random.IntN(len(among))] }
 
-// submit sends a new form, or now and then one that is older than every erasure, or a fuller report of the last one.
-func (w *world) submit() {
+// newWorld returns a tenant with some browsers. Two worlds with one seed are sent the same forms.
+func newWorld(t *testing.T, store people.Store, seed uint64) *world {
+	t.Helper()
+	w := &world{t: t, random: rand.New(rand.NewPCG(seed, 4)), store: store, tenant: ids.New()}
+	for range 14 {
+		w.leads = append(w.leads, ids.New())
+	}
+	return w
+}
+
+var modes = []sealing.Mode{
+	sealing.Declared, sealing.Declared, sealing.Declared, sealing.VerifiedPossession, sealing.VerifiedTransaction,
+}
+
+// nextForm returns a new form, or now and then one that is older than every erasure, or a fuller report of the last one.
+func (w *world) nextForm() identify.Form {
 	form, sent := Form{}, receive(pick(w, w.leads))
 	if w.random.IntN(4) == 0 {
 		sent.ReceivedAt = sent.ReceivedAt.Add(-time.Hour)
@@ -106,17 +120,11 @@ func (w *world) submit() {
 		}
 	}
 	w.sent, w.forms = append(w.sent, sent), append(w.forms, form)
-	mode := pick(
-		w,
-		[]sealing.Mode{
-			sealing.Declared,
-			sealing.Declared,
-			sealing.Declared,
-			sealing.VerifiedPossession,
-			sealing.VerifiedTransaction,
-		},
-	)
-	require.NoError(w.t, w.identify(sent, form, mode))
+	return identify.Form{EventID: ids.New(), Sent: sent, Fields: e2e.Personal(form), Mode: pick(w, modes)}
+}
+
+func (w *world) submit() {
+	require.NoError(w.t, identify.Forms(w.t.Context(), w.store, w.tenant, w.nextForm()))
 }
 
 func (w *world) identify(sent facts.SealedSubmission, form Form, mode sealing.Mode) error {
