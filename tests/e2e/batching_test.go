@@ -18,9 +18,9 @@ import (
 	"cortex/tests/e2e"
 )
 
-// outcome describes all that identifying leaves behind. Ids differ between tenants, so each is replaced by its place in
+// outcomeQuery describes all that identifying leaves behind. Ids differ between tenants, so each is replaced by its place in
 // the order in which they were made.
-const outcome = `
+const outcomeQuery = `
 	WITH person AS (SELECT *, rank() OVER (ORDER BY id) AS n FROM people),
 		form AS (SELECT *, rank() OVER (ORDER BY id) AS n FROM submissions),
 		browser AS (SELECT *, rank() OVER (ORDER BY lead_id) AS n FROM lead_registry)
@@ -78,13 +78,17 @@ func identifyInBatches(
 		w.checkInvariants()
 		w.correctSomebody()
 	}
-	return w.rows(outcome)
+	return w.rows(outcomeQuery)
 }
 
 // correctSomebody erases a person, removes a value, and rejects a pair if one is waiting.
 func (w *world) correctSomebody() {
 	w.erase(w.any(`SELECT id FROM people`))
-	applyCommand(w, corrections.RemoveAttribute, facts.AttributeRemoval{AttributeID: w.any(`SELECT id FROM attributes`)})
+	applyCommand(
+		w,
+		corrections.RemoveAttribute,
+		facts.AttributeRemoval{AttributeID: w.any(`SELECT id FROM attributes`)},
+	)
 	if pairs := w.ids(pendingPair + ` ORDER BY person_a, person_b`); len(pairs) > 0 {
 		rejection := facts.Resolution{CandidateID: pick(w, pairs), Decision: facts.Rejected}
 		applyCommand(w, corrections.ResolveCandidate, rejection)

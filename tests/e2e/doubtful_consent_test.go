@@ -77,7 +77,10 @@ func TestARefusalThatMayBeEitherHoldersBindsBothInEveryOrderOfArrival(t *testing
 			ana, bruno, nameless := answering(facts.Granted), answering(facts.Granted), answering(facts.Denied)
 			w := arriveInOrder(t, ana, bruno, nameless)
 
-			require.True(t, applyCommand(w, corrections.Merge, facts.Merge{A: w.personOf(bruno), B: w.personOf(nameless)}))
+			require.True(
+				t,
+				applyCommand(w, corrections.Merge, facts.Merge{A: w.personOf(bruno), B: w.personOf(nameless)}),
+			)
 			require.Equal(t, consents{facts.Granted, facts.Denied}, w.adsConsents(ana, bruno))
 		})
 

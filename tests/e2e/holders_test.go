@@ -2,7 +2,6 @@ package e2e_test
 
 import (
 	"testing"
-	"time"
 
 	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
@@ -10,6 +9,7 @@ import (
 	"cortex/internal/devstack/teststack"
 	"cortex/internal/facts"
 	"cortex/internal/identity/corrections"
+	"cortex/internal/identity/identify"
 	"cortex/internal/platform/ids"
 	"cortex/internal/shared/sealing"
 	"cortex/tests/e2e"
@@ -248,7 +248,7 @@ func TestTheCheckOfOldSubmissionsFindsAGuessWhoseInitialPassedForAName(t *testin
 		WHERE kind = 'email' RETURNING id`, guess.SubmissionID)
 	w.ids(`UPDATE submissions SET is_unchecked = true, has_full_name = true RETURNING id`)
 
-	require.NoError(t, w.store.CheckOldSubmissions(t.Context(), time.Now()))
+	require.NoError(t, identify.CheckOldSubmissions(t.Context(), w.store))
 
 	require.ElementsMatch(t, []uuid.UUID{ana, bruno}, w.queuedWith(w.personOf(guess)))
 	require.Equal(t, []uuid.UUID{guess.SubmissionID}, w.ids(`SELECT id FROM submissions WHERE NOT has_full_name`))

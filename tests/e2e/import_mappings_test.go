@@ -23,11 +23,19 @@ type importer struct {
 
 func startImporter(t *testing.T) importer {
 	t.Helper()
-	cortex := e2e.Start(t)
-	teststack.Await(t, "the connectors' copy of the catalogue", func() bool {
-		return cortex.Count(facts.Connectors, "replicas WHERE config->>'key' = 'curso'") > 0
+	cortex := importer{e2e.Start(t), t}
+	cortex.awaitBusinessKey("curso")
+	return cortex
+}
+
+// awaitBusinessKey waits for both the service that reads a file and the one that stores its fields.
+func (i importer) awaitBusinessKey(key string) {
+	i.t.Helper()
+	teststack.Await(i.t, "the copies of the catalogue", func() bool {
+		inConnectors := i.Count(facts.Connectors, fmt.Sprintf("replicas WHERE config->>'key' = '%s'", key))
+		inTracking := i.Count(facts.Tracking, fmt.Sprintf("catalog_entries WHERE key = '%s'", key))
+		return inConnectors > 0 && inTracking > 0
 	})
-	return importer{cortex, t}
 }
 
 func (i importer) preview(query, file string) e2e.Response {
@@ -71,10 +79,7 @@ func TestImportingAgainWithAnotherMappingAddsNobodyAndNewValuesReachTheSamePeopl
 	require.Equal(t, counts(0, 3, 0), cortex.take("", file), "as offered")
 
 	cortex.Admin.Query(`mutation { addCatalogEntry(catalog: BUSINESS_KEY, key: "sala", label: "Sala") { id } }`)
-	teststack.Await(t,
-		"the new key",
-		func() bool { return cortex.preview("", file).Get("columns.2.target").String() == "sala" },
-	)
+	cortex.awaitBusinessKey("sala")
 	require.Equal(t, counts(0, 3, 3), cortex.take(`map={"3":"utm_campaign"}`, file))
 
 	const submissions = `submissions { nodes { fields { value } campaign { name } } }`

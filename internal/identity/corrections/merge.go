@@ -31,7 +31,11 @@ func Merge(ctx context.Context, e *people.Editor, request facts.Merge) (touched 
 }
 
 // ResolveCandidate applies an operator's approval or rejection of a merge candidate.
-func ResolveCandidate(ctx context.Context, e *people.Editor, resolution facts.Resolution) (touched []uuid.UUID, err error) {
+func ResolveCandidate(
+	ctx context.Context,
+	e *people.Editor,
+	resolution facts.Resolution,
+) (touched []uuid.UUID, err error) {
 	candidate := &mergecandidate.Candidate{ID: resolution.CandidateID}
 	err = e.NewSelect().Model(candidate).WherePK().Scan(ctx)
 	if errors.Is(err, sql.ErrNoRows) {
@@ -47,7 +51,14 @@ func ResolveCandidate(ctx context.Context, e *people.Editor, resolution facts.Re
 	touched = []uuid.UUID{candidate.PersonA, candidate.PersonB}
 	if resolution.Decision == facts.Approved {
 		evidence := matching.Evidence{Signal: matching.Signal(candidate.Signal), Confidence: candidate.Confidence}
-		return touched, mergeManually(ctx, e, candidate.PersonA, candidate.PersonB, resolution.WrongAttributes, evidence)
+		return touched, mergeManually(
+			ctx,
+			e,
+			candidate.PersonA,
+			candidate.PersonB,
+			resolution.WrongAttributes,
+			evidence,
+		)
 	}
 	if err := e.CloseCandidates(ctx, mergecandidate.Rejected, e.CommandID, candidate.ID); err != nil {
 		return nil, err

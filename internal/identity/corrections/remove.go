@@ -16,7 +16,11 @@ import (
 
 // RemoveAttribute takes a value from its person, from whichever submissions it came. If it was a document that one
 // other person was disputing, it becomes theirs.
-func RemoveAttribute(ctx context.Context, e *people.Editor, removal facts.AttributeRemoval) (touched []uuid.UUID, err error) {
+func RemoveAttribute(
+	ctx context.Context,
+	e *people.Editor,
+	removal facts.AttributeRemoval,
+) (touched []uuid.UUID, err error) {
 	removed, err := removeValue(ctx, e, removal.AttributeID)
 	if err != nil {
 		return nil, err

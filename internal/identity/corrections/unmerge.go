@@ -86,7 +86,12 @@ const absorbedTreeQuery = `
 
 // undoMerge brings a merge's absorbed person back, and returns the person whom they have left. If it refuses, it has
 // changed nothing.
-func undoMerge(ctx context.Context, e *people.Editor, merge *people.LineageStep, evidence matching.Evidence) (uuid.UUID, error) {
+func undoMerge(
+	ctx context.Context,
+	e *people.Editor,
+	merge *people.LineageStep,
+	evidence matching.Evidence,
+) (uuid.UUID, error) {
 	absorbed := merge.OtherID
 	survivor, err := e.SurvivorOf(ctx, absorbed)
 	if err != nil {
@@ -123,7 +128,10 @@ func returnSubmissions(
 	if err != nil {
 		return nil, err
 	}
-	leaving, rest := lists.Partition(all, func(row people.Submission) bool { return slices.Contains(leavingIDs, row.HomeID) })
+	leaving, rest := lists.Partition(
+		all,
+		func(row people.Submission) bool { return slices.Contains(leavingIDs, row.HomeID) },
+	)
 	if len(leaving) == 0 || len(rest) == 0 {
 		return nil, errNobodyLeft
 	}

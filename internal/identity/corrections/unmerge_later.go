@@ -71,7 +71,12 @@ func rematchAmong(ctx context.Context, e *people.Editor, group, sharedBrowsers [
 }
 
 // mergeWithinGroup merges one member with others for as long as the matcher's certain match is a member too.
-func mergeWithinGroup(ctx context.Context, e *people.Editor, member uuid.UUID, group, sharedBrowsers []uuid.UUID) error {
+func mergeWithinGroup(
+	ctx context.Context,
+	e *people.Editor,
+	member uuid.UUID,
+	group, sharedBrowsers []uuid.UUID,
+) error {
 	for {
 		person, err := e.SurvivorOf(ctx, member)
 		if err != nil {

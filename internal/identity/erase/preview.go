@@ -51,7 +51,10 @@ func requirePreviewed(ctx context.Context, e *people.Editor, person uuid.UUID, r
 		return err
 	}
 	if current != request.PreviewVersion {
-		return people.Refuse("stale_preview", "that person has been merged or parted since that preview: look at a new one")
+		return people.Refuse(
+			"stale_preview",
+			"that person has been merged or parted since that preview: look at a new one",
+		)
 	}
 	return nil
 }

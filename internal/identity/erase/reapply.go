@@ -104,7 +104,12 @@ func splitForErasure(ctx context.Context, e *people.Editor, person uuid.UUID, na
 	if kept == person {
 		return toErase, e.RefreshPeople(ctx, kept)
 	}
-	step := &people.LineageStep{Kind: people.StepDetach, PersonID: toErase, OtherID: kept, Grounds: e.Grounds(people.ManualEvidence)}
+	step := &people.LineageStep{
+		Kind:     people.StepDetach,
+		PersonID: toErase,
+		OtherID:  kept,
+		Grounds:  e.Grounds(people.ManualEvidence),
+	}
 	return toErase, e.FinishMove(ctx, facts.PersonUnmerged, step, keptSubmissions)
 }
 
@@ -122,11 +127,18 @@ func combineIntoPerson(ctx context.Context, e *people.Editor, personIDs, submiss
 	if err := e.SetSurvivor(ctx, personIDs, person); err != nil {
 		return uuid.Nil, err
 	}
-	_, err := e.ExecContext(ctx, `
+	_, err := e.ExecContext(
+		ctx,
+		`
 		UPDATE submissions
 		SET home_id = ?person_id, joined = false
 		WHERE id = ANY (?submissions) AND home_id <> ALL (?person_ids)`,
-		postgres.Args{"person_id": person, "submissions": postgres.IDs(submissions), "person_ids": postgres.IDs(personIDs)})
+		postgres.Args{
+			"person_id":   person,
+			"submissions": postgres.IDs(submissions),
+			"person_ids":  postgres.IDs(personIDs),
+		},
+	)
 	if err != nil {
 		return uuid.Nil, fmt.Errorf("give submissions their new home: %w", err)
 	}

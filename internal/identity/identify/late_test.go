@@ -37,7 +37,10 @@ func TestAnErasedPersonsRepeatCountsUnlessAStoredOneIsAsClose(t *testing.T) {
 		{"one as close", erasedHere, sealing.Declared, hisHere, hisHere},
 		{"a message's lead is no browser", erasedHere, sealing.VerifiedPossession, hisThere, hisThere},
 	} {
-		incoming := &submission{Form: Form{Mode: c.mode}, row: &people.Submission{LeadID: laptop, Fingerprint: []byte("a")}}
+		incoming := &submission{
+			Form: Form{Mode: c.mode},
+			row:  &people.Submission{LeadID: laptop, Fingerprint: []byte("a")},
+		}
 		incoming.erasedSince = []erase.Erased{{PersonID: ana, Traits: erase.Traits{Forms: []erase.Form{c.erased}}}}
 		require.Equal(t, c.want, closestRepeat(incoming, c.stored), c.name)
 	}

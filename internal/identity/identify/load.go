@@ -119,10 +119,12 @@ func loadRepeats(
 ) ([]matching.Repeat, error) {
 	var repeats []matching.Repeat
 	err := e.NewRaw(repeatsQuery, postgres.Args{
-		"tenant_id":    e.Tenant,
-		"fingerprints": pgdialect.Array(lists.Map(submissions, func(s *submission) []byte { return s.row.Fingerprint })),
-		"browsers":     postgres.IDs(lists.Map(submissions, (*submission).browser)),
-		"received_by":  receivedBy,
+		"tenant_id": e.Tenant,
+		"fingerprints": pgdialect.Array(
+			lists.Map(submissions, func(s *submission) []byte { return s.row.Fingerprint }),
+		),
+		"browsers":    postgres.IDs(lists.Map(submissions, (*submission).browser)),
+		"received_by": receivedBy,
 	}).Scan(ctx, &repeats)
 	if err != nil {
 		return nil, fmt.Errorf("look for exact repeats: %w", err)

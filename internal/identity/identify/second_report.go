@@ -68,7 +68,10 @@ func addMissingValues(
 	if err != nil {
 		return err
 	}
-	own, others := lists.Partition(stored, func(attribute vault.Attribute) bool { return attribute.SubmissionID == row.ID })
+	own, others := lists.Partition(
+		stored,
+		func(attribute vault.Attribute) bool { return attribute.SubmissionID == row.ID },
+	)
 	added := missingFrom(own, reported)
 	if len(added) == 0 {
 		return nil
@@ -144,7 +147,10 @@ func missingFrom(stored, reported []vault.Attribute) []vault.Attribute {
 	for _, attribute := range stored {
 		known[people.TraitOf(attribute)] = true
 	}
-	_, missing := lists.Partition(reported, func(attribute vault.Attribute) bool { return known[people.TraitOf(attribute)] })
+	_, missing := lists.Partition(
+		reported,
+		func(attribute vault.Attribute) bool { return known[people.TraitOf(attribute)] },
+	)
 	return missing
 }
 

@@ -155,6 +155,9 @@ func answer(ctx context.Context, e *people.Editor, submissions []*submission) er
 // linksOf returns the part of a run's links that is about one of its submissions.
 func linksOf(row *people.Submission, all facts.Links) facts.Links {
 	lead := slices.IndexFunc(all.Leads, func(link facts.LeadLink) bool { return link.LeadID == row.LeadID })
-	own := slices.IndexFunc(all.Submissions, func(link facts.SubmissionLink) bool { return link.SubmissionID == row.ID })
+	own := slices.IndexFunc(
+		all.Submissions,
+		func(link facts.SubmissionLink) bool { return link.SubmissionID == row.ID },
+	)
 	return facts.Links{Version: all.Version, Leads: all.Leads[lead : lead+1], Submissions: all.Submissions[own : own+1]}
 }

@@ -21,7 +21,8 @@ import (
 // it to the right one by approving that pair.
 func (e *Editor) ReviewGuesses(ctx context.Context, people ...uuid.UUID) error {
 	var survivors []uuid.UUID
-	err := e.NewRaw(`SELECT DISTINCT survivor(id) FROM unnest(?::uuid[]) AS id`, postgres.IDs(people)).Scan(ctx, &survivors)
+	err := e.NewRaw(`SELECT DISTINCT survivor(id) FROM unnest(?::uuid[]) AS id`, postgres.IDs(people)).
+		Scan(ctx, &survivors)
 	if err != nil {
 		return fmt.Errorf("find the people that ids stand for: %w", err)
 	}

@@ -223,7 +223,11 @@ const distinctClaimsTable = `(
 // loadDistinctClaims returns the values on which each person is matched, newest first.
 func (e *Editor) loadDistinctClaims(ctx context.Context, people []uuid.UUID) (map[uuid.UUID][]vault.Attribute, error) {
 	var attributes []vault.Attribute
-	args := postgres.Args{"tenant_id": e.Tenant, "people": postgres.IDs(people), "never_matched": bun.List(neverMatched)}
+	args := postgres.Args{
+		"tenant_id":     e.Tenant,
+		"people":        postgres.IDs(people),
+		"never_matched": bun.List(neverMatched),
+	}
 	err := e.NewSelect().Model(&attributes).
 		ModelTableExpr(distinctClaimsTable, args).
 		Where("nth <= ? OR (kind NOT IN ('email', 'phone') AND NOT is_disputed)", maxOfAKind).

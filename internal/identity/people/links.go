@@ -41,7 +41,8 @@ const linksQuery = `
 // shared, and stays so.
 func (e *Editor) RefreshLinks(ctx context.Context, submissions ...uuid.UUID) (facts.Links, error) {
 	var links facts.Links
-	if err := e.NewRaw(linksQuery, postgres.Args{"submissions": postgres.IDs(submissions)}).Scan(ctx, &links); err != nil {
+	if err := e.NewRaw(linksQuery, postgres.Args{"submissions": postgres.IDs(submissions)}).
+		Scan(ctx, &links); err != nil {
 		return facts.Links{}, fmt.Errorf("refresh the links between leads and people: %w", err)
 	}
 	return links, nil

@@ -82,7 +82,11 @@ const withdrawQuery = `
 
 // WithdrawConsent records a refusal that a person made to an operator, and publishes it for the browsers that are
 // theirs alone.
-func WithdrawConsent(ctx context.Context, e *people.Editor, request facts.WithdrawalRequest) (touched []uuid.UUID, err error) {
+func WithdrawConsent(
+	ctx context.Context,
+	e *people.Editor,
+	request facts.WithdrawalRequest,
+) (touched []uuid.UUID, err error) {
 	person, err := e.RequirePerson(ctx, request.PersonID)
 	if err != nil {
 		return nil, err

@@ -71,6 +71,10 @@ func TestBatchesKeepTenantsApartAndABadFactCostsOnlyItself(t *testing.T) {
 	for range tenants {
 		<-done
 	}
+	// The broker drops the acknowledgements that it has put off when a consumer leaves. A round trip lets it catch up.
+	add(ended.With(""), tenants[0])
+	require.NoError(t, publisher.Publish(t.Context(), messages[len(messages)-1:]))
+	<-done
 	stop()
 	require.Equal(t, want, heard)
 	require.Greater(t, largest, 1)

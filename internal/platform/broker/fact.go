@@ -84,4 +84,3 @@ type Type[T any] string
 
 // With returns a fact of this type.
 func (t Type[T]) With(data T) Fact { return Fact{Type: string(t), Data: data} }
-
