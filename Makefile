@@ -19,6 +19,9 @@ STEP = $(MAKE) --no-print-directory --old-file=build --old-file=web --old-file=w
 
 NODE_MODULES := node_modules/.package-lock.json
 WEB_BUILT    := node_modules/.web-built
+APOLLO       := tests/bench/speed/apollo/node_modules/.package-lock.json
+
+RELEASED_COMMIT = ff0b31c
 
 # Folders are listed too, so that deleting a source file counts as a change.
 WEB_SOURCES := $(wildcard tsconfig*.json) $(shell find schema sdk web-admin \
@@ -106,9 +109,21 @@ screenshots: build ## Take the README's screenshots again, on the sample data of
 	npm run test:browser -- --config screenshots.config.ts
 
 .PHONY: bench
-bench: build ## Measure speed and memory, for about half an hour; ARGS=--help says how to run a part
-	npm ci --prefix tests/bench/speed/apollo --ignore-scripts
+bench: build bin/cortex-released $(APOLLO) ## Measure speed and memory; ARGS=--help says how to run a part
 	$(AS_RELEASED) go run ./tests/bench/speed $(ARGS)
+
+# The benchmark's baseline is release 0.1.0, built from this repository's history without its panel and SDK.
+bin/cortex-released:
+	set -e; \
+	source=$$(mktemp -d); \
+	trap 'rm -rf "$$source"' EXIT; \
+	git archive --output "$$source/source.tar" $(RELEASED_COMMIT); \
+	tar -xf "$$source/source.tar" -C "$$source"; \
+	$(AS_RELEASED) go build -C "$$source" -ldflags "-X main.version=$(RELEASED_COMMIT)" -o "$(CURDIR)/$@" ./cmd/cortex
+
+$(APOLLO): tests/bench/speed/apollo/package-lock.json
+	npm ci --prefix tests/bench/speed/apollo --ignore-scripts
+	@touch $@
 
 bench-matching: servers web ## Measure matching on the labelled CSV in FILE, or with ARGS="--households 500"
 	$(AS_RELEASED) go run ./tests/bench/matching $(ARGS) $(if $(FILE),"$(FILE)")

@@ -137,7 +137,14 @@ func send(ctx context.Context, from *http.Client, url, contentType string, body 
 
 // Await asks, at an interval, until the answer is yes.
 func Await(ctx context.Context, what string, interval time.Duration, isDone func() (bool, error)) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	return AwaitFor(ctx, patience, what, interval, isDone)
+}
+
+// AwaitFor is [Await] for what may take longer than a single step.
+func AwaitFor(
+	ctx context.Context, limit time.Duration, what string, interval time.Duration, isDone func() (bool, error),
+) error {
+	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	for {
 		if done, err := isDone(); done || err != nil {

@@ -19,15 +19,15 @@ import (
 	"cortex/tests/bench/rig"
 )
 
-// costlyCrowd is how many costly requests are sent at once.
-const costlyCrowd = 20
+// costlyCrowd is how many costly requests are sent at once, in each of costlyRounds.
+const costlyCrowd, costlyRounds = 20, 3
 
 //go:embed costly.sql
 var costlySQL string
 
 // costly watches the resident memory of cortex serve all under each shape of costly query,
 // while another tenant asks for an ordinary page.
-func (b *bench) costly(ctx context.Context) (row, error) {
+func (b *bench) costly(ctx context.Context) ([]row, error) {
 	var idle, peak float64
 	err := b.withEmpty(ctx, func(s *system) error {
 		setting := fmt.Sprintf(`SET search_path = tracking; SET cortex.tenant_id = '%s';`, s.tenant.ID)
@@ -51,11 +51,11 @@ func (b *bench) costly(ctx context.Context) (row, error) {
 		}
 		return nil
 	})
-	return row{
+	return []row{{
 		what:     "Memory under twenty costly queries at once",
-		measured: fmt.Sprintf("%.0f MB at most", peak), beside: fmt.Sprintf("%.0f before them", idle),
-		ratio: peak / idle, target: "under 512 MB", holds: peak < 512,
-	}, err
+		measured: text("%.0f MB at most", peak), beside: text("%.0f before them", idle),
+		ratio: peak / idle, target: "Under 512 MB", holds: peak < 512,
+	}}, err
 }
 
 // costlyTrial is the rounds of one shape, and what was seen during them.
@@ -74,7 +74,7 @@ func (t *costlyTrial) run(ctx context.Context, shape costlyShape) error {
 	watching, stopWatching := context.WithCancel(ctx)
 	group.Go(func() error {
 		defer stopWatching()
-		for round := range rounds {
+		for round := range costlyRounds {
 			if err := t.sendCrowd(ctx, shape.requests, round*costlyCrowd); err != nil {
 				return err
 			}

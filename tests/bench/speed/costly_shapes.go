@@ -56,7 +56,7 @@ func costlyShapes() []costlyShape {
 		fmt.Fprintf(&conflicts, "leads(first: %d) ", i)
 	}
 	var plans []costlyRequest
-	for i := range costlyCrowd * rounds {
+	for i := range costlyCrowd * costlyRounds {
 		person := `lead(id: "` + uuid.NewString() + `") { person { displayName } }`
 		plans = append(plans, costlyRequest{query: "{" + aliases(200, fmt.Sprintf("p%d_", i), person) + "}"})
 	}

@@ -21,7 +21,7 @@ import (
 const gatewayConnections = 8
 
 // gateway compares the CPU time of two gateways, each a process of its own, over the same subgraphs.
-func (b *bench) gateway(ctx context.Context) (row, error) {
+func (b *bench) gateway(ctx context.Context) ([]row, error) {
 	var ours, theirs float64
 	err := b.withLeads(ctx, b.leads/10, func(s *system) error {
 		spare, err := rig.Options(ctx, "")
@@ -30,7 +30,7 @@ func (b *bench) gateway(ctx context.Context) (row, error) {
 		}
 		settings := s.settings
 		settings.GatewayListen = spare.Settings.GatewayListen
-		cortex, err := b.serve(ctx, settings, app.Gateway)
+		cortex, err := b.serve(ctx, todaysProgram, settings, app.Gateway)
 		if err != nil {
 			return err
 		}
@@ -65,14 +65,14 @@ func (b *bench) gateway(ctx context.Context) (row, error) {
 		ours, theirs, err = b.compare(sides[0], sides[1])
 		return err
 	})
-	return row{
-		what:     "50 leads through the gateway",
-		measured: fmt.Sprintf("%.0f µs of CPU", ours),
-		beside:   fmt.Sprintf("%.0f, @apollo/gateway", theirs),
+	return []row{{
+		what:     "Listing 50 leads through the gateway",
+		measured: text("%.0f µs of CPU", ours),
+		beside:   text("%.0f, with `@apollo/gateway`", theirs),
 		ratio:    ours / theirs,
-		target:   "at most 0.45×, the same JSON",
+		target:   "At most 0.45×, the same JSON",
 		holds:    ours/theirs <= 0.45,
-	}, err
+	}}, err
 }
 
 // asking measures a gateway's microseconds of CPU for each request.

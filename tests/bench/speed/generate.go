@@ -4,24 +4,23 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
-	"os"
-	"path/filepath"
-	"syscall"
-	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/errgroup"
 
-	"cortex/internal/devstack"
 	"cortex/internal/facts"
 )
 
 // The small data set must have something for every read to find, and every lead needs a stranger.
 const minLeads, maxLeads = 10_000, 5_000_000
 
-//go:embed year.sql
-var year string
+var (
+	//go:embed year.sql
+	year string
+	//go:embed reviews.sql
+	reviews string
+)
 
 // series is a kind of generated id. Those that only year.sql uses are named there.
 type series int
@@ -38,32 +37,12 @@ func idOf(s series, n int) uuid.UUID {
 	return uuid.MustParse(fmt.Sprintf("%08x000070008000%012x", int(s), n))
 }
 
-// generateOnce leaves a stopped system in dir. Nothing is measured meanwhile, so PostgreSQL need not sync until the
-// end.
-func (b *bench) generateOnce(ctx context.Context, dir string, leads int) error {
-	finished := filepath.Join(dir, "generated")
-	if _, err := os.Stat(finished); err == nil {
-		return nil
-	}
-	if err := os.RemoveAll(dir); err != nil {
-		return err
-	}
-	err := b.withSystem(ctx, dir, devstack.Options{NoFsync: true}, func(s *system) error {
-		s.leads = leads
-		return b.generate(ctx, s)
-	})
-	if err != nil {
-		return err
-	}
-	syscall.Sync()
-	return os.WriteFile(finished, nil, 0o600)
-}
-
-// generate writes a year of leads straight into the tables, as the services would have left them.
-func (b *bench) generate(ctx context.Context, s *system) error {
-	b.note("  generating %d leads", s.leads)
-	started := time.Now()
+// generate writes a year of leads straight into the tables, as the released version would have left them.
+func (s *system) generate(ctx context.Context) error {
 	if err := s.generateProperties(ctx); err != nil {
+		return err
+	}
+	if err := s.generateDeliveries(ctx); err != nil {
 		return err
 	}
 	group, filling := errgroup.WithContext(ctx)
@@ -85,14 +64,10 @@ func (b *bench) generate(ctx context.Context, s *system) error {
 			if err := fill.rows(); err != nil {
 				return err
 			}
-			return run(filling, fill.db, `RESET ALL`, `VACUUM ANALYZE`, `CHECKPOINT`)
+			return run(filling, fill.db, `RESET ALL`, `VACUUM ANALYZE`)
 		})
 	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	b.note("  it took %s", time.Since(started).Round(time.Second))
-	return b.noteSizes(ctx, s)
+	return group.Wait()
 }
 
 // generateProperties copies the tenant's property under the ids that year.sql uses. The graph reads their names from
@@ -110,6 +85,27 @@ func (s *system) generateProperties(ctx context.Context) error {
 			map[string]any{"id": idOf(propertyIDs, n), "name": fmt.Sprint("Campus ", n)}, s.tenant.PropertyID)
 	}
 	return err
+}
+
+// generateDeliveries gives a tenth of the people a delivery in the last month, to a CRM that is no longer connected.
+func (s *system) generateDeliveries(ctx context.Context) error {
+	db, err := pgx.Connect(ctx, s.Databases[facts.Connectors])
+	if err != nil {
+		return err
+	}
+	defer func() { _ = db.Close(ctx) }()
+	_, err = db.Exec(ctx, `
+		INSERT INTO connectors.deliveries (
+			id, tenant_id, connector_id, kind, submission_id, occurred_at, url, sale, is_imported,
+			status, reason, detail, attempts, was_sent, created_at)
+		SELECT gen_random_uuid(), $1, $1, 'submission', gen_random_uuid(), at, '', '{}', false,
+			'delivered', '', '', 1, true, at
+		FROM generate_series($2::int, 1, -1) AS n, LATERAL (SELECT now() - interval '30 days' * n / $2::int) AS t (at)`,
+		s.tenant.ID, s.leads/20)
+	if err != nil {
+		return fmt.Errorf("write the deliveries: %w", err)
+	}
+	return run(ctx, db, `VACUUM ANALYZE`)
 }
 
 func run(ctx context.Context, db *pgx.Conn, scripts ...string) error {

@@ -13,7 +13,7 @@ import (
 const eventsPerBatch = 20
 
 // single compares group commit with a transaction for each request.
-func (b *bench) single(ctx context.Context) (row, error) {
+func (b *bench) single(ctx context.Context) ([]row, error) {
 	var grouped, alone float64
 	err := b.withEmpty(ctx, func(s *system) error {
 		return b.withUngroupedEdge(ctx, s, func(address string) (err error) {
@@ -24,18 +24,18 @@ func (b *bench) single(ctx context.Context) (row, error) {
 			return err
 		})
 	})
-	return row{
-		what:     "/collect, 1 event a request",
-		measured: fmt.Sprintf("%.0f events/s", grouped),
-		beside:   fmt.Sprintf("%.0f, a transaction each", alone),
+	return []row{{
+		what:     "`/collect`, with 1 event in each request",
+		measured: text("%.0f events/s", grouped),
+		beside:   text("%.0f, with a transaction for each request", alone),
 		ratio:    grouped / alone,
-		target:   "at least 4×",
-		holds:    grouped/alone >= 4,
-	}, err
+		target:   "At least 4.5×",
+		holds:    grouped/alone >= 4.5,
+	}}, err
 }
 
 // batch compares the edge with the fastest way into its table.
-func (b *bench) batch(ctx context.Context) (row, error) {
+func (b *bench) batch(ctx context.Context) ([]row, error) {
 	var collected, copied float64
 	err := b.withEmpty(ctx, func(s *system) (err error) {
 		collected, copied, err = b.compare(
@@ -44,14 +44,14 @@ func (b *bench) batch(ctx context.Context) (row, error) {
 		)
 		return err
 	})
-	return row{
-		what:     "/collect, 20 events a request",
-		measured: fmt.Sprintf("%.0f events/s", collected),
-		beside:   fmt.Sprintf("%.0f, raw COPY", copied),
+	return []row{{
+		what:     "`/collect`, with 20 events in each request",
+		measured: text("%.0f events/s", collected),
+		beside:   text("%.0f, with raw `COPY`", copied),
 		ratio:    collected / copied,
-		target:   "at least 0.33×",
-		holds:    collected/copied >= 0.33,
-	}, err
+		target:   "At least 0.35×",
+		holds:    collected/copied >= 0.35,
+	}}, err
 }
 
 // collecting measures events a second, and fails unless every one that was acknowledged is in the table.

@@ -22,6 +22,7 @@ type caller struct {
 	conn    net.Conn
 	answers *bufio.Reader
 	request []byte
+	host    string
 	headers string
 }
 
@@ -31,7 +32,7 @@ func (c *caller) post(path string, body []byte) ([]byte, error) {
 		c.request[:0],
 		"POST %s HTTP/1.1\r\nHost: %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n%s\r\n%s",
 		path,
-		c.conn.RemoteAddr(),
+		c.host,
 		len(body),
 		c.headers,
 		body,
@@ -59,17 +60,8 @@ type load struct {
 	headers string
 }
 
-// run repeats a step on each connection for a while, and returns the sum of what the steps count and the time they
-// took.
-func (l load) run(
-	ctx context.Context,
-	span time.Duration,
-	step func(*caller) (int, error),
-) (count float64, took time.Duration, err error) {
-	var (
-		total   atomic.Int64
-		started = time.Now()
-	)
+// each calls fn on each connection at once. The first failure closes them all.
+func (l load) each(ctx context.Context, fn func(*caller) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	for range l.connections {
 		group.Go(func() error {
@@ -79,21 +71,38 @@ func (l load) run(
 			}
 			defer conn.Close()
 			defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-			for c := (&caller{
-				conn: conn, answers: bufio.NewReader(conn),
-				headers: l.headers,
-			}); time.Since(started) < span; {
-				n, err := step(c)
-				if err != nil {
-					return err
-				}
-				total.Add(int64(n))
-			}
-			return nil
+			return fn(&caller{conn: conn, answers: bufio.NewReader(conn), host: l.address, headers: l.headers})
 		})
 	}
-	err = group.Wait()
+	return group.Wait()
+}
+
+// run repeats a step on each connection for a while, and returns the sum of what the steps count and the time they
+// took.
+func (l load) run(
+	ctx context.Context, span time.Duration, step func(*caller) (int, error),
+) (count float64, took time.Duration, err error) {
+	var (
+		total   atomic.Int64
+		started = time.Now()
+	)
+	err = l.each(ctx, func(c *caller) error {
+		for time.Since(started) < span {
+			n, err := step(c)
+			if err != nil {
+				return err
+			}
+			total.Add(int64(n))
+		}
+		return nil
+	})
 	return float64(total.Load()), time.Since(started), err
+}
+
+// browsers are connections to an edge from the tenant's site.
+func (s *system) browsers(address string, connections int) load {
+	headers := "Origin: " + s.tenant.Origin + "\r\nUser-Agent: " + demo.BrowserAgent + "\r\n"
+	return load{address: address, connections: connections, headers: headers}
 }
 
 const (
@@ -115,12 +124,7 @@ func (s *system) browse(
 	sizes ...int,
 ) (events, perSecond float64, err error) {
 	var turn atomic.Int64
-	pages := load{
-		address:     address,
-		connections: browsers,
-		headers:     "Origin: " + s.tenant.Origin + "\r\nUser-Agent: " + demo.BrowserAgent + "\r\n",
-	}
-	events, took, err := pages.run(ctx, span, func(c *caller) (int, error) {
+	events, took, err := s.browsers(address, browsers).run(ctx, span, func(c *caller) (int, error) {
 		var (
 			visitor, size = uuid.NewString(), sizes[int(turn.Add(1))%len(sizes)]
 			url           = pageURL + pageQuery // only the landing page has the campaign

@@ -1,8 +1,8 @@
-// Speed measures Cortex beside its baselines, and prints one table. It runs
-// bin/cortex from the root of the checkout, on Linux:
+// Speed measures Cortex beside its baselines, and prints the results as Markdown tables. It runs bin/cortex and
+// bin/cortex-released from the root of the checkout, on Linux:
 //
 //	make bench
-//	make bench ARGS="--data /tmp/cortex-data reads matching"
+//	make bench ARGS="--data /tmp/cortex-data forms import"
 //
 // docs/production/performance.md has the method and the figures.
 package main
@@ -24,31 +24,33 @@ import (
 	"cortex/internal/platform/heap"
 )
 
-type benchmark struct {
+// part is a benchmark that can be run alone.
+type part struct {
 	name    string
-	measure func(*bench, context.Context) (row, error)
+	measure func(*bench, context.Context) ([]row, error)
 }
 
-var benchmarks = []benchmark{
+var parts = []part{
+	{"forms", (*bench).forms},
+	{"idle", (*bench).idle},
+	{"import", (*bench).importing},
+	{"files", (*bench).files},
+	{"matching", (*bench).matching},
 	{"single", (*bench).single},
 	{"batch", (*bench).batch},
 	{"gateway", (*bench).gateway},
-	{"reads", (*bench).reads},
-	{"matching", (*bench).matching},
-	{"latency", (*bench).latency},
-	{"memory", (*bench).memory},
+	{"operations", (*bench).operations},
 	{"costly", (*bench).costly},
+	{"memory", (*bench).memory},
 }
 
-// rounds is how many turns each side of a pair gets. Taking turns spreads a busy neighbour over both.
-const rounds = 3
-
-// bench is one run.
+// bench is one run. Its settings are described in [command].
 type bench struct {
-	data       string
-	leads      int
-	turn, soak time.Duration
-	log        io.Writer
+	data, only                       string
+	leads, burst, rows, releasedRows int
+	rounds                           int
+	turn, soak                       time.Duration
+	log                              io.Writer
 }
 
 func main() {
@@ -67,64 +69,80 @@ func command() *cobra.Command {
 		names        []string
 		generateOnly bool
 	)
-	for _, benchmark := range benchmarks {
-		names = append(names, benchmark.name)
+	for _, part := range parts {
+		names = append(names, part.name)
 	}
 	cmd := &cobra.Command{
 		Use:          "speed [" + strings.Join(names, "|") + "]...",
-		Short:        "Measure Cortex's speed and memory beside their baselines: the named benchmarks, or all",
+		Short:        "Measure Cortex's speed and memory beside their baselines: the named parts, or all",
 		ValidArgs:    names,
 		Args:         cobra.OnlyValidArgs,
 		SilenceUsage: true,
 		RunE: func(cmd *cobra.Command, chosen []string) error {
-			if b.leads < minLeads || b.leads > maxLeads || b.turn < time.Second || b.soak < soakParts*time.Second {
-				return fmt.Errorf(
-					"--leads is from %d to %d, --turn is at least 1s, and --soak at least %ds",
-					minLeads,
-					maxLeads,
-					soakParts,
-				)
+			if err := b.validate(); err != nil {
+				return err
 			}
 			b.log = cmd.ErrOrStderr()
 			if generateOnly {
-				if b.data == "" {
-					return errors.New("--generate needs --data, to keep what it makes")
-				}
-				return b.withPair(cmd.Context(), func(_, _ *system) error { return nil })
+				return b.generateAll(cmd.Context())
 			}
 			rows, err := b.run(cmd.Context(), chosen)
-			return errors.Join(err, rows.print(cmd.OutOrStdout()))
+			return errors.Join(err, printTables(cmd.OutOrStdout(), rows))
 		},
 	}
-	cmd.Flags().StringVar(&b.data, "data", "", "keep the generated data in this folder, and use it again")
-	cmd.Flags().BoolVar(&generateOnly, "generate", false, "only generate the data, for a later run")
-	cmd.Flags().IntVar(&b.leads, "leads", 1_000_000, "the size of the large data set; the small one is a tenth of it")
-	cmd.Flags().DurationVar(&b.turn, "turn", 5*time.Second, "how long each side of a pair runs at a time")
-	cmd.Flags().DurationVar(&b.soak, "soak", 10*time.Minute, "how long memory is watched")
+	flags := cmd.Flags()
+	flags.StringVar(&b.data, "data", "", "keep the generated data in this folder, and use it again")
+	flags.BoolVar(&generateOnly, "generate", false, "only generate the data, for a later run")
+	flags.IntVar(&b.leads, "leads", 1_000_000, "the size of the large data set; the small one is a tenth of it")
+	flags.IntVar(&b.burst, "forms", 10_000, "the forms in a burst")
+	flags.IntVar(&b.rows, "rows", 100_000, "the rows of a file")
+	flags.IntVar(&b.releasedRows, "released", 1_500,
+		"the most forms or rows that the released version is given at a time; 0 leaves that version out")
+	flags.IntVar(&b.rounds, "rounds", 3, "how many turns each side of a pair takes")
+	flags.DurationVar(&b.turn, "turn", 5*time.Second, "how long a turn lasts, where it has no other end")
+	flags.DurationVar(&b.soak, "soak", 10*time.Minute, "how long memory is watched")
+	flags.StringVar(&b.only, "only", "", "measure only the operations whose name contains this")
 	return cmd
 }
 
-// run returns the rows that it measured. One that fails does not stop the others.
-func (b *bench) run(ctx context.Context, chosen []string) (rows table, err error) {
+func (b *bench) validate() error {
+	switch {
+	case b.leads < minLeads || b.leads > maxLeads:
+		return fmt.Errorf("--leads is from %d to %d", minLeads, maxLeads)
+	case b.burst < 1 || b.rows < 1 || b.rounds < 1 || b.releasedRows < 0:
+		return errors.New("--forms, --rows and --rounds are at least 1, and --released is at least 0")
+	case b.turn < time.Second || b.soak < soakParts*time.Second:
+		return fmt.Errorf("--turn is at least 1s, and --soak at least %ds", soakParts)
+	}
+	return nil
+}
+
+// run returns the rows that it measured. A part that fails does not stop the others.
+func (b *bench) run(ctx context.Context, chosen []string) (rows []row, err error) {
 	if b.data == "" {
 		if b.data, err = os.MkdirTemp("", "cortex-bench-"); err != nil {
 			return nil, err
 		}
 		defer func() { err = errors.Join(err, os.RemoveAll(b.data)) }()
 	}
-	for _, benchmark := range benchmarks {
-		if ctx.Err() != nil || len(chosen) > 0 && !slices.Contains(chosen, benchmark.name) {
+	for _, part := range parts {
+		isChosen := len(chosen) == 0 || slices.Contains(chosen, part.name)
+		if ctx.Err() != nil || !isChosen {
 			continue
 		}
-		b.note("%s: %s", time.Now().Format(time.TimeOnly), benchmark.name)
-		measured, failure := benchmark.measure(b, ctx)
+		b.note("%s: %s", time.Now().Format(time.TimeOnly), part.name)
+		measured, failure := part.measure(b, ctx)
 		if failure != nil {
 			b.note("  failed: %v", failure)
-			err = errors.Join(err, fmt.Errorf("%s: %w", benchmark.name, failure))
+			err = errors.Join(err, fmt.Errorf("%s: %w", part.name, failure))
 			continue
 		}
-		b.note("  %s", measured)
-		rows = append(rows, measured)
+		for _, row := range measured {
+			if !row.isOperation { // Those are noted as they are measured.
+				b.note("  %s", row)
+			}
+		}
+		rows = append(rows, measured...)
 	}
 	return rows, err
 }
@@ -135,10 +153,10 @@ func (b *bench) note(format string, args ...any) { _, _ = fmt.Fprintf(b.log, for
 // side is one of a pair. It takes a turn, and returns its figure.
 type side func() (float64, error)
 
-// compare returns each side's median turn.
+// compare returns each side's median turn. Taking turns spreads a busy neighbour over both.
 func (b *bench) compare(ours, baseline side) (ourMedian, baselineMedian float64, err error) {
 	var figures [2][]float64
-	for range rounds {
+	for range b.rounds {
 		for i, turn := range []side{ours, baseline} {
 			figure, err := turn()
 			if err != nil {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -20,7 +19,7 @@ const (
 
 // memory watches the resident memory of cortex serve all while browsers send single events and batches as fast as it
 // answers.
-func (b *bench) memory(ctx context.Context) (row, error) {
+func (b *bench) memory(ctx context.Context) ([]row, error) {
 	const samplesPerPart = 60
 	var resident []float64
 	err := b.withEmpty(ctx, func(s *system) error {
@@ -43,7 +42,7 @@ func (b *bench) memory(ctx context.Context) (row, error) {
 		return group.Wait()
 	})
 	if err != nil {
-		return row{}, err
+		return nil, err
 	}
 
 	var medians []float64
@@ -52,16 +51,16 @@ func (b *bench) memory(ctx context.Context) (row, error) {
 	}
 	b.note("  median MB in each %s: %.0f", b.soak/soakParts, medians)
 	peak, early, late := slices.Max(resident), medians[1], medians[soakParts-1]
-	return row{
+	return []row{{
 		what: "Memory under ingest for " + b.soak.Round(time.Second).String(),
-		measured: fmt.Sprintf(
+		measured: text(
 			"%.0f MB at most, %.0f at the end",
 			peak,
 			late,
 		),
-		beside: fmt.Sprintf("%.0f once warm", early),
+		beside: text("%.0f once warm", early),
 		ratio:  late / early,
-		target: "under 256 MB, at most 1.1×",
+		target: "Under 256 MB, at most 1.1×",
 		holds:  peak < 256 && late/early <= flat,
-	}, nil
+	}}, nil
 }

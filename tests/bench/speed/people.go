@@ -60,6 +60,7 @@ func (s *system) generatePeople(ctx context.Context) error {
 		s.identity,
 		`INSERT INTO identity.name_keys SELECT * FROM pg_temp.name_keys ORDER BY hash, attribute_id`,
 		`DROP TABLE pg_temp.name_keys`,
+		reviews,
 	)
 }
 

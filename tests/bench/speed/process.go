@@ -35,7 +35,6 @@ func (b *bench) start(
 ) (*process, error) {
 	cmd := exec.CommandContext(ctx, program, args...) //nolint:gosec // the benchmark names its own programs
 	cmd.Env = env
-	cmd.Stdout = b.log
 	cmd.Stderr = b.log
 	p := &process{cmd: cmd, ended: make(chan error, 1)}
 	if err := p.cmd.Start(); err != nil {
@@ -58,10 +57,20 @@ func (b *bench) start(
 }
 
 // serve runs cortex serve.
-func (b *bench) serve(ctx context.Context, settings app.Settings, service string) (*process, error) {
+func (b *bench) serve(ctx context.Context, program string, settings app.Settings, service string) (*process, error) {
 	settings.LogLevel = slog.LevelWarn
 	// the gateway is the last to listen
-	return b.start(ctx, settings.GatewayListen, settings.Environment(), "bin/cortex", "serve", service)
+	return b.start(ctx, settings.GatewayListen, settings.Environment(), program, "serve", service)
+}
+
+// runProgram runs a program to its end, and shows what it printed only if it fails.
+func runProgram(ctx context.Context, env []string, program string, args ...string) error {
+	cmd := exec.CommandContext(ctx, program, args...) //nolint:gosec // the benchmark names its own programs
+	cmd.Env = env
+	if printed, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", cmd, err, printed)
+	}
+	return nil
 }
 
 func (p *process) stop() {
@@ -90,4 +99,16 @@ func (p *process) usage() (usage, error) {
 	}
 	used := usage{cpu: time.Duration(field(14)+field(15)) * tick, residentMB: float64(field(24)*os.Getpagesize()) / 1e6}
 	return used, err
+}
+
+// peakMB is the most resident memory that a running process has ever had.
+func peakMB(pid int) (float64, error) {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	if err != nil {
+		return 0, err
+	}
+	_, afterName, _ := strings.Cut(string(status), "VmHWM:")
+	var kibibytes float64
+	_, err = fmt.Sscan(afterName, &kibibytes)
+	return kibibytes * 1024 / 1e6, err
 }

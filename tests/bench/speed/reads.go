@@ -3,113 +3,165 @@ package main
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
+	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
-	"cortex/internal/platform/worker"
+	"cortex/internal/shared/pii"
+	"cortex/tests/bench/labelled"
+	"cortex/tests/bench/rig"
 )
 
+// These ask for what the panel's screens do.
 const (
-	warmUps = 5
-	// samplesPerSecond is the least that a read gets for each second of a turn, however long they take.
-	samplesPerSecond = 20
-	// largeTable is the rows from which a sequential scan counts.
-	largeTable = 10_000
-	// statsDelay is the longest that an idle connection keeps its counts from pg_stat_user_tables.
-	statsDelay = 11 * time.Second
+	personFields   = `id status displayName`
+	campaignFields = `campaign { name id source medium term content }`
+	pageInfo       = `pageInfo { hasNextPage endCursor }`
+
+	browsersQuery = `query($filter: Filter) { found: leads(first: 50, filter: $filter) { nodes {
+		id sharingState lastSeenAt person { ` + personFields +
+		` } property { name } events(first: 1) { nodes { type url } }
+	} ` + pageInfo + ` } }`
+	peopleQuery = `query($filter: Filter) { found: applicants(first: 50, filter: $filter) { nodes {
+		` + personFields + ` submissions(first: 1) { nodes { submittedAt property { name } ` + campaignFields +
+		` fields { key value } } }
+	} ` + pageInfo + ` } }`
+	searchQuery  = `query($term: String!) { found: findPeople(term: $term) { ` + personFields + ` } }`
+	journeyQuery = `query($id: ID!) { person(id: $id) { ` + personFields +
+		` consentState adsConsentState merges(includeUndone: true) { id }
+		events(first: 50) { nodes { id type occurredAt url referrer sourceRef metadata
+			session { id startedAt property { name toolLinks { tool url } } pseudonyms { key value } ` +
+		campaignFields + ` consent { analytics ads } } } ` + pageInfo + ` }
+		submissions(first: 10) { nodes { id submittedAt crmStage url property { name } ` + campaignFields +
+		` fields { key value } lead { id sharingState } } }
+	} }`
+	reportQuery = `query($from: Date!, $to: Date!, $by: Grouping!) { funnel(from: $from, to: $to, by: $by) {
+		total { visits } rows { day source medium campaign counts { visits formViews submissions people enrolments } }
+	} }`
 )
 
-// reads compares each read's p95 on the large data set with the small, and reports the worst.
-func (b *bench) reads(ctx context.Context) (row, error) {
-	r := row{target: "at most 1.5×, no sequential scan"}
-	err := b.withPair(ctx, func(large, small *system) error {
-		before, err := large.scans(ctx)
-		if err != nil {
-			return err
-		}
-		all, within := reads(time.Now()), 0
-		for _, read := range all {
-			took, sizes, err := b.time(ctx, read, large, small)
-			if err != nil {
-				return fmt.Errorf("%s: %w", read.name, err)
-			}
-			slow, quick := percentile(took[0], 95), percentile(took[1], 95)
-			b.note("  %-30s p95 %6.1f ms beside %6.1f: %5.2f× (%d times; p95 of %.0f bytes beside %.0f)",
-				read.name, slow, quick, slow/quick, len(took[0]), percentile(sizes[0], 95), percentile(sizes[1], 95))
-			if slow/quick <= 1.5 {
-				within++
-			}
-			if slow/quick > r.ratio {
-				r.ratio = slow / quick
-				r.measured = fmt.Sprintf("p95 %.1f ms, %s", slow, read.name)
-				r.beside = fmt.Sprintf("%.1f at a tenth", quick)
-			}
-		}
-		scanned, err := large.scans(ctx)
-		maps.DeleteFunc(scanned, func(table string, scans int) bool {
-			known, wasLarge := before[table]
-			return !wasLarge || scans == known
-		})
-		b.note("  large tables scanned: %v", slices.Sorted(maps.Keys(scanned)))
-		r.what = fmt.Sprintf(
-			"Worst of %d reads of %d leads (%d within, %d tables scanned)",
-			len(all),
-			b.leads,
-			within,
-			len(scanned),
-		)
-		r.holds = within == len(all) && len(scanned) == 0
-		return err
-	})
-	return r, err
+// read is an operation of one query. Its answer must have something at the path some, so that an empty one cannot pass
+// for a quick one.
+func read(name, query, some string, variables func(*system) rig.Object) operation {
+	return operation{name, func(ctx context.Context, s *system) (func() error, error) {
+		given := variables(s)
+		return func() error { return s.expect(ctx, query, given, some) }, nil
+	}}
 }
 
-// time asks each system in turn, one request at a time, and returns each one's milliseconds and bytes.
-func (b *bench) time(ctx context.Context, read read, systems ...*system) (took, sizes [][]float64, err error) {
-	took, sizes = make([][]float64, len(systems)), make([][]float64, len(systems))
-	for n, started := -warmUps,
-		time.Now(); n < int(b.turn.Seconds()*samplesPerSecond) || time.Since(started) < b.turn; n++ {
-		for i, s := range systems {
-			variables, asked := read.variables(s), time.Now()
-			data, err := s.Query(ctx, read.query, variables)
-			if n >= 0 {
-				took[i] = append(took[i], milliseconds(time.Since(asked)))
-				sizes[i] = append(sizes[i], float64(len(data.Raw)))
-			}
-			if err != nil {
-				return nil, nil, err
-			}
-			if !data.Get(read.some).Exists() {
-				return nil, nil, fmt.Errorf("the answer has no %s: %s", read.some, data.Raw)
-			}
-		}
+// expect fails unless the answer to a query has something at a path.
+func (s *system) expect(ctx context.Context, query string, variables rig.Object, path string) error {
+	data, err := s.Query(ctx, query, variables)
+	if err == nil && data.Get(path).String() == "" {
+		return fmt.Errorf("the answer has no %s: %.500s", path, data.Raw)
 	}
-	return took, sizes, nil
+	return err
 }
 
-func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
+// always returns the same variables for every system.
+func always(variables rig.Object) func(*system) rig.Object {
+	return func(*system) rig.Object { return variables }
+}
 
-// scans returns how often each large table has been read from end to end, by anybody.
-func (s *system) scans(ctx context.Context) (map[string]int, error) {
-	worker.Sleep(ctx, statsDelay)
+// reads are what an operator asks of a year of leads.
+func reads(now time.Time) []operation {
+	return slices.Concat(lists(now), searches(), personReads(), reports(now))
+}
+
+func lists(now time.Time) []operation {
+	list := func(name, query string, filter rig.Object) operation {
+		return read("Listing "+name, query, "found.nodes.0", always(rig.Object{"filter": filter}))
+	}
+	page := func(name, field, selection string) operation {
+		query := `{ found: ` + field + ` { nodes { ` + selection + ` } ` + pageInfo + ` } }`
+		return read("Listing "+name, query, "found.nodes.0", always(nil))
+	}
+	course := func(name string) rig.Object { return rig.Object{"field": rig.Object{"key": "curso", "value": name}} }
 	var (
-		counts = map[string]int{}
-		table  string
-		scans  int
+		oldCampaign = rig.Object{"campaign": rig.Object{"name": "campanha-2-1"}}
+		oldMonth    = rig.Object{"from": now.AddDate(0, -10, 0), "to": now.AddDate(0, -9, 0)}
 	)
-	for _, db := range []*pgx.Conn{s.tracking, s.identity} {
-		rows, _ := db.Query(ctx, `
-			SELECT relid::regclass::text, seq_scan FROM pg_stat_user_tables JOIN pg_class ON oid = relid
-			WHERE reltuples >= $1`, largeTable)
-		if _, err := pgx.ForEachRow(rows, []any{&table, &scans}, func() error {
-			counts[table] = scans
-			return nil
-		}); err != nil {
-			return nil, err
-		}
+	return []operation{
+		list("people", peopleQuery, nil),
+		list("people of an old campaign", peopleQuery, oldCampaign),
+		list("people of a closed property", peopleQuery, rig.Object{"propertyId": idOf(propertyIDs, 0)}),
+		list("people of an old month", peopleQuery, oldMonth),
+		list("people of a course", peopleQuery, course("Curso 7")),
+		list("people of a closed course", peopleQuery, course("Curso 0")),
+		list("people at a CRM stage", peopleQuery, rig.Object{"stage": "matriculado"}),
+		page("200 people with their consent", `applicants(first: 200)`, `id consentState adsConsentState`),
+		list("browsers", browsersQuery, nil),
+		list("browsers of a source", browsersQuery, rig.Object{"campaign": rig.Object{"source": "tiktok"}}),
+		list("browsers of an old campaign", browsersQuery, oldCampaign),
+		list("browsers of an old month", browsersQuery, oldMonth),
+		page("sessions", `sessions`, `id startedAt `+campaignFields),
+		page("submissions", `submissions`, `id submittedAt crmStage person { `+personFields+` } fields { key value }`),
+		page("the review queue", `mergeCandidates`,
+			`id signal confidence vetoes { kind } a { `+personFields+` } b { `+personFields+` }`),
+		page("deliveries", `deliveries`, `id kind status attempts createdAt`),
+		page("the access log", `accessLog`, accessFields),
+		page("the access log for a rare purpose", `accessLog(purpose: BILLING)`, accessFields),
+		page("changes of configuration", `changes`, `at authorName kind snapshot`),
 	}
-	return counts, nil
 }
+
+const accessFields = `id at actorName operation purpose fields personCount`
+
+func searches() []operation {
+	search := func(by string, term func(map[pii.Kind]string) string) operation {
+		return read("Searching by "+by, searchQuery, "found.0", func(s *system) rig.Object {
+			return rig.Object{"term": term(labelled.Stranger(s.anybody()))}
+		})
+	}
+	return []operation{
+		search("e-mail", func(form map[pii.Kind]string) string { return form[pii.Email] }),
+		search("phone", func(form map[pii.Kind]string) string { return form[pii.Phone] }),
+		search("a given name", func(form map[pii.Kind]string) string { return strings.Fields(form[pii.Name])[0] }),
+		search("a full name", func(form map[pii.Kind]string) string { return form[pii.Name] }),
+	}
+}
+
+func personReads() []operation {
+	anybody := func(s *system) rig.Object { return rig.Object{"id": idOf(personIDs, s.anybody())} }
+	about := func(name, field, some string) operation {
+		return read(name, `query($id: ID!) { found: `+field+` }`, "found."+some, anybody)
+	}
+	const part = `{ tables next }`
+	return []operation{
+		read("Reading a person's journey", journeyQuery, "person.events.nodes.9", anybody),
+		about("Revealing a person",
+			`revealPerson(ref: $id, purpose: CONTACT) { name contacts { kind value } documents { kind value } }`,
+			"contacts.1.value"),
+		about("Reading who has seen a person", `accessLog(personId: $id) { nodes { `+accessFields+` } }`, "nodes.0"),
+		about("Answering an access request",
+			`subjectAccess(personId: $id) { trackingPart `+part+` identityPart `+part+` connectorsPart `+part+` }`,
+			"trackingPart.tables.events.9"),
+		about("Previewing an erasure",
+			`erasurePreview(personId: $id) {
+				version duplicates { id } identity { rows } tracking { rows } connectors { rows } }`,
+			"tracking.0.rows"),
+	}
+}
+
+func reports(now time.Time) []operation {
+	funnel := func(name string, days int, by string) operation {
+		variables := rig.Object{"from": day(now, 1-days), "to": day(now, 0), "by": by}
+		return read("Reading a funnel "+name, reportQuery, "funnel.rows.#(counts.people>0)", always(variables))
+	}
+	return []operation{
+		funnel("of 30 days, by day", 30, "DAY"),
+		funnel("of 30 days, by campaign", 30, "CAMPAIGN"),
+		funnel("of a year, by property", 365, "PROPERTY"),
+		read("Reading the health of forms",
+			`query($from: Date!, $to: Date!) { formHealth(from: $from, to: $to) { forms { name seen started sent } } }`,
+			"formHealth.forms.0.seen", always(rig.Object{"from": day(now, -29), "to": day(now, 0)})),
+		read("Reading an install check",
+			`query($id: ID!) { property(id: $id) { installCheck {
+				consent { forms } events { type url } refusals { code } unsentForms { page } } } }`,
+			"property.installCheck.events.0", always(rig.Object{"id": idOf(propertyIDs, 1)})),
+		read("Previewing retention", `{ retentionPreview(days: 180) { people due } }`,
+			"retentionPreview.people", always(nil)),
+	}
+}
+
+func day(now time.Time, offset int) string { return now.AddDate(0, 0, offset).Format(time.DateOnly) }

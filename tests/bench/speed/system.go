@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"time"
@@ -14,11 +15,26 @@ import (
 	"cortex/internal/demo"
 	"cortex/internal/devstack"
 	"cortex/internal/facts"
+	"cortex/internal/platform/keyring"
 	"cortex/tests/bench/rig"
 )
 
+// The Makefile builds both programs.
+const (
+	todaysProgram   = "bin/cortex"
+	releasedProgram = "bin/cortex-released"
+)
+
+// installation is a data folder, and the version of Cortex that runs on it.
+type installation struct {
+	dir, program string
+	// leads is how many were generated.
+	leads int
+}
+
 // system is cortex serve all, with a PostgreSQL and a RabbitMQ of its own.
 type system struct {
+	installation
 	demo.System
 	*rig.Client
 
@@ -27,47 +43,38 @@ type system struct {
 	tenant   demo.Tenant
 	// tracking and identity are the superuser's connections.
 	tracking, identity *pgx.Conn
-	// leads is how many were generated.
-	leads int
+	// crm is nil until a delivery is timed.
+	crm *crm
 }
 
-// withSystem calls fn with an idle system whose data is in dir.
-func (b *bench) withSystem(
-	ctx context.Context,
-	dir string,
-	servers devstack.Options,
-	fn func(*system) error,
+// withDatabases calls fn with a system that its program has migrated, and that does not serve yet.
+func (b *bench) withDatabases(
+	ctx context.Context, at installation, servers devstack.Options, fn func(*system) error,
 ) (err error) {
-	stack, err := devstack.Start(ctx, dir, servers)
+	stack, err := devstack.Start(ctx, at.dir, servers)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, stack.Stop()) }()
 
-	options, err := rig.Options(ctx, dir)
-	if err != nil {
+	s := &system{installation: at}
+	if s.settings, err = settingsFor(ctx, at.dir, stack.Endpoints()); err != nil {
 		return err
 	}
-	s := &system{}
-	if s.settings, err = demo.Install(ctx, options, stack.Endpoints()); err != nil {
-		return err
+	for _, args := range [][]string{{"keys", "generate"}, {"migrate"}} {
+		if err := runProgram(ctx, s.settings.Environment(), at.program, args...); err != nil {
+			return err
+		}
 	}
-	if s.server, err = b.serve(ctx, s.settings, "all"); err != nil {
-		return err
-	}
-	defer s.server.stop()
-
 	if s.System, err = demo.Describe(s.settings, stack.Endpoints()); err != nil {
 		return err
 	}
-	if s.Tenants, err = demo.OpenTenants(ctx, options, s.settings, s.Edge); err != nil {
-		return err
+	if at.leads > 0 {
+		if s.Tenants, err = readTenants(at.dir); err != nil {
+			return err
+		}
+		s.tenant = s.Tenants[0]
 	}
-	s.tenant = s.Tenants[0]
-	if s.Client, err = rig.SignIn(ctx, s.System); err != nil {
-		return err
-	}
-	defer s.Close()
 
 	// Stopping the stack ends these connections.
 	if s.tracking, err = pgx.Connect(ctx, s.Databases[facts.Tracking]); err != nil {
@@ -79,34 +86,83 @@ func (b *bench) withSystem(
 	return fn(s)
 }
 
-// withEmpty calls fn with a new system, and leaves nothing of it.
-func (b *bench) withEmpty(ctx context.Context, fn func(*system) error) error {
-	dir := filepath.Join(b.data, "empty")
-	if err := os.RemoveAll(dir); err != nil {
-		return err
+// settingsFor returns those of cortex dev, without the limits that one caller at full speed would reach.
+func settingsFor(ctx context.Context, dir string, stack devstack.Endpoints) (app.Settings, error) {
+	options, err := rig.Options(ctx, dir)
+	if err != nil {
+		return app.Settings{}, err
 	}
-	return errors.Join(b.withSystem(ctx, dir, devstack.Options{}, fn), os.RemoveAll(dir))
+	settings := options.Settings
+	settings.KeysDir = keyring.Dir(filepath.Join(dir, "keys"))
+	settings.RevealBudget = 1_000_000
+	settings.Outbound.AllowedNetworks = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")} // for a local CRM
+	return settings, demo.Connect(&settings, stack, "dev")
 }
 
-// withLeads calls fn with an idle system that has a year of leads, which it generates the first time.
-func (b *bench) withLeads(ctx context.Context, leads int, fn func(*system) error) error {
-	dir := filepath.Join(b.data, fmt.Sprint(leads, "-leads"))
-	if err := b.generateOnce(ctx, dir, leads); err != nil {
-		return err
-	}
-	return b.withSystem(ctx, dir, devstack.Options{}, func(s *system) error {
-		s.leads = leads
+// withSystem calls fn with an idle system, with fsync on.
+func (b *bench) withSystem(ctx context.Context, at installation, fn func(*system) error) error {
+	return b.withDatabases(ctx, at, devstack.Options{}, func(s *system) (err error) {
+		if s.server, err = b.serve(ctx, at.program, s.settings, "all"); err != nil {
+			return err
+		}
+		defer s.server.stop()
+
+		if s.Tenants == nil {
+			options := demo.Options{Dir: at.dir, Port: app.DefaultPort, Empty: true} // The port only names origins.
+			if s.Tenants, err = demo.OpenTenants(ctx, options, s.settings, s.Edge); err != nil {
+				return err
+			}
+			s.tenant = s.Tenants[0]
+		}
+		if s.Client, err = rig.SignIn(ctx, s.System); err != nil {
+			return err
+		}
+		defer s.Close()
+
 		if err := s.settle(ctx); err != nil {
 			return err
 		}
-		return fn(s)
+		return errors.Join(fn(s), s.disconnectCRM(ctx))
 	})
+}
+
+// withEmpty calls fn with a new system, and leaves nothing of it.
+func (b *bench) withEmpty(ctx context.Context, fn func(*system) error) error {
+	empty := installation{dir: filepath.Join(b.data, "empty"), program: todaysProgram}
+	if err := os.RemoveAll(empty.dir); err != nil {
+		return err
+	}
+	return errors.Join(b.withSystem(ctx, empty, fn), os.RemoveAll(empty.dir))
+}
+
+// withLeads calls fn with today's version on a year of leads.
+func (b *bench) withLeads(ctx context.Context, leads int, fn func(*system) error) error {
+	at, err := b.todaysData(ctx, leads)
+	if err != nil {
+		return fmt.Errorf("prepare %d leads: %w", leads, err)
+	}
+	return b.withSystem(ctx, at, fn)
 }
 
 // withPair calls fn with the large data set and the small one.
 func (b *bench) withPair(ctx context.Context, fn func(large, small *system) error) error {
 	return b.withLeads(ctx, b.leads, func(large *system) error {
 		return b.withLeads(ctx, b.leads/10, func(small *system) error { return fn(large, small) })
+	})
+}
+
+// withVersions calls fn with today's version and the released one, each on its copy of the large data set. The
+// released one is nil if it is left out.
+func (b *bench) withVersions(ctx context.Context, fn func(today, released *system) error) error {
+	return b.withLeads(ctx, b.leads, func(today *system) error {
+		if b.releasedRows == 0 {
+			return fn(today, nil)
+		}
+		at, err := b.releasedData(ctx, b.leads)
+		if err != nil {
+			return err
+		}
+		return b.withSystem(ctx, at, func(released *system) error { return fn(today, released) })
 	})
 }
 
@@ -117,11 +173,15 @@ func (s *system) settle(ctx context.Context) error {
 	return rig.Await(ctx, "the services to go idle", 100*time.Millisecond, func() (bool, error) {
 		var busy bool
 		err := s.tracking.QueryRow(ctx, `
-			SELECT EXISTS (SELECT FROM tracking.outbox) OR EXISTS (SELECT FROM tracking.sessions
-			WHERE is_uncounted) OR EXISTS (
-				SELECT FROM pg_stat_activity WHERE backend_type = 'client backend' AND state <> 'idle'
-				AND pid <> pg_backend_pid())`).Scan(&busy)
-		if quiet++; busy {
+			SELECT EXISTS (SELECT FROM tracking.outbox)
+				OR EXISTS (SELECT FROM tracking.sessions WHERE is_uncounted)
+				OR EXISTS (SELECT FROM tracking.submissions WHERE NOT processed)
+				OR EXISTS (
+					SELECT FROM pg_stat_activity
+					WHERE backend_type = 'client backend' AND state <> 'idle' AND pid <> pg_backend_pid())`,
+		).Scan(&busy)
+		quiet++
+		if busy {
 			quiet = 0
 		}
 		return quiet == quietPolls, err

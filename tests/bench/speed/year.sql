@@ -1,4 +1,4 @@
--- A year of one tenant's leads, evenly spread. Each has two visits of five events, and
+-- A year of one tenant's leads, evenly spread, in the released schema. Each has two visits of five events, and
 -- each even one sends a form at the end. The second visit comes two hours after the first,
 -- except that one lead in ten takes up to 90 days to return. Every month has four campaigns of its own,
 -- and property 0 and course 0 were closed after the second month.
@@ -60,11 +60,11 @@ FROM plan WHERE person IS NOT NULL;
 
 INSERT INTO submission_marks SELECT tenant_id, marks_of(s), submitted_at, id FROM submissions s;
 
-INSERT INTO crm_cards (tenant_id, namespace, system, card, lead_id, submission_id, first_stage)
-SELECT tenant, 'crm', 'crm', n, lead, submission, 'novo' FROM plan WHERE person IS NOT NULL;
+INSERT INTO crm_cards (tenant_id, system, card, lead_id, submission_id, first_stage)
+SELECT tenant, 'crm', n, lead, submission, 'novo' FROM plan WHERE person IS NOT NULL;
 
-INSERT INTO crm_moves (tenant_id, id, namespace, system, card, stage, moved_at)
-SELECT tenant, pg_temp.id_of(7, n), 'crm', 'crm', n, CASE pg_temp.pick(n, 5, 10) WHEN 0 THEN 'matriculado' ELSE 'contatado' END, went + interval '30 minutes'
+INSERT INTO crm_moves (tenant_id, id, system, card, stage, moved_at)
+SELECT tenant, pg_temp.id_of(7, n), 'crm', n, CASE pg_temp.pick(n, 5, 10) WHEN 0 THEN 'matriculado' ELSE 'contatado' END, went + interval '30 minutes'
 FROM plan WHERE person IS NOT NULL;
 
 -- The funnel's cells, in the cuts that the counter keeps.
@@ -78,5 +78,11 @@ FROM (SELECT came::date AS day, property, source, campaign, course, count(*) AS 
     LATERAL (VALUES ('', '[]'), ('curso', jsonb_build_array(course))) AS fields (field, valued)
 WHERE count > 0 AND (field = '' OR metric IN ('submissions', 'people'))
 GROUP BY 2, 3, 4, 5, 6;
+
+INSERT INTO daily_totals (tenant_id, cut, day, property_id, labels, metric, count)
+SELECT current_tenant(), 'forms', day, property, '["inscricao", ""]', metric, count
+FROM (SELECT came::date AS day, property, count(*) AS leads, count(person) AS people FROM plan GROUP BY 1, 2) AS groups,
+    LATERAL (VALUES ('seen', leads), ('started', people), ('sent', people)) AS steps (metric, count)
+WHERE count > 0;
 
 DROP TABLE plan;
