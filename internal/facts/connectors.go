@@ -44,6 +44,8 @@ type Contact struct {
 	// ReportID tells apart the reports of a submission that may have several, such as a row that is
 	// imported under two mappings. Whichever comes first makes the submission, and the others add to it.
 	ReportID uuid.UUID `json:"report_id,omitzero"`
+	// ImportID is the import that a row is from. Imports take turns, so a small one does not wait behind a large one.
+	ImportID uuid.UUID `json:"import_id,omitzero"`
 	Channel  Channel   `json:"channel"`
 	// KeyHash is a keyed hash of who it is on that channel, such as a phone. Equal hashes are one lead.
 	KeyHash    []byte            `json:"key_hash,omitempty"`

@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -136,4 +137,28 @@ func TestALostConfirmationCostsOnlyARepeatAndAnErasureReachesAHeldContact(t *tes
 	names := cortex.Admin.Query(`{ applicants { nodes { displayName } } }`).Strings("applicants.nodes.#.displayName")
 	require.Equal(t, []string{"Rui Prado"}, names)
 	require.Equal(t, 1, cortex.Count(facts.Tracking, "orders"))
+}
+
+func TestTwoReportsOfARowThatWaitTogetherMakeOneSubmission(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.StartOwn(t)
+	cortex.Settle()
+	cortex.Stop(facts.Tracking)
+	const file = "Nome,Contato\nAna Lima,ana@example.com\nRui Prado,rui@example.com"
+	for _, mapping := range []string{`{"1": "ignore"}`, `{"1": "email"}`} {
+		address := cortex.System.Gateway + "/imports?map=" + url.QueryEscape(mapping)
+		imported := e2e.Post(t, address, cortex.Admin.Header(), file)
+		require.Equal(t, http.StatusOK, imported.Status, imported.Body)
+	}
+	teststack.Await(t, "both reports of both rows to be queued", func() bool {
+		return teststack.Depth(t, cortex.System.AMQP, facts.ImportsQueue.Name) == 4
+	})
+
+	cortex.Start(facts.Tracking)
+	teststack.Await(t, "every answer", func() bool {
+		return cortex.Count(facts.Tracking, "capture_inbox WHERE status = 'delivered'") == 4
+	})
+	require.Equal(t, 2, cortex.Count(facts.Tracking, "submissions WHERE processed"))
+	require.Equal(t, 2, cortex.Count(facts.Identity, "attributes WHERE kind = 'email'"))
+	require.NotContains(t, cortex.Log.String(), "batch not applied")
 }

@@ -93,12 +93,12 @@ func TestAFileAsPeopleSaveItGivesTheSamePeopleAndNoDuplicate(t *testing.T) {
 	)
 }
 
-func TestALiveLeadWaitsBehindFewImportedOnesAndNoClearCopyIsLeft(t *testing.T) {
+func TestALiveLeadAndASmallImportPassALargeOneAndNoClearCopyIsLeft(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.StartOwn(t)
 	cortex.Settle()
 	cortex.Stop(facts.Identity)
-	const rows = 60
+	const rows, window = 300, 256
 	file := []string{"Nome,E-mail,Obs"}
 	for i := range rows {
 		file = append(file, fmt.Sprintf("Zuleica Lima,zuleica%d@example.com,recado da Zuleica", i))
@@ -113,7 +113,15 @@ func TestALiveLeadWaitsBehindFewImportedOnesAndNoClearCopyIsLeft(t *testing.T) {
 	teststack.Await(t, "the live lead to be sent", func() bool {
 		return cortex.Count(facts.Tracking, "capture_inbox WHERE id = $1 AND attempts = 1", live) == 1
 	})
-	require.LessOrEqual(t, cortex.Count(facts.Tracking, "capture_inbox WHERE is_imported AND attempts > 0"), 4)
+	const sent = "capture_inbox WHERE is_imported AND attempts > 0"
+	require.Equal(t, window, cortex.Count(facts.Tracking, sent))
+
+	small := e2e.Post(t, cortex.System.Gateway+"/imports", cortex.Admin.Header(), "Nome,E-mail\nRui,rui@example.com")
+	teststack.Await(t, "the small import to be sent", func() bool {
+		return cortex.Count(facts.Tracking, sent+" AND import_id = $1", small.Get("id").String()) == 1
+	})
+	require.Equal(t, window+1, cortex.Count(facts.Tracking, sent), "the rest of the large one still waits")
+
 	held := cortex.Dump(
 		facts.Connectors,
 	) + cortex.Dump(
@@ -126,6 +134,6 @@ func TestALiveLeadWaitsBehindFewImportedOnesAndNoClearCopyIsLeft(t *testing.T) {
 	cortex.Start(facts.Identity)
 	teststack.Await(t,
 		"every row's person",
-		func() bool { return cortex.Count(facts.Tracking, "submissions WHERE processed") == rows+1 },
+		func() bool { return cortex.Count(facts.Tracking, "submissions WHERE processed") == rows+2 },
 	)
 }

@@ -38,10 +38,12 @@ func (q Queue) applyApproval(ctx context.Context, event broker.Event[facts.Order
 	if order.SubmissionID == uuid.Nil {
 		return nil // It names only a person. Identity will announce it again with a submission.
 	}
+	orderKey := q.orderKey(event.Tenant, order)
 	purchase := trigger{
+		ID:           q.triggerID(event.Tenant, "order "+orderKey.String()),
 		IsPurchase:   true,
 		SubmissionID: order.SubmissionID,
-		OrderKey:     q.orderKey(event.Tenant, order),
+		OrderKey:     orderKey,
 		Sale:         order.Sale,
 		OccurredAt:   cmp.Or(order.At, event.Time),
 		PublishedAt:  event.Time,
@@ -58,7 +60,7 @@ func (q Queue) applyApproval(ctx context.Context, event broker.Event[facts.Order
 		if isKnown {
 			return nil
 		}
-		return q.addTrigger(ctx, tx, purchase, "order "+purchase.OrderKey.String())
+		return q.addTriggers(ctx, tx, purchase)
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/keyring"
+	"cortex/internal/platform/lists"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/shared/erasure"
 )
@@ -27,53 +28,93 @@ type Queue struct {
 // Milestones handles [facts.MilestonesQueue].
 func (q Queue) Milestones() []broker.Handler {
 	return []broker.Handler{
-		broker.Handle(q.applySubmission, facts.SubmissionIdentified),
+		broker.HandleBatches(q.applySubmissions, facts.SubmissionIdentified),
 		broker.Handle(q.applyPagePurchase, facts.BrowserPurchase),
 	}
 }
 
-// upsertSubmissionPerson records whose a submission is. A merge's fact may have come first, and its person then stays.
-// The lead changes only when a second report has completed the submission.
-const upsertSubmissionPerson = `
-	INSERT INTO senders (tenant_id, submission_id, person_id, version, lead_id)
-	VALUES (current_tenant(), ?submission_id, ?person_id, 0, ?lead_id)
-	ON CONFLICT (tenant_id, submission_id) DO UPDATE
-	SET lead_id = excluded.lead_id
-	WHERE senders.lead_id IS NULL OR ?is_completed`
+// applySubmissions records whose some submissions are, and makes their deliveries. It skips those that are erased.
+func (q Queue) applySubmissions(ctx context.Context, tenant uuid.UUID, events []broker.Event[facts.Milestone]) error {
+	submissions := lists.Map(events, func(e broker.Event[facts.Milestone]) uuid.UUID { return e.Data.SubmissionID })
+	return erasure.WithSharedLock(ctx, q.DB, tenant, func(tx *postgres.Tx) error {
+		erased, err := erasure.Among(ctx, tx, submissions)
+		if err != nil {
+			return err
+		}
+		var (
+			milestones []facts.Milestone
+			triggers   []trigger
+			// completedLeads has the lead of each submission that a second report has completed.
+			completedLeads = map[uuid.UUID]uuid.UUID{}
+		)
+		for _, event := range events {
+			milestone := event.Data
+			if erased[milestone.SubmissionID] {
+				continue
+			}
+			milestones = append(milestones, milestone)
+			triggers = append(triggers, q.submissionTrigger(event))
+			if milestone.IsCompleted {
+				completedLeads[milestone.SubmissionID] = milestone.LeadID
+			}
+		}
+		if len(milestones) == 0 {
+			return nil
+		}
 
-func (q Queue) applySubmission(ctx context.Context, event broker.Event[facts.Milestone]) error {
+		if err := recordSenders(ctx, tx, milestones); err != nil {
+			return err
+		}
+		if err := q.addTriggers(ctx, tx, triggers...); err != nil {
+			return err
+		}
+		return q.reconsider(ctx, tx, completedLeads)
+	})
+}
+
+func (q Queue) submissionTrigger(event broker.Event[facts.Milestone]) trigger {
 	milestone := event.Data
-	submission := trigger{
+	return trigger{
+		ID:           q.triggerID(event.Tenant, "submission "+milestone.SubmissionID.String()),
 		SubmissionID: milestone.SubmissionID,
 		LeadID:       milestone.LeadID,
 		Channel:      milestone.Channel,
 		OccurredAt:   milestone.OccurredAt,
 		PublishedAt:  event.Time,
 	}
-	subjects := []uuid.UUID{milestone.SubmissionID}
-	return erasure.SkipIfErased(ctx, q.DB, event.Tenant, subjects, func(tx *postgres.Tx) error {
-		_, err := tx.ExecContext(ctx, upsertSubmissionPerson, postgres.Args{
-			"submission_id": milestone.SubmissionID,
-			"person_id":     milestone.PersonID,
-			"lead_id":       milestone.LeadID,
-			"is_completed":  milestone.IsCompleted,
-		})
-		if err != nil {
-			return fmt.Errorf("record the submission's person: %w", err)
-		}
-		if milestone.IsCompleted {
-			if err := q.reconsider(ctx, tx, milestone.SubmissionID, milestone.LeadID); err != nil {
-				return err
-			}
-		}
-		return q.addTrigger(ctx, tx, submission, "submission "+milestone.SubmissionID.String())
+}
+
+// upsertSenders records whose each submission is. A merge's fact may have come first, and its person then stays.
+// It locks the rows in order, so two replicas with the same submissions take turns, and cannot deadlock.
+const upsertSenders = `
+	INSERT INTO senders (tenant_id, submission_id, person_id, version, lead_id)
+	SELECT DISTINCT ON (submission_id) ?tenant_id::uuid, submission_id, person_id, 0, lead_id
+	FROM unnest(?submission_ids::uuid[], ?person_ids::uuid[], ?lead_ids::uuid[])
+		WITH ORDINALITY AS given (submission_id, person_id, lead_id, place)
+	ORDER BY submission_id, place
+	ON CONFLICT (tenant_id, submission_id) DO UPDATE
+	SET lead_id = excluded.lead_id
+	WHERE senders.lead_id IS NULL`
+
+func recordSenders(ctx context.Context, tx *postgres.Tx, milestones []facts.Milestone) error {
+	_, err := tx.ExecContext(ctx, upsertSenders, postgres.Args{
+		"tenant_id":      tx.Tenant,
+		"submission_ids": postgres.Column(milestones, func(m facts.Milestone) uuid.UUID { return m.SubmissionID }),
+		"person_ids":     postgres.Column(milestones, func(m facts.Milestone) uuid.UUID { return m.PersonID }),
+		"lead_ids":       postgres.Column(milestones, func(m facts.Milestone) uuid.UUID { return m.LeadID }),
 	})
+	if err != nil {
+		return fmt.Errorf("record the submissions' people: %w", err)
+	}
+	return nil
 }
 
 // applyPagePurchase goes by the order's id where the page gave one, so reloading the page is not a second sale.
 func (q Queue) applyPagePurchase(ctx context.Context, event broker.Event[facts.Milestone]) error {
 	milestone := event.Data
+	key := "page " + milestone.LeadID.String() + cmp.Or(milestone.Sale.OrderID, milestone.EventID.String())
 	purchase := trigger{
+		ID:          q.triggerID(event.Tenant, key),
 		IsPurchase:  true,
 		LeadID:      milestone.LeadID,
 		URL:         milestone.URL,
@@ -81,8 +122,7 @@ func (q Queue) applyPagePurchase(ctx context.Context, event broker.Event[facts.M
 		OccurredAt:  milestone.OccurredAt,
 		PublishedAt: event.Time,
 	}
-	key := "page " + milestone.LeadID.String() + cmp.Or(milestone.Sale.OrderID, milestone.EventID.String())
 	return erasure.SkipIfErased(ctx, q.DB, event.Tenant, []uuid.UUID{milestone.LeadID}, func(tx *postgres.Tx) error {
-		return q.addTrigger(ctx, tx, purchase, key)
+		return q.addTriggers(ctx, tx, purchase)
 	})
 }

@@ -3,6 +3,8 @@ package deliveries
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -45,24 +47,40 @@ func (q Queue) makeDue(ctx context.Context, tenant uuid.UUID, condition string, 
 	return count, nil
 }
 
-// reconsider is for a submission whose second report has changed its consent or its lead. It makes due again a lead
-// conversion that was skipped for want of consent, or that is about to be: see [retryIfReconsidered].
-func (q Queue) reconsider(ctx context.Context, tx *postgres.Tx, submission, lead uuid.UUID) error {
-	tx.AfterCommit(q.Wake)
-	_, err := tx.ExecContext(ctx, `
-		UPDATE deliveries
-		SET status = 'pending', reason = '', next_attempt_at = now(), updated_at = now()
-		WHERE submission_id = ?submission_id
-			AND kind = 'lead'
-			AND NOT was_sent
-			AND (status = 'pending' OR reason = ?no_consent);
+// reconsiderSubmissions takes ?leads as an object, with each submission's id for a key.
+const reconsiderSubmissions = `
+	UPDATE senders
+	SET lead_id = (?leads::jsonb ->> submission_id::text)::uuid
+	WHERE tenant_id = ?tenant_id AND submission_id = ANY (?submission_ids);
 
-		UPDATE deliveries
-		SET lead_id = ?lead_id
-		WHERE submission_id = ?submission_id AND lead_id <> ?lead_id`,
-		postgres.Args{"submission_id": submission, "lead_id": lead, "no_consent": string(errNoConsent)})
+	UPDATE deliveries
+	SET status = 'pending', reason = '', next_attempt_at = now(), updated_at = now()
+	WHERE tenant_id = ?tenant_id AND submission_id = ANY (?submission_ids)
+		AND kind = 'lead'
+		AND NOT was_sent
+		AND (status = 'pending' OR reason = ?no_consent);
+
+	UPDATE deliveries
+	SET lead_id = (?leads::jsonb ->> submission_id::text)::uuid
+	WHERE tenant_id = ?tenant_id AND submission_id = ANY (?submission_ids)
+		AND lead_id <> (?leads::jsonb ->> submission_id::text)::uuid`
+
+// reconsider is for submissions whose second report has changed their consent or their lead, and takes the lead of
+// each. It makes due again a lead conversion that was skipped for want of consent, or that is about to be: see
+// [retryIfReconsidered].
+func (q Queue) reconsider(ctx context.Context, tx *postgres.Tx, leads map[uuid.UUID]uuid.UUID) error {
+	if len(leads) == 0 {
+		return nil
+	}
+	tx.AfterCommit(q.Wake)
+	_, err := tx.ExecContext(ctx, reconsiderSubmissions, postgres.Args{
+		"tenant_id":      tx.Tenant,
+		"submission_ids": postgres.Keys(slices.Collect(maps.Keys(leads))),
+		"leads":          leads,
+		"no_consent":     string(errNoConsent),
+	})
 	if err != nil {
-		return fmt.Errorf("reconsider the deliveries of submission %s: %w", submission, err)
+		return fmt.Errorf("reconsider the deliveries of completed submissions: %w", err)
 	}
 	return nil
 }

@@ -53,13 +53,10 @@ func TestACardThatACRMNamesInItsAnswerIsRecordedOnce(t *testing.T) {
 	inTenant(func(tx *postgres.Tx) error {
 		_, err := tx.NewInsert().Model(delivery).Exec(t.Context())
 		require.NoError(t, err)
-		_, err = tx.ExecContext(t.Context(), upsertSubmissionPerson, postgres.Args{
-			"submission_id": delivery.SubmissionID,
-			"person_id":     uuid.New(),
-			"lead_id":       delivery.LeadID,
-			"is_completed":  false,
-		})
-		return err
+		return recordSenders(t.Context(), tx, []facts.Milestone{{
+			SubmissionID: delivery.SubmissionID,
+			Subject:      facts.Subject{PersonID: uuid.New(), LeadID: delivery.LeadID},
+		}})
 	})
 
 	for range 2 {

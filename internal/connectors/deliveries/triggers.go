@@ -57,12 +57,18 @@ func (t trigger) kindFor(vendor connector.Vendor) Kind {
 	}
 }
 
-// addTrigger stores a trigger and makes its deliveries. A second trigger with the same key adds nothing.
-func (q Queue) addTrigger(ctx context.Context, tx *postgres.Tx, added trigger, key string) error {
-	added.TenantID = tx.Tenant
-	added.ID = uuid.UUID(q.Hasher.Hash(tx.Tenant, "occasion", key))
+// triggerID is the same for every report of the thing that a key names.
+func (q Queue) triggerID(tenant uuid.UUID, key string) uuid.UUID {
+	return uuid.UUID(q.Hasher.Hash(tenant, "occasion", key))
+}
+
+// addTriggers stores triggers and makes their deliveries. A second trigger with the same id adds nothing.
+func (q Queue) addTriggers(ctx context.Context, tx *postgres.Tx, added ...trigger) error {
+	for i := range added {
+		added[i].TenantID = tx.Tenant
+	}
 	if _, err := tx.NewInsert().Model(&added).On("CONFLICT DO NOTHING").Returning("NULL").Exec(ctx); err != nil {
-		return fmt.Errorf("store the trigger: %w", err)
+		return fmt.Errorf("store the triggers: %w", err)
 	}
 	connectors, err := configcopy.All(ctx, tx, facts.ConnectorConfig)
 	if err != nil {
@@ -70,7 +76,7 @@ func (q Queue) addTrigger(ctx context.Context, tx *postgres.Tx, added trigger, k
 	}
 	var all []Delivery
 	for _, to := range connectors {
-		all = append(all, q.deliveriesFor(to, added)...)
+		all = append(all, q.deliveriesFor(to, added...)...)
 	}
 	return q.enqueue(ctx, tx, all)
 }

@@ -99,6 +99,7 @@ func (b *batch) factsOf(row keyedRow, submission uuid.UUID) ([]broker.Fact, erro
 	contact := facts.Contact{
 		SubmissionID: submission,
 		ReportID:     row.keys.reading,
+		ImportID:     b.run.ID,
 		Channel:      facts.Import,
 		OccurredAt:   row.SubmittedAt,
 		Consent:      consentOf(row.Row),

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/uptrace/bun"
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
@@ -17,7 +16,7 @@ import (
 )
 
 // policy waits only briefly for an answer, because a reader only has to store a fact in order to confirm it.
-var policy = inbox.Policy{AnswerWait: 30 * time.Second, ImportWindow: 200}
+var policy = inbox.Policy{AnswerWait: 30 * time.Second, LiveWindow: 512, ImportWindow: 256}
 
 // inboxRow is a row of the connectors' inbox. It is sent under the same id and time however often it goes,
 // so a subscriber can tell a repeat, and an erasure reaches all that was received before it.
@@ -51,6 +50,9 @@ func newInboxRow(tenant, submission uuid.UUID, fact broker.Fact, now time.Time) 
 		IsImported:   fact.Type == string(facts.ContactImported),
 		CreatedAt:    now,
 	}
+	if contact, isContact := fact.Data.(facts.Contact); isContact {
+		entry.ImportID = contact.ImportID
+	}
 	return inboxRow{Entry: entry, Type: fact.Type, Data: data, UnconfirmedBy: facts.Topology.Readers(fact.Type)}, nil
 }
 
@@ -82,23 +84,28 @@ func (in Inbox) ConfirmOwn(ctx context.Context, tenant uuid.UUID, factIDs []uuid
 	return in.confirm(ctx, tenant, facts.Connectors, factIDs)
 }
 
-// confirmFacts locks its rows in order, because two readers' confirmations of the same facts are applied at once.
+// confirmFacts deletes the facts that waited only for this reader, and takes the reader off the others.
 const confirmFacts = `
+	WITH finished AS (
+		DELETE FROM capture_inbox
+		WHERE tenant_id = ?tenant_id AND id = ANY (?ids) AND unconfirmed_by <@ ARRAY[?reader]
+	)
 	UPDATE capture_inbox
 	SET unconfirmed_by = array_remove(unconfirmed_by, ?reader)
-	WHERE id IN (SELECT id FROM capture_inbox WHERE id IN (?ids) ORDER BY id FOR UPDATE);
-
-	DELETE FROM capture_inbox
-	WHERE id IN (?ids) AND unconfirmed_by = '{}'`
+	WHERE tenant_id = ?tenant_id AND id = ANY (?ids) AND NOT unconfirmed_by <@ ARRAY[?reader]`
 
 // confirm notes that a reader has applied some facts, and deletes those that every reader has now confirmed.
 func (in Inbox) confirm(ctx context.Context, tenant uuid.UUID, reader string, factIDs []uuid.UUID) error {
 	return in.db.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
-		_, err := tx.ExecContext(ctx, confirmFacts, postgres.Args{"reader": reader, "ids": bun.List(factIDs)})
-		if err != nil {
+		// Two readers may confirm the same fact at once, and the second must see that it is the last.
+		if err := tx.Lock(ctx, "confirmations"); err != nil {
+			return fmt.Errorf("wait for other confirmations: %w", err)
+		}
+		args := postgres.Args{"tenant_id": tenant, "reader": reader, "ids": postgres.Keys(factIDs)}
+		if _, err := tx.ExecContext(ctx, confirmFacts, args); err != nil {
 			return fmt.Errorf("record confirmations: %w", err)
 		}
-		tx.AfterCommit(in.Wake) // There may now be room for more imported rows.
+		tx.AfterCommit(in.Wake) // There is now room for more rows.
 		return nil
 	})
 }

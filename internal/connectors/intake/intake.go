@@ -10,7 +10,6 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/tink-crypto/tink-go/v2/tink"
-	"github.com/uptrace/bun/dialect/pgdialect"
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
@@ -128,28 +127,27 @@ const insertNewItems = `
 
 // AcceptIn is [Store.Accept] within a transaction of [erasure.WithSharedLock].
 func (s Store) AcceptIn(ctx context.Context, tx *postgres.Tx, source uuid.UUID, items []Item) error {
-	var itemIDs, submissionIDs []uuid.UUID
-	byID := map[uuid.UUID]Item{}
-	for _, item := range items {
-		itemIDs = append(itemIDs, item.ID)
-		submissionIDs = append(submissionIDs, item.SubmissionID)
-		byID[item.ID] = item
-	}
-
 	var newIDs []uuid.UUID
 	err := tx.NewRaw(insertNewItems, postgres.Args{
 		"source_id":      source,
 		"nil_id":         uuid.Nil,
-		"ids":            pgdialect.Array(itemIDs),
-		"submission_ids": pgdialect.Array(submissionIDs),
+		"ids":            postgres.Column(items, func(item Item) uuid.UUID { return item.ID }),
+		"submission_ids": postgres.Column(items, func(item Item) uuid.UUID { return item.SubmissionID }),
 	}).Scan(ctx, &newIDs)
 	if err != nil {
 		return fmt.Errorf("record the new items: %w", err)
 	}
 
-	accepted := make([]Item, len(newIDs))
-	for i, id := range newIDs {
-		accepted[i] = byID[id]
+	isNew := make(map[uuid.UUID]bool, len(newIDs))
+	for _, id := range newIDs {
+		isNew[id] = true
+	}
+	var accepted []Item // They keep their order, which is the one that their facts are sent in.
+	for _, item := range items {
+		if isNew[item.ID] {
+			accepted = append(accepted, item)
+			delete(isNew, item.ID)
+		}
 	}
 	return s.addToInbox(ctx, tx, accepted)
 }

@@ -38,6 +38,7 @@ const upsertSenders = `
 	SELECT current_tenant(), link.submission_id, link.person_id, ?version
 	FROM jsonb_to_recordset(?links) AS link (submission_id uuid, person_id uuid)
 	WHERE NOT EXISTS (SELECT FROM tombstones WHERE id IN (link.submission_id, link.person_id))
+	ORDER BY link.submission_id
 	ON CONFLICT (tenant_id, submission_id) DO UPDATE
 	SET person_id = excluded.person_id, version = excluded.version
 	WHERE senders.version < excluded.version`

@@ -38,8 +38,9 @@ type Entry struct {
 	ID       uuid.UUID `bun:",pk,type:uuid"`
 	// SubmissionID is zero for a row that is about no submission, such as the move of a card.
 	SubmissionID uuid.UUID `bun:",nullzero"`
-	// IsImported rows are sent after the others, a few at a time.
+	// IsImported rows are sent after the others, and the rows of each import take turns with those of the others.
 	IsImported bool
+	ImportID   uuid.UUID
 	CreatedAt  time.Time
 	Schedule
 }

@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"slices"
 	"time"
 
+	"github.com/google/uuid"
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/trace"
 
@@ -28,15 +30,8 @@ type Config struct {
 	Tracer   trace.Tracer
 }
 
-// Policy limits the load that an inbox puts on the services that read from it.
-type Policy struct {
-	// AnswerWait is the least time that a reader gets before a row is sent again.
-	AnswerWait time.Duration
-	// ImportWindow is how many imported rows may be unanswered at once.
-	ImportWindow int64
-}
-
-// Worker sends an inbox's due rows, live ones before imported ones. Any number of replicas may run one.
+// Worker sends an inbox's due rows, as many of each [lane] as its [Policy] has room for. Any number of replicas may
+// run one.
 type Worker[R Row] struct {
 	config Config
 	policy Policy
@@ -54,7 +49,7 @@ func NewWorker[R Row](config Config, policy Policy) *Worker[R] {
 	}
 }
 
-// Wake tells the worker that there is a new row, or room for another imported one.
+// Wake tells the worker that there is a new row, or that an answer has made room for one.
 func (w *Worker[R]) Wake() { w.loop.Wake() }
 
 // Run works until ctx ends.
@@ -67,69 +62,27 @@ func (w *Worker[R]) Run(ctx context.Context) {
 		if err := publisher.Connect(ctx); err != nil {
 			return false, err
 		}
-		return w.sendBatch(ctx, publisher)
+		return false, w.sendDue(ctx, publisher)
 	}))
 }
 
-// sendBatch sends one batch of due rows, and reports whether more may be waiting. A failure to publish is no error:
-// it is logged, and the rows are scheduled for another attempt.
-func (w *Worker[R]) sendBatch(ctx context.Context, publisher *broker.Publisher) (more bool, err error) {
-	err = w.config.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
-		due, err := w.lockDue(ctx, tx)
+// sendDue sends every row that there is room for. A failure to publish is no error: it is logged, and the rows are
+// scheduled for another attempt.
+func (w *Worker[R]) sendDue(ctx context.Context, publisher *broker.Publisher) error {
+	return w.config.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
+		due, err := claim[R](ctx, tx, w.policy)
 		if err != nil {
 			return err
 		}
 		if len(due) == 0 {
 			return nil
 		}
-		more = len(due) == broker.MaxBatch
 		failure := w.publish(ctx, publisher, due)
 		if failure != nil {
 			w.log.WarnContext(ctx, "submissions not sent, will retry", "count", len(due), "error", failure)
 		}
 		return w.reschedule(ctx, tx, due, failure == nil)
 	})
-	return more, err
-}
-
-// lockDue locks the live rows that are due, and as many imported ones as fit in the window.
-func (w *Worker[R]) lockDue(ctx context.Context, tx *postgres.Tx) ([]R, error) {
-	lock := func(imported bool, limit int64) ([]R, error) {
-		var rows []R
-		err := tx.NewSelect().Model(&rows).
-			Where("status = ? AND is_imported = ? AND next_attempt_at <= now()", Pending, imported).
-			Order("next_attempt_at", "id").
-			Limit(limit).
-			For("UPDATE SKIP LOCKED").
-			Scan(ctx)
-		if err != nil {
-			return nil, fmt.Errorf("lock due rows: %w", err)
-		}
-		return rows, nil
-	}
-	live, err := lock(false, broker.MaxBatch)
-	if err != nil {
-		return nil, err
-	}
-
-	// A row that has gone unanswered for a minute no longer takes up room, so lost ones cannot stop an import.
-	unanswered, err := tx.NewSelect().Table(table).
-		Where("status = ? AND is_imported", Pending).
-		Where("next_attempt_at > now() AND updated_at > now() - interval '1 minute'").
-		Count(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("count unanswered rows: %w", err)
-	}
-	room := min(w.policy.ImportWindow-unanswered, int64(broker.MaxBatch-len(live)))
-	// Waiting until half of the window is free keeps the batches large.
-	if room < w.policy.ImportWindow/2 {
-		return live, nil
-	}
-	imported, err := lock(true, room)
-	if err != nil {
-		return nil, err
-	}
-	return append(live, imported...), nil
 }
 
 // publish returns nil once the broker has a copy of every row.
@@ -148,8 +101,23 @@ func (w *Worker[R]) publish(ctx context.Context, publisher *broker.Publisher, ro
 			return err
 		}
 	}
-	return publisher.Publish(ctx, messages)
+	for batch := range slices.Chunk(messages, broker.MaxBatch) {
+		if err := publisher.Publish(ctx, batch); err != nil {
+			return err
+		}
+	}
+	return nil
 }
+
+const updateSchedules = `
+	UPDATE capture_inbox stored
+	SET status = given.status, attempts = given.attempts, first_attempt_at = given.first_attempt_at,
+		next_attempt_at = given.next_attempt_at, updated_at = ?now
+	FROM unnest(
+		?tenant_ids::uuid[], ?ids::uuid[], ?statuses::text[], ?attempts::integer[],
+		?first_attempts::timestamptz[], ?next_attempts::timestamptz[]
+	) AS given (tenant_id, id, status, attempts, first_attempt_at, next_attempt_at)
+	WHERE (stored.tenant_id, stored.id) = (given.tenant_id, given.id)`
 
 // reschedule records an attempt at each row.
 func (w *Worker[R]) reschedule(ctx context.Context, tx *postgres.Tx, rows []R, published bool) error {
@@ -164,9 +132,15 @@ func (w *Worker[R]) reschedule(ctx context.Context, tx *postgres.Tx, rows []R, p
 		}
 		entries[i] = entry
 	}
-	_, err := tx.NewUpdate().Model(&entries).
-		Column("status", "attempts", "first_attempt_at", "next_attempt_at", "updated_at").
-		Bulk().Exec(ctx)
+	_, err := tx.ExecContext(ctx, updateSchedules, postgres.Args{
+		"now":            now,
+		"tenant_ids":     postgres.Column(entries, func(e Entry) uuid.UUID { return e.TenantID }),
+		"ids":            postgres.Column(entries, func(e Entry) uuid.UUID { return e.ID }),
+		"statuses":       postgres.Column(entries, func(e Entry) string { return string(e.Status) }),
+		"attempts":       postgres.Column(entries, func(e Entry) int { return e.Attempts }),
+		"first_attempts": postgres.Column(entries, func(e Entry) time.Time { return e.FirstAttemptAt }),
+		"next_attempts":  postgres.Column(entries, func(e Entry) time.Time { return e.NextAttemptAt }),
+	})
 	if err != nil {
 		return fmt.Errorf("record the attempt: %w", err)
 	}

@@ -40,6 +40,9 @@ func New(db *postgres.DB, exchange broker.Exchange) *Outbox {
 
 // Add writes facts about the transaction's tenant, and wakes the relay when it commits.
 func (o *Outbox) Add(ctx context.Context, tx *postgres.Tx, facts ...broker.Fact) error {
+	if len(facts) == 0 {
+		return nil
+	}
 	events, err := o.encode(tx.Tenant, telemetry.ParentIn(ctx), facts)
 	if err != nil {
 		return err

@@ -16,6 +16,7 @@ import (
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/keyring"
+	"cortex/internal/platform/lists"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/words"
 	"cortex/internal/shared/erasure"
@@ -36,52 +37,91 @@ type Intake struct {
 
 // Handler applies the facts of [facts.ContactsQueue] and [facts.ImportsQueue].
 func (in Intake) Handler() broker.Handler {
-	return broker.Handle(in.receive, facts.ContactReceived, facts.ContactImported)
+	return broker.HandleBatches(in.receive, facts.ContactReceived, facts.ContactImported)
 }
 
 var knownChannels = []facts.Channel{facts.WhatsApp, facts.Checkout, facts.Import}
 
-func (in Intake) receive(ctx context.Context, event broker.Event[facts.Contact]) error {
-	contact := event.Data
-	isKnownChannel := slices.Contains(knownChannels, contact.Channel)
-	if contact.SubmissionID == uuid.Nil || len(contact.Sealed) == 0 || !isKnownChannel {
-		return fault.BadInput.Errorf("a contact needs a submission id, sealed data and a known channel")
+func (in Intake) receive(ctx context.Context, tenant uuid.UUID, events []broker.Event[facts.Contact]) error {
+	for _, event := range events {
+		contact := event.Data
+		isKnownChannel := slices.Contains(knownChannels, contact.Channel)
+		if contact.SubmissionID == uuid.Nil || len(contact.Sealed) == 0 || !isKnownChannel {
+			return fault.BadInput.Errorf("a contact needs a submission id, sealed data and a known channel")
+		}
 	}
+	for len(events) > 0 {
+		var later []broker.Event[facts.Contact]
+		events, later = splitSecondReports(events)
+		if err := in.store(ctx, tenant, events); err != nil {
+			return err
+		}
+		events = later
+	}
+	return nil
+}
 
-	var payload *ingest.Payload // It stays nil for a contact that is already stored, or has been erased.
-	subjects := []uuid.UUID{contact.SubmissionID}
-	err := erasure.SkipIfErased(ctx, in.DB, event.Tenant, subjects, func(tx *postgres.Tx) error {
-		earlier, err := findSubmission(ctx, tx, contact.SubmissionID)
-		if err != nil {
-			return err
-		}
-		isRepeat := earlier != nil && contact.ReportID == uuid.Nil
-		if isRepeat {
-			return nil
-		}
-		fields, err := sortFields(ctx, tx, contact.Fields)
-		if err != nil {
-			return err
-		}
-		payload = in.payloadOf(event, fields)
-		if earlier != nil {
-			earlier.completeWith(payload)
-		}
-		return nil
+// splitSecondReports sets apart the reports of a submission after its first, which must find that one stored.
+func splitSecondReports(events []broker.Event[facts.Contact]) (first, later []broker.Event[facts.Contact]) {
+	seen := map[uuid.UUID]bool{}
+	return lists.Partition(events, func(event broker.Event[facts.Contact]) bool {
+		isFirst := !seen[event.Data.SubmissionID]
+		seen[event.Data.SubmissionID] = true
+		return isFirst
+	})
+}
+
+// store takes contacts of different submissions.
+func (in Intake) store(ctx context.Context, tenant uuid.UUID, events []broker.Event[facts.Contact]) error {
+	var payloads []*ingest.Payload
+	err := erasure.WithSharedLock(ctx, in.DB, tenant, func(tx *postgres.Tx) (err error) {
+		payloads, err = in.newPayloads(ctx, tx, events)
+		return err
 	})
 	if err != nil {
 		return err
 	}
-	if payload == nil {
-		return nil
-	}
-
-	// If two reports both found no submission, the second fails here on its primary key. It completes the submission
-	// when the broker sends it again.
-	if _, err := in.Writer.Append(ctx, payload); err != nil {
-		return fmt.Errorf("store the contact: %w", err)
+	// If two replicas both found no submission, the second fails here on its primary key. It completes the submission
+	// when it tries again.
+	if err := in.Writer.AppendAll(ctx, payloads); err != nil {
+		return fmt.Errorf("store the contacts: %w", err)
 	}
 	return nil
+}
+
+// newPayloads leaves out the contacts that are already stored, or have been erased.
+func (in Intake) newPayloads(
+	ctx context.Context, tx *postgres.Tx, events []broker.Event[facts.Contact],
+) ([]*ingest.Payload, error) {
+	submissions := lists.Map(events, func(e broker.Event[facts.Contact]) uuid.UUID { return e.Data.SubmissionID })
+	erased, err := erasure.Among(ctx, tx, submissions)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := findSubmissions(ctx, tx, submissions)
+	if err != nil {
+		return nil, err
+	}
+	businessKeys, err := config.Accepted(ctx, tx, facts.BusinessKeys)
+	if err != nil {
+		return nil, err
+	}
+
+	var payloads []*ingest.Payload
+	for _, event := range events {
+		contact := event.Data
+		earlier := stored[contact.SubmissionID]
+		isRepeat := earlier != nil && contact.ReportID == uuid.Nil
+		if isRepeat || erased[contact.SubmissionID] {
+			continue
+		}
+		payload := in.payloadOf(event, sortFields(contact.Fields, businessKeys))
+		if earlier != nil {
+			earlier.completeWith(payload)
+		}
+		payloads = append(payloads, payload)
+	}
+	return payloads, nil
 }
 
 // payloadOf presents a contact to the writer as a payload with one form.
@@ -109,6 +149,7 @@ func (in Intake) payloadOf(event broker.Event[facts.Contact], fields formfields.
 			Refused:    fields.Refused,
 			Sealed:     contact.Sealed,
 			ReceivedAt: event.Time,
+			ImportID:   contact.ImportID,
 		},
 	}}
 	return payload
@@ -139,17 +180,13 @@ func pageOf(contact facts.Contact) scrub.Page {
 }
 
 // sortFields holds a channel's business fields to the same catalogue as a form's.
-func sortFields(ctx context.Context, tx *postgres.Tx, given map[string]string) (formfields.Sorted, error) {
+func sortFields(given map[string]string, businessKeys map[string]bool) formfields.Sorted {
 	if len(given) == 0 {
-		return formfields.Sorted{}, nil
-	}
-	keys, err := config.Accepted(ctx, tx, facts.BusinessKeys)
-	if err != nil {
-		return formfields.Sorted{}, err
+		return formfields.Sorted{}
 	}
 	var fields []formfields.Field
 	for name, value := range given {
 		fields = append(fields, formfields.Field{Name: words.Clean(name), Values: []string{words.Clean(value)}})
 	}
-	return formfields.Sort(fields, formfields.Rules{BusinessKeys: keys}), nil
+	return formfields.Sort(fields, formfields.Rules{BusinessKeys: businessKeys})
 }

@@ -22,21 +22,22 @@ type submission struct {
 	Withdrawn []facts.ConsentPart `bun:",array"`
 }
 
-// findSubmission returns nil if there is none.
-func findSubmission(ctx context.Context, tx *postgres.Tx, id uuid.UUID) (*submission, error) {
+// findSubmissions returns those of some submissions that are stored, by id.
+func findSubmissions(ctx context.Context, tx *postgres.Tx, ids []uuid.UUID) (map[uuid.UUID]*submission, error) {
 	var found []*submission
 	err := tx.NewRaw(`
-		SELECT s.id, s.lead_id, s.submitted_at, s.consent, l.withdrawn
+		SELECT id, lead_id, submitted_at, consent, (SELECT withdrawn FROM leads WHERE id = s.lead_id)
 		FROM submissions s
-		LEFT JOIN leads l ON l.id = s.lead_id
-		WHERE s.id = ?`, id).Scan(ctx, &found)
+		WHERE tenant_id = ? AND id = ANY (?)`,
+		tx.Tenant, postgres.Keys(ids)).Scan(ctx, &found)
 	if err != nil {
-		return nil, fmt.Errorf("look for the submission: %w", err)
+		return nil, fmt.Errorf("look for the submissions: %w", err)
 	}
-	if len(found) == 0 {
-		return nil, nil //nolint:nilnil // Most contacts are new.
+	byID := make(map[uuid.UUID]*submission, len(found))
+	for _, stored := range found {
+		byID[stored.ID] = stored
 	}
-	return found[0], nil
+	return byID, nil
 }
 
 // completeWith makes a payload's one event add to the submission, which keeps its lead and its time.

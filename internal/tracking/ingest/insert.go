@@ -236,11 +236,11 @@ func queueSubmissions(batch *pgx.Batch, forms []sessionEvent) {
 const insertInbox = `
 	INSERT INTO capture_inbox (
 		tenant_id, id, submission_id, lead_id, submitted_at, consent,
-		is_imported, payload_encrypted, created_at, traceparent)
+		is_imported, payload_encrypted, created_at, traceparent, import_id)
 	SELECT s.tenant_id, f.id, s.id, s.lead_id, s.submitted_at, s.consent,
-		f.is_imported, f.sealed, coalesce(f.received_at, clock_timestamp()), f.trace
-	FROM unnest($1::uuid[], $2::uuid[], $3::boolean[], $4::bytea[], $5::timestamptz[], $6::text[])
-		AS f (id, submission_id, is_imported, sealed, received_at, trace)
+		f.is_imported, f.sealed, coalesce(f.received_at, clock_timestamp()), f.trace, f.import_id
+	FROM unnest($1::uuid[], $2::uuid[], $3::boolean[], $4::bytea[], $5::timestamptz[], $6::text[], $7::uuid[])
+		AS f (id, submission_id, is_imported, sealed, received_at, trace, import_id)
 	LEFT JOIN submissions s ON s.id = f.submission_id`
 
 func queueInbox(batch *pgx.Batch, forms []sessionEvent) {
@@ -251,5 +251,6 @@ func queueInbox(batch *pgx.Batch, forms []sessionEvent) {
 		column(forms, func(e sessionEvent) []byte { return e.Form.Sealed }),
 		column(forms, func(e sessionEvent) zeronull.Timestamptz { return zeronull.Timestamptz(e.Form.ReceivedAt) }),
 		column(forms, func(e sessionEvent) string { return string(e.Form.Trace) }),
+		column(forms, func(e sessionEvent) pgID { return e.Form.ImportID }),
 	)
 }

@@ -102,6 +102,8 @@ type Form struct {
 	Fingerprint pairing.Fingerprint
 	// ReceivedAt is when another service took it in, or zero. An erasure since then reaches it.
 	ReceivedAt time.Time
+	// ImportID is the import that it is a row of, or zero.
+	ImportID uuid.UUID
 	// Trace goes to identity with the sealed data.
 	Trace telemetry.TraceParent
 }

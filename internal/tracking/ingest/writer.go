@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"hash/maphash"
 	"sync"
@@ -8,8 +9,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"cortex/internal/platform/fault"
 	"cortex/internal/platform/keyring"
+	"cortex/internal/platform/lists"
 	"cortex/internal/platform/outbox"
 	"cortex/internal/platform/worker"
 	"cortex/internal/tracking/discovery"
@@ -60,15 +61,27 @@ func NewWriter(config Config) *Writer {
 // progress. If ctx ends first, the payload leaves the queue, unless its transaction has begun.
 func (w *Writer) Append(ctx context.Context, payload *Payload) (*Receipt, error) {
 	queue := w.queues[w.shard(payload)]
-	waiting := &request{payload: payload, done: make(chan outcome, 1)}
+	waiting := newRequest(payload)
 	queue.add(waiting)
-	select {
-	case result := <-waiting.done:
-		return result.receipt, result.err
-	case <-ctx.Done():
-		queue.remove(waiting)
-		return nil, fault.Unavailable.Errorf("the request was not stored in time")
+	return waiting.await(ctx, queue)
+}
+
+// AppendAll is [Writer.Append] for payloads that arrive together, and so share a transaction if they fit in one.
+// If it fails, some of them may have been committed.
+func (w *Writer) AppendAll(ctx context.Context, payloads []*Payload) error {
+	if len(payloads) == 0 {
+		return nil
 	}
+	queue := w.queues[w.shard(payloads[0])]
+	requests := lists.Map(payloads, newRequest)
+	queue.add(requests...)
+
+	var firstErr error
+	for _, waiting := range requests {
+		_, err := waiting.await(ctx, queue)
+		firstErr = cmp.Or(firstErr, err)
+	}
+	return firstErr
 }
 
 // Waiting returns how many payloads are queued, and not yet in a transaction.

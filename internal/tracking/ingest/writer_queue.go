@@ -4,12 +4,29 @@ import (
 	"context"
 	"slices"
 	"sync"
+
+	"cortex/internal/platform/fault"
 )
 
 // request is a payload whose caller is waiting for it to be stored.
 type request struct {
 	payload *Payload
 	done    chan outcome
+}
+
+func newRequest(payload *Payload) *request {
+	return &request{payload: payload, done: make(chan outcome, 1)}
+}
+
+// await returns the request's outcome. If ctx ends first, it takes the request out of its queue.
+func (r *request) await(ctx context.Context, from *queue) (*Receipt, error) {
+	select {
+	case result := <-r.done:
+		return result.receipt, result.err
+	case <-ctx.Done():
+		from.remove(r)
+		return nil, fault.Unavailable.Errorf("the request was not stored in time")
+	}
 }
 
 type outcome struct {
@@ -28,9 +45,9 @@ type queue struct {
 
 func newQueue() *queue { return &queue{arrived: make(chan struct{}, 1)} }
 
-func (q *queue) add(r *request) {
+func (q *queue) add(requests ...*request) {
 	q.mu.Lock()
-	q.waiting = append(q.waiting, r)
+	q.waiting = append(q.waiting, requests...)
 	q.mu.Unlock()
 
 	select {

@@ -7,28 +7,27 @@ package links
 
 import (
 	"context"
-	"database/sql"
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/google/uuid"
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
-	"cortex/internal/platform/ids"
+	"cortex/internal/platform/lists"
 	"cortex/internal/platform/outbox"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/platform/telemetry"
 	"cortex/internal/shared/erasure"
 	"cortex/internal/tracking/sealedforms"
 )
 
-// Handlers apply identity's answers, merges and unmerges from [facts.PeopleQueue].
+// Handlers apply identity's answers, merges and unmerges from [facts.PeopleQueue]. Each batch is one transaction, whose
+// number of statements does not depend on its size.
 func Handlers(db *postgres.DB, out *outbox.Outbox, forms sealedforms.Inbox) []broker.Handler {
 	h := handler{db: db, outbox: out, forms: forms}
 	return []broker.Handler{
-		broker.Handle(h.applyIdentification, facts.PersonIdentified),
-		broker.Handle(h.applyRegrouping, facts.PersonMerged, facts.PersonUnmerged),
+		broker.HandleBatches(h.applyAnswers, facts.PersonIdentified),
+		broker.HandleBatches(h.applyRegroupings, facts.PersonMerged, facts.PersonUnmerged),
 	}
 }
 
@@ -38,97 +37,84 @@ type handler struct {
 	forms  sealedforms.Inbox
 }
 
-// applyIdentification records identity's answer to one sealed form.
-func (h handler) applyIdentification(ctx context.Context, event broker.Event[facts.Identification]) error {
-	answer := event.Data
-	return erasure.WithSharedLock(ctx, h.db, event.Tenant, func(tx *postgres.Tx) error {
+// change is the links of one fact. Each lead and submission keeps the highest version that it is given, so any order,
+// repetition and batching of facts ends in the same state.
+type change struct {
+	facts.Links
+
+	eventID  uuid.UUID
+	factType string
+	trace    telemetry.TraceParent
+}
+
+func changeOf[T any](event broker.Event[T], links facts.Links) change {
+	return change{Links: links, eventID: event.ID, factType: event.Type, trace: event.Trace}
+}
+
+// answer is identity's answer to one sealed form.
+type answer = broker.Event[facts.Identification]
+
+func (h handler) applyAnswers(ctx context.Context, tenant uuid.UUID, answers []answer) error {
+	changes := lists.Map(answers, func(a answer) change { return changeOf(a, a.Data.Links) })
+	deliveries := lists.Map(answers, func(a answer) uuid.UUID { return a.Data.InboxID })
+
+	return erasure.WithSharedLock(ctx, h.db, tenant, func(tx *postgres.Tx) error {
+		// Two replicas may have answers to the same forms, and would lock their rows of the inbox in any order.
+		if err := tx.Lock(ctx, "answers"); err != nil {
+			return fmt.Errorf("wait for other answers: %w", err)
+		}
 		// This may wait for the inbox's worker, so it comes before any lock that the edge's writers need.
-		if err := h.forms.MarkDelivered(ctx, tx, answer.InboxID); err != nil {
+		if err := h.forms.MarkDelivered(ctx, tx, deliveries); err != nil {
 			return err
 		}
-		linking := change{Links: answer.Links, tx: tx, outbox: h.outbox, eventID: event.ID, factType: event.Type}
-		if err := linking.apply(ctx); err != nil {
+		if err := h.apply(ctx, tx, changes); err != nil {
 			return err
 		}
-		if err := markProcessed(ctx, tx, answer.SubmissionID); err != nil {
-			return err
-		}
-		isFirstReport := answer.InboxID == answer.SubmissionID
-		if isFirstReport {
-			return nil
-		}
-		return linking.publishCompleted(ctx, answer.InboxID)
+		return h.publishCompleted(ctx, tx, answers)
 	})
 }
 
-// applyRegrouping records a merge or an unmerge.
-func (h handler) applyRegrouping(ctx context.Context, event broker.Event[facts.Regrouping]) error {
-	return h.db.InTenant(ctx, event.Tenant, func(tx *postgres.Tx) error {
-		linking := change{Links: event.Data.Links, tx: tx, outbox: h.outbox, eventID: event.ID, factType: event.Type}
-		return linking.apply(ctx)
-	})
+func (h handler) applyRegroupings(
+	ctx context.Context, tenant uuid.UUID, events []broker.Event[facts.Regrouping],
+) error {
+	changes := lists.Map(events, func(e broker.Event[facts.Regrouping]) change { return changeOf(e, e.Data.Links) })
+	return h.db.InTenant(ctx, tenant, func(tx *postgres.Tx) error { return h.apply(ctx, tx, changes) })
 }
 
 // ApplyToLeads records the state of leads that a fact of another kind carries, such as an erasure.
 func ApplyToLeads(ctx context.Context, tx *postgres.Tx, eventID uuid.UUID, factType string, links facts.Links) error {
-	links.Submissions = nil
-	return change{Links: links, tx: tx, eventID: eventID, factType: factType}.apply(ctx)
+	return linkLeads(ctx, tx, []change{{Links: links, eventID: eventID, factType: factType}})
 }
 
-// change is the links of one fact, and the transaction that records them.
-type change struct {
-	facts.Links
-
-	tx       *postgres.Tx
-	outbox   *outbox.Outbox
-	eventID  uuid.UUID
-	factType string
+// apply locks the leads before the submissions, and each in order of id. So do the edge's writers, which rules out a
+// deadlock.
+func (h handler) apply(ctx context.Context, tx *postgres.Tx, changes []change) error {
+	if err := linkLeads(ctx, tx, changes); err != nil {
+		return err
+	}
+	return h.linkSubmissions(ctx, tx, changes)
 }
 
-// apply keeps the highest version of each lead and submission, so any order and
-// repetition of facts ends in the same state.
-func (c change) apply(ctx context.Context) error {
-	// The edge's writers lock leads first and in order of id. Doing the same here rules out a deadlock.
-	slices.SortFunc(c.Leads, func(a, b facts.LeadLink) int { return ids.Compare(a.LeadID, b.LeadID) })
-	for _, link := range c.Leads {
-		if err := c.linkLead(ctx, link); err != nil {
-			return err
-		}
+// requireErased fails unless each of the named rows that was not found has a tombstone. Otherwise a fact names another
+// tenant's row.
+func requireErased[Row any](
+	ctx context.Context, tx *postgres.Tx, table string, named []uuid.UUID, found map[uuid.UUID]Row,
+) error {
+	_, missing := lists.Partition(named, func(id uuid.UUID) bool {
+		_, isFound := found[id]
+		return isFound
+	})
+	if len(missing) == 0 {
+		return nil
 	}
-	for _, link := range c.Submissions {
-		if err := c.linkSubmission(ctx, link); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// lockIfNewer locks a row, and reports whether this change is newer than it. Nothing is newer than an erasure.
-func (c change) lockIfNewer(ctx context.Context, table string, id uuid.UUID) (bool, error) {
-	var version int64
-	err := c.tx.NewSelect().
-		Table(table).
-		Column("identity_version").
-		Where("id = ?", id).
-		For("NO KEY UPDATE").
-		Scan(ctx, &version)
-	if errors.Is(err, sql.ErrNoRows) {
-		return false, c.checkErased(ctx, table, id)
-	}
-	if err != nil {
-		return false, fmt.Errorf("lock a row of %s: %w", table, err)
-	}
-	return c.Version > version, nil
-}
-
-// checkErased fails unless a missing row has a tombstone. Otherwise the fact names another tenant's row.
-func (c change) checkErased(ctx context.Context, table string, id uuid.UUID) error {
-	erasureID, err := erasure.Find(ctx, c.tx, id)
+	erased, err := erasure.Among(ctx, tx, missing)
 	if err != nil {
 		return err
 	}
-	if erasureID == uuid.Nil {
-		return fmt.Errorf("%w: %s is not among its %s", broker.ErrCrossTenant, id, table)
+	for _, id := range missing {
+		if !erased[id] {
+			return fmt.Errorf("%w: %s is not among its %s", broker.ErrCrossTenant, id, table)
+		}
 	}
 	return nil
 }

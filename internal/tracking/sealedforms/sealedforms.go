@@ -8,7 +8,6 @@ package sealedforms
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -20,9 +19,9 @@ import (
 	"cortex/internal/platform/telemetry"
 )
 
-// policy gives identity time to work through a burst. It has one queue, so the
-// window is the most imported forms that a live one waits behind.
-var policy = inbox.Policy{AnswerWait: 5 * time.Minute, ImportWindow: 4}
+// policy gives identity time to work through a burst. Identity has one queue, so the windows are the most forms that
+// a new one waits behind. Together they fit in what its consumer holds, where tenants take turns.
+var policy = inbox.Policy{AnswerWait: 5 * time.Minute, LiveWindow: 512, ImportWindow: 256}
 
 // row is a row of capture_inbox.
 type row struct {
@@ -54,19 +53,16 @@ type Inbox struct{ *inbox.Worker[row] }
 // NewInbox returns an inbox whose worker is not yet running.
 func NewInbox(config inbox.Config) Inbox { return Inbox{inbox.NewWorker[row](config, policy)} }
 
-// MarkDelivered deletes the sealed data that identity has answered. The row stays as proof.
-func (in Inbox) MarkDelivered(ctx context.Context, tx *postgres.Tx, delivery uuid.UUID) error {
-	var wasImported []bool
-	err := tx.NewRaw(`
+// MarkDelivered deletes the sealed data that identity has answered. The rows stay as proof.
+func (in Inbox) MarkDelivered(ctx context.Context, tx *postgres.Tx, deliveries []uuid.UUID) error {
+	_, err := tx.ExecContext(ctx, `
 		UPDATE capture_inbox
 		SET status = 'delivered', payload_encrypted = NULL, delivered_at = now(), updated_at = now()
-		WHERE id = ? AND status <> 'delivered'
-		RETURNING is_imported`, delivery).Scan(ctx, &wasImported)
+		WHERE tenant_id = ? AND id = ANY (?) AND status <> 'delivered'`,
+		tx.Tenant, postgres.Keys(deliveries))
 	if err != nil {
-		return fmt.Errorf("mark the form delivered: %w", err)
+		return fmt.Errorf("mark the forms delivered: %w", err)
 	}
-	if slices.Contains(wasImported, true) {
-		tx.AfterCommit(in.Wake) // The import window has room for another form.
-	}
+	tx.AfterCommit(in.Wake) // There is now room for more forms.
 	return nil
 }

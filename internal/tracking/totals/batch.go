@@ -19,8 +19,13 @@ import (
 // batchSize is how many submissions, and how many sessions, one transaction takes from the queue.
 const batchSize = 1000
 
-// Recount is the start of a statement that queues submissions. Follow it with a condition on them.
-const Recount = `INSERT INTO recounts SELECT tenant_id, id FROM submissions WHERE `
+// These are the starts of statements that queue submissions.
+const (
+	// RecountFrom is to be followed by a set of them.
+	RecountFrom = `INSERT INTO recounts SELECT tenant_id, id FROM `
+	// Recount is to be followed by a condition on them.
+	Recount = RecountFrom + `submissions WHERE `
+)
 
 // batch is one transaction of counting for one tenant.
 type batch struct {

@@ -1,0 +1,17 @@
+-- The inbox is sent lane by lane, and identity's answers are applied in sets.
+
+-- +goose Up
+ALTER TABLE capture_inbox ADD import_id uuid NOT NULL DEFAULT '00000000-0000-0000-0000-000000000000';
+COMMENT ON COLUMN capture_inbox.import_id IS 'An import in the connectors. The nil UUID for a live row, and for an older imported one.';
+DROP INDEX ix_capture_inbox__due;
+CREATE INDEX ix_capture_inbox__due ON capture_inbox (tenant_id, is_imported, import_id, next_attempt_at, id) WHERE status = 'pending';
+-- Answered rows stay, so by default the dead entries of that index would gather until they were a fifth of the table.
+ALTER TABLE capture_inbox SET (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 5000);
+
+-- The same rule as before, but the planner cannot see which tenant it is. It takes a tenant that is newer than the
+-- statistics to have one row, and would read all of that tenant's rows in place of looking up a batch by its keys.
+ALTER POLICY own_tenant ON leads USING (tenant_id = (SELECT current_tenant()));
+ALTER POLICY own_tenant ON sessions USING (tenant_id = (SELECT current_tenant()));
+ALTER POLICY own_tenant ON submissions USING (tenant_id = (SELECT current_tenant()));
+ALTER POLICY own_tenant ON capture_inbox USING (tenant_id = (SELECT current_tenant()));
+ALTER POLICY own_tenant ON lead_identities USING (tenant_id = (SELECT current_tenant()));
