@@ -46,6 +46,11 @@ func (s *service) identity(ctx context.Context) error {
 		Interval: 6 * time.Hour,
 		Run:      func(ctx context.Context, _ time.Time) error { return identify.CheckOldSubmissions(ctx, store) },
 	})
+	s.jobs.Schedule(jobs.Periodic{
+		Name:     "old-candidates",
+		Interval: 6 * time.Hour,
+		Run:      func(ctx context.Context, _ time.Time) error { return store.AssessOldCandidates(ctx) },
+	})
 	jobs.Register(s.jobs, retention.RunWorker{Store: store}, 1)
 	if err := s.startJobs(ctx); err != nil {
 		return err

@@ -7,15 +7,17 @@ import (
 // What operators ask of identity. Institutional has checked the permission, and
 // is the only service that can publish these; identity checks only its own rules.
 var (
-	CandidateResolved         = define[Resolution]("institutional.merge_candidate.resolved")
-	MergeRequested            = define[Merge]("institutional.person_merge.requested")
-	UnmergeRequested          = define[Unmerge]("institutional.person_unmerge.requested")
-	DetachRequested           = define[Detach]("institutional.submission_detach.requested")
-	AttributeRemovalRequested = define[AttributeRemoval]("institutional.attribute_removal.requested")
-	WeightsChangeRequested    = aboutNobody[WeightsChange]("institutional.matching_weights.requested")
+	CandidateResolved           = define[Resolution]("institutional.merge_candidate.resolved")
+	RelativesRejectionRequested = define[RelativesRejection]("institutional.relatives_rejection.requested")
+	MergeRequested              = define[Merge]("institutional.person_merge.requested")
+	UnmergeRequested            = define[Unmerge]("institutional.person_unmerge.requested")
+	DetachRequested             = define[Detach]("institutional.submission_detach.requested")
+	AttributeRemovalRequested   = define[AttributeRemoval]("institutional.attribute_removal.requested")
+	WeightsChangeRequested      = aboutNobody[WeightsChange]("institutional.matching_weights.requested")
 )
 
-// Identity's answers. The first two are for [CandidateResolved] and [MergeRequested], and the others for the rest.
+// Identity's answers. The first two are for [CandidateResolved], [RelativesRejectionRequested] and [MergeRequested],
+// and the others for the rest.
 var (
 	MergeApplied   = aboutNobody[Outcome]("identity.merge_candidate.applied")
 	MergeRefused   = aboutNobody[Outcome]("identity.merge_candidate.rejected_by_rule")
@@ -56,6 +58,16 @@ type Resolution struct {
 
 // Subjects implements [Personal].
 func (r Resolution) Subjects() []uuid.UUID { return []uuid.UUID{r.CandidateID} }
+
+// RelativesRejection rejects several merge candidates that are probably relatives, for one reason.
+type RelativesRejection struct {
+	Request
+
+	CandidateIDs []uuid.UUID `json:"candidate_ids"`
+}
+
+// Subjects implements [Personal].
+func (r RelativesRejection) Subjects() []uuid.UUID { return r.CandidateIDs }
 
 // Merge makes two people one.
 type Merge struct {

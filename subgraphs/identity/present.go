@@ -7,6 +7,7 @@ import (
 
 	"cortex/internal/identity/accesslog"
 	"cortex/internal/identity/directory"
+	"cortex/internal/identity/matching"
 	"cortex/internal/identity/mergecandidate"
 	"cortex/internal/identity/review"
 	"cortex/internal/platform/graph"
@@ -20,6 +21,7 @@ import (
 type presenter struct {
 	people     graph.Siblings
 	candidates graph.Siblings
+	households graph.Siblings
 	commands   graph.Siblings
 }
 
@@ -36,7 +38,7 @@ func (p *presenter) ruling(command uuid.UUID) *model.Ruling {
 }
 
 func (p *presenter) candidate(row mergecandidate.Candidate) *model.MergeCandidate {
-	return &model.MergeCandidate{
+	candidate := &model.MergeCandidate{
 		Sibling:        p.candidates.Add(row.ID),
 		A:              p.person(row.PersonA),
 		B:              p.person(row.PersonB),
@@ -48,21 +50,37 @@ func (p *presenter) candidate(row mergecandidate.Candidate) *model.MergeCandidat
 		CreatedAt:      row.CreatedAt,
 		Ruling:         p.ruling(row.CommandID),
 	}
+	if row.Status == mergecandidate.Pending {
+		candidate.Kind = new(graph.Enum[model.CandidateKind](row.Kind))
+		candidate.Score = &row.Score
+		candidate.Clues = graph.Map(
+			row.Clues,
+			func(clue matching.Clue) model.Clue { return graph.Enum[model.Clue](clue) },
+		)
+	}
+	return candidate
+}
+
+func (p *presenter) household(row review.Household) *model.Household {
+	return &model.Household{Sibling: p.households.Add(row.ID), CandidateCount: row.CandidateCount}
 }
 
 func (p *presenter) merge(row review.Merge) *model.Merge {
-	return &model.Merge{
+	merge := &model.Merge{
 		ID:             row.ID,
 		Signal:         row.Signal,
 		Confidence:     row.Confidence,
 		WeightsVersion: row.WeightsVersion,
 		At:             row.CreatedAt,
-		AbsorbedID:     graph.Optional(row.OtherID),
 		SubmissionID:   graph.Optional(row.SubmissionID),
 		Ruling:         p.ruling(row.CommandID),
 		Undone:         row.Undone,
 		UndoneBy:       p.ruling(row.UndoneBy),
 	}
+	if row.OtherID != uuid.Nil {
+		merge.Absorbed = p.person(row.OtherID)
+	}
+	return merge
 }
 
 func presentAccess(access accesslog.Access) *model.Access {

@@ -10,36 +10,14 @@ import (
 
 	"cortex/internal/identity/directory"
 	"cortex/internal/identity/matching"
-	"cortex/internal/identity/mergecandidate"
 	"cortex/internal/identity/review"
 	"cortex/internal/platform/graph"
-	"cortex/internal/platform/page"
 	"cortex/internal/shared/pii"
 	"cortex/subgraphs/identity/model"
 )
 
 func (r root) review(ctx context.Context) review.Reader {
 	return review.Reader{DB: r.directory.DB, Tenant: graph.Caller(ctx).Tenant}
-}
-
-func (q query) MergeCandidates(
-	ctx context.Context,
-	status *model.CandidateStatus,
-	first int,
-	after *string,
-) (*model.MergeCandidateConnection, error) {
-	wanted := mergecandidate.Pending
-	if status != nil {
-		wanted = graph.FromEnum[mergecandidate.Status](*status)
-	}
-	load := func(request page.Request) ([]mergecandidate.Candidate, error) {
-		return q.review(ctx).Candidates(ctx, wanted, request)
-	}
-	candidates, err := graph.Page(first, after, new(presenter).candidate, load)
-	if err != nil {
-		return nil, err
-	}
-	return new(model.MergeCandidateConnection(candidates)), nil
 }
 
 func (q query) MatchingWeights(ctx context.Context, version *int) (*model.MatchingWeights, error) {
@@ -102,6 +80,38 @@ func (p person) Merges(ctx context.Context, obj *model.Person, includeUndone boo
 		}
 		return merges, nil
 	})
+}
+
+func (m merge) AbsorbedName(ctx context.Context, obj *model.Merge) (*string, error) {
+	if obj.Absorbed == nil {
+		return nil, nil
+	}
+	return m.nameBeforeMerge(ctx, obj.Absorbed)
+}
+
+func (c candidate) ANameBeforeMerge(ctx context.Context, obj *model.MergeCandidate) (*string, error) {
+	return c.nameBeforeMerge(ctx, obj.A)
+}
+
+func (c candidate) BNameBeforeMerge(ctx context.Context, obj *model.MergeCandidate) (*string, error) {
+	return c.nameBeforeMerge(ctx, obj.B)
+}
+
+// beforeMerge tells these names apart from the display names of the same people, which are loaded by their purpose.
+type beforeMerge struct{}
+
+func (r root) nameBeforeMerge(ctx context.Context, person *model.Person) (*string, error) {
+	caller := graph.Caller(ctx)
+	if !caller.Can(directory.RevealPermission) {
+		return new(mask), nil
+	}
+	name, err := graph.Load(person.Sibling, beforeMerge{}, func(ids []uuid.UUID) (map[uuid.UUID]pii.Text, error) {
+		return r.directory.NamesBeforeMerge(ctx, caller, ids)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return graph.Optional(name.Expose()), nil
 }
 
 // FindManySubmissionByIDs gives no match for a submission that has not reached identity, or is another tenant's.

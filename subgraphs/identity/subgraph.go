@@ -32,6 +32,8 @@ func (r root) Entity() generated.EntityResolver                   { return entit
 func (r root) Person() generated.PersonResolver                   { return person{r} }
 func (r root) Ruling() generated.RulingResolver                   { return ruling{r} }
 func (r root) MergeCandidate() generated.MergeCandidateResolver   { return candidate{r} }
+func (r root) Household() generated.HouseholdResolver             { return household{r} }
+func (r root) Merge() generated.MergeResolver                     { return merge{r} }
 func (r root) MatchingWeights() generated.MatchingWeightsResolver { return weights{r} }
 func (r root) SubjectAccess() generated.SubjectAccessResolver     { return subjectAccess{r} }
 
@@ -41,6 +43,8 @@ type (
 	person        struct{ root }
 	ruling        struct{ root }
 	candidate     struct{ root }
+	household     struct{ root }
+	merge         struct{ root }
 	weights       struct{ root }
 	subjectAccess struct{ root }
 )

@@ -23,8 +23,9 @@ func (m mutation) ResolveMergeCandidate(
 	decision model.Decision,
 	reason string,
 	wrong []uuid.UUID,
+	key *string,
 ) (*model.Command, error) {
-	return m.send(ctx, reason, func(request facts.Request) broker.Fact {
+	return send(ctx, m.Commands.Once(key, id, decision, wrong), reason, func(request facts.Request) broker.Fact {
 		return facts.CandidateResolved.With(facts.Resolution{
 			Request:         request,
 			CandidateID:     id,
@@ -34,31 +35,54 @@ func (m mutation) ResolveMergeCandidate(
 	})
 }
 
+func (m mutation) RejectRelatives(
+	ctx context.Context, candidates []uuid.UUID, reason string, key *string,
+) (*model.Command, error) {
+	sender := m.Commands.Once(key, candidates)
+	return presentCommand(sender.RejectRelatives(ctx, graph.Caller(ctx), pii.Text(reason), candidates))
+}
+
 func (m mutation) MergePeople(
 	ctx context.Context,
 	a, b uuid.UUID,
 	reason string,
 	wrong []uuid.UUID,
+	key *string,
 ) (*model.Command, error) {
-	return m.send(ctx, reason, func(request facts.Request) broker.Fact {
+	return send(ctx, m.Commands.Once(key, a, b, wrong), reason, func(request facts.Request) broker.Fact {
 		return facts.MergeRequested.With(facts.Merge{Request: request, A: a, B: b, WrongAttributes: wrong})
 	})
 }
 
-func (m mutation) UnmergePeople(ctx context.Context, mergeID uuid.UUID, reason string) (*model.Command, error) {
-	return m.send(ctx, reason, func(request facts.Request) broker.Fact {
+func (m mutation) UnmergePeople(
+	ctx context.Context,
+	mergeID uuid.UUID,
+	reason string,
+	key *string,
+) (*model.Command, error) {
+	return send(ctx, m.Commands.Once(key, mergeID), reason, func(request facts.Request) broker.Fact {
 		return facts.UnmergeRequested.With(facts.Unmerge{Request: request, MergeID: mergeID})
 	})
 }
 
-func (m mutation) DetachSubmission(ctx context.Context, id uuid.UUID, reason string) (*model.Command, error) {
-	return m.send(ctx, reason, func(request facts.Request) broker.Fact {
+func (m mutation) DetachSubmission(
+	ctx context.Context,
+	id uuid.UUID,
+	reason string,
+	key *string,
+) (*model.Command, error) {
+	return send(ctx, m.Commands.Once(key, id), reason, func(request facts.Request) broker.Fact {
 		return facts.DetachRequested.With(facts.Detach{Request: request, SubmissionID: id})
 	})
 }
 
-func (m mutation) RemoveAttribute(ctx context.Context, id uuid.UUID, reason string) (*model.Command, error) {
-	return m.send(ctx, reason, func(request facts.Request) broker.Fact {
+func (m mutation) RemoveAttribute(
+	ctx context.Context,
+	id uuid.UUID,
+	reason string,
+	key *string,
+) (*model.Command, error) {
+	return send(ctx, m.Commands.Once(key, id), reason, func(request facts.Request) broker.Fact {
 		return facts.AttributeRemovalRequested.With(facts.AttributeRemoval{Request: request, AttributeID: id})
 	})
 }
@@ -69,18 +93,25 @@ func (m mutation) ChangeMatchingWeights(
 	weights []*model.WeightInput,
 	placeholders []string,
 	reason string,
+	key *string,
 ) (*model.Command, error) {
 	changes := map[string]float64{}
 	for _, weight := range weights {
 		changes[weight.Name] = weight.Value
 	}
-	command, err := m.Commands.ChangeWeights(ctx, graph.Caller(ctx), pii.Text(reason), version, changes, placeholders)
+	sender := m.Commands.Once(key, version, changes, placeholders)
+	command, err := sender.ChangeWeights(ctx, graph.Caller(ctx), pii.Text(reason), version, changes, placeholders)
 	return presentCommand(command, err)
 }
 
 // send sends a command to identity in the caller's name.
-func (m mutation) send(ctx context.Context, reason string, build commands.BuildFact) (*model.Command, error) {
-	return presentCommand(m.Commands.Send(ctx, graph.Caller(ctx), pii.Text(reason), build))
+func send(
+	ctx context.Context,
+	sender commands.Sender,
+	reason string,
+	build commands.BuildFact,
+) (*model.Command, error) {
+	return presentCommand(sender.Send(ctx, graph.Caller(ctx), pii.Text(reason), build))
 }
 
 // presentCommand takes both results of a call that returns a command, which may be nil.

@@ -35,7 +35,7 @@ func (m mutation) WithdrawConsent(
 	if len(parts) == 0 {
 		return nil, fault.BadInput.Errorf("say which consent is withdrawn")
 	}
-	return m.send(ctx, reason, func(request facts.Request) broker.Fact {
+	return send(ctx, m.Commands, reason, func(request facts.Request) broker.Fact {
 		return facts.WithdrawalRequested.With(facts.WithdrawalRequest{
 			Request:  request,
 			PersonID: person,
@@ -54,7 +54,7 @@ func (m mutation) ExportPeople(
 	if err != nil {
 		return nil, err
 	}
-	return m.send(ctx, reason, func(request facts.Request) broker.Fact {
+	return send(ctx, m.Commands, reason, func(request facts.Request) broker.Fact {
 		return facts.ExportRequested.With(facts.ExportRequest{
 			Request:  request,
 			Filter:   graph.OrZero(filter),

@@ -37,7 +37,7 @@ const outcomeQuery = `
 	SELECT concat_ws(' ', 'value in form', f.n, a.kind, a.is_claim, a.is_disputed)
 	FROM attributes a JOIN form f ON f.id = a.submission_id
 	UNION ALL
-	SELECT concat_ws(' ', 'pair', a.n, b.n, c.status, c.signal, c.confidence)
+	SELECT concat_ws(' ', 'pair', a.n, b.n, c.status, c.signal, c.confidence, c.kind, c.score, c.clues)
 	FROM merge_candidates c JOIN person a ON a.id = c.person_a JOIN person b ON b.id = c.person_b
 	UNION ALL
 	SELECT concat_ws(' ', 'step', m.kind, p.n, m.signal)

@@ -1,5 +1,5 @@
 // Package corrections applies what an operator says about who is who: [Merge], [Unmerge], [Detach],
-// [ResolveCandidate] and [RemoveAttribute]. Each is a [people.CommandFunc].
+// [ResolveCandidate], [RejectRelatives] and [RemoveAttribute]. Each is a [people.CommandFunc].
 package corrections
 
 import (
@@ -15,6 +15,7 @@ import (
 	"cortex/internal/identity/matching"
 	"cortex/internal/identity/mergecandidate"
 	"cortex/internal/identity/people"
+	"cortex/internal/platform/lists"
 )
 
 // Merge makes two people one on an operator's word, which overrides their names and any rejection.
@@ -48,8 +49,8 @@ func ResolveCandidate(
 		return nil, people.Refuse("already_resolved", "that candidate is already %s", candidate.Status)
 	}
 
-	touched = []uuid.UUID{candidate.PersonA, candidate.PersonB}
 	if resolution.Decision == facts.Approved {
+		touched = []uuid.UUID{candidate.PersonA, candidate.PersonB}
 		evidence := matching.Evidence{Signal: matching.Signal(candidate.Signal), Confidence: candidate.Confidence}
 		return touched, mergeManually(
 			ctx,
@@ -60,9 +61,20 @@ func ResolveCandidate(
 			evidence,
 		)
 	}
-	if err := e.CloseCandidates(ctx, mergecandidate.Rejected, e.CommandID, candidate.ID); err != nil {
+	return reject(ctx, e, *candidate)
+}
+
+// reject keeps the people of each pending candidate apart for good, and returns them all.
+func reject(
+	ctx context.Context,
+	e *people.Editor,
+	candidates ...mergecandidate.Candidate,
+) (touched []uuid.UUID, err error) {
+	rejected := lists.Map(candidates, func(candidate mergecandidate.Candidate) uuid.UUID { return candidate.ID })
+	if err := e.CloseCandidates(ctx, mergecandidate.Rejected, e.CommandID, rejected...); err != nil {
 		return nil, err
 	}
+	touched = mergecandidate.People(candidates)
 	return touched, e.ReviewGuesses(ctx, touched...)
 }
 

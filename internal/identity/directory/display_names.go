@@ -18,6 +18,24 @@ func (d Directory) DisplayNames(
 	purpose accesslog.Purpose,
 	people []uuid.UUID,
 ) (map[uuid.UUID]pii.Text, error) {
+	return d.listNames(ctx, caller, purpose, people, d.shownNames)
+}
+
+// NamesBeforeMerge is [Directory.DisplayNames] for telling who was merged with whom. Each id has the name that came
+// with its own submissions, and not that of the person whom it now stands for.
+func (d Directory) NamesBeforeMerge(
+	ctx context.Context, caller token.Caller, people []uuid.UUID,
+) (map[uuid.UUID]pii.Text, error) {
+	return d.listNames(ctx, caller, accesslog.MergeReview, people, d.ownNames)
+}
+
+func (d Directory) listNames(
+	ctx context.Context,
+	caller token.Caller,
+	purpose accesslog.Purpose,
+	people []uuid.UUID,
+	load func(context.Context, *postgres.Tx, []uuid.UUID) (map[uuid.UUID]Value, error),
+) (map[uuid.UUID]pii.Text, error) {
 	if err := caller.Require(RevealPermission); err != nil {
 		return nil, err
 	}
@@ -26,7 +44,7 @@ func (d Directory) DisplayNames(
 		if err != nil {
 			return nil, err
 		}
-		shown, err := d.shownNames(ctx, tx, allowed)
+		shown, err := load(ctx, tx, allowed)
 		if err != nil {
 			return nil, err
 		}

@@ -55,7 +55,7 @@ func possibleDuplicates(ctx context.Context, tx *postgres.Tx, person uuid.UUID) 
 		SELECT CASE WHEN person_a = ?person_id THEN person_b ELSE person_a END
 		FROM merge_candidates
 		WHERE status = 'pending' AND (person_a = ?person_id OR person_b = ?person_id)
-		ORDER BY confidence DESC, id
+		ORDER BY score DESC, confidence DESC, id
 		LIMIT ?limit`,
 		postgres.Args{"person_id": person, "limit": maxFound}).Scan(ctx, &duplicates)
 	if err != nil {

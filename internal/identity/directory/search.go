@@ -41,9 +41,9 @@ func (d Directory) Find(
 		return nil, fault.LimitExceeded.Errorf("a search term has at most %d characters", maxTermLength)
 	}
 	valueHashes := d.Vault.Hashes(caller.Tenant, term)
-	var nameKeys [][]byte
+	var readings [][][]byte
 	if !strings.Contains(term.Expose(), "@") {
-		nameKeys = d.Vault.TermKeys(caller.Tenant, term)
+		readings = d.Vault.TermKeys(caller.Tenant, term)
 	}
 
 	return postgres.Get(ctx, d.DB, caller.Tenant, func(tx *postgres.Tx) ([]uuid.UUID, error) {
@@ -51,9 +51,11 @@ func (d Directory) Find(
 		if err != nil {
 			return nil, err
 		}
-		found, err = appendFoundByName(ctx, tx, found, nameKeys)
-		if err != nil {
-			return nil, err
+		for _, nameKeys := range readings {
+			found, err = appendFoundByName(ctx, tx, found, nameKeys)
+			if err != nil {
+				return nil, err
+			}
 		}
 		found, err = AllowedFor(ctx, tx, purpose, found)
 		if err != nil {
@@ -84,9 +86,6 @@ func findByValue(ctx context.Context, tx *postgres.Tx, hashes [][]byte, kinds []
 // appendFoundByName fills the list with the people who most recently gave a name that has all the keys. It reads newest
 // first and stops when the list is full, so a common name costs no more than a rare one.
 func appendFoundByName(ctx context.Context, tx *postgres.Tx, found []uuid.UUID, keys [][]byte) ([]uuid.UUID, error) {
-	if len(keys) == 0 {
-		return found, nil
-	}
 	before := uuid.Max
 	for len(found) < maxFound {
 		page, err := loadNamePage(ctx, tx, keys, before)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/google/uuid"
+	"github.com/uptrace/bun"
 
 	"cortex/internal/identity/names"
 	"cortex/internal/identity/vault"
@@ -32,12 +33,7 @@ const withCivilNameColumn = `EXISTS (
 // shownNames returns the name by which each of the people who has one is shown, exported and delivered. That is their
 // earliest social name that replaces their other names, or else their earliest full name.
 func (d Directory) shownNames(ctx context.Context, tx *postgres.Tx, people []uuid.UUID) (map[uuid.UUID]Value, error) {
-	bestQuery := tx.NewSelect().Model((*vault.Attribute)(nil)).
-		Where("person_id = (SELECT survivor(owner.id)) AND removed_by IS NULL").
-		Where("kind IN (?, ?)", pii.Name, pii.SocialName).
-		OrderExpr("is_claim DESC, is_one_word, id").
-		Limit(1)
-	best, err := postgres.PerOwnerIn[vault.Attribute](ctx, tx, people, bestQuery)
+	best, err := postgres.PerOwnerIn[vault.Attribute](ctx, tx, people, bestNameQuery(tx))
 	if err != nil {
 		return nil, fmt.Errorf("load names: %w", err)
 	}
@@ -62,6 +58,43 @@ func (d Directory) shownNames(ctx context.Context, tx *postgres.Tx, people []uui
 	return shown, nil
 }
 
+// bestNameQuery selects the earliest full name of the person owner.id, or else the best that they have.
+func bestNameQuery(tx *postgres.Tx) *bun.SelectQuery {
+	return tx.NewSelect().Model((*vault.Attribute)(nil)).
+		Where("person_id = (SELECT survivor(owner.id)) AND removed_by IS NULL").
+		Where("kind IN (?, ?)", pii.Name, pii.SocialName).
+		OrderExpr("is_claim DESC, is_one_word, id").
+		Limit(1)
+}
+
+// ownNames is [Directory.shownNames] as if nobody had been merged: each id has the best name among the submissions
+// that were first given to it. A social name still stands for all, since the civil name is shown only in a reveal.
+func (d Directory) ownNames(ctx context.Context, tx *postgres.Tx, people []uuid.UUID) (map[uuid.UUID]Value, error) {
+	shown, err := d.shownNames(ctx, tx, people)
+	if err != nil {
+		return nil, err
+	}
+	ownQuery := bestNameQuery(tx).Where(`owner.id = (
+		SELECT home_id FROM submissions WHERE (id, tenant_id) = (attribute.submission_id, attribute.tenant_id))`)
+	best, err := postgres.PerOwnerIn[vault.Attribute](ctx, tx, people, ownQuery)
+	if err != nil {
+		return nil, fmt.Errorf("load the names that people had before a merge: %w", err)
+	}
+
+	own := make(map[uuid.UUID]Value, len(best))
+	for person, rows := range best {
+		if shown[person].Kind == pii.SocialName {
+			own[person] = shown[person]
+			continue
+		}
+		own[person], err = d.chooseName(rows[0], nil)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return own, nil
+}
+
 func (d Directory) chooseName(best vault.Attribute, social []socialName) (Value, error) {
 	bestText, err := d.Vault.Read(best)
 	if err != nil {
@@ -73,10 +106,10 @@ func (d Directory) chooseName(best vault.Attribute, social []socialName) (Value,
 			return Value{}, err
 		}
 		if socialNameReplaces(text, bestText, row.WithCivilName) {
-			return Value{Attribute: row.Attribute, Text: text}, nil
+			return Value{Attribute: row.Attribute, Text: names.Clean(text)}, nil
 		}
 	}
-	return Value{Attribute: best, Text: bestText}, nil
+	return Value{Attribute: best, Text: names.Clean(bestText)}, nil
 }
 
 // socialNameReplaces reports whether a social name is shown in place of the person's other name.

@@ -70,7 +70,9 @@ func (r *run) decideOne(ctx context.Context, incoming *submission, repeat matchi
 	}
 	if isLate && !decision.Joins {
 		// Later comparisons do not see the erased, so the pair must be in the queue before the first of them.
-		r.queue(&result, matcher.Choose(incoming.profile, similar))
+		if err := r.queue(ctx, &result, matcher.Choose(incoming.profile, similar)); err != nil {
+			return decided{}, err
+		}
 	}
 
 	// With the new values, the person may turn out to be somebody else too, certainly or perhaps.
@@ -85,7 +87,9 @@ func (r *run) decideOne(ctx context.Context, incoming *submission, repeat matchi
 		result.needsFollowUp = true
 		return result, nil
 	}
-	r.queue(&result, choice)
+	if err := r.queue(ctx, &result, choice); err != nil {
+		return decided{}, err
+	}
 	result.needsFollowUp, err = r.changesOtherRows(ctx, result)
 	return result, err
 }
@@ -109,9 +113,10 @@ func (r *run) assign(incoming *submission, decision matching.Decision) {
 	}
 }
 
-func (r *run) queue(result *decided, choice matching.Choice) {
-	changed := r.index.Queue(r.editor.CandidatesOf(result.row.PersonID, choice))
+func (r *run) queue(ctx context.Context, result *decided, choice matching.Choice) error {
+	changed, err := r.index.Queue(ctx, result.row.PersonID, choice)
 	result.candidates = append(result.candidates, changed...)
+	return err
 }
 
 // changesOtherRows reports whether a submission that merges nobody may still change what is already stored.

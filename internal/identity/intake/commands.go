@@ -50,6 +50,7 @@ var (
 func (in Intake) Commands() []broker.Handler {
 	return []broker.Handler{
 		handleCommand(in, facts.CandidateResolved, corrections.ResolveCandidate, asMerge),
+		handleCommand(in, facts.RelativesRejectionRequested, corrections.RejectRelatives, asMerge),
 		handleCommand(in, facts.MergeRequested, corrections.Merge, asMerge),
 		handleCommand(in, facts.UnmergeRequested, corrections.Unmerge, asChange),
 		handleCommand(in, facts.DetachRequested, corrections.Detach, asChange),

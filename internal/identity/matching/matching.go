@@ -2,7 +2,7 @@
 // are like it, and the weights.
 //
 // Begin with [Matcher.Decide], which says whose a new submission is. It calls [Matcher.Choose] to pick among people,
-// which calls [Matcher.Weigh] to compare two.
+// which calls [Matcher.Weigh] to compare two. [Assess] ranks a pair that has been queued.
 //
 // The two mistakes are not equal. A wrong join shows one person's data to another, and undoing it does not take that
 // back. A wrong split is only a nuisance. So when the matcher is not sure, it keeps people apart and asks for a review.
@@ -24,6 +24,8 @@ type Matcher struct {
 	Now     time.Time
 	// Reach says, by a contact's hash, who has given it. It leaves out the person being matched, if there is one.
 	Reach map[string]Reach
+	// RareWords are words of the subject's names that few of the tenant's people have. See [IsNamesake].
+	RareWords map[string]bool
 }
 
 // Choice is whom a profile belongs with.

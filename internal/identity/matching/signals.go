@@ -30,6 +30,8 @@ const (
 	SharedContact    Signal = "shared_contact"
 	NinthDigit       Signal = "ninth_digit"
 	NameAndBirthDate Signal = "name_and_birth_date"
+	// NearMiss is one birth date, with names that are close but do not agree. It counts only if no other signal does.
+	NearMiss Signal = "similar_name_and_birth_date"
 	// Ambiguous is a submission that fits two people equally well.
 	Ambiguous Signal = "ambiguous_submission"
 )
@@ -85,6 +87,11 @@ func (m Matcher) Weigh(subject, other Profile) Evidence {
 				best.On = ours.Kind
 			}
 		}
+	}
+	if best.Signal == NoSignal && m.nearMissConfidence() > 0 && m.isNearMiss(subject, other) {
+		best.Signal = NearMiss
+		best.Confidence = m.nearMissConfidence()
+		best.On = pii.BirthDate
 	}
 	return best
 }

@@ -42,6 +42,7 @@ const (
 type Candidate struct {
 	bun.BaseModel `bun:"merge_candidates,alias:candidate"`
 	facts.Grounds
+	matching.Assessment
 
 	ID       uuid.UUID `bun:",pk"`
 	TenantID uuid.UUID
@@ -51,6 +52,8 @@ type Candidate struct {
 	// SignalOn is the kind of value that the two have in common.
 	SignalOn pii.Kind
 	Status   Status
+	// HouseholdID is zero unless the two are probably relatives. See [Households].
+	HouseholdID uuid.UUID `bun:",nullzero"`
 	// CommandID is the operator's command that decided it, if one did.
 	CommandID uuid.UUID `bun:",nullzero"`
 	CreatedAt time.Time `bun:",nullzero"`
@@ -77,20 +80,50 @@ func (c Candidate) OtherThan(people ...uuid.UUID) uuid.UUID {
 	return c.PersonA
 }
 
-// Strongest returns one candidate for each pair: the one with the highest confidence, or the first of equals.
-func Strongest(candidates []Candidate) []Candidate {
+// IsSamePair reports whether two candidates name the same two people.
+func (c Candidate) IsSamePair(other Candidate) bool {
+	return c.PersonA == other.PersonA && c.PersonB == other.PersonB
+}
+
+// People returns everybody whom the candidates name, once each.
+func People(candidates []Candidate) []uuid.UUID {
+	var people []uuid.UUID
+	for _, candidate := range candidates {
+		people = append(people, candidate.PersonA, candidate.PersonB)
+	}
+	return ids.Distinct(people)
+}
+
+// strength orders signals by their confidence, except that any other beats a near miss.
+func (c Candidate) strength() float64 {
+	if matching.Signal(c.Signal) == matching.NearMiss {
+		return 0
+	}
+	return c.Confidence
+}
+
+// UpdatedBy returns the candidate with a later assessment of its pair, and with the later signal if that is stronger.
+func (c Candidate) UpdatedBy(later Candidate) Candidate {
+	c.Assessment = later.Assessment
+	if later.strength() > c.strength() {
+		c.Grounds = later.Grounds
+		c.SignalOn = later.SignalOn
+	}
+	return c
+}
+
+// Combine returns one candidate for each pair: the first, updated by the later ones.
+func Combine(candidates []Candidate) []Candidate {
 	var kept []Candidate
 	positions := map[[2]uuid.UUID]int{}
 	for _, candidate := range candidates {
 		pair := [2]uuid.UUID{candidate.PersonA, candidate.PersonB}
-		position, seen := positions[pair]
-		switch {
-		case !seen:
-			positions[pair] = len(kept)
-			kept = append(kept, candidate)
-		case candidate.Confidence > kept[position].Confidence:
-			kept[position] = candidate
+		if position, seen := positions[pair]; seen {
+			kept[position] = kept[position].UpdatedBy(candidate)
+			continue
 		}
+		positions[pair] = len(kept)
+		kept = append(kept, candidate)
 	}
 	return kept
 }
@@ -110,7 +143,7 @@ type Changes struct {
 // third person, the stronger candidate stays, or the older of two equal ones.
 func AfterMerge(pending []Candidate, survivor, absorbed uuid.UUID, keptApart []uuid.UUID) Changes {
 	strongestFirst := slices.SortedFunc(slices.Values(pending), func(a, b Candidate) int {
-		return cmp.Or(cmp.Compare(b.Confidence, a.Confidence), ids.Compare(a.ID, b.ID))
+		return cmp.Or(cmp.Compare(b.strength(), a.strength()), ids.Compare(a.ID, b.ID))
 	})
 
 	var changes Changes

@@ -100,3 +100,39 @@ func TestACandidateIsOutdatedOnceItsEvidenceHasGone(t *testing.T) {
 		require.Equal(t, c.outdated, mergecandidate.Outdated(candidates{c.candidate}, third, c.current), c.name)
 	}
 }
+
+func TestAPairKeepsItsIDAndStrongestSignalAndTakesTheLatestAssessment(t *testing.T) {
+	t.Parallel()
+	nearMiss := pending(older, survivor, third, 0.7)
+	nearMiss.Signal = string(matching.NearMiss)
+	phone := pending(newer, survivor, third, 0.7)
+	weaker := pending(newer, survivor, third, 0.6)
+	weaker.Score = 5
+
+	want := pending(older, survivor, third, 0.7)
+	want.Score = 5
+	require.Equal(t, candidates{want}, mergecandidate.Combine(candidates{nearMiss, phone, weaker}))
+}
+
+func TestAChainOfRelativesIsOneHouseholdUnderItsOldestID(t *testing.T) {
+	t.Parallel()
+	relatives := func(id, a, b, household byte) mergecandidate.Candidate {
+		candidate := pending(uuid.UUID{id}, uuid.UUID{a}, uuid.UUID{b}, 0.8)
+		candidate.Kind = matching.Relatives
+		candidate.HouseholdID = uuid.UUID{household}
+		return candidate
+	}
+	all := candidates{
+		relatives(30, 1, 2, 21),
+		relatives(31, 3, 4, 20),
+		relatives(32, 5, 6, 21), // Pairs that have since been decided tied it to the first.
+		relatives(33, 2, 3, 0),
+		relatives(34, 7, 8, 0),
+		pending(uuid.UUID{35}, uuid.UUID{1}, uuid.UUID{7}, 0.8),
+	}
+
+	households := mergecandidate.GroupHouseholds(all)
+	for i, want := range (ids{{20}, {20}, {20}, {20}, {34}, uuid.Nil}) {
+		require.Equal(t, want, households.Of(all[i]), i)
+	}
+}

@@ -9,7 +9,10 @@ import (
 // align reports whether each word after the given name of the shorter name can be paired with a different word of the
 // longer one. It finds a maximum matching by augmenting paths, so an initial never takes the word that a full surname
 // needs.
-func align(shorter, longer []string) bool {
+func align(shorter, longer []string) bool { return alignBy(wordsMatch, shorter, longer) }
+
+// alignBy is [align] with another test of which words can be paired.
+func alignBy(matches func(a, b nameWord) bool, shorter, longer []string) bool {
 	if len(shorter) > len(longer) {
 		shorter, longer = longer, shorter
 	}
@@ -20,7 +23,7 @@ func align(shorter, longer []string) bool {
 	var assign func(i int, tried []bool) bool
 	assign = func(i int, tried []bool) bool {
 		for j := 1; j < len(longer); j++ {
-			if tried[j] || !wordsMatch(nameWord{name: shorter, index: i}, nameWord{name: longer, index: j}) {
+			if tried[j] || !matches(nameWord{name: shorter, index: i}, nameWord{name: longer, index: j}) {
 				continue
 			}
 			tried[j] = true

@@ -43,13 +43,25 @@ func NewDictionary(known []pii.Text, hash func(string) string) Dictionary {
 	for word := range generations {
 		add(word)
 	}
+	isKnown := map[string]bool{}
 	for _, name := range known[:min(len(known), maxNames)] {
 		words := parse(name)
 		for i, word := range words[:min(len(words), maxWords)] {
+			isKnown[word] = true
 			forEachVariant(word, add)
 			if i > 0 {
 				add(words[i-1] + word) // Sant Ana may have been written Santana.
 			}
+		}
+	}
+
+	// Version 0.1.0 hashed titles and abbreviations as they were typed.
+	for title := range titles {
+		add(title)
+	}
+	for short, whole := range abbreviations {
+		if typed := TypedWords(pii.Text(short)); len(typed) == 1 && !isKnown[typed[0]] {
+			dictionary[hash(typed[0])] = whole
 		}
 	}
 	return dictionary

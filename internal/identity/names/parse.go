@@ -15,9 +15,12 @@ var (
 	initialE = regexp.MustCompile(`^\PL*e(?:\PL|$)|\PLe\.`)
 )
 
-// Words returns the words of a name as they are compared: without case, accents,
-// apostrophes or particles, and with Jr spelled out.
-func Words(name pii.Text) []string {
+// Words returns the words of a name as they are compared: its [TypedWords], after [Clean].
+func Words(name pii.Text) []string { return TypedWords(Clean(name)) }
+
+// TypedWords returns the words of a name without case, accents, apostrophes or particles, and with Jr spelled out.
+// Version 0.1.0 stored its keys for these, so a title or an abbreviation is among them.
+func TypedWords(name pii.Text) []string {
 	folded := words.Fold(apostrophes.Replace(name.Expose()))
 	hasInitialE := initialE.MatchString(folded)
 	var kept []string
@@ -38,10 +41,11 @@ func Words(name pii.Text) []string {
 // parse returns the words of a name with its given name first. Only a comma or
 // a known surname shows that it was written the other way round.
 func parse(name pii.Text) []string {
-	all := Words(name)
+	name = Clean(name)
+	all := TypedWords(name)
 	givenAt := slices.IndexFunc(all, func(word string) bool { return !surnames[word] })
 	if beforeComma, _, found := strings.Cut(name.Expose(), ","); found {
-		givenAt = len(Words(pii.Text(beforeComma)))
+		givenAt = len(TypedWords(pii.Text(beforeComma)))
 	}
 	if givenAt <= 0 || givenAt >= len(all) {
 		return all

@@ -6,6 +6,20 @@ var (
 	particles   = words.NewSet(`de da do das dos e`)
 	generations = words.NewSet(`filho filha neto netto neta junior sobrinho sobrinha bisneto bisneta`)
 
+	// titles are folded, and have no full stop. None of them is also a given name.
+	titles = words.NewSet(`dr dra dr(a) doutor doutora sr sra sr(a) srta senhor senhora senhorita dona prof profa profo
+		prof(a) professor professora eng enga engo arq adv pr pra pastora pe padre mr mrs ms miss`)
+
+	// abbreviations are in lower case, as they are typed. Without its mark, "Ma" may be a name.
+	abbreviations = map[string]string{
+		"mª": "Maria", "m.ª": "Maria", "mª.": "Maria", "ma.": "Maria",
+		"apª": "Aparecida", "ap.ª": "Aparecida", "apª.": "Aparecida",
+		"antº": "Antônio", "ant.º": "Antônio",
+		"fco": "Francisco", "fco.": "Francisco", "fcº": "Francisco",
+		"fca": "Francisca", "fca.": "Francisca", "fcª": "Francisca",
+		"fº": "Filho", "f.º": "Filho", "f°": "Filho",
+	}
+
 	// givenNames are common in Brazil, above all in double names. A word added
 	// here can only keep more people apart.
 	givenNames = words.NewSet(`adriana alana alessandra alice alicia aline amanda ana ane anna anne antonia aparecida

@@ -27,8 +27,8 @@ func (e *Editor) newCandidate(person uuid.UUID, evidence matching.Evidence) merg
 	}
 }
 
-// CandidatesOf returns a merge candidate for each pair that the matcher could not decide.
-func (e *Editor) CandidatesOf(person uuid.UUID, choice matching.Choice) []mergecandidate.Candidate {
+// candidatesOf returns a merge candidate for each pair that the matcher could not decide.
+func (e *Editor) candidatesOf(person uuid.UUID, choice matching.Choice) []mergecandidate.Candidate {
 	var candidates []mergecandidate.Candidate
 	for _, evidence := range choice.ToReview {
 		candidates = append(candidates, e.newCandidate(person, evidence))
@@ -43,24 +43,36 @@ func (e *Editor) CandidatesOf(person uuid.UUID, choice matching.Choice) []mergec
 	return candidates
 }
 
-func (e *Editor) queueForReview(ctx context.Context, person uuid.UUID, choice matching.Choice) error {
-	return e.StoreCandidates(ctx, e.CandidatesOf(person, choice))
+// queueAndStore is [Index.Queue] for a change that is not part of a run of submissions.
+func (x *Index) queueAndStore(ctx context.Context, person uuid.UUID, choice matching.Choice) error {
+	changed, err := x.Queue(ctx, person, choice)
+	if err != nil {
+		return err
+	}
+	return x.editor.StoreCandidates(ctx, changed)
 }
 
-// StoreCandidates adds pairs to the queue. A pair that is given twice, or is already waiting, keeps its strongest signal.
+// StoreCandidates stores what one or more calls of [Index.Queue] returned, in order.
 func (e *Editor) StoreCandidates(ctx context.Context, candidates []mergecandidate.Candidate) error {
-	candidates = mergecandidate.Strongest(candidates)
+	candidates = mergecandidate.Combine(candidates)
 	if len(candidates) == 0 {
 		return nil
 	}
+	if err := e.assignHouseholds(ctx, candidates); err != nil {
+		return err
+	}
 
 	_, err := e.NewInsert().Model(&candidates).
-		On("CONFLICT (person_a, person_b) WHERE status = 'pending' DO UPDATE").
+		On("CONFLICT (id, tenant_id) DO UPDATE").
 		Set("signal = excluded.signal").
 		Set("signal_on = excluded.signal_on").
 		Set("confidence = excluded.confidence").
 		Set("weights_version = excluded.weights_version").
-		Where("excluded.confidence > candidate.confidence").
+		Set("kind = excluded.kind").
+		Set("score = excluded.score").
+		Set("clues = excluded.clues").
+		Set("household_id = excluded.household_id").
+		Set("updated_at = now()").
 		Returning("NULL").
 		Exec(ctx)
 	if err != nil {
@@ -73,22 +85,23 @@ func (e *Editor) StoreCandidates(ctx context.Context, candidates []mergecandidat
 // the change is exactly what was asked for. Even a certain match is only queued.
 func (e *Editor) RefreshCandidates(ctx context.Context, people ...uuid.UUID) error {
 	for _, person := range people {
-		choice, err := e.NewIndex().Choose(ctx, person)
+		index := e.NewIndex()
+		choice, err := index.Choose(ctx, person)
 		if err != nil {
 			return err
 		}
 		if choice.HasMatch() {
 			choice.ToReview = append(choice.ToReview, choice.Match)
 		}
-		pending, err := e.loadPendingCandidates(ctx, person)
-		if err != nil {
-			return err
-		}
-		outdated := mergecandidate.Outdated(pending, person, choice.ToReview)
+		indexed := index.people[person]
+		outdated := mergecandidate.Outdated(indexed.pending, person, choice.ToReview)
+		indexed.pending = slices.DeleteFunc(indexed.pending, func(candidate mergecandidate.Candidate) bool {
+			return slices.Contains(outdated, candidate.ID)
+		})
 		if err := e.CloseCandidates(ctx, mergecandidate.Superseded, uuid.Nil, outdated...); err != nil {
 			return err
 		}
-		if err := e.queueForReview(ctx, person, choice); err != nil {
+		if err := index.queueAndStore(ctx, person, choice); err != nil {
 			return err
 		}
 	}
@@ -132,7 +145,13 @@ func (e *Editor) updateCandidatesAfterMerge(ctx context.Context, survivor, absor
 	if err := e.CloseCandidates(ctx, mergecandidate.Superseded, uuid.Nil, changes.Superseded...); err != nil {
 		return err
 	}
-	return e.moveCandidatesToSurvivors(ctx, changes.Moved)
+	if len(changes.Moved) == 0 {
+		return nil
+	}
+	if err := e.moveCandidatesToSurvivors(ctx, changes.Moved); err != nil {
+		return err
+	}
+	return e.joinHouseholdsOf(ctx, survivor)
 }
 
 // loadPendingCandidates returns the pending candidates that name any of the people.
@@ -172,9 +191,6 @@ func (e *Editor) CloseCandidates(
 
 // moveCandidatesToSurvivors makes candidates name the people whom their ids now stand for.
 func (e *Editor) moveCandidatesToSurvivors(ctx context.Context, candidates []uuid.UUID) error {
-	if len(candidates) == 0 {
-		return nil
-	}
 	_, err := e.ExecContext(ctx, `
 		UPDATE merge_candidates
 		SET person_a = least(survivor(person_a), survivor(person_b)),

@@ -84,7 +84,7 @@ func (e *Editor) sendToReview(ctx context.Context, from uuid.UUID, rows []Submis
 		return err
 	}
 	// The pair with the person whom it left is queued even if the contact is a crowd's, which the matcher ignores.
-	return e.queueForReview(ctx, from, matching.Choice{ToReview: toReview})
+	return e.NewIndex().queueAndStore(ctx, from, matching.Choice{ToReview: toReview})
 }
 
 // LoadSubmissionsForMatcher returns a person's submissions, oldest first, both as they are stored and as the matcher

@@ -24,15 +24,19 @@ type Index struct {
 	// values and namesakes have an entry for each hash that has been looked up, even if nobody has it.
 	values    map[string]*valueHolders
 	namesakes map[string][]namesake
+	// storedNames and addedNames count the names under a key: those in the database, and those given to [Index.Add].
+	storedNames, addedNames map[string]int
 }
 
 // NewIndex returns an empty index of the editor's tenant.
 func (e *Editor) NewIndex() *Index {
 	return &Index{
-		editor:    e,
-		people:    map[uuid.UUID]*indexedPerson{},
-		values:    map[string]*valueHolders{},
-		namesakes: map[string][]namesake{},
+		editor:      e,
+		people:      map[uuid.UUID]*indexedPerson{},
+		values:      map[string]*valueHolders{},
+		namesakes:   map[string][]namesake{},
+		storedNames: map[string]int{},
+		addedNames:  map[string]int{},
 	}
 }
 
@@ -119,7 +123,9 @@ func (x *Index) Similar(
 		value := x.values[hash]
 		matcher.Reach[hash] = matching.Reach{People: len(others(value.Holders, subject.ID)), Leads: len(value.Leads)}
 	}
-	similar, err := x.Profiles(ctx, slices.Concat(x.similarTo(subject), also)...)
+	namesakes, rareWords := x.namesakesOf(subject)
+	matcher.RareWords = rareWords
+	similar, err := x.Profiles(ctx, slices.Concat(namesakes, x.sharersWith(subject), also)...)
 	return matcher, similar, err
 }
 

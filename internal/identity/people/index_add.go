@@ -7,7 +7,7 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/identity/matching"
-	"cortex/internal/identity/mergecandidate"
+	"cortex/internal/identity/names"
 	"cortex/internal/identity/vault"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/lists"
@@ -26,6 +26,9 @@ func (x *Index) Add(ctx context.Context, row *Submission, values Values) error {
 	}
 	if err := x.addHolder(ctx, row, values.Attributes); err != nil {
 		return err
+	}
+	for _, key := range values.nameKeys {
+		x.addedNames[string(key.Hash)]++
 	}
 	return x.addNamesake(ctx, row.PersonID, values.namesByKey)
 }
@@ -91,26 +94,7 @@ func (x *Index) addNamesake(ctx context.Context, person uuid.UUID, namesByKey []
 		return err
 	}
 	for _, keyed := range namesByKey {
-		x.namesakes[keyed.key] = append(x.namesakes[keyed.key], namesake{person: person, name: keyed.name})
+		x.namesakes[keyed.key] = append(x.namesakes[keyed.key], namesake{person: person, name: names.Parse(keyed.name)})
 	}
 	return nil
-}
-
-// Queue makes pairs of people who are in the index pending. It returns those that are new or have a stronger signal
-// than before, which the caller must store.
-func (x *Index) Queue(candidates []mergecandidate.Candidate) (changed []mergecandidate.Candidate) {
-	for _, candidate := range candidates {
-		isAsStrong := func(waiting mergecandidate.Candidate) bool {
-			return waiting.OtherThan(candidate.PersonA) == candidate.PersonB &&
-				waiting.Confidence >= candidate.Confidence
-		}
-		if slices.ContainsFunc(x.people[candidate.PersonA].pending, isAsStrong) {
-			continue
-		}
-		for _, id := range []uuid.UUID{candidate.PersonA, candidate.PersonB} {
-			x.people[id].pending = mergecandidate.Strongest(append(x.people[id].pending, candidate))
-		}
-		changed = append(changed, candidate)
-	}
-	return changed
 }

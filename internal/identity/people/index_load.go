@@ -11,6 +11,7 @@ import (
 
 	"cortex/internal/identity/matching"
 	"cortex/internal/identity/mergecandidate"
+	"cortex/internal/identity/names"
 	"cortex/internal/identity/vault"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
@@ -85,7 +86,7 @@ func (x *Index) loadHolders(ctx context.Context, hashes []string) error {
 // namesake is a name that somebody gave together with a birth date.
 type namesake struct {
 	person uuid.UUID
-	name   pii.Text
+	name   names.Parsed
 }
 
 // namesakesQuery returns each person's distinct names under each of ?keys.
@@ -124,7 +125,7 @@ func (x *Index) loadNamesakes(ctx context.Context, keys []string) error {
 			return err
 		}
 		key := string(row.Hash)
-		x.namesakes[key] = append(x.namesakes[key], namesake{person: row.PersonID, name: name})
+		x.namesakes[key] = append(x.namesakes[key], namesake{person: row.PersonID, name: names.Parse(name)})
 	}
 	return nil
 }

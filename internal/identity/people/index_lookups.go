@@ -1,15 +1,12 @@
 package people
 
 import (
-	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/google/uuid"
 
 	"cortex/internal/identity/matching"
-	"cortex/internal/platform/ids"
 	"cortex/internal/platform/lists"
 	"cortex/internal/shared/pii"
 )
@@ -17,8 +14,6 @@ import (
 const (
 	// maxLookups bounds the search for a person with more values than any real one has. The newest are used.
 	maxLookups = 100
-	// maxNamesakes bounds the people who are found by their name and birth date.
-	maxNamesakes = 50
 	// maxHolders is enough to tell that a value is a crowd's, even when the subject is among its holders.
 	maxHolders = matching.Crowd + 2
 )
@@ -66,7 +61,10 @@ func (x *Index) lookUp(ctx context.Context, subjects ...matching.Profile) error 
 	if err := x.loadHolders(ctx, hashes); err != nil {
 		return err
 	}
-	return x.loadNamesakes(ctx, keys)
+	if err := x.loadNamesakes(ctx, keys); err != nil {
+		return err
+	}
+	return x.loadNameCounts(ctx, subjects)
 }
 
 // loadSimilar loads everybody who has something in common with one of the subjects, and the people in also.
@@ -76,14 +74,16 @@ func (x *Index) loadSimilar(ctx context.Context, subjects []matching.Profile, al
 	}
 	people := slices.Clone(also)
 	for _, subject := range subjects {
-		people = append(people, x.similarTo(subject)...)
+		namesakes, _ := x.namesakesOf(subject)
+		people = append(people, namesakes...)
+		people = append(people, x.sharersWith(subject)...)
 	}
 	return x.loadPeople(ctx, people)
 }
 
-// similarTo returns who else has something in common with a subject who has been looked up.
-func (x *Index) similarTo(subject matching.Profile) []uuid.UUID {
-	people := x.namesakesOf(subject)
+// sharersWith returns who else has given a contact or a document of a subject who has been looked up.
+func (x *Index) sharersWith(subject matching.Profile) []uuid.UUID {
+	var people []uuid.UUID
 	for _, hash := range valueLookups(subject) {
 		value := x.values[hash]
 		people = slices.Concat(people, others(value.Holders, subject.ID), others(value.Disputers, subject.ID))
@@ -95,24 +95,4 @@ func (x *Index) similarTo(subject matching.Profile) []uuid.UUID {
 func others(holders []uuid.UUID, subject uuid.UUID) []uuid.UUID {
 	_, rest := lists.Partition(holders, func(id uuid.UUID) bool { return id == subject })
 	return rest[:min(len(rest), matching.Crowd+1)]
-}
-
-// namesakesOf returns who else has the subject's birth date and a name like theirs, most words in common first.
-func (x *Index) namesakesOf(subject matching.Profile) []uuid.UUID {
-	wordsInCommon := map[uuid.UUID]int{}
-	for _, key := range x.nameLookups(subject) {
-		var withWord []uuid.UUID
-		for _, other := range x.namesakes[key] {
-			if other.person != subject.ID && subject.IsNamesake(other.name) {
-				withWord = append(withWord, other.person)
-			}
-		}
-		for _, person := range ids.Distinct(withWord) {
-			wordsInCommon[person]++
-		}
-	}
-	namesakes := slices.SortedFunc(maps.Keys(wordsInCommon), func(a, b uuid.UUID) int {
-		return cmp.Or(cmp.Compare(wordsInCommon[b], wordsInCommon[a]), ids.Compare(a, b))
-	})
-	return namesakes[:min(len(namesakes), maxNamesakes)]
 }

@@ -15,12 +15,13 @@ import (
 // queues for review those who may be, and returns the survivor.
 func (e *Editor) Rematch(ctx context.Context, person uuid.UUID) (uuid.UUID, error) {
 	for {
-		choice, err := e.NewIndex().Choose(ctx, person)
+		index := e.NewIndex()
+		choice, err := index.Choose(ctx, person)
 		if err != nil {
 			return uuid.Nil, err
 		}
 		if !choice.HasMatch() {
-			return person, e.queueForReview(ctx, person, choice)
+			return person, index.queueAndStore(ctx, person, choice)
 		}
 		person, err = e.Merge(ctx, person, choice.Match.Person, choice.Match)
 		if err != nil {

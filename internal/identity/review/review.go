@@ -1,5 +1,5 @@
 // Package review reads what operators need to judge identity's decisions: the merge queue, each person's merges, and
-// the grounds of each. Begin with [Reader.Candidates].
+// the grounds of each. Begin with [Reader.Ranked].
 //
 // None of it is personal data. The reasons that operators wrote may be, so they come from package directory.
 package review
@@ -13,7 +13,6 @@ import (
 	"github.com/uptrace/bun"
 
 	"cortex/internal/facts"
-	"cortex/internal/identity/mergecandidate"
 	"cortex/internal/identity/people"
 	"cortex/internal/platform/page"
 	"cortex/internal/platform/postgres"
@@ -24,23 +23,6 @@ import (
 type Reader struct {
 	DB     *postgres.DB
 	Tenant uuid.UUID
-}
-
-// Candidates returns a page of the merge candidates that have a status, newest first.
-func (r Reader) Candidates(
-	ctx context.Context, status mergecandidate.Status, request page.Request,
-) ([]mergecandidate.Candidate, error) {
-	var candidates []mergecandidate.Candidate
-	err := r.DB.InTenant(ctx, r.Tenant, func(tx *postgres.Tx) error {
-		return tx.NewSelect().Model(&candidates).
-			Where("status = ?", status).
-			Apply(request.Of("created_at", "id")).
-			Scan(ctx)
-	})
-	if err != nil {
-		return nil, fmt.Errorf("list merge candidates: %w", err)
-	}
-	return candidates, nil
 }
 
 // Veto is two attributes that cannot be one person's. A is of the candidate's first person, and B of the second.

@@ -18,9 +18,14 @@ func (v Vault) NameKeys(tenant uuid.UUID, name pii.Text, birthDate []byte) [][]b
 	words := sortedWords(name)
 	keys := make([][]byte, len(words))
 	for i, word := range words {
-		keys[i] = v.hasher.Hash(tenant, "name word", word+" "+string(birthDate))
+		keys[i] = v.WordKey(tenant, word, birthDate)
 	}
 	return keys
+}
+
+// WordKey returns the one of [Vault.NameKeys] that is for a word.
+func (v Vault) WordKey(tenant uuid.UUID, word string, birthDate []byte) []byte {
+	return v.hasher.Hash(tenant, "name word", word+" "+string(birthDate))
 }
 
 // SearchKeys returns the keys under which a search finds a name: one for each
@@ -36,19 +41,28 @@ func (v Vault) SearchKeys(tenant uuid.UUID, name pii.Text) [][]byte {
 	return keys
 }
 
-// TermKeys returns some of the [Vault.SearchKeys] of a term: a name has all of them if it has all its words.
-//
-// The first key should be the rarest. Neighbouring words often go together, as in Maria José or Castelo Branco, so it
-// is that of the first word and the last.
-func (v Vault) TermKeys(tenant uuid.UUID, term pii.Text) (keys [][]byte) {
-	words := firstWords(term)
+// TermKeys returns, for each way to read a term, some of its [Vault.SearchKeys]: a name has all of them if it has all
+// those words. There is a second reading if the term has a title or an abbreviation, under which version 0.1.0 stored
+// such a name.
+func (v Vault) TermKeys(tenant uuid.UUID, term pii.Text) (readings [][][]byte) {
+	for _, words := range slices.CompactFunc([][]string{names.Words(term), names.TypedWords(term)}, slices.Equal) {
+		if len(words) > 0 {
+			readings = append(readings, v.keysOfReading(tenant, firstWords(words)))
+		}
+	}
+	return readings
+}
+
+// keysOfReading puts first the key that should be the rarest. Neighbouring words often go together, as in Maria José or
+// Castelo Branco, so it is that of the first word and the last.
+func (v Vault) keysOfReading(tenant uuid.UUID, words []string) (keys [][]byte) {
 	for _, word := range slices.Backward(words) {
 		if word != words[0] {
 			keys = append(keys, v.pairKey(tenant, min(words[0], word), max(words[0], word)))
 		}
 	}
 	if keys == nil {
-		return v.NameKeys(tenant, term, nil)
+		return [][]byte{v.WordKey(tenant, words[0], nil)}
 	}
 	return keys
 }
@@ -58,10 +72,7 @@ func (v Vault) pairKey(tenant uuid.UUID, first, second string) []byte {
 }
 
 func sortedWords(name pii.Text) []string {
-	return slices.Compact(slices.Sorted(slices.Values(firstWords(name))))
+	return slices.Compact(slices.Sorted(slices.Values(firstWords(names.Words(name)))))
 }
 
-func firstWords(name pii.Text) []string {
-	words := names.Words(name)
-	return words[:min(len(words), maxNameWords)]
-}
+func firstWords(words []string) []string { return words[:min(len(words), maxNameWords)] }

@@ -54,3 +54,14 @@ func TestAHashDependsOnTheKeyTheTenantAndTheKind(t *testing.T) {
 		hash,
 	)
 }
+
+func TestATermWithAnAbbreviationIsAlsoReadAsTheFirstReleaseStoredIt(t *testing.T) {
+	t.Parallel()
+	v, tenant := open(t), ids.New()
+
+	readings := v.TermKeys(tenant, "Mª Helena Cruz")
+	require.Len(t, readings, 2)
+	require.Subset(t, v.SearchKeys(tenant, "Maria Helena Cruz"), readings[0])
+	require.Subset(t, v.SearchKeys(tenant, "Ma Helena Cruz"), readings[1])
+	require.Len(t, v.TermKeys(tenant, "Maria Helena Cruz"), 1)
+}

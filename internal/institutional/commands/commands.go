@@ -17,7 +17,6 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/ids"
 	"cortex/internal/platform/outbox"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/token"
@@ -56,6 +55,9 @@ type Sender struct {
 	Outbox *outbox.Outbox
 	// Sealer encrypts to identity's public key.
 	Sealer tink.HybridEncrypt
+
+	// retry is set by [Sender.Once].
+	retry *retry
 }
 
 // BuildFact makes one kind of command's fact, given the part that all commands share.
@@ -80,7 +82,10 @@ func (s Sender) SendIn(
 	if err := checkReason(reason); err != nil {
 		return nil, err
 	}
-	id := ids.New()
+	id, err := s.commandID(author, build)
+	if err != nil {
+		return nil, err
+	}
 	sealedReason, err := sealing.Seal(s.Sealer, author.Tenant, id, []pii.Field{{Value: reason}})
 	if err != nil {
 		return nil, fmt.Errorf("seal the reason: %w", err)
@@ -88,8 +93,19 @@ func (s Sender) SendIn(
 
 	fact := build(facts.Request{RequestID: id, ActorID: author.ID, ActorName: author.Name, Reason: sealedReason})
 	command := &Command{ID: id, TenantID: author.Tenant, FactType: fact.Type, Status: Pending, CreatedBy: author.ID}
-	if _, err := tx.NewInsert().Model(command).Exec(ctx); err != nil {
+	result, err := tx.NewInsert().Model(command).On("CONFLICT (tenant_id, id) DO NOTHING").Exec(ctx)
+	if err != nil {
 		return nil, fmt.Errorf("save the command: %w", err)
+	}
+	saved, err := result.RowsAffected()
+	if err != nil {
+		return nil, fmt.Errorf("save the command: %w", err)
+	}
+	if saved == 0 {
+		if err := tx.NewSelect().Model(command).WherePK().Scan(ctx); err != nil {
+			return nil, fmt.Errorf("load the command that was sent before: %w", err)
+		}
+		return command, nil
 	}
 	return command, s.Outbox.Add(ctx, tx, fact)
 }

@@ -37,7 +37,9 @@ type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 
 type ResolverRoot interface {
 	Entity() EntityResolver
+	Household() HouseholdResolver
 	MatchingWeights() MatchingWeightsResolver
+	Merge() MergeResolver
 	MergeCandidate() MergeCandidateResolver
 	Person() PersonResolver
 	Query() QueryResolver
@@ -62,10 +64,18 @@ type EntityResolver interface {
 	FindSubjectAccessByID(ctx context.Context, id uuid.UUID) (*model.SubjectAccess, error)
 	FindManySubmissionByIDs(ctx context.Context, reps []*model.SubmissionByIDsInput) ([]*model.Submission, error)
 }
+type HouseholdResolver interface {
+	Candidates(ctx context.Context, obj *model.Household, first int) ([]*model.MergeCandidate, error)
+}
 type MatchingWeightsResolver interface {
 	Placeholders(ctx context.Context, obj *model.MatchingWeights) ([]string, error)
 }
+type MergeResolver interface {
+	AbsorbedName(ctx context.Context, obj *model.Merge) (*string, error)
+}
 type MergeCandidateResolver interface {
+	ANameBeforeMerge(ctx context.Context, obj *model.MergeCandidate) (*string, error)
+	BNameBeforeMerge(ctx context.Context, obj *model.MergeCandidate) (*string, error)
 	Vetoes(ctx context.Context, obj *model.MergeCandidate) ([]*model.Veto, error)
 }
 type PersonResolver interface {
@@ -89,7 +99,10 @@ type QueryResolver interface {
 	RetentionPreview(ctx context.Context, days int) (*model.RetentionPreview, error)
 	SubjectAccess(ctx context.Context, personID uuid.UUID, requestID *uuid.UUID) (*model.SubjectAccess, error)
 	Export(ctx context.Context, id uuid.UUID, part int) (*model.ExportPart, error)
-	MergeCandidates(ctx context.Context, status *model.CandidateStatus, first int, after *string) (*model.MergeCandidateConnection, error)
+	MergeCandidates(ctx context.Context, status *model.CandidateStatus, kind *model.CandidateKind, first int, after *string) (*model.MergeCandidateConnection, error)
+	MergeCandidate(ctx context.Context, id uuid.UUID) (*model.MergeCandidate, error)
+	Households(ctx context.Context, first int, after *string) (*model.HouseholdConnection, error)
+	MergeQueueSize(ctx context.Context) (*model.MergeQueueSize, error)
 	MatchingWeights(ctx context.Context, version *int) (*model.MatchingWeights, error)
 }
 type RulingResolver interface {
@@ -637,9 +650,17 @@ type ExportPart {
 }
 `, BuiltIn: false},
 	{Name: "../../../schema/identity/review.graphqls", Input: `extend type Query {
-  "Pairs of people who may be one, newest first."
-  mergeCandidates(status: CandidateStatus = PENDING, first: Int! = 50, after: String): MergeCandidateConnection!
+  """
+  Pairs of people who may be one, newest first. With a ` + "`" + `kind` + "`" + `, which only pending pairs have, it is that list of the
+  merge queue, by ` + "`" + `score` + "`" + ` and then newest first.
+  """
+  mergeCandidates(status: CandidateStatus = PENDING, kind: CandidateKind, first: Int! = 50, after: String): MergeCandidateConnection!
     @can(permission: "leads.merges.read", or: ["leads.merges.decide", "leads.matching.manage"])
+  mergeCandidate(id: ID!): MergeCandidate @can(permission: "leads.merges.read", or: ["leads.merges.decide", "leads.matching.manage"])
+  "The pending pairs of the kind ` + "`" + `RELATIVES` + "`" + `, grouped. The newest household comes first."
+  households(first: Int! = 20, after: String): HouseholdConnection!
+    @can(permission: "leads.merges.read", or: ["leads.merges.decide", "leads.matching.manage"])
+  mergeQueueSize: MergeQueueSize! @can(permission: "leads.merges.read", or: ["leads.merges.decide", "leads.matching.manage"])
   "The current version, or an earlier one that a decision names."
   matchingWeights(version: Int): MatchingWeights @can(permission: "leads.merges.read", or: ["leads.merges.decide", "leads.matching.manage"])
 }
@@ -655,10 +676,63 @@ type MergeCandidate {
   weightsVersion: Int!
   status: CandidateStatus!
   createdAt: Time!
+  "Null unless it is pending."
+  kind: CandidateKind
+  "The higher it is, the likelier the two are one person. It only orders the queue. Null unless it is pending."
+  score: Int
+  "What the kind and the score follow from. Empty unless it is pending."
+  clues: [Clue!]!
+  "Once two people are merged, ` + "`" + `a` + "`" + ` and ` + "`" + `b` + "`" + ` are both the survivor. This is the name that ` + "`" + `a` + "`" + ` had alone. It is masked and audited."
+  aNameBeforeMerge: String
+  bNameBeforeMerge: String
   "What keeps the two from being merged. To approve, name the wrong attribute of each."
   vetoes: [Veto!]!
   "Null while it is pending, and if no operator settled it."
   ruling: Ruling
+}
+
+enum CandidateKind {
+  "Probably one person, or a pair that needs a look of its own, such as a form with no name."
+  SAME_PERSON
+  "Probably two people who share a family's contact or a parent's document."
+  RELATIVES
+}
+
+"Something that speaks for or against two people being one."
+enum Clue {
+  NAMES_AGREE
+  "The names would agree but for a slip, or another spelling of the same sound."
+  NAME_MISTYPED
+  "A name is missing, is one word, or has only an initial for the given name."
+  NAME_INCOMPLETE
+  "The given name is the same."
+  OTHER_SURNAME
+  NAMES_DIFFER
+  SAME_CONTACT
+  SAME_BIRTH_DATE
+  OTHER_BIRTH_DATE
+  SAME_DOCUMENT
+  OTHER_DOCUMENT
+}
+
+"Pending pairs of probable relatives that a chain of people connects. Pass their ids to ` + "`" + `rejectRelatives` + "`" + `."
+type Household {
+  "It changes if the household turns out to be part of an older one."
+  id: ID!
+  candidateCount: Int!
+  "By ` + "`" + `score` + "`" + `, so the pair most worth a look comes first."
+  candidates(first: Int! = 50): [MergeCandidate!]!
+}
+
+type HouseholdConnection {
+  nodes: [Household!]!
+  pageInfo: PageInfo!
+}
+
+"How many pairs are pending, by kind. Each count stops at 10,000."
+type MergeQueueSize {
+  samePerson: Int!
+  relatives: Int!
 }
 
 enum CandidateStatus {
@@ -694,6 +768,8 @@ type Merge {
   at: Time!
   "The person who was absorbed, or null for a submission that joined."
   absorbedId: ID
+  "The name that the absorbed person had alone. It is masked, and audited as a merge review."
+  absorbedName: String
   submissionId: ID
   "Null if the matcher decided."
   ruling: Ruling
@@ -1004,6 +1080,28 @@ func (ec *executionContext) childFields_Holding(ctx context.Context, field graph
 	return nil, fmt.Errorf("no field named %q was found under type Holding", field.Name)
 }
 
+func (ec *executionContext) childFields_Household(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Household_id(ctx, field)
+	case "candidateCount":
+		return ec.fieldContext_Household_candidateCount(ctx, field)
+	case "candidates":
+		return ec.fieldContext_Household_candidates(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Household", field.Name)
+}
+
+func (ec *executionContext) childFields_HouseholdConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_HouseholdConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_HouseholdConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type HouseholdConnection", field.Name)
+}
+
 func (ec *executionContext) childFields_Match(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "joined":
@@ -1046,6 +1144,8 @@ func (ec *executionContext) childFields_Merge(ctx context.Context, field graphql
 		return ec.fieldContext_Merge_at(ctx, field)
 	case "absorbedId":
 		return ec.fieldContext_Merge_absorbedId(ctx, field)
+	case "absorbedName":
+		return ec.fieldContext_Merge_absorbedName(ctx, field)
 	case "submissionId":
 		return ec.fieldContext_Merge_submissionId(ctx, field)
 	case "ruling":
@@ -1078,6 +1178,16 @@ func (ec *executionContext) childFields_MergeCandidate(ctx context.Context, fiel
 		return ec.fieldContext_MergeCandidate_status(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_MergeCandidate_createdAt(ctx, field)
+	case "kind":
+		return ec.fieldContext_MergeCandidate_kind(ctx, field)
+	case "score":
+		return ec.fieldContext_MergeCandidate_score(ctx, field)
+	case "clues":
+		return ec.fieldContext_MergeCandidate_clues(ctx, field)
+	case "aNameBeforeMerge":
+		return ec.fieldContext_MergeCandidate_aNameBeforeMerge(ctx, field)
+	case "bNameBeforeMerge":
+		return ec.fieldContext_MergeCandidate_bNameBeforeMerge(ctx, field)
 	case "vetoes":
 		return ec.fieldContext_MergeCandidate_vetoes(ctx, field)
 	case "ruling":
@@ -1094,6 +1204,16 @@ func (ec *executionContext) childFields_MergeCandidateConnection(ctx context.Con
 		return ec.fieldContext_MergeCandidateConnection_pageInfo(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type MergeCandidateConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_MergeQueueSize(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "samePerson":
+		return ec.fieldContext_MergeQueueSize_samePerson(ctx, field)
+	case "relatives":
+		return ec.fieldContext_MergeQueueSize_relatives(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MergeQueueSize", field.Name)
 }
 
 func (ec *executionContext) childFields_PageInfo(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1466,6 +1586,20 @@ func (ec *executionContext) field_Entity_findSubjectAccessByID_args(ctx context.
 	return args, nil
 }
 
+func (ec *executionContext) field_Household_candidates_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Person_displayName_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -1642,6 +1776,28 @@ func (ec *executionContext) field_Query_findPeople_args(ctx context.Context, raw
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_households_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_matchingWeights_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -1656,6 +1812,20 @@ func (ec *executionContext) field_Query_matchingWeights_args(ctx context.Context
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_mergeCandidate_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (uuid.UUID, error) {
+			return ec.unmarshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_mergeCandidates_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -1667,22 +1837,30 @@ func (ec *executionContext) field_Query_mergeCandidates_args(ctx context.Context
 		return nil, err
 	}
 	args["status"] = arg0
-	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "kind",
+		func(ctx context.Context, v any) (*model.CandidateKind, error) {
+			return ec.unmarshalOCandidateKind2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐCandidateKind(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["kind"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
 		func(ctx context.Context, v any) (int, error) {
 			return ec.unmarshalNInt2int(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["first"] = arg1
-	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["after"] = arg2
+	args["after"] = arg3
 	return args, nil
 }
 
@@ -3323,6 +3501,160 @@ func (ec *executionContext) fieldContext_Holding_rows(_ context.Context, field g
 	return graphql.NewScalarFieldContext("Holding", field, false, false, "Int")
 }
 
+func (ec *executionContext) _Household_id(ctx context.Context, field graphql.CollectedField, obj *model.Household) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Household_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v uuid.UUID) graphql.Marshaler {
+			return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Household_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Household", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Household_candidateCount(ctx context.Context, field graphql.CollectedField, obj *model.Household) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Household_candidateCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CandidateCount, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Household_candidateCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Household", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Household_candidates(ctx context.Context, field graphql.CollectedField, obj *model.Household) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Household_candidates(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Household().Candidates(ctx, obj, fc.Args["first"].(int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.MergeCandidate) graphql.Marshaler {
+			return ec.marshalNMergeCandidate2ᚕᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐMergeCandidateᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Household_candidates(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Household",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MergeCandidate(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Household_candidates_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _HouseholdConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.HouseholdConnection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_HouseholdConnection_nodes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Nodes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Household) graphql.Marshaler {
+			return ec.marshalNHousehold2ᚕᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐHouseholdᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_HouseholdConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "HouseholdConnection",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Household(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _HouseholdConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.HouseholdConnection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_HouseholdConnection_pageInfo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PageInfo, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v page.Info) graphql.Marshaler {
+			return ec.marshalNPageInfo2cortexᚋinternalᚋplatformᚋpageᚐInfo(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_HouseholdConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "HouseholdConnection",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PageInfo(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Lane_name(ctx context.Context, field graphql.CollectedField, obj *model.Lane) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -3718,7 +4050,7 @@ func (ec *executionContext) _Merge_absorbedId(ctx context.Context, field graphql
 			return ec.fieldContext_Merge_absorbedId(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.AbsorbedID, nil
+			return obj.AbsorbedID(), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *uuid.UUID) graphql.Marshaler {
@@ -3729,7 +4061,30 @@ func (ec *executionContext) _Merge_absorbedId(ctx context.Context, field graphql
 	)
 }
 func (ec *executionContext) fieldContext_Merge_absorbedId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Merge", field, false, false, "ID")
+	return graphql.NewScalarFieldContext("Merge", field, true, false, "ID")
+}
+
+func (ec *executionContext) _Merge_absorbedName(ctx context.Context, field graphql.CollectedField, obj *model.Merge) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Merge_absorbedName(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Merge().AbsorbedName(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Merge_absorbedName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Merge", field, true, true, "String")
 }
 
 func (ec *executionContext) _Merge_submissionId(ctx context.Context, field graphql.CollectedField, obj *model.Merge) (ret graphql.Marshaler) {
@@ -4067,6 +4422,121 @@ func (ec *executionContext) fieldContext_MergeCandidate_createdAt(_ context.Cont
 	return graphql.NewScalarFieldContext("MergeCandidate", field, false, false, "Time")
 }
 
+func (ec *executionContext) _MergeCandidate_kind(ctx context.Context, field graphql.CollectedField, obj *model.MergeCandidate) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MergeCandidate_kind(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Kind, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.CandidateKind) graphql.Marshaler {
+			return ec.marshalOCandidateKind2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐCandidateKind(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_MergeCandidate_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MergeCandidate", field, false, false, "CandidateKind")
+}
+
+func (ec *executionContext) _MergeCandidate_score(ctx context.Context, field graphql.CollectedField, obj *model.MergeCandidate) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MergeCandidate_score(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Score, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_MergeCandidate_score(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MergeCandidate", field, false, false, "Int")
+}
+
+func (ec *executionContext) _MergeCandidate_clues(ctx context.Context, field graphql.CollectedField, obj *model.MergeCandidate) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MergeCandidate_clues(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Clues, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []model.Clue) graphql.Marshaler {
+			return ec.marshalNClue2ᚕcortexᚋsubgraphsᚋidentityᚋmodelᚐClueᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MergeCandidate_clues(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MergeCandidate", field, false, false, "Clue")
+}
+
+func (ec *executionContext) _MergeCandidate_aNameBeforeMerge(ctx context.Context, field graphql.CollectedField, obj *model.MergeCandidate) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MergeCandidate_aNameBeforeMerge(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.MergeCandidate().ANameBeforeMerge(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_MergeCandidate_aNameBeforeMerge(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MergeCandidate", field, true, true, "String")
+}
+
+func (ec *executionContext) _MergeCandidate_bNameBeforeMerge(ctx context.Context, field graphql.CollectedField, obj *model.MergeCandidate) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MergeCandidate_bNameBeforeMerge(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.MergeCandidate().BNameBeforeMerge(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_MergeCandidate_bNameBeforeMerge(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MergeCandidate", field, true, true, "String")
+}
+
 func (ec *executionContext) _MergeCandidate_vetoes(ctx context.Context, field graphql.CollectedField, obj *model.MergeCandidate) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -4193,6 +4663,52 @@ func (ec *executionContext) fieldContext_MergeCandidateConnection_pageInfo(_ con
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _MergeQueueSize_samePerson(ctx context.Context, field graphql.CollectedField, obj *model.MergeQueueSize) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MergeQueueSize_samePerson(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SamePerson, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MergeQueueSize_samePerson(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MergeQueueSize", field, false, false, "Int")
+}
+
+func (ec *executionContext) _MergeQueueSize_relatives(ctx context.Context, field graphql.CollectedField, obj *model.MergeQueueSize) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MergeQueueSize_relatives(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Relatives, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MergeQueueSize_relatives(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MergeQueueSize", field, false, false, "Int")
 }
 
 func (ec *executionContext) _PageInfo_hasNextPage(ctx context.Context, field graphql.CollectedField, obj *page.Info) (ret graphql.Marshaler) {
@@ -5442,7 +5958,7 @@ func (ec *executionContext) _Query_mergeCandidates(ctx context.Context, field gr
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().MergeCandidates(ctx, fc.Args["status"].(*model.CandidateStatus), fc.Args["first"].(int), fc.Args["after"].(*string))
+			return ec.Resolvers.Query().MergeCandidates(ctx, fc.Args["status"].(*model.CandidateStatus), fc.Args["kind"].(*model.CandidateKind), fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -5495,6 +6011,195 @@ func (ec *executionContext) fieldContext_Query_mergeCandidates(ctx context.Conte
 	if fc.Args, err = ec.field_Query_mergeCandidates_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_mergeCandidate(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_mergeCandidate(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().MergeCandidate(ctx, fc.Args["id"].(uuid.UUID))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "leads.merges.read")
+				if err != nil {
+					var zeroVal *model.MergeCandidate
+					return zeroVal, err
+				}
+				or, err := ec.unmarshalOString2ᚕstringᚄ(ctx, []any{"leads.merges.decide", "leads.matching.manage"})
+				if err != nil {
+					var zeroVal *model.MergeCandidate
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal *model.MergeCandidate
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, or)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *model.MergeCandidate) graphql.Marshaler {
+			return ec.marshalOMergeCandidate2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐMergeCandidate(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_mergeCandidate(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MergeCandidate(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_mergeCandidate_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_households(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_households(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Households(ctx, fc.Args["first"].(int), fc.Args["after"].(*string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "leads.merges.read")
+				if err != nil {
+					var zeroVal *model.HouseholdConnection
+					return zeroVal, err
+				}
+				or, err := ec.unmarshalOString2ᚕstringᚄ(ctx, []any{"leads.merges.decide", "leads.matching.manage"})
+				if err != nil {
+					var zeroVal *model.HouseholdConnection
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal *model.HouseholdConnection
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, or)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *model.HouseholdConnection) graphql.Marshaler {
+			return ec.marshalNHouseholdConnection2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐHouseholdConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_households(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_HouseholdConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_households_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_mergeQueueSize(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_mergeQueueSize(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().MergeQueueSize(ctx)
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "leads.merges.read")
+				if err != nil {
+					var zeroVal *model.MergeQueueSize
+					return zeroVal, err
+				}
+				or, err := ec.unmarshalOString2ᚕstringᚄ(ctx, []any{"leads.merges.decide", "leads.matching.manage"})
+				if err != nil {
+					var zeroVal *model.MergeQueueSize
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal *model.MergeQueueSize
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, or)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *model.MergeQueueSize) graphql.Marshaler {
+			return ec.marshalNMergeQueueSize2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐMergeQueueSize(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_mergeQueueSize(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MergeQueueSize(ctx, field)
+		},
 	}
 	return fc, nil
 }
@@ -8480,6 +9185,88 @@ func (ec *executionContext) _Holding(ctx context.Context, sel ast.SelectionSet, 
 	return out
 }
 
+var householdImplementors = []string{"Household"}
+
+func (ec *executionContext) _Household(ctx context.Context, sel ast.SelectionSet, obj *model.Household) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, householdImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Household")
+		case "id":
+			out.Values[i] = ec._Household_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "candidateCount":
+			out.Values[i] = ec._Household_candidateCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "candidates":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Household_candidates(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var householdConnectionImplementors = []string{"HouseholdConnection"}
+
+func (ec *executionContext) _HouseholdConnection(ctx context.Context, sel ast.SelectionSet, obj *model.HouseholdConnection) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, householdConnectionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("HouseholdConnection")
+		case "nodes":
+			out.Values[i] = ec._HouseholdConnection_nodes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "pageInfo":
+			out.Values[i] = ec._HouseholdConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var laneImplementors = []string{"Lane"}
 
 func (ec *executionContext) _Lane(ctx context.Context, sel ast.SelectionSet, obj *model.Lane) graphql.Marshaler {
@@ -8634,52 +9421,58 @@ func (ec *executionContext) _Merge(ctx context.Context, sel ast.SelectionSet, ob
 		case "id":
 			out.Values[i] = ec._Merge_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "signal":
 			out.Values[i] = ec._Merge_signal(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "confidence":
 			out.Values[i] = ec._Merge_confidence(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "weightsVersion":
 			out.Values[i] = ec._Merge_weightsVersion(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "at":
 			out.Values[i] = ec._Merge_at(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "absorbedId":
 			out.Values[i] = ec._Merge_absorbedId(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "absorbedName":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Merge_absorbedName(ctx, field, obj)
+				})
 		case "submissionId":
 			out.Values[i] = ec._Merge_submissionId(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "ruling":
 			out.Values[i] = ec._Merge_ruling(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "undone":
 			out.Values[i] = ec._Merge_undone(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "undoneBy":
 			out.Values[i] = ec._Merge_undoneBy(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -8754,6 +9547,33 @@ func (ec *executionContext) _MergeCandidate(ctx context.Context, sel ast.Selecti
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "kind":
+			out.Values[i] = ec._MergeCandidate_kind(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "score":
+			out.Values[i] = ec._MergeCandidate_score(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "clues":
+			out.Values[i] = ec._MergeCandidate_clues(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "aNameBeforeMerge":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._MergeCandidate_aNameBeforeMerge(ctx, field, obj)
+				})
+		case "bNameBeforeMerge":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._MergeCandidate_bNameBeforeMerge(ctx, field, obj)
+				})
 		case "vetoes":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, true,
@@ -8800,6 +9620,44 @@ func (ec *executionContext) _MergeCandidateConnection(ctx context.Context, sel a
 			}
 		case "pageInfo":
 			out.Values[i] = ec._MergeCandidateConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var mergeQueueSizeImplementors = []string{"MergeQueueSize"}
+
+func (ec *executionContext) _MergeQueueSize(ctx context.Context, sel ast.SelectionSet, obj *model.MergeQueueSize) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, mergeQueueSizeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("MergeQueueSize")
+		case "samePerson":
+			out.Values[i] = ec._MergeQueueSize_samePerson(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "relatives":
+			out.Values[i] = ec._MergeQueueSize_relatives(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -9106,6 +9964,24 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_mergeCandidates(ctx, field)
+				})
+		case "mergeCandidate":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_mergeCandidate(ctx, field)
+				})
+		case "households":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_households(ctx, field)
+				})
+		case "mergeQueueSize":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_mergeQueueSize(ctx, field)
 				})
 		case "matchingWeights":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -10073,6 +10949,46 @@ func (ec *executionContext) marshalNCandidateStatus2cortexᚋsubgraphsᚋidentit
 	return v
 }
 
+func (ec *executionContext) unmarshalNClue2cortexᚋsubgraphsᚋidentityᚋmodelᚐClue(ctx context.Context, v any) (model.Clue, error) {
+	var res model.Clue
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNClue2cortexᚋsubgraphsᚋidentityᚋmodelᚐClue(ctx context.Context, sel ast.SelectionSet, v model.Clue) graphql.Marshaler {
+	return v
+}
+
+func (ec *executionContext) unmarshalNClue2ᚕcortexᚋsubgraphsᚋidentityᚋmodelᚐClueᚄ(ctx context.Context, v any) ([]model.Clue, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]model.Clue, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNClue2cortexᚋsubgraphsᚋidentityᚋmodelᚐClue(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNClue2ᚕcortexᚋsubgraphsᚋidentityᚋmodelᚐClueᚄ(ctx context.Context, sel ast.SelectionSet, v []model.Clue) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNClue2cortexᚋsubgraphsᚋidentityᚋmodelᚐClue(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalNConsentAnswer2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐConsentAnswer(ctx context.Context, sel ast.SelectionSet, v *model.ConsentAnswer) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ConsentAnswer!")
@@ -10247,6 +11163,38 @@ func (ec *executionContext) marshalNHolding2ᚖcortexᚋinternalᚋsharedᚋeras
 	return ec._Holding(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNHousehold2ᚕᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐHouseholdᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Household) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNHousehold2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐHousehold(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNHousehold2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐHousehold(ctx context.Context, sel ast.SelectionSet, v *model.Household) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Household!")
+		return graphql.Null
+	}
+	return ec._Household(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNHouseholdConnection2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐHouseholdConnection(ctx context.Context, sel ast.SelectionSet, v *model.HouseholdConnection) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "HouseholdConnection!")
+		return graphql.Null
+	}
+	return ec._HouseholdConnection(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx context.Context, v any) (uuid.UUID, error) {
 	res, err := graph.UnmarshalID(v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -10341,6 +11289,14 @@ func (ec *executionContext) marshalNMergeCandidateConnection2ᚖcortexᚋsubgrap
 		return graphql.Null
 	}
 	return ec._MergeCandidateConnection(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNMergeQueueSize2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐMergeQueueSize(ctx context.Context, sel ast.SelectionSet, v *model.MergeQueueSize) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "MergeQueueSize!")
+		return graphql.Null
+	}
+	return ec._MergeQueueSize(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalNPageInfo2cortexᚋinternalᚋplatformᚋpageᚐInfo(ctx context.Context, sel ast.SelectionSet, v page.Info) graphql.Marshaler {
@@ -10989,6 +11945,22 @@ func (ec *executionContext) unmarshalOCampaignFilter2ᚖcortexᚋinternalᚋfact
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) unmarshalOCandidateKind2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐCandidateKind(ctx context.Context, v any) (*model.CandidateKind, error) {
+	if v == nil {
+		return nil, nil
+	}
+	var res = new(model.CandidateKind)
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOCandidateKind2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐCandidateKind(ctx context.Context, sel ast.SelectionSet, v *model.CandidateKind) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return v
+}
+
 func (ec *executionContext) unmarshalOCandidateStatus2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐCandidateStatus(ctx context.Context, v any) (*model.CandidateStatus, error) {
 	if v == nil {
 		return nil, nil
@@ -11147,6 +12119,13 @@ func (ec *executionContext) marshalOMerge2ᚕᚖcortexᚋsubgraphsᚋidentityᚋ
 	}
 
 	return ret
+}
+
+func (ec *executionContext) marshalOMergeCandidate2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐMergeCandidate(ctx context.Context, sel ast.SelectionSet, v *model.MergeCandidate) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._MergeCandidate(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalOPerson2ᚕᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐPerson(ctx context.Context, sel ast.SelectionSet, v []*model.Person) graphql.Marshaler {

@@ -134,19 +134,10 @@ type Match struct {
 	WeightsVersion int     `json:"weightsVersion"`
 }
 
-type Merge struct {
-	ID             uuid.UUID `json:"id"`
-	Signal         string    `json:"signal"`
-	Confidence     float64   `json:"confidence"`
-	WeightsVersion int       `json:"weightsVersion"`
-	At             time.Time `json:"at"`
-	// The person who was absorbed, or null for a submission that joined.
-	AbsorbedID   *uuid.UUID `json:"absorbedId,omitempty"`
-	SubmissionID *uuid.UUID `json:"submissionId,omitempty"`
-	// Null if the matcher decided.
-	Ruling   *Ruling `json:"ruling,omitempty"`
-	Undone   bool    `json:"undone"`
-	UndoneBy *Ruling `json:"undoneBy,omitempty"`
+// How many pairs are pending, by kind. Each count stops at 10,000.
+type MergeQueueSize struct {
+	SamePerson int `json:"samePerson"`
+	Relatives  int `json:"relatives"`
 }
 
 type PersonByIDsInput struct {
@@ -423,6 +414,63 @@ func (e AttributeKind) MarshalJSON() ([]byte, error) {
 	return buf.Bytes(), nil
 }
 
+type CandidateKind string
+
+const (
+	// Probably one person, or a pair that needs a look of its own, such as a form with no name.
+	CandidateKindSamePerson CandidateKind = "SAME_PERSON"
+	// Probably two people who share a family's contact or a parent's document.
+	CandidateKindRelatives CandidateKind = "RELATIVES"
+)
+
+var AllCandidateKind = []CandidateKind{
+	CandidateKindSamePerson,
+	CandidateKindRelatives,
+}
+
+func (e CandidateKind) IsValid() bool {
+	switch e {
+	case CandidateKindSamePerson, CandidateKindRelatives:
+		return true
+	}
+	return false
+}
+
+func (e CandidateKind) String() string {
+	return string(e)
+}
+
+func (e *CandidateKind) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = CandidateKind(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid CandidateKind", str)
+	}
+	return nil
+}
+
+func (e CandidateKind) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *CandidateKind) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e CandidateKind) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
 type CandidateStatus string
 
 const (
@@ -539,6 +587,81 @@ func (e *Catalog) UnmarshalJSON(b []byte) error {
 }
 
 func (e Catalog) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
+// Something that speaks for or against two people being one.
+type Clue string
+
+const (
+	ClueNamesAgree Clue = "NAMES_AGREE"
+	// The names would agree but for a slip, or another spelling of the same sound.
+	ClueNameMistyped Clue = "NAME_MISTYPED"
+	// A name is missing, is one word, or has only an initial for the given name.
+	ClueNameIncomplete Clue = "NAME_INCOMPLETE"
+	// The given name is the same.
+	ClueOtherSurname   Clue = "OTHER_SURNAME"
+	ClueNamesDiffer    Clue = "NAMES_DIFFER"
+	ClueSameContact    Clue = "SAME_CONTACT"
+	ClueSameBirthDate  Clue = "SAME_BIRTH_DATE"
+	ClueOtherBirthDate Clue = "OTHER_BIRTH_DATE"
+	ClueSameDocument   Clue = "SAME_DOCUMENT"
+	ClueOtherDocument  Clue = "OTHER_DOCUMENT"
+)
+
+var AllClue = []Clue{
+	ClueNamesAgree,
+	ClueNameMistyped,
+	ClueNameIncomplete,
+	ClueOtherSurname,
+	ClueNamesDiffer,
+	ClueSameContact,
+	ClueSameBirthDate,
+	ClueOtherBirthDate,
+	ClueSameDocument,
+	ClueOtherDocument,
+}
+
+func (e Clue) IsValid() bool {
+	switch e {
+	case ClueNamesAgree, ClueNameMistyped, ClueNameIncomplete, ClueOtherSurname, ClueNamesDiffer, ClueSameContact, ClueSameBirthDate, ClueOtherBirthDate, ClueSameDocument, ClueOtherDocument:
+		return true
+	}
+	return false
+}
+
+func (e Clue) String() string {
+	return string(e)
+}
+
+func (e *Clue) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = Clue(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid Clue", str)
+	}
+	return nil
+}
+
+func (e Clue) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *Clue) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e Clue) MarshalJSON() ([]byte, error) {
 	var buf bytes.Buffer
 	e.MarshalGQL(&buf)
 	return buf.Bytes(), nil

@@ -26,7 +26,40 @@ type MergeCandidate struct {
 	WeightsVersion int
 	Status         CandidateStatus
 	CreatedAt      time.Time
+	Kind           *CandidateKind
+	Score          *int
+	Clues          []Clue
 	Ruling         *Ruling
+}
+
+// Household is pending pairs of relatives that a chain of people connects.
+type Household struct {
+	graph.Sibling
+
+	CandidateCount int
+}
+
+// Merge is a person absorbed into another, or a submission given to one who already existed.
+type Merge struct {
+	ID             uuid.UUID
+	Signal         string
+	Confidence     float64
+	WeightsVersion int
+	At             time.Time
+	// Absorbed is nil for a submission that joined.
+	Absorbed     *Person
+	SubmissionID *uuid.UUID
+	Ruling       *Ruling
+	Undone       bool
+	UndoneBy     *Ruling
+}
+
+// AbsorbedID is the absorbed person's own id, and not that of the survivor.
+func (m Merge) AbsorbedID() *uuid.UUID {
+	if m.Absorbed == nil {
+		return nil
+	}
+	return &m.Absorbed.ID
 }
 
 // Ruling is an operator's decision, by the id of its command.
@@ -52,5 +85,6 @@ func (SubjectAccess) IsEntity() {}
 // The connections.
 type (
 	AccessConnection         page.Page[*Access]
+	HouseholdConnection      page.Page[*Household]
 	MergeCandidateConnection page.Page[*MergeCandidate]
 )

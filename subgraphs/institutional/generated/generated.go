@@ -133,12 +133,13 @@ type MutationResolver interface {
 	DeleteApprovalLimit(ctx context.Context, id uuid.UUID, version int) (*model.ApprovalLimit, error)
 	AddCatalogEntry(ctx context.Context, catalog model.Catalog, key string, label string) (*model.CatalogEntry, error)
 	RemoveCatalogEntry(ctx context.Context, id uuid.UUID, version int) (*model.CatalogEntry, error)
-	ResolveMergeCandidate(ctx context.Context, id uuid.UUID, decision model.Decision, reason string, wrongAttributeIds []uuid.UUID) (*model.Command, error)
-	MergePeople(ctx context.Context, a uuid.UUID, b uuid.UUID, reason string, wrongAttributeIds []uuid.UUID) (*model.Command, error)
-	UnmergePeople(ctx context.Context, mergeID uuid.UUID, reason string) (*model.Command, error)
-	DetachSubmission(ctx context.Context, id uuid.UUID, reason string) (*model.Command, error)
-	RemoveAttribute(ctx context.Context, id uuid.UUID, reason string) (*model.Command, error)
-	ChangeMatchingWeights(ctx context.Context, version int, weights []*model.WeightInput, placeholders []string, reason string) (*model.Command, error)
+	ResolveMergeCandidate(ctx context.Context, id uuid.UUID, decision model.Decision, reason string, wrongAttributeIds []uuid.UUID, idempotencyKey *string) (*model.Command, error)
+	RejectRelatives(ctx context.Context, candidateIds []uuid.UUID, reason string, idempotencyKey *string) (*model.Command, error)
+	MergePeople(ctx context.Context, a uuid.UUID, b uuid.UUID, reason string, wrongAttributeIds []uuid.UUID, idempotencyKey *string) (*model.Command, error)
+	UnmergePeople(ctx context.Context, mergeID uuid.UUID, reason string, idempotencyKey *string) (*model.Command, error)
+	DetachSubmission(ctx context.Context, id uuid.UUID, reason string, idempotencyKey *string) (*model.Command, error)
+	RemoveAttribute(ctx context.Context, id uuid.UUID, reason string, idempotencyKey *string) (*model.Command, error)
+	ChangeMatchingWeights(ctx context.Context, version int, weights []*model.WeightInput, placeholders []string, reason string, idempotencyKey *string) (*model.Command, error)
 	CreateConnector(ctx context.Context, kind model.ConnectorKind, input model.ConnectorInput) (*model.Connector, error)
 	UpdateConnector(ctx context.Context, id uuid.UUID, version int, input model.ConnectorInput) (*model.Connector, error)
 	DeleteConnector(ctx context.Context, id uuid.UUID, version int) (*model.Connector, error)
@@ -778,23 +779,31 @@ type CatalogEntry {
 
 # Each of these publishes a fact, and identity's answer settles the command.
 extend type Mutation {
-  "Where the two have different documents or birth dates, approving must name the wrong ones."
-  resolveMergeCandidate(id: ID!, decision: Decision!, reason: String!, wrongAttributeIds: [ID!]): Command!
+  """
+  Where the two have different documents or birth dates, approving must name the wrong ones.
+
+  Here and in the other corrections, ` + "`" + `idempotencyKey` + "`" + ` makes a retry safe. If the caller has already sent the same key
+  with the same arguments, whatever the reason, the answer is that earlier command and nothing is sent again.
+  """
+  resolveMergeCandidate(id: ID!, decision: Decision!, reason: String!, wrongAttributeIds: [ID!], idempotencyKey: String): Command!
+    @can(permission: "leads.merges.decide")
+  "Rejects 1 to 200 merge candidates. It rejects none unless all of them are pending and of the kind ` + "`" + `RELATIVES` + "`" + `."
+  rejectRelatives(candidateIds: [ID!]!, reason: String!, idempotencyKey: String): Command!
     @can(permission: "leads.merges.decide")
   "It overrides conflicting names and an earlier rejection."
-  mergePeople(a: ID!, b: ID!, reason: String!, wrongAttributeIds: [ID!]): Command!
+  mergePeople(a: ID!, b: ID!, reason: String!, wrongAttributeIds: [ID!], idempotencyKey: String): Command!
     @can(permission: "leads.merges.decide")
   "Undoes one of ` + "`" + `Person.merges` + "`" + `, and keeps the two apart from then on."
-  unmergePeople(mergeId: ID!, reason: String!): Command! @can(permission: "leads.merges.decide")
+  unmergePeople(mergeId: ID!, reason: String!, idempotencyKey: String): Command! @can(permission: "leads.merges.decide")
   "Makes a submission a new person, and keeps the two apart from then on."
-  detachSubmission(id: ID!, reason: String!): Command! @can(permission: "leads.merges.decide")
+  detachSubmission(id: ID!, reason: String!, idempotencyKey: String): Command! @can(permission: "leads.merges.decide")
   "Takes one of ` + "`" + `PersonDetails.attributes` + "`" + ` from its person."
-  removeAttribute(id: ID!, reason: String!): Command! @can(permission: "leads.attributes.remove")
+  removeAttribute(id: ID!, reason: String!, idempotencyKey: String): Command! @can(permission: "leads.attributes.remove")
   """
   Makes the version after ` + "`" + `version` + "`" + `. Weights left out stay. Placeholders, if given, replace the tenant's list, which
   also needs ` + "`" + `leads.contacts.reveal` + "`" + `.
   """
-  changeMatchingWeights(version: Int!, weights: [WeightInput!], placeholders: [String!], reason: String!): Command!
+  changeMatchingWeights(version: Int!, weights: [WeightInput!], placeholders: [String!], reason: String!, idempotencyKey: String): Command!
     @can(permission: "leads.matching.manage")
 }
 
@@ -2656,6 +2665,14 @@ func (ec *executionContext) field_Mutation_changeMatchingWeights_args(ctx contex
 		return nil, err
 	}
 	args["reason"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg4
 	return args, nil
 }
 
@@ -3064,6 +3081,14 @@ func (ec *executionContext) field_Mutation_detachSubmission_args(ctx context.Con
 		return nil, err
 	}
 	args["reason"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg2
 	return args, nil
 }
 
@@ -3288,6 +3313,44 @@ func (ec *executionContext) field_Mutation_mergePeople_args(ctx context.Context,
 		return nil, err
 	}
 	args["wrongAttributeIds"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg4
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_rejectRelatives_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "candidateIds",
+		func(ctx context.Context, v any) ([]uuid.UUID, error) {
+			return ec.unmarshalNID2ᚕgithubᚗcomᚋgoogleᚋuuidᚐUUIDᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["candidateIds"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "reason",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reason"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg2
 	return args, nil
 }
 
@@ -3310,6 +3373,14 @@ func (ec *executionContext) field_Mutation_removeAttribute_args(ctx context.Cont
 		return nil, err
 	}
 	args["reason"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg2
 	return args, nil
 }
 
@@ -3436,6 +3507,14 @@ func (ec *executionContext) field_Mutation_resolveMergeCandidate_args(ctx contex
 		return nil, err
 	}
 	args["wrongAttributeIds"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg4
 	return args, nil
 }
 
@@ -3658,6 +3737,14 @@ func (ec *executionContext) field_Mutation_unmergePeople_args(ctx context.Contex
 		return nil, err
 	}
 	args["reason"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg2
 	return args, nil
 }
 
@@ -9898,7 +9985,7 @@ func (ec *executionContext) _Mutation_resolveMergeCandidate(ctx context.Context,
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ResolveMergeCandidate(ctx, fc.Args["id"].(uuid.UUID), fc.Args["decision"].(model.Decision), fc.Args["reason"].(string), fc.Args["wrongAttributeIds"].([]uuid.UUID))
+			return ec.Resolvers.Mutation().ResolveMergeCandidate(ctx, fc.Args["id"].(uuid.UUID), fc.Args["decision"].(model.Decision), fc.Args["reason"].(string), fc.Args["wrongAttributeIds"].([]uuid.UUID), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -9950,6 +10037,68 @@ func (ec *executionContext) fieldContext_Mutation_resolveMergeCandidate(ctx cont
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_rejectRelatives(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_rejectRelatives(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RejectRelatives(ctx, fc.Args["candidateIds"].([]uuid.UUID), fc.Args["reason"].(string), fc.Args["idempotencyKey"].(*string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "leads.merges.decide")
+				if err != nil {
+					var zeroVal *model.Command
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal *model.Command
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Command) graphql.Marshaler {
+			return ec.marshalNCommand2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐCommand(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_rejectRelatives(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Command(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_rejectRelatives_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_mergePeople(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -9960,7 +10109,7 @@ func (ec *executionContext) _Mutation_mergePeople(ctx context.Context, field gra
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().MergePeople(ctx, fc.Args["a"].(uuid.UUID), fc.Args["b"].(uuid.UUID), fc.Args["reason"].(string), fc.Args["wrongAttributeIds"].([]uuid.UUID))
+			return ec.Resolvers.Mutation().MergePeople(ctx, fc.Args["a"].(uuid.UUID), fc.Args["b"].(uuid.UUID), fc.Args["reason"].(string), fc.Args["wrongAttributeIds"].([]uuid.UUID), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -10022,7 +10171,7 @@ func (ec *executionContext) _Mutation_unmergePeople(ctx context.Context, field g
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().UnmergePeople(ctx, fc.Args["mergeId"].(uuid.UUID), fc.Args["reason"].(string))
+			return ec.Resolvers.Mutation().UnmergePeople(ctx, fc.Args["mergeId"].(uuid.UUID), fc.Args["reason"].(string), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -10084,7 +10233,7 @@ func (ec *executionContext) _Mutation_detachSubmission(ctx context.Context, fiel
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().DetachSubmission(ctx, fc.Args["id"].(uuid.UUID), fc.Args["reason"].(string))
+			return ec.Resolvers.Mutation().DetachSubmission(ctx, fc.Args["id"].(uuid.UUID), fc.Args["reason"].(string), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -10146,7 +10295,7 @@ func (ec *executionContext) _Mutation_removeAttribute(ctx context.Context, field
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().RemoveAttribute(ctx, fc.Args["id"].(uuid.UUID), fc.Args["reason"].(string))
+			return ec.Resolvers.Mutation().RemoveAttribute(ctx, fc.Args["id"].(uuid.UUID), fc.Args["reason"].(string), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -10208,7 +10357,7 @@ func (ec *executionContext) _Mutation_changeMatchingWeights(ctx context.Context,
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ChangeMatchingWeights(ctx, fc.Args["version"].(int), fc.Args["weights"].([]*model.WeightInput), fc.Args["placeholders"].([]string), fc.Args["reason"].(string))
+			return ec.Resolvers.Mutation().ChangeMatchingWeights(ctx, fc.Args["version"].(int), fc.Args["weights"].([]*model.WeightInput), fc.Args["placeholders"].([]string), fc.Args["reason"].(string), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -20662,6 +20811,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "resolveMergeCandidate":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_resolveMergeCandidate(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "rejectRelatives":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_rejectRelatives(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++

@@ -19,13 +19,15 @@ type candidate struct {
 	earlier, later int
 	// isTrue means that every form of both people has one label.
 	isTrue bool
+	// isRelatives means that Cortex has put it among the probable relatives.
+	isRelatives bool
 	// wrong has one attribute of each veto.
 	wrong []string
 }
 
 // queue returns the pending candidates, in the order of the forms.
 func (t *trial) queue(ctx context.Context) ([]candidate, error) {
-	nodes, err := t.List(ctx, "mergeCandidates", "id a { id } b { id } vetoes { a b }")
+	nodes, err := t.List(ctx, "mergeCandidates", "id kind a { id } b { id } vetoes { a b }")
 	if err != nil {
 		return nil, err
 	}
@@ -42,10 +44,11 @@ func (t *trial) queue(ctx context.Context) ([]candidate, error) {
 		}
 		isOthers := func(form int) bool { return t.forms[form].Label != t.forms[a[0]].Label }
 		queue[i] = candidate{
-			id:      id,
-			earlier: min(a[0], b[0]),
-			later:   max(a[0], b[0]),
-			isTrue:  !slices.ContainsFunc(slices.Concat(a, b), isOthers),
+			id:          id,
+			isRelatives: node.Get("kind").String() == "RELATIVES",
+			earlier:     min(a[0], b[0]),
+			later:       max(a[0], b[0]),
+			isTrue:      !slices.ContainsFunc(slices.Concat(a, b), isOthers),
 		}
 
 		// Labels do not say which value is wrong. It is taken to be that of the person with fewer forms, or else the

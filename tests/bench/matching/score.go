@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"cortex/internal/platform/lists"
 	"cortex/tests/bench/labelled"
 )
 
@@ -14,6 +15,8 @@ type result struct {
 	automatic, reviewed []string
 	// queued is the queue before the review, and decided is all that the reviewer answered.
 	queued, decided []candidate
+	// households is how many groups the queue made of its probable relatives, before the review.
+	households int
 }
 
 // score counts pairs of forms: those that have one label, one person, and both.
@@ -62,6 +65,10 @@ func (r result) String() string {
 	line("Automatic precision", share(automatic.right, automatic.joined))
 	line("Automatic recall", share(automatic.right, automatic.same))
 	line("Queued pairs that are true", share(len(onlyTrue(r.queued)), len(r.queued)))
+	relatives, samePerson := lists.Partition(r.queued, func(c candidate) bool { return c.isRelatives })
+	line("Same person: true", share(len(onlyTrue(samePerson)), len(samePerson)))
+	line("Same person: of all true", share(len(onlyTrue(samePerson)), len(onlyTrue(r.queued))))
+	line("Relatives", fmt.Sprintf("%d pairs, in %d households", len(relatives), r.households))
 	line("Decisions by the reviewer", fmt.Sprint(len(r.decided)))
 	line("Precision after the review", share(reviewed.right, reviewed.joined))
 	line("Recall after the review", share(reviewed.right, reviewed.same))

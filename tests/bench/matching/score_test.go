@@ -41,12 +41,15 @@ func TestTheReportGivesEachFigureWithItsCounts(t *testing.T) {
 	t.Parallel()
 	r := result{
 		forms: formsOf("1a 1a 1a 1b 1b"), automatic: strings.Fields("p p q r r"), reviewed: strings.Fields("p p p r r"),
-		queued: []candidate{{isTrue: true}, {}, {}}, decided: make([]candidate, 2),
+		queued: []candidate{{isTrue: true}, {}, {isRelatives: true}}, households: 1, decided: make([]candidate, 2),
 	}
 	require.Equal(t, `Forms                       5, from 2 people
 Automatic precision         1.000  (2 of 2)
 Automatic recall            0.500  (2 of 4)
 Queued pairs that are true  0.333  (1 of 3)
+Same person: true           0.500  (1 of 2)
+Same person: of all true    1.000  (1 of 1)
+Relatives                   1 pairs, in 1 households
 Decisions by the reviewer   2
 Precision after the review  1.000  (4 of 4)
 Recall after the review     1.000  (4 of 4)

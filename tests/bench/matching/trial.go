@@ -44,7 +44,11 @@ func measure(ctx context.Context, system demo.System, forms []labelled.Form) (re
 	if err != nil {
 		return result{}, err
 	}
-	r := result{forms: forms, automatic: t.people, queued: queue}
+	households, err := t.List(ctx, "households", "id")
+	if err != nil {
+		return result{}, err
+	}
+	r := result{forms: forms, automatic: t.people, queued: queue, households: len(households)}
 	for len(queue) > 0 {
 		round := independent(queue)
 		if err := t.review(ctx, round); err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"cortex/internal/platform/lists"
 	"cortex/internal/platform/words"
 	"cortex/internal/shared/pii"
 	"cortex/tests/bench/labelled"
@@ -25,6 +26,11 @@ func TestNoRelativesAreMergedAndTheReviewerJoinsWhatAContactLinks(t *testing.T) 
 	require.Positive(t, automatic.right)
 	require.Greater(t, reviewed.right, automatic.right)
 	require.Equal(t, reviewed.joined, reviewed.right)
+
+	relatives, samePerson := lists.Partition(r.queued, func(c candidate) bool { return c.isRelatives })
+	require.GreaterOrEqual(t, float64(len(onlyTrue(samePerson))), 0.8*float64(len(samePerson)))
+	require.GreaterOrEqual(t, float64(len(onlyTrue(samePerson))), 0.9*float64(len(onlyTrue(r.queued))))
+	require.Less(t, 3*r.households, len(relatives))
 
 	givenIn := map[string][]int{}
 	for i, form := range forms {
