@@ -43,6 +43,7 @@ for (const [name, options] of Object.entries(setups)) {
       for (const path of [
         "/reports",
         "/merges",
+        "/merges?view=relatives",
         "/merges?view=weights",
         "/properties",
         "/catalogs",

@@ -1,14 +1,16 @@
-import { randomInt } from "node:crypto";
+import type { Route } from "@playwright/test";
 
 import { system, type Tenant } from "../support/system.ts";
 import { expect, test } from "./fixtures.ts";
+import { closeApplied, giveReason, newPhone } from "./merges.ts";
 import type { Panel } from "./panel.ts";
 import { newApplicant, uniqueWord, Visitor } from "./visitor.ts";
 
-/** Two people who gave one phone, which is never enough to join them. */
+/** Two people who gave one phone, which is never enough to join them, and whose names agree. */
 async function newPair(tenant: Tenant, births: object[] = []) {
-  const phone = `(41) 991${randomInt(100_000, 1_000_000)}`;
-  const [a, b] = [newApplicant("Ana"), newApplicant("Bia")];
+  const phone = newPhone();
+  const a = newApplicant("Ana");
+  const b = { ...newApplicant("Ana"), name: a.name.replace(" ", " Souza ") };
   const { personId } = await new Visitor(tenant).submit({ ...a, phone, ...births[0] });
   await new Visitor(tenant).submit({ ...b, phone, ...births[1] });
   return { a, b, personId };
@@ -16,17 +18,6 @@ async function newPair(tenant: Tenant, births: object[] = []) {
 
 function pairOf({ page }: Panel, name: string) {
   return page.getByRole("group", { name: "Pairs" }).getByRole("button", { name });
-}
-
-async function giveReason({ page }: Panel, reason: string) {
-  await page.getByLabel("Reason").fill(reason);
-  await page.getByLabel("Reason").press("Enter");
-}
-
-async function closeApplied(panel: Panel) {
-  await expect(panel.page.getByRole("dialog")).toContainText("Applied");
-  await expect(panel.button("Close")).toBeFocused();
-  await panel.page.keyboard.press("Enter");
 }
 
 test("a pair is compared and rejected by keyboard, pending and then applied", async ({ page, panel, tenant }) => {
@@ -68,7 +59,10 @@ test("a pair is compared and rejected by keyboard, pending and then applied", as
   await expect(panel.button("Approve")).toHaveCount(0);
 });
 
-test("a decision keeps the pages that were loaded, and moves on to the next pair", async ({ page, panel }) => {
+test("J loads more, and a decision keeps the pages that were loaded and moves on to the next pair", async ({
+  page,
+  panel,
+}) => {
   const tenant = system().tenants[1]; // No other test reads its queue.
   await Promise.all(Array.from({ length: 4 }, () => newPair(tenant)));
   await page.route("**/graphql", (route) =>
@@ -77,11 +71,12 @@ test("a decision keeps the pages that were loaded, and moves on to the next pair
   await panel.open(tenant.admin, "/merges");
   const pairs = page.getByRole("group", { name: "Pairs" }).getByRole("button");
   await expect(pairs).toHaveCount(2);
-  await panel.button("Show more pairs").click();
+  await pairs.nth(1).click();
+  await page.keyboard.press("j");
   await expect(pairs).toHaveCount(4);
+  await expect(pairs.nth(2)).toHaveAttribute("aria-current", "true");
   const next = (await pairs.nth(3).textContent()) ?? "";
 
-  await pairs.nth(2).click();
   await panel.button("Reject").click();
   await giveReason(panel, "Sisters");
   await closeApplied(panel);
@@ -89,8 +84,49 @@ test("a decision keeps the pages that were loaded, and moves on to the next pair
   await expect(pairs.and(page.locator("[aria-current=true]"))).toHaveText(next);
 });
 
+test("a decision whose answer is lost can be sent again, and a late one shows who decided", async ({
+  page,
+  panel,
+  tenant,
+}) => {
+  const [lost, late] = [await newPair(tenant), await newPair(tenant)];
+  await panel.open(tenant.admin, "/merges");
+  const dialog = page.getByRole("dialog");
+  async function interceptDecision(handle: (route: Route) => Promise<void>) {
+    await page.route("**/graphql", async (route) => {
+      if (!route.request().postData()?.includes("mutation Resolve")) return route.fallback();
+      await handle(route);
+    });
+  }
+
+  await interceptDecision(async (route) => {
+    await route.fetch();
+    await route.fulfill({ status: 503 });
+  });
+  await pairOf(panel, lost.a.name).click();
+  await panel.button("Reject").click();
+  await giveReason(panel, "Cousins");
+  await expect(dialog).toContainText("Not confirmed");
+  await page.unrouteAll();
+  await panel.button("Keep apart").click();
+  await closeApplied(panel);
+  await expect(pairOf(panel, lost.a.name)).toHaveCount(0);
+
+  await interceptDecision(async (route) => {
+    const sent = route.request().postDataJSON() as { variables: object };
+    await route.fetch({
+      postData: { ...sent, variables: { ...sent.variables, key: "tab", reason: "From another tab" } },
+    });
+    await route.continue();
+  });
+  await pairOf(panel, late.a.name).click();
+  await panel.button("Reject").click();
+  await giveReason(panel, "Cousins");
+  await expect(dialog).toContainText(/The two were kept apart.*From another tab/);
+});
+
 test("a vetoed pair merges once the wrong value is named, and can be unmerged", async ({ page, panel, tenant }) => {
-  const { a, personId } = await newPair(tenant, [{ birth_date: "2006-03-14" }, { birth_date: "2005-07-20" }]);
+  const { a, b, personId } = await newPair(tenant, [{ birth_date: "2006-03-14" }, { birth_date: "2005-07-20" }]);
   await panel.open(tenant.admin, "/merges");
   await pairOf(panel, a.name).click();
   await expect(page.getByRole("note")).toContainText("They differ in: Date of birth");
@@ -105,6 +141,7 @@ test("a vetoed pair merges once the wrong value is named, and can be unmerged", 
   await panel.visit(`/leads/people/${personId}`);
   const history = page.getByRole("region", { name: "Merge history" });
   await expect(history).toContainText("She confirmed by phone");
+  await expect(history).toContainText(b.name);
   await expect(await panel.reveal("Support")).toContainText("March 14, 2006");
   await panel.button("Close").click();
   await panel.button("Unmerge").click();

@@ -38,12 +38,14 @@ const ChangeMutation = graphql(
       $weights: [WeightInput!]
       $placeholders: [String!]
       $reason: String!
+      $key: String!
     ) {
       command: changeMatchingWeights(
         version: $version
         weights: $weights
         placeholders: $placeholders
         reason: $reason
+        idempotencyKey: $key
       ) {
         ...CommandFields
       }
@@ -188,8 +190,8 @@ function WeightsForm({ current, past, refresh }: { current: Version; past: boole
           why={t("weights.why")}
           confirm={t("weights.confirm")}
           done={t("weights.done")}
-          send={(reason) =>
-            client.mutation(ChangeMutation, { version: current.version, weights, placeholders, reason })
+          send={(reason, key) =>
+            client.mutation(ChangeMutation, { version: current.version, weights, placeholders, reason, key })
           }
           {...{ close, refresh }}
         />

@@ -19,6 +19,7 @@ export const MergeFields = graphql(
       weightsVersion
       at
       absorbedId
+      absorbedName
       undone
       ruling {
         ...RulingFields
@@ -57,32 +58,50 @@ const SideFields = graphql(
   [CampaignFields],
 );
 
+export const CandidateFields = graphql(
+  `
+    fragment CandidateFields on MergeCandidate {
+      id
+      status
+      signal
+      on
+      confidence
+      weightsVersion
+      createdAt
+      clues
+      a {
+        ...SideFields
+      }
+      b {
+        ...SideFields
+      }
+      aNameBeforeMerge @include(if: $settled)
+      bNameBeforeMerge @include(if: $settled)
+      vetoes {
+        kind
+        a
+        b
+      }
+      ruling {
+        ...RulingFields
+      }
+    }
+  `,
+  [SideFields, RulingFields],
+);
+
 export const CandidatesQuery = graphql(
   `
-    query MergeCandidates($status: CandidateStatus!, $after: String, $seesLeads: Boolean!) {
-      mergeCandidates(status: $status, first: 25, after: $after) {
+    query MergeCandidates(
+      $status: CandidateStatus!
+      $kind: CandidateKind
+      $after: String
+      $seesLeads: Boolean!
+      $settled: Boolean!
+    ) {
+      mergeCandidates(status: $status, kind: $kind, first: 25, after: $after) {
         nodes {
-          id
-          status
-          signal
-          on
-          confidence
-          weightsVersion
-          createdAt
-          a {
-            ...SideFields
-          }
-          b {
-            ...SideFields
-          }
-          vetoes {
-            kind
-            a
-            b
-          }
-          ruling {
-            ...RulingFields
-          }
+          ...CandidateFields
         }
         pageInfo {
           ...PageInfoFields
@@ -90,8 +109,17 @@ export const CandidatesQuery = graphql(
       }
     }
   `,
-  [SideFields, RulingFields, PageInfoFields],
+  [CandidateFields, PageInfoFields],
 );
 
-export type Candidate = ResultOf<typeof CandidatesQuery>["mergeCandidates"]["nodes"][number];
+export const QueueSizeQuery = graphql(`
+  query MergeQueueSize {
+    mergeQueueSize {
+      samePerson
+      relatives
+    }
+  }
+`);
+
+export type Candidate = ResultOf<typeof CandidateFields>;
 export type Merge = ResultOf<typeof MergeFields>;

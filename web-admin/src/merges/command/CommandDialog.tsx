@@ -15,6 +15,7 @@ const staleRules = [
   "already_undone",
   "stale_version",
   "stale_preview",
+  "not_relatives",
   "not_found",
 ];
 
@@ -28,7 +29,10 @@ interface Props {
   danger?: boolean;
   /** What becomes of the reason, if it is not kept. */
   reasonWhy?: string;
-  send: (reason: string) => Sent;
+  /** The key is the same for every attempt, so one whose answer was lost is not carried out or refused a second time. */
+  send: (reason: string, idempotencyKey: string) => Sent;
+  /** What else to say if it is refused because the screen is out of date. */
+  whenStale?: ReactNode;
   close: () => void;
   /** Called on closing, if the screen behind may no longer be true. */
   refresh?: () => void;
@@ -37,10 +41,12 @@ interface Props {
 }
 
 /** Asks for a reason, sends a command, and shows it pending, then applied or refused. */
-export function CommandDialog({ title, why, confirm, done, danger, reasonWhy, send, close, refresh, fields }: Props) {
+export function CommandDialog(props: Props) {
+  const { title, why, confirm, done, danger, reasonWhy, send, whenStale, close, refresh, fields } = props;
   const t = useStrings();
   const state = useCommand();
   const [reason, setReason] = useState("");
+  const [idempotencyKey] = useState(() => crypto.getRandomValues(new Uint32Array(4)).join("-"));
   const [vetoed, setVetoed] = useState(false);
   const { command, busy, error } = state;
   if (command?.rule === "veto" && !vetoed) setVetoed(true);
@@ -54,7 +60,7 @@ export function CommandDialog({ title, why, confirm, done, danger, reasonWhy, se
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
-    if (!busy && !stale) void state.run(send(reason.trim()));
+    if (!busy && !stale) void state.run(send(reason.trim(), idempotencyKey));
   }
 
   return (
@@ -93,6 +99,7 @@ export function CommandDialog({ title, why, confirm, done, danger, reasonWhy, se
               }}
             />
             <Progress {...state} />
+            {stale && whenStale}
             <Group justify="flex-end" gap="xs">
               <Button variant="default" onClick={leave}>
                 {t(stale ? "command.reload" : busy ? "command.close" : "command.cancel")}

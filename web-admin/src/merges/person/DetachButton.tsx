@@ -10,8 +10,8 @@ import { useStrings } from "../strings.ts";
 
 const DetachMutation = graphql(
   `
-    mutation DetachSubmission($id: ID!, $reason: String!) {
-      command: detachSubmission(id: $id, reason: $reason) {
+    mutation DetachSubmission($id: ID!, $reason: String!, $key: String!) {
+      command: detachSubmission(id: $id, reason: $reason, idempotencyKey: $key) {
         ...CommandFields
       }
     }
@@ -35,7 +35,7 @@ export function DetachButton({ id, refresh }: { id: string; refresh: () => void 
           why={t("detach.why")}
           confirm={t("detach.open")}
           done={t("detach.done")}
-          send={(reason) => client.mutation(DetachMutation, { id, reason })}
+          send={(reason, key) => client.mutation(DetachMutation, { id, reason, key })}
           {...{ close, refresh }}
         />
       )}

@@ -3,6 +3,7 @@ import { useDisclosure } from "@mantine/hooks";
 import { useClient } from "urql";
 
 import { graphql } from "../../graph/graphql.ts";
+import { shortId } from "../../leads/naming.ts";
 import { useCan } from "../../session/viewer.ts";
 import { DateTime } from "../../ui/DateTime.tsx";
 import { CommandFields } from "../command/command.ts";
@@ -13,8 +14,8 @@ import { useStrings } from "../strings.ts";
 
 const UnmergeMutation = graphql(
   `
-    mutation UnmergePeople($id: ID!, $reason: String!) {
-      command: unmergePeople(mergeId: $id, reason: $reason) {
+    mutation UnmergePeople($id: ID!, $reason: String!, $key: String!) {
+      command: unmergePeople(mergeId: $id, reason: $reason, idempotencyKey: $key) {
         ...CommandFields
       }
     }
@@ -43,11 +44,18 @@ function Entry({ merge, refresh }: { merge: Merge; refresh: () => void }) {
   // A submission that joined is taken back with Detach, on its own card.
   const undoable = useCan("leads.merges.decide") && !merge.undone && merge.absorbedId !== null;
 
+  function title() {
+    if (merge.absorbedId === null) return t("history.joined");
+    const id = shortId(merge.absorbedId);
+    if (merge.absorbedName === null) return t("history.absorbedUnnamed", { id });
+    return t("history.absorbed", { name: merge.absorbedName, id });
+  }
+
   return (
     <Paper component="article" p="md">
       <Stack gap={4}>
         <Group justify="space-between">
-          <Title order={3}>{t(merge.absorbedId ? "history.absorbed" : "history.joined")}</Title>
+          <Title order={3}>{title()}</Title>
           {merge.undone && <Badge>{t("history.undone")}</Badge>}
           {undoable && (
             <Button variant="default" size="compact-xs" onClick={open}>
@@ -83,7 +91,7 @@ function Entry({ merge, refresh }: { merge: Merge; refresh: () => void }) {
           why={t("unmerge.why")}
           confirm={t("unmerge.open")}
           done={t("unmerge.done")}
-          send={(reason) => client.mutation(UnmergeMutation, { id: merge.id, reason })}
+          send={(reason, key) => client.mutation(UnmergeMutation, { id: merge.id, reason, key })}
           {...{ close, refresh }}
         />
       )}

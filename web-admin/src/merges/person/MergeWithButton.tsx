@@ -18,8 +18,8 @@ import { useStrings } from "../strings.ts";
 
 const MergeMutation = graphql(
   `
-    mutation MergePeople($a: ID!, $b: ID!, $reason: String!, $wrong: [ID!]) {
-      command: mergePeople(a: $a, b: $b, reason: $reason, wrongAttributeIds: $wrong) {
+    mutation MergePeople($a: ID!, $b: ID!, $reason: String!, $key: String!, $wrong: [ID!]) {
+      command: mergePeople(a: $a, b: $b, reason: $reason, idempotencyKey: $key, wrongAttributeIds: $wrong) {
         ...CommandFields
       }
     }
@@ -122,7 +122,7 @@ function MergeDialog({ people, close, refresh }: DialogProps) {
           {vetoed && (choices ?? <CompareButton pair={pair} />)}
         </>
       )}
-      send={(reason) => client.mutation(MergeMutation, { a: people.a.id, b: people.b.id, reason, wrong })}
+      send={(reason, key) => client.mutation(MergeMutation, { a: people.a.id, b: people.b.id, reason, key, wrong })}
       {...{ close, refresh }}
     />
   );

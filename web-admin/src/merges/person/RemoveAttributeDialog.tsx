@@ -10,8 +10,8 @@ import { useStrings } from "../strings.ts";
 
 const RemoveMutation = graphql(
   `
-    mutation RemoveAttribute($id: ID!, $reason: String!) {
-      command: removeAttribute(id: $id, reason: $reason) {
+    mutation RemoveAttribute($id: ID!, $reason: String!, $key: String!) {
+      command: removeAttribute(id: $id, reason: $reason, idempotencyKey: $key) {
         ...CommandFields
       }
     }
@@ -50,7 +50,7 @@ export function RemoveAttributeDialog({ attributes, close, refresh }: Props) {
           </Stack>
         </Radio.Group>
       )}
-      send={(reason) => client.mutation(RemoveMutation, { id, reason })}
+      send={(reason, key) => client.mutation(RemoveMutation, { id, reason, key })}
       {...{ close, refresh }}
     />
   );

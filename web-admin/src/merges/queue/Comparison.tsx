@@ -11,6 +11,7 @@ import { type Attribute, type PairValues, sides } from "../attributes.ts";
 import classes from "../merges.module.css";
 import type { Candidate } from "../queries.ts";
 import { useStrings } from "../strings.ts";
+import { areMerged, personOn } from "./sides.ts";
 
 const kinds = [
   "SOCIAL_NAME",
@@ -38,7 +39,9 @@ export function Comparison({ candidate, values, incomplete }: Props) {
   const t = useStrings();
   const common = useTranslation().t;
   const seesLeads = useCan("leads.list.read");
-  const latest = { a: candidate.a.submissions?.nodes[0], b: candidate.b.submissions?.nodes[0] };
+  // Once the two are merged, both columns would show the survivor's submission.
+  const latestOf = (side: "a" | "b") => (areMerged(candidate) ? undefined : candidate[side].submissions?.nodes[0]);
+  const latest = { a: latestOf("a"), b: latestOf("b") };
   const fieldKeys = new Set(sides.flatMap((side) => latest[side]?.fields.map(({ key }) => key) ?? []));
   const hasSocialName = sides.some((side) => values?.[side].some(({ kind }) => kind === "SOCIAL_NAME"));
   const manyNames =
@@ -72,7 +75,7 @@ export function Comparison({ candidate, values, incomplete }: Props) {
         <tr>
           <td />
           {sides.map((side) => {
-            const name = <PersonName person={candidate[side]} incomplete={incomplete} />;
+            const name = <PersonName person={personOn(candidate, side)} incomplete={incomplete} />;
             return (
               <th key={side} scope="col">
                 <Text size="xs" c="dimmed">

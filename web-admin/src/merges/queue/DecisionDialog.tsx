@@ -9,11 +9,18 @@ import { CommandDialog } from "../command/CommandDialog.tsx";
 import { CompareButton } from "../CompareButton.tsx";
 import type { Candidate } from "../queries.ts";
 import { useStrings } from "../strings.ts";
+import { Settlement } from "./Settlement.tsx";
 
 const ResolveMutation = graphql(
   `
-    mutation ResolveMergeCandidate($id: ID!, $decision: Decision!, $reason: String!, $wrong: [ID!]) {
-      command: resolveMergeCandidate(id: $id, decision: $decision, reason: $reason, wrongAttributeIds: $wrong) {
+    mutation ResolveMergeCandidate($id: ID!, $decision: Decision!, $reason: String!, $wrong: [ID!], $key: String!) {
+      command: resolveMergeCandidate(
+        id: $id
+        decision: $decision
+        reason: $reason
+        wrongAttributeIds: $wrong
+        idempotencyKey: $key
+      ) {
         ...CommandFields
       }
     }
@@ -79,11 +86,13 @@ export function DecisionDialog({ action, candidate, pair, close, refresh }: Prop
           </>
         )
       }
-      send={(reason) =>
+      whenStale={<Settlement id={candidate.id} />}
+      send={(reason, key) =>
         client.mutation(ResolveMutation, {
           id: candidate.id,
           decision: action === "approve" ? "APPROVED" : "REJECTED",
           reason,
+          key,
           wrong: [...new Set(Object.values(wrong))],
         })
       }

@@ -1,4 +1,4 @@
-import { Alert, Button, Group, Kbd, Paper, Stack, Text, Title } from "@mantine/core";
+import { Alert, Button, Group, Paper, Stack, Text, Title } from "@mantine/core";
 import { useHotkeys } from "@mantine/hooks";
 import { IconAlertTriangle } from "@tabler/icons-react";
 import { useState } from "react";
@@ -8,11 +8,13 @@ import { DateTime } from "../../ui/DateTime.tsx";
 import { RefreshButton } from "../../ui/states.tsx";
 import { usePairValues } from "../attributes.ts";
 import { CompareButton } from "../CompareButton.tsx";
-import { Confidence, Ruling, Signal } from "../evidence.tsx";
+import { Clues, Confidence, Ruling, Signal } from "../evidence.tsx";
 import type { Candidate } from "../queries.ts";
 import { useStrings } from "../strings.ts";
 import { Comparison } from "./Comparison.tsx";
 import { DecisionDialog } from "./DecisionDialog.tsx";
+import { Key, moveKeys, type Shortcut } from "./keys.tsx";
+import { areMerged } from "./sides.ts";
 
 interface Props {
   candidate: Candidate;
@@ -28,6 +30,7 @@ export function Review({ candidate, incomplete, fetching, refresh, move }: Props
   const pair = usePairValues(candidate.a.id, candidate.b.id);
   const [action, setAction] = useState<"approve" | "reject">();
   const decidable = useCan("leads.merges.decide") && candidate.status === "PENDING";
+  const merged = areMerged(candidate);
   const vetoed = [...new Set(candidate.vetoes.map(({ kind }) => t(`kinds.${kind}`)))].join(", ");
   // A name that failed to load is null too.
   const oneIsUnnamed = !incomplete && (candidate.a.displayName === null) !== (candidate.b.displayName === null);
@@ -35,27 +38,13 @@ export function Review({ candidate, incomplete, fetching, refresh, move }: Props
   const start = (chosen: typeof action) => () => {
     if (decidable) setAction(chosen);
   };
-  useHotkeys(
-    action || fetching
-      ? []
-      : [
-          [
-            "J",
-            () => {
-              move(1);
-            },
-          ],
-          [
-            "K",
-            () => {
-              move(-1);
-            },
-          ],
-          ["C", () => pair.reveal?.()],
-          ["A", start("approve")],
-          ["R", start("reject")],
-        ],
-  );
+  const keys: Shortcut[] = [
+    ...moveKeys(move),
+    ["C", () => merged || pair.reveal?.()],
+    ["A", start("approve")],
+    ["R", start("reject")],
+  ];
+  useHotkeys(action || fetching ? [] : keys);
 
   return (
     <Paper component="section" aria-label={t("queue.pair")} p="lg">
@@ -71,6 +60,11 @@ export function Review({ candidate, incomplete, fetching, refresh, move }: Props
           </div>
           <RefreshButton refresh={refresh} fetching={fetching} />
         </Group>
+        {candidate.clues.length > 0 && (
+          <Group gap="xs">
+            <Clues clues={candidate.clues} />
+          </Group>
+        )}
         {vetoed && (
           <Alert role="note" color="orange" p="sm" icon={<IconAlertTriangle aria-hidden />}>
             {t("queue.vetoed", { kinds: vetoed })}
@@ -82,7 +76,7 @@ export function Review({ candidate, incomplete, fetching, refresh, move }: Props
           </Alert>
         )}
         <Comparison candidate={candidate} values={pair.values} incomplete={incomplete} />
-        <CompareButton pair={pair} hint={<Key name="C" />} />
+        {!merged && <CompareButton pair={pair} hint={<Key name="C" />} />}
         {candidate.ruling && <Ruling ruling={candidate.ruling} />}
         {candidate.status === "MERGED" && (
           <Text size="xs" c="dimmed">
@@ -120,13 +114,5 @@ export function Review({ candidate, incomplete, fetching, refresh, move }: Props
         />
       )}
     </Paper>
-  );
-}
-
-function Key({ name }: { name: string }) {
-  return (
-    <Kbd size="xs" visibleFrom="sm" aria-hidden>
-      {name}
-    </Kbd>
   );
 }
