@@ -682,7 +682,7 @@ type MergeCandidate {
   score: Int
   "What the kind and the score follow from. Empty unless it is pending."
   clues: [Clue!]!
-  "Once two people are merged, ` + "`" + `a` + "`" + ` and ` + "`" + `b` + "`" + ` are both the survivor. This is the name that ` + "`" + `a` + "`" + ` had alone. It is masked and audited."
+  "Once two people are merged, ` + "`" + `a` + "`" + ` and ` + "`" + `b` + "`" + ` both have the survivor's name. This is the name that ` + "`" + `a` + "`" + ` had alone. It is masked and audited."
   aNameBeforeMerge: String
   bNameBeforeMerge: String
   "What keeps the two from being merged. To approve, name the wrong attribute of each."

@@ -1,4 +1,4 @@
-import { Button, Checkbox, Group, Paper, Stack, Text, Title } from "@mantine/core";
+import { Box, Button, Checkbox, Group, Paper, Stack, Text, Title } from "@mantine/core";
 import { getHotkeyHandler, useHotkeys } from "@mantine/hooks";
 import { type KeyboardEventHandler, useState } from "react";
 import { useClient } from "urql";
@@ -59,13 +59,13 @@ export function HouseholdReview({ household, incomplete, fetching, refresh, move
   return (
     <Paper component="section" aria-label={t("households.selected")} p="lg">
       <Stack>
-        <Group justify="space-between" align="flex-start" wrap="nowrap">
-          <div>
+        <Group justify="space-between" align="flex-start">
+          <Box flex="1 1 16rem">
             <Title order={2}>{t("households.title", { count: membersOf(household).length })}</Title>
             <Text size="xs" c="dimmed" mt={2}>
               {t(decides ? "households.why" : "households.whyReadOnly")}
             </Text>
-          </div>
+          </Box>
           <RefreshButton refresh={refresh} fetching={fetching} />
         </Group>
         <ul className={classes.relatives}>

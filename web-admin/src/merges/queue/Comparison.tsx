@@ -11,7 +11,7 @@ import { type Attribute, type PairValues, sides } from "../attributes.ts";
 import classes from "../merges.module.css";
 import type { Candidate } from "../queries.ts";
 import { useStrings } from "../strings.ts";
-import { areMerged, personOn } from "./sides.ts";
+import { personOn } from "./sides.ts";
 
 const kinds = [
   "SOCIAL_NAME",
@@ -40,7 +40,8 @@ export function Comparison({ candidate, values, incomplete }: Props) {
   const common = useTranslation().t;
   const seesLeads = useCan("leads.list.read");
   // Once the two are merged, both columns would show the survivor's submission.
-  const latestOf = (side: "a" | "b") => (areMerged(candidate) ? undefined : candidate[side].submissions?.nodes[0]);
+  const latestOf = (side: "a" | "b") =>
+    candidate.status === "MERGED" ? undefined : candidate[side].submissions?.nodes[0];
   const latest = { a: latestOf("a"), b: latestOf("b") };
   const fieldKeys = new Set(sides.flatMap((side) => latest[side]?.fields.map(({ key }) => key) ?? []));
   const hasSocialName = sides.some((side) => values?.[side].some(({ kind }) => kind === "SOCIAL_NAME"));

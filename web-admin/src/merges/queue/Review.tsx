@@ -14,7 +14,6 @@ import { useStrings } from "../strings.ts";
 import { Comparison } from "./Comparison.tsx";
 import { DecisionDialog } from "./DecisionDialog.tsx";
 import { Key, moveKeys, type Shortcut } from "./keys.tsx";
-import { areMerged } from "./sides.ts";
 
 interface Props {
   candidate: Candidate;
@@ -30,7 +29,7 @@ export function Review({ candidate, incomplete, fetching, refresh, move }: Props
   const pair = usePairValues(candidate.a.id, candidate.b.id);
   const [action, setAction] = useState<"approve" | "reject">();
   const decidable = useCan("leads.merges.decide") && candidate.status === "PENDING";
-  const merged = areMerged(candidate);
+  const merged = candidate.status === "MERGED";
   const vetoed = [...new Set(candidate.vetoes.map(({ kind }) => t(`kinds.${kind}`)))].join(", ");
   // A name that failed to load is null too.
   const oneIsUnnamed = !incomplete && (candidate.a.displayName === null) !== (candidate.b.displayName === null);
@@ -78,7 +77,7 @@ export function Review({ candidate, incomplete, fetching, refresh, move }: Props
         <Comparison candidate={candidate} values={pair.values} incomplete={incomplete} />
         {!merged && <CompareButton pair={pair} hint={<Key name="C" />} />}
         {candidate.ruling && <Ruling ruling={candidate.ruling} />}
-        {candidate.status === "MERGED" && (
+        {merged && (
           <Text size="xs" c="dimmed">
             {t("queue.toUndo")}
           </Text>

@@ -1,11 +1,7 @@
 import type { Candidate } from "../queries.ts";
 
-export function areMerged({ a, b }: Candidate): boolean {
-  return a.id === b.id;
-}
-
-/** One of a pair's people. Once they are merged both are the survivor, so each goes by the name that they had alone. */
+/** One of a pair's people. In a settled pair each goes by the name that they had alone, since they may now be one. */
 export function personOn(candidate: Candidate, side: "a" | "b"): Candidate["a"] {
-  if (!areMerged(candidate)) return candidate[side];
-  return { ...candidate[side], displayName: candidate[`${side}NameBeforeMerge`] ?? null };
+  const ownName = candidate[`${side}NameBeforeMerge`]; // Only the lists of settled pairs ask for it.
+  return ownName === undefined ? candidate[side] : { ...candidate[side], displayName: ownName };
 }
