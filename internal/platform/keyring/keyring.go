@@ -8,7 +8,6 @@ package keyring
 
 import (
 	"github.com/tink-crypto/tink-go/v2/aead"
-	"github.com/tink-crypto/tink-go/v2/hybrid"
 	"github.com/tink-crypto/tink-go/v2/mac"
 	"github.com/tink-crypto/tink-go/v2/prf"
 	"github.com/tink-crypto/tink-go/v2/signature"
@@ -84,12 +83,12 @@ func (d Dir) Verifier() (*token.Verifier, error) {
 }
 
 func (d Dir) sealer(p Purpose) (tink.HybridEncrypt, error) {
-	key, err := follow(d, p.public(), fromTink(hybrid.NewHybridEncrypt))
+	key, err := follow(d, p.public(), fromTink(newPublicKey))
 	return sealer{key}, err
 }
 
 func (d Dir) unsealer(p Purpose) (tink.HybridDecrypt, error) {
-	key, err := follow(d, p.secret(), fromTink(hybrid.NewHybridDecrypt))
+	key, err := follow(d, p.secret(), fromTink(newPrivateKeys))
 	return unsealer{key}, err
 }
 
