@@ -88,10 +88,12 @@ func (p *Publisher) Close() {
 }
 
 func (p *Publisher) send(ctx context.Context, messages []Message) error {
-	const mandatory, immediate = true, false
+	const immediate = false
 	confirms := make([]*amqp.DeferredConfirmation, len(messages))
 	for i, message := range messages {
-		exchange := p.exchangeOf(message.Type).Name
+		exchange := p.exchangeOf(message.Type)
+		// Nobody need subscribe to a topic, so the broker is spared sending back what it could not route there.
+		mandatory := exchange.Kind == Direct
 		key := cmp.Or(p.queue, message.Type)
 		publishing := amqp.Publishing{
 			ContentType:  "application/cloudevents+json",
@@ -100,7 +102,7 @@ func (p *Publisher) send(ctx context.Context, messages []Message) error {
 			Type:         message.Type,
 			Body:         message.Body,
 		}
-		confirm, err := p.link.PublishWithDeferredConfirmWithContext(ctx, exchange, key, mandatory, immediate,
+		confirm, err := p.link.PublishWithDeferredConfirmWithContext(ctx, exchange.Name, key, mandatory, immediate,
 			publishing)
 		if err != nil {
 			return err
@@ -118,11 +120,8 @@ func (p *Publisher) send(ctx context.Context, messages []Message) error {
 	}
 
 	// The broker returns an unrouted message before it confirms it, so every return is here by now.
-	for range len(p.returned) {
-		unrouted := <-p.returned
-		if p.exchangeOf(unrouted.Type).Kind == Direct {
-			return fmt.Errorf("no queue is bound to it for %s: run cortex migrate", unrouted.Type)
-		}
+	if len(p.returned) > 0 {
+		return fmt.Errorf("no queue is bound to it for %s: run cortex migrate", (<-p.returned).Type)
 	}
 	return nil
 }
