@@ -15,3 +15,15 @@ ALTER POLICY own_tenant ON sessions USING (tenant_id = (SELECT current_tenant())
 ALTER POLICY own_tenant ON submissions USING (tenant_id = (SELECT current_tenant()));
 ALTER POLICY own_tenant ON capture_inbox USING (tenant_id = (SELECT current_tenant()));
 ALTER POLICY own_tenant ON lead_identities USING (tenant_id = (SELECT current_tenant()));
+
+-- A statement's new submissions are marked together. For each row alone, marks_of was planned anew.
+-- +goose StatementBegin
+CREATE FUNCTION mark_new_submissions() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+BEGIN
+    INSERT INTO submission_marks SELECT tenant_id, marks_of(added::submissions), submitted_at, id FROM added;
+    RETURN NULL;
+END $$;
+-- +goose StatementEnd
+DROP TRIGGER marks ON submissions;
+CREATE TRIGGER marks AFTER UPDATE OF campaign, business_fields, submitted_at ON submissions FOR EACH ROW EXECUTE FUNCTION mark_submission();
+CREATE TRIGGER new_marks AFTER INSERT ON submissions REFERENCING NEW TABLE AS added FOR EACH STATEMENT EXECUTE FUNCTION mark_new_submissions();

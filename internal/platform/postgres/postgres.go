@@ -62,7 +62,9 @@ func open(ctx context.Context, url, schema string, options ...func(*pgxpool.Conf
 // OpenPool returns plain pgx connections with prepared statements, for a path
 // too hot for bun. Its transactions must start with [QueueTenant].
 func OpenPool(ctx context.Context, url, schema string) (*pgxpool.Pool, error) {
-	return openPool(ctx, url, schema, pgx.QueryExecModeCacheStatement)
+	return openPool(ctx, url, schema, pgx.QueryExecModeCacheStatement, func(config *pgxpool.Config) {
+		config.PrepareConn = replanAsTablesGrow
+	})
 }
 
 // OpenForJobs returns the few connections on which River keeps track of jobs. The jobs' own work uses a [DB].

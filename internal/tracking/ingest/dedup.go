@@ -98,8 +98,8 @@ const selectClaimedSubmissions = `
 	SELECT client_event_id, submission_id, digest,
 		EXISTS (SELECT FROM tombstones WHERE id = submission_id) AS is_erased,
 		(SELECT lead_id FROM submissions WHERE id = submission_id) AS lead_id
-	FROM event_dedup
-	WHERE client_event_id = ANY ($1)`
+	FROM unnest($1::uuid[]) AS wanted,
+		LATERAL (SELECT * FROM event_dedup WHERE client_event_id = wanted LIMIT 1) claim`
 
 func (c claims) queueSubmissions(batch *pgx.Batch, forms []*Event) {
 	var (

@@ -50,9 +50,11 @@ func (w *writeSet) queue(batch *pgx.Batch) {
 // a lead that was taken for a robot until now, since they count from now on.
 func (w *writeSet) queueRecounts(batch *pgx.Batch) {
 	forms := slices.Concat(w.submissions, w.completions)
+	// An imported row is first counted when identity answers, which halves the totals' work for a file.
+	forms = slices.DeleteFunc(forms, func(e sessionEvent) bool { return e.channel == facts.Import })
 	if len(forms) > 0 {
 		submissionIDs := column(forms, func(e sessionEvent) pgID { return e.SubmissionID() })
-		batch.Queue(totals.Recount+`id = ANY ($1)`, submissionIDs)
+		batch.Queue(totals.RecountFrom+`unnest($1::uuid[]) AS id, current_tenant() AS tenant_id`, submissionIDs)
 	}
 	for _, lead := range w.leads.items {
 		if lead.wasRobot && lead.Human {
@@ -241,7 +243,7 @@ const insertInbox = `
 		f.is_imported, f.sealed, coalesce(f.received_at, clock_timestamp()), f.trace, f.import_id
 	FROM unnest($1::uuid[], $2::uuid[], $3::boolean[], $4::bytea[], $5::timestamptz[], $6::text[], $7::uuid[])
 		AS f (id, submission_id, is_imported, sealed, received_at, trace, import_id)
-	LEFT JOIN submissions s ON s.id = f.submission_id`
+	LEFT JOIN LATERAL (SELECT * FROM submissions WHERE id = f.submission_id LIMIT 1) s ON true`
 
 func queueInbox(batch *pgx.Batch, forms []sessionEvent) {
 	batch.Queue(insertInbox,

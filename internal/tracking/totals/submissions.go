@@ -11,6 +11,7 @@ import (
 	"github.com/uptrace/bun/dialect/pgdialect"
 
 	"cortex/internal/facts"
+	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/tracking/labels"
 )
@@ -117,8 +118,8 @@ func recountsOf(submissions []submission, visits map[uuid.UUID][]touchpoint, zon
 }
 
 // selectSubmissions returns, as rows of [submission] and oldest first, some submissions and all others of their
-// people. A closed browser counts as shared, since its visits were an erased person's. The LIMIT makes the planner
-// look up each session by its key.
+// people. A closed browser counts as shared, since its visits were an erased person's. Each LIMIT makes the planner
+// look up a row by its key.
 const selectSubmissions = `
 	SELECT sub.id, sub.lead_id, sub.person_id, sub.property_id, sub.submitted_at, sub.campaign, sub.business_fields,
 		origin.*,
@@ -129,9 +130,9 @@ const selectSubmissions = `
 		(SELECT min(occurred_at) FROM orders WHERE submission_id = sub.id AND event_type = ?purchase) AS paid_at,
 		(SELECT counted FROM counted_submissions WHERE submission_id = sub.id) AS counted
 	FROM submissions sub
-	JOIN leads l ON l.id = sub.lead_id
+	CROSS JOIN LATERAL (SELECT * FROM leads WHERE id = sub.lead_id LIMIT 1) l
 	LEFT JOIN LATERAL (SELECT ` + originColumns + ` FROM sessions s WHERE s.id = sub.session_id LIMIT 1) origin ON true
-	WHERE sub.id = ANY (?submission_ids::uuid[] || ARRAY(
+	WHERE sub.id = ANY (?submission_ids || ARRAY(
 		SELECT id FROM submissions
 		WHERE person_id = ANY (ARRAY(SELECT person_id FROM submissions WHERE id = ANY (?submission_ids)))
 	))
@@ -140,7 +141,7 @@ const selectSubmissions = `
 func loadSubmissions(ctx context.Context, tx *postgres.Tx, queued []uuid.UUID) ([]submission, error) {
 	var submissions []submission
 	err := tx.NewRaw(selectSubmissions, postgres.Args{
-		"submission_ids": pgdialect.Array(queued),
+		"submission_ids": postgres.Keys(ids.Distinct(queued)),
 		"click_ids":      pgdialect.Array(clickIDNames()),
 		"checkout":       facts.Checkout,
 		"import":         facts.Import,
@@ -173,7 +174,7 @@ func loadVisitTouchpoints(
 	}
 
 	var visits []session
-	args := postgres.Args{"lead_ids": pgdialect.Array(leads), "click_ids": pgdialect.Array(clickIDNames())}
+	args := postgres.Args{"lead_ids": postgres.Keys(leads), "click_ids": pgdialect.Array(clickIDNames())}
 	if err := tx.NewRaw(selectCampaignVisits, args).Scan(ctx, &visits); err != nil {
 		return nil, fmt.Errorf("load the submissions' visits: %w", err)
 	}
@@ -205,7 +206,7 @@ func storeCredits(ctx context.Context, tx *postgres.Tx, recounts []*recount) err
 			formerPeople = append(formerPeople, r.before.Person)
 		}
 	}
-	args := postgres.Args{"credits": credits, "former_people": pgdialect.Array(formerPeople)}
+	args := postgres.Args{"credits": credits, "former_people": postgres.Keys(formerPeople)}
 	if _, err := tx.ExecContext(ctx, upsertCredits, args); err != nil {
 		return fmt.Errorf("remember what submissions were counted as: %w", err)
 	}

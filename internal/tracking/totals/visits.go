@@ -94,25 +94,19 @@ const selectSessions = `
 	FROM sessions s
 	WHERE id = ANY (?session_ids)`
 
-// sessionCount is what to store for a session. Counted is nil if it is not a visit.
-type sessionCount struct {
-	ID      uuid.UUID `json:"id"`
-	Counted *visit    `json:"counted"`
-}
-
-// storeSessionCounts takes rows of [sessionCount]. It also queues the submissions of the visits' unshared browsers,
-// since a late visit may be the first touch of a submission that has already been counted.
+// storeSessionCounts takes ?counts as an object that has a [visit] under each session's id, unless it is no visit. It
+// also queues the submissions of the unshared browsers that came from a campaign, since a late visit may be the first
+// touch of a submission that has already been counted.
 const storeSessionCounts = `
 	WITH stored AS (
-		UPDATE sessions s
-		SET is_uncounted = false, counted = c.counted
-		FROM jsonb_to_recordset(?) AS c (id uuid, counted jsonb)
-		WHERE s.id = c.id
-		RETURNING s.lead_id, s.counted
+		UPDATE sessions
+		SET is_uncounted = false, counted = ?counts::jsonb -> id::text
+		WHERE id = ANY (?session_ids)
+		RETURNING lead_id, counted
 	)
 	` + Recount + `lead_id = ANY (ARRAY(
 		SELECT id FROM leads
-		WHERE id = ANY (ARRAY(SELECT lead_id FROM stored WHERE counted IS NOT NULL))
+		WHERE id = ANY (ARRAY(SELECT lead_id FROM stored WHERE counted->'campaign' IS NOT NULL))
 			AND has_submission
 			AND sharing_state = 'single'
 	))`
@@ -125,7 +119,7 @@ func (b batch) countVisits(ctx context.Context, locked []uuid.UUID) error {
 	}
 	var sessions []session
 	err := b.tx.NewRaw(selectSessions, postgres.Args{
-		"session_ids":      pgdialect.Array(locked),
+		"session_ids":      postgres.Keys(locked),
 		"click_ids":        pgdialect.Array(clickIDNames()),
 		"form_event_types": bun.List(facts.FormEvents),
 		"max_events":       maxFormEvents,
@@ -134,26 +128,25 @@ func (b batch) countVisits(ctx context.Context, locked []uuid.UUID) error {
 		return fmt.Errorf("load sessions: %w", err)
 	}
 
-	counts := make([]sessionCount, len(sessions))
+	counts := map[uuid.UUID]*visit{}
 	uses := make([]labels.Use, len(sessions))
 	var wanted []labels.Label
 	for i, s := range sessions {
-		counts[i].ID = s.ID
 		if !s.IsVisit {
 			continue
 		}
-		counts[i].Counted = &visit{
+		counts[s.ID] = &visit{
 			Day:      civil.Of(s.StartedAt.In(b.zone)),
 			Campaign: s.Origin.campaign(),
 			Outcomes: outcomesOf(s.FormEvents),
 		}
-		uses[i] = labels.Use{Labels: counts[i].Counted.labels(), Contributor: s.LeadID}
+		uses[i] = labels.Use{Labels: counts[s.ID].labels(), Contributor: s.LeadID}
 		wanted = append(wanted, uses[i].Labels...)
 	}
 
 	err = b.changeTotals(ctx, wanted, func(registry *labels.Registry, d delta) {
 		for i, s := range sessions {
-			after := counts[i].Counted
+			after := counts[s.ID]
 			if after == nil {
 				continue
 			}
@@ -167,7 +160,8 @@ func (b batch) countVisits(ctx context.Context, locked []uuid.UUID) error {
 	if err != nil {
 		return err
 	}
-	if _, err := b.tx.ExecContext(ctx, storeSessionCounts, counts); err != nil {
+	args := postgres.Args{"counts": counts, "session_ids": postgres.Keys(locked)}
+	if _, err := b.tx.ExecContext(ctx, storeSessionCounts, args); err != nil {
 		return fmt.Errorf("mark sessions as counted: %w", err)
 	}
 	return nil
