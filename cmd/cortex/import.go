@@ -12,6 +12,7 @@ import (
 	"cortex/internal/connectors/imports"
 	"cortex/internal/connectors/intake"
 	"cortex/internal/connectors/leadfile"
+	"cortex/internal/platform/heap"
 	"cortex/internal/platform/ids"
 )
 
@@ -32,6 +33,7 @@ func importCommand() *cobra.Command {
 }
 
 func (f *importFlags) run(cmd *cobra.Command, args []string, settings app.Settings) error {
+	heap.MakeRoom()
 	source, err := os.Open(args[0])
 	if err != nil {
 		return err

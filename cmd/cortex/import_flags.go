@@ -76,14 +76,13 @@ func parseMapping(columns []leadfile.Column, flags []string) (leadfile.Mapping, 
 // findColumn returns the index of the column with a name, whatever its case, accents and separators. If none has that
 // name, the name may be a column's number, counting from 1.
 func findColumn(columns []leadfile.Column, name string) (int, error) {
-	normalise := func(text string) string { return strings.Join(words.Split(text), "") }
 	var (
 		found []int
 		names []string
 	)
 	for i, column := range columns {
 		names = append(names, column.Name)
-		if normalise(column.Name) == normalise(name) {
+		if words.Squeeze(column.Name) == words.Squeeze(name) {
 			found = append(found, i)
 		}
 	}

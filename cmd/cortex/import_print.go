@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -16,7 +17,7 @@ import (
 // printDryRun shows a file as it was understood. Whatever comes from the file
 // is quoted, so that no control character reaches the terminal.
 func printDryRun(out io.Writer, file *leadfile.File) error {
-	w := bufio.NewWriter(out) // keeps its first error for Flush
+	w := bufio.NewWriterSize(out, 64<<10) // keeps its first error for Flush
 	for i, column := range file.Columns {
 		note := ""
 		if file.AssumesCatalogue && column.Target.IsBusinessKey() {
@@ -88,7 +89,7 @@ func describeRow(row leadfile.Row) string {
 	var pairs []string
 	add := func(target leadfile.Target, value string) {
 		if value != "" {
-			pairs = append(pairs, fmt.Sprintf("%s=%q", target, value))
+			pairs = append(pairs, string(target)+"="+strconv.Quote(value))
 		}
 	}
 	for _, field := range row.Person {

@@ -34,7 +34,7 @@ var campaignHeadings = map[Target]string{
 func (f *File) findCampaignColumns() {
 	headings := make([]string, len(f.Columns))
 	for i, column := range f.Columns {
-		headings[i] = squeeze(column.subject)
+		headings[i] = words.Squeeze(column.subject)
 	}
 	for target, list := range campaignHeadings {
 		namesParam := func(c Column) bool { return Target(campaign.Param(c.subject)) == target }
@@ -88,7 +88,7 @@ var channels = []channel{
 // Direct, offline and unknown traffic has none.
 func readTraffic(traffic, detail1, detail2 string) facts.Campaign {
 	name, source, _ := strings.Cut(traffic, "|")
-	name = squeeze(name)
+	name = words.Squeeze(name)
 	i := slices.IndexFunc(channels, func(known channel) bool { return known.names[name] })
 	if i < 0 {
 		return facts.Campaign{Source: strings.TrimSpace(source)}

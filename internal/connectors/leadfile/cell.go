@@ -19,16 +19,22 @@ func (r record) cell(i int) string {
 	if i >= len(r.cells) {
 		return ""
 	}
-	if value := tidy(r.cells[i]); !nulls[strings.ToLower(value)] {
-		return value
+	return cellValue(r.cells[i])
+}
+
+func cellValue(written string) string {
+	const longestNull = len("#n/a")
+	value := tidy(written)
+	if len(value) <= longestNull && nulls[strings.ToLower(value)] {
+		return ""
 	}
-	return ""
+	return value
 }
 
 // shownCell returns the value as a workbook shows it, so that a date is not a count of days.
 func (r record) shownCell(i int) string {
-	if i < len(r.shown) {
-		return record{cells: r.shown}.cell(i)
+	if r.shown != nil && i < len(r.cells) {
+		return cellValue(r.shown(i))
 	}
 	return r.cell(i)
 }
@@ -38,8 +44,10 @@ var formulaGuard = regexp.MustCompile(`((?:^|[,\t\n])[\s"]*)'([-=+@＝＋－＠]
 
 // tidy drops what cannot be seen, and what was only put there for a spreadsheet.
 func tidy(cell string) string {
-	cell = strings.Map(visibleRune, cell)
-	cell = strings.TrimSpace(norm.NFC.String(cell))
+	if !words.IsPlain(cell) {
+		cell = norm.NFC.String(strings.Map(visibleRune, cell))
+	}
+	cell = strings.TrimSpace(cell)
 
 	// A formula such as ="0123" keeps a number's leading zeros.
 	isQuotedFormula := len(cell) > 2 && strings.HasPrefix(cell, `="`) && strings.HasSuffix(cell, `"`)

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/words"
@@ -37,9 +36,6 @@ type Column struct {
 // Mapping holds an operator's choices by column index. They win over the guesses.
 type Mapping map[int]Target
 
-// squeeze returns the letters and digits of s, in lower case and without accents.
-func squeeze(s string) string { return strings.Join(words.Split(s), "") }
-
 func newColumns(headings []string) []Column {
 	columns := make([]Column, len(headings))
 	for i, heading := range headings {
@@ -51,7 +47,7 @@ func newColumns(headings []string) []Column {
 			subject:    subjectOf(heading),
 			label:      pii.ReadLabel(heading),
 			byHeading:  personalTarget(heading),
-			marksTests: testHeadings[squeeze(heading)],
+			marksTests: testHeadings[words.Squeeze(heading)],
 		}
 	}
 	return columns
@@ -73,7 +69,7 @@ func subjectOf(heading string) string {
 func (f *File) Headings() []string {
 	headings := make([]string, len(f.Columns))
 	for i, column := range f.Columns {
-		headings[i] = squeeze(column.heading)
+		headings[i] = words.Squeeze(column.heading)
 	}
 	return headings
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -68,6 +69,9 @@ type dateEvidence struct {
 
 // observe adds one value to the evidence. It ignores a value that is not a numeric date of the past.
 func (e *dateEvidence) observe(value string, now time.Time) {
+	if value == "" || value[0] < '0' || value[0] > '9' {
+		return
+	}
 	parts := numericDate.FindStringSubmatch(value)
 	if parts == nil {
 		return
@@ -86,7 +90,7 @@ func (e *dateEvidence) observe(value string, now time.Time) {
 	case !asDayFirst:
 		e.monthFirst++
 	}
-	e.hasTwelveHours = e.hasTwelveHours || twelveHours.MatchString(value)
+	e.hasTwelveHours = e.hasTwelveHours || strings.ContainsAny(value, "mM") && twelveHours.MatchString(value)
 	isAmbiguous := asDayFirst && asMonthFirst && first != second
 	if e.example == "" || isAmbiguous && !e.isAmbiguous {
 		separator := parts[2]

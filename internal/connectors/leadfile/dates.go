@@ -51,8 +51,11 @@ func (c calendar) birthDate(value string) string {
 
 // dayFirst swaps the day and the month of a date that has them the other way round.
 func (c calendar) dayFirst(value string) string {
+	if c.order != MonthFirst {
+		return value
+	}
 	parts := numericDate.FindStringSubmatch(value)
-	if c.order != MonthFirst || parts == nil {
+	if parts == nil {
 		return value
 	}
 	swapped := parts[3] + parts[2] + parts[1]

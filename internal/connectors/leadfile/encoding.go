@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
@@ -88,3 +90,9 @@ var garbled = regexp.MustCompile(
 )
 
 const garbledSymbol = `[\x{80}-\x{9f}\x{fffd}\x{2500}-\x{259f}¡-©¬¯±-³µ¶¸¹¼-¿×÷‚ƒ„†‡ˆ‰‹›˜™€√∫]`
+
+func isGarbled(name string) bool {
+	// Most names have only ASCII and accented small letters, which [garbled] would take long to pass.
+	isUnusual := func(r rune) bool { return r >= utf8.RuneSelf && (r < 'ß' || r > 'ÿ' || r == '÷') }
+	return strings.ContainsFunc(name, isUnusual) && garbled.MatchString(name)
+}

@@ -25,7 +25,7 @@ var (
 func (f *File) guessTargets(rows sample) {
 	isExport := slices.Contains(f.Headings(), exportMark)
 	for i, column := range f.Columns {
-		if isExport && computedHeadings[squeeze(column.heading)] {
+		if isExport && computedHeadings[words.Squeeze(column.heading)] {
 			f.Columns[i].Target = Ignore
 		}
 	}
@@ -125,7 +125,7 @@ func (c Column) targetOf(place formfields.Place) Target {
 	offers := func(kind pii.Kind) bool { return slices.Contains(c.label.Kinds, kind) }
 	isOwnContact := place.Kind == pii.Email || place.Kind == pii.Phone
 	switch {
-	case contactsHeadings[squeeze(c.heading)], isOwnContact && offers(pii.Email) && offers(pii.Phone):
+	case contactsHeadings[words.Squeeze(c.heading)], isOwnContact && offers(pii.Email) && offers(pii.Phone):
 		return Contacts
 	case place.Kind == pii.CNPJ && offers(pii.CPF):
 		return Target(pii.CPF)

@@ -79,7 +79,7 @@ var errNoHeader = fault.BadInput.Because(
 func findHeader(t table) (headerCandidate, error) {
 	var best headerCandidate
 	filledRows, contactRows := 0, 0
-	for rec, err := range t.records(false) {
+	for rec, err := range t.records() {
 		if err != nil {
 			return best, err
 		}
@@ -135,9 +135,9 @@ func holdsContact(cell string) bool {
 }
 
 // body gives the rows that stand for somebody: not the empty ones, a repeated header or a total.
-func (f *File) body(withShown bool) iter.Seq2[record, error] {
+func (f *File) body() iter.Seq2[record, error] {
 	return func(yield func(record, error) bool) {
-		for rec, err := range f.table.records(withShown) {
+		for rec, err := range f.table.records() {
 			if err != nil {
 				yield(rec, err)
 				return

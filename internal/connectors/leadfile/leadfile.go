@@ -12,19 +12,20 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"slices"
 	"time"
 	_ "time/tzdata" // the default zone must work on a machine that has none installed
 
 	"cortex/internal/platform/fault"
+	"cortex/internal/platform/lists"
 	"cortex/internal/platform/words"
+	"cortex/internal/platform/xlsx"
 )
 
 // The limits of a file. Lengths are in characters.
 const (
 	MaxBytes = 64 << 20
-	// MaxUnzippedBytes is how much a workbook may hold once it is unpacked, which happens in memory.
-	MaxUnzippedBytes = 256 << 20
+	// MaxUnzippedBytes is how much a workbook may hold once it is unpacked.
+	MaxUnzippedBytes = xlsx.MaxUnzippedBytes
 	MaxRows          = 500_000
 	MaxColumns       = 500
 	// MaxCellLength is the same as Excel's limit.
@@ -104,14 +105,14 @@ type File struct {
 type record struct {
 	number int
 	cells  []string
-	// shown has a workbook's cells as its sheet shows them, if those were asked for.
-	shown []string
+	// shown returns one of a workbook's cells as its sheet shows it. It is nil for text.
+	shown func(i int) string
 }
 
 // table is a sheet of a workbook, or a text cut at one separator.
 type table interface {
 	// records starts from the top each time. A workbook's numbers are bare in the cells.
-	records(withShown bool) iter.Seq2[record, error]
+	records() iter.Seq2[record, error]
 }
 
 // Open finds the header and reads every row once, so that a broken file is
@@ -151,16 +152,7 @@ func (f *File) Rows() iter.Seq2[Row, error] {
 			yield(Row{}, err)
 			return
 		}
-		hasBusiness := slices.ContainsFunc(f.Columns, func(c Column) bool { return c.Target.IsBusinessKey() })
-		for rec, err := range f.body(hasBusiness) {
-			if err != nil {
-				yield(Row{}, err)
-				return
-			}
-			if !yield(f.readRow(rec), nil) {
-				return
-			}
-		}
+		lists.MapInParallel(f.body(), f.readRow)(yield)
 	}
 }
 
@@ -196,7 +188,7 @@ func (f *File) inWorkbook() bool { return f.Sheet != "" }
 func (f *File) survey() (sample, error) {
 	rows := make(sample, len(f.Columns))
 	now := time.Now()
-	for rec, err := range f.body(false) {
+	for rec, err := range f.body() {
 		if err != nil {
 			return nil, err
 		}

@@ -204,9 +204,15 @@ func containsWords(name, part string) bool {
 // own before the phones that follow them and lack one. "Telefone (com DDD)" and
 // "DDD do telefone" differ only in their values.
 func joinDiallingCodes(entries []entry, kind pii.Kind) []entry {
+	if !slices.ContainsFunc(entries, func(e entry) bool { return e.Target.is(kind) }) {
+		return entries
+	}
 	isCode := func(e entry) bool {
+		if !e.Target.is(kind) || e.label.Part < pii.CountryCode {
+			return false
+		}
 		digits := words.Digits(e.value)
-		return e.Target.is(kind) && e.label.Part >= pii.CountryCode && digits != "" && len(digits) <= 3
+		return digits != "" && len(digits) <= 3
 	}
 	codes := map[pii.Part]string{}
 	for _, e := range slices.Backward(entries) { // the first code also serves a phone that comes before it

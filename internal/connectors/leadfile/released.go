@@ -87,7 +87,7 @@ func (t Target) existedInRelease() bool {
 
 // releasedGuess is where version 0.1.0 sent a column that nobody had mapped.
 func (f *File) releasedGuess(c Column) Target {
-	heading := squeeze(c.heading)
+	heading := words.Squeeze(c.heading)
 	kinds, part := pii.ReadAsReleased(c.heading)
 	switch {
 	case contactsHeadings[heading], slices.Contains(kinds, pii.Email) && slices.Contains(kinds, pii.Phone):
@@ -102,7 +102,7 @@ func (f *File) releasedGuess(c Column) Target {
 		return SubmittedAt
 	case c.guess.isPersonal():
 		return Ignore
-	case squeeze(string(c.guess)) == heading:
+	case words.Squeeze(string(c.guess)) == heading:
 		return c.guess // a UTM or a business key
 	case f.isCatalogued(c) && !c.guess.IsBusinessKey() && c.guess != Ignore:
 		return Target(words.Key(c.heading))

@@ -144,7 +144,7 @@ func (f *File) readCells(row *Row, rec record) (personal, others []entry) {
 // checkEncoding skips a row with a garbled name while another encoding may mend it, because a stored name is never
 // replaced. Once the operator has chosen, or if the text was garbled before it was saved, the name is kept as it is.
 func (f *File) checkEncoding(row *Row, column *Column, written string) {
-	if column.Target.isAnyName() && garbled.MatchString(written) {
+	if column.Target.isAnyName() && isGarbled(written) {
 		isAssumed := f.Encoding == Windows1252 && f.options.Encoding == ""
 		row.Problems = append(row.Problems, Problem{Column: column.Name, Code: WrongEncoding, Skips: isAssumed})
 	}

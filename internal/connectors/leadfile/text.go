@@ -88,7 +88,7 @@ func (t text) parser(source io.Reader) *csv.Reader {
 	return parser
 }
 
-func (t text) records(bool) iter.Seq2[record, error] {
+func (t text) records() iter.Seq2[record, error] {
 	return func(yield func(record, error) bool) {
 		source := &rowRecorder{source: t.decoded()}
 		if _, err := io.CopyN(io.Discard, source.source, t.preamble); err != nil {

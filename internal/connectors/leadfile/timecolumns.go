@@ -50,7 +50,7 @@ func rankTimeHeading(heading string) (rank int, saysTime bool) {
 		case secondBestWords[word]:
 			isSecondBest = true
 		case !neutralWords[word]:
-			if releasedTimeHeadings[squeeze(heading)] { // written as one word: "datacadastro"
+			if releasedTimeHeadings[words.Squeeze(heading)] { // written as one word: "datacadastro"
 				return bareTime, true
 			}
 			return noTime, false

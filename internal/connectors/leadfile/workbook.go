@@ -2,28 +2,14 @@ package leadfile
 
 import (
 	"archive/zip"
-	"encoding/xml"
 	"errors"
 	"io"
 	"iter"
-	"path"
 	"strings"
 
-	"github.com/xuri/excelize/v2"
-
 	"cortex/internal/platform/fault"
-)
-
-const (
-	// maxParts limits the files in the archive.
-	maxParts = 10_000
-	// maxSheets is how many visible sheets are looked at.
-	maxSheets = 50
-	// maxDepth limits the nesting of XML elements.
-	maxDepth = 100
-	// maxHeldElements bounds the XML outside the sheets, mostly their distinct
-	// texts, which excelize holds as structures many times its size.
-	maxHeldElements = 6_000_000
+	"cortex/internal/platform/lists"
+	"cortex/internal/platform/xlsx"
 )
 
 var (
@@ -40,8 +26,9 @@ var (
 
 // worksheet is one sheet of a workbook.
 type worksheet struct {
-	book *excelize.File
-	name string
+	*xlsx.Sheet
+
+	book *xlsx.Book
 }
 
 // Sheet is a visible sheet of a workbook that has a header.
@@ -64,11 +51,12 @@ func (f *File) OtherSheets() []string {
 
 // findSheet takes the chosen sheet, or else the first that has leads, or else the one with the fullest header.
 func (f *File) findSheet(file *io.SectionReader) error {
-	sheets, from1904, err := openWorkbook(file)
+	book, err := openWorkbook(file)
 	if err != nil {
 		return err
 	}
-	f.calendar.from1904 = from1904
+	f.calendar.from1904 = book.From1904
+	sheets := lists.Map(book.Sheets, func(sheet *xlsx.Sheet) worksheet { return worksheet{Sheet: sheet, book: book} })
 
 	wanted := f.options.Sheet
 	var (
@@ -76,17 +64,17 @@ func (f *File) findSheet(file *io.SectionReader) error {
 		candidates []table
 	)
 	for _, sheet := range sheets {
-		names = append(names, sheet.name)
+		names = append(names, sheet.Name)
 		header, _ := findHeader(sheet) // an error is met again below, if this is the sheet
 		if header.filled > 0 {
-			f.Sheets = append(f.Sheets, Sheet{Name: sheet.name, HasLeads: header.personal > 0})
+			f.Sheets = append(f.Sheets, Sheet{Name: sheet.Name, HasLeads: header.personal > 0})
 		}
 		if wanted == "" && header.personal > 0 {
-			wanted = sheet.name
+			wanted = sheet.Name
 		}
 	}
 	for _, sheet := range sheets {
-		if wanted == "" || strings.EqualFold(sheet.name, wanted) {
+		if wanted == "" || strings.EqualFold(sheet.Name, wanted) {
 			candidates = append(candidates, sheet)
 		}
 	}
@@ -98,165 +86,49 @@ func (f *File) findSheet(file *io.SectionReader) error {
 		return err
 	}
 	if sheet, ok := f.table.(worksheet); ok {
-		f.Sheet = sheet.name
+		f.Sheet = sheet.Name
 	}
 	return nil
 }
 
-// openWorkbook returns the first visible sheets, and whether their dates count from 1904.
-func openWorkbook(file *io.SectionReader) (sheets []worksheet, from1904 bool, err error) {
-	if err := checkArchive(file); err != nil {
-		return nil, false, err
-	}
-	// Excelize writes a part to disk only past UnzipXMLSizeLimit, and refuses one past UnzipSizeLimit first.
-	book, err := excelize.OpenReader(file, excelize.Options{
-		UnzipSizeLimit: MaxUnzippedBytes, UnzipXMLSizeLimit: MaxUnzippedBytes, ShortDatePattern: "dd/mm/yyyy",
-	})
-	if err != nil {
-		return nil, false, errNotWorkbook
-	}
-	properties, err := book.GetWorkbookProps()
-	if err != nil {
-		return nil, false, errNotWorkbook
-	}
-	names := book.GetSheetList()
-	if len(names) == 0 {
-		return nil, false, errNotWorkbook
-	}
-	for _, name := range names {
-		visible, _ := book.GetSheetVisible(name) // It fails only for a name that no sheet may have.
-		if visible && len(sheets) < maxSheets {
-			sheets = append(sheets, worksheet{book: book, name: name})
-		}
-	}
-	from1904 = properties.Date1904 != nil && *properties.Date1904
-	return sheets, from1904, nil
-}
-
-// checkArchive refuses a zip bomb before it is unpacked, another program's format, and broken XML.
-func checkArchive(file *io.SectionReader) error {
+func openWorkbook(file *io.SectionReader) (*xlsx.Book, error) {
 	archive, err := zip.NewReader(file, file.Size())
 	if err != nil {
-		return errNotWorkbook
-	}
-	if err := checkUnzippedSize(archive); err != nil {
-		return err
+		return nil, errNotWorkbook
 	}
 	if err := checkArchiveFormat(archive); err != nil {
-		return err
+		return nil, err
 	}
-	return checkXML(archive)
+	book, err := xlsx.Open(archive)
+	switch {
+	case errors.Is(err, xlsx.ErrTooLarge):
+		return nil, errHugeBook
+	case err != nil:
+		return nil, errNotWorkbook
+	default:
+		return book, nil
+	}
 }
 
-// checkUnzippedSize trusts the declared sizes, because archive/zip fails on a part that is larger than it declares.
-func checkUnzippedSize(archive *zip.Reader) error {
-	if len(archive.File) > maxParts {
-		return errHugeBook
-	}
-	room := uint64(MaxUnzippedBytes)
-	for _, part := range archive.File {
-		if part.UncompressedSize64 > room {
-			return errHugeBook
-		}
-		room -= part.UncompressedSize64
-	}
-	return nil
-}
-
-// checkXML refuses broken XML, which excelize would take for the end of the sheet, and too many elements to hold.
-func checkXML(archive *zip.Reader) error {
-	held := 0
-	for _, part := range archive.File {
-		name := strings.ToLower(part.Name)
-		isXML := path.Ext(name) == ".xml" || path.Ext(name) == ".rels"
-		if !isXML || strings.HasPrefix(name, "customxml") {
-			continue
-		}
-		elements, err := countElements(part)
-		if err != nil {
-			return errNotWorkbook
-		}
-		if !strings.HasPrefix(name, "xl/worksheets/") {
-			held += elements
-		}
-		if held > maxHeldElements {
-			return errHugeBook
-		}
-	}
-	return nil
-}
-
-// countElements fails for XML that is broken, or nested deeper than [maxDepth].
-func countElements(part *zip.File) (int, error) {
-	content, err := part.Open()
-	if err != nil {
-		return 0, err
-	}
-	defer content.Close()
-	decoder := xml.NewDecoder(content)
-	elements, depth := 0, 0
-	for depth <= maxDepth {
-		token, err := decoder.Token()
-		if errors.Is(err, io.EOF) {
-			return elements, nil
-		}
-		if err != nil {
-			return 0, err
-		}
-		switch token.(type) {
-		case xml.StartElement:
-			elements++
-			depth++
-		case xml.EndElement:
-			depth--
-		}
-	}
-	return 0, errNotWorkbook
-}
-
-func (w worksheet) records(withShown bool) iter.Seq2[record, error] {
+func (w worksheet) records() iter.Seq2[record, error] {
 	return func(yield func(record, error) bool) {
-		// A cursor gives a row either bare or formatted, so two move in step.
-		bare, bareErr := w.book.Rows(w.name)
-		shown, shownErr := w.book.Rows(w.name)
-		if bareErr != nil || shownErr != nil {
-			yield(record{}, errNotWorkbook)
-			return
-		}
 		room := MaxUnzippedBytes
-		for number := 1; bare.Next(); number++ {
-			rec, err := readRecord(bare, shown, withShown)
-			rec.number = number
+		for row := range w.Rows() {
+			rec := record{
+				number: row.Number,
+				cells:  lists.Map(row.Cells, func(cell xlsx.Cell) string { return cell.Value }),
+				shown:  func(i int) string { return w.book.Shown(row.Cells[i]) },
+			}
 			room -= writtenSize(rec.cells)
 			if room < 0 {
 				yield(record{}, errHugeBook)
-				return
-			}
-			if err != nil {
-				yield(record{}, errNotWorkbook)
 				return
 			}
 			if !yield(rec, nil) {
 				return
 			}
 		}
-		if bare.Error() != nil {
-			yield(record{}, errNotWorkbook)
-		}
 	}
-}
-
-// readRecord reads the row that bare is at. If the formatted cells are wanted too, it moves shown to the same row.
-func readRecord(bare, shown *excelize.Rows, withShown bool) (rec record, err error) {
-	rec.cells, err = bare.Columns(excelize.Options{RawCellValue: true})
-	if err != nil {
-		return rec, err
-	}
-	if withShown {
-		shown.Next()
-		rec.shown, err = shown.Columns()
-	}
-	return rec, err
 }
 
 // writtenSize is about what the cells would take if written out. A small sheet can

@@ -17,15 +17,30 @@ var plainLetters = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø",
 
 // Fold returns s in lower case, without accents or invisible characters.
 func Fold(s string) string {
-	return plainLetters.Replace(strings.ToLower(unaccent(s)))
+	if IsPlain(s) {
+		return strings.ToLower(s)
+	}
+	folded := strings.ToLower(unaccent(s))
+	if IsPlain(folded) {
+		return folded
+	}
+	return plainLetters.Replace(folded)
 }
 
 // Split returns the folded words of s: its runs of letters and digits.
-func Split(s string) []string {
-	return strings.FieldsFunc(Fold(s), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	})
+func Split(s string) []string { return strings.FieldsFunc(Fold(s), isSeparator) }
+
+// Squeeze returns the words of [Split] with nothing between them.
+func Squeeze(s string) string {
+	return strings.Map(func(r rune) rune {
+		if isSeparator(r) {
+			return -1
+		}
+		return r
+	}, Fold(s))
 }
+
+func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 // SplitLabel is [Split] for the name of a field, where a change of case also
 // starts a word: "nomeCompleto", "CPFAluno".
@@ -104,7 +119,7 @@ func unaccent(s string) string {
 // Clean makes s fit to store. It drops NUL and other control characters, except
 // that a tab or line break becomes a space, and replaces invalid UTF-8.
 func Clean(s string) string {
-	if isPrintableASCII(s) {
+	if IsPlain(s) {
 		return s
 	}
 	return strings.Map(func(r rune) rune {
@@ -119,7 +134,8 @@ func Clean(s string) string {
 	}, s)
 }
 
-func isPrintableASCII(s string) bool {
+// IsPlain reports whether s is all printable ASCII, as most text is. Such text needs none of Unicode's tables.
+func IsPlain(s string) bool {
 	for i := range len(s) {
 		if s[i] < ' ' || s[i] > '~' {
 			return false

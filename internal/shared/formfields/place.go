@@ -128,7 +128,7 @@ func (e *entry) canBePicked() bool {
 }
 
 func isCNPJ(value string) bool {
-	return pii.ValidCNPJ(strings.ToUpper(strings.Join(words.Split(value), "")))
+	return pii.ValidCNPJ(strings.ToUpper(words.Squeeze(value)))
 }
 
 // take places the entry as personal data of a kind.

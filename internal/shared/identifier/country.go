@@ -6,6 +6,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/language/display"
 
+	"cortex/internal/platform/words"
 	"cortex/internal/shared/pii"
 )
 
@@ -17,7 +18,7 @@ func passportCountry(fields []pii.Field) string {
 		if field.Kind != pii.PassportCountry {
 			continue
 		}
-		code := countries()[squeeze(field.Value.Expose())]
+		code := countries()[words.Squeeze(field.Value.Expose())]
 		if found != "" && code != found {
 			return ""
 		}
@@ -42,10 +43,10 @@ var countries = sync.OnceValue(func() map[string]string {
 			if !isCurrentCountry {
 				continue
 			}
-			codes[squeeze(code)] = code
-			codes[squeeze(region.ISO3())] = code
+			codes[words.Squeeze(code)] = code
+			codes[words.Squeeze(region.ISO3())] = code
 			for _, namer := range namers {
-				codes[squeeze(namer.Name(region))] = code
+				codes[words.Squeeze(namer.Name(region))] = code
 			}
 		}
 	}

@@ -23,7 +23,7 @@ var (
 
 // document returns the significant characters of a document, in upper case.
 func document(kind pii.Kind, country, typed string) (string, bool) {
-	value := strings.ToUpper(squeeze(typed))
+	value := strings.ToUpper(words.Squeeze(typed))
 	switch kind {
 	case pii.CPF:
 		value = restoreZeros(value, 11)
@@ -55,6 +55,3 @@ func restoreZeros(value string, length int) string {
 	}
 	return value
 }
-
-// squeeze returns the folded letters and digits of s.
-func squeeze(s string) string { return strings.Join(words.Split(s), "") }

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"cortex/internal/platform/words"
 	"cortex/internal/shared/pii"
 )
 
@@ -73,7 +74,7 @@ func valuesOf(fields []pii.Field) []pii.Field {
 // repeatsCivilName reports whether a social name is only the name again, as many type it who have none.
 func repeatsCivilName(field pii.Field, fields []pii.Field) bool {
 	return field.Kind == pii.SocialName && slices.ContainsFunc(fields, func(other pii.Field) bool {
-		return other.Kind == pii.Name && squeeze(other.Value.Expose()) == squeeze(field.Value.Expose())
+		return other.Kind == pii.Name && words.Squeeze(other.Value.Expose()) == words.Squeeze(field.Value.Expose())
 	})
 }
 
@@ -97,8 +98,10 @@ func normalise(id Identifier, typed string, today time.Time) (value string, vali
 // visible trims s and drops what cannot be seen, such as the direction marks
 // that come with a number copied from a chat.
 func visible(s string) string {
-	s = strings.Map(visibleRune, s)
-	return strings.TrimSpace(norm.NFC.String(s))
+	if !words.IsPlain(s) {
+		s = norm.NFC.String(strings.Map(visibleRune, s))
+	}
+	return strings.TrimSpace(s)
 }
 
 // visibleRune is a mapping for [strings.Map]. It makes every space a plain one, and drops what cannot be seen.

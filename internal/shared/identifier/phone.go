@@ -2,7 +2,9 @@ package identifier
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/nyaruka/phonenumbers"
@@ -30,7 +32,7 @@ func phone(typed string) (string, bool) {
 	plain := plainPhone(typed)
 	// 55 is also an area code, so it is the country's again only if a whole number follows it.
 	digits := words.Digits(plain)
-	if oneNumber.MatchString(plain) && doubledCode.MatchString(digits) {
+	if doubledCode.MatchString(digits) && oneNumber.MatchString(plain) {
 		return e164("+" + digits[2:])
 	}
 	return literalPhone(plain)
@@ -75,6 +77,9 @@ func literalPhone(typed string) (string, bool) {
 
 // plainPhone takes out of a text what is no part of any number in it.
 func plainPhone(typed string) string {
+	if words.IsPlain(typed) && !strings.ContainsAny(typed, "xX+") {
+		return typed
+	}
 	const brailleBlank = '\u2800'
 	seen := strings.Map(func(r rune) rune {
 		if r == brailleBlank || unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
@@ -88,17 +93,41 @@ func plainPhone(typed string) string {
 // e164 formats a number, and reports whether it is valid. An old mobile keeps its eight digits,
 // and is valid if it would be with the ninth.
 func e164(digits string) (string, bool) {
+	if number, valid := plainMobile(digits); valid {
+		return number, true
+	}
+	return libraryE164(digits)
+}
+
+func libraryE164(digits string) (string, bool) {
 	number, err := phonenumbers.Parse(digits, "BR")
 	if err != nil {
 		return "", false
 	}
 	formatted := phonenumbers.Format(number, phonenumbers.E164)
 	if old := eightDigitMobile.FindStringSubmatch(formatted); old != nil {
-		_, valid := e164(old[1] + "9" + old[2])
+		_, valid := libraryE164(old[1] + "9" + old[2])
 		return formatted, valid
 	}
 	return formatted, phonenumbers.IsValidNumber(number)
 }
+
+// plainMobile formats the commonest number: a Brazilian mobile of eleven digits, with or without +55. Any such number
+// in an area that exists is valid, and the library would take longer to say so than all of a form's other values need.
+func plainMobile(digits string) (string, bool) {
+	national := strings.TrimPrefix(digits, "+55")
+	isMobile := len(national) == 11 && national[2] == '9' && mobileAreas()[national[:2]]
+	return "+55" + national, isMobile
+}
+
+var mobileAreas = sync.OnceValue(func() words.Set {
+	areas := words.Set{}
+	for code := 11; code <= 99; code++ {
+		area := strconv.Itoa(code)
+		_, areas[area] = libraryE164(area + "988880000")
+	}
+	return areas
+})
 
 // nineDigitMobile is a Brazilian mobile that had eight digits once.
 var nineDigitMobile = regexp.MustCompile(`^(\+55[1-9]{2})9([6-9]\d{7})$`)

@@ -28,7 +28,7 @@ var (
 
 // isPlaceholder judges a value that is normalised, or as typed if it is invalid.
 func isPlaceholder(kind pii.Kind, value string) bool {
-	text := squeeze(value)
+	text := words.Squeeze(value)
 	if text == "" || nonAnswers[text] || briefNonAnswers[text] {
 		return true
 	}
@@ -50,7 +50,7 @@ func isPlaceholder(kind pii.Kind, value string) bool {
 func isPlaceholderEmail(address string) bool {
 	mailbox, domain, _ := strings.Cut(address, "@")
 	host, _, _ := strings.Cut(domain, ".")
-	return placeholderEmails[address] || nonAnswers[squeeze(mailbox)] || words.Repeats(mailbox+host)
+	return placeholderEmails[address] || nonAnswers[words.Squeeze(mailbox)] || words.Repeats(mailbox+host)
 }
 
 // isPlaceholderPhone looks at the last eight digits, which leaves out the area

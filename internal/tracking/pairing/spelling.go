@@ -35,7 +35,7 @@ func spellPersonal(kind pii.Kind, given string) (value string, shortened []strin
 	case pii.BirthDate:
 		return numbersOf(given), nil, false
 	default:
-		return strings.Join(words.Split(given), ""), nil, false
+		return words.Squeeze(given), nil, false
 	}
 }
 

@@ -30,7 +30,7 @@ const (
 )
 
 func ruleFor(name string) idRule {
-	joined := strings.Join(words.Split(name), "")
+	joined := words.Squeeze(name)
 	switch {
 	case campaign.IsClickID(name) || campaignIDs[joined]:
 		return onlyIDs

@@ -70,4 +70,4 @@ func leaf(name string) string {
 }
 
 // compactName spells a name without case, accents or separators.
-func compactName(name string) string { return strings.Join(words.Split(name), "") }
+func compactName(name string) string { return words.Squeeze(name) }
