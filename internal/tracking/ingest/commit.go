@@ -32,12 +32,17 @@ func (c committer) run(ctx context.Context, queue *queue) {
 		if batch == nil {
 			return
 		}
-		c.commitAndReply(ctx, batch)
+		outcomes := c.store(ctx, batch)
+		callers := len(batch) + queue.len()
+		for i, waiting := range batch {
+			waiting.done <- outcomes[i]
+		}
+		queue.gather(ctx, worthGathering(callers))
 	}
 }
 
-// commitAndReply gives every request of the batch its outcome.
-func (c committer) commitAndReply(ctx context.Context, batch []*request) {
+// store returns the outcome of each request of the batch.
+func (c committer) store(ctx context.Context, batch []*request) []outcome {
 	payloads := payloadsOf(batch)
 	receipts, err := c.commit(ctx, payloads)
 	if isVisitorKeyConflict(err) {
@@ -48,13 +53,13 @@ func (c committer) commitAndReply(ctx context.Context, batch []*request) {
 	mayBeOneBadRequest := err != nil && fault.KindOf(err) != fault.Unavailable
 	if mayBeOneBadRequest && len(batch) > 1 {
 		half := len(batch) / 2
-		c.commitAndReply(ctx, batch[:half])
-		c.commitAndReply(ctx, batch[half:])
-		return
+		return append(c.store(ctx, batch[:half]), c.store(ctx, batch[half:])...)
 	}
-	for _, waiting := range batch {
-		waiting.done <- outcome{receipt: receipts[waiting.payload], err: err}
+	outcomes := make([]outcome, len(batch))
+	for i, payload := range payloads {
+		outcomes[i] = outcome{receipt: receipts[payload], err: err}
 	}
+	return outcomes
 }
 
 // commit stores the payloads in one transaction. Every writer takes its locks in
@@ -105,7 +110,7 @@ func (c committer) storeTenant(
 ) (*writeSet, error) {
 	// Lock and read.
 	postgres.QueueTenant(tx.Batch, tenant)
-	claims := queueClaims(tx.Batch, payloads)
+	claims := queueClaims(tx.Batch, tenant, payloads)
 	pairs := queueUnpairedReports(tx.Batch, payloads)
 	leads := queueKnownLeads(tx.Batch, payloads)
 	if err := tx.send(ctx); err != nil {

@@ -7,6 +7,8 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype/zeronull"
+
+	"cortex/internal/platform/ids"
 )
 
 // claims says which events are new. An event is new if this transaction is the first to store its client id.
@@ -17,7 +19,8 @@ type claims struct {
 	submissions map[uuid.UUID]Receipt
 }
 
-// insertClaims stores client ids ($1), and returns those that were already taken, which are few.
+// insertClaims is claim_event_ids for a batch with forms. It stores client ids ($1), and returns those that were
+// already taken.
 //
 // The forms' ids come first, so that unnest pads their submission ids ($2) and digests ($3) with nulls for the plain
 // events. A form takes over an id that only a plain event has used: nothing may cost a submission.
@@ -39,9 +42,10 @@ const insertClaims = `
 
 // queueClaims claims each client id. A claim that another transaction holds
 // waits for it, so a retry is a repeat only if the first try really committed.
-func queueClaims(batch *pgx.Batch, payloads []*Payload) claims {
+func queueClaims(batch *pgx.Batch, tenant uuid.UUID, payloads []*Payload) claims {
 	c := claims{won: oneEventPerClientID(payloads), submissions: map[uuid.UUID]Receipt{}}
-	var forms, plain []*Event
+	var forms []*Event
+	plain := make([]*Event, 0, len(c.won))
 	for _, event := range c.won {
 		if event.Form != nil {
 			forms = append(forms, event)
@@ -50,20 +54,22 @@ func queueClaims(batch *pgx.Batch, payloads []*Payload) claims {
 		}
 	}
 
+	var taken pgID
+	dropTaken := eachRow([]any{&taken}, func() { delete(c.won, taken) })
+	if len(forms) == 0 {
+		slices.SortFunc(plain, func(a, b *Event) int { return ids.Compare(a.ClientID, b.ClientID) })
+		batch.Queue(`SELECT claim_event_ids($1, $2)`, pgID(tenant), column(plain, clientID)).Query(dropTaken)
+		return c
+	}
+
 	queueFreeStaleClaims(batch, forms)
 	queueFormerClaims(batch, forms)
-
-	var taken pgID
-	insert := batch.Queue(insertClaims,
+	batch.Queue(insertClaims,
 		column(slices.Concat(forms, plain), clientID),
 		column(forms, func(e *Event) pgID { return e.SubmissionID() }),
 		column(forms, func(e *Event) []byte { return e.Form.Digest }),
-	)
-	insert.Query(eachRow([]any{&taken}, func() { delete(c.won, taken) }))
-
-	if len(forms) > 0 {
-		c.queueSubmissions(batch, forms)
-	}
+	).Query(dropTaken)
+	c.queueSubmissions(batch, forms)
 	return c
 }
 

@@ -3,6 +3,7 @@ package ingest
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -63,12 +64,32 @@ func eachRow(scans []any, fn func()) func(pgx.Rows) error {
 type pgID = [16]byte
 
 // column is an array argument with one value of each row. Unlike a slice, pgx reads it without reflection.
+//
+// pgx takes each value as an interface, which would allocate. So the commonest types are handed over in one variable,
+// which pgx has encoded by the time that it asks for the next.
 func column[Row, Value any](rows []Row, value func(Row) Value) pgtype.ArrayGetter {
+	switch value := any(value).(type) {
+	case func(Row) pgID:
+		return reusing(rows, func(row Row) pgtype.UUID { return pgtype.UUID{Bytes: value(row), Valid: true} })
+	case func(Row) string:
+		return reusing(rows, func(row Row) pgtype.Text { return pgtype.Text{String: value(row), Valid: true} })
+	case func(Row) time.Time:
+		return reusing(rows, func(row Row) pgtype.Timestamptz {
+			return pgtype.Timestamptz{Time: value(row), Valid: true}
+		})
+	}
 	return array[Row, Value]{rows: rows, value: value}
 }
 
-// array implements [pgtype.ArrayGetter].
+func reusing[Row, Value any](rows []Row, value func(Row) Value) pgtype.ArrayGetter {
+	var current Value
+	return array[Row, *Value]{rows: rows, value: func(row Row) *Value {
+		current = value(row)
+		return &current
+	}}
+}
 
+// array implements [pgtype.ArrayGetter].
 type array[Row, Value any] struct {
 	rows  []Row
 	value func(Row) Value

@@ -54,8 +54,8 @@ func NewWriter(config Config) *Writer {
 }
 
 // Append returns once the payload is committed. Concurrent callers share one transaction, so it
-// costs one fsync however many are waiting. Tenants take turns, and forms do not wait behind
-// other browsers' page views: see [nextBatch].
+// costs one fsync however many are waiting: see [worthGathering]. Tenants take turns, and forms
+// do not wait behind other browsers' page views: see [nextBatch].
 //
 // It never refuses a payload for want of room, so each caller must bound how many calls it has in
 // progress. If ctx ends first, the payload leaves the queue, unless its transaction has begun.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"cortex/internal/platform/fault"
 )
@@ -41,6 +42,8 @@ type queue struct {
 	mu           sync.Mutex
 	waiting      []*request // They are in the order of their arrival.
 	lastWasForms bool
+	// wanted is how many requests must be waiting before the committer is signalled.
+	wanted int
 }
 
 func newQueue() *queue { return &queue{arrived: make(chan struct{}, 1)} }
@@ -48,7 +51,11 @@ func newQueue() *queue { return &queue{arrived: make(chan struct{}, 1)} }
 func (q *queue) add(requests ...*request) {
 	q.mu.Lock()
 	q.waiting = append(q.waiting, requests...)
+	isEnough := len(q.waiting) >= q.wanted
 	q.mu.Unlock()
+	if !isEnough {
+		return
+	}
 
 	select {
 	case q.arrived <- struct{}{}:
@@ -71,7 +78,32 @@ func (q *queue) len() int {
 	return len(q.waiting)
 }
 
-// next returns a batch as soon as there is one request, and never waits for more. It returns nil when ctx ends.
+// gather returns once so many requests are waiting, or after [maxGathering].
+func (q *queue) gather(ctx context.Context, count int) {
+	if count == 0 {
+		return
+	}
+	q.want(count)
+	defer q.want(0)
+	timeout := time.After(maxGathering)
+	for q.len() < count {
+		select {
+		case <-q.arrived:
+		case <-timeout:
+			return
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (q *queue) want(count int) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.wanted = count
+}
+
+// next returns a batch as soon as there is one request. It returns nil when ctx ends.
 func (q *queue) next(ctx context.Context) []*request {
 	for ctx.Err() == nil {
 		if batch := q.take(); len(batch) > 0 {

@@ -3,6 +3,7 @@ package ingest
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -14,7 +15,25 @@ const (
 	maxBatchWeight = 2000
 	// formWeight is about how many plain events cost the database as much as one form.
 	formWeight = 10
+
+	// busyCallers is how many callers at once make a committer busy.
+	busyCallers = 8
+	// amplyShared is how many requests make a transaction's own cost a small part of theirs.
+	amplyShared = 32
+	// maxGathering is the longest that a busy committer waits for more requests.
+	maxGathering = 5 * time.Millisecond
 )
+
+// worthGathering returns how many requests to wait for after a commit, given how many callers were in it or behind it.
+//
+// A transaction costs about as much as five requests, whatever it holds. So a busy committer lets most of its callers
+// come back, and not all, since some never will. One that is not busy waits for nobody.
+func worthGathering(callers int) int {
+	if callers < busyCallers {
+		return 0
+	}
+	return min(callers*7/8, amplyShared)
+}
 
 // flow is a series of payloads that are stored in the order in which they arrived.
 // Flows take turns, so a long one does not hold up a short one.

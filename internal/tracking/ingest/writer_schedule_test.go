@@ -140,3 +140,10 @@ func TestEveryPayloadIsTakenOnceAndInItsBrowsersOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyABusyCommitterWaitsForMoreRequestsAndNeverForAllItsCallers(t *testing.T) {
+	t.Parallel()
+	for callers, want := range map[int]int{1: 0, 7: 0, 8: 7, 16: 14, 32: 28, 1000: amplyShared} {
+		require.Equal(t, want, worthGathering(callers), "after %d callers", callers)
+	}
+}

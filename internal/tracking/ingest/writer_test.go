@@ -148,3 +148,37 @@ func TestAPayloadLeavesTheQueueWithItsCaller(t *testing.T) {
 	require.Equal(t, fault.Unavailable, fault.KindOf(err))
 	require.Zero(t, writer.Waiting())
 }
+
+func TestALoneRequestIsStoredAfterACrowdHasLeft(t *testing.T) {
+	t.Parallel()
+	writer, db := newWriter(t)
+	tenant := uuid.New()
+	crowd := make([]*Payload, 2*busyCallers)
+	for i := range crowd {
+		crowd[i] = pageView(tenant, "crowd")
+	}
+	require.Equal(t, make([]error, len(crowd)), appendAll(t, writer, crowd...))
+
+	_, err := writer.Append(t.Context(), pageView(tenant, "alone"))
+
+	require.NoError(t, err)
+	require.Contains(t, selectAll(t, db, tenant, `SELECT url FROM events`), "alone")
+}
+
+func TestARepeatAmongNewEventsCostsOnlyItselfAndOnlyInItsTenant(t *testing.T) {
+	t.Parallel()
+	writer, db := newWriter(t)
+	teststack.Go(t, writer.Run)
+	ctx, a, b := t.Context(), uuid.New(), uuid.New()
+	first, repeat, elsewhere := pageView(a, "first"), pageView(a, "repeat"), pageView(b, "elsewhere")
+	repeat.Events[0].ClientID = first.Events[0].ClientID
+	elsewhere.Events[0].ClientID = first.Events[0].ClientID
+	beside := pageView(a, "beside")
+
+	require.NoError(t, writer.AppendAll(ctx, []*Payload{first}))
+	require.NoError(t, writer.AppendAll(ctx, []*Payload{beside, repeat, elsewhere}))
+	require.NoError(t, writer.AppendAll(ctx, []*Payload{beside}))
+
+	require.ElementsMatch(t, []string{"first", "beside"}, selectAll(t, db, a, `SELECT url FROM events`))
+	require.Equal(t, []string{"elsewhere"}, selectAll(t, db, b, `SELECT url FROM events`))
+}

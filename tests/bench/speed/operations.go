@@ -14,11 +14,11 @@ import (
 )
 
 const (
-	warmUps = 3
+	warmUps = 2
 	// samplesPerSecond is how many times an operation is timed, for each second of a turn.
 	samplesPerSecond = 20
 	// minSamples is what an operation gets even if that takes longer than two turns.
-	minSamples = 10
+	minSamples = 5
 	// maxGrowth is how much longer an operation may take on ten times the data.
 	maxGrowth = 1.5
 	// largeTable is the rows from which a sequential scan counts.

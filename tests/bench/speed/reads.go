@@ -96,8 +96,9 @@ func lists(now time.Time) []operation {
 		list("browsers of an old month", browsersQuery, oldMonth),
 		page("sessions", `sessions`, `id startedAt `+campaignFields),
 		page("submissions", `submissions`, `id submittedAt crmStage person { `+personFields+` } fields { key value }`),
-		page("the review queue", `mergeCandidates`,
-			`id signal confidence vetoes { kind } a { `+personFields+` } b { `+personFields+` }`),
+		page("the review queue's likely duplicates", `mergeCandidates(kind: SAME_PERSON)`, pairFields),
+		page("the review queue's households", `households`, `id pairs { `+pairFields+` }`),
+		read("Counting the review queue", `{ mergeQueueSize { samePerson relatives } }`, "mergeQueueSize", always(nil)),
 		page("deliveries", `deliveries`, `id kind status attempts createdAt`),
 		page("the access log", `accessLog`, accessFields),
 		page("the access log for a rare purpose", `accessLog(purpose: BILLING)`, accessFields),
@@ -105,7 +106,10 @@ func lists(now time.Time) []operation {
 	}
 }
 
-const accessFields = `id at actorName operation purpose fields personCount`
+const (
+	accessFields = `id at actorName operation purpose fields personCount`
+	pairFields   = `id signal vetoes { kind } a { ` + personFields + ` } b { ` + personFields + ` }`
+)
 
 func searches() []operation {
 	search := func(by string, term func(map[pii.Kind]string) string) operation {
