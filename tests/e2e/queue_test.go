@@ -81,7 +81,7 @@ func TestTheQueueIsRankedInTwoListsAndFollowsNewEvidence(t *testing.T) {
 	cortex.Submit(Form{"name": "Paulo Melo", "email": "paulo@example.com", "cpf": "111.444.777-35"})
 	cortex.Submit(Form{"name": "Paulo Melo", "email": "melo@example.com", "birth_date": "2006-03-14"})
 	require.Equal(t, []string{nearMiss}, list("SAME_PERSON"))
-	require.Equal(t, siblings, list("RELATIVES")[1])
+	require.JSONEq(t, siblings, list("RELATIVES")[1])
 	require.Len(t, eachPage(cortex, "households(", "id"), 2)
 
 	const size = `{ mergeQueueSize { samePerson relatives } }`

@@ -23,9 +23,16 @@ func TestASlipIsToldFromASiblingsName(t *testing.T) {
 			{"Luiz Lima", "Luis Lima"},
 			{"Kamila Lima", "Camila Lima"},
 		},
-		{Likeness: names.Incomplete}:                        {{"", "Ana Lima"}, {"Ana", "Ana Lima"}, {"A. Lima", "Ana Lima"}},
-		{Likeness: names.Incomplete, OnlyWord: "kowalski"}:  {{"Kowalski", "Ana Kowalski"}},
-		{Likeness: names.OtherSurname}:                      {{"Ana Souza", "Ana Prado"}, {"Ana Clara Reis", "Ana Clara Melo"}},
+		{Likeness: names.Incomplete}: {
+			{"", "Ana Lima"},
+			{"Ana", "Ana Lima"},
+			{"A. Lima", "Ana Lima"},
+		},
+		{Likeness: names.Incomplete, OnlyWord: "kowalski"}: {{"Kowalski", "Ana Kowalski"}},
+		{Likeness: names.OtherSurname}: {
+			{"Ana Souza", "Ana Prado"},
+			{"Ana Clara Reis", "Ana Clara Melo"},
+		},
 		{Likeness: names.OtherSurname, OnlyWord: "iolanda"}: {{"Iolanda Souza", "Iolanda Prado"}},
 		{Likeness: names.Unlike}: {
 			{"Ana Lima", "Bruno Lima"},

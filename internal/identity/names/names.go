@@ -1,6 +1,6 @@
 // Package names says whether two names can be one person's. It compares words, because no similarity score tells
-// siblings apart. Begin with [Compare], and with its tests, which list the cases. [Resemble] is its lenient counterpart,
-// for the merge queue.
+// siblings apart. Begin with [Compare], and with its tests, which list the cases. [Resemble] is its lenient
+// counterpart, for the merge queue.
 package names
 
 import (

@@ -22,9 +22,10 @@ func Words(name pii.Text) []string { return TypedWords(Clean(name)) }
 // Version 0.1.0 stored its keys for these, so a title or an abbreviation is among them.
 func TypedWords(name pii.Text) []string {
 	folded := words.Fold(apostrophes.Replace(name.Expose()))
-	hasInitialE := initialE.MatchString(folded)
+	all := words.Split(folded)
+	hasInitialE := slices.Contains(all, "e") && initialE.MatchString(folded)
 	var kept []string
-	for _, word := range words.Split(folded) {
+	for _, word := range all {
 		switch {
 		case word == "jr":
 			kept = append(kept, "junior")

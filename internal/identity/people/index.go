@@ -26,6 +26,7 @@ type Index struct {
 	namesakes map[string][]namesake
 	// storedNames and addedNames count the names under a key: those in the database, and those given to [Index.Add].
 	storedNames, addedNames map[string]int
+	nameKeys                map[datedName][]string
 }
 
 // NewIndex returns an empty index of the editor's tenant.
@@ -35,6 +36,7 @@ func (e *Editor) NewIndex() *Index {
 		people:      map[uuid.UUID]*indexedPerson{},
 		values:      map[string]*valueHolders{},
 		namesakes:   map[string][]namesake{},
+		nameKeys:    map[datedName][]string{},
 		storedNames: map[string]int{},
 		addedNames:  map[string]int{},
 	}

@@ -43,12 +43,28 @@ func (x *Index) nameLookups(subject matching.Profile) []string {
 			continue
 		}
 		for _, name := range firstLookups(subject.Names) {
-			for _, key := range x.editor.Store.Vault.NameKeys(x.editor.Tenant, name, []byte(claim.Hash)) {
-				keys = append(keys, string(key))
-			}
+			keys = append(keys, x.keysOf(datedName{name: name, birthDate: claim.Hash})...)
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(keys)))
+}
+
+// datedName is a name, and the hash of a birth date.
+type datedName struct {
+	name      pii.Text
+	birthDate string
+}
+
+// keysOf hashes each name once, since every step of a decision asks for the same keys.
+func (x *Index) keysOf(dated datedName) []string {
+	keys, known := x.nameKeys[dated]
+	if !known {
+		for _, key := range x.editor.Store.Vault.NameKeys(x.editor.Tenant, dated.name, []byte(dated.birthDate)) {
+			keys = append(keys, string(key))
+		}
+		x.nameKeys[dated] = keys
+	}
+	return keys
 }
 
 // lookUp finds who has each value and each name of the subjects. It loads none of those people.

@@ -8,7 +8,6 @@ import (
 
 	"cortex/internal/identity/matching"
 	"cortex/internal/identity/mergecandidate"
-	"cortex/internal/platform/lists"
 )
 
 // Queue makes pending each pair that the matcher could not decide for a person, and assesses again those in which the
@@ -50,6 +49,5 @@ func (x *Index) putCandidates(
 }
 
 func (p *indexedPerson) setPending(candidate mergecandidate.Candidate) {
-	_, others := lists.Partition(p.pending, candidate.IsSamePair)
-	p.pending = append(others, candidate)
+	p.pending = append(slices.DeleteFunc(p.pending, candidate.IsSamePair), candidate)
 }
