@@ -15,7 +15,7 @@ import (
 )
 
 // Sealing has Tink's keys and Tink's format: the key's prefix, and then HPKE with X25519, HKDF-SHA256 and AES-256-GCM.
-// The standard library does the work, because Tink multiplies on the curve five times for each form where three will do.
+// The standard library does the work. Tink multiplies on the curve five times for each form, where three will do.
 
 var (
 	errNotSealingKey = errors.New("it is not a key for HPKE")

@@ -172,7 +172,8 @@ const (
 	appendToJournal = `
 		INSERT INTO lead_identity_journal (tenant_id, lead_id, source_event_id, fact_type, version, people)
 		SELECT ?tenant_id, *
-		FROM jsonb_to_recordset(?journal) AS (lead_id uuid, event_id uuid, fact_type text, version bigint, people integer)`
+		FROM jsonb_to_recordset(?journal)
+			AS (lead_id uuid, event_id uuid, fact_type text, version bigint, people integer)`
 )
 
 func storeLeads(ctx context.Context, tx *postgres.Tx, states map[uuid.UUID]leadState, journal []journalEntry) error {
