@@ -73,13 +73,24 @@ func (b *bench) todaysData(ctx context.Context, leads int) (installation, error)
 	})
 }
 
+// rankPairs puts half of the generated pairs in each of the review queue's lists. They are strangers, so identity's own
+// assessment would leave one list nearly empty.
+const rankPairs = `
+	UPDATE identity.merge_candidates SET
+		clues        = '{same_contact}',
+		kind         = CASE WHEN hashtext(id::text) > 0 THEN 'same_person' ELSE 'relatives' END,
+		score        = hashtext(id::text) % 10,
+		household_id = CASE WHEN hashtext(id::text) <= 0 THEN id END
+	WHERE status = 'pending' AND clues IS NULL`
+
 // finishUpgrade leaves the tables as they are some time after an upgrade. Identity would otherwise look for guesses
 // among all the submissions while it is being measured, and there are none: each person has sent their full name.
 func (s *system) finishUpgrade(ctx context.Context) error {
 	err := run(ctx, s.identity,
 		`UPDATE identity.submissions SET is_unchecked = false WHERE is_unchecked`,
 		`VACUUM FULL identity.submissions`,
-		`VACUUM ANALYZE identity.submissions`)
+		rankPairs,
+		`VACUUM ANALYZE identity.submissions, identity.merge_candidates`)
 	if err != nil {
 		return err
 	}
