@@ -131,7 +131,13 @@ func TestALiveLeadAndASmallImportPassALargeOneAndNoClearCopyIsLeft(t *testing.T)
 	) + cortex.Log.String()
 	require.NotContains(t, strings.ToLower(held+decodeAll(held)), "zuleica")
 
+	matched := func() string {
+		return cortex.Admin.Query(`{ imports { nodes { matched } } }`).Get("imports.nodes.#.matched").Raw
+	}
+	require.Equal(t, "[0,0]", matched())
+
 	cortex.Start(facts.Identity)
+	teststack.Await(t, "both imports to finish", func() bool { return matched() == fmt.Sprintf("[1,%d]", rows) })
 	teststack.Await(t,
 		"every row's person",
 		func() bool { return cortex.Count(facts.Tracking, "submissions WHERE processed") == rows+2 },

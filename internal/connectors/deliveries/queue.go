@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/connectors/connector"
+	"cortex/internal/connectors/intake"
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/keyring"
@@ -65,11 +66,24 @@ func (q Queue) applySubmissions(ctx context.Context, tenant uuid.UUID, events []
 		if err := recordSenders(ctx, tx, milestones); err != nil {
 			return err
 		}
+		if err := intake.MarkMatched(ctx, tx, importedAmong(milestones)); err != nil {
+			return err
+		}
 		if err := q.addTriggers(ctx, tx, triggers...); err != nil {
 			return err
 		}
 		return q.reconsider(ctx, tx, completedLeads)
 	})
+}
+
+// importedAmong returns the submissions that are imported rows.
+func importedAmong(milestones []facts.Milestone) (submissions []uuid.UUID) {
+	for _, milestone := range milestones {
+		if milestone.Channel == facts.Import {
+			submissions = append(submissions, milestone.SubmissionID)
+		}
+	}
+	return submissions
 }
 
 func (q Queue) submissionTrigger(event broker.Event[facts.Milestone]) trigger {

@@ -86,7 +86,7 @@ func (i *Import) count(o outcome) {
 func (b *batch) itemsOf(row keyedRow, decided decision) []intake.Item {
 	items := make([]intake.Item, len(decided.keys))
 	for i, key := range decided.keys {
-		items[i] = intake.Item{ID: key, SubmissionID: decided.submission}
+		items[i] = intake.Item{ID: key, SubmissionID: decided.submission, AwaitsPerson: key == decided.submission}
 		if key == row.keys.reading && decided.outcome != repeated {
 			items[i].Facts = func() ([]broker.Fact, error) { return b.factsOf(row, decided.submission) }
 		}

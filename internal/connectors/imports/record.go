@@ -91,10 +91,7 @@ const matchedRows = `
 	accepted - (
 		SELECT count(*)
 		FROM arrivals
-		WHERE source_id = run.id
-			AND id = submission_id
-			AND created_at > now() - interval '7 days'
-			AND NOT EXISTS (SELECT FROM senders WHERE senders.submission_id = arrivals.submission_id)
+		WHERE source_id = run.id AND awaits_person AND created_at > now() - interval '7 days'
 	) AS matched`
 
 // List returns a tenant's imports, newest first, or only one if it is given an id.

@@ -55,6 +55,8 @@ type Item struct {
 	ID uuid.UUID
 	// SubmissionID is the submission that the item is, or is about. It may be zero.
 	SubmissionID uuid.UUID
+	// AwaitsPerson counts the item as unfinished in its import's progress, until [MarkMatched].
+	AwaitsPerson bool
 	// Facts is called only if the item is new. It is nil for an item that only gives a submission another id.
 	Facts func() ([]broker.Fact, error)
 }
@@ -117,9 +119,10 @@ func (s Store) Accept(ctx context.Context, tenant, source uuid.UUID, items []Ite
 // insertNewItems returns the ids that were neither known nor erased.
 // It inserts them in order, so that two transactions with the same items cannot deadlock.
 const insertNewItems = `
-	INSERT INTO arrivals (tenant_id, source_id, id, submission_id)
-	SELECT current_tenant(), ?source_id, item.id, nullif(item.submission_id, ?nil_id)
-	FROM unnest(?ids::uuid[], ?submission_ids::uuid[]) AS item (id, submission_id)
+	INSERT INTO arrivals (tenant_id, source_id, id, submission_id, awaits_person)
+	SELECT current_tenant(), ?source_id, item.id, nullif(item.submission_id, ?nil_id), item.awaits_person
+	FROM unnest(?ids::uuid[], ?submission_ids::uuid[], ?awaits_person::boolean[])
+		AS item (id, submission_id, awaits_person)
 	WHERE NOT EXISTS (SELECT FROM tombstones WHERE tombstones.id = item.submission_id)
 	ORDER BY item.id
 	ON CONFLICT DO NOTHING
@@ -133,6 +136,7 @@ func (s Store) AcceptIn(ctx context.Context, tx *postgres.Tx, source uuid.UUID, 
 		"nil_id":         uuid.Nil,
 		"ids":            postgres.Column(items, func(item Item) uuid.UUID { return item.ID }),
 		"submission_ids": postgres.Column(items, func(item Item) uuid.UUID { return item.SubmissionID }),
+		"awaits_person":  postgres.Column(items, func(item Item) bool { return item.AwaitsPerson }),
 	}).Scan(ctx, &newIDs)
 	if err != nil {
 		return fmt.Errorf("record the new items: %w", err)
@@ -177,6 +181,19 @@ func (s Store) addToInbox(ctx context.Context, tx *postgres.Tx, accepted []Item)
 	tx.AfterCommit(s.WakeInbox)
 	if _, err := tx.NewInsert().Model(&rows).Returning("NULL").Exec(ctx); err != nil {
 		return fmt.Errorf("add to the inbox: %w", err)
+	}
+	return nil
+}
+
+// MarkMatched records that some imported rows have their people. Each is the item that has its submission's id.
+func MarkMatched(ctx context.Context, tx *postgres.Tx, submissions []uuid.UUID) error {
+	if len(submissions) == 0 {
+		return nil
+	}
+	_, err := tx.ExecContext(ctx, `UPDATE arrivals SET awaits_person = false WHERE tenant_id = ? AND id = ANY (?)`,
+		tx.Tenant, postgres.Keys(submissions))
+	if err != nil {
+		return fmt.Errorf("mark imported rows as matched: %w", err)
 	}
 	return nil
 }
