@@ -40,7 +40,7 @@ type Form struct {
 	HasFullName bool               `json:"has_full_name"`
 	// IsUndated means that the answers were imported, and may be much older than SubmittedAt.
 	IsUndated bool `json:"is_consent_undated"`
-	// HasNameOrDocument is looked up only for a form that grants something, and is false for any other.
+	// HasNameOrDocument is looked up only for a grant that may have a refusal to lift, and is false for any other.
 	HasNameOrDocument bool `json:"has_name_or_document"`
 }
 
@@ -63,22 +63,25 @@ type BannerRefusal struct {
 // sees one snapshot: between two statements, a merge could move a refusal out of sight.
 //
 // Each OFFSET 0 keeps its subquery an index lookup by one id. Given a join or a list of ids instead, the planner may
-// read the whole tenant for every person, while a table's statistics are out of date.
+// read the whole tenant for every person, while a table's statistics are out of date. It spells out survivor and ids_of,
+// since a call to either costs several lookups.
 const recordsQuery = `
 	WITH self AS MATERIALIZED (
-		SELECT survivor(owner.id) AS id
+		SELECT (SELECT coalesce(alias_of, id) FROM people WHERE id = owner.id) AS id
 	), queued AS (
 		SELECT person_b AS id FROM merge_candidates WHERE person_a = (SELECT id FROM self) AND status = 'pending'
 		UNION ALL
 		SELECT person_a FROM merge_candidates WHERE person_b = (SELECT id FROM self) AND status = 'pending'
 	), detached AS (
 		SELECT s.person_id AS id
-		FROM person_merges step
-		JOIN submissions s ON s.id = step.submission_id
-		WHERE step.person_id = ANY ((SELECT ids_of(id) FROM self)::uuid[])
-			AND step.kind = 'detach'
-			AND step.signal = ?shared_contact
-			AND s.person_id <> ALL ((SELECT kept_apart_from(id) || id FROM self)::uuid[])
+		FROM (SELECT id FROM self UNION ALL SELECT id FROM people WHERE alias_of = (SELECT id FROM self)) own,
+			LATERAL (
+				SELECT submission_id FROM person_merges
+				WHERE person_id = own.id AND kind = 'detach' AND signal = ?shared_contact
+				OFFSET 0
+			) step,
+			LATERAL (SELECT person_id FROM submissions WHERE id = step.submission_id OFFSET 0) s
+		WHERE s.person_id <> ALL ((SELECT kept_apart_from(id) || id FROM self)::uuid[])
 	), related AS (
 		SELECT own.*
 		FROM (SELECT id FROM self UNION SELECT id FROM queued UNION SELECT id FROM detached) person,
@@ -95,10 +98,14 @@ const recordsQuery = `
 		SELECT sent.*
 		FROM (SELECT DISTINCT lead_id FROM banner_refusals) browser,
 			LATERAL (SELECT * FROM submissions WHERE lead_id = browser.lead_id OFFSET 0) sent
+	), refusal AS (
+		SELECT FROM related WHERE 'denied' IN (consent_analytics, consent_ads)
+		UNION ALL SELECT FROM operator_refusals
+		UNION ALL SELECT FROM banner_refusals
 	), forms AS (
 		SELECT id, person_id, lead_id, consent_analytics, consent_ads, submitted_at, received_at,
 			has_full_name, is_consent_undated,
-			'granted' IN (consent_analytics, consent_ads) AND (
+			'granted' IN (consent_analytics, consent_ads) AND EXISTS (SELECT FROM refusal) AND (
 				SELECT count(*) > 0
 				FROM attributes
 				WHERE submission_id = s.id AND is_claim AND kind IN ('name', 'social_name', 'cpf', 'ssn', 'passport')

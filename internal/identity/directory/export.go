@@ -8,11 +8,13 @@ import (
 	"github.com/google/uuid"
 	"github.com/uptrace/bun"
 
+	"cortex/internal/facts"
 	"cortex/internal/identity/accesslog"
 	"cortex/internal/identity/consent"
 	"cortex/internal/identity/exports"
 	"cortex/internal/identity/vault"
 	"cortex/internal/platform/fault"
+	"cortex/internal/platform/lists"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/sheet"
 	"cortex/internal/platform/token"
@@ -64,20 +66,19 @@ func (d Directory) writePart(
 	if err != nil {
 		return nil, err
 	}
-	var listed []uuid.UUID
-	for _, row := range rows {
-		listed = append(listed, row.PersonID)
-	}
-	allowed, err := AllowedFor(ctx, tx, list.Purpose, listed)
+	personOf := func(row exports.Row) uuid.UUID { return row.PersonID }
+	listed := lists.Map(rows, personOf)
+	consents, err := consent.Current(ctx, tx, listed...)
 	if err != nil {
 		return nil, err
 	}
-	rows = slices.DeleteFunc(rows, func(row exports.Row) bool { return !slices.Contains(allowed, row.PersonID) })
+	rows = slices.DeleteFunc(rows, func(row exports.Row) bool { return !allows(consents[row.PersonID], list.Purpose) })
+	allowed := lists.Map(rows, personOf)
 	withdrawn := len(listed) - len(rows)
 	list.People -= withdrawn
 
 	kinds, header := exportLayout(list)
-	lines, err := d.loadLines(ctx, tx, rows, allowed, kinds)
+	lines, err := d.loadLines(ctx, tx, rows, allowed, kinds, consents)
 	if err != nil {
 		return nil, err
 	}
@@ -98,6 +99,7 @@ func (d Directory) writePart(
 // contact that has passed to somebody else.
 func (d Directory) loadLines(
 	ctx context.Context, tx *postgres.Tx, rows []exports.Row, people []uuid.UUID, kinds []pii.Kind,
+	consents map[uuid.UUID]facts.Consent,
 ) ([][]string, error) {
 	valuesQuery := tx.NewSelect().Model((*vault.Attribute)(nil)).
 		Where("person_id = owner.id AND kind IN (?)", bun.List(kinds)).
@@ -107,10 +109,6 @@ func (d Directory) loadLines(
 	attributes, err := postgres.PerOwnerIn[vault.Attribute](ctx, tx, people, valuesQuery)
 	if err != nil {
 		return nil, fmt.Errorf("load the values to export: %w", err)
-	}
-	consents, err := consent.Current(ctx, tx, people...)
-	if err != nil {
-		return nil, err
 	}
 	names, err := d.shownNames(ctx, tx, people)
 	if err != nil {

@@ -18,7 +18,7 @@ var errNoAdsConsent = fault.Forbidden.Because("no_ads_consent",
 	"that person has not granted consent to ads, so their data cannot be read for advertising")
 
 // AllowedFor returns, in the same order, those of the people whose data may be read for the purpose. Advertising needs
-// their consent as it stands now, and not having been asked is no consent. Every read that names a purpose calls it.
+// their consent as it stands now, and not having been asked is no consent. Every read that names a purpose obeys it.
 func AllowedFor(
 	ctx context.Context, tx *postgres.Tx, purpose accesslog.Purpose, people []uuid.UUID,
 ) ([]uuid.UUID, error) {
@@ -30,8 +30,13 @@ func AllowedFor(
 		return nil, err
 	}
 	return slices.DeleteFunc(slices.Clone(people), func(person uuid.UUID) bool {
-		return !consents[person].Grants(facts.Ads)
+		return !allows(consents[person], purpose)
 	}), nil
+}
+
+// allows is the rule of [AllowedFor], for a caller that has already loaded a person's consent.
+func allows(given facts.Consent, purpose accesslog.Purpose) bool {
+	return purpose != accesslog.Advertising || given.Grants(facts.Ads)
 }
 
 // ownKinds are the kinds of value that are the person's own, and not their guardian's.

@@ -16,6 +16,10 @@ import (
 // maxSocialNames bounds the work for a person with more social names than any real one has.
 const maxSocialNames = 10
 
+// isOwners is true of an attribute of the person that owner.id stands for. It spells out the function survivor, since a
+// call for each person adds half to the time.
+const isOwners = `person_id = (SELECT coalesce(alias_of, id) FROM people WHERE id = owner.id)`
+
 // socialName is a social name as it is stored, with what its submission said besides.
 type socialName struct {
 	vault.Attribute
@@ -40,7 +44,7 @@ func (d Directory) shownNames(ctx context.Context, tx *postgres.Tx, people []uui
 	socialQuery := tx.NewSelect().Model((*vault.Attribute)(nil)).
 		ColumnExpr("?TableColumns").
 		ColumnExpr(withCivilNameColumn).
-		Where("person_id = (SELECT survivor(owner.id)) AND kind = ? AND is_claim", pii.SocialName).
+		Where(isOwners+" AND kind = ? AND is_claim", pii.SocialName).
 		Order("id").
 		Limit(maxSocialNames)
 	social, err := postgres.PerOwnerIn[socialName](ctx, tx, people, socialQuery)
@@ -61,7 +65,7 @@ func (d Directory) shownNames(ctx context.Context, tx *postgres.Tx, people []uui
 // bestNameQuery selects the earliest full name of the person owner.id, or else the best that they have.
 func bestNameQuery(tx *postgres.Tx) *bun.SelectQuery {
 	return tx.NewSelect().Model((*vault.Attribute)(nil)).
-		Where("person_id = (SELECT survivor(owner.id)) AND removed_by IS NULL").
+		Where(isOwners+" AND removed_by IS NULL").
 		Where("kind IN (?, ?)", pii.Name, pii.SocialName).
 		OrderExpr("is_claim DESC, is_one_word, id").
 		Limit(1)

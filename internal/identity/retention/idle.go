@@ -33,17 +33,19 @@ const (
 
 // isIdle is true of a person who has not enrolled, and has sent nothing since ?idle_since. It goes by when a submission
 // was received, so the period of an old list starts when it is imported.
-const isIdle = `status = 'identified'
-	AND NOT EXISTS (SELECT FROM submissions WHERE person_id = people.id AND received_at >= ?idle_since)`
+const isIdle = `status = 'identified' AND NOT EXISTS (
+	SELECT FROM submissions
+	WHERE tenant_id = people.tenant_id AND person_id = people.id AND received_at >= ?idle_since)`
 
-// Preview counts a tenant's people, and those whom a run would erase.
+// Preview counts a tenant's people, and those whom a run would erase. It reads them all, so it names the tenant: that
+// lets row-level security check it once, and not for each row.
 func Preview(ctx context.Context, db *postgres.DB, tenant uuid.UUID, idleSince time.Time) (all, due int, err error) {
 	err = db.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
 		return tx.NewRaw(`
 			SELECT
-				(SELECT count(*) FROM people WHERE alias_of IS NULL AND status <> 'erased'),
-				(SELECT count(*) FROM people WHERE alias_of IS NULL AND `+isIdle+`)`,
-			postgres.Args{"idle_since": idleSince}).Scan(ctx, &all, &due)
+				(SELECT count(*) FROM people WHERE tenant_id = ?tenant AND alias_of IS NULL AND status <> 'erased'),
+				(SELECT count(*) FROM people WHERE tenant_id = ?tenant AND alias_of IS NULL AND `+isIdle+`)`,
+			postgres.Args{"tenant": tenant, "idle_since": idleSince}).Scan(ctx, &all, &due)
 	})
 	if err != nil {
 		return 0, 0, fmt.Errorf("count idle people: %w", err)
