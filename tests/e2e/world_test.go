@@ -61,7 +61,7 @@ func receive(lead uuid.UUID) facts.SealedSubmission {
 	return facts.SealedSubmission{
 		Subject:      facts.About(lead, time.Now(), facts.Unanswered),
 		SubmissionID: ids.New(),
-		ReceivedAt:   time.Now(),
+		ReceivedAt:   time.Now().Truncate(time.Microsecond), // as it is stored
 	}
 }
 
@@ -113,6 +113,7 @@ func (w *world) nextForm() identify.Form {
 	}
 	if last := len(w.sent) - 1; last >= 0 && w.random.IntN(6) == 0 {
 		form, sent = w.forms[last], w.sent[last]
+		sent.ReceivedAt = sent.ReceivedAt.Add(time.Microsecond)
 	}
 	for _, value := range values {
 		if form[value.field] == nil && w.random.Float64() < value.chance {

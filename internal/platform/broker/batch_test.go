@@ -32,7 +32,8 @@ func TestBatchesKeepTenantsApartAndABadFactCostsOnlyItself(t *testing.T) {
 		messages = append(messages, message)
 	}
 	add(said.With("refused"), tenants[0])
-	for i := range 100 {
+	// That is over twice what a consumer holds, so the last arrive only if both tenants' are acknowledged.
+	for i := range 2100 {
 		word, tenant := fmt.Sprint(i), tenants[i%2]
 		want[word] = tenant
 		add(said.With(word), tenant)
@@ -71,13 +72,8 @@ func TestBatchesKeepTenantsApartAndABadFactCostsOnlyItself(t *testing.T) {
 	for range tenants {
 		<-done
 	}
-	// The broker drops the acknowledgements that it has put off when a consumer leaves. A round trip lets it catch up.
-	add(ended.With(""), tenants[0])
-	require.NoError(t, publisher.Publish(t.Context(), messages[len(messages)-1:]))
-	<-done
 	stop()
 	require.Equal(t, want, heard)
 	require.Greater(t, largest, 1)
 	teststack.Take(t, host.Admin, queue.DeadLetters(), 1)
-	require.Zero(t, teststack.Depth(t, host.Admin, queue.Name))
 }
