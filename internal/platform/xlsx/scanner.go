@@ -8,8 +8,12 @@ import (
 	"slices"
 )
 
-// maxDepth limits the nesting of XML elements.
-const maxDepth = 100
+const (
+	// maxDepth limits the nesting of XML elements.
+	maxDepth = 100
+	// maxTokenBytes limits one tag or one text. It is far more than the 32,767 characters that a cell can have.
+	maxTokenBytes = 4 << 20
+)
 
 // visitor is told of each element of a part, by its name without a prefix.
 type visitor interface {
@@ -26,17 +30,23 @@ func (b *Book) scan(name string, visit visitor) error {
 		return err
 	}
 	defer content.Close()
-	if err := scanElements(xml.NewDecoder(content), visit); err != nil {
+	if err := scanElements(content, visit); err != nil {
 		return fmt.Errorf("read %s: %w", name, err)
 	}
 	return nil
 }
 
 // scanElements uses raw tokens, which spares resolving their namespaces.
-func scanElements(decoder *xml.Decoder, visit visitor) error {
+func scanElements(content io.Reader, visit visitor) error {
+	limited := &io.LimitedReader{R: content}
+	decoder := xml.NewDecoder(limited)
 	var open []string
 	for len(open) <= maxDepth {
+		limited.N = maxTokenBytes
 		token, err := decoder.RawToken()
+		if limited.N == 0 {
+			return ErrTooLarge
+		}
 		if errors.Is(err, io.EOF) && len(open) == 0 {
 			return nil
 		}
@@ -62,6 +72,21 @@ func scanElements(decoder *xml.Decoder, visit visitor) error {
 	}
 	return errors.New("its elements are nested too deeply")
 }
+
+// elementCounter refuses a part that has more than [maxDescriptionElements].
+type elementCounter struct{ count int }
+
+func (c *elementCounter) start(xml.StartElement) error {
+	c.count++
+	if c.count > maxDescriptionElements {
+		return ErrTooLarge
+	}
+	return nil
+}
+
+func (*elementCounter) text([]string, []byte) {}
+
+func (*elementCounter) end(string) error { return nil }
 
 // endsWith reports whether the innermost open elements are these.
 func endsWith(open []string, names ...string) bool {

@@ -43,17 +43,18 @@ type Cell struct {
 type cellKind uint8
 
 const (
-	// plainCell is shown as it is stored: a formula's text, an error or a date in ISO 8601.
+	// plainCell is shown as it is stored: an inline text, a formula's text or an error.
 	plainCell cellKind = iota
 	numberCell
 	booleanCell
-	inlineTextCell
+	// dateCell has a date in ISO 8601. Most programs write a date as a number instead.
+	dateCell
 	sharedTextCell
 )
 
 // cellKinds are by the attribute t of a cell. Any other is plain.
 var cellKinds = map[string]cellKind{
-	"": numberCell, "n": numberCell, "b": booleanCell, "inlineStr": inlineTextCell, "s": sharedTextCell,
+	"": numberCell, "n": numberCell, "b": booleanCell, "d": dateCell, "s": sharedTextCell,
 }
 
 // storedCell is small, because there may be millions.
@@ -98,14 +99,10 @@ func (s *Sheet) expand(stored []storedCell) []Cell {
 }
 
 func (s *Sheet) valueOf(cell storedCell) string {
-	switch cell.kind {
-	case sharedTextCell:
-		return unescape(s.shared.at(cell.value))
-	case inlineTextCell:
-		return unescape(s.values.at(cell.value))
-	default:
-		return s.values.at(cell.value)
+	if cell.kind == sharedTextCell {
+		return s.shared.at(cell.value)
 	}
+	return s.values.at(cell.value)
 }
 
 func (s *Sheet) checkSharedTexts() error {
@@ -124,24 +121,29 @@ type sheetReader struct {
 	// rowStart is the index of the row's first cell.
 	rowStart int
 	cell     storedCell
-	value    []byte
+	// value and inlineText are the cell's elements v and is. If it has both, the text is what counts.
+	value, inlineText []byte
 }
 
 func (r *sheetReader) start(element xml.StartElement) error {
 	switch element.Name.Local {
 	case "row":
-		r.startRow(element)
+		return r.startRow(element)
 	case "c":
 		return r.startCell(element)
 	}
 	return nil
 }
 
-func (r *sheetReader) startRow(element xml.StartElement) {
+func (r *sheetReader) startRow(element xml.StartElement) error {
 	stated, _ := strconv.Atoi(attribute(element, "r")) // It is 0 if there is none.
 	r.row = max(r.row+1, stated)
+	if r.row > excelize.TotalRows {
+		return errors.New("a sheet has too many rows")
+	}
 	r.rowStart = len(r.sheet.cells)
 	r.cell = storedCell{}
+	return nil
 }
 
 func (r *sheetReader) startCell(element xml.StartElement) error {
@@ -162,19 +164,23 @@ func (r *sheetReader) startCell(element xml.StartElement) error {
 		r.cell.style = uint16(index)
 	}
 	r.value = r.value[:0]
+	r.inlineText = r.inlineText[:0]
 	return nil
 }
 
 func (r *sheetReader) text(open []string, text []byte) {
-	if endsWith(open, "c", "v") || isTextOf("is", open) {
+	switch {
+	case endsWith(open, "c", "v"):
 		r.value = append(r.value, text...)
+	case isTextOf("is", open):
+		r.inlineText = append(r.inlineText, text...)
 	}
 }
 
 func (r *sheetReader) end(name string) error {
 	sheet := r.sheet
 	switch {
-	case name == "c" && len(r.value) > 0:
+	case name == "c" && len(r.value)+len(r.inlineText) > 0:
 		return r.storeCell()
 	case name == "row" && len(sheet.cells) > r.rowStart:
 		sheet.rows = append(sheet.rows, storedRow{number: r.row, end: len(sheet.cells)})
@@ -187,15 +193,18 @@ func (r *sheetReader) storeCell() error {
 	if r.cell.column == 0 {
 		return errors.New("a cell has a row inside it")
 	}
-	if r.cell.kind == sharedTextCell {
+	switch {
+	case len(r.inlineText) > 0:
+		r.cell.kind = plainCell
+		r.cell.value = r.sheet.values.add(unescape(r.inlineText))
+	case r.cell.kind == sharedTextCell:
 		index, err := strconv.ParseUint(strings.TrimSpace(string(r.value)), 10, 32)
 		if err != nil {
 			return errors.New("a cell's reference to its text is not a number")
 		}
 		r.cell.value = uint32(index)
-	} else {
-		r.sheet.values.write(r.value)
-		r.cell.value = r.sheet.values.finish()
+	default:
+		r.cell.value = r.sheet.values.add(r.value)
 	}
 	r.sheet.cells = append(r.sheet.cells, r.cell)
 	return nil

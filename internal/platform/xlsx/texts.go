@@ -1,6 +1,7 @@
 package xlsx
 
 import (
+	"bytes"
 	"encoding/xml"
 	"regexp"
 	"strconv"
@@ -14,11 +15,9 @@ type textList struct {
 	ends []uint32
 }
 
-// write adds to the text that is being read.
-func (l *textList) write(part []byte) { l.block.Write(part) }
-
-// finish ends the text that is being read, and returns its index.
-func (l *textList) finish() uint32 {
+// add returns the index of the new text.
+func (l *textList) add(text []byte) uint32 {
+	l.block.Write(text)
 	l.ends = append(l.ends, uint32(l.block.Len())) //nolint:gosec // MaxUnzippedBytes bounds it
 	return uint32(len(l.ends) - 1)                 //nolint:gosec // and this too
 }
@@ -32,19 +31,25 @@ func (l *textList) at(index uint32) string {
 }
 
 // sharedTexts are those that cells refer to by their index.
-type sharedTexts struct{ textList }
+type sharedTexts struct {
+	textList
+
+	// current is the text that is being read.
+	current []byte
+}
 
 func (*sharedTexts) start(xml.StartElement) error { return nil }
 
 func (s *sharedTexts) text(open []string, text []byte) {
 	if isTextOf("si", open) {
-		s.write(text)
+		s.current = append(s.current, text...)
 	}
 }
 
 func (s *sharedTexts) end(name string) error {
 	if name == "si" {
-		s.finish()
+		s.add(unescape(s.current))
+		s.current = s.current[:0]
 	}
 	return nil
 }
@@ -58,12 +63,12 @@ func isTextOf(item string, open []string) bool {
 // escapedCharacter is how a text holds a character that XML cannot, as in _x000D_.
 var escapedCharacter = regexp.MustCompile(`_x[0-9a-fA-F]{4}_`)
 
-func unescape(text string) string {
-	if !strings.Contains(text, "_x") {
+func unescape(text []byte) []byte {
+	if !bytes.Contains(text, []byte("_x")) {
 		return text
 	}
-	return escapedCharacter.ReplaceAllStringFunc(text, func(escape string) string {
-		character, _ := strconv.Unquote(`"\u` + escape[2:6] + `"`) // Half of a surrogate pair is dropped.
-		return character
+	return escapedCharacter.ReplaceAllFunc(text, func(escape []byte) []byte {
+		character, _ := strconv.Unquote(`"\u` + string(escape[2:6]) + `"`) // Half of a surrogate pair is dropped.
+		return []byte(character)
 	})
 }

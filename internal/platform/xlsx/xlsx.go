@@ -24,8 +24,9 @@ const (
 	maxParts = 10_000
 	// maxSheets is how many visible sheets are read.
 	maxSheets = 50
-	// maxDescriptionBytes limits each of the parts that are decoded whole, such as the list of sheets and the styles.
-	maxDescriptionBytes = 16 << 20
+	// maxDescriptionElements limits each of the parts that are decoded whole, such as the list of sheets and the
+	// styles. It leaves room for the 65,490 styles that Excel allows.
+	maxDescriptionElements = 1 << 20
 )
 
 // ErrTooLarge is for a workbook that is past a limit. Any other error means that it is damaged, or is not a workbook.
@@ -103,16 +104,16 @@ func (b *Book) open(name string) (io.ReadCloser, error) {
 	return b.parts[partKey(name)].Open()
 }
 
-// decode reads a whole part into a struct.
+// decode reads a whole part into a struct. It scans the part first, since decoding has no limits of its own.
 func (b *Book) decode(name string, into any) error {
+	if err := b.scan(name, &elementCounter{}); err != nil {
+		return err
+	}
 	content, err := b.open(name)
 	if err != nil {
 		return err
 	}
 	defer content.Close()
-	if b.parts[partKey(name)].UncompressedSize64 > maxDescriptionBytes {
-		return ErrTooLarge
-	}
 	if err := xml.NewDecoder(content).Decode(into); err != nil {
 		return fmt.Errorf("read %s: %w", name, err)
 	}

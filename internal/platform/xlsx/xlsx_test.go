@@ -3,6 +3,7 @@ package xlsx_test
 import (
 	"archive/zip"
 	"bytes"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -79,6 +80,11 @@ func TestValuesAreThoseThatExcelizeReads(t *testing.T) {
 // handMade is a workbook as the .NET libraries write it: with prefixes, byte order marks and absolute targets.
 func handMade(t *testing.T, rows string) []byte {
 	t.Helper()
+	return handMadeWithStyles(t, rows, "")
+}
+
+func handMadeWithStyles(t *testing.T, rows, styles string) []byte {
+	t.Helper()
 	const types = "http://purl.oclc.org/ooxml/officeDocument/relationships/"
 	parts := map[string]string{
 		"_rels/.rels": `<Relationships><Relationship Type="` + types + `officeDocument" Target="/xl/book.xml"/>
@@ -87,10 +93,12 @@ func handMade(t *testing.T, rows string) []byte {
 			<Relationship Id="a" Type="` + types + `worksheet" Target="/xl/worksheets/Hidden.xml"/>
 			<Relationship Id="b" Type="` + types + `chartsheet" Target="chartsheets/chart.xml"/>
 			<Relationship Id="c" Type="` + types + `worksheet" Target="worksheets/leads.xml"/>
+			<Relationship Id="e" Type="` + types + `styles" Target="styles.xml"/>
 			<Relationship Id="d" Type="` + types + `sharedStrings" Target="SharedStrings.xml"/></Relationships>`,
 		"xl/book.xml": `<x:workbook xmlns:x="main" xmlns:r="links"><x:sheets>
 			<x:sheet name="Hidden" sheetId="1" state="veryHidden" r:id="a"/><x:sheet name="Chart" r:id="b"/>
 			<x:sheet name="Leads" r:id="c"/></x:sheets></x:workbook>`,
+		"xl/styles.xml": `<x:styleSheet>` + styles + `</x:styleSheet>`,
 		"xl/sharedStrings.xml": `<x:sst><x:si><x:t/></x:si>
 			<x:si><x:t>山田</x:t><x:rPh><x:t>ヤマダ</x:t></x:rPh></x:si></x:sst>`,
 		`xl\worksheets\leads.xml`: `<x:worksheet><x:sheetData>` + rows + `</x:sheetData></x:worksheet>`,
@@ -127,10 +135,63 @@ func TestADamagedSheetIsRefused(t *testing.T) {
 		"column number":     `<x:row><x:c r="XFE1"><x:v>1</x:v></x:c></x:row>`,
 		"too many columns":  `<x:row>` + strings.Repeat(`<x:c/>`, excelize.MaxColumns+1) + `</x:row>`,
 		"ends out of turn":  `<x:row><x:c><x:v>1</x:v></x:row>`,
+		"too many rows":     `<x:row r="1048577"/>`,
 		"row inside":        `<x:c><x:row/><x:v>1</x:v></x:c>`,
 		"nested too deeply": strings.Repeat(`<a>`, 200),
 	} {
 		_, err := open(t, handMade(t, rows))
 		require.ErrorContains(t, err, cause)
 	}
+}
+
+// Apache POI leaves both in a cell when it edits an inline text.
+func TestAnInlineTextHidesTheValueBesideIt(t *testing.T) {
+	t.Parallel()
+	book, err := open(t, handMade(t, `<x:row>
+		<x:c t="inlineStr"><x:v>Bia</x:v><x:is><x:t>Ana</x:t></x:is></x:c>
+		<x:c t="inlineStr"><x:v>Bia</x:v></x:c></x:row>`))
+	require.NoError(t, err)
+	require.Equal(t, [][]string{{"Ana", "Bia"}}, grid(book, bare))
+}
+
+// SheetJS writes dates so, with its option cellDates.
+func TestADateInISO8601IsShownInItsFormat(t *testing.T) {
+	t.Parallel()
+	const date = "2024-05-20T10:30:00.000Z"
+	book, err := open(t, handMadeWithStyles(t,
+		`<x:row><x:c t="d" s="1"><x:v>`+date+`</x:v></x:c><x:c t="d" s="1"><x:v>soon</x:v></x:c></x:row>`,
+		`<x:cellXfs><x:xf/><x:xf numFmtId="14"/></x:cellXfs>`))
+	require.NoError(t, err)
+	require.Equal(t, [][]string{{date, "soon"}}, grid(book, bare))
+	require.Equal(t, [][]string{{"20/05/2024", "soon"}}, grid(book, book.Shown))
+}
+
+func TestASmallFileCannotAskForMuchMemory(t *testing.T) {
+	t.Parallel()
+	attributes := `<x:row ` + strings.Repeat(`a="" `, 1<<20) + `/>`
+	_, err := open(t, handMade(t, attributes))
+	require.ErrorIs(t, err, xlsx.ErrTooLarge)
+
+	_, err = open(t, handMadeWithStyles(t, "", `<x:cellXfs>`+strings.Repeat(`<xf/>`, 1<<20)+`</x:cellXfs>`))
+	require.ErrorIs(t, err, xlsx.ErrTooLarge)
+
+	_, err = open(t, handMadeWithStyles(t, "", strings.Repeat(`<a>`, 200)+strings.Repeat(`</a>`, 200)))
+	require.ErrorContains(t, err, "nested too deeply")
+}
+
+// Each new format costs excelize a search of the earlier ones.
+func TestMoreFormatsThanExcelAllowsAreNotApplied(t *testing.T) {
+	t.Parallel()
+	var cells, codes, styles strings.Builder
+	for i := 1; i <= 600; i++ {
+		fmt.Fprintf(&cells, `<x:c s="%d"><x:v>7</x:v></x:c>`, i)
+		fmt.Fprintf(&codes, `<x:numFmt numFmtId="%d" formatCode='0"-%d"'/>`, 200+i, i)
+		fmt.Fprintf(&styles, `<x:xf numFmtId="%d"/>`, 200+i)
+	}
+	book, err := open(t, handMadeWithStyles(t, `<x:row>`+cells.String()+`</x:row>`,
+		`<x:numFmts>`+codes.String()+`</x:numFmts><x:cellXfs><x:xf/>`+styles.String()+`</x:cellXfs>`))
+	require.NoError(t, err)
+	shown := grid(book, book.Shown)[0]
+	require.Equal(t, "7-250", shown[249])
+	require.Equal(t, "7", shown[599])
 }
