@@ -34,6 +34,7 @@ func TestANameLosesItsTitleAndEmojiAndNothingElse(t *testing.T) {
 		"Dra.":            "Dra.",
 		"Ma Lin":          "Ma Lin",
 		"Drauzio D´Ávila": "Drauzio D´Ávila",
+		"Ⓐⓝⓐ Lima":        "Ⓐⓝⓐ Lima",
 		"Ana Padre":       "Ana Padre",
 		"🌸":               "🌸",
 	} {
@@ -47,6 +48,29 @@ func TestATitleOrAnAbbreviationMakesNoConflict(t *testing.T) {
 	require.Equal(t, names.Agree, names.Compare("Mª Helena Cruz", "Maria Helena Cruz"))
 	require.Equal(t, names.Conflict, names.Compare("Sr. Lima", "Sra. Lima"))
 	require.Equal(t, names.Conflict, names.Compare("José Silva Fº", "José Silva"))
+}
+
+func TestAMansTitleAndAWomansAreTwoPeoples(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		ours, theirs []pii.Text
+		want         names.Verdict
+	}{
+		{[]pii.Text{"Sr. Castelo Branco"}, []pii.Text{"Sra. Castelo Branco"}, names.Conflict},
+		{[]pii.Text{"Mr. John Smith", "John Smith"}, []pii.Text{"Mrs. John Smith"}, names.Conflict},
+		{[]pii.Text{"Dr. Darci Lima"}, []pii.Text{"Dr.ª Darci Lima"}, names.Conflict},
+		{[]pii.Text{"Sr. José Maria"}, []pii.Text{"Dona Maria"}, names.Conflict},
+		{[]pii.Text{"Sra. Darci Lima"}, []pii.Text{"Prof.ª Drª Darci Lima"}, names.Agree},
+		{[]pii.Text{"Sra. Darci Lima"}, []pii.Text{"Prof. Dra. Darci Lima"}, names.Agree},
+		{[]pii.Text{"Sra. Darci Lima"}, []pii.Text{"Sr(a). Darci Lima"}, names.Agree},
+		{[]pii.Text{"Sr. Darci Lima"}, []pii.Text{"Sr.(a) Darci Lima"}, names.Agree},
+		{[]pii.Text{"Dr. Darci Lima", "Dra. Darci Lima"}, []pii.Text{"Dra. Darci Lima"}, names.Agree},
+	} {
+		name := c.theirs[0].Expose()
+		require.Equal(t, c.want, names.CompareAll(c.ours, c.theirs), name)
+		require.Equal(t, c.want, names.CompareAll(c.theirs, c.ours), name)
+	}
+	require.Equal(t, names.Conflict, names.Compare("Sr. Darci Lima", "Sra. Darci Lima"))
 }
 
 func TestANameThatWasHashedAsTypedIsStillRecognised(t *testing.T) {

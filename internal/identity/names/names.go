@@ -16,8 +16,8 @@ type Verdict int
 
 // The verdicts, from the one that keeps people apart to the one that may join them.
 const (
-	// Conflict means that the given names differ, that Filho, Neto or Júnior differs, or that each name has a word that
-	// the other lacks.
+	// Conflict means that the given names differ, that Filho, Neto or Júnior differs, that each name has a word that
+	// the other lacks, or that one has a man's title and the other a woman's.
 	Conflict Verdict = iota
 	// Partial means that a name is missing, is one word that the other has, or has only an initial for the given name.
 	Partial
@@ -35,7 +35,7 @@ const (
 )
 
 // Compare gives the same verdict whichever name comes first.
-func Compare(a, b pii.Text) Verdict { return compare(parse(a), parse(b)) }
+func Compare(a, b pii.Text) Verdict { return CompareAll([]pii.Text{a}, []pii.Text{b}) }
 
 // IsFull reports whether a name has a whole given name and at least one more word. Only full names can agree.
 func IsFull(name pii.Text) bool { return isFull(parse(name)) }
@@ -46,6 +46,9 @@ func isFull(name []string) bool { return len(name) >= 2 && !isInitial(name[0]) }
 // conflict, unless both people go by both, as when one form is sent twice, or
 // the aliases of either reconcile them. Otherwise they agree if any two names do.
 func CompareAll(ourNames, theirNames []pii.Text, aliases ...Alias) Verdict {
+	if titlesConflict(ourNames, theirNames) {
+		return Conflict
+	}
 	ours, theirs := parseAll(ourNames), parseAll(theirNames)
 	verdict := Partial
 	for _, a := range ours {

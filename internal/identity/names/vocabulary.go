@@ -7,8 +7,16 @@ var (
 	generations = words.NewSet(`filho filha neto netto neta junior sobrinho sobrinha bisneto bisneta`)
 
 	// titles are folded, and have no full stop. None of them is also a given name.
-	titles = words.NewSet(`dr dra dr(a) doutor doutora sr sra sr(a) srta senhor senhora senhorita dona prof profa profo
-		prof(a) professor professora eng enga engo arq adv pr pra pastora pe padre mr mrs ms miss`)
+	titles = map[string]gender{
+		"sr": man, "senhor": man, "mr": man, "dr": man, "doutor": man, "prof": man, "profo": man, "professor": man,
+		"eng": man, "engo": man, "pr": man, "pe": man, "padre": man,
+
+		"sra": woman, "srta": woman, "senhora": woman, "senhorita": woman, "dona": woman, "mrs": woman, "ms": woman,
+		"miss": woman, "dra": woman, "doutora": woman, "profa": woman, "professora": woman, "enga": woman, "pra": woman,
+		"pastora": woman,
+
+		"sr(a)": anybody, "dr(a)": anybody, "prof(a)": anybody, "arq": anybody, "adv": anybody,
+	}
 
 	// abbreviations are in lower case, as they are typed. Without its mark, "Ma" may be a name.
 	abbreviations = map[string]string{

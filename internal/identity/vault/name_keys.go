@@ -42,10 +42,9 @@ func (v Vault) SearchKeys(tenant uuid.UUID, name pii.Text) [][]byte {
 }
 
 // TermKeys returns, for each way to read a term, some of its [Vault.SearchKeys]: a name has all of them if it has all
-// those words. There is a second reading if the term has a title or an abbreviation, under which version 0.1.0 stored
-// such a name.
+// those words. There is a reading for each of its [names.Spellings].
 func (v Vault) TermKeys(tenant uuid.UUID, term pii.Text) (readings [][][]byte) {
-	for _, words := range slices.CompactFunc([][]string{names.Words(term), names.TypedWords(term)}, slices.Equal) {
+	for _, words := range names.Spellings(term) {
 		if len(words) > 0 {
 			readings = append(readings, v.keysOfReading(tenant, firstWords(words)))
 		}

@@ -1,6 +1,8 @@
 package vault_test
 
 import (
+	"bytes"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -55,13 +57,24 @@ func TestAHashDependsOnTheKeyTheTenantAndTheKind(t *testing.T) {
 	)
 }
 
-func TestATermWithAnAbbreviationIsAlsoReadAsTheFirstReleaseStoredIt(t *testing.T) {
+// Version 0.1.0 stored the keys of a name as it was typed, so "Mª Apª Cruz" has those that "Ma Apa Cruz" has now.
+func TestANameWithAnAbbreviationIsFoundAsItIsTypedOrShown(t *testing.T) {
 	t.Parallel()
 	v, tenant := open(t), ids.New()
+	finds := func(term, name pii.Text) bool {
+		stored := v.SearchKeys(tenant, name)
+		isMissing := func(key []byte) bool {
+			return !slices.ContainsFunc(stored, func(other []byte) bool { return bytes.Equal(key, other) })
+		}
+		return slices.ContainsFunc(v.TermKeys(tenant, term), func(keys [][]byte) bool {
+			return !slices.ContainsFunc(keys, isMissing)
+		})
+	}
 
-	readings := v.TermKeys(tenant, "Mª Helena Cruz")
-	require.Len(t, readings, 2)
-	require.Subset(t, v.SearchKeys(tenant, "Maria Helena Cruz"), readings[0])
-	require.Subset(t, v.SearchKeys(tenant, "Ma Helena Cruz"), readings[1])
-	require.Len(t, v.TermKeys(tenant, "Maria Helena Cruz"), 1)
+	for _, name := range []pii.Text{"Maria Aparecida Cruz", "Ma Apa Cruz", "Maria Apa Cruz"} {
+		require.True(t, finds("Mª Apª Cruz", name), name.Expose())
+		require.True(t, finds("Maria Aparecida Cruz", name), name.Expose())
+	}
+	require.False(t, finds("Maria Aparecida Cruz", "Ma Helena Cruz"))
+	require.Len(t, v.TermKeys(tenant, "Helena Cruz"), 1)
 }
