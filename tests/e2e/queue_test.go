@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -261,4 +262,32 @@ func TestOneWordAndABirthDateQueueAPairOnlyWhileTheWordIsRare(t *testing.T) {
 	}
 	send("Iolanda Costa", "2001-02-03")
 	require.Len(t, w.ids(pendingPair), 1)
+}
+
+// A file may give everybody one birth date, and comparing each Silva with all the others would never end.
+func TestAWordThatACrowdHasWithOneBirthDateFindsNoNamesake(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, newStore(t), 1)
+	form := func(name string) identify.Form {
+		return identify.Form{
+			EventID: ids.New(),
+			Sent:    receive(ids.New()),
+			Fields:  e2e.Personal(Form{"name": name, "birth_date": "2000-01-01"}),
+			Mode:    sealing.Declared,
+		}
+	}
+	var forms []identify.Form
+	for i := range rune(matching.MaxNamesWithBirthDate) {
+		// They differ by three letters, so that none is a slip for another.
+		forms = append(forms, form(strings.Repeat(string('a'+i/26)+string('a'+i%26), 3)+"na Silva"))
+	}
+
+	// The first pair meets the crowd in its own batch, and the second finds it stored.
+	forms = append(forms, form("Fernanda Silva"), form("Fernnda Silva"))
+	require.NoError(t, identify.Forms(t.Context(), w.store, w.tenant, forms...))
+	require.NoError(t, identify.Forms(t.Context(), w.store, w.tenant, form("Leandro Silva"), form("Lenadro Silva")))
+	require.Empty(t, w.ids(pendingPair))
+
+	require.NoError(t, identify.Forms(t.Context(), w.store, w.tenant, form("Leandro Silva")))
+	require.Len(t, w.ids(pendingPair), 1, "the other words of a name still count")
 }

@@ -11,6 +11,10 @@ import (
 // such a word seldom share a birth date too, however many people the tenant has.
 const MaxNamesWithRareWord = 20
 
+// MaxNamesWithBirthDate is how many stored names may have one word and one birth date, and still be searched for a
+// namesake. More than that are a crowd, such as the Silvas of a file that gives everybody the same date.
+const MaxNamesWithBirthDate = 200
+
 // IsNamesake reports whether two people with one birth date have names close enough to be queued. Most people who share
 // a birth date and one word of a name do not, unless that word is rare.
 func IsNamesake(resemblance names.Resemblance, rareWords map[string]bool) bool {

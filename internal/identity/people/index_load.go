@@ -11,7 +11,6 @@ import (
 
 	"cortex/internal/identity/matching"
 	"cortex/internal/identity/mergecandidate"
-	"cortex/internal/identity/names"
 	"cortex/internal/identity/vault"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
@@ -79,53 +78,6 @@ func (x *Index) loadHolders(ctx context.Context, hashes []string) error {
 	}
 	for _, value := range values {
 		x.values[string(value.Hash)] = value
-	}
-	return nil
-}
-
-// namesake is a name that somebody gave together with a birth date.
-type namesake struct {
-	person uuid.UUID
-	name   names.Parsed
-}
-
-// namesakesQuery returns each person's distinct names under each of ?keys.
-const namesakesQuery = `
-	SELECT DISTINCT ON (k.hash, a.person_id, a.value_hash) k.hash, a.person_id, a.id, a.value_encrypted
-	FROM name_keys k
-	JOIN attributes a ON (a.id, a.tenant_id) = (k.attribute_id, k.tenant_id)
-	WHERE k.tenant_id = ?tenant_id AND k.hash = ANY (?keys::bytea[]) AND a.is_claim`
-
-// loadNamesakes reads the names under those keys that have not been looked up.
-func (x *Index) loadNamesakes(ctx context.Context, keys []string) error {
-	var missing [][]byte
-	for _, key := range keys {
-		if _, known := x.namesakes[key]; !known {
-			x.namesakes[key] = nil
-			missing = append(missing, []byte(key))
-		}
-	}
-	if len(missing) == 0 {
-		return nil
-	}
-
-	var rows []struct {
-		Hash           []byte
-		PersonID       uuid.UUID
-		ID             uuid.UUID
-		ValueEncrypted []byte
-	}
-	args := postgres.Args{"tenant_id": x.editor.Tenant, "keys": pgdialect.Array(missing)}
-	if err := x.editor.NewRaw(namesakesQuery, args).Scan(ctx, &rows); err != nil {
-		return fmt.Errorf("find namesakes: %w", err)
-	}
-	for _, row := range rows {
-		name, err := x.editor.Store.Vault.Decrypt(x.editor.Tenant, row.ID, row.ValueEncrypted)
-		if err != nil {
-			return err
-		}
-		key := string(row.Hash)
-		x.namesakes[key] = append(x.namesakes[key], namesake{person: row.PersonID, name: names.Parse(name)})
 	}
 	return nil
 }
