@@ -18,8 +18,8 @@ import (
 	"cortex/tests/e2e"
 )
 
-// outcomeQuery describes all that identifying leaves behind. Ids differ between tenants, so each is replaced by its place in
-// the order in which they were made.
+// outcomeQuery describes all that identifying leaves behind. Ids differ between tenants, so each is replaced by its
+// place in the order in which they were made.
 const outcomeQuery = `
 	WITH person AS (SELECT *, rank() OVER (ORDER BY id) AS n FROM people),
 		form AS (SELECT *, rank() OVER (ORDER BY id) AS n FROM submissions),

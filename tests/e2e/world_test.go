@@ -105,7 +105,8 @@ var modes = []sealing.Mode{
 	sealing.Declared, sealing.Declared, sealing.Declared, sealing.VerifiedPossession, sealing.VerifiedTransaction,
 }
 
-// nextForm returns a new form, or now and then one that is older than every erasure, or a fuller report of the last one.
+// nextForm returns a new form, or now and then one that is older than every erasure, or a fuller report of the last
+// one.
 func (w *world) nextForm() identify.Form {
 	form, sent := Form{}, receive(pick(w, w.leads))
 	if w.random.IntN(4) == 0 {

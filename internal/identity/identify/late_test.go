@@ -32,7 +32,13 @@ func TestAnErasedPersonsRepeatCountsUnlessAStoredOneIsAsClose(t *testing.T) {
 		stored, want matching.Repeat
 	}{
 		{"other values", erase.Form{LeadID: laptop, Fingerprint: []byte("b")}, sealing.Declared, none, none},
-		{"no stored repeat", erase.Form{LeadID: phone, Fingerprint: []byte("a")}, sealing.Declared, none, matching.Repeat{Person: ana}},
+		{
+			"no stored repeat",
+			erase.Form{LeadID: phone, Fingerprint: []byte("a")},
+			sealing.Declared,
+			none,
+			matching.Repeat{Person: ana},
+		},
 		{"a closer one", erasedHere, sealing.Declared, hisThere, matching.Repeat{Person: ana, SameBrowser: true}},
 		{"one as close", erasedHere, sealing.Declared, hisHere, hisHere},
 		{"a message's lead is no browser", erasedHere, sealing.VerifiedPossession, hisThere, hisThere},

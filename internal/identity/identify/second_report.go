@@ -16,8 +16,8 @@ import (
 	"cortex/internal/platform/postgres"
 )
 
-// applySecondReport updates and answers a stored submission that has been reported again. One form may be reported both by the
-// page and by a webhook, and either report may know something that the other does not.
+// applySecondReport updates and answers a stored submission that has been reported again. One form may be reported
+// both by the page and by a webhook, and either report may know something that the other does not.
 func applySecondReport(ctx context.Context, e *people.Editor, report *submission) error {
 	sent := report.Sent
 	row, err := e.FindSubmission(ctx, sent.SubmissionID)

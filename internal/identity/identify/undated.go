@@ -15,9 +15,9 @@ import (
 	"cortex/internal/platform/postgres"
 )
 
-// refusedPartsQuery returns, for each of ?granting, the parts of consent that have ever been refused by its person, or by
-// somebody who has one of its contacts or documents. Submissions that come after it in ?run do not count. A contact that
-// a crowd holds says nothing of who somebody is, so only its first ?crowd holders are read.
+// refusedPartsQuery returns, for each of ?granting, the parts of consent that have ever been refused by its person, or
+// by somebody who has one of its contacts or documents. Submissions that come after it in ?run do not count. A contact
+// that a crowd holds says nothing of who somebody is, so only its first ?crowd holders are read.
 const refusedPartsQuery = `
 	SELECT run.id, ARRAY(
 		WITH related AS (
@@ -52,9 +52,9 @@ const refusedPartsQuery = `
 		WHERE id = ANY (?granting)
 	) run`
 
-// dropRefusedGrants is for the stored submissions of a run whose answers were imported with no date. It drops a grant if
-// the submission's person has already refused that part, or if somebody who shares a contact or a document has, since
-// the two may be one.
+// dropRefusedGrants is for the stored submissions of a run whose answers were imported with no date. It drops a grant
+// if the submission's person has already refused that part, or if somebody who shares a contact or a document has,
+// since the two may be one.
 func dropRefusedGrants(ctx context.Context, e *people.Editor, run []*submission) error {
 	granting := map[uuid.UUID]*people.Submission{}
 	for _, incoming := range run {

@@ -30,7 +30,8 @@ func write(ctx context.Context, e *people.Editor, all []decided) error {
 			return err
 		}
 	}
-	// The others are answered before it is stored, since it must not make their browsers look shared until it is merged.
+	// At most the last one needs a follow-up. It is stored once the others are answered, since until it is merged it
+	// could make their browsers look shared.
 	for _, last := range toFollowUp {
 		if err := store(ctx, e, toFollowUp); err != nil {
 			return err

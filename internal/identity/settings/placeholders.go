@@ -73,7 +73,8 @@ func applyPlaceholders(ctx context.Context, e *people.Editor, previous people.Se
 	_, err = e.ExecContext(ctx, `
 		UPDATE attributes a
 		SET is_disputed = true
-		WHERE person_id = ANY (?people) AND value_hash = ANY (?previous::bytea[]) AND is_claim AND `+people.IsContradicted,
+		WHERE person_id = ANY (?people) AND value_hash = ANY (?previous::bytea[]) AND is_claim
+			AND `+people.IsContradicted,
 		postgres.Args{"people": postgres.IDs(changed), "previous": previousHashes})
 	if err != nil {
 		return fmt.Errorf("dispute former placeholders: %w", err)

@@ -159,11 +159,9 @@ func (s subscription) processTurn(ctx context.Context, turn []amqp.Delivery, wai
 		}
 		s.Log.WarnContext(ctx, "batch not applied, will try its facts one by one", "count", len(turn), "error", err)
 	}
-	for _, delivery := range turn {
-		if ctx.Err() != nil {
-			break // The broker hands the rest to the next consumer.
-		}
-		if err := s.process(ctx, delivery); err != nil {
+	// After a shutdown, the broker hands the rest to the next consumer.
+	for i := 0; i < len(turn) && ctx.Err() == nil; i++ {
+		if err := s.process(ctx, turn[i]); err != nil {
 			return err
 		}
 	}

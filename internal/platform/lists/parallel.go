@@ -9,8 +9,8 @@ import (
 // chunkSize is how many items one goroutine takes, which is enough to make starting it cheap.
 const chunkSize = 128
 
-// MapInParallel is [Map] for a stream that can fail. It converts a few chunks ahead of its reader, on all the cores, and
-// keeps the order. An error follows the items that came before it, and ends the stream.
+// MapInParallel is [Map] for a stream that can fail. It converts a few chunks ahead of its reader, on all the cores,
+// and keeps the order. An error follows the items that came before it, and ends the stream.
 func MapInParallel[From, To any](items iter.Seq2[From, error], convert func(From) To) iter.Seq2[To, error] {
 	return func(yield func(To, error) bool) {
 		var (
