@@ -90,13 +90,20 @@ func findClues(a, b Profile) []Clue {
 			found[clueOf(ours, theirs)] = true
 		}
 	}
-	clues := []Clue{nameClues[a.resemblanceTo(b).Likeness]}
+	clues := []Clue{nameClue(a, b)}
 	for _, clue := range []Clue{SameContact, SameBirthDate, OtherBirthDate, SameDocument, OtherDocument} {
 		if found[clue] {
 			clues = append(clues, clue)
 		}
 	}
 	return clues
+}
+
+func nameClue(a, b Profile) Clue {
+	if names.TitlesConflict(a.Names, b.Names) {
+		return NamesDiffer
+	}
+	return nameClues[a.resemblanceTo(b).Likeness]
 }
 
 // clueOf returns what one claim of each person shows, or "" if they show nothing.

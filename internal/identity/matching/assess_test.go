@@ -52,6 +52,12 @@ func TestAParentsDocumentSaysNothingOfTwoWhoBothGaveIt(t *testing.T) {
 	require.Equal(t, []matching.Clue{matching.NamesDiffer, matching.SameContact}, matching.Assess(ana, bruno).Clues)
 }
 
+func TestACoupleWhomOnlyTheirTitlesTellApartAreRelatives(t *testing.T) {
+	t.Parallel()
+	assessment := matching.Assess(described("Sr. Darci Lima, email:1"), described("Sra. Darci Lima, email:1"))
+	require.Equal(t, matching.Relatives, assessment.Kind)
+}
+
 func TestANearMissIsQueuedAndNeverJoined(t *testing.T) {
 	t.Parallel()
 	known := described("Iolanda Lima, birth_date:1, phone:1")

@@ -50,7 +50,7 @@ func TestATitleOrAnAbbreviationMakesNoConflict(t *testing.T) {
 	require.Equal(t, names.Conflict, names.Compare("José Silva Fº", "José Silva"))
 }
 
-func TestAMansTitleAndAWomansAreTwoPeoples(t *testing.T) {
+func TestTitlesThatCannotBeOnePersonsMakeAConflict(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
 		ours, theirs []pii.Text
@@ -60,6 +60,8 @@ func TestAMansTitleAndAWomansAreTwoPeoples(t *testing.T) {
 		{[]pii.Text{"Mr. John Smith", "John Smith"}, []pii.Text{"Mrs. John Smith"}, names.Conflict},
 		{[]pii.Text{"Dr. Darci Lima"}, []pii.Text{"Dr.ª Darci Lima"}, names.Conflict},
 		{[]pii.Text{"Sr. José Maria"}, []pii.Text{"Dona Maria"}, names.Conflict},
+		{[]pii.Text{"Sra. Nakamura Lima"}, []pii.Text{"Srta. Nakamura Lima"}, names.Conflict},
+		{[]pii.Text{"Dra. Darci Lima"}, []pii.Text{"Srta. Darci Lima"}, names.Agree},
 		{[]pii.Text{"Sra. Darci Lima"}, []pii.Text{"Prof.ª Drª Darci Lima"}, names.Agree},
 		{[]pii.Text{"Sra. Darci Lima"}, []pii.Text{"Prof. Dra. Darci Lima"}, names.Agree},
 		{[]pii.Text{"Sra. Darci Lima"}, []pii.Text{"Sr(a). Darci Lima"}, names.Agree},

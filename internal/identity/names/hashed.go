@@ -1,6 +1,7 @@
 package names
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -19,10 +20,15 @@ const (
 // the word and that of its initial.
 type Hashed [][2]string
 
-// Hash hashes a name's words, given name first.
+// Hash hashes a name's words: its title if that tells people apart, then the given name, then the rest.
 func Hash(name pii.Text, hash func(string) string) Hashed {
+	words := parse(name)
+	if addressed, _ := cutTitles(spelledOut(name)); addressed != anybody {
+		words = slices.Insert(words, 0, usualTitles[addressed])
+	}
+
 	var hashed Hashed
-	for _, word := range parse(name) {
+	for _, word := range words {
 		initial, _ := utf8.DecodeRuneInString(word)
 		hashed = append(hashed, [2]string{hash(word), hash(string(initial))})
 	}
@@ -55,10 +61,10 @@ func NewDictionary(known []pii.Text, hash func(string) string) Dictionary {
 		}
 	}
 
-	// Version 0.1.0 hashed titles and abbreviations as they were typed.
 	for title := range titles {
 		add(title)
 	}
+	// Version 0.1.0 hashed abbreviations as they were typed.
 	for short, whole := range abbreviations {
 		if typed := TypedWords(pii.Text(short)); len(typed) == 1 && !isKnown[typed[0]] {
 			dictionary[hash(typed[0])] = whole

@@ -35,6 +35,11 @@ func TestANameRecoveredFromItsHashesComparesAsTheNameDid(t *testing.T) {
 		"Rui Santana",
 		"Rui Prado Quintanilha",
 		"Rui Quintanila",
+		"Sr. Castelo Branco",
+		"Sra. Castelo Branco",
+		"Senhorita Castelo Branco",
+		"Dr.ª Castelo Branco",
+		"Prof. José Silva",
 	}
 	for _, given := range all {
 		dictionary := names.NewDictionary([]pii.Text{given}, hash)

@@ -17,7 +17,7 @@ type Verdict int
 // The verdicts, from the one that keeps people apart to the one that may join them.
 const (
 	// Conflict means that the given names differ, that Filho, Neto or Júnior differs, that each name has a word that
-	// the other lacks, or that one has a man's title and the other a woman's.
+	// the other lacks, or that their titles cannot be one person's.
 	Conflict Verdict = iota
 	// Partial means that a name is missing, is one word that the other has, or has only an initial for the given name.
 	Partial
@@ -46,7 +46,7 @@ func isFull(name []string) bool { return len(name) >= 2 && !isInitial(name[0]) }
 // conflict, unless both people go by both, as when one form is sent twice, or
 // the aliases of either reconcile them. Otherwise they agree if any two names do.
 func CompareAll(ourNames, theirNames []pii.Text, aliases ...Alias) Verdict {
-	if titlesConflict(ourNames, theirNames) {
+	if TitlesConflict(ourNames, theirNames) {
 		return Conflict
 	}
 	ours, theirs := parseAll(ourNames), parseAll(theirNames)

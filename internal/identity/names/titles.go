@@ -7,26 +7,32 @@ import (
 	"cortex/internal/shared/pii"
 )
 
-// gender is whom a title addresses.
-type gender int
+// addressee is the set of people whom a title may address.
+type addressee int
 
 const (
-	anybody gender = iota
-	man
-	woman
+	man addressee = 1 << iota
+	mrs
+	miss
+
+	woman   = mrs | miss
+	anybody = man | woman
 )
+
+// usualTitles stand for all the titles of an addressee, where a name is kept only as hashes.
+var usualTitles = map[addressee]string{man: "sr", mrs: "sra", miss: "srta", woman: "dra"}
 
 // cutTitles drops the titles with which a name begins, if a given name follows them, and returns whom the last of them
 // addresses. Before a surname they stay, as the given name's stand-in.
-func cutTitles(name []string) (addressed gender, rest []string) {
+func cutTitles(name []string) (addressed addressee, rest []string) {
 	rest = name
 	for len(rest) > 0 {
 		title, attached, _ := strings.Cut(rest[0], ".")
-		titleGender, isTitle := titles[words.Fold(title)]
+		titleAddressee, isTitle := titles[words.Fold(title)]
 		if !isTitle {
 			break
 		}
-		addressed = titleGender
+		addressed = titleAddressee
 		rest = rest[1:]
 		// "Prof.ª" and "Dr.(a)" only end the title, while in "Dra.Ana" the name follows with no space.
 		switch strings.Trim(words.Fold(attached), ".") {
@@ -49,18 +55,19 @@ func cutTitles(name []string) (addressed gender, rest []string) {
 	return addressed, rest
 }
 
-// titlesConflict reports whether one person has a man's title and the other a woman's, on names that would otherwise
-// pass for one. A title may be all that tells Sr. Castelo Branco from his wife. Titles that match settle the doubt.
-func titlesConflict(ourNames, theirNames []pii.Text) bool {
+// TitlesConflict reports whether two people's titles cannot be one person's, on names that would otherwise pass for
+// one. A title may be all that tells Sra. Castelo Branco from her husband or her daughter. Titles that fit each other
+// settle the doubt.
+func TitlesConflict(ourNames, theirNames []pii.Text) bool {
 	ourTitled := titledNames(ourNames)
 	if len(ourTitled) == 0 {
 		return false
 	}
 	theirTitled := titledNames(theirNames)
 	conflict := false
-	for ours, ourGender := range ourTitled {
-		for theirs, theirGender := range theirTitled {
-			if ourGender == theirGender {
+	for ours, ourAddressee := range ourTitled {
+		for theirs, theirAddressee := range theirTitled {
+			if ourAddressee&theirAddressee != 0 {
 				return false
 			}
 			conflict = conflict || compare(parse(ours), parse(theirs)) != Conflict
@@ -69,9 +76,9 @@ func titlesConflict(ourNames, theirNames []pii.Text) bool {
 	return conflict
 }
 
-// titledNames returns those of the names whose title is a man's or a woman's.
-func titledNames(all []pii.Text) map[pii.Text]gender {
-	titled := map[pii.Text]gender{}
+// titledNames returns those of the names whose title does not suit everybody.
+func titledNames(all []pii.Text) map[pii.Text]addressee {
+	titled := map[pii.Text]addressee{}
 	for _, name := range all {
 		if addressed, _ := cutTitles(spelledOut(name)); addressed != anybody {
 			titled[name] = addressed

@@ -7,12 +7,15 @@ var (
 	generations = words.NewSet(`filho filha neto netto neta junior sobrinho sobrinha bisneto bisneta`)
 
 	// titles are folded, and have no full stop. None of them is also a given name.
-	titles = map[string]gender{
+	titles = map[string]addressee{
 		"sr": man, "senhor": man, "mr": man, "dr": man, "doutor": man, "prof": man, "profo": man, "professor": man,
 		"eng": man, "engo": man, "pr": man, "pe": man, "padre": man,
 
-		"sra": woman, "srta": woman, "senhora": woman, "senhorita": woman, "dona": woman, "mrs": woman, "ms": woman,
-		"miss": woman, "dra": woman, "doutora": woman, "profa": woman, "professora": woman, "enga": woman, "pra": woman,
+		"sra": mrs, "senhora": mrs, "dona": mrs, "mrs": mrs,
+
+		"srta": miss, "senhorita": miss, "miss": miss,
+
+		"ms": woman, "dra": woman, "doutora": woman, "profa": woman, "professora": woman, "enga": woman, "pra": woman,
 		"pastora": woman,
 
 		"sr(a)": anybody, "dr(a)": anybody, "prof(a)": anybody, "arq": anybody, "adv": anybody,

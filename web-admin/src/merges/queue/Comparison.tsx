@@ -45,14 +45,15 @@ export function Comparison({ candidate, values, incomplete }: Props) {
   const latest = { a: latestOf("a"), b: latestOf("b") };
   const fieldKeys = new Set(sides.flatMap((side) => latest[side]?.fields.map(({ key }) => key) ?? []));
   const hasSocialName = sides.some((side) => values?.[side].some(({ kind }) => kind === "SOCIAL_NAME"));
-  const manyNames =
-    hasSocialName || sides.some((side) => (values?.[side].filter(({ kind }) => kind === "NAME").length ?? 0) > 1);
+  // A name is already at the head of its column, unless it is a second one or was typed with a title.
+  const hasOtherNames = sides.some((side) =>
+    values?.[side].some(({ kind, value }) => kind === "NAME" && value !== personOn(candidate, side).displayName),
+  );
 
   function valuesOf(side: "a" | "b", kind: Attribute["kind"]) {
     const others = values?.[side === "a" ? "b" : "a"];
     const own = values?.[side].filter((attribute) => attribute.kind === kind) ?? [];
-    // A person's only name is already at the head of the column.
-    if (own.length === 0 || (kind === "NAME" && !manyNames)) return undefined;
+    if (own.length === 0 || (kind === "NAME" && !hasSocialName && !hasOtherNames)) return undefined;
     return own.map(({ id, value }) => (
       <Group key={id} gap="0 0.5rem">
         <bdi>{value}</bdi>
