@@ -12,6 +12,7 @@ import (
 
 	"cortex/internal/identity/identify"
 	"cortex/internal/identity/matching"
+	"cortex/internal/identity/mergecandidate"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/words"
 	"cortex/internal/shared/sealing"
@@ -278,8 +279,7 @@ func TestAWordThatACrowdHasWithOneBirthDateFindsNoNamesake(t *testing.T) {
 	}
 	var forms []identify.Form
 	for i := range rune(matching.MaxNamesWithBirthDate) {
-		// They differ by three letters, so that none is a slip for another.
-		forms = append(forms, form(strings.Repeat(string('a'+i/26)+string('a'+i%26), 3)+"na Silva"))
+		forms = append(forms, form(distinctGivenName(i)+" Silva"))
 	}
 
 	// The first pair meets the crowd in its own batch, and the second finds it stored.
@@ -290,4 +290,25 @@ func TestAWordThatACrowdHasWithOneBirthDateFindsNoNamesake(t *testing.T) {
 
 	require.NoError(t, identify.Forms(t.Context(), w.store, w.tenant, form("Leandro Silva")))
 	require.Len(t, w.ids(pendingPair), 1, "the other words of a name still count")
+}
+
+func TestADocumentThatACrowdGivesQueuesABoundedNumberOfPairs(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, newStore(t), 1)
+	var forms []identify.Form
+	for i := range rune(mergecandidate.MaxDisputes + 20) {
+		forms = append(forms, identify.Form{
+			EventID: ids.New(),
+			Sent:    receive(ids.New()),
+			Fields:  e2e.Personal(Form{"name": distinctGivenName(i) + " Silva", "cpf": "529.982.247-25"}),
+			Mode:    sealing.Declared,
+		})
+	}
+	require.NoError(t, identify.Forms(t.Context(), w.store, w.tenant, forms...))
+	require.Len(t, w.ids(pendingPair), mergecandidate.MaxDisputes)
+}
+
+// distinctGivenName differs from that of any other number by three letters, so that none is a slip for another.
+func distinctGivenName(number rune) string {
+	return strings.Repeat(string('a'+number/26)+string('a'+number%26), 3) + "na"
 }

@@ -128,6 +128,24 @@ func Combine(candidates []Candidate) []Candidate {
 	return kept
 }
 
+// MaxDisputes is how many pairs over a disputed document one person may wait in. Past that the document is a crowd's,
+// such as an agent's or a column's default, and every later form would pay for reading all those pairs.
+const MaxDisputes = 200
+
+// IsOneDisputeTooMany reports whether a new candidate would take somebody with these pending ones past [MaxDisputes].
+// Two who are probably the same person are always queued.
+func (c Candidate) IsOneDisputeTooMany(pending []Candidate) bool {
+	disputes := 0
+	for _, waiting := range pending {
+		if waiting.isDispute() {
+			disputes++
+		}
+	}
+	return c.isDispute() && c.Kind == matching.Relatives && disputes >= MaxDisputes
+}
+
+func (c Candidate) isDispute() bool { return matching.Signal(c.Signal) == matching.DisputedDocument }
+
 // Changes says, by id, what a merge does to pending candidates. Any that it does not list stays as it is.
 type Changes struct {
 	Merged     []uuid.UUID

@@ -40,6 +40,8 @@ func (x *Index) putCandidates(
 			if candidate.Grounds == waiting.Grounds && slices.Equal(candidate.Clues, waiting.Clues) {
 				continue
 			}
+		} else if candidate.IsOneDisputeTooMany(a.pending) || candidate.IsOneDisputeTooMany(b.pending) {
+			continue
 		}
 		a.setPending(candidate)
 		b.setPending(candidate)
