@@ -1,10 +1,10 @@
--- The inbox is sent lane by lane, and confirmations are applied in sets.
+-- The inbox is sent lane by lane, confirmations are applied in sets, and an import's progress has an index.
 
 -- +goose Up
-ALTER TABLE capture_inbox ADD import_id uuid NOT NULL DEFAULT '00000000-0000-0000-0000-000000000000';
-COMMENT ON COLUMN capture_inbox.import_id IS 'The nil UUID for a live row, and for an older imported one.';
+ALTER TABLE capture_inbox ADD lane_id uuid NOT NULL DEFAULT '00000000-0000-0000-0000-000000000000';
+COMMENT ON COLUMN capture_inbox.lane_id IS 'Rows with one lane_id are sent in order. An import has its own id here.';
 DROP INDEX ix_capture_inbox__due;
-CREATE INDEX ix_capture_inbox__due ON capture_inbox (tenant_id, is_imported, import_id, next_attempt_at, id) WHERE status = 'pending';
+CREATE INDEX ix_capture_inbox__due ON capture_inbox (tenant_id, is_imported, lane_id, next_attempt_at, id) WHERE status = 'pending';
 
 -- The same rule as before, but the planner cannot see which tenant it is. It takes a tenant that is newer than the
 -- statistics to have one row, and would read all of that tenant's rows in place of looking up a batch by its keys.

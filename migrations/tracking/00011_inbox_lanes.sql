@@ -1,10 +1,10 @@
--- The inbox is sent lane by lane, and identity's answers are applied in sets.
+-- The inbox is sent lane by lane, identity's answers are applied in sets, and new submissions are marked together.
 
 -- +goose Up
-ALTER TABLE capture_inbox ADD import_id uuid NOT NULL DEFAULT '00000000-0000-0000-0000-000000000000';
-COMMENT ON COLUMN capture_inbox.import_id IS 'An import in the connectors. The nil UUID for a live row, and for an older imported one.';
+ALTER TABLE capture_inbox ADD lane_id uuid NOT NULL DEFAULT '00000000-0000-0000-0000-000000000000';
+COMMENT ON COLUMN capture_inbox.lane_id IS 'An import in the connectors. The nil UUID for a live row, and for an older imported one.';
 DROP INDEX ix_capture_inbox__due;
-CREATE INDEX ix_capture_inbox__due ON capture_inbox (tenant_id, is_imported, import_id, next_attempt_at, id) WHERE status = 'pending';
+CREATE INDEX ix_capture_inbox__due ON capture_inbox (tenant_id, is_imported, lane_id, next_attempt_at, id) WHERE status = 'pending';
 -- Answered rows stay, so by default the dead entries of that index would gather until they were a fifth of the table.
 ALTER TABLE capture_inbox SET (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 5000);
 

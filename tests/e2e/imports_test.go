@@ -5,12 +5,16 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/charmap"
 
 	"cortex/internal/devstack/teststack"
 	"cortex/internal/facts"
+	"cortex/internal/platform/broker"
+	"cortex/internal/shared/sealing"
 	"cortex/tests/e2e"
 )
 
@@ -118,17 +122,12 @@ func TestALiveLeadAndASmallImportPassALargeOneAndNoClearCopyIsLeft(t *testing.T)
 
 	small := e2e.Post(t, cortex.System.Gateway+"/imports", cortex.Admin.Header(), "Nome,E-mail\nRui,rui@example.com")
 	teststack.Await(t, "the small import to be sent", func() bool {
-		return cortex.Count(facts.Tracking, sent+" AND import_id = $1", small.Get("id").String()) == 1
+		return cortex.Count(facts.Tracking, sent+" AND lane_id = $1", small.Get("id").String()) == 1
 	})
 	require.Equal(t, window+1, cortex.Count(facts.Tracking, sent), "the rest of the large one still waits")
 
-	held := cortex.Dump(
-		facts.Connectors,
-	) + cortex.Dump(
-		facts.Tracking,
-	) + fmt.Sprint(
-		cortex.Queued(),
-	) + cortex.Log.String()
+	stored := cortex.Dump(facts.Connectors) + cortex.Dump(facts.Tracking)
+	held := stored + fmt.Sprint(cortex.Queued()) + cortex.Log.String()
 	require.NotContains(t, strings.ToLower(held+decodeAll(held)), "zuleica")
 
 	matched := func() string {
@@ -142,4 +141,38 @@ func TestALiveLeadAndASmallImportPassALargeOneAndNoClearCopyIsLeft(t *testing.T)
 		"every row's person",
 		func() bool { return cortex.Count(facts.Tracking, "submissions WHERE processed") == rows+2 },
 	)
+}
+
+// Imports take turns, so a row's later reading may reach tracking before its earlier one.
+func TestARefusalStandsWhenALaterImportOvertakesIt(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	sealer, err := cortex.Settings.KeysDir.Sealer()
+	require.NoError(t, err)
+	submission := uuid.New()
+	sealed, err := sealing.Seal(sealer, cortex.ID, submission, e2e.Personal(Form{"name": "Ana Lima"}))
+	require.NoError(t, err)
+	publisher := broker.NewPublisher(cortex.System.AMQP, facts.ContactsExchange)
+	defer publisher.Close()
+	report := func(ads facts.ConsentState, receivedAt time.Time) {
+		event := facts.ContactImported.With(facts.Contact{
+			SubmissionID: submission,
+			ReportID:     uuid.New(),
+			Channel:      facts.Import,
+			OccurredAt:   time.Now().Add(-time.Hour),
+			Consent:      facts.Consent{Ads: ads, Source: facts.ImportSource},
+			Sealed:       sealed,
+		}).Event(facts.Connectors, cortex.ID)
+		event.Time = receivedAt
+		message, err := event.Encode()
+		require.NoError(t, err)
+		require.NoError(t, publisher.Publish(t.Context(), []broker.Message{message}))
+	}
+
+	report(facts.Granted, time.Now())
+	cortex.Processed(submission.String())
+	report(facts.Denied, time.Now().Add(-time.Minute))
+	teststack.Await(t, "identity to have the refusal", func() bool {
+		return cortex.Count(facts.Identity, "submissions WHERE id = $1 AND consent_ads = 'denied'", submission) == 1
+	})
 }

@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -48,12 +49,22 @@ func newInboxRow(tenant, submission uuid.UUID, fact broker.Fact, now time.Time) 
 		ID:           ids.New(),
 		SubmissionID: submission,
 		IsImported:   fact.Type == string(facts.ContactImported),
+		LaneID:       laneOf(fact),
 		CreatedAt:    now,
 	}
-	if contact, isContact := fact.Data.(facts.Contact); isContact {
-		entry.ImportID = contact.ImportID
-	}
 	return inboxRow{Entry: entry, Type: fact.Type, Data: data, UnconfirmedBy: facts.Topology.Readers(fact.Type)}, nil
+}
+
+// contactsLane is that of live contacts, so that a burst of cards or orders does not hold up a new lead.
+var contactsLane = uuid.Max
+
+// laneOf gives each import a lane of its own. Cards, moves and orders share the zero one.
+func laneOf(fact broker.Fact) uuid.UUID {
+	contact, isContact := fact.Data.(facts.Contact)
+	if !isContact {
+		return uuid.Nil
+	}
+	return cmp.Or(contact.ImportID, contactsLane)
 }
 
 // Inbox sends the facts of accepted items, until every service that reads one has confirmed it.

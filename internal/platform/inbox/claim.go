@@ -9,30 +9,30 @@ import (
 
 // ofLane is true of a lane's pending rows, which are one range of ix_capture_inbox__due.
 const ofLane = `status = 'pending'
-	AND (tenant_id, is_imported, import_id) = (lane.tenant_id, lane.is_imported, lane.import_id)`
+	AND (tenant_id, is_imported, lane_id) = (lane.tenant_id, lane.is_imported, lane.lane_id)`
 
 // selectDueLanes returns each [lane] that has a row due. It jumps from the first row of one lane to the first of the
 // next, so it reads none of the rows that wait behind those.
 const selectDueLanes = `
 	WITH RECURSIVE lane AS (
 		(
-			SELECT tenant_id, is_imported, import_id, next_attempt_at
+			SELECT tenant_id, is_imported, lane_id, next_attempt_at
 			FROM capture_inbox
 			WHERE status = 'pending'
-			ORDER BY tenant_id, is_imported, import_id, next_attempt_at
+			ORDER BY tenant_id, is_imported, lane_id, next_attempt_at
 			LIMIT 1
 		)
 		UNION ALL
 		SELECT following.* FROM lane, LATERAL (
-			SELECT tenant_id, is_imported, import_id, next_attempt_at
+			SELECT tenant_id, is_imported, lane_id, next_attempt_at
 			FROM capture_inbox
 			WHERE status = 'pending'
-				AND (tenant_id, is_imported, import_id) > (lane.tenant_id, lane.is_imported, lane.import_id)
-			ORDER BY tenant_id, is_imported, import_id, next_attempt_at
+				AND (tenant_id, is_imported, lane_id) > (lane.tenant_id, lane.is_imported, lane.lane_id)
+			ORDER BY tenant_id, is_imported, lane_id, next_attempt_at
 			LIMIT 1
 		) following
 	)
-	SELECT tenant_id, is_imported, import_id, (
+	SELECT tenant_id, is_imported, lane_id, (
 		SELECT count(*) FROM (
 			SELECT FROM capture_inbox
 			WHERE ` + ofLane + `
@@ -47,7 +47,7 @@ const selectDueLanes = `
 
 // dueRows is a FROM clause. It takes a list of [lane], and locks the first due rows of each.
 const dueRows = `
-	jsonb_to_recordset(?) AS lane (tenant_id uuid, is_imported boolean, import_id uuid, room integer),
+	jsonb_to_recordset(?) AS lane (tenant_id uuid, is_imported boolean, lane_id uuid, room integer),
 	LATERAL (
 		SELECT * FROM capture_inbox
 		WHERE ` + ofLane + ` AND next_attempt_at <= now()

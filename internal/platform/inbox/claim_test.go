@@ -48,7 +48,7 @@ func (in testInbox) exec(tenant uuid.UUID, statement string, args ...any) {
 func (in testInbox) add(tenant, importID uuid.UUID, name string, count int) {
 	in.t.Helper()
 	in.exec(tenant, `
-		INSERT INTO capture_inbox (id, tenant_id, is_imported, import_id, type, data, unconfirmed_by, created_at)
+		INSERT INTO capture_inbox (id, tenant_id, is_imported, lane_id, type, data, unconfirmed_by, created_at)
 		SELECT gen_random_uuid(), current_tenant(), ?, ?, ?, '{}', '{}', now() FROM generate_series(1, ?)`,
 		importID != uuid.Nil, importID, name, count)
 }

@@ -38,10 +38,11 @@ type Entry struct {
 	ID       uuid.UUID `bun:",pk,type:uuid"`
 	// SubmissionID is zero for a row that is about no submission, such as the move of a card.
 	SubmissionID uuid.UUID `bun:",nullzero"`
-	// IsImported rows are sent after the others, and the rows of each import take turns with those of the others.
+	// IsImported rows are sent after the others.
 	IsImported bool
-	ImportID   uuid.UUID
-	CreatedAt  time.Time
+	// LaneID parts a tenant's rows into series that take turns, such as one for each import. It may be zero.
+	LaneID    uuid.UUID
+	CreatedAt time.Time
 	Schedule
 }
 

@@ -23,11 +23,11 @@ type Policy struct {
 	ImportWindow int
 }
 
-// lane is a series of rows that are sent in order: a tenant's live rows, or the rows of one of its imports.
+// lane is a series of rows that are sent in order, such as a tenant's forms, or the rows of one of its imports.
 type lane struct {
 	TenantID   uuid.UUID `json:"tenant_id"`
 	IsImported bool      `json:"is_imported"`
-	ImportID   uuid.UUID `json:"import_id"`
+	LaneID     uuid.UUID `json:"lane_id"`
 	InFlight   int       `json:"-"`
 	// Room is how many more of its rows may be sent now.
 	Room int `json:"room"`

@@ -16,7 +16,7 @@ func TestAWindowIsDividedAmongTenantsAndThenAmongTheirLanes(t *testing.T) {
 	school, college := uuid.New(), uuid.New()
 	live := func(tenant uuid.UUID, inFlight int) lane { return lane{TenantID: tenant, InFlight: inFlight} }
 	imported := func(tenant uuid.UUID, inFlight int) lane {
-		return lane{TenantID: tenant, IsImported: true, ImportID: uuid.New(), InFlight: inFlight}
+		return lane{TenantID: tenant, IsImported: true, LaneID: uuid.New(), InFlight: inFlight}
 	}
 
 	for _, test := range []struct {

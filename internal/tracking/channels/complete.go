@@ -20,13 +20,19 @@ type submission struct {
 	Consent     facts.Consent `bun:"type:jsonb"`
 	// Withdrawn is what its person has since refused through an operator.
 	Withdrawn []facts.ConsentPart `bun:",array"`
+	// ReportedAt is when its latest report was received.
+	ReportedAt time.Time
 }
 
 // findSubmissions returns those of some submissions that are stored, by id.
 func findSubmissions(ctx context.Context, tx *postgres.Tx, ids []uuid.UUID) (map[uuid.UUID]*submission, error) {
 	var found []*submission
 	err := tx.NewRaw(`
-		SELECT id, lead_id, submitted_at, consent, (SELECT withdrawn FROM leads WHERE id = s.lead_id)
+		SELECT id, lead_id, submitted_at, consent,
+			(SELECT withdrawn FROM leads WHERE tenant_id = s.tenant_id AND id = s.lead_id),
+			(
+				SELECT max(created_at) FROM capture_inbox WHERE tenant_id = s.tenant_id AND submission_id = s.id
+			) AS reported_at
 		FROM submissions s
 		WHERE tenant_id = ? AND id = ANY (?)`,
 		tx.Tenant, postgres.Keys(ids)).Scan(ctx, &found)
@@ -52,6 +58,11 @@ func (s *submission) completeWith(payload *ingest.Payload) {
 	event.ID = event.ClientID
 	event.OccurredAt = partitions.Clamp(s.SubmittedAt, time.Now())
 	event.Form.Completes = s.ID
+
+	// One import may overtake another. Identity takes the consent of the latest report, and only this one has both's.
+	if !event.Form.ReceivedAt.After(s.ReportedAt) {
+		event.Form.ReceivedAt = s.ReportedAt.Add(time.Microsecond)
+	}
 }
 
 // addAnswers returns the consent of a submission that has been reported twice. A refusal in either report stands.

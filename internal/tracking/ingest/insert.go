@@ -102,13 +102,13 @@ func queueLeads(batch *pgx.Batch, leads []*lead) {
 	)
 }
 
-// upsertSessions also marks each session for the daily totals to count again.
+// upsertSessions also marks each session that may be a visit, for the daily totals to count again.
 const upsertSessions = `
 	INSERT INTO sessions (
 		tenant_id, id, lead_id, property_id, ingest_key_id, started_at, last_seen_at,
 		consent_state, consent_ads, consent_source,
 		utm_source, utm_medium, utm_campaign, utm_term, utm_content, utm_id,
-		acquisition_params, is_robot, has_forms)
+		acquisition_params, is_robot, has_forms, is_uncounted)
 	SELECT (SELECT current_tenant()),
 		unnest($1::uuid[])        AS id,
 		unnest($2::uuid[])        AS lead_id,
@@ -127,13 +127,14 @@ const upsertSessions = `
 		unnest($15::text[])       AS utm_id,
 		unnest($16::jsonb[])      AS acquisition_params,
 		unnest($17::boolean[])    AS is_robot,
-		unnest($18::boolean[])    AS has_forms
+		unnest($18::boolean[])    AS has_forms,
+		unnest($19::boolean[])    AS is_uncounted
 	ON CONFLICT (tenant_id, id) DO UPDATE SET
 		started_at         = excluded.started_at,
 		last_seen_at       = excluded.last_seen_at,
 		acquisition_params = excluded.acquisition_params,
 		has_forms          = sessions.has_forms OR excluded.has_forms,
-		is_uncounted       = true,
+		is_uncounted       = excluded.is_uncounted,
 		updated_at         = now()`
 
 func queueSessions(batch *pgx.Batch, sessions []*session) {
@@ -156,6 +157,7 @@ func queueSessions(batch *pgx.Batch, sessions []*session) {
 		column(sessions, func(s *session) map[string]string { return s.Params }),
 		column(sessions, func(s *session) bool { return s.Robot }),
 		column(sessions, func(s *session) bool { return s.HasForms }),
+		column(sessions, (*session).mayBeVisit),
 	)
 }
 
@@ -234,16 +236,18 @@ func queueSubmissions(batch *pgx.Batch, forms []sessionEvent) {
 }
 
 // insertInbox hands sealed forms to package sealedforms. It dates each row by the clock, so that a second report is
-// the later even if its transaction began first.
+// the later even if its transaction began first, and so that the rows of one transaction are sent in order.
 const insertInbox = `
 	INSERT INTO capture_inbox (
 		tenant_id, id, submission_id, lead_id, submitted_at, consent,
-		is_imported, payload_encrypted, created_at, traceparent, import_id)
+		is_imported, payload_encrypted, created_at, next_attempt_at, traceparent, lane_id)
 	SELECT s.tenant_id, f.id, s.id, s.lead_id, s.submitted_at, s.consent,
-		f.is_imported, f.sealed, coalesce(f.received_at, clock_timestamp()), f.trace, f.import_id
+		f.is_imported, f.sealed, coalesce(f.received_at, clock_timestamp()), clock_timestamp(), f.trace, f.lane_id
 	FROM unnest($1::uuid[], $2::uuid[], $3::boolean[], $4::bytea[], $5::timestamptz[], $6::text[], $7::uuid[])
-		AS f (id, submission_id, is_imported, sealed, received_at, trace, import_id)
-	LEFT JOIN LATERAL (SELECT * FROM submissions WHERE id = f.submission_id LIMIT 1) s ON true`
+		AS f (id, submission_id, is_imported, sealed, received_at, trace, lane_id)
+	LEFT JOIN LATERAL (
+		SELECT * FROM submissions WHERE tenant_id = (SELECT current_tenant()) AND id = f.submission_id LIMIT 1
+	) s ON true`
 
 func queueInbox(batch *pgx.Batch, forms []sessionEvent) {
 	batch.Queue(insertInbox,

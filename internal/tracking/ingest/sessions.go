@@ -34,6 +34,9 @@ type session struct {
 	HasForms bool
 }
 
+// mayBeVisit is false for a robot's session, and for one that came with no key, such as an imported row's.
+func (s *session) mayBeVisit() bool { return !s.Robot && s.KeyID != uuid.Nil }
+
 // sessionFor returns the session that the event belongs to, extended to hold it.
 // That is the one in progress when it occurred, unless something has ended it.
 func (l *lead) sessionFor(payload *Payload, event *Event) *session {

@@ -163,7 +163,7 @@ const (
 		)
 		INSERT INTO lead_identities AS i (tenant_id, lead_id, person_id, bound_at, bound_session_id)
 		SELECT ?tenant_id, b.lead_id, b.person_id, b.bound_at,
-			(SELECT session_id FROM submissions WHERE id = b.submission_id)
+			(SELECT session_id FROM submissions WHERE tenant_id = ?tenant_id AND id = b.submission_id)
 		FROM bindings b
 		ON CONFLICT (tenant_id, lead_id, person_id) DO UPDATE
 		SET bound_at = excluded.bound_at, bound_session_id = excluded.bound_session_id

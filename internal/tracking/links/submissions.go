@@ -71,7 +71,8 @@ const updateSubmissions = `
 			(person_id, identity_version) = (
 				SELECT * FROM jsonb_to_record(?states::jsonb -> id::text) AS (person_id uuid, version bigint)),
 			processed = processed OR (
-				SELECT count(*) = 0 FROM capture_inbox WHERE submission_id = s.id AND status <> 'delivered')
+				SELECT count(*) = 0 FROM capture_inbox
+				WHERE tenant_id = s.tenant_id AND submission_id = s.id AND status <> 'delivered')
 		WHERE tenant_id = ?tenant_id AND id = ANY (?submission_ids)
 		RETURNING *
 	), queued AS (

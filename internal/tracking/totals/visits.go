@@ -101,7 +101,7 @@ const storeSessionCounts = `
 	WITH stored AS (
 		UPDATE sessions
 		SET is_uncounted = false, counted = ?counts::jsonb -> id::text
-		WHERE id = ANY (?session_ids)
+		WHERE tenant_id = ?tenant_id AND id = ANY (?session_ids)
 		RETURNING lead_id, counted
 	)
 	` + Recount + `lead_id = ANY (ARRAY(
@@ -160,7 +160,7 @@ func (b batch) countVisits(ctx context.Context, locked []uuid.UUID) error {
 	if err != nil {
 		return err
 	}
-	args := postgres.Args{"counts": counts, "session_ids": postgres.Keys(locked)}
+	args := postgres.Args{"tenant_id": b.tx.Tenant, "counts": counts, "session_ids": postgres.Keys(locked)}
 	if _, err := b.tx.ExecContext(ctx, storeSessionCounts, args); err != nil {
 		return fmt.Errorf("mark sessions as counted: %w", err)
 	}
