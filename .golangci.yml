@@ -195,10 +195,13 @@ linters:
     generated: strict
     presets: [comments, std-error-handling]
     rules:
-      # Tests use seeded randomness and made-up secrets, and start programs.
+      # Tests use seeded randomness and made-up secrets, start programs, and write to folders of their own.
       - path: _test\.go$
         linters: [gosec]
-        text: "G(101|115|204|404|702):"
+        text: "G(101|115|204|404|702|703):"
+      - path: ^tests/bench/speed/
+        linters: [gosec]
+        text: "G(204|404|702|703):"
       # Running the programs that it finds is what devstack is for.
       - path: ^internal/devstack/
         linters: [gosec]
@@ -208,6 +211,10 @@ linters:
       - path: ^internal/(platform/graph/answer|connectors/hooks/hooks)\.go$
         linters: [gosec]
         text: "G705:"
+      # Likewise here, where an fs.FS opens nothing outside itself.
+      - path: ^gateway/panel\.go$
+        linters: [gosec]
+        text: "G703:"
       # A struct tag cannot be broken, and a setting's holds its documentation.
       - source: '`env:".*"`$'
         linters: [lll]

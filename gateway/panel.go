@@ -32,6 +32,6 @@ func panel(files fs.FS) http.Handler {
 		case !isFile:
 			name = "index.html"
 		}
-		http.ServeFileFS(w, r, files, name) //nolint:gosec // an fs.FS opens nothing outside itself
+		http.ServeFileFS(w, r, files, name)
 	}))
 }

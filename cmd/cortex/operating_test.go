@@ -151,7 +151,6 @@ func TestAnOperatorFindsAndMendsWhatIsWrong(t *testing.T) {
 		before, err := os.ReadFile(keys("public/signing.json"))
 		require.NoError(t, err)
 		must(t, "keys", "rotate", "signing")
-		//nolint:gosec // the test's own folder
 		require.NoError(t, os.WriteFile(keys("public/signing.json"), before, 0o600))
 
 		out := failing(t, "doctor")

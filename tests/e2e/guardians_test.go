@@ -112,13 +112,8 @@ func TestTheCRMGetsTheSocialNameAndTheGuardianAndAdsGetNoGuardian(t *testing.T) 
 	require.Contains(t, file, "Thea Maia")
 	require.NotRegexp(t, "(?i)carla|3014|responsável", file)
 
-	held := cortex.Dump(
-		facts.Identity,
-	) + cortex.Dump(
-		facts.Tracking,
-	) + cortex.Dump(
-		facts.Connectors,
-	) + cortex.Log.String()
+	stored := cortex.Dump(facts.Identity) + cortex.Dump(facts.Tracking) + cortex.Dump(facts.Connectors)
+	held := stored + cortex.Log.String()
 	require.NotRegexp(t, "Carla Maia|carla\\.m|991233014|Thea Maia", held+decodeAll(held))
 }
 

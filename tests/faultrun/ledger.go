@@ -133,12 +133,8 @@ func (l *ledger) String() string {
 	}
 	return fmt.Sprintf("acknowledged: %d requests to the edge, %d events, submissions %v of %d people, ",
 		l.requests.Load(), len(l.events), byChannel, len(people)) +
-		fmt.Sprintf(
-			"%d cards, %d erasures, %d changes of configuration; ",
-			len(l.cards),
-			len(l.erased),
-			len(l.changes),
-		) +
+		fmt.Sprintf("%d cards, %d erasures, %d changes of configuration; ",
+			len(l.cards), len(l.erased), len(l.changes)) +
 		fmt.Sprintf("tried again: %d unanswered, %d after 503, %d after another status",
 			l.retries[noAnswer], l.retries[http.StatusServiceUnavailable], others)
 }

@@ -63,8 +63,8 @@ type BannerRefusal struct {
 // sees one snapshot: between two statements, a merge could move a refusal out of sight.
 //
 // Each OFFSET 0 keeps its subquery an index lookup by one id. Given a join or a list of ids instead, the planner may
-// read the whole tenant for every person, while a table's statistics are out of date. It spells out survivor and ids_of,
-// since a call to either costs several lookups.
+// read the whole tenant for every person, while a table's statistics are out of date. It spells out survivor and
+// ids_of, since a call to either costs several lookups.
 const recordsQuery = `
 	WITH self AS MATERIALIZED (
 		SELECT (SELECT coalesce(alias_of, id) FROM people WHERE id = owner.id) AS id

@@ -98,7 +98,7 @@ func file(keys keyring.Dir, name string) string { return filepath.Join(string(ke
 
 func overwrite(t *testing.T, path string, data []byte) {
 	t.Helper()
-	require.NoError(t, os.WriteFile(path, data, 0o600)) //nolint:gosec // the path is in the test's own folder
+	require.NoError(t, os.WriteFile(path, data, 0o600))
 }
 
 func keysOf(keys keyring.Dir, purpose keyring.Purpose) (ids []string, states []keyring.State) {

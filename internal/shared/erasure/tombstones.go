@@ -25,8 +25,8 @@ func Find(ctx context.Context, tx *postgres.Tx, ids ...uuid.UUID) (erasureID uui
 // Among returns those of the ids that have been erased.
 func Among(ctx context.Context, tx *postgres.Tx, ids []uuid.UUID) (map[uuid.UUID]bool, error) {
 	var found []uuid.UUID
-	if err := tx.NewRaw(`SELECT id FROM tombstones WHERE id = ANY (?)`, postgres.IDs(ids)).
-		Scan(ctx, &found); err != nil {
+	err := tx.NewRaw(`SELECT id FROM tombstones WHERE id = ANY (?)`, postgres.IDs(ids)).Scan(ctx, &found)
+	if err != nil {
 		return nil, fmt.Errorf("look for tombstones: %w", err)
 	}
 	erased := make(map[uuid.UUID]bool, len(found))

@@ -42,6 +42,9 @@ func costlyShapes() []costlyShape {
 		full  = `first: 200`
 		texts = `first: 200, types: ["doc_read"]`
 		lists = `first: 200, types: ["click"]`
+
+		tenFields   = `id type occurredAt url referrer sourceRef metadata session { id startedAt lastSeenAt }`
+		schemaTexts = `__schema { types { name description fields { name description } } }`
 	)
 	people := make([]rig.Object, 55_000)
 	for i := range people {
@@ -63,37 +66,24 @@ func costlyShapes() []costlyShape {
 
 	aliasedIDs := costlyRequest{query: eventPages(200, full, aliases(23, "a", "id"))}
 	direct := costlyRequest{subgraph: facts.Tracking, query: eventPages(200, full, aliases(48, "a", "type"))}
+	personIDs := aliases(30, "a", "id")
 	keys := costlyRequest{
 		subgraph:  facts.Identity,
 		variables: rig.Object{"keys": people},
-		query: `query($keys: [_Any!]!) { _entities(representations: $keys) { ... on Person {` + aliases(
-			30,
-			"a",
-			"id",
-		) + `} } }`,
+		query:     `query($keys: [_Any!]!) { _entities(representations: $keys) { ... on Person {` + personIDs + `} } }`,
 	}
 	one := func(name, query string) costlyShape { return costlyShape{name, []costlyRequest{{query: query}}} }
 	return []costlyShape{
 		one("23 aliases of a word", eventPages(200, full, aliases(23, "a", "type"))),
 		{"23 aliases of an id", []costlyRequest{aliasedIDs}},
-		one(
-			"full pages of ten fields",
-			eventPages(
-				200,
-				full,
-				`id type occurredAt url referrer sourceRef metadata session { id startedAt lastSeenAt }`,
-			),
-		),
+		one("full pages of ten fields", eventPages(200, full, tenFields)),
 		one("the longest aliases", eventPages(200, full, aliases(23, strings.Repeat("a", 250), "__typename"))),
 		one("long texts, too many", eventPages(200, texts, `url metadata`)),
 		one("long texts that fit", eventPages(14, texts, `url metadata`)),
 		one("metadata of many values", eventPages(2, lists, `metadata`)),
 		one("40,000 entities", `{ leads(first: 200) { nodes { submissions(first: 200) { nodes { person {`+
 			aliases(20, "a", "displayName")+`} } } } } }`),
-		one(
-			"introspection",
-			"{"+aliases(20, "s", `__schema { types { name description fields { name description } } }`)+"}",
-		),
+		one("introspection", "{"+aliases(20, "s", schemaTexts)+"}"),
 		one("conflicting fields", "{"+conflicts.String()+"}"),
 		{"200 calls, never the same plan", plans},
 		{"large variables", []costlyRequest{{

@@ -31,7 +31,9 @@ func (s *system) connectCRM(ctx context.Context) (err error) {
 	s.crm = &crm{}
 	s.crm.server = httptest.NewServer(s.crm)
 	s.crm.connector, err = s.mutate(ctx, `createConnector(kind: CRM, input: {
-		name: "Benchmark", settings: [{key: "url", value: %q}, {key: "system", value: "benchmark"}]})`, s.crm.server.URL)
+		name: "Benchmark"
+		settings: [{key: "url", value: %q}, {key: "system", value: "benchmark"}]
+	})`, s.crm.server.URL)
 	if err != nil {
 		return err
 	}

@@ -141,7 +141,7 @@ func (b *bench) createTenants(ctx context.Context, at installation) error {
 }
 
 func readTenants(dir string) ([]demo.Tenant, error) {
-	saved, err := os.ReadFile(filepath.Join(dir, tenantsFile)) //nolint:gosec // the benchmark's own folder
+	saved, err := os.ReadFile(filepath.Join(dir, tenantsFile))
 	if err != nil {
 		return nil, err
 	}

@@ -119,7 +119,7 @@ func (b *bench) files(ctx context.Context) ([]row, error) {
 // reading measures a dry run's milliseconds, and fails unless it prints every row's e-mail, with no problem.
 func (b *bench) reading(ctx context.Context, program, path string) side {
 	return func() (float64, error) {
-		cmd := exec.CommandContext(ctx, program, "import", "--dry-run", path) //nolint:gosec // our own program
+		cmd := exec.CommandContext(ctx, program, "import", "--dry-run", path)
 		cmd.Stderr = b.log
 		started := time.Now()
 		printed, err := cmd.Output()

@@ -33,7 +33,7 @@ func (b *bench) start(
 	program string,
 	args ...string,
 ) (*process, error) {
-	cmd := exec.CommandContext(ctx, program, args...) //nolint:gosec // the benchmark names its own programs
+	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Env = env
 	cmd.Stderr = b.log
 	p := &process{cmd: cmd, ended: make(chan error, 1)}
@@ -65,7 +65,7 @@ func (b *bench) serve(ctx context.Context, program string, settings app.Settings
 
 // runProgram runs a program to its end, and shows what it printed only if it fails.
 func runProgram(ctx context.Context, env []string, program string, args ...string) error {
-	cmd := exec.CommandContext(ctx, program, args...) //nolint:gosec // the benchmark names its own programs
+	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Env = env
 	if printed, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("%s: %w\n%s", cmd, err, printed)

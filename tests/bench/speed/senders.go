@@ -23,25 +23,25 @@ import (
 // people, and the numbers above it are newcomers.
 
 // anybody returns a generated person.
-func (s *system) anybody() int { return 2 * (1 + rand.IntN(s.leads/2)) } //nolint:gosec // it only spreads the load
+func (s *system) anybody() int { return 2 * (1 + rand.IntN(s.leads/2)) }
 
 // newcomers returns the first of some senders in a row whom the system has never seen, in this run or an earlier one.
 func (s *system) newcomers(count int) (int, error) {
 	path := filepath.Join(s.dir, "next-newcomer")
 	first := s.leads + 1
-	saved, err := os.ReadFile(path) //nolint:gosec // the benchmark's own folder
+	saved, err := os.ReadFile(path)
 	if err == nil {
 		first, err = strconv.Atoi(string(saved))
 	}
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return 0, err
 	}
-	return first, os.WriteFile(path, []byte(strconv.Itoa(first+count)), 0o600) //nolint:gosec // as above
+	return first, os.WriteFile(path, []byte(strconv.Itoa(first+count)), 0o600)
 }
 
 // crowd returns different senders, of whom every third is already known.
 func (s *system) crowd(count int) ([]int, error) {
-	known := rand.Perm(s.leads / 2) //nolint:gosec // it only spreads the load
+	known := rand.Perm(s.leads / 2)
 	if count > 3*len(known) {
 		return nil, fmt.Errorf("%d people cannot be a third of %d senders: raise --leads", len(known), count)
 	}

@@ -170,7 +170,7 @@ func saveKeys(t *testing.T, from, to string) {
 	history, err := os.ReadFile(path)
 	require.NoError(t, err)
 	history = regexp.MustCompile(`"by":"[^"]*"`).ReplaceAll(history, []byte(`"by":"test-only"`))
-	require.NoError(t, os.WriteFile(path, history, 0o600)) //nolint:gosec // Whoever records names the folder.
+	require.NoError(t, os.WriteFile(path, history, 0o600))
 }
 
 func writeJSON(t *testing.T, path string, value any) {
