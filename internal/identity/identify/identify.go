@@ -19,6 +19,7 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/identity/erase"
 	"cortex/internal/identity/people"
+	"cortex/internal/platform/lists"
 	"cortex/internal/platform/telemetry"
 	"cortex/internal/shared/pii"
 	"cortex/internal/shared/sealing"
@@ -41,13 +42,11 @@ type Form struct {
 // A submission only ever adds, because a public form must not be able to take anything from a person. The most that it
 // can do is send to review what they held on a guess, as [people.Editor.ReviewGuesses] describes.
 func Forms(ctx context.Context, store people.Store, tenant uuid.UUID, forms ...Form) error {
-	waiting := make([]*submission, len(forms))
-	for i, form := range forms {
-		prepared, err := prepare(store.Vault, tenant, form)
-		if err != nil {
-			return err
-		}
-		waiting[i] = prepared
+	waiting, err := lists.TryMapInParallel(forms, func(form Form) (*submission, error) {
+		return prepare(store.Vault, tenant, form)
+	})
+	if err != nil {
+		return err
 	}
 
 	size := len(waiting)

@@ -16,6 +16,7 @@ import (
 	"cortex/internal/identity/records"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/fault"
+	"cortex/internal/platform/lists"
 	"cortex/internal/shared/sealing"
 )
 
@@ -25,26 +26,34 @@ type Intake struct {
 	Opener sealing.Opener
 }
 
+type sealedEvent = broker.Event[facts.SealedSubmission]
+
 // Submissions handles [facts.SubmissionsQueue].
 func (in Intake) Submissions() broker.Handler {
 	return broker.HandleBatches(in.identify, facts.SubmissionSealed)
 }
 
-func (in Intake) identify(ctx context.Context, tenant uuid.UUID, events []broker.Event[facts.SealedSubmission]) error {
-	forms := make([]identify.Form, len(events))
-	for i, event := range events {
-		sent := event.Data
-		fields, mode, err := in.Opener.Open(sent.Sealed, tenant, sent.SubmissionID)
-		if err != nil {
-			// A submission opens only for the tenant that it was sealed for, so this one may be another tenant's.
-			if err := in.People.RequireSameTenant(ctx, tenant, sent.LeadID); err != nil {
-				return err
-			}
-			return fault.BadInput.Errorf("submission %s: %v", sent.SubmissionID, err)
-		}
-		forms[i] = identify.Form{EventID: event.ID, Trace: event.Trace, Sent: sent, Fields: fields, Mode: mode}
+func (in Intake) identify(ctx context.Context, tenant uuid.UUID, events []sealedEvent) error {
+	forms, err := lists.TryMapInParallel(events, func(event sealedEvent) (identify.Form, error) {
+		return in.open(ctx, event)
+	})
+	if err != nil {
+		return err
 	}
 	return identify.Forms(ctx, in.People, tenant, forms...)
+}
+
+func (in Intake) open(ctx context.Context, event sealedEvent) (identify.Form, error) {
+	sent := event.Data
+	fields, mode, err := in.Opener.Open(sent.Sealed, event.Tenant, sent.SubmissionID)
+	if err != nil {
+		// A submission opens only for the tenant that it was sealed for, so this one may be another tenant's.
+		if err := in.People.RequireSameTenant(ctx, event.Tenant, sent.LeadID); err != nil {
+			return identify.Form{}, err
+		}
+		return identify.Form{}, fault.BadInput.Errorf("submission %s: %v", sent.SubmissionID, err)
+	}
+	return identify.Form{EventID: event.ID, Trace: event.Trace, Sent: sent, Fields: fields, Mode: mode}, nil
 }
 
 func (in Intake) recorder() records.Recorder { return records.Recorder{Store: in.People} }

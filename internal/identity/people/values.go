@@ -4,11 +4,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/google/uuid"
 
 	"cortex/internal/identity/vault"
 	"cortex/internal/platform/lists"
+	"cortex/internal/platform/postgres"
 	"cortex/internal/shared/pii"
 )
 
@@ -23,7 +25,6 @@ type Values struct {
 
 // nameKey is a keyed hash by which an encrypted name is found.
 type nameKey struct {
-	TenantID    uuid.UUID
 	Hash        []byte
 	AttributeID uuid.UUID
 }
@@ -55,7 +56,7 @@ func NewValues(keys vault.Vault, attributes []vault.Attribute) (Values, error) {
 			withBirthDate = append(withBirthDate, keys.NameKeys(tenant, name, birthDate.ValueHash)...)
 		}
 		for _, hash := range slices.Concat(keys.SearchKeys(tenant, name), withBirthDate) {
-			values.nameKeys = append(values.nameKeys, nameKey{TenantID: tenant, Hash: hash, AttributeID: attribute.ID})
+			values.nameKeys = append(values.nameKeys, nameKey{Hash: hash, AttributeID: attribute.ID})
 		}
 		for _, hash := range withBirthDate {
 			if attribute.IsClaim() {
@@ -81,15 +82,65 @@ func (e *Editor) StoreValues(ctx context.Context, all ...Values) error {
 		attributes = append(attributes, values.Attributes...)
 		keys = append(keys, values.nameKeys...)
 	}
-	if len(attributes) > 0 {
-		if _, err := e.NewInsert().Model(&attributes).Returning("NULL").Exec(ctx); err != nil {
-			return fmt.Errorf("store attributes: %w", err)
-		}
+	if err := e.storeAttributes(ctx, attributes); err != nil {
+		return err
 	}
-	if len(keys) > 0 {
-		if _, err := e.NewInsert().Model(&keys).Exec(ctx); err != nil {
-			return fmt.Errorf("store the keys of names: %w", err)
-		}
+	return e.storeNameKeys(ctx, keys)
+}
+
+// insertAttributes takes an array for each column, which PostgreSQL parses faster than a list of rows.
+const insertAttributes = `
+	INSERT INTO attributes (
+		tenant_id, id, person_id, submission_id, kind, value_encrypted, value_hash, country, acquisition_mode,
+		is_valid, is_placeholder, is_listed, is_disputed, is_one_word, bound_at)
+	SELECT ?tenant_id, * FROM unnest(
+		?ids::uuid[], ?people::uuid[], ?submissions::uuid[], ?kinds::text[], ?encrypted::bytea[], ?hashes::bytea[],
+		?countries::text[], ?modes::text[], ?valid::boolean[], ?placeholder::boolean[], ?listed::boolean[],
+		?disputed::boolean[], ?one_word::boolean[], ?bound_at::timestamptz[])`
+
+// storeAttributes is for new values, which have been neither unbound nor removed.
+func (e *Editor) storeAttributes(ctx context.Context, rows []vault.Attribute) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	_, err := e.ExecContext(ctx, insertAttributes, postgres.Args{
+		"tenant_id":   e.Tenant,
+		"ids":         postgres.Column(rows, func(a vault.Attribute) uuid.UUID { return a.ID }),
+		"people":      postgres.Column(rows, func(a vault.Attribute) uuid.UUID { return a.PersonID }),
+		"submissions": postgres.Column(rows, func(a vault.Attribute) uuid.UUID { return a.SubmissionID }),
+		"kinds":       postgres.Column(rows, func(a vault.Attribute) string { return string(a.Kind) }),
+		"encrypted":   postgres.Column(rows, func(a vault.Attribute) []byte { return a.ValueEncrypted }),
+		"hashes":      postgres.Column(rows, func(a vault.Attribute) []byte { return a.ValueHash }),
+		"countries":   postgres.Column(rows, func(a vault.Attribute) string { return a.Country }),
+		"modes":       postgres.Column(rows, func(a vault.Attribute) string { return string(a.AcquisitionMode) }),
+		"valid":       postgres.Column(rows, func(a vault.Attribute) bool { return a.IsValid }),
+		"placeholder": postgres.Column(rows, func(a vault.Attribute) bool { return a.IsPlaceholder }),
+		"listed":      postgres.Column(rows, func(a vault.Attribute) bool { return a.IsListed }),
+		"disputed":    postgres.Column(rows, func(a vault.Attribute) bool { return a.IsDisputed }),
+		"one_word":    postgres.Column(rows, func(a vault.Attribute) bool { return a.IsOneWord }),
+		"bound_at":    postgres.Column(rows, func(a vault.Attribute) time.Time { return a.BoundAt }),
+	})
+	if err != nil {
+		return fmt.Errorf("store attributes: %w", err)
+	}
+	return nil
+}
+
+const insertNameKeys = `
+	INSERT INTO name_keys (tenant_id, hash, attribute_id)
+	SELECT ?tenant_id, * FROM unnest(?hashes::bytea[], ?attributes::uuid[])`
+
+func (e *Editor) storeNameKeys(ctx context.Context, keys []nameKey) error {
+	if len(keys) == 0 {
+		return nil
+	}
+	_, err := e.ExecContext(ctx, insertNameKeys, postgres.Args{
+		"tenant_id":  e.Tenant,
+		"hashes":     postgres.Column(keys, func(k nameKey) []byte { return k.Hash }),
+		"attributes": postgres.Column(keys, func(k nameKey) uuid.UUID { return k.AttributeID }),
+	})
+	if err != nil {
+		return fmt.Errorf("store the keys of names: %w", err)
 	}
 	return nil
 }

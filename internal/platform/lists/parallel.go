@@ -1,8 +1,10 @@
 package lists
 
 import (
+	"cmp"
 	"iter"
 	"runtime"
+	"slices"
 	"sync"
 )
 
@@ -55,6 +57,37 @@ func MapInParallel[From, To any](items iter.Seq2[From, error], convert func(From
 			yield(none, failure)
 		}
 	}
+}
+
+// TryMapInParallel is [Map] on all the cores, for a conversion that can fail. It returns the earliest item's error.
+func TryMapInParallel[From, To any](items []From, convert func(From) (To, error)) ([]To, error) {
+	type outcome struct {
+		converted To
+		err       error
+	}
+	try := func(item From) outcome {
+		converted, err := convert(item)
+		return outcome{converted, err}
+	}
+
+	var started []func() []outcome
+	for chunk := range slices.Chunk(items, len(items)/runtime.GOMAXPROCS(0)+1) {
+		started = append(started, inBackground(func() []outcome { return Map(chunk, try) }))
+	}
+	var (
+		all     []To
+		failure error
+	)
+	for _, wait := range started {
+		for _, one := range wait() {
+			all = append(all, one.converted)
+			failure = cmp.Or(failure, one.err)
+		}
+	}
+	if failure != nil {
+		return nil, failure
+	}
+	return all, nil
 }
 
 // inBackground starts some work, and returns a function that waits for its result. If the work panics, so does that

@@ -58,3 +58,21 @@ func TestAPanicInMapInParallelReachesItsReader(t *testing.T) {
 	converted := lists.MapInParallel(countThenFail(1), func(int) string { panic("broken") })
 	require.PanicsWithValue(t, "broken", func() { converted(func(string, error) bool { return true }) })
 }
+
+func TestTryMapInParallelKeepsTheOrderAndReportsTheEarliestFailure(t *testing.T) {
+	t.Parallel()
+	var texts []string
+	var numbers []int
+	for number := range 20 {
+		converted, err := lists.TryMapInParallel(texts, strconv.Atoi)
+		require.NoError(t, err)
+		require.Equal(t, numbers, converted)
+		texts = append(texts, strconv.Itoa(number))
+		numbers = append(numbers, number)
+	}
+
+	texts[3] = "three"
+	texts[19] = "nineteen"
+	_, err := lists.TryMapInParallel(texts, strconv.Atoi)
+	require.ErrorContains(t, err, "three")
+}
