@@ -1,8 +1,9 @@
 package keyring
 
 import (
-	"bytes"
+	"io/fs"
 	"log/slog"
+	"os"
 	"sync/atomic"
 
 	"github.com/tink-crypto/tink-go/v2/tink"
@@ -10,7 +11,7 @@ import (
 
 // live is something made from a key file, which follows the file as it changes.
 //
-// It reads the file at each use instead of watching it. That costs microseconds,
+// It checks the file at each use instead of watching it. That costs microseconds,
 // and leaves no moment at which one process writes with a key that another,
 // on the same folder, has yet to notice.
 type live[T any] struct {
@@ -20,42 +21,61 @@ type live[T any] struct {
 	last  atomic.Pointer[version[T]]
 }
 
-// version is the bytes last read, and the last value that any bytes gave.
+// version is the file as it was last seen, and the last value that it ever gave.
 type version[T any] struct {
-	data  []byte
+	// file is nil if it was missing.
+	file  fs.FileInfo
 	value T
+	// isUsable is false if reading it failed, perhaps for a reason that passes without a change to the file.
+	isUsable bool
 }
 
 // follow fails if the file is missing or broken now. Later, such a file is logged once and ignored.
 func follow[T any](d Dir, name string, parse func([]byte) (T, error)) (*live[T], error) {
-	first, err := load(d, name, func(data []byte) (*version[T], error) {
-		value, err := parse(data)
-		return &version[T]{data, value}, err
-	})
+	l := &live[T]{dir: d, name: name, parse: parse}
+	first, err := l.load(l.stat())
 	if err != nil {
 		return nil, err
 	}
-	l := &live[T]{dir: d, name: name, parse: parse}
 	l.last.Store(first)
 	return l, nil
 }
 
 func (l *live[T]) current() T {
 	last := l.last.Load()
-	data, err := l.dir.read(l.name)
-	if bytes.Equal(data, last.data) {
+	file := l.stat()
+	isSame := isUnchanged(last.file, file)
+	if isSame && last.isUsable {
 		return last.value
 	}
-	next := &version[T]{data: data}
-	if err == nil {
-		next.value, err = l.parse(data)
-	}
+	next, err := l.load(file)
 	if err != nil {
-		slog.Error("key file unusable, keeping the keys in memory", "file", l.dir.path(l.name), "error", err)
+		if !isSame {
+			slog.Error("key file unusable, keeping the keys in memory", "file", l.dir.path(l.name), "error", err)
+		}
 		next.value = last.value
 	}
 	l.last.CompareAndSwap(last, next)
 	return next.value
+}
+
+// stat returns nil if it fails. Reading the file then says why.
+func (l *live[T]) stat() fs.FileInfo {
+	file, _ := os.Stat(l.dir.path(l.name))
+	return file
+}
+
+// load reads the file. It comes after [live.stat], so that a change between the two is noticed at the next use.
+func (l *live[T]) load(file fs.FileInfo) (*version[T], error) {
+	value, err := load(l.dir, l.name, l.parse)
+	return &version[T]{file: file, value: value, isUsable: err == nil}, err
+}
+
+func isUnchanged(before, now fs.FileInfo) bool {
+	if before == nil || now == nil {
+		return before == now
+	}
+	return os.SameFile(before, now) && before.ModTime().Equal(now.ModTime()) && before.Size() == now.Size()
 }
 
 type (
