@@ -69,10 +69,14 @@ func Brief(step Step) Step {
 	}
 }
 
-// Run calls step until ctx ends: at once while it reports more work, and after
-// a growing pause while it fails.
+// longestRest bounds what resting adds to the delay of a fact.
+const longestRest = 50 * time.Millisecond
+
+// Run calls step until ctx ends: at once while it reports more work, and after a growing pause while it fails. A step
+// that has caught up is followed by a rest of its own length, so a loop that is woken all the time takes larger batches.
 func (l *Loop) Run(ctx context.Context, log *slog.Logger, step Step) {
 	for failures := 0; ctx.Err() == nil; {
+		started := time.Now()
 		more, err := step(ctx)
 		if err != nil && ctx.Err() == nil {
 			failures++
@@ -84,6 +88,7 @@ func (l *Loop) Run(ctx context.Context, log *slog.Logger, step Step) {
 		if more {
 			continue
 		}
+		Sleep(ctx, min(time.Since(started), longestRest))
 		select {
 		case <-l.wake:
 		case <-time.After(l.interval):
