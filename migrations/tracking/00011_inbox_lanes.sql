@@ -8,6 +8,10 @@ CREATE INDEX ix_capture_inbox__due ON capture_inbox (tenant_id, is_imported, lan
 -- Answered rows stay, so by default the dead entries of that index would gather until they were a fifth of the table.
 ALTER TABLE capture_inbox SET (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 5000);
 
+-- The totals take queued submissions in the order of their ids.
+DROP INDEX ix_recounts__tenant;
+CREATE INDEX ix_recounts__submission ON recounts (tenant_id, submission_id);
+
 -- The same rule as before, but the planner cannot see which tenant it is. It takes a tenant that is newer than the
 -- statistics to have one row, and would read all of that tenant's rows in place of looking up a batch by its keys.
 ALTER POLICY own_tenant ON leads USING (tenant_id = (SELECT current_tenant()));
@@ -20,7 +24,7 @@ ALTER POLICY own_tenant ON lead_identities USING (tenant_id = (SELECT current_te
 -- +goose StatementBegin
 CREATE FUNCTION mark_new_submissions() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
 BEGIN
-    INSERT INTO submission_marks SELECT tenant_id, marks_of(added::submissions), submitted_at, id FROM added;
+    INSERT INTO submission_marks SELECT tenant_id, mark, submitted_at, id FROM added, marks_of(added::submissions) AS mark;
     RETURN NULL;
 END $$;
 -- +goose StatementEnd

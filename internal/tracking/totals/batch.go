@@ -45,9 +45,10 @@ func (c Counter) newBatch(ctx context.Context, tx *postgres.Tx) (batch, error) {
 	return batch{tx: tx, zone: zone, limits: c.Limits}, nil
 }
 
+// takeQueuedSubmissions goes by id, so that a submission that was queued several times is counted once.
 const takeQueuedSubmissions = `
 	DELETE FROM recounts
-	WHERE ctid = ANY (ARRAY(SELECT ctid FROM recounts LIMIT ?))
+	WHERE ctid = ANY (ARRAY(SELECT ctid FROM recounts ORDER BY submission_id LIMIT ?))
 	RETURNING submission_id`
 
 const lockUncountedSessions = `

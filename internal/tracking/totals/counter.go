@@ -20,6 +20,13 @@ import (
 // maxParallel is how many tenants are counted at once. Each holds a connection, so it is well below the pool's size.
 const maxParallel = 3
 
+// A tenant's totals give way while at least burstSize of its forms wait for their people, but for no longer than
+// longestYield. The forms get the processor meanwhile, and each is then counted once, and not again with its person.
+const (
+	burstSize    = 200
+	longestYield = 30 * time.Second
+)
+
 // tenantRetry paces the attempts for a tenant whose totals fail.
 var tenantRetry = worker.Backoff{Min: time.Second, Max: time.Minute}
 
@@ -53,6 +60,7 @@ func (c Counter) Run(ctx context.Context) {
 			}
 			running.Go(func() {
 				defer busy.Delete(tenant)
+				c.yieldToForms(ctx, tenant)
 				c.catchUp(ctx, tenant, slots)
 			})
 		}
@@ -77,6 +85,26 @@ func (c Counter) tenantsWithWork(ctx context.Context) ([]uuid.UUID, error) {
 		return nil, fmt.Errorf("find the tenants to count: %w", err)
 	}
 	return tenants, nil
+}
+
+// countWaitingForms stops at a limit.
+const countWaitingForms = `
+	SELECT count(*) FROM (SELECT FROM submissions WHERE tenant_id = ? AND NOT processed LIMIT ?) waiting`
+
+// yieldToForms returns once the tenant has no burst of forms, or after [longestYield].
+func (c Counter) yieldToForms(ctx context.Context, tenant uuid.UUID) {
+	ctx, cancel := context.WithTimeout(ctx, longestYield)
+	defer cancel()
+	for {
+		waiting, err := postgres.Get(ctx, c.DB, tenant, func(tx *postgres.Tx) (count int, err error) {
+			err = tx.NewRaw(countWaitingForms, tenant, burstSize).Scan(ctx, &count)
+			return count, err
+		})
+		// If the database is failing, counting will report it.
+		if err != nil || waiting < burstSize || !worker.Sleep(ctx, time.Second) {
+			return
+		}
+	}
 }
 
 // catchUp counts a tenant's batches until none is left. It gives up its slot after each batch, so tenants take
