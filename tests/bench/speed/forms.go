@@ -22,8 +22,8 @@ const (
 	warmUpForms = 100
 )
 
-// forms compares how many forms a second find their person with the released version's, and times another tenant's
-// forms meanwhile.
+// forms compares how many forms a second find their person with the released version's. It then times another
+// tenant's forms during one more burst, since they would otherwise be work that only one version was given.
 func (b *bench) forms(ctx context.Context) (rows []row, err error) {
 	err = b.withVersions(ctx, func(today, released *system) error {
 		other, err := newNeighbour(ctx, today)
@@ -34,9 +34,13 @@ func (b *bench) forms(ctx context.Context) (rows []row, err error) {
 			return err
 		}
 		ours, theirs, err := b.compare(
-			b.bursting(ctx, today, b.burst, other),
+			b.bursting(ctx, today, b.burst, nil),
 			b.bursting(ctx, released, min(b.burst, b.releasedRows), nil),
 		)
+		if err != nil {
+			return err
+		}
+		_, err = b.bursting(ctx, today, b.burst, other)()
 		rows = []row{{
 			what:     text("Forms to people, from %d connections, among %d people", formConnections, b.leads/2),
 			measured: text("%.0f forms/s", ours),

@@ -67,6 +67,15 @@ INSERT INTO crm_moves (tenant_id, id, system, card, stage, moved_at)
 SELECT tenant, pg_temp.id_of(7, n), 'crm', n, CASE pg_temp.pick(n, 5, 10) WHEN 0 THEN 'matriculado' ELSE 'contatado' END, went + interval '30 minutes'
 FROM plan WHERE person IS NOT NULL;
 
+-- What each submission is counted as in the cells below. Without it, a known person's next form would count both.
+INSERT INTO counted_submissions (tenant_id, submission_id, counted)
+SELECT tenant, submission, jsonb_build_object(
+    'person', person, 'steps', '["submissions", "people"]'::jsonb, 'property', property, 'fields', jsonb_build_object('curso', course),
+    'day', (went AT TIME ZONE 'America/Sao_Paulo')::date,
+    'first', jsonb_build_object('campaign', credited, 'at', came, 'lead', lead), 'last', jsonb_build_object('campaign', credited, 'at', went))
+FROM plan, jsonb_build_object('s', source, 'm', 'cpc', 'n', campaign) AS credited
+WHERE person IS NOT NULL;
+
 -- The funnel's cells, in the cuts that the counter keeps.
 INSERT INTO daily_totals (tenant_id, cut, day, property_id, labels, metric, count)
 SELECT current_tenant(), touch || ':' || field, day, property, touched || valued, metric, sum(count)
