@@ -8,7 +8,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"cortex/internal/connectors/leadfile"
@@ -46,7 +45,7 @@ func printDryRun(out io.Writer, file *leadfile.File) error {
 			skipped++
 			continue
 		}
-		if _, err := fmt.Fprintf(w, "row %d: %s\n", row.Number, describeRow(row)); err != nil {
+		if _, err := w.Write(appendRow(w.AvailableBuffer(), row)); err != nil {
 			return err
 		}
 	}
@@ -85,11 +84,13 @@ func describeReading(file *leadfile.File) []string {
 	return notes
 }
 
-func describeRow(row leadfile.Row) string {
-	var pairs []string
+// appendRow appends a row's line to a buffer.
+func appendRow(line []byte, row leadfile.Row) []byte {
+	line = fmt.Appendf(line, "row %d:", row.Number)
 	add := func(target leadfile.Target, value string) {
 		if value != "" {
-			pairs = append(pairs, string(target)+"="+strconv.Quote(value))
+			line = append(line, " "+target+"="...)
+			line = strconv.AppendQuote(line, value)
 		}
 	}
 	for _, field := range row.Person {
@@ -112,5 +113,5 @@ func describeRow(row leadfile.Row) string {
 	for _, key := range slices.Sorted(maps.Keys(row.Fields)) {
 		add(leadfile.Target(key), row.Fields[key])
 	}
-	return strings.Join(pairs, " ")
+	return append(line, '\n')
 }

@@ -44,7 +44,7 @@ var formulaGuard = regexp.MustCompile(`((?:^|[,\t\n])[\s"]*)'([-=+@＝＋－＠]
 
 // tidy drops what cannot be seen, and what was only put there for a spreadsheet.
 func tidy(cell string) string {
-	if !words.IsPlain(cell) {
+	if !words.IsLatin(cell) {
 		cell = norm.NFC.String(strings.Map(visibleRune, cell))
 	}
 	cell = strings.TrimSpace(cell)
@@ -54,7 +54,8 @@ func tidy(cell string) string {
 	if isQuotedFormula {
 		return strings.TrimSpace(cell[2 : len(cell)-1])
 	}
-	if strings.Contains(cell, "'") {
+	mayBeGuarded := strings.Contains(cell, "'") && strings.ContainsAny(cell, "-=+@＝＋－＠0123456789")
+	if mayBeGuarded {
 		return formulaGuard.ReplaceAllString(cell, "$1$2$3")
 	}
 	return cell
@@ -90,6 +91,9 @@ const shownDigits = 6
 // workbook stores the whole number, and some programs leave out its last zeros;
 // in a CSV file, nothing tells those from digits that were rounded away.
 func digitsOf(value string, inWorkbook bool) (digits string, whole bool) {
+	if !startsWithDigit(value) {
+		return value, true
+	}
 	if parts := wholeDecimal.FindStringSubmatch(value); parts != nil {
 		return parts[1], true
 	}
@@ -105,6 +109,8 @@ func digitsOf(value string, inWorkbook bool) (digits string, whole bool) {
 	}
 	return (digits + strings.Repeat("0", length))[:length], true
 }
+
+func startsWithDigit(value string) bool { return value != "" && '0' <= value[0] && value[0] <= '9' }
 
 // number reads digits that a pattern has matched. It is 0 if there are none.
 func number(digits string) int {

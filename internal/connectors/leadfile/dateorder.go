@@ -69,7 +69,8 @@ type dateEvidence struct {
 
 // observe adds one value to the evidence. It ignores a value that is not a numeric date of the past.
 func (e *dateEvidence) observe(value string, now time.Time) {
-	if value == "" || value[0] < '0' || value[0] > '9' {
+	mayBeDate := startsWithDigit(value) && strings.ContainsAny(value[:min(len(value), len("31/"))], "-/. ")
+	if !mayBeDate {
 		return
 	}
 	parts := numericDate.FindStringSubmatch(value)

@@ -89,6 +89,32 @@ func (c calendar) atTime(date, clock string) string {
 
 // parseTime reads a day, with or without a time, to the second and in UTC. A day alone means its midnight.
 func (c calendar) parseTime(value string) (time.Time, bool) {
+	if at, isUsual := c.parseUsualTime(value); isUsual {
+		return at, true
+	}
+	return c.parseAnyTime(value)
+}
+
+// usualLayouts are how most programs write a time. Each has a fixed length.
+var usualLayouts = []string{"02/01/2006 15:04:05", "02/01/2006 15:04", time.DateTime, "2006-01-02T15:04:05-07:00"}
+
+// parseUsualTime is a shortcut. It leaves whatever is doubtful to [calendar.parseAnyTime].
+func (c calendar) parseUsualTime(value string) (time.Time, bool) {
+	if c.order == MonthFirst {
+		return time.Time{}, false
+	}
+	for _, layout := range usualLayouts {
+		if len(value) != len(layout) {
+			continue
+		}
+		if at, err := time.ParseInLocation(layout, value, c.zone); err == nil {
+			return at.UTC(), at.Unix() > 0 && at.Before(time.Now())
+		}
+	}
+	return time.Time{}, false
+}
+
+func (c calendar) parseAnyTime(value string) (time.Time, bool) {
 	if parts := unixTime.FindStringSubmatch(value); parts != nil {
 		return time.Unix(int64(number(parts[1])), 0).UTC(), true
 	}

@@ -171,8 +171,18 @@ func (r *rowRecorder) Read(p []byte) (int, error) {
 		return 0, errLongRow
 	}
 	n, err := r.source.Read(p)
-	read := p[:0]
-	for _, b := range p[:n] {
+	read := p[:n]
+	if r.afterCR || bytes.IndexByte(read, '\r') >= 0 {
+		read = r.withLineFeeds(read)
+	}
+	r.kept = append(r.kept, read...)
+	return len(read), err
+}
+
+// withLineFeeds ends every line with a line feed alone, in place.
+func (r *rowRecorder) withLineFeeds(text []byte) []byte {
+	read := text[:0]
+	for _, b := range text {
 		switch {
 		case b == '\r':
 			read = append(read, '\n')
@@ -181,8 +191,7 @@ func (r *rowRecorder) Read(p []byte) (int, error) {
 		}
 		r.afterCR = b == '\r'
 	}
-	r.kept = append(r.kept, read...)
-	return len(read), err
+	return read
 }
 
 // takeUpTo returns the text up to an offset, and forgets it.

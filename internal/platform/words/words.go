@@ -5,6 +5,7 @@ package words
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -108,6 +109,34 @@ func NewSet(list string) Set {
 }
 
 func unaccent(s string) string {
+	if !IsLatin(s) {
+		return unaccentAny(s)
+	}
+	return strings.Map(func(r rune) rune { return unaccentedLatin[r] }, s)
+}
+
+// unaccentedLatin has what [unaccentAny] makes of each character that [IsLatin] allows.
+var unaccentedLatin = func() (table [unicode.MaxLatin1 + 1]rune) {
+	for r := range rune(len(table)) {
+		table[r], _ = utf8.DecodeRuneInString(unaccentAny(string(r)))
+	}
+	return table
+}()
+
+// IsLatin is [IsPlain] that also allows the accented letters of Portuguese and its neighbours, from À to ÿ. Such a text
+// is in its composed form, and has nothing invisible.
+func IsLatin(s string) bool {
+	for _, r := range s {
+		isPlain := ' ' <= r && r <= '~'
+		isAccented := 'À' <= r && r <= 'ÿ'
+		if !isPlain && !isAccented {
+			return false
+		}
+	}
+	return true
+}
+
+func unaccentAny(s string) string {
 	return strings.Map(func(r rune) rune {
 		if r > unicode.MaxASCII && unicode.In(r, unicode.Mn, unicode.Cf) {
 			return -1

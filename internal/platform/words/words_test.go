@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/unicode/norm"
 
 	"cortex/internal/platform/words"
 )
@@ -55,5 +56,15 @@ func TestRepeatsWantsOneCharacter(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]bool{"0000": true, "ã": true, "0100": false, "": false} {
 		require.Equal(t, want, words.Repeats(text), text)
+	}
+}
+
+func TestAnAccentedLetterFoldsAlikeHoweverItIsComposed(t *testing.T) {
+	t.Parallel()
+	const zeroWidthSpace = "\u200b" // It keeps a text from the shortcut for Latin letters.
+	for letter := 'À'; letter <= 'ÿ'; letter++ {
+		composed := string(letter)
+		require.True(t, words.IsLatin(composed))
+		require.Equal(t, words.Fold(norm.NFD.String(composed)+zeroWidthSpace), words.Fold(composed), composed)
 	}
 }

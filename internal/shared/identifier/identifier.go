@@ -5,7 +5,6 @@
 package identifier
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -78,14 +77,12 @@ func repeatsCivilName(field pii.Field, fields []pii.Field) bool {
 	})
 }
 
-var emailShape = regexp.MustCompile(`^[^\s@<>()\[\],;:"\\]+@(?:[\pL\pN](?:[\pL\pN-]*[\pL\pN])?\.)+\pL[\pL\pN-]+$`)
-
 func normalise(id Identifier, typed string, today time.Time) (value string, valid bool) {
 	switch id.Kind.Base() {
 	case pii.Name:
 		return strings.Join(strings.Fields(typed), " "), strings.ContainsFunc(typed, unicode.IsLetter)
 	case pii.Email:
-		return strings.ToLower(typed), emailShape.MatchString(typed)
+		return strings.ToLower(typed), isEmail(typed)
 	case pii.Phone:
 		return phone(typed)
 	case pii.BirthDate:
@@ -98,7 +95,7 @@ func normalise(id Identifier, typed string, today time.Time) (value string, vali
 // visible trims s and drops what cannot be seen, such as the direction marks
 // that come with a number copied from a chat.
 func visible(s string) string {
-	if !words.IsPlain(s) {
+	if !words.IsLatin(s) {
 		s = norm.NFC.String(strings.Map(visibleRune, s))
 	}
 	return strings.TrimSpace(s)

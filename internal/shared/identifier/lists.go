@@ -72,7 +72,7 @@ func splitField(field pii.Field) []pii.Field {
 
 func isInvalidContact(kind pii.Kind, text string) bool {
 	if kind.Base() == pii.Email {
-		return !emailShape.MatchString(text)
+		return !isEmail(text)
 	}
 	return kind.Base() == pii.Phone && !isPhone(text)
 }
@@ -99,7 +99,7 @@ func cutEmails(text string) (emails []string, rest string) {
 		}
 		var addresses, around []string
 		for word := range strings.FieldsFuncSeq(item, func(r rune) bool { return r == ' ' || r == ',' }) {
-			if emailShape.MatchString(word) {
+			if isEmail(word) {
 				addresses = append(addresses, word)
 			} else {
 				around = append(around, word)

@@ -27,7 +27,7 @@ var (
 func LikelyMeant(email pii.Text) pii.Text {
 	mailbox, typed, _ := strings.Cut(strings.ToLower(email.Expose()), "@")
 	domain := likelyDomain(typed)
-	if domain == typed || !emailShape.MatchString(mailbox+"@"+domain) {
+	if domain == typed || !isEmail(mailbox+"@"+domain) {
 		return ""
 	}
 	return pii.Text(mailbox + "@" + domain)
