@@ -51,11 +51,7 @@ func (f *File) DateReadings() []DateReading {
 
 func (c Column) hasOrderedDates() bool { return c.Target.isDate() && c.dates.example != "" }
 
-var (
-	// numericDate has the first number, a separator, the second number and the year.
-	numericDate = regexp.MustCompile(`^(\d\d?)([-/. ])(\d\d?)[-/. ](\d{4}|\d\d)(?:\b|T)`)
-	twelveHours = regexp.MustCompile(`(?i)\d *[ap]\.?m\b`)
-)
+var twelveHours = regexp.MustCompile(`(?i)\d *[ap]\.?m\b`)
 
 // dateEvidence is what the values of a column say of their order.
 type dateEvidence struct {
@@ -67,17 +63,43 @@ type dateEvidence struct {
 	isAmbiguous bool
 }
 
+// numericDate is a date whose day and month may be in either order.
+type numericDate struct{ first, separator, second, year string }
+
+// cutNumericDate reads the date with which a value begins. A time may follow it, but no other word may touch it.
+func cutNumericDate(value string) (date numericDate, found bool) {
+	var secondSeparator, after string
+	date.first, date.separator, value = cutNumber(value)
+	date.second, secondSeparator, value = cutNumber(value)
+	date.year, after, _ = cutNumber(value)
+
+	isDayOrMonth := func(digits string) bool { return len(digits) == 1 || len(digits) == 2 }
+	isSeparator := func(character string) bool { return strings.ContainsAny(character, "-/. ") }
+	found = isDayOrMonth(date.first) && isSeparator(date.separator) &&
+		isDayOrMonth(date.second) && isSeparator(secondSeparator) &&
+		(len(date.year) == 2 || len(date.year) == 4) && (after == "T" || !wordCharacter.MatchString(after))
+	return date, found
+}
+
+var wordCharacter = regexp.MustCompile(`^\w$`)
+
+// cutNumber returns the digits with which a text begins, the byte that follows them, and the rest.
+func cutNumber(text string) (digits, next, rest string) {
+	end := 0
+	for startsWithDigit(text[end:]) {
+		end++
+	}
+	afterNext := min(end+1, len(text))
+	return text[:end], text[end:afterNext], text[afterNext:]
+}
+
 // observe adds one value to the evidence. It ignores a value that is not a numeric date of the past.
 func (e *dateEvidence) observe(value string, now time.Time) {
-	mayBeDate := startsWithDigit(value) && strings.ContainsAny(value[:min(len(value), len("31/"))], "-/. ")
-	if !mayBeDate {
+	written, isDate := cutNumericDate(value)
+	if !isDate {
 		return
 	}
-	parts := numericDate.FindStringSubmatch(value)
-	if parts == nil {
-		return
-	}
-	first, second, year := number(parts[1]), number(parts[3]), number(parts[4])
+	first, second, year := number(written.first), number(written.second), number(written.year)
 	isPast := func(day, month int) bool {
 		date := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
 		return date.Day() == day && int(date.Month()) == month && date.Before(now)
@@ -94,8 +116,7 @@ func (e *dateEvidence) observe(value string, now time.Time) {
 	e.hasTwelveHours = e.hasTwelveHours || strings.ContainsAny(value, "mM") && twelveHours.MatchString(value)
 	isAmbiguous := asDayFirst && asMonthFirst && first != second
 	if e.example == "" || isAmbiguous && !e.isAmbiguous {
-		separator := parts[2]
-		e.example = parts[1] + separator + parts[3] + separator + parts[4]
+		e.example = strings.Join([]string{written.first, written.second, written.year}, written.separator)
 		e.isAmbiguous = isAmbiguous
 	}
 }

@@ -54,11 +54,11 @@ func (c calendar) dayFirst(value string) string {
 	if c.order != MonthFirst {
 		return value
 	}
-	parts := numericDate.FindStringSubmatch(value)
-	if parts == nil {
+	date, isDate := cutNumericDate(value)
+	if !isDate {
 		return value
 	}
-	swapped := parts[3] + parts[2] + parts[1]
+	swapped := date.second + date.separator + date.first
 	return swapped + value[len(swapped):]
 }
 
