@@ -22,8 +22,8 @@ type committer struct {
 	Config
 
 	sightings *discovery.Recorder
-	// newLeads is signalled after a commit whose only facts are lead.created.
-	newLeads chan<- struct{}
+	// routineFacts is signalled after a commit whose facts are all routine.
+	routineFacts chan<- struct{}
 }
 
 func (c committer) run(ctx context.Context, queue *queue) {
@@ -158,15 +158,21 @@ func (c committer) storeTenant(
 	return writes, nil
 }
 
-// wakeOutbox has the facts published at once, unless they are all about new leads: see [newLeadWakeInterval].
+// isRoutine is true of the facts that nobody waits for. They cost far less in batches, and they would compete with
+// the form itself on its way to identity. A form's facts usually leave with the one that announces its person.
+func isRoutine(fact broker.Fact) bool {
+	return fact.Type == string(facts.LeadCreated) || fact.Type == string(facts.FormSubmit)
+}
+
+// wakeOutbox has the facts published at once, unless they are all routine.
 func (c committer) wakeOutbox(published []broker.Fact) {
-	isUrgent := func(fact broker.Fact) bool { return fact.Type != string(facts.LeadCreated) }
+	isUrgent := func(fact broker.Fact) bool { return !isRoutine(fact) }
 	switch {
 	case slices.ContainsFunc(published, isUrgent):
 		c.Outbox.Wake()
 	case len(published) > 0:
 		select {
-		case c.newLeads <- struct{}{}:
+		case c.routineFacts <- struct{}{}:
 		default: // A signal is already waiting.
 		}
 	}

@@ -20,9 +20,8 @@ const (
 	// shards is how many transactions a writer runs at once.
 	shards        = 2
 	commitTimeout = 10 * time.Second
-	// newLeadWakeInterval is the least time between two wakes of the outbox for lead.created facts alone.
-	// Nobody waits for those facts, and they cost the broker and identity far less in batches.
-	newLeadWakeInterval = 200 * time.Millisecond
+	// routineDelay is the longest that a routine fact waits for a wake of the outbox: see [isRoutine].
+	routineDelay = 200 * time.Millisecond
 )
 
 // Config is what a [Writer] works with.
@@ -96,22 +95,22 @@ func (w *Writer) Waiting() int {
 // Run commits payloads until ctx ends. End it only after the edge has drained.
 func (w *Writer) Run(ctx context.Context) {
 	var running sync.WaitGroup
-	newLeads := make(chan struct{}, 1)
-	running.Go(func() { w.wakeOutboxForNewLeads(ctx, newLeads) })
+	routineFacts := make(chan struct{}, 1)
+	running.Go(func() { w.wakeOutboxLater(ctx, routineFacts) })
 	for _, queue := range w.queues {
-		c := committer{Config: w.config, sightings: discovery.NewRecorder(w.config.Limits), newLeads: newLeads}
+		c := committer{Config: w.config, sightings: discovery.NewRecorder(w.config.Limits), routineFacts: routineFacts}
 		running.Go(func() { c.run(ctx, queue) })
 	}
 	running.Wait()
 }
 
-// wakeOutboxForNewLeads wakes the outbox after each signal, but never twice within [newLeadWakeInterval].
-func (w *Writer) wakeOutboxForNewLeads(ctx context.Context, newLeads <-chan struct{}) {
+// wakeOutboxLater wakes the outbox [routineDelay] after each signal.
+func (w *Writer) wakeOutboxLater(ctx context.Context, routineFacts <-chan struct{}) {
 	for {
 		select {
-		case <-newLeads:
+		case <-routineFacts:
+			worker.Sleep(ctx, routineDelay)
 			w.config.Outbox.Wake()
-			worker.Sleep(ctx, newLeadWakeInterval)
 		case <-ctx.Done():
 			return
 		}
