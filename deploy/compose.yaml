@@ -67,7 +67,9 @@ services:
     stop_grace_period: 60s
     shm_size: 256m
     # A failed statement and its details can quote personal data.
-    command: -c max_connections=250 -c log_min_error_statement=panic -c log_error_verbosity=terse
+    command: >-
+      -c log_min_error_statement=panic -c log_error_verbosity=terse
+      -c max_connections=250 -c shared_buffers=1GB -c max_wal_size=4GB
     environment:
       POSTGRES_PASSWORD: ${ADMIN_PASSWORD:?}
     volumes: ["postgres:/var/lib/postgresql/data"]

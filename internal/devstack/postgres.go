@@ -47,6 +47,10 @@ func (pg *postgres) launch(ctx context.Context) ([]*process, error) {
 		"--unix_socket_directories=",
 		"--max_connections=400",
 		"--timezone=UTC",
+		// An imported row writes to dozens of random pages of indexes. With the defaults, each is read and written
+		// again every time, and checkpoints come so often that each is logged whole.
+		"--shared_buffers=1GB",
+		"--max_wal_size=4GB",
 		// A failed statement and its details can quote personal data.
 		"--log_min_error_statement=panic",
 		"--log_error_verbosity=terse",
