@@ -225,3 +225,27 @@ func TestEveryFigureOfFormHealthIsANaiveCountOfTheRawRows(t *testing.T) {
 		require.ElementsMatch(t, cortex.SQL(facts.Tracking, naiveHealth), reported)
 	}
 }
+
+func TestTheTotalsGiveWayToWaitingFormsOnlyForAWhile(t *testing.T) {
+	t.Parallel()
+	if testing.Short() {
+		t.Skip("it waits for as long as the totals give way")
+	}
+	cortex := e2e.StartOwn(t)
+	cortex.Settle()
+	cortex.Stop(facts.Identity)
+	const forms = 300
+	for i := range forms {
+		cortex.NewBrowser().Send(Form{"email": fmt.Sprintf("aluno%d@example.com", i)})
+	}
+	counted := func() string {
+		return report(t, cortex, "funnel", "", "total { submissions people }").Get("total.[submissions,people]").Raw
+	}
+	require.Equal(t, "[300,0]", counted())
+
+	cortex.Start(facts.Identity)
+	teststack.Await(t, "their people", func() bool {
+		return cortex.Count(facts.Tracking, "submissions WHERE processed") == forms
+	})
+	require.Equal(t, "[300,300]", counted())
+}
