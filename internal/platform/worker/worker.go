@@ -73,7 +73,7 @@ func Brief(step Step) Step {
 const longestRest = 50 * time.Millisecond
 
 // Run calls step until ctx ends: at once while it reports more work, and after a growing pause while it fails. A step
-// that has caught up is followed by a rest of its own length, so a loop that is woken all the time takes larger batches.
+// that has caught up is followed by a rest of its own length, so a loop that is often woken takes larger batches.
 func (l *Loop) Run(ctx context.Context, log *slog.Logger, step Step) {
 	for failures := 0; ctx.Err() == nil; {
 		started := time.Now()
