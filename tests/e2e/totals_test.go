@@ -228,9 +228,7 @@ func TestEveryFigureOfFormHealthIsANaiveCountOfTheRawRows(t *testing.T) {
 
 func TestTheTotalsGiveWayToWaitingFormsOnlyForAWhile(t *testing.T) {
 	t.Parallel()
-	if testing.Short() {
-		t.Skip("it waits for as long as the totals give way")
-	}
+	teststack.SkipIfShort(t)
 	cortex := e2e.StartOwn(t)
 	cortex.Settle()
 	cortex.Stop(facts.Identity)
