@@ -19,7 +19,6 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/identity/erase"
 	"cortex/internal/identity/people"
-	"cortex/internal/platform/lists"
 	"cortex/internal/platform/telemetry"
 	"cortex/internal/shared/pii"
 	"cortex/internal/shared/sealing"
@@ -42,9 +41,7 @@ type Form struct {
 // A submission only ever adds, because a public form must not be able to take anything from a person. The most that it
 // can do is send to review what they held on a guess, as [people.Editor.ReviewGuesses] describes.
 func Forms(ctx context.Context, store people.Store, tenant uuid.UUID, forms ...Form) error {
-	waiting, err := lists.TryMapInParallel(forms, func(form Form) (*submission, error) {
-		return prepare(store.Vault, tenant, form)
-	})
+	waiting, err := prepareAll(store.Vault, tenant, forms)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,8 @@ import (
 	"cortex/internal/identity/matching"
 	"cortex/internal/identity/people"
 	"cortex/internal/identity/vault"
+	"cortex/internal/platform/ids"
+	"cortex/internal/platform/lists"
 	"cortex/internal/shared/identifier"
 	"cortex/internal/shared/pii"
 	"cortex/internal/shared/sealing"
@@ -26,12 +28,24 @@ type submission struct {
 	profile matching.Profile
 }
 
+// prepareAll prepares forms on all the cores. Their values' ids are in the order of the forms all the same.
+func prepareAll(keys vault.Vault, tenant uuid.UUID, forms []Form) ([]*submission, error) {
+	type numbered struct {
+		Form
+		valueIDs *ids.Series
+	}
+	inOrder := lists.Map(forms, func(form Form) numbered { return numbered{Form: form, valueIDs: ids.NewSeries()} })
+	return lists.TryMapInParallel(inOrder, func(one numbered) (*submission, error) {
+		return prepare(keys, tenant, one.Form, one.valueIDs)
+	})
+}
+
 // prepare normalises, encrypts and hashes a form. It needs no database.
-func prepare(keys vault.Vault, tenant uuid.UUID, form Form) (*submission, error) {
+func prepare(keys vault.Vault, tenant uuid.UUID, form Form, valueIDs *ids.Series) (*submission, error) {
 	sent := form.Sent
 	var attributes []vault.Attribute
 	for _, value := range identifier.Parse(identifier.SplitContacts(form.Fields)) {
-		attribute, err := keys.Protect(tenant, value, form.Mode)
+		attribute, err := keys.Protect(tenant, valueIDs.Next(), value, form.Mode)
 		if err != nil {
 			return nil, err
 		}

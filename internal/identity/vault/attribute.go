@@ -6,7 +6,6 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/identity/names"
-	"cortex/internal/platform/ids"
 	"cortex/internal/shared/identifier"
 	"cortex/internal/shared/pii"
 	"cortex/internal/shared/sealing"
@@ -40,14 +39,14 @@ type Attribute struct {
 	RemovedBy uuid.UUID `bun:",nullzero"`
 }
 
-// Protect returns the row for a value that came in this mode, still without its submission and person.
-func (v Vault) Protect(tenant uuid.UUID, value identifier.Identifier, mode sealing.Mode) (Attribute, error) {
+// Protect returns the row for a value that came in this mode, still without its submission and person. The order of
+// ids is that in which values were given, and decides who gave one first.
+func (v Vault) Protect(tenant, id uuid.UUID, value identifier.Identifier, mode sealing.Mode) (Attribute, error) {
 	// Using a phone or an address proves that one holds it, and nothing about what came with it.
 	isContact := value.Kind == pii.Email || value.Kind == pii.Phone
 	if mode == sealing.VerifiedPossession && !isContact {
 		mode = sealing.Declared
 	}
-	id := ids.New()
 	encrypted, err := v.Encrypt(tenant, id, value.Value)
 	if err != nil {
 		return Attribute{}, err

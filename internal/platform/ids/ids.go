@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"crypto/rand"
 	"crypto/sha256"
+	"encoding/binary"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +15,22 @@ import (
 
 // New returns a UUIDv7. Within a process, each is greater than the one before.
 func New() uuid.UUID { return uuid.Must(uuid.NewV7()) }
+
+// Series is a run of ids that all take the place in the order of [New] at which the series was made.
+type Series struct {
+	id    uuid.UUID
+	count uint32
+}
+
+// NewSeries reserves a place in the order, for ids that are needed later or in another goroutine.
+func NewSeries() *Series { return &Series{id: New()} }
+
+// Next returns an id that is greater than the series' earlier ones. It counts in the last of the random bytes.
+func (s *Series) Next() uuid.UUID {
+	s.count++
+	binary.BigEndian.PutUint32(s.id[12:], s.count)
+	return s.id
+}
 
 // Time returns when an id from [New] was minted, to the millisecond.
 func Time(id uuid.UUID) time.Time { return time.Unix(id.Time().UnixTime()) }

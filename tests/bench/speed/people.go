@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"cortex/internal/identity/vault"
+	"cortex/internal/platform/ids"
 	"cortex/internal/shared/identifier"
 	"cortex/internal/shared/pii"
 	"cortex/internal/shared/sealing"
@@ -111,7 +112,7 @@ func (r peopleRows) addLead(n int) error {
 		fields = append(fields, pii.Field{Kind: kind, Value: pii.Text(value)})
 	}
 	for _, value := range identifier.Parse(fields) {
-		a, err := r.vault.Protect(r.tenant, value, sealing.Declared)
+		a, err := r.vault.Protect(r.tenant, ids.New(), value, sealing.Declared)
 		if err != nil {
 			return err
 		}
