@@ -174,15 +174,24 @@ func TestFiltersNarrowEveryList(t *testing.T) {
 	anaFirst := apply("Ana", 9, "/?utm_source=meta&utm_campaign=verao", "Direito")
 	bruno := apply("Bruno", 5, "/?utm_source=meta&utm_campaign=bolsas&gclid=1", "Direito")
 	anaAgain := apply("Ana", 1, "/?utm_source=google", "Medicina")
-	cortex.Publish(facts.CRMExchange, cortex.Tenant, facts.CardCreated.With(facts.Card{
-		CardRef: facts.CardRef{
-			Card: "1",
-		},
-		LeadID:       uuid.MustParse(bruno.LeadID),
-		SubmissionID: uuid.MustParse(bruno.ID),
-		Stage:        "NEW",
+	// Bruno has two cards. Ana's has moved on, which is known before the card is.
+	cortex.Publish(facts.CRMExchange, cortex.Tenant, facts.CardMoved.With(facts.Move{
+		CardRef: facts.CardRef{Card: "3"},
+		MoveID:  uuid.New(),
+		Stage:   "WON",
+		MovedAt: time.Now(),
 	}))
-	teststack.Await(t, "the card", func() bool { return cortex.Count(facts.Tracking, "crm_cards") == 1 })
+	for card, sent := range map[string]e2e.Submission{"1": bruno, "2": bruno, "3": anaFirst} {
+		cortex.Publish(facts.CRMExchange, cortex.Tenant, facts.CardCreated.With(facts.Card{
+			CardRef:      facts.CardRef{Card: card},
+			LeadID:       uuid.MustParse(sent.LeadID),
+			SubmissionID: uuid.MustParse(sent.ID),
+			Stage:        "NEW",
+		}))
+	}
+	teststack.Await(t, "the cards", func() bool {
+		return cortex.Count(facts.Tracking, "crm_cards") == 3 && cortex.Count(facts.Tracking, "crm_moves") == 1
+	})
 
 	for _, c := range []struct {
 		filter Object
@@ -196,6 +205,8 @@ func TestFiltersNarrowEveryList(t *testing.T) {
 		{Object{"field": Object{"key": "curso", "value": "Direito"}, "campaign": Object{"source": "google"}}, nil},
 		{Object{"param": Object{"key": "gclid"}}, []e2e.Submission{bruno}},
 		{Object{"stage": "NEW"}, []e2e.Submission{bruno}},
+		{Object{"stage": "WON"}, []e2e.Submission{anaFirst}},
+		{Object{"stage": "NEW", "campaign": Object{"source": "meta"}}, []e2e.Submission{bruno}},
 		{Object{"stage": "' OR true -- ?\x00"}, nil},
 		{Object{"from": time.Now().AddDate(0, 0, -6), "to": time.Now().AddDate(0, 0, -4)}, []e2e.Submission{bruno}},
 	} {

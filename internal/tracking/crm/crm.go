@@ -35,7 +35,7 @@ func Handlers(db *postgres.DB) []broker.Handler {
 // insertCard stores a card once. If a webhook made its lead, and that lead's submission has since moved to a browser,
 // the card goes to the browser.
 const insertCard = `
-	INSERT INTO crm_cards (tenant_id, namespace, system, card, lead_id, submission_id, first_stage)
+	INSERT INTO crm_cards (tenant_id, namespace, system, card, lead_id, submission_id, submitted_at, first_stage)
 	VALUES (
 		current_tenant(), ?namespace, ?system, ?card,
 		coalesce(
@@ -43,6 +43,7 @@ const insertCard = `
 			?lead_id
 		),
 		nullif(?submission_id::uuid, ?no_id),
+		(SELECT submitted_at FROM submissions WHERE id = ?submission_id),
 		nullif(?stage, '')
 	)
 	ON CONFLICT DO NOTHING`
@@ -64,7 +65,10 @@ func addCard(ctx context.Context, db *postgres.DB, tenant uuid.UUID, card facts.
 			"no_id":         uuid.Nil,
 			"stage":         words.Clean(card.Stage),
 		})
-		return err
+		if err != nil {
+			return err
+		}
+		return refreshStage(ctx, tx, card.CardRef)
 	})
 	if postgres.Violates(err, "fk_crm_cards__lead") || postgres.Violates(err, "fk_crm_cards__submission") {
 		return fmt.Errorf("%w: %w", broker.ErrCrossTenant, err)
@@ -125,6 +129,29 @@ func addMove(ctx context.Context, db *postgres.DB, tenant uuid.UUID, move facts.
 		if err != nil {
 			return fmt.Errorf("store the move: %w", err)
 		}
-		return nil
+		return refreshStage(ctx, tx, move.CardRef)
 	})
+}
+
+const updateStage = `
+	UPDATE crm_cards
+	SET stage = coalesce((
+		SELECT stage FROM crm_moves
+		WHERE namespace = ?namespace AND card = ?card
+		ORDER BY moved_at DESC, id DESC
+		LIMIT 1
+	), first_stage)
+	WHERE namespace = ?namespace AND card = ?card`
+
+// refreshStage puts a card at its last move, or where it was made. Of two transactions about one card, the lock makes
+// the later see what the earlier stored.
+func refreshStage(ctx context.Context, tx *postgres.Tx, card facts.CardRef) error {
+	if err := tx.Lock(ctx, "card "+card.Tombstone().String()); err != nil {
+		return fmt.Errorf("lock the card: %w", err)
+	}
+	_, err := tx.ExecContext(ctx, updateStage, postgres.Args{"namespace": card.NamespaceOrSystem(), "card": card.Card})
+	if err != nil {
+		return fmt.Errorf("update the card's stage: %w", err)
+	}
+	return nil
 }

@@ -78,11 +78,11 @@ func (by Owner) orders() schema.QueryWithArgs { return bun.SafeQuery(selectOrder
 
 const maxLatestEvents = 20
 
-// latestSessions returns the last sessions of the property owner.id. The comparison with infinity is always true, and
-// lets the planner use ix_sessions__time, which is open only to queries that mention the time.
+// latestSessions returns the last sessions of the property owner.id. The second condition is that of the index
+// ix_sessions__property.
 const latestSessions = `
 	SELECT id, lead_id, started_at FROM sessions
-	WHERE property_id = owner.id AND started_at < 'infinity'
+	WHERE property_id = owner.id AND property_id <> '00000000-0000-0000-0000-000000000000'
 	ORDER BY started_at DESC
 	LIMIT ?max_sessions`
 

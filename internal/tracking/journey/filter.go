@@ -124,8 +124,11 @@ func (f Filter) formConditions(q query) query {
 
 // hasCardAtStage returns a condition whose one parameter is the stage.
 func hasCardAtStage(isOwnCard string) string {
-	return `EXISTS (SELECT FROM crm_cards card WHERE ` + isOwnCard + ` AND ` + currentStage + ` = ?)`
+	return `EXISTS (SELECT FROM crm_cards card WHERE ` + isOwnCard + ` AND ` + isAtStage + `)`
 }
+
+// isAtStage is a condition on a card, whose one parameter is the stage.
+const isAtStage = `card.stage_mark = mark('crm_cards', 'stage', ?)`
 
 func equalsIfSet(column bun.Ident, value string) clause {
 	return func(q query) query {

@@ -2,14 +2,12 @@ package journey
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/google/uuid"
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/page"
-	"cortex/internal/platform/postgres"
 	"cortex/internal/tracking/links"
 )
 
@@ -30,62 +28,55 @@ type Lead struct {
 func (l Lead) Cursor() page.Cursor { return page.Cursor{At: l.LastSeenAt, ID: l.ID} }
 
 // Leads lists leads by when they were last seen.
+//
+// A filter on sessions may leave out very many of the newest leads, so the list is put together from parts that each
+// have an index. Most leads are brief: they are last seen within a day of being first seen, and so within a day of the
+// session that the filter asks for. Only those that returned have to be looked for all the way from the top.
 func (r Reader) Leads(ctx context.Context, filter Filter, request page.Request) ([]Lead, error) {
-	var campaignRun Period
-	if filter.Campaign.Name != "" {
+	onPage := request.Of("last_seen_at", "id")
+	if filter.Period.To.IsZero() && !filter.hasIndexedCampaign() {
+		return list[Lead](ctx, r, "leads", filter.leads, onPage)
+	}
+
+	var visits campaignVisits
+	if filter.hasIndexedCampaign() {
 		var err error
-		campaignRun, err = r.runOf(ctx, filter.Campaign.Name)
+		visits, err = r.visitsOf(ctx, filter, request)
 		if err != nil {
 			return nil, err
 		}
-		if campaignRun.To.IsZero() {
+		if visits.Run.To.IsZero() {
 			return nil, nil // No session has that campaign.
 		}
 	}
 
-	onPage := request.Of("last_seen_at", "id")
-	if filter.Period.To.IsZero() && campaignRun.To.IsZero() {
-		return list[Lead](ctx, r, "leads", filter.leads, onPage)
-	}
-
-	// Most leads are last seen within a day of being first seen, so their part of the list starts a day
-	// after the period's end. Only those that returned have to be looked for all the way from the top.
-	nearEnd := request.Before(dayAfter(filter.Period.To)).Before(dayAfter(campaignRun.To))
+	boundary := visits.boundary(time.Now())
+	belowBoundary := request.Before(dayAfter(filter.Period.To)).Before(boundary).Of("last_seen_at", "id")
 	return list[Lead](ctx, r, "leads", onPage, func(q query) query {
-		brief := subquery(q, leadsTable).
-			Where("NOT ("+hasReturned+")").
-			Apply(filter.leads, campaignRun.leadsSeen, nearEnd.Of("last_seen_at", "id"))
-		returning := subquery(q, leadsTable).
-			Where(hasReturned).
-			Apply(filter.leads, campaignRun.leadsSeen, onPage)
-		return q.ModelTableExpr("((?) UNION ALL (?)) AS lead", brief, returning)
+		part := func(condition string, clauses ...clause) query {
+			return subquery(q, leadsTable).Where(condition).Apply(filter.leads, visits.Run.leadsSeen).Apply(clauses...)
+		}
+		parts := part(hasReturned, onPage).UnionAll(part(isBrief, belowBoundary))
+		if !boundary.IsZero() {
+			parts = parts.UnionAll(part(isBrief, filter.leadsSince(boundary, request), onPage))
+		}
+		return q.ModelTableExpr("(?) AS lead", parts)
 	})
 }
 
-// runOf returns the period in which a campaign's sessions started, or the zero period if it has none.
-func (r Reader) runOf(ctx context.Context, campaignName string) (Period, error) {
-	var run Period
-	err := r.DB.InTenant(ctx, r.Tenant, func(tx *postgres.Tx) error {
-		return tx.NewRaw(`
-			SELECT min(started_at), max(started_at) + interval '1 second'
-			FROM sessions
-			WHERE utm_campaign = ?`, campaignName).Scan(ctx, &run.From, &run.To)
-	})
-	if err != nil {
-		return Period{}, fmt.Errorf("find when the campaign ran: %w", err)
-	}
-	return run, nil
-}
-
-// hasReturned is the condition of the index ix_leads__returned.
-const hasReturned = `last_seen_at - first_seen_at > interval '24 hours'`
+const (
+	// hasReturned is the condition of the index ix_leads__returned.
+	hasReturned = `last_seen_at - first_seen_at > interval '24 hours'`
+	isBrief     = `NOT (` + hasReturned + `)`
+	briefSpan   = 24 * time.Hour
+)
 
 // dayAfter leaves an open end open.
 func dayAfter(end time.Time) time.Time {
 	if end.IsZero() {
 		return end
 	}
-	return end.Add(24 * time.Hour)
+	return end.Add(briefSpan)
 }
 
 // leadsSeen keeps the leads that may have a session in the period. It is checked within the

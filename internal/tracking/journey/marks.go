@@ -1,8 +1,10 @@
 package journey
 
 import (
+	"github.com/uptrace/bun"
+	"github.com/uptrace/bun/schema"
+
 	"cortex/internal/platform/page"
-	"cortex/internal/platform/postgres"
 )
 
 // mark is one value under one key of a submission's campaign or business fields. The table submission_marks is an
@@ -13,25 +15,41 @@ type mark struct {
 	value  string
 }
 
-const joinMarks = `
-	JOIN (
+// Each of these selects some submissions' ids and times from an index that has them in order.
+const (
+	selectMarked = `
 		SELECT submission_id AS marked_id, submitted_at AS marked_at
 		FROM submission_marks
-		WHERE mark = mark(?column, ?key, ?value)
-	) marks`
+		WHERE mark = mark(?, ?, ?)`
+	selectAtStage = `
+		SELECT submission_id AS marked_id, submitted_at AS marked_at
+		FROM crm_cards card
+		WHERE ` + isAtStage + ` AND NOT EXISTS (
+			SELECT FROM crm_cards twin
+			WHERE (twin.submission_id, twin.stage_mark) = (card.submission_id, card.stage_mark)
+				AND (twin.namespace, twin.card) < (card.namespace, card.card)
+		)`
+)
 
-// pageOfSubmissions cuts a page from those that pass the filter. If that names a campaign or a field's value, it
-// follows the value's marks, so an old or rare one costs no more than any other.
+// pageOfSubmissions cuts a page from those that pass the filter. If that names a campaign, a field's value or a stage,
+// it follows an index of it, so an old or rare one costs no more than any other.
 func (f Filter) pageOfSubmissions(request page.Request) clause {
 	request = request.Before(f.Period.To)
+	follow := func(q query, marked schema.QueryWithArgs, rest Filter) query {
+		return q.Join("JOIN (?) marks ON marked_id = submission.id", marked).
+			Apply(rest.submissions, f.Period.contains("marked_at"), request.Of("marked_at", "marked_id"))
+	}
 	return func(q query) query {
 		rarest, rest := f.rarestMark()
-		if rarest == nil {
+		switch {
+		case rarest != nil:
+			return follow(q, bun.SafeQuery(selectMarked, rarest.column, rarest.key, rarest.value), rest)
+		case f.Stage != "":
+			rest.Stage = ""
+			return follow(q, bun.SafeQuery(selectAtStage, f.Stage), rest)
+		default:
 			return q.Apply(f.submissions, request.Of("submitted_at", "id"))
 		}
-		return q.Join(joinMarks, postgres.Args{"column": rarest.column, "key": rarest.key, "value": rarest.value}).
-			JoinOn("marked_id = submission.id").
-			Apply(rest.submissions, f.Period.contains("marked_at"), request.Of("marked_at", "marked_id"))
 	}
 }
 

@@ -15,14 +15,6 @@ import (
 	"cortex/internal/shared/pipelines"
 )
 
-// currentStage is where the card of the enclosing query stands: at its last move, or where it was made.
-const currentStage = `coalesce((
-	SELECT stage FROM crm_moves m
-	WHERE (m.namespace, m.card) = (card.namespace, card.card)
-	ORDER BY moved_at DESC, id DESC
-	LIMIT 1
-), card.first_stage)`
-
 // The conditions that a card is owner.id's.
 const (
 	isLeadsCard = `card.lead_id = owner.id`
@@ -61,11 +53,7 @@ func (by Owner) stageChanges() schema.QueryWithArgs {
 }
 
 // selectStages returns the stages of some submissions' cards, the newest card last.
-const selectStages = `
-	SELECT submission_id, ` + currentStage + ` AS stage
-	FROM crm_cards card
-	WHERE submission_id IN (?)
-	ORDER BY created_at`
+const selectStages = `SELECT submission_id, stage FROM crm_cards WHERE submission_id IN (?) ORDER BY created_at`
 
 // Stages returns where each submission's newest card stands.
 func (r Reader) Stages(ctx context.Context, submissions []uuid.UUID) (map[uuid.UUID]string, error) {
