@@ -13,5 +13,7 @@ export default defineConfig({
     outDir: "dist/app",
     // The Content-Security-Policy takes files from the gateway, not data: URLs.
     assetsInlineLimit: 0,
+    // The explorer, with its editor, is about 600 kB. Only those who open it load it.
+    chunkSizeWarningLimit: 700,
   },
 });

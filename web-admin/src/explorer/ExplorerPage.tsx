@@ -1,14 +1,20 @@
-import { Alert, Button, Menu, Paper, Stack, Text, Title } from "@mantine/core";
+import { Button, Menu, Paper, Stack, Title } from "@mantine/core";
 import { useHotkeys } from "@mantine/hooks";
 import { IconChevronDown, IconPlayerPlay } from "@tabler/icons-react";
-import { useId, useState } from "react";
+import { useMemo, useState } from "react";
 
 import { guarded } from "../session/guarded.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
+import { useDocsNavigation } from "./docs/navigation.ts";
+import { SchemaDocs } from "./docs/SchemaDocs.tsx";
+import { CodeEditor } from "./editor/CodeEditor.tsx";
+import { queryLanguage, variablesLanguage } from "./editor/languages.ts";
 import { examples } from "./examples.ts";
 import classes from "./explorer.module.css";
+import { operationAt } from "./operations.ts";
+import { Result } from "./Result.tsx";
 import { type Outcome, run } from "./run.ts";
-import { SchemaDocs } from "./SchemaDocs.tsx";
+import { useLiveSchema } from "./schema.ts";
 import { useStrings } from "./strings.ts";
 
 export const ExplorerPage = guarded(Explorer, "platform.explorer.use");
@@ -16,29 +22,31 @@ export const ExplorerPage = guarded(Explorer, "platform.explorer.use");
 /** A query or its answer may hold personal data, so both live only in this component's state. */
 function Explorer() {
   const t = useStrings();
-  const [draft, setDraft] = useState(examples.viewer);
+  const live = useLiveSchema();
+  const docs = useDocsNavigation();
+  const [query, setQuery] = useState(examples.viewer.query);
+  const [variables, setVariables] = useState(examples.viewer.variables);
+  const [cursor, setCursor] = useState(0);
   const [outcome, setOutcome] = useState<Outcome>();
   const [running, setRunning] = useState(false);
+  const language = useMemo(() => queryLanguage(live.schema, docs.open), [live.schema, docs.open]);
+  const operationName = operationAt(query, cursor);
 
   async function submit() {
     if (running) return;
     setRunning(true);
-    setOutcome(await run(draft.query, draft.variables));
+    setOutcome(await run(query, variables, operationName));
     setRunning(false);
   }
 
-  // A key that is held down must not repeat a mutation.
-  useHotkeys(
-    [
-      [
-        "mod+Enter",
-        ({ repeat }) => {
-          if (!repeat) void submit();
-        },
-      ],
-    ],
-    [],
-  );
+  function runOnKey({ repeat }: KeyboardEvent) {
+    // A key that is held down must not repeat a mutation.
+    if (!repeat) void submit();
+  }
+
+  const ignoredTags: string[] = [];
+  const worksInEditors = true;
+  useHotkeys([["mod+Enter", runOnKey]], ignoredTags, worksInEditors);
 
   return (
     <Stack>
@@ -59,7 +67,8 @@ function Explorer() {
                   <Menu.Item
                     key={name}
                     onClick={() => {
-                      setDraft(examples[name]);
+                      setQuery(examples[name].query);
+                      setVariables(examples[name].variables);
                       setOutcome(undefined);
                     }}
                   >
@@ -73,95 +82,42 @@ function Explorer() {
               loading={running}
               onClick={() => void submit()}
             >
-              {t("run")}
+              {operationName ? t("runNamed", { name: operationName }) : t("run")}
             </Button>
           </>
         }
       />
       <div className={classes.panes}>
         <Paper className={classes.pane}>
-          <Editor
-            fill
+          <PaneTitle>{t("query")}</PaneTitle>
+          <CodeEditor
             label={t("query")}
-            value={draft.query}
-            onChange={(query) => {
-              setDraft({ ...draft, query });
-            }}
+            className={classes.query}
+            language={language}
+            value={query}
+            onChange={setQuery}
+            onCursorMove={setCursor}
           />
-          <Editor
+          <PaneTitle>{t("variables")}</PaneTitle>
+          <CodeEditor
             label={t("variables")}
-            value={draft.variables}
-            onChange={(variables) => {
-              setDraft({ ...draft, variables });
-            }}
+            className={classes.variables}
+            language={variablesLanguage}
+            value={variables}
+            onChange={setVariables}
           />
         </Paper>
         <Result outcome={outcome} running={running} />
-        <SchemaDocs />
+        <SchemaDocs live={live} navigation={docs} />
       </div>
     </Stack>
   );
 }
 
-interface EditorProps {
-  label: string;
-  value: string;
-  onChange: (value: string) => void;
-  fill?: boolean;
-}
-
-function Editor({ label, value, onChange, fill }: EditorProps) {
-  const id = useId();
+function PaneTitle({ children }: { children: string }) {
   return (
-    <>
-      <label htmlFor={id} className={classes.bar}>
-        {label}
-      </label>
-      <textarea
-        id={id}
-        className={[classes.text, fill && classes.fill].filter(Boolean).join(" ")}
-        rows={fill ? 12 : 4}
-        // Otherwise the browser may keep the text, or send it to a spelling service.
-        autoComplete="off"
-        spellCheck={false}
-        autoCapitalize="none"
-        value={value}
-        onChange={(event) => {
-          onChange(event.target.value);
-        }}
-      />
-    </>
-  );
-}
-
-function Result({ outcome, running }: { outcome: Outcome | undefined; running: boolean }) {
-  const t = useStrings();
-  const answer = outcome && "body" in outcome ? outcome : undefined;
-  return (
-    <Paper component="section" className={classes.pane} aria-label={t("result")} aria-busy={running}>
-      <div className={classes.bar}>
-        <Title order={2} fz="sm">
-          {t("result")}
-        </Title>
-        <Text role="status" size="xs" c="dimmed">
-          {answer && t("timing", { status: answer.status, milliseconds: answer.milliseconds })}
-        </Text>
-      </div>
-      {!outcome && (
-        <Text size="sm" c="dimmed" ta="center" p="xl" my="auto">
-          {t("shortcut")}
-        </Text>
-      )}
-      {outcome && "failure" in outcome && (
-        <Alert color="red" m="sm">
-          {t(`failures.${outcome.failure}`)}
-        </Alert>
-      )}
-      {answer && (
-        <pre className={[classes.text, classes.fill].join(" ")} tabIndex={0}>
-          {answer.body}
-        </pre>
-      )}
-    </Paper>
+    <Title order={2} fz="sm" className={classes.bar}>
+      {children}
+    </Title>
   );
 }

@@ -5,7 +5,11 @@ export const en = {
   variables: "Variables",
   result: "Result",
   run: "Run",
-  shortcut: "Ctrl+Enter runs the query. Its answer appears here.",
+  runNamed: "Run {{name}}",
+  shortcuts: {
+    run: "Ctrl+Enter runs the query. Its answer appears here.",
+    complete: "Ctrl+Space suggests fields, and F8 goes to the next mistake.",
+  },
   timing: "HTTP {{status}} · {{milliseconds, number}} ms",
   failures: {
     variables: 'The variables must be a JSON object, such as {"first": 5}.',
@@ -21,8 +25,18 @@ export const en = {
   schema: {
     title: "Schema",
     search: "Search the schema",
+    reload: "Reload the schema",
+    deprecated: "Deprecated: {{reason}}",
     back: "Back",
     nothing: "Nothing in the schema matches.",
     more: "Showing the first {{shown}}. Type more to narrow the search.",
+  },
+  // CodeMirror looks up its own texts by their English wording.
+  editorPhrases: {
+    Completions: "Suggestions",
+    Diagnostics: "Mistakes",
+    "No diagnostics": "No mistakes",
+    close: "Close",
+    "Selection deleted": "Selection deleted",
   },
 };

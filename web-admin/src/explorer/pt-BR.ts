@@ -7,7 +7,11 @@ export const ptBR: typeof en = {
   variables: "Variáveis",
   result: "Resultado",
   run: "Executar",
-  shortcut: "Ctrl+Enter executa a consulta. A resposta aparece aqui.",
+  runNamed: "Executar {{name}}",
+  shortcuts: {
+    run: "Ctrl+Enter executa a consulta. A resposta aparece aqui.",
+    complete: "Ctrl+Espaço sugere campos, e F8 vai ao próximo erro.",
+  },
   timing: "HTTP {{status}} · {{milliseconds, number}} ms",
   failures: {
     variables: 'As variáveis devem ser um objeto JSON, como {"first": 5}.',
@@ -23,8 +27,17 @@ export const ptBR: typeof en = {
   schema: {
     title: "Esquema",
     search: "Buscar no esquema",
+    reload: "Recarregar o esquema",
+    deprecated: "Obsoleto: {{reason}}",
     back: "Voltar",
     nothing: "Nada no esquema corresponde à busca.",
     more: "Mostrando os primeiros {{shown}}. Digite mais para refinar a busca.",
+  },
+  editorPhrases: {
+    Completions: "Sugestões",
+    Diagnostics: "Erros",
+    "No diagnostics": "Nenhum erro",
+    close: "Fechar",
+    "Selection deleted": "Seleção apagada",
   },
 };

@@ -10,7 +10,7 @@ function parseVariables(text: string): object | undefined {
 }
 
 /** Sends the text as it was typed, not through the panel's client, so that an error's line and column are the editor's. */
-export async function run(query: string, variablesText: string): Promise<Outcome> {
+export async function run(query: string, variablesText: string, operationName?: string): Promise<Outcome> {
   const variables = parseVariables(variablesText);
   if (!variables) return { failure: "variables" };
 
@@ -19,7 +19,7 @@ export async function run(query: string, variablesText: string): Promise<Outcome
     const response = await fetch("/graphql", {
       method: "POST",
       headers: { "Content-Type": "application/json", Accept: "application/json" },
-      body: JSON.stringify({ query, variables }),
+      body: JSON.stringify({ query, variables, operationName }),
     });
     const body = JSON.stringify(await response.json(), null, 2);
     return { status: response.status, milliseconds: Math.round(performance.now() - start), body };
