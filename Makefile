@@ -25,7 +25,8 @@ RELEASED_COMMIT = ff0b31c
 
 # Folders are listed too, so that deleting a source file counts as a change.
 WEB_SOURCES := $(wildcard tsconfig*.json) $(shell find schema sdk web-admin \
-	\( -name node_modules -o -name dist -o -name '.*' \) -prune -o -print)
+	\( -name node_modules -o -name dist -o -name '.*' -o -name '*.go' \) -prune -o -print)
+WEB_OUTPUT_EXISTS := $(and $(wildcard schema/composition/dist/*/*),$(wildcard sdk/dist/*/*),$(wildcard web-admin/dist/*/*))
 
 .DEFAULT_GOAL := help
 .PHONY: help dev build install dist generate test lint lint-go lint-web typecheck check-generated test-go test-long test-race test-web test-browser bench-matching servers chromium libraries web binary withstack clean
@@ -143,16 +144,16 @@ libraries:
 	$(AS_RELEASED) go build ./internal/platform/... ./internal/shared/... ./gateway/engine
 
 clean: ## Remove build output; data and installed tools stay
-	rm -rf bin dist sdk/dist/*/ web-admin/dist/*/ test-results playwright-report $(WEB_BUILT)
+	rm -rf bin dist schema/composition/dist/*/ sdk/dist/*/ web-admin/dist/*/ test-results playwright-report $(WEB_BUILT)
 
 # Go knows best what has changed, so it is always asked.
 binary: web
 	CGO_ENABLED=0 go build $(GO_BUILD_FLAGS) -o bin/cortex ./cmd/cortex
 
-# Go embeds the panel and the SDK, so they come before anything that compiles.
+# Go embeds the panel, the SDK and the composer, so they come before anything that compiles.
 web: $(WEB_BUILT)
 
-$(WEB_BUILT): $(NODE_MODULES) $(WEB_SOURCES) $(if $(and $(wildcard sdk/dist/*/*),$(wildcard web-admin/dist/*/*)),,FORCE)
+$(WEB_BUILT): $(NODE_MODULES) $(WEB_SOURCES) $(if $(WEB_OUTPUT_EXISTS),,FORCE)
 	npm run build
 	@touch $@
 

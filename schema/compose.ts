@@ -4,9 +4,9 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { federateSubgraphs, LATEST_ROUTER_COMPATIBILITY_VERSION } from "@wundergraph/composition";
-import { buildRouterConfig, SubgraphKind } from "@wundergraph/cosmo-shared";
-import { GraphQLSchema, lexicographicSortSchema, parse, printSchema, specifiedDirectives } from "graphql";
+import { parse } from "graphql";
+
+import { federate } from "./composition/src/federate.ts";
 
 const root = import.meta.dirname;
 
@@ -25,43 +25,12 @@ function findSubgraphs() {
       }
       const sdl = ["common.graphqls", ...files].map((file) => readFileSync(join(root, file), "utf8")).join("\n");
       // The gateway is given the addresses when it starts.
-      return [{ name, sdl, definitions: parse(sdl), url: "" }];
+      return [{ name, definitions: parse(sdl), url: "" }];
     });
 }
 
-/** Prints the schema without the directives that only subgraphs and the engine understand. */
-function printForClients(schema: GraphQLSchema): string {
-  const plain = new GraphQLSchema({ ...schema.toConfig(), directives: specifiedDirectives });
-  return printSchema(lexicographicSortSchema(plain)) + "\n";
-}
-
-const subgraphs = findSubgraphs();
-const result = federateSubgraphs({ subgraphs });
-if (!result.success) {
-  throw new AggregateError(result.errors, "The subgraphs do not compose.");
-}
-for (const warning of result.warnings) {
-  console.warn(`${warning.subgraph.name}: ${warning.message}`);
-}
-
-const graph = printForClients(result.federatedGraphClientSchema);
-const router = buildRouterConfig({
-  federatedSDL: "", // The gateway reads it from graph.graphql.
-  federatedClientSDL: "",
-  fieldConfigurations: result.fieldConfigurations,
-  routerCompatibilityVersion: LATEST_ROUTER_COMPATIBILITY_VERSION,
-  schemaVersionId: "",
-  subgraphs: subgraphs.map(({ name, sdl, url }) => ({
-    ...result.subgraphConfigBySubgraphName.get(name),
-    kind: SubgraphKind.Standard,
-    id: name,
-    name,
-    sdl,
-    url,
-    subscriptionUrl: url,
-  })),
-});
+const { clientSchema, ...router } = federate(findSubgraphs()).graph;
 
 mkdirSync(join(root, "composed"), { recursive: true });
-writeFileSync(join(root, "composed", "graph.graphql"), graph);
-writeFileSync(join(root, "composed", "router.json"), router.toJsonString({ prettySpaces: 2 }) + "\n");
+writeFileSync(join(root, "composed", "graph.graphql"), clientSchema);
+writeFileSync(join(root, "composed", "router.json"), JSON.stringify(router, null, 2) + "\n");

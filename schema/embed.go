@@ -9,8 +9,8 @@ import _ "embed"
 //go:embed composed/graph.graphql
 var Graph string
 
-// Router tells the federation engine which subgraph resolves what, in the JSON
-// of Cosmo's router configuration. It holds no address.
+// Router tells the federation engine which subgraph resolves what. It is the rest of
+// a composition.Graph, in JSON, and holds no address.
 //
 //go:embed composed/router.json
 var Router []byte

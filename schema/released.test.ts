@@ -1,44 +1,16 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 
-import {
-  buildSchema,
-  DangerousChangeType,
-  findBreakingChanges,
-  findDangerousChanges,
-  type GraphQLSchema,
-  isInputObjectType,
-} from "graphql";
+import { buildSchema } from "graphql";
 import { expect, test } from "vitest";
+
+import * as changes from "./composition/src/changes.ts";
 
 const releasesFolder = join(import.meta.dirname, "..", "releases");
 const releases = readdirSync(releasesFolder, { withFileTypes: true }).filter((entry) => entry.isDirectory());
 
-/** Lists the changes that make a released query fail, or make it ask for something else. */
 function breakingChanges(releasedSDL: string, currentSDL: string): string[] {
-  const released = buildSchema(releasedSDL);
-  const current = buildSchema(currentSDL);
-  const changedDefaults = findDangerousChanges(released, current).filter(
-    (change) => change.type === DangerousChangeType.ARG_DEFAULT_VALUE_CHANGE,
-  );
-  const found = [...findBreakingChanges(released, current), ...changedDefaults].map((change) => change.description);
-  return [...found, ...changedInputDefaults(released, current)];
-}
-
-/** graphql-js compares the defaults of arguments, but not those of input fields. */
-function changedInputDefaults(released: GraphQLSchema, current: GraphQLSchema): string[] {
-  const changes: string[] = [];
-  for (const before of Object.values(released.getTypeMap()).filter(isInputObjectType)) {
-    const after = current.getType(before.name);
-    for (const { name, defaultValue } of Object.values(before.getFields())) {
-      const field = isInputObjectType(after) ? after.getFields()[name] : undefined;
-      if (field && defaultValue !== undefined && !isDeepStrictEqual(field.defaultValue, defaultValue)) {
-        changes.push(`${before.name}.${name} has changed its default.`);
-      }
-    }
-  }
-  return changes;
+  return changes.breakingChanges(buildSchema(releasedSDL), buildSchema(currentSDL));
 }
 
 test("the composed graph only extends each released one", () => {

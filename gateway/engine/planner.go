@@ -20,6 +20,7 @@ import (
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/heap"
 	"cortex/schema"
+	"cortex/schema/composition"
 )
 
 // cachedOperationBytes is several times the length of all of the panel's operations.
@@ -41,7 +42,7 @@ func newPlanner(ctx context.Context, cfg Config) (*planner, error) {
 	if err := asttransform.MergeDefinitionWithBaseSchema(&graph); err != nil {
 		return nil, fmt.Errorf("add the built-in types: %w", err)
 	}
-	config, err := configure(ctx, &graph, cfg)
+	config, err := configure(ctx, composition.Own(), &graph, cfg)
 	if err != nil {
 		return nil, err
 	}

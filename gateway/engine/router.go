@@ -2,55 +2,22 @@ package engine
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/wundergraph/graphql-go-tools/v2/pkg/ast"
 	graphqlsource "github.com/wundergraph/graphql-go-tools/v2/pkg/engine/datasource/graphql_datasource"
 	introspectionsource "github.com/wundergraph/graphql-go-tools/v2/pkg/engine/datasource/introspection_datasource"
 	"github.com/wundergraph/graphql-go-tools/v2/pkg/engine/plan"
 
-	"cortex/schema"
+	"cortex/schema/composition"
 )
 
-// router is the part of [schema.Router] that the planner needs.
-type router struct {
-	EngineConfig struct {
-		Subgraphs []subgraph `json:"datasourceConfigurations"`
-		Fields    []struct {
-			TypeName, FieldName string
-			Arguments           []struct{ Name string } `json:"argumentsConfiguration"`
-		} `json:"fieldConfigurations"`
-		StringStorage map[string]string
-	}
-}
-
-type subgraph struct {
-	Name                               string `json:"id"`
-	RootNodes, ChildNodes              plan.TypeFields
-	Keys, Requires, Provides           fieldSets
-	EntityInterfaces, InterfaceObjects []plan.EntityInterfaceConfiguration
-	CustomGraphql                      struct {
-		Federation     graphqlsource.FederationConfiguration
-		UpstreamSchema struct{ Key string } // into StringStorage
-	}
-}
-
-// fieldSets are the uses of @key, @requires or @provides.
-type fieldSets []struct {
-	TypeName, FieldName, SelectionSet string
-	DisableEntityResolver             bool
-}
-
-// configure tells the planner what each subgraph resolves, and adds introspection.
-func configure(ctx context.Context, graph *ast.Document, cfg Config) (plan.Configuration, error) {
-	var composed router
-	if err := json.Unmarshal(schema.Router, &composed); err != nil {
-		return plan.Configuration{}, fmt.Errorf("read the router configuration: %w", err)
-	}
-	introspection, err := introspectionsource.NewIntrospectionConfigFactory(graph)
+// configure tells the planner what each subgraph resolves, and adds introspection of the clients' schema.
+func configure(ctx context.Context, graph composition.Graph, client *ast.Document, cfg Config) (plan.Configuration, error) {
+	introspection, err := introspectionsource.NewIntrospectionConfigFactory(client)
 	if err != nil {
 		return plan.Configuration{}, fmt.Errorf("introspect the composed graph: %w", err)
 	}
@@ -59,24 +26,11 @@ func configure(ctx context.Context, graph *ast.Document, cfg Config) (plan.Confi
 		Fields:                       introspection.BuildFieldConfigurations(),
 		DisableResolveFieldPositions: true,
 	}
-
-	for _, field := range composed.EngineConfig.Fields {
-		var arguments plan.ArgumentsConfigurations
-		for _, argument := range field.Arguments {
-			arguments = append(arguments, plan.ArgumentConfiguration{
-				Name:       argument.Name,
-				SourceType: plan.FieldArgumentSource,
-			})
-		}
-		config.Fields = append(config.Fields, plan.FieldConfiguration{
-			TypeName:  field.TypeName,
-			FieldName: field.FieldName,
-			Arguments: arguments,
-		})
+	for _, field := range graph.Arguments {
+		config.Fields = append(config.Fields, fieldConfiguration(field))
 	}
-	for _, subgraph := range composed.EngineConfig.Subgraphs {
-		sdl := composed.EngineConfig.StringStorage[subgraph.CustomGraphql.UpstreamSchema.Key]
-		source, err := subgraph.dataSource(ctx, sdl, cfg)
+	for _, subgraph := range graph.Sources {
+		source, err := dataSource(ctx, subgraph, cfg)
 		if err != nil {
 			return plan.Configuration{}, fmt.Errorf("subgraph %s: %w", subgraph.Name, err)
 		}
@@ -85,21 +39,27 @@ func configure(ctx context.Context, graph *ast.Document, cfg Config) (plan.Confi
 	return config, nil
 }
 
-func (s subgraph) dataSource(ctx context.Context, sdl string, cfg Config) (plan.DataSource, error) {
-	base, err := url.Parse(cfg.Subgraphs[s.Name])
-	isWebAddress := err == nil && base.Host != "" && (base.Scheme == "http" || base.Scheme == "https")
-	if !isWebAddress {
-		return nil, fmt.Errorf("its address must be a URL such as http://%s:8080", s.Name)
+func fieldConfiguration(field composition.Arguments) plan.FieldConfiguration {
+	config := plan.FieldConfiguration{TypeName: field.TypeName, FieldName: field.FieldName}
+	for _, name := range field.Names {
+		argument := plan.ArgumentConfiguration{Name: name, SourceType: plan.FieldArgumentSource}
+		config.Arguments = append(config.Arguments, argument)
 	}
-	types, err := graphqlsource.NewSchemaConfiguration(sdl, &s.CustomGraphql.Federation)
+	return config
+}
+
+func dataSource(ctx context.Context, subgraph composition.Source, cfg Config) (plan.DataSource, error) {
+	address, err := endpointOf(subgraph, cfg.Subgraphs)
+	if err != nil {
+		return nil, err
+	}
+	federation := &graphqlsource.FederationConfiguration{Enabled: true, ServiceSDL: subgraph.SDL}
+	types, err := graphqlsource.NewSchemaConfiguration(subgraph.Schema, federation)
 	if err != nil {
 		return nil, fmt.Errorf("read its schema: %w", err)
 	}
 	source, err := graphqlsource.NewConfiguration(graphqlsource.ConfigurationInput{
-		Fetch: &graphqlsource.FetchConfiguration{
-			URL:    base.JoinPath("graphql").String(),
-			Method: http.MethodPost,
-		},
+		Fetch:               &graphqlsource.FetchConfiguration{URL: address, Method: http.MethodPost},
 		SchemaConfiguration: types,
 	})
 	if err != nil {
@@ -107,35 +67,82 @@ func (s subgraph) dataSource(ctx context.Context, sdl string, cfg Config) (plan.
 	}
 
 	client := &http.Client{
-		Transport: fetcher{subgraph: s.Name, next: cfg.Transport, timeout: cfg.FetchTimeout, log: cfg.Log},
+		Transport: fetcher{subgraph: subgraph.Name, next: cfg.Transport, timeout: cfg.FetchTimeout, log: cfg.Log},
 	}
 	// The graph has no subscriptions, but the factory insists on a client for them.
 	factory, err := graphqlsource.NewFactory(ctx, client, graphqlsource.NewGraphQLSubscriptionClient(ctx))
 	if err != nil {
 		return nil, fmt.Errorf("make its planner factory: %w", err)
 	}
-	return plan.NewDataSourceConfiguration(s.Name, factory, &plan.DataSourceMetadata{
-		RootNodes:  s.RootNodes,
-		ChildNodes: s.ChildNodes,
+	return plan.NewDataSourceConfiguration(subgraph.Name, factory, &plan.DataSourceMetadata{
+		RootNodes:  typeFields(subgraph.RootNodes),
+		ChildNodes: typeFields(subgraph.ChildNodes),
 		FederationMetaData: plan.FederationMetaData{
-			Keys:             s.Keys.forPlanner(),
-			Requires:         s.Requires.forPlanner(),
-			Provides:         s.Provides.forPlanner(),
-			EntityInterfaces: s.EntityInterfaces,
-			InterfaceObjects: s.InterfaceObjects,
+			Keys:             fieldSets(subgraph.Keys),
+			Requires:         fieldSets(subgraph.Requires),
+			Provides:         fieldSets(subgraph.Provides),
+			EntityInterfaces: implementations(subgraph.EntityInterfaces),
+			InterfaceObjects: implementations(subgraph.InterfaceObjects),
 		},
 	}, source)
 }
 
-func (sets fieldSets) forPlanner() plan.FederationFieldConfigurations {
-	var out plan.FederationFieldConfigurations
+// endpointOf finds the address of one of Cortex's own subgraphs in the settings, and never in the graph.
+func endpointOf(subgraph composition.Source, baseURLs map[string]string) (string, error) {
+	if subgraph.IsOutside() {
+		return subgraph.URL, nil
+	}
+	base, err := url.Parse(baseURLs[subgraph.Name])
+	isWebAddress := err == nil && base.Host != "" && (base.Scheme == "http" || base.Scheme == "https")
+	if !isWebAddress {
+		return "", fmt.Errorf("its address must be a URL such as http://%s:8080", subgraph.Name)
+	}
+	return base.JoinPath("graphql").String(), nil
+}
+
+func typeFields(types []composition.TypeFields) plan.TypeFields {
+	var converted plan.TypeFields
+	for _, fields := range types {
+		converted = append(converted, plan.TypeField{
+			TypeName:           fields.TypeName,
+			FieldNames:         fields.FieldNames,
+			ExternalFieldNames: fields.ExternalFieldNames,
+		})
+	}
+	return converted
+}
+
+func fieldSets(sets []composition.FieldSet) plan.FederationFieldConfigurations {
+	var converted plan.FederationFieldConfigurations
 	for _, set := range sets {
-		out = append(out, plan.FederationFieldConfiguration{
+		converted = append(converted, plan.FederationFieldConfiguration{
 			TypeName:              set.TypeName,
 			FieldName:             set.FieldName,
 			SelectionSet:          set.SelectionSet,
 			DisableEntityResolver: set.DisableEntityResolver,
+			Conditions:            keyConditions(set.Conditions),
 		})
 	}
-	return out
+	return converted
+}
+
+func keyConditions(conditions []composition.KeyCondition) []plan.KeyCondition {
+	var converted []plan.KeyCondition
+	for _, condition := range conditions {
+		var coordinates []plan.FieldCoordinate
+		for _, coordinate := range condition.Coordinates {
+			typeName, fieldName, _ := strings.Cut(coordinate, ".")
+			coordinates = append(coordinates, plan.FieldCoordinate{TypeName: typeName, FieldName: fieldName})
+		}
+		converted = append(converted, plan.KeyCondition{Coordinates: coordinates, FieldPath: condition.FieldPath})
+	}
+	return converted
+}
+
+func implementations(interfaces []composition.Implementations) []plan.EntityInterfaceConfiguration {
+	var converted []plan.EntityInterfaceConfiguration
+	for _, entity := range interfaces {
+		converted = append(converted, plan.EntityInterfaceConfiguration(entity))
+	}
+	return converted
 }

@@ -15,11 +15,7 @@ process.env.APOLLO_TELEMETRY_DISABLED = "true";
 const [port, urls] = process.argv.slice(2).map((argument) => JSON.parse(argument));
 const router = JSON.parse(readFileSync("schema/composed/router.json", "utf8"));
 const { supergraphSdl, errors } = composeServices(
-  router.engineConfig.datasourceConfigurations.map(({ id, customGraphql }) => ({
-    name: id,
-    url: urls[id],
-    typeDefs: parse(customGraphql.federation.serviceSdl),
-  })),
+  router.sources.map(({ name, sdl }) => ({ name, url: urls[name], typeDefs: parse(sdl) })),
 );
 if (errors) throw new AggregateError(errors, "The subgraphs do not compose.");
 
