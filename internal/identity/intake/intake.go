@@ -6,6 +6,7 @@
 package intake
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/google/uuid"
@@ -34,23 +35,22 @@ func (in Intake) Submissions() broker.Handler {
 }
 
 func (in Intake) identify(ctx context.Context, tenant uuid.UUID, events []sealedEvent) error {
-	forms, err := lists.TryMapInParallel(events, func(event sealedEvent) (identify.Form, error) {
-		return in.open(ctx, event)
-	})
+	forms, err := lists.TryMapInParallel(events, in.open)
+	// A submission opens only for the tenant that it was sealed for, so one that does not may be another tenant's.
+	// After a failure, each of a batch comes again alone.
+	if err != nil && len(events) == 1 {
+		return cmp.Or(in.People.RequireSameTenant(ctx, tenant, events[0].Data.LeadID), err)
+	}
 	if err != nil {
 		return err
 	}
 	return identify.Forms(ctx, in.People, tenant, forms...)
 }
 
-func (in Intake) open(ctx context.Context, event sealedEvent) (identify.Form, error) {
+func (in Intake) open(event sealedEvent) (identify.Form, error) {
 	sent := event.Data
 	fields, mode, err := in.Opener.Open(sent.Sealed, event.Tenant, sent.SubmissionID)
 	if err != nil {
-		// A submission opens only for the tenant that it was sealed for, so this one may be another tenant's.
-		if err := in.People.RequireSameTenant(ctx, event.Tenant, sent.LeadID); err != nil {
-			return identify.Form{}, err
-		}
 		return identify.Form{}, fault.BadInput.Errorf("submission %s: %v", sent.SubmissionID, err)
 	}
 	return identify.Form{EventID: event.ID, Trace: event.Trace, Sent: sent, Fields: fields, Mode: mode}, nil

@@ -59,10 +59,16 @@ func (l *live[T]) current() T {
 	return next.value
 }
 
-// stat returns nil if it fails. Reading the file then says why.
+// stat returns nil if it fails. Reading the file then says why. It opens the file, because NFS may otherwise answer
+// from a cache that is a minute old.
 func (l *live[T]) stat() fs.FileInfo {
-	file, _ := os.Stat(l.dir.path(l.name))
-	return file
+	file, err := os.Open(l.dir.path(l.name))
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	info, _ := file.Stat()
+	return info
 }
 
 // load reads the file. It comes after [live.stat], so that a change between the two is noticed at the next use.

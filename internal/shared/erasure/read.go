@@ -114,7 +114,8 @@ func (p Place) read(ctx context.Context, tx *postgres.Tx, subject any, after []s
 			ORDER BY position
 		) AS key, ARRAY(
 			SELECT attname::text FROM pg_attribute
-			WHERE attrelid = ?table::regclass AND (atttypid = 'bytea'::regtype OR attname = 'tenant_id')
+			WHERE attrelid = ?table::regclass
+				AND (atttypid = 'bytea'::regtype OR attname = 'tenant_id' OR attname LIKE '%\_mark')
 		) AS hidden`, postgres.Args{"table": p.Table}).Scan(ctx, &columns)
 	if err != nil {
 		return nil, fmt.Errorf("find its columns: %w", err)
