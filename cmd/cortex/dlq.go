@@ -12,6 +12,7 @@ import (
 	"cortex/internal/admin"
 	"cortex/internal/app"
 	"cortex/internal/platform/broker"
+	"cortex/internal/platform/words"
 )
 
 func dlqCommand() *cobra.Command {
@@ -20,7 +21,9 @@ func dlqCommand() *cobra.Command {
 		retryDeadLettersCommand(),
 		discardDeadLettersCommand(),
 	)
-	dlq.Long = dlq.Short + ".\nThe log of the queue's reader says why, on the line with the fact's id as its event_id."
+	dlq.Long = dlq.Short + ".\n" +
+		"An outside service's fact is listed with its cause. For any other, the log of the queue's reader says why,\n" +
+		"on the line with the fact's id as its event_id."
 	return dlq
 }
 
@@ -39,18 +42,22 @@ func listDeadLettersCommand() *cobra.Command {
 }
 
 func listDeadLetters(cmd *cobra.Command, settings app.Settings, queue string) error {
-	letters, err := admin.OpenDeadLetters(settings, queue)
+	letters, err := admin.OpenDeadLetters(cmd.Context(), settings, queue)
 	if err != nil {
 		return err
 	}
-	table := newTable(cmd, "ID\tTYPE\tTENANT\tTIME")
+	table := newTable(cmd, "ID\tTYPE\tTENANT\tTIME\tCAUSE")
 	err = letters.Each(cmd.Context(), func(message broker.Message) {
+		tenantAndTime := "unreadable\t"
 		var event broker.Event[json.RawMessage]
-		if err := json.Unmarshal(message.Body, &event); err != nil {
-			fmt.Fprintf(table, "%s\t%q\tunreadable\t\n", message.ID, message.Type)
-			return
+		if json.Unmarshal(message.Body, &event) == nil {
+			tenantAndTime = event.Tenant.String() + "\t" + event.Time.Format(time.RFC3339)
 		}
-		fmt.Fprintf(table, "%s\t%q\t%s\t%s\n", message.ID, message.Type, event.Tenant, event.Time.Format(time.RFC3339))
+		cause := ""
+		if message.Sender != "" {
+			cause = words.Clean("from " + message.Sender + ": " + message.Cause)
+		}
+		fmt.Fprintf(table, "%s\t%q\t%s\t%s\n", message.ID, message.Type, tenantAndTime, cause)
 	})
 	if err != nil {
 		return err
@@ -94,7 +101,7 @@ func changeDeadLetters(
 	label string,
 ) runFunc {
 	return withSettings(func(cmd *cobra.Command, args []string, settings app.Settings) error {
-		letters, err := admin.OpenDeadLetters(settings, args[0])
+		letters, err := admin.OpenDeadLetters(cmd.Context(), settings, args[0])
 		if err != nil {
 			return err
 		}

@@ -18,7 +18,6 @@ import (
 
 func TestAnOperatorFindsAndMendsWhatIsWrong(t *testing.T) {
 	cortex := e2e.StartOwn(t)
-	cortex.Settings.AdminBrokerURL = teststack.Endpoints(t).Management
 	setEnvironment(t, cortex.Settings)
 	failing := func(t *testing.T, args ...string) string {
 		t.Helper()

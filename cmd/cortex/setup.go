@@ -17,7 +17,9 @@ func migrateCommand() *cobra.Command {
 				return err
 			}
 			cmd.Println("The databases and the broker are up to date.")
-			return nil
+			statuses, err := admin.ServiceStatuses(cmd.Context(), settings)
+			printLeftOut(cmd, statuses)
+			return err
 		}),
 	}
 }

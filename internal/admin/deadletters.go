@@ -10,6 +10,7 @@ import (
 
 	"cortex/internal/app"
 	"cortex/internal/facts"
+	"cortex/internal/institutional/services"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/shared/erasure"
@@ -20,21 +21,47 @@ type DeadLetters struct {
 	settings app.Settings
 	queue    broker.Queue
 	url      string
+	// owner is the service of Cortex that looks after the queue. It is the reader, unless that is an outside service.
+	owner string
 }
 
 // OpenDeadLetters takes the name of a queue, or of its dead-letter queue.
-func OpenDeadLetters(settings app.Settings, name string) (DeadLetters, error) {
+func OpenDeadLetters(ctx context.Context, settings app.Settings, name string) (DeadLetters, error) {
+	isNamed := func(queue broker.Queue) bool { return name == queue.Name || name == queue.DeadLetters() }
+	open := func(queue broker.Queue, owner string) (DeadLetters, error) {
+		url, err := brokerURL(settings, owner)
+		return DeadLetters{settings: settings, queue: queue, url: url, owner: owner}, err
+	}
 	for _, queue := range facts.Topology.Queues {
-		if name != queue.Name && name != queue.DeadLetters() {
-			continue
+		if isNamed(queue) {
+			return open(queue, queue.Reader)
 		}
-		url, err := brokerURL(settings, queue.Reader)
-		if err != nil {
-			return DeadLetters{}, err
+	}
+	outside, err := outsideQueues(ctx, settings)
+	if err != nil {
+		return DeadLetters{}, err
+	}
+	for _, queue := range outside {
+		if isNamed(queue) {
+			return open(queue, facts.Institutional)
 		}
-		return DeadLetters{settings: settings, queue: queue, url: url}, nil
 	}
 	return DeadLetters{}, fmt.Errorf("there is no queue %q: cortex dlq list shows them", name)
+}
+
+// outsideQueues returns the outside services' queues, or none on a machine that has no access to institutional.
+func outsideQueues(ctx context.Context, settings app.Settings) (queues []broker.Queue, err error) {
+	if settings.Institutional.DatabaseURL == "" {
+		return nil, nil
+	}
+	err = WithDatabase(ctx, settings, facts.Institutional, func(db *postgres.DB) error {
+		all, err := services.All(ctx, db)
+		for _, service := range all {
+			queues = append(queues, service.Routes().Queue())
+		}
+		return err
+	})
+	return queues, err
 }
 
 // Each calls show for every dead letter, and leaves them all where they are.
@@ -106,7 +133,7 @@ func (d DeadLetters) removeIf(
 // scan visits the dead letters under a lock, and removes those for which visit returns true. It stops at the
 // number that there were at first, since one that is retried may be back at once.
 func (d DeadLetters) scan(ctx context.Context, visit func(broker.Message) (bool, error)) error {
-	return WithDatabase(ctx, d.settings, d.queue.Reader, func(db *postgres.DB) error {
+	return WithDatabase(ctx, d.settings, d.owner, func(db *postgres.DB) error {
 		return erasure.WithDeadLetters(ctx, db, func(ctx context.Context) error {
 			depths, err := broker.Depths(ctx, d.url, d.queue)
 			if err != nil {
@@ -131,7 +158,15 @@ func Depths(ctx context.Context, settings app.Settings) (all []broker.Depth, err
 		if service == nil || service.BrokerURL == "" {
 			continue
 		}
-		depths, err := broker.Depths(ctx, service.BrokerURL, facts.Topology.ReadBy(name)...)
+		queues := facts.Topology.ReadBy(name)
+		if name == facts.Institutional {
+			outside, err := outsideQueues(ctx, settings)
+			if err != nil {
+				return nil, err
+			}
+			queues = append(queues, outside...)
+		}
+		depths, err := broker.Depths(ctx, service.BrokerURL, queues...)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", app.Variable(name, "BROKER_URL"), err)
 		}

@@ -14,7 +14,7 @@ import (
 )
 
 // Migrate creates or updates every service's database and user, and the broker's
-// users and topology. It is the only command that needs the administrators' passwords.
+// users and topology. It then brings the outside services up to date with them.
 func Migrate(ctx context.Context, settings app.Settings) error {
 	variables := append(app.Connections(app.Names...), "CORTEX_ADMIN_DATABASE_URL", "CORTEX_ADMIN_BROKER_URL")
 	if err := settings.Require(variables...); err != nil {
@@ -43,5 +43,5 @@ func Migrate(ctx context.Context, settings app.Settings) error {
 	if err := broker.Provision(ctx, settings.AdminBrokerURL, facts.Topology, brokerURLs); err != nil {
 		return fmt.Errorf("%w\nCheck CORTEX_ADMIN_BROKER_URL, and each service's broker URL", err)
 	}
-	return nil
+	return UpgradeServices(ctx, settings)
 }

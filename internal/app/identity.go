@@ -60,6 +60,7 @@ func (s *service) identity(ctx context.Context) error {
 	s.consume(ctx, facts.SubmissionsQueue, handlers.Submissions())
 	s.consume(ctx, facts.LeadsQueue, handlers.Leads()...)
 	s.consume(ctx, facts.CommandsQueue, handlers.Commands()...)
+	s.consume(ctx, facts.OutsidePeopleQueue, handlers.OutsideFacts()...)
 	s.consumeConfirming(ctx, facts.ReferencesQueue, handlers.Cards())
 	s.consumeConfirming(ctx, facts.EnrolmentsQueue, handlers.Orders())
 

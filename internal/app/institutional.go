@@ -12,6 +12,7 @@ import (
 	"cortex/internal/institutional/erasures"
 	"cortex/internal/institutional/prompts"
 	"cortex/internal/institutional/retention"
+	"cortex/internal/institutional/services"
 	"cortex/internal/institutional/signin"
 	"cortex/internal/institutional/versioned"
 	"cortex/internal/platform/jobs"
@@ -31,6 +32,7 @@ func (s *service) institutional(ctx context.Context) error {
 	sender := commands.Sender{DB: s.reads, Outbox: s.outbox, Sealer: keys.identitySealer}
 
 	s.consumeOutcomes(ctx, keys.erasureLogHasher)
+	s.serveOutsideServices(ctx)
 	if err := s.startInstitutionalJobs(ctx, sender); err != nil {
 		return err
 	}
@@ -42,6 +44,7 @@ func (s *service) institutional(ctx context.Context) error {
 		Secrets:        keys.secretsSealer,
 		EdgeURL:        s.settings.EdgeAddress(),
 		HooksURL:       s.settings.HooksAddress(),
+		BrokerURL:      s.own().BrokerURL,
 	})
 	signIn := signin.Routes{
 		DB:        s.db,
@@ -50,7 +53,7 @@ func (s *service) institutional(ctx context.Context) error {
 		Log:       s.log,
 		PlainHTTP: s.settings.PlainHTTP,
 	}
-	return s.serveSubgraph(ctx, schema, signIn.Mount)
+	return s.serveSubgraph(ctx, schema, signIn.Mount, services.GraphRoute{DB: s.reads, Log: s.log}.Mount)
 }
 
 // consumeOutcomes records identity's answers to commands, and each service's reports of what it has erased.
@@ -62,6 +65,18 @@ func (s *service) consumeOutcomes(ctx context.Context, erasureLogHasher keyring.
 	)
 	s.consume(ctx, facts.TrackingReportsQueue, erasures.Reports(s.db, facts.Tracking))
 	s.consume(ctx, facts.ConnectorsReportsQueue, erasures.Reports(s.db, facts.Connectors))
+}
+
+// serveOutsideServices answers their requests for configuration, and sees each erasure through those that hold
+// personal data.
+func (s *service) serveOutsideServices(ctx context.Context) {
+	configurer := services.Configurer{DB: s.db, BrokerURL: s.own().BrokerURL}
+	s.consume(ctx, facts.OutsideRequestsQueue, configurer.Requests())
+
+	holders := erasures.OutsideHolders{DB: s.db, BrokerURL: s.own().BrokerURL}
+	s.consume(ctx, facts.ErasedQueue, holders.Batches())
+	s.consume(ctx, facts.OutsideReportsQueue, holders.Reports())
+	s.jobs.Schedule(jobs.Periodic{Name: "erasure_reminders", Interval: erasures.ReminderInterval, Run: holders.Remind})
 }
 
 func (s *service) startInstitutionalJobs(ctx context.Context, sender commands.Sender) error {

@@ -40,7 +40,7 @@ type Settings struct {
 	Connectors    Service `envPrefix:"CONNECTORS_"`
 
 	AdminDatabaseURL string `env:"ADMIN_DATABASE_URL" form:"postgres" doc:"For cortex migrate: a user who can create databases and roles. No service needs it"`
-	AdminBrokerURL   string `env:"ADMIN_BROKER_URL" form:"management" doc:"For cortex migrate, doctor and dlq retry: RabbitMQ's management API. No service needs it"`
+	AdminBrokerURL   string `env:"ADMIN_BROKER_URL" form:"management" doc:"For cortex migrate, service, doctor and dlq retry: RabbitMQ's management API. No service needs it"`
 
 	Edge     Edge              `envPrefix:"EDGE_"`
 	Outbound Outbound          `envPrefix:"OUTBOUND_"`

@@ -59,6 +59,7 @@ func Examine(ctx context.Context, settings app.Settings, report func(Finding)) {
 	}
 	if workingBrokerURL != "" {
 		c.checkBindings(ctx, workingBrokerURL)
+		c.checkOutsideServices(ctx)
 	}
 }
 

@@ -121,11 +121,12 @@ type Sale struct {
 type Order struct {
 	Sale
 
-	System       string    `json:"system"`
+	// System is whose order ids these are. For an outside service, the default is its own name.
+	System       string    `json:"system,omitempty"`
 	SubmissionID uuid.UUID `json:"submission_id,omitzero"`
 	PersonID     uuid.UUID `json:"person_id,omitzero"`
-	// At is when it was approved, or refunded.
-	At time.Time `json:"at"`
+	// At is when it was approved, or refunded. The default is the event's time.
+	At time.Time `json:"at,omitzero"`
 }
 
 // Subjects implements [Personal].

@@ -14,7 +14,8 @@ var (
 	PersonMerged = define[Regrouping]("identity.person.merged")
 	// PersonUnmerged says that a merge was undone, or that a submission was taken from its person.
 	PersonUnmerged = define[Regrouping]("identity.person.unmerged")
-	// PersonOrderApproved repeats an [OrderApproved] that named only a person, with the submission that it now follows.
+	// PersonOrderApproved repeats an [OrderApproved] that named only a person, or came from an outside service, with the
+	// submission that it now follows.
 	PersonOrderApproved = define[Order]("identity.person.order_approved")
 	// PersonOrderRefunded is the same for an [OrderRefunded].
 	PersonOrderRefunded = define[Order]("identity.person.order_refunded")

@@ -60,6 +60,10 @@ var (
 			string(ErasureReported(Identity)),
 		},
 	}
+	ErasedQueue = broker.Queue{
+		Name: "institutional-identity__erased-people", Reader: Institutional,
+		Exchange: IdentityExchange, Keys: []string{string(PersonErased)},
+	}
 	ListingsQueue = broker.Queue{
 		Name: "identity-tracking__export-listings", Reader: Identity,
 		Exchange: TrackingExchange, Keys: []string{string(ExportListed)},
@@ -140,6 +144,7 @@ var (
 			string(PersonUnmerged),
 			string(PersonErased),
 			string(PersonOrderApproved),
+			string(PersonOrderRefunded),
 		},
 	}
 )
@@ -155,6 +160,7 @@ var Topology = broker.Topology{
 		OrderExchange,
 		PIIExchange,
 		ContactsExchange,
+		ServicesExchange,
 	},
 	Queues: []broker.Queue{
 		SubmissionsQueue,
@@ -179,5 +185,9 @@ var Topology = broker.Topology{
 		ConnectorsPeopleQueue,
 		TrackingConfirmationsQueue,
 		IdentityConfirmationsQueue,
+		ErasedQueue,
+		OutsidePeopleQueue,
+		OutsideReportsQueue,
+		OutsideRequestsQueue,
 	},
 }

@@ -26,6 +26,17 @@ func (q query) Person(ctx context.Context, id uuid.UUID) (*model.Person, error) 
 	return new(presenter).person(resolution.PersonID), nil
 }
 
+func (q query) PersonByExternalID(ctx context.Context, system, externalID string) (*model.Person, error) {
+	id, err := q.directory.FindByExternalID(ctx, graph.Caller(ctx).Tenant, system, externalID)
+	if err != nil {
+		return nil, err
+	}
+	if id == uuid.Nil {
+		return nil, nil
+	}
+	return new(presenter).person(id), nil
+}
+
 func (q query) FindPeople(ctx context.Context, term string, purpose model.Purpose) ([]*model.Person, error) {
 	found, err := q.directory.Find(ctx, graph.Caller(ctx), graph.FromEnum[accesslog.Purpose](purpose), pii.Text(term))
 	if err != nil {

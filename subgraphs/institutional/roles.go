@@ -15,7 +15,16 @@ func (q query) Permissions(ctx context.Context) ([]*model.Permission, error) {
 	all, err := read(ctx, q.root, func(tx *postgres.Tx) ([]access.Permission, error) {
 		return access.Permissions(ctx, tx)
 	})
-	return graph.Map(all, func(p access.Permission) *model.Permission { return new(model.Permission(p)) }), err
+	return graph.Map(all, presentPermission), err
+}
+
+func presentPermission(permission access.Permission) *model.Permission {
+	return &model.Permission{
+		Code:        permission.Code,
+		Area:        permission.Area,
+		Service:     graph.Optional(permission.Service),
+		Description: graph.Optional(permission.Description),
+	}
 }
 
 func (q query) Roles(ctx context.Context) ([]*model.Role, error) {

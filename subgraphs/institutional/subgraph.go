@@ -27,6 +27,8 @@ type Config struct {
 	Secrets tink.HybridEncrypt
 	// EdgeURL and HooksURL are the public addresses of the edge and of the connectors' webhooks.
 	EdgeURL, HooksURL string
+	// BrokerURL is for counting the messages in outside services' queues.
+	BrokerURL string
 }
 
 // Schema returns the subgraph.

@@ -37,6 +37,7 @@ func Start(t testing.TB) *Cortex {
 func StartOwn(t testing.TB, options ...Option) *Cortex {
 	t.Helper()
 	settings := newSettings(t, t.TempDir())
+	settings.AdminBrokerURL = teststack.Endpoints(t).Management
 	host := teststack.Broker(t, facts.Topology, slices.Collect(maps.Keys(settings.Services()))...)
 	for name, service := range settings.Services() {
 		service.DatabaseURL, service.BrokerURL = teststack.Database(t, name), host.URLs[name]

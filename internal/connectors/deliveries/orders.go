@@ -17,12 +17,13 @@ import (
 // Sales handles [facts.SalesQueue], and the orders that identity has tied to a submission.
 func (q Queue) Sales() broker.Handler {
 	apply := func(ctx context.Context, event broker.Event[facts.Order]) error {
-		if event.Type == string(facts.OrderRefunded) {
+		if event.Type == string(facts.OrderRefunded) || event.Type == string(facts.PersonOrderRefunded) {
 			return q.applyRefund(ctx, event)
 		}
 		return q.applyApproval(ctx, event)
 	}
-	return broker.Handle(apply, facts.OrderApproved, facts.OrderRefunded, facts.PersonOrderApproved)
+	return broker.Handle(apply, facts.OrderApproved, facts.OrderRefunded,
+		facts.PersonOrderApproved, facts.PersonOrderRefunded)
 }
 
 // orderKey is the same for every report of one order, whether it names a submission or a person.

@@ -71,6 +71,15 @@ func (in Intake) Cards() broker.Handler {
 	return broker.Handle(in.recorder().RecordCard, facts.CardCreated)
 }
 
+// OutsideFacts handles [facts.OutsidePeopleQueue].
+func (in Intake) OutsideFacts() []broker.Handler {
+	return []broker.Handler{
+		broker.HandleOutside(in.recorder().RecordOutsideOrder, facts.OrderApproved, facts.OrderRefunded),
+		broker.HandleOutside(in.recorder().RecordOutsidePresence, facts.PresenceRecorded),
+		broker.HandleOutside(in.recorder().RecordOutsideReference, facts.ReferenceLinked),
+	}
+}
+
 // Orders handles [facts.EnrolmentsQueue].
 func (in Intake) Orders() broker.Handler {
 	return broker.Handle(in.recorder().RecordOrder, facts.OrderApproved, facts.OrderRefunded)

@@ -27,7 +27,17 @@ func (r Recorder) RecordOrder(ctx context.Context, event broker.Event[facts.Orde
 	if isRefund && namesSubmission {
 		return nil
 	}
-	ref := reference{
+	ref := orderReference(order)
+	return r.editReference(ctx, event.Tenant, event.ID, ref, func(e *people.Editor) error {
+		if namesSubmission {
+			return addReferenceAndPresence(ctx, e, ref)
+		}
+		return announceOrder(ctx, e, order, isRefund)
+	})
+}
+
+func orderReference(order facts.Order) reference {
+	return reference{
 		service:    facts.OrderExchange.Name,
 		namespace:  order.System,
 		externalID: order.OrderID,
@@ -35,30 +45,27 @@ func (r Recorder) RecordOrder(ctx context.Context, event broker.Event[facts.Orde
 		subject:    cmp.Or(order.SubmissionID, order.PersonID),
 		at:         order.At,
 	}
+}
 
-	return r.editReference(ctx, event.Tenant, event.ID, ref, func(e *people.Editor) error {
-		if namesSubmission {
-			return addPresence(ctx, e, ref)
-		}
-		submissionID, err := chooseOrderSubmission(ctx, e, order)
+// announceOrder stores an order that the other services have not been told of, and publishes it with its submission.
+func announceOrder(ctx context.Context, e *people.Editor, order facts.Order, isRefund bool) (err error) {
+	if order.SubmissionID == uuid.Nil {
+		order.SubmissionID, err = chooseOrderSubmission(ctx, e, order)
 		if err != nil {
 			return err
 		}
-		order.SubmissionID = submissionID
-		ref.subject = submissionID
-
-		if isRefund {
-			// The reference lets an approval that comes later find the same submission.
-			if err := addReference(ctx, e, ref); err != nil {
-				return err
-			}
-			return r.Outbox.Add(ctx, e.Tx, facts.PersonOrderRefunded.With(order))
-		}
-		if err := addPresence(ctx, e, ref); err != nil {
+	}
+	if isRefund {
+		// The reference lets an approval that comes later find the same submission.
+		if err := addReference(ctx, e, orderReference(order)); err != nil {
 			return err
 		}
-		return r.Outbox.Add(ctx, e.Tx, facts.PersonOrderApproved.With(order))
-	})
+		return e.Store.Outbox.Add(ctx, e.Tx, facts.PersonOrderRefunded.With(order))
+	}
+	if err := addReferenceAndPresence(ctx, e, orderReference(order)); err != nil {
+		return err
+	}
+	return e.Store.Outbox.Add(ctx, e.Tx, facts.PersonOrderApproved.With(order))
 }
 
 // orderSubmissionQuery returns the submission that an order is already tied to. Failing that, it picks one of the

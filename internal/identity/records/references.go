@@ -47,22 +47,29 @@ func (r Recorder) RecordCard(ctx context.Context, event broker.Event[facts.Card]
 		at:         event.Time,
 	}
 	return r.editReference(ctx, event.Tenant, event.ID, ref, func(e *people.Editor) error {
-		return addPresence(ctx, e, ref)
+		return addReferenceAndPresence(ctx, e, ref)
 	})
 }
 
-// editReference is [people.Store.Edit] for a fact about a reference. It does nothing if the subject has been erased.
+// editReference is [Recorder.editSubject] for a fact about a reference.
 func (r Recorder) editReference(
 	ctx context.Context, tenant, eventID uuid.UUID, ref reference, fn func(*people.Editor) error,
 ) error {
 	if ref.subject == uuid.Nil || ref.externalID == "" {
 		return fault.BadInput.Errorf("the fact needs an outside id, and a person or a submission")
 	}
-	if err := r.RequireSameTenant(ctx, tenant, ref.subject); err != nil {
+	return r.editSubject(ctx, tenant, eventID, ref.subject, fn)
+}
+
+// editSubject is [people.Store.Edit] for a fact about a person or a submission. It does nothing if that has been erased.
+func (r Recorder) editSubject(
+	ctx context.Context, tenant, eventID, subject uuid.UUID, fn func(*people.Editor) error,
+) error {
+	if err := r.RequireSameTenant(ctx, tenant, subject); err != nil {
 		return err
 	}
 	return r.Edit(ctx, tenant, eventID, func(e *people.Editor) error {
-		erased, err := e.IsErased(ctx, ref.subject)
+		erased, err := e.IsErased(ctx, subject)
 		if err != nil {
 			return err
 		}
@@ -92,28 +99,41 @@ func addReference(ctx context.Context, e *people.Editor, ref reference) error {
 	return nil
 }
 
-// addPresence stores a reference, records that its subject has passed through its service, and updates their status.
-func addPresence(ctx context.Context, e *people.Editor, ref reference) error {
-	if err := addReference(ctx, e, ref); err != nil {
-		return err
-	}
-	args := postgres.Args{"subject_id": ref.subject, "service": ref.service, "seen_at": ref.at}
+// addPresence records that a person, or a submission's sender, has passed through a service.
+func addPresence(ctx context.Context, e *people.Editor, subject uuid.UUID, service string, at time.Time) error {
 	_, err := e.ExecContext(ctx, `
 		INSERT INTO presences AS p (tenant_id, subject_id, service, first_seen_at, last_seen_at)
 		VALUES (current_tenant(), ?subject_id, ?service, ?seen_at, ?seen_at)
 		ON CONFLICT (subject_id, tenant_id, service) DO UPDATE
 		SET first_seen_at = least(p.first_seen_at, ?seen_at), last_seen_at = greatest(p.last_seen_at, ?seen_at)`,
-		args)
+		postgres.Args{"subject_id": subject, "service": service, "seen_at": at})
 	if err != nil {
 		return fmt.Errorf("add the presence: %w", err)
 	}
+	return nil
+}
 
+// addReferenceAndPresence also updates the subject's status, which follows their presence among the orders.
+func addReferenceAndPresence(ctx context.Context, e *people.Editor, ref reference) error {
+	if err := addReference(ctx, e, ref); err != nil {
+		return err
+	}
+	if err := addPresence(ctx, e, ref.subject, ref.service, ref.at); err != nil {
+		return err
+	}
 	// The person is zero if the submission has yet to arrive. Their status is then updated when it does.
-	var person uuid.UUID
-	err = e.NewRaw(`SELECT coalesce(survivor(?subject_id), (SELECT person_id FROM submissions WHERE id = ?subject_id))`,
-		args).Scan(ctx, &person)
+	person, err := personOf(ctx, e, ref.subject)
 	if err != nil {
-		return fmt.Errorf("find the subject's person: %w", err)
+		return err
 	}
 	return e.RefreshPeople(ctx, person)
+}
+
+// personOf returns the person whom a person's or a submission's id stands for, or zero.
+func personOf(ctx context.Context, e *people.Editor, subject uuid.UUID) (uuid.UUID, error) {
+	var person uuid.UUID
+	if err := e.NewRaw(`SELECT person_of(?)`, subject).Scan(ctx, &person); err != nil {
+		return uuid.Nil, fmt.Errorf("find the subject's person: %w", err)
+	}
+	return person, nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/google/uuid"
+	"github.com/uptrace/bun/dialect/pgdialect"
 
 	"cortex/internal/facts"
 	"cortex/internal/institutional/versioned"
@@ -15,12 +16,16 @@ import (
 )
 
 // Permission is one thing that a role can allow. The catalogue of permissions is the same for every tenant.
-type Permission struct{ Code, Area string }
+type Permission struct {
+	Code, Area string
+	// Service and Description are those of a permission that an outside service has declared.
+	Service, Description string
+}
 
 // Permissions returns the catalogue, in the order of the menu.
 func Permissions(ctx context.Context, tx *postgres.Tx) ([]Permission, error) {
 	const query = `
-		SELECT code, area
+		SELECT code, area, service, description
 		FROM permissions
 		JOIN areas ON areas.key = permissions.area
 		ORDER BY areas.position, code`
@@ -122,6 +127,27 @@ func (g Grantor) DeleteRole(ctx context.Context, id uuid.UUID, version int) (*Ro
 		}
 	}
 	return role, g.Delete(ctx, role, id, version)
+}
+
+// DropPermissions takes permissions out of every role of the editor's tenant, before they leave the catalogue. A role
+// that kept one would grant it again if a service of the same name came to declare it.
+func DropPermissions(ctx context.Context, editor versioned.Editor, codes []string) error {
+	var roles []Role
+	err := editor.NewSelect().Model(&roles).Where("permissions && ?::text[]", pgdialect.Array(codes)).For("UPDATE").Scan(ctx)
+	if err != nil {
+		return fmt.Errorf("find the roles that have the permissions: %w", err)
+	}
+	isDropped := func(code string) bool { return slices.Contains(codes, code) }
+	for _, role := range roles {
+		err := editor.Update(ctx, &role, role.ID, role.Version, func() error {
+			role.Permissions = slices.DeleteFunc(role.Permissions, isDropped)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // applyRoleInput checks a name and permissions and copies them to the role, which it does not save.

@@ -3,6 +3,7 @@
 // An erasure begins with [Start]. Each holder, a service that stores something about people, then reports what it
 // deleted (reports.go), and the reports make up the [Receipt]. [Journal] also writes the erased ids to the log, from
 // which an erasure can be applied again after a backup is restored.
+// [OutsideHolders] waits for the outside services that hold personal data.
 package erasures
 
 import (
@@ -14,6 +15,7 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/institutional/commands"
+	"cortex/internal/institutional/services"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/page"
@@ -39,6 +41,8 @@ type Erasure struct {
 	Cause       Cause
 	PersonID    uuid.UUID `bun:",nullzero"`
 	ActorName   string
+	// OutsideHolders are the outside services that it waits for, besides Cortex's own.
+	OutsideHolders []string `bun:",array"`
 	CreatedAt   time.Time
 	CompletedAt time.Time `bun:",nullzero"`
 }
@@ -116,6 +120,10 @@ func Start(
 	erasure.ID = command.ID
 	erasure.TenantID = tx.Tenant
 	erasure.ActorName = author.Name
+	erasure.OutsideHolders, err = services.Holders(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
 	if _, err := tx.NewInsert().Model(&erasure).Exec(ctx); err != nil {
 		return nil, fmt.Errorf("save the erasure: %w", err)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/uptrace/bun"
+	"github.com/uptrace/bun/dialect/pgdialect"
 
 	"cortex/internal/facts"
 	"cortex/internal/institutional/commands"
@@ -84,24 +85,29 @@ func completeIfAllReported(ctx context.Context, tx *postgres.Tx, id uuid.UUID) e
 	return nil
 }
 
-// selectPendingHolders returns, of a JSON list of holders, those that the erasure owner.id still waits for: each one
-// that lacks a batch which another has reported, or all of them while nobody has reported the last batch.
+// selectPendingHolders returns the holders that the erasure owner.id still waits for: each one that lacks a batch which
+// one of Cortex's own has reported, or all of them while none of those has reported the last batch.
 const selectPendingHolders = `
+	WITH report AS (
+		SELECT holder, batch_id, is_last, holder = ANY (?own_holders::text[]) AS is_own
+		FROM erasure_reports
+		WHERE erasure_id = owner.id
+	)
 	SELECT expected.holder
-	FROM jsonb_array_elements_text(?) AS expected (holder),
-		LATERAL (
-			SELECT count(DISTINCT batch_id) FILTER (WHERE report.holder = expected.holder) AS own_batches,
-				count(DISTINCT batch_id) AS known_batches,
-				bool_or(is_last) AS last_is_known
-			FROM erasure_reports report
-			WHERE erasure_id = owner.id
-		) progress
-	WHERE own_batches < known_batches OR last_is_known IS NOT TRUE`
+	FROM erasures, unnest(?own_holders::text[] || outside_holders) AS expected (holder)
+	WHERE erasures.id = owner.id AND (
+		NOT EXISTS (SELECT FROM report WHERE is_own AND is_last)
+		OR EXISTS (
+			SELECT batch_id FROM report WHERE is_own
+			EXCEPT SELECT batch_id FROM report WHERE holder = expected.holder
+		)
+	)`
 
 // pendingHolders returns the holders that each erasure still waits for.
 func pendingHolders(ctx context.Context, tx *postgres.Tx, erasureIDs ...uuid.UUID) (map[uuid.UUID][]string, error) {
 	type row struct{ Holder string }
-	rows, err := postgres.PerOwnerIn[row](ctx, tx, erasureIDs, bun.SafeQuery(selectPendingHolders, facts.Holders))
+	query := bun.SafeQuery(selectPendingHolders, postgres.Args{"own_holders": pgdialect.Array(facts.Holders)})
+	rows, err := postgres.PerOwnerIn[row](ctx, tx, erasureIDs, query)
 	if err != nil {
 		return nil, fmt.Errorf("find the holders that have not reported: %w", err)
 	}

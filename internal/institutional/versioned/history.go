@@ -108,15 +108,24 @@ func (s Store) Changes(ctx context.Context, tenant uuid.UUID, request page.Reque
 // and returns the number of facts. A service whose copy is up to date ignores them.
 func (s Store) Republish(ctx context.Context, tenant uuid.UUID) (int, error) {
 	return postgres.Get(ctx, s.DB, tenant, func(tx *postgres.Tx) (int, error) {
-		var latest []Revision
-		err := tx.NewSelect().Model(&latest).DistinctOn("entity_id").Order("entity_id", "version DESC").Scan(ctx)
+		current, err := Current(ctx, tx)
 		if err != nil {
-			return 0, fmt.Errorf("load the latest revisions: %w", err)
+			return 0, err
 		}
-		messages := make([]broker.Fact, len(latest))
-		for i, revision := range latest {
-			messages[i] = broker.Fact{Type: revision.FactType, Data: revision.FactData}
-		}
-		return len(messages), s.Outbox.Add(ctx, tx, messages...)
+		return len(current), s.Outbox.Add(ctx, tx, current...)
 	})
+}
+
+// Current returns the fact of the latest version of each of the tenant's entities, the deleted ones too.
+func Current(ctx context.Context, tx *postgres.Tx) ([]broker.Fact, error) {
+	var latest []Revision
+	err := tx.NewSelect().Model(&latest).DistinctOn("entity_id").Order("entity_id", "version DESC").Scan(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("load the latest revisions: %w", err)
+	}
+	current := make([]broker.Fact, len(latest))
+	for i, revision := range latest {
+		current[i] = broker.Fact{Type: revision.FactType, Data: revision.FactData}
+	}
+	return current, nil
 }

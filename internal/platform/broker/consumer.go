@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/google/uuid"
 	amqp "github.com/rabbitmq/amqp091-go"
 	"github.com/tidwall/gjson"
 	"go.opentelemetry.io/otel/attribute"
@@ -17,6 +16,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"cortex/internal/platform/fault"
+	"cortex/internal/platform/ids"
 	"cortex/internal/platform/telemetry"
 	"cortex/internal/platform/worker"
 )
@@ -55,6 +55,11 @@ type Consumer struct {
 func (c Consumer) Consume(ctx context.Context, queue Queue, handlers ...Handler) {
 	c.Log = c.Log.With("queue", queue.Name)
 	s := subscription{Consumer: c, queue: queue.Name, handlers: handlers}
+	if queue.isForOutside() {
+		s.deadLetters = NewPublisher(c.URL, queue.deadLetterExchange())
+		s.deadLetters.queue = queue.DeadLetters()
+		defer s.deadLetters.Close()
+	}
 	s.countApplied = s.newCounter(ctx, "facts_applied", "Facts applied and acknowledged.")
 	s.countDeadLetter = s.newCounter(ctx, "dead_letters", "Facts moved to a dead-letter queue.")
 	s.countCrossTenant = s.newCounter(ctx, "cross_tenant_facts", "Facts refused for naming another tenant's rows.")
@@ -69,6 +74,8 @@ type subscription struct {
 	Consumer
 	queue    string
 	handlers []Handler
+	// deadLetters is nil unless the queue is for outside services.
+	deadLetters *Publisher
 
 	countApplied     func(context.Context)
 	countDeadLetter  func(context.Context)
@@ -197,7 +204,8 @@ func (s subscription) process(ctx context.Context, delivery amqp.Delivery) error
 			return delivery.Ack(false)
 		}
 
-		log := s.Log.With("type", typeOf(delivery), "event_id", delivery.MessageId, "error", err)
+		message := toMessage(delivery)
+		log := s.Log.With("type", message.Type, "event_id", message.ID, "error", err)
 		kind := s.kindOf(ctx, err)
 		if kind != fault.Unavailable {
 			spentAttempts++
@@ -208,7 +216,7 @@ func (s subscription) process(ctx context.Context, delivery amqp.Delivery) error
 			if errors.Is(err, ErrCrossTenant) {
 				s.countCrossTenant(ctx)
 			}
-			return delivery.Reject(false)
+			return s.moveToDeadLetters(ctx, delivery, err)
 		}
 
 		log.WarnContext(ctx, "fact not applied, will retry")
@@ -216,6 +224,24 @@ func (s subscription) process(ctx context.Context, delivery amqp.Delivery) error
 			return nil // It is not acknowledged, so the broker hands it to the next consumer.
 		}
 	}
+}
+
+// moveToDeadLetters stores the cause with an outside service's fact, since its author cannot read Cortex's log. The
+// broker would not, so it is given a copy.
+func (s subscription) moveToDeadLetters(ctx context.Context, delivery amqp.Delivery, cause error) error {
+	if s.deadLetters == nil {
+		return delivery.Reject(false)
+	}
+	message := toMessage(delivery)
+	message.ID = cmp.Or(message.ID, ids.New()) // An operator names a dead letter by its id.
+	message.Cause = "an internal error: see Cortex's log"
+	if refusal, isRefusal := errors.AsType[*fault.Error](cause); isRefusal {
+		message.Cause = refusal.Message
+	}
+	if err := s.deadLetters.Publish(ctx, []Message{message}); err != nil {
+		return err
+	}
+	return delivery.Ack(false)
 }
 
 // isDeadLetter reports whether to give up on a message that has just failed. An internal error has no kind.
@@ -266,11 +292,3 @@ func (s subscription) startSpan(ctx context.Context, message Message) (context.C
 	kind := trace.WithSpanKind(trace.SpanKindConsumer)
 	return parent.Continue(ctx, s.Tracer, "process "+message.Type, kind, attributes)
 }
-
-func toMessage(delivery amqp.Delivery) Message {
-	id, _ := uuid.Parse(delivery.MessageId) // a stranger's message may have none
-	return Message{ID: id, Type: typeOf(delivery), Body: delivery.Body}
-}
-
-// typeOf prefers the type that a message carries, since going to a dead-letter queue and back replaces its routing key.
-func typeOf(delivery amqp.Delivery) string { return cmp.Or(delivery.Type, delivery.RoutingKey) }

@@ -45,6 +45,8 @@ type Message struct {
 	ID   uuid.UUID
 	Type string
 	Body json.RawMessage
+	// Sender is the outside service that published it, if one did. Cause is why that is a dead letter.
+	Sender, Cause string
 
 	// span is that of the consumer that is applying it, if it is traced.
 	span telemetry.TraceParent

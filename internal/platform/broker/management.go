@@ -63,6 +63,25 @@ func (m management) post(ctx context.Context, path string, document object) erro
 	return err
 }
 
+// delete does nothing if there is nothing at the path.
+func (m management) delete(ctx context.Context, path string) error {
+	_, err := m.call(ctx, http.MethodDelete, path, nil)
+	if errors.Is(err, errNotFound) {
+		return nil
+	}
+	return err
+}
+
+func (m management) exists(ctx context.Context, path string) (bool, error) {
+	_, err := m.call(ctx, http.MethodGet, path, nil)
+	if errors.Is(err, errNotFound) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+var errNotFound = errors.New("404 Not Found")
+
 func (m management) call(ctx context.Context, method, path string, body []byte) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, method, m.JoinPath("api", path).String(), bytes.NewReader(body))
 	if err != nil {
@@ -75,6 +94,9 @@ func (m management) call(ctx context.Context, method, path string, body []byte) 
 	}
 	defer response.Body.Close()
 	answer, err := io.ReadAll(response.Body)
+	if response.StatusCode == http.StatusNotFound {
+		return nil, fmt.Errorf("RabbitMQ's management API refused: %w: %.1000s", errNotFound, answer)
+	}
 	if response.StatusCode >= http.StatusMultipleChoices {
 		return nil, fmt.Errorf("RabbitMQ's management API refused: %s: %.1000s", response.Status, answer)
 	}

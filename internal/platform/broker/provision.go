@@ -2,8 +2,6 @@ package broker
 
 import (
 	"context"
-	"crypto/rand"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -44,10 +42,7 @@ func Provision(ctx context.Context, managementURL string, topology Topology, ser
 		taken = append(taken, uri.Username)
 		write, read := topology.rights(service)
 		rights = append(rights, object{"user": uri.Username, "configure": "^$", "write": write, "read": read})
-		users = append(users, object{
-			"name": uri.Username, "tags": []string{},
-			"password_hash": passwordHash(uri.Password), "hashing_algorithm": "rabbit_password_hashing_sha256",
-		})
+		users = append(users, defineUser(uri.Username, uri.Password))
 	}
 	for _, right := range rights {
 		right["vhost"] = vhost
@@ -58,12 +53,4 @@ func Provision(ctx context.Context, managementURL string, topology Topology, ser
 		"vhosts": []object{{"name": vhost}}, "users": users, "permissions": rights,
 		"exchanges": exchanges, "queues": queues, "bindings": bindings,
 	})
-}
-
-// passwordHash follows RabbitMQ's scheme: a 4-byte salt, then the SHA-256 of the salt and the password.
-func passwordHash(password string) []byte {
-	salt := make([]byte, 4)
-	rand.Read(salt)
-	sum := sha256.Sum256(slices.Concat(salt, []byte(password)))
-	return slices.Concat(salt, sum[:])
 }

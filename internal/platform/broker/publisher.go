@@ -19,7 +19,7 @@ const publishTimeout = 15 * time.Second
 type Publisher struct {
 	url        string
 	exchangeOf func(factType string) Exchange
-	// queue, if set, is the routing key of every message.
+	// queue, if set, is where every message goes.
 	queue string
 
 	link     *link
@@ -40,6 +40,13 @@ func NewRoutingPublisher(url string, topology Topology) *Publisher {
 func NewQueuePublisher(url string, queue Queue) *Publisher {
 	publisher := NewPublisher(url, Exchange{Kind: Direct})
 	publisher.queue = queue.Name
+	return publisher
+}
+
+// NewAddressedPublisher returns one that reaches a single outside service, through an [Addressed] exchange.
+func NewAddressedPublisher(url string, exchange Exchange, to Outside) *Publisher {
+	publisher := NewPublisher(url, exchange)
+	publisher.queue = to.Queue().Name
 	return publisher
 }
 
@@ -93,14 +100,13 @@ func (p *Publisher) send(ctx context.Context, messages []Message) error {
 	for i, message := range messages {
 		exchange := p.exchangeOf(message.Type)
 		// Nobody need subscribe to a topic, so the broker is spared sending back what it could not route there.
-		mandatory := exchange.Kind == Direct
+		mandatory := exchange.Kind != Topic
 		key := cmp.Or(p.queue, message.Type)
-		publishing := amqp.Publishing{
-			ContentType:  "application/cloudevents+json",
-			DeliveryMode: amqp.Persistent,
-			MessageId:    message.ID.String(),
-			Type:         message.Type,
-			Body:         message.Body,
+		publishing := toPublishing(message)
+		if exchange.Kind == Addressed {
+			// The broker also routes by this header, and then removes it. So the routing key can stay the type.
+			key = message.Type
+			publishing.Headers = amqp.Table{"BCC": []any{p.queue}}
 		}
 		confirm, err := p.link.PublishWithDeferredConfirmWithContext(ctx, exchange.Name, key, mandatory, immediate,
 			publishing)

@@ -1,10 +1,6 @@
 package broker
 
-import (
-	"regexp"
-	"slices"
-	"strings"
-)
+import "slices"
 
 // ExchangeKind says how an exchange routes.
 type ExchangeKind string
@@ -14,6 +10,8 @@ const (
 	Topic ExchangeKind = "topic"
 	// Direct is for messages with one reader. It is an error if that reader's queue is missing.
 	Direct ExchangeKind = "direct"
+	// Addressed is for messages to one outside service: see [NewAddressedPublisher].
+	Addressed ExchangeKind = "addressed"
 )
 
 // Exchange is where one service publishes. No other service can write to it,
@@ -30,6 +28,14 @@ type Queue struct {
 	Reader   string
 	Exchange Exchange
 	Keys     []string
+	// FromOutside, in place of an exchange and keys, are the types that it takes from outside services.
+	FromOutside []string
+}
+
+func (q Queue) isForOutside() bool { return len(q.FromOutside) > 0 }
+
+func (q Queue) deadLetterExchange() Exchange {
+	return Exchange{Name: q.DeadLetters(), Kind: Direct, Writer: q.Reader}
 }
 
 // DeadLetters names the queue that keeps what the reader could not apply.
@@ -67,75 +73,29 @@ func (t Topology) exchangeOf(factType string) Exchange {
 	return Exchange{Kind: Direct}
 }
 
-const (
-	// deliveryLimit stops a message that kills its consumer. Each restart or lost
-	// connection also counts against the messages then in hand, hence the margin.
-	deliveryLimit = 100
-	// neverDrop stands for no limit, which RabbitMQ 3 cannot say and RabbitMQ 4 does not default to.
-	neverDrop = 1 << 30
-)
-
-type object = map[string]any
-
-// definitions returns the topology in RabbitMQ's import format.
-func (t Topology) definitions(vhost string) (exchanges, queues, bindings []object) {
-	for _, e := range t.Exchanges {
-		exchanges = append(exchanges, object{
-			"vhost":       vhost,
-			"name":        e.Name,
-			"type":        e.Kind,
-			"durable":     true,
-			"auto_delete": false,
-			"arguments":   object{},
-		})
-	}
-	quorum := func(name string, arguments object) object {
-		arguments["x-queue-type"] = "quorum"
-		return object{"vhost": vhost, "name": name, "durable": true, "auto_delete": false, "arguments": arguments}
-	}
+// allExchanges adds those through which a reader moves an outside service's fact to the dead letters.
+func (t Topology) allExchanges() []Exchange {
+	exchanges := slices.Clone(t.Exchanges)
 	for _, q := range t.Queues {
-		queues = append(queues,
-			quorum(q.DeadLetters(), object{"x-delivery-limit": neverDrop}),
-			quorum(q.Name, object{
-				"x-delivery-limit":          deliveryLimit,
-				"x-dead-letter-exchange":    "",
-				"x-dead-letter-routing-key": q.DeadLetters(),
-				"x-dead-letter-strategy":    "at-least-once",
-				"x-overflow":                "reject-publish", // without it, the strategy above is ignored
-			}))
+		if q.isForOutside() {
+			exchanges = append(exchanges, q.deadLetterExchange())
+		}
 	}
-	for _, b := range t.bindings() {
-		bindings = append(bindings, object{
-			"vhost":            vhost,
-			"source":           b.Source,
-			"destination":      b.Destination,
-			"destination_type": b.Kind,
-			"routing_key":      b.Key,
-			"arguments":        object{},
-		})
-	}
-	return exchanges, queues, bindings
+	return exchanges
 }
 
 func (t Topology) bindings() (bindings []Binding) {
 	for _, q := range t.Queues {
 		for _, key := range q.Keys {
-			bindings = append(bindings, Binding{Source: q.Exchange.Name, Destination: q.Name, Kind: "queue", Key: key})
+			bindings = append(bindings, toQueue(q.Exchange.Name, q.Name, key))
+		}
+		if q.isForOutside() {
+			bindings = append(bindings, toQueue(q.deadLetterExchange().Name, q.DeadLetters(), q.DeadLetters()))
 		}
 	}
 	return bindings
 }
 
-// rights returns the patterns of what a service may write to and read from.
-func (t Topology) rights(service string) (write, read string) {
-	var exchanges, queues []string
-	for _, e := range t.Exchanges {
-		if e.Writer == service {
-			exchanges = append(exchanges, regexp.QuoteMeta(e.Name))
-		}
-	}
-	for _, q := range t.ReadBy(service) {
-		queues = append(queues, regexp.QuoteMeta(q.Name), regexp.QuoteMeta(q.DeadLetters()))
-	}
-	return "^(" + strings.Join(exchanges, "|") + ")$", "^(" + strings.Join(queues, "|") + ")$"
+func toQueue(exchange, queue, key string) Binding {
+	return Binding{Source: exchange, Destination: queue, Kind: "queue", Key: key}
 }

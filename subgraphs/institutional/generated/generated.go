@@ -204,6 +204,7 @@ type QueryResolver interface {
 	Prompts(ctx context.Context) ([]*model.Prompt, error)
 	Properties(ctx context.Context) ([]*model.DigitalProperty, error)
 	Property(ctx context.Context, id uuid.UUID) (*model.DigitalProperty, error)
+	OutsideServices(ctx context.Context) ([]*model.OutsideService, error)
 	UploadContexts(ctx context.Context) ([]*model.UploadContext, error)
 	UploadEditorRoles(ctx context.Context) ([]*model.EditorRole, error)
 }
@@ -559,6 +560,10 @@ type Permission {
   code: String!
   "The key of its area in the menu."
   area: String!
+  "The outside service that declares it. Its area is then ` + "`" + `outside` + "`" + `."
+  service: String
+  "What that service says it allows."
+  description: String
 }
 
 "An operator, in this tenant."
@@ -1401,6 +1406,49 @@ enum KeyKind {
   FORM_HOOK
 }
 `, BuiltIn: false},
+	{Name: "../../../schema/institutional/services.graphqls", Input: `extend type Query {
+  "By name. They serve every tenant, and only ` + "`" + `cortex service` + "`" + ` changes them."
+  outsideServices: [OutsideService!]! @can(permission: "platform.services.read")
+}
+
+"A program that exchanges facts with Cortex, or adds to its graph."
+type OutsideService {
+  name: String!
+  "The topic patterns of the facts that it gets."
+  subscriptions: [String!]!
+  "The types of fact that it was granted."
+  publications: [String!]!
+  "Whether erasures wait for its report."
+  holdsPersonalData: Boolean!
+  "Null while the broker cannot be reached."
+  queue: ServiceQueue
+  "Null if it adds nothing to the graph."
+  subgraph: ServiceSubgraph
+  updatedAt: Time!
+}
+
+"The counts are of every tenant's facts."
+type ServiceQueue {
+  "How many connections are reading it."
+  consumers: Int!
+  waiting: Int!
+  deadLetters: Int!
+}
+
+type ServiceSubgraph {
+  state: SubgraphState!
+  "For ` + "`" + `LEFT_OUT` + "`" + `, the cause."
+  problem: String
+}
+
+enum SubgraphState {
+  UP
+  "It does not answer, so its fields fail."
+  DOWN
+  "Its schema does not compose with this release, so its fields are not in the graph."
+  LEFT_OUT
+}
+`, BuiltIn: false},
 	{Name: "../../../schema/institutional/uploads.graphqls", Input: `extend type Query {
   "By key."
   uploadContexts: [UploadContext!]! @can(permission: "platform.uploads.edit", or: ["platform.uploads.manage"])
@@ -2052,6 +2100,26 @@ func (ec *executionContext) childFields_OutsideCopy(ctx context.Context, field g
 	return nil, fmt.Errorf("no field named %q was found under type OutsideCopy", field.Name)
 }
 
+func (ec *executionContext) childFields_OutsideService(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_OutsideService_name(ctx, field)
+	case "subscriptions":
+		return ec.fieldContext_OutsideService_subscriptions(ctx, field)
+	case "publications":
+		return ec.fieldContext_OutsideService_publications(ctx, field)
+	case "holdsPersonalData":
+		return ec.fieldContext_OutsideService_holdsPersonalData(ctx, field)
+	case "queue":
+		return ec.fieldContext_OutsideService_queue(ctx, field)
+	case "subgraph":
+		return ec.fieldContext_OutsideService_subgraph(ctx, field)
+	case "updatedAt":
+		return ec.fieldContext_OutsideService_updatedAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type OutsideService", field.Name)
+}
+
 func (ec *executionContext) childFields_PageInfo(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "hasNextPage":
@@ -2068,6 +2136,10 @@ func (ec *executionContext) childFields_Permission(ctx context.Context, field gr
 		return ec.fieldContext_Permission_code(ctx, field)
 	case "area":
 		return ec.fieldContext_Permission_area(ctx, field)
+	case "service":
+		return ec.fieldContext_Permission_service(ctx, field)
+	case "description":
+		return ec.fieldContext_Permission_description(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Permission", field.Name)
 }
@@ -2282,6 +2354,28 @@ func (ec *executionContext) childFields_ServiceAccount(ctx context.Context, fiel
 		return ec.fieldContext_ServiceAccount_history(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ServiceAccount", field.Name)
+}
+
+func (ec *executionContext) childFields_ServiceQueue(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "consumers":
+		return ec.fieldContext_ServiceQueue_consumers(ctx, field)
+	case "waiting":
+		return ec.fieldContext_ServiceQueue_waiting(ctx, field)
+	case "deadLetters":
+		return ec.fieldContext_ServiceQueue_deadLetters(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ServiceQueue", field.Name)
+}
+
+func (ec *executionContext) childFields_ServiceSubgraph(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "state":
+		return ec.fieldContext_ServiceSubgraph_state(ctx, field)
+	case "problem":
+		return ec.fieldContext_ServiceSubgraph_problem(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ServiceSubgraph", field.Name)
 }
 
 func (ec *executionContext) childFields_Setting(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -12072,6 +12166,185 @@ func (ec *executionContext) fieldContext_OutsideCopy_name(_ context.Context, fie
 	return graphql.NewScalarFieldContext("OutsideCopy", field, false, false, "String")
 }
 
+func (ec *executionContext) _OutsideService_name(ctx context.Context, field graphql.CollectedField, obj *model.OutsideService) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_OutsideService_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_OutsideService_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("OutsideService", field, false, false, "String")
+}
+
+func (ec *executionContext) _OutsideService_subscriptions(ctx context.Context, field graphql.CollectedField, obj *model.OutsideService) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_OutsideService_subscriptions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Subscriptions, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_OutsideService_subscriptions(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("OutsideService", field, false, false, "String")
+}
+
+func (ec *executionContext) _OutsideService_publications(ctx context.Context, field graphql.CollectedField, obj *model.OutsideService) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_OutsideService_publications(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Publications, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_OutsideService_publications(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("OutsideService", field, false, false, "String")
+}
+
+func (ec *executionContext) _OutsideService_holdsPersonalData(ctx context.Context, field graphql.CollectedField, obj *model.OutsideService) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_OutsideService_holdsPersonalData(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.HoldsPersonalData, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_OutsideService_holdsPersonalData(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("OutsideService", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _OutsideService_queue(ctx context.Context, field graphql.CollectedField, obj *model.OutsideService) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_OutsideService_queue(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Queue, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ServiceQueue) graphql.Marshaler {
+			return ec.marshalOServiceQueue2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐServiceQueue(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_OutsideService_queue(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "OutsideService",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ServiceQueue(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _OutsideService_subgraph(ctx context.Context, field graphql.CollectedField, obj *model.OutsideService) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_OutsideService_subgraph(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Subgraph, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ServiceSubgraph) graphql.Marshaler {
+			return ec.marshalOServiceSubgraph2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐServiceSubgraph(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_OutsideService_subgraph(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "OutsideService",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ServiceSubgraph(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _OutsideService_updatedAt(ctx context.Context, field graphql.CollectedField, obj *model.OutsideService) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_OutsideService_updatedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UpdatedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_OutsideService_updatedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("OutsideService", field, false, false, "Time")
+}
+
 func (ec *executionContext) _PageInfo_hasNextPage(ctx context.Context, field graphql.CollectedField, obj *page.Info) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -12161,6 +12434,52 @@ func (ec *executionContext) _Permission_area(ctx context.Context, field graphql.
 	)
 }
 func (ec *executionContext) fieldContext_Permission_area(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Permission", field, false, false, "String")
+}
+
+func (ec *executionContext) _Permission_service(ctx context.Context, field graphql.CollectedField, obj *model.Permission) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Permission_service(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Service, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Permission_service(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Permission", field, false, false, "String")
+}
+
+func (ec *executionContext) _Permission_description(ctx context.Context, field graphql.CollectedField, obj *model.Permission) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Permission_description(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Description, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Permission_description(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Permission", field, false, false, "String")
 }
 
@@ -14350,6 +14669,56 @@ func (ec *executionContext) fieldContext_Query_property(ctx context.Context, fie
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_outsideServices(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_outsideServices(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().OutsideServices(ctx)
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "platform.services.read")
+				if err != nil {
+					var zeroVal []*model.OutsideService
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal []*model.OutsideService
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.OutsideService) graphql.Marshaler {
+			return ec.marshalNOutsideService2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐOutsideServiceᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_outsideServices(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_OutsideService(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query_uploadContexts(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -15556,6 +15925,121 @@ func (ec *executionContext) fieldContext_ServiceAccount_history(_ context.Contex
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _ServiceQueue_consumers(ctx context.Context, field graphql.CollectedField, obj *model.ServiceQueue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ServiceQueue_consumers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Consumers, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ServiceQueue_consumers(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ServiceQueue", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ServiceQueue_waiting(ctx context.Context, field graphql.CollectedField, obj *model.ServiceQueue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ServiceQueue_waiting(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Waiting, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ServiceQueue_waiting(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ServiceQueue", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ServiceQueue_deadLetters(ctx context.Context, field graphql.CollectedField, obj *model.ServiceQueue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ServiceQueue_deadLetters(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.DeadLetters, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ServiceQueue_deadLetters(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ServiceQueue", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ServiceSubgraph_state(ctx context.Context, field graphql.CollectedField, obj *model.ServiceSubgraph) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ServiceSubgraph_state(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.State, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v model.SubgraphState) graphql.Marshaler {
+			return ec.marshalNSubgraphState2cortexᚋsubgraphsᚋinstitutionalᚋmodelᚐSubgraphState(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ServiceSubgraph_state(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ServiceSubgraph", field, false, false, "SubgraphState")
+}
+
+func (ec *executionContext) _ServiceSubgraph_problem(ctx context.Context, field graphql.CollectedField, obj *model.ServiceSubgraph) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ServiceSubgraph_problem(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Problem, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ServiceSubgraph_problem(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ServiceSubgraph", field, false, false, "String")
 }
 
 func (ec *executionContext) _Setting_key(ctx context.Context, field graphql.CollectedField, obj *model.Setting) (ret graphql.Marshaler) {
@@ -21094,6 +21578,69 @@ func (ec *executionContext) _OutsideCopy(ctx context.Context, sel ast.SelectionS
 	return out
 }
 
+var outsideServiceImplementors = []string{"OutsideService"}
+
+func (ec *executionContext) _OutsideService(ctx context.Context, sel ast.SelectionSet, obj *model.OutsideService) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, outsideServiceImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("OutsideService")
+		case "name":
+			out.Values[i] = ec._OutsideService_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "subscriptions":
+			out.Values[i] = ec._OutsideService_subscriptions(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "publications":
+			out.Values[i] = ec._OutsideService_publications(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "holdsPersonalData":
+			out.Values[i] = ec._OutsideService_holdsPersonalData(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "queue":
+			out.Values[i] = ec._OutsideService_queue(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "subgraph":
+			out.Values[i] = ec._OutsideService_subgraph(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "updatedAt":
+			out.Values[i] = ec._OutsideService_updatedAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var pageInfoImplementors = []string{"PageInfo"}
 
 func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet, obj *page.Info) graphql.Marshaler {
@@ -21151,6 +21698,16 @@ func (ec *executionContext) _Permission(ctx context.Context, sel ast.SelectionSe
 		case "area":
 			out.Values[i] = ec._Permission_area(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "service":
+			out.Values[i] = ec._Permission_service(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "description":
+			out.Values[i] = ec._Permission_description(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -21638,6 +22195,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_property(ctx, field)
 				})
+		case "outsideServices":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_outsideServices(ctx, field)
+				})
 		case "uploadContexts":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
 				true, true,
@@ -22066,6 +22629,87 @@ func (ec *executionContext) _ServiceAccount(ctx context.Context, sel ast.Selecti
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._ServiceAccount_history(ctx, field, obj)
 				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var serviceQueueImplementors = []string{"ServiceQueue"}
+
+func (ec *executionContext) _ServiceQueue(ctx context.Context, sel ast.SelectionSet, obj *model.ServiceQueue) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, serviceQueueImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ServiceQueue")
+		case "consumers":
+			out.Values[i] = ec._ServiceQueue_consumers(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "waiting":
+			out.Values[i] = ec._ServiceQueue_waiting(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "deadLetters":
+			out.Values[i] = ec._ServiceQueue_deadLetters(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var serviceSubgraphImplementors = []string{"ServiceSubgraph"}
+
+func (ec *executionContext) _ServiceSubgraph(ctx context.Context, sel ast.SelectionSet, obj *model.ServiceSubgraph) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, serviceSubgraphImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ServiceSubgraph")
+		case "state":
+			out.Values[i] = ec._ServiceSubgraph_state(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "problem":
+			out.Values[i] = ec._ServiceSubgraph_problem(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -23868,6 +24512,30 @@ func (ec *executionContext) marshalNOutsideKind2cortexᚋsubgraphsᚋinstitution
 	return v
 }
 
+func (ec *executionContext) marshalNOutsideService2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐOutsideServiceᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.OutsideService) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNOutsideService2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐOutsideService(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNOutsideService2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐOutsideService(ctx context.Context, sel ast.SelectionSet, v *model.OutsideService) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "OutsideService!")
+		return graphql.Null
+	}
+	return ec._OutsideService(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNPageInfo2cortexᚋinternalᚋplatformᚋpageᚐInfo(ctx context.Context, sel ast.SelectionSet, v page.Info) graphql.Marshaler {
 	return ec._PageInfo(ctx, sel, &v)
 }
@@ -24285,6 +24953,16 @@ func (ec *executionContext) marshalNString2ᚕstringᚄ(ctx context.Context, sel
 	}
 
 	return ret
+}
+
+func (ec *executionContext) unmarshalNSubgraphState2cortexᚋsubgraphsᚋinstitutionalᚋmodelᚐSubgraphState(ctx context.Context, v any) (model.SubgraphState, error) {
+	var res model.SubgraphState
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNSubgraphState2cortexᚋsubgraphsᚋinstitutionalᚋmodelᚐSubgraphState(ctx context.Context, sel ast.SelectionSet, v model.SubgraphState) graphql.Marshaler {
+	return v
 }
 
 func (ec *executionContext) marshalNTenant2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐTenant(ctx context.Context, sel ast.SelectionSet, v *model.Tenant) graphql.Marshaler {
@@ -25171,6 +25849,20 @@ func (ec *executionContext) marshalOQuote2ᚖcortexᚋsubgraphsᚋinstitutional�
 		return graphql.Null
 	}
 	return ec._Quote(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOServiceQueue2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐServiceQueue(ctx context.Context, sel ast.SelectionSet, v *model.ServiceQueue) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._ServiceQueue(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOServiceSubgraph2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐServiceSubgraph(ctx context.Context, sel ast.SelectionSet, v *model.ServiceSubgraph) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._ServiceSubgraph(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalOString2string(ctx context.Context, v any) (string, error) {

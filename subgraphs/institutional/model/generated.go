@@ -207,10 +207,30 @@ type OutsideCopy struct {
 	Name *string     `json:"name,omitempty"`
 }
 
+// A program that exchanges facts with Cortex, or adds to its graph.
+type OutsideService struct {
+	Name string `json:"name"`
+	// The topic patterns of the facts that it gets.
+	Subscriptions []string `json:"subscriptions"`
+	// The types of fact that it was granted.
+	Publications []string `json:"publications"`
+	// Whether erasures wait for its report.
+	HoldsPersonalData bool `json:"holdsPersonalData"`
+	// Null while the broker cannot be reached.
+	Queue *ServiceQueue `json:"queue,omitempty"`
+	// Null if it adds nothing to the graph.
+	Subgraph  *ServiceSubgraph `json:"subgraph,omitempty"`
+	UpdatedAt time.Time        `json:"updatedAt"`
+}
+
 type Permission struct {
 	Code string `json:"code"`
 	// The key of its area in the menu.
 	Area string `json:"area"`
+	// The outside service that declares it. Its area is then `outside`.
+	Service *string `json:"service,omitempty"`
+	// What that service says it allows.
+	Description *string `json:"description,omitempty"`
 }
 
 type PipelineInput struct {
@@ -290,6 +310,20 @@ type Revision struct {
 	Deleted    bool      `json:"deleted"`
 	// The whole configuration as it stood.
 	Snapshot json.RawMessage `json:"snapshot"`
+}
+
+// The counts are of every tenant's facts.
+type ServiceQueue struct {
+	// How many connections are reading it.
+	Consumers   int `json:"consumers"`
+	Waiting     int `json:"waiting"`
+	DeadLetters int `json:"deadLetters"`
+}
+
+type ServiceSubgraph struct {
+	State SubgraphState `json:"state"`
+	// For `LEFT_OUT`, the cause.
+	Problem *string `json:"problem,omitempty"`
 }
 
 type Setting struct {
@@ -1335,6 +1369,65 @@ func (e *Purpose) UnmarshalJSON(b []byte) error {
 }
 
 func (e Purpose) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
+type SubgraphState string
+
+const (
+	SubgraphStateUp SubgraphState = "UP"
+	// It does not answer, so its fields fail.
+	SubgraphStateDown SubgraphState = "DOWN"
+	// Its schema does not compose with this release, so its fields are not in the graph.
+	SubgraphStateLeftOut SubgraphState = "LEFT_OUT"
+)
+
+var AllSubgraphState = []SubgraphState{
+	SubgraphStateUp,
+	SubgraphStateDown,
+	SubgraphStateLeftOut,
+}
+
+func (e SubgraphState) IsValid() bool {
+	switch e {
+	case SubgraphStateUp, SubgraphStateDown, SubgraphStateLeftOut:
+		return true
+	}
+	return false
+}
+
+func (e SubgraphState) String() string {
+	return string(e)
+}
+
+func (e *SubgraphState) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = SubgraphState(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid SubgraphState", str)
+	}
+	return nil
+}
+
+func (e SubgraphState) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *SubgraphState) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e SubgraphState) MarshalJSON() ([]byte, error) {
 	var buf bytes.Buffer
 	e.MarshalGQL(&buf)
 	return buf.Bytes(), nil

@@ -1,0 +1,285 @@
+package admin
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"cortex/internal/app"
+	"cortex/internal/facts"
+	"cortex/internal/institutional/access"
+	"cortex/internal/institutional/erasures"
+	"cortex/internal/institutional/services"
+	"cortex/internal/institutional/tenants"
+	"cortex/internal/institutional/versioned"
+	"cortex/internal/platform/broker"
+	"cortex/internal/platform/fault"
+	"cortex/internal/platform/ids"
+	"cortex/internal/platform/postgres"
+	"cortex/schema/composition"
+)
+
+// Admission is what an outside service needs to know in order to connect.
+type Admission struct {
+	Name string `json:"name"`
+	// AMQPURL holds the password, so it is known only when that has just been set.
+	AMQPURL         string `json:"amqp_url,omitempty"`
+	Queue           string `json:"queue"`
+	DeadLetterQueue string `json:"dead_letter_queue"`
+	Exchange        string `json:"exchange"`
+	// Receives and Publishes are types of fact.
+	Receives  []string `json:"receives"`
+	Publishes []string `json:"publishes"`
+	// Audience is the aud of the tokens that its subgraph gets, and JWKSURL has the keys that verify them.
+	Audience string `json:"audience"`
+	JWKSURL  string `json:"jwks_url"`
+}
+
+// ServiceUpdate is a change to an outside service.
+type ServiceUpdate struct {
+	Change      func(*services.Service)
+	NewPassword bool
+	// AllowBreaking lets its subgraph drop or change the fields that it had.
+	AllowBreaking bool
+}
+
+// AddService admits an outside service. If it is refused, nothing has changed.
+func AddService(ctx context.Context, settings app.Settings, service services.Service) (admitted Admission, err error) {
+	err = withRegistry(ctx, settings, func(ctx context.Context, r registry) error {
+		if _, _, err := services.Split(r.all, service.Name); err == nil {
+			return fault.Conflict.Errorf("there is already a service %q: change it with cortex service update",
+				service.Name)
+		}
+		admitted, err = r.put(ctx, services.Service{}, service, r.all, ServiceUpdate{NewPassword: true})
+		return err
+	})
+	return admitted, err
+}
+
+// UpdateService changes what a service is granted, and reads its schema again. If it is refused, nothing has changed.
+func UpdateService(
+	ctx context.Context, settings app.Settings, name string, update ServiceUpdate,
+) (admitted Admission, err error) {
+	err = withRegistry(ctx, settings, func(ctx context.Context, r registry) error {
+		before, others, err := services.Split(r.all, name)
+		if err != nil {
+			return err
+		}
+		after := before
+		update.Change(&after)
+		admitted, err = r.put(ctx, before, after, others, update)
+		return err
+	})
+	return admitted, err
+}
+
+// RemoveService takes a service out of the broker, the graph and the roles. Its waiting facts are deleted.
+func RemoveService(ctx context.Context, settings app.Settings, name string) error {
+	return withRegistry(ctx, settings, func(ctx context.Context, r registry) error {
+		service, others, err := services.Split(r.all, name)
+		if err != nil {
+			return err
+		}
+		graph, err := services.Compose(ctx, others)
+		if err != nil {
+			return fmt.Errorf("the other subgraphs do not compose without it: %w", err)
+		}
+		if err := r.host.Remove(ctx, service.Routes()); err != nil {
+			return err
+		}
+		if err := r.dropPermissions(ctx, service, services.Service{}); err != nil {
+			return err
+		}
+		return r.commit(ctx, graph, func(tx *postgres.Tx) error { return services.Delete(ctx, tx, name) })
+	})
+}
+
+// ServiceStatuses returns every outside service, with how it is doing now.
+func ServiceStatuses(ctx context.Context, settings app.Settings) (statuses []services.Status, err error) {
+	url, err := brokerURL(settings, facts.Institutional)
+	if err != nil {
+		return nil, err
+	}
+	err = WithDatabase(ctx, settings, facts.Institutional, func(db *postgres.DB) error {
+		all, err := services.All(ctx, db)
+		statuses = services.Statuses(ctx, url, all)
+		return err
+	})
+	return statuses, err
+}
+
+// registry is the outside services, while no other command can change them.
+type registry struct {
+	settings app.Settings
+	store    versioned.Store
+	host     broker.Host
+	all      []services.Service
+}
+
+func withRegistry(ctx context.Context, settings app.Settings, fn func(context.Context, registry) error) error {
+	if err := settings.Require(app.Variable(facts.Institutional, "BROKER_URL"), "CORTEX_ADMIN_BROKER_URL"); err != nil {
+		return err
+	}
+	host, err := broker.OpenHost(settings.AdminBrokerURL, settings.Institutional.BrokerURL, facts.Topology)
+	if err != nil {
+		return err
+	}
+	return Configure(ctx, settings, func(store versioned.Store) error {
+		return store.DB.WithLock(ctx, "outside services", func(ctx context.Context) error {
+			all, err := services.All(ctx, store.DB)
+			if err != nil {
+				return err
+			}
+			return fn(ctx, registry{settings: settings, store: store, host: host, all: all})
+		})
+	})
+}
+
+// put makes every check before its first change. The changes can each be made twice, and the registry's comes last, so
+// a command that fails among them can be run again.
+func (r registry) put(
+	ctx context.Context, before, after services.Service, others []services.Service, update ServiceUpdate,
+) (Admission, error) {
+	catalogue, err := services.Catalogue(ctx, r.store.DB)
+	if err != nil {
+		return Admission{}, err
+	}
+	if err := after.Check(catalogue); err != nil {
+		return Admission{}, err
+	}
+	graph, err := r.composeWith(ctx, &after, others)
+	if err != nil {
+		return Admission{}, err
+	}
+	if before.IsInGraph() && after.IsInGraph() && !update.AllowBreaking {
+		if err := r.refuseBreakingChanges(ctx, *graph); err != nil {
+			return Admission{}, err
+		}
+	}
+
+	admitted := r.admissionOf(after)
+	admitted.AMQPURL, err = r.admit(ctx, after.Routes(), update.NewPassword)
+	if err != nil {
+		return Admission{}, err
+	}
+	configurer := services.Configurer{DB: r.store.DB, BrokerURL: r.settings.Institutional.BrokerURL}
+	if err := configurer.Send(ctx, after, uuid.Nil); err != nil {
+		return Admission{}, fmt.Errorf("send the current configuration: %w", err)
+	}
+	if err := r.dropPermissions(ctx, before, after); err != nil {
+		return Admission{}, err
+	}
+	return admitted, r.commit(ctx, graph, func(tx *postgres.Tx) error { return services.Save(ctx, tx, after) })
+}
+
+// composeWith gives a service the schema that it serves now, and returns the graph with it.
+func (r registry) composeWith(
+	ctx context.Context, service *services.Service, others []services.Service,
+) (graph *composition.Graph, err error) {
+	service.SubgraphSDL = ""
+	service.SubgraphProblem = ""
+	if service.SubgraphURL != "" {
+		service.SubgraphSDL, err = composition.FetchSDL(ctx, service.SubgraphURL)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return services.Compose(ctx, append(slices.Clone(others), *service))
+}
+
+func (r registry) refuseBreakingChanges(ctx context.Context, next composition.Graph) error {
+	current, err := services.LoadGraph(ctx, r.store.DB)
+	if err != nil {
+		return err
+	}
+	if current == nil {
+		return fault.Conflict.Errorf("the graph is not composed for this release: run cortex migrate")
+	}
+	changes, err := composition.BreakingChanges(ctx, *current, next)
+	if err != nil {
+		return err
+	}
+	if len(changes) > 0 {
+		return fault.Conflict.Errorf("the schema would break the graph's clients:\n  %s\n"+
+			"Once no client uses those, add --allow-breaking", strings.Join(changes, "\n  "))
+	}
+	return nil
+}
+
+// admit returns the service's URL if it sets a password. It also sets one if the broker has lost the user.
+func (r registry) admit(ctx context.Context, routes broker.Outside, newPassword bool) (url string, err error) {
+	hasUser, err := r.host.HasUser(ctx, routes)
+	if err != nil {
+		return "", err
+	}
+	if newPassword || !hasUser {
+		url, err = r.host.SetPassword(ctx, routes, ids.NewSecret(""))
+		if err != nil {
+			return "", err
+		}
+	}
+	return url, r.host.Admit(ctx, routes)
+}
+
+// dropPermissions takes out of every role those that a service declared before, and does not after.
+func (r registry) dropPermissions(ctx context.Context, before, after services.Service) error {
+	var dropped []string
+	for _, permission := range before.Permissions {
+		isSame := func(kept services.Permission) bool { return kept.Code == permission.Code }
+		if !slices.ContainsFunc(after.Permissions, isSame) {
+			dropped = append(dropped, permission.Code)
+		}
+	}
+	if len(dropped) == 0 {
+		return nil
+	}
+	all, err := tenants.All(ctx, r.store.DB)
+	if err != nil {
+		return err
+	}
+	for _, tenant := range all {
+		err := r.store.Edit(ctx, versioned.System(tenant.ID), func(editor versioned.Editor) error {
+			return access.DropPermissions(ctx, editor, dropped)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// commit stores a change to the registry with the graph that follows from it. Erasures then stop waiting for a service
+// that no longer holds personal data.
+func (r registry) commit(ctx context.Context, graph *composition.Graph, change func(*postgres.Tx) error) error {
+	err := r.store.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
+		if err := change(tx); err != nil {
+			return err
+		}
+		return services.ReplaceGraph(ctx, tx, graph)
+	})
+	if err != nil {
+		return err
+	}
+	return erasures.OutsideHolders{DB: r.store.DB}.Release(ctx)
+}
+
+func (r registry) admissionOf(service services.Service) Admission {
+	routes := service.Routes()
+	admitted := Admission{
+		Name:            service.Name,
+		Queue:           routes.Queue().Name,
+		DeadLetterQueue: routes.Queue().DeadLetters(),
+		Exchange:        routes.Exchange(),
+		Receives:        []string{},
+		Publishes:       routes.Publications,
+		Audience:        service.Name,
+		JWKSURL:         r.settings.PanelAddress() + "/.well-known/jwks.json",
+	}
+	for _, subscription := range routes.Subscriptions {
+		admitted.Receives = append(admitted.Receives, subscription.Type)
+	}
+	return admitted
+}
