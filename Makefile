@@ -141,7 +141,8 @@ chromium:
 
 # These embed nothing and import most of what Cortex depends on, so they can compile while the rest downloads.
 libraries:
-	$(AS_RELEASED) go build ./internal/platform/... ./internal/shared/... ./gateway/engine
+	$(AS_RELEASED) go build ./internal/platform/... ./internal/shared/... github.com/dop251/goja \
+		github.com/wundergraph/graphql-go-tools/v2/pkg/engine/datasource/graphql_datasource
 
 clean: ## Remove build output; data and installed tools stay
 	rm -rf bin dist schema/composition/dist/*/ sdk/dist/*/ web-admin/dist/*/ test-results playwright-report $(WEB_BUILT)

@@ -8,7 +8,7 @@ import { federate, type ParsedSubgraph } from "./federate.ts";
 import type { Graph } from "./graph.ts";
 import { normalize } from "./normalize.ts";
 import { refuseIfAny } from "./refusal.ts";
-import { checkDeclarations, checkFieldSets, checkOverlaps } from "./rules.ts";
+import { checkDeclarations, checkFieldSets, checkOverlaps, checkResolvedFields } from "./rules.ts";
 
 export interface Subgraph {
   name: string;
@@ -31,6 +31,7 @@ export function admit(own: Graph, subgraphs: Subgraph[]): Graph {
 
   const outsideSources = graph.sources.slice(inside.length);
   refuseIfAny(outsideSources.flatMap((source) => checkFieldSets(source, wholeSchema, ownSchema)));
+  refuseIfAny(outsideSources.flatMap((source) => checkResolvedFields(source, ownSchema)));
   // Reading the printed schema compares what clients will really get.
   const clientSchema = buildSchema(graph.clientSchema, { assumeValid: true, noLocation: true });
   const changes = changesBeyondNewFields(ownSchema, clientSchema);

@@ -33,7 +33,7 @@ const federationTwo = parse(`extend schema @link(url: "https://specs.apollo.dev/
   noLocation: true,
 });
 
-const maxTokens = 50_000;
+const maxLexicalTokens = 50_000;
 
 /** The arguments of the `@link` to the federation specification. */
 interface Link {
@@ -74,7 +74,7 @@ export function normalize(service: string, sdl: string): DocumentNode {
 
 function parseSDL(service: string, sdl: string): DocumentNode {
   try {
-    return parse(sdl, { noLocation: true, maxTokens });
+    return parse(sdl, { noLocation: true, maxLexicalTokens });
   } catch (error) {
     if (error instanceof GraphQLError) {
       const line = error.locations?.[0]?.line ?? 1;

@@ -122,6 +122,15 @@ export function checkFieldSets(source: Source, whole: GraphQLSchema, own: GraphQ
   ];
 }
 
+/** Checks that composition will not have the gateway ask a service for a field of Cortex's own, other than a key. */
+export function checkResolvedFields(source: Source, own: GraphQLSchema): string[] {
+  return [...source.rootNodes, ...source.childNodes].flatMap(({ typeName, fieldNames }) =>
+    fieldNames
+      .filter((fieldName) => fieldName !== "id" && findField(own, typeName, fieldName))
+      .map((fieldName) => `${source.name} would answer for ${typeName}.${fieldName}, which is Cortex's own`),
+  );
+}
+
 function selectedFields(set: FieldSet, schema: GraphQLSchema) {
   const fields: { typeName: string; fieldName: string; isPlain: boolean }[] = [];
   const types = new TypeInfo(schema);
