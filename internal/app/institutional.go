@@ -49,6 +49,7 @@ func (s *service) institutional(ctx context.Context) error {
 	signIn := signin.Routes{
 		DB:        s.db,
 		Signer:    keys.signer,
+		Verifier:  keys.verifier,
 		Hasher:    keys.signInHasher,
 		Log:       s.log,
 		PlainHTTP: s.settings.PlainHTTP,
@@ -94,6 +95,7 @@ func (s *service) startInstitutionalJobs(ctx context.Context, sender commands.Se
 // institutionalKeys holds no key that can decrypt: institutional only encrypts to other services.
 type institutionalKeys struct {
 	signer           *token.Signer
+	verifier         *token.Verifier
 	identitySealer   tink.HybridEncrypt
 	secretsSealer    tink.HybridEncrypt
 	signInHasher     keyring.Hasher
@@ -102,6 +104,10 @@ type institutionalKeys struct {
 
 func loadInstitutionalKeys(dir keyring.Dir) (keys institutionalKeys, err error) {
 	keys.signer, err = dir.Signer()
+	if err != nil {
+		return keys, err
+	}
+	keys.verifier, err = dir.Verifier()
 	if err != nil {
 		return keys, err
 	}

@@ -27,13 +27,14 @@ const (
 	maxBody    = 16 << 10
 )
 
-// Routes is the HTTP side of signing in. The gateway forwards /auth to it, and
-// calls /session/token for each request of the panel.
+// Routes is the HTTP side of signing in. The gateway forwards /auth to it, calls /session/token for each request of the
+// panel, and calls /token/exchange for each operation that reaches an outside subgraph.
 type Routes struct {
-	DB     *postgres.DB
-	Signer *token.Signer
-	Hasher keyring.Hasher
-	Log    *slog.Logger
+	DB       *postgres.DB
+	Signer   *token.Signer
+	Verifier *token.Verifier
+	Hasher   keyring.Hasher
+	Log      *slog.Logger
 	// PlainHTTP lets the session cookie travel without TLS. It is for loopback.
 	PlainHTTP bool
 }
@@ -42,6 +43,7 @@ type Routes struct {
 func (s Routes) Mount(router chi.Router) {
 	router = router.With(middleware.RequestSize(maxBody))
 	router.Post("/auth/token", httpserver.Handle(s.Log, s.clientToken))
+	router.Post("/token/exchange", httpserver.Handle(s.Log, s.exchangeToken))
 
 	post := func(path string, handler jsonHandler) { router.Post(path, httpserver.Handle(s.Log, handler.serve)) }
 	post("/auth/login", s.login)

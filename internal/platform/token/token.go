@@ -66,6 +66,17 @@ func (s *Signer) Sign(caller Caller, now time.Time) (string, error) {
 	}).Serialize()
 }
 
+// SignFor returns a token that is for one outside service, and that no [Verifier] accepts.
+func (s *Signer) SignFor(audience string, caller Caller, now, expiry time.Time) (string, error) {
+	caller.RevealBudget = 0 // It means something only to identity.
+	return jwt.Signed(s.signer()).Claims(caller).Claims(jwt.Claims{
+		Issuer:   issuer,
+		Audience: jwt.Audience{audience},
+		IssuedAt: jwt.NewNumericDate(now),
+		Expiry:   jwt.NewNumericDate(expiry),
+	}).Serialize()
+}
+
 // Verifier checks tokens against public keys, with no call to another service.
 type Verifier struct{ keys func() jose.JSONWebKeySet }
 
@@ -77,11 +88,27 @@ func NewVerifier(public jose.JSONWebKeySet) *Verifier {
 // LiveVerifier is [NewVerifier] for a set that changes. It asks for the set at each token.
 func LiveVerifier(public func() jose.JSONWebKeySet) *Verifier { return &Verifier{public} }
 
-// Verify returns the caller that the request's bearer token names.
+// PublicKeys returns the keys whose tokens are accepted at this moment, with no private part.
+func (v *Verifier) PublicKeys() jose.JSONWebKeySet {
+	var public jose.JSONWebKeySet
+	for _, key := range v.keys().Keys {
+		public.Keys = append(public.Keys, key.Public())
+	}
+	return public
+}
+
+// Verify returns the caller that the request's bearer token names. It refuses a token that was made for an outside
+// service, so that the service cannot act as the caller.
 func (v *Verifier) Verify(header http.Header) (Caller, error) {
+	caller, _, err := v.VerifyWithExpiry(header)
+	return caller, err
+}
+
+// VerifyWithExpiry is [Verifier.Verify], and also returns when the token stops working.
+func (v *Verifier) VerifyWithExpiry(header http.Header) (Caller, time.Time, error) {
 	scheme, raw, _ := strings.Cut(header.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
-		return Caller{}, fault.Unauthenticated.Errorf("sign in, or send a bearer token")
+		return Caller{}, time.Time{}, fault.Unauthenticated.Errorf("sign in, or send a bearer token")
 	}
 
 	var (
@@ -93,10 +120,15 @@ func (v *Verifier) Verify(header http.Header) (Caller, error) {
 		err = parsed.Claims(v.keys(), &caller, &claims)
 	}
 	if err != nil || claims.Issuer != issuer || caller.Tenant == uuid.Nil {
-		return Caller{}, fault.Unauthenticated.Errorf("the token is not valid")
+		return Caller{}, time.Time{}, fault.Unauthenticated.Errorf("the token is not valid")
 	}
-	if !time.Now().Before(claims.Expiry.Time()) {
-		return Caller{}, fault.Unauthenticated.Errorf("the token has expired")
+	if len(claims.Audience) > 0 {
+		return Caller{}, time.Time{}, fault.Unauthenticated.Errorf(
+			"the token was made for an outside service: call Cortex with a service account's token")
 	}
-	return caller, nil
+	expiry := claims.Expiry.Time()
+	if !time.Now().Before(expiry) {
+		return Caller{}, time.Time{}, fault.Unauthenticated.Errorf("the token has expired")
+	}
+	return caller, expiry, nil
 }
