@@ -1,4 +1,4 @@
-# Prometheus alert rules. Scrape every replica's subgraph listener, under job names that start with "cortex".
+# Prometheus alert rules. Scrape every replica's private listener, under job names that start with "cortex".
 # Replicas report the same gauges, hence each max.
 groups:
   - name: cortex

@@ -174,6 +174,7 @@ services:
     environment:
       <<: *settings
       CORTEX_GATEWAY_LISTEN: :8080
+      CORTEX_GATEWAY_METRICS_LISTEN: :8087
     volumes: ["keys-public:/keys/public:ro"]
     ports: ["127.0.0.1:8080:8080"]
     healthcheck:

@@ -14,6 +14,7 @@ import (
 	"github.com/munnerz/goautoneg"
 
 	"cortex/gateway/engine"
+	"cortex/gateway/observe"
 	"cortex/gateway/operation"
 	"cortex/internal/platform/admission"
 	"cortex/internal/platform/fault"
@@ -28,11 +29,12 @@ const (
 
 // endpoint serves /graphql as the GraphQL over HTTP specification says.
 type endpoint struct {
-	schema   *operation.Schema
+	graphs   *graphFollower
 	engine   *engine.Engine
 	gate     *admission.Gate
 	verifier *token.Verifier
 	signIn   signInClient
+	observer *observe.Observer
 	log      *slog.Logger
 }
 
@@ -69,8 +71,10 @@ var errMutationByGet = fault.BadInput.Errorf("a mutation must be sent by POST")
 
 // serveOperation reads, runs and answers a request. Each step waits until the gate has the memory for it.
 func (e *endpoint) serveOperation(w http.ResponseWriter, r *http.Request, from client) {
+	ctx, observed := e.observer.StartOperation(r.Context())
 	admitted, err := e.gate.Enter(from.tenant)
 	if err != nil {
+		observed.Finish(ctx, err)
 		e.writeFailure(w, r, from, err)
 		return
 	}
@@ -78,6 +82,9 @@ func (e *endpoint) serveOperation(w http.ResponseWriter, r *http.Request, from c
 
 	r.Body = io.NopCloser(admitted.Body(r.Body))
 	request, err := readRequest(w, r)
+	if err != nil {
+		observed.Finish(ctx, err)
+	}
 	if errors.Is(err, admission.ErrBusy) {
 		e.writeFailure(w, r, from, err)
 		return
@@ -89,10 +96,11 @@ func (e *endpoint) serveOperation(w http.ResponseWriter, r *http.Request, from c
 
 	var response engine.Response
 	parsingBytes := baseBytes + int64(len(request.Query))*bytesPerQueryByte
-	err = admitted.Run(r.Context(), parsingBytes, func(ctx context.Context) (err error) {
-		response, err = e.execute(ctx, request, r.Method, from.authorization)
+	err = admitted.Run(ctx, parsingBytes, func(ctx context.Context) (err error) {
+		response, err = e.execute(ctx, observed, request, r.Method, from.authorization)
 		return err
 	})
+	observed.Finish(ctx, cmp.Or(err, response.FirstFailure()))
 	admitted.Shrink(int64(cap(response.Data))) // From here on, only the response takes memory.
 	if err != nil {
 		e.writeFailure(w, r, from, err)
@@ -111,13 +119,16 @@ func (e *endpoint) serveOperation(w http.ResponseWriter, r *http.Request, from c
 // execute validates and runs an operation. The gate may start it again with more memory, until a mutation begins.
 func (e *endpoint) execute(
 	ctx context.Context,
+	observed *observe.Operation,
 	request operation.Request,
 	method, authorization string,
 ) (engine.Response, error) {
-	op, err := e.schema.Admit(ctx, request)
+	current := e.graphs.current.Load()
+	op, err := current.schema.Admit(ctx, request)
 	if err != nil {
 		return engine.Response{}, err
 	}
+	observed.Identify(op.Name, op.Mutation)
 	if op.Mutation && method == http.MethodGet {
 		return engine.Response{}, errMutationByGet
 	}
@@ -129,7 +140,7 @@ func (e *endpoint) execute(
 			return engine.Response{}, err
 		}
 	}
-	return e.engine.Execute(ctx, op, authorization)
+	return e.engine.Execute(ctx, current.planner, op, authorization)
 }
 
 // authenticate refuses a request from another origin. Otherwise it returns the caller, and the Authorization header to

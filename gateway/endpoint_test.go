@@ -58,7 +58,15 @@ func TestASessionBecomesATokenAndSubgraphsGetNothingElse(t *testing.T) {
 		require.Equal(t, f.admin, request.Header.Get("Authorization"))
 		require.ElementsMatch(
 			t,
-			[]string{"Authorization", "Accept", "Accept-Encoding", "Content-Length", "Content-Type", "User-Agent"},
+			[]string{
+				"Authorization",
+				"Accept",
+				"Accept-Encoding",
+				"Content-Length",
+				"Content-Type",
+				"User-Agent",
+				"Traceparent",
+			},
 			slices.Collect(maps.Keys(request.Header)),
 		)
 	}

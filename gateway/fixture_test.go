@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -16,9 +17,12 @@ import (
 	"github.com/go-jose/go-jose/v4"
 	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
+	sdktrace "go.opentelemetry.io/otel/sdk/trace"
+	"go.opentelemetry.io/otel/sdk/trace/tracetest"
 
 	"cortex/gateway/engine"
 	"cortex/internal/platform/fault"
+	"cortex/internal/platform/telemetry"
 	"cortex/internal/platform/token"
 )
 
@@ -46,7 +50,29 @@ type fixture struct {
 	signer                            *token.Signer
 	admin, viewer                     string // Authorization headers
 	tracking, identity, institutional *service
-	logs                              bytes.Buffer
+	// registry is institutional's /graph, kept apart because the gateway keeps asking for it.
+	registry *service
+	metrics  *telemetry.Metrics
+	spans    *tracetest.SpanRecorder
+	logs     logBuffer
+}
+
+// logBuffer can be read while the gateway's background work writes to it.
+type logBuffer struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (b *logBuffer) Write(p []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.text.Write(p)
+}
+
+func (b *logBuffer) String() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.text.String()
 }
 
 func start(t *testing.T) *fixture {
@@ -60,11 +86,20 @@ func startWithTimeout(t *testing.T, timeout time.Duration) *fixture {
 	signer, err := token.NewSigner(jose.JSONWebKeySet{Keys: []jose.JSONWebKey{key}})
 	require.NoError(t, err)
 
-	f := &fixture{t: t, signer: signer}
+	f := &fixture{t: t, signer: signer, spans: tracetest.NewSpanRecorder()}
+	f.metrics, err = telemetry.NewMetrics()
+	require.NoError(t, err)
 	f.admin, f.viewer = f.bearer(time.Now()), f.bearer(time.Now())
 	f.tracking = startService(t, trackingGraph())
 	f.identity = startService(t, f.identityGraph())
 	f.institutional = startService(t, f.institutionalRoutes())
+	f.registry = startService(t, answering(http.StatusNoContent, ""))
+	front := http.NewServeMux()
+	front.Handle("GET /graph", f.registry.Config.Handler)
+	front.Handle("/", f.institutional.Config.Handler)
+	f.institutional.Close()
+	f.institutional.Server = httptest.NewServer(front)
+	t.Cleanup(f.institutional.Close)
 	f.config = Config{
 		Subgraphs: map[string]string{
 			"tracking":      f.tracking.URL,
@@ -74,6 +109,8 @@ func startWithTimeout(t *testing.T, timeout time.Duration) *fixture {
 		},
 		Verifier: token.NewVerifier(jose.JSONWebKeySet{Keys: []jose.JSONWebKey{key.Public()}}),
 		Panel:    panelFiles,
+		Meter:    f.metrics,
+		Tracer:   sdktrace.NewTracerProvider(sdktrace.WithSpanProcessor(f.spans)).Tracer("test"),
 		Log:      slog.New(slog.NewTextHandler(&f.logs, &slog.HandlerOptions{Level: slog.LevelDebug})),
 	}
 	f.handler, err = newHandler(t.Context(), f.config, timeout)
@@ -125,6 +162,9 @@ func (f *fixture) institutionalRoutes() http.Handler {
 			func(string) object { return object{"__typename": "DigitalProperty", "name": "Vestibular"} },
 		),
 	}))
+	mux.HandleFunc("POST /token/exchange", func(w http.ResponseWriter, r *http.Request) {
+		_ = json.NewEncoder(w).Encode(object{"access_token": "for-" + r.PostFormValue("audience")})
+	})
 	mux.HandleFunc("POST /session/token", func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Cookie") != liveSession {
 			w.WriteHeader(http.StatusUnauthorized)

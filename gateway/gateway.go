@@ -3,7 +3,7 @@
 // business rule: each subgraph decides for itself what a caller may do.
 //
 // [New] lists the routes. A GraphQL request is authenticated in endpoint.go, checked against the limits by package
-// operation, and run by package engine.
+// operation, and run by package engine, on the graph that graph.go keeps up to date.
 package gateway
 
 import (
@@ -18,17 +18,23 @@ import (
 	"net/url"
 	"time"
 
+	"go.opentelemetry.io/otel/metric"
+	"go.opentelemetry.io/otel/trace"
+
 	"cortex/gateway/engine"
-	"cortex/gateway/operation"
+	"cortex/gateway/observe"
 	"cortex/internal/platform/admission"
 	"cortex/internal/platform/httpclient"
 	"cortex/internal/platform/httpserver"
 	"cortex/internal/platform/token"
-	"cortex/schema"
 )
 
-// serviceTimeout is how long a service gets to answer one request.
-const serviceTimeout = 8 * time.Second
+const (
+	// serviceTimeout is how long one of Cortex's services gets to answer one request.
+	serviceTimeout = 8 * time.Second
+	// outsideTimeout is well within the gate's wait, so a request that waits behind a stuck fetch still gets its turn.
+	outsideTimeout = 5 * time.Second
+)
 
 // limits bound the memory of the operations in flight. With the subgraphs', they keep `cortex serve all` under 512 MB.
 // The wait is short enough that the caller's token is still valid when the operation runs.
@@ -54,21 +60,23 @@ type Config struct {
 	Subgraphs map[string]string
 	Verifier  *token.Verifier
 	// Panel has index.html at its root and fingerprinted files under assets/.
-	Panel fs.FS
-	Log   *slog.Logger
+	Panel  fs.FS
+	Log    *slog.Logger
+	Meter  metric.Meter
+	Tracer trace.Tracer
 	// TrustedProxies are the networks whose X-Forwarded-For is believed.
 	TrustedProxies []netip.Prefix
 }
 
-// New returns the gateway's handler, which works until ctx ends. It calls no
-// service before the first request.
+// New returns the gateway's handler, which works until ctx ends. It first asks institutional for the graph, and
+// begins with Cortex's own if there is no answer.
 func New(ctx context.Context, cfg Config) (http.Handler, error) {
 	return newHandler(ctx, cfg, serviceTimeout)
 }
 
 func newHandler(ctx context.Context, cfg Config, timeout time.Duration) (http.Handler, error) {
-	if cfg.Verifier == nil || cfg.Panel == nil || cfg.Log == nil {
-		return nil, errors.New("the gateway needs a verifier, a panel and a log")
+	if cfg.Verifier == nil || cfg.Panel == nil || cfg.Log == nil || cfg.Meter == nil || cfg.Tracer == nil {
+		return nil, errors.New("the gateway needs a verifier, a panel, a log, a meter and a tracer")
 	}
 
 	// It uses no proxy from the environment, since the requests carry credentials.
@@ -89,6 +97,7 @@ func newHandler(ctx context.Context, cfg Config, timeout time.Duration) (http.Ha
 
 	mux := http.NewServeMux()
 	mux.Handle("/graphql", api)
+	mux.Handle("GET /.well-known/jwks.json", publicKeys(cfg.Verifier))
 	mux.Handle("POST /imports", imports)
 	mux.Handle("POST /imports/preview", imports)
 	for _, path := range []string{"login", "logout", "tenants", "switch", "link", "accept", "password", "token"} {
@@ -104,29 +113,35 @@ func newEndpoint(
 	transport http.RoundTripper,
 	timeout time.Duration,
 ) (*endpoint, error) {
-	graph, err := operation.NewSchema(schema.Graph)
-	if err != nil {
-		return nil, err
-	}
-	federation, err := engine.New(ctx, engine.Config{
-		Subgraphs:    cfg.Subgraphs,
-		Transport:    transport,
-		FetchTimeout: timeout,
-		Log:          cfg.Log,
-	})
-	if err != nil {
-		return nil, err
-	}
 	institutionalURL, err := url.Parse(cfg.Subgraphs["institutional"])
 	if err != nil {
 		return nil, fmt.Errorf("the address of institutional: %w", err)
 	}
+	observer, err := observe.New(cfg.Meter, cfg.Tracer)
+	if err != nil {
+		return nil, err
+	}
+	signIn := signInClient{base: institutionalURL, transport: transport, timeout: timeout, log: cfg.Log}
+	federation := engine.New(ctx, engine.Config{
+		Subgraphs:      cfg.Subgraphs,
+		Transport:      transport,
+		FetchTimeout:   timeout,
+		OutsideTimeout: min(timeout, outsideTimeout),
+		Exchange:       signIn.exchange,
+		Observer:       observer,
+		Log:            cfg.Log,
+	})
+	graphs := &graphFollower{engine: federation, institutional: institutionalURL, transport: transport, log: cfg.Log}
+	if err := graphs.start(ctx); err != nil {
+		return nil, err
+	}
 	return &endpoint{
-		schema:   graph,
+		graphs:   graphs,
 		engine:   federation,
 		gate:     admission.NewGate(limits),
 		verifier: cfg.Verifier,
-		signIn:   signInClient{base: institutionalURL, transport: transport, timeout: timeout, log: cfg.Log},
+		signIn:   signIn,
+		observer: observer,
 		log:      cfg.Log,
 	}, nil
 }

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/http/httputil"
 	"net/url"
+	"strings"
 	"time"
 
 	"cortex/internal/platform/fault"
@@ -33,24 +34,36 @@ type signInClient struct {
 // token trades a session for a bearer token. Nothing is cached, so signing out
 // or losing a permission counts from the next request.
 func (c signInClient) token(ctx context.Context, session string) (string, error) {
-	bearer, err := c.requestToken(ctx, session)
+	header := http.Header{"Cookie": {sessionCookie + "=" + session}}
+	bearer, err := c.requestToken(ctx, "session/token", header, nil)
 	if err != nil && !errors.Is(err, errSessionEnded) {
 		return "", c.unavailable(ctx, err)
 	}
 	return bearer, err
 }
 
+// exchange trades a caller's Authorization header for a token that only one outside service accepts.
+func (c signInClient) exchange(ctx context.Context, authorization, service string) (string, error) {
+	header := http.Header{"Authorization": {authorization}, "Content-Type": {"application/x-www-form-urlencoded"}}
+	return c.requestToken(ctx, "token/exchange", header, url.Values{"audience": {service}})
+}
+
 var errSessionEnded = fault.Unauthenticated.Errorf("the session has ended: sign in again")
 
-func (c signInClient) requestToken(ctx context.Context, session string) (string, error) {
+func (c signInClient) requestToken(
+	ctx context.Context,
+	path string,
+	header http.Header,
+	form url.Values,
+) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
-	address := c.base.JoinPath("session/token").String()
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, http.NoBody)
+	address := c.base.JoinPath(path).String()
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, strings.NewReader(form.Encode()))
 	if err != nil {
 		return "", err
 	}
-	request.Header.Set("Cookie", sessionCookie+"="+session)
+	request.Header = header
 	response, err := c.transport.RoundTrip(request)
 	if err != nil {
 		return "", err

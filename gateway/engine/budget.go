@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"sync"
 	"sync/atomic"
 
 	"cortex/internal/platform/admission"
@@ -20,14 +21,20 @@ const (
 
 // fetches is what the calls of one operation share.
 type fetches struct {
+	// authorization is the caller's header. The resolver never has it, so it cannot send it to the wrong subgraph.
+	authorization string
+	// slots are for Cortex's own subgraphs.
 	slots chan struct{}
 	bytes atomic.Int64
+
+	mu      sync.Mutex
+	outside map[string]*outsideUse
 }
 
 type fetchesKey struct{}
 
-func withFetches(ctx context.Context) (context.Context, *fetches) {
-	shared := &fetches{slots: make(chan struct{}, maxFetches)}
+func withFetches(ctx context.Context, authorization string) (context.Context, *fetches) {
+	shared := &fetches{authorization: authorization, slots: make(chan struct{}, maxFetches)}
 	return context.WithValue(ctx, fetchesKey{}, shared), shared
 }
 

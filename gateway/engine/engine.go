@@ -14,8 +14,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	graphqlsource "github.com/wundergraph/graphql-go-tools/v2/pkg/engine/datasource/graphql_datasource"
 	"github.com/wundergraph/graphql-go-tools/v2/pkg/engine/resolve"
 
+	"cortex/gateway/observe"
 	"cortex/gateway/operation"
 	"cortex/internal/platform/fault"
 )
@@ -31,26 +33,27 @@ var errTimeout = fault.Unavailable.Errorf("the operation was stopped after %s", 
 
 // Config says where the subgraphs are and how to reach them.
 type Config struct {
-	// Subgraphs maps each service of the composed graph to its base URL.
-	Subgraphs    map[string]string
-	Transport    http.RoundTripper
-	FetchTimeout time.Duration
-	Log          *slog.Logger
+	// Subgraphs maps each of Cortex's own services to its base URL.
+	Subgraphs map[string]string
+	Transport http.RoundTripper
+	// FetchTimeout is for one call to a subgraph of Cortex's own, and OutsideTimeout for one to any other.
+	FetchTimeout, OutsideTimeout time.Duration
+	Exchange                     Exchange
+	Observer                     *observe.Observer
+	Log                          *slog.Logger
 }
 
-// Engine is safe for concurrent use.
+// Engine serves any number of graphs, each through its [Planner]. It is safe for concurrent use.
 type Engine struct {
-	planner  *planner
+	config   Config
 	resolver *resolve.Resolver
-	requests atomic.Uint64
+	// No graph has subscriptions, but the library insists on a client for them.
+	subscriptions graphqlsource.GraphQLSubscriptionClient
+	requests      atomic.Uint64
 }
 
 // New returns an engine that lives until ctx ends.
-func New(ctx context.Context, cfg Config) (*Engine, error) {
-	planner, err := newPlanner(ctx, cfg)
-	if err != nil {
-		return nil, err
-	}
+func New(ctx context.Context, cfg Config) *Engine {
 	resolver := resolve.New(ctx, resolve.ResolverOptions{
 		MaxConcurrency:               maxInFlight,
 		PropagateSubgraphErrors:      true,
@@ -58,13 +61,18 @@ func New(ctx context.Context, cfg Config) (*Engine, error) {
 		AllowedErrorExtensionFields:  []string{"code", "reason", "values"},
 		RewriteSubgraphErrorPaths:    true,
 	})
-	return &Engine{planner: planner, resolver: resolver}, nil
+	return &Engine{config: cfg, resolver: resolver, subscriptions: graphqlsource.NewGraphQLSubscriptionClient(ctx)}
 }
 
 // Execute runs the operation as the caller whose Authorization header is given.
 // What goes wrong in a subgraph is part of the response. An error is a refusal,
 // the reason why ctx ended, or internal, and then safe to log.
-func (e *Engine) Execute(ctx context.Context, op operation.Operation, authorization string) (_ Response, err error) {
+func (e *Engine) Execute(
+	ctx context.Context,
+	planner *Planner,
+	op operation.Operation,
+	authorization string,
+) (_ Response, err error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, operationTimeout, errTimeout)
 	defer cancel()
 	defer func() {
@@ -77,12 +85,12 @@ func (e *Engine) Execute(ctx context.Context, op operation.Operation, authorizat
 		}
 	}()
 
-	prepared, variables, err := e.planner.prepare(op)
+	prepared, variables, err := planner.prepare(op)
 	if err != nil {
 		return Response{}, err
 	}
 
-	ctx, fetches := withFetches(ctx)
+	ctx, fetches := withFetches(ctx, authorization)
 	request := resolve.NewContext(ctx)
 	request.Variables = variables
 
@@ -91,7 +99,7 @@ func (e *Engine) Execute(ctx context.Context, op operation.Operation, authorizat
 	// that off would be enough, and so would a hash that no other request has. This does both.
 	request.ExecutionOptions.DisableSubgraphRequestDeduplication = true
 	request.ExecutionOptions.DisableInboundRequestDeduplication = true
-	request.SubgraphHeadersBuilder = credentials{authorization: authorization, hash: e.requests.Add(1)}
+	request.SubgraphHeadersBuilder = uniqueHash(e.requests.Add(1))
 
 	answer := &joinedAnswer{ctx: ctx, fetches: fetches}
 	if _, err := e.resolver.ResolveGraphQLResponse(request, prepared, nil, answer); err != nil {
@@ -100,18 +108,13 @@ func (e *Engine) Execute(ctx context.Context, op operation.Operation, authorizat
 	return readResponse(answer.text)
 }
 
-// credentials is all that a subgraph learns of the client's request.
-type credentials struct {
-	authorization string
-	hash          uint64
-}
+// uniqueHash tells the resolver that a request is like no other. It adds no header: each [subgraph] sets its own.
+type uniqueHash uint64
 
 // HeadersForSubgraph returns a new map each time, because the fetch writes to it.
-func (c credentials) HeadersForSubgraph(string) (http.Header, uint64) {
-	return http.Header{"Authorization": {c.authorization}}, c.hash
-}
+func (h uniqueHash) HeadersForSubgraph(string) (http.Header, uint64) { return http.Header{}, uint64(h) }
 
-func (c credentials) HashAll() uint64 { return c.hash }
+func (h uniqueHash) HashAll() uint64 { return uint64(h) }
 
 // redactedError reports a failure without its text, which may quote personal data.
 func redactedError(step string, err error) error {

@@ -19,35 +19,57 @@ import (
 	"cortex/gateway/operation"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/heap"
-	"cortex/schema"
 	"cortex/schema/composition"
 )
 
 // cachedOperationBytes is several times the length of all of the panel's operations.
 const cachedOperationBytes = 128 << 10
 
-// planner keeps only what can be shared. The library's normalizers, validators
+// Planner plans the operations of one graph. It keeps only what can be shared. The library's normalizers, validators
 // and planners hold state, so each operation gets its own.
-type planner struct {
-	graph  *ast.Document
-	config plan.Configuration
-	plans  *heap.Cache[*resolve.GraphQLResponse]
+type Planner struct {
+	// An operation is checked against the clients' schema, and planned on the whole one, because a key or a required
+	// field may be @inaccessible.
+	client, whole *ast.Document
+	config        plan.Configuration
+	reserved      reservedNames
+	plans         *heap.Cache[*resolve.GraphQLResponse]
 }
 
-func newPlanner(ctx context.Context, cfg Config) (*planner, error) {
-	graph, report := astparser.ParseGraphqlDocumentString(schema.Graph)
-	if report.HasErrors() {
-		return nil, fmt.Errorf("parse the composed graph: %w", &report)
-	}
-	if err := asttransform.MergeDefinitionWithBaseSchema(&graph); err != nil {
-		return nil, fmt.Errorf("add the built-in types: %w", err)
-	}
-	config, err := configure(ctx, composition.Own(), &graph, cfg)
+// NewPlanner prepares a graph for [Engine.Execute]. A planner that is no longer used needs no closing.
+func (e *Engine) NewPlanner(ctx context.Context, graph composition.Graph) (*Planner, error) {
+	client, err := parseSchema(graph.ClientSchema)
 	if err != nil {
 		return nil, err
 	}
-	plans := heap.NewCache[*resolve.GraphQLResponse](cachedOperationBytes)
-	return &planner{graph: &graph, config: config, plans: plans}, nil
+	whole := client
+	if graph.WholeSchema != "" {
+		if whole, err = parseSchema(graph.WholeSchema); err != nil {
+			return nil, err
+		}
+	}
+	config, err := e.configure(ctx, graph, client)
+	if err != nil {
+		return nil, err
+	}
+	return &Planner{
+		client:   client,
+		whole:    whole,
+		config:   config,
+		reserved: findReservedNames(graph),
+		plans:    heap.NewCache[*resolve.GraphQLResponse](cachedOperationBytes),
+	}, nil
+}
+
+func parseSchema(sdl string) (*ast.Document, error) {
+	document, report := astparser.ParseGraphqlDocumentString(sdl)
+	if report.HasErrors() {
+		return nil, fmt.Errorf("parse the composed graph: %w", &report)
+	}
+	if err := asttransform.MergeDefinitionWithBaseSchema(&document); err != nil {
+		return nil, fmt.Errorf("add the built-in types: %w", err)
+	}
+	return &document, nil
 }
 
 // prepare returns the operation's plan and the variables to run it with.
@@ -55,7 +77,7 @@ func newPlanner(ctx context.Context, cfg Config) (*planner, error) {
 // Plans are cached by the normalized operation, in which @skip and @include
 // have been applied and every literal and default has become a variable. So a
 // plan suits whoever gets it, and the cache holds nobody's values.
-func (p *planner) prepare(op operation.Operation) (*resolve.GraphQLResponse, *astjson.Value, error) {
+func (p *Planner) prepare(op operation.Operation) (*resolve.GraphQLResponse, *astjson.Value, error) {
 	document, err := p.normalize(op)
 	if err != nil {
 		return nil, nil, err
@@ -80,7 +102,7 @@ func (p *planner) prepare(op operation.Operation) (*resolve.GraphQLResponse, *as
 	return prepared, variables, nil
 }
 
-func (p *planner) normalize(op operation.Operation) (*ast.Document, error) {
+func (p *Planner) normalize(op operation.Operation) (*ast.Document, error) {
 	document, report := astparser.ParseGraphqlDocumentString(op.Document)
 	document.Input.Variables = op.Variables
 	if !report.HasErrors() {
@@ -89,10 +111,10 @@ func (p *planner) normalize(op operation.Operation) (*ast.Document, error) {
 			astnormalization.WithRemoveFragmentDefinitions(),
 			astnormalization.WithExtractVariables(),
 			astnormalization.WithRemoveUnusedVariables(),
-		).NormalizeOperation(&document, p.graph, &report)
+		).NormalizeOperation(&document, p.client, &report)
 	}
 	if !report.HasErrors() {
-		astvalidation.DefaultOperationValidator().Validate(&document, p.graph, &report)
+		astvalidation.DefaultOperationValidator().Validate(&document, p.client, &report)
 	}
 	if len(report.ExternalErrors) > 0 {
 		return nil, fault.BadInput.Errorf("%s", report.ExternalErrors[0].Message)
@@ -103,7 +125,7 @@ func (p *planner) normalize(op operation.Operation) (*ast.Document, error) {
 
 	options := variablesvalidation.VariablesValidatorOptions{DisableExposingVariablesContent: true}
 	validator := variablesvalidation.NewVariablesValidator(options)
-	if err := validator.Validate(&document, p.graph, document.Input.Variables); err != nil {
+	if err := validator.Validate(&document, p.client, document.Input.Variables); err != nil {
 		return nil, fault.BadInput.Errorf("%v", err)
 	}
 	return &document, nil
@@ -111,16 +133,18 @@ func (p *planner) normalize(op operation.Operation) (*ast.Document, error) {
 
 // plan parses the text anew, because a plan keeps its document alive and the
 // client's own still holds the literals.
-func (p *planner) plan(normalized string) (*resolve.GraphQLResponse, error) {
+func (p *Planner) plan(normalized string) (*resolve.GraphQLResponse, error) {
 	fresh, err := plan.NewPlanner(p.config)
 	if err != nil {
 		return nil, fmt.Errorf("new planner: %w", err)
 	}
 	document, report := astparser.ParseGraphqlDocumentString(normalized)
-	planned, ok := fresh.Plan(&document, p.graph, "", &report).(*plan.SynchronousResponsePlan)
+	p.reserved.prefixAliases(&document)
+	planned, ok := fresh.Plan(&document, p.whole, "", &report).(*plan.SynchronousResponsePlan)
 	if !ok || report.HasErrors() {
 		return nil, redactedError("plan the operation", &report)
 	}
 	postprocess.NewProcessor().Process(planned)
+	restoreAliases(planned.Response.Data, map[*resolve.Field]bool{})
 	return planned.Response, nil
 }

@@ -51,6 +51,14 @@ func Refusal(err error) Response {
 	return Response{Errors: []Error{reported}}
 }
 
+// FirstFailure returns an error that has only the code of the response's first error, or nil if there is none.
+func (r Response) FirstFailure() error {
+	if len(r.Errors) == 0 {
+		return nil
+	}
+	return &fault.Error{Kind: r.Errors[0].Extensions.Code}
+}
+
 // readResponse cuts the data out of the resolver's answer, without copying it. It reports each failure once, with a
 // public code. The resolver writes the errors first, if there are any, and then the data and nothing more.
 func readResponse(answer []byte) (Response, error) {
@@ -72,6 +80,7 @@ func readResponse(answer []byte) (Response, error) {
 	response.Data = bytes.TrimSuffix(data, []byte("}"))
 
 	for i, reported := range response.Errors {
+		restoreAliasesInPath(reported.Path)
 		if !slices.Contains(publicCodes, reported.Extensions.Code) {
 			response.Errors[i].Extensions.Code = internalCode
 		}

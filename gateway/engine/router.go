@@ -16,7 +16,11 @@ import (
 )
 
 // configure tells the planner what each subgraph resolves, and adds introspection of the clients' schema.
-func configure(ctx context.Context, graph composition.Graph, client *ast.Document, cfg Config) (plan.Configuration, error) {
+func (e *Engine) configure(
+	ctx context.Context,
+	graph composition.Graph,
+	client *ast.Document,
+) (plan.Configuration, error) {
 	introspection, err := introspectionsource.NewIntrospectionConfigFactory(client)
 	if err != nil {
 		return plan.Configuration{}, fmt.Errorf("introspect the composed graph: %w", err)
@@ -30,7 +34,7 @@ func configure(ctx context.Context, graph composition.Graph, client *ast.Documen
 		config.Fields = append(config.Fields, fieldConfiguration(field))
 	}
 	for _, subgraph := range graph.Sources {
-		source, err := dataSource(ctx, subgraph, cfg)
+		source, err := e.dataSource(ctx, subgraph)
 		if err != nil {
 			return plan.Configuration{}, fmt.Errorf("subgraph %s: %w", subgraph.Name, err)
 		}
@@ -48,8 +52,8 @@ func fieldConfiguration(field composition.Arguments) plan.FieldConfiguration {
 	return config
 }
 
-func dataSource(ctx context.Context, subgraph composition.Source, cfg Config) (plan.DataSource, error) {
-	address, err := endpointOf(subgraph, cfg.Subgraphs)
+func (e *Engine) dataSource(ctx context.Context, subgraph composition.Source) (plan.DataSource, error) {
+	address, err := endpointOf(subgraph, e.config.Subgraphs)
 	if err != nil {
 		return nil, err
 	}
@@ -66,11 +70,14 @@ func dataSource(ctx context.Context, subgraph composition.Source, cfg Config) (p
 		return nil, fmt.Errorf("configure its data source: %w", err)
 	}
 
-	client := &http.Client{
-		Transport: fetcher{subgraph: subgraph.Name, next: cfg.Transport, timeout: cfg.FetchTimeout, log: cfg.Log},
+	connected, err := e.connect(subgraph)
+	if err != nil {
+		return nil, err
 	}
-	// The graph has no subscriptions, but the factory insists on a client for them.
-	factory, err := graphqlsource.NewFactory(ctx, client, graphqlsource.NewGraphQLSubscriptionClient(ctx))
+	client := &http.Client{
+		Transport: fetcher{name: subgraph.Name, subgraph: connected, observer: e.config.Observer, log: e.config.Log},
+	}
+	factory, err := graphqlsource.NewFactory(ctx, client, e.subscriptions)
 	if err != nil {
 		return nil, fmt.Errorf("make its planner factory: %w", err)
 	}
@@ -85,6 +92,24 @@ func dataSource(ctx context.Context, subgraph composition.Source, cfg Config) (p
 			InterfaceObjects: implementations(subgraph.InterfaceObjects),
 		},
 	}, source)
+}
+
+func (e *Engine) connect(source composition.Source) (subgraph, error) {
+	if !source.IsOutside() {
+		return ownSubgraph{name: source.Name, next: e.config.Transport, timeout: e.config.FetchTimeout}, nil
+	}
+	types, err := readTypes(source.Schema)
+	if err != nil {
+		return nil, fmt.Errorf("read its types: %w", err)
+	}
+	return outsideSubgraph{
+		name:     source.Name,
+		types:    types,
+		next:     e.config.Transport,
+		exchange: e.config.Exchange,
+		timeout:  e.config.OutsideTimeout,
+		breaker:  new(breaker),
+	}, nil
 }
 
 // endpointOf finds the address of one of Cortex's own subgraphs in the settings, and never in the graph.

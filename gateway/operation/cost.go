@@ -30,6 +30,7 @@ const (
 // meter estimates the cost and the memory of one validated operation.
 type meter struct {
 	variables     map[string]json.RawMessage
+	outside       outsideFields
 	argumentBytes int
 	schemas       int
 }
@@ -40,8 +41,8 @@ func (m *meter) memory(cost int64) int64 {
 }
 
 // cost is the number of fields in the answer if every page is full. Each alias
-// counts, and so does a field that @skip leaves out.
-func (m *meter) cost(set ast.SelectionSet) (int64, error) {
+// counts, and so does a field that @skip leaves out. In a page, the rows of a list have already been counted.
+func (m *meter) cost(set ast.SelectionSet, inPage bool) (int64, error) {
 	var total int64
 	for _, selection := range set {
 		var (
@@ -50,11 +51,11 @@ func (m *meter) cost(set ast.SelectionSet) (int64, error) {
 		)
 		switch selection := selection.(type) {
 		case *ast.Field:
-			part, err = m.fieldCost(selection)
+			part, err = m.fieldCost(selection, inPage)
 		case *ast.InlineFragment:
-			part, err = m.cost(selection.SelectionSet)
+			part, err = m.cost(selection.SelectionSet, inPage)
 		case *ast.FragmentSpread:
-			part, err = m.cost(selection.Definition.SelectionSet)
+			part, err = m.cost(selection.Definition.SelectionSet, inPage)
 		}
 		if err != nil {
 			return 0, err
@@ -71,7 +72,10 @@ func (m *meter) cost(set ast.SelectionSet) (int64, error) {
 	return total, nil
 }
 
-func (m *meter) fieldCost(field *ast.Field) (int64, error) {
+func (m *meter) fieldCost(field *ast.Field, inPage bool) (int64, error) {
+	if field.Definition == nil {
+		return 1, nil // Only @requires can select a field that clients do not see.
+	}
 	if field.Name == "__schema" {
 		m.schemas++
 		if m.schemas > maxSchemas {
@@ -85,16 +89,20 @@ func (m *meter) fieldCost(field *ast.Field) (int64, error) {
 				"the arguments are over the limit of %d bytes, counting each use of a variable", maxArgumentBytes)
 		}
 	}
-	rows := m.pageSize(field)
-	if rows > maxPageSize {
-		return 0, fault.LimitExceeded.Errorf("%s(first: %d) is over the page size limit of %d",
-			field.Name, rows, maxPageSize)
-	}
-	costPerRow, err := m.cost(field.SelectionSet)
+	rows, isPaged, err := m.pageSize(field)
 	if err != nil {
 		return 0, err
 	}
-	return 1 + max(rows, 1)*costPerRow, nil
+	requiredCost, isOutside := m.outside[coordinate{field.ObjectDefinition.Name, field.Name}]
+	if isOutside && !isPaged && !inPage {
+		rows = assumedRows(field.Definition.Type)
+	}
+	isConnection := isPaged && field.Definition.Type.Elem == nil
+	costPerRow, err := m.cost(field.SelectionSet, isConnection)
+	if err != nil {
+		return 0, err
+	}
+	return 1 + requiredCost + rows*costPerRow, nil
 }
 
 // size returns the length of an argument in bytes, with each variable replaced by its value.
@@ -109,26 +117,45 @@ func (m *meter) size(value *ast.Value) int {
 	return total
 }
 
-// pageSize returns the `first` that the subgraph will see, or 1 for a field that has none.
-func (m *meter) pageSize(field *ast.Field) int64 {
-	definition := field.Definition.Arguments.ForName("first")
-	if definition == nil {
-		return 1
+// pageSize returns the most rows that a field's `first` or `last` asks for, or 1 for a field that has neither.
+func (m *meter) pageSize(field *ast.Field) (rows int64, isPaged bool, err error) {
+	for _, name := range [...]string{"first", "last"} {
+		definition := field.Definition.Arguments.ForName(name)
+		if definition == nil || definition.Type.NamedType != "Int" {
+			continue
+		}
+		isPaged = true
+		size, isGiven := m.intArgument(field, definition)
+		if size > maxPageSize {
+			return 0, false, fault.LimitExceeded.Errorf("%s(%s: %d) is over the page size limit of %d",
+				field.Name, name, size, maxPageSize)
+		}
+		if isGiven {
+			rows = max(rows, size, 1)
+		}
 	}
+	if isPaged && rows == 0 {
+		return maxPageSize, true, nil // absent or null, so the subgraph chooses
+	}
+	return max(rows, 1), isPaged, nil
+}
+
+// intArgument returns the value that the subgraph will see, if it will see one.
+func (m *meter) intArgument(field *ast.Field, definition *ast.ArgumentDefinition) (int64, bool) {
 	var text string
 	if definition.DefaultValue != nil {
 		text = definition.DefaultValue.Raw
 	}
-	if argument := field.Arguments.ForName("first"); argument != nil {
+	if argument := field.Arguments.ForName(definition.Name); argument != nil {
 		if argument.Value.Kind != ast.Variable {
 			text = argument.Value.Raw
 		} else if given, ok := m.variables[argument.Value.Raw]; ok {
 			text = string(given)
 		}
 	}
-	size, err := strconv.ParseInt(text, 10, 64)
+	value, err := strconv.ParseInt(text, 10, 64)
 	if err != nil {
-		return maxPageSize // absent or null, so the subgraph chooses
+		return 0, false
 	}
-	return size
+	return value, true
 }

@@ -11,12 +11,12 @@ import (
 
 	"cortex/gateway/operation"
 	"cortex/internal/platform/fault"
-	"cortex/schema"
+	"cortex/schema/composition"
 )
 
 func admit(t *testing.T, query string, variables map[string]any) error {
 	t.Helper()
-	graph, err := operation.NewSchema(schema.Graph)
+	graph, err := operation.NewSchema(composition.Own())
 	require.NoError(t, err)
 	_, err = graph.Admit(t.Context(), operation.Request{Query: query, Variables: variables})
 	return err

@@ -20,6 +20,7 @@ import (
 
 	"cortex/internal/platform/admission"
 	"cortex/internal/platform/fault"
+	"cortex/schema/composition"
 )
 
 // Request is what a client asks for. Numbers in Variables are [json.Number].
@@ -31,6 +32,8 @@ type Request struct {
 
 // Operation is a request that is valid and within the limits.
 type Operation struct {
+	// Name is empty for an anonymous operation.
+	Name     string
 	Mutation bool
 	// Document holds this one operation and the fragments. It is printed from
 	// the syntax tree that was checked, so no other parser can read more into it.
@@ -42,15 +45,22 @@ type Operation struct {
 }
 
 // Schema admits the operations of one graph. It is safe for concurrent use.
-type Schema struct{ types *ast.Schema }
+type Schema struct {
+	types   *ast.Schema
+	outside outsideFields
+}
 
-// NewSchema reads a graph's SDL.
-func NewSchema(sdl string) (*Schema, error) {
-	types, err := gqlparser.LoadSchema(&ast.Source{Input: sdl})
+// NewSchema reads a graph.
+func NewSchema(graph composition.Graph) (*Schema, error) {
+	types, err := gqlparser.LoadSchema(&ast.Source{Input: graph.ClientSchema})
 	if err != nil {
 		return nil, fmt.Errorf("load the graph: %w", err)
 	}
-	return &Schema{types: types}, nil
+	outside, err := findOutsideFields(graph, types)
+	if err != nil {
+		return nil, err
+	}
+	return &Schema{types: types, outside: outside}, nil
 }
 
 // Admit returns the request's operation, or refuses it as [fault.BadInput] or
@@ -76,8 +86,8 @@ func (s *Schema) Admit(ctx context.Context, request Request) (Operation, error) 
 	if err != nil {
 		return Operation{}, err
 	}
-	estimate := &meter{variables: variables}
-	cost, err := estimate.cost(chosen.SelectionSet)
+	estimate := &meter{variables: variables, outside: s.outside}
+	cost, err := estimate.cost(chosen.SelectionSet, false)
 	if err != nil {
 		return Operation{}, err
 	}
@@ -86,6 +96,7 @@ func (s *Schema) Admit(ctx context.Context, request Request) (Operation, error) 
 		return Operation{}, fmt.Errorf("encode the variables: %w", err)
 	}
 	return Operation{
+		Name:      chosen.Name,
 		Mutation:  chosen.Operation == ast.Mutation,
 		Document:  printOperation(chosen, document.Fragments),
 		Variables: variablesJSON,

@@ -62,8 +62,7 @@ func (s *service) start(ctx context.Context) error {
 // own returns the settings that are this service's alone.
 func (s *service) own() *Service { return s.settings.Services()[s.name] }
 
-// open connects to the service's database, and starts relaying its facts to its exchange.
-func (s *service) open(ctx context.Context, exchange broker.Exchange) (err error) {
+func (s *service) startTelemetry(ctx context.Context) (err error) {
 	if s.metrics, err = telemetry.NewMetrics(); err != nil {
 		return err
 	}
@@ -72,6 +71,14 @@ func (s *service) open(ctx context.Context, exchange broker.Exchange) (err error
 		return err
 	}
 	s.onStop(flushSpans)
+	return nil
+}
+
+// open connects to the service's database, and starts relaying its facts to its exchange.
+func (s *service) open(ctx context.Context, exchange broker.Exchange) (err error) {
+	if err := s.startTelemetry(ctx); err != nil {
+		return err
+	}
 	if s.db, err = OpenDatabase(ctx, s.settings, s.name); err != nil {
 		return err
 	}

@@ -70,7 +70,7 @@ func TestEverySettingIsDescribedAndEveryListenerIsOnLoopback(t *testing.T) {
 	for _, v := range new(Defaults(DefaultPort)).variables() {
 		require.NotEmpty(t, v.doc, v.name)
 		require.NotEmpty(t, v.form.description, v.name)
-		if v.form.description == forms["listener"].description {
+		if v.form.description == forms["listener"].description && v.text() != "" {
 			listeners++
 			require.True(t, netip.MustParseAddrPort(v.value.String()).Addr().IsLoopback(), v.name)
 		}

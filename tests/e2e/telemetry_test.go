@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -62,6 +63,22 @@ func (c *collector) lineage(start string) (names []string) {
 		names = slices.Insert(names, 0, name[at])
 	}
 	return names
+}
+
+func TestTheGatewayServesItsMetricsOnlyOnItsPrivateListener(t *testing.T) {
+	t.Parallel()
+	spans, traced := startCollector(t)
+	private := fmt.Sprint("127.0.0.1:", e2e.FreePorts(t))
+	cortex := e2e.StartOwn(t, traced, func(settings *app.Settings) { settings.GatewayMetricsListen = private })
+
+	cortex.Admin.Query(`query Count { leads { nodes { id } } }`)
+
+	const counted = `cortex_graph_operation_duration_seconds_count{operation="Count",outcome="OK",type="query"} 1`
+	require.Contains(t, e2e.Send(t, http.MethodGet, "http://"+private+"/metrics", nil, nil).Body, counted)
+	require.NotContains(t, e2e.Send(t, http.MethodGet, cortex.System.Gateway+"/metrics", nil, nil).Body, counted)
+	cortex.Stop(app.Gateway) // which sends its last spans
+	require.Equal(t, []string{"cortex-gateway: query Count", "cortex-gateway: fetch tracking"},
+		spans.lineage("cortex-gateway: fetch tracking"))
 }
 
 func TestAFormIsTracedAndMeasuredWithoutItsPersonalData(t *testing.T) {

@@ -18,7 +18,7 @@ import (
 const readTimeout = 2 * time.Second
 
 // Metrics is what one service measures, and the handler that shows it to Prometheus.
-// A label's value is always a name from the code, never one from a request.
+// A label's value is a name from the code, except for the bounded names of the gateway's operations and subgraphs.
 type Metrics struct {
 	metric.Meter
 	http.Handler

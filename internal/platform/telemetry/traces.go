@@ -17,10 +17,10 @@ import (
 	"cortex/internal/platform/fault"
 )
 
-// Traces says where spans go. A span holds ids and names from the code, and nothing that anybody typed.
+// Traces says where spans go. A span holds ids and names, and no value that anybody typed.
 type Traces struct {
 	URL   string  `env:"URL" form:"web" doc:"An OpenTelemetry collector's OTLP/HTTP address, such as http://collector:4318. Without it there are no traces"`
-	Ratio float64 `env:"RATIO" doc:"The share of forms that are traced"`
+	Ratio float64 `env:"RATIO" doc:"The share of forms and graph operations that are traced"`
 }
 
 // Tracer returns a service's tracer, and the function that sends its last spans.
