@@ -105,6 +105,12 @@ linters:
             - { pkg: cortex/subgraphs/connectors, desc: *apart }
             - { pkg: cortex/migrations/connectors, desc: *apart }
 
+        examples:
+          files:
+            - ${base-path}/examples/**
+          deny:
+            - { pkg: cortex/, desc: "an example shows what a stranger can do without Cortex's code" }
+
         wiring:
           files:
             - $all
