@@ -1,4 +1,4 @@
-import { Badge, Checkbox, Group, SimpleGrid, Stack, Text } from "@mantine/core";
+import { Badge, Checkbox, Group, Text } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
@@ -10,8 +10,8 @@ import { NameField } from "../editing/fields.tsx";
 import { graphql, type ResultOf } from "../graph/graphql.ts";
 import { RevisionFields } from "../history/Revisions.tsx";
 import { guarded } from "../session/guarded.tsx";
-import { useViewer } from "../session/viewer.ts";
 import { ListScreen } from "./ListScreen.tsx";
+import { PermissionFields, PermissionGroups, useGroupName } from "./PermissionGroups.tsx";
 import { RoleFields, useCovers } from "./roles.tsx";
 
 const RolesQuery = graphql(
@@ -25,12 +25,11 @@ const RolesQuery = graphql(
         }
       }
       permissions {
-        code
-        area
+        ...PermissionFields
       }
     }
   `,
-  [RoleFields, RevisionFields],
+  [RoleFields, RevisionFields, PermissionFields],
 );
 
 const CreateRole = graphql(`
@@ -63,19 +62,20 @@ type Role = Data["roles"][number];
 export const RolesPage = guarded(Roles, "platform.roles.manage");
 
 function Roles() {
-  const { t } = useTranslation(["access", "editing", "menu"]);
+  const { t } = useTranslation(["access", "editing"]);
   const deletion = useDeletion();
   const [state, reload] = useQuery({ query: RolesQuery });
   const covers = useCovers();
+  const groupName = useGroupName();
   const catalogue = state.data?.permissions ?? [];
 
   function areas({ administrator, permissions }: Role) {
-    const keys = new Set(catalogue.filter(({ code }) => permissions.includes(code)).map(({ area }) => area));
+    const names = new Set(catalogue.filter(({ code }) => permissions.includes(code)).map(groupName));
     return (
       <Group gap={4}>
         {administrator && <Badge color="indigo">{t("roles.all")}</Badge>}
-        {[...keys].map((key) => (
-          <Badge key={key}>{t(`menu:areas.${key}`, { defaultValue: key })}</Badge>
+        {[...names].map((name) => (
+          <Badge key={name}>{name}</Badge>
         ))}
       </Group>
     );
@@ -121,8 +121,7 @@ function Roles() {
 }
 
 function RoleForm({ role, catalogue }: { role?: Role; catalogue: Data["permissions"] }) {
-  const { t } = useTranslation(["access", "editing", "menu"]);
-  const own = useViewer().permissions;
+  const { t } = useTranslation(["access", "editing"]);
   const [name, setName] = useInputState(role?.name ?? "");
   const [permissions, setPermissions] = useState(role?.permissions ?? []);
 
@@ -143,25 +142,7 @@ function RoleForm({ role, catalogue }: { role?: Role; catalogue: Data["permissio
         value={permissions}
         onChange={setPermissions}
       >
-        <SimpleGrid cols={{ base: 1, xs: 2, md: 3 }} mt="sm" verticalSpacing="sm">
-          {[...Map.groupBy(catalogue, ({ area }) => area)].map(([area, entries]) => (
-            <Stack key={area} role="group" aria-labelledby={`area-${area}`} gap={6}>
-              <Text id={`area-${area}`} size="xs" fw={600} c="dimmed">
-                {t(`menu:areas.${area}`, { defaultValue: area })}
-              </Text>
-              {entries.map(({ code }) => (
-                <Checkbox
-                  key={code}
-                  value={code}
-                  title={code}
-                  radius="sm"
-                  disabled={!own.includes(code)}
-                  label={t(`permissions.${code.replaceAll(".", "_")}`, { defaultValue: code })}
-                />
-              ))}
-            </Stack>
-          ))}
-        </SimpleGrid>
+        <PermissionGroups catalogue={catalogue} />
       </Checkbox.Group>
     </FormDialog>
   );

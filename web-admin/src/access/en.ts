@@ -34,6 +34,7 @@ export const en = {
     create: "New role",
     permissions: "Permissions",
     areas: "Areas",
+    outsideService: "{{name}} (outside service)",
     all: "Every permission",
     count: "{{held}} of {{total}}",
     deleteWhy: "Only a role that nobody has can be deleted.",
@@ -75,6 +76,7 @@ export const en = {
     platform_service_accounts_manage: "Manage service accounts",
     platform_settings_manage: "Change the settings",
     platform_history_read: "Read the history of changes",
+    platform_services_read: "See the outside services",
     platform_explorer_use: "Use the API explorer",
   },
   units: {

@@ -36,6 +36,7 @@ export const ptBR: typeof en = {
     create: "Novo papel",
     permissions: "Permissões",
     areas: "Áreas",
+    outsideService: "{{name}} (serviço externo)",
     all: "Todas as permissões",
     count: "{{held}} de {{total}}",
     deleteWhy: "Só é possível excluir um papel que ninguém tem.",
@@ -77,6 +78,7 @@ export const ptBR: typeof en = {
     platform_service_accounts_manage: "Gerenciar contas de serviço",
     platform_settings_manage: "Alterar as configurações",
     platform_history_read: "Ler o histórico de alterações",
+    platform_services_read: "Ver os serviços externos",
     platform_explorer_use: "Usar o explorador da API",
   },
   units: {
