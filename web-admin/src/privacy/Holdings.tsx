@@ -21,9 +21,9 @@ export function Holdings({ lines }: { lines: { service: string; place: string; r
                 .map(({ place, rows }) => (
                   <tr key={place}>
                     <th scope="row">
-                      {names.place(place)}{" "}
+                      {names.place(service, place)}{" "}
                       <Text span size="xs" c="dimmed">
-                        {names.place(place) !== place && place}
+                        {names.place(service, place) !== place && place}
                       </Text>
                     </th>
                     <td>{rows.toLocaleString(language)}</td>

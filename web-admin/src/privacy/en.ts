@@ -212,6 +212,7 @@ export const en = {
     connectors: "Connectors",
   },
   holdings: {
+    outsideService: "{{name}} (outside service)",
     deadLetters: "Messages set aside after a failure",
   },
   places: {
@@ -220,6 +221,7 @@ export const en = {
     capture_inbox: "Forms as they arrived",
     commands: "Operators' reasons",
     consent_withdrawals: "Refusals in a browser",
+    counted_submissions: "Submissions as the reports count them",
     crm_cards: "Links to CRM cards",
     crm_moves: "Changes of CRM stage",
     deliveries: "Deliveries to CRMs and ad platforms",

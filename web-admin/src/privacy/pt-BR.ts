@@ -215,6 +215,7 @@ export const ptBR: typeof en = {
     connectors: "Conectores",
   },
   holdings: {
+    outsideService: "{{name}} (serviço externo)",
     deadLetters: "Mensagens retidas após uma falha",
   },
   places: {
@@ -223,6 +224,7 @@ export const ptBR: typeof en = {
     capture_inbox: "Formulários como chegaram",
     commands: "Motivos dados por operadores",
     consent_withdrawals: "Recusas no navegador",
+    counted_submissions: "Envios como os relatórios os contam",
     crm_cards: "Vínculos com cartões do CRM",
     crm_moves: "Mudanças de etapa no CRM",
     deliveries: "Entregas a CRMs e plataformas de anúncios",

@@ -20,9 +20,12 @@ export function useStrings() {
 export function useNames() {
   const t = useStrings();
   return {
-    service: (name: string) => (isKnown(en.services, name) ? t(`services.${name}`) : name),
+    service: (name: string) =>
+      isKnown(en.services, name) ? t(`services.${name}`) : t("holdings.outsideService", { name }),
     field: (name: string) => (isKnown(en.fields, name) ? t(`fields.${name}`) : name),
-    place: (name: string) => {
+    place: (service: string, name: string) => {
+      // An outside service names its own places, and its "leads" are not Cortex's.
+      if (!isKnown(en.services, service)) return name;
       if (name.endsWith(".dlq")) return t("holdings.deadLetters");
       return isKnown(en.places, name) ? t(`places.${name}`) : name;
     },
