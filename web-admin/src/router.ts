@@ -12,6 +12,7 @@ import { privacyRoutes } from "./privacy/routes.ts";
 import { promptsRoutes } from "./prompts/routes.ts";
 import { propertiesRoutes } from "./properties/routes.ts";
 import { reportsRoutes } from "./reports/routes.ts";
+import { servicesRoutes } from "./services/routes.ts";
 import { signInRoute, welcomeRoute } from "./session/routes.ts";
 import { homeRoute, rootRoute, shellRoute, unknownRoute } from "./shell/routes.ts";
 import { Crashed } from "./ui/states.tsx";
@@ -35,6 +36,7 @@ export const router = createRouter({
       ...uploadsRoutes,
       privacyRoutes,
       ...explorerRoutes,
+      ...servicesRoutes,
       ...accessRoutes,
       unknownRoute,
     ]),

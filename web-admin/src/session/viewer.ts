@@ -38,7 +38,7 @@ export type Permission =
   | `capture.${"properties" | "catalog"}.${"read" | "manage"}`
   | `connectors.${"deliveries.read" | "settings.manage" | "pipelines.manage" | "imports.run"}`
   | `platform.${"users" | "roles" | "units" | "service_accounts" | "settings"}.manage`
-  | `platform.${"users.read" | "history.read" | "explorer.use"}`
+  | `platform.${"users.read" | "history.read" | "explorer.use" | "services.read"}`
   | `commercial.${`prices.${"read" | "manage"}` | `discounts.${"request" | "approve"}` | "limits.manage"}`
   | `ai.prompts.${"read" | "manage"}`
   | `platform.uploads.${"edit" | "manage"}`

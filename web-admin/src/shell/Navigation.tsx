@@ -1,6 +1,7 @@
 import { Box, Group, NavLink, Text } from "@mantine/core";
 import {
   type Icon,
+  IconAffiliate,
   IconBuilding,
   IconChartBar,
   IconCheck,
@@ -48,6 +49,7 @@ const icons: Record<string, Icon> = {
   settings: IconSettings,
   history: IconHistory,
   explorer: IconCode,
+  services: IconAffiliate,
 };
 
 interface Area {

@@ -1,0 +1,43 @@
+export const en = {
+  title: "Outside services",
+  subtitle: "Programs that exchange facts with Cortex, or add to its graph. They serve every institution here.",
+  empty: "No outside services yet",
+  emptyWhy: "Whoever runs this installation adds them, with this command:",
+  queue: {
+    title: "Facts",
+    states: {
+      connected: "Connected",
+      disconnected: "Not connected",
+      unknown: "Unknown",
+    },
+    consumers_one: "{{count, number}} connection reads its queue.",
+    consumers_other: "{{count, number}} connections read its queue.",
+    noConsumers: "Nothing is reading its queue.",
+    unreachable: "The broker did not answer.",
+  },
+  backlog: "Backlog",
+  backlogWhy: "Facts that it has yet to read, of every institution.",
+  deadLetters: "Dead letters",
+  deadLettersWhy: "Facts that it refused, or did not read in time.",
+  subgraph: {
+    title: "Subgraph",
+    none: "It adds nothing to the graph.",
+    states: {
+      UP: "Up",
+      DOWN: "Down",
+      LEFT_OUT: "Left out",
+    },
+    why: {
+      UP: "Its fields are in the graph.",
+      DOWN: "It does not answer, so its fields fail. The rest of the graph works.",
+      LEFT_OUT: "Its schema does not compose with this release of Cortex, so its fields are not in the graph.",
+    },
+  },
+  subscriptions: "Subscribes to",
+  publications: "Publishes",
+  nothing: "Nothing",
+  personalData: "Personal data",
+  holdsPersonalData: "It holds some. Every erasure waits for its report.",
+  holdsNoPersonalData: "It is not registered as holding any. Erasures do not wait for it.",
+  updatedAt: "Last change",
+};
