@@ -12,6 +12,7 @@ import { expect } from "@playwright/test";
 import { startReviewer } from "./reviewer.ts";
 
 const repository = path.resolve(import.meta.dirname, "../..");
+export const binary = path.resolve(repository, process.env.CORTEX_BIN ?? "bin/cortex");
 const portsNeeded = 11; // The last stays closed.
 
 /** The tests start with no sample leads. */
@@ -26,7 +27,6 @@ export default function startEmptyCortex() {
 export async function startCortex(flags: string[]): Promise<(() => Promise<void>) | undefined> {
   if (process.env.CORTEX_DEV_JSON) return undefined;
 
-  const binary = path.resolve(repository, process.env.CORTEX_BIN ?? "bin/cortex");
   if (!existsSync(binary)) throw new Error(`${binary} does not exist. Run \`make build\`, or set CORTEX_BIN.`);
 
   const folder = await mkdtemp(path.join(tmpdir(), "cortex-browser-"));

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import path from "node:path";
 
 type Service = "tracking" | "identity" | "institutional";
 
@@ -37,7 +38,15 @@ export interface System {
 
 /** Describes the system under test. Call it from a test or fixture, once the global set-up has run. */
 export function system(): System {
+  return JSON.parse(readFileSync(devJson(), "utf8")) as System;
+}
+
+export function dataFolder(): string {
+  return path.dirname(devJson());
+}
+
+function devJson(): string {
   const file = process.env.CORTEX_DEV_JSON;
   if (!file) throw new Error("CORTEX_DEV_JSON is not set: the global set-up has not run.");
-  return JSON.parse(readFileSync(file, "utf8")) as System;
+  return file;
 }
