@@ -33,6 +33,7 @@ var Catalogue = slices.Concat(
 		entry(PersonIdentified, "A submission belongs to this person."),
 		entry(PersonMerged, "One person's id now stands for another's."),
 		entry(PersonUnmerged, "A merge was undone, or a submission was taken from its person."),
+		entry(PersonCorrected, "An operator corrected or removed one of a person's values. It holds no value."),
 		entry(PersonErased, "Every holder must delete all that it has on these people, submissions and leads."),
 		entry(ConsentWithdrawn, "An operator recorded a person's refusal."),
 		entry(PersonOrderApproved, "An order that named a person, or came from an outside service, was approved."),

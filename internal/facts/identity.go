@@ -14,6 +14,8 @@ var (
 	PersonMerged = define[Regrouping]("identity.person.merged")
 	// PersonUnmerged says that a merge was undone, or that a submission was taken from its person.
 	PersonUnmerged = define[Regrouping]("identity.person.unmerged")
+	// PersonCorrected says that an operator has corrected or removed one of a person's values.
+	PersonCorrected = define[Correction]("identity.person.corrected")
 	// PersonOrderApproved repeats an [OrderApproved] that named only a person, or came from an outside service, with the
 	// submission that it now follows.
 	PersonOrderApproved = define[Order]("identity.person.order_approved")
@@ -54,6 +56,20 @@ type Regrouping struct {
 
 // Subjects is the person who moved: the fact is still needed if only the one who stayed is erased.
 func (r Regrouping) Subjects() []uuid.UUID { return []uuid.UUID{r.OtherID} }
+
+// Correction names the kinds of value that have changed, and never a value. Whoever keeps a copy reads the person again.
+type Correction struct {
+	// CorrectionID is the operator's command. It is the same if the fact comes again.
+	CorrectionID uuid.UUID `json:"correction_id"`
+	PersonID     uuid.UUID `json:"person_id"`
+	// Submissions are those that had the wrong value.
+	Submissions []uuid.UUID `json:"submission_ids"`
+	// Kinds are such as name, phone and guardian_email.
+	Kinds []string `json:"kinds"`
+}
+
+// Subjects implements [Personal].
+func (c Correction) Subjects() []uuid.UUID { return []uuid.UUID{c.PersonID} }
 
 // Links is the whole new state of everything that a decision touched. A consumer
 // keeps the highest version of each lead and submission, so the order and the

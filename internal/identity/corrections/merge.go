@@ -86,7 +86,8 @@ func mergeManually(
 	if a == b {
 		return people.Refuse("already_merged", "they are already one person")
 	}
-	if err := removeWrongValues(ctx, e, a, b, wrongAttributes); err != nil {
+	removed, err := removeWrongValues(ctx, e, a, b, wrongAttributes)
+	if err != nil {
 		return err
 	}
 	both, err := e.NewIndex().Profiles(ctx, a, b)
@@ -108,22 +109,29 @@ func mergeManually(
 	if err := e.RefreshCandidates(ctx, survivor); err != nil {
 		return err
 	}
+	if err := announceCorrection(ctx, e, survivor, removed...); err != nil {
+		return err
+	}
 	return e.ReviewGuesses(ctx, survivor)
 }
 
 // removeWrongValues refuses an attribute that belongs to neither of the two people.
-func removeWrongValues(ctx context.Context, e *people.Editor, a, b uuid.UUID, attributes []uuid.UUID) error {
+func removeWrongValues(
+	ctx context.Context, e *people.Editor, a, b uuid.UUID, attributes []uuid.UUID,
+) ([]removedValue, error) {
+	var all []removedValue
 	for i, id := range attributes {
 		if slices.Contains(attributes[:i], id) {
 			continue
 		}
 		removed, err := removeValue(ctx, e, id)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if removed.PersonID != a && removed.PersonID != b {
-			return people.NotFound("attribute", id)
+			return nil, people.NotFound("attribute", id)
 		}
+		all = append(all, removed)
 	}
-	return nil
+	return all, nil
 }

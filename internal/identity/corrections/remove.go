@@ -5,12 +5,14 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/google/uuid"
 
 	"cortex/internal/facts"
 	"cortex/internal/identity/people"
 	"cortex/internal/identity/vault"
+	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
 )
 
@@ -25,9 +27,21 @@ func RemoveAttribute(
 	if err != nil {
 		return nil, err
 	}
+	return finishRemoval(ctx, e, removed)
+}
+
+// removedValue is one of the rows that held a value, and all the submissions that had it.
+type removedValue struct {
+	vault.Attribute
+
+	submissions []uuid.UUID
+}
+
+// finishRemoval passes a removed document on, brings the merge queue up to date, and announces the change.
+func finishRemoval(ctx context.Context, e *people.Editor, removed removedValue) (touched []uuid.UUID, err error) {
 	touched = []uuid.UUID{removed.PersonID}
-	if people.TraitOf(removed).IsDocument() {
-		claimant, err := passDocumentOn(ctx, e, removed)
+	if people.TraitOf(removed.Attribute).IsDocument() {
+		claimant, err := passDocumentOn(ctx, e, removed.Attribute)
 		if err != nil {
 			return nil, err
 		}
@@ -35,34 +49,53 @@ func RemoveAttribute(
 			touched = append(touched, claimant)
 		}
 	}
-	return touched, e.RefreshCandidates(ctx, touched...)
+	if err := e.RefreshCandidates(ctx, touched...); err != nil {
+		return nil, err
+	}
+	return touched, announceCorrection(ctx, e, removed.PersonID, removed)
+}
+
+// announceCorrection publishes [facts.PersonCorrected], unless no value was removed.
+func announceCorrection(ctx context.Context, e *people.Editor, person uuid.UUID, removed ...removedValue) error {
+	if len(removed) == 0 {
+		return nil
+	}
+	correction := facts.Correction{CorrectionID: e.CommandID, PersonID: person}
+	for _, value := range removed {
+		correction.Submissions = ids.Union(correction.Submissions, value.submissions)
+		if !slices.Contains(correction.Kinds, string(value.Kind)) {
+			correction.Kinds = append(correction.Kinds, string(value.Kind))
+		}
+	}
+	return e.Store.Outbox.Add(ctx, e.Tx, facts.PersonCorrected.With(correction))
 }
 
 // removeValue marks an attribute as removed, with every other row of its person that has the same value.
-func removeValue(ctx context.Context, e *people.Editor, attributeID uuid.UUID) (vault.Attribute, error) {
-	attribute := vault.Attribute{ID: attributeID}
-	err := e.NewSelect().Model(&attribute).WherePK().Where("removed_by IS NULL").Scan(ctx)
+func removeValue(ctx context.Context, e *people.Editor, attributeID uuid.UUID) (removedValue, error) {
+	removed := removedValue{Attribute: vault.Attribute{ID: attributeID}}
+	err := e.NewSelect().Model(&removed.Attribute).WherePK().Where("removed_by IS NULL").Scan(ctx)
 	if errors.Is(err, sql.ErrNoRows) {
-		return vault.Attribute{}, people.NotFound("attribute", attributeID)
+		return removedValue{}, people.NotFound("attribute", attributeID)
 	}
 	if err != nil {
-		return vault.Attribute{}, fmt.Errorf("load the attribute: %w", err)
+		return removedValue{}, fmt.Errorf("load the attribute: %w", err)
 	}
 
-	_, err = e.ExecContext(ctx, `
+	err = e.NewRaw(`
 		UPDATE attributes
 		SET removed_by = ?command_id, updated_at = now()
-		WHERE (person_id, value_hash, country) = (?person_id, ?value_hash, ?country) AND removed_by IS NULL`,
+		WHERE (person_id, value_hash, country) = (?person_id, ?value_hash, ?country) AND removed_by IS NULL
+		RETURNING submission_id`,
 		postgres.Args{
 			"command_id": e.CommandID,
-			"person_id":  attribute.PersonID,
-			"value_hash": attribute.ValueHash,
-			"country":    attribute.Country,
-		})
+			"person_id":  removed.PersonID,
+			"value_hash": removed.ValueHash,
+			"country":    removed.Country,
+		}).Scan(ctx, &removed.submissions)
 	if err != nil {
-		return vault.Attribute{}, fmt.Errorf("remove the value: %w", err)
+		return removedValue{}, fmt.Errorf("remove the value: %w", err)
 	}
-	return attribute, nil
+	return removed, nil
 }
 
 // passDocumentOn returns the only person who still claims a removed document, or zero if there are none or several.

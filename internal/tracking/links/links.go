@@ -28,8 +28,12 @@ func Handlers(db *postgres.DB, out *outbox.Outbox, forms sealedforms.Inbox) []br
 	return []broker.Handler{
 		broker.HandleBatches(h.applyAnswers, facts.PersonIdentified),
 		broker.HandleBatches(h.applyRegroupings, facts.PersonMerged, facts.PersonUnmerged),
+		broker.Handle(ignoreCorrection, facts.PersonCorrected),
 	}
 }
+
+// ignoreCorrection takes a fact that the queue's binding also matches. Tracking holds no value that could be wrong.
+func ignoreCorrection(context.Context, broker.Event[facts.Correction]) error { return nil }
 
 type handler struct {
 	db     *postgres.DB
