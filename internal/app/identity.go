@@ -6,6 +6,7 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/identity/directory"
+	"cortex/internal/identity/enrolments"
 	"cortex/internal/identity/exports"
 	"cortex/internal/identity/identify"
 	"cortex/internal/identity/intake"
@@ -51,6 +52,11 @@ func (s *service) identity(ctx context.Context) error {
 		Interval: 6 * time.Hour,
 		Run:      func(ctx context.Context, _ time.Time) error { return store.AssessOldCandidates(ctx) },
 	})
+	s.jobs.Schedule(jobs.Periodic{
+		Name:     "old-students",
+		Interval: 6 * time.Hour,
+		Run:      func(ctx context.Context, _ time.Time) error { return enrolments.RefreshOldStudents(ctx, store) },
+	})
 	jobs.Register(s.jobs, retention.RunWorker{Store: store}, 1)
 	if err := s.startJobs(ctx); err != nil {
 		return err
@@ -61,6 +67,7 @@ func (s *service) identity(ctx context.Context) error {
 	s.consume(ctx, facts.LeadsQueue, handlers.Leads()...)
 	s.consume(ctx, facts.CommandsQueue, handlers.Commands()...)
 	s.consume(ctx, facts.OutsidePeopleQueue, handlers.OutsideFacts()...)
+	s.consume(ctx, facts.EnrolmentReportsQueue, handlers.EnrolmentReports()...)
 	s.consumeConfirming(ctx, facts.ReferencesQueue, handlers.Cards())
 	s.consumeConfirming(ctx, facts.EnrolmentsQueue, handlers.Orders())
 

@@ -13,6 +13,7 @@ import (
 	"cortex/internal/tracking/config"
 	"cortex/internal/tracking/crm"
 	"cortex/internal/tracking/edge"
+	"cortex/internal/tracking/enrolments"
 	"cortex/internal/tracking/ingest"
 	"cortex/internal/tracking/links"
 	"cortex/internal/tracking/listing"
@@ -78,9 +79,9 @@ func (s *service) tracking(ctx context.Context) error {
 	}
 
 	aboutPeople := slices.Concat(links.Handlers(s.db, s.outbox, forms), privacy.Handlers(s.db, holder, counter))
-	s.consume(ctx, facts.PeopleQueue, append(aboutPeople, orders.Handler(s.db))...)
+	s.consume(ctx, facts.PeopleQueue, append(aboutPeople, orders.Handler(s.db), enrolments.Handler(s.db))...)
 	s.consume(ctx, facts.ExportsQueue, listing.Handler(s.db))
-	s.consumeConfirming(ctx, facts.CardsQueue, crm.Handlers(s.db)...)
+	s.consumeConfirming(ctx, facts.CardsQueue, crm.Handlers(s.db, s.outbox)...)
 	s.consumeConfirming(ctx, facts.ContactsQueue, contacts)
 	s.consumeConfirming(ctx, facts.ImportsQueue, contacts)
 	s.consumeConfirming(ctx, facts.OrdersQueue, orders.Handler(s.db))
@@ -124,6 +125,7 @@ func (s *service) addTrackingJobs() {
 	s.every(6*time.Hour, "retention", retention.Expire)
 	s.every(5*time.Minute, "fingerprints", pairing.Expire)
 	s.every(time.Hour, "sightings", s.settings.Edge.Sightings.Expire)
+	jobs.Register(s.jobs, crm.ScanWorker{DB: s.db, Outbox: s.outbox}, 1)
 	jobs.Register(s.jobs, listing.Worker{DB: s.db, Outbox: s.outbox}, listing.ListsAtOnce)
 }
 

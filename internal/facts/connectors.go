@@ -22,7 +22,7 @@ var (
 	CardMoved = define[Move]("crm.card.moved")
 	// OrderApproved says that somebody has paid for a course, and so is enrolled.
 	OrderApproved = define[Order]("order.purchase.approved")
-	// OrderRefunded says that the money went back. The person stays enrolled: that they once were is still true.
+	// OrderRefunded says that the money went back, which cancels the order's enrolment.
 	OrderRefunded = define[Order]("order.purchase.refunded")
 )
 

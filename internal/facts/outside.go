@@ -31,6 +31,8 @@ var (
 		FromOutside: []string{
 			string(OrderApproved),
 			string(OrderRefunded),
+			string(OutsideEnrolmentRecorded),
+			string(OutsideEnrolmentCancelled),
 			string(PresenceRecorded),
 			string(ReferenceLinked),
 		},

@@ -49,6 +49,12 @@ var (
 		Name: "identity-order__enrolment-facts", Reader: Identity,
 		Exchange: OrderExchange, Keys: []string{string(OrderApproved), string(OrderRefunded)},
 	}
+	EnrolmentReportsQueue = broker.Queue{
+		Name:     "identity-tracking__enrolment-reports",
+		Reader:   Identity,
+		Exchange: TrackingExchange,
+		Keys:     []string{string(CardEnrolmentChanged), string(CardEnrolmentsListed), string(OrderReplayed)},
+	}
 	OutcomesQueue = broker.Queue{
 		Name:     "institutional-identity__outcomes",
 		Reader:   Institutional,
@@ -168,6 +174,7 @@ var Topology = broker.Topology{
 		CommandsQueue,
 		ReferencesQueue,
 		EnrolmentsQueue,
+		EnrolmentReportsQueue,
 		OutcomesQueue,
 		PeopleQueue,
 		CaptureConfigQueue,

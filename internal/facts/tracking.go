@@ -37,6 +37,8 @@ const (
 	// These are born inside tracking, from another service's fact, and never come through the edge.
 	StageChangeEvent    = "crm_stage_change"
 	RefundEvent         = "refund"
+	EnrolmentEvent      = "enrolment_recorded"
+	CancellationEvent   = "enrolment_cancelled"
 	ChannelContactEvent = "channel_contact"
 )
 

@@ -77,6 +77,7 @@ func presentCounts(question reports.Question, counts reports.Counts) *model.Funn
 		Submissions: counts.Submissions,
 		People:      counts.People,
 		Enrolments:  counts.Enrolments,
+		Revenue:     counts.Revenue,
 	}
 	if question.CountsVisits() {
 		presented.Visits = &counts.Visits

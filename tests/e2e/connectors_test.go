@@ -134,7 +134,7 @@ func TestOnePersonFromAdClickToEnrolmentAndErasure(t *testing.T) {
 		revealPerson(ref: $id, purpose: SUPPORT) { attributes { kind acquisitionMode } }
 		accessLog(personId: $id, purpose: ADVERTISING) { nodes { actorName } }
 	}`, "id", ana.PersonID, "form", ana.ID)
-	require.Equal(t, "ENROLLED", journey.Get("person.status").String())
+	require.Equal(t, "IDENTIFIED", journey.Get("person.status").String(), "the refund has cancelled her enrolment")
 	require.ElementsMatch(t, []string{"4711", "HP1"}, journey.Strings("person.externalRefs.#.externalId"))
 	require.ElementsMatch(t,
 		[]string{"crm_stage_change", "purchase", "refund"},

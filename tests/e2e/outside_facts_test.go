@@ -152,7 +152,7 @@ func TestAnOutsideServicePublishesWhatItWasGranted(t *testing.T) {
 		person := cortex.Viewer.Query(`query($id: ID!) { person(id: $id) {
 			status presences { service firstSeenAt } events(types: ["purchase", "refund"]) { nodes { type metadata } }
 		} }`, "id", ana.PersonID)
-		require.Equal(t, "ENROLLED", person.Get("person.status").Str)
+		require.Equal(t, "IDENTIFIED", person.Get("person.status").Str, "the order was refunded")
 		require.Equal(t, seen, person.Get(`person.presences.#(service=="shop").firstSeenAt`).Time().UTC())
 		require.Equal(t, []string{"refund", "purchase"}, person.Strings("person.events.nodes.#.type"))
 		require.Contains(t, person.Get("person.events.nodes.1.metadata").Raw, "129900")

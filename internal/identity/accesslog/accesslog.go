@@ -25,6 +25,7 @@ type Purpose string
 // The purposes that identity gives itself.
 const (
 	MergeReview   Purpose = "merge_review"
+	Enrolment     Purpose = "enrollment"
 	Erasure       Purpose = "erasure"
 	SubjectAccess Purpose = "subject_access"
 )

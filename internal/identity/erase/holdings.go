@@ -29,6 +29,7 @@ var Holdings = erasure.Places{
 	{Table: "name_keys", Where: `attribute_id IN (SELECT id FROM attributes WHERE person_id = ANY (?people))`},
 	{Table: "attributes", Where: `person_id = ANY (?people)`},
 	{Table: "recorded_withdrawals", Where: `submission_id = ANY (?submissions)`},
+	{Table: "enrolment_reports", Where: `submission_id = ANY (?submissions)`},
 	{Table: "submissions", Where: `id = ANY (?submissions)`},
 	{Table: "presences", Where: `subject_id = ANY (?people) OR subject_id = ANY (?submissions)`},
 	{Table: "external_refs", Where: `subject_id = ANY (?people) OR subject_id = ANY (?submissions)`},
@@ -43,7 +44,7 @@ var Holdings = erasure.Places{
 	{
 		Table: "people",
 		Where: `id = ANY (?people) AND status <> 'erased'`,
-		Blank: `status = 'erased', updated_at = now()`,
+		Blank: `status = 'erased', enrolments = NULL, updated_at = now()`,
 	},
 }
 

@@ -8,6 +8,7 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/identity/accesslog"
 	"cortex/internal/identity/corrections"
+	"cortex/internal/identity/enrolments"
 	"cortex/internal/identity/erase"
 	"cortex/internal/identity/exports"
 	"cortex/internal/identity/people"
@@ -31,6 +32,12 @@ var (
 		Refused:   facts.CommandRefused,
 		Operation: accesslog.Change,
 		Purpose:   accesslog.MergeReview,
+	}
+	asEnrolment = people.Handling{
+		Applied:   facts.CommandApplied,
+		Refused:   facts.CommandRefused,
+		Operation: accesslog.Change,
+		Purpose:   accesslog.Enrolment,
 	}
 	asErasure = people.Handling{
 		Applied:   facts.CommandApplied,
@@ -56,6 +63,8 @@ func (in Intake) Commands() []broker.Handler {
 		handleCommand(in, facts.DetachRequested, corrections.Detach, asChange),
 		handleCommand(in, facts.AttributeRemovalRequested, corrections.RemoveAttribute, asChange),
 		handleCommand(in, facts.WeightsChangeRequested, in.changeSettings, asChange),
+		handleCommand(in, facts.EnrolmentRequested, in.enrol, asEnrolment),
+		handleCommand(in, facts.CancellationRequested, enrolments.Cancel, asEnrolment),
 		handleCommand(in, facts.ErasureRequested, erase.Person, asErasure),
 		handleCommand(in, facts.ReapplicationRequested, erase.Reapply, asErasure),
 		handleCommand(in, facts.WithdrawalRequested, records.WithdrawConsent, asSubjectRequest),
@@ -101,4 +110,19 @@ func (in Intake) changeSettings(
 		}
 	}
 	return nil, settings.Change(ctx, editor, change)
+}
+
+// enrol decrypts the command's outside id, if it has one, and applies it.
+func (in Intake) enrol(
+	ctx context.Context, editor *people.Editor, request facts.EnrolmentRequest,
+) (touched []uuid.UUID, err error) {
+	var externalID string
+	if list := request.ExternalID; list != nil {
+		opened, _, err := in.Opener.Open(list.Sealed, editor.Tenant, list.ID)
+		if err != nil || len(opened) != 1 {
+			return nil, fault.BadInput.Errorf("the outside id of request %s does not open", request.RequestID)
+		}
+		externalID = opened[0].Value.Expose()
+	}
+	return enrolments.Enrol(ctx, editor, request, externalID)
 }

@@ -75,6 +75,8 @@ func (in Intake) Cards() broker.Handler {
 func (in Intake) OutsideFacts() []broker.Handler {
 	return []broker.Handler{
 		broker.HandleOutside(in.recorder().RecordOutsideOrder, facts.OrderApproved, facts.OrderRefunded),
+		broker.HandleOutside(in.recorder().RecordOutsideEnrolment,
+			facts.OutsideEnrolmentRecorded, facts.OutsideEnrolmentCancelled),
 		broker.HandleOutside(in.recorder().RecordOutsidePresence, facts.PresenceRecorded),
 		broker.HandleOutside(in.recorder().RecordOutsideReference, facts.ReferenceLinked),
 	}
@@ -83,4 +85,13 @@ func (in Intake) OutsideFacts() []broker.Handler {
 // Orders handles [facts.EnrolmentsQueue].
 func (in Intake) Orders() broker.Handler {
 	return broker.Handle(in.recorder().RecordOrder, facts.OrderApproved, facts.OrderRefunded)
+}
+
+// EnrolmentReports handles [facts.EnrolmentReportsQueue].
+func (in Intake) EnrolmentReports() []broker.Handler {
+	return []broker.Handler{
+		broker.Handle(in.recorder().RecordCardEnrolment, facts.CardEnrolmentChanged),
+		broker.Handle(in.recorder().RecordCardEnrolments, facts.CardEnrolmentsListed),
+		broker.Handle(in.recorder().RecordReplayedOrder, facts.OrderReplayed),
+	}
 }

@@ -9,6 +9,7 @@
 //	erase         a person is erased, and stays erased when a late submission or a backup brings them back
 //	settings      an operator changes a tenant's weights and placeholders
 //	records       other services report leads, refusals of consent, CRM cards and orders
+//	enrolments    a source reports an enrolment or its cancellation
 package people
 
 import (

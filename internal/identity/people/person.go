@@ -6,7 +6,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"cortex/internal/facts"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
 )
@@ -58,33 +57,13 @@ func (e *Editor) RequirePerson(ctx context.Context, id uuid.UUID) (uuid.UUID, er
 	return person, nil
 }
 
-// RefreshPeople restores what must hold between people, after values or orders have moved to or from these. Each
-// document and each contact that was proved by use then has one owner, and each person's status follows their orders.
+// RefreshPeople restores what must hold between people, after values or reports have moved to or from these. Each
+// document and each contact that was proved by use then has one owner, and enrolments follow their reports.
 func (e *Editor) RefreshPeople(ctx context.Context, people ...uuid.UUID) error {
 	if err := e.enforceOwnership(ctx, people); err != nil {
 		return err
 	}
-	return e.updateStatuses(ctx, people)
-}
-
-// updateStatuses marks as enrolled those who have an approved order, and the rest as identified.
-func (e *Editor) updateStatuses(ctx context.Context, people []uuid.UUID) error {
-	_, err := e.ExecContext(ctx, `
-		UPDATE people p
-		SET updated_at = now(),
-			status = CASE
-				WHEN EXISTS (
-					SELECT FROM presences
-					WHERE service = ?orders AND subject_id = ANY ((SELECT subjects_of(p.id))::uuid[])
-				) THEN 'enrolled'
-				ELSE 'identified'
-			END
-		WHERE id = ANY (?people) AND status <> 'erased'`,
-		postgres.Args{"people": postgres.IDs(people), "orders": facts.OrderExchange.Name})
-	if err != nil {
-		return fmt.Errorf("update people's status: %w", err)
-	}
-	return nil
+	return e.RefreshEnrolments(ctx, people...)
 }
 
 // SetSurvivor makes each of the ids stand for a person. The person's own id may be among them.

@@ -1,5 +1,5 @@
-// Package records stores what other services report: new leads, refusals of consent, CRM cards and orders. None of
-// them changes who is who.
+// Package records stores what other services report: new leads, refusals of consent, CRM cards, orders and
+// enrolments. None of them changes who is who.
 package records
 
 import (

@@ -7,14 +7,11 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/uptrace/bun/dialect/pgdialect"
 
 	"cortex/internal/facts"
 	"cortex/internal/identity/people"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/fault"
-	"cortex/internal/platform/postgres"
-	"cortex/internal/shared/pii"
 )
 
 // PeopleNamespace keeps a system's ids of people apart from its ids of orders and cards.
@@ -95,7 +92,7 @@ func (r Recorder) editKnown(
 		return fault.BadInput.Errorf("tenantid is required")
 	}
 	return r.editSubject(ctx, tenant, eventID, subject, func(e *people.Editor) error {
-		person, err := personOf(ctx, e, subject)
+		person, err := e.PersonOf(ctx, subject)
 		if err != nil {
 			return err
 		}
@@ -123,30 +120,22 @@ func submissionOf(ctx context.Context, e *people.Editor, ref reference) (uuid.UU
 // requireUsableID refuses an outside id that is another person's. It also refuses one that is among the person's own
 // contacts and documents, since outside ids are stored in clear and read without an audit.
 func requireUsableID(ctx context.Context, e *people.Editor, ref reference, person uuid.UUID) error {
-	var found struct{ IsTaken, IsPersonalData bool }
-	err := e.NewRaw(`
-		SELECT
-			EXISTS (
-				SELECT FROM external_refs
-				WHERE namespace = ?namespace AND external_id = ?external_id AND person_of(subject_id) <> ?person_id
-			) AS is_taken,
-			EXISTS (
-				SELECT FROM attributes WHERE person_id = ?person_id AND is_valid AND value_hash = ANY (?hashes::bytea[])
-			) AS is_personal_data`,
-		postgres.Args{
-			"namespace":   ref.namespace,
-			"external_id": ref.externalID,
-			"person_id":   person,
-			"hashes":      pgdialect.Array(e.Store.Vault.Hashes(e.Tenant, pii.Text(ref.externalID))),
-		}).Scan(ctx, &found)
-	switch {
-	case err != nil:
-		return fmt.Errorf("check the outside id: %w", err)
-	case found.IsPersonalData:
-		return fault.BadInput.Errorf("the outside id is one of the person's contacts or documents: send another")
-	case found.IsTaken:
-		return fault.Conflict.Errorf("%s has already given that id to another person", ref.system)
-	default:
-		return nil
+	isPersonalData, err := e.HasValue(ctx, person, ref.externalID)
+	if err != nil {
+		return err
 	}
+	if isPersonalData {
+		return fault.BadInput.Errorf("the outside id is one of the person's contacts or documents: send another")
+	}
+	isTaken, err := e.NewSelect().Table("external_refs").
+		Where("namespace = ? AND external_id = ?", ref.namespace, ref.externalID).
+		Where("person_of(subject_id) <> ?", person).
+		Exists(ctx)
+	if err != nil {
+		return fmt.Errorf("check the outside id: %w", err)
+	}
+	if isTaken {
+		return fault.Conflict.Errorf("%s has already given that id to another person", ref.system)
+	}
+	return nil
 }

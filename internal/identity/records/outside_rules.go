@@ -29,22 +29,43 @@ var (
 
 // checkOrder returns the first thing that is wrong with an outside service's order, once its defaults are filled in.
 func checkOrder(order facts.Order, now time.Time) error {
-	switch {
-	case order.PersonID == uuid.Nil && order.SubmissionID == uuid.Nil:
+	if order.PersonID == uuid.Nil && order.SubmissionID == uuid.Nil {
 		return fault.BadInput.Errorf("data.person_id or data.submission_id is required")
-	case order.Cents < 0 || order.Cents > maxCents:
-		return fault.BadInput.Errorf("data.cents must be from 0 to %d", maxCents)
-	case order.Cents > 0 && order.Currency == "":
-		return fault.BadInput.Errorf("data.currency is required with data.cents")
-	case order.Currency != "" && !currencyCode.MatchString(order.Currency):
-		return fault.BadInput.Errorf("data.currency must be an ISO 4217 code, such as BRL")
 	}
 	return cmp.Or(
+		checkAmount(order.Cents, order.Currency),
 		checkRequiredText("order_id", order.OrderID),
 		checkText("product", order.Product),
 		checkSystem(order.System),
 		checkTime(order.At, now),
 	)
+}
+
+func checkEnrolment(enrolment facts.OutsideEnrolment, now time.Time) error {
+	if enrolment.At.IsZero() {
+		return fault.BadInput.Errorf("data.at is required")
+	}
+	return cmp.Or(
+		checkPerson(enrolment.PersonID),
+		checkAmount(enrolment.Cents, enrolment.Currency),
+		checkText("external_id", enrolment.ExternalID),
+		checkText("product", enrolment.Product),
+		checkSystem(enrolment.System),
+		checkTime(enrolment.At, now),
+	)
+}
+
+func checkAmount(cents int64, currency string) error {
+	switch {
+	case cents < 0 || cents > maxCents:
+		return fault.BadInput.Errorf("data.cents must be from 0 to %d", maxCents)
+	case cents > 0 && currency == "":
+		return fault.BadInput.Errorf("data.currency is required with data.cents")
+	case currency != "" && !currencyCode.MatchString(currency):
+		return fault.BadInput.Errorf("data.currency must be an ISO 4217 code, such as BRL")
+	default:
+		return nil
+	}
 }
 
 func checkPresence(presence facts.Presence, now time.Time) error {

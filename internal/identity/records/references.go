@@ -113,27 +113,10 @@ func addPresence(ctx context.Context, e *people.Editor, subject uuid.UUID, servi
 	return nil
 }
 
-// addReferenceAndPresence also updates the subject's status, which follows their presence among the orders.
+// addReferenceAndPresence also makes a submission that has yet to arrive look for its enrolment reports when it does.
 func addReferenceAndPresence(ctx context.Context, e *people.Editor, ref reference) error {
 	if err := addReference(ctx, e, ref); err != nil {
 		return err
 	}
-	if err := addPresence(ctx, e, ref.subject, ref.service, ref.at); err != nil {
-		return err
-	}
-	// The person is zero if the submission has yet to arrive. Their status is then updated when it does.
-	person, err := personOf(ctx, e, ref.subject)
-	if err != nil {
-		return err
-	}
-	return e.RefreshPeople(ctx, person)
-}
-
-// personOf returns the person whom a person's or a submission's id stands for, or zero.
-func personOf(ctx context.Context, e *people.Editor, subject uuid.UUID) (uuid.UUID, error) {
-	var person uuid.UUID
-	if err := e.NewRaw(`SELECT person_of(?)`, subject).Scan(ctx, &person); err != nil {
-		return uuid.Nil, fmt.Errorf("find the subject's person: %w", err)
-	}
-	return person, nil
+	return addPresence(ctx, e, ref.subject, ref.service, ref.at)
 }

@@ -27,6 +27,12 @@ const deleteAnonymousLeads = `
 		LIMIT 10000
 		FOR UPDATE SKIP LOCKED))`
 
+// deleteOrphanedRefunds deletes the refunds of sales that Cortex never had, such as renewals. They are nobody's, so no
+// erasure finds them.
+const deleteOrphanedRefunds = `
+	DELETE FROM enrolment_reports
+	WHERE cancels_id IS NOT NULL AND created_at < ? AND NOT EXISTS (SELECT FROM submissions WHERE id = submission_id)`
+
 // Expire deletes what has outlived its period, in every tenant. A failure in one table does not stop the others. Two
 // runs may overlap safely.
 func Expire(ctx context.Context, db *postgres.DB, now time.Time) error {
@@ -42,6 +48,7 @@ func Expire(ctx context.Context, db *postgres.DB, now time.Time) error {
 		}
 	}
 	expire("anonymous leads", deleteAnonymousLeads, leadCutoff)
+	expire("orphaned refunds", deleteOrphanedRefunds, leadCutoff)
 	expire("erased people's hashes", `DELETE FROM erased_traits WHERE erased_at < ?`, traitsCutoff)
 	expire("exports", `DELETE FROM exports WHERE created_at < ?`, exportCutoff)
 	expire("the parts of exports", `DELETE FROM export_parts WHERE created_at < ?`, exportCutoff)

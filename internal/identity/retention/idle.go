@@ -17,6 +17,7 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/identity/accesslog"
+	"cortex/internal/identity/enrolments"
 	"cortex/internal/identity/erase"
 	"cortex/internal/identity/people"
 	"cortex/internal/platform/jobs"
@@ -29,11 +30,13 @@ const (
 	batchSize = 50
 	// batchesPerTurn keeps one attempt of a run's job well within its timeout.
 	batchesPerTurn = 20
+	// oldCardsWait is how soon a run looks again for the cards that enrolled people before an upgrade.
+	oldCardsWait = 2 * time.Second
 )
 
-// isIdle is true of a person who has not enrolled, and has sent nothing since ?idle_since. It goes by when a submission
-// was received, so the period of an old list starts when it is imported.
-const isIdle = `status = 'identified' AND NOT EXISTS (
+// isIdle is true of a person who has never enrolled, and has sent nothing since ?idle_since. It goes by when a
+// submission was received, so the period of an old list starts when it is imported.
+const isIdle = `status = 'identified' AND enrolments IS NULL AND NOT EXISTS (
 	SELECT FROM submissions
 	WHERE tenant_id = people.tenant_id AND person_id = people.id AND received_at >= ?idle_since)`
 
@@ -101,6 +104,16 @@ type RunWorker struct {
 
 // Work takes one turn of a run, and then lets other tenants' runs have theirs.
 func (w RunWorker) Work(ctx context.Context, job *river.Job[RunArgs]) error {
+	awaitsCards, err := postgres.Get(ctx, w.Store.DB, job.Args.TenantID, func(tx *postgres.Tx) (bool, error) {
+		return enrolments.AwaitsOldCards(ctx, tx)
+	})
+	if err != nil {
+		return err
+	}
+	if awaitsCards {
+		return river.JobSnooze(oldCardsWait)
+	}
+
 	for range batchesPerTurn {
 		var ended bool
 		err := w.Store.Edit(ctx, job.Args.TenantID, job.Args.RunID, func(editor *people.Editor) (err error) {

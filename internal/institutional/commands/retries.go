@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/ids"
+	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/token"
 )
 
@@ -29,6 +31,31 @@ func (s Sender) Once(key *string, arguments ...any) Sender {
 		s.retry = &retry{Key: *key, Arguments: arguments}
 	}
 	return s
+}
+
+// FindEarlier returns the command of which this request is a retry, or nil. It is for a request whose checks would
+// refuse a retry. It waits for an attempt that is still under way.
+func (s Sender) FindEarlier(
+	ctx context.Context, tx *postgres.Tx, author token.Caller, build BuildFact,
+) (*Command, error) {
+	if s.retry == nil {
+		return nil, nil
+	}
+	id, err := s.commandID(author, build)
+	if err != nil {
+		return nil, err
+	}
+	if err := tx.Lock(ctx, "command "+id.String()); err != nil {
+		return nil, fmt.Errorf("lock the command: %w", err)
+	}
+	var found []*Command
+	if err := tx.NewSelect().Model(&found).Where("id = ?", id).Scan(ctx); err != nil {
+		return nil, fmt.Errorf("look for the command that was sent before: %w", err)
+	}
+	if len(found) == 0 {
+		return nil, nil
+	}
+	return found[0], nil
 }
 
 // commandID returns a new id, or one that every retry of the request gets too. No key of one author's gives the id of

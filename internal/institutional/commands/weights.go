@@ -41,7 +41,7 @@ func (s Sender) ChangeWeights(
 		if err := author.Require("leads.contacts.reveal"); err != nil {
 			return nil, err
 		}
-		sealed, err := s.sealPlaceholders(author.Tenant, placeholders)
+		sealed, err := s.SealList(author.Tenant, placeholders...)
 		if err != nil {
 			return nil, err
 		}
@@ -53,16 +53,16 @@ func (s Sender) ChangeWeights(
 	})
 }
 
-// sealPlaceholders seals the list to identity, because a placeholder may be somebody's real contact.
-func (s Sender) sealPlaceholders(tenant uuid.UUID, placeholders []string) (*facts.SealedList, error) {
-	fields := make([]pii.Field, len(placeholders))
-	for i, text := range placeholders {
+// SealList seals to identity some texts of a command that may be somebody's real contact or document.
+func (s Sender) SealList(tenant uuid.UUID, texts ...string) (*facts.SealedList, error) {
+	fields := make([]pii.Field, len(texts))
+	for i, text := range texts {
 		fields[i].Value = pii.Text(text)
 	}
 	id := ids.New()
 	sealed, err := sealing.Seal(s.Sealer, tenant, id, fields)
 	if err != nil {
-		return nil, fmt.Errorf("seal the placeholders: %w", err)
+		return nil, fmt.Errorf("seal a command's texts: %w", err)
 	}
 	return &facts.SealedList{ID: id, Sealed: sealed}, nil
 }

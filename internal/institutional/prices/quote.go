@@ -95,7 +95,7 @@ func loadLotInForce(ctx context.Context, tx *postgres.Tx, productID uuid.UUID, d
 	return product, lot, nil
 }
 
-// loadDiscounts refuses unless it finds every one.
+// loadDiscounts refuses unless it finds every one, unused.
 func loadDiscounts(ctx context.Context, tx *postgres.Tx, discountIDs []uuid.UUID) ([]Discount, error) {
 	if len(discountIDs) == 0 {
 		return nil, nil
@@ -108,7 +108,7 @@ func loadDiscounts(ctx context.Context, tx *postgres.Tx, discountIDs []uuid.UUID
 		return nil, fault.NoRule.Because("no_discount",
 			"one of those discounts does not exist, or has not been approved")
 	}
-	return discounts, nil
+	return discounts, refuseUsed(ctx, tx, discountIDs)
 }
 
 // Itemise takes the percentages first, largest first and each from what the last one

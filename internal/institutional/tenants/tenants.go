@@ -89,13 +89,19 @@ func All(ctx context.Context, db *postgres.DB) ([]Tenant, error) {
 
 // Today returns the date in the time zone of the transaction's tenant.
 func Today(ctx context.Context, tx *postgres.Tx) (civil.Day, error) {
+	now, err := Now(ctx, tx)
+	return civil.Of(now), err
+}
+
+// Now returns the time in the time zone of the transaction's tenant.
+func Now(ctx context.Context, tx *postgres.Tx) (time.Time, error) {
 	var tenant Tenant
 	if err := tx.NewSelect().Model(&tenant).Scan(ctx); err != nil {
-		return "", fmt.Errorf("load the tenant: %w", err)
+		return time.Time{}, fmt.Errorf("load the tenant: %w", err)
 	}
 	zone, err := time.LoadLocation(tenant.TimeZone)
 	if err != nil {
-		return "", fmt.Errorf("load the tenant's time zone: %w", err)
+		return time.Time{}, fmt.Errorf("load the tenant's time zone: %w", err)
 	}
-	return civil.Of(time.Now().In(zone)), nil
+	return time.Now().In(zone), nil
 }

@@ -14,6 +14,7 @@ import (
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/shared/configcopy"
+	"cortex/internal/tracking/crm"
 	"cortex/internal/tracking/discovery"
 )
 
@@ -64,7 +65,7 @@ func (s *Sources) Handlers(db *postgres.DB) []broker.Handler {
 	copies := configcopy.Store{DB: db, Changed: s.onChange}
 	return []broker.Handler{
 		configcopy.KeepWhole(copies, facts.TenantConfig),
-		configcopy.KeepWhole(copies, facts.PipelineConfig),
+		configcopy.KeepWhole(configcopy.Store{DB: db, Changed: crm.StartScan}, facts.PipelineConfig),
 		configcopy.Keep(copies, facts.ConnectorConfig, connectorRow),
 		configcopy.Keep(copies, facts.PropertyConfig, propertyRow),
 		configcopy.Keep(copies, facts.IngestKeyConfig, ingestKeyRow),

@@ -1,6 +1,6 @@
 // Package crm records what a CRM says of a lead's cards, for package journey to show. A card is the CRM's record of
 // a lead, and a move is a report of its stage. Tracking never calls the CRM, and finds a card's lead only through the
-// link kept here. Begin at [Handlers].
+// link kept here. It tells identity which cards are in a lane that enrols. Begin at [Handlers].
 package crm
 
 import (
@@ -14,6 +14,7 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/fault"
+	"cortex/internal/platform/outbox"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/words"
 	"cortex/internal/shared/erasure"
@@ -21,13 +22,13 @@ import (
 
 // Handlers apply the facts of [facts.CardsQueue]. Each only stores what it is told,
 // once, so any order and repetition of them reads as the same history.
-func Handlers(db *postgres.DB) []broker.Handler {
+func Handlers(db *postgres.DB, out *outbox.Outbox) []broker.Handler {
 	return []broker.Handler{
 		broker.Handle(func(ctx context.Context, event broker.Event[facts.Card]) error {
-			return addCard(ctx, db, event.Tenant, event.Data)
+			return addCard(ctx, db, out, event.Tenant, event.Data)
 		}, facts.CardCreated),
 		broker.Handle(func(ctx context.Context, event broker.Event[facts.Move]) error {
-			return addMove(ctx, db, event.Tenant, event.Data)
+			return addMove(ctx, db, out, event.Tenant, event.Data)
 		}, facts.CardMoved),
 	}
 }
@@ -48,7 +49,7 @@ const insertCard = `
 	)
 	ON CONFLICT DO NOTHING`
 
-func addCard(ctx context.Context, db *postgres.DB, tenant uuid.UUID, card facts.Card) error {
+func addCard(ctx context.Context, db *postgres.DB, out *outbox.Outbox, tenant uuid.UUID, card facts.Card) error {
 	if card.Card == "" {
 		return fault.BadInput.Errorf("the fact names no card")
 	}
@@ -68,7 +69,7 @@ func addCard(ctx context.Context, db *postgres.DB, tenant uuid.UUID, card facts.
 		if err != nil {
 			return err
 		}
-		return refreshStage(ctx, tx, card.CardRef)
+		return refreshStage(ctx, tx, out, card.CardRef)
 	})
 	if postgres.Violates(err, "fk_crm_cards__lead") || postgres.Violates(err, "fk_crm_cards__submission") {
 		return fmt.Errorf("%w: %w", broker.ErrCrossTenant, err)
@@ -113,7 +114,7 @@ const insertMove = `
 	ON CONFLICT DO NOTHING`
 
 // addMove stores a move even if its card is not known yet.
-func addMove(ctx context.Context, db *postgres.DB, tenant uuid.UUID, move facts.Move) error {
+func addMove(ctx context.Context, db *postgres.DB, out *outbox.Outbox, tenant uuid.UUID, move facts.Move) error {
 	if move.Card == "" || move.Stage == "" || move.MoveID == uuid.Nil || move.MovedAt.IsZero() {
 		return fault.BadInput.Errorf("a move needs a card, a stage, an id and a time")
 	}
@@ -129,7 +130,7 @@ func addMove(ctx context.Context, db *postgres.DB, tenant uuid.UUID, move facts.
 		if err != nil {
 			return fmt.Errorf("store the move: %w", err)
 		}
-		return refreshStage(ctx, tx, move.CardRef)
+		return refreshStage(ctx, tx, out, move.CardRef)
 	})
 }
 
@@ -145,7 +146,10 @@ const updateStage = `
 
 // refreshStage puts a card at its last move, or where it was made. Of two transactions about one card, the lock makes
 // the later see what the earlier stored.
-func refreshStage(ctx context.Context, tx *postgres.Tx, card facts.CardRef) error {
+func refreshStage(ctx context.Context, tx *postgres.Tx, out *outbox.Outbox, card facts.CardRef) error {
+	if err := tx.LockShared(ctx, scanLock); err != nil {
+		return fmt.Errorf("wait for the scan of the cards: %w", err)
+	}
 	if err := tx.Lock(ctx, "card "+card.Tombstone().String()); err != nil {
 		return fmt.Errorf("lock the card: %w", err)
 	}
@@ -153,5 +157,5 @@ func refreshStage(ctx context.Context, tx *postgres.Tx, card facts.CardRef) erro
 	if err != nil {
 		return fmt.Errorf("update the card's stage: %w", err)
 	}
-	return nil
+	return announceEnrolment(ctx, tx, out, card)
 }

@@ -17,7 +17,7 @@ import (
 // Event is one thing that happened to a lead, as it was observed.
 type Event struct {
 	ID         uuid.UUID
-	SessionID  uuid.UUID // It is zero for an order or a change of stage.
+	SessionID  uuid.UUID // It is zero for an order, an enrolment or a change of stage.
 	EventType  string
 	OccurredAt time.Time
 	URL        string
@@ -31,7 +31,7 @@ type Event struct {
 func (e Event) Cursor() page.Cursor { return page.Cursor{At: e.OccurredAt, ID: e.ID} }
 
 // EventsOf lists what each lead or person did in the period, with the changes of
-// stage of their cards and their orders. With no types, it lists every type.
+// stage of their cards, their orders and their enrolments. With no types, it lists every type.
 //
 // A form that identity has not answered yet is left out of a person's events, since it may be somebody else's.
 func (r Reader) EventsOf(
@@ -49,7 +49,9 @@ func (r Reader) EventsOf(
 		if by == ByPerson {
 			observed = observed.Where(isNotUnansweredForm)
 		}
-		reported := q.NewSelect().TableExpr("(? UNION ALL ?) r", by.stageChanges(), by.orders()).Apply(wanted)
+		reported := q.NewSelect().
+			TableExpr("(? UNION ALL ? UNION ALL ?) r", by.stageChanges(), by.orders(), by.enrolments()).
+			Apply(wanted)
 		return q.TableExpr("((?) UNION ALL (?)) r", by.browsing(observed), reported)
 	}
 

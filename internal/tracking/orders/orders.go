@@ -1,5 +1,5 @@
-// Package orders records what a checkout says of a submission's order. Package journey shows it as an event, and
-// package totals counts the first purchase as an enrolment.
+// Package orders records what a checkout says of a submission's order. Package journey shows it as an event.
+// Identity decides whether it is an enrolment.
 package orders
 
 import (
@@ -25,13 +25,10 @@ func Handler(db *postgres.DB) broker.Handler {
 	)
 }
 
-// insertOrder also has the daily totals count its submission again.
 const insertOrder = `
 	INSERT INTO orders (tenant_id, id, submission_id, event_type, system, sale, occurred_at)
 	VALUES (current_tenant(), ?id, ?submission_id, ?event_type, ?system, ?sale, ?occurred_at)
-	ON CONFLICT DO NOTHING;
-
-	INSERT INTO recounts VALUES (current_tenant(), ?submission_id)`
+	ON CONFLICT DO NOTHING`
 
 func store(ctx context.Context, db *postgres.DB, event broker.Event[facts.Order]) error {
 	order := event.Data

@@ -30,6 +30,7 @@ var Holdings = erasure.Places{
 	{Table: "crm_moves", Where: `(namespace, card) IN (SELECT namespace, card FROM crm_cards WHERE ` + ofCards + `)`},
 	{Table: "crm_cards", Where: ofCards},
 	{Table: "orders", Where: `submission_id = ANY (?submissions)`},
+	{Table: "person_enrolments", Where: `person_id = ANY (?people)`},
 	{Table: "counted_submissions", Where: `submission_id = ANY (?submissions)`},
 	{Table: "capture_inbox", Where: `submission_id = ANY (?submissions)`},
 	{Table: "submissions", Where: `id = ANY (?submissions)`},

@@ -9,6 +9,7 @@ import (
 
 	"cortex/internal/platform/civil"
 	"cortex/internal/platform/fault"
+	"cortex/internal/platform/money"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/tracking/totals"
 )
@@ -48,8 +49,12 @@ func (q Question) cut() string {
 	return cut.String()
 }
 
-// Counts are the steps of the funnel.
-type Counts struct{ Visits, FormViews, Submissions, People, Enrolments int }
+// Counts are the steps of the funnel, and the revenue of its enrolments.
+type Counts struct {
+	Visits, FormViews, Submissions, People, Enrolments int
+
+	Revenue money.Decimal
+}
 
 func (c *Counts) add(more Counts) {
 	c.Visits += more.Visits
@@ -57,6 +62,7 @@ func (c *Counts) add(more Counts) {
 	c.Submissions += more.Submissions
 	c.People += more.People
 	c.Enrolments += more.Enrolments
+	c.Revenue += more.Revenue
 }
 
 // Row is one group. Only its own grouping's members are set.
@@ -87,7 +93,7 @@ type Funnel struct {
 
 // funnelSteps are the metrics of [Counts], each named as its column.
 var funnelSteps = []totals.Metric{
-	totals.Visits, totals.FormViews, totals.Submissions, totals.People, totals.Enrolments,
+	totals.Visits, totals.FormViews, totals.Submissions, totals.People, totals.Enrolments, totals.Revenue,
 }
 
 // groupings has, for each grouping, its columns of a [groupTotals] and its GROUP BY clause.

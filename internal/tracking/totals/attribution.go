@@ -17,7 +17,8 @@ import (
 //
 //   - A session counts under its own campaign: see [origin.campaign].
 //   - A submission counts under the first and the last campaign that its person had come from by then: see [touchesOf].
-//   - A person counts once, with their first submission, and enrols once, with their first paid one: see [creditsOf].
+//   - A person counts once, with their first submission, and enrols once, with their first standing enrolment.
+//     Every standing enrolment's amount is revenue, under the submission that it is tied to: see [creditsOf].
 
 // origin is what a session's address said of where its visitor came from.
 type origin struct {
@@ -93,8 +94,8 @@ type submission struct {
 	IsCheckout bool
 	IsImported bool
 
-	// PaidAt is when its first order was approved, or zero.
-	PaidAt time.Time
+	// Enrolments are all of its person's, oldest first.
+	Enrolments []facts.Enrolment
 	// Counted is what it was last counted as.
 	Counted credit
 }
@@ -115,7 +116,7 @@ func (s submission) ownCampaign() Campaign {
 // credit is what a submission is counted as. It is stored as JSON in counted_submissions.
 type credit struct {
 	Person uuid.UUID `json:"person,omitzero"`
-	// Steps are those of the funnel that it counts in. A robot's submission has none.
+	// Steps are those of the funnel that it counts in. A robot's submission has none, unless its sender enrols.
 	Steps    []Metric          `json:"steps"`
 	Day      civil.Day         `json:"day"`
 	Property uuid.UUID         `json:"property"`
@@ -124,6 +125,8 @@ type credit struct {
 	Last     touchpoint        `json:"last,omitzero"`
 	// EnrolledOn is the day of its enrolment, where Day would not do: an order may be tied to a form of weeks before.
 	EnrolledOn civil.Day `json:"enrolled_on,omitempty"`
+	// Revenue is the centavos of its standing enrolments, by their days.
+	Revenue map[civil.Day]int `json:"revenue,omitempty"`
 	// Rejected is remembered so that a recount subtracts from the same rows, even if a label is known by then.
 	Rejected labels.Rejected `json:"rejected,omitempty"`
 }
@@ -132,7 +135,7 @@ type credit struct {
 // one that has no person. The visits are by lead.
 func creditsOf(own []submission, visits map[uuid.UUID][]touchpoint, zone *time.Location) []credit {
 	touches := touchesOf(own, visits)
-	enrolment := firstPaid(own)
+	standing := standingEnrolments(own)
 
 	var (
 		isPersonCounted bool
@@ -143,21 +146,23 @@ func creditsOf(own []submission, visits map[uuid.UUID][]touchpoint, zone *time.L
 	for i, s := range own {
 		c := &credits[i]
 		c.Person = s.PersonID
-		if s.IsRobot {
+		isEnrolled := slices.ContainsFunc(standing, func(e facts.Enrolment) bool { return e.SubmissionID == s.ID })
+		if s.IsRobot && !isEnrolled {
 			continue
 		}
-		if !s.IsCheckout {
+		if !s.IsCheckout && !s.IsRobot {
 			application = s
 			c.Steps = append(c.Steps, Submissions)
 		}
-		if s.PersonID != uuid.Nil && !isPersonCounted {
+		if s.PersonID != uuid.Nil && !isPersonCounted && !s.IsRobot {
 			isPersonCounted = true
 			c.Steps = append(c.Steps, People)
 		}
-		if s.ID == enrolment {
+		if isEnrolled && standing[0].SubmissionID == s.ID {
 			c.Steps = append(c.Steps, Enrolments)
-			c.EnrolledOn = civil.Of(s.PaidAt.In(zone))
+			c.EnrolledOn = civil.Of(standing[0].EnrolledAt.In(zone))
 		}
+		c.Revenue = revenueOf(s.ID, standing, zone)
 		c.Day = civil.Of(s.SubmittedAt.In(zone))
 		c.Property = application.PropertyID
 		c.Fields = application.BusinessFields
@@ -166,18 +171,28 @@ func creditsOf(own []submission, visits map[uuid.UUID][]touchpoint, zone *time.L
 	return credits
 }
 
-// firstPaid returns the submission with a person's first approved order, or zero.
-func firstPaid(own []submission) uuid.UUID {
-	var first submission
-	for _, s := range own {
-		if s.PaidAt.IsZero() || s.PersonID == uuid.Nil || s.IsRobot {
-			continue
-		}
-		if first.PaidAt.IsZero() || s.PaidAt.Before(first.PaidAt) {
-			first = s
+// standingEnrolments returns a person's, oldest first. One whose submission is not theirs is left out: a merge or an
+// unmerge is then half applied, and they are counted again with its other fact.
+func standingEnrolments(own []submission) []facts.Enrolment {
+	var standing []facts.Enrolment
+	for _, enrolment := range own[0].Enrolments {
+		isTheirs := slices.ContainsFunc(own, func(s submission) bool { return s.ID == enrolment.SubmissionID })
+		if enrolment.Stands() && isTheirs {
+			standing = append(standing, enrolment)
 		}
 	}
-	return first.ID
+	return standing
+}
+
+// revenueOf returns the centavos of a submission's enrolments, by day. Other currencies are not added in.
+func revenueOf(submissionID uuid.UUID, standing []facts.Enrolment, zone *time.Location) map[civil.Day]int {
+	revenue := map[civil.Day]int{}
+	for _, enrolment := range standing {
+		if enrolment.SubmissionID == submissionID && enrolment.Currency == facts.Reais {
+			revenue[civil.Of(enrolment.EnrolledAt.In(zone))] += int(enrolment.Cents)
+		}
+	}
+	return revenue
 }
 
 // touchesOf returns a person's touchpoints, oldest first: the campaigns that came with their submissions, and those

@@ -109,12 +109,14 @@ func TestASubmissionCountsUnderItsPersonsFirstAndLastCampaign(t *testing.T) {
 
 func TestWhichStepsOfTheFunnelASubmissionCountsIn(t *testing.T) {
 	t.Parallel()
+	first, second := uuid.UUID{1}, uuid.UUID{2}
 	for name, test := range map[string]struct {
-		own  []submission
-		want [][]Metric
+		own        []submission
+		enrolments []facts.Enrolment
+		want       [][]Metric
 	}{
 		"a form with no person": {
-			own:  []submission{{PaidAt: day(2)}},
+			own:  []submission{{}},
 			want: [][]Metric{{Submissions}},
 		},
 		"a person counts once": {
@@ -122,20 +124,33 @@ func TestWhichStepsOfTheFunnelASubmissionCountsIn(t *testing.T) {
 			want: [][]Metric{{Submissions, People}, {Submissions}},
 		},
 		"a robot's form counts for nothing": {
-			own:  []submission{{PersonID: ana, IsRobot: true, PaidAt: day(2)}, {PersonID: ana}},
+			own:  []submission{{PersonID: ana, IsRobot: true}, {PersonID: ana}},
 			want: [][]Metric{nil, {Submissions, People}},
 		},
-		"the first payment is the enrolment": {
-			own:  []submission{{PersonID: ana, PaidAt: day(9)}, {PersonID: ana, PaidAt: day(3)}},
-			want: [][]Metric{{Submissions, People}, {Submissions, Enrolments}},
+		"unless its sender enrols": {
+			own:        []submission{{PersonID: ana, IsRobot: true}},
+			enrolments: []facts.Enrolment{{SubmissionID: first}},
+			want:       [][]Metric{{Enrolments}},
+		},
+		"a cancelled enrolment does not count": {
+			own:        []submission{{PersonID: ana}},
+			enrolments: []facts.Enrolment{{SubmissionID: first, CancelledBy: facts.FromOrder}},
+			want:       [][]Metric{{Submissions, People}},
+		},
+		"a person enrols once": {
+			own:        []submission{{PersonID: ana}, {PersonID: ana}},
+			enrolments: []facts.Enrolment{{SubmissionID: second}, {SubmissionID: first}},
+			want:       [][]Metric{{Submissions, People}, {Submissions, Enrolments}},
 		},
 		"a checkout is not a form": {
-			own:  []submission{{PersonID: ana, IsCheckout: true, PaidAt: day(2)}},
-			want: [][]Metric{{People, Enrolments}},
+			own:        []submission{{PersonID: ana, IsCheckout: true}},
+			enrolments: []facts.Enrolment{{SubmissionID: first}},
+			want:       [][]Metric{{People, Enrolments}},
 		},
 	} {
 		for i := range test.own {
-			test.own[i].ID = uuid.New()
+			test.own[i].ID = uuid.UUID{byte(i + 1)}
+			test.own[i].Enrolments = test.enrolments
 		}
 		var got [][]Metric
 		for _, c := range creditsOf(test.own, nil, time.UTC) {
@@ -151,7 +166,13 @@ func TestAPurchaseCountsOnItsOwnDayForWhatWasLastAppliedFor(t *testing.T) {
 	course := map[string]string{"course": "mba"}
 	own := []submission{
 		{ID: uuid.New(), PersonID: ana, SubmittedAt: day(1), PropertyID: site, BusinessFields: course},
-		{ID: uuid.New(), PersonID: ana, SubmittedAt: day(3), IsCheckout: true, PaidAt: day(9).Add(13 * time.Hour)},
+		{ID: uuid.New(), PersonID: ana, SubmittedAt: day(3), IsCheckout: true},
+	}
+	paidAt := day(9).Add(13 * time.Hour)
+	own[0].Enrolments = []facts.Enrolment{
+		{SubmissionID: own[1].ID, EnrolledAt: paidAt, Cents: 100, Currency: "BRL"},
+		{SubmissionID: own[1].ID, EnrolledAt: day(12), Cents: 20, Currency: "BRL"},
+		{SubmissionID: own[1].ID, EnrolledAt: day(12), Cents: 3, Currency: "USD"},
 	}
 
 	purchase := creditsOf(own, nil, time.FixedZone("Brasília", -3*60*60))[1]
@@ -159,4 +180,5 @@ func TestAPurchaseCountsOnItsOwnDayForWhatWasLastAppliedFor(t *testing.T) {
 	require.Equal(t, site, purchase.Property)
 	require.Equal(t, course, purchase.Fields)
 	require.Equal(t, civil.Day("2027-03-09"), purchase.EnrolledOn)
+	require.Equal(t, map[civil.Day]int{"2027-03-09": 100, "2027-03-12": 20}, purchase.Revenue)
 }

@@ -18,7 +18,7 @@ import (
 
 // labels returns those that the submission is counted under. Direct traffic needs none.
 func (c credit) labels() []labels.Label {
-	if len(c.Steps) == 0 {
+	if len(c.Steps) == 0 && len(c.Revenue) == 0 {
 		return nil
 	}
 	var values []labels.Label
@@ -46,6 +46,10 @@ func (c credit) addTo(d delta, amount int) {
 			cells.day = cmp.Or(c.EnrolledOn, c.Day)
 		}
 		cells.addStep(step, c.First.Campaign, c.Last.Campaign, c.Fields)
+	}
+	for day, cents := range c.Revenue {
+		cells := cellAdder{delta: d, day: day, property: c.Property, amount: amount * cents, rejected: c.Rejected}
+		cells.addStep(Revenue, c.First.Campaign, c.Last.Campaign, c.Fields)
 	}
 }
 
@@ -127,7 +131,7 @@ const selectSubmissions = `
 		l.sharing_state <> 'single' OR l.is_closed AS is_shared,
 		l.birth_source = ?checkout AS is_checkout,
 		l.birth_source = ?import AS is_imported,
-		(SELECT min(occurred_at) FROM orders WHERE submission_id = sub.id AND event_type = ?purchase) AS paid_at,
+		(SELECT enrolments FROM person_enrolments WHERE person_id = sub.person_id) AS enrolments,
 		(SELECT counted FROM counted_submissions WHERE submission_id = sub.id) AS counted
 	FROM submissions sub
 	CROSS JOIN LATERAL (SELECT * FROM leads WHERE id = sub.lead_id LIMIT 1) l
@@ -145,7 +149,6 @@ func loadSubmissions(ctx context.Context, tx *postgres.Tx, queued []uuid.UUID) (
 		"click_ids":      pgdialect.Array(clickIDNames()),
 		"checkout":       facts.Checkout,
 		"import":         facts.Import,
-		"purchase":       facts.PurchaseEvent,
 	}).Scan(ctx, &submissions)
 	if err != nil {
 		return nil, fmt.Errorf("load submissions: %w", err)

@@ -21,6 +21,9 @@ const (
 	Enrolments  Metric = "enrolments"
 )
 
+// Revenue is the centavos of the enrolments that stand. It is cut as the steps are.
+const Revenue Metric = "revenue"
+
 // What happens to a form, and to each of its fields, in a session. An error's metric is [ErrorPrefix] and its code.
 const (
 	Seen    Metric = "seen"

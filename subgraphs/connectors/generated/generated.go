@@ -326,6 +326,9 @@ enum Presence {
   "It is older than the first sight of that name, so nothing is known."
   NOT_YET_CAPTURED
 }
+
+"An exact amount with two decimals, as a string: ` + "`" + `1499.90` + "`" + `. As input, ` + "`" + `R$ 1.499,90` + "`" + ` is read too."
+scalar Decimal
 `, BuiltIn: false},
 	{Name: "../../../schema/connectors/deliveries.graphqls", Input: `type Query {
   "What was or will be sent to CRMs and ad platforms in the last 90 days, newest first."

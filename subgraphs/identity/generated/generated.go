@@ -7,6 +7,7 @@ import (
 	"context"
 	"cortex/internal/facts"
 	"cortex/internal/platform/graph"
+	"cortex/internal/platform/money"
 	"cortex/internal/platform/page"
 	"cortex/internal/shared/erasure"
 	"cortex/subgraphs/identity/model"
@@ -80,6 +81,7 @@ type MergeCandidateResolver interface {
 }
 type PersonResolver interface {
 	Status(ctx context.Context, obj *model.Person) (*model.PersonStatus, error)
+	Enrolments(ctx context.Context, obj *model.Person) ([]*model.Enrolment, error)
 	DisplayName(ctx context.Context, obj *model.Person, purpose model.Purpose) (*string, error)
 	ConsentState(ctx context.Context, obj *model.Person) (*model.ConsentState, error)
 	AdsConsentState(ctx context.Context, obj *model.Person) (*model.ConsentState, error)
@@ -345,6 +347,50 @@ enum Presence {
   "It is older than the first sight of that name, so nothing is known."
   NOT_YET_CAPTURED
 }
+
+"An exact amount with two decimals, as a string: ` + "`" + `1499.90` + "`" + `. As input, ` + "`" + `R$ 1.499,90` + "`" + ` is read too."
+scalar Decimal
+`, BuiltIn: false},
+	{Name: "../../../schema/identity/enrolments.graphqls", Input: `"What one or more sources have reported. They are one enrolment unless they name different products or outside ids."
+type Enrolment {
+  "It changes if an earlier report arrives. ` + "`" + `cancelEnrolment` + "`" + ` still takes the old one."
+  id: ID!
+  enrolledAt: Time!
+  product: String
+  amount: Decimal
+  "The amount's ISO 4217 code. Only ` + "`" + `BRL` + "`" + ` counts as revenue."
+  currency: String
+  "Its id in an outside system, such as the academic one."
+  externalId: String
+  discountId: ID
+  "Null while it stands."
+  cancelledAt: Time
+  "` + "`" + `ORDER` + "`" + ` for a refund, and ` + "`" + `CRM` + "`" + ` for a card that left its lane."
+  cancelledBy: EnrolmentSource
+  "In the order in which their sources made them."
+  reports: [EnrolmentReport!]!
+}
+
+type EnrolmentReport {
+  source: EnrolmentSource!
+  "The short name of the checkout, the CRM or the outside system."
+  system: String
+  reportedAt: Time!
+  "When the card left its lane."
+  withdrawnAt: Time
+}
+
+enum EnrolmentSource {
+  "A checkout's or an outside service's order."
+  ORDER
+  "A card in a lane that is mapped to ` + "`" + `ENROLLED` + "`" + `."
+  CRM
+  "` + "`" + `enrolPerson` + "`" + ` or ` + "`" + `cancelEnrolment` + "`" + `, from an operator or a service account."
+  OPERATOR
+  SPREADSHEET
+  "An outside service's fact."
+  SERVICE
+}
 `, BuiltIn: false},
 	{Name: "../../../schema/identity/people.graphqls", Input: `type Query {
   "An absorbed id gives the survivor."
@@ -368,7 +414,10 @@ enum Presence {
 
 type Person @key(fields: "id") @entityResolver(multi: true) {
   id: ID!
+  "` + "`" + `ENROLLED` + "`" + ` while one of ` + "`" + `enrolments` + "`" + ` stands."
   status: PersonStatus
+  "Oldest first, cancelled ones too."
+  enrolments: [Enrolment!]
   """
   The social name, if the person has one.
   ` + "`" + `*****` + "`" + ` without ` + "`" + `leads.contacts.reveal` + "`" + `. With it, a whole list is one read and one row in the access log.
@@ -1015,6 +1064,46 @@ func (ec *executionContext) childFields_Document(ctx context.Context, field grap
 	return nil, fmt.Errorf("no field named %q was found under type Document", field.Name)
 }
 
+func (ec *executionContext) childFields_Enrolment(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Enrolment_id(ctx, field)
+	case "enrolledAt":
+		return ec.fieldContext_Enrolment_enrolledAt(ctx, field)
+	case "product":
+		return ec.fieldContext_Enrolment_product(ctx, field)
+	case "amount":
+		return ec.fieldContext_Enrolment_amount(ctx, field)
+	case "currency":
+		return ec.fieldContext_Enrolment_currency(ctx, field)
+	case "externalId":
+		return ec.fieldContext_Enrolment_externalId(ctx, field)
+	case "discountId":
+		return ec.fieldContext_Enrolment_discountId(ctx, field)
+	case "cancelledAt":
+		return ec.fieldContext_Enrolment_cancelledAt(ctx, field)
+	case "cancelledBy":
+		return ec.fieldContext_Enrolment_cancelledBy(ctx, field)
+	case "reports":
+		return ec.fieldContext_Enrolment_reports(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Enrolment", field.Name)
+}
+
+func (ec *executionContext) childFields_EnrolmentReport(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "source":
+		return ec.fieldContext_EnrolmentReport_source(ctx, field)
+	case "system":
+		return ec.fieldContext_EnrolmentReport_system(ctx, field)
+	case "reportedAt":
+		return ec.fieldContext_EnrolmentReport_reportedAt(ctx, field)
+	case "withdrawnAt":
+		return ec.fieldContext_EnrolmentReport_withdrawnAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type EnrolmentReport", field.Name)
+}
+
 func (ec *executionContext) childFields_ErasurePreview(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -1235,6 +1324,8 @@ func (ec *executionContext) childFields_Person(ctx context.Context, field graphq
 		return ec.fieldContext_Person_id(ctx, field)
 	case "status":
 		return ec.fieldContext_Person_status(ctx, field)
+	case "enrolments":
+		return ec.fieldContext_Person_enrolments(ctx, field)
 	case "displayName":
 		return ec.fieldContext_Person_displayName(ctx, field)
 	case "consentState":
@@ -2884,6 +2975,337 @@ func (ec *executionContext) _Document_disputed(ctx context.Context, field graphq
 }
 func (ec *executionContext) fieldContext_Document_disputed(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Document", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Enrolment_id(ctx context.Context, field graphql.CollectedField, obj *model.Enrolment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Enrolment_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v uuid.UUID) graphql.Marshaler {
+			return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Enrolment_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Enrolment", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Enrolment_enrolledAt(ctx context.Context, field graphql.CollectedField, obj *model.Enrolment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Enrolment_enrolledAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.EnrolledAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Enrolment_enrolledAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Enrolment", field, false, false, "Time")
+}
+
+func (ec *executionContext) _Enrolment_product(ctx context.Context, field graphql.CollectedField, obj *model.Enrolment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Enrolment_product(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Product, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Enrolment_product(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Enrolment", field, false, false, "String")
+}
+
+func (ec *executionContext) _Enrolment_amount(ctx context.Context, field graphql.CollectedField, obj *model.Enrolment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Enrolment_amount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Amount, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *money.Decimal) graphql.Marshaler {
+			return ec.marshalODecimal2ᚖcortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Enrolment_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Enrolment", field, false, false, "Decimal")
+}
+
+func (ec *executionContext) _Enrolment_currency(ctx context.Context, field graphql.CollectedField, obj *model.Enrolment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Enrolment_currency(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Currency, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Enrolment_currency(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Enrolment", field, false, false, "String")
+}
+
+func (ec *executionContext) _Enrolment_externalId(ctx context.Context, field graphql.CollectedField, obj *model.Enrolment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Enrolment_externalId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ExternalID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Enrolment_externalId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Enrolment", field, false, false, "String")
+}
+
+func (ec *executionContext) _Enrolment_discountId(ctx context.Context, field graphql.CollectedField, obj *model.Enrolment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Enrolment_discountId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.DiscountID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *uuid.UUID) graphql.Marshaler {
+			return ec.marshalOID2ᚖgithubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Enrolment_discountId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Enrolment", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Enrolment_cancelledAt(ctx context.Context, field graphql.CollectedField, obj *model.Enrolment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Enrolment_cancelledAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CancelledAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Enrolment_cancelledAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Enrolment", field, false, false, "Time")
+}
+
+func (ec *executionContext) _Enrolment_cancelledBy(ctx context.Context, field graphql.CollectedField, obj *model.Enrolment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Enrolment_cancelledBy(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CancelledBy, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.EnrolmentSource) graphql.Marshaler {
+			return ec.marshalOEnrolmentSource2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐEnrolmentSource(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Enrolment_cancelledBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Enrolment", field, false, false, "EnrolmentSource")
+}
+
+func (ec *executionContext) _Enrolment_reports(ctx context.Context, field graphql.CollectedField, obj *model.Enrolment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Enrolment_reports(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reports, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.EnrolmentReport) graphql.Marshaler {
+			return ec.marshalNEnrolmentReport2ᚕᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐEnrolmentReportᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Enrolment_reports(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Enrolment",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_EnrolmentReport(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _EnrolmentReport_source(ctx context.Context, field graphql.CollectedField, obj *model.EnrolmentReport) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_EnrolmentReport_source(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Source, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v model.EnrolmentSource) graphql.Marshaler {
+			return ec.marshalNEnrolmentSource2cortexᚋsubgraphsᚋidentityᚋmodelᚐEnrolmentSource(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_EnrolmentReport_source(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("EnrolmentReport", field, false, false, "EnrolmentSource")
+}
+
+func (ec *executionContext) _EnrolmentReport_system(ctx context.Context, field graphql.CollectedField, obj *model.EnrolmentReport) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_EnrolmentReport_system(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.System, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_EnrolmentReport_system(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("EnrolmentReport", field, false, false, "String")
+}
+
+func (ec *executionContext) _EnrolmentReport_reportedAt(ctx context.Context, field graphql.CollectedField, obj *model.EnrolmentReport) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_EnrolmentReport_reportedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ReportedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_EnrolmentReport_reportedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("EnrolmentReport", field, false, false, "Time")
+}
+
+func (ec *executionContext) _EnrolmentReport_withdrawnAt(ctx context.Context, field graphql.CollectedField, obj *model.EnrolmentReport) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_EnrolmentReport_withdrawnAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.WithdrawnAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_EnrolmentReport_withdrawnAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("EnrolmentReport", field, false, false, "Time")
 }
 
 func (ec *executionContext) _Entity_findErasurePreviewByID(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
@@ -4826,6 +5248,38 @@ func (ec *executionContext) _Person_status(ctx context.Context, field graphql.Co
 }
 func (ec *executionContext) fieldContext_Person_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Person", field, true, true, "PersonStatus")
+}
+
+func (ec *executionContext) _Person_enrolments(ctx context.Context, field graphql.CollectedField, obj *model.Person) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Person_enrolments(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Person().Enrolments(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Enrolment) graphql.Marshaler {
+			return ec.marshalOEnrolment2ᚕᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐEnrolmentᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Person_enrolments(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Person",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Enrolment(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _Person_displayName(ctx context.Context, field graphql.CollectedField, obj *model.Person) (ret graphql.Marshaler) {
@@ -8977,6 +9431,132 @@ func (ec *executionContext) _Document(ctx context.Context, sel ast.SelectionSet,
 	return out
 }
 
+var enrolmentImplementors = []string{"Enrolment"}
+
+func (ec *executionContext) _Enrolment(ctx context.Context, sel ast.SelectionSet, obj *model.Enrolment) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, enrolmentImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Enrolment")
+		case "id":
+			out.Values[i] = ec._Enrolment_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "enrolledAt":
+			out.Values[i] = ec._Enrolment_enrolledAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "product":
+			out.Values[i] = ec._Enrolment_product(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "amount":
+			out.Values[i] = ec._Enrolment_amount(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "currency":
+			out.Values[i] = ec._Enrolment_currency(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "externalId":
+			out.Values[i] = ec._Enrolment_externalId(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "discountId":
+			out.Values[i] = ec._Enrolment_discountId(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "cancelledAt":
+			out.Values[i] = ec._Enrolment_cancelledAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "cancelledBy":
+			out.Values[i] = ec._Enrolment_cancelledBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "reports":
+			out.Values[i] = ec._Enrolment_reports(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var enrolmentReportImplementors = []string{"EnrolmentReport"}
+
+func (ec *executionContext) _EnrolmentReport(ctx context.Context, sel ast.SelectionSet, obj *model.EnrolmentReport) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, enrolmentReportImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("EnrolmentReport")
+		case "source":
+			out.Values[i] = ec._EnrolmentReport_source(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "system":
+			out.Values[i] = ec._EnrolmentReport_system(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "reportedAt":
+			out.Values[i] = ec._EnrolmentReport_reportedAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "withdrawnAt":
+			out.Values[i] = ec._EnrolmentReport_withdrawnAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var entityImplementors = []string{"Entity"}
 
 func (ec *executionContext) _Entity(ctx context.Context, sel ast.SelectionSet) graphql.Marshaler {
@@ -9824,6 +10404,12 @@ func (ec *executionContext) _Person(ctx context.Context, sel ast.SelectionSet, o
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Person_status(ctx, field, obj)
+				})
+		case "enrolments":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Person_enrolments(ctx, field, obj)
 				})
 		case "displayName":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
@@ -11188,6 +11774,48 @@ func (ec *executionContext) marshalNDocumentKind2cortexᚋsubgraphsᚋidentity�
 	return v
 }
 
+func (ec *executionContext) marshalNEnrolment2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐEnrolment(ctx context.Context, sel ast.SelectionSet, v *model.Enrolment) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Enrolment!")
+		return graphql.Null
+	}
+	return ec._Enrolment(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNEnrolmentReport2ᚕᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐEnrolmentReportᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.EnrolmentReport) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNEnrolmentReport2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐEnrolmentReport(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNEnrolmentReport2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐEnrolmentReport(ctx context.Context, sel ast.SelectionSet, v *model.EnrolmentReport) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "EnrolmentReport!")
+		return graphql.Null
+	}
+	return ec._EnrolmentReport(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNEnrolmentSource2cortexᚋsubgraphsᚋidentityᚋmodelᚐEnrolmentSource(ctx context.Context, v any) (model.EnrolmentSource, error) {
+	var res model.EnrolmentSource
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNEnrolmentSource2cortexᚋsubgraphsᚋidentityᚋmodelᚐEnrolmentSource(ctx context.Context, sel ast.SelectionSet, v model.EnrolmentSource) graphql.Marshaler {
+	return v
+}
+
 func (ec *executionContext) marshalNErasurePreview2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐErasurePreview(ctx context.Context, sel ast.SelectionSet, v *model.ErasurePreview) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ErasurePreview!")
@@ -12099,6 +12727,59 @@ func (ec *executionContext) unmarshalOConsentState2ᚖcortexᚋsubgraphsᚋident
 }
 
 func (ec *executionContext) marshalOConsentState2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐConsentState(ctx context.Context, sel ast.SelectionSet, v *model.ConsentState) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return v
+}
+
+func (ec *executionContext) unmarshalODecimal2ᚖcortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx context.Context, v any) (*money.Decimal, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := graph.UnmarshalDecimal(v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalODecimal2ᚖcortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx context.Context, sel ast.SelectionSet, v *money.Decimal) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graph.MarshalDecimal(*v)
+	return res
+}
+
+func (ec *executionContext) marshalOEnrolment2ᚕᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐEnrolmentᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Enrolment) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNEnrolment2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐEnrolment(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalOEnrolmentSource2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐEnrolmentSource(ctx context.Context, v any) (*model.EnrolmentSource, error) {
+	if v == nil {
+		return nil, nil
+	}
+	var res = new(model.EnrolmentSource)
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOEnrolmentSource2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐEnrolmentSource(ctx context.Context, sel ast.SelectionSet, v *model.EnrolmentSource) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

@@ -4,6 +4,7 @@ package model
 
 import (
 	"bytes"
+	"cortex/internal/platform/money"
 	"cortex/internal/shared/erasure"
 	"fmt"
 	"io"
@@ -73,6 +74,35 @@ type Document struct {
 	Valid bool `json:"valid"`
 	// Whether another person claimed the number first.
 	Disputed bool `json:"disputed"`
+}
+
+// What one or more sources have reported. They are one enrolment unless they name different products or outside ids.
+type Enrolment struct {
+	// It changes if an earlier report arrives. `cancelEnrolment` still takes the old one.
+	ID         uuid.UUID      `json:"id"`
+	EnrolledAt time.Time      `json:"enrolledAt"`
+	Product    *string        `json:"product,omitempty"`
+	Amount     *money.Decimal `json:"amount,omitempty"`
+	// The amount's ISO 4217 code. Only `BRL` counts as revenue.
+	Currency *string `json:"currency,omitempty"`
+	// Its id in an outside system, such as the academic one.
+	ExternalID *string    `json:"externalId,omitempty"`
+	DiscountID *uuid.UUID `json:"discountId,omitempty"`
+	// Null while it stands.
+	CancelledAt *time.Time `json:"cancelledAt,omitempty"`
+	// `ORDER` for a refund, and `CRM` for a card that left its lane.
+	CancelledBy *EnrolmentSource `json:"cancelledBy,omitempty"`
+	// In the order in which their sources made them.
+	Reports []*EnrolmentReport `json:"reports"`
+}
+
+type EnrolmentReport struct {
+	Source EnrolmentSource `json:"source"`
+	// The short name of the checkout, the CRM or the outside system.
+	System     *string   `json:"system,omitempty"`
+	ReportedAt time.Time `json:"reportedAt"`
+	// When the card left its lane.
+	WithdrawnAt *time.Time `json:"withdrawnAt,omitempty"`
 }
 
 // It has the id of the person.
@@ -950,6 +980,71 @@ func (e *DocumentKind) UnmarshalJSON(b []byte) error {
 }
 
 func (e DocumentKind) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
+type EnrolmentSource string
+
+const (
+	// A checkout's or an outside service's order.
+	EnrolmentSourceOrder EnrolmentSource = "ORDER"
+	// A card in a lane that is mapped to `ENROLLED`.
+	EnrolmentSourceCrm EnrolmentSource = "CRM"
+	// `enrolPerson` or `cancelEnrolment`, from an operator or a service account.
+	EnrolmentSourceOperator    EnrolmentSource = "OPERATOR"
+	EnrolmentSourceSpreadsheet EnrolmentSource = "SPREADSHEET"
+	// An outside service's fact.
+	EnrolmentSourceService EnrolmentSource = "SERVICE"
+)
+
+var AllEnrolmentSource = []EnrolmentSource{
+	EnrolmentSourceOrder,
+	EnrolmentSourceCrm,
+	EnrolmentSourceOperator,
+	EnrolmentSourceSpreadsheet,
+	EnrolmentSourceService,
+}
+
+func (e EnrolmentSource) IsValid() bool {
+	switch e {
+	case EnrolmentSourceOrder, EnrolmentSourceCrm, EnrolmentSourceOperator, EnrolmentSourceSpreadsheet, EnrolmentSourceService:
+		return true
+	}
+	return false
+}
+
+func (e EnrolmentSource) String() string {
+	return string(e)
+}
+
+func (e *EnrolmentSource) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = EnrolmentSource(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid EnrolmentSource", str)
+	}
+	return nil
+}
+
+func (e EnrolmentSource) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *EnrolmentSource) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e EnrolmentSource) MarshalJSON() ([]byte, error) {
 	var buf bytes.Buffer
 	e.MarshalGQL(&buf)
 	return buf.Bytes(), nil

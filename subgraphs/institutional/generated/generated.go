@@ -146,6 +146,8 @@ type MutationResolver interface {
 	CreatePipeline(ctx context.Context, input model.PipelineInput) (*model.Pipeline, error)
 	UpdatePipeline(ctx context.Context, id uuid.UUID, version int, input model.PipelineInput) (*model.Pipeline, error)
 	DeletePipeline(ctx context.Context, id uuid.UUID, version int) (*model.Pipeline, error)
+	EnrolPerson(ctx context.Context, id uuid.UUID, reason string, date *civil.Day, productID *uuid.UUID, product *string, amount *money.Decimal, externalID *string, system *string, discountID *uuid.UUID, idempotencyKey *string) (*model.Command, error)
+	CancelEnrolment(ctx context.Context, personID uuid.UUID, reason string, enrolmentID *uuid.UUID, idempotencyKey *string) (*model.Command, error)
 	CreateProduct(ctx context.Context, input model.ProductInput) (*model.Product, error)
 	UpdateProduct(ctx context.Context, id uuid.UUID, version int, input model.ProductInput) (*model.Product, error)
 	DeleteProduct(ctx context.Context, id uuid.UUID, version int) (*model.Product, error)
@@ -500,6 +502,9 @@ enum Presence {
   "It is older than the first sight of that name, so nothing is known."
   NOT_YET_CAPTURED
 }
+
+"An exact amount with two decimals, as a string: ` + "`" + `1499.90` + "`" + `. As input, ` + "`" + `R$ 1.499,90` + "`" + ` is read too."
+scalar Decimal
 `, BuiltIn: false},
 	{Name: "../../../schema/institutional/access.graphqls", Input: `# Nobody grants a permission that they lack, nor changes an account or a role that has one.
 # A ` + "`" + `version` + "`" + ` that is not the current one gives CONFLICT.
@@ -980,6 +985,36 @@ input LaneInput {
   state: LeadState!
 }
 `, BuiltIn: false},
+	{Name: "../../../schema/institutional/enrolments.graphqls", Input: `# Each of these publishes a fact, and identity's answer settles the command.
+extend type Mutation {
+  """
+  Reports that a person has enrolled. It joins an enrolment that stands, unless it names another product or outside id.
+
+  ` + "`" + `date` + "`" + ` is a day in the tenant's time zone, up to today, which is the default. The product is ` + "`" + `productId` + "`" + `, or its name
+  in ` + "`" + `product` + "`" + `. ` + "`" + `amount` + "`" + ` is in reais, and is what counts as revenue. ` + "`" + `externalId` + "`" + ` is the enrolment's id in ` + "`" + `system` + "`" + `, by
+  default ` + "`" + `academic` + "`" + `, and ` + "`" + `personByExternalId` + "`" + ` finds by the two. ` + "`" + `discountId` + "`" + ` must be one that ` + "`" + `quote` + "`" + ` would take on
+  that day. An approved discount is used up, unless identity refuses the command.
+  """
+  enrolPerson(
+    id: ID!
+    reason: String!
+    date: Date
+    productId: ID
+    product: String
+    amount: Decimal
+    externalId: String
+    system: String
+    discountId: ID
+    idempotencyKey: String
+  ): Command! @can(permission: "leads.enrolments.record")
+  """
+  Cancels an enrolment, whichever sources reported it. ` + "`" + `enrolmentId` + "`" + ` is one of ` + "`" + `Person.enrolments` + "`" + `, and is needed only
+  if several stand.
+  """
+  cancelEnrolment(personId: ID!, reason: String!, enrolmentId: ID, idempotencyKey: String): Command!
+    @can(permission: "leads.enrolments.cancel")
+}
+`, BuiltIn: false},
 	{Name: "../../../schema/institutional/history.graphqls", Input: `extend type Query {
   "Every change to any configuration, deletions included, newest first."
   changes(first: Int! = 50, after: String): RevisionConnection! @can(permission: "platform.history.read")
@@ -1043,9 +1078,6 @@ extend type Mutation {
   "One that came from a request can be deleted, but not changed."
   deleteDiscount(id: ID!, version: Int!): Discount! @can(permission: "commercial.prices.manage")
 }
-
-"An exact amount with two decimals, as a string: ` + "`" + `1499.90` + "`" + `. As input, ` + "`" + `R$ 1.499,90` + "`" + ` is read too."
-scalar Decimal
 
 "A percentage with two decimals, as a string: ` + "`" + `12.50` + "`" + `. As input, ` + "`" + `12,5%` + "`" + ` is read too."
 scalar Percentage
@@ -2724,6 +2756,44 @@ func (ec *executionContext) field_Mutation_applyRetention_args(ctx context.Conte
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_cancelEnrolment_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "personId",
+		func(ctx context.Context, v any) (uuid.UUID, error) {
+			return ec.unmarshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["personId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "reason",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reason"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "enrolmentId",
+		func(ctx context.Context, v any) (*uuid.UUID, error) {
+			return ec.unmarshalOID2ᚖgithubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["enrolmentId"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg3
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_changeMatchingWeights_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -3221,6 +3291,92 @@ func (ec *executionContext) field_Mutation_draftPrompt_args(ctx context.Context,
 		return nil, err
 	}
 	args["text"] = arg3
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_enrolPerson_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (uuid.UUID, error) {
+			return ec.unmarshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "reason",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reason"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "date",
+		func(ctx context.Context, v any) (*civil.Day, error) {
+			return ec.unmarshalODate2ᚖcortexᚋinternalᚋplatformᚋcivilᚐDay(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["date"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "productId",
+		func(ctx context.Context, v any) (*uuid.UUID, error) {
+			return ec.unmarshalOID2ᚖgithubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["productId"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "product",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["product"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "amount",
+		func(ctx context.Context, v any) (*money.Decimal, error) {
+			return ec.unmarshalODecimal2ᚖcortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["amount"] = arg5
+	arg6, err := graphql.ProcessArgField(ctx, rawArgs, "externalId",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["externalId"] = arg6
+	arg7, err := graphql.ProcessArgField(ctx, rawArgs, "system",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["system"] = arg7
+	arg8, err := graphql.ProcessArgField(ctx, rawArgs, "discountId",
+		func(ctx context.Context, v any) (*uuid.UUID, error) {
+			return ec.unmarshalOID2ᚖgithubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["discountId"] = arg8
+	arg9, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg9
 	return args, nil
 }
 
@@ -10869,6 +11025,130 @@ func (ec *executionContext) fieldContext_Mutation_deletePipeline(ctx context.Con
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_deletePipeline_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_enrolPerson(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_enrolPerson(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().EnrolPerson(ctx, fc.Args["id"].(uuid.UUID), fc.Args["reason"].(string), fc.Args["date"].(*civil.Day), fc.Args["productId"].(*uuid.UUID), fc.Args["product"].(*string), fc.Args["amount"].(*money.Decimal), fc.Args["externalId"].(*string), fc.Args["system"].(*string), fc.Args["discountId"].(*uuid.UUID), fc.Args["idempotencyKey"].(*string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "leads.enrolments.record")
+				if err != nil {
+					var zeroVal *model.Command
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal *model.Command
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Command) graphql.Marshaler {
+			return ec.marshalNCommand2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐCommand(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_enrolPerson(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Command(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_enrolPerson_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_cancelEnrolment(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_cancelEnrolment(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().CancelEnrolment(ctx, fc.Args["personId"].(uuid.UUID), fc.Args["reason"].(string), fc.Args["enrolmentId"].(*uuid.UUID), fc.Args["idempotencyKey"].(*string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "leads.enrolments.cancel")
+				if err != nil {
+					var zeroVal *model.Command
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal *model.Command
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Command) graphql.Marshaler {
+			return ec.marshalNCommand2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐCommand(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_cancelEnrolment(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Command(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_cancelEnrolment_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -21379,6 +21659,20 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "deletePipeline":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_deletePipeline(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "enrolPerson":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_enrolPerson(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "cancelEnrolment":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_cancelEnrolment(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++

@@ -8,6 +8,7 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/civil"
 	"cortex/internal/platform/graph"
+	"cortex/internal/platform/money"
 	"cortex/internal/platform/page"
 	"cortex/internal/shared/erasure"
 	"cortex/subgraphs/tracking/model"
@@ -354,6 +355,9 @@ enum Presence {
   "It is older than the first sight of that name, so nothing is known."
   NOT_YET_CAPTURED
 }
+
+"An exact amount with two decimals, as a string: ` + "`" + `1499.90` + "`" + `. As input, ` + "`" + `R$ 1.499,90` + "`" + ` is read too."
+scalar Decimal
 `, BuiltIn: false},
 	{Name: "../../../schema/tracking/behaviour.graphqls", Input: `type Event {
   id: ID!
@@ -656,8 +660,10 @@ type FunnelCounts {
   submissions: Int!
   "People, at their first submission."
   people: Int!
-  "People, at their first purchase."
+  "People who have an enrolment that stands, on the date of their first."
   enrolments: Int!
+  "The amounts of all the enrolments that stand, each on its date, in reais. Other currencies are left out."
+  revenue: Decimal!
 }
 
 "Only the members of the grouping are set. With none set, it is what had no property, or no campaign."
@@ -1134,6 +1140,8 @@ func (ec *executionContext) childFields_FunnelCounts(ctx context.Context, field 
 		return ec.fieldContext_FunnelCounts_people(ctx, field)
 	case "enrolments":
 		return ec.fieldContext_FunnelCounts_enrolments(ctx, field)
+	case "revenue":
+		return ec.fieldContext_FunnelCounts_revenue(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type FunnelCounts", field.Name)
 }
@@ -4383,6 +4391,29 @@ func (ec *executionContext) _FunnelCounts_enrolments(ctx context.Context, field 
 }
 func (ec *executionContext) fieldContext_FunnelCounts_enrolments(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("FunnelCounts", field, false, false, "Int")
+}
+
+func (ec *executionContext) _FunnelCounts_revenue(ctx context.Context, field graphql.CollectedField, obj *model.FunnelCounts) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FunnelCounts_revenue(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Revenue, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v money.Decimal) graphql.Marshaler {
+			return ec.marshalNDecimal2cortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FunnelCounts_revenue(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FunnelCounts", field, false, false, "Decimal")
 }
 
 func (ec *executionContext) _FunnelRow_day(ctx context.Context, field graphql.CollectedField, obj *model.FunnelRow) (ret graphql.Marshaler) {
@@ -10887,6 +10918,11 @@ func (ec *executionContext) _FunnelCounts(ctx context.Context, sel ast.Selection
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "revenue":
+			out.Values[i] = ec._FunnelCounts_revenue(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -12846,6 +12882,20 @@ func (ec *executionContext) marshalNDate2cortexᚋinternalᚋplatformᚋcivilᚐ
 	res := graph.MarshalDate(v)
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "Date!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNDecimal2cortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx context.Context, v any) (money.Decimal, error) {
+	res, err := graph.UnmarshalDecimal(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNDecimal2cortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx context.Context, sel ast.SelectionSet, v money.Decimal) graphql.Marshaler {
+	_ = sel
+	res := graph.MarshalDecimal(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "Decimal!")
 	}
 	return res
 }

@@ -5,6 +5,7 @@ package model
 import (
 	"bytes"
 	"cortex/internal/platform/civil"
+	"cortex/internal/platform/money"
 	"fmt"
 	"io"
 	"strconv"
@@ -134,8 +135,10 @@ type FunnelCounts struct {
 	Submissions int  `json:"submissions"`
 	// People, at their first submission.
 	People int `json:"people"`
-	// People, at their first purchase.
+	// People who have an enrolment that stands, on the date of their first.
 	Enrolments int `json:"enrolments"`
+	// The amounts of all the enrolments that stand, each on its date, in reais. Other currencies are left out.
+	Revenue money.Decimal `json:"revenue"`
 }
 
 // Only the members of the grouping are set. With none set, it is what had no property, or no campaign.

@@ -93,6 +93,7 @@ var AllConsentState = []ConsentState{
 
 // GetStatusPerson includes the requested fields of the GraphQL type Person.
 type GetStatusPerson struct {
+	// `ENROLLED` while one of `enrolments` stands.
 	Status PersonStatus `json:"status"`
 	// The person's consent to analytics, which says what may be done with the name. Null where the name is masked.
 	ConsentState    ConsentState `json:"consentState"`

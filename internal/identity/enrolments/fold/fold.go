@@ -1,0 +1,240 @@
+// Package fold decides what enrolments a person has, given all that their sources have reported. Nothing in it reads
+// the database. Begin with [Enrolments].
+package fold
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"cortex/internal/facts"
+	"cortex/internal/platform/ids"
+	"cortex/internal/platform/words"
+)
+
+// Enrolments replays a person's reports by their own times, so the order in which they arrived does not matter.
+//
+//   - A report joins a standing enrolment that it does not contradict, or else begins one.
+//   - A cancellation ends one enrolment, with all its reports. Only a later report can enrol the person again.
+//   - A card that leaves its lane takes back its own report. The enrolment ends if that was the last.
+func Enrolments(reports []Report) []facts.Enrolment {
+	var all groups
+	for _, next := range timeline(reports) {
+		switch next.action {
+		case enrol:
+			all = all.enrol(next.report)
+		case withdraw:
+			all.withdraw(next.report)
+		case cancel:
+			all.cancel(next.report)
+		}
+	}
+
+	var enrolments []facts.Enrolment
+	for _, g := range all {
+		enrolments = append(enrolments, g.enrolment())
+	}
+	slices.SortStableFunc(enrolments, func(a, b facts.Enrolment) int { return a.EnrolledAt.Compare(b.EnrolledAt) })
+	return enrolments
+}
+
+// action is what a step does. Steps at the same time are taken in this order.
+type action int
+
+const (
+	enrol action = iota
+	withdraw
+	cancel
+)
+
+type step struct {
+	at     time.Time
+	action action
+	report Report
+}
+
+func timeline(reports []Report) []step {
+	orderedAt := map[uuid.UUID]time.Time{}
+	for _, report := range reports {
+		if report.Source == facts.FromOrder {
+			orderedAt[report.ID] = report.ReportedAt
+		}
+	}
+
+	var steps []step
+	for _, report := range reports {
+		if report.IsCancellation {
+			// An order cannot be refunded before it is made, whatever the checkout's clocks say.
+			at := later(report.ReportedAt, orderedAt[report.CancelsID])
+			steps = append(steps, step{at: at, action: cancel, report: report})
+			continue
+		}
+		steps = append(steps, step{at: report.ReportedAt, action: enrol, report: report})
+		if !report.WithdrawnAt.IsZero() {
+			at := later(report.WithdrawnAt, report.ReportedAt)
+			steps = append(steps, step{at: at, action: withdraw, report: report})
+		}
+	}
+	slices.SortFunc(steps, func(a, b step) int {
+		return cmp.Or(
+			a.at.Compare(b.at),
+			cmp.Compare(a.action, b.action),
+			// A card that was made for a buyer has the time of their order, and follows from it.
+			cmp.Compare(cardsLast(a.report), cardsLast(b.report)),
+			ids.Compare(a.report.ID, b.report.ID),
+		)
+	})
+	return steps
+}
+
+func cardsLast(report Report) int {
+	if report.Source == facts.FromCRM {
+		return 1
+	}
+	return 0
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+// group is the reports of one enrolment, so far.
+type group struct {
+	reports []Report
+	// inForce are those that have not been withdrawn. Once the group has ended, they are those that it ended with.
+	inForce     []Report
+	cancelledAt time.Time
+	cancelledBy facts.EnrolmentSource
+}
+
+func (g *group) stands() bool { return g.cancelledBy == "" }
+
+func (g *group) has(test func(Report) bool) bool { return slices.ContainsFunc(g.reports, test) }
+
+// groups are oldest first.
+type groups []*group
+
+func (all groups) enrol(report Report) groups {
+	g := all.match(report)
+	if g == nil {
+		g = &group{}
+		all = append(all, g)
+	}
+	g.reports = append(g.reports, report)
+	g.inForce = append(g.inForce, report)
+	return all
+}
+
+func (all groups) withdraw(card Report) {
+	isCard := func(report Report) bool { return report.ID == card.ID }
+	g := all.find(isCard)
+	if !g.stands() {
+		return
+	}
+	if len(g.inForce) > 1 {
+		g.inForce = slices.DeleteFunc(g.inForce, isCard)
+		return
+	}
+	g.cancelledAt = card.WithdrawnAt
+	g.cancelledBy = card.Source
+}
+
+func (all groups) cancel(cancellation Report) {
+	g := all.targetOf(cancellation)
+	if g == nil || !g.stands() {
+		return
+	}
+	g.cancelledAt = cancellation.OccurredAt
+	g.cancelledBy = cancellation.Source
+}
+
+func (all groups) targetOf(cancellation Report) *group {
+	if cancellation.CancelsID != uuid.Nil {
+		return all.find(func(report Report) bool { return report.ID == cancellation.CancelsID })
+	}
+	// A second word on an enrolment that has ended must not end another, which merely lacks an outside id.
+	if named := all.find(sameExternalID(cancellation)); named != nil {
+		return named
+	}
+	return all.match(cancellation)
+}
+
+// find returns the newest group that has such a report, preferring one that stands. It is nil if there is none.
+func (all groups) find(test func(Report) bool) *group {
+	var found *group
+	for _, g := range all {
+		if g.has(test) && (found == nil || g.stands() || !found.stands()) {
+			found = g
+		}
+	}
+	return found
+}
+
+// match returns the standing group that a report is about, or nil. Of those that it does not contradict, that is the
+// one with its outside id, or else with its product, or else the oldest.
+func (all groups) match(report Report) *group {
+	var possible groups
+	for _, g := range all {
+		if g.stands() && !g.has(report.contradicts) {
+			possible = append(possible, g)
+		}
+	}
+	if len(possible) == 0 {
+		return nil
+	}
+	return cmp.Or(possible.find(sameExternalID(report)), possible.find(sameProduct(report)), possible[0])
+}
+
+func sameExternalID(a Report) func(Report) bool {
+	return func(b Report) bool { return a.ExternalID != "" && a.ExternalID == b.ExternalID }
+}
+
+func sameProduct(a Report) func(Report) bool {
+	return func(b Report) bool { return a.Product != "" && words.Fold(a.Product) == words.Fold(b.Product) }
+}
+
+// contradicts reports whether two reports cannot be of one enrolment. Two orders of one system are two sales, so
+// that the refund of a double payment leaves the student enrolled.
+func (r Report) contradicts(other Report) bool {
+	otherProduct := r.Product != "" && other.Product != "" && !sameProduct(r)(other)
+	otherExternalID := r.ExternalID != "" && other.ExternalID != "" && r.ExternalID != other.ExternalID
+	otherOrder := r.Source == facts.FromOrder && other.Source == facts.FromOrder && r.System == other.System
+	return otherProduct || otherExternalID || otherOrder
+}
+
+// enrolment takes its date from the earliest report in force, and each detail from the last that gives it. Only an
+// order's amount, which was really paid, is not replaced by a later word.
+func (g *group) enrolment() facts.Enrolment {
+	earliest := slices.MinFunc(g.inForce, func(a, b Report) int { return a.OccurredAt.Compare(b.OccurredAt) })
+	enrolment := facts.Enrolment{
+		ID:           g.reports[0].ID,
+		SubmissionID: earliest.SubmissionID,
+		EnrolledAt:   earliest.OccurredAt.UTC(),
+		CancelledAt:  g.cancelledAt.UTC(),
+		CancelledBy:  g.cancelledBy,
+	}
+	isPaid := false
+	for _, report := range g.reports {
+		enrolment.Product = cmp.Or(report.Product, enrolment.Product)
+		enrolment.ExternalID = cmp.Or(report.ExternalID, enrolment.ExternalID)
+		enrolment.DiscountID = cmp.Or(report.DiscountID, enrolment.DiscountID)
+		if report.Currency != "" && !isPaid {
+			enrolment.Cents = report.Cents
+			enrolment.Currency = report.Currency
+			isPaid = report.Source == facts.FromOrder
+		}
+		enrolment.Reports = append(enrolment.Reports, facts.EnrolmentReport{
+			ID:          report.ID,
+			Source:      report.Source,
+			System:      report.System,
+			ReportedAt:  report.ReportedAt.UTC(),
+			WithdrawnAt: report.WithdrawnAt.UTC(),
+		})
+	}
+	return enrolment
+}
