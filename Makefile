@@ -49,7 +49,7 @@ install: BINDIR = $(DESTDIR)$(if $(filter ~ ~/%,$(firstword $(PREFIX))),$(patsub
 dist: web ## Pack archives for Linux and macOS into dist/
 	scripts/dist "$(VERSION)" $(GO_BUILD_FLAGS)
 
-generate: $(NODE_MODULES) ## Regenerate the subgraphs' code, the composed graph, the panel's types and the settings' page
+generate: $(NODE_MODULES) ## Regenerate the subgraphs' code, the composed graph, the panel's types, the facts' description and the settings' page
 	$(AS_RELEASED) go generate ./...
 	npm run generate
 	$(AS_RELEASED) go run ./cmd/cortex settings >docs/production/settings.md

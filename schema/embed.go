@@ -19,3 +19,8 @@ var Router []byte
 //
 //go:embed edge.openapi.yaml
 var Edge []byte
+
+// Facts describes every message on the broker, in AsyncAPI 3. It is generated from internal/facts.
+//
+//go:embed facts.asyncapi.yaml
+var Facts []byte

@@ -7,6 +7,8 @@ import (
 	"cortex/internal/platform/broker"
 )
 
+//go:generate go run ./gen ../../schema/facts.asyncapi.yaml
+
 // Entry describes one type of fact.
 type Entry struct {
 	Type string

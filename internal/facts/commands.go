@@ -131,8 +131,8 @@ type SealedList struct {
 // Outcome answers a command.
 type Outcome struct {
 	RequestID uuid.UUID `json:"request_id"`
-	// Rule is the code of the rule that refused it, and Refusal says the same in words. Both are empty if it was
-	// applied.
-	Rule    string `json:"rule,omitempty"`
+	// Rule is the code of the rule that refused it. It is left out if the command was applied.
+	Rule string `json:"rule,omitempty"`
+	// Refusal says in words why it was refused.
 	Refusal string `json:"refusal,omitempty"`
 }

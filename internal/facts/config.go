@@ -14,12 +14,15 @@ type Config[T any] string
 
 // Stamp says which version of which entity a fact carries.
 type Stamp struct {
-	ID      uuid.UUID `json:"id"`
-	Version int       `json:"version"`
-	Deleted bool      `json:"deleted"`
+	// ID is the entity's id.
+	ID uuid.UUID `json:"id"`
+	// Version begins at 1, and rises with each change.
+	Version int `json:"version"`
+	// Deleted says that the entity no longer exists.
+	Deleted bool `json:"deleted"`
 }
 
-// Change carries a whole entity. A replica keeps the highest version.
+// Change carries a whole entity. Keep the highest version of each id, since facts come in any order.
 type Change[T any] struct {
 	Stamp
 

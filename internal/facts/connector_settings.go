@@ -10,7 +10,7 @@ const (
 	PipelineConfig  Config[Pipeline]  = "pipeline"
 )
 
-// ConnectorKind is the outside system that a connector speaks to. The connectors' table of vendors lists them.
+// ConnectorKind is the outside system that a connector speaks to, such as hotmart.
 type ConnectorKind string
 
 // IsCheckout reports whether the vendor reports purchases. Tracking, which cannot see the table of vendors, then stops
@@ -34,10 +34,14 @@ const ClientSecret = "client_secret"
 // LeadState is where a lead stands, in words that do not depend on the CRM.
 type LeadState string
 
-// The states that Cortex gives by itself. The schema has the rest, which only a CRM's stage can mean.
+// The states. Cortex gives NewState and EnrolledState by itself, and only a CRM's stage can mean the rest.
 const (
-	NewState      LeadState = "new"
-	EnrolledState LeadState = "enrolled"
+	NewState         LeadState = "new"
+	ContactedState   LeadState = "contacted"
+	QualifiedState   LeadState = "qualified"
+	NegotiatingState LeadState = "negotiating"
+	EnrolledState    LeadState = "enrolled"
+	LostState        LeadState = "lost"
 )
 
 // Pipeline is a CRM's row of lanes.

@@ -37,7 +37,7 @@ type Confirmation struct {
 	FactID uuid.UUID `json:"fact_id"`
 }
 
-// Contact becomes a lead and a submission.
+// Contact is somebody who arrived other than through a page. It becomes a lead and a submission.
 type Contact struct {
 	// SubmissionID is minted by the publisher, and is the same when it publishes again.
 	SubmissionID uuid.UUID `json:"submission_id"`
@@ -69,7 +69,8 @@ type CardRef struct {
 	// Namespace says whose card numbers these are. Each connector has its own, which never
 	// changes. A publisher that leaves it out has its system for a namespace.
 	Namespace string `json:"namespace,omitempty"`
-	Card      string `json:"card"`
+	// Card is the CRM's id for the card.
+	Card string `json:"card"`
 }
 
 // NamespaceOrSystem is what, with its number, identifies the card.
@@ -96,13 +97,14 @@ func (c Card) Subjects() []uuid.UUID {
 	return []uuid.UUID{cmp.Or(c.SubmissionID, c.LeadID, c.PersonID), c.Tombstone()}
 }
 
-// Move has an id and a time from its publisher, since a CRM gives neither. Its stage is the CRM's own word.
+// Move is a card's stage after an edit. Its id and time are from its publisher, since a CRM gives neither.
 type Move struct {
 	CardRef
 
 	MoveID  uuid.UUID `json:"move_id"`
 	MovedAt time.Time `json:"moved_at"`
-	Stage   string    `json:"stage"`
+	// Stage is the CRM's own word.
+	Stage string `json:"stage"`
 }
 
 // Subjects implements [Personal].
@@ -110,6 +112,7 @@ func (m Move) Subjects() []uuid.UUID { return []uuid.UUID{m.Tombstone()} }
 
 // Sale is what was bought.
 type Sale struct {
+	// OrderID is the seller's own id for the order.
 	OrderID string `json:"order_id"`
 	Product string `json:"product,omitempty"`
 	// Cents are hundredths of the currency, which is an ISO 4217 code.

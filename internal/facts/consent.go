@@ -19,11 +19,12 @@ const (
 	Ads       ConsentPart = "ads"
 )
 
-// Consent is as it stood when its fact was written. Read the current consent before you send data out.
+// Consent is what had been agreed to when the fact was written. Read the current consent before you send data out.
 type Consent struct {
 	Analytics ConsentState `json:"analytics"`
 	Ads       ConsentState `json:"ads"`
-	Source    string       `json:"source,omitempty"`
+	// Source is where the answers were given.
+	Source string `json:"source,omitempty"`
 }
 
 // The sources of an answer that came in a file.

@@ -59,7 +59,7 @@ type ExportPart struct {
 	Rows      []ExportRow `json:"rows"`
 	// Purpose repeats the request's, since a part may reach identity before the request does.
 	Purpose string `json:"purpose,omitempty"`
-	// Refusal, on a last part, says why there is no list.
+	// Refusal says, on a last part, why there is no list.
 	Refusal string `json:"refusal,omitempty"`
 }
 

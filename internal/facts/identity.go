@@ -14,8 +14,8 @@ var (
 	PersonMerged = define[Regrouping]("identity.person.merged")
 	// PersonUnmerged says that a merge was undone, or that a submission was taken from its person.
 	PersonUnmerged = define[Regrouping]("identity.person.unmerged")
-	// PersonOrderApproved repeats an [OrderApproved] that named only a person, or came from an outside service, with the
-	// submission that it now follows.
+	// PersonOrderApproved repeats an [OrderApproved] that named only a person, or came from an outside service, with
+	// the submission that it now follows.
 	PersonOrderApproved = define[Order]("identity.person.order_approved")
 	// PersonOrderRefunded is the same for an [OrderRefunded].
 	PersonOrderRefunded = define[Order]("identity.person.order_refunded")
@@ -23,9 +23,11 @@ var (
 
 // Grounds say why something was decided, so that it can be explained long after.
 type Grounds struct {
-	Signal         string  `json:"signal"`
-	Confidence     float64 `json:"confidence"`
-	WeightsVersion int     `json:"weights_version"`
+	// Signal is the kind of evidence that decided it.
+	Signal     string  `json:"signal"`
+	Confidence float64 `json:"confidence"`
+	// WeightsVersion is the version of the matcher's settings that was used.
+	WeightsVersion int `json:"weights_version"`
 }
 
 // Identification says whose a submission is.
@@ -47,9 +49,10 @@ type Regrouping struct {
 	Grounds
 
 	MergeID uuid.UUID `json:"merge_id"`
-	// PersonID is who stays. OtherID is who was absorbed into them, or has come out of them.
+	// PersonID is who stays.
 	PersonID uuid.UUID `json:"person_id"`
-	OtherID  uuid.UUID `json:"other_id"`
+	// OtherID is who was absorbed into the one who stays, or has come out of them.
+	OtherID uuid.UUID `json:"other_id"`
 }
 
 // Subjects is the person who moved: the fact is still needed if only the one who stayed is erased.
@@ -59,8 +62,11 @@ func (r Regrouping) Subjects() []uuid.UUID { return []uuid.UUID{r.OtherID} }
 // keeps the highest version of each lead and submission, so the order and the
 // repetition of facts do not matter.
 type Links struct {
-	Version     int64            `json:"version"`
-	Leads       []LeadLink       `json:"leads"`
+	// Version orders the facts. Keep the highest for each lead and each submission.
+	Version int64 `json:"version"`
+	// Leads is the whole new state of each lead that was touched.
+	Leads []LeadLink `json:"leads"`
+	// Submissions gives the person of each submission that was touched.
 	Submissions []SubmissionLink `json:"submissions"`
 }
 

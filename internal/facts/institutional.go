@@ -48,7 +48,7 @@ type Membership struct {
 	Name   string    `json:"name"`
 	RoleID uuid.UUID `json:"role_id"`
 	UnitID uuid.UUID `json:"unit_id,omitzero"`
-	// LinkIssuedAt is of the latest invitation or password reset.
+	// LinkIssuedAt is when the latest invitation or password reset was issued.
 	LinkIssuedAt time.Time `json:"link_issued_at"`
 }
 
@@ -70,7 +70,7 @@ type Property struct {
 	FieldMap map[string]string `json:"field_map"`
 	// Tools are the outside tools on its pages, each of which gets its own pseudonym for a visitor.
 	Tools []string `json:"tools"`
-	// ToolLinks is, by tool, the address that shows what it has under a pseudonym.
+	// ToolLinks gives, by tool, the address that shows what it has under a pseudonym.
 	ToolLinks       map[string]string `json:"tool_links,omitempty"`
 	BrowserPurchase PurchasePolicy    `json:"browser_purchase"`
 }

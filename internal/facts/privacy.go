@@ -49,7 +49,7 @@ type ErasureRequest struct {
 	Request
 
 	PersonID uuid.UUID `json:"person_id"`
-	// PreviewVersion is that of the preview which the operator confirmed. It is empty if they named none.
+	// PreviewVersion is the version of the preview which the operator confirmed. It is empty if they named none.
 	PreviewVersion string `json:"preview_version,omitempty"`
 }
 
@@ -69,7 +69,7 @@ type ReapplicationRequest struct {
 	Erased
 }
 
-// Erased is the ids that an [Erasure] named.
+// Erased is the ids that an erasure named.
 type Erased struct {
 	People      []uuid.UUID `json:"person_ids"`
 	Submissions []uuid.UUID `json:"submission_ids"`

@@ -33,11 +33,13 @@ type ExternalID struct {
 
 // Lot is a product's price from one day to another, both included.
 type Lot struct {
-	ProductID uuid.UUID     `json:"product_id"`
-	Name      string        `json:"name"`
-	Price     money.Decimal `json:"price"`
-	FirstDay  civil.Day     `json:"first_day"`
-	LastDay   *civil.Day    `json:"last_day"`
+	ProductID uuid.UUID `json:"product_id"`
+	Name      string    `json:"name"`
+	// Price is in reais.
+	Price    money.Decimal `json:"price"`
+	FirstDay civil.Day     `json:"first_day"`
+	// LastDay is null for a price with no end.
+	LastDay *civil.Day `json:"last_day"`
 }
 
 // Discount takes a percentage or an amount off one product, or with no product off any.
@@ -45,9 +47,10 @@ type Discount struct {
 	Name      string         `json:"name"`
 	ProductID *uuid.UUID     `json:"product_id"`
 	Percent   *money.Decimal `json:"percent"`
-	Amount    *money.Decimal `json:"amount"`
-	FirstDay  *civil.Day     `json:"first_day"`
-	LastDay   *civil.Day     `json:"last_day"`
+	// Amount is in reais.
+	Amount   *money.Decimal `json:"amount"`
+	FirstDay *civil.Day     `json:"first_day"`
+	LastDay  *civil.Day     `json:"last_day"`
 	// Stacks says that it may be used with others that do.
 	Stacks bool `json:"stacks"`
 	// ApprovedFor is the price against which it was approved, if it came from a request. It holds for no other.
@@ -65,6 +68,14 @@ type ApprovalLimit struct {
 
 // ApprovalStatus is where a request stands.
 type ApprovalStatus string
+
+// The statuses.
+const (
+	PendingStatus   ApprovalStatus = "pending"
+	ApprovedStatus  ApprovalStatus = "approved"
+	RejectedStatus  ApprovalStatus = "rejected"
+	WithdrawnStatus ApprovalStatus = "withdrawn"
+)
 
 // Approval is a request for a discount.
 type Approval struct {
@@ -101,8 +112,17 @@ type UploadPolicy struct {
 // PromptKind is which part of an AI's behaviour a prompt governs.
 type PromptKind string
 
+// The kinds of prompt.
+const (
+	StructuralPrompt    PromptKind = "structural"
+	InstitutionalPrompt PromptKind = "institutional"
+	SafetyPrompt        PromptKind = "safety"
+	ContentPrompt       PromptKind = "content"
+)
+
 // Prompt is a text that a reviewer has approved. A draft is never a fact.
 type Prompt struct {
+	// AI names the AI that the prompt is for.
 	AI   string     `json:"ai"`
 	Kind PromptKind `json:"kind"`
 	Text string     `json:"text"`

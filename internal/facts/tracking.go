@@ -45,10 +45,12 @@ var FormEvents = []string{"form_view", "form_progress", "form_error", FormSubmit
 
 // Subject is what each of tracking's facts is about, and under what consent.
 type Subject struct {
+	// LeadID is the browser, or the contact on another channel.
 	LeadID uuid.UUID `json:"lead_id"`
-	// PersonID is there when it is known beyond doubt. Other services refer to people by it, never by a lead.
-	PersonID     uuid.UUID    `json:"person_id,omitzero"`
-	OccurredAt   time.Time    `json:"occurred_at"`
+	// PersonID is given only when it is known beyond doubt. Refer to people by it, never by a lead.
+	PersonID   uuid.UUID `json:"person_id,omitzero"`
+	OccurredAt time.Time `json:"occurred_at"`
+	// ConsentState repeats the answer about analytics.
 	ConsentState ConsentState `json:"consent_state"`
 	Consent      Consent      `json:"consent"`
 }
@@ -74,16 +76,17 @@ const (
 type NewLead struct {
 	Subject
 
-	BirthSource     Channel   `json:"birth_source"`
-	PropertyID      uuid.UUID `json:"property_id,omitzero"`
-	MatchingKeyHash []byte    `json:"matching_key_hash,omitempty"`
-	Robot           bool      `json:"robot"`
+	BirthSource Channel   `json:"birth_source"`
+	PropertyID  uuid.UUID `json:"property_id,omitzero"`
+	// MatchingKeyHash is a keyed hash of who it is on its channel, such as a phone.
+	MatchingKeyHash []byte `json:"matching_key_hash,omitempty"`
+	Robot           bool   `json:"robot"`
 }
 
 // Subjects implements [Personal].
 func (n NewLead) Subjects() []uuid.UUID { return []uuid.UUID{n.LeadID} }
 
-// ConsentChange holds the new consent in its subject.
+// ConsentChange holds a browser's new consent, and the previous one.
 type ConsentChange struct {
 	Subject
 
@@ -97,15 +100,16 @@ func (c ConsentChange) Subjects() []uuid.UUID { return []uuid.UUID{c.LeadID} }
 type Milestone struct {
 	Subject
 
-	EventID      uuid.UUID         `json:"event_id"`
-	SubmissionID uuid.UUID         `json:"submission_id,omitzero"`
-	SessionID    uuid.UUID         `json:"session_id"`
-	PropertyID   uuid.UUID         `json:"property_id,omitzero"`
-	URL          string            `json:"url,omitempty"`
-	SourceRef    string            `json:"source_ref,omitempty"`
-	Campaign     Campaign          `json:"campaign,omitzero"`
-	Fields       map[string]string `json:"fields,omitempty"`
-	// Channel is that of the lead, on an identified submission.
+	EventID      uuid.UUID `json:"event_id"`
+	SubmissionID uuid.UUID `json:"submission_id,omitzero"`
+	SessionID    uuid.UUID `json:"session_id"`
+	PropertyID   uuid.UUID `json:"property_id,omitzero"`
+	URL          string    `json:"url,omitempty"`
+	SourceRef    string    `json:"source_ref,omitempty"`
+	Campaign     Campaign  `json:"campaign,omitzero"`
+	// Fields are the form's business fields, by key. Personal data is never among them.
+	Fields map[string]string `json:"fields,omitempty"`
+	// Channel is the lead's channel, on an identified submission.
 	Channel Channel `json:"channel,omitempty"`
 	Sale    Sale    `json:"sale,omitzero"`
 	// IsCompleted says that the submission was told of before, and that a second report has changed its consent or its
@@ -130,11 +134,11 @@ type Campaign struct {
 type SealedSubmission struct {
 	Subject
 
-	// InboxID is for the answer to name. A submission that was reported twice may have two deliveries, the second
+	// InboxID is the id that the answer names. A submission that was reported twice may have two deliveries, the second
 	// with more values.
 	InboxID      uuid.UUID `json:"delivery_id"`
 	SubmissionID uuid.UUID `json:"submission_id"`
-	// ReceivedAt is by the server's clock; the subject's time may be a browser's.
+	// ReceivedAt is by the server's clock, whereas occurred_at may be by a browser's.
 	ReceivedAt time.Time `json:"received_at"`
 	Sealed     Sealed    `json:"sealed"`
 }

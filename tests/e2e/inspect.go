@@ -70,6 +70,7 @@ func (c *Cortex) Publish(exchange broker.Exchange, tenant *Tenant, facts ...brok
 		var err error
 		messages[i], err = fact.Encode(exchange.Writer, tenant.ID)
 		require.NoError(c.t, err)
+		madeByTests.Store(messages[i].ID.String(), true)
 	}
 	publisher := broker.NewPublisher(c.System.AMQP, exchange)
 	defer publisher.Close()

@@ -14,6 +14,7 @@ import (
 	"cortex/internal/devstack/teststack"
 	"cortex/internal/institutional/services"
 	"cortex/internal/platform/broker"
+	"cortex/tests/e2e/asyncapi"
 )
 
 // Outside plays an outside service, with nothing but what its admission gave it.
@@ -85,6 +86,7 @@ func (o Outside) Next(factType string) Response {
 		}
 		return true
 	})
+	require.NoError(t, asyncapi.CheckQueued(found.RoutingKey, found.Body))
 	return Response{Result: gjson.ParseBytes(found.Body), Body: string(found.Body)}
 }
 

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"errors"
+	"fmt"
 	"log/slog"
 	"maps"
 	"net/netip"
@@ -45,6 +46,9 @@ func StartOwn(t testing.TB, options ...Option) *Cortex {
 	for _, option := range options {
 		option(&settings)
 	}
+	if watchesFacts {
+		watchOwnFacts(t, host.Admin)
+	}
 	cortex := run(t, settings).seed(teststack.Endpoints(t))
 	cortex.awaitFirstJobs()
 	return cortex
@@ -66,6 +70,7 @@ var shared struct {
 
 	settings app.Settings
 	process  *app.Process
+	watcher  *factWatcher
 	err      error
 }
 
@@ -80,6 +85,11 @@ func sharedSystem(t testing.TB) (app.Settings, error) {
 		settings.Edge.RateLimit = 0
 		require.NoError(t, demo.Connect(&settings, teststack.Endpoints(t), teststack.Unique()))
 		require.NoError(t, admin.Migrate(t.Context(), settings))
+		if watchesFacts {
+			system, err := demo.Describe(settings, teststack.Endpoints(t))
+			require.NoError(t, err)
+			shared.watcher = watchFacts(t, system.AMQP, facts.Catalogue)
+		}
 		shared.process, shared.err = app.Start(
 			t.Context(),
 			settings,
@@ -115,12 +125,25 @@ func run(t testing.TB, settings app.Settings) *Cortex {
 	return c
 }
 
-// Main runs a package's tests, and then stops the system that they shared. Call it from TestMain.
+// Main runs a package's tests, and then stops the system that they shared. It fails if that system published a
+// fact that the AsyncAPI file does not allow. Call it from TestMain.
 func Main(m *testing.M) {
+	watchesFacts = true
 	m.Run()
 	if shared.process != nil {
 		if err := errors.Join(shared.process.Stop(), os.RemoveAll(string(shared.settings.KeysDir))); err != nil {
 			panic(err)
 		}
+	}
+	var problems error
+	if shared.watcher != nil {
+		problems = shared.watcher.stop()
+	}
+	if testing.Verbose() {
+		fmt.Println(factCoverage())
+	}
+	if problems != nil {
+		fmt.Fprintln(os.Stderr, "FAIL: the shared system's facts:", problems)
+		os.Exit(1)
 	}
 }
