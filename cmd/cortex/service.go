@@ -49,11 +49,13 @@ func updateServiceCommand() *cobra.Command {
 	update := admin.ServiceUpdate{Change: flags.applyTo}
 	cmd := &cobra.Command{
 		Use:   "update NAME",
-		Short: "Read a service's schema again, and change what it is granted",
-		Long: "Read a service's schema again, and change what it is granted.\n" +
+		Short: "Read a service's schema again, or change what it is granted",
+		Long: "Read a service's schema again, or change what it is granted.\n" +
+			"With a flag that changes a grant or the password, the schema is read only if --subgraph is given too.\n" +
 			"A flag that is left out changes nothing. One that is given replaces its whole list, and '' empties it.",
 		Args: cobra.ExactArgs(1),
 		RunE: withSettings(func(cmd *cobra.Command, args []string, settings app.Settings) error {
+			update.KeepSchema = !flags.isGiven("subgraph") && (flags.changesGrants() || update.NewPassword)
 			admitted, err := admin.UpdateService(cmd.Context(), settings, args[0], update)
 			if err != nil {
 				return err

@@ -31,6 +31,10 @@ func (f *serviceFlags) addTo(cmd *cobra.Command) {
 	flags.BoolVar(&f.asJSON, "json", false, "print JSON")
 }
 
+func (f *serviceFlags) changesGrants() bool {
+	return slices.ContainsFunc([]string{"subscribe", "publish", "permission", "holds-personal-data"}, f.isGiven)
+}
+
 // applyTo changes only what a flag was given for.
 func (f *serviceFlags) applyTo(service *services.Service) {
 	if f.isGiven("subgraph") {

@@ -113,7 +113,8 @@ func TestAnAdministratorAddsChangesAndRemovesAService(t *testing.T) {
 		refused(t, "Person.score", "update", "sales")
 		awaitField(t, "score", true)
 
-		updated := gjson.Parse(must(t, "service", "update", "sales", "--allow-breaking", "--publish", "", "--json"))
+		updated := gjson.Parse(must(t, "service", "update", "sales", "--publish", "", "--json"))
+		must(t, "service", "update", "sales", "--allow-breaking")
 		awaitField(t, "grade", true)
 		require.False(t, updated.Get("amqp_url").Exists())
 		require.Contains(t, updated.Get("receives").Raw, "identity.person.merged")
@@ -140,7 +141,10 @@ func TestAnAdministratorAddsChangesAndRemovesAService(t *testing.T) {
 	})
 
 	t.Run("a new password ends the old one, and a removal ends all", func(t *testing.T) {
+		subgraph.Close()
+		closed := teststack.Channel(t, added.Get("amqp_url").Str).NotifyClose(make(chan *amqp.Error, 1))
 		renewed := gjson.Parse(must(t, "service", "update", "sales", "--new-password", "--json")).Get("amqp_url").Str
+		require.Equal(t, amqp.ConnectionForced, (<-closed).Code)
 		_, err := amqp.Dial(added.Get("amqp_url").Str)
 		require.Error(t, err)
 		teststack.Channel(t, renewed)

@@ -130,23 +130,11 @@ func (d DeadLetters) removeIf(
 	return removed, nil
 }
 
-// scan visits the dead letters under a lock, and removes those for which visit returns true. It stops at the
-// number that there were at first, since one that is retried may be back at once.
+// scan visits the dead letters under a lock, and removes those for which visit returns true.
 func (d DeadLetters) scan(ctx context.Context, visit func(broker.Message) (bool, error)) error {
 	return WithDatabase(ctx, d.settings, d.owner, func(db *postgres.DB) error {
 		return erasure.WithDeadLetters(ctx, db, func(ctx context.Context) error {
-			depths, err := broker.Depths(ctx, d.url, d.queue)
-			if err != nil {
-				return err
-			}
-			remaining := depths[0].Dead
-			return broker.SiftDeadLetters(ctx, d.url, d.queue, func(message broker.Message) (bool, error) {
-				if remaining == 0 {
-					return false, nil
-				}
-				remaining--
-				return visit(message)
-			})
+			return broker.SiftDeadLetters(ctx, d.url, d.queue, visit)
 		})
 	})
 }

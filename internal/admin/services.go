@@ -42,6 +42,8 @@ type Admission struct {
 type ServiceUpdate struct {
 	Change      func(*services.Service)
 	NewPassword bool
+	// KeepSchema leaves the graph as it is, so that a service whose subgraph is down can still be changed.
+	KeepSchema bool
 	// AllowBreaking lets its subgraph drop or change the fields that it had.
 	AllowBreaking bool
 }
@@ -53,13 +55,20 @@ func AddService(ctx context.Context, settings app.Settings, service services.Ser
 			return fault.Conflict.Errorf("there is already a service %q: change it with cortex service update",
 				service.Name)
 		}
+		if err := service.Check(r.permissions); err != nil {
+			return err
+		}
 		admitted, err = r.put(ctx, services.Service{}, service, r.all, ServiceUpdate{NewPassword: true})
+		if err != nil {
+			// A queue that nobody knows of would go on collecting facts. If this fails too, the next add takes it over.
+			_ = r.host.Remove(context.WithoutCancel(ctx), service.Routes())
+		}
 		return err
 	})
 	return admitted, err
 }
 
-// UpdateService changes what a service is granted, and reads its schema again. If it is refused, nothing has changed.
+// UpdateService changes what a service is granted, or reads its schema again. If it is refused, nothing has changed.
 func UpdateService(
 	ctx context.Context, settings app.Settings, name string, update ServiceUpdate,
 ) (admitted Admission, err error) {
@@ -70,6 +79,9 @@ func UpdateService(
 		}
 		after := before
 		update.Change(&after)
+		if err := after.Check(r.permissions); err != nil {
+			return err
+		}
 		admitted, err = r.put(ctx, before, after, others, update)
 		return err
 	})
@@ -93,7 +105,12 @@ func RemoveService(ctx context.Context, settings app.Settings, name string) erro
 		if err := r.dropPermissions(ctx, service, services.Service{}); err != nil {
 			return err
 		}
-		return r.commit(ctx, graph, func(tx *postgres.Tx) error { return services.Delete(ctx, tx, name) })
+		return r.commit(ctx, func(tx *postgres.Tx) error {
+			if err := services.Delete(ctx, tx, name); err != nil {
+				return err
+			}
+			return services.ReplaceGraph(ctx, tx, graph)
+		})
 	})
 }
 
@@ -117,6 +134,8 @@ type registry struct {
 	store    versioned.Store
 	host     broker.Host
 	all      []services.Service
+	// permissions are all that there are, Cortex's own too.
+	permissions []services.Permission
 }
 
 func withRegistry(ctx context.Context, settings app.Settings, fn func(context.Context, registry) error) error {
@@ -133,30 +152,33 @@ func withRegistry(ctx context.Context, settings app.Settings, fn func(context.Co
 			if err != nil {
 				return err
 			}
-			return fn(ctx, registry{settings: settings, store: store, host: host, all: all})
+			permissions, err := services.Catalogue(ctx, store.DB)
+			if err != nil {
+				return err
+			}
+			return fn(ctx, registry{settings: settings, store: store, host: host, all: all, permissions: permissions})
 		})
 	})
 }
 
-// put makes every check before its first change. The changes can each be made twice, and the registry's comes last, so
+// put composes before its first change. The changes can each be made twice, and the registry's comes last, so
 // a command that fails among them can be run again.
 func (r registry) put(
 	ctx context.Context, before, after services.Service, others []services.Service, update ServiceUpdate,
 ) (Admission, error) {
-	catalogue, err := services.Catalogue(ctx, r.store.DB)
-	if err != nil {
-		return Admission{}, err
-	}
-	if err := after.Check(catalogue); err != nil {
-		return Admission{}, err
-	}
-	graph, err := r.composeWith(ctx, &after, others)
-	if err != nil {
-		return Admission{}, err
-	}
-	if before.IsInGraph() && after.IsInGraph() && !update.AllowBreaking {
-		if err := r.refuseBreakingChanges(ctx, *graph); err != nil {
+	var (
+		graph *composition.Graph
+		err   error
+	)
+	if !update.KeepSchema {
+		graph, err = r.composeWith(ctx, &after, others)
+		if err != nil {
 			return Admission{}, err
+		}
+		if before.IsInGraph() && after.IsInGraph() && !update.AllowBreaking {
+			if err := r.refuseBreakingChanges(ctx, *graph); err != nil {
+				return Admission{}, err
+			}
 		}
 	}
 
@@ -172,7 +194,12 @@ func (r registry) put(
 	if err := r.dropPermissions(ctx, before, after); err != nil {
 		return Admission{}, err
 	}
-	return admitted, r.commit(ctx, graph, func(tx *postgres.Tx) error { return services.Save(ctx, tx, after) })
+	return admitted, r.commit(ctx, func(tx *postgres.Tx) error {
+		if err := services.Save(ctx, tx, after); err != nil || update.KeepSchema {
+			return err
+		}
+		return services.ReplaceGraph(ctx, tx, graph)
+	})
 }
 
 // composeWith gives a service the schema that it serves now, and returns the graph with it.
@@ -251,19 +278,13 @@ func (r registry) dropPermissions(ctx context.Context, before, after services.Se
 	return nil
 }
 
-// commit stores a change to the registry with the graph that follows from it. Erasures then stop waiting for a service
-// that no longer holds personal data.
-func (r registry) commit(ctx context.Context, graph *composition.Graph, change func(*postgres.Tx) error) error {
-	err := r.store.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
-		if err := change(tx); err != nil {
-			return err
-		}
-		return services.ReplaceGraph(ctx, tx, graph)
-	})
-	if err != nil {
+// commit changes the registry. Erasures then stop waiting for a service that no longer holds personal data.
+func (r registry) commit(ctx context.Context, change func(*postgres.Tx) error) error {
+	if err := r.store.DB.AcrossTenants(ctx, change); err != nil {
 		return err
 	}
-	return erasures.OutsideHolders{DB: r.store.DB}.Release(ctx)
+	_ = erasures.OutsideHolders{DB: r.store.DB}.Release(ctx) // If it fails, institutional's next reminder does it.
+	return nil
 }
 
 func (r registry) admissionOf(service services.Service) Admission {

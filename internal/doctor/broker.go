@@ -25,8 +25,12 @@ func (c checker) checkQueues(ctx context.Context, service, url string) (connecte
 	}
 	c.reportf(OK, subject, "connected, with its %d queues", len(depths))
 	for _, depth := range depths {
+		level := Failure
+		if depth.IsForOutside() {
+			level = Warning // Those are an outside service's faults.
+		}
 		if depth.Dead > 0 {
-			c.reportf(Failure, subject, "dead letters: %d. See cortex dlq list %s", depth.Dead, depth.Name)
+			c.reportf(level, subject, "dead letters: %d. See cortex dlq list %s", depth.Dead, depth.Name)
 		}
 	}
 	return true

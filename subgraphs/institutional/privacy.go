@@ -2,6 +2,7 @@ package institutional
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -116,6 +117,7 @@ func presentReceipt(receipt erasures.Receipt) *model.Erasure {
 		ActorName:   receipt.ActorName,
 		RequestedAt: receipt.CreatedAt,
 		CompletedAt: graph.Optional(receipt.CompletedAt),
+		Holders:     slices.Concat(facts.Holders, receipt.OutsideHolders),
 		WaitingFor:  receipt.WaitingFor,
 		Lines: graph.Map(receipt.Lines, func(line erasures.Line) *model.ErasureLine {
 			return new(model.ErasureLine(line))

@@ -31,7 +31,7 @@ func TestAnErasureWaitsForEachServiceThatHoldsPersonalData(t *testing.T) {
 		t.Helper()
 		teststack.Await(t, "the receipt", func() bool {
 			receipt = cortex.Admin.Query(`query($id: ID!) { command(id: $id) { status } erasure(id: $id) {
-				completedAt waitingFor lines { service place rows } outOfReach { kind name }
+				completedAt holders waitingFor lines { service place rows } outOfReach { kind name }
 			} }`, "id", id)
 			return slices.Equal(waitingFor, receipt.Strings("erasure.waitingFor"))
 		})
@@ -73,6 +73,7 @@ func TestAnErasureWaitsForEachServiceThatHoldsPersonalData(t *testing.T) {
 
 	require.NoError(t, admin.RemoveService(t.Context(), cortex.Settings, "gone"))
 	receipt := awaitReceipt()
+	require.Equal(t, []string{"identity", "tracking", "connectors", "gone", "sales"}, receipt.Strings("erasure.holders"))
 	require.Equal(t, "APPLIED", receipt.Get("command.status").Str)
 	require.JSONEq(t, `[{"service": "sales", "place": "chats", "rows": 3}]`,
 		receipt.Get(`erasure.lines.#(service=="sales")#`).Raw)

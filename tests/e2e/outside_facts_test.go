@@ -217,6 +217,13 @@ func TestAnOutsideServicePublishesWhatItWasGranted(t *testing.T) {
 		require.Equal(t, ana.PersonID, find(cortex.Viewer, "shop", "77"))
 
 		require.Empty(t, cortex.Command(`erasePerson(id: %q, reason: "pedido")`, ana.PersonID))
+		var kept []string
+		for _, letter := range cortex.AwaitDeadLetters(facts.OutsidePeopleQueue.Name, 1) {
+			if strings.Contains(string(letter.Body), ana.PersonID) {
+				kept = append(kept, letter.Cause)
+			}
+		}
+		require.Equal(t, []string{"tenantid is required"}, kept, "a malformed fact is erased too, if it has a tenant")
 		shop.Publish(referenceLinked, Object{"person_id": ana.PersonID, "external_id": "late"})
 		cortex.Settle()
 		require.Empty(t, find(cortex.Viewer, "shop", "77"))

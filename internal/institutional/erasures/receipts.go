@@ -47,7 +47,9 @@ func Find(ctx context.Context, db *postgres.DB, tenant, id uuid.UUID) (*Receipt,
 
 // List returns a page of receipts, newest first. It leaves out the daily runs that found nobody.
 func List(ctx context.Context, db *postgres.DB, tenant uuid.UUID, request page.Request) ([]Receipt, error) {
-	const deletedSomething = `EXISTS (SELECT FROM erasure_reports WHERE erasure_id = erasure.id AND rows <> '{}')`
+	const deletedSomething = `EXISTS (
+		SELECT FROM erasure_reports
+		WHERE erasure_id = erasure.id AND rows <> '{}' AND holder <> ALL (erasure.outside_holders))`
 	return loadReceipts(ctx, db, tenant, func(query *bun.SelectQuery) *bun.SelectQuery {
 		return query.Where("cause <> ? OR "+deletedSomething, Schedule).Apply(request.Of("created_at", "id"))
 	})

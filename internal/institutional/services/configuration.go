@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/google/uuid"
+	"golang.org/x/time/rate"
 
 	"cortex/internal/facts"
 	"cortex/internal/institutional/tenants"
@@ -14,8 +15,14 @@ import (
 	"cortex/internal/platform/postgres"
 )
 
-// Configurer sends the current configuration to one service. Nobody else gets it again, so a service that keeps asking
-// fills only its own queue.
+// A service may ask for the configuration once a second, after a burst that lets it ask for each tenant in turn. All
+// services' requests wait in one queue, so one that keeps asking must be refused quickly.
+const (
+	requestsPerSecond = 1
+	requestBurst      = 200
+)
+
+// Configurer sends the current configuration to one service, and to no other subscriber.
 type Configurer struct {
 	DB        *postgres.DB
 	BrokerURL string
@@ -23,7 +30,14 @@ type Configurer struct {
 
 // Requests returns the handler of [facts.OutsideRequestsQueue].
 func (c Configurer) Requests() broker.Handler {
+	limits := map[string]*rate.Limiter{} // A consumer handles one fact at a time.
 	answer := func(ctx context.Context, sender string, event broker.Event[facts.ConfigurationRequest]) error {
+		if limits[sender] == nil {
+			limits[sender] = rate.NewLimiter(requestsPerSecond, requestBurst)
+		}
+		if !limits[sender].Allow() {
+			return fault.LimitExceeded.Errorf("the service asks for the configuration more than once a second")
+		}
 		all, err := All(ctx, c.DB)
 		if err != nil {
 			return err

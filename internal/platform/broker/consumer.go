@@ -25,6 +25,8 @@ const (
 	// prefetch is how many facts a consumer holds. One that takes batches holds several tenants' turns.
 	prefetch      = 32
 	batchPrefetch = 8 * maxTurn
+	// outsidePrefetch is small, since an outside service's message may be as large as the broker allows.
+	outsidePrefetch = 2
 
 	maxAttempts   = 5
 	handleTimeout = 30 * time.Second
@@ -55,7 +57,7 @@ type Consumer struct {
 func (c Consumer) Consume(ctx context.Context, queue Queue, handlers ...Handler) {
 	c.Log = c.Log.With("queue", queue.Name)
 	s := subscription{Consumer: c, queue: queue.Name, handlers: handlers}
-	if queue.isForOutside() {
+	if queue.IsForOutside() {
 		s.deadLetters = NewPublisher(c.URL, queue.deadLetterExchange())
 		s.deadLetters.queue = queue.DeadLetters()
 		defer s.deadLetters.Close()
@@ -102,6 +104,9 @@ func (s subscription) subscribe(ctx context.Context) error {
 	held := prefetch
 	if slices.ContainsFunc(s.handlers, func(h Handler) bool { return h.takesBatches }) {
 		held = batchPrefetch
+	}
+	if s.deadLetters != nil {
+		held = outsidePrefetch
 	}
 	if err := link.Qos(held, 0, false); err != nil {
 		return fmt.Errorf("set the prefetch: %w", err)
@@ -234,6 +239,8 @@ func (s subscription) moveToDeadLetters(ctx context.Context, delivery amqp.Deliv
 	}
 	message := toMessage(delivery)
 	message.ID = cmp.Or(message.ID, ids.New()) // An operator names a dead letter by its id.
+	// One that is too large would push others out. It stays too large, so a retry is refused for the same cause.
+	message.Body = message.Body[:min(len(message.Body), maxOutsideBytes+1)]
 	message.Cause = "an internal error: see Cortex's log"
 	if refusal, isRefusal := errors.AsType[*fault.Error](cause); isRefusal {
 		message.Cause = refusal.Message

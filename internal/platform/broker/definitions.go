@@ -34,8 +34,9 @@ func (t Topology) definitions(vhost string) (exchanges, queues, bindings []objec
 			"x-dead-letter-strategy":    "at-least-once",
 			"x-overflow":                "reject-publish", // without it, the strategy above is ignored
 		}
-		if q.isForOutside() {
+		if q.IsForOutside() {
 			dead = fromOutsideDeadLettersLimit.addTo(dead)
+			dead["x-message-ttl"] = outsideLifetime.Milliseconds()
 			live = fromOutsideLimit.addTo(live)
 		}
 		queues = append(queues, defineQueue(vhost, q.DeadLetters(), dead), defineQueue(vhost, q.Name, live))

@@ -28,8 +28,8 @@ var (
 	fromOutsideDeadLettersLimit = limit{messages: 10_000, bytes: 64 << 20}
 )
 
-// outsideLifetime is how long a message waits in a service's queue, and then among its dead letters. No erasure looks
-// in either.
+// outsideLifetime is how long a message stays where an erasure may not find it: in a service's queue, among that
+// queue's dead letters, or among the malformed facts that services have sent.
 const outsideLifetime = 7 * 24 * time.Hour
 
 type limit struct{ messages, bytes int }
@@ -148,8 +148,12 @@ func OpenHost(managementURL, serviceURL string, topology Topology) (Host, error)
 	return Host{api: api, address: address, topology: topology}, nil
 }
 
-// SetPassword creates an outside service's user or changes its password, and returns the URL to connect with.
+// SetPassword makes an outside service's user anew, and returns the URL to connect with. That closes the connections of
+// the old password. The user has no rights until [Host.Admit].
 func (h Host) SetPassword(ctx context.Context, service Outside, password string) (string, error) {
+	if err := h.api.delete(ctx, h.userPath(service)); err != nil {
+		return "", err
+	}
 	address := amqp.URI{
 		Scheme:   h.address.Scheme,
 		Host:     h.address.Host,
@@ -164,7 +168,7 @@ func (h Host) SetPassword(ctx context.Context, service Outside, password string)
 
 // HasUser reports whether an outside service has a password.
 func (h Host) HasUser(ctx context.Context, service Outside) (bool, error) {
-	return h.api.exists(ctx, "users/"+url.PathEscape(service.user(h.address.Vhost)))
+	return h.api.exists(ctx, h.userPath(service))
 }
 
 // Admit gives an outside service, whose user must exist, exactly the routes and rights that it describes.
@@ -198,7 +202,7 @@ func (h Host) Admit(ctx context.Context, service Outside) error {
 // Remove deletes an outside service's user, which closes its connections, and its exchange and queues.
 func (h Host) Remove(ctx context.Context, service Outside) error {
 	for _, path := range []string{
-		"users/" + url.PathEscape(service.user(h.address.Vhost)),
+		h.userPath(service),
 		h.path("exchanges", service.Exchange()),
 		h.path("queues", service.Queue().Name),
 		h.path("queues", service.Queue().DeadLetters()),
@@ -208,6 +212,10 @@ func (h Host) Remove(ctx context.Context, service Outside) error {
 		}
 	}
 	return nil
+}
+
+func (h Host) userPath(service Outside) string {
+	return "users/" + url.PathEscape(service.user(h.address.Vhost))
 }
 
 // path returns the management API's path of something in the virtual host.

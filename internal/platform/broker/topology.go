@@ -32,7 +32,8 @@ type Queue struct {
 	FromOutside []string
 }
 
-func (q Queue) isForOutside() bool { return len(q.FromOutside) > 0 }
+// IsForOutside reports whether outside services write to the queue. Nothing in it has then been checked.
+func (q Queue) IsForOutside() bool { return len(q.FromOutside) > 0 }
 
 func (q Queue) deadLetterExchange() Exchange {
 	return Exchange{Name: q.DeadLetters(), Kind: Direct, Writer: q.Reader}
@@ -77,7 +78,7 @@ func (t Topology) exchangeOf(factType string) Exchange {
 func (t Topology) allExchanges() []Exchange {
 	exchanges := slices.Clone(t.Exchanges)
 	for _, q := range t.Queues {
-		if q.isForOutside() {
+		if q.IsForOutside() {
 			exchanges = append(exchanges, q.deadLetterExchange())
 		}
 	}
@@ -89,7 +90,7 @@ func (t Topology) bindings() (bindings []Binding) {
 		for _, key := range q.Keys {
 			bindings = append(bindings, toQueue(q.Exchange.Name, q.Name, key))
 		}
-		if q.isForOutside() {
+		if q.IsForOutside() {
 			bindings = append(bindings, toQueue(q.deadLetterExchange().Name, q.DeadLetters(), q.DeadLetters()))
 		}
 	}

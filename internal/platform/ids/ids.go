@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/binary"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -44,6 +45,16 @@ func NewSecret(prefix string) string { return prefix + strings.ToLower(rand.Text
 func HashSecret(secret string) []byte {
 	sum := sha256.Sum256([]byte(secret))
 	return sum[:]
+}
+
+var written = regexp.MustCompile(`[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`)
+
+// FindAll returns each id that is written in a text.
+func FindAll(text []byte) (found []uuid.UUID) {
+	for _, id := range written.FindAll(text, -1) {
+		found = append(found, uuid.Must(uuid.ParseBytes(id)))
+	}
+	return found
 }
 
 // Compare orders ids as PostgreSQL does.

@@ -2,12 +2,12 @@ package erasure
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/google/uuid"
+	"github.com/tidwall/gjson"
 	"github.com/uptrace/bun"
 
 	"cortex/internal/facts"
@@ -113,16 +113,20 @@ func (h *Holder) sweep(ctx context.Context, sealed []broker.Handler) (map[uuid.U
 	swept := map[uuid.UUID]Counts{}
 	for _, queue := range h.config.Queues {
 		shouldDelete := func(message broker.Message) (bool, error) {
-			failure := broker.Dispatch(ctx, message, sealed...)
-			if fault.KindOf(failure) == fault.Unavailable {
-				return false, failure // Its handler could not look at it, so the sweep is not done.
+			isApplied := false
+			if !queue.IsForOutside() { // An outside service's message may claim to be of any type.
+				failure := broker.Dispatch(ctx, message, sealed...)
+				if fault.KindOf(failure) == fault.Unavailable {
+					return false, failure // Its handler could not look at it, so the sweep is not done.
+				}
+				isApplied = failure == nil
 			}
-			erasureID, err := h.erasureOf(ctx, message)
+			erasureID, err := h.erasureOf(ctx, queue, message)
 			if err != nil {
 				return false, err
 			}
 			if erasureID == uuid.Nil {
-				return failure == nil, nil
+				return isApplied, nil
 			}
 			if swept[erasureID] == nil {
 				swept[erasureID] = Counts{}
@@ -137,12 +141,14 @@ func (h *Holder) sweep(ctx context.Context, sealed []broker.Handler) (map[uuid.U
 	return swept, nil
 }
 
-// erasureOf returns the erasure that took something that the message is about, or zero.
-func (h *Holder) erasureOf(ctx context.Context, message broker.Message) (uuid.UUID, error) {
-	var envelope broker.Event[json.RawMessage]
-	_ = json.Unmarshal(message.Body, &envelope) // A malformed one has no tenant, and stays.
+// erasureOf returns the erasure that took something that a dead letter is about, or zero.
+func (h *Holder) erasureOf(ctx context.Context, queue broker.Queue, message broker.Message) (uuid.UUID, error) {
+	tenant, _ := uuid.Parse(gjson.GetBytes(message.Body, "tenantid").Str) // One that has no tenant stays.
 	subjects := slices.Concat(facts.Subjects(message), facts.Listed(message))
-	return postgres.Get(ctx, h.config.DB, envelope.Tenant, func(tx *postgres.Tx) (uuid.UUID, error) {
+	if queue.IsForOutside() {
+		subjects = ids.FindAll(message.Body) // It is malformed, so it may name its person anywhere.
+	}
+	return postgres.Get(ctx, h.config.DB, tenant, func(tx *postgres.Tx) (uuid.UUID, error) {
 		return Find(ctx, tx, subjects...)
 	})
 }

@@ -90,6 +90,7 @@ export const en = {
     completedAt: "Completed",
     rows: "Records",
     print: "Print",
+    holders: "Services asked",
     waiting: "Yet to report: {{services}}. This page updates by itself.",
     erased: "What was erased",
     kept: "Records, as each service counted them. The audit trail stays, and so do the markers that keep erased data from coming back.",

@@ -92,6 +92,7 @@ export const ptBR: typeof en = {
     completedAt: "Concluída em",
     rows: "Registros",
     print: "Imprimir",
+    holders: "Serviços acionados",
     waiting: "Falta a confirmação de: {{services}}. Esta página se atualiza sozinha.",
     erased: "O que foi eliminado",
     kept: "Registros, conforme a contagem de cada serviço. Ficam a trilha de auditoria e os marcadores que impedem a volta dos dados eliminados.",

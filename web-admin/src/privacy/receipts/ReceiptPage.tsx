@@ -97,6 +97,7 @@ export function ReceiptPage() {
 
 function Summary({ receipt }: { receipt: Receipt }) {
   const t = useStrings();
+  const names = useNames();
   const { zoneName } = useDates();
   const { id, cause, personId, actorName, requestedAt, completedAt } = receipt;
   return (
@@ -116,6 +117,7 @@ function Summary({ receipt }: { receipt: Receipt }) {
             <DateTime at={completedAt} />
           </Fact>
         )}
+        <Fact label={t("receipt.holders")}>{receipt.holders.map(names.service).join(", ")}</Fact>
         <Fact label={t("receipt.id")}>{id}</Fact>
       </Facts>
     </Paper>

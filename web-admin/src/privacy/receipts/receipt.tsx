@@ -11,6 +11,7 @@ export const ReceiptFields = graphql(`
     actorName
     requestedAt
     completedAt
+    holders
     waitingFor
     lines {
       service
