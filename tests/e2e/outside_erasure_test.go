@@ -20,10 +20,12 @@ import (
 func TestAnErasureWaitsForEachServiceThatHoldsPersonalData(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.StartOwn(t)
-	sales := cortex.Admit(services.Service{Name: "sales", HoldsPersonalData: true})
+	sales := cortex.Admit(services.Service{Name: "sales", HoldsPersonalData: true, Publications: []string{referenceLinked}})
 	cortex.Admit(services.Service{Name: "gone", HoldsPersonalData: true})
 	cortex.Admit(services.Service{Name: "listener", Subscriptions: []string{"identity.#"}})
 	ana := cortex.Submit(Form{"name": "Ana Lima", "email": "ana@example.com"})
+	sales.Publish(referenceLinked, Object{"person_id": ana.PersonID, "external_id": "1"})
+	cortex.Settle()
 
 	id := cortex.Admin.Query(`mutation($id: ID!) { erasePerson(id: $id, reason: "pedido") { id } }`, "id", ana.PersonID).
 		Get("erasePerson.id").Str

@@ -182,7 +182,7 @@ func TestAnOutsideServicePublishesWhatItWasGranted(t *testing.T) {
 			{presenceRecorded, ofAna, Object{"type": string(facts.MergeRequested)}, "type must be the routing key"},
 			{presenceRecorded, ofAna, Object{"padding": strings.Repeat("x", 70_000)}, "at most 65536 bytes"},
 			{orderApproved, ofAna, nil, "data.order_id is required"},
-			{orderApproved, Object{"order_id": "8", "person_id": ana.PersonID, "cents": 12.5}, nil, "data.cents"},
+			{orderApproved, Object{"order_id": "8", "person_id": ana.PersonID, "cents": 12.5}, nil, "whole numbers"},
 			{orderApproved, Object{"order_id": "77", "person_id": bruno.PersonID}, nil, "another person"},
 			{orderApproved, Object{"order_id": "8", "person_id": bruno.PersonID, "submission_id": ana.ID}, nil, "not that"},
 			{referenceLinked, Object{"person_id": ana.PersonID, "external_id": "52998224725"}, nil, "documents"},

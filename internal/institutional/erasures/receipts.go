@@ -84,10 +84,13 @@ const (
 		GROUP BY holder, key
 		ORDER BY service, place`
 
+	// Identity lists every system that has an id for the person. One that the erasure waits for is not out of reach,
+	// unless its own report says so.
 	selectOutsideCopies = `
 		SELECT DISTINCT kind, name
 		FROM erasure_reports, jsonb_to_recordset(nullif(out_of_reach, 'null')) AS (kind text, name text)
 		WHERE erasure_id = owner.id
+			AND (name = holder OR NOT EXISTS (SELECT FROM erasures WHERE id = owner.id AND name = ANY (outside_holders)))
 		ORDER BY kind, name`
 
 	selectCompletedAt = `SELECT completed_at FROM erasures WHERE id = owner.id`

@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"maps"
+	"reflect"
 	"slices"
 	"time"
 
@@ -83,11 +85,23 @@ func decodeData(raw json.RawMessage, into any) error {
 		if decodeMember(name, nil, into) != nil {
 			return fault.BadInput.Errorf("data has the unknown member %.40q", name)
 		}
-		if decodeMember(name, members[name], into) != nil {
-			return fault.BadInput.Errorf("data.%s has the wrong type or format", name)
+		if err := decodeMember(name, members[name], into); err != nil {
+			return fault.BadInput.Errorf("data.%s %s", name, whatIsWrong(err))
 		}
 	}
 	return nil
+}
+
+func whatIsWrong(err error) string {
+	mismatch, isMismatch := errors.AsType[*json.UnmarshalTypeError](err)
+	switch {
+	case isMismatch && mismatch.Type.Kind() == reflect.String:
+		return "must be a text, in quotes"
+	case isMismatch && mismatch.Type.Kind() == reflect.Int64:
+		return "takes only whole numbers"
+	default:
+		return "has the wrong type or format"
+	}
 }
 
 func decodeMember(name string, value json.RawMessage, into any) error {

@@ -86,6 +86,7 @@ test.each([
   ["shares Person.displayName", person("displayName: String @shareable")],
   ["shares Query.person", `schema { query: Root } type Root { person(id: ID!): Person } ${person("")}`],
   ["shares PageInfo.hasNextPage", `${query} type PageInfo @shareable { hasNextPage: Boolean! }`],
+  ["declares Product, a type of Cortex's", "type Query { best: Product } type Product { sku: String }"],
   ["has @provides", `type Query { best: Person @provides(fields: "status") } ${person("status: String @external")}`],
   ["asks for Person.displayName", person(`displayName: String @external a: Int @requires(fields: "displayName")`)],
   ["asks for Person.displayName", `extend type Person @key(fields: "displayName") { displayName: String @external }`],

@@ -8,7 +8,7 @@ import { federate, type ParsedSubgraph } from "./federate.ts";
 import type { Graph } from "./graph.ts";
 import { normalize } from "./normalize.ts";
 import { refuseIfAny } from "./refusal.ts";
-import { checkDeclarations, checkFieldSets, checkOverlaps, checkResolvedFields } from "./rules.ts";
+import { checkDeclarations, checkExtendedTypes, checkFieldSets, checkOverlaps, checkResolvedFields } from "./rules.ts";
 
 export interface Subgraph {
   name: string;
@@ -22,6 +22,7 @@ export function admit(own: Graph, subgraphs: Subgraph[]): Graph {
     return { name, url, definitions: adapt(normalize(name, sdl), ownSchema) };
   });
   refuseIfAny(outside.flatMap((subgraph) => checkDeclarations(subgraph, ownSchema)));
+  refuseIfAny(outside.flatMap((subgraph) => checkExtendedTypes(subgraph, ownSchema, own.sources)));
   refuseIfAny(checkOverlaps(outside, ownSchema));
 
   const inside = own.sources.map(({ name, sdl }): ParsedSubgraph => {

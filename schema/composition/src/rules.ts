@@ -72,6 +72,21 @@ function checkField({ typeName, coordinate, node, isExternal }: DeclaredField, o
   return undefined;
 }
 
+/** Refuses a new field on a type of Cortex's that has no key. Its author usually meant a type of their own. */
+export function checkExtendedTypes(
+  { name, definitions }: ParsedSubgraph,
+  own: GraphQLSchema,
+  ownSources: Source[],
+): string[] {
+  const entities = new Set(ownSources.flatMap((source) => source.keys.map((key) => key.typeName)));
+  const extended = declaredFields(definitions)
+    .filter(({ typeName, node }) => isObjectType(own.getType(typeName)) && !findField(own, typeName, node.name.value))
+    .map((field) => field.typeName);
+  return [...new Set(extended)]
+    .filter((typeName) => !entities.has(typeName) && !rootTypes.has(typeName))
+    .map((typeName) => `${name} declares ${typeName}, a type of Cortex's that takes no more fields: rename yours`);
+}
+
 /** Keeps outside services apart: one's fields may hold personal data, and its types are not another's to change. */
 export function checkOverlaps(outside: ParsedSubgraph[], own: GraphQLSchema): string[] {
   const owners = new Map<string, string>();

@@ -1188,7 +1188,9 @@ type Erasure {
   requestedAt: Time!
   "When every holder had reported."
   completedAt: Time
-  "The services that have yet to report."
+  "Every service that must report: Cortex's own, and the outside ones that held personal data when it began."
+  holders: [String!]!
+  "Those that have yet to report."
   waitingFor: [String!]!
   lines: [ErasureLine!]!
   outOfReach: [OutsideCopy!]!
@@ -1924,6 +1926,8 @@ func (ec *executionContext) childFields_Erasure(ctx context.Context, field graph
 		return ec.fieldContext_Erasure_requestedAt(ctx, field)
 	case "completedAt":
 		return ec.fieldContext_Erasure_completedAt(ctx, field)
+	case "holders":
+		return ec.fieldContext_Erasure_holders(ctx, field)
 	case "waitingFor":
 		return ec.fieldContext_Erasure_waitingFor(ctx, field)
 	case "lines":
@@ -7206,6 +7210,29 @@ func (ec *executionContext) _Erasure_completedAt(ctx context.Context, field grap
 }
 func (ec *executionContext) fieldContext_Erasure_completedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Erasure", field, false, false, "Time")
+}
+
+func (ec *executionContext) _Erasure_holders(ctx context.Context, field graphql.CollectedField, obj *model.Erasure) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Erasure_holders(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Holders, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Erasure_holders(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Erasure", field, false, false, "String")
 }
 
 func (ec *executionContext) _Erasure_waitingFor(ctx context.Context, field graphql.CollectedField, obj *model.Erasure) (ret graphql.Marshaler) {
@@ -20481,6 +20508,11 @@ func (ec *executionContext) _Erasure(ctx context.Context, sel ast.SelectionSet, 
 		case "completedAt":
 			out.Values[i] = ec._Erasure_completedAt(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "holders":
+			out.Values[i] = ec._Erasure_holders(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		case "waitingFor":

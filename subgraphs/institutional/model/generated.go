@@ -129,7 +129,9 @@ type Erasure struct {
 	RequestedAt time.Time  `json:"requestedAt"`
 	// When every holder had reported.
 	CompletedAt *time.Time `json:"completedAt,omitempty"`
-	// The services that have yet to report.
+	// Every service that must report: Cortex's own, and the outside ones that held personal data when it began.
+	Holders []string `json:"holders"`
+	// Those that have yet to report.
 	WaitingFor []string       `json:"waitingFor"`
 	Lines      []*ErasureLine `json:"lines"`
 	OutOfReach []*OutsideCopy `json:"outOfReach"`
