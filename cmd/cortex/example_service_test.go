@@ -37,8 +37,13 @@ type advisor struct {
 
 func newAdvisor(t *testing.T, cortex *e2e.Cortex) *advisor {
 	t.Helper()
-	a := &advisor{t: t, binary: filepath.Join(t.TempDir(), "advisor"), listen: fmt.Sprint("127.0.0.1:", e2e.FreePorts(t))}
-	output, err := exec.CommandContext(t.Context(), "go", "build", "-o", a.binary, "cortex/examples/advisor").CombinedOutput()
+	a := &advisor{
+		t:      t,
+		binary: filepath.Join(t.TempDir(), "advisor"),
+		listen: fmt.Sprint("127.0.0.1:", e2e.FreePorts(t)),
+	}
+	build := exec.CommandContext(t.Context(), "go", "build", "-o", a.binary, "cortex/examples/advisor")
+	output, err := build.CombinedOutput()
 	require.NoError(t, err, string(output))
 
 	create := func(format string, args ...any) gjson.Result {
@@ -148,7 +153,9 @@ func TestTheExampleServiceJoinsARunningSystemWithTwoGateways(t *testing.T) {
 	browser.Visit("/cursos/direito")
 	ana := browser.Submit(e2e.Form{"name": "Ana Lima", "email": "ana@example.com"})
 	service.start(brokerURL)
-	const offerOf = `query($id: ID!) { person(id: $id) { displayName offer { pageViews total } presences { service } } }`
+	const offerOf = `query($id: ID!) {
+		person(id: $id) { displayName offer { pageViews total } presences { service } }
+	}`
 
 	t.Run("it consumes a fact, reads the graph, publishes a presence and adds a field", func(t *testing.T) {
 		teststack.Await(t, "the presence", func() bool {

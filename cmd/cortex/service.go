@@ -64,7 +64,8 @@ func updateServiceCommand() *cobra.Command {
 		}),
 	}
 	flags.addTo(cmd)
-	cmd.Flags().BoolVar(&update.NewPassword, "new-password", false, "replace its broker password, and print the new one")
+	cmd.Flags().
+		BoolVar(&update.NewPassword, "new-password", false, "replace its broker password, and print the new one")
 	cmd.Flags().BoolVar(&update.AllowBreaking, "allow-breaking", false, "let its schema drop or change its own fields")
 	return cmd
 }

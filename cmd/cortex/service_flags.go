@@ -23,7 +23,12 @@ func (f *serviceFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	f.isGiven = flags.Changed
 	flags.StringVar(&f.subgraph, "subgraph", "", "the `URL` of its GraphQL endpoint")
-	flags.StringSliceVar(&f.subscriptions, "subscribe", nil, "a topic pattern, as `KEY`, of facts that it gets; repeat it")
+	flags.StringSliceVar(
+		&f.subscriptions,
+		"subscribe",
+		nil,
+		"a topic pattern, as `KEY`, of facts that it gets; repeat it",
+	)
 	flags.StringSliceVar(&f.publications, "publish", nil, "a `TYPE` of fact that it may publish; repeat it")
 	flags.StringArrayVar(&f.permissions, "permission", nil,
 		"a permission that roles can grant, as `CODE=DESCRIPTION`; repeat it")
@@ -53,7 +58,10 @@ func (f *serviceFlags) applyTo(service *services.Service) {
 		service.Permissions = nil
 		for _, given := range distinct(f.permissions) {
 			code, description, _ := strings.Cut(given, "=")
-			permission := services.Permission{Code: strings.TrimSpace(code), Description: strings.TrimSpace(description)}
+			permission := services.Permission{
+				Code:        strings.TrimSpace(code),
+				Description: strings.TrimSpace(description),
+			}
 			service.Permissions = append(service.Permissions, permission)
 		}
 	}

@@ -58,8 +58,11 @@ func printServices(cmd *cobra.Command, statuses []services.Status) error {
 func printLeftOut(cmd *cobra.Command, statuses []services.Status) {
 	for _, status := range statuses {
 		if status.Subgraph == services.LeftOut {
-			cmd.Printf("The subgraph of %s is left out of the graph: %s\nMend it, and run cortex service update %[1]s.\n",
-				status.Name, status.SubgraphProblem)
+			cmd.Printf(
+				"The subgraph of %s is left out of the graph: %s\nMend it, and run cortex service update %[1]s.\n",
+				status.Name,
+				status.SubgraphProblem,
+			)
 		}
 	}
 }

@@ -33,7 +33,7 @@ type fact struct {
 
 // consumeForever starts again after any failure. The broker then delivers the fact that was in hand once more.
 func (a *advisor) consumeForever(ctx context.Context) {
-	for {
+	for ctx.Err() == nil {
 		slog.WarnContext(ctx, "will connect again", "error", a.consume(ctx))
 		time.Sleep(5 * time.Second)
 	}
@@ -88,7 +88,8 @@ func (a *advisor) apply(ctx context.Context, channel *amqp.Channel, reader reade
 		if err := a.refresh(ctx, reader, data.PersonID); err != nil {
 			return err
 		}
-		return publish(ctx, channel, a.TenantID, "service.presence.recorded", map[string]any{"person_id": data.PersonID})
+		presence := map[string]any{"person_id": data.PersonID}
+		return publish(ctx, channel, a.TenantID, "service.presence.recorded", presence)
 	case received.Type == "identity.person.merged" || received.Type == "identity.person.unmerged":
 		return errors.Join(a.refresh(ctx, reader, data.OtherID), a.refresh(ctx, reader, data.PersonID))
 	default:

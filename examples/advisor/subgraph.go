@@ -60,7 +60,11 @@ func (personRef) ImplementsGraphQLType(name string) bool { return name == "_Any"
 
 func (p *personRef) UnmarshalGraphQL(input any) error {
 	members, _ := input.(map[string]any)
-	p.id, _ = members["id"].(string)
+	id, isText := members["id"].(string)
+	if !isText {
+		return errors.New("a person's representation needs an id")
+	}
+	p.id = id
 	return nil
 }
 

@@ -20,15 +20,16 @@ import (
 func TestAnErasureWaitsForEachServiceThatHoldsPersonalData(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.StartOwn(t)
-	sales := cortex.Admit(services.Service{Name: "sales", HoldsPersonalData: true, Publications: []string{referenceLinked}})
+	sales := cortex.Admit(
+		services.Service{Name: "sales", HoldsPersonalData: true, Publications: []string{referenceLinked}},
+	)
 	cortex.Admit(services.Service{Name: "gone", HoldsPersonalData: true})
 	cortex.Admit(services.Service{Name: "listener", Subscriptions: []string{"identity.#"}})
 	ana := cortex.Submit(Form{"name": "Ana Lima", "email": "ana@example.com"})
 	sales.Publish(referenceLinked, Object{"person_id": ana.PersonID, "external_id": "1"})
 	cortex.Settle()
 
-	id := cortex.Admin.Query(`mutation($id: ID!) { erasePerson(id: $id, reason: "pedido") { id } }`, "id", ana.PersonID).
-		Get("erasePerson.id").Str
+	id := made(cortex.Admin, `erasePerson(id: %q, reason: "pedido")`, ana.PersonID)
 	awaitReceipt := func(waitingFor ...string) (receipt e2e.Response) {
 		t.Helper()
 		teststack.Await(t, "the receipt", func() bool {
@@ -44,12 +45,19 @@ func TestAnErasureWaitsForEachServiceThatHoldsPersonalData(t *testing.T) {
 	// The service loses the fact, and is sent it again once its time is up.
 	lost := sales.Next(string(facts.PersonErased))
 	require.Equal(t, []string{ana.PersonID}, lost.Strings("data.person_ids"))
-	teststack.Await(t, "the batches", func() bool { return cortex.Count(facts.Institutional, "unreported_batches") == 2 })
+	teststack.Await(
+		t,
+		"the batches",
+		func() bool { return cortex.Count(facts.Institutional, "unreported_batches") == 2 },
+	)
 	remind := func(at time.Time) {
-		require.NoError(t, admin.WithDatabase(t.Context(), cortex.Settings, facts.Institutional, func(db *postgres.DB) error {
-			holders := erasures.OutsideHolders{DB: db, BrokerURL: cortex.Settings.Institutional.BrokerURL}
-			return holders.Remind(t.Context(), at)
-		}))
+		require.NoError(
+			t,
+			admin.WithDatabase(t.Context(), cortex.Settings, facts.Institutional, func(db *postgres.DB) error {
+				holders := erasures.OutsideHolders{DB: db, BrokerURL: cortex.Settings.Institutional.BrokerURL}
+				return holders.Remind(t.Context(), at)
+			}),
+		)
 	}
 	remind(time.Now())
 	require.Zero(t, teststack.Depth(t, cortex.System.AMQP, sales.Queue))
@@ -75,7 +83,11 @@ func TestAnErasureWaitsForEachServiceThatHoldsPersonalData(t *testing.T) {
 
 	require.NoError(t, admin.RemoveService(t.Context(), cortex.Settings, "gone"))
 	receipt := awaitReceipt()
-	require.Equal(t, []string{"identity", "tracking", "connectors", "gone", "sales"}, receipt.Strings("erasure.holders"))
+	require.Equal(
+		t,
+		[]string{"identity", "tracking", "connectors", "gone", "sales"},
+		receipt.Strings("erasure.holders"),
+	)
 	require.Equal(t, "APPLIED", receipt.Get("command.status").Str)
 	require.JSONEq(t, `[{"service": "sales", "place": "chats", "rows": 3}]`,
 		receipt.Get(`erasure.lines.#(service=="sales")#`).Raw)

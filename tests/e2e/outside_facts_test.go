@@ -25,6 +25,7 @@ const (
 	orderRefunded    = "order.purchase.refunded"
 )
 
+//nolint:tparallel // Its steps share one system, and follow each other.
 func TestAnOutsideServiceGetsOnlyWhatIsPublicAndItsOwn(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.StartOwn(t)
@@ -119,6 +120,7 @@ func TestAnOutsideServiceGetsOnlyWhatIsPublicAndItsOwn(t *testing.T) {
 	})
 }
 
+//nolint:tparallel // Its steps share one system, and follow each other.
 func TestAnOutsideServicePublishesWhatItWasGranted(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.StartOwn(t)
@@ -184,7 +186,12 @@ func TestAnOutsideServicePublishesWhatItWasGranted(t *testing.T) {
 			{orderApproved, ofAna, nil, "data.order_id is required"},
 			{orderApproved, Object{"order_id": "8", "person_id": ana.PersonID, "cents": 12.5}, nil, "whole numbers"},
 			{orderApproved, Object{"order_id": "77", "person_id": bruno.PersonID}, nil, "another person"},
-			{orderApproved, Object{"order_id": "8", "person_id": bruno.PersonID, "submission_id": ana.ID}, nil, "not that"},
+			{
+				orderApproved,
+				Object{"order_id": "8", "person_id": bruno.PersonID, "submission_id": ana.ID},
+				nil,
+				"not that",
+			},
 			{referenceLinked, Object{"person_id": ana.PersonID, "external_id": "52998224725"}, nil, "documents"},
 			{referenceLinked, Object{"person_id": ana.PersonID, "external_id": "77"}, nil, "another person"},
 		}
@@ -192,7 +199,11 @@ func TestAnOutsideServicePublishesWhatItWasGranted(t *testing.T) {
 			shop.Publish(fact.factType, fact.data, fact.envelope)
 			cortex.Settle()
 		}
-		forged := amqp.Publishing{Type: orderApproved, Headers: amqp.Table{"x-cortex-sender": "x"}, Body: []byte("<a/>")}
+		forged := amqp.Publishing{
+			Type:    orderApproved,
+			Headers: amqp.Table{"x-cortex-sender": "x"},
+			Body:    []byte("<a/>"),
+		}
 		require.NoError(t, shop.TryPublish(shop.Exchange, presenceRecorded, forged))
 
 		var causes []string

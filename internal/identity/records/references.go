@@ -61,7 +61,7 @@ func (r Recorder) editReference(
 	return r.editSubject(ctx, tenant, eventID, ref.subject, fn)
 }
 
-// editSubject is [people.Store.Edit] for a fact about a person or a submission. It does nothing if that has been erased.
+// editSubject is [people.Store.Edit] for a fact about a person or a submission. It does nothing if that was erased.
 func (r Recorder) editSubject(
 	ctx context.Context, tenant, eventID, subject uuid.UUID, fn func(*people.Editor) error,
 ) error {

@@ -133,7 +133,11 @@ func (g Grantor) DeleteRole(ctx context.Context, id uuid.UUID, version int) (*Ro
 // that kept one would grant it again if a service of the same name came to declare it.
 func DropPermissions(ctx context.Context, editor versioned.Editor, codes []string) error {
 	var roles []Role
-	err := editor.NewSelect().Model(&roles).Where("permissions && ?::text[]", pgdialect.Array(codes)).For("UPDATE").Scan(ctx)
+	err := editor.NewSelect().
+		Model(&roles).
+		Where("permissions && ?::text[]", pgdialect.Array(codes)).
+		For("UPDATE").
+		Scan(ctx)
 	if err != nil {
 		return fmt.Errorf("find the roles that have the permissions: %w", err)
 	}

@@ -36,15 +36,15 @@ const (
 
 // Erasure is one order to erase. It has the same id as its command.
 type Erasure struct {
-	ID          uuid.UUID
-	TenantID    uuid.UUID
-	Cause       Cause
-	PersonID    uuid.UUID `bun:",nullzero"`
-	ActorName   string
+	ID        uuid.UUID
+	TenantID  uuid.UUID
+	Cause     Cause
+	PersonID  uuid.UUID `bun:",nullzero"`
+	ActorName string
 	// OutsideHolders are the outside services that it waits for, besides Cortex's own.
 	OutsideHolders []string `bun:",array"`
-	CreatedAt   time.Time
-	CompletedAt time.Time `bun:",nullzero"`
+	CreatedAt      time.Time
+	CompletedAt    time.Time `bun:",nullzero"`
 }
 
 // Cursor implements [page.Row].

@@ -205,7 +205,12 @@ func (h OutsideHolders) remind(ctx context.Context, holder broker.Outside, now t
 	publisher := broker.NewAddressedPublisher(h.BrokerURL, facts.ServicesExchange, holder)
 	defer publisher.Close()
 
-	args := postgres.Args{"holder": holder.Name, "now": now, "due": now.Add(-ReminderInterval), "limit": broker.MaxBatch}
+	args := postgres.Args{
+		"holder": holder.Name,
+		"now":    now,
+		"due":    now.Add(-ReminderInterval),
+		"limit":  broker.MaxBatch,
+	}
 	for {
 		var overdue []struct {
 			ID   uuid.UUID

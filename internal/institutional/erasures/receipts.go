@@ -90,7 +90,9 @@ const (
 		SELECT DISTINCT kind, name
 		FROM erasure_reports, jsonb_to_recordset(nullif(out_of_reach, 'null')) AS (kind text, name text)
 		WHERE erasure_id = owner.id
-			AND (name = holder OR NOT EXISTS (SELECT FROM erasures WHERE id = owner.id AND name = ANY (outside_holders)))
+			AND (name = holder OR NOT EXISTS (
+				SELECT FROM erasures WHERE id = owner.id AND name = ANY (outside_holders)
+			))
 		ORDER BY kind, name`
 
 	selectCompletedAt = `SELECT completed_at FROM erasures WHERE id = owner.id`

@@ -150,7 +150,7 @@ func (g GraphRoute) serve(w http.ResponseWriter, r *http.Request) error {
 	case !stored.HasAny:
 		w.WriteHeader(http.StatusNoContent)
 	case stored.ID == uuid.Nil:
-		httpserver.WriteProblem(w, http.StatusNotFound, "the graph is not composed for that release: run cortex migrate")
+		httpserver.WriteProblem(w, http.StatusNotFound, "that release has no graph: run cortex migrate")
 	case stored.Graph == "":
 		w.WriteHeader(http.StatusNotModified)
 	default:

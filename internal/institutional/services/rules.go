@@ -118,7 +118,7 @@ func (s Service) checkPermissions(catalogue []Permission) error {
 		code, description := permission.Code, permission.Description
 		switch {
 		case isPrefixTaken:
-			return fault.Conflict.Errorf("other permissions already begin with %q: give the service another name", prefix)
+			return fault.Conflict.Errorf("other permissions already begin with %q: rename the service", prefix)
 		case !strings.HasPrefix(code, prefix) || !permissionCode.MatchString(code) || len(code) > maxCodeLength:
 			return fault.BadInput.Errorf("the permission %q must look like %sthings.read, in up to %d characters",
 				code, prefix, maxCodeLength)
