@@ -25,6 +25,7 @@ const (
 	orderRefunded    = "order.purchase.refunded"
 )
 
+//nolint:tparallel // Its steps share one system, and follow each other.
 func TestAnOutsideServiceGetsOnlyWhatIsPublicAndItsOwn(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.StartOwn(t)
@@ -119,6 +120,7 @@ func TestAnOutsideServiceGetsOnlyWhatIsPublicAndItsOwn(t *testing.T) {
 	})
 }
 
+//nolint:tparallel // Its steps share one system, and follow each other.
 func TestAnOutsideServicePublishesWhatItWasGranted(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.StartOwn(t)
@@ -182,9 +184,14 @@ func TestAnOutsideServicePublishesWhatItWasGranted(t *testing.T) {
 			{presenceRecorded, ofAna, Object{"type": string(facts.MergeRequested)}, "type must be the routing key"},
 			{presenceRecorded, ofAna, Object{"padding": strings.Repeat("x", 70_000)}, "at most 65536 bytes"},
 			{orderApproved, ofAna, nil, "data.order_id is required"},
-			{orderApproved, Object{"order_id": "8", "person_id": ana.PersonID, "cents": 12.5}, nil, "data.cents"},
+			{orderApproved, Object{"order_id": "8", "person_id": ana.PersonID, "cents": 12.5}, nil, "whole numbers"},
 			{orderApproved, Object{"order_id": "77", "person_id": bruno.PersonID}, nil, "another person"},
-			{orderApproved, Object{"order_id": "8", "person_id": bruno.PersonID, "submission_id": ana.ID}, nil, "not that"},
+			{
+				orderApproved,
+				Object{"order_id": "8", "person_id": bruno.PersonID, "submission_id": ana.ID},
+				nil,
+				"not that",
+			},
 			{referenceLinked, Object{"person_id": ana.PersonID, "external_id": "52998224725"}, nil, "documents"},
 			{referenceLinked, Object{"person_id": ana.PersonID, "external_id": "77"}, nil, "another person"},
 		}
@@ -192,7 +199,11 @@ func TestAnOutsideServicePublishesWhatItWasGranted(t *testing.T) {
 			shop.Publish(fact.factType, fact.data, fact.envelope)
 			cortex.Settle()
 		}
-		forged := amqp.Publishing{Type: orderApproved, Headers: amqp.Table{"x-cortex-sender": "x"}, Body: []byte("<a/>")}
+		forged := amqp.Publishing{
+			Type:    orderApproved,
+			Headers: amqp.Table{"x-cortex-sender": "x"},
+			Body:    []byte("<a/>"),
+		}
 		require.NoError(t, shop.TryPublish(shop.Exchange, presenceRecorded, forged))
 
 		var causes []string
@@ -217,6 +228,13 @@ func TestAnOutsideServicePublishesWhatItWasGranted(t *testing.T) {
 		require.Equal(t, ana.PersonID, find(cortex.Viewer, "shop", "77"))
 
 		require.Empty(t, cortex.Command(`erasePerson(id: %q, reason: "pedido")`, ana.PersonID))
+		var kept []string
+		for _, letter := range cortex.AwaitDeadLetters(facts.OutsidePeopleQueue.Name, 1) {
+			if strings.Contains(string(letter.Body), ana.PersonID) {
+				kept = append(kept, letter.Cause)
+			}
+		}
+		require.Equal(t, []string{"tenantid is required"}, kept, "a malformed fact is erased too, if it has a tenant")
 		shop.Publish(referenceLinked, Object{"person_id": ana.PersonID, "external_id": "late"})
 		cortex.Settle()
 		require.Empty(t, find(cortex.Viewer, "shop", "77"))

@@ -47,7 +47,9 @@ func Find(ctx context.Context, db *postgres.DB, tenant, id uuid.UUID) (*Receipt,
 
 // List returns a page of receipts, newest first. It leaves out the daily runs that found nobody.
 func List(ctx context.Context, db *postgres.DB, tenant uuid.UUID, request page.Request) ([]Receipt, error) {
-	const deletedSomething = `EXISTS (SELECT FROM erasure_reports WHERE erasure_id = erasure.id AND rows <> '{}')`
+	const deletedSomething = `EXISTS (
+		SELECT FROM erasure_reports
+		WHERE erasure_id = erasure.id AND rows <> '{}' AND holder <> ALL (erasure.outside_holders))`
 	return loadReceipts(ctx, db, tenant, func(query *bun.SelectQuery) *bun.SelectQuery {
 		return query.Where("cause <> ? OR "+deletedSomething, Schedule).Apply(request.Of("created_at", "id"))
 	})
@@ -82,10 +84,15 @@ const (
 		GROUP BY holder, key
 		ORDER BY service, place`
 
+	// Identity lists every system that has an id for the person. One that the erasure waits for is not out of reach,
+	// unless its own report says so.
 	selectOutsideCopies = `
 		SELECT DISTINCT kind, name
 		FROM erasure_reports, jsonb_to_recordset(nullif(out_of_reach, 'null')) AS (kind text, name text)
 		WHERE erasure_id = owner.id
+			AND (name = holder OR NOT EXISTS (
+				SELECT FROM erasures WHERE id = owner.id AND name = ANY (outside_holders)
+			))
 		ORDER BY kind, name`
 
 	selectCompletedAt = `SELECT completed_at FROM erasures WHERE id = owner.id`
