@@ -52,6 +52,8 @@ models:
     model: cortex/internal/facts.Campaign
   ValueFilter:
     model: cortex/internal/facts.ValueFilter
+  PersonInput:
+    model: cortex/internal/shared/identifier.Typed
   Presence:
     model: github.com/99designs/gqlgen/graphql.String
   Date:

@@ -8,6 +8,7 @@ import (
 
 	"cortex/internal/connectors/accounts"
 	"cortex/internal/connectors/deliveries"
+	"cortex/internal/connectors/desk"
 	"cortex/internal/connectors/hooks"
 	"cortex/internal/connectors/imports"
 	"cortex/internal/connectors/intake"
@@ -81,7 +82,8 @@ func (s *service) connectors(ctx context.Context) error {
 	graphQueue := queue
 	graphQueue.DB = s.reads
 	importRoutes := imports.NewRoutes(intakeStore, verifier, s.log)
-	if err := s.serveSubgraph(ctx, subgraph.Schema(graphQueue), importRoutes.Mount); err != nil {
+	schema := subgraph.Schema(graphQueue, desk.Desk{Intake: intakeStore})
+	if err := s.serveSubgraph(ctx, schema, importRoutes.Mount); err != nil {
 		return err
 	}
 	public := hooks.Hooks{

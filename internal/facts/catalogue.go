@@ -70,7 +70,7 @@ var Catalogue = slices.Concat(
 
 	private(PIIExchange, entry(SubmissionSealed, "A form's personal data, sealed to identity.")),
 	private(ContactsExchange,
-		entry(ContactReceived, "Somebody arrived through WhatsApp or a checkout. Their data is sealed to identity."),
+		entry(ContactReceived, "Somebody arrived by WhatsApp, a checkout or the desk. Their data is sealed to identity."),
 		entry(ContactImported, "A row of a file was imported. Its personal data is sealed to identity."),
 	),
 	private(TrackingExchange,
@@ -101,6 +101,7 @@ var Catalogue = slices.Concat(
 		entry(AttributeRemovalRequested, "An operator said that a value is wrong."),
 		entry(EnrolmentRequested, "An operator said that a person has enrolled."),
 		entry(CancellationRequested, "An operator asked for an enrolment to be cancelled."),
+		entry(CorrectionRequested, "An operator gave the right value for a wrong one. It is sealed to identity."),
 		entry(WeightsChangeRequested, "An operator changed the matcher's weights."),
 		entry(ErasureRequested, "An operator asked for a person to be erased."),
 		entry(ReapplicationRequested, "An erasure that a restore has undone is to be made again."),

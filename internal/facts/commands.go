@@ -13,6 +13,7 @@ var (
 	UnmergeRequested            = define[Unmerge]("institutional.person_unmerge.requested")
 	DetachRequested             = define[Detach]("institutional.submission_detach.requested")
 	AttributeRemovalRequested   = define[AttributeRemoval]("institutional.attribute_removal.requested")
+	CorrectionRequested         = define[AttributeCorrection]("institutional.attribute_correction.requested")
 	WeightsChangeRequested      = aboutNobody[WeightsChange]("institutional.matching_weights.requested")
 )
 
@@ -110,6 +111,18 @@ type AttributeRemoval struct {
 
 // Subjects implements [Personal].
 func (r AttributeRemoval) Subjects() []uuid.UUID { return []uuid.UUID{r.AttributeID} }
+
+// AttributeCorrection puts the right value in the place of a wrong one.
+type AttributeCorrection struct {
+	Request
+
+	AttributeID uuid.UUID `json:"attribute_id"`
+	// Value holds one text.
+	Value SealedList `json:"value"`
+}
+
+// Subjects implements [Personal].
+func (c AttributeCorrection) Subjects() []uuid.UUID { return []uuid.UUID{c.AttributeID} }
 
 // WeightsChange makes a new version of the matcher's settings, from the one that the operator saw.
 type WeightsChange struct {

@@ -33,6 +33,9 @@ const (
 	UndatedImportSource = "undated import"
 )
 
+// DeskSource is the source of an answer that a person gave to an operator.
+const DeskSource = "desk"
+
 // Unanswered is the consent of somebody who was never asked.
 var Unanswered = Consent{Analytics: Absent, Ads: Absent}
 

@@ -70,6 +70,8 @@ const (
 	WhatsApp Channel = "whatsapp"
 	Checkout Channel = "checkout"
 	Import   Channel = "import"
+	// Desk is an operator who types in somebody who has walked in or phoned.
+	Desk Channel = "desk"
 )
 
 // NewLead is a lead at its birth.

@@ -1,4 +1,4 @@
-// Package connectors is the subgraph of deliveries and imports. Its resolvers only translate: the rules are in
+// Package connectors is the subgraph of deliveries, imports and new leads. Its resolvers only translate: the rules are in
 // internal/connectors.
 package connectors
 
@@ -8,19 +8,23 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 
 	"cortex/internal/connectors/deliveries"
+	"cortex/internal/connectors/desk"
 	"cortex/internal/platform/graph"
 	"cortex/subgraphs/connectors/generated"
 	"cortex/subgraphs/connectors/model"
 )
 
 // Schema returns the subgraph over the queue's database.
-func Schema(queue deliveries.Queue) graphql.ExecutableSchema {
+func Schema(queue deliveries.Queue, leads desk.Desk) graphql.ExecutableSchema {
 	return generated.NewExecutableSchema(
-		generated.Config{Resolvers: root{queue}, Directives: generated.DirectiveRoot{Can: graph.Can}},
+		generated.Config{Resolvers: root{queue: queue, desk: leads}, Directives: generated.DirectiveRoot{Can: graph.Can}},
 	)
 }
 
-type root struct{ queue deliveries.Queue }
+type root struct {
+	queue deliveries.Queue
+	desk  desk.Desk
+}
 
 func (r root) Query() generated.QueryResolver                   { return query{r} }
 func (r root) Mutation() generated.MutationResolver             { return mutation{r} }

@@ -87,6 +87,15 @@ func (m mutation) RemoveAttribute(
 	})
 }
 
+// CorrectAttribute leaves the value out of the command's id. That id is an unkeyed hash, from which a CPF could be
+// worked out.
+func (m mutation) CorrectAttribute(
+	ctx context.Context, id uuid.UUID, value, reason string, key *string,
+) (*model.Command, error) {
+	sender := m.Commands.Once(key, id)
+	return presentCommand(sender.CorrectAttribute(ctx, graph.Caller(ctx), pii.Text(reason), id, pii.Text(value)))
+}
+
 func (m mutation) ChangeMatchingWeights(
 	ctx context.Context,
 	version int,

@@ -15,6 +15,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"cortex/internal/connectors/deliveries"
+	"cortex/internal/connectors/desk"
 	"cortex/internal/facts"
 	"cortex/internal/identity/directory"
 	"cortex/internal/platform/token"
@@ -39,7 +40,7 @@ func doors() (all []door) {
 		facts.Tracking:      tracking.Schema(nil).Schema(),
 		facts.Identity:      identity.Schema(directory.Directory{}).Schema(),
 		facts.Institutional: institutional.Schema(institutional.Config{}).Schema(),
-		facts.Connectors:    connectors.Schema(deliveries.Queue{}).Schema(),
+		facts.Connectors:    connectors.Schema(deliveries.Queue{}, desk.Desk{}).Schema(),
 	} {
 		for _, parent := range schema.Types {
 			for _, field := range parent.Fields {

@@ -24,6 +24,8 @@ type Purpose string
 
 // The purposes that identity gives itself.
 const (
+	Contact       Purpose = "contact"
+	Support       Purpose = "support"
 	MergeReview   Purpose = "merge_review"
 	Enrolment     Purpose = "enrollment"
 	Erasure       Purpose = "erasure"

@@ -1,5 +1,5 @@
 // Package corrections applies what an operator says about who is who: [Merge], [Unmerge], [Detach],
-// [ResolveCandidate], [RejectRelatives] and [RemoveAttribute]. Each is a [people.CommandFunc].
+// [ResolveCandidate], [RejectRelatives], [RemoveAttribute] and [CorrectAttribute]. Each applies one command.
 package corrections
 
 import (

@@ -23,6 +23,8 @@ type decided struct {
 	needsFollowUp bool
 	// isRepeat means that it joined the sender of a submission with the same values.
 	isRepeat bool
+	// repeatsOwnForm means that its person has sent the same values, whatever joined it to them.
+	repeatsOwnForm bool
 	// isLikeOthers means that somebody besides its person has something in common with it.
 	isLikeOthers bool
 }
@@ -64,9 +66,10 @@ func (r *run) decideOne(ctx context.Context, incoming *submission, repeat matchi
 
 	person := incoming.row.PersonID
 	result := decided{
-		submission:   incoming,
-		isRepeat:     decision.Signal == matching.ExactRepeat,
-		isLikeOthers: slices.ContainsFunc(similar, func(other matching.Profile) bool { return other.ID != person }),
+		submission:     incoming,
+		isRepeat:       decision.Signal == matching.ExactRepeat,
+		repeatsOwnForm: repeat.Person == person,
+		isLikeOthers:   slices.ContainsFunc(similar, func(other matching.Profile) bool { return other.ID != person }),
 	}
 	if isLate && !decision.Joins {
 		// Later comparisons do not see the erased, so the pair must be in the queue before the first of them.
@@ -123,7 +126,7 @@ func (r *run) queue(ctx context.Context, result *decided, choice matching.Choice
 func (r *run) changesOtherRows(ctx context.Context, result decided) (bool, error) {
 	person := result.row.PersonID
 	mayEnrol := result.IsReferenced
-	mayRestoreRemovedValue := result.isRepeat && r.index.HasRemovedValues(person)
+	mayRestoreRemovedValue := result.repeatsOwnForm && r.index.HasRemovedValues(person)
 	mayTakeContact := result.Mode == sealing.VerifiedPossession && result.isLikeOthers
 	if mayEnrol || mayRestoreRemovedValue || mayTakeContact || r.index.HasTooManyValues(person) {
 		return true, nil

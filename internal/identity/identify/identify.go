@@ -32,6 +32,8 @@ type Form struct {
 	Sent    facts.SealedSubmission
 	Fields  []pii.Field
 	Mode    sealing.Mode
+	// Author is zero unless an operator typed it in.
+	Author sealing.Author
 }
 
 // Forms gives each of a tenant's forms its person, in order, and publishes [facts.PersonIdentified]. If it fails, some

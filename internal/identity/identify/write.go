@@ -8,10 +8,13 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/facts"
+	"cortex/internal/identity/accesslog"
 	"cortex/internal/identity/mergecandidate"
 	"cortex/internal/identity/people"
+	"cortex/internal/identity/vault"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/lists"
+	"cortex/internal/platform/token"
 )
 
 // write stores a run's decisions, and answers its submissions.
@@ -90,17 +93,42 @@ func store(ctx context.Context, e *people.Editor, all []decided) error {
 	if err := e.StoreValues(ctx, values...); err != nil {
 		return err
 	}
-	return e.StoreCandidates(ctx, candidates)
+	if err := e.StoreCandidates(ctx, candidates); err != nil {
+		return err
+	}
+	return auditEntered(ctx, e, all)
+}
+
+// auditEntered writes a row of the access log for each submission that an operator typed in.
+func auditEntered(ctx context.Context, e *people.Editor, all []decided) error {
+	for _, one := range all {
+		if one.Author.ID == uuid.Nil {
+			continue
+		}
+		kinds := lists.Map(one.values.Attributes, func(a vault.Attribute) string { return string(a.Kind) })
+		err := accesslog.Record(ctx, e.Tx, token.Caller{ID: one.Author.ID, Name: one.Author.Name}, accesslog.Read{
+			Operation: accesslog.Change,
+			Purpose:   accesslog.Contact,
+			Fields:    slices.Compact(kinds),
+			People:    []uuid.UUID{one.row.PersonID},
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // followUp makes the changes that a stored submission may cause elsewhere. Its values may show that two people are one,
 // take a contact from its last user, or give a contact a second holder. An order may have been waiting for it.
 func followUp(ctx context.Context, e *people.Editor, last decided) error {
 	row := last.row
-	if last.isRepeat {
+	if last.repeatsOwnForm {
 		if err := keepValuesRemoved(ctx, e, row); err != nil {
 			return err
 		}
+	}
+	if last.isRepeat {
 		if err := e.RefreshPeople(ctx, row.PersonID); err != nil {
 			return err
 		}

@@ -39,6 +39,12 @@ var (
 		Operation: accesslog.Change,
 		Purpose:   accesslog.Enrolment,
 	}
+	asCorrection = people.Handling{
+		Applied:   facts.CommandApplied,
+		Refused:   facts.CommandRefused,
+		Operation: accesslog.Change,
+		Purpose:   accesslog.Support,
+	}
 	asErasure = people.Handling{
 		Applied:   facts.CommandApplied,
 		Refused:   facts.CommandRefused,
@@ -62,6 +68,7 @@ func (in Intake) Commands() []broker.Handler {
 		handleCommand(in, facts.UnmergeRequested, corrections.Unmerge, asChange),
 		handleCommand(in, facts.DetachRequested, corrections.Detach, asChange),
 		handleCommand(in, facts.AttributeRemovalRequested, corrections.RemoveAttribute, asChange),
+		handleCommand(in, facts.CorrectionRequested, in.correctAttribute, asCorrection),
 		handleCommand(in, facts.WeightsChangeRequested, in.changeSettings, asChange),
 		handleCommand(in, facts.EnrolmentRequested, in.enrol, asEnrolment),
 		handleCommand(in, facts.CancellationRequested, enrolments.Cancel, asEnrolment),
@@ -96,6 +103,17 @@ func handleCommand[Request interface{ Asked() facts.Request }](
 			},
 		})
 	}, factType)
+}
+
+// correctAttribute decrypts the command's value, and applies it.
+func (in Intake) correctAttribute(
+	ctx context.Context, editor *people.Editor, request facts.AttributeCorrection,
+) (touched []uuid.UUID, err error) {
+	value, _, err := in.Opener.Open(request.Value.Sealed, editor.Tenant, request.Value.ID)
+	if err != nil || len(value) != 1 {
+		return nil, fault.BadInput.Errorf("the value of request %s does not open", request.RequestID)
+	}
+	return corrections.CorrectAttribute(ctx, editor, request.AttributeID, value[0].Value)
 }
 
 // changeSettings decrypts the command's placeholders, if it has any, and applies it.

@@ -49,11 +49,18 @@ func (in Intake) identify(ctx context.Context, tenant uuid.UUID, events []sealed
 
 func (in Intake) open(event sealedEvent) (identify.Form, error) {
 	sent := event.Data
-	fields, mode, err := in.Opener.Open(sent.Sealed, event.Tenant, sent.SubmissionID)
+	contents, err := in.Opener.OpenAll(sent.Sealed, event.Tenant, sent.SubmissionID)
 	if err != nil {
 		return identify.Form{}, fault.BadInput.Errorf("submission %s: %v", sent.SubmissionID, err)
 	}
-	return identify.Form{EventID: event.ID, Trace: event.Trace, Sent: sent, Fields: fields, Mode: mode}, nil
+	return identify.Form{
+		EventID: event.ID,
+		Trace:   event.Trace,
+		Sent:    sent,
+		Fields:  contents.Fields,
+		Mode:    contents.Mode,
+		Author:  contents.Author,
+	}, nil
 }
 
 func (in Intake) recorder() records.Recorder { return records.Recorder{Store: in.People} }

@@ -5,7 +5,7 @@
 // Every change is made through an [Editor], by one of these packages:
 //
 //	identify      a submission finds its person: load, decide, write
-//	corrections   an operator merges, unmerges, detaches, resolves a candidate or removes a value
+//	corrections   an operator merges, unmerges, detaches, resolves a candidate, or removes or corrects a value
 //	erase         a person is erased, and stays erased when a late submission or a backup brings them back
 //	settings      an operator changes a tenant's weights and placeholders
 //	records       other services report leads, refusals of consent, CRM cards and orders

@@ -85,7 +85,32 @@ func (e *Editor) StoreValues(ctx context.Context, all ...Values) error {
 	if err := e.storeAttributes(ctx, attributes); err != nil {
 		return err
 	}
-	return e.storeNameKeys(ctx, keys)
+	return e.storeNameKeys(ctx, insertNameKeys, keys)
+}
+
+// AddValue gives one more value to a stored submission, which has the attributes in own. Its fingerprint stays, so a
+// repeat of the form as it was sent is still known for one.
+func (e *Editor) AddValue(ctx context.Context, added vault.Attribute, own []vault.Attribute) error {
+	// A name is found together with its submission's birth date, so either of them gives the other new keys.
+	values, err := NewValues(e.Store.Vault, append(slices.Clone(own), added))
+	if err != nil {
+		return err
+	}
+	if err := e.storeAttributes(ctx, []vault.Attribute{added}); err != nil {
+		return err
+	}
+	if err := e.storeNameKeys(ctx, insertNameKeys+` ON CONFLICT DO NOTHING`, values.nameKeys); err != nil {
+		return err
+	}
+
+	profile, err := BuildProfile(e.Store.Vault, uuid.Nil, []vault.Attribute{added})
+	if err != nil {
+		return err
+	}
+	if !profile.HasFullName() {
+		return nil
+	}
+	return e.SaveColumns(ctx, &Submission{ID: added.SubmissionID, HasFullName: true}, "has_full_name")
 }
 
 // insertAttributes takes an array for each column, which PostgreSQL parses faster than a list of rows.
@@ -130,11 +155,11 @@ const insertNameKeys = `
 	INSERT INTO name_keys (tenant_id, hash, attribute_id)
 	SELECT ?tenant_id, * FROM unnest(?hashes::bytea[], ?attributes::uuid[])`
 
-func (e *Editor) storeNameKeys(ctx context.Context, keys []nameKey) error {
+func (e *Editor) storeNameKeys(ctx context.Context, statement string, keys []nameKey) error {
 	if len(keys) == 0 {
 		return nil
 	}
-	_, err := e.ExecContext(ctx, insertNameKeys, postgres.Args{
+	_, err := e.ExecContext(ctx, statement, postgres.Args{
 		"tenant_id":  e.Tenant,
 		"hashes":     postgres.Column(keys, func(k nameKey) []byte { return k.Hash }),
 		"attributes": postgres.Column(keys, func(k nameKey) uuid.UUID { return k.AttributeID }),

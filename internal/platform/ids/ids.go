@@ -32,6 +32,13 @@ func (s *Series) Next() uuid.UUID {
 	return s.id
 }
 
+// JustBefore returns an id that takes the place of one from [New] or a [Series] in their order. It comes before that
+// id and its whole series, and after every earlier one. It counts down in random bytes that a series leaves alone.
+func JustBefore(id uuid.UUID) uuid.UUID {
+	binary.BigEndian.PutUint32(id[8:], binary.BigEndian.Uint32(id[8:])-1)
+	return id
+}
+
 // Time returns when an id from [New] was minted, to the millisecond.
 func Time(id uuid.UUID) time.Time { return time.Unix(id.Time().UnixTime()) }
 

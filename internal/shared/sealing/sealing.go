@@ -29,7 +29,14 @@ const (
 type envelope struct {
 	Fields    json.RawMessage `json:"fields"`
 	Mode      Mode            `json:"mode,omitempty"`
+	Author    Author          `json:"author,omitzero"`
 	Signature []byte          `json:"signature,omitempty"`
+}
+
+// Author is the operator or program who typed somebody's data in for them.
+type Author struct {
+	ID   uuid.UUID `json:"id"`
+	Name string    `json:"name"`
 }
 
 type clearField struct {
@@ -51,7 +58,23 @@ func SealVerified(
 	mode Mode,
 	fields []pii.Field,
 ) (facts.Sealed, error) {
-	e := envelope{Fields: expose(fields), Mode: mode}
+	return signAndSeal(key, signer, tenant, subject, envelope{Fields: expose(fields), Mode: mode})
+}
+
+// SealEntered is [Seal] with a signed word on who typed the fields in, for identity's access log.
+func SealEntered(
+	key tink.HybridEncrypt,
+	signer tink.Signer,
+	tenant, subject uuid.UUID,
+	author Author,
+	fields []pii.Field,
+) (facts.Sealed, error) {
+	return signAndSeal(key, signer, tenant, subject, envelope{Fields: expose(fields), Mode: Declared, Author: author})
+}
+
+func signAndSeal(
+	key tink.HybridEncrypt, signer tink.Signer, tenant, subject uuid.UUID, e envelope,
+) (facts.Sealed, error) {
 	var err error
 	if e.Signature, err = signer.Sign(e.signed(tenant, subject)); err != nil {
 		return nil, err
@@ -65,11 +88,25 @@ type Opener struct {
 	Connectors tink.Verifier
 }
 
-// Open returns the fields, and their mode: [Declared], unless the connectors have signed for another.
+// Contents is all that was sealed.
+type Contents struct {
+	Fields []pii.Field
+	// Mode is [Declared], and Author is zero, unless the connectors have signed for them.
+	Mode   Mode
+	Author Author
+}
+
+// Open is [Opener.OpenAll] for a caller that needs no author.
 func (o Opener) Open(sealed facts.Sealed, tenant, subject uuid.UUID) ([]pii.Field, Mode, error) {
+	contents, err := o.OpenAll(sealed, tenant, subject)
+	return contents.Fields, contents.Mode, err
+}
+
+// OpenAll decrypts what was sealed for this tenant and subject.
+func (o Opener) OpenAll(sealed facts.Sealed, tenant, subject uuid.UUID) (Contents, error) {
 	plaintext, err := o.Key.Decrypt(sealed, slices.Concat(tenant[:], subject[:]))
 	if err != nil {
-		return nil, "", errors.New("sealed for another tenant or subject, or to a key that is not here")
+		return Contents{}, errors.New("sealed for another tenant or subject, or to a key that is not here")
 	}
 	var (
 		e       envelope
@@ -77,20 +114,25 @@ func (o Opener) Open(sealed facts.Sealed, tenant, subject uuid.UUID) ([]pii.Fiel
 	)
 	if json.Unmarshal(plaintext, &e) != nil ||
 		json.Unmarshal(e.Fields, &exposed) != nil { // their errors could quote the plaintext
-		return nil, "", errors.New("the sealed data is malformed")
+		return Contents{}, errors.New("the sealed data is malformed")
 	}
 	if e.Mode == "" || o.Connectors.Verify(e.Signature, e.signed(tenant, subject)) != nil {
 		e.Mode = Declared
+		e.Author = Author{}
 	}
 	fields := make([]pii.Field, len(exposed))
 	for i, field := range exposed {
 		fields[i] = pii.Field{Kind: field.Kind, Value: pii.Text(field.Value)}
 	}
-	return fields, e.Mode, nil
+	return Contents{Fields: fields, Mode: e.Mode, Author: e.Author}, nil
 }
 
 func (e envelope) signed(tenant, subject uuid.UUID) []byte {
-	return slices.Concat(tenant[:], subject[:], []byte(e.Mode), e.Fields)
+	signed := slices.Concat(tenant[:], subject[:], []byte(e.Mode), e.Fields)
+	if e.Author == (Author{}) {
+		return signed
+	}
+	return slices.Concat(signed, e.Author.ID[:], []byte(e.Author.Name))
 }
 
 func expose(fields []pii.Field) json.RawMessage {

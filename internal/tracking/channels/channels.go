@@ -1,5 +1,5 @@
-// Package channels gives a lead to somebody who arrives other than through a page: by WhatsApp, a checkout or an
-// import. Leads are made in one place, so [Intake] stores these through the same writer as the edge's.
+// Package channels gives a lead to somebody who arrives other than through a page: by WhatsApp, a checkout, the desk
+// or an import. Leads are made in one place, so [Intake] stores these through the same writer as the edge's.
 package channels
 
 import (
@@ -40,7 +40,7 @@ func (in Intake) Handler() broker.Handler {
 	return broker.HandleBatches(in.receive, facts.ContactReceived, facts.ContactImported)
 }
 
-var knownChannels = []facts.Channel{facts.WhatsApp, facts.Checkout, facts.Import}
+var knownChannels = []facts.Channel{facts.WhatsApp, facts.Checkout, facts.Import, facts.Desk}
 
 func (in Intake) receive(ctx context.Context, tenant uuid.UUID, events []broker.Event[facts.Contact]) error {
 	for _, event := range events {

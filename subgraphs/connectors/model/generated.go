@@ -4,6 +4,7 @@ package model
 
 import (
 	"bytes"
+	"cortex/internal/shared/identifier"
 	"fmt"
 	"io"
 	"strconv"
@@ -11,6 +12,12 @@ import (
 
 	"github.com/google/uuid"
 )
+
+// A lead that is stored, and on its way to its person.
+type AddedLead struct {
+	// `submission(id:)` is null for a moment, and then has the person.
+	SubmissionID uuid.UUID `json:"submissionId"`
+}
 
 type ConnectorActivity struct {
 	// When its webhook last brought something new.
@@ -49,6 +56,11 @@ type ErasurePreviewByIDsInput struct {
 	ID uuid.UUID `json:"ID"`
 }
 
+type FieldInput struct {
+	Key   string `json:"key"`
+	Value string `json:"value"`
+}
+
 // One reading of a file. Each row is accepted, repeated or skipped.
 type Import struct {
 	ID        uuid.UUID    `json:"id"`
@@ -83,6 +95,22 @@ type Lane struct {
 	// The CRM's own id for it.
 	ExternalID string    `json:"externalId"`
 	State      LeadState `json:"state"`
+}
+
+type NewLeadField struct {
+	Key   string `json:"key"`
+	Label string `json:"label"`
+}
+
+type NewLeadInput struct {
+	// It needs a name, and a contact or a document. A value that is not valid is refused.
+	Person *identifier.Typed `json:"person"`
+	// How they came, such as `walk_in`. It becomes the campaign's source, with the medium `offline`.
+	Source string        `json:"source"`
+	Fields []*FieldInput `json:"fields,omitempty"`
+	// What the person said, if they were asked.
+	AnalyticsConsent ConsentState `json:"analyticsConsent"`
+	AdsConsent       ConsentState `json:"adsConsent"`
 }
 
 type SubjectAccessByIDsInput struct {

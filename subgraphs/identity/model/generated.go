@@ -196,6 +196,14 @@ type PersonDetails struct {
 	AdsConsentState ConsentState `json:"adsConsentState"`
 }
 
+type ProbableDuplicate struct {
+	Person *Person `json:"person"`
+	// The kind of value that they have in common.
+	On *AttributeKind `json:"on,omitempty"`
+	// Whether the matcher is sure, and would give the lead to this person.
+	WouldJoin bool `json:"wouldJoin"`
+}
+
 type Resolution struct {
 	State    ResolutionState `json:"state"`
 	PersonID *uuid.UUID      `json:"personId,omitempty"`

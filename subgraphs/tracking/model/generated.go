@@ -347,6 +347,8 @@ const (
 	ChannelWhatsapp Channel = "WHATSAPP"
 	ChannelCheckout Channel = "CHECKOUT"
 	ChannelImport   Channel = "IMPORT"
+	// Typed in by an operator, with `addLead`.
+	ChannelDesk Channel = "DESK"
 )
 
 var AllChannel = []Channel{
@@ -355,11 +357,12 @@ var AllChannel = []Channel{
 	ChannelWhatsapp,
 	ChannelCheckout,
 	ChannelImport,
+	ChannelDesk,
 }
 
 func (e Channel) IsValid() bool {
 	switch e {
-	case ChannelWeb, ChannelWebhook, ChannelWhatsapp, ChannelCheckout, ChannelImport:
+	case ChannelWeb, ChannelWebhook, ChannelWhatsapp, ChannelCheckout, ChannelImport, ChannelDesk:
 		return true
 	}
 	return false

@@ -41,6 +41,8 @@ export const en = {
   },
   permissions: {
     leads_list_read: "See leads and their journeys",
+    leads_list_add: "Add a lead by hand",
+    leads_attributes_correct: "Correct a person's details",
     leads_contacts_reveal: "Reveal names, contacts and documents",
     leads_contacts_export: "Export lists of people, with their contacts",
     leads_attributes_remove: "Remove a person's details",

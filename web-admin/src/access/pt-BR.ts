@@ -43,6 +43,8 @@ export const ptBR: typeof en = {
   },
   permissions: {
     leads_list_read: "Ver leads e suas jornadas",
+    leads_list_add: "Cadastrar um lead manualmente",
+    leads_attributes_correct: "Corrigir dados de uma pessoa",
     leads_contacts_reveal: "Revelar nomes, contatos e documentos",
     leads_contacts_export: "Exportar listas de pessoas, com os contatos",
     leads_attributes_remove: "Remover dados de uma pessoa",

@@ -53,6 +53,7 @@ export const en = {
   leads: {
     title: "Leads",
     subtitle: "Who sent a form, and the browsers that visited your pages.",
+    add: "New lead",
     views: "Views of the leads",
     people: "People",
     browsers: "Browsers",
@@ -132,6 +133,7 @@ export const en = {
   },
   reveal: {
     open: "Reveal contacts",
+    links: { call: "Call {{contact}}", whatsApp: "Open WhatsApp with {{contact}}", write: "Write to {{contact}}" },
     purpose: "Why do you need this person's data?",
     purposes: {
       CONTACT: "To get in touch",

@@ -53,6 +53,7 @@ export const ptBR: typeof en = {
   },
   paging: { label: "Páginas", first: "Mais recentes", previous: "Anterior", next: "Próxima" },
   leads: {
+    add: "Novo lead",
     title: "Leads",
     subtitle: "Quem enviou um formulário e os navegadores que visitaram suas páginas.",
     views: "Visões dos leads",
@@ -136,6 +137,7 @@ export const ptBR: typeof en = {
   },
   reveal: {
     open: "Revelar contatos",
+    links: { call: "Ligar para {{contact}}", whatsApp: "Abrir o WhatsApp com {{contact}}", write: "Escrever para {{contact}}" },
     purpose: "Por que você precisa dos dados desta pessoa?",
     purposes: {
       CONTACT: "Entrar em contato",

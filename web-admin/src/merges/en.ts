@@ -1,3 +1,5 @@
+import { valueFlaws } from "../refusals/values.ts";
+
 export const en = {
   title: "Merges",
   subtitle: "Cortex never joins two people on a guess. What it doubts waits here for you.",
@@ -124,6 +126,9 @@ export const en = {
     failed: "Not confirmed",
   },
   rules: {
+    ...valueFlaws,
+    same_value: "That is the value that is already stored.",
+    contradicted: "The person has another value of this kind, and can have only one. Correct or remove that one.",
     veto: "They have different documents or birth dates. Say which value is wrong.",
     already_resolved: "A decision has already been made.",
     not_relatives: "New evidence suggests that two of these people are one.",
@@ -178,6 +183,13 @@ export const en = {
     title: "This submission is somebody else's",
     why: "It becomes a new person, with the values that came with it, and the two are kept apart from then on.",
     done: "The submission is now a person of its own.",
+  },
+  correct: {
+    title: "Correct a value",
+    why: "The right value takes the wrong one's place in searches, exports and deliveries. Nobody is merged by it.",
+    value: "Right value",
+    confirm: "Correct",
+    done: "The value was corrected.",
   },
   remove: {
     title: "Remove a wrong value",

@@ -1,3 +1,4 @@
+import { valueFlawsPtBR } from "../refusals/values.ts";
 import type { en } from "./en.ts";
 
 export const ptBR: typeof en = {
@@ -127,6 +128,9 @@ export const ptBR: typeof en = {
     failed: "Sem confirmação",
   },
   rules: {
+    ...valueFlawsPtBR,
+    same_value: "Esse é o dado que já está guardado.",
+    contradicted: "A pessoa tem outro dado desse tipo, e só pode ter um. Corrija ou remova o outro.",
     veto: "Os documentos ou as datas de nascimento divergem. Indique qual valor está errado.",
     already_resolved: "Uma decisão já foi tomada.",
     not_relatives: "Novos indícios sugerem que duas destas pessoas são uma só.",
@@ -181,6 +185,13 @@ export const ptBR: typeof en = {
     title: "Este envio é de outra pessoa",
     why: "Ele passa a ser uma nova pessoa, com os dados que trouxe, e as duas ficam separadas daí em diante.",
     done: "O envio agora é uma pessoa à parte.",
+  },
+  correct: {
+    title: "Corrigir um dado",
+    why: "O dado certo toma o lugar do errado em buscas, exportações e entregas. Ninguém é unificado por isso.",
+    value: "Dado certo",
+    confirm: "Corrigir",
+    done: "O dado foi corrigido.",
   },
   remove: {
     title: "Remover um dado errado",

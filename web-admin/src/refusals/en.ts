@@ -1,5 +1,10 @@
+import { valueFlaws } from "./values.ts";
+
 /** By the reason that the server gives. `first` and `second` are the values that its message quotes. */
 export const en = {
+  ...valueFlaws,
+  lead_incomplete: "Give a name, and at least one contact or document.",
+  personal_in_clear: 'The field "{{first}}" is not encrypted, so it cannot hold an e-mail address, a phone or a CPF.',
   stale: "Somebody else changed this while you had it open. Reload, and make your change again.",
   not_found: "This no longer exists. Reload to see what is there now.",
   name_taken: "That name is already taken.",

@@ -35,6 +35,7 @@ type Viewer = ResultOf<typeof ViewerQuery>["viewer"];
 export type Permission =
   | "reports.funnel.read"
   | `leads.${"list.read" | `contacts.${"reveal" | "export"}` | "attributes.remove" | "merges.read" | "merges.decide" | "matching.manage"}`
+  | `leads.${"list.add" | "attributes.correct"}`
   | `capture.${"properties" | "catalog"}.${"read" | "manage"}`
   | `connectors.${"deliveries.read" | "settings.manage" | "pipelines.manage" | "imports.run"}`
   | `platform.${"users" | "roles" | "units" | "service_accounts" | "settings"}.manage`

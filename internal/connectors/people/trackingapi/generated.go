@@ -22,6 +22,8 @@ const (
 	ChannelWhatsapp Channel = "WHATSAPP"
 	ChannelCheckout Channel = "CHECKOUT"
 	ChannelImport   Channel = "IMPORT"
+	// Typed in by an operator, with `addLead`.
+	ChannelDesk Channel = "DESK"
 )
 
 var AllChannel = []Channel{
@@ -30,6 +32,7 @@ var AllChannel = []Channel{
 	ChannelWhatsapp,
 	ChannelCheckout,
 	ChannelImport,
+	ChannelDesk,
 }
 
 type ConsentState string

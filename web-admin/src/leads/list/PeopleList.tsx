@@ -11,6 +11,7 @@ import type { Column } from "../../ui/RecordTable.tsx";
 import { EnrolledBadge } from "../badges.tsx";
 import { Campaign } from "../Campaign.tsx";
 import { PersonName } from "../PersonName.tsx";
+import { NewLeadButton } from "../desk/NewLeadButton.tsx";
 import { ExportButton } from "./ExportButton.tsx";
 import { toFilter } from "./filter.ts";
 import { ListPage } from "./ListPage.tsx";
@@ -54,7 +55,7 @@ export function PeopleList() {
       columns={columns}
       personOf={(person) => person}
       empty={{ title: t("leads.noPeople"), why: t("leads.noPeopleWhy") }}
-      action={<ExportButton filters={filters} />}
+      action={<><ExportButton filters={filters} /><NewLeadButton /></>}
       page={data?.applicants}
       {...{ error, after, filters, fetching, refresh }}
     />

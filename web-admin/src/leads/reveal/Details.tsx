@@ -6,6 +6,8 @@ import { useTranslation } from "react-i18next";
 import { useDates } from "../../session/viewer.ts";
 import { Fact, Facts } from "../../ui/Facts.tsx";
 import { ConsentBadges } from "../badges.tsx";
+import { ContactLinks } from "./ContactLinks.tsx";
+import { linksOf } from "./links.ts";
 import { punctuate } from "./punctuate.ts";
 import type { PersonDetails } from "./query.ts";
 
@@ -91,13 +93,14 @@ function IdentifierFact({ kind, identifier }: { kind: string; identifier: Identi
 
   return (
     <Fact label={country ? `${kind} (${country})` : kind}>
-      <Group justify="space-between" align="flex-start" wrap="nowrap" gap="xs">
-        <Group gap="0.125rem 0.5rem">
+      <Group align="flex-start" wrap="nowrap" gap={4}>
+        <Group gap="0.125rem 0.5rem" mr="auto">
           <span>{value}</span>
           {!identifier.valid && <Badge color="red">{t("reveal.invalid")}</Badge>}
           {likelyMeant && <Badge color="orange">{t("reveal.slip")}</Badge>}
           {"disputed" in identifier && identifier.disputed && <Badge color="orange">{t("reveal.disputed")}</Badge>}
         </Group>
+        <ContactLinks links={linksOf(identifier)} contact={value} />
         <ActionIcon
           variant="subtle"
           color={copied ? "teal" : "gray"}

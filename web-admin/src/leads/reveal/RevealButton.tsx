@@ -8,6 +8,7 @@ import { type OperationResult, useClient } from "urql";
 import { problemOf } from "../../graph/errors.ts";
 import type { ResultOf } from "../../graph/graphql.ts";
 import type { Attribute } from "../../merges/attributes.ts";
+import { CorrectAttributeDialog } from "../../merges/person/CorrectAttributeDialog.tsx";
 import { RemoveAttributeDialog } from "../../merges/person/RemoveAttributeDialog.tsx";
 import { useStrings } from "../../merges/strings.ts";
 import { useCan } from "../../session/viewer.ts";
@@ -18,16 +19,25 @@ interface Props {
   /** A person's id or a lead's. */
   subject: string;
   disabled?: boolean;
-  /** Called once a value may have been removed. */
+  /** Called once a value may have been corrected or removed. */
   refresh: () => void;
+}
+
+/** What can be done about a wrong value. */
+const editDialogs = { correct: CorrectAttributeDialog, remove: RemoveAttributeDialog };
+
+interface Edit {
+  action: keyof typeof editDialogs;
+  attributes: Attribute[];
 }
 
 /** The only way to a person's contacts and documents. Each opening asks for a purpose, and reads them again. */
 export function RevealButton({ subject, disabled, refresh }: Props) {
   const { t } = useTranslation();
   const [opened, { open, close }] = useDisclosure();
-  const [removable, setRemovable] = useState<Attribute[]>();
+  const [edit, setEdit] = useState<Edit>();
   if (!useCan("leads.contacts.reveal")) return null;
+  const EditDialog = edit && editDialogs[edit.action];
 
   return (
     <>
@@ -38,17 +48,18 @@ export function RevealButton({ subject, disabled, refresh }: Props) {
         opened={opened}
         onClose={close}
         title={t("reveal.open")}
+        size="34rem"
         withCloseButton={false}
         transitionProps={{ exitDuration: 0 }} // Its content is gone at once, and another dialog may follow.
       >
-        {opened && <Reveal subject={subject} close={close} remove={setRemovable} />}
+        {opened && <Reveal subject={subject} close={close} edit={setEdit} />}
       </Modal>
-      {removable && (
-        <RemoveAttributeDialog
-          attributes={removable}
+      {EditDialog && (
+        <EditDialog
+          attributes={edit.attributes}
           refresh={refresh}
           close={() => {
-            setRemovable(undefined);
+            setEdit(undefined);
           }}
         />
       )}
@@ -59,15 +70,16 @@ export function RevealButton({ subject, disabled, refresh }: Props) {
 interface RevealProps {
   subject: string;
   close: () => void;
-  remove: (among: Attribute[]) => void;
+  edit: (edit: Edit) => void;
 }
 
 /** Holds what was revealed in its own state, so that closing the dialog drops it. */
-function Reveal({ subject, close, remove }: RevealProps) {
+function Reveal({ subject, close, edit }: RevealProps) {
   const { t } = useTranslation();
   const words = useStrings();
   const client = useClient();
-  const removes = useCan("leads.attributes.remove");
+  const allowed = { correct: useCan("leads.attributes.correct"), remove: useCan("leads.attributes.remove") };
+  const actions = (["correct", "remove"] as const).filter((action) => allowed[action]);
   const [purpose, setPurpose] = useState<Purpose | null>(null);
   const [sending, setSending] = useState(false);
   const [answer, setAnswer] = useState<OperationResult<ResultOf<typeof RevealQuery>>>();
@@ -76,7 +88,7 @@ function Reveal({ subject, close, remove }: RevealProps) {
     event.preventDefault();
     if (!purpose) return;
     setSending(true);
-    setAnswer(await client.query(RevealQuery, { ref: subject, purpose, removes }));
+    setAnswer(await client.query(RevealQuery, { ref: subject, purpose, edits: actions.length > 0 }));
     setSending(false);
   }
 
@@ -88,17 +100,18 @@ function Reveal({ subject, close, remove }: RevealProps) {
         <Details details={details} />
         <LogNote text={t("reveal.logged", { purpose: t(`reveal.purposes.${purpose}`) })} />
         <Group gap="xs">
-          {attributes.length > 0 && (
+          {attributes.length > 0 && actions.map((action) => (
             <Button
+              key={action}
               variant="default"
               onClick={() => {
                 close();
-                remove(attributes);
+                edit({ action, attributes });
               }}
             >
-              {words("remove.title")}
+              {words(`${action}.title`)}
             </Button>
-          )}
+          ))}
           <Button variant="default" ml="auto" autoFocus onClick={close}>
             {t("reveal.close")}
           </Button>

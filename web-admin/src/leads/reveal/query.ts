@@ -1,7 +1,7 @@
 import { graphql, type ResultOf } from "../../graph/graphql.ts";
 
 export const RevealQuery = graphql(`
-  query Reveal($ref: ID!, $purpose: Purpose!, $removes: Boolean!) {
+  query Reveal($ref: ID!, $purpose: Purpose!, $edits: Boolean!) {
     revealPerson(ref: $ref, purpose: $purpose) {
       name
       socialName
@@ -29,7 +29,7 @@ export const RevealQuery = graphql(`
         valid
         disputed
       }
-      attributes @include(if: $removes) {
+      attributes @include(if: $edits) {
         id
         kind
         value

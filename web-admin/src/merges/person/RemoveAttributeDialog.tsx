@@ -1,12 +1,12 @@
-import { Radio, Stack } from "@mantine/core";
 import { useState } from "react";
 import { useClient } from "urql";
 
 import { graphql } from "../../graph/graphql.ts";
-import { type Attribute, useAttributeText } from "../attributes.ts";
+import type { Attribute } from "../attributes.ts";
 import { CommandFields } from "../command/command.ts";
 import { CommandDialog } from "../command/CommandDialog.tsx";
 import { useStrings } from "../strings.ts";
+import { AttributeChoice } from "./AttributeChoice.tsx";
 
 const RemoveMutation = graphql(
   `
@@ -28,7 +28,6 @@ interface Props {
 export function RemoveAttributeDialog({ attributes, close, refresh }: Props) {
   const t = useStrings();
   const client = useClient();
-  const write = useAttributeText();
   const [id, setId] = useState("");
   return (
     <CommandDialog
@@ -37,18 +36,7 @@ export function RemoveAttributeDialog({ attributes, close, refresh }: Props) {
       confirm={t("remove.confirm")}
       done={t("remove.done")}
       fields={() => (
-        <Radio.Group label={t("remove.which")} value={id} onChange={setId}>
-          <Stack gap="xs" mt="xs">
-            {attributes.map((attribute) => (
-              <Radio
-                key={attribute.id}
-                required
-                value={attribute.id}
-                label={`${t(`kinds.${attribute.kind}`)}: ${write(attribute)}`}
-              />
-            ))}
-          </Stack>
-        </Radio.Group>
+        <AttributeChoice attributes={attributes} chosenId={id} choose={(chosen) => { setId(chosen.id); }} />
       )}
       send={(reason, key) => client.mutation(RemoveMutation, { id, reason, key })}
       {...{ close, refresh }}
