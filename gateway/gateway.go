@@ -100,6 +100,8 @@ func newHandler(ctx context.Context, cfg Config, timeout time.Duration) (http.Ha
 	mux.Handle("GET /.well-known/jwks.json", publicKeys(cfg.Verifier))
 	mux.Handle("POST /imports", imports)
 	mux.Handle("POST /imports/preview", imports)
+	mux.Handle("POST /imports/enrolments", imports)
+	mux.Handle("POST /imports/enrolments/preview", imports)
 	for _, path := range []string{"login", "logout", "tenants", "switch", "link", "accept", "password", "token"} {
 		mux.Handle("/auth/"+path, signIn)
 	}

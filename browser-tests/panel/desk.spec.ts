@@ -36,7 +36,12 @@ test("a new lead is checked, warns of a duplicate, and opens its person's page",
   await expect(page.getByRole("main")).toContainText("Medicina");
 });
 
-test("an operator who may not reveal adds a lead, and searches for nobody", async ({ page, panel, tenant, request }) => {
+test("an operator who may not reveal adds a lead, and searches for nobody", async ({
+  page,
+  panel,
+  tenant,
+  request,
+}) => {
   const operator = newOperator();
   await enrol(request, tenant.admin, operator, ["leads.list.read", "leads.list.add"]);
   const rui = newApplicant("Rui");

@@ -20,7 +20,7 @@ func importCommand() *cobra.Command {
 	var flags importFlags
 	cmd := &cobra.Command{
 		Use:   "import FILE (--dry-run | --tenant ID --actor NAME)",
-		Short: "Import leads from a CSV or xlsx file",
+		Short: "Import leads or enrolments from a CSV or xlsx file",
 		Args:  cobra.ExactArgs(1),
 		RunE:  withSettings(flags.run),
 	}
@@ -110,6 +110,12 @@ func printImport(cmd *cobra.Command, run *imports.Import, file *leadfile.File) {
 	}
 	for _, note := range describeReading(file) {
 		cmd.Println(note)
+	}
+	if run.HasEnrolments {
+		cmd.Printf("%d rows: %d accepted, %d skipped. They are matched in the background.\n",
+			run.Total, run.Accepted, run.Skipped)
+		cmd.Printf("The panel shows what became of each, under Connectors, Enrolments. The file's id is %s.\n", run.ID)
+		return
 	}
 	cmd.Printf("%d rows: %d accepted, %d imported before, %d skipped. They find their people in the background.\n",
 		run.Total, run.Accepted, run.Repeated, run.Skipped)

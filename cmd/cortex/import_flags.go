@@ -14,14 +14,16 @@ import (
 	"cortex/internal/platform/words"
 )
 
-// fileFlags say how a file of leads is to be read.
+// fileFlags say how a file is to be read.
 type fileFlags struct {
 	mapping                []string
 	sheet, dates, encoding string
+	enrolments             bool
 }
 
 func (f *fileFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
+	flags.BoolVar(&f.enrolments, "enrolments", false, "the rows are enrolments from the academic system, and not leads")
 	flags.StringArrayVar(&f.mapping, "map", nil, `where a column goes, as "Column name=target"; repeat it for each`)
 	flags.StringVar(&f.sheet, "sheet", "", "the workbook's sheet; by default, the first that has leads")
 	flags.StringVar(&f.dates, "dates", "", "day_first or month_first; by default, what each column's dates show")
@@ -36,6 +38,9 @@ func (f *fileFlags) open(source *os.File, options leadfile.Options) (*leadfile.F
 	}
 	if !info.Mode().IsRegular() {
 		return nil, errors.New(source.Name() + " is not a file: save the rows in one first")
+	}
+	if f.enrolments {
+		options = options.ForEnrolments()
 	}
 	options.Sheet = f.sheet
 	options.DateOrder = leadfile.DateOrder(f.dates)

@@ -113,5 +113,18 @@ func appendRow(line []byte, row leadfile.Row) []byte {
 	for _, key := range slices.Sorted(maps.Keys(row.Fields)) {
 		add(leadfile.Target(key), row.Fields[key])
 	}
+
+	enrolment := row.Enrolment
+	if !enrolment.Noon.IsZero() {
+		add(leadfile.EnrolmentDate, enrolment.Noon.Format(time.DateOnly))
+	}
+	add(leadfile.EnrolmentProduct, enrolment.Product)
+	if enrolment.Amount != nil {
+		add(leadfile.EnrolmentAmount, enrolment.Amount.String())
+	}
+	add(leadfile.EnrolmentID, enrolment.ExternalID)
+	if enrolment.IsCancelled {
+		add(leadfile.EnrolmentStatus, "cancelled")
+	}
 	return append(line, '\n')
 }

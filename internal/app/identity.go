@@ -68,6 +68,7 @@ func (s *service) identity(ctx context.Context) error {
 	s.consume(ctx, facts.CommandsQueue, handlers.Commands()...)
 	s.consume(ctx, facts.OutsidePeopleQueue, handlers.OutsideFacts()...)
 	s.consume(ctx, facts.EnrolmentReportsQueue, handlers.EnrolmentReports()...)
+	s.consumeConfirming(ctx, facts.EnrolmentRowsQueue, handlers.EnrolmentRows())
 	s.consumeConfirming(ctx, facts.ReferencesQueue, handlers.Cards())
 	s.consumeConfirming(ctx, facts.EnrolmentsQueue, handlers.Orders())
 

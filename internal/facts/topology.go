@@ -115,6 +115,10 @@ var (
 		Name: "tracking-ingestion__contact-imported", Reader: Tracking,
 		Exchange: ContactsExchange, Keys: []string{string(ContactImported)},
 	}
+	EnrolmentRowsQueue = broker.Queue{
+		Name: "identity-ingestion__enrolment-rows", Reader: Identity,
+		Exchange: ContactsExchange, Keys: []string{string(EnrolmentRowImported)},
+	}
 	OrdersQueue = broker.Queue{
 		Name: "tracking-order__purchase-facts", Reader: Tracking,
 		Exchange: OrderExchange, Keys: []string{string(OrderApproved), string(OrderRefunded)},
@@ -185,6 +189,7 @@ var Topology = broker.Topology{
 		TrackingReportsQueue,
 		ConnectorsReportsQueue,
 		ImportsQueue,
+		EnrolmentRowsQueue,
 		OrdersQueue,
 		ConnectorConfigQueue,
 		MilestonesQueue,

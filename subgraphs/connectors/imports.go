@@ -12,8 +12,18 @@ import (
 )
 
 func (q query) Imports(ctx context.Context, first int, after *string) (*model.ImportConnection, error) {
+	return q.listImports(ctx, imports.Filter{}, first, after)
+}
+
+func (q query) EnrolmentFiles(ctx context.Context, first int, after *string) (*model.ImportConnection, error) {
+	return q.listImports(ctx, imports.Filter{HasEnrolments: true}, first, after)
+}
+
+func (q query) listImports(
+	ctx context.Context, filter imports.Filter, first int, after *string,
+) (*model.ImportConnection, error) {
 	all, err := graph.Page(first, after, presentImport, func(request page.Request) ([]imports.Import, error) {
-		return imports.List(ctx, q.queue.DB, graph.Caller(ctx).Tenant, nil, request)
+		return imports.List(ctx, q.queue.DB, graph.Caller(ctx).Tenant, filter, request)
 	})
 	if err != nil {
 		return nil, err
@@ -22,7 +32,15 @@ func (q query) Imports(ctx context.Context, first int, after *string) (*model.Im
 }
 
 func (q query) Import(ctx context.Context, id uuid.UUID) (*model.Import, error) {
-	found, err := imports.List(ctx, q.queue.DB, graph.Caller(ctx).Tenant, &id, page.First(1))
+	return q.findImport(ctx, imports.Filter{ID: &id})
+}
+
+func (q query) EnrolmentFile(ctx context.Context, id uuid.UUID) (*model.Import, error) {
+	return q.findImport(ctx, imports.Filter{HasEnrolments: true, ID: &id})
+}
+
+func (q query) findImport(ctx context.Context, filter imports.Filter) (*model.Import, error) {
+	found, err := imports.List(ctx, q.queue.DB, graph.Caller(ctx).Tenant, filter, page.First(1))
 	if err != nil {
 		return nil, err
 	}

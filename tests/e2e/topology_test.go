@@ -21,9 +21,10 @@ func TestSealedDataGoesByDirectExchangesEachKindToOneQueue(t *testing.T) {
 		}
 	}
 	require.Equal(t, map[string][]string{
-		"tracking.lead.identified":    {"tracking-pii", "identity-ingestion__lead-identified", "identity"},
-		"connectors.contact.received": {"connectors-pii", "tracking-ingestion__contact-received", "tracking"},
-		"connectors.contact.imported": {"connectors-pii", "tracking-ingestion__contact-imported", "tracking"},
+		"tracking.lead.identified":          {"tracking-pii", "identity-ingestion__lead-identified", "identity"},
+		"connectors.contact.received":       {"connectors-pii", "tracking-ingestion__contact-received", "tracking"},
+		"connectors.contact.imported":       {"connectors-pii", "tracking-ingestion__contact-imported", "tracking"},
+		"connectors.enrolment_row.imported": {"connectors-pii", "identity-ingestion__enrolment-rows", "identity"},
 	}, routes)
 }
 

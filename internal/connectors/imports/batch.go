@@ -28,8 +28,14 @@ type keyedRow struct {
 type batch struct {
 	store   intake.Store
 	run     *Import
+	maker   keyMaker
 	history history
 	rows    []keyedRow
+}
+
+func (b *batch) add(row leadfile.Row) (size int) {
+	b.rows = append(b.rows, keyedRow{Row: row, keys: b.maker.keysOf(row)})
+	return len(b.rows)
 }
 
 // commit stores the rows and the import's counts in one transaction, and empties the batch.
@@ -55,18 +61,22 @@ func (b *batch) commit(ctx context.Context) error {
 		if err := b.store.AcceptIn(ctx, tx, b.run.ID, items); err != nil {
 			return err
 		}
-		b.run.UpdatedAt = time.Now()
-		_, err := tx.NewUpdate().Model(b.run).
-			Column("accepted", "repeated", "skipped", "problems", "updated_at").
-			WherePK().
-			Exec(ctx)
-		return err
+		return b.run.saveCounts(ctx, tx)
 	})
 	if err != nil {
 		return fmt.Errorf("store the rows: %w", err)
 	}
 	b.rows = nil
 	return nil
+}
+
+func (i *Import) saveCounts(ctx context.Context, tx *postgres.Tx) error {
+	i.UpdatedAt = time.Now()
+	_, err := tx.NewUpdate().Model(i).
+		Column("accepted", "repeated", "skipped", "problems", "updated_at").
+		WherePK().
+		Exec(ctx)
+	return err
 }
 
 func (i *Import) count(o outcome) {

@@ -3,6 +3,8 @@
 //
 // Begin with [Run]. A file can be imported twice without adding anybody: keys.go derives the keys that a row is known
 // by, and recognise.go decides from them whether it is new. routes.go takes uploads over HTTP.
+//
+// The rows of a file of enrolments become no submissions: enrolments.go sends them to identity.
 package imports
 
 import (
@@ -87,21 +89,21 @@ func Run(
 	// The name is redacted before it is cut, since the cut could leave half of an address.
 	name, _ = pii.Redact(name)
 	run := &Import{
-		ID:        id,
-		TenantID:  actor.Tenant,
-		FileName:  words.Truncate(name, maxFileName),
-		Total:     file.Count,
-		ActorName: actor.Name,
-		CreatedBy: actor.ID,
-		HeaderKey: headerKey(store, actor.Tenant, file),
-		Mapping:   file.Mapping(),
+		ID:            id,
+		TenantID:      actor.Tenant,
+		FileName:      words.Truncate(name, maxFileName),
+		Total:         file.Count,
+		ActorName:     actor.Name,
+		CreatedBy:     actor.ID,
+		HeaderKey:     headerKey(store, actor.Tenant, file),
+		Mapping:       file.Mapping(),
+		HasEnrolments: file.HasEnrolments(),
 	}
 	hasReleasedRows, err := begin(ctx, store.DB, run)
 	if err != nil {
 		return nil, err
 	}
-	maker := newKeyMaker(store, actor.Tenant, file, hasReleasedRows)
-	next := batch{store: store, run: run, history: history{taken: map[uuid.UUID]bool{}}}
+	next := newBatch(store, run, file, hasReleasedRows)
 	for row, err := range file.Rows() {
 		if err != nil {
 			return nil, err
@@ -111,8 +113,7 @@ func Run(
 			run.Skipped++
 			continue
 		}
-		next.rows = append(next.rows, keyedRow{Row: row, keys: maker.keysOf(row)})
-		if len(next.rows) == batchSize {
+		if next.add(row) == batchSize {
 			if err := next.commit(ctx); err != nil {
 				return nil, err
 			}
@@ -124,6 +125,25 @@ func Run(
 	}
 	progress(run)
 	return run, nil
+}
+
+// rowBatch collects the rows of one kind of file.
+type rowBatch interface {
+	add(row leadfile.Row) (size int)
+	// commit stores the rows and the import's counts in one transaction, and empties the batch.
+	commit(ctx context.Context) error
+}
+
+func newBatch(store intake.Store, run *Import, file *leadfile.File, hasReleasedRows bool) rowBatch {
+	if file.HasEnrolments() {
+		return &enrolmentBatch{store: store, run: run}
+	}
+	return &batch{
+		store:   store,
+		run:     run,
+		maker:   newKeyMaker(store, run.TenantID, file, hasReleasedRows),
+		history: history{taken: map[uuid.UUID]bool{}},
+	}
 }
 
 // begin records an import, and reports whether the tenant has any of version 0.1.0.

@@ -14,7 +14,11 @@ import (
 // headerKey identifies the files that have the same header. It is a keyed hash, because in a file with no header
 // somebody's name may be taken for a heading.
 func headerKey(store intake.Store, tenant uuid.UUID, file *leadfile.File) uuid.UUID {
-	return store.ID(tenant, append([]string{"import header"}, file.Headings()...)...)
+	kind := "import header"
+	if file.HasEnrolments() {
+		kind = "enrolments header"
+	}
+	return store.ID(tenant, append([]string{kind}, file.Headings()...)...)
 }
 
 // RecallMapping maps a file's columns as they were mapped in the tenant's last import with the same header.

@@ -9,6 +9,7 @@ import (
 	"cortex/internal/connectors/leadfile"
 	"cortex/internal/facts"
 	"cortex/internal/platform/fault"
+	"cortex/internal/platform/money"
 	"cortex/internal/shared/pii"
 )
 
@@ -22,6 +23,16 @@ type previewedRow struct {
 	ClickIDs    map[string]string     `json:"click_ids,omitempty"`
 	Consent     facts.Consent         `json:"consent,omitzero"`
 	SubmittedAt time.Time             `json:"submitted_at,omitzero"`
+	Enrolment   previewedEnrolment    `json:"enrolment,omitzero"`
+}
+
+// previewedEnrolment is [leadfile.Enrolment] as JSON.
+type previewedEnrolment struct {
+	Noon        time.Time      `json:"noon,omitzero"`
+	Product     string         `json:"product,omitempty"`
+	Amount      *money.Decimal `json:"amount,omitempty"`
+	ExternalID  string         `json:"external_id,omitempty"`
+	IsCancelled bool           `json:"cancelled,omitempty"`
 }
 
 // preview stores nothing, and shows the caller only their own file.
@@ -33,7 +44,7 @@ func preview(u upload) (any, error) {
 	answer := map[string]any{
 		"columns":       columns,
 		"total":         u.file.Count,
-		"targets":       leadfile.Targets(),
+		"targets":       u.file.Targets(),
 		"business_keys": append([]string{}, slices.Sorted(maps.Keys(u.options.BusinessKeys))...),
 		"remembered":    u.file.Recalled,
 		"dates":         u.file.DateReadings(),
@@ -83,5 +94,6 @@ func previewRow(row leadfile.Row) previewedRow {
 		ClickIDs:    row.ClickIDs,
 		Consent:     consentOf(row),
 		SubmittedAt: row.SubmittedAt,
+		Enrolment:   previewedEnrolment(row.Enrolment),
 	}
 }

@@ -30,9 +30,11 @@ type Import struct {
 	// HeaderKey is a keyed hash of the file's headings, and Mapping is offered for the next file that has them.
 	HeaderKey uuid.UUID        `bun:",nullzero"`
 	Mapping   leadfile.Mapping `bun:"type:jsonb"`
-	CreatedBy uuid.UUID
-	CreatedAt time.Time `bun:",nullzero"`
-	UpdatedAt time.Time `bun:",nullzero"`
+	// HasEnrolments marks a file of enrolments. Identity keeps what became of each accepted row.
+	HasEnrolments bool
+	CreatedBy     uuid.UUID
+	CreatedAt     time.Time `bun:",nullzero"`
+	UpdatedAt     time.Time `bun:",nullzero"`
 }
 
 // Problem is something wrong with a row. It never holds a value.
@@ -94,18 +96,26 @@ const matchedRows = `
 		WHERE source_id = run.id AND awaits_person AND created_at > now() - interval '7 days'
 	) AS matched`
 
-// List returns a tenant's imports, newest first, or only one if it is given an id.
+// Filter says which imports to list.
+type Filter struct {
+	HasEnrolments bool
+	// ID is nil for all of them.
+	ID *uuid.UUID
+}
+
+// List returns a tenant's imports, newest first.
 func List(
 	ctx context.Context,
 	db *postgres.DB,
 	tenant uuid.UUID,
-	id *uuid.UUID,
+	filter Filter,
 	request page.Request,
 ) (all []Import, err error) {
 	err = db.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
 		query := tx.NewSelect().Model(&all).ColumnExpr("run.*").ColumnExpr(matchedRows)
-		if id != nil {
-			query.Where("id = ?", id)
+		query.Where("has_enrolments = ?", filter.HasEnrolments)
+		if filter.ID != nil {
+			query.Where("id = ?", filter.ID)
 		}
 		return query.Apply(request.Of("created_at", "id")).Scan(ctx)
 	})

@@ -23,10 +23,20 @@ import (
 )
 
 const (
-	permission = "connectors.imports.run"
 	// maxUploads bounds memory, which is the only place where a file is held.
 	maxUploads   = 2
 	uploadWindow = 15 * time.Minute
+)
+
+// fileKind is what a route takes, and who may send it.
+type fileKind struct {
+	permission    string
+	hasEnrolments bool
+}
+
+var (
+	ofLeads      = fileKind{permission: "connectors.imports.run"}
+	ofEnrolments = fileKind{permission: "connectors.enrolments.import", hasEnrolments: true}
 )
 
 // Routes take files from the gateway. The body is the file.
@@ -44,8 +54,10 @@ func NewRoutes(store intake.Store, verifier *token.Verifier, log *slog.Logger) R
 
 // Mount adds the routes.
 func (s Routes) Mount(router chi.Router) {
-	router.Post("/imports", s.withFile(s.run))
-	router.Post("/imports/preview", s.withFile(preview))
+	router.Post("/imports", s.withFile(ofLeads, s.run))
+	router.Post("/imports/preview", s.withFile(ofLeads, preview))
+	router.Post("/imports/enrolments", s.withFile(ofEnrolments, s.run))
+	router.Post("/imports/enrolments/preview", s.withFile(ofEnrolments, preview))
 }
 
 // upload is a request whose caller has been checked, and whose file has been opened and mapped.
@@ -58,13 +70,13 @@ type upload struct {
 }
 
 // withFile checks the caller, reads their file, and sends what answer returns.
-func (s Routes) withFile(answer func(upload) (any, error)) http.HandlerFunc {
+func (s Routes) withFile(kind fileKind, answer func(upload) (any, error)) http.HandlerFunc {
 	return httpserver.Handle(s.log, func(w http.ResponseWriter, r *http.Request) error {
 		caller, err := s.verifier.Verify(r.Header)
 		if err != nil {
 			return err
 		}
-		if err := caller.Require(permission); err != nil {
+		if err := caller.Require(kind.permission); err != nil {
 			return err
 		}
 		if r.ContentLength > leadfile.MaxBytes {
@@ -76,7 +88,7 @@ func (s Routes) withFile(answer func(upload) (any, error)) http.HandlerFunc {
 		defer s.uploads.Release(1)
 		httpserver.Allow(w, uploadWindow)
 
-		uploaded, err := s.readUpload(w, r, caller)
+		uploaded, err := s.readUpload(w, r, caller, kind)
 		if err != nil {
 			return err
 		}
@@ -90,10 +102,13 @@ func (s Routes) withFile(answer func(upload) (any, error)) http.HandlerFunc {
 }
 
 // readUpload opens the file. The request's mapping is applied over the one that was last used for the same header.
-func (s Routes) readUpload(w http.ResponseWriter, r *http.Request, caller token.Caller) (upload, error) {
+func (s Routes) readUpload(w http.ResponseWriter, r *http.Request, caller token.Caller, kind fileKind) (upload, error) {
 	options, err := Options(r.Context(), s.store.DB, caller.Tenant)
 	if err != nil {
 		return upload{}, err
+	}
+	if kind.hasEnrolments {
+		options = options.ForEnrolments()
 	}
 	query := r.URL.Query()
 	options.Sheet = query.Get("sheet")

@@ -48,7 +48,7 @@ func newInboxRow(tenant, submission uuid.UUID, fact broker.Fact, now time.Time) 
 		TenantID:     tenant,
 		ID:           ids.New(),
 		SubmissionID: submission,
-		IsImported:   fact.Type == string(facts.ContactImported),
+		IsImported:   fact.Type == string(facts.ContactImported) || fact.Type == string(facts.EnrolmentRowImported),
 		LaneID:       laneOf(fact),
 		CreatedAt:    now,
 	}
@@ -60,11 +60,14 @@ var contactsLane = uuid.Max
 
 // laneOf gives each import a lane of its own. Cards, moves and orders share the zero one.
 func laneOf(fact broker.Fact) uuid.UUID {
-	contact, isContact := fact.Data.(facts.Contact)
-	if !isContact {
+	switch data := fact.Data.(type) {
+	case facts.Contact:
+		return cmp.Or(data.ImportID, contactsLane)
+	case facts.EnrolmentRow:
+		return data.ImportID
+	default:
 		return uuid.Nil
 	}
-	return cmp.Or(contact.ImportID, contactsLane)
 }
 
 // Inbox sends the facts of accepted items, until every service that reads one has confirmed it.

@@ -129,8 +129,11 @@ func (f *File) checkChoice(i int, target Target) error {
 			"the mapping names column %d, and the file has %d", i+1, len(f.Columns))
 	}
 	column := f.Columns[i]
+	if f.HasEnrolments() {
+		return f.checkEnrolmentChoice(column, target)
+	}
 	key := string(target)
-	if target.IsBusinessKey() && !isUsableKey(key, f.options.BusinessKeys) {
+	if target.isEnrolment() || target.IsBusinessKey() && !isUsableKey(key, f.options.BusinessKeys) {
 		return fault.BadInput.Because(
 			"map_unknown_target",
 			"column %q is mapped to %q, which is neither a catalogued business key nor one of %v",

@@ -29,13 +29,20 @@ func (f *File) guessTargets(rows sample) {
 			f.Columns[i].Target = Ignore
 		}
 	}
-	f.findTimeColumns(rows)
-	f.findCampaignColumns()
+	if f.HasEnrolments() {
+		f.findEnrolmentColumns()
+	} else {
+		f.findTimeColumns(rows)
+		f.findCampaignColumns()
+	}
 
 	form := newForm(f.Columns, f.options.BusinessKeys)
 	for i, column := range f.Columns {
 		if column.Target == "" {
 			f.Columns[i].Target = form.vote(i, rows[i])
+		}
+		if f.HasEnrolments() && !f.Columns[i].Target.fitsEnrolments() {
+			f.Columns[i].Target = Ignore
 		}
 	}
 	f.ignoreEmptyRivals(rows)

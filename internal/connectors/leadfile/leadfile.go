@@ -55,6 +55,15 @@ type Options struct {
 	DateOrder DateOrder
 	// Encoding is for text that has no byte order mark.
 	Encoding Encoding
+	// Enrolments says that the rows are enrolments, and not leads. See enrolment.go.
+	Enrolments bool
+}
+
+// ForEnrolments returns the options for a file of enrolments, which has no business fields.
+func (o Options) ForEnrolments() Options {
+	o.Enrolments = true
+	o.BusinessKeys = words.Set{}
+	return o
 }
 
 func (o Options) check() error {

@@ -18,6 +18,13 @@ const (
 	WrongEncoding  = "wrong_encoding"
 	UnclearConsent = "unclear_consent"
 	TestLead       = "test_lead"
+
+	// These are only in a file of enrolments, and each skips its row.
+	InvalidDate     = "invalid_date"
+	InvalidAmount   = "invalid_amount"
+	LostID          = "lost_id"
+	PersonalProduct = "personal_product"
+	UnclearStatus   = "unclear_status"
 )
 
 var causes = map[string]string{
@@ -35,6 +42,13 @@ var causes = map[string]string{
 		"encoding, or save it as CSV (UTF-8)",
 	UnclearConsent: "the value is neither a yes nor a no, so it is no answer",
 	TestLead:       "the row is an ad platform's test lead, and is skipped",
+
+	InvalidDate:   "the value is not a past date, so the row is skipped",
+	InvalidAmount: "the value is not plainly an amount, so the row is skipped; write it as 1500 or 1.500,00",
+	LostID: "a spreadsheet wrote the id in scientific notation and lost digits, so the row is skipped; " +
+		"format the column as text in the original and save it again",
+	PersonalProduct: "the product holds an e-mail address, a phone or a CPF, so the row is skipped",
+	UnclearStatus:   "the status says neither enrolled nor cancelled, so the row is skipped",
 }
 
 // Problem is something wrong with a row. It never holds a value.

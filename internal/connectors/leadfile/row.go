@@ -27,7 +27,9 @@ type Row struct {
 	Consent formfields.Consent
 	// SubmittedAt is in UTC, or zero if the row does not say.
 	SubmittedAt time.Time
-	Problems    []Problem
+	// Enrolment is zero in a file of leads.
+	Enrolment Enrolment
+	Problems  []Problem
 
 	record record
 }
@@ -90,6 +92,9 @@ func (f *File) readRow(rec record) Row {
 		row.addTime(others)
 	}
 	row.addCampaign(others)
+	if f.HasEnrolments() {
+		f.addEnrolment(&row, others)
+	}
 	if !f.isReleased {
 		personal = withoutTitle(personal)
 	}
@@ -108,7 +113,8 @@ func (f *File) readRow(rec record) Row {
 }
 
 // readCells adds consent and business fields to the row, since each of those cells can be read by itself.
-// It returns the cells that must be read together: the person's data, and the others, which are time and campaign.
+// It returns the cells that must be read together: the person's data, and the others, which are time, campaign
+// and enrolment.
 func (f *File) readCells(row *Row, rec record) (personal, others []entry) {
 	for i := range f.Columns {
 		column := &f.Columns[i]
@@ -130,6 +136,9 @@ func (f *File) readCells(row *Row, rec record) (personal, others []entry) {
 		case column.Target.IsBusinessKey():
 			e.value = oneLine(rec.shownCell(i))
 			row.addField(e)
+		case column.Target == EnrolmentID && words.Digits(rec.shownCell(i)) == rec.shownCell(i):
+			e.value = rec.shownCell(i) // with the leading zeros that a workbook's format gives it
+			others = append(others, e)
 		case column.Target == UTMID && !f.isReleased:
 			e.value = idPrefix.ReplaceAllString(oneLine(e.value), "$1")
 			others = f.appendDigits(others, row, e)

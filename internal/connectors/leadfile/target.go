@@ -72,7 +72,8 @@ func Targets() []Target {
 
 // IsBusinessKey reports whether the column's values go to [Row.Fields].
 func (t Target) IsBusinessKey() bool {
-	return !t.isPersonal() && !t.isCampaign() && !t.isConsent() && t != SubmittedAt && t != SubmittedTime && t != Ignore
+	isTime := t == SubmittedAt || t == SubmittedTime
+	return !t.isPersonal() && !t.isCampaign() && !t.isConsent() && !t.isEnrolment() && !isTime && t != Ignore
 }
 
 func (t Target) is(kind pii.Kind) bool { return t == Target(kind) }
@@ -104,7 +105,7 @@ func (t Target) identifies() bool {
 
 func (t Target) isConsent() bool { return formfields.Target(t).IsConsent() }
 
-func (t Target) isDate() bool { return t.is(pii.BirthDate) || t == SubmittedAt }
+func (t Target) isDate() bool { return t.is(pii.BirthDate) || t == SubmittedAt || t == EnrolmentDate }
 
 func (t Target) isUTM() bool { return slices.Contains(utmTargets, t) }
 
@@ -116,7 +117,8 @@ func (t Target) isCampaign() bool { return t.isUTM() || t.isClickID() || t.isTra
 
 // isSingle reports whether only one column may have it.
 func (t Target) isSingle() bool {
-	return !t.isContact() && !t.is(pii.GuardianName) && !t.IsBusinessKey() && !t.isConsent() && t != Ignore
+	isAnswer := t.isConsent() || t == EnrolmentCancelled
+	return !t.isContact() && !t.is(pii.GuardianName) && !t.IsBusinessKey() && !isAnswer && t != Ignore
 }
 
 // fieldOf returns the field of a campaign that a UTM target fills. It panics for any other target.

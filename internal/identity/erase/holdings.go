@@ -34,6 +34,7 @@ var Holdings = erasure.Places{
 	{Table: "presences", Where: `subject_id = ANY (?people) OR subject_id = ANY (?submissions)`},
 	{Table: "external_refs", Where: `subject_id = ANY (?people) OR subject_id = ANY (?submissions)`},
 	{Table: "merge_candidates", Where: `person_a = ANY (?people) OR person_b = ANY (?people)`},
+	{Table: "enrolment_row_candidates", Where: `person_id = ANY (?people)`},
 	{Table: "consent_withdrawals", Where: `lead_id = ANY (?own_leads)`},
 	{Table: "lead_registry", Where: `lead_id = ANY (?own_leads)`},
 	{

@@ -15,6 +15,8 @@ const (
 	anonymousLeadMonths = 6
 	// erasedTraitsDays is far longer than a submission waits, even for somebody to look at it.
 	erasedTraitsDays = 90
+	// enrolmentRowsDays is how long an operator can see what became of a spreadsheet's rows.
+	enrolmentRowsDays = 90
 )
 
 // deleteAnonymousLeads deletes a batch of the leads that have no submission, and have not changed since a time.
@@ -50,6 +52,8 @@ func Expire(ctx context.Context, db *postgres.DB, now time.Time) error {
 	expire("anonymous leads", deleteAnonymousLeads, leadCutoff)
 	expire("orphaned refunds", deleteOrphanedRefunds, leadCutoff)
 	expire("erased people's hashes", `DELETE FROM erased_traits WHERE erased_at < ?`, traitsCutoff)
+	expire("the rows of spreadsheets", `DELETE FROM enrolment_rows WHERE created_at < ?`,
+		now.AddDate(0, 0, -enrolmentRowsDays))
 	expire("exports", `DELETE FROM exports WHERE created_at < ?`, exportCutoff)
 	expire("the parts of exports", `DELETE FROM export_parts WHERE created_at < ?`, exportCutoff)
 	expire("the rows of exports", `DELETE FROM export_rows WHERE created_at < ?`, exportCutoff)

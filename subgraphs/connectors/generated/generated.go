@@ -9,6 +9,7 @@ import (
 	"cortex/internal/platform/graph"
 	"cortex/internal/platform/page"
 	"cortex/internal/shared/erasure"
+	"cortex/internal/shared/identifier"
 	"cortex/subgraphs/connectors/model"
 	"encoding/json"
 	"errors"
@@ -70,12 +71,16 @@ type MutationResolver interface {
 	ResendDelivery(ctx context.Context, id uuid.UUID) (*model.Delivery, error)
 	ResendFailed(ctx context.Context, connectorID uuid.UUID) (int, error)
 	TestConnector(ctx context.Context, id uuid.UUID) (*model.Delivery, error)
+	AddLead(ctx context.Context, input model.NewLeadInput, idempotencyKey string) (*model.AddedLead, error)
 }
 type QueryResolver interface {
 	Deliveries(ctx context.Context, connectorID *uuid.UUID, status *model.DeliveryStatus, first int, after *string) (*model.DeliveryConnection, error)
 	Delivery(ctx context.Context, id uuid.UUID) (*model.Delivery, error)
+	NewLeadFields(ctx context.Context) ([]*model.NewLeadField, error)
 	Imports(ctx context.Context, first int, after *string) (*model.ImportConnection, error)
 	Import(ctx context.Context, id uuid.UUID) (*model.Import, error)
+	EnrolmentFiles(ctx context.Context, first int, after *string) (*model.ImportConnection, error)
+	EnrolmentFile(ctx context.Context, id uuid.UUID) (*model.Import, error)
 }
 type SubjectAccessResolver interface {
 	Connectors(ctx context.Context, obj *model.SubjectAccess) (json.RawMessage, error)
@@ -109,7 +114,10 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("CampaignFilter", ec.unmarshalInputCampaignFilter),
 			graphql.NewInputUnmarshaler("ConnectorByIDsInput", ec.unmarshalInputConnectorByIDsInput),
 			graphql.NewInputUnmarshaler("ErasurePreviewByIDsInput", ec.unmarshalInputErasurePreviewByIDsInput),
+			graphql.NewInputUnmarshaler("FieldInput", ec.unmarshalInputFieldInput),
 			graphql.NewInputUnmarshaler("Filter", ec.unmarshalInputFilter),
+			graphql.NewInputUnmarshaler("NewLeadInput", ec.unmarshalInputNewLeadInput),
+			graphql.NewInputUnmarshaler("PersonInput", ec.unmarshalInputPersonInput),
 			graphql.NewInputUnmarshaler("SubjectAccessByIDsInput", ec.unmarshalInputSubjectAccessByIDsInput),
 			graphql.NewInputUnmarshaler("ValueFilter", ec.unmarshalInputValueFilter),
 		)
@@ -329,6 +337,24 @@ enum Presence {
 
 "An exact amount with two decimals, as a string: ` + "`" + `1499.90` + "`" + `. As input, ` + "`" + `R$ 1.499,90` + "`" + ` is read too."
 scalar Decimal
+
+"A person as an operator describes them. A blank value is left out, and none may have more than 255 characters."
+input PersonInput {
+  name: String
+  socialName: String
+  "Such as 14/03/2006 or 2006-03-14."
+  birthDate: String
+  emails: [String!]
+  phones: [String!]
+  cpf: String
+  rg: String
+  passport: String
+  "The passport's issuer, such as PT."
+  passportCountry: String
+  guardianName: String
+  guardianEmail: String
+  guardianPhone: String
+}
 `, BuiltIn: false},
 	{Name: "../../../schema/connectors/deliveries.graphqls", Input: `type Query {
   "What was or will be sent to CRMs and ad platforms in the last 90 days, newest first."
@@ -415,10 +441,56 @@ type SubjectAccess @key(fields: "id") @entityResolver(multi: true) {
   connectorsPart(after: String): SubjectAccessPart! @can(permission: "privacy.requests.answer")
 }
 `, BuiltIn: false},
+	{Name: "../../../schema/connectors/desk.graphqls", Input: `extend type Query {
+  "The business fields that ` + "`" + `addLead` + "`" + ` takes."
+  newLeadFields: [NewLeadField!]! @can(permission: "leads.list.add")
+}
+
+extend type Mutation {
+  """
+  Takes in somebody who has walked in or phoned, and is written to the access log. If the caller has already sent the
+  same key with the same input, the answer is the same and nothing is added.
+  """
+  addLead(input: NewLeadInput!, idempotencyKey: String!): AddedLead! @can(permission: "leads.list.add")
+}
+
+input NewLeadInput {
+  "It needs a name, and a contact or a document. A value that is not valid is refused."
+  person: PersonInput!
+  "How they came, such as ` + "`" + `walk_in` + "`" + `. It becomes the campaign's source, with the medium ` + "`" + `offline` + "`" + `."
+  source: String!
+  fields: [FieldInput!]
+  "What the person said, if they were asked."
+  analyticsConsent: ConsentState! = ABSENT
+  adsConsent: ConsentState! = ABSENT
+}
+
+input FieldInput {
+  key: String!
+  value: String!
+}
+
+type NewLeadField {
+  key: String!
+  label: String!
+}
+
+"A lead that is stored, and on its way to its person."
+type AddedLead {
+  "` + "`" + `submission(id:)` + "`" + ` is null for a moment, and then has the person."
+  submissionId: ID!
+}
+`, BuiltIn: false},
 	{Name: "../../../schema/connectors/imports.graphqls", Input: `extend type Query {
   "Newest first. A file is sent to the gateway's ` + "`" + `POST /imports` + "`" + `."
   imports(first: Int! = 50, after: String): ImportConnection! @can(permission: "connectors.imports.run")
   import(id: ID!): Import @can(permission: "connectors.imports.run")
+  """
+  The files of enrolments, newest first. One is sent to ` + "`" + `POST /imports/enrolments` + "`" + `. Its rows are never ` + "`" + `repeated` + "`" + ` here,
+  and all count as ` + "`" + `matched` + "`" + `: ` + "`" + `enrolmentFileOutcomes` + "`" + ` says what became of those that were accepted.
+  """
+  enrolmentFiles(first: Int! = 50, after: String): ImportConnection! @can(permission: "connectors.enrolments.import")
+  enrolmentFile(id: ID!): Import @can(permission: "connectors.enrolments.import")
 }
 
 "One reading of a file. Each row is accepted, repeated or skipped."
@@ -552,6 +624,14 @@ var parsedSchema = gqlparser.MustLoadSchema(sources...)
 // childFields_* functions provide shared child field context lookups.
 // Each function is generated once per unique object type, deduplicating the
 // switch statements that were previously inlined in every fieldContext_* function.
+
+func (ec *executionContext) childFields_AddedLead(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "submissionId":
+		return ec.fieldContext_AddedLead_submissionId(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type AddedLead", field.Name)
+}
 
 func (ec *executionContext) childFields_Connector(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
@@ -687,6 +767,16 @@ func (ec *executionContext) childFields_ImportProblem(ctx context.Context, field
 		return ec.fieldContext_ImportProblem_skipped(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ImportProblem", field.Name)
+}
+
+func (ec *executionContext) childFields_NewLeadField(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_NewLeadField_key(ctx, field)
+	case "label":
+		return ec.fieldContext_NewLeadField_label(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type NewLeadField", field.Name)
 }
 
 func (ec *executionContext) childFields_PageInfo(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -909,6 +999,28 @@ func (ec *executionContext) field_Entity_findManySubjectAccessByIDs_args(ctx con
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_addLead_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.NewLeadInput, error) {
+			return ec.unmarshalNNewLeadInput2cortexᚋsubgraphsᚋconnectorsᚋmodelᚐNewLeadInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_resendDelivery_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -1028,6 +1140,42 @@ func (ec *executionContext) field_Query_delivery_args(ctx context.Context, rawAr
 		return nil, err
 	}
 	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_enrolmentFile_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (uuid.UUID, error) {
+			return ec.unmarshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_enrolmentFiles_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
 	return args, nil
 }
 
@@ -1154,6 +1302,29 @@ func (ec *executionContext) field___Type_inputFields_args(ctx context.Context, r
 // endregion ***************************** args.gotpl *****************************
 
 // region    **************************** field.gotpl *****************************
+
+func (ec *executionContext) _AddedLead_submissionId(ctx context.Context, field graphql.CollectedField, obj *model.AddedLead) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AddedLead_submissionId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SubmissionID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v uuid.UUID) graphql.Marshaler {
+			return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_AddedLead_submissionId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("AddedLead", field, false, false, "ID")
+}
 
 func (ec *executionContext) _Connector_id(ctx context.Context, field graphql.CollectedField, obj *model.Connector) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
@@ -2589,6 +2760,114 @@ func (ec *executionContext) fieldContext_Mutation_testConnector(ctx context.Cont
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_addLead(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_addLead(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().AddLead(ctx, fc.Args["input"].(model.NewLeadInput), fc.Args["idempotencyKey"].(string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "leads.list.add")
+				if err != nil {
+					var zeroVal *model.AddedLead
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal *model.AddedLead
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *model.AddedLead) graphql.Marshaler {
+			return ec.marshalNAddedLead2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐAddedLead(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_addLead(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_AddedLead(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_addLead_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _NewLeadField_key(ctx context.Context, field graphql.CollectedField, obj *model.NewLeadField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NewLeadField_key(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Key, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_NewLeadField_key(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("NewLeadField", field, false, false, "String")
+}
+
+func (ec *executionContext) _NewLeadField_label(ctx context.Context, field graphql.CollectedField, obj *model.NewLeadField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NewLeadField_label(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Label, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_NewLeadField_label(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("NewLeadField", field, false, false, "String")
+}
+
 func (ec *executionContext) _PageInfo_hasNextPage(ctx context.Context, field graphql.CollectedField, obj *page.Info) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -2769,6 +3048,56 @@ func (ec *executionContext) fieldContext_Query_delivery(ctx context.Context, fie
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_newLeadFields(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_newLeadFields(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().NewLeadFields(ctx)
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "leads.list.add")
+				if err != nil {
+					var zeroVal []*model.NewLeadField
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal []*model.NewLeadField
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.NewLeadField) graphql.Marshaler {
+			return ec.marshalNNewLeadField2ᚕᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐNewLeadFieldᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_newLeadFields(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_NewLeadField(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query_imports(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -2887,6 +3216,130 @@ func (ec *executionContext) fieldContext_Query_import(ctx context.Context, field
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_import_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_enrolmentFiles(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_enrolmentFiles(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().EnrolmentFiles(ctx, fc.Args["first"].(int), fc.Args["after"].(*string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "connectors.enrolments.import")
+				if err != nil {
+					var zeroVal *model.ImportConnection
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal *model.ImportConnection
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ImportConnection) graphql.Marshaler {
+			return ec.marshalNImportConnection2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐImportConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_enrolmentFiles(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ImportConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_enrolmentFiles_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_enrolmentFile(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_enrolmentFile(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().EnrolmentFile(ctx, fc.Args["id"].(uuid.UUID))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "connectors.enrolments.import")
+				if err != nil {
+					var zeroVal *model.Import
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal *model.Import
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Import) graphql.Marshaler {
+			return ec.marshalOImport2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐImport(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_enrolmentFile(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Import(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_enrolmentFile_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -4474,6 +4927,55 @@ func UnmarshalErasurePreviewByIDsInput(ctx context.Context, raw any) (model.Eras
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputFieldInput(ctx context.Context, obj any) (model.FieldInput, error) {
+	var it model.FieldInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"key", "value"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "key":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("key"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Key = data
+		case "value":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("value"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Value = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalFieldInput unmarshals raw into the FieldInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalFieldInput(ctx context.Context, raw any) (model.FieldInput, error) {
+	var out model.FieldInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "FieldInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputFilter(ctx context.Context, obj any) (facts.Filter, error) {
 	var it facts.Filter
 	if obj == nil {
@@ -4573,6 +5075,202 @@ func (ec *executionContext) unmarshalInputFilter(ctx context.Context, obj any) (
 func UnmarshalFilter(ctx context.Context, raw any) (facts.Filter, error) {
 	var out facts.Filter
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "Filter", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputNewLeadInput(ctx context.Context, obj any) (model.NewLeadInput, error) {
+	var it model.NewLeadInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["analyticsConsent"]; !present {
+		asMap["analyticsConsent"] = "ABSENT"
+	}
+	if _, present := asMap["adsConsent"]; !present {
+		asMap["adsConsent"] = "ABSENT"
+	}
+
+	fieldsInOrder := [...]string{"person", "source", "fields", "analyticsConsent", "adsConsent"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "person":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("person"))
+			data, err := ec.unmarshalNPersonInput2ᚖcortexᚋinternalᚋsharedᚋidentifierᚐTyped(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Person = data
+		case "source":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("source"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Source = data
+		case "fields":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("fields"))
+			data, err := ec.unmarshalOFieldInput2ᚕᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐFieldInputᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Fields = data
+		case "analyticsConsent":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("analyticsConsent"))
+			data, err := ec.unmarshalNConsentState2cortexᚋsubgraphsᚋconnectorsᚋmodelᚐConsentState(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.AnalyticsConsent = data
+		case "adsConsent":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("adsConsent"))
+			data, err := ec.unmarshalNConsentState2cortexᚋsubgraphsᚋconnectorsᚋmodelᚐConsentState(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.AdsConsent = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalNewLeadInput unmarshals raw into the NewLeadInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalNewLeadInput(ctx context.Context, raw any) (model.NewLeadInput, error) {
+	var out model.NewLeadInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "NewLeadInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputPersonInput(ctx context.Context, obj any) (identifier.Typed, error) {
+	var it identifier.Typed
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"name", "socialName", "birthDate", "emails", "phones", "cpf", "rg", "passport", "passportCountry", "guardianName", "guardianEmail", "guardianPhone"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "socialName":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("socialName"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.SocialName = data
+		case "birthDate":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("birthDate"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.BirthDate = data
+		case "emails":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("emails"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Emails = data
+		case "phones":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("phones"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Phones = data
+		case "cpf":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cpf"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.CPF = data
+		case "rg":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("rg"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.RG = data
+		case "passport":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("passport"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Passport = data
+		case "passportCountry":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("passportCountry"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PassportCountry = data
+		case "guardianName":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("guardianName"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.GuardianName = data
+		case "guardianEmail":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("guardianEmail"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.GuardianEmail = data
+		case "guardianPhone":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("guardianPhone"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.GuardianPhone = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalPersonInput unmarshals raw into the PersonInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalPersonInput(ctx context.Context, raw any) (identifier.Typed, error) {
+	var out identifier.Typed
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "PersonInput", raw, &out)
 	return out, err
 }
 
@@ -4719,6 +5417,39 @@ func (ec *executionContext) __Entity(ctx context.Context, sel ast.SelectionSet, 
 // endregion ************************** interface.gotpl ***************************
 
 // region    **************************** object.gotpl ****************************
+
+var addedLeadImplementors = []string{"AddedLead"}
+
+func (ec *executionContext) _AddedLead(ctx context.Context, sel ast.SelectionSet, obj *model.AddedLead) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, addedLeadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("AddedLead")
+		case "submissionId":
+			out.Values[i] = ec._AddedLead_submissionId(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
 
 var connectorImplementors = []string{"Connector", "_Entity"}
 
@@ -5316,6 +6047,51 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "addLead":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_addLead(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var newLeadFieldImplementors = []string{"NewLeadField"}
+
+func (ec *executionContext) _NewLeadField(ctx context.Context, sel ast.SelectionSet, obj *model.NewLeadField) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, newLeadFieldImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("NewLeadField")
+		case "key":
+			out.Values[i] = ec._NewLeadField_key(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "label":
+			out.Values[i] = ec._NewLeadField_label(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -5402,6 +6178,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_delivery(ctx, field)
 				})
+		case "newLeadFields":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_newLeadFields(ctx, field)
+				})
 		case "imports":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
 				true, true,
@@ -5413,6 +6195,18 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_import(ctx, field)
+				})
+		case "enrolmentFiles":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_enrolmentFiles(ctx, field)
+				})
+		case "enrolmentFile":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_enrolmentFile(ctx, field)
 				})
 		case "_entities":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -5935,6 +6729,14 @@ func (ec *executionContext) ___Type(ctx context.Context, sel ast.SelectionSet, o
 
 // region    ***************************** type.gotpl *****************************
 
+func (ec *executionContext) marshalNAddedLead2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐAddedLead(ctx context.Context, sel ast.SelectionSet, v *model.AddedLead) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "AddedLead!")
+		return graphql.Null
+	}
+	return ec._AddedLead(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalNBoolean2bool(ctx context.Context, v any) (bool, error) {
 	res, err := graphql.UnmarshalBoolean(v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -5969,6 +6771,16 @@ func (ec *executionContext) unmarshalNConnectorByIDsInput2ᚕᚖcortexᚋsubgrap
 		}
 	}
 	return res, nil
+}
+
+func (ec *executionContext) unmarshalNConsentState2cortexᚋsubgraphsᚋconnectorsᚋmodelᚐConsentState(ctx context.Context, v any) (model.ConsentState, error) {
+	var res model.ConsentState
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNConsentState2cortexᚋsubgraphsᚋconnectorsᚋmodelᚐConsentState(ctx context.Context, sel ast.SelectionSet, v model.ConsentState) graphql.Marshaler {
+	return v
 }
 
 func (ec *executionContext) marshalNDelivery2ᚕᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐDeliveryᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Delivery) graphql.Marshaler {
@@ -6035,6 +6847,11 @@ func (ec *executionContext) unmarshalNErasurePreviewByIDsInput2ᚕᚖcortexᚋsu
 		}
 	}
 	return res, nil
+}
+
+func (ec *executionContext) unmarshalNFieldInput2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐFieldInput(ctx context.Context, v any) (*model.FieldInput, error) {
+	res, err := ec.unmarshalInputFieldInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) unmarshalNFieldSet2string(ctx context.Context, v any) (string, error) {
@@ -6197,8 +7014,42 @@ func (ec *executionContext) marshalNLeadState2cortexᚋsubgraphsᚋconnectorsᚋ
 	return v
 }
 
+func (ec *executionContext) marshalNNewLeadField2ᚕᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐNewLeadFieldᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.NewLeadField) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNNewLeadField2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐNewLeadField(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNNewLeadField2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐNewLeadField(ctx context.Context, sel ast.SelectionSet, v *model.NewLeadField) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "NewLeadField!")
+		return graphql.Null
+	}
+	return ec._NewLeadField(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNNewLeadInput2cortexᚋsubgraphsᚋconnectorsᚋmodelᚐNewLeadInput(ctx context.Context, v any) (model.NewLeadInput, error) {
+	res, err := ec.unmarshalInputNewLeadInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) marshalNPageInfo2cortexᚋinternalᚋplatformᚋpageᚐInfo(ctx context.Context, sel ast.SelectionSet, v page.Info) graphql.Marshaler {
 	return ec._PageInfo(ctx, sel, &v)
+}
+
+func (ec *executionContext) unmarshalNPersonInput2ᚖcortexᚋinternalᚋsharedᚋidentifierᚐTyped(ctx context.Context, v any) (*identifier.Typed, error) {
+	res, err := ec.unmarshalInputPersonInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) unmarshalNPresence2string(ctx context.Context, v any) (string, error) {
@@ -6727,6 +7578,23 @@ func (ec *executionContext) unmarshalOErasurePreviewByIDsInput2ᚖcortexᚋsubgr
 	}
 	res, err := ec.unmarshalInputErasurePreviewByIDsInput(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalOFieldInput2ᚕᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐFieldInputᚄ(ctx context.Context, v any) ([]*model.FieldInput, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*model.FieldInput, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNFieldInput2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐFieldInput(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
 }
 
 func (ec *executionContext) unmarshalOID2ᚖgithubᚗcomᚋgoogleᚋuuidᚐUUID(ctx context.Context, v any) (*uuid.UUID, error) {

@@ -10,6 +10,7 @@ import (
 	"cortex/internal/platform/money"
 	"cortex/internal/platform/page"
 	"cortex/internal/shared/erasure"
+	"cortex/internal/shared/identifier"
 	"cortex/subgraphs/identity/model"
 	"encoding/json"
 	"errors"
@@ -96,6 +97,7 @@ type QueryResolver interface {
 	Resolve(ctx context.Context, ref uuid.UUID) (*model.Resolution, error)
 	FindPeople(ctx context.Context, term string, purpose model.Purpose) ([]*model.Person, error)
 	RevealPerson(ctx context.Context, ref uuid.UUID, purpose model.Purpose) (*model.PersonDetails, error)
+	ProbableDuplicates(ctx context.Context, person identifier.Typed) ([]*model.ProbableDuplicate, error)
 	AccessLog(ctx context.Context, personID *uuid.UUID, actorID *uuid.UUID, purpose *model.Purpose, from *time.Time, to *time.Time, first int, after *string) (*model.AccessConnection, error)
 	AccessActors(ctx context.Context) ([]*model.AccessActor, error)
 	ErasurePreview(ctx context.Context, personID uuid.UUID) (*model.ErasurePreview, error)
@@ -107,6 +109,8 @@ type QueryResolver interface {
 	Households(ctx context.Context, first int, after *string) (*model.HouseholdConnection, error)
 	MergeQueueSize(ctx context.Context) (*model.MergeQueueSize, error)
 	MatchingWeights(ctx context.Context, version *int) (*model.MatchingWeights, error)
+	EnrolmentFileOutcomes(ctx context.Context, fileID uuid.UUID) ([]*model.RowOutcomeCount, error)
+	UnappliedEnrolmentRows(ctx context.Context, fileID uuid.UUID, first int, afterRow int) ([]*model.UnappliedRow, error)
 }
 type RulingResolver interface {
 	ActorID(ctx context.Context, obj *model.Ruling) (uuid.UUID, error)
@@ -146,6 +150,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("CampaignFilter", ec.unmarshalInputCampaignFilter),
 			graphql.NewInputUnmarshaler("Filter", ec.unmarshalInputFilter),
 			graphql.NewInputUnmarshaler("PersonByIDsInput", ec.unmarshalInputPersonByIDsInput),
+			graphql.NewInputUnmarshaler("PersonInput", ec.unmarshalInputPersonInput),
 			graphql.NewInputUnmarshaler("SubmissionByIDsInput", ec.unmarshalInputSubmissionByIDsInput),
 			graphql.NewInputUnmarshaler("ValueFilter", ec.unmarshalInputValueFilter),
 		)
@@ -350,6 +355,40 @@ enum Presence {
 
 "An exact amount with two decimals, as a string: ` + "`" + `1499.90` + "`" + `. As input, ` + "`" + `R$ 1.499,90` + "`" + ` is read too."
 scalar Decimal
+
+"A person as an operator describes them. A blank value is left out, and none may have more than 255 characters."
+input PersonInput {
+  name: String
+  socialName: String
+  "Such as 14/03/2006 or 2006-03-14."
+  birthDate: String
+  emails: [String!]
+  phones: [String!]
+  cpf: String
+  rg: String
+  passport: String
+  "The passport's issuer, such as PT."
+  passportCountry: String
+  guardianName: String
+  guardianEmail: String
+  guardianPhone: String
+}
+`, BuiltIn: false},
+	{Name: "../../../schema/identity/duplicates.graphqls", Input: `extend type Query {
+  """
+  Up to 10 people whom a new lead may be, the likeliest first. Each call is written to the access log as a search, even
+  if it finds nobody.
+  """
+  probableDuplicates(person: PersonInput!): [ProbableDuplicate!]! @can(permission: "leads.contacts.reveal")
+}
+
+type ProbableDuplicate {
+  person: Person!
+  "The kind of value that they have in common."
+  on: AttributeKind
+  "Whether the matcher is sure, and would give the lead to this person."
+  wouldJoin: Boolean!
+}
 `, BuiltIn: false},
 	{Name: "../../../schema/identity/enrolments.graphqls", Input: `"What one or more sources have reported. They are one enrolment unless they name different products or outside ids."
 type Enrolment {
@@ -864,6 +903,43 @@ type MergeCandidateConnection {
   pageInfo: PageInfo!
 }
 `, BuiltIn: false},
+	{Name: "../../../schema/identity/spreadsheets.graphqls", Input: `extend type Query {
+  """
+  What has become of the accepted rows of one of ` + "`" + `enrolmentFiles` + "`" + `, so far. It is kept for 90 days. An outcome that no
+  row has is left out.
+  """
+  enrolmentFileOutcomes(fileId: ID!): [RowOutcomeCount!]! @can(permission: "connectors.enrolments.import")
+  "The file's doubtful, unmatched and refused rows, in order. Pass the last one's number as ` + "`" + `afterRow` + "`" + ` for more."
+  unappliedEnrolmentRows(fileId: ID!, first: Int! = 200, afterRow: Int! = 0): [UnappliedRow!]!
+    @can(permission: "connectors.enrolments.import")
+}
+
+enum RowOutcome {
+  ENROLLED
+  CANCELLED
+  "A spreadsheet had already said the same of that person."
+  REPEATED
+  "It is like somebody, but the matcher would not join them."
+  DOUBTFUL
+  UNMATCHED
+  "It has its person, and breaks a rule of enrolments."
+  REFUSED
+}
+
+type RowOutcomeCount {
+  outcome: RowOutcome!
+  rows: Int!
+}
+
+type UnappliedRow {
+  row: Int!
+  outcome: RowOutcome!
+  "The matcher's signal for a doubtful row, such as ` + "`" + `shared_contact` + "`" + `, or the rule for a refused one."
+  cause: String
+  "Up to five people whom it may be about. Null without ` + "`" + `leads.contacts.reveal` + "`" + `."
+  candidates: [Person!]
+}
+`, BuiltIn: false},
 	{Name: "../../../federation/directives.graphql", Input: `
 	directive @authenticated on FIELD_DEFINITION | OBJECT | INTERFACE | SCALAR | ENUM
 	directive @composeDirective(name: String!) repeatable on SCHEMA
@@ -1372,6 +1448,18 @@ func (ec *executionContext) childFields_PersonDetails(ctx context.Context, field
 	return nil, fmt.Errorf("no field named %q was found under type PersonDetails", field.Name)
 }
 
+func (ec *executionContext) childFields_ProbableDuplicate(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "person":
+		return ec.fieldContext_ProbableDuplicate_person(ctx, field)
+	case "on":
+		return ec.fieldContext_ProbableDuplicate_on(ctx, field)
+	case "wouldJoin":
+		return ec.fieldContext_ProbableDuplicate_wouldJoin(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ProbableDuplicate", field.Name)
+}
+
 func (ec *executionContext) childFields_Resolution(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "state":
@@ -1394,6 +1482,16 @@ func (ec *executionContext) childFields_RetentionPreview(ctx context.Context, fi
 		return ec.fieldContext_RetentionPreview_people(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type RetentionPreview", field.Name)
+}
+
+func (ec *executionContext) childFields_RowOutcomeCount(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "outcome":
+		return ec.fieldContext_RowOutcomeCount_outcome(ctx, field)
+	case "rows":
+		return ec.fieldContext_RowOutcomeCount_rows(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RowOutcomeCount", field.Name)
 }
 
 func (ec *executionContext) childFields_Ruling(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1454,6 +1552,20 @@ func (ec *executionContext) childFields_Submission(ctx context.Context, field gr
 		return ec.fieldContext_Submission_match(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Submission", field.Name)
+}
+
+func (ec *executionContext) childFields_UnappliedRow(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "row":
+		return ec.fieldContext_UnappliedRow_row(ctx, field)
+	case "outcome":
+		return ec.fieldContext_UnappliedRow_outcome(ctx, field)
+	case "cause":
+		return ec.fieldContext_UnappliedRow_cause(ctx, field)
+	case "candidates":
+		return ec.fieldContext_UnappliedRow_candidates(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type UnappliedRow", field.Name)
 }
 
 func (ec *executionContext) childFields_Veto(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1812,6 +1924,20 @@ func (ec *executionContext) field_Query_accessLog_args(ctx context.Context, rawA
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_enrolmentFileOutcomes_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "fileId",
+		func(ctx context.Context, v any) (uuid.UUID, error) {
+			return ec.unmarshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["fileId"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_erasurePreview_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -1994,6 +2120,20 @@ func (ec *executionContext) field_Query_person_args(ctx context.Context, rawArgs
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_probableDuplicates_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "person",
+		func(ctx context.Context, v any) (identifier.Typed, error) {
+			return ec.unmarshalNPersonInput2cortexᚋinternalᚋsharedᚋidentifierᚐTyped(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["person"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_resolve_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -2063,6 +2203,36 @@ func (ec *executionContext) field_Query_subjectAccess_args(ctx context.Context, 
 		return nil, err
 	}
 	args["requestId"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_unappliedEnrolmentRows_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "fileId",
+		func(ctx context.Context, v any) (uuid.UUID, error) {
+			return ec.unmarshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["fileId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "afterRow",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["afterRow"] = arg2
 	return args, nil
 }
 
@@ -5819,6 +5989,84 @@ func (ec *executionContext) fieldContext_PersonDetails_adsConsentState(_ context
 	return graphql.NewScalarFieldContext("PersonDetails", field, false, false, "ConsentState")
 }
 
+func (ec *executionContext) _ProbableDuplicate_person(ctx context.Context, field graphql.CollectedField, obj *model.ProbableDuplicate) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ProbableDuplicate_person(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Person, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Person) graphql.Marshaler {
+			return ec.marshalNPerson2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐPerson(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ProbableDuplicate_person(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ProbableDuplicate",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Person(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ProbableDuplicate_on(ctx context.Context, field graphql.CollectedField, obj *model.ProbableDuplicate) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ProbableDuplicate_on(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.On, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.AttributeKind) graphql.Marshaler {
+			return ec.marshalOAttributeKind2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐAttributeKind(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ProbableDuplicate_on(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ProbableDuplicate", field, false, false, "AttributeKind")
+}
+
+func (ec *executionContext) _ProbableDuplicate_wouldJoin(ctx context.Context, field graphql.CollectedField, obj *model.ProbableDuplicate) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ProbableDuplicate_wouldJoin(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.WouldJoin, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ProbableDuplicate_wouldJoin(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ProbableDuplicate", field, false, false, "Boolean")
+}
+
 func (ec *executionContext) _Query_person(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -6123,6 +6371,68 @@ func (ec *executionContext) fieldContext_Query_revealPerson(ctx context.Context,
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_revealPerson_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_probableDuplicates(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_probableDuplicates(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().ProbableDuplicates(ctx, fc.Args["person"].(identifier.Typed))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "leads.contacts.reveal")
+				if err != nil {
+					var zeroVal []*model.ProbableDuplicate
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal []*model.ProbableDuplicate
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.ProbableDuplicate) graphql.Marshaler {
+			return ec.marshalNProbableDuplicate2ᚕᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐProbableDuplicateᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_probableDuplicates(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ProbableDuplicate(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_probableDuplicates_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6812,6 +7122,130 @@ func (ec *executionContext) fieldContext_Query_matchingWeights(ctx context.Conte
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_enrolmentFileOutcomes(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_enrolmentFileOutcomes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().EnrolmentFileOutcomes(ctx, fc.Args["fileId"].(uuid.UUID))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "connectors.enrolments.import")
+				if err != nil {
+					var zeroVal []*model.RowOutcomeCount
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal []*model.RowOutcomeCount
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.RowOutcomeCount) graphql.Marshaler {
+			return ec.marshalNRowOutcomeCount2ᚕᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐRowOutcomeCountᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_enrolmentFileOutcomes(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RowOutcomeCount(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_enrolmentFileOutcomes_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_unappliedEnrolmentRows(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_unappliedEnrolmentRows(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().UnappliedEnrolmentRows(ctx, fc.Args["fileId"].(uuid.UUID), fc.Args["first"].(int), fc.Args["afterRow"].(int))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "connectors.enrolments.import")
+				if err != nil {
+					var zeroVal []*model.UnappliedRow
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal []*model.UnappliedRow
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.UnappliedRow) graphql.Marshaler {
+			return ec.marshalNUnappliedRow2ᚕᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐUnappliedRowᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_unappliedEnrolmentRows(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UnappliedRow(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_unappliedEnrolmentRows_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query__entities(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -7100,6 +7534,52 @@ func (ec *executionContext) _RetentionPreview_people(ctx context.Context, field 
 }
 func (ec *executionContext) fieldContext_RetentionPreview_people(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("RetentionPreview", field, false, false, "Int")
+}
+
+func (ec *executionContext) _RowOutcomeCount_outcome(ctx context.Context, field graphql.CollectedField, obj *model.RowOutcomeCount) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RowOutcomeCount_outcome(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Outcome, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v model.RowOutcome) graphql.Marshaler {
+			return ec.marshalNRowOutcome2cortexᚋsubgraphsᚋidentityᚋmodelᚐRowOutcome(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RowOutcomeCount_outcome(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RowOutcomeCount", field, false, false, "RowOutcome")
+}
+
+func (ec *executionContext) _RowOutcomeCount_rows(ctx context.Context, field graphql.CollectedField, obj *model.RowOutcomeCount) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RowOutcomeCount_rows(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Rows, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RowOutcomeCount_rows(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RowOutcomeCount", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Ruling_actorId(ctx context.Context, field graphql.CollectedField, obj *model.Ruling) (ret graphql.Marshaler) {
@@ -7472,6 +7952,107 @@ func (ec *executionContext) fieldContext_Submission_match(_ context.Context, fie
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Match(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _UnappliedRow_row(ctx context.Context, field graphql.CollectedField, obj *model.UnappliedRow) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_UnappliedRow_row(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Row, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_UnappliedRow_row(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("UnappliedRow", field, false, false, "Int")
+}
+
+func (ec *executionContext) _UnappliedRow_outcome(ctx context.Context, field graphql.CollectedField, obj *model.UnappliedRow) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_UnappliedRow_outcome(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Outcome, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v model.RowOutcome) graphql.Marshaler {
+			return ec.marshalNRowOutcome2cortexᚋsubgraphsᚋidentityᚋmodelᚐRowOutcome(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_UnappliedRow_outcome(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("UnappliedRow", field, false, false, "RowOutcome")
+}
+
+func (ec *executionContext) _UnappliedRow_cause(ctx context.Context, field graphql.CollectedField, obj *model.UnappliedRow) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_UnappliedRow_cause(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cause, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_UnappliedRow_cause(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("UnappliedRow", field, false, false, "String")
+}
+
+func (ec *executionContext) _UnappliedRow_candidates(ctx context.Context, field graphql.CollectedField, obj *model.UnappliedRow) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_UnappliedRow_candidates(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Candidates, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Person) graphql.Marshaler {
+			return ec.marshalOPerson2ᚕᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐPersonᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_UnappliedRow_candidates(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "UnappliedRow",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Person(ctx, field)
 		},
 	}
 	return fc, nil
@@ -8906,6 +9487,125 @@ func (ec *executionContext) unmarshalInputPersonByIDsInput(ctx context.Context, 
 func UnmarshalPersonByIDsInput(ctx context.Context, raw any) (model.PersonByIDsInput, error) {
 	var out model.PersonByIDsInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "PersonByIDsInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputPersonInput(ctx context.Context, obj any) (identifier.Typed, error) {
+	var it identifier.Typed
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"name", "socialName", "birthDate", "emails", "phones", "cpf", "rg", "passport", "passportCountry", "guardianName", "guardianEmail", "guardianPhone"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "socialName":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("socialName"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.SocialName = data
+		case "birthDate":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("birthDate"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.BirthDate = data
+		case "emails":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("emails"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Emails = data
+		case "phones":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("phones"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Phones = data
+		case "cpf":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cpf"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.CPF = data
+		case "rg":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("rg"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.RG = data
+		case "passport":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("passport"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Passport = data
+		case "passportCountry":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("passportCountry"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PassportCountry = data
+		case "guardianName":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("guardianName"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.GuardianName = data
+		case "guardianEmail":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("guardianEmail"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.GuardianEmail = data
+		case "guardianPhone":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("guardianPhone"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.GuardianPhone = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalPersonInput unmarshals raw into the PersonInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalPersonInput(ctx context.Context, raw any) (identifier.Typed, error) {
+	var out identifier.Typed
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "PersonInput", raw, &out)
 	return out, err
 }
 
@@ -10553,6 +11253,49 @@ func (ec *executionContext) _PersonDetails(ctx context.Context, sel ast.Selectio
 	return out
 }
 
+var probableDuplicateImplementors = []string{"ProbableDuplicate"}
+
+func (ec *executionContext) _ProbableDuplicate(ctx context.Context, sel ast.SelectionSet, obj *model.ProbableDuplicate) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, probableDuplicateImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ProbableDuplicate")
+		case "person":
+			out.Values[i] = ec._ProbableDuplicate_person(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "on":
+			out.Values[i] = ec._ProbableDuplicate_on(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "wouldJoin":
+			out.Values[i] = ec._ProbableDuplicate_wouldJoin(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var queryImplementors = []string{"Query"}
 
 func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) graphql.Marshaler {
@@ -10601,6 +11344,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_revealPerson(ctx, field)
+				})
+		case "probableDuplicates":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_probableDuplicates(ctx, field)
 				})
 		case "accessLog":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -10667,6 +11416,18 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_matchingWeights(ctx, field)
+				})
+		case "enrolmentFileOutcomes":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_enrolmentFileOutcomes(ctx, field)
+				})
+		case "unappliedEnrolmentRows":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_unappliedEnrolmentRows(ctx, field)
 				})
 		case "_entities":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -10777,6 +11538,44 @@ func (ec *executionContext) _RetentionPreview(ctx context.Context, sel ast.Selec
 			}
 		case "people":
 			out.Values[i] = ec._RetentionPreview_people(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var rowOutcomeCountImplementors = []string{"RowOutcomeCount"}
+
+func (ec *executionContext) _RowOutcomeCount(ctx context.Context, sel ast.SelectionSet, obj *model.RowOutcomeCount) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, rowOutcomeCountImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("RowOutcomeCount")
+		case "outcome":
+			out.Values[i] = ec._RowOutcomeCount_outcome(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "rows":
+			out.Values[i] = ec._RowOutcomeCount_rows(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -10998,6 +11797,54 @@ func (ec *executionContext) _Submission(ctx context.Context, sel ast.SelectionSe
 			}
 		case "match":
 			out.Values[i] = ec._Submission_match(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var unappliedRowImplementors = []string{"UnappliedRow"}
+
+func (ec *executionContext) _UnappliedRow(ctx context.Context, sel ast.SelectionSet, obj *model.UnappliedRow) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, unappliedRowImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("UnappliedRow")
+		case "row":
+			out.Values[i] = ec._UnappliedRow_row(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "outcome":
+			out.Values[i] = ec._UnappliedRow_outcome(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "cause":
+			out.Values[i] = ec._UnappliedRow_cause(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "candidates":
+			out.Values[i] = ec._UnappliedRow_candidates(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -12062,6 +12909,11 @@ func (ec *executionContext) unmarshalNPersonByIDsInput2ᚕᚖcortexᚋsubgraphs�
 	return res, nil
 }
 
+func (ec *executionContext) unmarshalNPersonInput2cortexᚋinternalᚋsharedᚋidentifierᚐTyped(ctx context.Context, v any) (identifier.Typed, error) {
+	res, err := ec.unmarshalInputPersonInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNPresence2string(ctx context.Context, v any) (string, error) {
 	res, err := graphql.UnmarshalString(v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -12074,6 +12926,30 @@ func (ec *executionContext) marshalNPresence2string(ctx context.Context, sel ast
 		graphql.AddInvalidNullFromMarshaler(ctx, "Presence!")
 	}
 	return res
+}
+
+func (ec *executionContext) marshalNProbableDuplicate2ᚕᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐProbableDuplicateᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.ProbableDuplicate) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNProbableDuplicate2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐProbableDuplicate(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNProbableDuplicate2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐProbableDuplicate(ctx context.Context, sel ast.SelectionSet, v *model.ProbableDuplicate) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "ProbableDuplicate!")
+		return graphql.Null
+	}
+	return ec._ProbableDuplicate(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNPurpose2cortexᚋsubgraphsᚋidentityᚋmodelᚐPurpose(ctx context.Context, v any) (model.Purpose, error) {
@@ -12102,6 +12978,40 @@ func (ec *executionContext) marshalNRetentionPreview2ᚖcortexᚋsubgraphsᚋide
 		return graphql.Null
 	}
 	return ec._RetentionPreview(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNRowOutcome2cortexᚋsubgraphsᚋidentityᚋmodelᚐRowOutcome(ctx context.Context, v any) (model.RowOutcome, error) {
+	var res model.RowOutcome
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNRowOutcome2cortexᚋsubgraphsᚋidentityᚋmodelᚐRowOutcome(ctx context.Context, sel ast.SelectionSet, v model.RowOutcome) graphql.Marshaler {
+	return v
+}
+
+func (ec *executionContext) marshalNRowOutcomeCount2ᚕᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐRowOutcomeCountᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.RowOutcomeCount) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNRowOutcomeCount2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐRowOutcomeCount(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNRowOutcomeCount2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐRowOutcomeCount(ctx context.Context, sel ast.SelectionSet, v *model.RowOutcomeCount) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "RowOutcomeCount!")
+		return graphql.Null
+	}
+	return ec._RowOutcomeCount(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalNServicePresence2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐServicePresence(ctx context.Context, sel ast.SelectionSet, v *model.ServicePresence) graphql.Marshaler {
@@ -12215,6 +13125,30 @@ func (ec *executionContext) marshalNTime2ᚖtimeᚐTime(ctx context.Context, sel
 		graphql.AddInvalidNullFromMarshaler(ctx, "Time!")
 	}
 	return res
+}
+
+func (ec *executionContext) marshalNUnappliedRow2ᚕᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐUnappliedRowᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.UnappliedRow) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNUnappliedRow2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐUnappliedRow(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNUnappliedRow2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐUnappliedRow(ctx context.Context, sel ast.SelectionSet, v *model.UnappliedRow) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "UnappliedRow!")
+		return graphql.Null
+	}
+	return ec._UnappliedRow(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalNVeto2ᚕᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐVetoᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Veto) graphql.Marshaler {
@@ -12911,6 +13845,25 @@ func (ec *executionContext) marshalOPerson2ᚕᚖcortexᚋsubgraphsᚋidentity�
 		fc.Result = &v[i]
 		return ec.marshalOPerson2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐPerson(ctx, sel, v[i])
 	})
+
+	return ret
+}
+
+func (ec *executionContext) marshalOPerson2ᚕᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐPersonᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Person) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNPerson2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐPerson(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
 
 	return ret
 }

@@ -218,6 +218,11 @@ type RetentionPreview struct {
 	People int `json:"people"`
 }
 
+type RowOutcomeCount struct {
+	Outcome RowOutcome `json:"outcome"`
+	Rows    int        `json:"rows"`
+}
+
 type ServicePresence struct {
 	Service     string    `json:"service"`
 	FirstSeenAt time.Time `json:"firstSeenAt"`
@@ -234,6 +239,15 @@ func (Submission) IsEntity() {}
 
 type SubmissionByIDsInput struct {
 	ID uuid.UUID `json:"ID"`
+}
+
+type UnappliedRow struct {
+	Row     int        `json:"row"`
+	Outcome RowOutcome `json:"outcome"`
+	// The matcher's signal for a doubtful row, such as `shared_contact`, or the rule for a refused one.
+	Cause *string `json:"cause,omitempty"`
+	// Up to five people whom it may be about. Null without `leads.contacts.reveal`.
+	Candidates []*Person `json:"candidates,omitempty"`
 }
 
 // Two attributes, one of each person, that cannot be one person's.
@@ -1304,6 +1318,72 @@ func (e *ResolutionState) UnmarshalJSON(b []byte) error {
 }
 
 func (e ResolutionState) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
+type RowOutcome string
+
+const (
+	RowOutcomeEnrolled  RowOutcome = "ENROLLED"
+	RowOutcomeCancelled RowOutcome = "CANCELLED"
+	// A spreadsheet had already said the same of that person.
+	RowOutcomeRepeated RowOutcome = "REPEATED"
+	// It is like somebody, but the matcher would not join them.
+	RowOutcomeDoubtful  RowOutcome = "DOUBTFUL"
+	RowOutcomeUnmatched RowOutcome = "UNMATCHED"
+	// It has its person, and breaks a rule of enrolments.
+	RowOutcomeRefused RowOutcome = "REFUSED"
+)
+
+var AllRowOutcome = []RowOutcome{
+	RowOutcomeEnrolled,
+	RowOutcomeCancelled,
+	RowOutcomeRepeated,
+	RowOutcomeDoubtful,
+	RowOutcomeUnmatched,
+	RowOutcomeRefused,
+}
+
+func (e RowOutcome) IsValid() bool {
+	switch e {
+	case RowOutcomeEnrolled, RowOutcomeCancelled, RowOutcomeRepeated, RowOutcomeDoubtful, RowOutcomeUnmatched, RowOutcomeRefused:
+		return true
+	}
+	return false
+}
+
+func (e RowOutcome) String() string {
+	return string(e)
+}
+
+func (e *RowOutcome) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = RowOutcome(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid RowOutcome", str)
+	}
+	return nil
+}
+
+func (e RowOutcome) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *RowOutcome) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e RowOutcome) MarshalJSON() ([]byte, error) {
 	var buf bytes.Buffer
 	e.MarshalGQL(&buf)
 	return buf.Bytes(), nil

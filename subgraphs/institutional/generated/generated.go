@@ -11,6 +11,7 @@ import (
 	"cortex/internal/platform/money"
 	"cortex/internal/platform/page"
 	"cortex/internal/shared/erasure"
+	"cortex/internal/shared/identifier"
 	"cortex/subgraphs/institutional/model"
 	"encoding/json"
 	"errors"
@@ -139,6 +140,7 @@ type MutationResolver interface {
 	UnmergePeople(ctx context.Context, mergeID uuid.UUID, reason string, idempotencyKey *string) (*model.Command, error)
 	DetachSubmission(ctx context.Context, id uuid.UUID, reason string, idempotencyKey *string) (*model.Command, error)
 	RemoveAttribute(ctx context.Context, id uuid.UUID, reason string, idempotencyKey *string) (*model.Command, error)
+	CorrectAttribute(ctx context.Context, id uuid.UUID, value string, reason string, idempotencyKey *string) (*model.Command, error)
 	ChangeMatchingWeights(ctx context.Context, version int, weights []*model.WeightInput, placeholders []string, reason string, idempotencyKey *string) (*model.Command, error)
 	CreateConnector(ctx context.Context, kind model.ConnectorKind, input model.ConnectorInput) (*model.Connector, error)
 	UpdateConnector(ctx context.Context, id uuid.UUID, version int, input model.ConnectorInput) (*model.Connector, error)
@@ -279,6 +281,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("LaneInput", ec.unmarshalInputLaneInput),
 			graphql.NewInputUnmarshaler("LotInput", ec.unmarshalInputLotInput),
 			graphql.NewInputUnmarshaler("MemberInput", ec.unmarshalInputMemberInput),
+			graphql.NewInputUnmarshaler("PersonInput", ec.unmarshalInputPersonInput),
 			graphql.NewInputUnmarshaler("PipelineInput", ec.unmarshalInputPipelineInput),
 			graphql.NewInputUnmarshaler("ProductInput", ec.unmarshalInputProductInput),
 			graphql.NewInputUnmarshaler("PropertyInput", ec.unmarshalInputPropertyInput),
@@ -505,6 +508,24 @@ enum Presence {
 
 "An exact amount with two decimals, as a string: ` + "`" + `1499.90` + "`" + `. As input, ` + "`" + `R$ 1.499,90` + "`" + ` is read too."
 scalar Decimal
+
+"A person as an operator describes them. A blank value is left out, and none may have more than 255 characters."
+input PersonInput {
+  name: String
+  socialName: String
+  "Such as 14/03/2006 or 2006-03-14."
+  birthDate: String
+  emails: [String!]
+  phones: [String!]
+  cpf: String
+  rg: String
+  passport: String
+  "The passport's issuer, such as PT."
+  passportCountry: String
+  guardianName: String
+  guardianEmail: String
+  guardianPhone: String
+}
 `, BuiltIn: false},
 	{Name: "../../../schema/institutional/access.graphqls", Input: `# Nobody grants a permission that they lack, nor changes an account or a role that has one.
 # A ` + "`" + `version` + "`" + ` that is not the current one gives CONFLICT.
@@ -809,6 +830,12 @@ extend type Mutation {
   detachSubmission(id: ID!, reason: String!, idempotencyKey: String): Command! @can(permission: "leads.merges.decide")
   "Takes one of ` + "`" + `PersonDetails.attributes` + "`" + ` from its person."
   removeAttribute(id: ID!, reason: String!, idempotencyKey: String): Command! @can(permission: "leads.attributes.remove")
+  """
+  Puts ` + "`" + `value` + "`" + ` in the place of one of ` + "`" + `PersonDetails.attributes` + "`" + `, in each of the person's submissions that has it.
+  It merges nobody. ` + "`" + `idempotencyKey` + "`" + ` does not cover the value, so send another value with another key.
+  """
+  correctAttribute(id: ID!, value: String!, reason: String!, idempotencyKey: String): Command!
+    @can(permission: "leads.attributes.correct")
   """
   Makes the version after ` + "`" + `version` + "`" + `. Weights left out stay. Placeholders, if given, replace the tenant's list, which
   also needs ` + "`" + `leads.contacts.reveal` + "`" + `.
@@ -2837,6 +2864,44 @@ func (ec *executionContext) field_Mutation_changeMatchingWeights_args(ctx contex
 		return nil, err
 	}
 	args["idempotencyKey"] = arg4
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_correctAttribute_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (uuid.UUID, error) {
+			return ec.unmarshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "value",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["value"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "reason",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reason"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg3
 	return args, nil
 }
 
@@ -10591,6 +10656,68 @@ func (ec *executionContext) fieldContext_Mutation_removeAttribute(ctx context.Co
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_removeAttribute_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_correctAttribute(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_correctAttribute(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().CorrectAttribute(ctx, fc.Args["id"].(uuid.UUID), fc.Args["value"].(string), fc.Args["reason"].(string), fc.Args["idempotencyKey"].(*string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "leads.attributes.correct")
+				if err != nil {
+					var zeroVal *model.Command
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal *model.Command
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Command) graphql.Marshaler {
+			return ec.marshalNCommand2ᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐCommand(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_correctAttribute(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Command(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_correctAttribute_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -19252,6 +19379,125 @@ func UnmarshalMemberInput(ctx context.Context, raw any) (model.MemberInput, erro
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputPersonInput(ctx context.Context, obj any) (identifier.Typed, error) {
+	var it identifier.Typed
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"name", "socialName", "birthDate", "emails", "phones", "cpf", "rg", "passport", "passportCountry", "guardianName", "guardianEmail", "guardianPhone"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "socialName":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("socialName"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.SocialName = data
+		case "birthDate":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("birthDate"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.BirthDate = data
+		case "emails":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("emails"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Emails = data
+		case "phones":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("phones"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Phones = data
+		case "cpf":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cpf"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.CPF = data
+		case "rg":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("rg"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.RG = data
+		case "passport":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("passport"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Passport = data
+		case "passportCountry":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("passportCountry"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PassportCountry = data
+		case "guardianName":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("guardianName"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.GuardianName = data
+		case "guardianEmail":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("guardianEmail"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.GuardianEmail = data
+		case "guardianPhone":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("guardianPhone"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.GuardianPhone = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalPersonInput unmarshals raw into the PersonInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalPersonInput(ctx context.Context, raw any) (identifier.Typed, error) {
+	var out identifier.Typed
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "PersonInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputPipelineInput(ctx context.Context, obj any) (model.PipelineInput, error) {
 	var it model.PipelineInput
 	if obj == nil {
@@ -21610,6 +21856,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "removeAttribute":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_removeAttribute(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "correctAttribute":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_correctAttribute(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++

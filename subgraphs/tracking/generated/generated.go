@@ -11,6 +11,7 @@ import (
 	"cortex/internal/platform/money"
 	"cortex/internal/platform/page"
 	"cortex/internal/shared/erasure"
+	"cortex/internal/shared/identifier"
 	"cortex/subgraphs/tracking/model"
 	"encoding/json"
 	"errors"
@@ -153,6 +154,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("IngestKeyByIDsInput", ec.unmarshalInputIngestKeyByIDsInput),
 			graphql.NewInputUnmarshaler("LeadByIDsInput", ec.unmarshalInputLeadByIDsInput),
 			graphql.NewInputUnmarshaler("PersonByIDsInput", ec.unmarshalInputPersonByIDsInput),
+			graphql.NewInputUnmarshaler("PersonInput", ec.unmarshalInputPersonInput),
 			graphql.NewInputUnmarshaler("SubjectAccessByIDsInput", ec.unmarshalInputSubjectAccessByIDsInput),
 			graphql.NewInputUnmarshaler("SubmissionByIDsInput", ec.unmarshalInputSubmissionByIDsInput),
 			graphql.NewInputUnmarshaler("ValueFilter", ec.unmarshalInputValueFilter),
@@ -358,6 +360,24 @@ enum Presence {
 
 "An exact amount with two decimals, as a string: ` + "`" + `1499.90` + "`" + `. As input, ` + "`" + `R$ 1.499,90` + "`" + ` is read too."
 scalar Decimal
+
+"A person as an operator describes them. A blank value is left out, and none may have more than 255 characters."
+input PersonInput {
+  name: String
+  socialName: String
+  "Such as 14/03/2006 or 2006-03-14."
+  birthDate: String
+  emails: [String!]
+  phones: [String!]
+  cpf: String
+  rg: String
+  passport: String
+  "The passport's issuer, such as PT."
+  passportCountry: String
+  guardianName: String
+  guardianEmail: String
+  guardianPhone: String
+}
 `, BuiltIn: false},
 	{Name: "../../../schema/tracking/behaviour.graphqls", Input: `type Event {
   id: ID!
@@ -559,6 +579,8 @@ enum Channel {
   WHATSAPP
   CHECKOUT
   IMPORT
+  "Typed in by an operator, with ` + "`" + `addLead` + "`" + `."
+  DESK
 }
 
 enum SharingState {
@@ -9854,6 +9876,125 @@ func (ec *executionContext) unmarshalInputPersonByIDsInput(ctx context.Context, 
 func UnmarshalPersonByIDsInput(ctx context.Context, raw any) (model.PersonByIDsInput, error) {
 	var out model.PersonByIDsInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "PersonByIDsInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputPersonInput(ctx context.Context, obj any) (identifier.Typed, error) {
+	var it identifier.Typed
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"name", "socialName", "birthDate", "emails", "phones", "cpf", "rg", "passport", "passportCountry", "guardianName", "guardianEmail", "guardianPhone"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "socialName":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("socialName"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.SocialName = data
+		case "birthDate":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("birthDate"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.BirthDate = data
+		case "emails":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("emails"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Emails = data
+		case "phones":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("phones"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Phones = data
+		case "cpf":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cpf"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.CPF = data
+		case "rg":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("rg"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.RG = data
+		case "passport":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("passport"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Passport = data
+		case "passportCountry":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("passportCountry"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PassportCountry = data
+		case "guardianName":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("guardianName"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.GuardianName = data
+		case "guardianEmail":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("guardianEmail"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.GuardianEmail = data
+		case "guardianPhone":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("guardianPhone"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.GuardianPhone = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalPersonInput unmarshals raw into the PersonInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalPersonInput(ctx context.Context, raw any) (identifier.Typed, error) {
+	var out identifier.Typed
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "PersonInput", raw, &out)
 	return out, err
 }
 

@@ -57,6 +57,7 @@ export const en = {
     connectors_deliveries_read: "See deliveries",
     connectors_settings_manage: "Manage connectors, and send deliveries again",
     connectors_pipelines_manage: "Manage the CRM map",
+    connectors_enrolments_import: "Import spreadsheets of enrolments",
     connectors_imports_run: "Import files of leads",
     commercial_prices_read: "See prices",
     commercial_prices_manage: "Manage products, lots and discounts",

@@ -59,6 +59,7 @@ export const ptBR: typeof en = {
     connectors_deliveries_read: "Ver entregas",
     connectors_settings_manage: "Gerenciar conectores e reenviar entregas",
     connectors_pipelines_manage: "Gerenciar o mapa do CRM",
+    connectors_enrolments_import: "Importar planilhas de matrículas",
     connectors_imports_run: "Importar arquivos de leads",
     commercial_prices_read: "Ver preços",
     commercial_prices_manage: "Gerenciar produtos, lotes e descontos",

@@ -8,6 +8,7 @@ const tabs = [
   { name: "deliveries", to: "/connectors/deliveries", anyOf: readers },
   { name: "map", to: "/connectors/map", anyOf: ["connectors.deliveries.read", "connectors.pipelines.manage"] },
   { name: "imports", to: "/connectors/imports", anyOf: ["connectors.imports.run"] },
+  { name: "enrolments", to: "/connectors/enrolments", anyOf: ["connectors.enrolments.import"] },
 ] as const;
 
 export function ConnectorsArea() {

@@ -1,3 +1,5 @@
+import { enrolments } from "./enrolments/en.ts";
+
 export const en = {
   subtitle: "Where leads come from, and where they go.",
   tabs: "Sections of the connectors",
@@ -132,6 +134,7 @@ export const en = {
       LOST: "Lost",
     },
   },
+  enrolments,
   imports: {
     title: "Imports",
     why: "No row is taken twice, so an interrupted file can simply be imported again.",
@@ -253,6 +256,12 @@ export const en = {
     "traffic-detail_1": "Traffic detail 1",
     "traffic-detail_2": "Traffic detail 2",
     submitted_at: "Time of submission",
+    "enrolment-id": "Student's id",
+    "enrolment-date": "Date of enrolment",
+    "enrolment-product": "Course or product",
+    "enrolment-amount": "Amount",
+    "enrolment-status": "Status",
+    "enrolment-cancelled": "Cancelled (yes, or a date)",
     ignore: "Ignore",
   },
   problems: {
@@ -267,6 +276,11 @@ export const en = {
       "The name has symbols in place of accented letters. Choose another encoding in the preview, or save the file as CSV (UTF-8).",
     unclear_consent: "Neither a yes nor a no, so it counts as no answer.",
     test_lead: "An ad platform's test lead.",
+    invalid_date: "Not a past date.",
+    invalid_amount: "Not plainly an amount. Write it as 1500 or 1.500,00.",
+    lost_id: "The spreadsheet turned the id into a number and lost digits. Format the column as text.",
+    personal_product: "The course holds an e-mail address, a phone or a CPF.",
+    unclear_status: "The status says neither enrolled nor cancelled.",
     nobody: "No name, contact or document.",
   },
 };

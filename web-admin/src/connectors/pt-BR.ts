@@ -1,4 +1,5 @@
 import type { en } from "./en.ts";
+import { enrolments } from "./enrolments/pt-BR.ts";
 
 export const ptBR: typeof en = {
   subtitle: "De onde vêm os leads, e para onde vão.",
@@ -135,6 +136,7 @@ export const ptBR: typeof en = {
       LOST: "Perdido",
     },
   },
+  enrolments,
   imports: {
     title: "Importações",
     why: "Nenhuma linha entra duas vezes, então basta importar de novo um arquivo interrompido.",
@@ -256,6 +258,12 @@ export const ptBR: typeof en = {
     "traffic-detail_1": "Detalhe do tráfego 1",
     "traffic-detail_2": "Detalhe do tráfego 2",
     submitted_at: "Data do envio",
+    "enrolment-id": "Matrícula ou RA",
+    "enrolment-date": "Data da matrícula",
+    "enrolment-product": "Curso ou produto",
+    "enrolment-amount": "Valor",
+    "enrolment-status": "Situação",
+    "enrolment-cancelled": "Cancelada (sim, ou uma data)",
     ignore: "Ignorar",
   },
   problems: {
@@ -270,6 +278,11 @@ export const ptBR: typeof en = {
       "O nome tem símbolos no lugar das letras acentuadas. Escolha outra codificação na prévia ou salve o arquivo como CSV (UTF-8).",
     unclear_consent: "Não é um sim nem um não, então conta como sem resposta.",
     test_lead: "É um lead de teste da plataforma de anúncios.",
+    invalid_date: "Não é uma data passada.",
+    invalid_amount: "Não é claramente um valor. Escreva 1500 ou 1.500,00.",
+    lost_id: "A planilha transformou o código em número e perdeu dígitos. Formate a coluna como texto.",
+    personal_product: "O curso contém um e-mail, telefone ou CPF.",
+    unclear_status: "A situação não diz nem matriculado nem cancelado.",
     nobody: "Sem nome, contato nem documento.",
   },
 };

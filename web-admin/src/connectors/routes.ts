@@ -40,10 +40,18 @@ const importsRoute = createRoute({
   component: lazyRouteComponent(pages, "ImportsPage"),
 });
 
+const enrolmentsRoute = createRoute({
+  getParentRoute,
+  path: "enrolments",
+  validateSearch: texts("after"),
+  component: lazyRouteComponent(pages, "EnrolmentFilesPage"),
+});
+
 export const connectorsRoutes = areaRoute.addChildren([
   listRoute,
   deliveriesRoute,
   senderRoute,
   mapRoute,
   importsRoute,
+  enrolmentsRoute,
 ]);

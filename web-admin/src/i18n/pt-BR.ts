@@ -137,7 +137,11 @@ export const ptBR: typeof en = {
   },
   reveal: {
     open: "Revelar contatos",
-    links: { call: "Ligar para {{contact}}", whatsApp: "Abrir o WhatsApp com {{contact}}", write: "Escrever para {{contact}}" },
+    links: {
+      call: "Ligar para {{contact}}",
+      whatsApp: "Abrir o WhatsApp com {{contact}}",
+      write: "Escrever para {{contact}}",
+    },
     purpose: "Por que você precisa dos dados desta pessoa?",
     purposes: {
       CONTACT: "Entrar em contato",

@@ -226,6 +226,7 @@ export const en = {
     crm_moves: "Changes of CRM stage",
     deliveries: "Deliveries to CRMs and ad platforms",
     events: "Page views and other events",
+    enrolment_row_candidates: "Rows of enrolment spreadsheets that may be theirs",
     export_rows: "Rows of exported lists",
     external_refs: "Identifiers in outside systems",
     lead_identities: "Links to browsers",

@@ -229,6 +229,7 @@ export const ptBR: typeof en = {
     crm_moves: "Mudanças de etapa no CRM",
     deliveries: "Entregas a CRMs e plataformas de anúncios",
     events: "Páginas vistas e outros eventos",
+    enrolment_row_candidates: "Linhas de planilhas de matrículas que podem ser da pessoa",
     export_rows: "Linhas de listas exportadas",
     external_refs: "Identificadores em sistemas externos",
     lead_identities: "Vínculos com navegadores",

@@ -37,7 +37,7 @@ export type Permission =
   | `leads.${"list.read" | `contacts.${"reveal" | "export"}` | "attributes.remove" | "merges.read" | "merges.decide" | "matching.manage"}`
   | `leads.${"list.add" | "attributes.correct"}`
   | `capture.${"properties" | "catalog"}.${"read" | "manage"}`
-  | `connectors.${"deliveries.read" | "settings.manage" | "pipelines.manage" | "imports.run"}`
+  | `connectors.${"deliveries.read" | "settings.manage" | "pipelines.manage" | "imports.run" | "enrolments.import"}`
   | `platform.${"users" | "roles" | "units" | "service_accounts" | "settings"}.manage`
   | `platform.${"users.read" | "history.read" | "explorer.use" | "services.read"}`
   | `commercial.${`prices.${"read" | "manage"}` | `discounts.${"request" | "approve"}` | "limits.manage"}`

@@ -1,4 +1,4 @@
-import { Badge, Button, Text } from "@mantine/core";
+import { Button } from "@mantine/core";
 import { IconFileImport } from "@tabler/icons-react";
 import { useSearch } from "@tanstack/react-router";
 import { useState } from "react";
@@ -6,12 +6,12 @@ import { useQuery } from "urql";
 
 import { Dialog, useDialog } from "../../editing/dialogs.tsx";
 import { nextCursor } from "../../graph/paging.ts";
-import { useDates } from "../../session/viewer.ts";
 import { Listing } from "../../ui/Listing.tsx";
 import { Pager } from "../../ui/Pager.tsx";
 import { Failed, Loading, Notice, RefreshButton } from "../../ui/states.tsx";
-import { Captioned, Intro } from "../parts.tsx";
+import { Intro } from "../parts.tsx";
 import { useStrings } from "../strings.ts";
+import { useFileColumns } from "./columns.tsx";
 import { FileDrop } from "./FileDrop.tsx";
 import { Problems } from "./problems.tsx";
 import { type Import, ImportsQuery, ProblemsQuery } from "./queries.ts";
@@ -19,11 +19,9 @@ import { Review } from "./Review.tsx";
 import { type Run, Running } from "./Running.tsx";
 import { importFile, type Choices } from "./upload.ts";
 
-const colors = { READING: "indigo", STORED: "teal", INTERRUPTED: "red" };
-
 export function ImportsPage() {
   const t = useStrings();
-  const { dateTime } = useDates();
+  const fileColumns = useFileColumns();
   const { after } = useSearch({ strict: false });
   const [state, reload] = useQuery({ query: ImportsQuery, variables: { after } });
   const { open, dialog } = useDialog(reload);
@@ -64,26 +62,7 @@ export function ImportsPage() {
         reload={reload}
         empty={<Notice icon={IconFileImport} title={t("imports.empty")} />}
         columns={[
-          {
-            title: t("imports.file"),
-            width: 32,
-            cell: ({ fileName, actorName, createdAt }) => (
-              <Captioned caption={`${actorName} · ${dateTime(createdAt)}`}>
-                <Text inherit fw={550}>
-                  {fileName}
-                </Text>
-              </Captioned>
-            ),
-          },
-          {
-            title: t("status"),
-            width: 14,
-            cell: ({ status, total }) => (
-              <Captioned caption={t("imports.rows", { count: total })}>
-                <Badge color={colors[status]}>{t(`imports.statuses.${status}`)}</Badge>
-              </Captioned>
-            ),
-          },
+          ...fileColumns,
           count("accepted"),
           count("repeated"),
           count("skipped"),
@@ -107,7 +86,7 @@ function NewImport({ changed }: { changed: () => void }) {
   async function start(chosen: File, choices: Choices) {
     const started = { id: crypto.randomUUID(), fileName: chosen.name };
     setRun(started);
-    const answer = await importFile(chosen, choices, started.id);
+    const answer = await importFile("leads", chosen, choices, started.id);
     setRun({ ...started, answer });
     if (answer.data) setStoredSheets([...storedSheets, answer.data.sheet]);
     changed();
@@ -128,7 +107,10 @@ function NewImport({ changed }: { changed: () => void }) {
     const sheetsLeft = run.answer?.data?.other_sheets.filter((name) => !storedSheets.includes(name)) ?? [];
     return <Running run={run} sheetsLeft={sheetsLeft} reviewSheet={reviewSheet} close={close} />;
   }
-  if (file) return <Review file={file} sheet={sheet} start={(choices) => void start(file, choices)} cancel={close} />;
+  if (file)
+    return (
+      <Review kind="leads" file={file} sheet={sheet} start={(choices) => void start(file, choices)} cancel={close} />
+    );
   return <FileDrop choose={choose} />;
 }
 

@@ -10,16 +10,24 @@ import { en } from "../en.ts";
 import { useStrings } from "../strings.ts";
 import { Because, Problems, Refusal, Sheet } from "./problems.tsx";
 import { Reading } from "./Reading.tsx";
-import { type Answer, type Choices, type Mapping, type Preview, type PreviewedRow, previewFile } from "./upload.ts";
+import {
+  type Answer,
+  type Choices,
+  type FileKind,
+  type Mapping,
+  type Preview,
+  type PreviewedRow,
+  previewFile,
+} from "./upload.ts";
 
 /** Previews the file whenever the choices are replaced. The last preview stays, so that a refused choice can be undone. */
-function usePreview(file: File, choices: Choices) {
+function usePreview(kind: FileKind, file: File, choices: Choices) {
   const [last, keep] = useState<Answer<Preview> & { choices?: Choices }>({});
   useEffect(() => {
     const superseded = new AbortController();
     // Each preview sends the whole file, and the arrow keys change a select at every press.
     const timer = setTimeout(() => {
-      void previewFile(file, choices, superseded.signal).then((answer) => {
+      void previewFile(kind, file, choices, superseded.signal).then((answer) => {
         if (!superseded.signal.aborted) keep(({ data }) => ({ data, ...answer, choices }));
       });
     }, 250);
@@ -27,7 +35,7 @@ function usePreview(file: File, choices: Choices) {
       clearTimeout(timer);
       superseded.abort();
     };
-  }, [file, choices]);
+  }, [kind, file, choices]);
   return { preview: last.data, failure: last.failure, busy: last.choices !== choices };
 }
 
@@ -43,6 +51,7 @@ function useTargetName() {
 }
 
 interface Props {
+  kind: FileKind;
   file: File;
   /** The sheet to begin with, if it is not the first. */
   sheet?: string;
@@ -51,11 +60,11 @@ interface Props {
 }
 
 /** Shows a file as it is understood, before any of it is stored. */
-export function Review({ file, sheet, start, cancel }: Props) {
+export function Review({ kind, file, sheet, start, cancel }: Props) {
   const t = useStrings();
   const common = useTranslation().t;
   const [choices, choose] = useState<Choices>({ mapping: {}, sheet });
-  const { preview, failure, busy } = usePreview(file, choices);
+  const { preview, failure, busy } = usePreview(kind, file, choices);
   const understood = failure ? undefined : preview;
   const count = understood?.rows ? understood.total - (understood.skipped ?? 0) : 0;
 
@@ -157,11 +166,13 @@ function Columns(props: { preview: Preview; mapping: Mapping; onChange: (mapping
 function Rows({ rows }: { rows: PreviewedRow[] }) {
   const t = useStrings();
   const nameOf = useTargetName();
-  const { dateTime } = useDates();
+  const { dateTime, calendarDate } = useDates();
+  const { language } = useTranslation().i18n;
+  const reais = new Intl.NumberFormat(language, { style: "currency", currency: "BRL" });
   if (rows.length === 0) return <Text size="sm">{t("imports.noRows")}</Text>;
 
   const cells = rows.map((row): Record<string, string> => {
-    const { person, fields, campaign, click_ids: clickIds, consent, submitted_at: at } = row;
+    const { person, fields, campaign, click_ids: clickIds, consent, submitted_at: at, enrolment = {} } = row;
     const utms = Object.entries(campaign).map(([key, value]) => [
       key === "name" ? "utm_campaign" : `utm_${key}`,
       value,
@@ -176,6 +187,11 @@ function Rows({ rows }: { rows: PreviewedRow[] }) {
         "consent-ads": t(`imports.answers.${consent.ads}`),
       }),
       ...(at && { submitted_at: dateTime(at) }),
+      ...(enrolment.noon && { "enrolment-date": calendarDate(enrolment.noon.slice(0, "YYYY-MM-DD".length)) }),
+      ...(enrolment.product && { "enrolment-product": enrolment.product }),
+      ...(enrolment.amount && { "enrolment-amount": reais.format(Number(enrolment.amount)) }),
+      ...(enrolment.external_id && { "enrolment-id": enrolment.external_id }),
+      ...(enrolment.cancelled && { "enrolment-status": t("enrolments.cancelled") }),
     };
   });
   const filled = new Set(cells.flatMap((row) => Object.keys(row)));

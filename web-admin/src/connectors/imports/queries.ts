@@ -1,7 +1,7 @@
 import { graphql, type ResultOf } from "../../graph/graphql.ts";
 import { PageInfoFields } from "../../graph/paging.ts";
 
-const ImportFields = graphql(`
+export const ImportFields = graphql(`
   fragment ImportFields on Import {
     id
     fileName

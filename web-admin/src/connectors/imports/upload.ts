@@ -1,6 +1,11 @@
 /** Targets by column, counted from 0. A column that is left out keeps the server's guess. */
 export type Mapping = Record<number, string>;
 
+/** What a file's rows are. */
+export type FileKind = "leads" | "enrolments";
+
+const routes = { leads: "/imports", enrolments: "/imports/enrolments" };
+
 export type DateOrder = "day_first" | "month_first";
 
 /** What the user has said about a file. Whatever is left out is the server's to decide. */
@@ -44,6 +49,7 @@ export interface PreviewedRow {
   click_ids?: Record<string, string>;
   consent?: Record<"analytics" | "ads", "granted" | "denied" | "absent">;
   submitted_at?: string;
+  enrolment?: { noon?: string; product?: string; amount?: string; external_id?: string; cancelled?: boolean };
 }
 
 /** Why the server refused a file, in a form that can be translated. */
@@ -84,13 +90,13 @@ export interface Answer<Data> {
 
 const maxBytes = 64 << 20;
 
-export function previewFile(file: File, choices: Choices, signal: AbortSignal) {
-  return upload<Preview>("/imports/preview", file, queryOf(choices), signal);
+export function previewFile(kind: FileKind, file: File, choices: Choices, signal: AbortSignal) {
+  return upload<Preview>(`${routes[kind]}/preview`, file, queryOf(choices), signal);
 }
 
 /** Answers once every row is stored. */
-export function importFile(file: File, choices: Choices, id: string) {
-  return upload<Result>("/imports", file, { id, name: file.name, ...queryOf(choices) });
+export function importFile(kind: FileKind, file: File, choices: Choices, id: string) {
+  return upload<Result>(routes[kind], file, { id, name: file.name, ...queryOf(choices) });
 }
 
 function queryOf({ mapping, sheet = "", dates, encoding = "" }: Choices) {

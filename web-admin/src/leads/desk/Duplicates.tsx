@@ -17,7 +17,13 @@ export function Duplicates({ duplicates }: { duplicates: Duplicate[] }) {
       <List size="sm" mb="xs">
         {duplicates.map(({ person, on }) => (
           <List.Item key={person.id}>
-            <TextLink to="/leads/people/$personId" params={{ personId: person.id }} target="_blank" c="inherit" underline="always">
+            <TextLink
+              to="/leads/people/$personId"
+              params={{ personId: person.id }}
+              target="_blank"
+              c="inherit"
+              underline="always"
+            >
               <PersonName person={person} incomplete={false} />
             </TextLink>{" "}
             · {shortId(person.id)}

@@ -1,7 +1,8 @@
 export const en = {
   title: "New lead",
   why: "Give a name, and a contact or a document. Cortex looks for duplicates before it saves, and logs both.",
-  whyUnsearched: "Give a name, and a contact or a document. If Cortex knows the person, the lead joins them. This is logged.",
+  whyUnsearched:
+    "Give a name, and a contact or a document. If Cortex knows the person, the lead joins them. This is logged.",
   kinds: {
     name: "Full name",
     social_name: "Social name",

@@ -3,7 +3,8 @@ import type { en } from "./en.ts";
 export const ptBR: typeof en = {
   title: "Novo lead",
   why: "Informe um nome e um contato ou documento. O Cortex procura duplicados antes de salvar, e registra as duas ações.",
-  whyUnsearched: "Informe um nome e um contato ou documento. Se o Cortex já conhece a pessoa, o lead é associado a ela. Isto fica registrado.",
+  whyUnsearched:
+    "Informe um nome e um contato ou documento. Se o Cortex já conhece a pessoa, o lead é associado a ela. Isto fica registrado.",
   kinds: {
     name: "Nome completo",
     social_name: "Nome social",
@@ -19,7 +20,13 @@ export const ptBR: typeof en = {
   },
   dateFormat: "dd/mm/aaaa",
   source: "Como chegou",
-  sources: { walk_in: "Veio pessoalmente", phone_call: "Telefonou", referral: "Indicação", event: "Feira ou evento", other: "Outro" },
+  sources: {
+    walk_in: "Veio pessoalmente",
+    phone_call: "Telefonou",
+    referral: "Indicação",
+    event: "Feira ou evento",
+    other: "Outro",
+  },
   analyticsConsent: "Consentimento para análise",
   adsConsent: "Consentimento para anúncios",
   answers: { ABSENT: "Não foi perguntado", GRANTED: "Disse que sim", DENIED: "Disse que não" },

@@ -55,7 +55,12 @@ export function PeopleList() {
       columns={columns}
       personOf={(person) => person}
       empty={{ title: t("leads.noPeople"), why: t("leads.noPeopleWhy") }}
-      action={<><ExportButton filters={filters} /><NewLeadButton /></>}
+      action={
+        <>
+          <ExportButton filters={filters} />
+          <NewLeadButton />
+        </>
+      }
       page={data?.applicants}
       {...{ error, after, filters, fetching, refresh }}
     />

@@ -100,18 +100,19 @@ function Reveal({ subject, close, edit }: RevealProps) {
         <Details details={details} />
         <LogNote text={t("reveal.logged", { purpose: t(`reveal.purposes.${purpose}`) })} />
         <Group gap="xs">
-          {attributes.length > 0 && actions.map((action) => (
-            <Button
-              key={action}
-              variant="default"
-              onClick={() => {
-                close();
-                edit({ action, attributes });
-              }}
-            >
-              {words(`${action}.title`)}
-            </Button>
-          ))}
+          {attributes.length > 0 &&
+            actions.map((action) => (
+              <Button
+                key={action}
+                variant="default"
+                onClick={() => {
+                  close();
+                  edit({ action, attributes });
+                }}
+              >
+                {words(`${action}.title`)}
+              </Button>
+            ))}
           <Button variant="default" ml="auto" autoFocus onClick={close}>
             {t("reveal.close")}
           </Button>

@@ -36,7 +36,13 @@ export function RemoveAttributeDialog({ attributes, close, refresh }: Props) {
       confirm={t("remove.confirm")}
       done={t("remove.done")}
       fields={() => (
-        <AttributeChoice attributes={attributes} chosenId={id} choose={(chosen) => { setId(chosen.id); }} />
+        <AttributeChoice
+          attributes={attributes}
+          chosenId={id}
+          choose={(chosen) => {
+            setId(chosen.id);
+          }}
+        />
       )}
       send={(reason, key) => client.mutation(RemoveMutation, { id, reason, key })}
       {...{ close, refresh }}

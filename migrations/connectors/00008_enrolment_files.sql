@@ -1,0 +1,4 @@
+-- A file may hold enrolments.
+
+-- +goose Up
+ALTER TABLE imports ADD has_enrolments boolean NOT NULL DEFAULT false;

@@ -1,0 +1,38 @@
+import type { enrolments as en } from "./en.ts";
+
+export const enrolments: typeof en = {
+  title: "Matrículas",
+  why: "Planilhas do sistema acadêmico. Uma linha só matricula alguém de quem o Cortex tem certeza, e nunca duas vezes.",
+  empty: "Nenhuma planilha ainda",
+  cancelled: "Cancelada",
+  result: "Resultado",
+  matching: "Linhas conferidas: {{done, number}} de {{of, number}}",
+  expired: "O resultado de cada linha fica guardado por 90 dias.",
+  outcomes: {
+    ENROLLED: "Matrículas",
+    CANCELLED: "Cancelamentos",
+    REPEATED: "Já carregadas",
+    DOUBTFUL: "Em dúvida",
+    UNMATCHED: "Sem pessoa",
+    REFUSED: "Com recusa",
+    SKIPPED: "Sem leitura",
+  },
+  unapplied: "Linhas que não mudaram nada",
+  unappliedWhy: "Matricule essas pessoas pela página de cada uma, ou corrija os dados e carregue o arquivo de novo.",
+  firstShown: "Só aparece parte da lista. Baixe-a para ver o resto.",
+  download: "Baixar a lista",
+  outcome: "Resultado",
+  cause: "Motivo",
+  candidates: "Pode ser",
+  causes: {
+    unmatched: "Ninguém no Cortex tem esses dados.",
+    doubtful: "Parece com alguém, mas não o bastante para ter certeza.",
+    shared_contact: "Alguém tem esse contato, mas nada mostra que seja este aluno.",
+    disputed_document: "Alguém tem esse documento, com outro nome ou data de nascimento.",
+    name_and_birth_date: "Só o nome e a data de nascimento conferem.",
+    similar_name_and_birth_date: "A data de nascimento confere, e o nome é apenas parecido.",
+    ninth_digit: "O telefone de alguém difere só pelo nono dígito.",
+    external_id_taken: "Outra pessoa está matriculada com esse código.",
+    external_id_is_personal: "O código é um documento ou contato da pessoa. Mapeie a coluna como tal, ou ignore-a.",
+  },
+};
