@@ -49,15 +49,13 @@ func (s schemas) outsideData(t reflect.Type) (*jsonschema.Schema, error) {
 	switch t {
 	case reflect.TypeFor[facts.Order]():
 		requireText(members.Value("order_id"))
-		members.Value("product").MaxLength = new(uint64(maxTextLength))
-		members.Value("system").Pattern = systemPattern
-		members.Value("currency").Pattern = `^[A-Z]{3}$`
-		members.Value("cents").Minimum = "0"
-		members.Value("cents").Maximum = maxCents
+		limitSale(schema)
 		// With anyOf, code generators would take the order for a union and lose its members.
 		schema.If = &jsonschema.Schema{Required: []string{"submission_id"}}
 		schema.Else = &jsonschema.Schema{Required: []string{"person_id"}}
-		schema.Extras = object{"dependencies": object{"cents": []string{"currency"}}}
+	case reflect.TypeFor[facts.OutsideEnrolment]():
+		members.Value("external_id").MaxLength = new(uint64(maxTextLength))
+		limitSale(schema)
 	case reflect.TypeFor[facts.Reference]():
 		requireText(members.Value("external_id"))
 		members.Value("system").Pattern = systemPattern
@@ -73,6 +71,17 @@ func (s schemas) outsideData(t reflect.Type) (*jsonschema.Schema, error) {
 		return nil, fmt.Errorf("say in outsideData what Cortex requires of an outside service's %s", t.Name())
 	}
 	return schema, nil
+}
+
+// limitSale is for the members that an order and an enrolment share.
+func limitSale(schema *jsonschema.Schema) {
+	members := schema.Properties
+	members.Value("product").MaxLength = new(uint64(maxTextLength))
+	members.Value("system").Pattern = systemPattern
+	members.Value("currency").Pattern = `^[A-Z]{3}$`
+	members.Value("cents").Minimum = "0"
+	members.Value("cents").Maximum = maxCents
+	schema.Extras = object{"dependencies": object{"cents": []string{"currency"}}}
 }
 
 func requireText(schema *jsonschema.Schema) {

@@ -196,6 +196,14 @@ type PersonDetails struct {
 	AdsConsentState ConsentState `json:"adsConsentState"`
 }
 
+type ProbableDuplicate struct {
+	Person *Person `json:"person"`
+	// The kind of value that they have in common.
+	On *AttributeKind `json:"on,omitempty"`
+	// Whether the matcher is sure, and would give the lead to this person.
+	WouldJoin bool `json:"wouldJoin"`
+}
+
 type Resolution struct {
 	State    ResolutionState `json:"state"`
 	PersonID *uuid.UUID      `json:"personId,omitempty"`
@@ -208,6 +216,11 @@ type RetentionPreview struct {
 	Due       int       `json:"due"`
 	// Everybody who has not been erased.
 	People int `json:"people"`
+}
+
+type RowOutcomeCount struct {
+	Outcome RowOutcome `json:"outcome"`
+	Rows    int        `json:"rows"`
 }
 
 type ServicePresence struct {
@@ -226,6 +239,15 @@ func (Submission) IsEntity() {}
 
 type SubmissionByIDsInput struct {
 	ID uuid.UUID `json:"ID"`
+}
+
+type UnappliedRow struct {
+	Row     int        `json:"row"`
+	Outcome RowOutcome `json:"outcome"`
+	// The matcher's signal for a doubtful row, such as `shared_contact`, or the rule for a refused one.
+	Cause *string `json:"cause,omitempty"`
+	// Up to five people whom it may be about. Null without `leads.contacts.reveal`.
+	Candidates []*Person `json:"candidates,omitempty"`
 }
 
 // Two attributes, one of each person, that cannot be one person's.
@@ -1296,6 +1318,72 @@ func (e *ResolutionState) UnmarshalJSON(b []byte) error {
 }
 
 func (e ResolutionState) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
+type RowOutcome string
+
+const (
+	RowOutcomeEnrolled  RowOutcome = "ENROLLED"
+	RowOutcomeCancelled RowOutcome = "CANCELLED"
+	// A spreadsheet had already said the same of that person.
+	RowOutcomeRepeated RowOutcome = "REPEATED"
+	// It is like somebody, but the matcher would not join them.
+	RowOutcomeDoubtful  RowOutcome = "DOUBTFUL"
+	RowOutcomeUnmatched RowOutcome = "UNMATCHED"
+	// It has its person, and breaks a rule of enrolments.
+	RowOutcomeRefused RowOutcome = "REFUSED"
+)
+
+var AllRowOutcome = []RowOutcome{
+	RowOutcomeEnrolled,
+	RowOutcomeCancelled,
+	RowOutcomeRepeated,
+	RowOutcomeDoubtful,
+	RowOutcomeUnmatched,
+	RowOutcomeRefused,
+}
+
+func (e RowOutcome) IsValid() bool {
+	switch e {
+	case RowOutcomeEnrolled, RowOutcomeCancelled, RowOutcomeRepeated, RowOutcomeDoubtful, RowOutcomeUnmatched, RowOutcomeRefused:
+		return true
+	}
+	return false
+}
+
+func (e RowOutcome) String() string {
+	return string(e)
+}
+
+func (e *RowOutcome) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = RowOutcome(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid RowOutcome", str)
+	}
+	return nil
+}
+
+func (e RowOutcome) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *RowOutcome) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e RowOutcome) MarshalJSON() ([]byte, error) {
 	var buf bytes.Buffer
 	e.MarshalGQL(&buf)
 	return buf.Bytes(), nil

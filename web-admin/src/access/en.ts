@@ -41,6 +41,8 @@ export const en = {
   },
   permissions: {
     leads_list_read: "See leads and their journeys",
+    leads_list_add: "Add a lead by hand",
+    leads_attributes_correct: "Correct a person's details",
     leads_contacts_reveal: "Reveal names, contacts and documents",
     leads_contacts_export: "Export lists of people, with their contacts",
     leads_attributes_remove: "Remove a person's details",
@@ -55,6 +57,7 @@ export const en = {
     connectors_deliveries_read: "See deliveries",
     connectors_settings_manage: "Manage connectors, and send deliveries again",
     connectors_pipelines_manage: "Manage the CRM map",
+    connectors_enrolments_import: "Import spreadsheets of enrolments",
     connectors_imports_run: "Import files of leads",
     commercial_prices_read: "See prices",
     commercial_prices_manage: "Manage products, lots and discounts",

@@ -43,6 +43,8 @@ export const ptBR: typeof en = {
   },
   permissions: {
     leads_list_read: "Ver leads e suas jornadas",
+    leads_list_add: "Cadastrar um lead manualmente",
+    leads_attributes_correct: "Corrigir dados de uma pessoa",
     leads_contacts_reveal: "Revelar nomes, contatos e documentos",
     leads_contacts_export: "Exportar listas de pessoas, com os contatos",
     leads_attributes_remove: "Remover dados de uma pessoa",
@@ -57,6 +59,7 @@ export const ptBR: typeof en = {
     connectors_deliveries_read: "Ver entregas",
     connectors_settings_manage: "Gerenciar conectores e reenviar entregas",
     connectors_pipelines_manage: "Gerenciar o mapa do CRM",
+    connectors_enrolments_import: "Importar planilhas de matrículas",
     connectors_imports_run: "Importar arquivos de leads",
     commercial_prices_read: "Ver preços",
     commercial_prices_manage: "Gerenciar produtos, lotes e descontos",

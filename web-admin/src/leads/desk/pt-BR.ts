@@ -1,0 +1,53 @@
+import type { en } from "./en.ts";
+
+export const ptBR: typeof en = {
+  title: "Novo lead",
+  why: "Informe um nome e um contato ou documento. O Cortex procura duplicados antes de salvar, e registra as duas ações.",
+  whyUnsearched:
+    "Informe um nome e um contato ou documento. Se o Cortex já conhece a pessoa, o lead é associado a ela. Isto fica registrado.",
+  kinds: {
+    name: "Nome completo",
+    social_name: "Nome social",
+    phone: "Telefone",
+    email: "E-mail",
+    cpf: "CPF",
+    birth_date: "Data de nascimento",
+    passport: "Passaporte",
+    passport_country: "País do passaporte",
+    guardian_name: "Nome do responsável",
+    guardian_phone: "Telefone do responsável",
+    guardian_email: "E-mail do responsável",
+  },
+  dateFormat: "dd/mm/aaaa",
+  source: "Como chegou",
+  sources: {
+    walk_in: "Veio pessoalmente",
+    phone_call: "Telefonou",
+    referral: "Indicação",
+    event: "Feira ou evento",
+    other: "Outro",
+  },
+  analyticsConsent: "Consentimento para análise",
+  adsConsent: "Consentimento para anúncios",
+  answers: { ABSENT: "Não foi perguntado", GRANTED: "Disse que sim", DENIED: "Disse que não" },
+  duplicates: {
+    title: "Esta pessoa talvez já esteja aqui",
+    on: {
+      NAME: "mesmo nome",
+      EMAIL: "mesmo e-mail",
+      PHONE: "mesmo telefone",
+      CPF: "mesmo CPF",
+      PASSPORT: "mesmo passaporte",
+      BIRTH_DATE: "nome parecido e mesma data de nascimento",
+    },
+    joins: "Se você salvar, isto é acrescentado à primeira dessas pessoas, sem criar outra.",
+    staysApart: "Se você salvar, uma nova pessoa é criada. Dá para unificar as duas depois.",
+    failed: "O Cortex não conseguiu procurar duplicados. Você pode salvar mesmo assim.",
+  },
+  cancel: "Cancelar",
+  close: "Fechar",
+  save: "Salvar",
+  saveAnyway: "Salvar mesmo assim",
+  saved: "O lead foi salvo",
+  savedWhy: "A página da pessoa abre em instantes. Nada se perde se você fechar esta janela.",
+};
