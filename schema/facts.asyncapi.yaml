@@ -46,6 +46,20 @@ channels:
     messages:
       ConnectorsContactReceived:
         $ref: "#/components/messages/ConnectorsContactReceived"
+  ConnectorsEnrolmentRowImported:
+    address: connectors.enrolment_row.imported
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        exchange:
+          autoDelete: false
+          durable: true
+          name: connectors-pii
+          type: direct
+        is: routingKey
+    messages:
+      ConnectorsEnrolmentRowImported:
+        $ref: "#/components/messages/ConnectorsEnrolmentRowImported"
   ConnectorsErasureReported:
     address: connectors.erasure.reported
     bindings:
@@ -186,6 +200,34 @@ channels:
     messages:
       IdentityPersonConsentWithdrawn:
         $ref: "#/components/messages/IdentityPersonConsentWithdrawn"
+  IdentityPersonCorrected:
+    address: identity.person.corrected
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        exchange:
+          autoDelete: false
+          durable: true
+          name: identity
+          type: topic
+        is: routingKey
+    messages:
+      IdentityPersonCorrected:
+        $ref: "#/components/messages/IdentityPersonCorrected"
+  IdentityPersonEnrolmentsChanged:
+    address: identity.person.enrolments_changed
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        exchange:
+          autoDelete: false
+          durable: true
+          name: identity
+          type: topic
+        is: routingKey
+    messages:
+      IdentityPersonEnrolmentsChanged:
+        $ref: "#/components/messages/IdentityPersonEnrolmentsChanged"
   IdentityPersonErased:
     address: identity.person.erased
     bindings:
@@ -312,6 +354,34 @@ channels:
     messages:
       InboundServiceConfigurationRequested:
         $ref: "#/components/messages/InboundServiceConfigurationRequested"
+  InboundServiceEnrolmentCancelled:
+    address: service.enrolment.cancelled
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        exchange:
+          autoDelete: false
+          durable: true
+          name: service.NAME
+          type: topic
+        is: routingKey
+    messages:
+      InboundServiceEnrolmentCancelled:
+        $ref: "#/components/messages/InboundServiceEnrolmentCancelled"
+  InboundServiceEnrolmentRecorded:
+    address: service.enrolment.recorded
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        exchange:
+          autoDelete: false
+          durable: true
+          name: service.NAME
+          type: topic
+        is: routingKey
+    messages:
+      InboundServiceEnrolmentRecorded:
+        $ref: "#/components/messages/InboundServiceEnrolmentRecorded"
   InboundServiceErasureReported:
     address: service.erasure.reported
     bindings:
@@ -410,6 +480,20 @@ channels:
     messages:
       InstitutionalApprovalUpdated:
         $ref: "#/components/messages/InstitutionalApprovalUpdated"
+  InstitutionalAttributeCorrectionRequested:
+    address: institutional.attribute_correction.requested
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        exchange:
+          autoDelete: false
+          durable: true
+          name: institutional
+          type: topic
+        is: routingKey
+    messages:
+      InstitutionalAttributeCorrectionRequested:
+        $ref: "#/components/messages/InstitutionalAttributeCorrectionRequested"
   InstitutionalAttributeRemovalRequested:
     address: institutional.attribute_removal.requested
     bindings:
@@ -522,6 +606,34 @@ channels:
     messages:
       InstitutionalDiscountUpdated:
         $ref: "#/components/messages/InstitutionalDiscountUpdated"
+  InstitutionalEnrolmentCancellationRequested:
+    address: institutional.enrolment_cancellation.requested
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        exchange:
+          autoDelete: false
+          durable: true
+          name: institutional
+          type: topic
+        is: routingKey
+    messages:
+      InstitutionalEnrolmentCancellationRequested:
+        $ref: "#/components/messages/InstitutionalEnrolmentCancellationRequested"
+  InstitutionalEnrolmentRequested:
+    address: institutional.enrolment.requested
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        exchange:
+          autoDelete: false
+          durable: true
+          name: institutional
+          type: topic
+        is: routingKey
+    messages:
+      InstitutionalEnrolmentRequested:
+        $ref: "#/components/messages/InstitutionalEnrolmentRequested"
   InstitutionalErasureReapplicationRequested:
     address: institutional.erasure_reapplication.requested
     bindings:
@@ -1101,6 +1213,10 @@ channels:
         $ref: "#/components/messages/CrmCardMoved"
       IdentityPersonConsentWithdrawn:
         $ref: "#/components/messages/IdentityPersonConsentWithdrawn"
+      IdentityPersonCorrected:
+        $ref: "#/components/messages/IdentityPersonCorrected"
+      IdentityPersonEnrolmentsChanged:
+        $ref: "#/components/messages/IdentityPersonEnrolmentsChanged"
       IdentityPersonErased:
         $ref: "#/components/messages/IdentityPersonErased"
       IdentityPersonIdentified:
@@ -1200,6 +1316,34 @@ channels:
     parameters:
       name:
         description: The name under which the service was added.
+  TrackingCardEnrolmentChanged:
+    address: tracking.card_enrolment.changed
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        exchange:
+          autoDelete: false
+          durable: true
+          name: tracking
+          type: topic
+        is: routingKey
+    messages:
+      TrackingCardEnrolmentChanged:
+        $ref: "#/components/messages/TrackingCardEnrolmentChanged"
+  TrackingCardEnrolmentsListed:
+    address: tracking.card_enrolments.listed
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        exchange:
+          autoDelete: false
+          durable: true
+          name: tracking
+          type: topic
+        is: routingKey
+    messages:
+      TrackingCardEnrolmentsListed:
+        $ref: "#/components/messages/TrackingCardEnrolmentsListed"
   TrackingErasureReported:
     address: tracking.erasure.reported
     bindings:
@@ -1326,6 +1470,20 @@ channels:
     messages:
       TrackingLeadIdentified:
         $ref: "#/components/messages/TrackingLeadIdentified"
+  TrackingOrderReplayed:
+    address: tracking.order.replayed
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        exchange:
+          autoDelete: false
+          durable: true
+          name: tracking
+          type: topic
+        is: routingKey
+    messages:
+      TrackingOrderReplayed:
+        $ref: "#/components/messages/TrackingOrderReplayed"
   TrackingSubmissionIdentified:
     address: tracking.submission.identified
     bindings:
@@ -1360,7 +1518,7 @@ operations:
         deliveryMode: 2
     channel:
       $ref: "#/channels/InboundOrderPurchaseRefunded"
-    summary: An order was refunded.
+    summary: An order was refunded, which cancels its enrolment.
     tags:
       - name: inbound
   receiveInboundServiceConfigurationRequested:
@@ -1372,6 +1530,28 @@ operations:
     channel:
       $ref: "#/channels/InboundServiceConfigurationRequested"
     summary: Send the current version of all the configuration that the service subscribes to.
+    tags:
+      - name: inbound
+  receiveInboundServiceEnrolmentCancelled:
+    action: receive
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        deliveryMode: 2
+    channel:
+      $ref: "#/channels/InboundServiceEnrolmentCancelled"
+    summary: An enrolment was cancelled, whichever sources reported it.
+    tags:
+      - name: inbound
+  receiveInboundServiceEnrolmentRecorded:
+    action: receive
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        deliveryMode: 2
+    channel:
+      $ref: "#/channels/InboundServiceEnrolmentRecorded"
+    summary: A person has enrolled.
     tags:
       - name: inbound
   receiveInboundServiceErasureReported:
@@ -1426,7 +1606,18 @@ operations:
         deliveryMode: 2
     channel:
       $ref: "#/channels/ConnectorsContactReceived"
-    summary: Somebody arrived through WhatsApp or a checkout. Their data is sealed to identity.
+    summary: Somebody arrived by WhatsApp, a checkout or the desk. Their data is sealed to identity.
+    tags:
+      - name: internal
+  sendConnectorsEnrolmentRowImported:
+    action: send
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        deliveryMode: 2
+    channel:
+      $ref: "#/channels/ConnectorsEnrolmentRowImported"
+    summary: A row of a spreadsheet of enrolments. Its personal data is sealed to identity.
     tags:
       - name: internal
   sendConnectorsErasureReported:
@@ -1539,6 +1730,28 @@ operations:
     summary: An operator recorded a person's refusal.
     tags:
       - name: public
+  sendIdentityPersonCorrected:
+    action: send
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        deliveryMode: 2
+    channel:
+      $ref: "#/channels/IdentityPersonCorrected"
+    summary: An operator corrected or removed one of a person's values. It holds no value.
+    tags:
+      - name: public
+  sendIdentityPersonEnrolmentsChanged:
+    action: send
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        deliveryMode: 2
+    channel:
+      $ref: "#/channels/IdentityPersonEnrolmentsChanged"
+    summary: These are all of a person's enrolments, cancelled ones too.
+    tags:
+      - name: public
   sendIdentityPersonErased:
     action: send
     bindings:
@@ -1649,6 +1862,17 @@ operations:
     summary: A request for a discount was changed or deleted.
     tags:
       - name: public
+  sendInstitutionalAttributeCorrectionRequested:
+    action: send
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        deliveryMode: 2
+    channel:
+      $ref: "#/channels/InstitutionalAttributeCorrectionRequested"
+    summary: An operator gave the right value for a wrong one. It is sealed to identity.
+    tags:
+      - name: internal
   sendInstitutionalAttributeRemovalRequested:
     action: send
     bindings:
@@ -1737,6 +1961,28 @@ operations:
     summary: A discount was changed or deleted.
     tags:
       - name: public
+  sendInstitutionalEnrolmentCancellationRequested:
+    action: send
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        deliveryMode: 2
+    channel:
+      $ref: "#/channels/InstitutionalEnrolmentCancellationRequested"
+    summary: An operator asked for an enrolment to be cancelled.
+    tags:
+      - name: internal
+  sendInstitutionalEnrolmentRequested:
+    action: send
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        deliveryMode: 2
+    channel:
+      $ref: "#/channels/InstitutionalEnrolmentRequested"
+    summary: An operator said that a person has enrolled.
+    tags:
+      - name: internal
   sendInstitutionalErasureReapplicationRequested:
     action: send
     bindings:
@@ -2184,6 +2430,28 @@ operations:
     summary: Deliver to an outside service the facts that it subscribes to.
     tags:
       - name: public
+  sendTrackingCardEnrolmentChanged:
+    action: send
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        deliveryMode: 2
+    channel:
+      $ref: "#/channels/TrackingCardEnrolmentChanged"
+    summary: A card has entered or left the lanes that enrol.
+    tags:
+      - name: internal
+  sendTrackingCardEnrolmentsListed:
+    action: send
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        deliveryMode: 2
+    channel:
+      $ref: "#/channels/TrackingCardEnrolmentsListed"
+    summary: The cards that a new CRM map, or an upgrade, puts in or out of those lanes.
+    tags:
+      - name: internal
   sendTrackingErasureReported:
     action: send
     bindings:
@@ -2283,6 +2551,17 @@ operations:
     summary: A form's personal data, sealed to identity.
     tags:
       - name: internal
+  sendTrackingOrderReplayed:
+    action: send
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        deliveryMode: 2
+    channel:
+      $ref: "#/channels/TrackingOrderReplayed"
+    summary: An order or a refund that was stored before identity kept enrolments.
+    tags:
+      - name: internal
   sendTrackingSubmissionIdentified:
     action: send
     bindings:
@@ -2317,7 +2596,19 @@ components:
       name: connectors.contact.received
       payload:
         $ref: "#/components/schemas/ConnectorsContactReceivedEvent"
-      summary: Somebody arrived through WhatsApp or a checkout. Their data is sealed to identity.
+      summary: Somebody arrived by WhatsApp, a checkout or the desk. Their data is sealed to identity.
+      tags:
+        - name: internal
+    ConnectorsEnrolmentRowImported:
+      bindings:
+        amqp:
+          bindingVersion: 0.3.0
+          messageType: connectors.enrolment_row.imported
+      description: This fact stays inside Cortex. No outside service can use it, and any release may change it.
+      name: connectors.enrolment_row.imported
+      payload:
+        $ref: "#/components/schemas/ConnectorsEnrolmentRowImportedEvent"
+      summary: A row of a spreadsheet of enrolments. Its personal data is sealed to identity.
       tags:
         - name: internal
     ConnectorsErasureReported:
@@ -2440,6 +2731,30 @@ components:
       summary: An operator recorded a person's refusal.
       tags:
         - name: public
+    IdentityPersonCorrected:
+      bindings:
+        amqp:
+          bindingVersion: 0.3.0
+          messageType: identity.person.corrected
+      description: An outside service may subscribe to this fact.
+      name: identity.person.corrected
+      payload:
+        $ref: "#/components/schemas/IdentityPersonCorrectedEvent"
+      summary: An operator corrected or removed one of a person's values. It holds no value.
+      tags:
+        - name: public
+    IdentityPersonEnrolmentsChanged:
+      bindings:
+        amqp:
+          bindingVersion: 0.3.0
+          messageType: identity.person.enrolments_changed
+      description: An outside service may subscribe to this fact.
+      name: identity.person.enrolments_changed
+      payload:
+        $ref: "#/components/schemas/IdentityPersonEnrolmentsChangedEvent"
+      summary: These are all of a person's enrolments, cancelled ones too.
+      tags:
+        - name: public
     IdentityPersonErased:
       bindings:
         amqp:
@@ -2533,7 +2848,7 @@ components:
       name: order.purchase.refunded
       payload:
         $ref: "#/components/schemas/InboundOrderPurchaseRefundedEvent"
-      summary: An order was refunded.
+      summary: An order was refunded, which cancels its enrolment.
       tags:
         - name: inbound
     InboundServiceConfigurationRequested:
@@ -2546,6 +2861,30 @@ components:
       payload:
         $ref: "#/components/schemas/InboundServiceConfigurationRequestedEvent"
       summary: Send the current version of all the configuration that the service subscribes to.
+      tags:
+        - name: inbound
+    InboundServiceEnrolmentCancelled:
+      bindings:
+        amqp:
+          bindingVersion: 0.3.0
+          messageType: service.enrolment.cancelled
+      description: An outside service may publish this fact, in at most 64 KiB. If Cortex cannot apply it, it becomes a dead letter with the cause.
+      name: service.enrolment.cancelled
+      payload:
+        $ref: "#/components/schemas/InboundServiceEnrolmentCancelledEvent"
+      summary: An enrolment was cancelled, whichever sources reported it.
+      tags:
+        - name: inbound
+    InboundServiceEnrolmentRecorded:
+      bindings:
+        amqp:
+          bindingVersion: 0.3.0
+          messageType: service.enrolment.recorded
+      description: An outside service may publish this fact, in at most 64 KiB. If Cortex cannot apply it, it becomes a dead letter with the cause.
+      name: service.enrolment.recorded
+      payload:
+        $ref: "#/components/schemas/InboundServiceEnrolmentRecordedEvent"
+      summary: A person has enrolled.
       tags:
         - name: inbound
     InboundServiceErasureReported:
@@ -2632,6 +2971,18 @@ components:
       summary: A request for a discount was changed or deleted.
       tags:
         - name: public
+    InstitutionalAttributeCorrectionRequested:
+      bindings:
+        amqp:
+          bindingVersion: 0.3.0
+          messageType: institutional.attribute_correction.requested
+      description: This fact stays inside Cortex. No outside service can use it, and any release may change it.
+      name: institutional.attribute_correction.requested
+      payload:
+        $ref: "#/components/schemas/InstitutionalAttributeCorrectionRequestedEvent"
+      summary: An operator gave the right value for a wrong one. It is sealed to identity.
+      tags:
+        - name: internal
     InstitutionalAttributeRemovalRequested:
       bindings:
         amqp:
@@ -2728,6 +3079,30 @@ components:
       summary: A discount was changed or deleted.
       tags:
         - name: public
+    InstitutionalEnrolmentCancellationRequested:
+      bindings:
+        amqp:
+          bindingVersion: 0.3.0
+          messageType: institutional.enrolment_cancellation.requested
+      description: This fact stays inside Cortex. No outside service can use it, and any release may change it.
+      name: institutional.enrolment_cancellation.requested
+      payload:
+        $ref: "#/components/schemas/InstitutionalEnrolmentCancellationRequestedEvent"
+      summary: An operator asked for an enrolment to be cancelled.
+      tags:
+        - name: internal
+    InstitutionalEnrolmentRequested:
+      bindings:
+        amqp:
+          bindingVersion: 0.3.0
+          messageType: institutional.enrolment.requested
+      description: This fact stays inside Cortex. No outside service can use it, and any release may change it.
+      name: institutional.enrolment.requested
+      payload:
+        $ref: "#/components/schemas/InstitutionalEnrolmentRequestedEvent"
+      summary: An operator said that a person has enrolled.
+      tags:
+        - name: internal
     InstitutionalErasureReapplicationRequested:
       bindings:
         amqp:
@@ -3208,6 +3583,30 @@ components:
       summary: A checkout says that an order was refunded.
       tags:
         - name: public
+    TrackingCardEnrolmentChanged:
+      bindings:
+        amqp:
+          bindingVersion: 0.3.0
+          messageType: tracking.card_enrolment.changed
+      description: This fact stays inside Cortex. No outside service can use it, and any release may change it.
+      name: tracking.card_enrolment.changed
+      payload:
+        $ref: "#/components/schemas/TrackingCardEnrolmentChangedEvent"
+      summary: A card has entered or left the lanes that enrol.
+      tags:
+        - name: internal
+    TrackingCardEnrolmentsListed:
+      bindings:
+        amqp:
+          bindingVersion: 0.3.0
+          messageType: tracking.card_enrolments.listed
+      description: This fact stays inside Cortex. No outside service can use it, and any release may change it.
+      name: tracking.card_enrolments.listed
+      payload:
+        $ref: "#/components/schemas/TrackingCardEnrolmentsListedEvent"
+      summary: The cards that a new CRM map, or an upgrade, puts in or out of those lanes.
+      tags:
+        - name: internal
     TrackingErasureReported:
       bindings:
         amqp:
@@ -3314,6 +3713,18 @@ components:
       payload:
         $ref: "#/components/schemas/TrackingLeadIdentifiedEvent"
       summary: A form's personal data, sealed to identity.
+      tags:
+        - name: internal
+    TrackingOrderReplayed:
+      bindings:
+        amqp:
+          bindingVersion: 0.3.0
+          messageType: tracking.order.replayed
+      description: This fact stays inside Cortex. No outside service can use it, and any release may change it.
+      name: tracking.order.replayed
+      payload:
+        $ref: "#/components/schemas/TrackingOrderReplayedEvent"
+      summary: An order or a refund that was stored before identity kept enrolments.
       tags:
         - name: internal
     TrackingSubmissionIdentified:
@@ -3456,6 +3867,38 @@ components:
         - rejected
         - withdrawn
       description: Where a request stands.
+    AttributeCorrection:
+      properties:
+        request_id:
+          type: string
+          format: uuid
+        actor_user_id:
+          type: string
+          format: uuid
+        actor_name:
+          type: string
+        reason:
+          format: byte
+          contentEncoding: base64
+          description: Free text, and so may name a person. It is sealed for the request.
+          type:
+            - string
+            - "null"
+        attribute_id:
+          type: string
+          format: uuid
+        value:
+          $ref: "#/components/schemas/SealedList"
+          description: Holds one text.
+      type: object
+      required:
+        - request_id
+        - actor_user_id
+        - actor_name
+        - reason
+        - attribute_id
+        - value
+      description: Puts the right value in the place of a wrong one.
     AttributeRemoval:
       properties:
         request_id:
@@ -3517,6 +3960,37 @@ components:
           type: string
       type: object
       description: Holds the six UTM parameters.
+    CancellationRequest:
+      properties:
+        request_id:
+          type: string
+          format: uuid
+        actor_user_id:
+          type: string
+          format: uuid
+        actor_name:
+          type: string
+        reason:
+          format: byte
+          contentEncoding: base64
+          description: Free text, and so may name a person. It is sealed for the request.
+          type:
+            - string
+            - "null"
+        person_id:
+          type: string
+          format: uuid
+        enrolment_id:
+          type: string
+          format: uuid
+      type: object
+      required:
+        - request_id
+        - actor_user_id
+        - actor_name
+        - reason
+        - person_id
+      description: Asks for an enrolment to be cancelled. It need not say which if the person has only one.
     Card:
       properties:
         system:
@@ -3546,6 +4020,55 @@ components:
         - card
         - lead_id
       description: Ties a card to the lead that it was made for, and to the submission if there was one.
+    CardEnrolment:
+      properties:
+        system:
+          type: string
+          description: The CRM's short name, for people to read.
+        namespace:
+          type: string
+          description: Says whose card numbers these are. Each connector has its own, which never changes. A publisher that leaves it out has its system for a namespace.
+        card:
+          type: string
+          description: The CRM's id for the card.
+        submission_id:
+          type: string
+          format: uuid
+        version:
+          type: integer
+        entered_at:
+          type: string
+          format: date-time
+        left_at:
+          type: string
+          format: date-time
+          description: Left out while the card is there.
+      type: object
+      required:
+        - system
+        - card
+        - submission_id
+        - version
+        - entered_at
+      description: A card's last stay in the lanes that enrol. Identity keeps the highest version.
+    CardEnrolments:
+      properties:
+        cards:
+          items:
+            $ref: "#/components/schemas/CardEnrolment"
+          type:
+            - array
+            - "null"
+        upgrade_part:
+          type: integer
+          description: Numbers, from 1, the batches of the pass that follows an upgrade. Retention waits for them all.
+        last:
+          type: boolean
+      type: object
+      required:
+        - cards
+        - last
+      description: One batch of a pass over a tenant's cards. Its reader leaves the erased out.
     Catalog:
       type: string
       enum:
@@ -3596,6 +4119,7 @@ components:
         - whatsapp
         - checkout
         - import
+        - desk
       description: How a lead reached Cortex.
     ConfigurationRequestInput:
       properties: {}
@@ -3731,6 +4255,42 @@ components:
           description: The W3C trace context of what caused it.
         data:
           $ref: "#/components/schemas/Contact"
+      type: object
+      required:
+        - specversion
+        - id
+        - source
+        - type
+        - time
+        - tenantid
+        - data
+    ConnectorsEnrolmentRowImportedEvent:
+      properties:
+        specversion:
+          type: string
+          const: "1.0"
+        id:
+          type: string
+          format: uuid
+          description: The same each time that the fact is delivered.
+        source:
+          type: string
+          description: Who published it, such as /cortex/identity.
+        type:
+          type: string
+          const: connectors.enrolment_row.imported
+        time:
+          type: string
+          format: date-time
+        tenantid:
+          type: string
+          format: uuid
+          description: The institution that it is about.
+        traceparent:
+          type: string
+          description: The W3C trace context of what caused it.
+        data:
+          $ref: "#/components/schemas/EnrolmentRow"
       type: object
       required:
         - specversion
@@ -3906,6 +4466,37 @@ components:
         - absent
         - ""
       description: A contact's answer to one question of consent. It is empty if they came with none.
+    Correction:
+      properties:
+        correction_id:
+          type: string
+          format: uuid
+          description: The operator's command. It is the same if the fact comes again.
+        person_id:
+          type: string
+          format: uuid
+        submission_ids:
+          items:
+            type: string
+            format: uuid
+          description: Those that had the wrong value.
+          type:
+            - array
+            - "null"
+        kinds:
+          items:
+            type: string
+          description: Such as name, phone and guardian_email.
+          type:
+            - array
+            - "null"
+      type: object
+      required:
+        - correction_id
+        - person_id
+        - submission_ids
+        - kinds
+      description: Names the kinds of value that have changed, and never a value. Whoever keeps a copy reads the person again.
     CrmCardCreatedEvent:
       properties:
         specversion:
@@ -4086,6 +4677,172 @@ components:
         - deleted
         - config
       description: Carries a whole entity. Keep the highest version of each id, since facts come in any order.
+    Enrolment:
+      properties:
+        id:
+          type: string
+          format: uuid
+          description: That of its first report, so it changes if an earlier one arrives or is merged in.
+        submission_id:
+          type: string
+          format: uuid
+          description: The submission whose campaign gets the credit.
+        enrolled_at:
+          type: string
+          format: date-time
+        product:
+          type: string
+        cents:
+          type: integer
+          format: int64
+          description: Hundredths of the currency. Currency is empty if no source gave an amount.
+        currency:
+          type: string
+        external_id:
+          type: string
+        discount_id:
+          type: string
+          format: uuid
+        cancelled_at:
+          type: string
+          format: date-time
+          description: And CancelledBy are left out while it stands.
+        cancelled_by:
+          $ref: "#/components/schemas/EnrolmentSource"
+        reports:
+          items:
+            $ref: "#/components/schemas/EnrolmentReport"
+          description: In the order in which their sources made them.
+          type:
+            - array
+            - "null"
+      type: object
+      required:
+        - id
+        - submission_id
+        - enrolled_at
+        - reports
+      description: What one or more sources have reported.
+    EnrolmentReport:
+      properties:
+        id:
+          type: string
+          format: uuid
+        source:
+          $ref: "#/components/schemas/EnrolmentSource"
+        system:
+          type: string
+          description: The short name of the checkout, the CRM or the outside system, if there is one.
+        reported_at:
+          type: string
+          format: date-time
+        withdrawn_at:
+          type: string
+          format: date-time
+          description: When a card left its lane.
+      type: object
+      required:
+        - id
+        - source
+        - reported_at
+      description: One source's word for an enrolment.
+    EnrolmentRequest:
+      properties:
+        request_id:
+          type: string
+          format: uuid
+        actor_user_id:
+          type: string
+          format: uuid
+        actor_name:
+          type: string
+        reason:
+          format: byte
+          contentEncoding: base64
+          description: Free text, and so may name a person. It is sealed for the request.
+          type:
+            - string
+            - "null"
+        person_id:
+          type: string
+          format: uuid
+        enrolled_at:
+          type: string
+          format: date-time
+        product:
+          type: string
+        cents:
+          type: integer
+          format: int64
+        currency:
+          type: string
+        discount_id:
+          type: string
+          format: uuid
+        system:
+          type: string
+          description: Whose id ExternalID is.
+        external_id:
+          $ref: "#/components/schemas/SealedList"
+          description: One text. It is sealed, because only identity can tell that it is not the person's document.
+      type: object
+      required:
+        - request_id
+        - actor_user_id
+        - actor_name
+        - reason
+        - person_id
+        - enrolled_at
+      description: Asks for a person to be enrolled.
+    EnrolmentRow:
+      properties:
+        import_id:
+          type: string
+          format: uuid
+        row:
+          type: integer
+          description: The one that a spreadsheet shows beside the row.
+        actor_user_id:
+          type: string
+          format: uuid
+        actor_name:
+          type: string
+        noon:
+          type: string
+          format: date-time
+          description: That of the row's date, in the tenant's zone. It is zero if the row has no date.
+        product:
+          type: string
+        cents:
+          type: integer
+          format: int64
+          description: Of reais, and are nil if the row has no amount.
+        cancelled:
+          type: boolean
+        sealed:
+          format: byte
+          contentEncoding: base64
+          description: Has the person's values and outside id. It is sealed for the import.
+          type:
+            - string
+            - "null"
+      type: object
+      required:
+        - import_id
+        - row
+        - actor_user_id
+        - actor_name
+        - sealed
+      description: Says that somebody has enrolled, or that their enrolment is cancelled.
+    EnrolmentSource:
+      type: string
+      enum:
+        - order
+        - crm
+        - operator
+        - spreadsheet
+        - service
+      description: A way in which Cortex learns of an enrolment or a cancellation.
     Erasure:
       properties:
         erasure_id:
@@ -4611,6 +5368,78 @@ components:
         - time
         - tenantid
         - data
+    IdentityPersonCorrectedEvent:
+      properties:
+        specversion:
+          type: string
+          const: "1.0"
+        id:
+          type: string
+          format: uuid
+          description: The same each time that the fact is delivered.
+        source:
+          type: string
+          description: Who published it, such as /cortex/identity.
+        type:
+          type: string
+          const: identity.person.corrected
+        time:
+          type: string
+          format: date-time
+        tenantid:
+          type: string
+          format: uuid
+          description: The institution that it is about.
+        traceparent:
+          type: string
+          description: The W3C trace context of what caused it.
+        data:
+          $ref: "#/components/schemas/Correction"
+      type: object
+      required:
+        - specversion
+        - id
+        - source
+        - type
+        - time
+        - tenantid
+        - data
+    IdentityPersonEnrolmentsChangedEvent:
+      properties:
+        specversion:
+          type: string
+          const: "1.0"
+        id:
+          type: string
+          format: uuid
+          description: The same each time that the fact is delivered.
+        source:
+          type: string
+          description: Who published it, such as /cortex/identity.
+        type:
+          type: string
+          const: identity.person.enrolments_changed
+        time:
+          type: string
+          format: date-time
+        tenantid:
+          type: string
+          format: uuid
+          description: The institution that it is about.
+        traceparent:
+          type: string
+          description: The W3C trace context of what caused it.
+        data:
+          $ref: "#/components/schemas/PersonEnrolments"
+      type: object
+      required:
+        - specversion
+        - id
+        - source
+        - type
+        - time
+        - tenantid
+        - data
     IdentityPersonErasedEvent:
       properties:
         specversion:
@@ -4927,6 +5756,74 @@ components:
       required:
         - id
         - type
+    InboundServiceEnrolmentCancelledEvent:
+      properties:
+        specversion:
+          type: string
+          const: "1.0"
+        id:
+          type: string
+          format: uuid
+          description: New for each fact, and the same when that fact is sent again.
+        source:
+          type: string
+          description: Cortex ignores it, and knows the sender by the exchange.
+        type:
+          type: string
+          const: service.enrolment.cancelled
+        time:
+          type: string
+          format: date-time
+          description: The default is when Cortex reads the fact.
+        tenantid:
+          type: string
+          format: uuid
+          description: The institution that it is about.
+        traceparent:
+          type: string
+          description: The W3C trace context of what caused it.
+        data:
+          $ref: "#/components/schemas/OutsideEnrolmentInput"
+      type: object
+      required:
+        - id
+        - type
+        - tenantid
+        - data
+    InboundServiceEnrolmentRecordedEvent:
+      properties:
+        specversion:
+          type: string
+          const: "1.0"
+        id:
+          type: string
+          format: uuid
+          description: New for each fact, and the same when that fact is sent again.
+        source:
+          type: string
+          description: Cortex ignores it, and knows the sender by the exchange.
+        type:
+          type: string
+          const: service.enrolment.recorded
+        time:
+          type: string
+          format: date-time
+          description: The default is when Cortex reads the fact.
+        tenantid:
+          type: string
+          format: uuid
+          description: The institution that it is about.
+        traceparent:
+          type: string
+          description: The W3C trace context of what caused it.
+        data:
+          $ref: "#/components/schemas/OutsideEnrolmentInput"
+      type: object
+      required:
+        - id
+        - type
+        - tenantid
+        - data
     InboundServiceErasureReportedEvent:
       properties:
         specversion:
@@ -5216,6 +6113,42 @@ components:
         - time
         - tenantid
         - data
+    InstitutionalAttributeCorrectionRequestedEvent:
+      properties:
+        specversion:
+          type: string
+          const: "1.0"
+        id:
+          type: string
+          format: uuid
+          description: The same each time that the fact is delivered.
+        source:
+          type: string
+          description: Who published it, such as /cortex/identity.
+        type:
+          type: string
+          const: institutional.attribute_correction.requested
+        time:
+          type: string
+          format: date-time
+        tenantid:
+          type: string
+          format: uuid
+          description: The institution that it is about.
+        traceparent:
+          type: string
+          description: The W3C trace context of what caused it.
+        data:
+          $ref: "#/components/schemas/AttributeCorrection"
+      type: object
+      required:
+        - specversion
+        - id
+        - source
+        - type
+        - time
+        - tenantid
+        - data
     InstitutionalAttributeRemovalRequestedEvent:
       properties:
         specversion:
@@ -5495,6 +6428,78 @@ components:
           description: The W3C trace context of what caused it.
         data:
           $ref: "#/components/schemas/DiscountChange"
+      type: object
+      required:
+        - specversion
+        - id
+        - source
+        - type
+        - time
+        - tenantid
+        - data
+    InstitutionalEnrolmentCancellationRequestedEvent:
+      properties:
+        specversion:
+          type: string
+          const: "1.0"
+        id:
+          type: string
+          format: uuid
+          description: The same each time that the fact is delivered.
+        source:
+          type: string
+          description: Who published it, such as /cortex/identity.
+        type:
+          type: string
+          const: institutional.enrolment_cancellation.requested
+        time:
+          type: string
+          format: date-time
+        tenantid:
+          type: string
+          format: uuid
+          description: The institution that it is about.
+        traceparent:
+          type: string
+          description: The W3C trace context of what caused it.
+        data:
+          $ref: "#/components/schemas/CancellationRequest"
+      type: object
+      required:
+        - specversion
+        - id
+        - source
+        - type
+        - time
+        - tenantid
+        - data
+    InstitutionalEnrolmentRequestedEvent:
+      properties:
+        specversion:
+          type: string
+          const: "1.0"
+        id:
+          type: string
+          format: uuid
+          description: The same each time that the fact is delivered.
+        source:
+          type: string
+          description: Who published it, such as /cortex/identity.
+        type:
+          type: string
+          const: institutional.enrolment.requested
+        time:
+          type: string
+          format: date-time
+        tenantid:
+          type: string
+          format: uuid
+          description: The institution that it is about.
+        traceparent:
+          type: string
+          description: The W3C trace context of what caused it.
+        data:
+          $ref: "#/components/schemas/EnrolmentRequest"
       type: object
       required:
         - specversion
@@ -7378,6 +8383,44 @@ components:
       required:
         - kind
       description: A kind of place outside Cortex, and which one.
+    OutsideEnrolmentInput:
+      properties:
+        person_id:
+          type: string
+          format: uuid
+        at:
+          type: string
+          format: date-time
+          description: When they enrolled, or cancelled. It is required, since it is what tells a repeat from a new report.
+        system:
+          type: string
+          pattern: ^[a-z0-9][a-z0-9_-]{0,39}$
+          description: Whose id ExternalID is. The default is the service's own name.
+        external_id:
+          type: string
+          maxLength: 200
+          description: Stored in clear, so it must not be a contact or a document.
+        product:
+          type: string
+          maxLength: 200
+        cents:
+          type: integer
+          maximum: 100000000000000
+          minimum: 0
+          format: int64
+          description: Hundredths of the currency, which is an ISO 4217 code.
+        currency:
+          type: string
+          pattern: ^[A-Z]{3}$
+      additionalProperties: false
+      type: object
+      required:
+        - person_id
+        - at
+      description: An outside service's report of an enrolment, or of its cancellation.
+      dependencies:
+        cents:
+          - currency
     OutsideErasureReportInput:
       properties:
         erasure_id:
@@ -7403,6 +8446,26 @@ components:
         - erasure_id
         - batch_id
       description: What an outside service did about one batch of an erasure.
+    PersonEnrolments:
+      properties:
+        person_id:
+          type: string
+          format: uuid
+        version:
+          type: integer
+          format: int64
+        enrolments:
+          items:
+            $ref: "#/components/schemas/Enrolment"
+          type:
+            - array
+            - "null"
+      type: object
+      required:
+        - person_id
+        - version
+        - enrolments
+      description: The whole state of a person's enrolments, oldest first. An absorbed person has none.
     Pipeline:
       properties:
         name:
@@ -7761,6 +8824,39 @@ components:
         - reason
         - candidate_ids
       description: Rejects several merge candidates that are probably relatives, for one reason.
+    ReplayedOrder:
+      properties:
+        order_id:
+          type: string
+          description: The seller's own id for the order.
+        product:
+          type: string
+        cents:
+          type: integer
+          format: int64
+          description: Hundredths of the currency, which is an ISO 4217 code.
+        currency:
+          type: string
+        system:
+          type: string
+          description: Whose order ids these are. For an outside service, the default is its own name.
+        submission_id:
+          type: string
+          format: uuid
+        person_id:
+          type: string
+          format: uuid
+        at:
+          type: string
+          format: date-time
+          description: When it was approved, or refunded. The default is the event's time.
+        refund:
+          type: boolean
+      type: object
+      required:
+        - order_id
+        - refund
+      description: An order, or its refund, as tracking stored it.
     Resolution:
       properties:
         request_id:
@@ -8061,6 +9157,78 @@ components:
         - deleted
         - config
       description: Carries a whole entity. Keep the highest version of each id, since facts come in any order.
+    TrackingCardEnrolmentChangedEvent:
+      properties:
+        specversion:
+          type: string
+          const: "1.0"
+        id:
+          type: string
+          format: uuid
+          description: The same each time that the fact is delivered.
+        source:
+          type: string
+          description: Who published it, such as /cortex/identity.
+        type:
+          type: string
+          const: tracking.card_enrolment.changed
+        time:
+          type: string
+          format: date-time
+        tenantid:
+          type: string
+          format: uuid
+          description: The institution that it is about.
+        traceparent:
+          type: string
+          description: The W3C trace context of what caused it.
+        data:
+          $ref: "#/components/schemas/CardEnrolment"
+      type: object
+      required:
+        - specversion
+        - id
+        - source
+        - type
+        - time
+        - tenantid
+        - data
+    TrackingCardEnrolmentsListedEvent:
+      properties:
+        specversion:
+          type: string
+          const: "1.0"
+        id:
+          type: string
+          format: uuid
+          description: The same each time that the fact is delivered.
+        source:
+          type: string
+          description: Who published it, such as /cortex/identity.
+        type:
+          type: string
+          const: tracking.card_enrolments.listed
+        time:
+          type: string
+          format: date-time
+        tenantid:
+          type: string
+          format: uuid
+          description: The institution that it is about.
+        traceparent:
+          type: string
+          description: The W3C trace context of what caused it.
+        data:
+          $ref: "#/components/schemas/CardEnrolments"
+      type: object
+      required:
+        - specversion
+        - id
+        - source
+        - type
+        - time
+        - tenantid
+        - data
     TrackingErasureReportedEvent:
       properties:
         specversion:
@@ -8376,6 +9544,42 @@ components:
           description: The W3C trace context of what caused it.
         data:
           $ref: "#/components/schemas/SealedSubmission"
+      type: object
+      required:
+        - specversion
+        - id
+        - source
+        - type
+        - time
+        - tenantid
+        - data
+    TrackingOrderReplayedEvent:
+      properties:
+        specversion:
+          type: string
+          const: "1.0"
+        id:
+          type: string
+          format: uuid
+          description: The same each time that the fact is delivered.
+        source:
+          type: string
+          description: Who published it, such as /cortex/identity.
+        type:
+          type: string
+          const: tracking.order.replayed
+        time:
+          type: string
+          format: date-time
+        tenantid:
+          type: string
+          format: uuid
+          description: The institution that it is about.
+        traceparent:
+          type: string
+          description: The W3C trace context of what caused it.
+        data:
+          $ref: "#/components/schemas/ReplayedOrder"
       type: object
       required:
         - specversion
