@@ -266,8 +266,8 @@ func TestErasureLeavesOnlyTheShellTombstonesAndAuditWhateverIsReplayed(t *testin
 			require.GreaterOrEqual(t, rowsOf(holder, held.Get("place").String()), held.Get("rows").Int(), held.Raw)
 		}
 	}
-	require.Len(t, preview.Strings("erasurePreview.identity"), 12, "she had something in each of identity's places")
-	require.Len(t, preview.Strings("erasurePreview.tracking"), 13)
+	require.Len(t, preview.Strings("erasurePreview.identity"), 13, "she had something in each of identity's places")
+	require.Len(t, preview.Strings("erasurePreview.tracking"), 14)
 	require.Equal(t, []int64{1, 1, 1}, []int64{
 		rowsOf(
 			facts.Tracking,

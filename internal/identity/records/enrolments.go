@@ -36,6 +36,9 @@ func reportOrder(ctx context.Context, e *people.Editor, order facts.Order, isRef
 	report.Product = words.Clean(order.Product)
 	report.Cents = order.Cents
 	report.Currency = order.Currency
+	if order.Cents > 0 {
+		report.Currency = cmp.Or(order.Currency, facts.Reais)
+	}
 	return enrolments.Store(ctx, e, report)
 }
 

@@ -46,6 +46,8 @@ export const en = {
     leads_contacts_reveal: "Reveal names, contacts and documents",
     leads_contacts_export: "Export lists of people, with their contacts",
     leads_attributes_remove: "Remove a person's details",
+    leads_enrolments_record: "Enrol a person",
+    leads_enrolments_cancel: "Cancel an enrolment",
     leads_merges_read: "See the queue and past merges",
     leads_merges_decide: "Approve, reject and undo merges",
     leads_matching_manage: "Change the matching weights",

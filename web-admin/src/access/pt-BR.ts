@@ -48,6 +48,8 @@ export const ptBR: typeof en = {
     leads_contacts_reveal: "Revelar nomes, contatos e documentos",
     leads_contacts_export: "Exportar listas de pessoas, com os contatos",
     leads_attributes_remove: "Remover dados de uma pessoa",
+    leads_enrolments_record: "Matricular uma pessoa",
+    leads_enrolments_cancel: "Cancelar uma matrícula",
     leads_merges_read: "Ver a fila e as unificações feitas",
     leads_merges_decide: "Aprovar, rejeitar e desfazer unificações",
     leads_matching_manage: "Alterar os pesos de correspondência",

@@ -116,6 +116,8 @@ export const en = {
       purchase: "Made a purchase",
       purchase_browser: "A page reported a purchase, not counted",
       refund: "Was refunded",
+      enrolment_recorded: "Enrolled",
+      enrolment_cancelled: "Had an enrolment cancelled",
     },
   },
   submissions: {

@@ -120,6 +120,8 @@ export const ptBR: typeof en = {
       purchase: "Fez uma compra",
       purchase_browser: "Uma página informou uma compra, não contada",
       refund: "Recebeu um reembolso",
+      enrolment_recorded: "Matriculou-se",
+      enrolment_cancelled: "Teve a matrícula cancelada",
     },
   },
   submissions: {

@@ -226,6 +226,8 @@ export const en = {
     crm_cards: "Links to CRM cards",
     crm_moves: "Changes of CRM stage",
     deliveries: "Deliveries to CRMs and ad platforms",
+    enrolment_reports: "Reports of enrolments",
+    person_enrolments: "Enrolments as the reports count them",
     events: "Page views and other events",
     enrolment_row_candidates: "Rows of enrolment spreadsheets that may be theirs",
     export_rows: "Rows of exported lists",

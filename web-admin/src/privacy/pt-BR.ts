@@ -229,6 +229,8 @@ export const ptBR: typeof en = {
     crm_cards: "Vínculos com cartões do CRM",
     crm_moves: "Mudanças de etapa no CRM",
     deliveries: "Entregas a CRMs e plataformas de anúncios",
+    enrolment_reports: "Registros de matrícula",
+    person_enrolments: "Matrículas como os relatórios as contam",
     events: "Páginas vistas e outros eventos",
     enrolment_row_candidates: "Linhas de planilhas de matrículas que podem ser da pessoa",
     export_rows: "Linhas de listas exportadas",

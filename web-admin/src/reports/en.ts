@@ -37,6 +37,7 @@ export const en = {
       people: "{{rate}} of people",
     },
     noField: "Not counted by field",
+    revenue: "Revenue from enrolments: {{amount}}",
     empty: "Nothing in this period",
     emptyWhy: "Try other days or filters. Visits show here seconds after a property's script is on its pages.",
   },

@@ -39,6 +39,7 @@ export const ptBR: typeof en = {
       people: "{{rate}} das pessoas",
     },
     noField: "Sem contagem por campo",
+    revenue: "Receita das matrículas: {{amount}}",
     empty: "Nada neste período",
     emptyWhy:
       "Tente outros dias ou filtros. As visitas aparecem aqui segundos depois de o script da propriedade estar nas páginas.",

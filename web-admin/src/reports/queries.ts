@@ -29,6 +29,7 @@ const CountFields = graphql(`
     submissions
     people
     enrolments
+    revenue
   }
 `);
 

@@ -36,6 +36,7 @@ export type Permission =
   | "reports.funnel.read"
   | `leads.${"list.read" | `contacts.${"reveal" | "export"}` | "attributes.remove" | "merges.read" | "merges.decide" | "matching.manage"}`
   | `leads.${"list.add" | "attributes.correct"}`
+  | `leads.enrolments.${"record" | "cancel"}`
   | `capture.${"properties" | "catalog"}.${"read" | "manage"}`
   | `connectors.${"deliveries.read" | "settings.manage" | "pipelines.manage" | "imports.run" | "enrolments.import"}`
   | `platform.${"users" | "roles" | "units" | "service_accounts" | "settings"}.manage`

@@ -12,6 +12,8 @@ import {
   IconPlayerPlay,
   IconPoint,
   IconReceiptRefund,
+  IconSchool,
+  IconSchoolOff,
   IconSend,
   IconShoppingCart,
   IconShoppingCartOff,
@@ -37,6 +39,8 @@ const icons: Record<BuiltInType, Icon> = {
   purchase: IconShoppingCart,
   purchase_browser: IconShoppingCartOff,
   refund: IconReceiptRefund,
+  enrolment_recorded: IconSchool,
+  enrolment_cancelled: IconSchoolOff,
 };
 
 function isBuiltIn(type: string): type is BuiltInType {

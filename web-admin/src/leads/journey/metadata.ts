@@ -1,6 +1,6 @@
 type Metadata = Record<string, unknown>;
 
-const sales = ["purchase", "purchase_browser", "refund"];
+const sales = ["purchase", "purchase_browser", "refund", "enrolment_recorded", "enrolment_cancelled"];
 
 /** Takes from an event's metadata what says the most, in words, and returns it with the rest. */
 export function summarize(type: string, metadata: Metadata, language: string): { summary: string; rest: Metadata } {

@@ -3,6 +3,7 @@ import { useParams } from "@tanstack/react-router";
 import { useTranslation } from "react-i18next";
 import { useClient, useQuery } from "urql";
 
+import { Enrolments } from "../../enrolments/Enrolments.tsx";
 import { useGrowingList } from "../../graph/paging.ts";
 import { DetachButton } from "../../merges/person/DetachButton.tsx";
 import { MergeHistory } from "../../merges/person/MergeHistory.tsx";
@@ -79,6 +80,9 @@ export function PersonPage() {
       <Columns
         journey={
           <Stack gap="lg">
+            {person.status !== "ERASED" && person.enrolments && (
+              <Enrolments personId={person.id} enrolments={person.enrolments} refresh={refresh} />
+            )}
             <MergeHistory merges={person.merges ?? []} refresh={refresh} />
             <Journey events={events} withheld={usedSharedBrowser} />
           </Stack>

@@ -1,3 +1,4 @@
+import { EnrolmentFields } from "../../enrolments/queries.ts";
 import { graphql } from "../../graph/graphql.ts";
 import { PageInfoFields } from "../../graph/paging.ts";
 import { MergeFields } from "../../merges/queries.ts";
@@ -29,6 +30,9 @@ export const PersonQuery = graphql(
         ...PersonNameFields
         consentState
         adsConsentState
+        enrolments {
+          ...EnrolmentFields
+        }
         merges(includeUndone: true) {
           ...MergeFields
         }
@@ -41,7 +45,7 @@ export const PersonQuery = graphql(
       }
     }
   `,
-  [PersonNameFields, MergeFields, EventPage, PersonSubmissionPage],
+  [PersonNameFields, EnrolmentFields, MergeFields, EventPage, PersonSubmissionPage],
 );
 
 // Older pages leave the name out, so that reading on adds nothing to the access log.

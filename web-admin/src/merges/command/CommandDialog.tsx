@@ -16,6 +16,7 @@ const staleRules = [
   "stale_version",
   "stale_preview",
   "not_relatives",
+  "not_enrolled",
   "not_found",
 ];
 

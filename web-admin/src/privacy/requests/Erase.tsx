@@ -39,7 +39,7 @@ export function Erase({ person, preview, refresh }: { person: Subject; preview: 
         </Button>
       }
     >
-      {person.status === "ENROLLED" && <Alert color="orange">{t("erase.enrolled")}</Alert>}
+      {!!person.enrolments?.length && <Alert color="orange">{t("erase.enrolled")}</Alert>}
       {absorbed > 0 && (
         <Alert role="note" color="orange" icon={<IconAlertTriangle aria-hidden />} title={t("erase.merged")}>
           {t("erase.mergedWhy", { absorbed })}{" "}

@@ -6,6 +6,9 @@ export const SubjectQuery = graphql(`
     person(id: $id) {
       id
       status
+      enrolments {
+        id
+      }
       displayName(purpose: $purpose)
       consentState
       adsConsentState

@@ -1,6 +1,7 @@
 import { Paper } from "@mantine/core";
 
-import { Figure } from "../parts.tsx";
+import { useFigures as useAmounts } from "../../i18n/figures.ts";
+import { Figure, Footnote } from "../parts.tsx";
 import { type Counts, steps } from "../queries.ts";
 import classes from "../reports.module.css";
 import { useFigures, useStrings } from "../strings.ts";
@@ -9,6 +10,7 @@ import { useFigures, useStrings } from "../strings.ts";
 export function Steps({ total }: { total: Counts }) {
   const t = useStrings();
   const { rate } = useFigures();
+  const { money } = useAmounts();
   const most = Math.max(1, ...steps.map((step) => total[step] ?? 0));
   const heights = steps.map((step) => (100 * (total[step] ?? 0)) / most);
 
@@ -42,6 +44,7 @@ export function Steps({ total }: { total: Counts }) {
           );
         })}
       </svg>
+      {Number(total.revenue) > 0 && <Footnote>{t("funnel.revenue", { amount: money(total.revenue) })}</Footnote>}
     </Paper>
   );
 }

@@ -1,0 +1,48 @@
+import type { en } from "./en.ts";
+
+export const ptBR: typeof en = {
+  title: "Matrículas",
+  none: "Sem matrícula.",
+  unnamed: "Matrícula",
+  stands: "Ativa",
+  cancelled: "Cancelada",
+  date: "Data",
+  product: "Produto",
+  amount: "Valor",
+  externalId: "Código no sistema acadêmico",
+  reportedBy: "Informada por",
+  cancelledOn: "Cancelada em",
+  withdrawn: "{{source}}, até o cartão sair da etapa",
+  sources: {
+    ORDER: "Pedido",
+    CRM: "Etapa do CRM",
+    OPERATOR: "Operador ou programa",
+    SPREADSHEET: "Planilha",
+    SERVICE: "Serviço externo",
+  },
+  cancelledBy: {
+    ORDER: "reembolsada",
+    CRM: "o cartão saiu da etapa",
+    OPERATOR: "por um operador ou programa",
+    SPREADSHEET: "por uma planilha",
+    SERVICE: "por um serviço externo",
+  },
+  enrol: {
+    open: "Matricular",
+    title: "Matricular esta pessoa",
+    why: "Só o motivo é obrigatório. Se a pessoa já tem matrícula, isto a complementa, a menos que indique outro produto ou código.",
+    dateWhy: "Hoje, se ficar em branco.",
+    noProduct: "Nenhum",
+    amountWhy: "Conta como receita.",
+    externalIdWhy: "Não use CPF nem contato: fica guardado sem criptografia.",
+    discount: "Desconto aprovado",
+    discountWhy: "Cole o identificador que está na solicitação. Só pode ser usado uma vez.",
+    done: "A matrícula foi registrada.",
+  },
+  cancel: {
+    open: "Cancelar matrícula",
+    title: "Cancelar esta matrícula",
+    why: "Ela sai do funil e da receita, seja qual for a fonte que a informou. Nada muda no CRM nem no checkout, e um desconto usado continua usado.",
+    done: "A matrícula foi cancelada.",
+  },
+};
