@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 
 	"cortex/internal/devstack/teststack"
 	"cortex/internal/facts"
+	"cortex/internal/institutional/access"
 	"cortex/internal/institutional/services"
 	"cortex/tests/e2e"
 )
@@ -20,14 +22,14 @@ func enrolmentsOf(cortex *e2e.Cortex, person string) string {
 	found := cortex.Viewer.Query(`query($id: ID!) { person(id: $id) {
 		status enrolments { cancelledBy reports { source } }
 	} }`, "id", person)
-	summary := found.Get("person.status").Str
+	parts := []string{found.Get("person.status").Str}
 	for _, enrolment := range found.Get("person.enrolments").Array() {
-		summary += fmt.Sprint(" ", enrolment.Get("reports.#.source").Array())
+		parts = append(parts, fmt.Sprint(enrolment.Get("reports.#.source").Array()))
 		if by := enrolment.Get("cancelledBy").Str; by != "" {
-			summary += " cancelled by " + by
+			parts = append(parts, "cancelled by "+by)
 		}
 	}
-	return summary
+	return strings.Join(parts, " ")
 }
 
 func awaitEnrolments(t *testing.T, cortex *e2e.Cortex, person, want string) {
@@ -246,4 +248,28 @@ func TestAnOutsideServiceReportsAnEnrolmentAndItsCancellationInAnyOrder(t *testi
 	registry.Publish(recorded, Object{"person_id": ana})
 	registry.Publish(recorded, Object{"person_id": ana, "at": now, "external_id": "52998224725"})
 	cortex.AwaitDeadLetters(facts.OutsidePeopleQueue.Name, 2)
+}
+
+func TestAServiceAccountEnrolsInItsOwnTenantAlone(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.StartOwn(t)
+	ana := cortex.Submit(Form{"name": "Ana Lima"}).PersonID
+	account := cortex.Admin.Query(`mutation($role: ID!) {
+		createServiceAccount(input: {name: "Secretaria", roleId: $role}) { clientId clientSecret }
+	}`, "role", newRole(cortex.Tenant, "leads.enrolments.record")).Get("createServiceAccount")
+	program := cortex.Program(access.Client{
+		ID:     uuid.MustParse(account.Get("clientId").Str),
+		Secret: account.Get("clientSecret").Str,
+	})
+	const enrolHer, cancelHers = `enrolPerson(id: %q, reason: "pagou")`, `cancelEnrolment(personId: %q, reason: "saiu")`
+
+	require.Equal(t, "not_found", cortex.Other.Command(enrolHer, ana))
+	made(program, enrolHer, ana)
+	awaitEnrolments(t, cortex, ana, "ENROLLED [OPERATOR]")
+
+	require.Equal(t, "FORBIDDEN", refusal(program, cancelHers, ana))
+	require.Equal(t, "not_found", cortex.Other.Command(cancelHers, ana))
+	require.Equal(t, "ENROLLED [OPERATOR]", enrolmentsOf(cortex, ana))
+	foreign := cortex.Other.Admin.Query(`query($id: ID!) { person(id: $id) { enrolments { id } } }`, "id", ana)
+	require.Equal(t, "null", foreign.Get("person").Raw)
 }

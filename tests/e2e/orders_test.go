@@ -61,15 +61,19 @@ func TestAnOrderThatNamesOnlyAPersonIsInTheirJourneyAndTheFunnel(t *testing.T) {
 	)
 	awaitOrders(t, cortex, ana.PersonID, `["ENROLLED",[["purchase","M-1"],["purchase","M-2"],["refund","M-1"]]]`)
 
-	teststack.Await(t, "one enrolment, that of the order that stands, in the course that she had last applied for", func() bool {
-		funnel := cortex.Admin.Query(`query($from: Date!, $to: Date!) {
+	teststack.Await(
+		t,
+		"one enrolment, that of the order that stands, in the course that she had last applied for",
+		func() bool {
+			funnel := cortex.Admin.Query(`query($from: Date!, $to: Date!) {
 			funnel(from: $from, to: $to, by: FIELD, fieldKey: "curso") { rows { value counts { enrolments } } }
 		}`, "from", time.Now().AddDate(0, 0, -2).Format(time.DateOnly), "to",
-			time.Now().AddDate(0, 0, 2).Format(time.DateOnly))
-		return funnel.Get(
-			"funnel.rows.#(counts.enrolments>0)#.[value,counts.enrolments].@ugly",
-		).Raw == `[["Medicina",1]]`
-	})
+				time.Now().AddDate(0, 0, 2).Format(time.DateOnly))
+			return funnel.Get(
+				"funnel.rows.#(counts.enrolments>0)#.[value,counts.enrolments].@ugly",
+			).Raw == `[["Medicina",1]]`
+		},
+	)
 	lead, purchase := outcome("LEAD", "SKIPPED", "no_consent"), outcome("PURCHASE", "SKIPPED", "no_consent")
 	require.ElementsMatch(t, []string{lead, lead, lead, purchase, purchase}, cortex.Deliveries(meta, 5))
 }

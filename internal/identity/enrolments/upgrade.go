@@ -38,7 +38,8 @@ func refreshBatch(ctx context.Context, e *people.Editor) (hasMore bool, err erro
 func RecordUpgradePart(ctx context.Context, tx *postgres.Tx, part int, isLast bool) error {
 	_, err := tx.ExecContext(ctx, `
 		UPDATE enrolment_upgrades
-		SET card_parts = card_parts || ?part::integer, last_card_part = CASE WHEN ?is_last THEN ?part ELSE last_card_part END
+		SET card_parts = card_parts || ?part::integer,
+			last_card_part = CASE WHEN ?is_last THEN ?part ELSE last_card_part END
 		WHERE ?part <> ALL (card_parts)`,
 		postgres.Args{"part": part, "is_last": isLast})
 	if err != nil {

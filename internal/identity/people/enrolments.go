@@ -42,7 +42,8 @@ const saveEnrolmentsQuery = `
 // RefreshEnrolments works out each person's enrolments and status from their reports, and publishes any change.
 func (e *Editor) RefreshEnrolments(ctx context.Context, people ...uuid.UUID) error {
 	var enrolling []uuid.UUID
-	if err := e.NewRaw(enrollingQuery, postgres.Args{"people": postgres.IDs(people)}).Scan(ctx, &enrolling); err != nil {
+	if err := e.NewRaw(enrollingQuery, postgres.Args{"people": postgres.IDs(people)}).
+		Scan(ctx, &enrolling); err != nil {
 		return fmt.Errorf("find who has enrolments: %w", err)
 	}
 	for _, person := range enrolling {

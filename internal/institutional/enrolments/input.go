@@ -43,7 +43,10 @@ func (in Input) cleaned() (Input, error) {
 	in.ExternalID = strings.TrimSpace(in.ExternalID)
 	for _, text := range []string{in.Product, in.ExternalID} {
 		if utf8.RuneCountInString(text) > maxTextLength || words.Clean(text) != text {
-			return in, fault.BadInput.Errorf("product and externalId are one line of up to %d characters", maxTextLength)
+			return in, fault.BadInput.Errorf(
+				"product and externalId are one line of up to %d characters",
+				maxTextLength,
+			)
 		}
 	}
 	if _, personalValues := pii.Redact(in.Product); personalValues > 0 {

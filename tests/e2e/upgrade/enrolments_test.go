@@ -11,8 +11,9 @@ import (
 	"cortex/internal/platform/postgres"
 )
 
-// These edit the fixture as 0.1.0 would have stored a refund of its order, a card in the lane that enrols, and a
-// retention run that is about to erase everybody who is not a student.
+// These edit the fixture as 0.1.0 would have stored a refund of its order, several batches of cards of which
+// the first and the last have one in the lane that enrols, and a retention run that is about to erase
+// everybody who is not a student.
 const (
 	refundAndWin = `
 		INSERT INTO orders
@@ -20,6 +21,10 @@ const (
 		FROM orders;
 		INSERT INTO crm_moves
 		SELECT gen_random_uuid(), tenant_id, system, card, 'C7:WON', now() FROM crm_cards
+		WHERE tenant_id NOT IN (SELECT tenant_id FROM orders);
+		INSERT INTO crm_cards (tenant_id, system, card, lead_id, submission_id, first_stage)
+		SELECT tenant_id, system, '0' || n, lead_id, submission_id, CASE n WHEN 1 THEN 'C7:WON' ELSE 'C7:NEW' END
+		FROM crm_cards, generate_series(1, 250) AS n
 		WHERE tenant_id NOT IN (SELECT tenant_id FROM orders)`
 	startRetention = `
 		INSERT INTO retention_runs (id, tenant_id, actor_id, actor_name, idle_since, reached_id)
@@ -50,5 +55,5 @@ func TestAnUpgradeMakesEnrolmentsOfOrdersAndCardsBeforeRetentionErasesAnybody(t 
 
 	busy := newClient(t, &system.settings, system.fixture.Busy)
 	busy.await("person.status", "ERASED", status, busy.id("Marta"))
-	busy.await("person.[status,enrolments.#.reports.0.source]", `["ENROLLED",["CRM"]]`, student, busy.id("Lucas"))
+	busy.await("person.[status,enrolments.0.reports.#.source]", `["ENROLLED",["CRM","CRM"]]`, student, busy.id("Lucas"))
 }

@@ -43,17 +43,17 @@ func (r Report) cancelling(target Report) Report {
 func summary(enrolments []facts.Enrolment) string {
 	var lines []string
 	for _, e := range enrolments {
-		line := strconv.Itoa(e.EnrolledAt.Day())
+		parts := []string{strconv.Itoa(e.EnrolledAt.Day())}
 		if !e.Stands() {
-			line += fmt.Sprintf("-%d", e.CancelledAt.Day())
+			parts[0] += fmt.Sprintf("-%d", e.CancelledAt.Day())
 		}
 		for _, r := range e.Reports {
-			line += " " + string(r.Source)
+			parts = append(parts, string(r.Source))
 		}
 		if e.Currency != "" {
-			line += fmt.Sprintf(" $%d", e.Cents)
+			parts = append(parts, fmt.Sprintf("$%d", e.Cents))
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(parts, " "))
 	}
 	return strings.Join(lines, "; ")
 }
@@ -67,36 +67,48 @@ func TestWhatEnrolmentsReportsMake(t *testing.T) {
 	}{
 		"two sources are one enrolment": {[]Report{card(1), order(2).of("Direito")}, "1 crm order"},
 		"a product's spelling does not matter": {
-			[]Report{order(1).of("ADMINISTRAÇÃO"), operator(2).of("Administracao")}, "1 order operator"},
+			[]Report{order(1).of("ADMINISTRAÇÃO"), operator(2).of("Administracao")}, "1 order operator",
+		},
 		"two products are two": {[]Report{order(1).of("Direito"), operator(2).of("Letras")}, "1 order; 2 operator"},
 		"two outside ids are two": {
-			[]Report{service(1).known("7"), operator(2).known("8")}, "1 service; 2 operator"},
+			[]Report{service(1).known("7"), operator(2).known("8")}, "1 service; 2 operator",
+		},
 		"a report joins the one with its outside id": {
 			[]Report{order(1), order(2), service(3).known("7").of("A"), service(4).known("8"), operator(5).known("8")},
-			"1 order service; 2 order service operator"},
+			"1 order service; 2 order service operator",
+		},
 		"the refund of a double payment leaves the first": {
-			[]Report{order(1), order(2), order(3).cancelling(order(2))}, "1 order; 2-3 order"},
+			[]Report{order(1), order(2), order(3).cancelling(order(2))}, "1 order; 2-3 order",
+		},
 		"a refund ends what other sources reported": {
-			[]Report{card(1), order(2), operator(3), order(4).cancelling(order(2))}, "1-4 crm order operator"},
-		"a refund dated before its order still counts": {[]Report{order(2), order(1).cancelling(order(2))}, "2-1 order"},
+			[]Report{card(1), order(2), operator(3), order(4).cancelling(order(2))}, "1-4 crm order operator",
+		},
+		"a refund dated before its order still counts": {
+[]Report{order(2), order(1).cancelling(order(2))}, "2-1 order"},
 		"a refund of an unknown order ends nothing":    {[]Report{card(1), order(3).cancelling(order(2))}, "1 crm"},
 		"a later report enrols again, whatever its date": {
-			[]Report{card(2), operator(3).cancelling(card(2)), operator(4).dated(1)}, "1 operator; 2-3 crm"},
+			[]Report{card(2), operator(3).cancelling(card(2)), operator(4).dated(1)}, "1 operator; 2-3 crm",
+		},
 		"a card that leaves ends its own enrolment":  {[]Report{card(1).left(2)}, "1-2 crm"},
 		"a card that leaves takes only its own word": {[]Report{card(1).left(3), order(2)}, "2 crm order"},
 		"a card that returns after a cancellation counts": {
-			[]Report{card(5), operator(3).cancelling(card(5))}, "5 crm"},
+			[]Report{card(5), operator(3).cancelling(card(5))}, "5 crm",
+		},
 		"a service cancels what only the CRM reported": {
-			[]Report{card(1), service(2).known("7").cancelling(whichever)}, "1-2 crm"},
+			[]Report{card(1), service(2).known("7").cancelling(whichever)}, "1-2 crm",
+		},
 		"a service's second cancellation ends no other": {
 			[]Report{
 				service(1).known("7"), service(2).known("7").cancelling(whichever),
 				card(3), service(4).known("7").cancelling(whichever),
-			}, "1-2 service; 3 crm"},
+			}, "1-2 service; 3 crm",
+		},
 		"a service cannot cancel another outside id": {
-			[]Report{operator(1).known("7"), service(2).known("8").cancelling(whichever)}, "1 operator"},
+			[]Report{operator(1).known("7"), service(2).known("8").cancelling(whichever)}, "1 operator",
+		},
 		"a later amount corrects an earlier": {
-			[]Report{operator(1).paying(5), operator(2).paying(0), card(3)}, "1 operator operator crm $0"},
+			[]Report{operator(1).paying(5), operator(2).paying(0), card(3)}, "1 operator operator crm $0",
+		},
 		"but not an order's": {[]Report{order(1).paying(5), operator(2).paying(9)}, "1 order operator $5"},
 	} {
 		require.Equal(t, test.want, summary(Enrolments(test.reports)), name)
