@@ -255,12 +255,9 @@ func TestAServiceAccountEnrolsInItsOwnTenantAlone(t *testing.T) {
 	cortex := e2e.StartOwn(t)
 	ana := cortex.Submit(Form{"name": "Ana Lima"}).PersonID
 	account := cortex.Admin.Query(`mutation($role: ID!) {
-		createServiceAccount(input: {name: "Secretaria", roleId: $role}) { clientId clientSecret }
+		createServiceAccount(name: "Secretaria", roleId: $role) { id secret }
 	}`, "role", newRole(cortex.Tenant, "leads.enrolments.record")).Get("createServiceAccount")
-	program := cortex.Program(access.Client{
-		ID:     uuid.MustParse(account.Get("clientId").Str),
-		Secret: account.Get("clientSecret").Str,
-	})
+	program := cortex.Program(access.Client{ID: account.Get("id").Str, Secret: account.Get("secret").Str})
 	const enrolHer, cancelHers = `enrolPerson(id: %q, reason: "pagou")`, `cancelEnrolment(personId: %q, reason: "saiu")`
 
 	require.Equal(t, "not_found", cortex.Other.Command(enrolHer, ana))

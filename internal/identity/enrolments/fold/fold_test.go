@@ -84,8 +84,9 @@ func TestWhatEnrolmentsReportsMake(t *testing.T) {
 			[]Report{card(1), order(2), operator(3), order(4).cancelling(order(2))}, "1-4 crm order operator",
 		},
 		"a refund dated before its order still counts": {
-[]Report{order(2), order(1).cancelling(order(2))}, "2-1 order"},
-		"a refund of an unknown order ends nothing":    {[]Report{card(1), order(3).cancelling(order(2))}, "1 crm"},
+			[]Report{order(2), order(1).cancelling(order(2))}, "2-1 order",
+		},
+		"a refund of an unknown order ends nothing": {[]Report{card(1), order(3).cancelling(order(2))}, "1 crm"},
 		"a later report enrols again, whatever its date": {
 			[]Report{card(2), operator(3).cancelling(card(2)), operator(4).dated(1)}, "1 operator; 2-3 crm",
 		},
