@@ -63,3 +63,11 @@ func TestTheEncodingFlagMendsAGarbledName(t *testing.T) {
 	_, err := run(t.Context(), "import", path, "--dry-run", "--encoding", "ebcdic")
 	require.ErrorContains(t, err, "the encoding must be one of")
 }
+
+func TestTheEnrolmentsFlagReadsAFileOfEnrolments(t *testing.T) {
+	path := leadsFile(t, "Código;Aluno;E-mail;Valor\n0071;Ana Lima;ana@example.com;R$ 1.499,90\n")
+
+	out := must(t, "import", path, "--enrolments", "--dry-run", "--map", "Código=enrolment:id")
+
+	require.Contains(t, out, `email="ana@example.com" enrolment:amount="1499.90" enrolment:id="0071"`)
+}

@@ -150,6 +150,10 @@ func TestFromEmptyServersToASignInAnErasureAndAnImport(t *testing.T) {
 		must(t, "import", leads, "--tenant", erase[1], "--actor", "Secretaria"),
 		"0 accepted, 1 imported before",
 	)
+	require.Contains(t,
+		must(t, "import", leads, "--enrolments", "--tenant", erase[1], "--actor", "Secretaria"),
+		"1 accepted, 0 skipped. They are matched in the background",
+	)
 
 	stop()
 	require.NoError(t, <-served)

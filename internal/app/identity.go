@@ -40,7 +40,7 @@ func (s *service) identity(ctx context.Context) error {
 	store := people.Store{DB: s.db, Outbox: s.outbox, Vault: keys, Holder: s.holder()}
 	handlers := intake.Intake{People: store, Opener: sealing.Opener{Key: unsealer, Connectors: verifier}}
 
-	s.jobs.Schedule(store.Holder.SweepJob(handlers.Submissions()))
+	s.jobs.Schedule(store.Holder.SweepJob(handlers.Submissions(), handlers.EnrolmentRows()))
 	s.every(time.Hour, "expiry", retention.Expire)
 	s.jobs.Schedule(jobs.Periodic{
 		Name:     "old-submissions",

@@ -71,8 +71,12 @@ var Catalogue = slices.Concat(
 	)...),
 
 	private(PIIExchange, entry(SubmissionSealed, "A form's personal data, sealed to identity.")),
-	private(ContactsExchange,
-		entry(ContactReceived, "Somebody arrived by WhatsApp, a checkout or the desk. Their data is sealed to identity."),
+	private(
+		ContactsExchange,
+		entry(
+			ContactReceived,
+			"Somebody arrived by WhatsApp, a checkout or the desk. Their data is sealed to identity.",
+		),
 		entry(EnrolmentRowImported, "A row of a spreadsheet of enrolments. Its personal data is sealed to identity."),
 		entry(ContactImported, "A row of a file was imported. Its personal data is sealed to identity."),
 	),

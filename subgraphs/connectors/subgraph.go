@@ -17,7 +17,10 @@ import (
 // Schema returns the subgraph over the queue's database.
 func Schema(queue deliveries.Queue, leads desk.Desk) graphql.ExecutableSchema {
 	return generated.NewExecutableSchema(
-		generated.Config{Resolvers: root{queue: queue, desk: leads}, Directives: generated.DirectiveRoot{Can: graph.Can}},
+		generated.Config{
+			Resolvers:  root{queue: queue, desk: leads},
+			Directives: generated.DirectiveRoot{Can: graph.Can},
+		},
 	)
 }
 

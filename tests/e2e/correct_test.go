@@ -33,7 +33,9 @@ func TestACorrectedValueTakesTheWrongOnesPlace(t *testing.T) {
 	form := Form{"name": "Ana Lima", "email": "ana@example.com", "phone": "41 98888-0001"}
 	first := cortex.Submit(form)
 	ana := first.PersonID
-	second := cortex.Submit(Form{"name": "Ana Lima", "email": "ana@example.com", "phone": "41988880001", "rg": "7654321"})
+	second := cortex.Submit(
+		Form{"name": "Ana Lima", "email": "ana@example.com", "phone": "41988880001", "rg": "7654321"},
+	)
 	cortex.Submit(Form{"name": "Ana Lima", "email": "ana@example.com", "phone": "41 97777-0009"})
 	contacts := func() []string { return revealedValues(cortex, ana).Strings("person.contacts.#.value") }
 
@@ -43,11 +45,18 @@ func TestACorrectedValueTakesTheWrongOnesPlace(t *testing.T) {
 	require.Equal(t, right, contacts(), "it is still her first phone")
 	require.Empty(t, peopleFoundBy(cortex, "41988880001"))
 	require.Equal(t, []string{ana}, peopleFoundBy(cortex, "41988880002"))
+	exported := download(t, cortex.Tenant, `{}`)
+	require.Contains(t, exported, "98888-0002")
+	require.NotContains(t, exported, "98888-0001")
 	fact := corrected(1)[0]
 	require.JSONEq(t, `["`+ana+`", ["phone"]]`, fact.Get("data.[person_id,kinds]").Raw)
 	require.ElementsMatch(t, []string{first.ID, second.ID}, fact.Strings("data.submission_ids"))
 	require.NotContains(t, fact.Body, "98888")
-	require.Equal(t, 1, cortex.Count(facts.Identity, "pii_access_log WHERE operation = 'change' AND purpose = 'support'"))
+	require.Equal(
+		t,
+		1,
+		cortex.Count(facts.Identity, "pii_access_log WHERE operation = 'change' AND purpose = 'support'"),
+	)
 
 	crm := cortex.ConnectCRM(nil)
 	require.Equal(t, ana, cortex.Submit(form).PersonID)
@@ -71,7 +80,11 @@ func TestACorrectedNameAndBirthDateAreSearchedAndMatched(t *testing.T) {
 	require.Empty(t, correct(cortex, marina, "Marina Tavres", "Marina Tavares"))
 	require.Empty(t, correct(cortex, marina, "2006-03-15", "14/03/2006"))
 
-	require.JSONEq(t, `["Marina Tavares", "2006-03-14"]`, revealedValues(cortex, marina).Get("person.[name,birthDate]").Raw)
+	require.JSONEq(
+		t,
+		`["Marina Tavares", "2006-03-14"]`,
+		revealedValues(cortex, marina).Get("person.[name,birthDate]").Raw,
+	)
 	require.Empty(t, peopleFoundBy(cortex, "Tavres"))
 	require.Equal(t, []string{marina}, peopleFoundBy(cortex, "Tavares"))
 	cortex.Submit(Form{"name": "Marina Tavares", "birth_date": "2006-03-14"})

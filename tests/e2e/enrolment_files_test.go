@@ -63,7 +63,11 @@ func TestASpreadsheetEnrolsOnlyWhomTheMatcherWouldJoin(t *testing.T) {
 
 	upload := sendEnrolments(t, cortex, file)
 
-	require.JSONEq(t, `[4, 1, 6, "unclear_status"]`, upload.Get("[accepted,skipped,problems.0.row,problems.0.code]").Raw)
+	require.JSONEq(
+		t,
+		`[4, 1, 6, "unclear_status"]`,
+		upload.Get("[accepted,skipped,problems.0.row,problems.0.code]").Raw,
+	)
 	require.Equal(t, map[string]int64{"ENROLLED": 1, "DOUBTFUL": 1, "UNMATCHED": 1, "REFUSED": 1},
 		awaitOutcomes(t, cortex, upload))
 	enrolled := enrolments()

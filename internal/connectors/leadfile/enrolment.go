@@ -74,12 +74,16 @@ func (f *File) readEnrolmentCell(enrolment *Enrolment, e entry) (code string) {
 
 var (
 	// wholeReais has its thousands marked and no cents. Only its "R$" says that the point is no decimal mark.
-	wholeReais = regexp.MustCompile(`^R\$ *\d{1,3}(?:\.\d{3})+$`)
+	wholeReais      = regexp.MustCompile(`^R\$ *\d{1,3}(?:\.\d{3})+$`)
+	spacedThousands = regexp.MustCompile(`^(?:R\$ *)?\d{1,3}(?: \d{3})+(?:[.,]\d\d?)?$`)
 	// computedAmount is a formula's result, with more decimals than a sheet shows or than thousands have.
 	computedAmount = regexp.MustCompile(`^\d{1,10}[.,]\d{4,}$`)
 )
 
 func readAmount(value string) (amount money.Decimal, isValid bool) {
+	if spacedThousands.MatchString(value) {
+		value = strings.ReplaceAll(value, " ", "")
+	}
 	if computedAmount.MatchString(value) {
 		reais, _ := strconv.ParseFloat(strings.Replace(value, ",", ".", 1), 64) // the pattern admits only numbers
 		return money.Decimal(math.Round(reais * 100)), true
@@ -112,7 +116,11 @@ func readStanding(e entry) (isCancelled, isClear bool) {
 			return true, true
 		}
 	}
-	said := slices.DeleteFunc(words.Split(e.value), func(word string) bool { return statusFillers[word] })
+	return readStatus(e.value)
+}
+
+func readStatus(value string) (isCancelled, isClear bool) {
+	said := slices.DeleteFunc(words.Split(value), func(word string) bool { return statusFillers[word] })
 	if len(said) != 1 {
 		return false, false
 	}

@@ -119,10 +119,29 @@ func isBareID(heading string) bool {
 }
 
 // findEnrolmentColumns goes by headings. If two columns claim one target, [File.Check] makes the operator choose.
-func (f *File) findEnrolmentColumns() {
+func (f *File) findEnrolmentColumns(rows sample) {
 	for i, column := range f.Columns {
 		if column.byHeading == "" && !isBareID(column.heading) {
 			f.Columns[i].Target = enrolmentTargetOf(column.heading)
 		}
 	}
+	if !slices.ContainsFunc(f.Columns, func(c Column) bool { return c.Target == EnrolmentStatus }) {
+		f.findStatusByValues(rows)
+	}
 }
+
+// findStatusByValues is for a status under an unknown heading. To ignore it would enrol those who have cancelled.
+func (f *File) findStatusByValues(rows sample) {
+	isStatus := func(value string) bool {
+		_, isClear := readStatus(value)
+		return isClear && !generalWords[words.Fold(value)]
+	}
+	for i, column := range f.Columns {
+		if column.Target == "" && column.byHeading == "" && rows.mostly(i, isStatus) {
+			f.Columns[i].Target = EnrolmentStatus
+		}
+	}
+}
+
+// generalWords are statuses that a column about anything else may hold too.
+var generalWords = words.NewSet(`sim yes regular concluido concluida`)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"github.com/xuri/excelize/v2"
 
 	"cortex/internal/connectors/leadfile"
 )
@@ -47,6 +48,7 @@ func TestACellOfAnEnrolmentIsReadOrSkipsItsRow(t *testing.T) {
 	for _, test := range []struct{ heading, cell, want string }{
 		{"Valor", "R$ 1.499,90", "1499.90"},
 		{"Valor", "R$ 1.500", "1500.00"},
+		{"Valor", "1 499,90", "1499.90"},
 		{"Valor", "1499.9", "1499.90"},
 		{"Valor", "833.3333333333", "833.33"},
 		{"Valor", "1.500", leadfile.InvalidAmount},
@@ -61,6 +63,7 @@ func TestACellOfAnEnrolmentIsReadOrSkipsItsRow(t *testing.T) {
 		{"Situação", "MATRÍCULA CANCELADA", "cancelled"},
 		{"Situação", "Não matriculado", leadfile.UnclearStatus},
 		{"Situação", "Trancado", leadfile.UnclearStatus},
+		{"Vínculo em 2025/1", "Desistente", "cancelled"},
 		{"Cancelado", "Não", ""},
 		{"Cancelado", "Sim", "cancelled"},
 		{"Cancelado em", "03/02/2025", "cancelled"},
@@ -73,6 +76,24 @@ func TestACellOfAnEnrolmentIsReadOrSkipsItsRow(t *testing.T) {
 		}
 		require.Equal(t, []string{test.want}, got, test)
 	}
+}
+
+func TestAWorkbookOfEnrolmentsHasNumbersForItsDatesAmountsAndIDs(t *testing.T) {
+	t.Parallel()
+	book := excelize.NewFile()
+	require.NoError(t, book.SetSheetRow("Sheet1", "A1", &[]any{"Aluno", "CPF", "RA", "Data da matrícula", "Valor"}))
+	day := time.Date(2025, 2, 3, 0, 0, 0, 0, time.UTC)
+	require.NoError(t, book.SetSheetRow("Sheet1", "A2", &[]any{"Ana Lima", 52998224725, 202500000071, day, 1499.9}))
+	saved, err := book.WriteToBuffer()
+	require.NoError(t, err)
+
+	var got []string
+	for row, err := range openEnrolments(t, saved.String()).Rows() {
+		require.NoError(t, err)
+		require.Empty(t, row.Problems)
+		got = append(got, row.Enrolment.ExternalID, row.Enrolment.Noon.Format(time.DateOnly), describeEnrolment(row))
+	}
+	require.Equal(t, []string{"202500000071", "2025-02-03", "1499.90"}, got)
 }
 
 func describeEnrolment(row leadfile.Row) string {

@@ -30,7 +30,7 @@ func (f *File) guessTargets(rows sample) {
 		}
 	}
 	if f.HasEnrolments() {
-		f.findEnrolmentColumns()
+		f.findEnrolmentColumns(rows)
 	} else {
 		f.findTimeColumns(rows)
 		f.findCampaignColumns()

@@ -67,7 +67,10 @@ func (d Directory) findDuplicates(ctx context.Context, tx *postgres.Tx, fields [
 
 	var found []Duplicate
 	add := func(duplicate Duplicate) {
-		isListed := slices.ContainsFunc(found, func(other Duplicate) bool { return other.PersonID == duplicate.PersonID })
+		isListed := slices.ContainsFunc(
+			found,
+			func(other Duplicate) bool { return other.PersonID == duplicate.PersonID },
+		)
 		if duplicate.PersonID != uuid.Nil && !isListed && len(found) < maxDuplicates {
 			found = append(found, duplicate)
 		}

@@ -94,11 +94,12 @@ func mayBeOne(a, b fold.Report) bool {
 	return agree(a.ExternalID, b.ExternalID) && agree(a.Product, b.Product)
 }
 
-// knownSpelling returns an outside id as the person already has it. A spreadsheet program drops leading zeros, and two
-// spellings of one id would make two enrolments.
+// knownSpelling returns an outside id as the person already has it. A spreadsheet program drops leading zeros and may
+// mark thousands, and two spellings of one id would make two enrolments.
 func knownSpelling(id string, earlier []fold.Report) string {
+	bare := func(spelling string) string { return strings.TrimLeft(words.Squeeze(spelling), "0") }
 	for _, report := range earlier {
-		if id != "" && report.ExternalID != "" && strings.TrimLeft(report.ExternalID, "0") == strings.TrimLeft(id, "0") {
+		if bare(id) != "" && bare(report.ExternalID) == bare(id) {
 			return report.ExternalID
 		}
 	}

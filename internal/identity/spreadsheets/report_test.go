@@ -23,7 +23,11 @@ func TestWhatAPersonsRowsAddUpTo(t *testing.T) {
 		return row
 	}
 	var undated time.Time
-	card := fold.Report{Source: facts.FromCRM, OccurredAt: noon(2025).Add(time.Hour), ReportedAt: noon(2025).Add(time.Hour)}
+	card := fold.Report{
+		Source:     facts.FromCRM,
+		OccurredAt: noon(2025).Add(time.Hour),
+		ReportedAt: noon(2025).Add(time.Hour),
+	}
 
 	for name, test := range map[string]struct {
 		before            []fold.Report
@@ -33,6 +37,9 @@ func TestWhatAPersonsRowsAddUpTo(t *testing.T) {
 		"the same row twice":     {rows: []Row{enrolled(noon(2025), "7"), enrolled(noon(2025), "7")}, reports: 1, standing: 1},
 		"leading zeros are lost": {rows: []Row{enrolled(noon(2025), "007"), enrolled(noon(2025), "7")}, reports: 1, standing: 1},
 		"two outside ids":        {rows: []Row{enrolled(noon(2025), "7"), enrolled(noon(2025), "8")}, reports: 2, standing: 2},
+		"thousands are marked": {
+			rows: []Row{enrolled(noon(2025), "2501"), enrolled(noon(2025), "2.501")}, reports: 1, standing: 1,
+		},
 		"an old file after a cancellation": {
 			rows: []Row{enrolled(undated, "7"), cancelled(undated, "7"), enrolled(undated, "7")}, reports: 2,
 		},

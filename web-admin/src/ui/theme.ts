@@ -35,7 +35,7 @@ export const theme = createTheme({
   },
 });
 
-/** Mantine's own dimmed text, and its green and orange on a tint, fall short of WCAG AA. */
+/** Mantine's own dimmed text and errors, and its green and orange on a tint, fall short of WCAG AA. */
 export const cssVariables: CSSVariablesResolver = () => ({
   variables: {},
   light: {
@@ -46,9 +46,11 @@ export const cssVariables: CSSVariablesResolver = () => ({
     "--mantine-color-teal-light-color": "#06614a",
     "--mantine-color-orange-light-color": "#9a3412",
     "--mantine-color-red-light-color": "#a61e1e",
+    "--mantine-color-error": "#a61e1e",
   },
   dark: {
     "--cortex-canvas": "var(--mantine-color-dark-8)",
+    "--mantine-color-error": "var(--mantine-color-red-4)",
     "--mantine-color-anchor": "var(--mantine-color-indigo-3)",
     ...darkTint("indigo"),
     ...darkTint("orange"),
