@@ -60,7 +60,8 @@ type Regrouping struct {
 // Subjects is the person who moved: the fact is still needed if only the one who stayed is erased.
 func (r Regrouping) Subjects() []uuid.UUID { return []uuid.UUID{r.OtherID} }
 
-// Correction names the kinds of value that have changed, and never a value. Whoever keeps a copy reads the person again.
+// Correction names the kinds of value that have changed, and never a value. Whoever keeps a copy reads the person
+// again.
 type Correction struct {
 	// CorrectionID is the operator's command. It is the same if the fact comes again.
 	CorrectionID uuid.UUID `json:"correction_id"`

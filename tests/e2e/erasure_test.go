@@ -90,6 +90,7 @@ func everywhere(t *testing.T, cortex *e2e.Cortex) (person string, marks []string
 		cortex.Command(`withdrawConsent(personId: %q, parts: [ADS], reason: "a Zuleica pediu")`, first.PersonID),
 	)
 	require.Contains(t, download(t, cortex.Tenant, `{}`), "Zuleica")
+	awaitOutcomes(t, cortex, sendEnrolments(t, cortex, "Nome;E-mail\nCarla Reis;zuleica@example.com\n"))
 	cortex.Settle()
 
 	marks = slices.Concat(
@@ -201,7 +202,8 @@ func TestErasureLeavesOnlyTheShellTombstonesAndAuditWhateverIsReplayed(t *testin
 			cortex.DeadLetter(facts.ListingsQueue, message)
 		}
 	}
-	// A fact of hers waits in tracking's outbox, whose relay cannot work.
+	// A fact of hers waits in tracking's outbox, whose relay cannot work. It must be the only one.
+	teststack.Await(t, "an empty outbox", func() bool { return cortex.Count(facts.Tracking, "outbox") == 0 })
 	cortex.SQL(facts.Tracking, `REVOKE DELETE ON outbox FROM cortex_tracking_all`)
 	cortex.SQL(facts.Tracking, `
 		INSERT INTO outbox (id, tenant_id, type, body) SELECT gen_random_uuid(), tenant_id, 'tracking.event.doc_read',
@@ -266,7 +268,7 @@ func TestErasureLeavesOnlyTheShellTombstonesAndAuditWhateverIsReplayed(t *testin
 			require.GreaterOrEqual(t, rowsOf(holder, held.Get("place").String()), held.Get("rows").Int(), held.Raw)
 		}
 	}
-	require.Len(t, preview.Strings("erasurePreview.identity"), 13, "she had something in each of identity's places")
+	require.Len(t, preview.Strings("erasurePreview.identity"), 14, "she had something in each of identity's places")
 	require.Len(t, preview.Strings("erasurePreview.tracking"), 14)
 	require.Equal(t, []int64{1, 1, 1}, []int64{
 		rowsOf(

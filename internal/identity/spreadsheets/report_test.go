@@ -34,9 +34,15 @@ func TestWhatAPersonsRowsAddUpTo(t *testing.T) {
 		rows              []Row
 		reports, standing int
 	}{
-		"the same row twice":     {rows: []Row{enrolled(noon(2025), "7"), enrolled(noon(2025), "7")}, reports: 1, standing: 1},
-		"leading zeros are lost": {rows: []Row{enrolled(noon(2025), "007"), enrolled(noon(2025), "7")}, reports: 1, standing: 1},
-		"two outside ids":        {rows: []Row{enrolled(noon(2025), "7"), enrolled(noon(2025), "8")}, reports: 2, standing: 2},
+		"the same row twice": {
+			rows: []Row{enrolled(noon(2025), "7"), enrolled(noon(2025), "7")}, reports: 1, standing: 1,
+		},
+		"leading zeros are lost": {
+			rows: []Row{enrolled(noon(2025), "007"), enrolled(noon(2025), "7")}, reports: 1, standing: 1,
+		},
+		"two outside ids": {
+			rows: []Row{enrolled(noon(2025), "7"), enrolled(noon(2025), "8")}, reports: 2, standing: 2,
+		},
 		"thousands are marked": {
 			rows: []Row{enrolled(noon(2025), "2501"), enrolled(noon(2025), "2.501")}, reports: 1, standing: 1,
 		},
@@ -46,7 +52,9 @@ func TestWhatAPersonsRowsAddUpTo(t *testing.T) {
 		"a cancellation before its enrolment": {
 			rows: []Row{cancelled(noon(2025), "7"), enrolled(noon(2025), "7")}, reports: 2,
 		},
-		"a return": {rows: []Row{cancelled(noon(2024), "7"), enrolled(noon(2025), "7")}, reports: 2, standing: 1},
+		"a return": {
+			rows: []Row{cancelled(noon(2024), "7"), enrolled(noon(2025), "7")}, reports: 2, standing: 1,
+		},
 		"a return, listed first": {
 			rows: []Row{enrolled(noon(2025), "7"), cancelled(noon(2024), "7")}, reports: 2, standing: 1,
 		},
