@@ -13,7 +13,8 @@ COMMENT ON TABLE person_enrolments IS 'A copy of the highest version that identi
 CALL grant_by_tenant('person_enrolments', 'SELECT, INSERT, UPDATE, DELETE');
 
 ALTER TABLE crm_cards ADD enrolled_at timestamptz, ADD unenrolled_at timestamptz,
-    ADD enrolment_version integer NOT NULL DEFAULT 0;
+    ADD enrolment_version integer NOT NULL DEFAULT 0, ADD is_for_student boolean NOT NULL DEFAULT false;
+COMMENT ON COLUMN crm_cards.is_for_student IS 'Its person was already enrolled when it was made.';
 COMMENT ON COLUMN crm_cards.enrolled_at IS 'When it last entered the lanes that enrol, as identity was last told.';
 GRANT UPDATE (enrolled_at, unenrolled_at, enrolment_version) ON crm_cards TO cortex_tracking;
 

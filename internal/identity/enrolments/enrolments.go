@@ -48,9 +48,11 @@ func Add(ctx context.Context, e *people.Editor, personID uuid.UUID, report fold.
 	}
 
 	report.ReportedAt = cmp.Or(report.ReportedAt, report.OccurredAt)
-	report.SubmissionID, err = e.ChooseSubmission(ctx, personID, report.OccurredAt)
-	if err != nil {
-		return false, err
+	if report.SubmissionID == uuid.Nil {
+		report.SubmissionID, err = e.ChooseSubmission(ctx, personID, report.OccurredAt)
+		if err != nil {
+			return false, err
+		}
 	}
 	if report.ExternalID != "" {
 		report.System = cmp.Or(report.System, DefaultSystem)

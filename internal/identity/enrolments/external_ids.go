@@ -31,13 +31,13 @@ const linkQuery = `
 
 // linkExternalID lets a person be found by their enrolment's outside id. If it refuses, it has written nothing.
 func linkExternalID(ctx context.Context, e *people.Editor, person uuid.UUID, report fold.Report) error {
-	isPersonalData, err := e.HasValue(ctx, person, report.ExternalID)
+	isPersonalData, err := e.MayBeValue(ctx, person, report.ExternalID)
 	if err != nil {
 		return err
 	}
 	if isPersonalData {
 		return people.Refuse("external_id_is_personal",
-			"the outside id is one of the person's contacts or documents: give another")
+			"the outside id is an e-mail, a CPF or one of the person's contacts or documents: give another")
 	}
 	if report.IsCancellation {
 		return nil

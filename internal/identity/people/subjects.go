@@ -9,6 +9,8 @@ import (
 	"github.com/uptrace/bun/dialect/pgdialect"
 
 	"cortex/internal/platform/postgres"
+	"cortex/internal/platform/words"
+	"cortex/internal/shared/identifier"
 	"cortex/internal/shared/pii"
 )
 
@@ -76,4 +78,53 @@ func (e *Editor) HasValue(ctx context.Context, person uuid.UUID, text string) (b
 		return false, fmt.Errorf("compare a text with a person's values: %w", err)
 	}
 	return has, nil
+}
+
+// MayBeValue is [Editor.HasValue], and is also true of an e-mail or a CPF that the person has yet to give. One student's
+// number in a hundred has a CPF's check digits by chance, so it is let through if the person has another CPF.
+func (e *Editor) MayBeValue(ctx context.Context, person uuid.UUID, text string) (bool, error) {
+	isValidAs := func(kind pii.Kind) bool {
+		values := identifier.Parse([]pii.Field{{Kind: kind, Value: pii.Text(text)}})
+		return len(values) == 1 && values[0].Valid
+	}
+	has, err := e.HasValue(ctx, person, text)
+	switch {
+	case err != nil:
+		return false, err
+	case has || isValidAs(pii.Email):
+		return true, nil
+	case len(words.Squeeze(text)) != cpfLength || !isValidAs(pii.CPF):
+		return false, nil
+	}
+	hasOtherCPF, err := e.NewSelect().Table("attributes").
+		Where("person_id = ? AND kind = ? AND is_claim", person, pii.CPF).
+		Exists(ctx)
+	if err != nil {
+		return false, fmt.Errorf("look for a person's CPF: %w", err)
+	}
+	return !hasOtherCPF, nil
+}
+
+const cpfLength = 11
+
+// SubmissionWith returns the person's submission that has the most of some contacts and documents, or zero. Something
+// that was matched by those is tied to it, so that it stays with their owner through an unmerge.
+func (e *Editor) SubmissionWith(ctx context.Context, person uuid.UUID, fields []pii.Field) (uuid.UUID, error) {
+	var hashes [][]byte
+	for _, field := range fields {
+		hashes = append(hashes, e.Store.Vault.Hashes(e.Tenant, field.Value)...)
+	}
+	var found uuid.UUID
+	err := e.NewRaw(`
+		SELECT (
+			SELECT s.id
+			FROM attributes a JOIN submissions s ON s.id = a.submission_id
+			WHERE a.person_id = ? AND a.is_claim AND a.value_hash = ANY (?::bytea[])
+			GROUP BY s.id, s.has_full_name
+			ORDER BY s.has_full_name DESC, count(*) DESC, s.id
+			LIMIT 1)`, person, pgdialect.Array(hashes)).Scan(ctx, &found)
+	if err != nil {
+		return uuid.Nil, fmt.Errorf("find the submission that has the values: %w", err)
+	}
+	return found, nil
 }

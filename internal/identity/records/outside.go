@@ -120,12 +120,16 @@ func submissionOf(ctx context.Context, e *people.Editor, ref reference) (uuid.UU
 // requireUsableID refuses an outside id that is another person's. It also refuses one that is among the person's own
 // contacts and documents, since outside ids are stored in clear and read without an audit.
 func requireUsableID(ctx context.Context, e *people.Editor, ref reference, person uuid.UUID) error {
-	isPersonalData, err := e.HasValue(ctx, person, ref.externalID)
+	check := e.MayBeValue
+	if ref.service == facts.OrderExchange.Name {
+		check = e.HasValue // A sale must not be lost because its number looks like a CPF.
+	}
+	isPersonalData, err := check(ctx, person, ref.externalID)
 	if err != nil {
 		return err
 	}
 	if isPersonalData {
-		return fault.BadInput.Errorf("the outside id is one of the person's contacts or documents: send another")
+		return fault.BadInput.Errorf("the outside id is an e-mail, a CPF or one of the person's contacts or documents")
 	}
 	isTaken, err := e.NewSelect().Table("external_refs").
 		Where("namespace = ? AND external_id = ?", ref.namespace, ref.externalID).

@@ -117,6 +117,10 @@ func applyRow(ctx context.Context, e *people.Editor, row Row, recognition people
 		return result, nil
 	}
 
+	report.SubmissionID, err = e.SubmissionWith(ctx, person, row.Person)
+	if err != nil {
+		return Result{}, err
+	}
 	_, err = enrolments.Add(ctx, e, person, report)
 	refusal, isRefused := errors.AsType[*people.RefusalError](err)
 	switch {

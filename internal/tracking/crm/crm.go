@@ -36,7 +36,8 @@ func Handlers(db *postgres.DB, out *outbox.Outbox) []broker.Handler {
 // insertCard stores a card once. If a webhook made its lead, and that lead's submission has since moved to a browser,
 // the card goes to the browser.
 const insertCard = `
-	INSERT INTO crm_cards (tenant_id, namespace, system, card, lead_id, submission_id, submitted_at, first_stage)
+	INSERT INTO crm_cards (
+		tenant_id, namespace, system, card, lead_id, submission_id, submitted_at, first_stage, is_for_student)
 	VALUES (
 		current_tenant(), ?namespace, ?system, ?card,
 		coalesce(
@@ -45,7 +46,12 @@ const insertCard = `
 		),
 		nullif(?submission_id::uuid, ?no_id),
 		(SELECT submitted_at FROM submissions WHERE id = ?submission_id),
-		nullif(?stage, '')
+		nullif(?stage, ''),
+		EXISTS (
+			SELECT FROM submissions s
+			JOIN person_enrolments p ON p.person_id = s.person_id, jsonb_array_elements(p.enrolments) AS enrolment
+			WHERE s.id = ?submission_id AND enrolment -> 'cancelled_by' IS NULL
+		)
 	)
 	ON CONFLICT DO NOTHING`
 

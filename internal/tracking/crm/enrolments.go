@@ -27,13 +27,14 @@ type cardHistory struct {
 	EnrolledAt       time.Time
 	UnenrolledAt     time.Time
 	EnrolmentVersion int
+	IsForStudent     bool
 }
 
 // selectHistories is to be followed by a condition on the cards. A card that was made for a lead, and not for a
 // submission, is of the lead's one person. A card's first stage has the time of its submission, so the card that is
 // made for a buyer is never newer than their refund.
 const selectHistories = `
-	SELECT namespace, system, card, enrolled_at, unenrolled_at, enrolment_version,
+	SELECT namespace, system, card, enrolled_at, unenrolled_at, enrolment_version, is_for_student,
 		coalesce(submission_id, (
 			SELECT s.id FROM leads l JOIN submissions s ON s.lead_id = l.id AND s.person_id = l.person_id
 			WHERE l.id = c.lead_id
@@ -81,6 +82,9 @@ func updateStays(ctx context.Context, tx *postgres.Tx, histories []cardHistory) 
 	var changed []facts.CardEnrolment
 	for _, card := range histories {
 		told := stay{EnteredAt: card.EnrolledAt, LeftAt: card.UnenrolledAt}
+		if card.IsForStudent {
+			card.Positions = withoutFirstStay(card.Positions, lanes)
+		}
 		last := lastStay(card.Positions, lanes, told, time.Now())
 		if last.equal(told) || card.SubmissionID == uuid.Nil {
 			continue

@@ -13,6 +13,20 @@ type position struct {
 	At    time.Time `json:"at"`
 }
 
+func (p position) enrols(lanes pipelines.Map) bool {
+	lane := lanes.Translate(p.Stage)
+	return lane != nil && lane.State == facts.EnrolledState
+}
+
+// withoutFirstStay is for a card that was made for a student. Cortex itself sends such a card to a lane that enrols, so
+// its beginning there is no news of an enrolment.
+func withoutFirstStay(history []position, lanes pipelines.Map) []position {
+	for len(history) > 0 && history[0].enrols(lanes) {
+		history = history[1:]
+	}
+	return history
+}
+
 // stay is a card's last time in the lanes that enrol. It is zero for a card that has never been in one.
 type stay struct {
 	EnteredAt time.Time
@@ -31,8 +45,7 @@ func (s stay) equal(other stay) bool {
 func lastStay(history []position, lanes pipelines.Map, told stay, now time.Time) stay {
 	var last stay
 	for _, p := range history {
-		lane := lanes.Translate(p.Stage)
-		enrols := lane != nil && lane.State == facts.EnrolledState
+		enrols := p.enrols(lanes)
 		switch {
 		case enrols && !last.isOpen():
 			last = stay{EnteredAt: p.At}

@@ -41,3 +41,12 @@ func TestACardsLastStayInTheLanesThatEnrol(t *testing.T) {
 		require.Equal(t, test.want, lastStay(history, lanes, test.told, now), name)
 	}
 }
+
+func TestAStudentsNewCardEnrolsOnlyIfItComesToTheLaneLater(t *testing.T) {
+	t.Parallel()
+	lanes := pipelines.Map{{Lanes: []facts.Lane{{ExternalID: "WON", State: facts.EnrolledState}}}}
+	won, open := position{Stage: "WON"}, position{Stage: "NEW"}
+
+	require.Empty(t, withoutFirstStay([]position{won, won}, lanes))
+	require.Equal(t, []position{open, won}, withoutFirstStay([]position{won, open, won}, lanes))
+}

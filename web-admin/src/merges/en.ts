@@ -135,7 +135,7 @@ export const en = {
     already_merged: "They are already one person.",
     already_undone: "This merge has already been undone.",
     not_enrolled: "This enrolment has already been cancelled.",
-    external_id_is_personal: "That id is one of this person's contacts or documents. Give another.",
+    external_id_is_personal: "That id looks like a CPF or an e-mail, or is one of this person's own. Give another.",
     external_id_taken: "Somebody else is enrolled with that id.",
     stale_version: "Somebody else changed the weights after you opened them.",
     only_submission: "This submission is all there is of its person. If they were merged, undo the merge.",

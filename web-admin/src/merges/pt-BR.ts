@@ -137,7 +137,7 @@ export const ptBR: typeof en = {
     already_merged: "Já são uma só pessoa.",
     already_undone: "Esta unificação já foi desfeita.",
     not_enrolled: "Esta matrícula já foi cancelada.",
-    external_id_is_personal: "Esse código é um contato ou documento desta pessoa. Informe outro.",
+    external_id_is_personal: "Esse código parece um CPF ou e-mail, ou é um dado desta pessoa. Informe outro.",
     external_id_taken: "Outra pessoa está matriculada com esse código.",
     stale_version: "Outra pessoa alterou os pesos depois que você os abriu.",
     only_submission: "Este envio é tudo o que há desta pessoa. Se houve unificação, desfaça-a.",

@@ -28,7 +28,7 @@ func Enrolments(reports []Report) []facts.Enrolment {
 		case withdraw:
 			all.withdraw(next.report)
 		case cancel:
-			all.cancel(next.report)
+			all = all.cancel(next.report)
 		}
 	}
 
@@ -144,24 +144,38 @@ func (all groups) withdraw(card Report) {
 	g.cancelledBy = card.Source
 }
 
-func (all groups) cancel(cancellation Report) {
+func (all groups) cancel(cancellation Report) groups {
 	g := all.targetOf(cancellation)
-	if g == nil || !g.stands() {
-		return
+	if g == nil && cancellation.Source == facts.FromSpreadsheet {
+		// An academic system lists a former student once, as cancelled. They have been enrolled all the same.
+		g = &group{reports: []Report{cancellation}, inForce: []Report{cancellation}}
+		all = append(all, g)
 	}
-	g.cancelledAt = cancellation.OccurredAt
-	g.cancelledBy = cancellation.Source
+	if g != nil && g.stands() {
+		g.cancelledAt = cancellation.OccurredAt
+		g.cancelledBy = cancellation.Source
+	}
+	return all
 }
+
+// season is how long before an enrolment a cancellation may be dated, and still be about it. A cancelled row often has
+// the date of the enrolment itself, which another source may have reported weeks later.
+const season = 180 * 24 * time.Hour
 
 func (all groups) targetOf(cancellation Report) *group {
 	if cancellation.CancelsID != uuid.Nil {
 		return all.find(func(report Report) bool { return report.ID == cancellation.CancelsID })
 	}
+	// A student keeps their id through a change of course, and from one year to another.
+	possible := slices.DeleteFunc(slices.Clone(all), func(g *group) bool {
+		isLater := g.reports[0].OccurredAt.Sub(cancellation.OccurredAt) > season
+		return isLater || g.has(cancellation.hasOtherProduct)
+	})
 	// A second word on an enrolment that has ended must not end another, which merely lacks an outside id.
-	if named := all.find(sameExternalID(cancellation)); named != nil {
+	if named := possible.find(sameExternalID(cancellation)); named != nil {
 		return named
 	}
-	return all.match(cancellation)
+	return possible.match(cancellation)
 }
 
 // find returns the newest group that has such a report, preferring one that stands. It is nil if there is none.
@@ -198,13 +212,16 @@ func sameProduct(a Report) func(Report) bool {
 	return func(b Report) bool { return a.Product != "" && words.Fold(a.Product) == words.Fold(b.Product) }
 }
 
-// contradicts reports whether two reports cannot be of one enrolment. Two orders of one system are two sales, so
-// that the refund of a double payment leaves the student enrolled.
+// contradicts reports whether two reports cannot be of one enrolment. Each system has its own ids. Two orders of one
+// system are two sales, so that the refund of a double payment leaves the student enrolled.
 func (r Report) contradicts(other Report) bool {
-	otherProduct := r.Product != "" && other.Product != "" && !sameProduct(r)(other)
 	otherExternalID := r.ExternalID != "" && other.ExternalID != "" && r.ExternalID != other.ExternalID
-	otherOrder := r.Source == facts.FromOrder && other.Source == facts.FromOrder && r.System == other.System
-	return otherProduct || otherExternalID || otherOrder
+	bothOrders := r.Source == facts.FromOrder && other.Source == facts.FromOrder
+	return r.hasOtherProduct(other) || (r.System == other.System && (otherExternalID || bothOrders))
+}
+
+func (r Report) hasOtherProduct(other Report) bool {
+	return r.Product != "" && other.Product != "" && !sameProduct(r)(other)
 }
 
 // enrolment takes its date from the earliest report in force, and each detail from the last that gives it. Only an

@@ -24,7 +24,9 @@ func order(on int) Report    { return report(facts.FromOrder, on) }
 func card(on int) Report     { return report(facts.FromCRM, on) }
 func operator(on int) Report { return report(facts.FromOperator, on) }
 func service(on int) Report  { return report(facts.FromService, on) }
+func row(on int) Report      { return report(facts.FromSpreadsheet, on) }
 
+func (r Report) in(system string) Report  { r.System = system; return r }
 func (r Report) of(product string) Report { r.Product = product; return r }
 func (r Report) known(id string) Report   { r.ExternalID = id; return r }
 func (r Report) left(on int) Report       { r.WithdrawnAt = day(on); return r }
@@ -106,6 +108,16 @@ func TestWhatEnrolmentsReportsMake(t *testing.T) {
 		},
 		"a service cannot cancel another outside id": {
 			[]Report{operator(1).known("7"), service(2).known("8").cancelling(whichever)}, "1 operator",
+		},
+		"two systems' ids are one enrolment": {
+			[]Report{service(1).known("C-991").in("erp"), row(2).known("71").in("academic")}, "1 service spreadsheet",
+		},
+		"a student who changed course keeps the new one": {
+			[]Report{row(2).known("7").of("Letras"), row(3).dated(1).known("7").of("Direito").cancelling(whichever)},
+			"1-1 spreadsheet; 2 spreadsheet",
+		},
+		"a drop-out of years ago has been enrolled, and ends nothing today": {
+			[]Report{card(5), row(6).dated(6 - 2*365).cancelling(whichever)}, "6-6 spreadsheet; 5 crm",
 		},
 		"a later amount corrects an earlier": {
 			[]Report{operator(1).paying(5), operator(2).paying(0), card(3)}, "1 operator operator crm $0",
