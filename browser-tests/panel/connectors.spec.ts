@@ -96,6 +96,7 @@ test("a CRM is mapped and connected, a failed delivery is sent again, and its st
   await dialog.getByLabel("Name", { exact: true }).fill(crm.name);
   await dialog.getByLabel("Address").fill(crm.url);
   await dialog.getByLabel("Short name").fill("bitrix");
+  await expect(dialog.getByLabel("Send changes to people")).toBeChecked();
   await panel.button("Save").click();
   const address = await dialog.getByRole("textbox", { name: "Webhook address" }).inputValue();
   const secret = await panel.copy(panel.button("Copy Signing secret"));

@@ -4,9 +4,11 @@ import (
 	"context"
 	"net"
 	"net/http"
+	"slices"
 	"time"
 
 	"cortex/internal/connectors/accounts"
+	"cortex/internal/connectors/checks"
 	"cortex/internal/connectors/deliveries"
 	"cortex/internal/connectors/desk"
 	"cortex/internal/connectors/hooks"
@@ -60,23 +62,34 @@ func (s *service) connectors(ctx context.Context) error {
 		Services: s.otherServices(),
 		Recorder: recorder,
 		Hasher:   intakeStore.Hasher,
+		PanelURL: s.settings.PanelAddress(),
 		Log:      s.log,
 	})
-	queue := deliveries.Queue{DB: s.db, Vendors: vendors.All, Hasher: intakeStore.Hasher, Wake: dispatcher.Wake}
+	queue := deliveries.Queue{
+		DB:       s.db,
+		Vendors:  vendors.All,
+		Hasher:   intakeStore.Hasher,
+		Recorder: recorder,
+		Wake:     dispatcher.Wake,
+	}
 	s.work(ctx, dispatcher.Run)
 
 	holder := s.holder()
 	s.jobs.Schedule(holder.SweepJob())
 	s.every(6*time.Hour, "expiry", privacy.Expire)
 	polling.Poller{Accounts: accountStore, Recorder: recorder}.Register(s.jobs)
+	checker := checks.Checker{Accounts: accountStore, Outbox: s.outbox}
+	checker.Register(s.jobs)
 	if err := s.startJobs(ctx); err != nil {
 		return err
 	}
 
-	s.consume(ctx, facts.ConnectorConfigQueue, accountStore.Handlers(queue.CatchUp)...)
+	s.consume(ctx, facts.ConnectorConfigQueue, accountStore.Handlers(queue.CatchUp, checker.CheckChanged)...)
 	s.consume(ctx, facts.MilestonesQueue, queue.Milestones()...)
 	s.consume(ctx, facts.SalesQueue, queue.Sales().Then(inbox.ConfirmOwn))
-	s.consume(ctx, facts.ConnectorsPeopleQueue, append(privacy.Handlers(s.db, holder), queue.Sales())...)
+	s.consume(ctx, facts.BrowserConsentQueue, queue.BrowserRefusals())
+	aboutPeople := slices.Concat(privacy.Handlers(queue, holder), queue.Updates())
+	s.consume(ctx, facts.ConnectorsPeopleQueue, append(aboutPeople, queue.Sales())...)
 
 	// The graph has connections of its own, so its queries hold up no delivery.
 	graphQueue := queue

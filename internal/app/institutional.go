@@ -10,6 +10,7 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/institutional/commands"
 	"cortex/internal/institutional/erasures"
+	"cortex/internal/institutional/pipelines"
 	"cortex/internal/institutional/prompts"
 	"cortex/internal/institutional/retention"
 	"cortex/internal/institutional/services"
@@ -33,6 +34,7 @@ func (s *service) institutional(ctx context.Context) error {
 
 	s.consumeOutcomes(ctx, keys.erasureLogHasher)
 	s.serveOutsideServices(ctx)
+	s.consume(ctx, facts.FoundPipelinesQueue, pipelines.Importer(versioned.Store{DB: s.db, Outbox: s.outbox}))
 	if err := s.startInstitutionalJobs(ctx, sender); err != nil {
 		return err
 	}

@@ -32,7 +32,7 @@ type Settings struct {
 
 	GatewayMetricsListen string `env:"GATEWAY_METRICS_LISTEN" form:"listener" doc:"Where the gateway serves its metrics. Keep it private. Without it they are not served"`
 
-	PanelURL string `env:"PANEL_URL" form:"web" doc:"The panel's address in one-time links, if not its listener's"`
+	PanelURL string `env:"PANEL_URL" form:"web" doc:"The panel's address in one-time links and on a CRM's cards, if not its listener's"`
 	EdgeURL  string `env:"EDGE_URL" form:"web" doc:"The edge's address in snippets and form webhooks, if not its listener's"`
 	HooksURL string `env:"HOOKS_URL" form:"web" doc:"The address of the connectors' webhooks, if not their listener's"`
 

@@ -97,6 +97,7 @@ var Catalogue = slices.Concat(
 		entry(ErasureReported(Identity), "Identity has done its part of an erasure."),
 	),
 	private(ConnectorsExchange,
+		entry(PipelinesFound, "A CRM has these pipelines and stages."),
 		entry(ErasureReported(Connectors), "The connectors have done their part of an erasure."),
 	),
 	private(InstitutionalExchange,

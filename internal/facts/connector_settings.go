@@ -2,6 +2,8 @@ package facts
 
 import (
 	"time"
+
+	"github.com/google/uuid"
 )
 
 // The connectors' configuration.
@@ -51,7 +53,18 @@ type Pipeline struct {
 	// A pipeline with a field takes the submissions that have that value in it. One without takes the rest.
 	FieldKey   string `json:"field_key"`
 	FieldValue string `json:"field_value"`
-	Lanes      []Lane `json:"lanes"`
+	// TranslatesOnly marks a pipeline that takes no submissions, and only names the stages that the CRM reports.
+	TranslatesOnly bool   `json:"translates_only,omitempty"`
+	Lanes          []Lane `json:"lanes"`
+}
+
+// PipelinesFound says which pipelines a CRM has now.
+var PipelinesFound = aboutNobody[FoundPipelines]("connectors.pipelines.found")
+
+// FoundPipelines are in the CRM's own words. The first is where submissions should go.
+type FoundPipelines struct {
+	ConnectorID uuid.UUID  `json:"connector_id"`
+	Pipelines   []Pipeline `json:"pipelines"`
 }
 
 // Lane is one stage of a pipeline. The first lane of a state is where a card in that state goes.

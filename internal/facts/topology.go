@@ -86,6 +86,10 @@ var (
 		Name: "institutional-connectors__erasure-reports", Reader: Institutional,
 		Exchange: ConnectorsExchange, Keys: []string{string(ErasureReported(Connectors))},
 	}
+	FoundPipelinesQueue = broker.Queue{
+		Name: "institutional-connectors__pipelines", Reader: Institutional,
+		Exchange: ConnectorsExchange, Keys: []string{string(PipelinesFound)},
+	}
 	PeopleQueue = broker.Queue{
 		Name: "tracking-identity__person-facts", Reader: Tracking,
 		Exchange: IdentityExchange, Keys: []string{"identity.person.*"},
@@ -133,6 +137,10 @@ var (
 		Name: "connectors-tracking__milestones", Reader: Connectors,
 		Exchange: TrackingExchange, Keys: []string{string(SubmissionIdentified), string(BrowserPurchase)},
 	}
+	BrowserConsentQueue = broker.Queue{
+		Name: "connectors-tracking__consent-changes", Reader: Connectors,
+		Exchange: TrackingExchange, Keys: []string{string(ConsentChanged)},
+	}
 	SalesQueue = broker.Queue{
 		Name: "connectors-order__purchase-facts", Reader: Connectors,
 		Exchange: OrderExchange, Keys: []string{string(OrderApproved), string(OrderRefunded)},
@@ -152,6 +160,8 @@ var (
 		Keys: []string{
 			string(PersonMerged),
 			string(PersonUnmerged),
+			string(PersonCorrected),
+			string(ConsentWithdrawn),
 			string(PersonErased),
 			string(PersonOrderApproved),
 			string(PersonOrderRefunded),
@@ -193,6 +203,8 @@ var Topology = broker.Topology{
 		OrdersQueue,
 		ConnectorConfigQueue,
 		MilestonesQueue,
+		BrowserConsentQueue,
+		FoundPipelinesQueue,
 		SalesQueue,
 		ConnectorsPeopleQueue,
 		TrackingConfirmationsQueue,

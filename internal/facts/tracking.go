@@ -74,6 +74,8 @@ const (
 	Import   Channel = "import"
 	// Desk is an operator who types in somebody who has walked in or phoned.
 	Desk Channel = "desk"
+	// CRM is a card that somebody made in a CRM.
+	CRM Channel = "crm"
 )
 
 // NewLead is a lead at its birth.

@@ -1,6 +1,7 @@
 package institutional
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/google/uuid"
@@ -114,6 +115,7 @@ func presentConnectorForm(spec connectorspec.Spec) *model.ConnectorForm {
 		Name:          spec.Name,
 		Summary:       presentLocalized(spec.Summary),
 		IsDestination: spec.IsDestination,
+		HasCheck:      spec.HasCheck,
 	}
 	if spec.HasWebhook {
 		form.WebhookHelp = presentLocalized(spec.WebhookHelp)
@@ -142,6 +144,8 @@ func presentConnectorField(field connectorspec.Field) *model.ConnectorField {
 		Hint:        presentLocalized(field.Hint),
 		IsOptional:  field.IsOptional,
 		IsGenerated: field.Generate != nil,
+		Control:     cmp.Or(graph.Enum[model.ConnectorControl](field.Control), model.ConnectorControlText),
+		Suggested:   graph.Optional(field.Suggested),
 	}
 }
 

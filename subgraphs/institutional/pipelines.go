@@ -37,10 +37,11 @@ func (m mutation) DeletePipeline(ctx context.Context, id uuid.UUID, version int)
 
 func pipelineInput(given model.PipelineInput) facts.Pipeline {
 	return facts.Pipeline{
-		Name:       given.Name,
-		ExternalID: given.ExternalID,
-		FieldKey:   graph.OrZero(given.FieldKey),
-		FieldValue: graph.OrZero(given.FieldValue),
+		Name:           given.Name,
+		ExternalID:     given.ExternalID,
+		FieldKey:       graph.OrZero(given.FieldKey),
+		FieldValue:     graph.OrZero(given.FieldValue),
+		TranslatesOnly: given.TranslatesOnly,
 		Lanes: graph.Map(given.Lanes, func(lane *model.LaneInput) facts.Lane {
 			return facts.Lane{
 				Name:       lane.Name,
@@ -53,12 +54,13 @@ func pipelineInput(given model.PipelineInput) facts.Pipeline {
 
 func (p *presenter) pipeline(row *pipelines.Pipeline) *model.Pipeline {
 	return &model.Pipeline{
-		Sibling:    p.Add(row.ID),
-		Name:       row.Name,
-		ExternalID: row.ExternalID,
-		Version:    row.Version,
-		FieldKey:   graph.Optional(row.FieldKey),
-		FieldValue: graph.Optional(row.FieldValue),
+		Sibling:        p.Add(row.ID),
+		Name:           row.Name,
+		ExternalID:     row.ExternalID,
+		Version:        row.Version,
+		FieldKey:       graph.Optional(row.FieldKey),
+		FieldValue:     graph.Optional(row.FieldValue),
+		TranslatesOnly: row.TranslatesOnly,
 		Lanes: graph.Map(row.Lanes, func(lane facts.Lane) *model.Lane {
 			return &model.Lane{
 				Name:       lane.Name,

@@ -3,7 +3,7 @@ import { createRouter } from "@tanstack/react-router";
 import { accessRoutes } from "./access/routes.ts";
 import { approvalsRoutes } from "./approvals/routes.ts";
 import { catalogsRoutes } from "./catalogs/routes.ts";
-import { connectorsRoutes } from "./connectors/routes.ts";
+import { connectorsRoutes, referenceRoute } from "./connectors/routes.ts";
 import { explorerRoutes } from "./explorer/routes.ts";
 import { leadsRoutes } from "./leads/routes.ts";
 import { mergesRoutes } from "./merges/routes.ts";
@@ -30,6 +30,7 @@ export const router = createRouter({
       ...propertiesRoutes,
       ...catalogsRoutes,
       connectorsRoutes,
+      referenceRoute,
       ...pricesRoutes,
       ...approvalsRoutes,
       ...promptsRoutes,

@@ -10,11 +10,13 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/tink-crypto/tink-go/v2/tink"
+	"github.com/uptrace/bun"
 
 	"cortex/internal/connectors/connector"
 	"cortex/internal/connectors/outbound"
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
+	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/shared/configcopy"
 	"cortex/internal/shared/sealing"
@@ -24,6 +26,7 @@ import (
 type Account struct {
 	ID      uuid.UUID
 	Tenant  uuid.UUID
+	Version int
 	Enabled bool
 	Deleted bool
 
@@ -48,13 +51,18 @@ type Store struct {
 }
 
 // Handlers apply the facts of [facts.ConnectorConfigQueue].
-// They call onChange in the transaction of each fact that is about a connector.
-func (s Store) Handlers(onChange func(context.Context, *postgres.Tx) error) []broker.Handler {
+// They call each onChange in the transaction of each fact that is about a connector.
+func (s Store) Handlers(onChange ...func(context.Context, *postgres.Tx) error) []broker.Handler {
 	connectors := configcopy.Store{DB: s.DB, Changed: func(ctx context.Context, tx *postgres.Tx) error {
 		if err := s.maintainState(ctx, tx); err != nil {
 			return err
 		}
-		return onChange(ctx, tx)
+		for _, fn := range onChange {
+			if err := fn(ctx, tx); err != nil {
+				return err
+			}
+		}
+		return nil
 	}}
 	others := configcopy.Store{DB: s.DB}
 	return []broker.Handler{
@@ -84,6 +92,43 @@ func (s Store) Find(ctx context.Context, id uuid.UUID) (*Account, error) {
 	return s.open(row)
 }
 
+// ForEachEnabled calls fn for every tenant's connectors that are turned on, and whose vendor is wanted.
+// Each call has a transaction of its own, in the connector's tenant.
+func (s Store) ForEachEnabled(
+	ctx context.Context,
+	isWanted func(connector.Vendor) bool,
+	fn func(tx *postgres.Tx, id uuid.UUID, version int) error,
+) error {
+	var kinds []facts.ConnectorKind
+	for _, vendor := range s.Vendors {
+		if isWanted(vendor) {
+			kinds = append(kinds, vendor.Kind)
+		}
+	}
+	if len(kinds) == 0 {
+		return nil
+	}
+	var rows []configcopy.Row
+	err := s.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
+		return tx.NewRaw(`
+			SELECT id, tenant_id, version
+			FROM replicas
+			WHERE kind = ? AND config->>'kind' IN (?) AND (config->'enabled')::boolean`,
+			facts.ConnectorConfig, bun.List(kinds),
+		).Scan(ctx, &rows)
+	})
+	if err != nil {
+		return fmt.Errorf("list the connectors that are turned on: %w", err)
+	}
+	for _, row := range rows {
+		err := s.DB.InTenant(ctx, row.TenantID, func(tx *postgres.Tx) error { return fn(tx, row.ID, row.Version) })
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (s Store) open(row configcopy.Whole[facts.Connector]) (*Account, error) {
 	secrets := map[string]string{}
 	for name, sealed := range row.Config.Sealed {
@@ -100,15 +145,18 @@ func (s Store) open(row configcopy.Whole[facts.Connector]) (*Account, error) {
 	return &Account{
 		ID:      row.ID,
 		Tenant:  row.TenantID,
+		Version: row.Version,
 		Enabled: row.Config.Enabled,
 		Deleted: !row.DeletedAt.IsZero(),
 		Vendor:  s.Vendors.Find(row.Config.Kind),
 		ForVendor: connector.Account{
-			Settings: row.Config.Settings,
-			Secrets:  secrets,
-			State:    state{store: s, tenant: row.TenantID, connectorID: row.ID},
-			Client:   s.Client,
-			BaseURL:  s.BaseURLs[row.Config.Kind],
+			Settings:    row.Config.Settings,
+			Secrets:     secrets,
+			State:       state{store: s, tenant: row.TenantID, connectorID: row.ID},
+			Limiter:     limiter{db: s.DB, tenant: row.TenantID, connectorID: row.ID},
+			ConnectedAt: ids.Time(row.ID),
+			Client:      s.Client,
+			BaseURL:     s.BaseURLs[row.Config.Kind],
 		},
 		ClientSecret: clientSecret,
 	}, nil

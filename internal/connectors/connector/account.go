@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"time"
 
 	"cortex/internal/connectors/outbound"
+	"cortex/internal/shared/connectorspec"
 )
 
 // Account is what a vendor's code is given of one tenant's connector.
@@ -15,6 +17,9 @@ type Account struct {
 	Settings map[string]string
 	Secrets  map[string]string
 	State    State
+	Limiter  Limiter
+	// ConnectedAt is when the connector was made.
+	ConnectedAt time.Time
 
 	// Client is the only way to call the vendor, because it refuses private addresses.
 	Client *outbound.Client
@@ -28,6 +33,28 @@ type State interface {
 	// Load returns "" for a name that was never saved.
 	Load(ctx context.Context, name string) (string, error)
 	Save(ctx context.Context, name, value string) error
+}
+
+// Limiter paces the calls to one account, across all the replicas.
+type Limiter interface {
+	// Wait counts one call, and returns when it may be made.
+	Wait(ctx context.Context, rate Rate) error
+}
+
+// Rate is a leaky bucket: so many calls at once, and then so many a second.
+type Rate struct {
+	Burst     int
+	PerSecond float64
+}
+
+// IsOn reads a setting that is a switch.
+func IsOn(settings map[string]string, key string) bool { return settings[key] == connectorspec.On }
+
+// FieldMap reads a setting that is a field map. It returns the business key of each of the vendor's fields.
+func FieldMap(settings map[string]string, key string) map[string]string {
+	var mapping map[string]string
+	_ = json.Unmarshal([]byte(settings[key]), &mapping) // It was checked when it was saved, or else is left out.
+	return mapping
 }
 
 // PostJSON posts to a path of the vendor's API.

@@ -24,6 +24,10 @@ type Submission struct {
 
 	// Pseudonym is what this CRM, and no other destination, knows the person by.
 	Pseudonym string
+	// Known has this submission's own Reference too.
+	Known Known
+	// PersonURL opens the person's page for an operator who is signed in. It holds only the Reference.
+	PersonURL string
 	Person    PersonData
 	Guardian  Guardian
 	Consent   facts.Consent
@@ -41,6 +45,9 @@ type PersonData struct {
 	Phones    []pii.Text
 	CPF       pii.Text
 	BirthDate pii.Text
+	// Outdated has the values that a CRM should no longer show: those that were found wrong, and the names other than
+	// Name. They are for recognising what the CRM has, and must never be sent.
+	Outdated []pii.Text
 }
 
 // Guardian is how to reach whoever is responsible for the person. Its lists are empty if nobody is known.

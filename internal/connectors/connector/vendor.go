@@ -30,14 +30,17 @@ type Vendor struct {
 	// Challenge returns the plain text with which to answer a GET that verifies the webhook's address.
 	Challenge func(account Account, request *http.Request) (string, error)
 
-	// SendSubmission makes the vendor a CRM. It may be called again with the same submission. It returns an
-	// *outbound.Error if the CRM did not take it. If the CRM's answer names the card that it made, SendSubmission
-	// returns the card's System, ID and Stage, and otherwise nil.
-	SendSubmission func(ctx context.Context, account Account, submission Submission) (*inbound.Card, error)
+	// Check tries the account, and returns what it has. It returns an *outbound.Error that names what is wrong with
+	// it. It is called when the connector is made or changed, every hour, and when an operator asks.
+	Check func(ctx context.Context, account Account) (Layout, error)
+
+	// CRM makes the vendor a CRM.
+	CRM *CRM
 	// Conversions makes the vendor an ad platform.
 	Conversions *Conversions
 
-	// Poll returns what has happened since a cursor, which is empty the first time. It is called every minute.
+	// Poll returns what has happened since a cursor, which is empty the first time. It is called every minute,
+	// and when Receive returns a notice of the kind [inbound.Changed].
 	// It may be called again with the same cursor, and a notice that it repeats is stored once.
 	Poll func(ctx context.Context, account Account, cursor string) (Page, error)
 }
@@ -69,7 +72,7 @@ type Page struct {
 }
 
 // IsDestination reports whether the vendor is sent personal data.
-func (v Vendor) IsDestination() bool { return v.SendSubmission != nil || v.Conversions != nil }
+func (v Vendor) IsDestination() bool { return v.CRM != nil || v.Conversions != nil }
 
 // Table lists vendors.
 type Table []Vendor
@@ -91,6 +94,7 @@ func (t Table) Specs() connectorspec.List {
 		specs[i] = connectorspec.Spec{
 			Description:   vendor.Description,
 			HasWebhook:    vendor.Receive != nil,
+			HasCheck:      vendor.Check != nil,
 			IsDestination: vendor.IsDestination(),
 		}
 	}

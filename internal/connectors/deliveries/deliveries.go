@@ -4,6 +4,8 @@
 // (triggers.go). The [Dispatcher] leases the deliveries that are due, has the vendor send them, and records the result
 // (schedule.go). A delivery holds no personal data. Its person's data and consent are read each time that it is sent
 // (submissions.go and conversions.go), and package consent decides what an ad platform may have.
+//
+// A change to a person makes a delivery for each CRM that has them (updates.go and sendupdate.go).
 package deliveries
 
 import (
@@ -16,6 +18,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/uptrace/bun"
 
+	"cortex/internal/connectors/connector"
 	"cortex/internal/facts"
 	"cortex/internal/platform/page"
 	"cortex/internal/platform/postgres"
@@ -24,12 +27,17 @@ import (
 // Kind is what a delivery is about.
 type Kind string
 
-// The kinds. Only a CRM is sent a Submission.
+// The kinds. Only a CRM is sent a Submission, or an update about a person.
 const (
 	Submission     Kind = "submission"
 	FormConversion Kind = "lead"
 	Purchase       Kind = "purchase"
 	Test           Kind = "test"
+
+	Correction = Kind(connector.Corrected)
+	Merge      = Kind(connector.Merged)
+	Withdrawal = Kind(connector.ConsentWithdrawn)
+	Erasure    = Kind(connector.Erased)
 )
 
 // Status is where a delivery stands.
@@ -58,6 +66,8 @@ type Delivery struct {
 	URL          string
 	Sale         facts.Sale `bun:"type:jsonb"`
 	IsImported   bool
+	// About is set for an update about a person, and only then.
+	About *About `bun:"type:jsonb,nullzero"`
 
 	Status Status
 	// Reason and Detail say why it was skipped, or why its last attempt failed.

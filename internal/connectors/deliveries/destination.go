@@ -31,14 +31,15 @@ type destination struct {
 	db       *postgres.DB
 	hasher   keyring.Hasher
 	recorder notices.Recorder
+	panelURL string
 }
 
 func (d destination) sender() (sender, error) {
 	switch {
 	case d.account.Deleted:
 		return deletedSender{}, nil
-	case d.account.Vendor.SendSubmission != nil:
-		return submissionSender{destination: d}, nil
+	case d.account.Vendor.CRM != nil:
+		return crmSender{destination: d, crm: d.account.Vendor.CRM}, nil
 	case d.account.Vendor.Conversions != nil:
 		return conversionSender{destination: d, platform: d.account.Vendor.Conversions}, nil
 	default:
@@ -48,7 +49,11 @@ func (d destination) sender() (sender, error) {
 
 // pseudonym is what this destination, and no other, knows a person or a browser by.
 func (d destination) pseudonym(id uuid.UUID) string {
-	hash := d.hasher.Hash(d.account.Tenant, d.account.ID.String(), id.String())
+	return pseudonym(d.hasher, d.account.Tenant, d.account.ID, id)
+}
+
+func pseudonym(hasher keyring.Hasher, tenant, connectorID, id uuid.UUID) string {
+	hash := hasher.Hash(tenant, connectorID.String(), id.String())
 	return hex.EncodeToString(hash[:pseudonymBytes])
 }
 

@@ -24,6 +24,8 @@ type Config struct {
 	Services people.Services
 	Recorder notices.Recorder
 	Hasher   keyring.Hasher
+	// PanelURL begins the link from a card to its person.
+	PanelURL string
 	Log      *slog.Logger
 }
 
@@ -92,7 +94,7 @@ func (d *Dispatcher) startDraining(ctx context.Context, goroutines *sync.WaitGro
 
 // drain sends a connector's due deliveries. It loads the connector again for each batch, so a change applies at once.
 func (d *Dispatcher) drain(ctx context.Context, connectorID uuid.UUID) error {
-	to := destination{db: d.db, hasher: d.config.Hasher, recorder: d.config.Recorder}
+	to := destination{db: d.db, hasher: d.config.Hasher, recorder: d.config.Recorder, panelURL: d.config.PanelURL}
 	for ctx.Err() == nil {
 		account, err := d.config.Accounts.Find(ctx, connectorID)
 		if err != nil {
@@ -123,7 +125,7 @@ func (d *Dispatcher) sendBatch(ctx context.Context, to destination) (attempted i
 	if err != nil {
 		return 0, err
 	}
-	claimed, err := claim(ctx, d.db, to.account.Tenant, to.account.ID, sender.batchSize())
+	claimed, err := claim(ctx, d.db, to.account, sender.batchSize())
 	if err != nil {
 		return 0, err
 	}

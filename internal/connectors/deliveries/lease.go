@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/uptrace/bun"
 
+	"cortex/internal/connectors/accounts"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/worker"
 )
@@ -51,16 +52,34 @@ const claimDue = `
 		FOR UPDATE SKIP LOCKED))
 	RETURNING *`
 
-func claim(ctx context.Context, db *postgres.DB, tenant, connectorID uuid.UUID, limit int) (lease, error) {
-	claimed := lease{db: db, tenant: tenant}
-	args := postgres.Args{"connector_id": connectorID, "limit": limit, "lease_seconds": leaseSeconds}
-	err := db.InTenant(ctx, tenant, func(tx *postgres.Tx) error {
+func claim(ctx context.Context, db *postgres.DB, account *accounts.Account, limit int) (lease, error) {
+	claimed := lease{db: db, tenant: account.Tenant}
+	args := postgres.Args{"connector_id": account.ID, "limit": limit, "lease_seconds": leaseSeconds}
+	err := db.InTenant(ctx, account.Tenant, func(tx *postgres.Tx) error {
+		if crm := account.Vendor.CRM; crm != nil && crm.IsSerial {
+			isBusy, err := lockAndFindLease(ctx, tx, account.ID)
+			if isBusy || err != nil {
+				return err
+			}
+		}
 		return tx.NewRaw(claimDue, args).Scan(ctx, &claimed.deliveries)
 	})
 	if err != nil {
 		return lease{}, fmt.Errorf("claim deliveries: %w", err)
 	}
 	return claimed, nil
+}
+
+// lockAndFindLease reports whether a replica is sending to a connector. Its lock keeps a second claim waiting until
+// it can see the first one's lease.
+func lockAndFindLease(ctx context.Context, tx *postgres.Tx, connectorID uuid.UUID) (bool, error) {
+	if err := tx.Lock(ctx, "claims of "+connectorID.String()); err != nil {
+		return false, err
+	}
+	return tx.NewSelect().
+		Table("deliveries").
+		Where("connector_id = ? AND leased_until > now()", connectorID).
+		Exists(ctx)
 }
 
 // hold renews the lease for as long as send runs. If a renewal fails, it ends send's

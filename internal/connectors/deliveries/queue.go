@@ -9,6 +9,7 @@ import (
 
 	"cortex/internal/connectors/connector"
 	"cortex/internal/connectors/intake"
+	"cortex/internal/connectors/notices"
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/keyring"
@@ -22,6 +23,8 @@ type Queue struct {
 	DB      *postgres.DB
 	Vendors connector.Table
 	Hasher  keyring.Hasher
+	// Recorder announces the cards that were born in a CRM.
+	Recorder notices.Recorder
 	// Wake is called after a delivery has become due.
 	Wake func()
 }
@@ -66,7 +69,10 @@ func (q Queue) applySubmissions(ctx context.Context, tenant uuid.UUID, events []
 		if err := recordSenders(ctx, tx, milestones); err != nil {
 			return err
 		}
-		if err := intake.MarkMatched(ctx, tx, importedAmong(milestones)); err != nil {
+		if err := intake.MarkMatched(ctx, tx, ofChannel(milestones, facts.Import)); err != nil {
+			return err
+		}
+		if err := q.Recorder.AnnounceCards(ctx, tx, ofChannel(milestones, facts.CRM)); err != nil {
 			return err
 		}
 		if err := q.addTriggers(ctx, tx, triggers...); err != nil {
@@ -76,10 +82,10 @@ func (q Queue) applySubmissions(ctx context.Context, tenant uuid.UUID, events []
 	})
 }
 
-// importedAmong returns the submissions that are imported rows.
-func importedAmong(milestones []facts.Milestone) (submissions []uuid.UUID) {
+// ofChannel returns the submissions that came through a channel.
+func ofChannel(milestones []facts.Milestone, channel facts.Channel) (submissions []uuid.UUID) {
 	for _, milestone := range milestones {
-		if milestone.Channel == facts.Import {
+		if milestone.Channel == channel {
 			submissions = append(submissions, milestone.SubmissionID)
 		}
 	}

@@ -32,6 +32,7 @@ const (
 
 	errTooOld           skipError = "too_old"
 	errRefunded         skipError = "refunded"
+	errUpdatesOff       skipError = "updates_off"
 	errConnectorDeleted skipError = "connector_deleted"
 )
 

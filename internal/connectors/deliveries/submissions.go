@@ -2,51 +2,148 @@ package deliveries
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
+	"github.com/google/uuid"
+
+	"cortex/internal/connectors/cards"
 	"cortex/internal/connectors/connector"
+	"cortex/internal/connectors/outbound"
 	"cortex/internal/connectors/people"
 	"cortex/internal/facts"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/shared/configcopy"
+	"cortex/internal/shared/erasure"
 	"cortex/internal/shared/pii"
 	"cortex/internal/shared/pipelines"
 )
 
-// submissionSender sends submissions to a CRM, one at a time.
-type submissionSender struct {
+// personPath is the panel's page that leads from a reference to its person.
+const personPath = "/connectors/references/"
+
+// crmSender sends submissions and updates to a CRM.
+type crmSender struct {
 	destination
+
+	crm *connector.CRM
 }
 
-func (submissionSender) batchSize() int { return 1 }
+func (s crmSender) batchSize() int { return max(s.crm.MaxBatch, 1) }
 
-func (s submissionSender) send(ctx context.Context, batch []*Delivery) []error {
-	delivery := batch[0]
-	submission, err := s.prepare(ctx, delivery)
-	if err != nil {
-		return []error{err}
+// send sends the submissions first, since an update may be about one of them.
+func (s crmSender) send(ctx context.Context, batch []*Delivery) []error {
+	results := make([]error, len(batch))
+	indexOf := map[uuid.UUID]int{}
+	var ready []connector.Submission
+	for i, delivery := range batch {
+		if delivery.About != nil {
+			continue
+		}
+		submission, err := s.prepare(ctx, delivery)
+		if err != nil {
+			results[i] = err
+			continue
+		}
+		delivery.WasSent = true
+		indexOf[delivery.ID] = i
+		ready = append(ready, submission)
 	}
-	delivery.WasSent = true
-	return []error{s.submit(ctx, submission)}
+	for _, round := range splitByPerson(ready) {
+		for i, result := range s.submit(ctx, round) {
+			results[indexOf[round[i].Reference]] = result
+		}
+	}
+
+	var pause error
+	for i, delivery := range batch {
+		if delivery.About == nil {
+			continue
+		}
+		// A CRM that has asked for a pause, or does not answer, is not tried with each of the rest.
+		results[i] = pause
+		if pause == nil {
+			results[i] = s.sendUpdate(ctx, delivery)
+		}
+		if failure, isRefusal := errors.AsType[*outbound.Error](results[i]); isRefusal && failure.After > 0 {
+			pause = failure
+		}
+	}
+	return results
 }
 
-// submit has the vendor send a submission, and records the card if the CRM's answer names one.
-func (s submissionSender) submit(ctx context.Context, submission connector.Submission) error {
-	card, err := s.account.Vendor.SendSubmission(ctx, s.account.ForVendor, submission)
+// splitByPerson returns rounds in which no person is twice. Each person's submissions stay in the order of their
+// preparation, so a later one knows the references of the earlier.
+func splitByPerson(submissions []connector.Submission) (rounds [][]connector.Submission) {
+	placed := map[string]int{}
+	for _, submission := range submissions {
+		round := placed[submission.Pseudonym]
+		placed[submission.Pseudonym]++
+		if round == len(rounds) {
+			rounds = append(rounds, nil)
+		}
+		rounds[round] = append(rounds[round], submission)
+	}
+	return rounds
+}
+
+// submit has the vendor send some submissions, and records the cards that the CRM's answer names.
+func (s crmSender) submit(ctx context.Context, batch []connector.Submission) []error {
+	failures := make([]error, len(batch))
+	for i, result := range s.crm.Send(ctx, s.account.ForVendor, batch) {
+		failures[i] = result.Err
+		if result.Card == nil {
+			continue
+		}
+		if err := s.recorder.RecordCreated(ctx, s.account, batch[i].Reference, *result.Card); err != nil {
+			failures[i] = fmt.Errorf("record the CRM's card: %w", err)
+		}
+	}
+	return failures
+}
+
+// recordSent notes that the CRM may have a submission, and returns all that it has of the person. It comes before the
+// person is revealed, so that a change which the reveal misses is sent as an update.
+func (s crmSender) recordSent(ctx context.Context, delivery *Delivery, personID uuid.UUID) (connector.Known, error) {
+	var known connector.Known
+	sent := cards.Sent{
+		TenantID:     delivery.TenantID,
+		SubmissionID: delivery.SubmissionID,
+		ConnectorID:  delivery.ConnectorID,
+		Reference:    delivery.ID,
+		SentAs:       personID,
+	}
+	isErased := true
+	err := erasure.SkipIfErased(
+		ctx,
+		s.db,
+		sent.TenantID,
+		[]uuid.UUID{sent.SubmissionID},
+		func(tx *postgres.Tx) (err error) {
+			isErased = false
+			if err := cards.Add(ctx, tx, sent); err != nil {
+				return err
+			}
+			known, err = cards.KnownTo(ctx, tx, sent.ConnectorID, personID)
+			return err
+		},
+	)
 	if err != nil {
-		return err
+		return connector.Known{}, err
 	}
-	if card == nil {
-		return nil
+	if isErased {
+		return connector.Known{}, errErased
 	}
-	if err := s.recorder.RecordCreated(ctx, s.account, submission.Reference, *card); err != nil {
-		return fmt.Errorf("record the CRM's card: %w", err)
+	// It is missing if a merge has reached tracking before this service.
+	if !slices.Contains(known.References, delivery.ID) {
+		known.References = append(known.References, delivery.ID)
 	}
-	return nil
+	return known, nil
 }
 
 // prepare reveals the person last, so that an earlier failure leaves no row in the access log.
-func (s submissionSender) prepare(ctx context.Context, delivery *Delivery) (connector.Submission, error) {
+func (s crmSender) prepare(ctx context.Context, delivery *Delivery) (connector.Submission, error) {
 	if delivery.Kind == Test {
 		return connector.Submission{Reference: delivery.ID, At: delivery.OccurredAt, IsTest: true}, nil
 	}
@@ -63,6 +160,10 @@ func (s submissionSender) prepare(ctx context.Context, delivery *Delivery) (conn
 	})
 	if err != nil {
 		return connector.Submission{}, fmt.Errorf("load the pipelines: %w", err)
+	}
+	known, err := s.recordSent(ctx, delivery, submission.PersonID)
+	if err != nil {
+		return connector.Submission{}, err
 	}
 	person, err := s.reader.Reveal(ctx, submission.PersonID, people.ForCRM)
 	if err != nil {
@@ -86,6 +187,8 @@ func (s submissionSender) prepare(ctx context.Context, delivery *Delivery) (conn
 		Fields:    submission.Fields,
 		Campaign:  submission.Campaign,
 		Pseudonym: s.pseudonym(person.ID),
+		Known:     known,
+		PersonURL: s.panelURL + personPath + delivery.ID.String(),
 		Person:    personDataOf(person),
 		Guardian:  guardianOf(person),
 		Consent:   person.Consent,
@@ -96,12 +199,16 @@ func (s submissionSender) prepare(ctx context.Context, delivery *Delivery) (conn
 }
 
 func personDataOf(person people.Details) connector.PersonData {
+	otherNames := slices.DeleteFunc(slices.Clone(person.Values[pii.Name]), func(name pii.Text) bool {
+		return name == person.Name()
+	})
 	return connector.PersonData{
 		Name:      person.Name(),
 		Emails:    person.Values[pii.Email],
 		Phones:    person.Values[pii.Phone],
 		CPF:       person.Best(pii.CPF),
 		BirthDate: person.Best(pii.BirthDate),
+		Outdated:  slices.Concat(person.Removed, otherNames),
 	}
 }
 

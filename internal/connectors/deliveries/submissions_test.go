@@ -19,7 +19,7 @@ import (
 )
 
 // newSender returns the sender of a CRM that answers every submission with the card 42.
-func newSender(t *testing.T) submissionSender {
+func newSender(t *testing.T) crmSender {
 	t.Helper()
 	keys := keyring.Dir(t.TempDir())
 	_, err := keys.Generate()
@@ -31,8 +31,9 @@ func newSender(t *testing.T) submissionSender {
 	send := func(context.Context, connector.Account, connector.Submission) (*inbound.Card, error) {
 		return &inbound.Card{System: "acme", ID: "42", Stage: "NEW"}, nil
 	}
-	account := &accounts.Account{ID: uuid.New(), Tenant: uuid.New(), Vendor: connector.Vendor{SendSubmission: send}}
-	return submissionSender{destination{account: account, db: store.DB, recorder: notices.Recorder{Intake: store}}}
+	crm := &connector.CRM{Send: connector.OneByOne(send)}
+	account := &accounts.Account{ID: uuid.New(), Tenant: uuid.New(), Vendor: connector.Vendor{CRM: crm}}
+	return crmSender{destination{account: account, db: store.DB, recorder: notices.Recorder{Intake: store}}, crm}
 }
 
 func TestACardThatACRMNamesInItsAnswerIsRecordedOnce(t *testing.T) {
@@ -60,9 +61,9 @@ func TestACardThatACRMNamesInItsAnswerIsRecordedOnce(t *testing.T) {
 	})
 
 	for range 2 {
-		require.NoError(t, sender.submit(t.Context(), connector.Submission{Reference: delivery.ID}))
+		require.NoError(t, sender.submit(t.Context(), []connector.Submission{{Reference: delivery.ID}})[0])
 	}
-	require.NoError(t, sender.submit(t.Context(), connector.Submission{Reference: uuid.New(), IsTest: true}))
+	require.NoError(t, sender.submit(t.Context(), []connector.Submission{{Reference: uuid.New(), IsTest: true}})[0])
 
 	var recorded []string
 	inTenant(func(tx *postgres.Tx) error {
@@ -78,4 +79,16 @@ func TestACardsNoticeWithNoReportIDIsRefused(t *testing.T) {
 	move := inbound.Notice{Kind: inbound.CardMoved, Card: inbound.Card{ID: "42", Stage: "WON"}}
 
 	require.ErrorContains(t, sender.recorder.Record(t.Context(), sender.account, move), "no ReportID")
+}
+
+func TestABatchNeverHasOnePersonTwice(t *testing.T) {
+	t.Parallel()
+	of := func(person, url string) connector.Submission {
+		return connector.Submission{Pseudonym: person, URL: url}
+	}
+
+	rounds := splitByPerson([]connector.Submission{of("ana", "1"), of("ana", "2"), of("rui", "3"), of("ana", "4")})
+
+	want := [][]connector.Submission{{of("ana", "1"), of("rui", "3")}, {of("ana", "2")}, {of("ana", "4")}}
+	require.Equal(t, want, rounds)
 }

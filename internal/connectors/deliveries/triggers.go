@@ -41,12 +41,13 @@ type trigger struct {
 	PublishedAt time.Time `bun:"told_at"`
 }
 
-// kindFor returns the kind of delivery that a vendor gets, or "" if it gets none. A CRM gets every submission.
+// kindFor returns the kind of delivery that a vendor gets, or "" if it gets none. A CRM gets every submission
+// that was not born in a CRM.
 // Only a form is a lead conversion: a message, a purchase's buyer and a row of an old list are not.
 func (t trigger) kindFor(vendor connector.Vendor) Kind {
 	isForm := t.Channel == facts.Web || t.Channel == facts.Webhook
 	switch {
-	case vendor.SendSubmission != nil && !t.IsPurchase:
+	case vendor.CRM != nil && !t.IsPurchase && t.Channel != facts.CRM:
 		return Submission
 	case vendor.Conversions != nil && t.IsPurchase:
 		return Purchase

@@ -19,6 +19,7 @@ func TestWhichVendorGetsWhichDelivery(t *testing.T) {
 		{Channel: facts.WhatsApp}: {Submission, ""},
 		{Channel: facts.Checkout}: {Submission, ""},
 		{Channel: facts.Import}:   {Submission, ""},
+		{Channel: facts.CRM}:      {"", ""},
 		{IsPurchase: true}:        {"", Purchase},
 	} {
 		require.Equal(t, want, [2]Kind{cause.kindFor(crm.Vendor), cause.kindFor(meta.Vendor)}, cause)

@@ -3,6 +3,7 @@
 package hooks
 
 import (
+	"context"
 	"io"
 	"log/slog"
 	"net/http"
@@ -14,9 +15,11 @@ import (
 	"cortex/internal/connectors/accounts"
 	"cortex/internal/connectors/inbound"
 	"cortex/internal/connectors/notices"
+	"cortex/internal/connectors/polling"
 	"cortex/internal/facts"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/httpserver"
+	"cortex/internal/platform/lists"
 )
 
 // Hooks answers the outside systems.
@@ -56,12 +59,26 @@ func (h Hooks) receive(w http.ResponseWriter, r *http.Request) error {
 		if err != nil {
 			return err
 		}
-		if err := h.Recorder.Record(r.Context(), account, received...); err != nil {
+		if err := h.apply(r.Context(), account, received); err != nil {
 			return err
 		}
 		httpserver.WriteJSON(w, http.StatusOK, map[string]int{"accepted": len(received)})
 		return nil
 	})
+}
+
+func (h Hooks) apply(ctx context.Context, account *accounts.Account, received []inbound.Notice) error {
+	wakeUps, rest := lists.Partition(
+		received,
+		func(notice inbound.Notice) bool { return notice.Kind == inbound.Changed },
+	)
+	if err := h.Recorder.Record(ctx, account, rest...); err != nil {
+		return err
+	}
+	if len(wakeUps) == 0 {
+		return nil
+	}
+	return polling.Wake(ctx, h.Accounts.DB, account)
 }
 
 func (h Hooks) challenge(w http.ResponseWriter, r *http.Request) error {

@@ -24,6 +24,11 @@ const (
 	// CardCreated and CardMoved are about a card in a CRM. A move shows only once its card has been created.
 	CardCreated Kind = "card_created"
 	CardMoved   Kind = "card_moved"
+	// CardFound is about a card that was not made from a submission. It goes to the person of its Parent, if that is
+	// known. Otherwise it becomes a lead if the notice has a Person, and is ignored if not. It may be repeated.
+	CardFound Kind = "card_found"
+	// Changed says only that the account should be polled now.
+	Changed Kind = "changed"
 )
 
 // Notice is one thing that happened in an outside system, in words that do not depend on the vendor.
@@ -35,6 +40,8 @@ type Notice struct {
 	// Campaign and Params say which ad or link brought the person, where the sender knows.
 	Campaign facts.Campaign
 	Params   map[string]string
+	// Fields are the business fields of a card that was found.
+	Fields map[string]string
 
 	// Sale is set for an order. Its OrderID is the same in an approval, its repeats and its refund.
 	Sale facts.Sale
@@ -44,7 +51,8 @@ type Notice struct {
 
 // Card is a CRM's report about one of its cards.
 type Card struct {
-	// ReportID is required. It is the same each time that the CRM repeats this report, and differs from that of every
+	// ReportID is required of a creation or a move.
+	// It is the same each time that the CRM repeats this report, and differs from that of every
 	// other report, of any card. If the CRM gives none, make one of the card, the stage and the time of the change.
 	ReportID string
 	// System is the CRM's short name, for people to read.
@@ -54,6 +62,8 @@ type Card struct {
 	Stage string
 	// Reference is that of the submission from which a new card was made.
 	Reference uuid.UUID
+	// Parent is the card that this one continues, as a deal continues a lead.
+	Parent string
 }
 
 // Person returns the values that are not blank, in the order of [pii.Kinds].

@@ -9,11 +9,13 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/connectors/accounts"
+	"cortex/internal/connectors/cards"
 	"cortex/internal/connectors/inbound"
 	"cortex/internal/connectors/intake"
 	"cortex/internal/facts"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/erasure"
 )
 
 // ErrUnknownReference refuses a new card that was not made from one of the connector's own deliveries.
@@ -58,6 +60,18 @@ func (r Recorder) card(ctx context.Context, crm *accounts.Account, notice inboun
 	if err != nil {
 		return intake.Item{}, err
 	}
+	err = erasure.SkipIfErased(
+		ctx,
+		r.Intake.DB,
+		crm.Tenant,
+		[]uuid.UUID{subject.SubmissionID},
+		func(tx *postgres.Tx) error {
+			return cards.Add(ctx, tx, r.cardRow(crm, notice.Card, subject.SubmissionID))
+		},
+	)
+	if err != nil {
+		return intake.Item{}, err
+	}
 	card := facts.Card{
 		CardRef:      ref,
 		LeadID:       subject.LeadID,
@@ -91,7 +105,7 @@ type subject struct {
 	PersonID     uuid.UUID
 }
 
-// findSubject is the only way from a card to its lead: through the delivery from which the card was made.
+// findSubject finds a new card's lead through the delivery from which the card was made.
 func (r Recorder) findSubject(ctx context.Context, crm *accounts.Account, reference uuid.UUID) (subject, error) {
 	var found subject
 	err := r.Intake.DB.InTenant(ctx, crm.Tenant, func(tx *postgres.Tx) error {
@@ -99,7 +113,7 @@ func (r Recorder) findSubject(ctx context.Context, crm *accounts.Account, refere
 			SELECT deliveries.lead_id, submission_id, senders.person_id
 			FROM deliveries
 			JOIN senders USING (submission_id)
-			WHERE deliveries.id = ? AND deliveries.connector_id = ?`,
+			WHERE deliveries.id = ? AND deliveries.connector_id = ? AND deliveries.kind = 'submission'`,
 			reference, crm.ID,
 		).Scan(ctx, &found)
 	})

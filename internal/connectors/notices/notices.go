@@ -28,20 +28,26 @@ type Recorder struct {
 
 // Record returns once all of the notices are committed. One that was recorded before changes nothing.
 func (r Recorder) Record(ctx context.Context, account *accounts.Account, notices ...inbound.Notice) error {
-	if len(notices) == 0 {
-		return nil
-	}
-	items := make([]intake.Item, len(notices))
-	for i, notice := range notices {
+	var items []intake.Item
+	for _, notice := range notices {
 		// A time in the future would stay the latest, whatever came after it.
 		if now := time.Now(); notice.At.IsZero() || notice.At.After(now) {
 			notice.At = now
+		}
+		if notice.Kind == inbound.CardFound {
+			if err := r.recordFound(ctx, account, notice); err != nil {
+				return err
+			}
+			continue
 		}
 		item, err := r.itemOf(ctx, account, notice)
 		if err != nil {
 			return err
 		}
-		items[i] = item
+		items = append(items, item)
+	}
+	if len(items) == 0 {
+		return nil
 	}
 	return r.Intake.Accept(ctx, account.Tenant, account.ID, items)
 }

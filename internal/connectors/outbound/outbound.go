@@ -40,6 +40,8 @@ func (e *Error) Error() string { return e.Code + " " + e.Detail }
 type Client struct {
 	secure *http.Client
 	plain  *http.Client
+	// answerLimit is how much of an answer is read.
+	answerLimit int64
 }
 
 // NewClient returns a client that uses no proxy, which would dial for it unchecked.
@@ -52,9 +54,15 @@ func NewClient(allowed []netip.Prefix) *Client {
 		}
 	}
 	return &Client{
-		secure: client(guard{allowed: allowed, public: true}),
-		plain:  client(guard{allowed: allowed}),
+		secure:      client(guard{allowed: allowed, public: true}),
+		plain:       client(guard{allowed: allowed}),
+		answerLimit: maxAnswer,
 	}
+}
+
+// WithAnswerLimit returns a client that reads up to so many bytes of an answer, in place of 64 KiB.
+func (c *Client) WithAnswerLimit(bytes int64) *Client {
+	return &Client{secure: c.secure, plain: c.plain, answerLimit: bytes}
 }
 
 // Close drops the idle connections.
@@ -95,7 +103,7 @@ func (c *Client) Do(ctx context.Context, method, url string, header http.Header,
 		return nil, noAnswer(err)
 	}
 	defer response.Body.Close()
-	answered, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer))
+	answered, err := io.ReadAll(io.LimitReader(response.Body, c.answerLimit))
 	if err != nil {
 		return nil, noAnswer(err)
 	}

@@ -13,11 +13,10 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/riverqueue/river"
-	"github.com/uptrace/bun"
 
 	"cortex/internal/connectors/accounts"
+	"cortex/internal/connectors/connector"
 	"cortex/internal/connectors/notices"
-	"cortex/internal/facts"
 	"cortex/internal/platform/jobs"
 	"cortex/internal/platform/postgres"
 )
@@ -41,50 +40,26 @@ type pollArgs struct {
 
 func (pollArgs) Kind() string { return "poll" }
 
-// Register has a runner poll every connector that is turned on. It adds no job if no vendor can be polled.
+// Register has a runner poll every connector that is turned on.
 func (p Poller) Register(runner *jobs.Runner) {
-	var kinds []facts.ConnectorKind
-	for _, vendor := range p.Accounts.Vendors {
-		if vendor.Poll != nil {
-			kinds = append(kinds, vendor.Kind)
-		}
-	}
-	if len(kinds) == 0 {
-		return
-	}
-
 	poll := func(ctx context.Context, job *river.Job[pollArgs]) error { return p.poll(ctx, job.Args.ConnectorID) }
 	jobs.Register(runner, river.WorkFunc(poll), pollsAtOnce)
-	runner.Schedule(jobs.Periodic{
-		Name:     "polling",
-		Interval: interval,
-		Run:      func(ctx context.Context, _ time.Time) error { return p.addJobs(ctx, kinds) },
+	runner.Schedule(jobs.Periodic{Name: "polling", Interval: interval, Run: p.addJobs})
+}
+
+// addJobs adds a job for each connector that can be polled and is turned on, unless it still has one.
+func (p Poller) addJobs(ctx context.Context, _ time.Time) error {
+	isPolled := func(vendor connector.Vendor) bool { return vendor.Poll != nil }
+	return p.Accounts.ForEachEnabled(ctx, isPolled, func(tx *postgres.Tx, id uuid.UUID, _ int) error {
+		return jobs.Add(ctx, tx, pollArgs{ConnectorID: id})
 	})
 }
 
-// addJobs adds a job for each connector of these kinds that is turned on, unless it still has one.
-func (p Poller) addJobs(ctx context.Context, kinds []facts.ConnectorKind) error {
-	var connectors []struct{ ID, TenantID uuid.UUID }
-	err := p.Accounts.DB.AcrossTenants(ctx, func(tx *postgres.Tx) error {
-		return tx.NewRaw(`
-			SELECT id, tenant_id
-			FROM replicas
-			WHERE kind = ? AND config->>'kind' IN (?) AND (config->'enabled')::boolean`,
-			facts.ConnectorConfig, bun.List(kinds),
-		).Scan(ctx, &connectors)
+// Wake has a connector polled now. If a poll is running, what it misses waits for the next.
+func Wake(ctx context.Context, db *postgres.DB, account *accounts.Account) error {
+	return db.InTenant(ctx, account.Tenant, func(tx *postgres.Tx) error {
+		return jobs.AddOrRetry(ctx, tx, pollArgs{ConnectorID: account.ID})
 	})
-	if err != nil {
-		return fmt.Errorf("list the connectors to poll: %w", err)
-	}
-	for _, connector := range connectors {
-		err := p.Accounts.DB.InTenant(ctx, connector.TenantID, func(tx *postgres.Tx) error {
-			return jobs.Add(ctx, tx, pollArgs{ConnectorID: connector.ID})
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // poll reads pages until the vendor has no more, or the connector is turned off.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"cortex/internal/connectors/deliveries"
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/inbox"
@@ -15,15 +16,26 @@ import (
 )
 
 // Handlers apply the facts of [facts.ConnectorsPeopleQueue]: identity's erasures, merges and unmerges.
-func Handlers(db *postgres.DB, holder *erasure.Holder) []broker.Handler {
+// Each also goes to the queue, for the CRMs that have the person.
+func Handlers(queue deliveries.Queue, holder *erasure.Holder) []broker.Handler {
+	db := queue.DB
 	onErased := func(ctx context.Context, event broker.Event[facts.Erasure]) error {
 		return db.InTenant(ctx, event.Tenant, func(tx *postgres.Tx) error {
+			if err := erasure.Lock(ctx, tx); err != nil {
+				return fmt.Errorf("lock for an erasure: %w", err)
+			}
+			if err := queue.AddErasure(ctx, tx, event); err != nil {
+				return err
+			}
 			return erase(ctx, tx, holder, event.Data)
 		})
 	}
 	onRegrouped := func(ctx context.Context, event broker.Event[facts.Regrouping]) error {
 		return erasure.WithSharedLock(ctx, db, event.Tenant, func(tx *postgres.Tx) error {
-			return relinkSubmissions(ctx, tx, event.Data)
+			if err := relinkSubmissions(ctx, tx, event.Data); err != nil {
+				return err
+			}
+			return queue.AddRegrouping(ctx, tx, event)
 		})
 	}
 	return []broker.Handler{
@@ -62,22 +74,24 @@ const selectRecipients = `
 	WHERE id IN (
 		SELECT connector_id
 		FROM deliveries
-		WHERE (was_sent OR (status = 'pending' AND attempts > 0)) AND (` + ofSubject + `))`
+		WHERE (was_sent OR (status = 'pending' AND attempts > 0)) AND (` + ofSubject + `)
+		UNION SELECT connector_id FROM sent_submissions WHERE submission_id = ANY (?submissions)
+		UNION SELECT connector_id FROM cards WHERE submission_id = ANY (?submissions))`
 
-// selectImportKeys returns the keys of a subject's imported rows.
-// A row is known by several keys, and none of them may bring it back.
-const selectImportKeys = `
+// selectKeys returns the keys of a subject's imported rows and cards.
+// A row is known by several keys, and neither they nor a card may bring the person back.
+const selectKeys = `
 	SELECT id
 	FROM arrivals
-	WHERE submission_id = ANY (?submissions) AND source_id IN (SELECT id FROM imports)`
+	WHERE submission_id = ANY (?submissions) AND source_id IN (SELECT id FROM imports)
+	UNION ALL
+	SELECT key FROM cards WHERE submission_id = ANY (?submissions)`
 
+// erase runs under [erasure.Lock].
 func erase(ctx context.Context, tx *postgres.Tx, holder *erasure.Holder, erased facts.Erasure) error {
 	who := &subject{Submissions: erased.Submissions}
 	for _, link := range erased.Links.Leads {
 		who.Leads = append(who.Leads, link.LeadID)
-	}
-	if err := erasure.Lock(ctx, tx); err != nil {
-		return fmt.Errorf("lock for an erasure: %w", err)
 	}
 	// Only identity can say whether a retained contact is the erased person's, so it is sent them all again.
 	if err := inbox.ResendRetained(ctx, tx); err != nil {
@@ -88,14 +102,14 @@ func erase(ctx context.Context, tx *postgres.Tx, holder *erasure.Holder, erased 
 	if err := tx.NewRaw(selectRecipients, who).Scan(ctx, &report.OutOfReach); err != nil {
 		return fmt.Errorf("find who was sent the data: %w", err)
 	}
-	var importKeys []uuid.UUID
-	if err := tx.NewRaw(selectImportKeys, who).Scan(ctx, &importKeys); err != nil {
-		return fmt.Errorf("find the keys of imported rows: %w", err)
+	var keys []uuid.UUID
+	if err := tx.NewRaw(selectKeys, who).Scan(ctx, &keys); err != nil {
+		return fmt.Errorf("find the keys of imported rows and cards: %w", err)
 	}
 	deleted, err := holdings.Clear(ctx, tx, who)
 	if err != nil {
 		return fmt.Errorf("delete the rows: %w", err)
 	}
 	report.Rows = deleted
-	return holder.Finish(ctx, tx, report, slices.Concat(erased.People, who.Submissions, who.Leads, importKeys))
+	return holder.Finish(ctx, tx, report, slices.Concat(erased.People, who.Submissions, who.Leads, keys))
 }

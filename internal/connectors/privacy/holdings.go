@@ -26,6 +26,8 @@ var holdings = erasure.Places{
 	{Table: "occasions", Where: ofSubject},
 	{Table: "capture_inbox", Where: `submission_id = ANY (?submissions)`},
 	{Table: "arrivals", Where: `submission_id = ANY (?submissions)`},
+	{Table: "sent_submissions", Where: `submission_id = ANY (?submissions)`},
+	{Table: "cards", Where: `submission_id = ANY (?submissions)`},
 	{Table: "senders", Where: `submission_id = ANY (?submissions)`},
 }
 

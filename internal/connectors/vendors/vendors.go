@@ -4,6 +4,7 @@ package vendors
 
 import (
 	"cortex/internal/connectors/connector"
+	"cortex/internal/connectors/vendors/bitrix24"
 	"cortex/internal/connectors/vendors/crm"
 	"cortex/internal/connectors/vendors/ga4"
 	"cortex/internal/connectors/vendors/hotmart"
@@ -22,6 +23,7 @@ var All = connector.Table{
 	hotmart.Vendor,
 	kiwify.Vendor,
 	ticto.Vendor,
+	bitrix24.Vendor,
 	crm.Vendor,
 	meta.Vendor,
 	tiktok.Vendor,

@@ -25,7 +25,7 @@ func TestEveryVendorIsFullyDescribed(t *testing.T) {
 		assert.True(t, isTranslated(vendor.Summary), "%s needs a summary in both languages", kind)
 		assert.Equal(t, vendor.Receive != nil, isTranslated(vendor.WebhookHelp), "%s: help goes with a webhook", kind)
 		assert.Equal(t, vendor.API.URL != "", vendor.API.Doc != "", "%s: an API has an address and a doc", kind)
-		assert.False(t, vendor.SendSubmission != nil && vendor.Conversions != nil, "%s sends in two ways", kind)
+		assert.False(t, vendor.CRM != nil && vendor.Conversions != nil, "%s sends in two ways", kind)
 
 		keys := map[string]bool{facts.ClientSecret: true}
 		for _, field := range slices.Concat(vendor.Settings, vendor.Secrets) {

@@ -1,5 +1,5 @@
 // Package pipelines stores the layout of a tenant's CRM: its pipelines, their lanes, and the lead state that each lane
-// stands for. [Put] checks and saves a pipeline.
+// stands for. [Put] checks and saves a pipeline, and [Importer] adds those that a CRM has.
 package pipelines
 
 import (
@@ -67,6 +67,9 @@ func (p *Pipeline) normalise(businessKeys []string) (err error) {
 	}
 
 	hasCondition := p.FieldKey != "" || p.FieldValue != ""
+	if hasCondition && p.TranslatesOnly {
+		return fault.BadInput.Errorf("a pipeline that only translates stages takes no condition")
+	}
 	if hasCondition {
 		p.FieldValue, err = versioned.Name("the field's value", p.FieldValue)
 		if err != nil {

@@ -1,11 +1,15 @@
 package connectorspec
 
 import (
+	"encoding/json"
 	"net/url"
 	"regexp"
 )
 
-const maxAddressBytes = 2000
+const (
+	maxAddressBytes = 2000
+	maxMappedFields = 100
+)
 
 // Format is what a value must look like.
 type Format struct {
@@ -37,4 +41,19 @@ func isWebAddress(text string) bool {
 	}
 	isWeb := address.Scheme == "https" || address.Scheme == "http"
 	return isWeb && address.Hostname() != "" && address.User == nil
+}
+
+var mappedName = regexp.MustCompile(`^[\w.-]{1,100}$`)
+
+func isFieldMap(text string) bool {
+	var mapping map[string]string
+	if json.Unmarshal([]byte(text), &mapping) != nil || len(mapping) > maxMappedFields {
+		return false
+	}
+	for field, businessKey := range mapping {
+		if !mappedName.MatchString(field) || !mappedName.MatchString(businessKey) {
+			return false
+		}
+	}
+	return true
 }

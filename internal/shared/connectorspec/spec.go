@@ -25,6 +25,10 @@ type Field struct {
 	// Hint says where to find the value.
 	Hint       Text
 	IsOptional bool
+	// Control is how a setting is entered. It is a line of text, unless it is set.
+	Control Control
+	// Suggested is what the panel's form begins with for a new connector.
+	Suggested string
 	// Format is [PlainID] for a setting and [AnySecret] for a secret, unless it is set.
 	Format Format
 	// IsAddress marks a setting that is a URL which may hold a credential. Only its origin can be read back.
@@ -32,6 +36,32 @@ type Field struct {
 	IsAddress bool
 	// Generate makes a secret that the operator left blank, which is then shown once. One secret at most may have it.
 	Generate func() string
+}
+
+// Control is a kind of setting other than a line of text. Each has its own format, and is optional.
+type Control string
+
+// The controls.
+const (
+	// Switch is [On], or else left out.
+	Switch Control = "switch"
+	// FieldMap is a JSON object. Its keys are fields of the vendor's, and its values are business keys.
+	FieldMap Control = "field_map"
+)
+
+// On is the value of a [Switch] that is on.
+const On = "on"
+
+// NewSwitch returns a setting that is off unless it is turned on.
+func NewSwitch(key string, label, hint Text) Field {
+	format := Matching(`^(on|off)$`, "on or off")
+	return Field{Key: key, Label: label, Hint: hint, IsOptional: true, Control: Switch, Format: format}
+}
+
+// NewFieldMap returns a setting that says where business fields are written.
+func NewFieldMap(key string, label, hint Text) Field {
+	format := Format{Accepts: isFieldMap, Expected: "a JSON object of up to 100 fields, each with a business key"}
+	return Field{Key: key, Label: label, Hint: hint, IsOptional: true, Control: FieldMap, Format: format}
 }
 
 // Text is a phrase in each of the panel's languages.
@@ -45,6 +75,8 @@ type Spec struct {
 	Description
 
 	HasWebhook bool
+	// HasCheck says that its account is checked whenever it changes.
+	HasCheck bool
 	// IsDestination says that the vendor is sent personal data.
 	IsDestination bool
 }

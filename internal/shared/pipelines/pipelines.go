@@ -27,7 +27,7 @@ func (m Map) pipelineFor(fields map[string]string) *facts.Pipeline {
 		}
 	}
 	for i, pipeline := range m {
-		if pipeline.FieldKey == "" {
+		if pipeline.FieldKey == "" && !pipeline.TranslatesOnly {
 			return &m[i]
 		}
 	}

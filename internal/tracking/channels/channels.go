@@ -40,7 +40,7 @@ func (in Intake) Handler() broker.Handler {
 	return broker.HandleBatches(in.receive, facts.ContactReceived, facts.ContactImported)
 }
 
-var knownChannels = []facts.Channel{facts.WhatsApp, facts.Checkout, facts.Import, facts.Desk}
+var knownChannels = []facts.Channel{facts.WhatsApp, facts.Checkout, facts.Import, facts.Desk, facts.CRM}
 
 func (in Intake) receive(ctx context.Context, tenant uuid.UUID, events []broker.Event[facts.Contact]) error {
 	for _, event := range events {

@@ -58,6 +58,7 @@ type ComplexityRoot struct {
 
 type ConnectorResolver interface {
 	Activity(ctx context.Context, obj *model.Connector) (*model.ConnectorActivity, error)
+	Check(ctx context.Context, obj *model.Connector) (*model.ConnectorCheck, error)
 }
 type EntityResolver interface {
 	FindManyConnectorByIDs(ctx context.Context, reps []*model.ConnectorByIDsInput) ([]*model.Connector, error)
@@ -71,11 +72,14 @@ type MutationResolver interface {
 	ResendDelivery(ctx context.Context, id uuid.UUID) (*model.Delivery, error)
 	ResendFailed(ctx context.Context, connectorID uuid.UUID) (int, error)
 	TestConnector(ctx context.Context, id uuid.UUID) (*model.Delivery, error)
+	CheckConnector(ctx context.Context, id uuid.UUID) (uuid.UUID, error)
 	AddLead(ctx context.Context, input model.NewLeadInput, idempotencyKey string) (*model.AddedLead, error)
 }
 type QueryResolver interface {
 	Deliveries(ctx context.Context, connectorID *uuid.UUID, status *model.DeliveryStatus, first int, after *string) (*model.DeliveryConnection, error)
 	Delivery(ctx context.Context, id uuid.UUID) (*model.Delivery, error)
+	CrmCards(ctx context.Context, personID uuid.UUID) ([]*model.CrmCard, error)
+	SubmissionOfReference(ctx context.Context, reference uuid.UUID) (*uuid.UUID, error)
 	NewLeadFields(ctx context.Context) ([]*model.NewLeadField, error)
 	Imports(ctx context.Context, first int, after *string) (*model.ImportConnection, error)
 	Import(ctx context.Context, id uuid.UUID) (*model.Import, error)
@@ -356,6 +360,51 @@ input PersonInput {
   guardianPhone: String
 }
 `, BuiltIn: false},
+	{Name: "../../../schema/connectors/crms.graphqls", Input: `extend type Query {
+  "A person's latest 100 cards in the tenant's CRMs, newest first."
+  crmCards(personId: ID!): [CrmCard!]! @can(permission: "leads.list.read")
+  "The submission that a CRM was sent under this reference. Null once its person has been erased."
+  submissionOfReference(reference: ID!): ID @can(permission: "leads.list.read")
+}
+
+extend type Mutation {
+  "Checks a connector's account again. Its ` + "`" + `check` + "`" + ` is null until that has ended. It returns the connector's id."
+  checkConnector(id: ID!): ID! @can(permission: "connectors.settings.manage")
+}
+
+type CrmCard {
+  connectorId: ID!
+  connectorName: String!
+  "The CRM's own id for it."
+  card: String!
+  submissionId: ID!
+  "Its page in the CRM, if that is known."
+  url: String
+}
+
+"What Cortex found when it tried a connector's account."
+type ConnectorCheck {
+  "The version of the connector that was checked."
+  version: Int!
+  checkedAt: Time!
+  """
+  Null if the account works. Otherwise ` + "`" + `wrong_code` + "`" + `, ` + "`" + `no_crm_scope` + "`" + `, ` + "`" + `free_plan` + "`" + `, ` + "`" + `no_permission` + "`" + `, ` + "`" + `not_a_portal` + "`" + `,
+  ` + "`" + `other_portal` + "`" + `, or one of ` + "`" + `Delivery.reason` + "`" + `.
+  """
+  reason: String
+  detail: String
+  "The names of its pipelines, which are imported into the map."
+  pipelines: [String!]!
+  "Where business fields can be written."
+  fields: [OutsideField!]!
+}
+
+"A field of an outside system."
+type OutsideField {
+  key: String!
+  name: String!
+}
+`, BuiltIn: false},
 	{Name: "../../../schema/connectors/deliveries.graphqls", Input: `type Query {
   "What was or will be sent to CRMs and ad platforms in the last 90 days, newest first."
   deliveries(connectorId: ID, status: DeliveryStatus, first: Int! = 50, after: String): DeliveryConnection!
@@ -382,7 +431,8 @@ type Delivery {
   """
   Why it was skipped, or why its last attempt failed: ` + "`" + `no_consent` + "`" + `, ` + "`" + `shared_browser` + "`" + `, ` + "`" + `erased` + "`" + `, ` + "`" + `too_old` + "`" + `, ` + "`" + `refunded` + "`" + `,
   ` + "`" + `connector_deleted` + "`" + `, ` + "`" + `nothing_to_match` + "`" + `, ` + "`" + `not_identified_yet` + "`" + `, ` + "`" + `cortex_unavailable` + "`" + `, ` + "`" + `http_status` + "`" + `, ` + "`" + `timeout` + "`" + `,
-  ` + "`" + `unreachable` + "`" + `, ` + "`" + `private_address` + "`" + `, ` + "`" + `needs_https` + "`" + `, ` + "`" + `bad_address` + "`" + `, ` + "`" + `unauthorized` + "`" + `, ` + "`" + `rate_limited` + "`" + ` or ` + "`" + `platform_error` + "`" + `.
+  ` + "`" + `unreachable` + "`" + `, ` + "`" + `private_address` + "`" + `, ` + "`" + `needs_https` + "`" + `, ` + "`" + `bad_address` + "`" + `, ` + "`" + `unauthorized` + "`" + `, ` + "`" + `rate_limited` + "`" + `, ` + "`" + `platform_error` + "`" + `,
+  ` + "`" + `updates_off` + "`" + `, ` + "`" + `consent_unchanged` + "`" + `, ` + "`" + `awaiting_outcome` + "`" + `, or one of ` + "`" + `ConnectorCheck.reason` + "`" + `.
   """
   reason: String
   "The other side's status or error code."
@@ -400,6 +450,11 @@ enum DeliveryKind {
   LEAD
   PURCHASE
   TEST
+  "This and the rest tell a CRM of a change to a person."
+  CORRECTION
+  MERGE
+  WITHDRAWAL
+  ERASURE
 }
 
 enum DeliveryStatus {
@@ -418,6 +473,8 @@ type DeliveryConnection {
 type Connector @key(fields: "id") @entityResolver(multi: true) {
   id: ID!
   activity: ConnectorActivity! @can(permission: "connectors.deliveries.read", or: ["connectors.settings.manage"])
+  "The latest check of its account. Null until one has ended, and for a kind that has none."
+  check: ConnectorCheck @can(permission: "connectors.deliveries.read", or: ["connectors.settings.manage"])
 }
 
 type ConnectorActivity {
@@ -639,6 +696,8 @@ func (ec *executionContext) childFields_Connector(ctx context.Context, field gra
 		return ec.fieldContext_Connector_id(ctx, field)
 	case "activity":
 		return ec.fieldContext_Connector_activity(ctx, field)
+	case "check":
+		return ec.fieldContext_Connector_check(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Connector", field.Name)
 }
@@ -655,6 +714,40 @@ func (ec *executionContext) childFields_ConnectorActivity(ctx context.Context, f
 		return ec.fieldContext_ConnectorActivity_pausedUntil(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ConnectorActivity", field.Name)
+}
+
+func (ec *executionContext) childFields_ConnectorCheck(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "version":
+		return ec.fieldContext_ConnectorCheck_version(ctx, field)
+	case "checkedAt":
+		return ec.fieldContext_ConnectorCheck_checkedAt(ctx, field)
+	case "reason":
+		return ec.fieldContext_ConnectorCheck_reason(ctx, field)
+	case "detail":
+		return ec.fieldContext_ConnectorCheck_detail(ctx, field)
+	case "pipelines":
+		return ec.fieldContext_ConnectorCheck_pipelines(ctx, field)
+	case "fields":
+		return ec.fieldContext_ConnectorCheck_fields(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ConnectorCheck", field.Name)
+}
+
+func (ec *executionContext) childFields_CrmCard(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "connectorId":
+		return ec.fieldContext_CrmCard_connectorId(ctx, field)
+	case "connectorName":
+		return ec.fieldContext_CrmCard_connectorName(ctx, field)
+	case "card":
+		return ec.fieldContext_CrmCard_card(ctx, field)
+	case "submissionId":
+		return ec.fieldContext_CrmCard_submissionId(ctx, field)
+	case "url":
+		return ec.fieldContext_CrmCard_url(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CrmCard", field.Name)
 }
 
 func (ec *executionContext) childFields_Delivery(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -777,6 +870,16 @@ func (ec *executionContext) childFields_NewLeadField(ctx context.Context, field 
 		return ec.fieldContext_NewLeadField_label(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type NewLeadField", field.Name)
+}
+
+func (ec *executionContext) childFields_OutsideField(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_OutsideField_key(ctx, field)
+	case "name":
+		return ec.fieldContext_OutsideField_name(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type OutsideField", field.Name)
 }
 
 func (ec *executionContext) childFields_PageInfo(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1021,6 +1124,20 @@ func (ec *executionContext) field_Mutation_addLead_args(ctx context.Context, raw
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_checkConnector_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (uuid.UUID, error) {
+			return ec.unmarshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_resendDelivery_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -1088,6 +1205,20 @@ func (ec *executionContext) field_Query__entities_args(ctx context.Context, rawA
 		return nil, err
 	}
 	args["representations"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_crmCards_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "personId",
+		func(ctx context.Context, v any) (uuid.UUID, error) {
+			return ec.unmarshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["personId"] = arg0
 	return args, nil
 }
 
@@ -1212,6 +1343,20 @@ func (ec *executionContext) field_Query_imports_args(ctx context.Context, rawArg
 		return nil, err
 	}
 	args["after"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_submissionOfReference_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "reference",
+		func(ctx context.Context, v any) (uuid.UUID, error) {
+			return ec.unmarshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reference"] = arg0
 	return args, nil
 }
 
@@ -1404,6 +1549,61 @@ func (ec *executionContext) fieldContext_Connector_activity(_ context.Context, f
 	return fc, nil
 }
 
+func (ec *executionContext) _Connector_check(ctx context.Context, field graphql.CollectedField, obj *model.Connector) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Connector_check(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Connector().Check(ctx, obj)
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "connectors.deliveries.read")
+				if err != nil {
+					var zeroVal *model.ConnectorCheck
+					return zeroVal, err
+				}
+				or, err := ec.unmarshalOString2ᚕstringᚄ(ctx, []any{"connectors.settings.manage"})
+				if err != nil {
+					var zeroVal *model.ConnectorCheck
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal *model.ConnectorCheck
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, obj, directive0, permission, or)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ConnectorCheck) graphql.Marshaler {
+			return ec.marshalOConnectorCheck2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐConnectorCheck(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Connector_check(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Connector",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ConnectorCheck(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _ConnectorActivity_lastReceivedAt(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorActivity) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1494,6 +1694,268 @@ func (ec *executionContext) _ConnectorActivity_pausedUntil(ctx context.Context, 
 }
 func (ec *executionContext) fieldContext_ConnectorActivity_pausedUntil(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ConnectorActivity", field, false, false, "Time")
+}
+
+func (ec *executionContext) _ConnectorCheck_version(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorCheck) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorCheck_version(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Version, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorCheck_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ConnectorCheck", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ConnectorCheck_checkedAt(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorCheck) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorCheck_checkedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CheckedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorCheck_checkedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ConnectorCheck", field, false, false, "Time")
+}
+
+func (ec *executionContext) _ConnectorCheck_reason(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorCheck) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorCheck_reason(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reason, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorCheck_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ConnectorCheck", field, false, false, "String")
+}
+
+func (ec *executionContext) _ConnectorCheck_detail(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorCheck) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorCheck_detail(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Detail, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorCheck_detail(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ConnectorCheck", field, false, false, "String")
+}
+
+func (ec *executionContext) _ConnectorCheck_pipelines(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorCheck) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorCheck_pipelines(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Pipelines, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorCheck_pipelines(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ConnectorCheck", field, false, false, "String")
+}
+
+func (ec *executionContext) _ConnectorCheck_fields(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorCheck) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorCheck_fields(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Fields, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.OutsideField) graphql.Marshaler {
+			return ec.marshalNOutsideField2ᚕᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐOutsideFieldᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorCheck_fields(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ConnectorCheck",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_OutsideField(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _CrmCard_connectorId(ctx context.Context, field graphql.CollectedField, obj *model.CrmCard) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CrmCard_connectorId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ConnectorID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v uuid.UUID) graphql.Marshaler {
+			return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CrmCard_connectorId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CrmCard", field, false, false, "ID")
+}
+
+func (ec *executionContext) _CrmCard_connectorName(ctx context.Context, field graphql.CollectedField, obj *model.CrmCard) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CrmCard_connectorName(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ConnectorName, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CrmCard_connectorName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CrmCard", field, false, false, "String")
+}
+
+func (ec *executionContext) _CrmCard_card(ctx context.Context, field graphql.CollectedField, obj *model.CrmCard) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CrmCard_card(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Card, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CrmCard_card(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CrmCard", field, false, false, "String")
+}
+
+func (ec *executionContext) _CrmCard_submissionId(ctx context.Context, field graphql.CollectedField, obj *model.CrmCard) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CrmCard_submissionId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SubmissionID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v uuid.UUID) graphql.Marshaler {
+			return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CrmCard_submissionId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CrmCard", field, false, false, "ID")
+}
+
+func (ec *executionContext) _CrmCard_url(ctx context.Context, field graphql.CollectedField, obj *model.CrmCard) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CrmCard_url(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.URL, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_CrmCard_url(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CrmCard", field, false, false, "String")
 }
 
 func (ec *executionContext) _Delivery_id(ctx context.Context, field graphql.CollectedField, obj *model.Delivery) (ret graphql.Marshaler) {
@@ -2760,6 +3222,68 @@ func (ec *executionContext) fieldContext_Mutation_testConnector(ctx context.Cont
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_checkConnector(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_checkConnector(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().CheckConnector(ctx, fc.Args["id"].(uuid.UUID))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "connectors.settings.manage")
+				if err != nil {
+					var zeroVal uuid.UUID
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal uuid.UUID
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v uuid.UUID) graphql.Marshaler {
+			return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_checkConnector(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type ID does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_checkConnector_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_addLead(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -2866,6 +3390,52 @@ func (ec *executionContext) _NewLeadField_label(ctx context.Context, field graph
 }
 func (ec *executionContext) fieldContext_NewLeadField_label(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("NewLeadField", field, false, false, "String")
+}
+
+func (ec *executionContext) _OutsideField_key(ctx context.Context, field graphql.CollectedField, obj *model.OutsideField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_OutsideField_key(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Key, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_OutsideField_key(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("OutsideField", field, false, false, "String")
+}
+
+func (ec *executionContext) _OutsideField_name(ctx context.Context, field graphql.CollectedField, obj *model.OutsideField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_OutsideField_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_OutsideField_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("OutsideField", field, false, false, "String")
 }
 
 func (ec *executionContext) _PageInfo_hasNextPage(ctx context.Context, field graphql.CollectedField, obj *page.Info) (ret graphql.Marshaler) {
@@ -3042,6 +3612,130 @@ func (ec *executionContext) fieldContext_Query_delivery(ctx context.Context, fie
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_delivery_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_crmCards(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_crmCards(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().CrmCards(ctx, fc.Args["personId"].(uuid.UUID))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "leads.list.read")
+				if err != nil {
+					var zeroVal []*model.CrmCard
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal []*model.CrmCard
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.CrmCard) graphql.Marshaler {
+			return ec.marshalNCrmCard2ᚕᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐCrmCardᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_crmCards(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_CrmCard(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_crmCards_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_submissionOfReference(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_submissionOfReference(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().SubmissionOfReference(ctx, fc.Args["reference"].(uuid.UUID))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "leads.list.read")
+				if err != nil {
+					var zeroVal *uuid.UUID
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal *uuid.UUID
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *uuid.UUID) graphql.Marshaler {
+			return ec.marshalOID2ᚖgithubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_submissionOfReference(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type ID does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_submissionOfReference_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5473,6 +6167,12 @@ func (ec *executionContext) _Connector(ctx context.Context, sel ast.SelectionSet
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Connector_activity(ctx, field, obj)
 				})
+		case "check":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Connector_check(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -5518,6 +6218,117 @@ func (ec *executionContext) _ConnectorActivity(ctx context.Context, sel ast.Sele
 			}
 		case "pausedUntil":
 			out.Values[i] = ec._ConnectorActivity_pausedUntil(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var connectorCheckImplementors = []string{"ConnectorCheck"}
+
+func (ec *executionContext) _ConnectorCheck(ctx context.Context, sel ast.SelectionSet, obj *model.ConnectorCheck) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, connectorCheckImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ConnectorCheck")
+		case "version":
+			out.Values[i] = ec._ConnectorCheck_version(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "checkedAt":
+			out.Values[i] = ec._ConnectorCheck_checkedAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "reason":
+			out.Values[i] = ec._ConnectorCheck_reason(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "detail":
+			out.Values[i] = ec._ConnectorCheck_detail(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "pipelines":
+			out.Values[i] = ec._ConnectorCheck_pipelines(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "fields":
+			out.Values[i] = ec._ConnectorCheck_fields(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var crmCardImplementors = []string{"CrmCard"}
+
+func (ec *executionContext) _CrmCard(ctx context.Context, sel ast.SelectionSet, obj *model.CrmCard) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, crmCardImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("CrmCard")
+		case "connectorId":
+			out.Values[i] = ec._CrmCard_connectorId(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "connectorName":
+			out.Values[i] = ec._CrmCard_connectorName(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "card":
+			out.Values[i] = ec._CrmCard_card(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "submissionId":
+			out.Values[i] = ec._CrmCard_submissionId(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "url":
+			out.Values[i] = ec._CrmCard_url(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -6047,6 +6858,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "checkConnector":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_checkConnector(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "addLead":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_addLead(ctx, field)
@@ -6089,6 +6907,44 @@ func (ec *executionContext) _NewLeadField(ctx context.Context, sel ast.Selection
 			}
 		case "label":
 			out.Values[i] = ec._NewLeadField_label(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var outsideFieldImplementors = []string{"OutsideField"}
+
+func (ec *executionContext) _OutsideField(ctx context.Context, sel ast.SelectionSet, obj *model.OutsideField) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, outsideFieldImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("OutsideField")
+		case "key":
+			out.Values[i] = ec._OutsideField_key(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "name":
+			out.Values[i] = ec._OutsideField_name(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -6177,6 +7033,18 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_delivery(ctx, field)
+				})
+		case "crmCards":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_crmCards(ctx, field)
+				})
+		case "submissionOfReference":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_submissionOfReference(ctx, field)
 				})
 		case "newLeadFields":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -6783,6 +7651,30 @@ func (ec *executionContext) marshalNConsentState2cortexᚋsubgraphsᚋconnectors
 	return v
 }
 
+func (ec *executionContext) marshalNCrmCard2ᚕᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐCrmCardᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.CrmCard) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNCrmCard2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐCrmCard(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNCrmCard2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐCrmCard(ctx context.Context, sel ast.SelectionSet, v *model.CrmCard) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "CrmCard!")
+		return graphql.Null
+	}
+	return ec._CrmCard(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNDelivery2ᚕᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐDeliveryᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Delivery) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -7043,6 +7935,30 @@ func (ec *executionContext) unmarshalNNewLeadInput2cortexᚋsubgraphsᚋconnecto
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) marshalNOutsideField2ᚕᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐOutsideFieldᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.OutsideField) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNOutsideField2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐOutsideField(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNOutsideField2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐOutsideField(ctx context.Context, sel ast.SelectionSet, v *model.OutsideField) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "OutsideField!")
+		return graphql.Null
+	}
+	return ec._OutsideField(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNPageInfo2cortexᚋinternalᚋplatformᚋpageᚐInfo(ctx context.Context, sel ast.SelectionSet, v page.Info) graphql.Marshaler {
 	return ec._PageInfo(ctx, sel, &v)
 }
@@ -7078,6 +7994,35 @@ func (ec *executionContext) marshalNString2string(ctx context.Context, sel ast.S
 		graphql.AddInvalidNullFromMarshaler(ctx, "String!")
 	}
 	return res
+}
+
+func (ec *executionContext) unmarshalNString2ᚕstringᚄ(ctx context.Context, v any) ([]string, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]string, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNString2string(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNString2ᚕstringᚄ(ctx context.Context, sel ast.SelectionSet, v []string) graphql.Marshaler {
+	ret := make(graphql.Array, len(v))
+	for i := range v {
+		ret[i] = ec.marshalNString2string(ctx, sel, v[i])
+	}
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) unmarshalNSubjectAccessByIDsInput2ᚕᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐSubjectAccessByIDsInput(ctx context.Context, v any) ([]*model.SubjectAccessByIDsInput, error) {
@@ -7527,6 +8472,13 @@ func (ec *executionContext) unmarshalOConnectorByIDsInput2ᚖcortexᚋsubgraphs�
 	}
 	res, err := ec.unmarshalInputConnectorByIDsInput(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOConnectorCheck2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐConnectorCheck(ctx context.Context, sel ast.SelectionSet, v *model.ConnectorCheck) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._ConnectorCheck(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalODelivery2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐDelivery(ctx context.Context, sel ast.SelectionSet, v *model.Delivery) graphql.Marshaler {

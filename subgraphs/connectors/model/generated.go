@@ -32,6 +32,31 @@ type ConnectorByIDsInput struct {
 	ID uuid.UUID `json:"ID"`
 }
 
+// What Cortex found when it tried a connector's account.
+type ConnectorCheck struct {
+	// The version of the connector that was checked.
+	Version   int       `json:"version"`
+	CheckedAt time.Time `json:"checkedAt"`
+	// Null if the account works. Otherwise `wrong_code`, `no_crm_scope`, `free_plan`, `no_permission`, `not_a_portal`,
+	// `other_portal`, or one of `Delivery.reason`.
+	Reason *string `json:"reason,omitempty"`
+	Detail *string `json:"detail,omitempty"`
+	// The names of its pipelines, which are imported into the map.
+	Pipelines []string `json:"pipelines"`
+	// Where business fields can be written.
+	Fields []*OutsideField `json:"fields"`
+}
+
+type CrmCard struct {
+	ConnectorID   uuid.UUID `json:"connectorId"`
+	ConnectorName string    `json:"connectorName"`
+	// The CRM's own id for it.
+	Card         string    `json:"card"`
+	SubmissionID uuid.UUID `json:"submissionId"`
+	// Its page in the CRM, if that is known.
+	URL *string `json:"url,omitempty"`
+}
+
 // It holds no personal data.
 type Delivery struct {
 	ID           uuid.UUID      `json:"id"`
@@ -41,7 +66,8 @@ type Delivery struct {
 	Status       DeliveryStatus `json:"status"`
 	// Why it was skipped, or why its last attempt failed: `no_consent`, `shared_browser`, `erased`, `too_old`, `refunded`,
 	// `connector_deleted`, `nothing_to_match`, `not_identified_yet`, `cortex_unavailable`, `http_status`, `timeout`,
-	// `unreachable`, `private_address`, `needs_https`, `bad_address`, `unauthorized`, `rate_limited` or `platform_error`.
+	// `unreachable`, `private_address`, `needs_https`, `bad_address`, `unauthorized`, `rate_limited`, `platform_error`,
+	// `updates_off`, `consent_unchanged`, `awaiting_outcome`, or one of `ConnectorCheck.reason`.
 	Reason *string `json:"reason,omitempty"`
 	// The other side's status or error code.
 	Detail    *string   `json:"detail,omitempty"`
@@ -111,6 +137,12 @@ type NewLeadInput struct {
 	// What the person said, if they were asked.
 	AnalyticsConsent ConsentState `json:"analyticsConsent"`
 	AdsConsent       ConsentState `json:"adsConsent"`
+}
+
+// A field of an outside system.
+type OutsideField struct {
+	Key  string `json:"key"`
+	Name string `json:"name"`
 }
 
 type SubjectAccessByIDsInput struct {
@@ -297,6 +329,11 @@ const (
 	DeliveryKindLead       DeliveryKind = "LEAD"
 	DeliveryKindPurchase   DeliveryKind = "PURCHASE"
 	DeliveryKindTest       DeliveryKind = "TEST"
+	// This and the rest tell a CRM of a change to a person.
+	DeliveryKindCorrection DeliveryKind = "CORRECTION"
+	DeliveryKindMerge      DeliveryKind = "MERGE"
+	DeliveryKindWithdrawal DeliveryKind = "WITHDRAWAL"
+	DeliveryKindErasure    DeliveryKind = "ERASURE"
 )
 
 var AllDeliveryKind = []DeliveryKind{
@@ -304,11 +341,15 @@ var AllDeliveryKind = []DeliveryKind{
 	DeliveryKindLead,
 	DeliveryKindPurchase,
 	DeliveryKindTest,
+	DeliveryKindCorrection,
+	DeliveryKindMerge,
+	DeliveryKindWithdrawal,
+	DeliveryKindErasure,
 }
 
 func (e DeliveryKind) IsValid() bool {
 	switch e {
-	case DeliveryKindSubmission, DeliveryKindLead, DeliveryKindPurchase, DeliveryKindTest:
+	case DeliveryKindSubmission, DeliveryKindLead, DeliveryKindPurchase, DeliveryKindTest, DeliveryKindCorrection, DeliveryKindMerge, DeliveryKindWithdrawal, DeliveryKindErasure:
 		return true
 	}
 	return false

@@ -878,6 +878,7 @@ enum ConnectorKind {
   HOTMART
   KIWIFY
   TICTO
+  BITRIX24
   CRM
   META
   TIKTOK
@@ -915,6 +916,8 @@ type ConnectorForm {
   summary: LocalizedText!
   "Whether it is sent personal data."
   isDestination: Boolean!
+  "Whether its account is checked, as ` + "`" + `Connector.check` + "`" + ` shows."
+  hasCheck: Boolean!
   "Where to enter the webhook's address. Null if it has no webhook."
   webhookHelp: LocalizedText
   "The settings and then the secrets."
@@ -934,6 +937,18 @@ type ConnectorField {
   isOptional: Boolean!
   "Cortex makes this secret if it is given empty, or has never been given."
   isGenerated: Boolean!
+  control: ConnectorControl!
+  "What a form for a new connector should begin with."
+  suggested: String
+}
+
+"How a setting is entered."
+enum ConnectorControl {
+  TEXT
+  "` + "`" + `on` + "`" + ` or ` + "`" + `off` + "`" + `. It is off if it is left out."
+  SWITCH
+  "A JSON object, from the keys of ` + "`" + `ConnectorCheck.fields` + "`" + ` to business keys."
+  FIELD_MAP
 }
 
 "A phrase in each of the panel's languages."
@@ -992,6 +1007,8 @@ type Pipeline {
   "With a business key and a value, it takes the submissions that have them. The one without takes the rest."
   fieldKey: String
   fieldValue: String
+  "It takes no submissions, and only names the stages that the CRM reports."
+  translatesOnly: Boolean!
   lanes: [Lane!]!
   version: Int!
   history: [Revision!]!
@@ -1002,6 +1019,7 @@ input PipelineInput {
   externalId: String!
   fieldKey: String
   fieldValue: String
+  translatesOnly: Boolean! = false
   "The first lane of a state is where a card in that state goes."
   lanes: [LaneInput!]!
 }
@@ -1881,6 +1899,10 @@ func (ec *executionContext) childFields_ConnectorField(ctx context.Context, fiel
 		return ec.fieldContext_ConnectorField_isOptional(ctx, field)
 	case "isGenerated":
 		return ec.fieldContext_ConnectorField_isGenerated(ctx, field)
+	case "control":
+		return ec.fieldContext_ConnectorField_control(ctx, field)
+	case "suggested":
+		return ec.fieldContext_ConnectorField_suggested(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ConnectorField", field.Name)
 }
@@ -1895,6 +1917,8 @@ func (ec *executionContext) childFields_ConnectorForm(ctx context.Context, field
 		return ec.fieldContext_ConnectorForm_summary(ctx, field)
 	case "isDestination":
 		return ec.fieldContext_ConnectorForm_isDestination(ctx, field)
+	case "hasCheck":
+		return ec.fieldContext_ConnectorForm_hasCheck(ctx, field)
 	case "webhookHelp":
 		return ec.fieldContext_ConnectorForm_webhookHelp(ctx, field)
 	case "fields":
@@ -2219,6 +2243,8 @@ func (ec *executionContext) childFields_Pipeline(ctx context.Context, field grap
 		return ec.fieldContext_Pipeline_fieldKey(ctx, field)
 	case "fieldValue":
 		return ec.fieldContext_Pipeline_fieldValue(ctx, field)
+	case "translatesOnly":
+		return ec.fieldContext_Pipeline_translatesOnly(ctx, field)
 	case "lanes":
 		return ec.fieldContext_Pipeline_lanes(ctx, field)
 	case "version":
@@ -6240,6 +6266,52 @@ func (ec *executionContext) fieldContext_ConnectorField_isGenerated(_ context.Co
 	return graphql.NewScalarFieldContext("ConnectorField", field, false, false, "Boolean")
 }
 
+func (ec *executionContext) _ConnectorField_control(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorField_control(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Control, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v model.ConnectorControl) graphql.Marshaler {
+			return ec.marshalNConnectorControl2cortexᚋsubgraphsᚋinstitutionalᚋmodelᚐConnectorControl(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorField_control(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ConnectorField", field, false, false, "ConnectorControl")
+}
+
+func (ec *executionContext) _ConnectorField_suggested(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorField_suggested(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Suggested, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorField_suggested(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ConnectorField", field, false, false, "String")
+}
+
 func (ec *executionContext) _ConnectorForm_kind(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorForm) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -6338,6 +6410,29 @@ func (ec *executionContext) _ConnectorForm_isDestination(ctx context.Context, fi
 	)
 }
 func (ec *executionContext) fieldContext_ConnectorForm_isDestination(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ConnectorForm", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _ConnectorForm_hasCheck(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorForm) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorForm_hasCheck(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.HasCheck, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorForm_hasCheck(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ConnectorForm", field, false, false, "Boolean")
 }
 
@@ -13032,6 +13127,29 @@ func (ec *executionContext) fieldContext_Pipeline_fieldValue(_ context.Context, 
 	return graphql.NewScalarFieldContext("Pipeline", field, false, false, "String")
 }
 
+func (ec *executionContext) _Pipeline_translatesOnly(ctx context.Context, field graphql.CollectedField, obj *model.Pipeline) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Pipeline_translatesOnly(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TranslatesOnly, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Pipeline_translatesOnly(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Pipeline", field, false, false, "Boolean")
+}
+
 func (ec *executionContext) _Pipeline_lanes(ctx context.Context, field graphql.CollectedField, obj *model.Pipeline) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -19536,7 +19654,11 @@ func (ec *executionContext) unmarshalInputPipelineInput(ctx context.Context, obj
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"name", "externalId", "fieldKey", "fieldValue", "lanes"}
+	if _, present := asMap["translatesOnly"]; !present {
+		asMap["translatesOnly"] = false
+	}
+
+	fieldsInOrder := [...]string{"name", "externalId", "fieldKey", "fieldValue", "translatesOnly", "lanes"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -19571,6 +19693,13 @@ func (ec *executionContext) unmarshalInputPipelineInput(ctx context.Context, obj
 				return it, err
 			}
 			it.FieldValue = data
+		case "translatesOnly":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("translatesOnly"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.TranslatesOnly = data
 		case "lanes":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("lanes"))
 			data, err := ec.unmarshalNLaneInput2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐLaneInputᚄ(ctx, v)
@@ -20654,6 +20783,16 @@ func (ec *executionContext) _ConnectorField(ctx context.Context, sel ast.Selecti
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "control":
+			out.Values[i] = ec._ConnectorField_control(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "suggested":
+			out.Values[i] = ec._ConnectorField_suggested(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -20699,6 +20838,11 @@ func (ec *executionContext) _ConnectorForm(ctx context.Context, sel ast.Selectio
 			}
 		case "isDestination":
 			out.Values[i] = ec._ConnectorForm_isDestination(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "hasCheck":
+			out.Values[i] = ec._ConnectorForm_hasCheck(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -22340,6 +22484,11 @@ func (ec *executionContext) _Pipeline(ctx context.Context, sel ast.SelectionSet,
 		case "fieldValue":
 			out.Values[i] = ec._Pipeline_fieldValue(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "translatesOnly":
+			out.Values[i] = ec._Pipeline_translatesOnly(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "lanes":
@@ -24348,6 +24497,16 @@ func (ec *executionContext) unmarshalNConnectorByIDsInput2ᚕᚖcortexᚋsubgrap
 		}
 	}
 	return res, nil
+}
+
+func (ec *executionContext) unmarshalNConnectorControl2cortexᚋsubgraphsᚋinstitutionalᚋmodelᚐConnectorControl(ctx context.Context, v any) (model.ConnectorControl, error) {
+	var res model.ConnectorControl
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNConnectorControl2cortexᚋsubgraphsᚋinstitutionalᚋmodelᚐConnectorControl(ctx context.Context, sel ast.SelectionSet, v model.ConnectorControl) graphql.Marshaler {
+	return v
 }
 
 func (ec *executionContext) marshalNConnectorField2ᚕᚖcortexᚋsubgraphsᚋinstitutionalᚋmodelᚐConnectorFieldᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.ConnectorField) graphql.Marshaler {

@@ -80,7 +80,10 @@ type ConnectorField struct {
 	IsSecret   bool           `json:"isSecret"`
 	IsOptional bool           `json:"isOptional"`
 	// Cortex makes this secret if it is given empty, or has never been given.
-	IsGenerated bool `json:"isGenerated"`
+	IsGenerated bool             `json:"isGenerated"`
+	Control     ConnectorControl `json:"control"`
+	// What a form for a new connector should begin with.
+	Suggested *string `json:"suggested,omitempty"`
 }
 
 // One kind of connector: what it is, and what it must be told.
@@ -91,6 +94,8 @@ type ConnectorForm struct {
 	Summary *LocalizedText `json:"summary"`
 	// Whether it is sent personal data.
 	IsDestination bool `json:"isDestination"`
+	// Whether its account is checked, as `Connector.check` shows.
+	HasCheck bool `json:"hasCheck"`
 	// Where to enter the webhook's address. Null if it has no webhook.
 	WebhookHelp *LocalizedText `json:"webhookHelp,omitempty"`
 	// The settings and then the secrets.
@@ -236,10 +241,11 @@ type Permission struct {
 }
 
 type PipelineInput struct {
-	Name       string  `json:"name"`
-	ExternalID string  `json:"externalId"`
-	FieldKey   *string `json:"fieldKey,omitempty"`
-	FieldValue *string `json:"fieldValue,omitempty"`
+	Name           string  `json:"name"`
+	ExternalID     string  `json:"externalId"`
+	FieldKey       *string `json:"fieldKey,omitempty"`
+	FieldValue     *string `json:"fieldValue,omitempty"`
+	TranslatesOnly bool    `json:"translatesOnly"`
 	// The first lane of a state is where a card in that state goes.
 	Lanes []*LaneInput `json:"lanes"`
 }
@@ -650,6 +656,66 @@ func (e CommandStatus) MarshalJSON() ([]byte, error) {
 	return buf.Bytes(), nil
 }
 
+// How a setting is entered.
+type ConnectorControl string
+
+const (
+	ConnectorControlText ConnectorControl = "TEXT"
+	// `on` or `off`. It is off if it is left out.
+	ConnectorControlSwitch ConnectorControl = "SWITCH"
+	// A JSON object, from the keys of `ConnectorCheck.fields` to business keys.
+	ConnectorControlFieldMap ConnectorControl = "FIELD_MAP"
+)
+
+var AllConnectorControl = []ConnectorControl{
+	ConnectorControlText,
+	ConnectorControlSwitch,
+	ConnectorControlFieldMap,
+}
+
+func (e ConnectorControl) IsValid() bool {
+	switch e {
+	case ConnectorControlText, ConnectorControlSwitch, ConnectorControlFieldMap:
+		return true
+	}
+	return false
+}
+
+func (e ConnectorControl) String() string {
+	return string(e)
+}
+
+func (e *ConnectorControl) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = ConnectorControl(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid ConnectorControl", str)
+	}
+	return nil
+}
+
+func (e ConnectorControl) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *ConnectorControl) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e ConnectorControl) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
 type ConnectorKind string
 
 const (
@@ -657,6 +723,7 @@ const (
 	ConnectorKindHotmart  ConnectorKind = "HOTMART"
 	ConnectorKindKiwify   ConnectorKind = "KIWIFY"
 	ConnectorKindTicto    ConnectorKind = "TICTO"
+	ConnectorKindBitrix24 ConnectorKind = "BITRIX24"
 	ConnectorKindCrm      ConnectorKind = "CRM"
 	ConnectorKindMeta     ConnectorKind = "META"
 	ConnectorKindTiktok   ConnectorKind = "TIKTOK"
@@ -668,6 +735,7 @@ var AllConnectorKind = []ConnectorKind{
 	ConnectorKindHotmart,
 	ConnectorKindKiwify,
 	ConnectorKindTicto,
+	ConnectorKindBitrix24,
 	ConnectorKindCrm,
 	ConnectorKindMeta,
 	ConnectorKindTiktok,
@@ -676,7 +744,7 @@ var AllConnectorKind = []ConnectorKind{
 
 func (e ConnectorKind) IsValid() bool {
 	switch e {
-	case ConnectorKindWhatsapp, ConnectorKindHotmart, ConnectorKindKiwify, ConnectorKindTicto, ConnectorKindCrm, ConnectorKindMeta, ConnectorKindTiktok, ConnectorKindGa4:
+	case ConnectorKindWhatsapp, ConnectorKindHotmart, ConnectorKindKiwify, ConnectorKindTicto, ConnectorKindBitrix24, ConnectorKindCrm, ConnectorKindMeta, ConnectorKindTiktok, ConnectorKindGa4:
 		return true
 	}
 	return false

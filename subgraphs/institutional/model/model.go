@@ -140,6 +140,7 @@ type Pipeline struct {
 
 	Name, ExternalID     string
 	FieldKey, FieldValue *string
+	TranslatesOnly       bool
 	Lanes                []*Lane
 	Version              int
 }

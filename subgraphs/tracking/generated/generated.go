@@ -581,6 +581,8 @@ enum Channel {
   IMPORT
   "Typed in by an operator, with ` + "`" + `addLead` + "`" + `."
   DESK
+  "A card that was made in a CRM."
+  CRM
 }
 
 enum SharingState {

@@ -349,6 +349,8 @@ const (
 	ChannelImport   Channel = "IMPORT"
 	// Typed in by an operator, with `addLead`.
 	ChannelDesk Channel = "DESK"
+	// A card that was made in a CRM.
+	ChannelCrm Channel = "CRM"
 )
 
 var AllChannel = []Channel{
@@ -358,11 +360,12 @@ var AllChannel = []Channel{
 	ChannelCheckout,
 	ChannelImport,
 	ChannelDesk,
+	ChannelCrm,
 }
 
 func (e Channel) IsValid() bool {
 	switch e {
-	case ChannelWeb, ChannelWebhook, ChannelWhatsapp, ChannelCheckout, ChannelImport, ChannelDesk:
+	case ChannelWeb, ChannelWebhook, ChannelWhatsapp, ChannelCheckout, ChannelImport, ChannelDesk, ChannelCrm:
 		return true
 	}
 	return false

@@ -31,6 +31,13 @@ const senderRoute = createRoute({
   component: lazyRouteComponent(pages, "SenderPage"),
 });
 
+// Cards in CRMs link to this path, so it must never change.
+export const referenceRoute = createRoute({
+  getParentRoute: () => shellRoute,
+  path: "connectors/references/$reference",
+  component: lazyRouteComponent(pages, "ReferencePage"),
+});
+
 const mapRoute = createRoute({ getParentRoute, path: "map", component: lazyRouteComponent(pages, "MapPage") });
 
 const importsRoute = createRoute({

@@ -24,6 +24,8 @@ const (
 	ChannelImport   Channel = "IMPORT"
 	// Typed in by an operator, with `addLead`.
 	ChannelDesk Channel = "DESK"
+	// A card that was made in a CRM.
+	ChannelCrm Channel = "CRM"
 )
 
 var AllChannel = []Channel{
@@ -33,6 +35,7 @@ var AllChannel = []Channel{
 	ChannelCheckout,
 	ChannelImport,
 	ChannelDesk,
+	ChannelCrm,
 }
 
 type ConsentState string

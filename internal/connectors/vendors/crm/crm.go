@@ -5,6 +5,8 @@ package crm
 import (
 	"crypto/rand"
 	"encoding/base64"
+	"net/url"
+	"strings"
 
 	"cortex/internal/connectors/connector"
 	"cortex/internal/shared/connectorspec"
@@ -14,14 +16,21 @@ import (
 const (
 	keyURL           = "url"
 	keySystem        = "system"
+	keyCardURL       = "card_url"
+	keyUpdates       = "person_updates"
 	keySigningSecret = "signing_secret"
 )
 
 // Vendor is listed in package vendors.
 var Vendor = connector.Vendor{
-	Description:    description,
-	Receive:        receive,
-	SendSubmission: send,
+	Description: description,
+	Receive:     receive,
+	CRM: &connector.CRM{
+		Send:          connector.OneByOne(send),
+		Update:        update,
+		UpdatesSwitch: keyUpdates,
+		CardURL:       cardURL,
+	},
 }
 
 var description = connectorspec.Description{
@@ -50,6 +59,20 @@ var description = connectorspec.Description{
 				PtBR: "Aparece ao lado dos cartões dele, como bitrix. Letras, dígitos, hifens e sublinhados.",
 			},
 		},
+		{
+			Key:   keyCardURL,
+			Label: connectorspec.Text{En: "Link to a card", PtBR: "Link de um cartão"},
+			Hint: connectorspec.Text{
+				En:   "With {card} in place of its id, such as https://crm.example/deals/{card}.",
+				PtBR: "Com {card} no lugar do id, como https://crm.example/deals/{card}.",
+			},
+			IsOptional: true,
+			Format: connectorspec.Matching(
+				`^https?://[\w.:-]{1,255}/[!-~]{0,500}\{card\}[!-~]{0,500}$`,
+				"a web address with {card} in its path or query",
+			),
+		},
+		updatesSwitch(),
 	},
 	Secrets: []connectorspec.Field{
 		{
@@ -70,6 +93,24 @@ var description = connectorspec.Description{
 		En:   "Your CRM reports the cards that it creates and moves to this address, signed with the same secret.",
 		PtBR: "O seu CRM informa a este endereço os cartões que cria e move, assinando com o mesmo segredo.",
 	},
+}
+
+// updatesSwitch is off unless it is given, since a CRM that was written for submissions alone may mistake an update.
+func updatesSwitch() connectorspec.Field {
+	field := connectorspec.NewSwitch(keyUpdates,
+		connectorspec.Text{En: "Send changes to people", PtBR: "Enviar mudanças nas pessoas"},
+		connectorspec.Text{
+			En:   "Corrections, merges, withdrawals of consent and erasures, each as a type of message.",
+			PtBR: "Correções, fusões, revogações de consentimento e exclusões, cada uma como um tipo de mensagem.",
+		},
+	)
+	field.Suggested = connectorspec.On
+	return field
+}
+
+func cardURL(settings map[string]string, card string) string {
+	escaped := strings.ReplaceAll(url.QueryEscape(card), "+", "%20") // It may be in the path or the query.
+	return strings.ReplaceAll(settings[keyCardURL], "{card}", escaped)
 }
 
 func newSigningSecret() string {

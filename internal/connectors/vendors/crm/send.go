@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/google/uuid"
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"cortex/internal/connectors/connector"
@@ -17,24 +18,54 @@ import (
 
 // send names no card, because the CRM reports its cards to the webhook.
 func send(ctx context.Context, account connector.Account, submission connector.Submission) (*inbound.Card, error) {
-	body, err := json.Marshal(messageOf(submission))
-	if err != nil {
-		return nil, fmt.Errorf("encode the submission: %w", err)
+	return nil, post(ctx, account, submission.Reference, messageOf(submission))
+}
+
+var updateTypes = map[connector.Change]string{
+	connector.Corrected:        "person.corrected",
+	connector.Merged:           "person.merged",
+	connector.ConsentWithdrawn: "person.consent_withdrawn",
+	connector.Erased:           "person.erased",
+}
+
+func update(ctx context.Context, account connector.Account, update connector.Update) error {
+	data := object{
+		"reference":          update.Reference,
+		"person_ref":         update.Pseudonym,
+		"former_person_refs": append([]string{}, update.FormerPseudonyms...),
+		"submissions":        append([]uuid.UUID{}, update.Known.References...),
+		"cards":              append([]string{}, update.Known.Cards...),
 	}
-	header, err := sign(account.Secrets[keySigningSecret], submission.Reference.String(), body)
+	if update.Change != connector.Erased {
+		data["consent"] = update.Consent
+	}
+	if update.Change == connector.Corrected || update.Change == connector.Merged {
+		data["contact"] = contactOf(update.Person)
+		data["guardian"] = guardianOf(update.Guardian)
+	}
+	message := object{"type": updateTypes[update.Change], "timestamp": update.At.UTC(), "data": data}
+	return post(ctx, account, update.Reference, message)
+}
+
+func post(ctx context.Context, account connector.Account, id uuid.UUID, message object) error {
+	body, err := json.Marshal(message)
 	if err != nil {
-		return nil, fmt.Errorf("sign the submission: %w", err)
+		return fmt.Errorf("encode the message: %w", err)
+	}
+	header, err := sign(account.Secrets[keySigningSecret], id.String(), body)
+	if err != nil {
+		return fmt.Errorf("sign the message: %w", err)
 	}
 	address := account.Secrets[keyURL] // The setting holds only its origin, since the rest may be a secret.
 	answer, err := account.Client.Post(ctx, address, header, body)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if failure := answer.Failure(); failure != nil {
 		failure.Temporary = answer.Status != http.StatusGone // Standard Webhooks retries every other status.
-		return nil, failure
+		return failure
 	}
-	return nil, nil
+	return nil
 }
 
 func sign(secret, messageID string, body []byte) (http.Header, error) {
@@ -75,6 +106,7 @@ func dataOf(submission connector.Submission) object {
 	return object{
 		"reference":  submission.Reference,
 		"person_ref": submission.Pseudonym,
+		"person_url": submission.PersonURL,
 		"channel":    submission.Channel,
 		"url":        submission.URL,
 		"contact":    contactOf(submission.Person),

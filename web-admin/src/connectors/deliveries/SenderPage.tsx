@@ -18,12 +18,20 @@ const SenderQuery = graphql(`
 
 /** Leads to whoever sent a submission, since a delivery names no person. */
 export function SenderPage() {
-  const t = useStrings();
   const { submissionId } = useParams({ strict: false });
-  const [{ data, error }, reload] = useQuery({ query: SenderQuery, variables: { id: submissionId ?? "" } });
+  return <ToSender submissionId={submissionId ?? ""} />;
+}
+
+export function ToSender({ submissionId }: { submissionId: string }) {
+  const [{ data, error }, reload] = useQuery({ query: SenderQuery, variables: { id: submissionId } });
   const person = data?.submission?.person;
   if (person) return <Navigate to="/leads/people/$personId" params={{ personId: person.id }} replace />;
   if (error) return <Failed error={error} retry={reload} />;
   if (!data) return <Loading />;
+  return <Nobody />;
+}
+
+export function Nobody() {
+  const t = useStrings();
   return <Notice icon={IconUserQuestion} title={t("deliveries.nobody")} why={t("deliveries.nobodyWhy")} />;
 }

@@ -1,10 +1,9 @@
 import { Badge } from "@mantine/core";
 
 import { graphql, type ResultOf } from "../../graph/graphql.ts";
-import { isKnown } from "../../i18n/setup.ts";
 import { useDates } from "../../session/viewer.ts";
-import { en } from "../en.ts";
 import { Captioned } from "../parts.tsx";
+import { useExplanation } from "../reasons.ts";
 import { useStrings } from "../strings.ts";
 
 export const DeliveryFields = graphql(`
@@ -40,12 +39,12 @@ export function Status({ status, attempts }: Delivery) {
 /** Why it has not been delivered, and when it is tried next. */
 export function Reason({ reason, detail, nextAttemptAt }: Delivery) {
   const t = useStrings();
+  const explain = useExplanation();
   const { dateTime } = useDates();
   if (!reason && !nextAttemptAt) return null;
   return (
     <Captioned caption={nextAttemptAt && t("deliveries.next", { when: dateTime(nextAttemptAt) })}>
-      {reason && isKnown(en.reasons, reason) ? t(`reasons.${reason}`) : reason}
-      {detail && ` (${detail})`}
+      {reason && explain(reason, detail)}
     </Captioned>
   );
 }

@@ -7,6 +7,8 @@ import { NameField } from "../../editing/fields.tsx";
 import type { ResultOf } from "../../graph/graphql.ts";
 import { useDates } from "../../session/viewer.ts";
 import { useStrings } from "../strings.ts";
+import { CheckProgress } from "./Check.tsx";
+import { FieldMap } from "./FieldMap.tsx";
 import { Handover } from "./Handover.tsx";
 import { useLocalized } from "./localized.ts";
 import { type Connector, CreateConnector, type Field, type Form, UpdateConnector } from "./queries.ts";
@@ -19,8 +21,11 @@ export function ConnectorForm({ form, connector }: { form: Form; connector?: Con
   const localized = useLocalized();
   const { dateTime } = useDates();
   const [name, setName] = useInputState(connector?.name ?? form.name);
-  const [values, setValues] = useState(
-    Object.fromEntries(connector?.settings?.map(({ key, value }) => [key, value]) ?? []),
+  const [values, setValues] = useState<Record<string, string>>(
+    Object.fromEntries(
+      connector?.settings?.map(({ key, value }) => [key, value]) ??
+        form.fields.map(({ key, suggested }) => [key, suggested ?? ""]),
+    ),
   );
   const [renews, setRenews] = useInputState(false);
 
@@ -55,7 +60,41 @@ export function ConnectorForm({ form, connector }: { form: Form; connector?: Con
     return field.isGenerated ? t("form.generated") : undefined;
   }
 
+  function settingInput(field: Field) {
+    const { key, label, hint, control, isOptional } = field;
+    const value = values[key] ?? "";
+    const words = { label: localized(label), description: localized(hint) };
+    const set = (typed: string) => {
+      setValues({ ...values, [key]: typed });
+    };
+    switch (control) {
+      case "SWITCH":
+        return (
+          <Checkbox
+            key={key}
+            {...words}
+            radius="sm"
+            checked={value === "on"}
+            onChange={({ target }) => {
+              set(target.checked ? "on" : "");
+            }}
+          />
+        );
+      case "FIELD_MAP":
+        return <FieldMap key={key} {...words} offered={connector?.check?.fields ?? []} value={value} onChange={set} />;
+      case "TEXT":
+        return <TextInput key={key} {...inputProps(field)} autoComplete="off" required={!isOptional} />;
+    }
+  }
+
+  const isChecked = form.hasCheck && input.enabled;
   const hasHandover = connector ? renews : Boolean(form.webhookHelp ?? generated);
+  const outcome = ({ saved }: Saved) => (
+    <>
+      {isChecked && <CheckProgress id={saved.id} version={saved.version} />}
+      {hasHandover && <Handover form={form} {...saved} />}
+    </>
+  );
   return (
     <FormDialog<Saved>
       title={connector ? t("editing:editNamed", { name: connector.name }) : t("form.connect", { kind: form.name })}
@@ -65,12 +104,10 @@ export function ConnectorForm({ form, connector }: { form: Form; connector?: Con
           ? client.mutation(UpdateConnector, { id: connector.id, version: connector.version, input })
           : client.mutation(CreateConnector, { kind: form.kind, input })
       }
-      outcome={hasHandover ? ({ saved }) => <Handover form={form} {...saved} /> : undefined}
+      outcome={hasHandover || isChecked ? outcome : undefined}
     >
       <NameField value={name} onChange={setName} />
-      {settings.map((field) => (
-        <TextInput key={field.key} {...inputProps(field)} autoComplete="off" required={!field.isOptional} />
-      ))}
+      {settings.map(settingInput)}
       {secrets.map((field) => (
         <TextInput
           key={field.key}

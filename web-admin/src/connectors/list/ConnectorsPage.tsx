@@ -10,6 +10,7 @@ import { Listing } from "../../ui/Listing.tsx";
 import { Notice, RefreshButton } from "../../ui/states.tsx";
 import { TextLink } from "../../ui/TextLink.tsx";
 import { Captioned, Intro } from "../parts.tsx";
+import { useExplanation } from "../reasons.ts";
 import { useStrings } from "../strings.ts";
 import { useActions } from "./actions.tsx";
 import { AddConnector } from "./AddConnector.tsx";
@@ -69,12 +70,18 @@ export function ConnectorsPage() {
   );
 }
 
-function OnOrOff({ enabled, activity: { pausedUntil } }: Connector) {
+function OnOrOff({ enabled, check, activity: { pausedUntil } }: Connector) {
   const t = useStrings();
+  const explain = useExplanation();
   const { dateTime } = useDates();
   return (
     <Stack gap={2}>
       <Badge color={enabled ? "teal" : "gray"}>{t(enabled ? "list.on" : "list.off")}</Badge>
+      {enabled && check?.reason && (
+        <Text size="xs" fw={550}>
+          {explain(check.reason, check.detail)}
+        </Text>
+      )}
       {pausedUntil && (
         <Text size="xs" c="dimmed">
           {t("list.paused", { until: dateTime(pausedUntil) })}

@@ -5,6 +5,7 @@ import { Dialog, FormDialog } from "../../editing/dialogs.tsx";
 import { useCan } from "../../session/viewer.ts";
 import { TestDialog } from "../deliveries/TestDialog.tsx";
 import { useStrings } from "../strings.ts";
+import { CheckDialog } from "./Check.tsx";
 import { ConnectorForm } from "./ConnectorForm.tsx";
 import { Handover } from "./Handover.tsx";
 import { type Connector, DeleteConnector, type Form, UpdateConnector } from "./queries.ts";
@@ -30,6 +31,9 @@ export function useActions(forms: Form[]): (connector: Connector) => Action[] {
         </Dialog>
       );
       actions.push({ label: t("form.webhook"), dialog });
+    }
+    if (form?.hasCheck && enabled) {
+      actions.push({ label: t("check.title"), dialog: <CheckDialog id={id} version={version} /> });
     }
     if (isDestination && enabled) actions.push({ label: t("test.title"), dialog: <TestDialog id={id} /> });
     if (form && mayEdit) {

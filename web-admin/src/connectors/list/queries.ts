@@ -1,6 +1,21 @@
 import { graphql, type ResultOf } from "../../graph/graphql.ts";
 import { RevisionFields } from "../../history/Revisions.tsx";
 
+export const CheckFields = graphql(`
+  fragment CheckFields on ConnectorCheck {
+    version
+    reason
+    detail
+    pipelines
+    fields {
+      key
+      name
+    }
+  }
+`);
+
+export type Check = ResultOf<typeof CheckFields>;
+
 export const ConnectorsQuery = graphql(
   `
     query Connectors($manages: Boolean!) {
@@ -20,6 +35,9 @@ export const ConnectorsQuery = graphql(
           failed
           pausedUntil
         }
+        check {
+          ...CheckFields
+        }
         settings @include(if: $manages) {
           key
           value
@@ -32,6 +50,7 @@ export const ConnectorsQuery = graphql(
         kind
         name
         isDestination
+        hasCheck
         summary {
           en
           ptBR
@@ -53,11 +72,13 @@ export const ConnectorsQuery = graphql(
           isSecret
           isOptional
           isGenerated
+          control
+          suggested
         }
       }
     }
   `,
-  [RevisionFields],
+  [RevisionFields, CheckFields],
 );
 
 export type Connector = ResultOf<typeof ConnectorsQuery>["connectors"][number];
@@ -67,6 +88,8 @@ export type Field = Form["fields"][number];
 export const CreateConnector = graphql(`
   mutation CreateConnector($kind: ConnectorKind!, $input: ConnectorInput!) {
     saved: createConnector(kind: $kind, input: $input) {
+      id
+      version
       webhookUrl
       signingSecret
     }
@@ -76,6 +99,8 @@ export const CreateConnector = graphql(`
 export const UpdateConnector = graphql(`
   mutation UpdateConnector($id: ID!, $version: Int!, $input: ConnectorInput!) {
     saved: updateConnector(id: $id, version: $version, input: $input) {
+      id
+      version
       webhookUrl
       signingSecret
     }

@@ -53,14 +53,15 @@ const colors: Record<string, string> = { ENROLLED: "teal", LOST: "red" };
 
 function PipelineCard({ pipeline, children }: { pipeline: Pipeline; children: ReactNode }) {
   const t = useStrings();
-  const { name, externalId, fieldKey, fieldValue, lanes } = pipeline;
+  const { name, externalId, fieldKey, fieldValue, translatesOnly, lanes } = pipeline;
+  const unconditional = t(translatesOnly ? "map.none" : "map.rest");
   return (
     <Paper component="section" aria-label={name} p="md">
       <Group align="flex-start" wrap="nowrap" mb="sm">
         <Box flex={1}>
           <Title order={2}>{name}</Title>
           <Text size="sm" c="dimmed">
-            {fieldKey ? t("map.where", { key: fieldKey, value: fieldValue }) : t("map.rest")} ·{" "}
+            {fieldKey ? t("map.where", { key: fieldKey, value: fieldValue }) : unconditional} ·{" "}
             {t("map.idIs", { id: externalId })}
           </Text>
         </Box>

@@ -1,12 +1,10 @@
-import { NativeSelect, SimpleGrid, TextInput } from "@mantine/core";
+import { Checkbox, NativeSelect, SimpleGrid, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
-import { type ChangeEvent, useState } from "react";
-import { useQuery } from "urql";
+import { useState } from "react";
 
 import { FormDialog } from "../../editing/dialogs.tsx";
 import { NameField } from "../../editing/fields.tsx";
-import { BusinessKeysQuery } from "../../properties/queries.ts";
-import { useViewer } from "../../session/viewer.ts";
+import { KeyField } from "../KeyField.tsx";
 import { useStrings } from "../strings.ts";
 import { blankLane, LaneEditor, withKey } from "./LaneEditor.tsx";
 import { CreatePipeline, type Pipeline, UpdatePipeline } from "./queries.ts";
@@ -17,11 +15,13 @@ export function PipelineForm({ pipeline }: { pipeline?: Pipeline }) {
   const [externalId, setExternalId] = useInputState(pipeline?.externalId ?? "");
   const [fieldKey, setFieldKey] = useInputState(pipeline?.fieldKey ?? "");
   const [fieldValue, setFieldValue] = useInputState(pipeline?.fieldValue ?? "");
+  const [takes, setTakes] = useInputState(!pipeline?.translatesOnly);
   const [lanes, setLanes] = useState(() => (pipeline?.lanes ?? [blankLane]).map(withKey));
   const input = {
     name,
     externalId,
-    ...(fieldKey && { fieldKey, fieldValue }),
+    translatesOnly: !takes,
+    ...(takes && fieldKey && { fieldKey, fieldValue }),
     lanes: lanes.map(({ lane }) => lane),
   };
 
@@ -38,30 +38,19 @@ export function PipelineForm({ pipeline }: { pipeline?: Pipeline }) {
       <SimpleGrid cols={{ base: 1, xs: 2 }}>
         <NameField value={name} onChange={setName} />
         <TextInput label={t("map.id")} required withAsterisk={false} value={externalId} onChange={setExternalId} />
-        <KeyField value={fieldKey} onChange={setFieldKey} />
-        {fieldKey && (
+        {takes && <KeyField label={t("map.key")} none={t("map.rest")} value={fieldKey} onChange={setFieldKey} />}
+        {takes && fieldKey && (
           <TextInput label={t("map.value")} required withAsterisk={false} value={fieldValue} onChange={setFieldValue} />
         )}
       </SimpleGrid>
+      <Checkbox
+        radius="sm"
+        label={t("map.takes")}
+        description={t("map.takesWhy")}
+        checked={takes}
+        onChange={setTakes}
+      />
       <LaneEditor rows={lanes} onChange={setLanes} />
     </FormDialog>
   );
-}
-
-const catalogueReaders = ["capture.catalog.read", "capture.catalog.manage", "capture.properties.manage"];
-
-/** Offers the business keys to those who may read the catalogue. Others type one. */
-function KeyField(props: {
-  value: string;
-  onChange: (event: ChangeEvent<HTMLInputElement | HTMLSelectElement>) => void;
-}) {
-  const t = useStrings();
-  const reads = useViewer().permissions.some((code) => catalogueReaders.includes(code));
-  const [{ data, error }] = useQuery({ query: BusinessKeysQuery, pause: !reads });
-  if (!reads || error) return <TextInput label={t("map.key")} placeholder={t("map.rest")} {...props} />;
-
-  const catalogued = data?.catalogEntries.filter(({ catalog }) => catalog === "BUSINESS_KEY") ?? [];
-  const keys = new Set(["", ...catalogued.map(({ key }) => key), props.value]);
-  const options = [...keys].map((value) => ({ value, label: value || t("map.rest") }));
-  return <NativeSelect label={t("map.key")} data={options} {...props} />;
 }

@@ -10,6 +10,7 @@ export const PipelinesQuery = graphql(
         externalId
         fieldKey
         fieldValue
+        translatesOnly
         version
         lanes {
           name

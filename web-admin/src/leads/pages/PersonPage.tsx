@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 import { useClient, useQuery } from "urql";
 
 import { Enrolments } from "../../enrolments/Enrolments.tsx";
+import { CardLinks } from "../../connectors/CardLinks.tsx";
 import { useGrowingList } from "../../graph/paging.ts";
 import { DetachButton } from "../../merges/person/DetachButton.tsx";
 import { MergeHistory } from "../../merges/person/MergeHistory.tsx";
@@ -77,6 +78,7 @@ export function PersonPage() {
       {person.status === "ERASED" && <ErasedNotice />}
       <MaskHint people={[person]} />
       <Standing analytics={person.consentState} ads={person.adsConsentState} submissions={submissions.nodes} />
+      <CardLinks personId={person.id} stale={fetching} />
       <Columns
         journey={
           <Stack gap="lg">

@@ -225,7 +225,12 @@ func (p *Portal) addHistory(item Object, historyType int) {
 		historyType = 3
 	}
 	entity := number(item["entityTypeId"])
-	row := Object{"ID": len(p.history[entity]) + 1, "TYPE_ID": historyType, "OWNER_ID": item["id"], "CREATED_TIME": now()}
+	row := Object{
+		"ID":           len(p.history[entity]) + 1,
+		"TYPE_ID":      historyType,
+		"OWNER_ID":     item["id"],
+		"CREATED_TIME": now(),
+	}
 	if entity == Lead {
 		row["STATUS_ID"], row["STATUS_SEMANTIC_ID"] = item["stageId"], item["stageSemanticId"]
 	} else {
@@ -242,7 +247,10 @@ func (p *Portal) listItems(params Object) (Object, *failure) {
 	for _, item := range query(p.items[number(params["entityTypeId"])], params) {
 		row := maps.Clone(item)
 		if !slices.Contains(selected, "*") {
-			maps.DeleteFunc(row, func(name string, _ any) bool { return name == "fm" || !slices.Contains(selected, name) })
+			maps.DeleteFunc(
+				row,
+				func(name string, _ any) bool { return name == "fm" || !slices.Contains(selected, name) },
+			)
 		}
 		rows = append(rows, row)
 	}
@@ -260,7 +268,8 @@ func (p *Portal) findByComm(params Object) (Object, *failure) {
 		for _, item := range p.items[entity] {
 			values, _ := item["fm"].([]Object)
 			if slices.ContainsFunc(values, func(value Object) bool {
-				return value["typeId"] == params["type"] && slices.Contains(wanted, strings.ToLower(text(value["value"])))
+				return value["typeId"] == params["type"] &&
+					slices.Contains(wanted, strings.ToLower(text(value["value"])))
 			}) {
 				ids = append(ids, item["id"])
 			}
@@ -314,7 +323,10 @@ func page(params Object, key string, rows []Object) Object {
 
 // query applies a list method's filter and order.
 func query(rows []Object, params Object) []Object {
-	rows = slices.DeleteFunc(slices.Clone(rows), func(row Object) bool { return !meets(row, objectOf(params["filter"])) })
+	rows = slices.DeleteFunc(
+		slices.Clone(rows),
+		func(row Object) bool { return !meets(row, objectOf(params["filter"])) },
+	)
 	for name, direction := range objectOf(params["order"]) {
 		slices.SortStableFunc(rows, func(a, b Object) int { return compare(a[name], b[name]) })
 		if direction == "DESC" {

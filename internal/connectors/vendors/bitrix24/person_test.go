@@ -1,0 +1,58 @@
+package bitrix24
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+
+	"cortex/internal/connectors/connector"
+	"cortex/internal/shared/pii"
+)
+
+func TestWhatIsChangedOnAContact(t *testing.T) {
+	t.Parallel()
+	const strangersPhone = `{"name": "Ana", "fm": [{"id": 7, "typeId": "PHONE", "valueType": "OTHER", "value": "+5541977770000"}]}`
+	for name, c := range map[string]struct {
+		stored       string
+		person       connector.PersonData
+		guardian     connector.Guardian
+		isCorrection bool
+		want         string
+	}{
+		"a name that staff typed stays": {
+			stored: `{"name": "Aninha"}`, person: connector.PersonData{Name: "Ana Lima"}, isCorrection: true, want: `{}`,
+		},
+		"a wrong or civil name is replaced": {
+			stored: `{"name": "ROBERTO", "secondName": "de", "lastName": "Alves"}`,
+			person: connector.PersonData{Name: "Roberta Alves", Outdated: []pii.Text{"Roberto de Alves"}},
+			want:   `{"name": "Roberta", "secondName": "", "lastName": "Alves"}`,
+		},
+		"a wrong birth date is cleared": {
+			stored: `{"birthdate": "2007-03-01T03:00:00+03:00"}`,
+			person: connector.PersonData{Outdated: []pii.Text{"2007-03-01"}},
+			want:   `{"birthdate": ""}`,
+		},
+		"a phone that is written another way is not added": {
+			stored: `{"fm": [{"id": 7, "typeId": "PHONE", "value": "(41) 98888-0001"}]}`,
+			person: connector.PersonData{Phones: []pii.Text{"+5541988880001"}},
+			want:   `{}`,
+		},
+		"a submission deletes no phone": {stored: strangersPhone, want: `{}`},
+		"a correction deletes one that Cortex wrote": {
+			stored: strangersPhone, isCorrection: true, want: `{"fm": {"7": {"typeId": "PHONE", "value": ""}}}`,
+		},
+		"a child is reached through a guardian": {
+			stored:   `{}`,
+			guardian: connector.Guardian{Names: []pii.Text{"Rosa [b]"}, Phones: []pii.Text{"+5541988880001"}},
+			want: `{"sourceDescription": "Responsável: Rosa (b), +5541988880001",
+				"fm": {"n0": {"typeId": "PHONE", "valueType": "OTHER", "value": "+5541988880001"}}}`,
+		},
+	} {
+		stored := item{entity: contacts, fields: gjson.Parse(c.stored)}
+		changes, err := json.Marshal(personChanges(stored, c.person, c.guardian, c.isCorrection))
+		require.NoError(t, err)
+		require.JSONEq(t, c.want, string(changes), name)
+	}
+}

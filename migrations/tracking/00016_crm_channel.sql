@@ -1,0 +1,8 @@
+-- A lead may be born in a CRM.
+
+-- +goose Up
+-- Every stored row meets the narrower rule that this replaces, so none is read again.
+ALTER TABLE leads
+    DROP CONSTRAINT ck_leads__birth_source,
+    ADD CONSTRAINT ck_leads__birth_source
+        CHECK (birth_source IN ('web', 'webhook', 'whatsapp', 'checkout', 'import', 'desk', 'crm')) NOT VALID;
