@@ -72,7 +72,7 @@ test("a CRM is mapped and connected, a failed delivery is sent again, and its st
   await panel.open(tenant.admin, "/connectors/map");
   await panel.button("Add a pipeline").click();
   await dialog.getByLabel("Name", { exact: true }).fill(crm.name);
-  await dialog.getByLabel("Id in the CRM").fill("7");
+  await dialog.getByLabel("Id in the CRM").fill("41");
   await dialog.getByLabel("Takes submissions by").selectOption("curso");
   await dialog.getByLabel("With the value").fill(curso);
   await dialog.getByLabel("Name of lane 1").fill(lane);
@@ -85,7 +85,7 @@ test("a CRM is mapped and connected, a failed delivery is sent again, and its st
   await panel.button("Save").click();
   await expect(dialog.getByRole("alert")).toContainText("has the name or the id of another");
   await panel.expectAccessible();
-  await dialog.getByLabel("Id of lane 1").fill("C7:NEW");
+  await dialog.getByLabel("Id of lane 1").fill("C41:NEW");
   await panel.button("Save").click();
   await expect(page.getByRole("region", { name: crm.name }).getByRole("listitem")).toContainText(["Inbox", lane]);
   await panel.expectAccessible();
@@ -140,7 +140,7 @@ test("a CRM is mapped and connected, a failed delivery is sent again, and its st
   const { data } = JSON.parse(crm.accepted.find((body) => body.includes(ana.email)) ?? "") as {
     data: { reference: string };
   };
-  expect(data).toMatchObject({ pipeline: { id: "7" }, lane: { id: "C7:NEW" } });
+  expect(data).toMatchObject({ pipeline: { id: "41" }, lane: { id: "C41:NEW" } });
 
   await report(address, secret, { type: "card.created", data: { card: "4711", reference: data.reference, stage } });
   await row.getByRole("link", { name: "Open the person" }).click();
