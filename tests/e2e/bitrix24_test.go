@@ -62,9 +62,10 @@ func (b *bitrix) save(enabled bool) {
 	for key, value := range b.settings {
 		settings = append(settings, e2e.Object{"key": key, "value": value})
 	}
+	input := e2e.Object{"name": "Bitrix", "enabled": enabled, "settings": settings}
 	b.cortex.Admin.Query(`mutation($id: ID!, $version: Int!, $input: ConnectorInput!) {
 		updateConnector(id: $id, version: $version, input: $input) { id }
-	}`, "id", b.ID, "version", b.version, "input", e2e.Object{"name": "Bitrix", "enabled": enabled, "settings": settings})
+	}`, "id", b.ID, "version", b.version, "input", input)
 	b.version++
 	b.cortex.AwaitReplicas(b.ID, b.version)
 }
@@ -149,7 +150,8 @@ func TestAPersonGoesFromAnAdToADealAndThroughMovesMadeWhileCortexWasStoppedToAnE
 	cortex.Catalogue("BUSINESS_KEY", "periodo")
 	portal := connectBitrix(t, cortex, false)
 	require.JSONEq(t, `[
-		{"key": "deal.`+b24.DealCourseField+`", "name": "Curso"}, {"key": "deal.`+b24.DealShiftField+`", "name": "Turno"}
+		{"key": "deal.`+b24.DealCourseField+`", "name": "Curso"},
+		{"key": "deal.`+b24.DealShiftField+`", "name": "Turno"}
 	]`, portal.check().Get("fields").Raw)
 	mapping, err := json.Marshal(map[string]string{
 		"deal." + b24.DealCourseField: "curso", "deal." + b24.DealShiftField: "periodo", "deal.ufCrm_deleted": "curso",
@@ -466,7 +468,8 @@ func TestCardsMadeInThePortalBecomeLeadsOnlyIfTheTenantChooses(t *testing.T) {
 	portal.pollUntil("the card", func() bool { return cortex.Count(facts.Tracking, "crm_cards") == 1 })
 	born := cortex.Processed(cortex.SQL(facts.Tracking, `SELECT id::text FROM submissions`)[0])
 	found := cortex.Admin.Query(`query($id: ID!) { submission(id: $id) {
-		crmStage campaign { source } fields { value } lead { birthSource } person { displayName consentState adsConsentState }
+		crmStage campaign { source } fields { value } lead { birthSource }
+		person { displayName consentState adsConsentState }
 	} }`, "id", born.ID).Get("submission")
 	require.Equal(t, `["EXECUTING","feira","Noite","CRM","Rui Prado","ABSENT","ABSENT"]`, found.Get(
 		"[crmStage,campaign.source,fields.0.value,lead.birthSource,"+

@@ -96,9 +96,40 @@ func TestBothKindsOfCRMAreToldOfACorrectionAMergeAWithdrawalAndAnErasure(t *test
 	for _, entity := range []int{b24.Contact, b24.Deal} {
 		for id := 1; id <= 2; id++ {
 			comments := portal.Comments(entity, id)
-			require.Contains(t, comments[len(comments)-1], "excluída")
+			require.Contains(t, comments[len(comments)-1], "eliminados")
 		}
 	}
 	require.Len(t, older.Received(2), 2)
 	require.Empty(t, latecomer.Received(0))
+}
+
+func TestACorrectedNameReachesTheContactAndAnUnmergeTakesBackTheOthersData(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	portal := connectBitrix(t, cortex, false)
+	crm := cortex.ConnectCRM(nil)
+	turnUpdatesOn(cortex, crm)
+	valuesOf := func(contact int) []string { return contactValues(portal.Items(b24.Contact)[contact-1]) }
+
+	ana := portal.submit(Form{"name": "Ana Lmia", "email": "ana@example.com"})
+	name := cortex.SQL(facts.Identity, `SELECT id::text FROM attributes WHERE kind = 'name'`)[0]
+	require.Empty(t, cortex.Command(`correctAttribute(id: %q, value: "Ana Lima", reason: "digitou errado")`, name))
+	portal.awaitDelivered("correction", 1)
+	require.Equal(t, `["Ana","Lima"]`, portal.Items(b24.Contact)[0].Get("[name,lastName]").Raw)
+
+	namesake := portal.submit(Form{"name": "Ana Lima", "email": "outra@example.com"})
+	crm.Received(3)
+	require.Empty(t, cortex.Command(`mergePeople(a: %q, b: %q, reason: "a mesma")`, ana.PersonID, namesake.PersonID))
+	portal.awaitDelivered("merge", 1)
+	crm.Received(4)
+	require.Len(t, valuesOf(1), 2)
+
+	require.Empty(t, cortex.Command(`unmergePeople(mergeId: %q, reason: "são duas")`, lastMerge(cortex, ana.PersonID)))
+	portal.awaitDelivered("correction", 3)
+	require.Equal(t, []string{"ana@example.com"}, valuesOf(1))
+	require.Equal(t, []string{"outra@example.com"}, valuesOf(2))
+	for _, message := range crm.Received(6)[4:] {
+		require.Equal(t, `["person.corrected",1,1,[]]`,
+			message.Get("[type,data.submissions.#,data.contact.emails.#,data.former_person_refs]").Raw)
+	}
 }

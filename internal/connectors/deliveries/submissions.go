@@ -91,12 +91,14 @@ func splitByPerson(submissions []connector.Submission) (rounds [][]connector.Sub
 // submit has the vendor send some submissions, and records the cards that the CRM's answer names.
 func (s crmSender) submit(ctx context.Context, batch []connector.Submission) []error {
 	failures := make([]error, len(batch))
-	for i, result := range s.crm.Send(ctx, s.account.ForVendor, batch) {
+	results := s.crm.Send(ctx, s.account.ForVendor, batch)
+	for i, submission := range batch {
+		result := results[i]
 		failures[i] = result.Err
 		if result.Card == nil {
 			continue
 		}
-		if err := s.recorder.RecordCreated(ctx, s.account, batch[i].Reference, *result.Card); err != nil {
+		if err := s.recorder.RecordCreated(ctx, s.account, submission.Reference, *result.Card); err != nil {
 			failures[i] = fmt.Errorf("record the CRM's card: %w", err)
 		}
 	}

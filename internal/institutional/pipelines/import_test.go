@@ -11,7 +11,7 @@ func TestAnImportedNameIsTidiedAndNeverRepeatsAnother(t *testing.T) {
 	t.Parallel()
 	taken := []string{"Novo", "novo (2)"}
 	for name, want := range map[string]string{
-		" Em   análise\n":        "Em análise",
+		"Em\n\nanálise":          "Em análise",
 		"NOVO":                   "NOVO (3)",
 		"":                       "C7:UC_1",
 		strings.Repeat("é", 300): strings.Repeat("é", maxImportedName),

@@ -92,9 +92,9 @@ export const ptBR: typeof en = {
       PURCHASE: "Conversão de compra",
       TEST: "Teste",
       CORRECTION: "Correção",
-      MERGE: "Fusão",
+      MERGE: "Unificação",
       WITHDRAWAL: "Revogação de consentimento",
-      ERASURE: "Exclusão",
+      ERASURE: "Eliminação",
     },
     statuses: {
       PENDING: "Pendente",

@@ -45,6 +45,10 @@ var webhookAddress = regexp.MustCompile(`^(https?://[\w.:-]{1,255}/rest/\d{1,20}
 // shownAddress is what the panel sends back when an operator has left the address alone.
 var shownAddress = regexp.MustCompile(`^(https?://[\w.:-]{1,255})/…$`)
 
+func isAddress(text string) bool {
+	return webhookAddress.MatchString(text) || shownAddress.MatchString(text)
+}
+
 var description = connectorspec.Description{
 	Kind: kind,
 	Name: "Bitrix24",
@@ -63,7 +67,7 @@ var description = connectorspec.Description{
 					"e cole o endereço dele. Só o domínio volta a ser exibido.",
 			},
 			Format: connectorspec.Format{
-				Accepts:  func(text string) bool { return webhookAddress.MatchString(text) || shownAddress.MatchString(text) },
+				Accepts:  isAddress,
 				Expected: "the address of an incoming webhook, such as https://college.bitrix24.com.br/rest/1/CODE/",
 			},
 			IsAddress: true,

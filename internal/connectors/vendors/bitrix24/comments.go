@@ -34,7 +34,8 @@ func summary(submission connector.Submission) string {
 var answers = map[facts.ConsentState]string{facts.Granted: "sim", facts.Denied: "não", facts.Absent: "sem resposta"}
 
 func consentLine(consent facts.Consent) string {
-	return "Consentimento para análise: " + answers[consent.Analytics] + ". Para anúncios: " + answers[consent.Ads] + "."
+	return "Consentimento para análise: " + answers[consent.Analytics] +
+		". Para anúncios: " + answers[consent.Ads] + "."
 }
 
 // updateComment ends with the update's reference. The links are to all of the person's cards.
@@ -44,11 +45,12 @@ func updateComment(update connector.Update, links []string) string {
 	case connector.Corrected:
 		text = "Os dados desta pessoa foram corrigidos no Cortex."
 	case connector.Merged:
-		text = "Dois cadastros foram unidos no Cortex. Os cartões desta pessoa são:\n" + strings.Join(links, "\n")
+		text = "Dois cadastros foram unificados no Cortex. Os cartões desta pessoa são:\n" + strings.Join(links, "\n")
 	case connector.ConsentWithdrawn:
 		text = "Esta pessoa revogou um consentimento.\n" + consentLine(update.Consent)
 	case connector.Erased:
-		text = "Esta pessoa foi excluída do Cortex (LGPD). Exclua os dados dela aqui, se não houver dever de guardá-los."
+		text = "Os dados desta pessoa foram eliminados do Cortex (LGPD). " +
+			"Elimine-os aqui também, se não houver dever de guardá-los."
 	}
 	return text + "\nReferência: " + update.Reference.String()
 }

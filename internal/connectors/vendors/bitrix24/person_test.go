@@ -13,7 +13,8 @@ import (
 
 func TestWhatIsChangedOnAContact(t *testing.T) {
 	t.Parallel()
-	const strangersPhone = `{"name": "Ana", "fm": [{"id": 7, "typeId": "PHONE", "valueType": "OTHER", "value": "+5541977770000"}]}`
+	const strangersPhone = `{"name": "Ana",
+		"fm": [{"id": 7, "typeId": "PHONE", "valueType": "OTHER", "value": "+5541977770000"}]}`
 	for name, c := range map[string]struct {
 		stored       string
 		person       connector.PersonData
@@ -22,7 +23,10 @@ func TestWhatIsChangedOnAContact(t *testing.T) {
 		want         string
 	}{
 		"a name that staff typed stays": {
-			stored: `{"name": "Aninha"}`, person: connector.PersonData{Name: "Ana Lima"}, isCorrection: true, want: `{}`,
+			stored:       `{"name": "Aninha"}`,
+			person:       connector.PersonData{Name: "Ana Lima"},
+			isCorrection: true,
+			want:         `{}`,
 		},
 		"a wrong or civil name is replaced": {
 			stored: `{"name": "ROBERTO", "secondName": "de", "lastName": "Alves"}`,

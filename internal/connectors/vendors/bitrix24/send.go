@@ -196,7 +196,7 @@ func (s *sending) newCard() *command {
 	return of.add(fields)
 }
 
-// cardFields returns what a submission writes on a new or an open card. A card keeps the campaign that first brought it.
+// cardFields returns what a submission writes on a new or an open card. A card keeps its first campaign.
 func (s *sending) cardFields(card item) object {
 	fields := object{}
 	if list, isMapped := s.setup.fields[card.entity]; isMapped {

@@ -101,7 +101,7 @@ func updatesSwitch() connectorspec.Field {
 		connectorspec.Text{En: "Send changes to people", PtBR: "Enviar mudanças nas pessoas"},
 		connectorspec.Text{
 			En:   "Corrections, merges, withdrawals of consent and erasures, each as a type of message.",
-			PtBR: "Correções, fusões, revogações de consentimento e exclusões, cada uma como um tipo de mensagem.",
+			PtBR: "Correções, unificações, revogações de consentimento e eliminações, cada uma com o seu tipo.",
 		},
 	)
 	field.Suggested = connectorspec.On

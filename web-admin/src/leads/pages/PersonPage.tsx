@@ -3,8 +3,8 @@ import { useParams } from "@tanstack/react-router";
 import { useTranslation } from "react-i18next";
 import { useClient, useQuery } from "urql";
 
-import { Enrolments } from "../../enrolments/Enrolments.tsx";
 import { CardLinks } from "../../connectors/CardLinks.tsx";
+import { Enrolments } from "../../enrolments/Enrolments.tsx";
 import { useGrowingList } from "../../graph/paging.ts";
 import { DetachButton } from "../../merges/person/DetachButton.tsx";
 import { MergeHistory } from "../../merges/person/MergeHistory.tsx";

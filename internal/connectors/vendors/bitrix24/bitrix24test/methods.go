@@ -56,7 +56,8 @@ var stages = []stage{
 	{"DEAL_STAGE_7", "C7:LOSE", "Perdido", "F"},
 }
 
-const sharedFields = "comments originatorId originId sourceDescription utmSource utmMedium utmCampaign utmContent utmTerm "
+const sharedFields = "comments originatorId originId sourceDescription " +
+	"utmSource utmMedium utmCampaign utmContent utmTerm "
 
 var standardFields = map[int][]string{
 	Lead:    strings.Fields(sharedFields + "title stageId contactId name secondName lastName birthdate fm"),

@@ -1,4 +1,4 @@
-// Command serve runs a local portal for the browser tests. It prints the portal's origin, and stops when its input ends.
+// Command serve runs a local portal for the browser tests. It prints its origin, and stops when its input ends.
 package main
 
 import (
