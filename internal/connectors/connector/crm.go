@@ -8,6 +8,7 @@ import (
 
 	"cortex/internal/connectors/inbound"
 	"cortex/internal/facts"
+	"cortex/internal/shared/pii"
 )
 
 // CRM is how to send to a CRM. Each of its functions may be called again with the same argument.
@@ -80,6 +81,8 @@ type Update struct {
 	Reference uuid.UUID
 	At        time.Time
 	Change    Change
+	// Corrected are the kinds of value of which the CRM may have a wrong one. The wrong values are no longer known.
+	Corrected []pii.Kind
 
 	Pseudonym string
 	// FormerPseudonyms are those of people who have been merged into this one.

@@ -45,8 +45,8 @@ type PersonData struct {
 	Phones    []pii.Text
 	CPF       pii.Text
 	BirthDate pii.Text
-	// Outdated has the values that a CRM should no longer show: those that were found wrong, and the names other than
-	// Name. They are for recognising what the CRM has, and must never be sent.
+	// Outdated has the values that a CRM should no longer show: contacts that have passed to somebody else, and the
+	// names other than Name. They are for recognising what the CRM has, and must never be sent.
 	Outdated []pii.Text
 }
 

@@ -210,7 +210,7 @@ func personDataOf(person people.Details) connector.PersonData {
 		Phones:    person.Values[pii.Phone],
 		CPF:       person.Best(pii.CPF),
 		BirthDate: person.Best(pii.BirthDate),
-		Outdated:  slices.Concat(person.Removed, otherNames),
+		Outdated:  slices.Concat(person.Unbound, otherNames),
 	}
 }
 

@@ -12,14 +12,17 @@ import (
 	"cortex/internal/connectors/connector"
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
+	"cortex/internal/platform/lists"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/shared/configcopy"
 	"cortex/internal/shared/erasure"
+	"cortex/internal/shared/pii"
 )
 
 // About is what an update's delivery must remember. None of it is personal data, or an id of Cortex's own.
 type About struct {
 	FormerPseudonyms []string `json:"former_pseudonyms,omitempty"`
+	Corrected []pii.Kind `json:"corrected,omitempty"`
 	// Refused are the parts of consent that a browser took back. Identity decides whether that binds the person.
 	Refused []facts.ConsentPart `json:"refused,omitempty"`
 
@@ -34,6 +37,8 @@ type change struct {
 	id   uuid.UUID
 	kind Kind
 	at   time.Time
+	// values are the kinds that were corrected.
+	values []pii.Kind
 }
 
 // completion adds to an update's delivery what depends on its CRM.
@@ -43,6 +48,7 @@ type completion func(*Delivery, *cards.Holder)
 func (q Queue) Updates() []broker.Handler {
 	onCorrected := func(ctx context.Context, event broker.Event[facts.Correction]) error {
 		corrected := change{id: event.Data.CorrectionID, kind: Correction, at: event.Time}
+		corrected.values = lists.Map(event.Data.Kinds, func(kind string) pii.Kind { return pii.Kind(kind) })
 		return erasure.WithSharedLock(ctx, q.DB, event.Tenant, func(tx *postgres.Tx) error {
 			return q.addUpdates(ctx, tx, corrected, event.Data.PersonID, nil)
 		})
@@ -87,7 +93,7 @@ func (q Queue) AddRegrouping(ctx context.Context, tx *postgres.Tx, event broker.
 			delivery.About.FormerPseudonyms = []string{former}
 		})
 	}
-	corrected := change{id: event.ID, kind: Correction, at: event.Time}
+	corrected := change{id: event.ID, kind: Correction, at: event.Time, values: []pii.Kind{pii.Phone, pii.Email}}
 	if err := q.addUpdates(ctx, tx, corrected, regrouping.PersonID, nil); err != nil {
 		return err
 	}
@@ -179,7 +185,7 @@ func (q Queue) enqueueUpdates(
 			Status:       Pending,
 			SubmissionID: holder.SubmissionID,
 			OccurredAt:   what.at,
-			About:        &About{},
+			About:        &About{Corrected: what.values},
 		}
 		if complete != nil {
 			complete(&delivery, holder)

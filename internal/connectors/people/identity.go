@@ -50,8 +50,8 @@ type Details struct {
 	SocialName pii.Text
 	// Values holds only what is well formed and surely the person's. The best of each kind is first.
 	Values map[pii.Kind][]pii.Text
-	// Removed are the values that an operator has found wrong.
-	Removed []pii.Text
+	// Unbound are the contacts that have passed to somebody else.
+	Unbound []pii.Text
 }
 
 // Reveal reads a person's data, which identity records in the access log.
@@ -69,7 +69,7 @@ func (r *Reader) Reveal(ctx context.Context, personID uuid.UUID, purpose identit
 	}
 	for _, attribute := range person.Attributes {
 		if !attribute.UnboundAt.IsZero() {
-			details.Removed = append(details.Removed, attribute.Value)
+			details.Unbound = append(details.Unbound, attribute.Value)
 		}
 		if isDeliverable(attribute) {
 			kind := pii.Kind(strings.ToLower(string(attribute.Kind)))

@@ -43,7 +43,7 @@ func updateComment(update connector.Update, links []string) string {
 	var text string
 	switch update.Change {
 	case connector.Corrected:
-		text = "Os dados desta pessoa foram corrigidos no Cortex."
+		text = "Os dados desta pessoa foram corrigidos no Cortex. Confira o contato deste cartão."
 	case connector.Merged:
 		text = "Dois cadastros foram unificados no Cortex. Os cartões desta pessoa são:\n" + strings.Join(links, "\n")
 	case connector.ConsentWithdrawn:

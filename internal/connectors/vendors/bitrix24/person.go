@@ -20,20 +20,21 @@ const (
 )
 
 // personChanges returns the fields that bring a contact or a lead up to date. For a new one, stored is the zero item.
-// It fills in what is blank and replaces what is outdated, and leaves alone whatever else staff have typed.
-func personChanges(stored item, person connector.PersonData, guardian connector.Guardian, isCorrection bool) object {
+// It fills in what is blank and replaces what is outdated or corrected, and leaves alone whatever else staff have typed.
+func personChanges(stored item, person connector.PersonData, guardian connector.Guardian, corrected []pii.Kind) object {
 	fields := object{}
 
 	storedName := stored.fullName()
 	name := person.Name.Expose()
-	if storedName != name && (storedName == "" || isOutdatedName(storedName, person)) {
+	isWrongName := includesAny(corrected, pii.Name, pii.SocialName) || isOutdatedName(storedName, person)
+	if storedName != name && (storedName == "" || isWrongName) {
 		fields["name"], fields["lastName"], _ = strings.Cut(name, " ")
 		fields["secondName"] = ""
 	}
 
 	storedDate := words.Truncate(stored.text("birthdate"), len(time.DateOnly))
 	date := person.BirthDate.Expose()
-	if storedDate != date && (storedDate == "" || containsValue(person.Outdated, storedDate)) {
+	if storedDate != date && (storedDate == "" || includesAny(corrected, pii.BirthDate)) {
 		fields["birthdate"] = date
 	}
 
@@ -43,10 +44,14 @@ func personChanges(stored item, person connector.PersonData, guardian connector.
 		fields["sourceDescription"] = line
 	}
 
-	if changes := multifieldChanges(stored, person, guardian, isCorrection); len(changes) > 0 {
+	if changes := multifieldChanges(stored, person, guardian, corrected); len(changes) > 0 {
 		fields["fm"] = changes
 	}
 	return fields
+}
+
+func includesAny(kinds []pii.Kind, wanted ...pii.Kind) bool {
+	return slices.ContainsFunc(kinds, func(kind pii.Kind) bool { return slices.Contains(wanted, kind) })
 }
 
 func guardianLine(guardian connector.Guardian) string {
@@ -57,20 +62,21 @@ func guardianLine(guardian connector.Guardian) string {
 	return guardianLabel + plain(strings.Join(values, ", "))
 }
 
-// multifieldChanges adds the phones and e-mails that are missing, and deletes the outdated ones. A correction also
-// deletes any other that Cortex wrote and the person no longer has, as after an unmerge.
+// multifieldChanges adds the phones and e-mails that are missing, and deletes the outdated ones. A correction of one
+// also deletes any that Cortex wrote and the person no longer has.
 // A guardian's are added for somebody who has none of their own.
 func multifieldChanges(
 	stored item,
 	person connector.PersonData,
 	guardian connector.Guardian,
-	isCorrection bool,
+	corrected []pii.Kind,
 ) object {
 	phones, emails := person.Phones, person.Emails
 	if len(phones)+len(emails) == 0 {
 		phones, emails = guardian.Phones, guardian.Emails
 	}
 	current := slices.Concat(person.Phones, person.Emails, guardian.Phones, guardian.Emails)
+	isCorrection := includesAny(corrected, pii.Phone, pii.Email, pii.GuardianPhone, pii.GuardianEmail)
 
 	changes := object{}
 	var kept []pii.Text

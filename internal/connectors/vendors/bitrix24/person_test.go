@@ -19,23 +19,23 @@ func TestWhatIsChangedOnAContact(t *testing.T) {
 		stored       string
 		person       connector.PersonData
 		guardian     connector.Guardian
-		isCorrection bool
+		corrected []pii.Kind
 		want         string
 	}{
 		"a name that staff typed stays": {
 			stored:       `{"name": "Aninha"}`,
 			person:       connector.PersonData{Name: "Ana Lima"},
-			isCorrection: true,
+			corrected: []pii.Kind{pii.Phone},
 			want:         `{}`,
 		},
-		"a wrong or civil name is replaced": {
+		"a civil name is replaced": {
 			stored: `{"name": "ROBERTO", "secondName": "de", "lastName": "Alves"}`,
 			person: connector.PersonData{Name: "Roberta Alves", Outdated: []pii.Text{"Roberto de Alves"}},
 			want:   `{"name": "Roberta", "secondName": "", "lastName": "Alves"}`,
 		},
 		"a wrong birth date is cleared": {
 			stored: `{"birthdate": "2007-03-01T03:00:00+03:00"}`,
-			person: connector.PersonData{Outdated: []pii.Text{"2007-03-01"}},
+			corrected: []pii.Kind{pii.BirthDate},
 			want:   `{"birthdate": ""}`,
 		},
 		"a phone that is written another way is not added": {
@@ -45,7 +45,7 @@ func TestWhatIsChangedOnAContact(t *testing.T) {
 		},
 		"a submission deletes no phone": {stored: strangersPhone, want: `{}`},
 		"a correction deletes one that Cortex wrote": {
-			stored: strangersPhone, isCorrection: true, want: `{"fm": {"7": {"typeId": "PHONE", "value": ""}}}`,
+			stored: strangersPhone, corrected: []pii.Kind{pii.Phone}, want: `{"fm": {"7": {"typeId": "PHONE", "value": ""}}}`,
 		},
 		"a child is reached through a guardian": {
 			stored:   `{}`,
@@ -55,7 +55,7 @@ func TestWhatIsChangedOnAContact(t *testing.T) {
 		},
 	} {
 		stored := item{entity: contacts, fields: gjson.Parse(c.stored)}
-		changes, err := json.Marshal(personChanges(stored, c.person, c.guardian, c.isCorrection))
+		changes, err := json.Marshal(personChanges(stored, c.person, c.guardian, c.corrected))
 		require.NoError(t, err)
 		require.JSONEq(t, c.want, string(changes), name)
 	}

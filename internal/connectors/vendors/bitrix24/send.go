@@ -147,9 +147,9 @@ func (s *sending) writeContact() []*command {
 	of, _ := s.target()
 	if found := s.contacts(); len(found) > 0 {
 		s.contactID = found[0].id()
-		s.writes = append(s.writes, found[0].change(personChanges(found[0], s.Person, s.Guardian, false)))
+		s.writes = append(s.writes, found[0].change(personChanges(found[0], s.Person, s.Guardian, nil)))
 	} else if s.card == nil && of == deals {
-		s.addContact = contacts.add(s.withOrigin(personChanges(item{}, s.Person, s.Guardian, false)))
+		s.addContact = contacts.add(s.withOrigin(personChanges(item{}, s.Person, s.Guardian, nil)))
 		s.writes = append(s.writes, s.addContact)
 	}
 	return s.writes
@@ -210,7 +210,7 @@ func (s *sending) cardFields(card item) object {
 		setText(fields, "utmTerm", s.Campaign.Term)
 	}
 	if card.entity == leads {
-		maps.Copy(fields, personChanges(card, s.Person, s.Guardian, false))
+		maps.Copy(fields, personChanges(card, s.Person, s.Guardian, nil))
 	}
 	return fields
 }

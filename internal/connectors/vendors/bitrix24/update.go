@@ -35,7 +35,7 @@ func update(ctx context.Context, account connector.Account, update connector.Upd
 	var writes []*command
 	for i, stored := range items {
 		if hasPerson && stored.entity != deals {
-			changes := personChanges(stored, update.Person, update.Guardian, update.Change == connector.Corrected)
+			changes := personChanges(stored, update.Person, update.Guardian, update.Corrected)
 			writes = append(writes, stored.change(changes))
 		}
 		writes = append(writes, stored.commentOnce(comments[i], update.Reference.String(), text))
