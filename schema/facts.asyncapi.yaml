@@ -74,6 +74,20 @@ channels:
     messages:
       ConnectorsErasureReported:
         $ref: "#/components/messages/ConnectorsErasureReported"
+  ConnectorsPipelinesFound:
+    address: connectors.pipelines.found
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        exchange:
+          autoDelete: false
+          durable: true
+          name: connectors
+          type: topic
+        is: routingKey
+    messages:
+      ConnectorsPipelinesFound:
+        $ref: "#/components/messages/ConnectorsPipelinesFound"
   CrmCardCreated:
     address: crm.card.created
     bindings:
@@ -1631,6 +1645,17 @@ operations:
     summary: The connectors have done their part of an erasure.
     tags:
       - name: internal
+  sendConnectorsPipelinesFound:
+    action: send
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        deliveryMode: 2
+    channel:
+      $ref: "#/channels/ConnectorsPipelinesFound"
+    summary: A CRM has these pipelines and stages.
+    tags:
+      - name: internal
   sendCrmCardCreated:
     action: send
     bindings:
@@ -2621,6 +2646,18 @@ components:
       payload:
         $ref: "#/components/schemas/ConnectorsErasureReportedEvent"
       summary: The connectors have done their part of an erasure.
+      tags:
+        - name: internal
+    ConnectorsPipelinesFound:
+      bindings:
+        amqp:
+          bindingVersion: 0.3.0
+          messageType: connectors.pipelines.found
+      description: This fact stays inside Cortex. No outside service can use it, and any release may change it.
+      name: connectors.pipelines.found
+      payload:
+        $ref: "#/components/schemas/ConnectorsPipelinesFoundEvent"
+      summary: A CRM has these pipelines and stages.
       tags:
         - name: internal
     CrmCardCreated:
@@ -4120,6 +4157,7 @@ components:
         - checkout
         - import
         - desk
+        - crm
       description: How a lead reached Cortex.
     ConfigurationRequestInput:
       properties: {}
@@ -4327,6 +4365,42 @@ components:
           description: The W3C trace context of what caused it.
         data:
           $ref: "#/components/schemas/ErasureReport"
+      type: object
+      required:
+        - specversion
+        - id
+        - source
+        - type
+        - time
+        - tenantid
+        - data
+    ConnectorsPipelinesFoundEvent:
+      properties:
+        specversion:
+          type: string
+          const: "1.0"
+        id:
+          type: string
+          format: uuid
+          description: The same each time that the fact is delivered.
+        source:
+          type: string
+          description: Who published it, such as /cortex/identity.
+        type:
+          type: string
+          const: connectors.pipelines.found
+        time:
+          type: string
+          format: date-time
+        tenantid:
+          type: string
+          format: uuid
+          description: The institution that it is about.
+        traceparent:
+          type: string
+          description: The W3C trace context of what caused it.
+        data:
+          $ref: "#/components/schemas/FoundPipelines"
       type: object
       required:
         - specversion
@@ -5067,6 +5141,22 @@ components:
           type: boolean
       type: object
       description: Narrows a list of leads, as an operator gave it. The graph's schema describes each condition.
+    FoundPipelines:
+      properties:
+        connector_id:
+          type: string
+          format: uuid
+        pipelines:
+          items:
+            $ref: "#/components/schemas/Pipeline"
+          type:
+            - array
+            - "null"
+      type: object
+      required:
+        - connector_id
+        - pipelines
+      description: In the CRM's own words. The first is where submissions should go.
     Identification:
       properties:
         version:
@@ -8477,6 +8567,9 @@ components:
           description: A pipeline with a field takes the submissions that have that value in it. One without takes the rest.
         field_value:
           type: string
+        translates_only:
+          type: boolean
+          description: Marks a pipeline that takes no submissions, and only names the stages that the CRM reports.
         lanes:
           items:
             $ref: "#/components/schemas/Lane"

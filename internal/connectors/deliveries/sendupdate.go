@@ -27,7 +27,7 @@ func (s crmSender) sendUpdate(ctx context.Context, delivery *Delivery) error {
 		Reference:        delivery.ID,
 		At:               delivery.OccurredAt,
 		Change:           connector.Change(delivery.Kind),
-		Corrected: delivery.About.Corrected,
+		Corrected:        delivery.About.Corrected,
 		Pseudonym:        delivery.About.Pseudonym,
 		FormerPseudonyms: delivery.About.FormerPseudonyms,
 		Known:            delivery.About.Known,

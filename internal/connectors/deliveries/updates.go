@@ -21,8 +21,8 @@ import (
 
 // About is what an update's delivery must remember. None of it is personal data, or an id of Cortex's own.
 type About struct {
-	FormerPseudonyms []string `json:"former_pseudonyms,omitempty"`
-	Corrected []pii.Kind `json:"corrected,omitempty"`
+	FormerPseudonyms []string   `json:"former_pseudonyms,omitempty"`
+	Corrected        []pii.Kind `json:"corrected,omitempty"`
 	// Refused are the parts of consent that a browser took back. Identity decides whether that binds the person.
 	Refused []facts.ConsentPart `json:"refused,omitempty"`
 

@@ -16,17 +16,17 @@ func TestWhatIsChangedOnAContact(t *testing.T) {
 	const strangersPhone = `{"name": "Ana",
 		"fm": [{"id": 7, "typeId": "PHONE", "valueType": "OTHER", "value": "+5541977770000"}]}`
 	for name, c := range map[string]struct {
-		stored       string
-		person       connector.PersonData
-		guardian     connector.Guardian
+		stored    string
+		person    connector.PersonData
+		guardian  connector.Guardian
 		corrected []pii.Kind
-		want         string
+		want      string
 	}{
 		"a name that staff typed stays": {
-			stored:       `{"name": "Aninha"}`,
-			person:       connector.PersonData{Name: "Ana Lima"},
+			stored:    `{"name": "Aninha"}`,
+			person:    connector.PersonData{Name: "Ana Lima"},
 			corrected: []pii.Kind{pii.Phone},
-			want:         `{}`,
+			want:      `{}`,
 		},
 		"a civil name is replaced": {
 			stored: `{"name": "ROBERTO", "secondName": "de", "lastName": "Alves"}`,
@@ -34,9 +34,9 @@ func TestWhatIsChangedOnAContact(t *testing.T) {
 			want:   `{"name": "Roberta", "secondName": "", "lastName": "Alves"}`,
 		},
 		"a wrong birth date is cleared": {
-			stored: `{"birthdate": "2007-03-01T03:00:00+03:00"}`,
+			stored:    `{"birthdate": "2007-03-01T03:00:00+03:00"}`,
 			corrected: []pii.Kind{pii.BirthDate},
-			want:   `{"birthdate": ""}`,
+			want:      `{"birthdate": ""}`,
 		},
 		"a phone that is written another way is not added": {
 			stored: `{"fm": [{"id": 7, "typeId": "PHONE", "value": "(41) 98888-0001"}]}`,
