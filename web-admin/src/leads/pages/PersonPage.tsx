@@ -3,6 +3,7 @@ import { useParams } from "@tanstack/react-router";
 import { useTranslation } from "react-i18next";
 import { useClient, useQuery } from "urql";
 
+import { CardLinks } from "../../connectors/CardLinks.tsx";
 import { Enrolments } from "../../enrolments/Enrolments.tsx";
 import { useGrowingList } from "../../graph/paging.ts";
 import { DetachButton } from "../../merges/person/DetachButton.tsx";
@@ -77,6 +78,7 @@ export function PersonPage() {
       {person.status === "ERASED" && <ErasedNotice />}
       <MaskHint people={[person]} />
       <Standing analytics={person.consentState} ads={person.adsConsentState} submissions={submissions.nodes} />
+      <CardLinks personId={person.id} stale={fetching} />
       <Columns
         journey={
           <Stack gap="lg">
