@@ -37,7 +37,7 @@ test("an operator enrols somebody, and then cancels the enrolment", async ({
 
     await dialog.getByLabel("Date").fill("2026-02-03");
     await dialog.getByRole("button", { name: "Enrol" }).click();
-    await expect(dialog.getByRole("alert")).toContainText("one of this person's contacts or documents");
+    await expect(dialog.getByRole("alert")).toContainText("looks like a CPF or an e-mail");
     await panel.expectAccessible();
   });
 
