@@ -239,8 +239,9 @@ func (s subscription) moveToDeadLetters(ctx context.Context, delivery amqp.Deliv
 	}
 	message := toMessage(delivery)
 	message.ID = cmp.Or(message.ID, ids.New()) // An operator names a dead letter by its id.
-	// One that is too large would push others out. It stays too large, so a retry is refused for the same cause.
-	message.Body = message.Body[:min(len(message.Body), maxOutsideBytes+1)]
+	if len(message.Body) > maxOutsideBytes {
+		message.Body = nil // It would push other dead letters out, and no retry could apply it.
+	}
 	message.Cause = "an internal error: see Cortex's log"
 	if refusal, isRefusal := errors.AsType[*fault.Error](cause); isRefusal {
 		message.Cause = refusal.Message
