@@ -394,6 +394,11 @@ func TestAPortalThatUsesLeadsGetsALeadAndTheDealThatItBecomesIsFollowed(t *testi
 	portal.submit(form)
 	require.Len(t, portal.Items(b24.Lead), 1)
 	require.Len(t, portal.Comments(b24.Deal, deal), 1)
+
+	name := cortex.SQL(facts.Identity, `SELECT id::text FROM attributes WHERE kind = 'name'`)[0]
+	require.Empty(t, cortex.Command(`correctAttribute(id: %q, value: "Ana Luz", reason: "errado")`, name))
+	portal.awaitDelivered("correction", 1)
+	require.Equal(t, "Luz", portal.Items(b24.Contact)[0].Get("lastName").String())
 }
 
 func TestTheCheckNamesWhatIsWrongAndAnImportKeepsAnOperatorsEdits(t *testing.T) {

@@ -55,4 +55,13 @@ func TestAnUpgradeGivesOldCardsOnlyToTheOneCRMThatCanHaveReportedThem(t *testing
 	taken, err := pgx.CollectRows(rows, pgx.RowTo[string])
 	require.NoError(t, err)
 	require.ElementsMatch(t, []string{"alone: rd", "used: hubspot"}, taken)
+
+	// A CRM can be told of changes to everybody whom that release had sent to it.
+	var sent, remembered int
+	require.NoError(t, conn.QueryRow(t.Context(), `
+		SELECT count(*), count(reference)
+		FROM deliveries LEFT JOIN sent_submissions ON reference = id
+		WHERE kind = 'submission' AND was_sent`).Scan(&sent, &remembered))
+	require.Positive(t, sent)
+	require.Equal(t, sent, remembered)
 }

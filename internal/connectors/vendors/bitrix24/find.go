@@ -99,7 +99,7 @@ func (s *search) linkedContacts() (ids []string) {
 // contacts returns those that are surely the person's, the best first:
 //
 //   - those that Cortex made for them;
-//   - those on their cards that have their name, since staff may link a parent there;
+//   - those on their cards that have their name or that of their lead, since staff may link a parent there;
 //   - failing those, the only other one that has both their e-mail and their very same full name.
 func (s *search) contacts() []item {
 	found := s.own(contacts, s.ownContacts)
@@ -110,7 +110,7 @@ func (s *search) contacts() []item {
 		switch {
 		case other.reference() != "":
 			// Cortex made it for somebody whom it has not joined to this person.
-		case slices.Contains(s.linkedContacts(), other.id()) && (isCurrentName || isOutdatedName(name, s.person)):
+		case slices.Contains(s.linkedContacts(), other.id()) && (isCurrentName || s.wasCalled(name)):
 			found = append(found, other)
 		case isCurrentName && len(words.Split(name)) > 1 && s.hasEmail(other):
 			namesakes = append(namesakes, other)
@@ -120,6 +120,12 @@ func (s *search) contacts() []item {
 		return namesakes
 	}
 	return found
+}
+
+// wasCalled reports whether a name is an outdated one of the person's, or the one that a lead of theirs still has.
+func (s *search) wasCalled(name string) bool {
+	hasIt := func(lead item) bool { return isSameName(name, lead.fullName()) }
+	return isOutdatedName(name, s.person) || slices.ContainsFunc(s.own(leads, s.leads), hasIt)
 }
 
 func (s *search) hasEmail(contact item) bool {
