@@ -241,10 +241,12 @@ func TestABacklogOf300LeadsGivesExactly300DealsDespiteLostAnswers(t *testing.T) 
 
 	portal.LoseAnswers(func(write int) bool { return write%5 == 1 })
 	portal.save(true)
-	teststack.Await(t, "the backlog to clear", func() bool {
-		portal.skipWaits()
-		return portal.countDeliveries("status = 'delivered'") == people
-	})
+	for delivered := 60; delivered <= people; delivered += 60 {
+		teststack.Await(t, "the next part of the backlog", func() bool {
+			portal.skipWaits()
+			return portal.countDeliveries("status = 'delivered'") >= delivered
+		})
+	}
 
 	contacts, deals := portal.Items(b24.Contact), portal.Items(b24.Deal)
 	require.Len(t, contacts, people)

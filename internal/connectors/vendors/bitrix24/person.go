@@ -20,7 +20,7 @@ const (
 )
 
 // personChanges returns the fields that bring a contact or a lead up to date. For a new one, stored is the zero item.
-// It fills in what is blank and replaces what is outdated or corrected, and leaves alone whatever else staff have typed.
+// It fills in what is blank and replaces what is outdated or corrected, and leaves the rest as staff typed it.
 func personChanges(stored item, person connector.PersonData, guardian connector.Guardian, corrected []pii.Kind) object {
 	fields := object{}
 

@@ -45,7 +45,9 @@ func TestWhatIsChangedOnAContact(t *testing.T) {
 		},
 		"a submission deletes no phone": {stored: strangersPhone, want: `{}`},
 		"a correction deletes one that Cortex wrote": {
-			stored: strangersPhone, corrected: []pii.Kind{pii.Phone}, want: `{"fm": {"7": {"typeId": "PHONE", "value": ""}}}`,
+			stored:    strangersPhone,
+			corrected: []pii.Kind{pii.Phone},
+			want:      `{"fm": {"7": {"typeId": "PHONE", "value": ""}}}`,
 		},
 		"a child is reached through a guardian": {
 			stored:   `{}`,
