@@ -1,4 +1,8 @@
 import { defineConfig } from "vitest/config";
 
-// The composition library loads graphql's CommonJS build, and a schema made by one build is refused by the other.
-export default defineConfig({ resolve: { alias: [{ find: /^graphql$/, replacement: "graphql/index.js" }] } });
+export default defineConfig({
+  // The composition library loads graphql's CommonJS build, and a schema made by one build is refused by the other.
+  resolve: { alias: [{ find: /^graphql$/, replacement: "graphql/index.js" }] },
+  // Composing is slow while the race detector's build has the cores.
+  test: { testTimeout: 60_000 },
+});

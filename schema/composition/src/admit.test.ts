@@ -103,7 +103,11 @@ test.each([
     `type EventConnection @external { nodes: [Event!]! } type Event @external { type: String! }
     ${person(`events(first: Int! = 50): EventConnection! @external a: Int @requires(fields: "events{nodes{type}}")`)}`,
   ],
-  ["the key of Cortex's types is id", `extend type Lane @key(fields: "name") { name: String! @external cards: Int }`],
+  ["declares Lane, a type of Cortex's", `extend type Lane @key(fields: "name") { name: String! @external cards: Int }`],
+  [
+    "the key of Cortex's types is id",
+    `scalar Time extend type Lead @key(fields: "id lastSeenAt") { id: ID! @external lastSeenAt: Time! @external a: Int }`,
+  ],
   ["subscriptions", `${query} type Subscription { ticks: Int }`],
   ["uses Mutation as the type", "type Query { write: Mutation } type Mutation { pay: Int }"],
   ["uses @authenticated", "type Query { secret: Int @authenticated }"],
