@@ -106,7 +106,7 @@ test.each([
   ["declares Lane, a type of Cortex's", `extend type Lane @key(fields: "name") { name: String! @external cards: Int }`],
   [
     "the key of Cortex's types is id",
-    `scalar Time extend type Lead @key(fields: "id lastSeenAt") { id: ID! @external lastSeenAt: Time! @external a: Int }`,
+    `type Query { lane: Lane } extend type Lane @key(fields: "name") { name: String! @external }`,
   ],
   ["subscriptions", `${query} type Subscription { ticks: Int }`],
   ["uses Mutation as the type", "type Query { write: Mutation } type Mutation { pay: Int }"],
