@@ -80,8 +80,8 @@ func (e *Editor) HasValue(ctx context.Context, person uuid.UUID, text string) (b
 	return has, nil
 }
 
-// MayBeValue is [Editor.HasValue], and is also true of an e-mail or a CPF that the person has yet to give. One student's
-// number in a hundred has a CPF's check digits by chance, so it is let through if the person has another CPF.
+// MayBeValue is [Editor.HasValue], and is also true of an e-mail or a CPF that the person has yet to give. One
+// student's number in a hundred has a CPF's check digits by chance, so it is let through if they have another CPF.
 func (e *Editor) MayBeValue(ctx context.Context, person uuid.UUID, text string) (bool, error) {
 	isValidAs := func(kind pii.Kind) bool {
 		values := identifier.Parse([]pii.Field{{Kind: kind, Value: pii.Text(text)}})
