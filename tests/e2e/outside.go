@@ -90,14 +90,19 @@ func (o Outside) Next(factType string) Response {
 	return Response{Result: gjson.ParseBytes(found.Body), Body: string(found.Body)}
 }
 
-// AwaitDeadLetters waits until a queue has so many dead letters, and returns them.
+// AwaitDeadLetters waits until a queue has so many dead letters, and returns them. It leaves out the markers
+// of [Cortex.Settle].
 func (c *Cortex) AwaitDeadLetters(queue string, count int) (found []broker.Message) {
 	c.t.Helper()
 	letters, err := admin.OpenDeadLetters(c.t.Context(), c.Settings, queue)
 	require.NoError(c.t, err)
 	teststack.Await(c.t, "dead letters of "+queue, func() bool {
 		found = nil
-		require.NoError(c.t, letters.Each(c.t.Context(), func(letter broker.Message) { found = append(found, letter) }))
+		require.NoError(c.t, letters.Each(c.t.Context(), func(letter broker.Message) {
+			if letter.Type != queue {
+				found = append(found, letter)
+			}
+		}))
 		return len(found) >= count
 	})
 	return found

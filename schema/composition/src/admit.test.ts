@@ -106,7 +106,10 @@ test.each([
   ["declares Lane, a type of Cortex's", `extend type Lane @key(fields: "name") { name: String! @external cards: Int }`],
   [
     "the key of Cortex's types is id",
-    `type Query { lane: Lane } extend type Lane @key(fields: "name") { name: String! @external }`,
+    `enum PersonStatus { IDENTIFIED ENROLLED ERASED }
+    extend type Person @key(fields: "id") @key(fields: "status") {
+      id: ID! @external status: PersonStatus @external a: Int
+    }`,
   ],
   ["subscriptions", `${query} type Subscription { ticks: Int }`],
   ["uses Mutation as the type", "type Query { write: Mutation } type Mutation { pay: Int }"],
