@@ -26,8 +26,9 @@ func TestANewLeadIsMatchedDeliveredAndLoggedOnce(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
 	awaitNewLeadFields(t, cortex)
-	ana := cortex.Submit(Form{"name": "Ana Lima", "email": "ana@example.com"}).PersonID
 	crm := cortex.ConnectCRM(nil)
+	ana := cortex.Submit(Form{"name": "Ana Lima", "email": "ana@example.com"}).PersonID
+	crm.Received(1)
 	input := Object{
 		"person": Object{
 			"name": "Ana Lima", "emails": []string{"ANA@example.com"}, "phones": []string{"41 98888-0001", ""},
@@ -53,7 +54,7 @@ func TestANewLeadIsMatchedDeliveredAndLoggedOnce(t *testing.T) {
 		"lead": {"birthSource": "DESK"}, "campaign": {"source": "walk_in", "medium": "offline"},
 		"fields": [{"value": "Direito"}], "consent": {"analytics": "ABSENT", "ads": "DENIED"}
 	}`, stored.Get("submission").Raw)
-	require.Contains(t, crm.Received(1)[0].Raw, "+5541988880001")
+	require.Contains(t, crm.Received(2)[1].Raw, "+5541988880001")
 	require.Equal(t, 2, cortex.Count(facts.Tracking, "submissions"))
 	require.EqualValues(t, 2, report(t, cortex, "funnel", "", "total { submissions }").Get("total.submissions").Int())
 	require.Equal(t,

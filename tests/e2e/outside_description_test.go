@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/uuid"
 	amqp "github.com/rabbitmq/amqp091-go"
@@ -26,7 +27,7 @@ func TestCortexTakesTheOutsideFactsThatTheirDescriptionAllows(t *testing.T) {
 	cortex := e2e.StartOwn(t)
 	shop := cortex.Admit(services.Service{
 		Name:              "shop",
-		Publications:      []string{orderApproved, orderRefunded, presenceRecorded, referenceLinked},
+		Publications:      facts.OutsidePeopleQueue.FromOutside,
 		HoldsPersonalData: true,
 	})
 	ana := cortex.Submit(Form{"name": "Ana Lima", "email": "ana@example.com"})
@@ -45,6 +46,9 @@ func TestCortexTakesTheOutsideFactsThatTheirDescriptionAllows(t *testing.T) {
 			"batch_id":   erasure.Get("data.batch_id").Str,
 		},
 		requested: {},
+
+		string(facts.OutsideEnrolmentRecorded):  {"person_id": ana.PersonID, "at": time.Now()},
+		string(facts.OutsideEnrolmentCancelled): {"person_id": ana.PersonID, "at": time.Now()},
 	}
 	require.Len(t, leastData, len(facts.OutsideCatalogue))
 
