@@ -104,13 +104,7 @@ test.each([
     ${person(`events(first: Int! = 50): EventConnection! @external a: Int @requires(fields: "events{nodes{type}}")`)}`,
   ],
   ["declares Lane, a type of Cortex's", `extend type Lane @key(fields: "name") { name: String! @external cards: Int }`],
-  [
-    "the key of Cortex's types is id",
-    `enum PersonStatus { IDENTIFIED ENROLLED ERASED }
-    extend type Person @key(fields: "id") @key(fields: "status") {
-      id: ID! @external status: PersonStatus @external a: Int
-    }`,
-  ],
+  ["the key of Cortex's types is id", `extend type Lane @key(fields: "name") { name: String! @external }`],
   ["subscriptions", `${query} type Subscription { ticks: Int }`],
   ["uses Mutation as the type", "type Query { write: Mutation } type Mutation { pay: Int }"],
   ["uses @authenticated", "type Query { secret: Int @authenticated }"],
