@@ -8576,6 +8576,9 @@ components:
           type:
             - array
             - "null"
+        namespace:
+          type: string
+          description: That of the cards of the CRM that the pipeline was imported from. It is empty for one made by hand.
       type: object
       required:
         - name

@@ -56,6 +56,8 @@ type Pipeline struct {
 	// TranslatesOnly marks a pipeline that takes no submissions, and only names the stages that the CRM reports.
 	TranslatesOnly bool   `json:"translates_only,omitempty"`
 	Lanes          []Lane `json:"lanes"`
+	// Namespace is that of the cards of the CRM that the pipeline was imported from. It is empty for one made by hand.
+	Namespace string `json:"namespace,omitempty"`
 }
 
 // PipelinesFound says which pipelines a CRM has now.

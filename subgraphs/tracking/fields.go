@@ -99,13 +99,13 @@ func (r submission) Field(ctx context.Context, obj *model.Submission, key string
 }
 
 func (r submission) CrmStage(ctx context.Context, obj *model.Submission) (*string, error) {
-	stage, err := graph.Load(obj.Sibling, graph.NoArgs, func(ids []uuid.UUID) (map[uuid.UUID]string, error) {
+	card, err := graph.Load(obj.Sibling, graph.NoArgs, func(ids []uuid.UUID) (map[uuid.UUID]journey.CardStage, error) {
 		return r.reader(ctx).Stages(ctx, ids)
 	})
 	if err != nil {
 		return nil, err
 	}
-	return graph.Optional(stage), nil
+	return graph.Optional(card.Stage), nil
 }
 
 func (r submission) CrmLane(ctx context.Context, obj *model.Submission) (*model.Lane, error) {
@@ -128,8 +128,8 @@ func (r submission) lanesByID(ctx context.Context, ids []uuid.UUID) (map[uuid.UU
 	if err != nil {
 		return nil, err
 	}
-	for id, stage := range stages {
-		if lane := all.Translate(stage); lane != nil {
+	for id, card := range stages {
+		if lane := all.For(card.Namespace).Translate(card.Stage); lane != nil {
 			lanes[id] = &model.Lane{
 				Name:       lane.Name,
 				ExternalID: lane.ExternalID,

@@ -407,19 +407,25 @@ func TestTheCheckNamesWhatIsWrongAndAnImportKeepsAnOperatorsEdits(t *testing.T) 
 	t.Parallel()
 	cortex := e2e.Start(t)
 	made(cortex.Admin, `createPipeline(input: {name: "Graduação", externalId: "7", lanes: [
-		{name: "Novo", externalId: "C7:WON", state: NEGOTIATING}]})`)
+		{name: "Novo", externalId: "novo", state: NEGOTIATING}]})`)
 	portal := connectBitrix(t, cortex, false)
 	const query = `{ pipelines { id version name translatesOnly lanes { name externalId state } } }`
 	summary := func() string {
 		return cortex.Admin.Query(query).Get("pipelines.#.[name,translatesOnly,lanes.#.state]").Raw
 	}
 	require.JSONEq(t, `[
-		["Graduação", false, ["NEGOTIATING", "NEW", "LOST"]],
-		["Graduação (2)", true, ["NEW", "CONTACTED", "CONTACTED", "ENROLLED", "LOST"]]
+		["Graduação", false, ["NEGOTIATING"]],
+		["Graduação (2)", false, ["NEW", "CONTACTED", "CONTACTED", "ENROLLED", "LOST"]],
+		["Pós-graduação", true, ["NEW", "ENROLLED", "LOST"]]
 	]`, summary())
 
+	// The pipeline that was made for another CRM has the id of one of the portal's.
+	portal.submit(Form{"name": "Ana Lima", "email": "ana@example.com"})
+	require.Equal(t, `[0,"NEW"]`, portal.Items(b24.Deal)[0].Get("[categoryId,stageId]").Raw)
+
 	ids := cortex.Admin.Query(query).Strings("pipelines.#.id")
-	made(cortex.Admin, `deletePipeline(id: %q, version: 2)`, ids[0])
+	made(cortex.Admin, `deletePipeline(id: %q, version: 1)`, ids[0])
+	made(cortex.Admin, `deletePipeline(id: %q, version: 1)`, ids[2])
 	made(cortex.Admin, `updatePipeline(id: %q, version: 1, input: {name: "Vestibular", externalId: "0", lanes: [
 		{name: "Pago", externalId: "WON", state: NEGOTIATING}]})`, ids[1])
 	cortex.Admin.Query(`mutation($id: ID!) { checkConnector(id: $id) }`, "id", portal.ID)
@@ -431,7 +437,7 @@ func TestTheCheckNamesWhatIsWrongAndAnImportKeepsAnOperatorsEdits(t *testing.T) 
 		},
 	}))
 	teststack.Await(t, "the last pipeline", func() bool { return strings.Contains(summary(), "Last") })
-	require.JSONEq(t, `[["Vestibular", false, ["NEGOTIATING"]], ["Last", true, ["NEW"]]]`, summary())
+	require.JSONEq(t, `[["Vestibular", false, ["NEGOTIATING"]], ["Last", false, ["NEW"]]]`, summary())
 
 	other := b24.Start(b24.Config{})
 	t.Cleanup(other.Close)
@@ -483,14 +489,55 @@ func TestCardsMadeInThePortalBecomeLeadsOnlyIfTheTenantChooses(t *testing.T) {
 			"person.displayName,person.consentState,person.adsConsentState]").Raw)
 	require.Zero(t, portal.countDeliveries("true"), "it is not sent back")
 
-	// His form goes to the deal that he has, and once he is erased, that deal does not bring him back.
+	// His form goes to the deal that he has, and once he is erased, no deal on his contact brings him back.
 	portal.submit(Form{"name": "Rui Prado", "email": "rui@example.com"})
 	require.Len(t, portal.Items(b24.Deal), 1)
 	require.Len(t, portal.Items(b24.Contact), 1)
 	require.Empty(t, cortex.Command(`erasePerson(id: %q, reason: "pedido")`, born.PersonID))
 	portal.awaitDelivered("erasure", 1)
+	require.Len(t, portal.Comments(b24.Contact, 1), 1, "staff made his contact")
+	require.Contains(t, portal.Comments(b24.Contact, 1)[0], "/crm/deal/details/1/")
 	portal.MoveDeal(rui, "LOSE")
+	portal.Add(b24.Deal, b24.Object{"contactId": 1})
 	addDeal("Iara Melo", "iara@example.com")
 	portal.pollUntil("the next card", func() bool { return cortex.Count(facts.Connectors, "cards") > 0 })
-	require.Equal(t, []string{"deal:2"}, cortex.SQL(facts.Connectors, `SELECT card FROM cards`))
+	require.Equal(t, []string{"deal:3"}, cortex.SQL(facts.Connectors, `SELECT card FROM cards`))
+}
+
+func TestARefusedLookupFailsOnlyItsOwnSubmission(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	portal := connectBitrix(t, cortex, false)
+	portal.save(false)
+	portal.Deny(func(method string, params b24.Object) bool {
+		listsLeads := method == "crm.item.list" && params["entityTypeId"] == fmt.Sprint(b24.Lead)
+		return listsLeads || strings.Contains(fmt.Sprint(params["values"]), "rui@")
+	})
+	cortex.Submit(Form{"name": "Rui Prado", "email": "rui@example.com"})
+	ana := cortex.Submit(Form{"name": "Ana Lima", "email": "ana@example.com"})
+	teststack.Await(t, "the backlog", func() bool { return portal.countDeliveries("true") == 2 })
+
+	portal.save(true)
+	portal.awaitSent(ana)
+	teststack.Await(t, "the refusal", func() bool { return portal.countDeliveries("reason = 'no_permission'") == 1 })
+	require.Len(t, portal.Items(b24.Contact), 1)
+	require.Len(t, portal.Items(b24.Deal), 1)
+}
+
+func TestADetachedSubmissionGetsADealOfItsOwn(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	portal := connectBitrix(t, cortex, false)
+	form := Form{"name": "Ana Lima", "email": "ana@example.com"}
+	portal.submit(form)
+	form["curso"] = "Medicina"
+	namesake := portal.submit(form)
+	require.Len(t, portal.Items(b24.Deal), 1)
+
+	require.Empty(t, cortex.Command(`detachSubmission(id: %q, reason: "outra pessoa")`, namesake.ID))
+	teststack.Await(t, "her own deal", func() bool {
+		portal.skipWaits()
+		return len(portal.Items(b24.Deal)) == 2
+	})
+	require.EqualValues(t, 2, portal.Items(b24.Deal)[1].Get("contactId").Int())
 }

@@ -117,17 +117,25 @@ func TestACorrectedNameReachesTheContactAndAnUnmergeTakesBackTheOthersData(t *te
 	portal.awaitDelivered("correction", 1)
 	require.Equal(t, `["Ana","Lima"]`, portal.Items(b24.Contact)[0].Get("[name,lastName]").Raw)
 
-	namesake := portal.submit(Form{"name": "Ana Lima", "email": "outra@example.com"})
+	bia := portal.submit(Form{"name": "Bia Lima", "email": "outra@example.com", "birth_date": "2001-02-03"})
 	crm.Received(3)
-	require.Empty(t, cortex.Command(`mergePeople(a: %q, b: %q, reason: "a mesma")`, ana.PersonID, namesake.PersonID))
+	require.Empty(t, cortex.Command(`mergePeople(a: %q, b: %q, reason: "a mesma")`, ana.PersonID, bia.PersonID))
 	portal.awaitDelivered("merge", 1)
 	crm.Received(4)
 	require.Len(t, valuesOf(1), 2)
+	namesAndDates := func() (all []string) {
+		for _, contact := range portal.Items(b24.Contact) {
+			all = append(all, contact.Get("name").String(), contact.Get("birthdate").String())
+		}
+		return all
+	}
+	require.Equal(t, []string{"Ana", "2001-02-03", "Bia", "2001-02-03"}, namesAndDates())
 
 	require.Empty(t, cortex.Command(`unmergePeople(mergeId: %q, reason: "são duas")`, lastMerge(cortex, ana.PersonID)))
 	portal.awaitDelivered("correction", 3)
 	require.Equal(t, []string{"ana@example.com"}, valuesOf(1))
 	require.Equal(t, []string{"outra@example.com"}, valuesOf(2))
+	require.Equal(t, []string{"Ana", "", "Bia", "2001-02-03"}, namesAndDates())
 	for _, message := range crm.Received(6)[4:] {
 		require.Equal(t, `["person.corrected",1,1,[]]`,
 			message.Get("[type,data.submissions.#,data.contact.emails.#,data.former_person_refs]").Raw)

@@ -41,9 +41,11 @@ type Card struct {
 	Card         string
 	SubmissionID uuid.UUID
 	// Key stands for the card among the tombstones, once its person has been erased.
-	Key       uuid.UUID
-	System    string
-	CreatedAt time.Time `bun:",nullzero"`
+	Key uuid.UUID
+	// ContactKey does so for the card's contact. It is zero if the card had none when it became known.
+	ContactKey uuid.UUID `bun:",nullzero"`
+	System     string
+	CreatedAt  time.Time `bun:",nullzero"`
 }
 
 // Add stores a [Sent] or a [Card], unless it is stored already.

@@ -19,6 +19,9 @@ type CRM struct {
 	// IsSerial keeps the replicas from sending to one account at the same time. It is for a vendor that looks for a
 	// card before it makes one.
 	IsSerial bool
+	// SharesCards is set if Send may put a submission on another's card, and never makes two cards of one. Somebody
+	// whom an unmerge leaves with no card is then sent again.
+	SharesCards bool
 	// Send returns what became of each submission, in order.
 	Send func(ctx context.Context, account Account, batch []Submission) []Result
 

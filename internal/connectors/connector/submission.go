@@ -48,6 +48,8 @@ type PersonData struct {
 	// Outdated has the values that a CRM should no longer show: contacts that have passed to somebody else, and the
 	// names other than Name. They are for recognising what the CRM has, and must never be sent.
 	Outdated []pii.Text
+	// IsSocialName is set if Name is a social name, which must replace any other.
+	IsSocialName bool
 }
 
 // Guardian is how to reach whoever is responsible for the person. Its lists are empty if nobody is known.

@@ -8,8 +8,11 @@ import (
 
 	"github.com/google/uuid"
 
+	"cortex/internal/connectors/cards"
+	"cortex/internal/facts"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/configcopy"
 )
 
 // Resend makes one delivery due now, whatever became of it. One that is being sent is left to that attempt.
@@ -35,16 +38,47 @@ func (q Queue) ResendFailed(ctx context.Context, tenant, connectorID uuid.UUID) 
 // makeDue gives a new retry window to the deliveries that meet a condition, whose one parameter is id.
 func (q Queue) makeDue(ctx context.Context, tenant uuid.UUID, condition string, id uuid.UUID) (int64, error) {
 	count, err := postgres.Get(ctx, q.DB, tenant, func(tx *postgres.Tx) (int64, error) {
-		tx.AfterCommit(q.Wake)
-		return tx.Affected(ctx, `
-			UPDATE deliveries
-			SET status = 'pending', trying_since = NULL, next_attempt_at = now(), updated_at = now()
-			WHERE `+isNotLeased+` AND `+condition, id)
+		return q.makeDueIn(ctx, tx, condition, id)
 	})
 	if err != nil {
 		return 0, fmt.Errorf("make deliveries due: %w", err)
 	}
 	return count, nil
+}
+
+func (q Queue) makeDueIn(ctx context.Context, tx *postgres.Tx, condition string, id uuid.UUID) (int64, error) {
+	tx.AfterCommit(q.Wake)
+	return tx.Affected(ctx, `
+		UPDATE deliveries
+		SET status = 'pending', trying_since = NULL, next_attempt_at = now(), updated_at = now()
+		WHERE `+isNotLeased+` AND `+condition, id)
+}
+
+// resendCardless sends a person's last submission again to each CRM that has put all of theirs on another's card.
+func (q Queue) resendCardless(ctx context.Context, tx *postgres.Tx, holders []*cards.Holder) error {
+	if len(holders) == 0 {
+		return nil
+	}
+	connectors, err := configcopy.All(ctx, tx, facts.ConnectorConfig)
+	if err != nil {
+		return fmt.Errorf("load the connectors: %w", err)
+	}
+	sharesCards := map[uuid.UUID]bool{}
+	for _, row := range connectors {
+		crm := q.Vendors.Find(row.Config.Kind).CRM
+		sharesCards[row.ID] = crm != nil && crm.SharesCards
+	}
+
+	for _, holder := range holders {
+		if !sharesCards[holder.ConnectorID] || len(holder.Known.Cards) > 0 {
+			continue
+		}
+		last := holder.Known.References[len(holder.Known.References)-1]
+		if _, err := q.makeDueIn(ctx, tx, "status = 'delivered' AND id = ?", last); err != nil {
+			return fmt.Errorf("send a submission again: %w", err)
+		}
+	}
+	return nil
 }
 
 // reconsiderSubmissions takes ?leads as an object, with each submission's id for a key.

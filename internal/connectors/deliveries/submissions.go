@@ -144,6 +144,20 @@ func (s crmSender) recordSent(ctx context.Context, delivery *Delivery, personID 
 	return known, nil
 }
 
+// requireSamePerson holds back a submission that is sent again after an unmerge, until tracking has that unmerge too.
+func (s crmSender) requireSamePerson(ctx context.Context, delivery *Delivery, personID uuid.UUID) error {
+	stored, err := postgres.Get(ctx, s.db, delivery.TenantID, func(tx *postgres.Tx) (uuid.UUID, error) {
+		return cards.PersonOf(ctx, tx, delivery.SubmissionID)
+	})
+	if err != nil {
+		return err
+	}
+	if stored != uuid.Nil && stored != personID {
+		return errNotIdentified
+	}
+	return nil
+}
+
 // prepare reveals the person last, so that an earlier failure leaves no row in the access log.
 func (s crmSender) prepare(ctx context.Context, delivery *Delivery) (connector.Submission, error) {
 	if delivery.Kind == Test {
@@ -152,6 +166,11 @@ func (s crmSender) prepare(ctx context.Context, delivery *Delivery) (connector.S
 	submission, err := s.identifiedSubmission(ctx, delivery.SubmissionID)
 	if err != nil {
 		return connector.Submission{}, err
+	}
+	if s.crm.SharesCards && delivery.WasSent {
+		if err := s.requireSamePerson(ctx, delivery, submission.PersonID); err != nil {
+			return connector.Submission{}, err
+		}
 	}
 	status, err := s.reader.Status(ctx, submission.PersonID)
 	if err != nil {
@@ -180,7 +199,7 @@ func (s crmSender) prepare(ctx context.Context, delivery *Delivery) (connector.S
 	if status.IsEnrolled || submission.Channel == facts.Checkout {
 		state = facts.EnrolledState
 	}
-	pipeline, lane := pipelineMap.Route(submission.Fields, state)
+	pipeline, lane := pipelineMap.For(delivery.ConnectorID.String()).Route(submission.Fields, state)
 	return connector.Submission{
 		Reference: delivery.ID,
 		At:        delivery.OccurredAt,
@@ -205,12 +224,13 @@ func personDataOf(person people.Details) connector.PersonData {
 		return name == person.Name()
 	})
 	return connector.PersonData{
-		Name:      person.Name(),
-		Emails:    person.Values[pii.Email],
-		Phones:    person.Values[pii.Phone],
-		CPF:       person.Best(pii.CPF),
-		BirthDate: person.Best(pii.BirthDate),
-		Outdated:  slices.Concat(person.Unbound, otherNames),
+		Name:         person.Name(),
+		IsSocialName: person.Best(pii.SocialName) != "",
+		Emails:       person.Values[pii.Email],
+		Phones:       person.Values[pii.Phone],
+		CPF:          person.Best(pii.CPF),
+		BirthDate:    person.Best(pii.BirthDate),
+		Outdated:     slices.Concat(person.Unbound, otherNames),
 	}
 }
 

@@ -93,11 +93,21 @@ func (q Queue) AddRegrouping(ctx context.Context, tx *postgres.Tx, event broker.
 			delivery.About.FormerPseudonyms = []string{former}
 		})
 	}
-	corrected := change{id: event.ID, kind: Correction, at: event.Time, values: []pii.Kind{pii.Phone, pii.Email}}
-	if err := q.addUpdates(ctx, tx, corrected, regrouping.PersonID, nil); err != nil {
-		return err
+	mixed := []pii.Kind{pii.Name, pii.BirthDate, pii.Phone, pii.Email}
+	corrected := change{id: event.ID, kind: Correction, at: event.Time, values: mixed}
+	for _, personID := range []uuid.UUID{regrouping.PersonID, regrouping.OtherID} {
+		holders, err := cards.HoldersOfPerson(ctx, tx, personID)
+		if err != nil {
+			return err
+		}
+		if err := q.enqueueUpdates(ctx, tx, corrected, holders, nil); err != nil {
+			return err
+		}
+		if err := q.resendCardless(ctx, tx, holders); err != nil {
+			return err
+		}
 	}
-	return q.addUpdates(ctx, tx, corrected, regrouping.OtherID, nil)
+	return nil
 }
 
 // selectLeaseEnd returns until when some submissions may still be on their way to a destination.

@@ -64,6 +64,8 @@ type Card struct {
 	Reference uuid.UUID
 	// Parent is the card that this one continues, as a deal continues a lead.
 	Parent string
+	// Contact is the CRM's record of the card's person, if it keeps one apart. No card has the same id.
+	Contact string
 }
 
 // Person returns the values that are not blank, in the order of [pii.Kinds].

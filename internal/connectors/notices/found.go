@@ -23,14 +23,24 @@ func (r Recorder) cardKey(crm *accounts.Account, card string) uuid.UUID {
 	return r.Intake.ID(crm.Tenant, crm.ID.String(), "card key", card)
 }
 
+// contactKey is the tombstone of a card's contact, or zero if it has none.
+func (r Recorder) contactKey(crm *accounts.Account, card inbound.Card) uuid.UUID {
+	if card.Contact == "" {
+		return uuid.Nil
+	}
+	return r.cardKey(crm, card.Contact)
+}
+
 // recordFound takes a card that was not made from a delivery. It belongs to its parent's submission, or else becomes
-// a submission if its person is given. A card of somebody who has been erased is never taken in again.
+// a submission if its person is given. A card of somebody who has been erased is never taken in again,
+// and nor is a new card on their contact.
 func (r Recorder) recordFound(ctx context.Context, crm *accounts.Account, notice inbound.Notice) error {
 	card := notice.Card
 	originKey := r.cardKey(crm, cmp.Or(card.Parent, card.ID))
 	ownKey := r.cardKey(crm, card.ID)
+	contactKey := r.contactKey(crm, card)
 	return erasure.WithSharedLock(ctx, r.Intake.DB, crm.Tenant, func(tx *postgres.Tx) error {
-		erased, err := erasure.Among(ctx, tx, []uuid.UUID{ownKey, originKey})
+		erased, err := erasure.Among(ctx, tx, []uuid.UUID{ownKey, originKey, contactKey})
 		if err != nil {
 			return err
 		}
@@ -47,7 +57,7 @@ func (r Recorder) recordFound(ctx context.Context, crm *accounts.Account, notice
 			return err
 		}
 		if submissionID == uuid.Nil {
-			if len(notice.Person) == 0 {
+			if len(notice.Person) == 0 || erased[contactKey] {
 				return nil
 			}
 			submissionID = originKey
@@ -69,6 +79,7 @@ func (r Recorder) cardRow(crm *accounts.Account, card inbound.Card, submissionID
 		Card:         card.ID,
 		SubmissionID: submissionID,
 		Key:          r.cardKey(crm, card.ID),
+		ContactKey:   r.contactKey(crm, card),
 		System:       card.System,
 	}
 }

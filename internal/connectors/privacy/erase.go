@@ -78,14 +78,16 @@ const selectRecipients = `
 		UNION SELECT connector_id FROM sent_submissions WHERE submission_id = ANY (?submissions)
 		UNION SELECT connector_id FROM cards WHERE submission_id = ANY (?submissions))`
 
-// selectKeys returns the keys of a subject's imported rows and cards.
+// selectKeys returns the keys of a subject's imported rows, cards and the cards' contacts.
 // A row is known by several keys, and neither they nor a card may bring the person back.
 const selectKeys = `
 	SELECT id
 	FROM arrivals
 	WHERE submission_id = ANY (?submissions) AND source_id IN (SELECT id FROM imports)
 	UNION ALL
-	SELECT key FROM cards WHERE submission_id = ANY (?submissions)`
+	SELECT key FROM cards WHERE submission_id = ANY (?submissions)
+	UNION
+	SELECT contact_key FROM cards WHERE submission_id = ANY (?submissions) AND contact_key IS NOT NULL`
 
 // erase runs under [erasure.Lock].
 func erase(ctx context.Context, tx *postgres.Tx, holder *erasure.Holder, erased facts.Erasure) error {

@@ -52,8 +52,12 @@ func importOne(ctx context.Context, editor versioned.Editor, connectorID uuid.UU
 		return fmt.Errorf("load the map: %w", err)
 	}
 
+	// Only a connector of release 0.1.0 can have another namespace than its id, and none of those imports pipelines.
+	namespace := connectorID.String()
+	own, _ := lists.Partition(all, func(pipeline *Pipeline) bool { return pipeline.Namespace == namespace })
+
 	isInMap := false
-	for _, pipeline := range all {
+	for _, pipeline := range own {
 		if !strings.EqualFold(pipeline.ExternalID, found.ExternalID) {
 			continue
 		}
@@ -79,7 +83,8 @@ func importOne(ctx context.Context, editor versioned.Editor, connectorID uuid.UU
 	return editor.Create(ctx, &Pipeline{Pipeline: facts.Pipeline{
 		Name:           freeName(found.Name, found.ExternalID, takenNames),
 		ExternalID:     found.ExternalID,
-		TranslatesOnly: found.TranslatesOnly || slices.ContainsFunc(all, takesTheRest),
+		TranslatesOnly: found.TranslatesOnly || slices.ContainsFunc(own, takesTheRest),
+		Namespace:      namespace,
 		Lanes:          withLanes(nil, newLanes),
 	}})
 }

@@ -42,6 +42,7 @@ func Put(
 		if err != nil {
 			return err
 		}
+		input.Namespace = pipeline.Namespace
 		pipeline.Pipeline = input
 		return pipeline.normalise(businessKeys)
 	})

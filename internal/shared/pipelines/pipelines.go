@@ -2,6 +2,7 @@
 package pipelines
 
 import (
+	"slices"
 	"strings"
 
 	"cortex/internal/facts"
@@ -9,6 +10,36 @@ import (
 
 // Map is a tenant's pipelines, oldest first.
 type Map []facts.Pipeline
+
+// For returns the part of the map that applies to one CRM, by the namespace of its cards. A CRM from which nothing was
+// imported has the pipelines made by hand. Any other has its own, and those made by hand that repeat one of its own,
+// which are given its namespace.
+func (m Map) For(namespace string) Map {
+	isOwn := func(pipeline facts.Pipeline) bool { return pipeline.Namespace != "" && pipeline.Namespace == namespace }
+	hasOwn := slices.ContainsFunc(m, isOwn)
+
+	var part Map
+	for _, pipeline := range m {
+		isRepeated := func(other facts.Pipeline) bool { return isOwn(other) && repeats(pipeline, other) }
+		isByHand := pipeline.Namespace == ""
+		switch {
+		case isOwn(pipeline), isByHand && !hasOwn:
+			part = append(part, pipeline)
+		case isByHand && slices.ContainsFunc(m, isRepeated):
+			pipeline.Namespace = namespace
+			part = append(part, pipeline)
+		}
+	}
+	return part
+}
+
+// repeats reports whether a pipeline has the id of an imported one, and only lanes that that one has.
+func repeats(pipeline, imported facts.Pipeline) bool {
+	isForeign := func(lane facts.Lane) bool {
+		return firstLane(imported, func(other facts.Lane) bool { return other.ExternalID == lane.ExternalID }) == nil
+	}
+	return pipeline.ExternalID == imported.ExternalID && !slices.ContainsFunc(pipeline.Lanes, isForeign)
+}
 
 // Route returns where a submission's card belongs. Either may be nil: nothing is guessed.
 func (m Map) Route(fields map[string]string, state facts.LeadState) (*facts.Pipeline, *facts.Lane) {

@@ -53,3 +53,25 @@ func TestAStageIsTranslatedOnlyIfEveryPipelineAgrees(t *testing.T) {
 		assert.Equal(t, want, laneID(college.Translate(stage)), stage)
 	}
 }
+
+func TestAnImportedPipelineAppliesOnlyToItsOwnCRM(t *testing.T) {
+	t.Parallel()
+	won, paid := []facts.Lane{{ExternalID: "WON"}}, []facts.Lane{{ExternalID: "PAID"}}
+	all := pipelines.Map{
+		{Name: "foreign", ExternalID: "0", Lanes: paid},
+		{Name: "first", ExternalID: "0", Lanes: won, Namespace: "a"},
+		{Name: "second", ExternalID: "1", Lanes: won, Namespace: "b"},
+		{Name: "repeat", ExternalID: "0", Lanes: won},
+	}
+	for namespace, want := range map[string][]string{
+		"a":       {"first", "repeat"},
+		"b":       {"second"},
+		"webhook": {"foreign", "repeat"},
+	} {
+		var names []string
+		for _, pipeline := range all.For(namespace) {
+			names = append(names, pipeline.Name)
+		}
+		assert.Equal(t, want, names, namespace)
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"cortex/internal/platform/outbox"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/shared/configcopy"
+	"cortex/internal/shared/pipelines"
 )
 
 // scanLock is shared by the transactions that change a card, and held alone by each batch of a scan. So a card that
@@ -75,12 +76,13 @@ const updateStay = `
 
 // updateStays returns what identity must be told of some cards, and remembers that it was.
 func updateStays(ctx context.Context, tx *postgres.Tx, histories []cardHistory) ([]facts.CardEnrolment, error) {
-	lanes, err := configcopy.Configs(ctx, tx, facts.PipelineConfig)
+	all, err := configcopy.Configs(ctx, tx, facts.PipelineConfig)
 	if err != nil {
 		return nil, fmt.Errorf("load the pipelines: %w", err)
 	}
 	var changed []facts.CardEnrolment
 	for _, card := range histories {
+		lanes := pipelines.Map(all).For(card.Namespace)
 		told := stay{EnteredAt: card.EnrolledAt, LeftAt: card.UnenrolledAt}
 		if card.IsForStudent {
 			card.Positions = withoutFirstStay(card.Positions, lanes)

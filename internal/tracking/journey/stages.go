@@ -32,7 +32,9 @@ const (
 const selectStageChanges = `
 	SELECT id, NULL::uuid AS session_id, ?event_type::varchar AS event_type, moved_at AS occurred_at,
 		'' AS url, '' AS referrer, '' AS source_ref,
-		jsonb_build_object('system', system, 'card', card, 'stage', stage, 'previous_stage', previous) AS metadata,
+		jsonb_build_object(
+			'namespace', namespace, 'system', system, 'card', card, 'stage', stage, 'previous_stage', previous
+		) AS metadata,
 		0 AS redactions
 	FROM (
 		SELECT m.*,
@@ -53,23 +55,28 @@ func (by Owner) stageChanges() schema.QueryWithArgs {
 }
 
 // selectStages returns the stages of some submissions' cards, the newest card last.
-const selectStages = `SELECT submission_id, stage FROM crm_cards WHERE submission_id IN (?) ORDER BY created_at`
+const selectStages = `
+	SELECT submission_id, namespace, stage FROM crm_cards WHERE submission_id IN (?) ORDER BY created_at`
+
+// CardStage is where a card stands, in the words of the CRM that has that namespace.
+type CardStage struct {
+	SubmissionID uuid.UUID
+	Namespace    string
+	Stage        string
+}
 
 // Stages returns where each submission's newest card stands.
-func (r Reader) Stages(ctx context.Context, submissions []uuid.UUID) (map[uuid.UUID]string, error) {
-	var cards []struct {
-		SubmissionID uuid.UUID
-		Stage        string
-	}
+func (r Reader) Stages(ctx context.Context, submissions []uuid.UUID) (map[uuid.UUID]CardStage, error) {
+	var cards []CardStage
 	err := r.DB.InTenant(ctx, r.Tenant, func(tx *postgres.Tx) error {
 		return tx.NewRaw(selectStages, bun.List(submissions)).Scan(ctx, &cards)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("load the cards' stages: %w", err)
 	}
-	stages := make(map[uuid.UUID]string, len(cards))
+	stages := make(map[uuid.UUID]CardStage, len(cards))
 	for _, card := range cards {
-		stages[card.SubmissionID] = card.Stage
+		stages[card.SubmissionID] = card
 	}
 	return stages, nil
 }
@@ -109,18 +116,18 @@ func (r Reader) addLanes(ctx context.Context, byOwner map[uuid.UUID][]Event) err
 	return nil
 }
 
-// withLane returns a change of stage's metadata as it is if no pipeline has a lane for the stage.
+// withLane replaces the namespace in a change of stage's metadata with the lane, if that CRM has one for the stage.
 func withLane(metadata json.RawMessage, all pipelines.Map) json.RawMessage {
 	var members map[string]any
 	if err := json.Unmarshal(metadata, &members); err != nil {
 		return metadata
 	}
-	lane := all.Translate(fmt.Sprint(members["stage"]))
-	if lane == nil {
-		return metadata
+	lane := all.For(fmt.Sprint(members["namespace"])).Translate(fmt.Sprint(members["stage"]))
+	delete(members, "namespace")
+	if lane != nil {
+		members["lane"] = lane.Name
+		members["state"] = lane.State
 	}
-	members["lane"] = lane.Name
-	members["state"] = lane.State
 	encoded, _ := json.Marshal(members) // What was just decoded can be encoded.
 	return encoded
 }

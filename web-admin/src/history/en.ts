@@ -104,6 +104,7 @@ export const en = {
     field_key: "Business key",
     field_value: "Value",
     lanes: "Lanes",
+    namespace: "Imported from the connector",
     catalog: "Catalogue",
     key: "Key",
     label: "Label",

@@ -106,6 +106,7 @@ export const ptBR: typeof en = {
     field_key: "Chave de negócio",
     field_value: "Valor",
     lanes: "Etapas",
+    namespace: "Importado do conector",
     catalog: "Catálogo",
     key: "Chave",
     label: "Rótulo",

@@ -36,7 +36,14 @@ var Vendor = connector.Vendor{
 	Check:       check,
 	Receive:     receive,
 	Poll:        poll,
-	CRM:         &connector.CRM{MaxBatch: maxBatch, IsSerial: true, Send: send, Update: update, CardURL: cardURL},
+	CRM: &connector.CRM{
+		MaxBatch:    maxBatch,
+		IsSerial:    true,
+		SharesCards: true,
+		Send:        send,
+		Update:      update,
+		CardURL:     cardURL,
+	},
 }
 
 // webhookAddress may end with a method, as the address does that the portal's request builder shows.

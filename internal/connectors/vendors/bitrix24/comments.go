@@ -54,3 +54,9 @@ func updateComment(update connector.Update, links []string) string {
 	}
 	return text + "\nReferência: " + update.Reference.String()
 }
+
+// unconfirmedNote begins a comment on a contact that may be a parent's.
+func unconfirmedNote(links []string) string {
+	return "Confira se este contato é da pessoa destes cartões, e não de um responsável:\n" +
+		strings.Join(links, "\n") + "\n"
+}

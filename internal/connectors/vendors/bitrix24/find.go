@@ -41,6 +41,14 @@ func (s *search) first() []*command {
 	return []*command{s.leads, s.deals, s.ownContacts, s.byEmail}
 }
 
+// firstRefusal returns the error of [search.first]. A portal that has no leads may refuse to list them.
+func (s *search) firstRefusal(mode *command) error {
+	if err := firstError(s.leads); err != nil && (usesLeads(mode) || wasRefused(err)) {
+		return err
+	}
+	return firstError(s.deals, s.ownContacts, s.byEmail)
+}
+
 // listKnown is nil if Cortex knows of none, since an empty filter would list every item.
 func (s *search) listKnown(of entity) *command {
 	either := object{"logic": "OR"}
@@ -120,6 +128,16 @@ func (s *search) contacts() []item {
 		return namesakes
 	}
 	return found
+}
+
+// unconfirmedContacts returns the other contacts on the person's cards. Without the person's name, their own cannot be
+// told from a parent's.
+func (s *search) unconfirmedContacts() []item {
+	confirmed := lists.Map(s.contacts(), item.id)
+	return slices.DeleteFunc(contacts.items(s.otherContacts), func(other item) bool {
+		isLinked := slices.Contains(s.linkedContacts(), other.id())
+		return !isLinked || other.reference() != "" || slices.Contains(confirmed, other.id())
+	})
 }
 
 // wasCalled reports whether a name is an outdated one of the person's, or the one that a lead of theirs still has.

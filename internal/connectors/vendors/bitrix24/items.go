@@ -30,7 +30,7 @@ var (
 // leadPipeline is the id, in the tenant's map, of the leads' stages. A pipeline of deals has the portal's own number.
 const leadPipeline = "LEAD"
 
-// card returns Cortex's id for a lead or a deal, each of which counts from 1.
+// card returns Cortex's id for an item. Each type counts from 1.
 func (e entity) card(id string) string { return e.name + ":" + id }
 
 func parseCard(card string) (of entity, id string, isCard bool) {
@@ -90,6 +90,15 @@ func (i item) link(field string) string {
 		return ""
 	}
 	return i.text(field)
+}
+
+// asCard describes a lead or a deal.
+func (i item) asCard() inbound.Card {
+	card := inbound.Card{System: kind, ID: i.entity.card(i.id())}
+	if id := i.link("contactId"); id != "" {
+		card.Contact = contacts.card(id)
+	}
+	return card
 }
 
 func (i item) isOpen() bool { return i.text("stageSemanticId") == "P" }

@@ -26,7 +26,9 @@ func personChanges(stored item, person connector.PersonData, guardian connector.
 
 	storedName := stored.fullName()
 	name := person.Name.Expose()
-	isWrongName := includesAny(corrected, pii.Name, pii.SocialName) || isOutdatedName(storedName, person)
+	// Another of the person's names stays, since it may be that of somebody who was merged in by mistake.
+	isReplacedName := person.IsSocialName && isOutdatedName(storedName, person)
+	isWrongName := includesAny(corrected, pii.Name, pii.SocialName) || isReplacedName
 	if storedName != name && (storedName == "" || isWrongName) {
 		fields["name"], fields["lastName"], _ = strings.Cut(name, " ")
 		fields["secondName"] = ""

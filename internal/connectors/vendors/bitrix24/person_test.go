@@ -30,8 +30,15 @@ func TestWhatIsChangedOnAContact(t *testing.T) {
 		},
 		"a civil name is replaced": {
 			stored: `{"name": "ROBERTO", "secondName": "de", "lastName": "Alves"}`,
-			person: connector.PersonData{Name: "Roberta Alves", Outdated: []pii.Text{"Roberto de Alves"}},
-			want:   `{"name": "Roberta", "secondName": "", "lastName": "Alves"}`,
+			person: connector.PersonData{
+				Name: "Roberta Alves", IsSocialName: true, Outdated: []pii.Text{"Roberto de Alves"},
+			},
+			want: `{"name": "Roberta", "secondName": "", "lastName": "Alves"}`,
+		},
+		"a merge renames nobody": {
+			stored: `{"name": "Bia", "lastName": "Lima"}`,
+			person: connector.PersonData{Name: "Ana Lima", Outdated: []pii.Text{"Bia Lima"}},
+			want:   `{}`,
 		},
 		"a wrong birth date is cleared": {
 			stored:    `{"birthdate": "2007-03-01T03:00:00+03:00"}`,

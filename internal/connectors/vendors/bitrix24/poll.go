@@ -129,9 +129,9 @@ func (p *portal) describeCards(ctx context.Context, of entity, ids []string) ([]
 	}
 	takesCards := connector.IsOn(p.account.Settings, keyTakeCards)
 	if !takesCards {
-		list.params["select"] = []string{"id", "originatorId", "originId"}
+		list.params["select"] = []string{"id", "originatorId", "originId", "contactId"}
 		if of == deals {
-			list.params["select"] = []string{"id", "originatorId", "originId", "leadId"}
+			list.params["select"] = []string{"id", "originatorId", "originId", "contactId", "leadId"}
 		}
 	}
 	if err := p.read(ctx, list); err != nil {
@@ -151,7 +151,7 @@ func noticeOf(card item) inbound.Notice {
 	notice := inbound.Notice{
 		Kind: inbound.CardFound,
 		At:   inbound.Time(card.fields.Get("createdTime")),
-		Card: inbound.Card{System: kind, ID: card.entity.card(card.id())},
+		Card: card.asCard(),
 	}
 	if reference, err := uuid.Parse(card.reference()); err == nil {
 		notice.Kind = inbound.CardCreated

@@ -85,12 +85,20 @@ func newCommand(method string, params object) *command {
 
 // read runs commands, and returns the first error of any. It skips those that are nil.
 func (p *portal) read(ctx context.Context, commands ...*command) error {
+	if err := p.run(ctx, commands...); err != nil {
+		return err
+	}
+	return firstError(commands...)
+}
+
+// run is [portal.read] that fails only if a whole call does. It leaves each command its own error.
+func (p *portal) run(ctx context.Context, commands ...*command) error {
 	for chunk := range slices.Chunk(withoutNil(commands), maxCommands) {
 		if err := p.batch(ctx, chunk); err != nil {
 			return err
 		}
 	}
-	return firstError(commands...)
+	return nil
 }
 
 // write runs commands that change something, and gives each its own error.

@@ -61,6 +61,8 @@ type sending struct {
 	contactID  string
 	addContact *command
 	addCard    *command
+	// lookupErr is set if the portal refused a lookup. Nothing is written then.
+	lookupErr error
 	// writes are all the commands whose failure is the submission's.
 	writes []*command
 }
@@ -69,6 +71,10 @@ type sending struct {
 func send(ctx context.Context, account connector.Account, batch []connector.Submission) []connector.Result {
 	setup := newSetup(account)
 	all := lists.Map(batch, func(submission connector.Submission) *sending {
+		// A pipeline without a namespace was made for another CRM, whose ids mean something else here.
+		if submission.Pipeline != nil && submission.Pipeline.Namespace == "" {
+			submission.Pipeline, submission.Lane = nil, nil
+		}
 		return &sending{
 			Submission: submission,
 			search:     search{person: submission.Person, known: submission.Known},
@@ -77,7 +83,7 @@ func send(ctx context.Context, account connector.Account, batch []connector.Subm
 	})
 	step := func(commandsOf func(*sending) []*command) (commands []*command) {
 		for _, one := range all {
-			if !one.IsTest {
+			if !one.IsTest && one.lookupErr == nil {
 				commands = append(commands, commandsOf(one)...)
 			}
 		}
@@ -86,10 +92,13 @@ func send(ctx context.Context, account connector.Account, batch []connector.Subm
 
 	portal, err := openIdle(ctx, account)
 	if err == nil {
-		err = portal.read(ctx, append(setup.commands(), step((*sending).first)...)...)
+		err = portal.run(ctx, append(setup.commands(), step((*sending).first)...)...)
 	}
 	if err == nil {
-		err = portal.read(ctx, step((*sending).findRest)...)
+		err = firstError(setup.commands()...)
+	}
+	if err == nil {
+		err = portal.run(ctx, step((*sending).findRest)...)
 	}
 	if err == nil {
 		portal.write(ctx, step((*sending).writeContact)...)
@@ -111,6 +120,10 @@ func openIdle(ctx context.Context, account connector.Account) (*portal, error) {
 }
 
 func (s *sending) findRest() []*command {
+	s.lookupErr = s.firstRefusal(s.setup.mode)
+	if s.lookupErr != nil {
+		return nil
+	}
 	cards := s.cards()
 	i := slices.IndexFunc(cards, s.isMadeForIt)
 	if i < 0 {
@@ -144,6 +157,10 @@ func (s *sending) target() (of entity, category string) {
 
 // writeContact makes no contact for a lead, which holds the person's data itself.
 func (s *sending) writeContact() []*command {
+	s.lookupErr = firstError(s.otherContacts, s.comments)
+	if s.lookupErr != nil {
+		return nil
+	}
 	of, _ := s.target()
 	if found := s.contacts(); len(found) > 0 {
 		s.contactID = found[0].id()
@@ -229,14 +246,18 @@ func setText(fields object, name, value string) {
 
 // result names the card that was made for the submission. Only a card made just now is known to be where it began.
 func (s *sending) result() connector.Result {
+	if s.lookupErr != nil {
+		return connector.Result{Err: s.lookupErr}
+	}
 	result := connector.Result{Err: firstError(s.writes...)}
 	switch {
 	case s.addCard != nil && s.addCard.err == nil:
 		of, _ := s.target()
 		made := item{entity: of, fields: s.addCard.result.Get("item")}
-		result.Card = &inbound.Card{System: kind, ID: of.card(made.id()), Stage: of.stagePrefix + made.text("stageId")}
+		result.Card = new(made.asCard())
+		result.Card.Stage = of.stagePrefix + made.text("stageId")
 	case s.card != nil && !s.isReturning():
-		result.Card = &inbound.Card{System: kind, ID: s.card.entity.card(s.card.id())}
+		result.Card = new(s.card.asCard())
 	}
 	return result
 }

@@ -68,6 +68,7 @@ type Portal struct {
 	// blockedUntil has the methods that have used up their operating time.
 	blockedUntil map[string]time.Time
 	eventURL     string
+	isDenied     func(method string, params Object) bool
 }
 
 // Stats counts HTTP calls.
@@ -124,6 +125,13 @@ func (p *Portal) Block(method string, until time.Time) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.blockedUntil[method] = until
+}
+
+// Deny refuses the commands that isDenied picks, as when the webhook's user lacks a right.
+func (p *Portal) Deny(isDenied func(method string, params Object) bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.isDenied = isDenied
 }
 
 // failure is an error's status and body.
@@ -203,6 +211,8 @@ func (p *Portal) run(code, name string, params Object) (Object, *failure) {
 		return nil, &failure{http.StatusNotFound, "ERROR_METHOD_NOT_FOUND", "Method not found!"}
 	case code == CodeNoScope:
 		return nil, &failure{http.StatusForbidden, "insufficient_scope", "The request requires higher privileges"}
+	case p.isDenied != nil && p.isDenied(name, params):
+		return nil, badRequest("ACCESS_DENIED")
 	case time.Now().Before(p.blockedUntil[name]):
 		return nil, &failure{http.StatusTooManyRequests, "OPERATION_TIME_LIMIT", "Method is blocked"}
 	}
