@@ -11,7 +11,7 @@ import (
 )
 
 // statusTimeout is how long the broker and each subgraph get to answer.
-const statusTimeout = 2 * time.Second
+const statusTimeout = 5 * time.Second
 
 // SubgraphState says whether a service's fields can be read.
 type SubgraphState string
