@@ -4158,6 +4158,8 @@ components:
         - import
         - desk
         - crm
+        - meta_form
+        - google_form
       description: How a lead reached Cortex.
     ConfigurationRequestInput:
       properties: {}

@@ -76,7 +76,14 @@ const (
 	Desk Channel = "desk"
 	// CRM is a card that somebody made in a CRM.
 	CRM Channel = "crm"
+	// MetaForm is a form of Meta Lead Ads, filled in on Facebook or Instagram.
+	MetaForm Channel = "meta_form"
+	// GoogleForm is a lead form of Google Ads.
+	GoogleForm Channel = "google_form"
 )
+
+// IsAdForm reports whether the channel is a form that an ad platform hosts.
+func (c Channel) IsAdForm() bool { return c == MetaForm || c == GoogleForm }
 
 // NewLead is a lead at its birth.
 type NewLead struct {

@@ -1,5 +1,6 @@
-// Package channels gives a lead to somebody who arrives other than through a page: by WhatsApp, a checkout, the desk
-// or an import. Leads are made in one place, so [Intake] stores these through the same writer as the edge's.
+// Package channels gives a lead to somebody who arrives other than through a page: by WhatsApp, an ad platform's
+// form, a checkout, the desk or an import. Leads are made in one place, so [Intake] stores these through the same
+// writer as the edge's.
 package channels
 
 import (
@@ -19,6 +20,7 @@ import (
 	"cortex/internal/platform/lists"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/campaign"
 	"cortex/internal/shared/erasure"
 	"cortex/internal/shared/formfields"
 	"cortex/internal/shared/pii"
@@ -40,7 +42,9 @@ func (in Intake) Handler() broker.Handler {
 	return broker.HandleBatches(in.receive, facts.ContactReceived, facts.ContactImported)
 }
 
-var knownChannels = []facts.Channel{facts.WhatsApp, facts.Checkout, facts.Import, facts.Desk, facts.CRM}
+var knownChannels = []facts.Channel{
+	facts.WhatsApp, facts.Checkout, facts.Import, facts.Desk, facts.CRM, facts.MetaForm, facts.GoogleForm,
+}
 
 func (in Intake) receive(ctx context.Context, tenant uuid.UUID, events []broker.Event[facts.Contact]) error {
 	for _, event := range events {
@@ -176,6 +180,11 @@ func pageOf(contact facts.Contact) scrub.Page {
 	}
 	var page scrub.Page
 	page.AddQuery(query.Encode())
+
+	// An ad with no name is known by its id, whose digits may spell a phone by chance.
+	if adID := page.Params[campaign.AdID]; adID != "" && adID == contact.Campaign.Content {
+		page.Campaign.Content = adID
+	}
 	return page
 }
 

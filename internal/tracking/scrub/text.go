@@ -14,7 +14,7 @@ import (
 // campaignIDs are spelled without separators, as each platform has its own.
 var campaignIDs = words.NewSet(`
 	utmid campaignid utmcampaignid gadcampaignid adid adsetid adgroupid creativeid keywordid
-	targetid placementid fbadid hsaacc hsacam hsagrp hsaad hsatgt`)
+	targetid placementid fbadid adformid hsaacc hsacam hsagrp hsaad hsatgt`)
 
 // idRule says which values under a name are click or campaign ids, whose digits
 // may spell a phone or a CPF by chance.

@@ -583,6 +583,10 @@ enum Channel {
   DESK
   "A card that was made in a CRM."
   CRM
+  "A form of Meta Lead Ads, on Facebook or Instagram."
+  META_FORM
+  "A lead form of Google Ads."
+  GOOGLE_FORM
 }
 
 enum SharingState {

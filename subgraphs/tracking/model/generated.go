@@ -351,6 +351,10 @@ const (
 	ChannelDesk Channel = "DESK"
 	// A card that was made in a CRM.
 	ChannelCrm Channel = "CRM"
+	// A form of Meta Lead Ads, on Facebook or Instagram.
+	ChannelMetaForm Channel = "META_FORM"
+	// A lead form of Google Ads.
+	ChannelGoogleForm Channel = "GOOGLE_FORM"
 )
 
 var AllChannel = []Channel{
@@ -361,11 +365,13 @@ var AllChannel = []Channel{
 	ChannelImport,
 	ChannelDesk,
 	ChannelCrm,
+	ChannelMetaForm,
+	ChannelGoogleForm,
 }
 
 func (e Channel) IsValid() bool {
 	switch e {
-	case ChannelWeb, ChannelWebhook, ChannelWhatsapp, ChannelCheckout, ChannelImport, ChannelDesk, ChannelCrm:
+	case ChannelWeb, ChannelWebhook, ChannelWhatsapp, ChannelCheckout, ChannelImport, ChannelDesk, ChannelCrm, ChannelMetaForm, ChannelGoogleForm:
 		return true
 	}
 	return false

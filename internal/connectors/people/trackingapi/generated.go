@@ -26,6 +26,10 @@ const (
 	ChannelDesk Channel = "DESK"
 	// A card that was made in a CRM.
 	ChannelCrm Channel = "CRM"
+	// A form of Meta Lead Ads, on Facebook or Instagram.
+	ChannelMetaForm Channel = "META_FORM"
+	// A lead form of Google Ads.
+	ChannelGoogleForm Channel = "GOOGLE_FORM"
 )
 
 var AllChannel = []Channel{
@@ -36,6 +40,8 @@ var AllChannel = []Channel{
 	ChannelImport,
 	ChannelDesk,
 	ChannelCrm,
+	ChannelMetaForm,
+	ChannelGoogleForm,
 }
 
 type ConsentState string
