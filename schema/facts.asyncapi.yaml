@@ -1484,6 +1484,20 @@ channels:
     messages:
       TrackingLeadIdentified:
         $ref: "#/components/messages/TrackingLeadIdentified"
+  TrackingLeadStagesReached:
+    address: tracking.lead_stages.reached
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        exchange:
+          autoDelete: false
+          durable: true
+          name: tracking
+          type: topic
+        is: routingKey
+    messages:
+      TrackingLeadStagesReached:
+        $ref: "#/components/messages/TrackingLeadStagesReached"
   TrackingOrderReplayed:
     address: tracking.order.replayed
     bindings:
@@ -2574,6 +2588,17 @@ operations:
     channel:
       $ref: "#/channels/TrackingLeadIdentified"
     summary: A form's personal data, sealed to identity.
+    tags:
+      - name: internal
+  sendTrackingLeadStagesReached:
+    action: send
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        deliveryMode: 2
+    channel:
+      $ref: "#/channels/TrackingLeadStagesReached"
+    summary: A card has taken a lead from one of Meta's forms through these states.
     tags:
       - name: internal
   sendTrackingOrderReplayed:
@@ -3752,6 +3777,18 @@ components:
       summary: A form's personal data, sealed to identity.
       tags:
         - name: internal
+    TrackingLeadStagesReached:
+      bindings:
+        amqp:
+          bindingVersion: 0.3.0
+          messageType: tracking.lead_stages.reached
+      description: This fact stays inside Cortex. No outside service can use it, and any release may change it.
+      name: tracking.lead_stages.reached
+      payload:
+        $ref: "#/components/schemas/TrackingLeadStagesReachedEvent"
+      summary: A card has taken a lead from one of Meta's forms through these states.
+      tags:
+        - name: internal
     TrackingOrderReplayed:
       bindings:
         amqp:
@@ -4816,6 +4853,9 @@ components:
           type: string
           format: date-time
           description: When a card left its lane.
+        undated:
+          type: boolean
+          description: Marks a spreadsheet's row that had no date, whose enrolment may be of any age.
       type: object
       required:
         - id
@@ -5143,6 +5183,18 @@ components:
           type: boolean
       type: object
       description: Narrows a list of leads, as an operator gave it. The graph's schema describes each condition.
+    FirstReach:
+      properties:
+        state:
+          $ref: "#/components/schemas/LeadState"
+        at:
+          type: string
+          format: date-time
+      type: object
+      required:
+        - state
+        - at
+      description: When a card first came to a lane of a state.
     FoundPipelines:
       properties:
         connector_id:
@@ -8008,6 +8060,26 @@ components:
         - shared
         - people
       description: Lists the people who have sent a form from a lead.
+    LeadStages:
+      properties:
+        lead_id:
+          type: string
+          format: uuid
+        submission_id:
+          type: string
+          format: uuid
+        stages:
+          items:
+            $ref: "#/components/schemas/FirstReach"
+          type:
+            - array
+            - "null"
+      type: object
+      required:
+        - lead_id
+        - submission_id
+        - stages
+      description: All the states that one card has reached since a lead was sent, so a later fact repeats an earlier.
     LeadState:
       type: string
       enum:
@@ -9642,6 +9714,42 @@ components:
           description: The W3C trace context of what caused it.
         data:
           $ref: "#/components/schemas/SealedSubmission"
+      type: object
+      required:
+        - specversion
+        - id
+        - source
+        - type
+        - time
+        - tenantid
+        - data
+    TrackingLeadStagesReachedEvent:
+      properties:
+        specversion:
+          type: string
+          const: "1.0"
+        id:
+          type: string
+          format: uuid
+          description: The same each time that the fact is delivered.
+        source:
+          type: string
+          description: Who published it, such as /cortex/identity.
+        type:
+          type: string
+          const: tracking.lead_stages.reached
+        time:
+          type: string
+          format: date-time
+        tenantid:
+          type: string
+          format: uuid
+          description: The institution that it is about.
+        traceparent:
+          type: string
+          description: The W3C trace context of what caused it.
+        data:
+          $ref: "#/components/schemas/LeadStages"
       type: object
       required:
         - specversion

@@ -89,7 +89,7 @@ func (s *service) connectors(ctx context.Context) error {
 	s.consume(ctx, facts.SalesQueue, queue.Sales().Then(inbox.ConfirmOwn))
 	s.consume(ctx, facts.BrowserConsentQueue, queue.BrowserRefusals())
 	aboutPeople := slices.Concat(privacy.Handlers(queue, holder), queue.Updates())
-	s.consume(ctx, facts.ConnectorsPeopleQueue, append(aboutPeople, queue.Sales())...)
+	s.consume(ctx, facts.ConnectorsPeopleQueue, append(aboutPeople, queue.Sales(), queue.Enrolments())...)
 
 	// The graph has connections of its own, so its queries hold up no delivery.
 	graphQueue := queue

@@ -84,6 +84,7 @@ var Catalogue = slices.Concat(
 		entry(ExportListed, "One part of the list of who is in an export."),
 		entry(CardEnrolmentChanged, "A card has entered or left the lanes that enrol."),
 		entry(CardEnrolmentsListed, "The cards that a new CRM map, or an upgrade, puts in or out of those lanes."),
+		entry(StagesReached, "A card has taken a lead from one of Meta's forms through these states."),
 		entry(OrderReplayed, "An order or a refund that was stored before identity kept enrolments."),
 		entry(Confirmed(Tracking), "Tracking has applied one of the connectors' facts."),
 		entry(ErasureReported(Tracking), "Tracking has done its part of an erasure."),

@@ -1,6 +1,8 @@
 package facts
 
 import (
+	"crypto/sha256"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -89,6 +91,15 @@ type EnrolmentReport struct {
 	ReportedAt time.Time `json:"reported_at"`
 	// WithdrawnAt is when a card left its lane.
 	WithdrawnAt time.Time `json:"withdrawn_at,omitzero"`
+	// IsUndated marks a spreadsheet's row that had no date, whose enrolment may be of any age.
+	IsUndated bool `json:"undated,omitempty"`
+}
+
+// ReportID returns the id of an [EnrolmentReport], given whatever identifies it to its source. The migration that made
+// reports of stored orders computes the same in SQL.
+func ReportID(source EnrolmentSource, key ...string) uuid.UUID {
+	sum := sha256.Sum256([]byte(string(source) + "\n" + strings.Join(key, "\n")))
+	return uuid.UUID(sum[:16])
 }
 
 // EnrolmentRequest asks for a person to be enrolled.

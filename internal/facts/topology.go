@@ -134,8 +134,10 @@ var (
 		Keys:     []string{ConnectorConfig.key(), PipelineConfig.key(), CatalogEntryConfig.key(), TenantConfig.key()},
 	}
 	MilestonesQueue = broker.Queue{
-		Name: "connectors-tracking__milestones", Reader: Connectors,
-		Exchange: TrackingExchange, Keys: []string{string(SubmissionIdentified), string(BrowserPurchase)},
+		Name:     "connectors-tracking__milestones",
+		Reader:   Connectors,
+		Exchange: TrackingExchange,
+		Keys:     []string{string(SubmissionIdentified), string(BrowserPurchase), string(StagesReached)},
 	}
 	BrowserConsentQueue = broker.Queue{
 		Name: "connectors-tracking__consent-changes", Reader: Connectors,
@@ -165,6 +167,7 @@ var (
 			string(PersonErased),
 			string(PersonOrderApproved),
 			string(PersonOrderRefunded),
+			string(EnrolmentsChanged),
 		},
 	}
 )

@@ -42,6 +42,7 @@ func presentEnrolment(enrolment facts.Enrolment) *model.Enrolment {
 
 func presentEnrolmentReport(report facts.EnrolmentReport) *model.EnrolmentReport {
 	return &model.EnrolmentReport{
+		ID:          report.ID,
 		Source:      graph.Enum[model.EnrolmentSource](report.Source),
 		System:      graph.Optional(report.System),
 		ReportedAt:  report.ReportedAt,

@@ -19,6 +19,10 @@ const (
 	Lead     Kind = "lead"
 	Purchase Kind = "purchase"
 	Test     Kind = "test"
+	// Enrolment is one that no order reported. An order's is a Purchase.
+	Enrolment Kind = "enrolment"
+	// Stage is a step in the CRM of a lead that came from the platform's own form.
+	Stage Kind = "stage"
 )
 
 // Conversion is one event, in words that do not depend on the platform.
@@ -41,8 +45,14 @@ type Conversion struct {
 	// Clicks are by parameter, such as fbclid.
 	Clicks map[string]Click
 
-	// Sale is zero unless it is a Purchase.
+	// Sale is zero unless it is a Purchase or an Enrolment. An Enrolment that has no amount has no currency either.
 	Sale facts.Sale
+	// EnrolledBy is the source of an Enrolment, or of a Purchase that enrols, which a page's does not.
+	EnrolledBy facts.EnrolmentSource
+	// IsFromCheckout tells a checkout's order, which was made on the web, from an outside service's.
+	IsFromCheckout bool
+	// Stage is set for that kind alone.
+	Stage facts.LeadState
 }
 
 // Click is an ad platform's id for a click, and when it was first seen.

@@ -17,7 +17,7 @@ import (
 const maxContacts = 3
 
 // EventNames are Meta's and TikTok's. A test is a custom event, since Meta counts even one that carries a test code.
-var EventNames = map[Kind]string{Lead: "Lead", Purchase: "Purchase", Test: "CortexTest"}
+var EventNames = map[Kind]string{Lead: "Lead", Purchase: "Purchase", Enrolment: "Purchase", Test: "CortexTest"}
 
 // Hash returns SHA-256 in hexadecimal. It is empty for an empty value, whose digest would match everybody else's.
 func Hash(value string) string {
@@ -39,6 +39,16 @@ func HashBest(values []pii.Text, normalise func(string) string) []string {
 
 // NormaliseEmail returns an address as every platform hashes it.
 func NormaliseEmail(email string) string { return strings.ToLower(strings.TrimSpace(email)) }
+
+// NormaliseEmailForGoogle also removes the dots from a Gmail mailbox, as Google asks.
+func NormaliseEmailForGoogle(email string) string {
+	email = NormaliseEmail(email)
+	mailbox, domain, _ := strings.Cut(email, "@")
+	if domain == "gmail.com" || domain == "googlemail.com" {
+		return strings.ReplaceAll(mailbox, ".", "") + "@" + domain
+	}
+	return email
+}
 
 // TestCode returns code if the batch holds only tests, and otherwise "". The code marks a whole request, so one that
 // was left in the settings would otherwise take real conversions out of the reports.
@@ -86,15 +96,18 @@ func (c Conversion) Currency() string { return cmp.Or(c.Sale.Currency, "BRL") }
 
 // SaleData is Meta's custom_data and TikTok's properties.
 type SaleData struct {
-	Value    json.Number `json:"value"`
-	Currency string      `json:"currency"`
+	Value    json.Number `json:"value,omitempty"`
+	Currency string      `json:"currency,omitempty"`
 	OrderID  string      `json:"order_id,omitempty"`
 	Product  string      `json:"content_name,omitempty"`
 }
 
-// SaleData is zero unless the conversion is a purchase.
+// IsSale reports whether the conversion is a purchase or an enrolment, which the platforms are told of alike.
+func (c Conversion) IsSale() bool { return c.Kind == Purchase || c.Kind == Enrolment }
+
+// SaleData is zero unless the conversion is a sale.
 func (c Conversion) SaleData() SaleData {
-	if c.Kind != Purchase {
+	if !c.IsSale() {
 		return SaleData{}
 	}
 	return SaleData{Value: c.Value(), Currency: c.Currency(), OrderID: c.Sale.OrderID, Product: c.Sale.Product}

@@ -58,8 +58,22 @@ type Conversions struct {
 	MaxAge   time.Duration
 	// Needs is the consent without which the platform is sent nothing.
 	Needs facts.ConsentPart
-	// Send delivers the whole batch, or returns an *outbound.Error.
+	// Send delivers the whole batch, which is all of one kind, or returns an *outbound.Error.
 	Send func(ctx context.Context, account Account, batch []ads.Conversion) error
+
+	// HasStages is set if the platform is told how far the leads of Meta's forms get.
+	HasStages bool
+	// IsSetUp reports whether a connector's settings give a kind somewhere to go. Without it, they all do.
+	IsSetUp func(settings map[string]string, kind ads.Kind) bool
+	// Uploads is set if the platform says only later what became of a conversion. Send then gets only tests.
+	Uploads *Uploads
+}
+
+// Uploads is how to send to a platform that answers with a receipt. Its failures are of type *outbound.Error.
+type Uploads struct {
+	Upload func(ctx context.Context, account Account, conversion ads.Conversion) (receipt string, err error)
+	// Outcome fails if it could not ask. What the platform says against the conversion is in the result.
+	Outcome func(ctx context.Context, account Account, receipt string) (ads.Outcome, error)
 }
 
 // Page is the result of one poll.

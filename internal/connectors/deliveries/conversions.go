@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -22,6 +23,9 @@ import (
 // maxBatch keeps short the time between reading somebody's consent and sending their conversion.
 const maxBatch = 25
 
+// clickLifetime is for how long a platform takes one of its click ids.
+const clickLifetime = 90 * 24 * time.Hour
+
 // conversionSender sends conversions to an ad platform, each with only what package consent allows.
 type conversionSender struct {
 	destination
@@ -33,8 +37,10 @@ func (s conversionSender) batchSize() int { return min(s.platform.MaxBatch, maxB
 
 func (s conversionSender) send(ctx context.Context, batch []*Delivery) []error {
 	results := make([]error, len(batch))
-	var ready []ads.Conversion
-	var readyIndexes []int
+	// Each kind goes in a request of its own, because a platform may take each at another source.
+	ready := map[ads.Kind][]ads.Conversion{}
+	var kinds []ads.Kind
+	indexOf := map[ads.Kind][]int{}
 	for i, delivery := range batch {
 		if delivery.Kind == Test {
 			results[i] = s.sendTest(ctx, delivery)
@@ -46,11 +52,16 @@ func (s conversionSender) send(ctx context.Context, batch []*Delivery) []error {
 			continue
 		}
 		delivery.WasSent = true
-		ready = append(ready, conversion)
-		readyIndexes = append(readyIndexes, i)
+		if ready[conversion.Kind] == nil {
+			kinds = append(kinds, conversion.Kind)
+		}
+		ready[conversion.Kind] = append(ready[conversion.Kind], conversion)
+		indexOf[conversion.Kind] = append(indexOf[conversion.Kind], i)
 	}
-	for i, result := range s.sendOrSplit(ctx, ready) {
-		results[readyIndexes[i]] = result
+	for _, kind := range kinds {
+		for i, result := range s.sendOrSplit(ctx, ready[kind]) {
+			results[indexOf[kind][i]] = result
+		}
 	}
 	return results
 }
@@ -80,6 +91,10 @@ func mayBeOneEventsFault(err error) bool {
 }
 
 func (s conversionSender) prepare(ctx context.Context, delivery *Delivery) (ads.Conversion, error) {
+	if isSetUp := s.platform.IsSetUp; isSetUp != nil &&
+		!isSetUp(s.account.ForVendor.Settings, ads.Kind(delivery.Kind)) {
+		return ads.Conversion{}, errNotSetUp
+	}
 	if time.Since(delivery.OccurredAt) > s.platform.MaxAge {
 		return ads.Conversion{}, errTooOld
 	}
@@ -115,6 +130,12 @@ func (s conversionSender) prepare(ctx context.Context, delivery *Delivery) (ads.
 	}
 	conversion.URL = submission.URL
 	conversion.Campaign = submission.Campaign
+	if delivery.Kind == Stage {
+		return s.withStage(ctx, conversion, delivery, submission.PersonID)
+	}
+	if delivery.ReportID != uuid.Nil {
+		return s.withEnrolment(ctx, conversion, delivery, submission.PersonID)
+	}
 	return s.withPerson(ctx, conversion, submission.PersonID, consent.Full)
 }
 
@@ -139,7 +160,7 @@ func (s conversionSender) withBrowser(
 	conversion.Pseudonym = s.pseudonym(leadID)
 	if decision == consent.Full {
 		conversion.ForAds = true
-		conversion.Clicks = clicksUpTo(conversion.At, browser.Sessions)
+		conversion.Clicks = unexpired(clicksUpTo(conversion.At, browser.Sessions), time.Now())
 	}
 	return conversion, nil
 }
@@ -177,7 +198,7 @@ func (s conversionSender) withPerson(
 		return ads.Conversion{}, refusal(decision)
 	}
 	conversion.ForAds = true
-	conversion.Clicks = clicksUpTo(conversion.At, sessions)
+	conversion.Clicks = unexpired(clicksUpTo(conversion.At, sessions), time.Now())
 	conversion.Name = person.Name()
 	conversion.Emails = person.Values[pii.Email]
 	conversion.Phones = person.Values[pii.Phone]
@@ -207,5 +228,11 @@ func clicksUpTo(at time.Time, sessions []people.Session) map[string]ads.Click {
 			}
 		}
 	}
+	return clicks
+}
+
+// unexpired removes the clicks that the platforms no longer take.
+func unexpired(clicks map[string]ads.Click, now time.Time) map[string]ads.Click {
+	maps.DeleteFunc(clicks, func(_ string, click ads.Click) bool { return now.Sub(click.At) > clickLifetime })
 	return clicks
 }

@@ -22,3 +22,11 @@ func TestAConversionHasTheLastClicksBeforeItWithWhenEachWasFirstSeen(t *testing.
 	want := map[string]ads.Click{"fbclid": {ID: "last", At: day(3)}, "ttclid": {ID: "only", At: day(3)}}
 	require.Equal(t, want, clicksUpTo(day(5), sessions))
 }
+
+func TestAClickIsLeftOutAfterNinetyDays(t *testing.T) {
+	t.Parallel()
+	now := time.Date(2027, time.May, 1, 0, 0, 0, 0, time.UTC)
+	fresh := ads.Click{ID: "fresh", At: now.AddDate(0, 0, -90)}
+	clicks := map[string]ads.Click{"gclid": fresh, "fbclid": {ID: "stale", At: fresh.At.Add(-time.Second)}}
+	require.Equal(t, map[string]ads.Click{"gclid": fresh}, unexpired(clicks, now))
+}

@@ -5,6 +5,9 @@
 // (schedule.go). A delivery holds no personal data. Its person's data and consent are read each time that it is sent
 // (submissions.go and conversions.go), and package consent decides what an ad platform may have.
 //
+// An enrolment is a trigger too (enrolments.go), and converts once however many sources report it (converted.go).
+// So is each stage of a lead from Meta's forms (stages.go). Some platforms give their outcome later (uploads.go).
+//
 // A change to a person makes a delivery for each CRM that has them (updates.go and sendupdate.go).
 package deliveries
 
@@ -32,6 +35,8 @@ const (
 	Submission     Kind = "submission"
 	FormConversion Kind = "lead"
 	Purchase       Kind = "purchase"
+	Enrolment      Kind = "enrolment"
+	Stage          Kind = "stage"
 	Test           Kind = "test"
 
 	Correction = Kind(connector.Corrected)
@@ -66,6 +71,9 @@ type Delivery struct {
 	URL          string
 	Sale         facts.Sale `bun:"type:jsonb"`
 	IsImported   bool
+	// ReportID finds the enrolment of an Enrolment, or of an order's Purchase.
+	ReportID uuid.UUID `bun:",nullzero"`
+	Stage    facts.LeadState
 	// About is set for an update about a person, and only then.
 	About *About `bun:"type:jsonb,nullzero"`
 
@@ -74,6 +82,9 @@ type Delivery struct {
 	Reason   string
 	Detail   string
 	Attempts int
+	// Receipt and UploadedAt are set while a platform's outcome is awaited.
+	Receipt    string
+	UploadedAt time.Time `bun:",nullzero"`
 	// WasSent says that the destination may have it, whatever it answered.
 	WasSent       bool
 	TryingSince   time.Time `bun:",nullzero"`

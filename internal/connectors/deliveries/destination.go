@@ -20,7 +20,8 @@ const pseudonymBytes = 16
 // sender is one way of sending a connector's deliveries.
 type sender interface {
 	batchSize() int
-	// send returns what became of each delivery: nil, a [skipError], an [outbound.Error], or an error inside Cortex.
+	// send returns what became of each delivery: nil, a [skipError], a [waitError], an [outbound.Error], or an error
+	// inside Cortex.
 	send(ctx context.Context, batch []*Delivery) []error
 }
 
@@ -41,7 +42,11 @@ func (d destination) sender() (sender, error) {
 	case d.account.Vendor.CRM != nil:
 		return crmSender{destination: d, crm: d.account.Vendor.CRM}, nil
 	case d.account.Vendor.Conversions != nil:
-		return conversionSender{destination: d, platform: d.account.Vendor.Conversions}, nil
+		conversions := conversionSender{destination: d, platform: d.account.Vendor.Conversions}
+		if conversions.platform.Uploads != nil {
+			return uploadSender{conversions}, nil
+		}
+		return conversions, nil
 	default:
 		return nil, fmt.Errorf("this release cannot send to connector %s", d.account.ID)
 	}

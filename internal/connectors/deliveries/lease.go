@@ -121,7 +121,7 @@ func (l lease) renew(ctx context.Context, attempts []any) error {
 
 // release stores what became of a delivery, and ends its lease. It changes nothing if another replica has taken over.
 func release(ctx context.Context, tx *postgres.Tx, delivery *Delivery) error {
-	if delivery.Reason == string(errNoConsent) {
+	if delivery.Reason == string(errNoConsent) || delivery.Reason == string(errCancelled) {
 		if err := retryIfReconsidered(ctx, tx, delivery); err != nil {
 			return err
 		}
@@ -129,6 +129,7 @@ func release(ctx context.Context, tx *postgres.Tx, delivery *Delivery) error {
 	delivery.LeasedUntil = time.Time{}
 	_, err := tx.NewUpdate().Model(delivery).
 		Column("status", "reason", "detail", "was_sent", "next_attempt_at", "leased_until", "updated_at").
+		Column("receipt", "uploaded_at").
 		WherePK().Where("attempts = ?", delivery.Attempts).
 		Exec(ctx)
 	if err != nil {
@@ -137,8 +138,8 @@ func release(ctx context.Context, tx *postgres.Tx, delivery *Delivery) error {
 	return nil
 }
 
-// retryIfReconsidered keeps a delivery pending if [Queue.reconsider] made it due again during its attempt,
-// because the consent that the attempt read may then be out of date.
+// retryIfReconsidered keeps a delivery pending if [Queue.reconsider] or [Queue.reviveEnrolment] made it due again during
+// its attempt, because the consent or the cancellation that the attempt read may then be out of date.
 func retryIfReconsidered(ctx context.Context, tx *postgres.Tx, delivery *Delivery) error {
 	var due time.Time
 	err := tx.NewRaw(`SELECT next_attempt_at FROM deliveries WHERE id = ? FOR NO KEY UPDATE`, delivery.ID).

@@ -11,6 +11,7 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/platform/words"
 	"cortex/internal/shared/erasure"
 )
 
@@ -45,6 +46,7 @@ func (q Queue) applyApproval(ctx context.Context, event broker.Event[facts.Order
 		IsPurchase:   true,
 		SubmissionID: order.SubmissionID,
 		OrderKey:     orderKey,
+		ReportID:     facts.ReportID(facts.FromOrder, order.System, words.Clean(order.OrderID)),
 		Sale:         order.Sale,
 		OccurredAt:   cmp.Or(order.At, event.Time),
 		PublishedAt:  event.Time,

@@ -34,6 +34,7 @@ func (q Queue) Milestones() []broker.Handler {
 	return []broker.Handler{
 		broker.HandleBatches(q.applySubmissions, facts.SubmissionIdentified),
 		broker.Handle(q.applyPagePurchase, facts.BrowserPurchase),
+		broker.Handle(q.applyStages, facts.StagesReached),
 	}
 }
 
@@ -58,6 +59,9 @@ func (q Queue) applySubmissions(ctx context.Context, tenant uuid.UUID, events []
 			}
 			milestones = append(milestones, milestone)
 			triggers = append(triggers, q.submissionTrigger(event))
+			if milestone.Channel == facts.MetaForm {
+				triggers = append(triggers, q.firstStageTrigger(event))
+			}
 			if milestone.IsCompleted {
 				completedLeads[milestone.SubmissionID] = milestone.LeadID
 			}

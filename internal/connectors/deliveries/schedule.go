@@ -32,9 +32,20 @@ const (
 
 	errTooOld           skipError = "too_old"
 	errRefunded         skipError = "refunded"
+	errCancelled        skipError = "cancelled"
+	errAlreadyConverted skipError = "already_converted"
+	errNotSetUp         skipError = "not_set_up"
 	errUpdatesOff       skipError = "updates_off"
 	errConnectorDeleted skipError = "connector_deleted"
 )
+
+// waitError keeps a delivery pending for a time of its own, and does not hold up the connector's others.
+type waitError struct {
+	reason, detail string
+	wait           time.Duration
+}
+
+func (w waitError) Error() string { return w.reason }
 
 var errNotIdentified = &outbound.Error{Code: string(consent.NotIdentifiedYet), Temporary: true}
 
@@ -50,6 +61,14 @@ func (d *Delivery) applyResult(result error, now time.Time) (pause time.Duration
 	if rule, isSkip := errors.AsType[skipError](result); isSkip {
 		d.Status = Skipped
 		d.Reason = string(rule)
+		return 0
+	}
+
+	if waiting, isWait := errors.AsType[waitError](result); isWait {
+		d.Status = Pending
+		d.Reason = waiting.reason
+		d.Detail = waiting.detail
+		d.NextAttemptAt = now.Add(waiting.wait)
 		return 0
 	}
 

@@ -22,8 +22,9 @@ import (
 // catchUpBatch is how many missed triggers become deliveries in one statement.
 const catchUpBatch = 1000
 
-// trigger is a submission or a purchase, which causes deliveries. It is kept for some days, because the settings of
-// a destination that was made before it may reach this service after it. Its table is named occasions.
+// trigger is a submission, a purchase, an enrolment or a stage, which causes deliveries. It is kept for some days,
+// because the settings of a destination that was made before it may reach this service after it. Its table is named
+// occasions.
 type trigger struct {
 	bun.BaseModel `bun:"occasions,alias:occasion"`
 
@@ -32,6 +33,8 @@ type trigger struct {
 	SubmissionID uuid.UUID `bun:",nullzero"`
 	LeadID       uuid.UUID `bun:",nullzero"`
 	OrderKey     uuid.UUID `bun:",nullzero"`
+	ReportID     uuid.UUID `bun:",nullzero"`
+	Stage        facts.LeadState
 	IsPurchase   bool
 	Channel      facts.Channel
 	URL          string
@@ -43,18 +46,33 @@ type trigger struct {
 
 // kindFor returns the kind of delivery that a vendor gets, or "" if it gets none. A CRM gets every submission
 // that was not born in a CRM.
-// Only a form is a lead conversion: a message, a purchase's buyer and a row of an old list are not.
 func (t trigger) kindFor(vendor connector.Vendor) Kind {
-	isForm := t.Channel == facts.Web || t.Channel == facts.Webhook
+	kind := t.kind()
 	switch {
-	case vendor.CRM != nil && !t.IsPurchase && t.Channel != facts.CRM:
+	case vendor.CRM != nil && kind == Submission && t.Channel != facts.CRM:
 		return Submission
-	case vendor.Conversions != nil && t.IsPurchase:
-		return Purchase
-	case vendor.Conversions != nil && isForm:
+	case vendor.Conversions == nil, kind == Stage && !vendor.Conversions.HasStages:
+		return ""
+	case kind != Submission:
+		return kind
+	case t.Channel == facts.Web, t.Channel == facts.Webhook:
+		// Only the tenant's own form is a lead conversion. A platform has already counted a lead of its own forms.
 		return FormConversion
 	default:
 		return ""
+	}
+}
+
+func (t trigger) kind() Kind {
+	switch {
+	case t.IsPurchase:
+		return Purchase
+	case t.ReportID != uuid.Nil:
+		return Enrolment
+	case t.Stage != "":
+		return Stage
+	default:
+		return Submission
 	}
 }
 
@@ -123,7 +141,7 @@ func (q Queue) deliveriesFor(to configcopy.Whole[facts.Connector], triggers ...t
 			continue
 		}
 		all = append(all, Delivery{
-			ID:           uuid.UUID(q.Hasher.Hash(to.TenantID, "delivery", to.ID.String()+cause.ID.String())),
+			ID:           q.deliveryID(to.TenantID, to.ID, cause.ID),
 			TenantID:     to.TenantID,
 			ConnectorID:  to.ID,
 			Kind:         kind,
@@ -132,12 +150,18 @@ func (q Queue) deliveriesFor(to configcopy.Whole[facts.Connector], triggers ...t
 			SubmissionID: cause.SubmissionID,
 			LeadID:       cause.LeadID,
 			OrderKey:     cause.OrderKey,
+			ReportID:     cause.ReportID,
+			Stage:        cause.Stage,
 			OccurredAt:   cause.OccurredAt,
 			URL:          cause.URL,
 			Sale:         cause.Sale,
 		})
 	}
 	return all
+}
+
+func (q Queue) deliveryID(tenant, connectorID, triggerID uuid.UUID) uuid.UUID {
+	return uuid.UUID(q.Hasher.Hash(tenant, "delivery", connectorID.String()+triggerID.String()))
 }
 
 func (q Queue) enqueue(ctx context.Context, tx *postgres.Tx, all []Delivery) error {

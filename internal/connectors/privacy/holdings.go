@@ -27,6 +27,7 @@ var holdings = erasure.Places{
 	{Table: "capture_inbox", Where: `submission_id = ANY (?submissions)`},
 	{Table: "arrivals", Where: `submission_id = ANY (?submissions)`},
 	{Table: "sent_submissions", Where: `submission_id = ANY (?submissions)`},
+	{Table: "converted_reports", Where: `submission_id = ANY (?submissions)`},
 	{Table: "cards", Where: `submission_id = ANY (?submissions)`},
 	{Table: "senders", Where: `submission_id = ANY (?submissions)`},
 }

@@ -7,6 +7,7 @@ import (
 	"cortex/internal/connectors/vendors/bitrix24"
 	"cortex/internal/connectors/vendors/crm"
 	"cortex/internal/connectors/vendors/ga4"
+	"cortex/internal/connectors/vendors/googleads"
 	"cortex/internal/connectors/vendors/hotmart"
 	"cortex/internal/connectors/vendors/kiwify"
 	"cortex/internal/connectors/vendors/meta"
@@ -26,6 +27,7 @@ var All = connector.Table{
 	bitrix24.Vendor,
 	crm.Vendor,
 	meta.Vendor,
+	googleads.Vendor,
 	tiktok.Vendor,
 	ga4.Vendor,
 }

@@ -21,7 +21,7 @@ func Enrol(
 		return nil, err
 	}
 	_, err = Add(ctx, e, request.PersonID, fold.Report{
-		ID:         fold.ReportID(facts.FromOperator, request.RequestID.String()),
+		ID:         facts.ReportID(facts.FromOperator, request.RequestID.String()),
 		Source:     facts.FromOperator,
 		System:     request.System,
 		OccurredAt: request.EnrolledAt,

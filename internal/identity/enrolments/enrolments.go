@@ -24,7 +24,7 @@ const DefaultSystem = "academic"
 // report's texts and amount, and gives at least these:
 //
 //	enrolments.Add(ctx, editor, person, fold.Report{
-//		ID:         fold.ReportID(facts.FromSpreadsheet, person.String(), externalID, product, day),
+//		ID:         facts.ReportID(facts.FromSpreadsheet, person.String(), externalID, product, day),
 //		Source:     facts.FromSpreadsheet,
 //		OccurredAt: noonOfThatDayInTheTenantsZone,
 //	})

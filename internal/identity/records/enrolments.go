@@ -20,7 +20,7 @@ import (
 // reportOrder stores an order that has its submission as a report of an enrolment, or its refund as a cancellation.
 func reportOrder(ctx context.Context, e *people.Editor, order facts.Order, isRefund bool) error {
 	report := fold.Report{
-		ID:           fold.ReportID(facts.FromOrder, order.System, words.Clean(order.OrderID)),
+		ID:           facts.ReportID(facts.FromOrder, order.System, words.Clean(order.OrderID)),
 		SubmissionID: order.SubmissionID,
 		Source:       facts.FromOrder,
 		System:       order.System,
@@ -87,7 +87,7 @@ func reportCard(ctx context.Context, e *people.Editor, card facts.CardEnrolment)
 		}
 	}
 	return enrolments.Store(ctx, e, fold.Report{
-		ID:           fold.ReportID(facts.FromCRM, card.NamespaceOrSystem(), card.Card),
+		ID:           facts.ReportID(facts.FromCRM, card.NamespaceOrSystem(), card.Card),
 		SubmissionID: card.SubmissionID,
 		Source:       facts.FromCRM,
 		System:       card.System,
@@ -110,7 +110,7 @@ func (r Recorder) RecordOutsideEnrolment(
 	at := given.At.UTC().Format(time.RFC3339Nano)
 	key := []string{event.Type, given.System, given.PersonID.String(), given.ExternalID, given.Product, at}
 	report := fold.Report{
-		ID:             fold.ReportID(facts.FromService, key...),
+		ID:             facts.ReportID(facts.FromService, key...),
 		Source:         facts.FromService,
 		System:         given.System,
 		OccurredAt:     given.At,

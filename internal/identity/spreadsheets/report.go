@@ -18,9 +18,10 @@ const halfDay = 12 * time.Hour
 // has said the same, so an old file never undoes a cancellation, whoever has been merged since.
 func reportOf(row Row, earlier []fold.Report) (report fold.Report, isNew bool) {
 	report = fold.Report{
-		ID:             fold.ReportID(facts.FromSpreadsheet, row.ImportID.String(), strconv.Itoa(row.Number)),
+		ID:             facts.ReportID(facts.FromSpreadsheet, row.ImportID.String(), strconv.Itoa(row.Number)),
 		Source:         facts.FromSpreadsheet,
 		OccurredAt:     row.occurredAt(),
+		IsUndated:      row.Noon.IsZero(),
 		Product:        row.Product,
 		ExternalID:     knownSpelling(row.ExternalID, earlier),
 		IsCancellation: row.IsCancelled,

@@ -163,5 +163,5 @@ func refreshStage(ctx context.Context, tx *postgres.Tx, out *outbox.Outbox, card
 	if err != nil {
 		return fmt.Errorf("update the card's stage: %w", err)
 	}
-	return announceEnrolment(ctx, tx, out, card)
+	return announce(ctx, tx, out, card)
 }

@@ -54,13 +54,19 @@ const selectHistories = `
 	FROM crm_cards c
 	WHERE `
 
-// announceEnrolment tells identity if a card has entered or left the lanes that enrol. The caller has locked the card.
-func announceEnrolment(ctx context.Context, tx *postgres.Tx, out *outbox.Outbox, card facts.CardRef) error {
+// announce tells the connectors of an ad's lead whose card has moved, and identity if the card has entered or left the
+// lanes that enrol. The caller has locked the card.
+func announce(ctx context.Context, tx *postgres.Tx, out *outbox.Outbox, card facts.CardRef) error {
 	var histories []cardHistory
 	err := tx.NewRaw(selectHistories+`namespace = ? AND card = ?`, card.NamespaceOrSystem(), card.Card).
 		Scan(ctx, &histories)
 	if err != nil {
 		return fmt.Errorf("load the card's history: %w", err)
+	}
+	for _, history := range histories {
+		if err := announceStages(ctx, tx, out, history); err != nil {
+			return err
+		}
 	}
 	changed, err := updateStays(ctx, tx, histories)
 	if err != nil || len(changed) == 0 {

@@ -432,7 +432,9 @@ type Delivery {
   Why it was skipped, or why its last attempt failed: ` + "`" + `no_consent` + "`" + `, ` + "`" + `shared_browser` + "`" + `, ` + "`" + `erased` + "`" + `, ` + "`" + `too_old` + "`" + `, ` + "`" + `refunded` + "`" + `,
   ` + "`" + `connector_deleted` + "`" + `, ` + "`" + `nothing_to_match` + "`" + `, ` + "`" + `not_identified_yet` + "`" + `, ` + "`" + `cortex_unavailable` + "`" + `, ` + "`" + `http_status` + "`" + `, ` + "`" + `timeout` + "`" + `,
   ` + "`" + `unreachable` + "`" + `, ` + "`" + `private_address` + "`" + `, ` + "`" + `needs_https` + "`" + `, ` + "`" + `bad_address` + "`" + `, ` + "`" + `unauthorized` + "`" + `, ` + "`" + `rate_limited` + "`" + `, ` + "`" + `platform_error` + "`" + `,
-  ` + "`" + `updates_off` + "`" + `, ` + "`" + `consent_unchanged` + "`" + `, ` + "`" + `awaiting_outcome` + "`" + `, or one of ` + "`" + `ConnectorCheck.reason` + "`" + `.
+  ` + "`" + `updates_off` + "`" + `, ` + "`" + `consent_unchanged` + "`" + `, ` + "`" + `awaiting_outcome` + "`" + `, ` + "`" + `cancelled` + "`" + `, ` + "`" + `already_converted` + "`" + `, ` + "`" + `not_set_up` + "`" + `,
+  ` + "`" + `no_ad_click` + "`" + `, ` + "`" + `processing` + "`" + `, ` + "`" + `click_too_recent` + "`" + `, ` + "`" + `platform_interrupted` + "`" + `, ` + "`" + `no_outcome` + "`" + `, ` + "`" + `token_revoked` + "`" + `,
+  or one of ` + "`" + `ConnectorCheck.reason` + "`" + `.
   """
   reason: String
   "The other side's status or error code."
@@ -449,6 +451,10 @@ enum DeliveryKind {
   SUBMISSION
   LEAD
   PURCHASE
+  "An enrolment that no order reported."
+  ENROLMENT
+  "A stage that a lead from one of Meta's forms has reached."
+  STAGE
   TEST
   "This and the rest tell a CRM of a change to a person."
   CORRECTION

@@ -67,7 +67,9 @@ type Delivery struct {
 	// Why it was skipped, or why its last attempt failed: `no_consent`, `shared_browser`, `erased`, `too_old`, `refunded`,
 	// `connector_deleted`, `nothing_to_match`, `not_identified_yet`, `cortex_unavailable`, `http_status`, `timeout`,
 	// `unreachable`, `private_address`, `needs_https`, `bad_address`, `unauthorized`, `rate_limited`, `platform_error`,
-	// `updates_off`, `consent_unchanged`, `awaiting_outcome`, or one of `ConnectorCheck.reason`.
+	// `updates_off`, `consent_unchanged`, `awaiting_outcome`, `cancelled`, `already_converted`, `not_set_up`,
+	// `no_ad_click`, `processing`, `click_too_recent`, `platform_interrupted`, `no_outcome`, `token_revoked`,
+	// or one of `ConnectorCheck.reason`.
 	Reason *string `json:"reason,omitempty"`
 	// The other side's status or error code.
 	Detail    *string   `json:"detail,omitempty"`
@@ -328,7 +330,11 @@ const (
 	DeliveryKindSubmission DeliveryKind = "SUBMISSION"
 	DeliveryKindLead       DeliveryKind = "LEAD"
 	DeliveryKindPurchase   DeliveryKind = "PURCHASE"
-	DeliveryKindTest       DeliveryKind = "TEST"
+	// An enrolment that no order reported.
+	DeliveryKindEnrolment DeliveryKind = "ENROLMENT"
+	// A stage that a lead from one of Meta's forms has reached.
+	DeliveryKindStage DeliveryKind = "STAGE"
+	DeliveryKindTest  DeliveryKind = "TEST"
 	// This and the rest tell a CRM of a change to a person.
 	DeliveryKindCorrection DeliveryKind = "CORRECTION"
 	DeliveryKindMerge      DeliveryKind = "MERGE"
@@ -340,6 +346,8 @@ var AllDeliveryKind = []DeliveryKind{
 	DeliveryKindSubmission,
 	DeliveryKindLead,
 	DeliveryKindPurchase,
+	DeliveryKindEnrolment,
+	DeliveryKindStage,
 	DeliveryKindTest,
 	DeliveryKindCorrection,
 	DeliveryKindMerge,
@@ -349,7 +357,7 @@ var AllDeliveryKind = []DeliveryKind{
 
 func (e DeliveryKind) IsValid() bool {
 	switch e {
-	case DeliveryKindSubmission, DeliveryKindLead, DeliveryKindPurchase, DeliveryKindTest, DeliveryKindCorrection, DeliveryKindMerge, DeliveryKindWithdrawal, DeliveryKindErasure:
+	case DeliveryKindSubmission, DeliveryKindLead, DeliveryKindPurchase, DeliveryKindEnrolment, DeliveryKindStage, DeliveryKindTest, DeliveryKindCorrection, DeliveryKindMerge, DeliveryKindWithdrawal, DeliveryKindErasure:
 		return true
 	}
 	return false

@@ -411,6 +411,8 @@ type Enrolment {
 }
 
 type EnrolmentReport {
+  "It never changes, even in a merge."
+  id: ID!
   source: EnrolmentSource!
   "The short name of the checkout, the CRM or the outside system."
   system: String
@@ -1168,6 +1170,8 @@ func (ec *executionContext) childFields_Enrolment(ctx context.Context, field gra
 
 func (ec *executionContext) childFields_EnrolmentReport(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
+	case "id":
+		return ec.fieldContext_EnrolmentReport_id(ctx, field)
 	case "source":
 		return ec.fieldContext_EnrolmentReport_source(ctx, field)
 	case "system":
@@ -3384,6 +3388,29 @@ func (ec *executionContext) fieldContext_Enrolment_reports(_ context.Context, fi
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _EnrolmentReport_id(ctx context.Context, field graphql.CollectedField, obj *model.EnrolmentReport) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_EnrolmentReport_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v uuid.UUID) graphql.Marshaler {
+			return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_EnrolmentReport_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("EnrolmentReport", field, false, false, "ID")
 }
 
 func (ec *executionContext) _EnrolmentReport_source(ctx context.Context, field graphql.CollectedField, obj *model.EnrolmentReport) (ret graphql.Marshaler) {
@@ -10220,6 +10247,11 @@ func (ec *executionContext) _EnrolmentReport(ctx context.Context, sel ast.Select
 		switch field.Name {
 		case "__typename":
 			out.Values[i] = graphql.MarshalString("EnrolmentReport")
+		case "id":
+			out.Values[i] = ec._EnrolmentReport_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "source":
 			out.Values[i] = ec._EnrolmentReport_source(ctx, field, obj)
 			if out.Values[i] == graphql.Null {

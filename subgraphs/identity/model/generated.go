@@ -97,6 +97,8 @@ type Enrolment struct {
 }
 
 type EnrolmentReport struct {
+	// It never changes, even in a merge.
+	ID     uuid.UUID       `json:"id"`
 	Source EnrolmentSource `json:"source"`
 	// The short name of the checkout, the CRM or the outside system.
 	System     *string   `json:"system,omitempty"`

@@ -881,6 +881,7 @@ enum ConnectorKind {
   BITRIX24
   CRM
   META
+  GOOGLE_ADS
   TIKTOK
   GA4
 }

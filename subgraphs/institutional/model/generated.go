@@ -719,15 +719,16 @@ func (e ConnectorControl) MarshalJSON() ([]byte, error) {
 type ConnectorKind string
 
 const (
-	ConnectorKindWhatsapp ConnectorKind = "WHATSAPP"
-	ConnectorKindHotmart  ConnectorKind = "HOTMART"
-	ConnectorKindKiwify   ConnectorKind = "KIWIFY"
-	ConnectorKindTicto    ConnectorKind = "TICTO"
-	ConnectorKindBitrix24 ConnectorKind = "BITRIX24"
-	ConnectorKindCrm      ConnectorKind = "CRM"
-	ConnectorKindMeta     ConnectorKind = "META"
-	ConnectorKindTiktok   ConnectorKind = "TIKTOK"
-	ConnectorKindGa4      ConnectorKind = "GA4"
+	ConnectorKindWhatsapp  ConnectorKind = "WHATSAPP"
+	ConnectorKindHotmart   ConnectorKind = "HOTMART"
+	ConnectorKindKiwify    ConnectorKind = "KIWIFY"
+	ConnectorKindTicto     ConnectorKind = "TICTO"
+	ConnectorKindBitrix24  ConnectorKind = "BITRIX24"
+	ConnectorKindCrm       ConnectorKind = "CRM"
+	ConnectorKindMeta      ConnectorKind = "META"
+	ConnectorKindGoogleAds ConnectorKind = "GOOGLE_ADS"
+	ConnectorKindTiktok    ConnectorKind = "TIKTOK"
+	ConnectorKindGa4       ConnectorKind = "GA4"
 )
 
 var AllConnectorKind = []ConnectorKind{
@@ -738,13 +739,14 @@ var AllConnectorKind = []ConnectorKind{
 	ConnectorKindBitrix24,
 	ConnectorKindCrm,
 	ConnectorKindMeta,
+	ConnectorKindGoogleAds,
 	ConnectorKindTiktok,
 	ConnectorKindGa4,
 }
 
 func (e ConnectorKind) IsValid() bool {
 	switch e {
-	case ConnectorKindWhatsapp, ConnectorKindHotmart, ConnectorKindKiwify, ConnectorKindTicto, ConnectorKindBitrix24, ConnectorKindCrm, ConnectorKindMeta, ConnectorKindTiktok, ConnectorKindGa4:
+	case ConnectorKindWhatsapp, ConnectorKindHotmart, ConnectorKindKiwify, ConnectorKindTicto, ConnectorKindBitrix24, ConnectorKindCrm, ConnectorKindMeta, ConnectorKindGoogleAds, ConnectorKindTiktok, ConnectorKindGa4:
 		return true
 	}
 	return false

@@ -28,7 +28,8 @@ var (
 		"system_generated",
 		"website",
 	}
-	metaClick = regexp.MustCompile(`^fb\.[0-2]\.\d{13}\.\S+$`)
+	metaLeadID = regexp.MustCompile(`^\d{15,17}$`)
+	metaClick  = regexp.MustCompile(`^fb\.[0-2]\.\d{13}\.\S+$`)
 )
 
 // Meta starts a Conversions API, which refuses a whole batch for one bad event.
@@ -80,7 +81,7 @@ func metaFlaw(event gjson.Result) string {
 		return "action_source is unknown"
 	case source == "website" && (user.Get("client_user_agent").Str == "" || event.Get("event_source_url").Str == ""):
 		return "a website event needs a user agent and a URL"
-	case !slices.ContainsFunc([]string{"em", "ph", "external_id", "fbc", "fbp"}, userHas):
+	case !slices.ContainsFunc([]string{"em", "ph", "external_id", "fbc", "fbp", "lead_id"}, userHas):
 		return "user_data identifies nobody"
 	case !hashed(user, "em", "ph", "fn", "ln"):
 		return "user_data is not hashed"
@@ -88,6 +89,22 @@ func metaFlaw(event gjson.Result) string {
 		return "fbc is malformed"
 	case event.Get("event_name").Str == "Purchase" && !priced(event.Get("custom_data")):
 		return "a purchase needs a value and a currency"
+	}
+	return metaCRMFlaw(event)
+}
+
+// metaCRMFlaw has the rules of the CRM integration for Lead Ads.
+func metaCRMFlaw(event gjson.Result) string {
+	leadID, custom := event.Get("user_data.lead_id"), event.Get("custom_data")
+	switch {
+	case leadID.Exists() && !metaLeadID.MatchString(leadID.Raw):
+		return "lead_id is a number of 15 to 17 digits, and is not hashed"
+	case !custom.Get("event_source").Exists() && !custom.Get("lead_event_source").Exists():
+		return ""
+	case custom.Get("event_source").Str != "crm" || custom.Get("lead_event_source").Str == "":
+		return "a CRM event needs event_source=crm and a lead_event_source"
+	case event.Get("action_source").Str != "system_generated":
+		return "a CRM event is system_generated"
 	}
 	return ""
 }

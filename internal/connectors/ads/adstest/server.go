@@ -3,6 +3,7 @@
 package adstest
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"net/http"
@@ -60,6 +61,7 @@ func start(t testing.TB, settings, secrets map[string]string, routes map[string]
 func (s *Server) serve(w http.ResponseWriter, r *http.Request, judge rules) {
 	var body gjson.Result
 	raw, _ := io.ReadAll(r.Body) // A body that was cut short is not valid JSON.
+	r.Body = io.NopCloser(bytes.NewReader(raw))
 	if gjson.ValidBytes(raw) && r.Header.Get("Content-Type") == "application/json" {
 		body = gjson.ParseBytes(raw)
 	}

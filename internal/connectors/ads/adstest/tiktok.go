@@ -10,12 +10,14 @@ import (
 )
 
 const (
-	tikTokPixel  = "CSTANDIN0PIXEL000000"
-	tikTokAccess = "tiktok-stand-in"
+	tikTokPixel = "CSTANDIN0PIXEL000000"
+	// TikTokOfflineSet is the account's offline event set, which its Settings leave out.
+	TikTokOfflineSet = "7654321098765432109"
+	tikTokAccess     = "tiktok-stand-in"
 )
 
 // TikTok starts an Events API, which answers HTTP 200 and puts its refusals in the body.
-// An accepted event has its request's test_event_code merged in.
+// An accepted event has its request's test_event_code and event_source merged in.
 func TikTok(t testing.TB) *Server {
 	t.Helper()
 	return start(t, map[string]string{"pixel_id": tikTokPixel}, map[string]string{"access_token": tikTokAccess},
@@ -31,12 +33,13 @@ func tikTokRules(r *http.Request, body gjson.Result) verdict {
 		}
 	}
 	events := body.Get("data").Array()
+	sourceID, isSource := map[string]string{"web": tikTokPixel, "offline": TikTokOfflineSet}[body.Get("event_source").Str]
 	switch {
 	case r.Header.Get("Access-Token") == "":
 		return answer(40104, "the token is missing")
 	case r.Header.Get("Access-Token") != tikTokAccess:
 		return answer(40105, "the token is not valid")
-	case body.Get("event_source").Str != "web" || body.Get("event_source_id").Str != tikTokPixel:
+	case !isSource || body.Get("event_source_id").Str != sourceID:
 		return answer(40001, "the token is not for this event source")
 	case len(events) == 0 || len(events) > 1000:
 		return answer(40002, "data takes 1 to 1000 events")
@@ -45,7 +48,7 @@ func tikTokRules(r *http.Request, body gjson.Result) verdict {
 		if flaw := tikTokFlaw(event); flaw != "" {
 			return answer(40002, flaw)
 		}
-		events[i] = merged(event, body, "test_event_code")
+		events[i] = merged(event, body, "test_event_code", "event_source")
 	}
 	return answer(0, "OK", events...)
 }

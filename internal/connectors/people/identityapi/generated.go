@@ -91,6 +91,101 @@ var AllConsentState = []ConsentState{
 	ConsentStateAbsent,
 }
 
+type EnrolmentSource string
+
+const (
+	// A checkout's or an outside service's order.
+	EnrolmentSourceOrder EnrolmentSource = "ORDER"
+	// A card in a lane that is mapped to `ENROLLED`.
+	EnrolmentSourceCrm EnrolmentSource = "CRM"
+	// `enrolPerson` or `cancelEnrolment`, from an operator or a service account.
+	EnrolmentSourceOperator    EnrolmentSource = "OPERATOR"
+	EnrolmentSourceSpreadsheet EnrolmentSource = "SPREADSHEET"
+	// An outside service's fact.
+	EnrolmentSourceService EnrolmentSource = "SERVICE"
+)
+
+var AllEnrolmentSource = []EnrolmentSource{
+	EnrolmentSourceOrder,
+	EnrolmentSourceCrm,
+	EnrolmentSourceOperator,
+	EnrolmentSourceSpreadsheet,
+	EnrolmentSourceService,
+}
+
+// GetEnrolmentsPerson includes the requested fields of the GraphQL type Person.
+type GetEnrolmentsPerson struct {
+	// Oldest first, cancelled ones too.
+	Enrolments []GetEnrolmentsPersonEnrolmentsEnrolment `json:"enrolments"`
+}
+
+// GetEnrolments returns GetEnrolmentsPerson.Enrolments, and is useful for accessing the field via an interface.
+func (v *GetEnrolmentsPerson) GetEnrolments() []GetEnrolmentsPersonEnrolmentsEnrolment {
+	return v.Enrolments
+}
+
+// GetEnrolmentsPersonEnrolmentsEnrolment includes the requested fields of the GraphQL type Enrolment.
+// The GraphQL type's documentation follows.
+//
+// What one or more sources have reported. They are one enrolment unless they name different products or outside ids.
+type GetEnrolmentsPersonEnrolmentsEnrolment struct {
+	EnrolledAt time.Time `json:"enrolledAt"`
+	Product    string    `json:"product"`
+	Amount     string    `json:"amount"`
+	// The amount's ISO 4217 code. Only `BRL` counts as revenue.
+	Currency string `json:"currency"`
+	// `ORDER` for a refund, and `CRM` for a card that left its lane.
+	CancelledBy EnrolmentSource `json:"cancelledBy"`
+	// In the order in which their sources made them.
+	Reports []GetEnrolmentsPersonEnrolmentsEnrolmentReportsEnrolmentReport `json:"reports"`
+}
+
+// GetEnrolledAt returns GetEnrolmentsPersonEnrolmentsEnrolment.EnrolledAt, and is useful for accessing the field via an interface.
+func (v *GetEnrolmentsPersonEnrolmentsEnrolment) GetEnrolledAt() time.Time { return v.EnrolledAt }
+
+// GetProduct returns GetEnrolmentsPersonEnrolmentsEnrolment.Product, and is useful for accessing the field via an interface.
+func (v *GetEnrolmentsPersonEnrolmentsEnrolment) GetProduct() string { return v.Product }
+
+// GetAmount returns GetEnrolmentsPersonEnrolmentsEnrolment.Amount, and is useful for accessing the field via an interface.
+func (v *GetEnrolmentsPersonEnrolmentsEnrolment) GetAmount() string { return v.Amount }
+
+// GetCurrency returns GetEnrolmentsPersonEnrolmentsEnrolment.Currency, and is useful for accessing the field via an interface.
+func (v *GetEnrolmentsPersonEnrolmentsEnrolment) GetCurrency() string { return v.Currency }
+
+// GetCancelledBy returns GetEnrolmentsPersonEnrolmentsEnrolment.CancelledBy, and is useful for accessing the field via an interface.
+func (v *GetEnrolmentsPersonEnrolmentsEnrolment) GetCancelledBy() EnrolmentSource {
+	return v.CancelledBy
+}
+
+// GetReports returns GetEnrolmentsPersonEnrolmentsEnrolment.Reports, and is useful for accessing the field via an interface.
+func (v *GetEnrolmentsPersonEnrolmentsEnrolment) GetReports() []GetEnrolmentsPersonEnrolmentsEnrolmentReportsEnrolmentReport {
+	return v.Reports
+}
+
+// GetEnrolmentsPersonEnrolmentsEnrolmentReportsEnrolmentReport includes the requested fields of the GraphQL type EnrolmentReport.
+type GetEnrolmentsPersonEnrolmentsEnrolmentReportsEnrolmentReport struct {
+	// It never changes, even in a merge.
+	Id     uuid.UUID       `json:"id"`
+	Source EnrolmentSource `json:"source"`
+}
+
+// GetId returns GetEnrolmentsPersonEnrolmentsEnrolmentReportsEnrolmentReport.Id, and is useful for accessing the field via an interface.
+func (v *GetEnrolmentsPersonEnrolmentsEnrolmentReportsEnrolmentReport) GetId() uuid.UUID { return v.Id }
+
+// GetSource returns GetEnrolmentsPersonEnrolmentsEnrolmentReportsEnrolmentReport.Source, and is useful for accessing the field via an interface.
+func (v *GetEnrolmentsPersonEnrolmentsEnrolmentReportsEnrolmentReport) GetSource() EnrolmentSource {
+	return v.Source
+}
+
+// GetEnrolmentsResponse is returned by GetEnrolments on success.
+type GetEnrolmentsResponse struct {
+	// An absorbed id gives the survivor.
+	Person GetEnrolmentsPerson `json:"person"`
+}
+
+// GetPerson returns GetEnrolmentsResponse.Person, and is useful for accessing the field via an interface.
+func (v *GetEnrolmentsResponse) GetPerson() GetEnrolmentsPerson { return v.Person }
+
 // GetStatusPerson includes the requested fields of the GraphQL type Person.
 type GetStatusPerson struct {
 	// `ENROLLED` while one of `enrolments` stands.
@@ -201,6 +296,14 @@ func (v *RevealPersonRevealPersonPersonDetails) GetAdsConsentState() ConsentStat
 // GetAttributes returns RevealPersonRevealPersonPersonDetails.Attributes, and is useful for accessing the field via an interface.
 func (v *RevealPersonRevealPersonPersonDetails) GetAttributes() []Attribute { return v.Attributes }
 
+// __GetEnrolmentsInput is used internally by genqlient
+type __GetEnrolmentsInput struct {
+	Id uuid.UUID `json:"id"`
+}
+
+// GetId returns __GetEnrolmentsInput.Id, and is useful for accessing the field via an interface.
+func (v *__GetEnrolmentsInput) GetId() uuid.UUID { return v.Id }
+
 // __GetStatusInput is used internally by genqlient
 type __GetStatusInput struct {
 	Id uuid.UUID `json:"id"`
@@ -220,6 +323,50 @@ func (v *__RevealPersonInput) GetId() uuid.UUID { return v.Id }
 
 // GetPurpose returns __RevealPersonInput.Purpose, and is useful for accessing the field via an interface.
 func (v *__RevealPersonInput) GetPurpose() Purpose { return v.Purpose }
+
+// The query executed by GetEnrolments.
+const GetEnrolments_Operation = `
+query GetEnrolments ($id: ID!) {
+	person(id: $id) {
+		enrolments {
+			enrolledAt
+			product
+			amount
+			currency
+			cancelledBy
+			reports {
+				id
+				source
+			}
+		}
+	}
+}
+`
+
+func GetEnrolments(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id uuid.UUID,
+) (data_ *GetEnrolmentsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "GetEnrolments",
+		Query:  GetEnrolments_Operation,
+		Variables: &__GetEnrolmentsInput{
+			Id: id,
+		},
+	}
+
+	data_ = &GetEnrolmentsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
 
 // The query executed by GetStatus.
 const GetStatus_Operation = `

@@ -6,6 +6,8 @@ operations: [queries.graphql]
 generated: generated.go
 package: identityapi
 bindings:
+  Decimal:
+    type: string
   ID:
     type: github.com/google/uuid.UUID
   Time:

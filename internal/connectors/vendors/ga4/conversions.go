@@ -23,7 +23,12 @@ const (
 	maxPage  = 1000
 )
 
-var eventNames = map[ads.Kind]string{ads.Lead: "generate_lead", ads.Purchase: "purchase", ads.Test: "cortex_test"}
+var eventNames = map[ads.Kind]string{
+	ads.Lead:      "generate_lead",
+	ads.Purchase:  "purchase",
+	ads.Enrolment: "purchase",
+	ads.Test:      "cortex_test",
+}
 
 type request struct {
 	ClientID string            `json:"client_id"`
@@ -79,7 +84,7 @@ func requestOf(conversion ads.Conversion) request {
 		consent = "GRANTED"
 		payload.UserID = conversion.Pseudonym // GA4 takes user_data only with a user_id.
 		payload.User = userData{
-			Emails: ads.HashBest(conversion.Emails, normaliseEmail),
+			Emails: ads.HashBest(conversion.Emails, ads.NormaliseEmailForGoogle),
 			Phones: ads.HashBest(conversion.Phones, strings.TrimSpace),
 		}
 	}
@@ -92,16 +97,6 @@ func clientID(pseudonym string) string {
 	sum := sha256.Sum256([]byte(pseudonym))
 	positive := func(bytes []byte) uint32 { return binary.BigEndian.Uint32(bytes)>>1 | 1 }
 	return fmt.Sprintf("%d.%d", positive(sum[:4]), positive(sum[4:8]))
-}
-
-// normaliseEmail also removes the dots from a Gmail mailbox, as Google asks.
-func normaliseEmail(email string) string {
-	email = ads.NormaliseEmail(email)
-	mailbox, domain, _ := strings.Cut(email, "@")
-	if domain == "gmail.com" || domain == "googlemail.com" {
-		return strings.ReplaceAll(mailbox, ".", "") + "@" + domain
-	}
-	return email
 }
 
 func paramsOf(conversion ads.Conversion) map[string]any {
@@ -117,8 +112,11 @@ func paramsOf(conversion ads.Conversion) map[string]any {
 		"content":       truncate(campaign.Content, maxValue),
 	}
 	maps.DeleteFunc(params, func(_ string, value any) bool { return value == "" })
-	if conversion.Kind != ads.Purchase {
+	if !conversion.IsSale() {
 		return params
+	}
+	if conversion.Kind == ads.Enrolment {
+		params["enrolment_source"] = conversion.EnrolledBy
 	}
 
 	params["transaction_id"] = truncate(cmp.Or(conversion.Sale.OrderID, conversion.ID.String()), maxValue)

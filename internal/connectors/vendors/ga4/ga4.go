@@ -32,8 +32,8 @@ var description = connectorspec.Description{
 	Kind: "ga4",
 	Name: "Google Analytics 4",
 	Summary: connectorspec.Text{
-		En:   "Lead and purchase conversions",
-		PtBR: "Conversões de lead e de compra",
+		En:   "Lead, purchase and enrolment conversions",
+		PtBR: "Conversões de lead, de compra e de matrícula",
 	},
 	Settings: []connectorspec.Field{
 		{

@@ -2,6 +2,7 @@ package meta
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/url"
 	"strings"
@@ -28,31 +29,32 @@ type request struct {
 }
 
 type event struct {
-	Name   string       `json:"event_name"`
-	Time   int64        `json:"event_time"`
-	ID     string       `json:"event_id"`
-	Source string       `json:"action_source"`
-	URL    string       `json:"event_source_url,omitempty"`
-	User   userData     `json:"user_data"`
-	Sale   ads.SaleData `json:"custom_data,omitzero"`
+	Name   string     `json:"event_name"`
+	Time   int64      `json:"event_time"`
+	ID     string     `json:"event_id"`
+	Source string     `json:"action_source"`
+	URL    string     `json:"event_source_url,omitempty"`
+	User   userData   `json:"user_data"`
+	Custom customData `json:"custom_data,omitzero"`
 }
 
 type userData struct {
-	Emails     []string `json:"em,omitempty"`
-	Phones     []string `json:"ph,omitempty"`
-	FirstName  string   `json:"fn,omitempty"`
-	LastName   string   `json:"ln,omitempty"`
-	ExternalID string   `json:"external_id,omitempty"`
-	Click      string   `json:"fbc,omitempty"`
+	Emails     []string    `json:"em,omitempty"`
+	Phones     []string    `json:"ph,omitempty"`
+	FirstName  string      `json:"fn,omitempty"`
+	LastName   string      `json:"ln,omitempty"`
+	ExternalID string      `json:"external_id,omitempty"`
+	Click      string      `json:"fbc,omitempty"`
+	LeadID     json.Number `json:"lead_id,omitempty"`
 }
 
 func send(ctx context.Context, account connector.Account, batch []ads.Conversion) error {
 	payload := request{TestCode: ads.TestCode(batch, account.Settings[keyTestCode])}
 	for _, conversion := range batch {
-		if !conversion.IsMatchable(clickParam) {
+		if !conversion.IsMatchable(clickParam) && leadIDOf(conversion) == "" {
 			return &outbound.Error{Code: ads.NothingToMatch}
 		}
-		payload.Data = append(payload.Data, eventOf(conversion))
+		payload.Data = append(payload.Data, eventsOf(conversion, account.Settings)...)
 	}
 
 	pixel := url.PathEscape(account.Settings[keyPixelID])
@@ -66,7 +68,7 @@ func send(ctx context.Context, account connector.Account, batch []ads.Conversion
 		return failureOf(answer, refusal)
 	}
 	received := gjson.GetBytes(answer.Body, "events_received").Int()
-	if answer.Failure() != nil || received != int64(len(batch)) {
+	if answer.Failure() != nil || received != int64(len(payload.Data)) {
 		return ads.Unconfirmed(answer)
 	}
 	return nil
@@ -80,7 +82,7 @@ func eventOf(conversion ads.Conversion) event {
 		Source: "other", // "website" requires the user agent, which Cortex does not keep.
 		URL:    conversion.Page(),
 		User:   userOf(conversion),
-		Sale:   conversion.SaleData(),
+		Custom: customData{SaleData: conversion.SaleData()},
 	}
 }
 

@@ -4,6 +4,7 @@ package meta
 import (
 	"time"
 
+	"cortex/internal/connectors/ads"
 	"cortex/internal/connectors/connector"
 	"cortex/internal/facts"
 	"cortex/internal/shared/connectorspec"
@@ -21,10 +22,11 @@ var Vendor = connector.Vendor{
 	Description: description,
 	API:         connector.API{URL: "https://graph.facebook.com", Doc: "Where Meta's conversions go"},
 	Conversions: &connector.Conversions{
-		MaxBatch: 1000,
-		MaxAge:   7 * 24 * time.Hour,
-		Needs:    facts.Ads,
-		Send:     send,
+		MaxBatch:  1000,
+		MaxAge:    7 * 24 * time.Hour,
+		Needs:     facts.Ads,
+		Send:      send,
+		HasStages: true,
 	},
 }
 
@@ -32,8 +34,8 @@ var description = connectorspec.Description{
 	Kind: "meta",
 	Name: "Meta",
 	Summary: connectorspec.Text{
-		En:   "Lead and purchase conversions",
-		PtBR: "Conversões de lead e de compra",
+		En:   "Lead, purchase and enrolment conversions",
+		PtBR: "Conversões de lead, de compra e de matrícula",
 	},
 	Settings: []connectorspec.Field{
 		{
@@ -53,6 +55,7 @@ var description = connectorspec.Description{
 			},
 			IsOptional: true,
 		},
+		ads.InPersonSwitch,
 	},
 	Secrets: []connectorspec.Field{
 		{

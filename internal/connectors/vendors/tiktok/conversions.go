@@ -45,6 +45,11 @@ type page struct {
 	URL string `json:"url"`
 }
 
+// isSetUp keeps an enrolment from the pixel, which would take it for something that happened on a page.
+func isSetUp(settings map[string]string, kind ads.Kind) bool {
+	return kind != ads.Enrolment || settings[keyOfflineSet] != ""
+}
+
 func send(ctx context.Context, account connector.Account, batch []ads.Conversion) error {
 	payload := request{
 		Source:   "web", // A pixel takes no other source.
@@ -52,6 +57,11 @@ func send(ctx context.Context, account connector.Account, batch []ads.Conversion
 		TestCode: ads.TestCode(batch, account.Settings[keyTestCode]),
 	}
 	for _, conversion := range batch {
+		if conversion.Kind == ads.Enrolment {
+			payload.Source = "offline"
+			payload.Pixel = account.Settings[keyOfflineSet]
+			conversion.Clicks = nil // An offline event is matched by its contacts alone.
+		}
 		if !conversion.IsMatchable(clickParam) {
 			return &outbound.Error{Code: ads.NothingToMatch}
 		}

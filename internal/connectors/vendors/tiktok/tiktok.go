@@ -12,6 +12,7 @@ import (
 // The keys of the settings and secrets.
 const (
 	keyPixelID     = "pixel_id"
+	keyOfflineSet  = "offline_event_set_id"
 	keyTestCode    = "test_event_code"
 	keyAccessToken = "access_token"
 )
@@ -25,6 +26,7 @@ var Vendor = connector.Vendor{
 		MaxAge:   7 * 24 * time.Hour, // This is Meta's limit, because TikTok states none.
 		Needs:    facts.Ads,
 		Send:     send,
+		IsSetUp:  isSetUp,
 	},
 }
 
@@ -32,8 +34,8 @@ var description = connectorspec.Description{
 	Kind: "tiktok",
 	Name: "TikTok",
 	Summary: connectorspec.Text{
-		En:   "Lead and purchase conversions",
-		PtBR: "Conversões de lead e de compra",
+		En:   "Lead, purchase and enrolment conversions",
+		PtBR: "Conversões de lead, de compra e de matrícula",
 	},
 	Settings: []connectorspec.Field{
 		{
@@ -43,6 +45,15 @@ var description = connectorspec.Description{
 				En:   "In TikTok's Events Manager, the code under your pixel's name.",
 				PtBR: "No Gerenciador de Eventos do TikTok, o código abaixo do nome do pixel.",
 			},
+		},
+		{
+			Key:   keyOfflineSet,
+			Label: connectorspec.Text{En: "Offline event set ID", PtBR: "ID do conjunto de eventos offline"},
+			Hint: connectorspec.Text{
+				En:   "Enrolments that no checkout reports go to this set. Without one, they are not sent.",
+				PtBR: "As matrículas que nenhum checkout informa vão para este conjunto. Sem ele, não são enviadas.",
+			},
+			IsOptional: true,
 		},
 		{
 			Key:   keyTestCode,

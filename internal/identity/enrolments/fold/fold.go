@@ -251,6 +251,7 @@ func (g *group) enrolment() facts.Enrolment {
 			System:      report.System,
 			ReportedAt:  report.ReportedAt.UTC(),
 			WithdrawnAt: report.WithdrawnAt.UTC(),
+			IsUndated:   report.IsUndated,
 		})
 	}
 	return enrolment

@@ -17,7 +17,12 @@ import (
 func day(n int) time.Time { return time.Date(2027, time.March, n, 12, 0, 0, 0, time.UTC) }
 
 func report(source facts.EnrolmentSource, on int) Report {
-	return Report{ID: ReportID(source, strconv.Itoa(on)), Source: source, OccurredAt: day(on), ReportedAt: day(on)}
+	return Report{
+		ID:         facts.ReportID(source, strconv.Itoa(on)),
+		Source:     source,
+		OccurredAt: day(on),
+		ReportedAt: day(on),
+	}
 }
 
 func order(on int) Report    { return report(facts.FromOrder, on) }
@@ -153,7 +158,7 @@ func randomReports(random *rand.Rand) []Report {
 	var reports []Report
 	for i := range 1 + random.IntN(9) {
 		next := report(sources[random.IntN(len(sources))], 1+random.IntN(4))
-		next.ID = ReportID(next.Source, strconv.Itoa(i))
+		next.ID = facts.ReportID(next.Source, strconv.Itoa(i))
 		switch {
 		case next.Source == facts.FromCRM && random.IntN(2) == 0:
 			next = next.left(1 + random.IntN(4))

@@ -1,8 +1,6 @@
 package fold
 
 import (
-	"crypto/sha256"
-	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -15,7 +13,7 @@ import (
 type Report struct {
 	bun.BaseModel `bun:"enrolment_reports,alias:report"`
 
-	// ID comes from [ReportID], so a source that repeats itself makes no second report.
+	// ID comes from [facts.ReportID], so a source that repeats itself makes no second report.
 	ID       uuid.UUID `bun:",pk"`
 	TenantID uuid.UUID
 	// SubmissionID ties it to a person, through merges, unmerges and detaches.
@@ -25,6 +23,8 @@ type Report struct {
 	System string
 	// OccurredAt is the date of the enrolment or the cancellation.
 	OccurredAt time.Time
+	// IsUndated says that the source gave no date, so OccurredAt is only when Cortex was told.
+	IsUndated bool
 	// ReportedAt places it among the others. It differs from OccurredAt where an operator gives an earlier date.
 	ReportedAt time.Time
 
@@ -42,13 +42,6 @@ type Report struct {
 	// WithdrawnAt is when a card left its lane, and Version orders what tracking has said of that card.
 	WithdrawnAt time.Time `bun:",nullzero"`
 	Version     int
-}
-
-// ReportID returns the id of a report, given whatever identifies it to its source. The migration that made reports of
-// stored orders computes the same in SQL.
-func ReportID(source facts.EnrolmentSource, key ...string) uuid.UUID {
-	sum := sha256.Sum256([]byte(string(source) + "\n" + strings.Join(key, "\n")))
-	return uuid.UUID(sum[:16])
 }
 
 // CancellationID returns the id of the cancellation that a cause, such as a command, makes of a report.
