@@ -105,7 +105,8 @@ func TestAConversionIsDeliveredOnlyOnceGoogleHasSaidThatItCounts(t *testing.T) {
 	cortex.Stop(facts.Connectors)
 	cortex.google.ExpireTokens()
 	cortex.SQL(facts.Connectors, `
-		UPDATE deliveries SET uploaded_at = now() - interval '49 hours' WHERE submission_id = $1 AND receipt <> ''`, late.ID)
+		UPDATE deliveries SET uploaded_at = now() - interval '49 hours'
+		WHERE submission_id = $1 AND receipt <> ''`, late.ID)
 	cortex.Start(facts.Connectors)
 	cortex.Replicate(facts.Connectors)
 	cortex.skipTheWait()

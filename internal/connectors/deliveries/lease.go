@@ -138,8 +138,8 @@ func release(ctx context.Context, tx *postgres.Tx, delivery *Delivery) error {
 	return nil
 }
 
-// retryIfReconsidered keeps a delivery pending if [Queue.reconsider] or [Queue.reviveEnrolment] made it due again during
-// its attempt, because the consent or the cancellation that the attempt read may then be out of date.
+// retryIfReconsidered keeps a delivery pending if [Queue.reconsider] or [Queue.reviveEnrolment] made it due again
+// during its attempt, because the consent or the cancellation that the attempt read may then be out of date.
 func retryIfReconsidered(ctx context.Context, tx *postgres.Tx, delivery *Delivery) error {
 	var due time.Time
 	err := tx.NewRaw(`SELECT next_attempt_at FROM deliveries WHERE id = ? FOR NO KEY UPDATE`, delivery.ID).

@@ -187,8 +187,12 @@ func TestACheckOfGoogleAdsNamesWhatIsWrongAndRecordsNothing(t *testing.T) {
 	for want, spoil := range map[string]func(googleAccount){
 		"": func(g googleAccount) { delete(g.Settings, "lead_action_id") },
 		"platform_error INVALID_CONVERSION_ACTION_ID": func(g googleAccount) { g.Settings["lead_action_id"] = "1" },
-		"unauthorized PERMISSION_DENIED":              func(g googleAccount) { g.Settings["customer_id"] = "1111111111" },
-		"http_status 503, for now":                    func(g googleAccount) { g.FailNext(http.StatusServiceUnavailable, "") },
+		"unauthorized PERMISSION_DENIED": func(g googleAccount) {
+			g.Settings["customer_id"] = "1111111111"
+		},
+		"http_status 503, for now": func(g googleAccount) {
+			g.FailNext(http.StatusServiceUnavailable, "")
+		},
 		"unauthorized invalid_client": func(g googleAccount) {
 			g.Secrets["credentials"] = strings.Replace(g.Secrets["credentials"], `"stand-in"`, `"old"`, 1)
 		},

@@ -50,6 +50,7 @@ export const en = {
     bitrix24: "Bitrix24",
     crm: "CRM",
     meta: "Meta",
+    google_ads: "Google Ads",
     tiktok: "TikTok",
     ga4: "Google Analytics 4",
   },

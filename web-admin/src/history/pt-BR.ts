@@ -52,6 +52,7 @@ export const ptBR: typeof en = {
     bitrix24: "Bitrix24",
     crm: "CRM",
     meta: "Meta",
+    google_ads: "Google Ads",
     tiktok: "TikTok",
     ga4: "Google Analytics 4",
   },

@@ -33,7 +33,8 @@ func tikTokRules(r *http.Request, body gjson.Result) verdict {
 		}
 	}
 	events := body.Get("data").Array()
-	sourceID, isSource := map[string]string{"web": tikTokPixel, "offline": TikTokOfflineSet}[body.Get("event_source").Str]
+	sources := map[string]string{"web": tikTokPixel, "offline": TikTokOfflineSet}
+	sourceID, isSource := sources[body.Get("event_source").Str]
 	switch {
 	case r.Header.Get("Access-Token") == "":
 		return answer(40104, "the token is missing")

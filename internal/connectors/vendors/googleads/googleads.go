@@ -19,7 +19,7 @@ const (
 	keyManagerID       = "manager_id"
 	keyLeadAction      = "lead_action_id"
 	keyEnrolmentAction = "enrolment_action_id"
-	keyCredentials     = "credentials" //nolint:gosec // a secret's name
+	keyCredentials     = "credentials"
 )
 
 // Vendor is listed in package vendors.
@@ -103,7 +103,7 @@ var description = connectorspec.Description{
 			Label: connectorspec.Text{En: "Credentials", PtBR: "Credenciais"},
 			Hint: connectorspec.Text{
 				En:   "Paste a service account's whole JSON key, and add its e-mail as a user in Google Ads.",
-				PtBR: "Cole toda a chave JSON de uma conta de serviço e adicione o e-mail dela como usuário no Google Ads.",
+				PtBR: "Cole toda a chave JSON de uma conta de serviço e dê ao e-mail dela acesso ao Google Ads.",
 			},
 			Format: connectorspec.Format{
 				Accepts:  areCredentials,
