@@ -4517,7 +4517,7 @@ components:
         import_id:
           type: string
           format: uuid
-          description: The import that a row is from. Imports take turns, so a small one does not wait behind a large one.
+          description: The import that a row is from, or the backfill that found an ad platform's old lead. They take turns, so a small one does not wait behind a large one.
         channel:
           $ref: "#/components/schemas/Channel"
         key_hash:
@@ -4545,7 +4545,7 @@ components:
         sealed:
           format: byte
           contentEncoding: base64
-          description: Sealed for the submission.
+          description: Sealed for the submission. It is empty for an ad platform's form that had no personal data.
           type:
             - string
             - "null"

@@ -14,6 +14,7 @@ import (
 	"cortex/internal/connectors/hooks"
 	"cortex/internal/connectors/imports"
 	"cortex/internal/connectors/intake"
+	"cortex/internal/connectors/leadforms"
 	"cortex/internal/connectors/notices"
 	"cortex/internal/connectors/outbound"
 	"cortex/internal/connectors/people"
@@ -80,11 +81,13 @@ func (s *service) connectors(ctx context.Context) error {
 	polling.Poller{Accounts: accountStore, Recorder: recorder}.Register(s.jobs)
 	checker := checks.Checker{Accounts: accountStore, Outbox: s.outbox}
 	checker.Register(s.jobs)
+	leadforms.Jobs{Accounts: accountStore, Store: leadforms.Store{Intake: intakeStore}}.Register(s.jobs)
 	if err := s.startJobs(ctx); err != nil {
 		return err
 	}
 
-	s.consume(ctx, facts.ConnectorConfigQueue, accountStore.Handlers(queue.CatchUp, checker.CheckChanged)...)
+	configHandlers := accountStore.Handlers(queue.CatchUp, checker.CheckChanged, leadforms.ConnectorChanged)
+	s.consume(ctx, facts.ConnectorConfigQueue, configHandlers...)
 	s.consume(ctx, facts.MilestonesQueue, queue.Milestones()...)
 	s.consume(ctx, facts.SalesQueue, queue.Sales().Then(inbox.ConfirmOwn))
 	s.consume(ctx, facts.BrowserConsentQueue, queue.BrowserRefusals())

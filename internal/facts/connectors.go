@@ -44,7 +44,8 @@ type Contact struct {
 	// ReportID tells apart the reports of a submission that may have several, such as a row that is
 	// imported under two mappings. Whichever comes first makes the submission, and the others add to it.
 	ReportID uuid.UUID `json:"report_id,omitzero"`
-	// ImportID is the import that a row is from. Imports take turns, so a small one does not wait behind a large one.
+	// ImportID is the import that a row is from, or the backfill that found an ad platform's old lead. They take
+	// turns, so a small one does not wait behind a large one.
 	ImportID uuid.UUID `json:"import_id,omitzero"`
 	Channel  Channel   `json:"channel"`
 	// KeyHash is a keyed hash of who it is on that channel, such as a phone. Equal hashes are one lead.
@@ -55,7 +56,7 @@ type Contact struct {
 	Fields     map[string]string `json:"fields,omitempty"`
 	Campaign   Campaign          `json:"campaign,omitzero"`
 	Params     map[string]string `json:"params,omitempty"`
-	// Sealed is sealed for the submission.
+	// Sealed is sealed for the submission. It is empty for an ad platform's form that had no personal data.
 	Sealed Sealed `json:"sealed"`
 }
 

@@ -37,6 +37,9 @@ const (
 // DeskSource is the source of an answer that a person gave to an operator.
 const DeskSource = "desk"
 
+// AdFormSource is the source of an answer that was given in an ad platform's own form.
+const AdFormSource = "ad form"
+
 // Unanswered is the consent of somebody who was never asked.
 var Unanswered = Consent{Analytics: Absent, Ads: Absent}
 

@@ -124,6 +124,20 @@ func Request(ctx context.Context, tx *postgres.Tx, vendors connector.Table, conn
 	return fault.BadInput.Errorf("that is not a connector that is turned on, and of a kind that can be checked")
 }
 
+// Doubt has an account checked now, because it has refused a call, unless its last check has already failed.
+func Doubt(ctx context.Context, tx *postgres.Tx, account *accounts.Account) error {
+	isSettled, err := tx.NewSelect().Table("connector_checks").
+		Where("connector_id = ? AND version = ? AND reason <> ''", account.ID, account.Version).
+		Exists(ctx)
+	if err != nil {
+		return fmt.Errorf("load the last check: %w", err)
+	}
+	if isSettled {
+		return nil
+	}
+	return jobs.Add(ctx, tx, checkArgs{ConnectorID: account.ID, Version: account.Version})
+}
+
 // Latest returns the check of each connector that has one.
 func Latest(
 	ctx context.Context,

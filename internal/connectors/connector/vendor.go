@@ -27,6 +27,11 @@ type Vendor struct {
 	// names the cause if the call cannot be read. If the call only names what changed, Receive may ask the vendor
 	// for the rest, and the caller waits meanwhile. A vendor that receives needs a WebhookHelp.
 	Receive func(ctx context.Context, account Account, request inbound.Request) ([]inbound.Notice, error)
+	// DropsRefusals marks a vendor that never repeats a call which was answered with 4xx. Only a call that fails to
+	// prove itself then gets one: a connector that is turned off still takes calls, and a limit answers 503.
+	DropsRefusals bool
+	// Acknowledgement is the JSON with which a call is answered, if the vendor expects a particular one.
+	Acknowledgement any
 	// Challenge returns the plain text with which to answer a GET that verifies the webhook's address.
 	Challenge func(account Account, request *http.Request) (string, error)
 
@@ -34,6 +39,8 @@ type Vendor struct {
 	// it. It is called when the connector is made or changed, every hour, and when an operator asks.
 	Check func(ctx context.Context, account Account) (Layout, error)
 
+	// LeadForms makes the vendor the host of lead forms.
+	LeadForms *LeadForms
 	// CRM makes the vendor a CRM.
 	CRM *CRM
 	// Conversions makes the vendor an ad platform.
@@ -43,6 +50,8 @@ type Vendor struct {
 	// and when Receive returns a notice of the kind [inbound.Changed].
 	// It may be called again with the same cursor, and a notice that it repeats is stored once.
 	Poll func(ctx context.Context, account Account, cursor string) (Page, error)
+	// PollInterval replaces that minute.
+	PollInterval time.Duration
 }
 
 // API is a vendor's own address. An installation can replace it with CORTEX_OUTBOUND_KIND_URL.

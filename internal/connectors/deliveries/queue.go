@@ -79,6 +79,9 @@ func (q Queue) applySubmissions(ctx context.Context, tenant uuid.UUID, events []
 		if err := q.Recorder.AnnounceCards(ctx, tx, ofChannel(milestones, facts.CRM)); err != nil {
 			return err
 		}
+		if err := treatBackfilledAsImported(ctx, tx, triggers); err != nil {
+			return err
+		}
 		if err := q.addTriggers(ctx, tx, triggers...); err != nil {
 			return err
 		}

@@ -4,6 +4,7 @@ package hooks
 
 import (
 	"context"
+	"errors"
 	"io"
 	"log/slog"
 	"net/http"
@@ -40,13 +41,29 @@ func (h Hooks) Handler() http.Handler {
 	h.limits = newLimits(h.RateLimit)
 	router := chi.NewRouter()
 	router.Use(httpserver.FindSource(h.TrustedProxies))
-	router.Post("/hooks/{kind}/{id}", httpserver.Handle(h.Log, h.receive))
+	router.Post("/hooks/{kind}/{id}", httpserver.Handle(h.Log, h.receiveOrDefer))
 	for _, vendor := range h.Accounts.Vendors {
 		if vendor.Challenge != nil {
 			router.Get("/hooks/{kind:"+string(vendor.Kind)+"}/{id}", httpserver.Handle(h.Log, h.challenge))
 		}
 	}
 	return router
+}
+
+// receiveOrDefer asks a vendor that drops whatever is refused to call again, unless the call was not its own.
+func (h Hooks) receiveOrDefer(w http.ResponseWriter, r *http.Request) error {
+	err := h.receive(w, r)
+	vendor := h.Accounts.Vendors.Find(facts.ConnectorKind(chi.URLParam(r, "kind")))
+	if err == nil || !vendor.DropsRefusals {
+		return err
+	}
+	if errors.As(err, new(*http.MaxBytesError)) {
+		return fault.Unavailable.Errorf("the body is larger than %d bytes", maxBody)
+	}
+	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Kind != fault.Unauthenticated {
+		return fault.Unavailable.Errorf("%s", refusal.Message)
+	}
+	return err
 }
 
 func (h Hooks) receive(w http.ResponseWriter, r *http.Request) error {
@@ -62,7 +79,11 @@ func (h Hooks) receive(w http.ResponseWriter, r *http.Request) error {
 		if err := h.apply(r.Context(), account, received); err != nil {
 			return err
 		}
-		httpserver.WriteJSON(w, http.StatusOK, map[string]int{"accepted": len(received)})
+		answer := account.Vendor.Acknowledgement
+		if answer == nil {
+			answer = map[string]int{"accepted": len(received)}
+		}
+		httpserver.WriteJSON(w, http.StatusOK, answer)
 		return nil
 	})
 }
@@ -109,7 +130,7 @@ func (h Hooks) findAccount(w http.ResponseWriter, r *http.Request) (*accounts.Ac
 	if !hasWebhook(account, facts.ConnectorKind(chi.URLParam(r, "kind"))) {
 		return nil, fault.Unauthenticated.Errorf("no connector has this address")
 	}
-	if !account.Enabled {
+	if !account.Enabled && !account.Vendor.DropsRefusals {
 		return nil, fault.Forbidden.Errorf("this connector is turned off")
 	}
 	h.limits.known.Store(id, true)

@@ -27,6 +27,12 @@ const (
 	// CardFound is about a card that was not made from a submission. It goes to the person of its Parent, if that is
 	// known. Otherwise it becomes a lead if the notice has a Person, and is ignored if not. It may be repeated.
 	CardFound Kind = "card_found"
+	// AdLead is a form that was filled in on an ad platform.
+	AdLead Kind = "ad_lead"
+	// AdLeadNamed has only such a lead's id, and the vendor's LeadForms.Fetch reads the rest.
+	AdLeadNamed Kind = "ad_lead_named"
+	// AdLeadElsewhere says that a lead was of another account than the connector's, which may be set up wrongly.
+	AdLeadElsewhere Kind = "ad_lead_elsewhere"
 	// Changed says only that the account should be polled now.
 	Changed Kind = "changed"
 )
@@ -47,6 +53,8 @@ type Notice struct {
 	Sale facts.Sale
 	// Card is set for a card.
 	Card Card
+	// Lead is set for an ad platform's lead.
+	Lead Lead
 }
 
 // Card is a CRM's report about one of its cards.

@@ -93,9 +93,12 @@ func (s Store) Contact(
 	person []pii.Field,
 ) (broker.Fact, error) {
 	var err error
-	if mode == sealing.Declared {
+	switch {
+	case len(person) == 0 && contact.Channel.IsAdForm():
+		contact.Sealed = facts.Sealed{} // Like a page's form with no personal data, it makes no person.
+	case mode == sealing.Declared:
 		contact.Sealed, err = sealing.Seal(s.Sealer, tenant, contact.SubmissionID, person)
-	} else {
+	default:
 		contact.Sealed, err = sealing.SealVerified(s.Sealer, s.Attester, tenant, contact.SubmissionID, mode, person)
 	}
 	if err != nil {
@@ -103,7 +106,7 @@ func (s Store) Contact(
 	}
 
 	contact.Consent = cmp.Or(contact.Consent, facts.Unanswered)
-	if contact.Channel == facts.Import {
+	if contact.Channel == facts.Import || contact.ImportID != uuid.Nil {
 		return facts.ContactImported.With(contact), nil
 	}
 	return facts.ContactReceived.With(contact), nil

@@ -15,6 +15,7 @@ import (
 	"cortex/internal/connectors/accounts"
 	"cortex/internal/connectors/inbound"
 	"cortex/internal/connectors/intake"
+	"cortex/internal/connectors/leadforms"
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/shared/pii"
@@ -33,6 +34,12 @@ func (r Recorder) Record(ctx context.Context, account *accounts.Account, notices
 		// A time in the future would stay the latest, whatever came after it.
 		if now := time.Now(); notice.At.IsZero() || notice.At.After(now) {
 			notice.At = now
+		}
+		if account.Vendor.LeadForms != nil {
+			if err := (leadforms.Store{Intake: r.Intake}).Record(ctx, account, notice); err != nil {
+				return err
+			}
+			continue
 		}
 		if notice.Kind == inbound.CardFound {
 			if err := r.recordFound(ctx, account, notice); err != nil {

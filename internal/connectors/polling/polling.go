@@ -44,15 +44,28 @@ func (pollArgs) Kind() string { return "poll" }
 func (p Poller) Register(runner *jobs.Runner) {
 	poll := func(ctx context.Context, job *river.Job[pollArgs]) error { return p.poll(ctx, job.Args.ConnectorID) }
 	jobs.Register(runner, river.WorkFunc(poll), pollsAtOnce)
-	runner.Schedule(jobs.Periodic{Name: "polling", Interval: interval, Run: p.addJobs})
+
+	atUsualPace := func(vendor connector.Vendor) bool { return vendor.Poll != nil && vendor.PollInterval == 0 }
+	runner.Schedule(jobs.Periodic{Name: "polling", Interval: interval, Run: p.jobAdder(atUsualPace)})
+	for _, slow := range p.Accounts.Vendors {
+		if slow.PollInterval == 0 {
+			continue
+		}
+		runner.Schedule(jobs.Periodic{
+			Name:     "polling_" + string(slow.Kind),
+			Interval: slow.PollInterval,
+			Run:      p.jobAdder(func(vendor connector.Vendor) bool { return vendor.Kind == slow.Kind }),
+		})
+	}
 }
 
-// addJobs adds a job for each connector that can be polled and is turned on, unless it still has one.
-func (p Poller) addJobs(ctx context.Context, _ time.Time) error {
-	isPolled := func(vendor connector.Vendor) bool { return vendor.Poll != nil }
-	return p.Accounts.ForEachEnabled(ctx, isPolled, func(tx *postgres.Tx, id uuid.UUID, _ int) error {
-		return jobs.Add(ctx, tx, pollArgs{ConnectorID: id})
-	})
+// jobAdder returns what adds a job for each of some vendors' connectors that is turned on, unless it still has one.
+func (p Poller) jobAdder(isPolled func(connector.Vendor) bool) func(context.Context, time.Time) error {
+	return func(ctx context.Context, _ time.Time) error {
+		return p.Accounts.ForEachEnabled(ctx, isPolled, func(tx *postgres.Tx, id uuid.UUID, _ int) error {
+			return jobs.Add(ctx, tx, pollArgs{ConnectorID: id})
+		})
+	}
 }
 
 // Wake has a connector polled now. If a poll is running, what it misses waits for the next.

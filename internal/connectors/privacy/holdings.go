@@ -25,6 +25,7 @@ var holdings = erasure.Places{
 	{Table: "deliveries", Where: ofSubject},
 	{Table: "occasions", Where: ofSubject},
 	{Table: "capture_inbox", Where: `submission_id = ANY (?submissions)`},
+	{Table: "unfetched_leads", Where: `submission_id = ANY (?submissions)`},
 	{Table: "arrivals", Where: `submission_id = ANY (?submissions)`},
 	{Table: "sent_submissions", Where: `submission_id = ANY (?submissions)`},
 	{Table: "converted_reports", Where: `submission_id = ANY (?submissions)`},

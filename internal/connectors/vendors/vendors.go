@@ -8,9 +8,11 @@ import (
 	"cortex/internal/connectors/vendors/crm"
 	"cortex/internal/connectors/vendors/ga4"
 	"cortex/internal/connectors/vendors/googleads"
+	"cortex/internal/connectors/vendors/googleleads"
 	"cortex/internal/connectors/vendors/hotmart"
 	"cortex/internal/connectors/vendors/kiwify"
 	"cortex/internal/connectors/vendors/meta"
+	"cortex/internal/connectors/vendors/metaleads"
 	"cortex/internal/connectors/vendors/ticto"
 	"cortex/internal/connectors/vendors/tiktok"
 	"cortex/internal/connectors/vendors/whatsapp"
@@ -20,6 +22,8 @@ import (
 
 // All is in the order in which the panel offers them.
 var All = connector.Table{
+	metaleads.Vendor,
+	googleleads.Vendor,
 	whatsapp.Vendor,
 	hotmart.Vendor,
 	kiwify.Vendor,

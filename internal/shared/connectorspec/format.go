@@ -4,6 +4,9 @@ import (
 	"encoding/json"
 	"net/url"
 	"regexp"
+
+	"cortex/internal/platform/words"
+	"cortex/internal/shared/formfields"
 )
 
 const (
@@ -52,6 +55,20 @@ func isFieldMap(text string) bool {
 	}
 	for field, businessKey := range mapping {
 		if !mappedName.MatchString(field) || !mappedName.MatchString(businessKey) {
+			return false
+		}
+	}
+	return true
+}
+
+func isQuestionMap(text string) bool {
+	var mapping map[string]formfields.Target
+	if json.Unmarshal([]byte(text), &mapping) != nil || len(mapping) > maxMappedFields {
+		return false
+	}
+	isKey := func(text string) bool { return text != "" && words.Key(text) == text }
+	for question, target := range mapping {
+		if !isKey(question) || (!target.IsBuiltIn() && !isKey(string(target))) {
 			return false
 		}
 	}

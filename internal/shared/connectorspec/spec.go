@@ -47,6 +47,9 @@ const (
 	Switch Control = "switch"
 	// FieldMap is a JSON object. Its keys are fields of the vendor's, and its values are business keys.
 	FieldMap Control = "field_map"
+	// QuestionMap is a JSON object. Its keys are those of a form's questions, and its values are as in a property's
+	// field map.
+	QuestionMap Control = "question_map"
 )
 
 // On is the value of a [Switch] that is on.
@@ -62,6 +65,26 @@ func NewSwitch(key string, label, hint Text) Field {
 func NewFieldMap(key string, label, hint Text) Field {
 	format := Format{Accepts: isFieldMap, Expected: "a JSON object of up to 100 fields, each with a business key"}
 	return Field{Key: key, Label: label, Hint: hint, IsOptional: true, Control: FieldMap, Format: format}
+}
+
+// NewQuestionMap returns a setting that says where the answers of an ad platform's forms go.
+func NewQuestionMap(key string) Field {
+	return Field{
+		Key:   key,
+		Label: Text{En: "Questions", PtBR: "Perguntas"},
+		Hint: Text{
+			En: "Names, contacts and catalogued fields are recognised. Choose where the others go. " +
+				"Nobody has consented to ads until a question here says so.",
+			PtBR: "Nomes, contatos e campos do catálogo são reconhecidos. Escolha para onde vão os demais. " +
+				"Ninguém consente com anúncios até que uma pergunta aqui diga isso.",
+		},
+		IsOptional: true,
+		Control:    QuestionMap,
+		Format: Format{
+			Accepts:  isQuestionMap,
+			Expected: "a JSON object of up to 100 questions' keys, each with a target such as curso or consent:ads",
+		},
+	}
 }
 
 // Text is a phrase in each of the panel's languages.

@@ -50,7 +50,8 @@ func (in Intake) receive(ctx context.Context, tenant uuid.UUID, events []broker.
 	for _, event := range events {
 		contact := event.Data
 		isKnownChannel := slices.Contains(knownChannels, contact.Channel)
-		if contact.SubmissionID == uuid.Nil || len(contact.Sealed) == 0 || !isKnownChannel {
+		lacksPerson := len(contact.Sealed) == 0 && !contact.Channel.IsAdForm()
+		if contact.SubmissionID == uuid.Nil || lacksPerson || !isKnownChannel {
 			return fault.BadInput.Errorf("a contact needs a submission id, sealed data and a known channel")
 		}
 	}
@@ -136,6 +137,10 @@ func (in Intake) payloadOf(event broker.Event[facts.Contact], fields formfields.
 	payload.Consent.Ads = cmp.Or(contact.Consent.Ads, facts.Absent)
 	if len(contact.KeyHash) > 0 {
 		payload.KeyHash = in.Hasher.Hash(event.Tenant, string(contact.Channel), string(contact.KeyHash))
+	}
+
+	if len(contact.Sealed) == 0 {
+		contact.Sealed = nil
 	}
 
 	sourceRef, redactions := pii.Redact(words.Clean(contact.SourceRef))

@@ -253,7 +253,7 @@ func queueInbox(batch *pgx.Batch, forms []sessionEvent) {
 	batch.Queue(insertInbox,
 		column(forms, func(e sessionEvent) pgID { return e.ID }),
 		column(forms, func(e sessionEvent) pgID { return e.SubmissionID() }),
-		column(forms, func(e sessionEvent) bool { return e.channel == facts.Import }),
+		column(forms, sessionEvent.isImported),
 		column(forms, func(e sessionEvent) []byte { return e.Form.Sealed }),
 		column(forms, func(e sessionEvent) zeronull.Timestamptz { return zeronull.Timestamptz(e.Form.ReceivedAt) }),
 		column(forms, func(e sessionEvent) string { return string(e.Form.Trace) }),

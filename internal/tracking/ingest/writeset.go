@@ -144,6 +144,11 @@ func (w *writeSet) addForm(payload *freshPayload, row sessionEvent) {
 	w.facts = append(w.facts, facts.FormSubmit.With(milestone))
 }
 
+// isImported reports whether the form is a row of a file or a backfilled lead, and so waits behind live ones.
+func (e sessionEvent) isImported() bool {
+	return e.channel == facts.Import || e.Form.ImportID != uuid.Nil
+}
+
 // submittedAt trusts an old date from a server, such as an import's, though its event is dated within the partitions.
 func (e sessionEvent) submittedAt() time.Time {
 	if e.channel != facts.Web && e.ClaimedAt.Unix() > 0 && e.ClaimedAt.Before(e.OccurredAt) {

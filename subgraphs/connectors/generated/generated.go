@@ -59,6 +59,7 @@ type ComplexityRoot struct {
 type ConnectorResolver interface {
 	Activity(ctx context.Context, obj *model.Connector) (*model.ConnectorActivity, error)
 	Check(ctx context.Context, obj *model.Connector) (*model.ConnectorCheck, error)
+	LeadForms(ctx context.Context, obj *model.Connector) (*model.LeadForms, error)
 }
 type EntityResolver interface {
 	FindManyConnectorByIDs(ctx context.Context, reps []*model.ConnectorByIDsInput) ([]*model.Connector, error)
@@ -74,6 +75,7 @@ type MutationResolver interface {
 	TestConnector(ctx context.Context, id uuid.UUID) (*model.Delivery, error)
 	CheckConnector(ctx context.Context, id uuid.UUID) (uuid.UUID, error)
 	AddLead(ctx context.Context, input model.NewLeadInput, idempotencyKey string) (*model.AddedLead, error)
+	BackfillLeads(ctx context.Context, connectorID uuid.UUID, days int) (uuid.UUID, error)
 }
 type QueryResolver interface {
 	Deliveries(ctx context.Context, connectorID *uuid.UUID, status *model.DeliveryStatus, first int, after *string) (*model.DeliveryConnection, error)
@@ -389,7 +391,7 @@ type ConnectorCheck {
   checkedAt: Time!
   """
   Null if the account works. Otherwise ` + "`" + `wrong_code` + "`" + `, ` + "`" + `no_crm_scope` + "`" + `, ` + "`" + `free_plan` + "`" + `, ` + "`" + `no_permission` + "`" + `, ` + "`" + `not_a_portal` + "`" + `,
-  ` + "`" + `other_portal` + "`" + `, or one of ` + "`" + `Delivery.reason` + "`" + `.
+  ` + "`" + `other_portal` + "`" + `, ` + "`" + `token_expired` + "`" + `, ` + "`" + `no_lead_access` + "`" + `, or one of ` + "`" + `Delivery.reason` + "`" + `.
   """
   reason: String
   detail: String
@@ -481,6 +483,8 @@ type Connector @key(fields: "id") @entityResolver(multi: true) {
   activity: ConnectorActivity! @can(permission: "connectors.deliveries.read", or: ["connectors.settings.manage"])
   "The latest check of its account. Null until one has ended, and for a kind that has none."
   check: ConnectorCheck @can(permission: "connectors.deliveries.read", or: ["connectors.settings.manage"])
+  "Null unless it takes an ad platform's lead forms."
+  leadForms: LeadForms @can(permission: "connectors.deliveries.read", or: ["connectors.settings.manage"])
 }
 
 type ConnectorActivity {
@@ -597,6 +601,62 @@ type ImportConnection {
   pageInfo: PageInfo!
 }
 `, BuiltIn: false},
+	{Name: "../../../schema/connectors/leadforms.graphqls", Input: `extend type Mutation {
+  """
+  Fetches the leads of the last days from an ad platform, in place of the connector's earlier backfill. Those from before
+  the connector was made are delivered as imported rows are. It returns the connector's id.
+  """
+  backfillLeads(connectorId: ID!, days: Int!): ID! @can(permission: "connectors.settings.manage")
+}
+
+"The install check of a connector to an ad platform's lead forms. It holds no answers."
+type LeadForms {
+  "When the platform last sent a test, which made no person."
+  lastTestAt: Time
+  "When a lead last came in which no e-mail or phone was found."
+  lastWithoutContactAt: Time
+  "When a notice last came about another Page than the connector's."
+  lastOtherAccountAt: Time
+  "The latest 200 questions that leads and tests have answered."
+  questions: [LeadFormQuestion!]!
+  "How many leads the platform has named and not yet given. They are asked for again until it does."
+  unfetched: Int!
+  "Why they have not been given, as in ` + "`" + `ConnectorCheck.reason` + "`" + `."
+  reason: String
+  detail: String
+  "How many days back ` + "`" + `backfillLeads` + "`" + ` can reach. It is 0 if the platform gives no old leads."
+  backfillDays: Int!
+  "The latest backfill."
+  backfill: LeadBackfill
+  "Whether it takes leads while it is turned off, because the platform would not send them again."
+  takesLeadsWhileOff: Boolean!
+}
+
+"A question or a checkbox, and what became of its latest answer."
+type LeadFormQuestion {
+  "What the connector's ` + "`" + `questions` + "`" + ` setting maps."
+  key: String!
+  label: String!
+  "A kind of personal data, a business key, a campaign parameter or a part of consent."
+  target: String
+  "Why it was not kept: ` + "`" + `uncatalogued_key` + "`" + `, ` + "`" + `personal_data` + "`" + `, ` + "`" + `secret_field` + "`" + ` or ` + "`" + `unclear_consent` + "`" + `."
+  refusal: String
+  lastSeenAt: Time!
+}
+
+type LeadBackfill {
+  since: Time!
+  startedAt: Time!
+  finishedAt: Time
+  "How many leads the platform has given so far."
+  found: Int!
+  "How many of them Cortex did not have."
+  added: Int!
+  "Why its last attempt failed, as in ` + "`" + `ConnectorCheck.reason` + "`" + `. It goes on trying."
+  reason: String
+  detail: String
+}
+`, BuiltIn: false},
 	{Name: "../../../federation/directives.graphql", Input: `
 	directive @authenticated on FIELD_DEFINITION | OBJECT | INTERFACE | SCALAR | ENUM
 	directive @composeDirective(name: String!) repeatable on SCHEMA
@@ -704,6 +764,8 @@ func (ec *executionContext) childFields_Connector(ctx context.Context, field gra
 		return ec.fieldContext_Connector_activity(ctx, field)
 	case "check":
 		return ec.fieldContext_Connector_check(ctx, field)
+	case "leadForms":
+		return ec.fieldContext_Connector_leadForms(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Connector", field.Name)
 }
@@ -866,6 +928,68 @@ func (ec *executionContext) childFields_ImportProblem(ctx context.Context, field
 		return ec.fieldContext_ImportProblem_skipped(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ImportProblem", field.Name)
+}
+
+func (ec *executionContext) childFields_LeadBackfill(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "since":
+		return ec.fieldContext_LeadBackfill_since(ctx, field)
+	case "startedAt":
+		return ec.fieldContext_LeadBackfill_startedAt(ctx, field)
+	case "finishedAt":
+		return ec.fieldContext_LeadBackfill_finishedAt(ctx, field)
+	case "found":
+		return ec.fieldContext_LeadBackfill_found(ctx, field)
+	case "added":
+		return ec.fieldContext_LeadBackfill_added(ctx, field)
+	case "reason":
+		return ec.fieldContext_LeadBackfill_reason(ctx, field)
+	case "detail":
+		return ec.fieldContext_LeadBackfill_detail(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LeadBackfill", field.Name)
+}
+
+func (ec *executionContext) childFields_LeadFormQuestion(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_LeadFormQuestion_key(ctx, field)
+	case "label":
+		return ec.fieldContext_LeadFormQuestion_label(ctx, field)
+	case "target":
+		return ec.fieldContext_LeadFormQuestion_target(ctx, field)
+	case "refusal":
+		return ec.fieldContext_LeadFormQuestion_refusal(ctx, field)
+	case "lastSeenAt":
+		return ec.fieldContext_LeadFormQuestion_lastSeenAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LeadFormQuestion", field.Name)
+}
+
+func (ec *executionContext) childFields_LeadForms(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "lastTestAt":
+		return ec.fieldContext_LeadForms_lastTestAt(ctx, field)
+	case "lastWithoutContactAt":
+		return ec.fieldContext_LeadForms_lastWithoutContactAt(ctx, field)
+	case "lastOtherAccountAt":
+		return ec.fieldContext_LeadForms_lastOtherAccountAt(ctx, field)
+	case "questions":
+		return ec.fieldContext_LeadForms_questions(ctx, field)
+	case "unfetched":
+		return ec.fieldContext_LeadForms_unfetched(ctx, field)
+	case "reason":
+		return ec.fieldContext_LeadForms_reason(ctx, field)
+	case "detail":
+		return ec.fieldContext_LeadForms_detail(ctx, field)
+	case "backfillDays":
+		return ec.fieldContext_LeadForms_backfillDays(ctx, field)
+	case "backfill":
+		return ec.fieldContext_LeadForms_backfill(ctx, field)
+	case "takesLeadsWhileOff":
+		return ec.fieldContext_LeadForms_takesLeadsWhileOff(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LeadForms", field.Name)
 }
 
 func (ec *executionContext) childFields_NewLeadField(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1127,6 +1251,28 @@ func (ec *executionContext) field_Mutation_addLead_args(ctx context.Context, raw
 		return nil, err
 	}
 	args["idempotencyKey"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_backfillLeads_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "connectorId",
+		func(ctx context.Context, v any) (uuid.UUID, error) {
+			return ec.unmarshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["connectorId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "days",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["days"] = arg1
 	return args, nil
 }
 
@@ -1605,6 +1751,61 @@ func (ec *executionContext) fieldContext_Connector_check(_ context.Context, fiel
 		IsResolver: true,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_ConnectorCheck(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Connector_leadForms(ctx context.Context, field graphql.CollectedField, obj *model.Connector) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Connector_leadForms(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Connector().LeadForms(ctx, obj)
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "connectors.deliveries.read")
+				if err != nil {
+					var zeroVal *model.LeadForms
+					return zeroVal, err
+				}
+				or, err := ec.unmarshalOString2ᚕstringᚄ(ctx, []any{"connectors.settings.manage"})
+				if err != nil {
+					var zeroVal *model.LeadForms
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal *model.LeadForms
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, obj, directive0, permission, or)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *model.LeadForms) graphql.Marshaler {
+			return ec.marshalOLeadForms2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐLeadForms(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Connector_leadForms(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Connector",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LeadForms(ctx, field)
 		},
 	}
 	return fc, nil
@@ -3042,6 +3243,530 @@ func (ec *executionContext) fieldContext_Lane_state(_ context.Context, field gra
 	return graphql.NewScalarFieldContext("Lane", field, false, false, "LeadState")
 }
 
+func (ec *executionContext) _LeadBackfill_since(ctx context.Context, field graphql.CollectedField, obj *model.LeadBackfill) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeadBackfill_since(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Since, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LeadBackfill_since(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeadBackfill", field, false, false, "Time")
+}
+
+func (ec *executionContext) _LeadBackfill_startedAt(ctx context.Context, field graphql.CollectedField, obj *model.LeadBackfill) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeadBackfill_startedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.StartedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LeadBackfill_startedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeadBackfill", field, false, false, "Time")
+}
+
+func (ec *executionContext) _LeadBackfill_finishedAt(ctx context.Context, field graphql.CollectedField, obj *model.LeadBackfill) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeadBackfill_finishedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.FinishedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_LeadBackfill_finishedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeadBackfill", field, false, false, "Time")
+}
+
+func (ec *executionContext) _LeadBackfill_found(ctx context.Context, field graphql.CollectedField, obj *model.LeadBackfill) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeadBackfill_found(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Found, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LeadBackfill_found(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeadBackfill", field, false, false, "Int")
+}
+
+func (ec *executionContext) _LeadBackfill_added(ctx context.Context, field graphql.CollectedField, obj *model.LeadBackfill) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeadBackfill_added(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Added, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LeadBackfill_added(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeadBackfill", field, false, false, "Int")
+}
+
+func (ec *executionContext) _LeadBackfill_reason(ctx context.Context, field graphql.CollectedField, obj *model.LeadBackfill) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeadBackfill_reason(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reason, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_LeadBackfill_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeadBackfill", field, false, false, "String")
+}
+
+func (ec *executionContext) _LeadBackfill_detail(ctx context.Context, field graphql.CollectedField, obj *model.LeadBackfill) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeadBackfill_detail(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Detail, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_LeadBackfill_detail(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeadBackfill", field, false, false, "String")
+}
+
+func (ec *executionContext) _LeadFormQuestion_key(ctx context.Context, field graphql.CollectedField, obj *model.LeadFormQuestion) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeadFormQuestion_key(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Key, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LeadFormQuestion_key(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeadFormQuestion", field, false, false, "String")
+}
+
+func (ec *executionContext) _LeadFormQuestion_label(ctx context.Context, field graphql.CollectedField, obj *model.LeadFormQuestion) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeadFormQuestion_label(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Label, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LeadFormQuestion_label(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeadFormQuestion", field, false, false, "String")
+}
+
+func (ec *executionContext) _LeadFormQuestion_target(ctx context.Context, field graphql.CollectedField, obj *model.LeadFormQuestion) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeadFormQuestion_target(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Target, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_LeadFormQuestion_target(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeadFormQuestion", field, false, false, "String")
+}
+
+func (ec *executionContext) _LeadFormQuestion_refusal(ctx context.Context, field graphql.CollectedField, obj *model.LeadFormQuestion) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeadFormQuestion_refusal(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Refusal, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_LeadFormQuestion_refusal(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeadFormQuestion", field, false, false, "String")
+}
+
+func (ec *executionContext) _LeadFormQuestion_lastSeenAt(ctx context.Context, field graphql.CollectedField, obj *model.LeadFormQuestion) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeadFormQuestion_lastSeenAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LastSeenAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LeadFormQuestion_lastSeenAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeadFormQuestion", field, false, false, "Time")
+}
+
+func (ec *executionContext) _LeadForms_lastTestAt(ctx context.Context, field graphql.CollectedField, obj *model.LeadForms) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeadForms_lastTestAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LastTestAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_LeadForms_lastTestAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeadForms", field, false, false, "Time")
+}
+
+func (ec *executionContext) _LeadForms_lastWithoutContactAt(ctx context.Context, field graphql.CollectedField, obj *model.LeadForms) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeadForms_lastWithoutContactAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LastWithoutContactAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_LeadForms_lastWithoutContactAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeadForms", field, false, false, "Time")
+}
+
+func (ec *executionContext) _LeadForms_lastOtherAccountAt(ctx context.Context, field graphql.CollectedField, obj *model.LeadForms) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeadForms_lastOtherAccountAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LastOtherAccountAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_LeadForms_lastOtherAccountAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeadForms", field, false, false, "Time")
+}
+
+func (ec *executionContext) _LeadForms_questions(ctx context.Context, field graphql.CollectedField, obj *model.LeadForms) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeadForms_questions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Questions, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.LeadFormQuestion) graphql.Marshaler {
+			return ec.marshalNLeadFormQuestion2ᚕᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐLeadFormQuestionᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LeadForms_questions(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LeadForms",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LeadFormQuestion(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _LeadForms_unfetched(ctx context.Context, field graphql.CollectedField, obj *model.LeadForms) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeadForms_unfetched(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Unfetched, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LeadForms_unfetched(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeadForms", field, false, false, "Int")
+}
+
+func (ec *executionContext) _LeadForms_reason(ctx context.Context, field graphql.CollectedField, obj *model.LeadForms) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeadForms_reason(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reason, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_LeadForms_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeadForms", field, false, false, "String")
+}
+
+func (ec *executionContext) _LeadForms_detail(ctx context.Context, field graphql.CollectedField, obj *model.LeadForms) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeadForms_detail(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Detail, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_LeadForms_detail(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeadForms", field, false, false, "String")
+}
+
+func (ec *executionContext) _LeadForms_backfillDays(ctx context.Context, field graphql.CollectedField, obj *model.LeadForms) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeadForms_backfillDays(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.BackfillDays, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LeadForms_backfillDays(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeadForms", field, false, false, "Int")
+}
+
+func (ec *executionContext) _LeadForms_backfill(ctx context.Context, field graphql.CollectedField, obj *model.LeadForms) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeadForms_backfill(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Backfill, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.LeadBackfill) graphql.Marshaler {
+			return ec.marshalOLeadBackfill2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐLeadBackfill(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_LeadForms_backfill(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LeadForms",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LeadBackfill(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _LeadForms_takesLeadsWhileOff(ctx context.Context, field graphql.CollectedField, obj *model.LeadForms) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeadForms_takesLeadsWhileOff(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TakesLeadsWhileOff, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LeadForms_takesLeadsWhileOff(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeadForms", field, false, false, "Boolean")
+}
+
 func (ec *executionContext) _Mutation_resendDelivery(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -3346,6 +4071,68 @@ func (ec *executionContext) fieldContext_Mutation_addLead(ctx context.Context, f
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_addLead_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_backfillLeads(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_backfillLeads(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().BackfillLeads(ctx, fc.Args["connectorId"].(uuid.UUID), fc.Args["days"].(int))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "connectors.settings.manage")
+				if err != nil {
+					var zeroVal uuid.UUID
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal uuid.UUID
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v uuid.UUID) graphql.Marshaler {
+			return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_backfillLeads(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type ID does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_backfillLeads_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6179,6 +6966,12 @@ func (ec *executionContext) _Connector(ctx context.Context, sel ast.SelectionSet
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Connector_check(ctx, field, obj)
 				})
+		case "leadForms":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Connector_leadForms(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -6824,6 +7617,200 @@ func (ec *executionContext) _Lane(ctx context.Context, sel ast.SelectionSet, obj
 	return out
 }
 
+var leadBackfillImplementors = []string{"LeadBackfill"}
+
+func (ec *executionContext) _LeadBackfill(ctx context.Context, sel ast.SelectionSet, obj *model.LeadBackfill) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, leadBackfillImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("LeadBackfill")
+		case "since":
+			out.Values[i] = ec._LeadBackfill_since(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "startedAt":
+			out.Values[i] = ec._LeadBackfill_startedAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "finishedAt":
+			out.Values[i] = ec._LeadBackfill_finishedAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "found":
+			out.Values[i] = ec._LeadBackfill_found(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "added":
+			out.Values[i] = ec._LeadBackfill_added(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "reason":
+			out.Values[i] = ec._LeadBackfill_reason(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "detail":
+			out.Values[i] = ec._LeadBackfill_detail(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var leadFormQuestionImplementors = []string{"LeadFormQuestion"}
+
+func (ec *executionContext) _LeadFormQuestion(ctx context.Context, sel ast.SelectionSet, obj *model.LeadFormQuestion) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, leadFormQuestionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("LeadFormQuestion")
+		case "key":
+			out.Values[i] = ec._LeadFormQuestion_key(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "label":
+			out.Values[i] = ec._LeadFormQuestion_label(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "target":
+			out.Values[i] = ec._LeadFormQuestion_target(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "refusal":
+			out.Values[i] = ec._LeadFormQuestion_refusal(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "lastSeenAt":
+			out.Values[i] = ec._LeadFormQuestion_lastSeenAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var leadFormsImplementors = []string{"LeadForms"}
+
+func (ec *executionContext) _LeadForms(ctx context.Context, sel ast.SelectionSet, obj *model.LeadForms) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, leadFormsImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("LeadForms")
+		case "lastTestAt":
+			out.Values[i] = ec._LeadForms_lastTestAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "lastWithoutContactAt":
+			out.Values[i] = ec._LeadForms_lastWithoutContactAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "lastOtherAccountAt":
+			out.Values[i] = ec._LeadForms_lastOtherAccountAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "questions":
+			out.Values[i] = ec._LeadForms_questions(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "unfetched":
+			out.Values[i] = ec._LeadForms_unfetched(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "reason":
+			out.Values[i] = ec._LeadForms_reason(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "detail":
+			out.Values[i] = ec._LeadForms_detail(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "backfillDays":
+			out.Values[i] = ec._LeadForms_backfillDays(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "backfill":
+			out.Values[i] = ec._LeadForms_backfill(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "takesLeadsWhileOff":
+			out.Values[i] = ec._LeadForms_takesLeadsWhileOff(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var mutationImplementors = []string{"Mutation"}
 
 func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet) graphql.Marshaler {
@@ -6874,6 +7861,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "addLead":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_addLead(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "backfillLeads":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_backfillLeads(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
@@ -7902,6 +8896,30 @@ func (ec *executionContext) marshalNJSON2encodingᚋjsonᚐRawMessage(ctx contex
 	return res
 }
 
+func (ec *executionContext) marshalNLeadFormQuestion2ᚕᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐLeadFormQuestionᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.LeadFormQuestion) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNLeadFormQuestion2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐLeadFormQuestion(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNLeadFormQuestion2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐLeadFormQuestion(ctx context.Context, sel ast.SelectionSet, v *model.LeadFormQuestion) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "LeadFormQuestion!")
+		return graphql.Null
+	}
+	return ec._LeadFormQuestion(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalNLeadState2cortexᚋsubgraphsᚋconnectorsᚋmodelᚐLeadState(ctx context.Context, v any) (model.LeadState, error) {
 	var res model.LeadState
 	err := res.UnmarshalGQL(v)
@@ -8578,6 +9596,20 @@ func (ec *executionContext) marshalOImport2ᚖcortexᚋsubgraphsᚋconnectorsᚋ
 		return graphql.Null
 	}
 	return ec._Import(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOLeadBackfill2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐLeadBackfill(ctx context.Context, sel ast.SelectionSet, v *model.LeadBackfill) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._LeadBackfill(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOLeadForms2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐLeadForms(ctx context.Context, sel ast.SelectionSet, v *model.LeadForms) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._LeadForms(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalOString2string(ctx context.Context, v any) (string, error) {

@@ -38,7 +38,7 @@ type ConnectorCheck struct {
 	Version   int       `json:"version"`
 	CheckedAt time.Time `json:"checkedAt"`
 	// Null if the account works. Otherwise `wrong_code`, `no_crm_scope`, `free_plan`, `no_permission`, `not_a_portal`,
-	// `other_portal`, or one of `Delivery.reason`.
+	// `other_portal`, `token_expired`, `no_lead_access`, or one of `Delivery.reason`.
 	Reason *string `json:"reason,omitempty"`
 	Detail *string `json:"detail,omitempty"`
 	// The names of its pipelines, which are imported into the map.
@@ -123,6 +123,54 @@ type Lane struct {
 	// The CRM's own id for it.
 	ExternalID string    `json:"externalId"`
 	State      LeadState `json:"state"`
+}
+
+type LeadBackfill struct {
+	Since      time.Time  `json:"since"`
+	StartedAt  time.Time  `json:"startedAt"`
+	FinishedAt *time.Time `json:"finishedAt,omitempty"`
+	// How many leads the platform has given so far.
+	Found int `json:"found"`
+	// How many of them Cortex did not have.
+	Added int `json:"added"`
+	// Why its last attempt failed, as in `ConnectorCheck.reason`. It goes on trying.
+	Reason *string `json:"reason,omitempty"`
+	Detail *string `json:"detail,omitempty"`
+}
+
+// A question or a checkbox, and what became of its latest answer.
+type LeadFormQuestion struct {
+	// What the connector's `questions` setting maps.
+	Key   string `json:"key"`
+	Label string `json:"label"`
+	// A kind of personal data, a business key, a campaign parameter or a part of consent.
+	Target *string `json:"target,omitempty"`
+	// Why it was not kept: `uncatalogued_key`, `personal_data`, `secret_field` or `unclear_consent`.
+	Refusal    *string   `json:"refusal,omitempty"`
+	LastSeenAt time.Time `json:"lastSeenAt"`
+}
+
+// The install check of a connector to an ad platform's lead forms. It holds no answers.
+type LeadForms struct {
+	// When the platform last sent a test, which made no person.
+	LastTestAt *time.Time `json:"lastTestAt,omitempty"`
+	// When a lead last came in which no e-mail or phone was found.
+	LastWithoutContactAt *time.Time `json:"lastWithoutContactAt,omitempty"`
+	// When a notice last came about another Page than the connector's.
+	LastOtherAccountAt *time.Time `json:"lastOtherAccountAt,omitempty"`
+	// The latest 200 questions that leads and tests have answered.
+	Questions []*LeadFormQuestion `json:"questions"`
+	// How many leads the platform has named and not yet given. They are asked for again until it does.
+	Unfetched int `json:"unfetched"`
+	// Why they have not been given, as in `ConnectorCheck.reason`.
+	Reason *string `json:"reason,omitempty"`
+	Detail *string `json:"detail,omitempty"`
+	// How many days back `backfillLeads` can reach. It is 0 if the platform gives no old leads.
+	BackfillDays int `json:"backfillDays"`
+	// The latest backfill.
+	Backfill *LeadBackfill `json:"backfill,omitempty"`
+	// Whether it takes leads while it is turned off, because the platform would not send them again.
+	TakesLeadsWhileOff bool `json:"takesLeadsWhileOff"`
 }
 
 type NewLeadField struct {

@@ -874,6 +874,8 @@ enum CommandStatus {
 	{Name: "../../../schema/institutional/connector_kinds.graphqls", Input: `# Code generated from the table in internal/connectors/vendors. DO NOT EDIT.
 
 enum ConnectorKind {
+  META_LEADS
+  GOOGLE_LEADS
   WHATSAPP
   HOTMART
   KIWIFY
@@ -950,6 +952,8 @@ enum ConnectorControl {
   SWITCH
   "A JSON object, from the keys of ` + "`" + `ConnectorCheck.fields` + "`" + ` to business keys."
   FIELD_MAP
+  "A JSON object, from the keys of ` + "`" + `ConnectorCheck.fields` + "`" + ` and ` + "`" + `LeadForms.questions` + "`" + ` to the targets of a field map."
+  QUESTION_MAP
 }
 
 "A phrase in each of the panel's languages."
@@ -967,7 +971,7 @@ type Connector @key(fields: "id") @entityResolver(multi: true) {
   "Whether it is sent personal data."
   isDestination: Boolean!
   name: String!
-  "While it is false, its webhook refuses calls and its deliveries wait."
+  "While it is false, its deliveries wait, and its webhook refuses calls unless ` + "`" + `LeadForms.takesLeadsWhileOff` + "`" + `."
   enabled: Boolean!
   version: Int!
   settings: [Setting!]! @can(permission: "connectors.settings.manage")

@@ -1,0 +1,105 @@
+package metaleads
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"cortex/internal/connectors/connector"
+	"cortex/internal/connectors/outbound"
+	"cortex/internal/connectors/vendors/metahook"
+)
+
+const (
+	apiVersion = "v25.0"
+	maxAnswer  = 8 << 20
+	// throttledPause is how long to leave Meta alone, since calls over its limit lengthen the block.
+	throttledPause = 5 * time.Minute
+)
+
+// graphID matches the id of a Page, a form or a lead. Nothing else may become part of a path.
+var graphID = regexp.MustCompile(`^\d{1,32}$`)
+
+// get reads an object, or one of its lists if edge is given.
+func get(ctx context.Context, account connector.Account, id, edge string, query url.Values) (gjson.Result, error) {
+	if !graphID.MatchString(id) {
+		return gjson.Result{}, &outbound.Error{Code: "platform_error"}
+	}
+	token := account.Secrets[keyPageToken]
+	// An app can be set to refuse the calls that do not prove its secret.
+	proof := hmac.New(sha256.New, []byte(account.Secrets[metahook.AppSecret.Key]))
+	proof.Write([]byte(token))
+	query.Set("appsecret_proof", hex.EncodeToString(proof.Sum(nil)))
+
+	address := account.BaseURL + "/" + apiVersion + "/" + id + edge + "?" + query.Encode()
+	header := http.Header{"Authorization": {"Bearer " + token}}
+	answer, err := account.Client.WithAnswerLimit(maxAnswer).Do(ctx, http.MethodGet, address, header, nil)
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	if failure := failureOf(answer); failure != nil {
+		return gjson.Result{}, failure
+	}
+	return gjson.ParseBytes(answer.Body), nil
+}
+
+// The Graph API's error codes.
+var (
+	throttledCodes = []int64{4, 17, 32, 613, 80001, 80004, 80005}
+	temporaryCodes = []int64{1, 2, 368}
+	// badTokenCodes are for a token that has expired, was revoked, or never was one.
+	badTokenCodes = []int64{102, 190}
+)
+
+// failureOf returns nil for an answer that can be read.
+func failureOf(answer *outbound.Answer) *outbound.Error {
+	if !json.Valid(answer.Body) {
+		if failure := answer.Failure(); failure != nil {
+			return failure
+		}
+		return &outbound.Error{Code: "platform_error", Temporary: true}
+	}
+	graphError := gjson.GetBytes(answer.Body, "error")
+	if !graphError.IsObject() {
+		return answer.Failure()
+	}
+
+	code := graphError.Get("code").Int()
+	subcode := graphError.Get("error_subcode").Int()
+	failure := &outbound.Error{Code: "platform_error", Detail: fmt.Sprint(code)}
+	if subcode != 0 {
+		failure.Detail = fmt.Sprintf("%d/%d", code, subcode)
+	}
+	lacksPermission := code == 10 || (code >= 200 && code <= 299)
+	switch {
+	case slices.Contains(badTokenCodes, code):
+		failure.Code = "token_expired"
+	case lacksPermission, code == 100 && subcode == 33:
+		failure.Code = "no_lead_access"
+	case slices.Contains(throttledCodes, code):
+		failure.Code = "rate_limited"
+		failure.Temporary = true
+		failure.After = throttledPause
+	default:
+		failure.Temporary = slices.Contains(temporaryCodes, code) || answer.IsTemporary()
+	}
+	return failure
+}
+
+// nextCursor returns "" on a list's last page. Only the cursor is used, so the token never goes to another address.
+func nextCursor(page gjson.Result) string {
+	if !page.Get("paging.next").Exists() {
+		return ""
+	}
+	return page.Get("paging.cursors.after").Str
+}
