@@ -665,17 +665,20 @@ const (
 	ConnectorControlSwitch ConnectorControl = "SWITCH"
 	// A JSON object, from the keys of `ConnectorCheck.fields` to business keys.
 	ConnectorControlFieldMap ConnectorControl = "FIELD_MAP"
+	// A JSON object, from the keys of `ConnectorCheck.fields` and `LeadForms.questions` to the targets of a field map.
+	ConnectorControlQuestionMap ConnectorControl = "QUESTION_MAP"
 )
 
 var AllConnectorControl = []ConnectorControl{
 	ConnectorControlText,
 	ConnectorControlSwitch,
 	ConnectorControlFieldMap,
+	ConnectorControlQuestionMap,
 }
 
 func (e ConnectorControl) IsValid() bool {
 	switch e {
-	case ConnectorControlText, ConnectorControlSwitch, ConnectorControlFieldMap:
+	case ConnectorControlText, ConnectorControlSwitch, ConnectorControlFieldMap, ConnectorControlQuestionMap:
 		return true
 	}
 	return false
@@ -719,19 +722,23 @@ func (e ConnectorControl) MarshalJSON() ([]byte, error) {
 type ConnectorKind string
 
 const (
-	ConnectorKindWhatsapp  ConnectorKind = "WHATSAPP"
-	ConnectorKindHotmart   ConnectorKind = "HOTMART"
-	ConnectorKindKiwify    ConnectorKind = "KIWIFY"
-	ConnectorKindTicto     ConnectorKind = "TICTO"
-	ConnectorKindBitrix24  ConnectorKind = "BITRIX24"
-	ConnectorKindCrm       ConnectorKind = "CRM"
-	ConnectorKindMeta      ConnectorKind = "META"
-	ConnectorKindGoogleAds ConnectorKind = "GOOGLE_ADS"
-	ConnectorKindTiktok    ConnectorKind = "TIKTOK"
-	ConnectorKindGa4       ConnectorKind = "GA4"
+	ConnectorKindMetaLeads   ConnectorKind = "META_LEADS"
+	ConnectorKindGoogleLeads ConnectorKind = "GOOGLE_LEADS"
+	ConnectorKindWhatsapp    ConnectorKind = "WHATSAPP"
+	ConnectorKindHotmart     ConnectorKind = "HOTMART"
+	ConnectorKindKiwify      ConnectorKind = "KIWIFY"
+	ConnectorKindTicto       ConnectorKind = "TICTO"
+	ConnectorKindBitrix24    ConnectorKind = "BITRIX24"
+	ConnectorKindCrm         ConnectorKind = "CRM"
+	ConnectorKindMeta        ConnectorKind = "META"
+	ConnectorKindGoogleAds   ConnectorKind = "GOOGLE_ADS"
+	ConnectorKindTiktok      ConnectorKind = "TIKTOK"
+	ConnectorKindGa4         ConnectorKind = "GA4"
 )
 
 var AllConnectorKind = []ConnectorKind{
+	ConnectorKindMetaLeads,
+	ConnectorKindGoogleLeads,
 	ConnectorKindWhatsapp,
 	ConnectorKindHotmart,
 	ConnectorKindKiwify,
@@ -746,7 +753,7 @@ var AllConnectorKind = []ConnectorKind{
 
 func (e ConnectorKind) IsValid() bool {
 	switch e {
-	case ConnectorKindWhatsapp, ConnectorKindHotmart, ConnectorKindKiwify, ConnectorKindTicto, ConnectorKindBitrix24, ConnectorKindCrm, ConnectorKindMeta, ConnectorKindGoogleAds, ConnectorKindTiktok, ConnectorKindGa4:
+	case ConnectorKindMetaLeads, ConnectorKindGoogleLeads, ConnectorKindWhatsapp, ConnectorKindHotmart, ConnectorKindKiwify, ConnectorKindTicto, ConnectorKindBitrix24, ConnectorKindCrm, ConnectorKindMeta, ConnectorKindGoogleAds, ConnectorKindTiktok, ConnectorKindGa4:
 		return true
 	}
 	return false

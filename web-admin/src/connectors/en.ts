@@ -1,4 +1,5 @@
 import { enrolments } from "./enrolments/en.ts";
+import { leadForms } from "./leadforms/en.ts";
 
 export const en = {
   subtitle: "Where leads come from, and where they go.",
@@ -12,7 +13,7 @@ export const en = {
     why: "Your accounts in outside systems.",
     add: "Add a connector",
     empty: "No connectors yet",
-    emptyWhy: "Take leads from WhatsApp or a checkout, and send them to a CRM or an ad platform.",
+    emptyWhy: "Take leads from ad forms, WhatsApp or a checkout, and send them to a CRM or an ad platform.",
     lastReceived: "Last received",
     never: "Nothing yet",
     pending: "Pending",
@@ -48,8 +49,9 @@ export const en = {
     works: "The account works",
     fails: "The account does not work",
     pipelines: "Its pipelines go to the CRM map: {{names}}.",
-    fields: "To fill its own fields, choose Edit in the connector's menu.",
+    fields: "To map its own fields, choose Edit in the connector's menu.",
   },
+  leadForms,
   fieldMap: {
     none: "Leave empty",
     gone: "{{key}} (not found in the account)",
@@ -138,6 +140,8 @@ export const en = {
     no_crm_scope: "The webhook lacks the CRM permission. Add that to it",
     free_plan: "The portal's plan does not include the REST API. It needs a paid plan",
     no_permission: "The webhook's user lacks a permission in the CRM",
+    token_expired: "The token has expired or was revoked. Enter a new one",
+    no_lead_access: "The token cannot read this Page's leads, or the Page's id is wrong, or the lead was deleted",
     not_a_portal: "What answers at that address is not the CRM",
     other_portal: "The address is on another host than before. Another portal needs a connector of its own",
   },

@@ -1,5 +1,6 @@
 import type { en } from "./en.ts";
 import { enrolments } from "./enrolments/pt-BR.ts";
+import { leadForms } from "./leadforms/pt-BR.ts";
 
 export const ptBR: typeof en = {
   subtitle: "De onde vêm os leads, e para onde vão.",
@@ -13,7 +14,8 @@ export const ptBR: typeof en = {
     why: "As suas contas em sistemas externos.",
     add: "Adicionar um conector",
     empty: "Ainda não há conectores",
-    emptyWhy: "Receba leads do WhatsApp ou de um checkout, e envie-os a um CRM ou a uma plataforma de anúncios.",
+    emptyWhy:
+      "Receba leads de formulários de anúncios, do WhatsApp ou de um checkout, e envie-os a um CRM ou a uma plataforma de anúncios.",
     lastReceived: "Último recebimento",
     never: "Nada ainda",
     pending: "Pendentes",
@@ -50,8 +52,9 @@ export const ptBR: typeof en = {
     works: "A conta funciona",
     fails: "A conta não funciona",
     pipelines: "Os funis dela vão para o mapa do CRM: {{names}}.",
-    fields: "Para preencher os campos dela, escolha Editar no menu do conector.",
+    fields: "Para mapear os campos dela, escolha Editar no menu do conector.",
   },
+  leadForms,
   fieldMap: {
     none: "Deixar vazio",
     gone: "{{key}} (não encontrado na conta)",
@@ -140,6 +143,8 @@ export const ptBR: typeof en = {
     no_crm_scope: "O webhook não tem a permissão CRM. Acrescente-a a ele",
     free_plan: "O plano do portal não inclui a API REST. É preciso um plano pago",
     no_permission: "Falta uma permissão no CRM ao usuário do webhook",
+    token_expired: "O token expirou ou foi revogado. Informe um novo",
+    no_lead_access: "O token não pode ler os leads desta Página, ou o ID da Página está errado, ou o lead foi excluído",
     not_a_portal: "O que responde nesse endereço não é o CRM",
     other_portal: "O endereço está em outro domínio. Outro portal precisa de um conector próprio",
   },

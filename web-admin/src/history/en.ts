@@ -43,6 +43,8 @@ export const en = {
     institutional: "Institutional",
     safety: "Safety",
     content: "Content",
+    meta_leads: "Meta Lead Ads",
+    google_leads: "Google Ads Lead Forms",
     whatsapp: "WhatsApp",
     hotmart: "Hotmart",
     kiwify: "Kiwify",

@@ -45,6 +45,8 @@ export const ptBR: typeof en = {
     institutional: "Institucional",
     safety: "Segurança",
     content: "Conteúdo",
+    meta_leads: "Meta Lead Ads",
+    google_leads: "Google Ads Lead Forms",
     whatsapp: "WhatsApp",
     hotmart: "Hotmart",
     kiwify: "Kiwify",

@@ -6,6 +6,7 @@ import { FormDialog } from "../../editing/dialogs.tsx";
 import { NameField } from "../../editing/fields.tsx";
 import type { ResultOf } from "../../graph/graphql.ts";
 import { useDates } from "../../session/viewer.ts";
+import { QuestionMap } from "../leadforms/QuestionMap.tsx";
 import { useStrings } from "../strings.ts";
 import { CheckProgress } from "./Check.tsx";
 import { FieldMap } from "./FieldMap.tsx";
@@ -82,6 +83,8 @@ export function ConnectorForm({ form, connector }: { form: Form; connector?: Con
         );
       case "FIELD_MAP":
         return <FieldMap key={key} {...words} offered={connector?.check?.fields ?? []} value={value} onChange={set} />;
+      case "QUESTION_MAP":
+        return <QuestionMap key={key} {...words} questions={questionsOf(connector)} value={value} onChange={set} />;
       case "TEXT":
         return <TextInput key={key} {...inputProps(field)} autoComplete="off" required={!isOptional} />;
     }
@@ -125,4 +128,9 @@ export function ConnectorForm({ form, connector }: { form: Form; connector?: Con
       </Text>
     </FormDialog>
   );
+}
+
+function questionsOf(connector?: Connector) {
+  const checked = connector?.check?.fields.map(({ key, name }) => ({ key, label: name })) ?? [];
+  return [...checked, ...(connector?.leadForms?.questions ?? [])];
 }

@@ -70,7 +70,7 @@ export function ConnectorsPage() {
   );
 }
 
-function OnOrOff({ enabled, check, activity: { pausedUntil } }: Connector) {
+function OnOrOff({ enabled, check, leadForms, activity: { pausedUntil } }: Connector) {
   const t = useStrings();
   const explain = useExplanation();
   const { dateTime } = useDates();
@@ -82,6 +82,7 @@ function OnOrOff({ enabled, check, activity: { pausedUntil } }: Connector) {
           {explain(check.reason, check.detail)}
         </Text>
       )}
+      {leadForms?.reason && <Text size="xs">{t("leadForms.unfetched", { count: leadForms.unfetched })}</Text>}
       {pausedUntil && (
         <Text size="xs" c="dimmed">
           {t("list.paused", { until: dateTime(pausedUntil) })}

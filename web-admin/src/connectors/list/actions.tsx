@@ -4,6 +4,8 @@ import { type Action, useDeletion } from "../../editing/actions.tsx";
 import { Dialog, FormDialog } from "../../editing/dialogs.tsx";
 import { useCan } from "../../session/viewer.ts";
 import { TestDialog } from "../deliveries/TestDialog.tsx";
+import { BackfillDialog } from "../leadforms/Backfill.tsx";
+import { InstallCheck } from "../leadforms/InstallCheck.tsx";
 import { useStrings } from "../strings.ts";
 import { CheckDialog } from "./Check.tsx";
 import { ConnectorForm } from "./ConnectorForm.tsx";
@@ -18,7 +20,7 @@ export function useActions(forms: Form[]): (connector: Connector) => Action[] {
   const lists = useCan("leads.list.read");
 
   return (connector) => {
-    const { id, version, kind, name, enabled, settings, webhookUrl, isDestination } = connector;
+    const { id, version, kind, name, enabled, settings, webhookUrl, isDestination, leadForms } = connector;
     const form = forms.find((candidate) => candidate.kind === kind);
     // Only somebody who may read personal data may change where it is sent.
     const mayEdit = !isDestination || (reveals && lists);
@@ -31,6 +33,11 @@ export function useActions(forms: Form[]): (connector: Connector) => Action[] {
         </Dialog>
       );
       actions.push({ label: t("form.webhook"), dialog });
+    }
+    if (leadForms) actions.push({ label: t("leadForms.installCheck"), dialog: <InstallCheck id={id} /> });
+    if (leadForms?.backfillDays && enabled) {
+      const dialog = <BackfillDialog id={id} maxDays={leadForms.backfillDays} />;
+      actions.push({ label: t("leadForms.backfill"), dialog });
     }
     if (form?.hasCheck && enabled) {
       actions.push({ label: t("check.title"), dialog: <CheckDialog id={id} version={version} /> });
@@ -48,10 +55,9 @@ export function useActions(forms: Form[]): (connector: Connector) => Action[] {
           <Text size="sm">{t(`list.${turn}Why`)}</Text>
         </FormDialog>
       );
-      actions.push(
-        { label: t("editing:edit"), dialog: <ConnectorForm form={form} connector={connector} /> },
-        { label: t(`list.${turn}`), dialog },
-      );
+      actions.push({ label: t("editing:edit"), dialog: <ConnectorForm form={form} connector={connector} /> });
+      // Turning such a connector off would stop nothing.
+      if (!enabled || !leadForms?.takesLeadsWhileOff) actions.push({ label: t(`list.${turn}`), dialog });
     }
     return [
       ...actions,

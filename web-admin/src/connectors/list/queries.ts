@@ -1,5 +1,6 @@
 import { graphql, type ResultOf } from "../../graph/graphql.ts";
 import { RevisionFields } from "../../history/Revisions.tsx";
+import { LeadFormsFields } from "../leadforms/queries.ts";
 
 export const CheckFields = graphql(`
   fragment CheckFields on ConnectorCheck {
@@ -37,6 +38,9 @@ export const ConnectorsQuery = graphql(
         }
         check {
           ...CheckFields
+        }
+        leadForms {
+          ...LeadFormsFields
         }
         settings @include(if: $manages) {
           key
@@ -78,7 +82,7 @@ export const ConnectorsQuery = graphql(
       }
     }
   `,
-  [RevisionFields, CheckFields],
+  [RevisionFields, CheckFields, LeadFormsFields],
 );
 
 export type Connector = ResultOf<typeof ConnectorsQuery>["connectors"][number];
