@@ -44,7 +44,7 @@ export const en = {
   check: {
     title: "Check the account",
     start: "Check",
-    why: "Cortex tries the account, and adds its new pipelines and stages to the CRM map.",
+    why: "Cortex tries the account. If it is a CRM, its new pipelines and stages go to the CRM map.",
     running: "Checking the account…",
     works: "The account works",
     fails: "The account does not work",

@@ -47,7 +47,7 @@ export const ptBR: typeof en = {
   check: {
     title: "Verificar a conta",
     start: "Verificar",
-    why: "O Cortex testa a conta e acrescenta os novos funis e etapas dela ao mapa do CRM.",
+    why: "O Cortex testa a conta. Se for um CRM, seus novos funis e etapas vão para o mapa do CRM.",
     running: "Verificando a conta…",
     works: "A conta funciona",
     fails: "A conta não funciona",
