@@ -8,7 +8,7 @@ import { minify as terser } from "terser";
 
 const ecma = 2021;
 const maxRunLength = 4;
-const maxTries = 30_000;
+const maxTries = 66_000;
 
 export const gzippedSize = (code) => gzipSync(code).length;
 
@@ -20,7 +20,7 @@ export async function minify(module, goalBytes) {
   const inlined = minifySync(wrap(inlineConstants(module)), { ecma, compress: { passes: 3 } }).code;
   const { variables, statements } = split(await shorten(inlined));
   const withArrows = await shorten(join(variables, statements));
-  return arrange(split(withArrows), goalBytes);
+  return arrange(split(respell(await nameLocals(withArrows))), goalBytes);
 }
 
 const wrap = (body) => `(()=>{${body}})()`;
@@ -52,16 +52,58 @@ const replace = (text, { start, end }, replacement) => text.slice(0, start) + re
 
 // Variables are numbered until the last step names them.
 const placeholder = (n) => `$${n}$`;
+const localPlaceholder = (n) => `_${n}_`;
+const localPlaceholders = /\b_(\d+)_\b/g;
 const placeholders = /\$(\d+)\$/g;
+const placeholderCount = (script) => 1 + Math.max(...[...script.matchAll(placeholders)].map(([, n]) => Number(n)));
 
 async function shorten(script) {
   const { code } = await terser(script, {
     ecma,
     // The SDK has no constructor functions, so any function can be an arrow.
-    compress: { passes: 3, hoist_funs: true, keep_fargs: false, pure_getters: true, unsafe: true, unsafe_arrows: true },
+    compress: {
+      passes: 3,
+      hoist_funs: true,
+      keep_fargs: false,
+      pure_getters: true,
+      unsafe: true,
+      unsafe_arrows: true,
+      unsafe_math: true,
+      unsafe_methods: true,
+    },
     mangle: { nth_identifier: { get: placeholder } },
   });
   return code;
+}
+
+/**
+ * Names the variables inside each function from a few letters that nothing at the top level uses. Functions that are
+ * alike are then spelled alike, which compresses better.
+ */
+async function nameLocals(script) {
+  const body = script.slice("(()=>{".length, script.lastIndexOf("})()"));
+  const { code } = await terser(body, { ecma, compress: false, mangle: { nth_identifier: { get: localPlaceholder } } });
+  return wrap(code);
+}
+
+/** Writes strings with backticks, as templates already are, and `void 0` as a variable that is never set. */
+function respell(script) {
+  const unset = placeholder(placeholderCount(script));
+  const tokens = [...tokenizer(script, { ecmaVersion: ecma })];
+  let respelled = script;
+  for (const [index, token] of [...tokens.entries()].reverse()) {
+    const next = tokens[index + 1];
+    const text = script.slice(token.start + 1, token.end - 1);
+    // A key must keep its quotes.
+    const isKey = next?.type.label === ":" && /^[{,]$/.test(tokens[index - 1].type.label);
+    if (token.type.label === "string" && !isKey && !/[`$]/.test(text)) {
+      respelled = replace(respelled, token, `\`${text}\``);
+    } else if (token.type.keyword === "void" && next.value === 0) {
+      const space = /\w/.test(script[token.start - 1]) ? " " : "";
+      respelled = replace(respelled, { start: token.start, end: next.end }, space + unset);
+    }
+  }
+  return respelled.replace("var ", `var ${unset},`);
 }
 
 /**
@@ -93,7 +135,9 @@ function isIndependent(value) {
 const letters = "etnriaoslcudp";
 const nthName = (n) =>
   letters[n % letters.length] + (n < letters.length ? "" : nthName(Math.floor(n / letters.length) - 1));
-const keyword = /^(do|in)$/;
+// The names inside functions have one letter, and those at the top level have two.
+const localLetters = "etnriaoslcudpfmhgbvywxkjqzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+const keyword = /^(do|in|let)$/;
 
 let seed = 1;
 
@@ -105,15 +149,26 @@ function randomBelow(limit) {
 
 /** Gzip spends fewer bits on a repeat that is long and near. This makes small changes, and keeps those that help. */
 function arrange({ variables, statements }, goalBytes) {
-  const print = (layout) => join(layout.variables, statements).replace(placeholders, (_, n) => layout.names[n]);
-  const nameCount = new Set(join(variables, statements).match(placeholders)).size;
-  const names = Array.from({ length: 2 * nameCount }, (_, n) => nthName(n)).filter((name) => !keyword.test(name));
+  const spelledStatements = spellLocals({ code: statements }, localLetters).spelled;
+  const print = (layout) =>
+    wrap(`let ${layout.variables.map(({ spelled }) => spelled).join()};${spelledStatements}`).replace(
+      placeholders,
+      (_, n) => layout.names[n],
+    );
+  const nameCount = placeholderCount(join(variables, statements));
+  const names = Array.from({ length: 2 * nameCount }, (_, n) => nthName(letters.length + n)).filter(
+    (name) => !keyword.test(name),
+  );
+  const changes = [
+    (layout) => ({ names: swapTwo(layout.names, nameCount) }),
+    (layout) => ({ variables: moveSome(layout.variables) }),
+    (layout) => ({ variables: renameLocals(layout.variables) }),
+  ];
 
-  let best = { variables, names };
+  let best = { variables: variables.map((variable) => spellLocals(variable, [...localLetters])), names };
   let bestSize = gzippedSize(print(best));
   for (let tries = 0; tries < maxTries && bestSize > goalBytes; tries++) {
-    const change = tries % 2 ? { names: swapTwo(best.names, nameCount) } : { variables: moveSome(best.variables) };
-    const candidate = { ...best, ...change };
+    const candidate = { ...best, ...changes[tries % changes.length](best) };
     const size = gzippedSize(print(candidate));
     if (size <= bestSize) {
       best = candidate;
@@ -121,6 +176,20 @@ function arrange({ variables, statements }, goalBytes) {
     }
   }
   return print(best);
+}
+
+const spellLocals = (variable, locals) => ({
+  ...variable,
+  locals,
+  spelled: variable.code.replace(localPlaceholders, (_, n) => locals[n]),
+});
+
+/** Swaps two names throughout the value of one top-level variable. */
+function renameLocals(variables) {
+  const index = randomBelow(variables.length);
+  const variable = variables[index];
+  const usedCount = new Set(variable.code.match(localPlaceholders)).size;
+  return variables.with(index, spellLocals(variable, swapTwo(variable.locals, usedCount + 1)));
 }
 
 function swapTwo(names, usedCount) {

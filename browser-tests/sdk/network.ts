@@ -11,6 +11,7 @@ export interface Post {
     visitor_key: string;
     client_event_id?: string;
     source_ref?: string;
+    cookies?: string[];
     fields?: { name: string; values: string[]; withheld?: boolean }[];
     events?: { client_event_id: string; type: string; metadata: Record<string, unknown> }[];
   };

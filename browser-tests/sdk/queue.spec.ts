@@ -111,7 +111,7 @@ testBothWays(
     };
     const tabs = [await open(), await open(), await open()];
     await Promise.all(tabs.map((tab, index) => click(tab, 3334, 2000, index * 3334)));
-    await expect.poll(() => warnings).toEqual(tabs.map(() => "cortex: the queue is full; dropping events"));
+    await expect.poll(() => warnings).toEqual(tabs.map(() => "cortex: the queue is full"));
 
     for (const tab of tabs) await expect.poll(async () => (await stored(tab)).length).toBeLessThan(300_000);
     for (const tab of tabs) {

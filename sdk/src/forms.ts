@@ -5,6 +5,7 @@ import { isCandidate, isOptedIn, reportInvalid, sourceRefOf } from "./funnel.ts"
 import { defer } from "./lifecycle.ts";
 import { listen, observeCalls } from "./page.ts";
 import { holdsContact } from "./personal.ts";
+import { announceEventId } from "./pixels.ts";
 import { carries, saysSend, sendButtonOf } from "./presses.ts";
 import { claimRef, refFieldOf } from "./refs.ts";
 import { namesContact } from "./secrets.ts";
@@ -110,6 +111,8 @@ function capture(form?: Form | null, event?: Event, needsRequest = false): void 
       if (isWrittenOnSubmit(field)) fields.set(control, field);
     }
     submission.fields = [...fields.values()];
+    // The form's webhook brings this id, even if the SDK sends nothing.
+    if (refFieldOf(form)) announceEventId(submission.client_event_id);
     if (captured && !isUnderWay(submission)) {
       const dispatch = (outcome: string) => (detail: Receipt | Failure) =>
         form.dispatchEvent(new CustomEvent(`cortex:${outcome}`, { detail, bubbles: true }));

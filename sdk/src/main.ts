@@ -57,7 +57,7 @@ function start(): void {
   for (const call of early) cortex.push(call);
 }
 
-if (!writeKey) warn("the script tag needs data-write-key");
+if (!writeKey) warn("data-write-key is missing");
 // A browser may prerender a page that the visitor never opens.
 else if (document.prerendering) listen(["prerenderingchange"], start);
 else start();

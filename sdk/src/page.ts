@@ -32,10 +32,10 @@ export function observeCalls<Owner>(
 
 export const isIgnored = (element: Element) => !!element.closest("[data-cortex-ignore]");
 
-const recorded = new WeakMap<Element, Record<string, unknown>>();
+const recorded = new WeakMap<Node, Record<string, unknown>>();
 
 /** Records a value under one of the element's topics, and reports whether it differs from the one before. */
-export function recordChange(element: Element, topic: string | number, value: unknown): boolean {
+export function recordChange(element: Node, topic: string | number, value: unknown): boolean {
   const before = recorded.get(element);
   recorded.set(element, { ...before, [topic]: value });
   return before?.[topic] !== value;

@@ -51,7 +51,7 @@ function addIfRoom(tracked: Tracked): boolean {
     queue.add({ tracked, bytes });
     bytesQueued += bytes;
   } else {
-    warn("the queue is full; dropping events");
+    warn("the queue is full");
   }
   return fits;
 }

@@ -14,6 +14,7 @@ import {
 } from "./edge.ts";
 import { track } from "./events.ts";
 import { answersIn, type Field } from "./fields.ts";
+import { announceEventId, tagCookies } from "./pixels.ts";
 import type { Shape } from "./shape.ts";
 
 /** How long the same answers count as a double click, once the edge has them. */
@@ -23,6 +24,7 @@ const quietFailures = 2;
 
 export interface Submission extends Sender, Occurrence {
   fields: Field[];
+  cookies?: string[];
 }
 
 export interface Receipt {
@@ -45,7 +47,7 @@ interface Delivery {
 const deliveries = new Map<string, Delivery>();
 
 export function newSubmission(fields: Field[], sourceRef?: string, id?: string): Submission {
-  return { ...sender(), ...occurrence(sourceRef, id), fields };
+  return { ...sender(), ...occurrence(sourceRef, id), fields, cookies: tagCookies() };
 }
 
 /**
@@ -90,6 +92,7 @@ async function send(submission: Submission, shape?: Shape, onFailure?: (failure:
     track("form_error", { error_code: code, ...shape }, submission.source_ref);
   };
 
+  announceEventId(submission.client_event_id);
   for (let failures = 0; ; failures++) {
     const answer = await post("forms", submission);
     const { status, submission_id: submissionId, refused = [] } = answer;
@@ -107,6 +110,6 @@ async function send(submission: Submission, shape?: Shape, onFailure?: (failure:
     }
     reportError("rejected");
     onFailure?.({ status, retrying: false });
-    throw new Error(`cortex: the edge refused the form with ${status}`);
+    throw new Error("cortex: the edge refused the form");
   }
 }

@@ -4,10 +4,9 @@ const storageKey = "cortex:visitor";
 
 /** Returns a random UUID. Pages served over plain HTTP have no crypto.randomUUID. */
 export function uuid(): string {
-  return "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".replace(/x/g, () => {
-    const [random = 0] = crypto.getRandomValues(new Uint8Array(1));
-    return (random % 16).toString(16);
-  });
+  return "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".replace(/x/g, () =>
+    (Number(crypto.getRandomValues(new Uint8Array(1))) % 16).toString(16),
+  );
 }
 
 /** Names this browser to a collector whose cookie cannot reach it. It says nothing about the device. */
