@@ -210,6 +210,12 @@ components:
                   additionalProperties: true
                 - { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Field" } }
             metadata: { $ref: "#/components/schemas/FormShape" }
+            cookies:
+              type: array
+              description: >-
+                The page's `_fbp`, `_ga` and `_ga_STREAM` cookies, each as NAME=VALUE. One is kept only with consent,
+                and only if a connector needs it. Others, and all past the first 50, are ignored.
+              items: { type: string }
     Field:
       allOf:
         - $ref: "#/components/schemas/Evidence"

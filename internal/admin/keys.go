@@ -13,6 +13,7 @@ import (
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/keyring"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/connectorspec"
 )
 
 // Reencrypt moves identity's personal data to the current encryption key, while the services run.
@@ -94,11 +95,12 @@ func secretsUseCurrentKey(ctx context.Context, settings app.Settings) error {
 	if err != nil {
 		return err
 	}
+	// A connector works without the secret that it has replaced.
 	const underAnOldKey = `EXISTS (
 		SELECT
 		FROM jsonb_each_text(sealed)
-		WHERE substr(decode(value, 'base64'), 1, ?) <> ?)`
-	check := noRows(facts.Institutional, "connectors", underAnOldKey, len(prefix), prefix)
+		WHERE NOT starts_with(key, ?) AND substr(decode(value, 'base64'), 1, ?) <> ?)`
+	check := noRows(facts.Institutional, "connectors", underAnOldKey, connectorspec.FormerPrefix, len(prefix), prefix)
 	if err := check(ctx, settings); err != nil {
 		return fmt.Errorf("enter each connector's secrets again: %w", err)
 	}

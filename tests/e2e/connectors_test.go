@@ -148,7 +148,7 @@ func TestOnePersonFromAdClickToEnrolmentAndErasure(t *testing.T) {
 				`revealPerson.attributes.#(kind=="CPF").acquisitionMode]`,
 		).Raw,
 	)
-	require.Len(t, journey.Strings("accessLog.nodes"), 6, "each platform's read is logged")
+	require.Len(t, journey.Strings("accessLog.nodes"), 7, "each platform's read is logged, and Meta's of the browser")
 
 	for kind, marks := range map[facts.ConnectorKind][]string{
 		"meta":   {hashed("ana.lima@gmail.com"), hashed("5541988880001"), "her-fbclid", "1499.9"},

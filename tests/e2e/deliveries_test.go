@@ -13,10 +13,23 @@ import (
 	"cortex/tests/e2e"
 )
 
+// exhaustRetries has a connector's one delivery fail as if it had been tried for days.
+func exhaustRetries(t *testing.T, cortex *e2e.Cortex, to *e2e.Connector) {
+	t.Helper()
+	teststack.Await(t, "the delivery", func() bool {
+		return len(cortex.SQL(facts.Connectors, `
+			UPDATE deliveries SET trying_since = now() - interval '4 days' WHERE connector_id = $1 RETURNING id`,
+			to.ID)) == 1
+	})
+	require.Equal(t, []string{outcome("SUBMISSION", "FAILED", "http_status")}, cortex.Deliveries(to, 1))
+}
+
 func TestASlowCRMHoldsUpNoOtherAndAFailedDeliveryCanBeSentAgain(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
-	released, calls := make(chan struct{}), atomic.Int64{}
+	released := make(chan struct{})
+	var isDown atomic.Bool
+	isDown.Store(true)
 	slow := cortex.ConnectCRM(func(_ http.ResponseWriter, r *http.Request) bool {
 		select {
 		case <-released:
@@ -26,19 +39,20 @@ func TestASlowCRMHoldsUpNoOtherAndAFailedDeliveryCanBeSentAgain(t *testing.T) {
 		}
 	})
 	flaky := cortex.ConnectCRM(func(w http.ResponseWriter, _ *http.Request) bool {
-		status := map[int64]int{1: http.StatusBadGateway, 2: http.StatusGone}[calls.Add(1)]
-		if status != 0 {
-			http.Error(w, "Ana Lima is a duplicate", status)
+		if isDown.Load() {
+			http.Error(w, "Ana Lima is a duplicate", http.StatusBadGateway)
+			return true
 		}
-		return status != 0
+		return false
 	})
 
 	cortex.Submit(Form{"name": "Ana Lima"})
-	require.Equal(t, []string{outcome("SUBMISSION", "FAILED", "http_status")}, cortex.Deliveries(flaky.Connector, 1))
+	exhaustRetries(t, cortex, flaky.Connector)
+	isDown.Store(false)
 	failed := cortex.Admin.Query(
 		`{ deliveries(status: FAILED) { nodes { id detail attempts } } connectors { activity { pending failed } } }`,
 	)
-	require.JSONEq(t, `["410", 2]`, failed.Get("deliveries.nodes.0.[detail,attempts]").Raw)
+	require.Equal(t, "502", failed.Get("deliveries.nodes.0.detail").Str)
 	require.ElementsMatch(t, []string{"[1,0]", "[0,1]"}, failed.Strings("connectors.#.activity.[pending,failed]"))
 
 	const resend = `mutation($id: ID!) { resendDelivery(id: $id) { id } }`
@@ -94,12 +108,12 @@ func TestAConnectorsSecretsAreNeverShownAgainAndADestinationNeedsTheRightToRevea
 func TestAConnectorThatIsOffWaitsAndOneThatIsDeletedIsSentNothing(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
-	var isGone atomic.Bool
+	var isDown atomic.Bool
 	crm := cortex.ConnectCRM(func(w http.ResponseWriter, _ *http.Request) bool {
-		if !isGone.Load() {
+		if !isDown.Load() {
 			return false
 		}
-		w.WriteHeader(http.StatusGone)
+		w.WriteHeader(http.StatusBadGateway)
 		return true
 	})
 
@@ -144,10 +158,10 @@ func TestAConnectorThatIsOffWaitsAndOneThatIsDeletedIsSentNothing(t *testing.T) 
 		http.StatusForbidden,
 		crm.Call(crm.Signed(`{"type": "card.moved", "data": {"card": "1", "stage": "A"}}`)).Status,
 	)
-	isGone.Store(true)
+	isDown.Store(true)
 	turn(true)
-	require.Equal(t, []string{outcome("SUBMISSION", "FAILED", "http_status")}, cortex.Deliveries(crm.Connector, 1))
-	isGone.Store(false)
+	exhaustRetries(t, cortex, crm.Connector)
+	isDown.Store(false)
 	require.EqualValues(t,
 		1,
 		cortex.Admin.Query(`mutation($id: ID!) { resendFailed(connectorId: $id) }`, "id", crm.ID).

@@ -19,7 +19,6 @@ import (
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/shared/configcopy"
-	"cortex/internal/shared/sealing"
 )
 
 // Account is one tenant's connector, with its secrets open.
@@ -130,13 +129,9 @@ func (s Store) ForEachEnabled(
 }
 
 func (s Store) open(row configcopy.Whole[facts.Connector]) (*Account, error) {
-	secrets := map[string]string{}
-	for name, sealed := range row.Config.Sealed {
-		secret, err := s.Opener.Decrypt(sealed, sealing.SecretContext(row.TenantID, row.ID, name))
-		if err != nil {
-			return nil, fmt.Errorf("open %s of connector %s: %w", name, row.ID, err)
-		}
-		secrets[name] = string(secret)
+	secrets, err := s.openSecrets(row)
+	if err != nil {
+		return nil, err
 	}
 	// A vendor has no use for the secret that reads people from Cortex.
 	clientSecret := secrets[facts.ClientSecret]

@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/facts"
+	"cortex/internal/shared/browserdetails"
 	"cortex/internal/shared/pii"
 )
 
@@ -36,6 +37,11 @@ type Conversion struct {
 	Campaign facts.Campaign
 	// Pseudonym is what this destination alone knows the person by: 32 hexadecimal digits.
 	Pseudonym string
+
+	// Browser is empty unless it happened on a page, and its platform needs the details and has consent to them.
+	Browser browserdetails.Details
+	// PageEventID is the id under which the page's own pixel may have reported the same event, or "".
+	PageEventID string
 
 	// ForAds is false with consent to analytics alone. The rest of this group is then empty.
 	ForAds bool

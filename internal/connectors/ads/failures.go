@@ -9,6 +9,13 @@ const (
 	PlatformError  = "platform_error"
 	RateLimited    = "rate_limited"
 	NothingToMatch = "nothing_to_match"
+
+	// UnknownAccount is a failure of the account too: its pixel does not exist, or the token has no right to it.
+	UnknownAccount = "unknown_pixel"
+	// Blocked says that the platform has suspended the account's calls for a while.
+	Blocked = "temporarily_blocked"
+	// PartlyAccepted says that the platform took some of a batch, and did not say which.
+	PartlyAccepted = "partly_accepted"
 )
 
 // Unconfirmed is the failure of an answer that holds neither the platform's receipt nor its error.

@@ -47,6 +47,9 @@ func (s conversionSender) send(ctx context.Context, batch []*Delivery) []error {
 			continue
 		}
 		conversion, err := s.prepare(ctx, delivery)
+		if err == nil {
+			err = s.addBrowserDetails(ctx, &conversion, delivery)
+		}
 		if err != nil {
 			results[i] = err
 			continue
@@ -87,7 +90,7 @@ func (s conversionSender) sendOrSplit(ctx context.Context, batch []ads.Conversio
 
 func mayBeOneEventsFault(err error) bool {
 	failure, isRefusal := errors.AsType[*outbound.Error](err)
-	return isRefusal && !failure.Temporary && failure.Code != ads.Unauthorized
+	return isRefusal && !failure.Temporary && failure.Code != ads.Unauthorized && failure.Code != ads.UnknownAccount
 }
 
 func (s conversionSender) prepare(ctx context.Context, delivery *Delivery) (ads.Conversion, error) {

@@ -11,6 +11,7 @@ import (
 
 	"cortex/internal/connectors/accounts"
 	"cortex/internal/connectors/notices"
+	"cortex/internal/connectors/outbound"
 	"cortex/internal/connectors/people"
 	"cortex/internal/facts"
 	"cortex/internal/platform/keyring"
@@ -140,6 +141,11 @@ func (d *Dispatcher) sendBatch(ctx context.Context, to destination) (attempted i
 		for i, delivery := range claimed.deliveries {
 			if err := d.record(ctx, tx, delivery, results[i]); err != nil {
 				return err
+			}
+			if delivery.Reason == outbound.Gone {
+				if err := d.stop(ctx, tx, to.account); err != nil {
+					return err
+				}
 			}
 		}
 		return nil

@@ -27,7 +27,9 @@ const isNotLeased = `(leased_until IS NULL OR leased_until <= now())`
 
 // isDue is true of a delivery that may be claimed now, unless its connector is turned off.
 const isDue = `status = 'pending' AND next_attempt_at <= now() AND ` + isNotLeased + `
-	AND NOT EXISTS (SELECT FROM pauses WHERE pauses.connector_id = deliveries.connector_id AND until > now())`
+	AND NOT EXISTS (
+		SELECT FROM pauses
+		WHERE pauses.connector_id = deliveries.connector_id AND (until > now() OR ` + isStopped + `))`
 
 // lease is some deliveries of one tenant that this replica alone may send.
 // Each claim counts an attempt, so a delivery's attempts show whose lease it is under.

@@ -79,6 +79,10 @@ func (d *Delivery) applyResult(result error, now time.Time) (pause time.Duration
 	d.Status = Failed
 	d.Reason = failure.Code
 	d.Detail = failure.Detail
+	if failure.Code == outbound.Gone {
+		d.Status = Pending
+		return 0
+	}
 	if !failure.Temporary {
 		return 0
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/connectors/accounts"
+	"cortex/internal/connectors/health"
 	"cortex/internal/connectors/inbound"
 	"cortex/internal/connectors/notices"
 	"cortex/internal/connectors/polling"
@@ -74,6 +75,7 @@ func (h Hooks) receive(w http.ResponseWriter, r *http.Request) error {
 	return h.limits.withBody(w, r, func(body []byte) error {
 		received, err := account.Vendor.Receive(r.Context(), account.ForVendor, inbound.Request{Request: r, Body: body})
 		if err != nil {
+			h.recordRefusal(r.Context(), account, err)
 			return err
 		}
 		if err := h.apply(r.Context(), account, received); err != nil {
@@ -86,6 +88,13 @@ func (h Hooks) receive(w http.ResponseWriter, r *http.Request) error {
 		httpserver.WriteJSON(w, http.StatusOK, answer)
 		return nil
 	})
+}
+
+// recordRefusal shows on the connector's page why a call was refused. The call is refused whether or not that works.
+func (h Hooks) recordRefusal(ctx context.Context, account *accounts.Account, refusal error) {
+	if err := health.RecordFailure(ctx, h.Accounts.DB, account, health.Webhook, refusal); err != nil {
+		h.Log.WarnContext(ctx, "a refused call was not recorded", "connector_id", account.ID, "error", err)
+	}
 }
 
 func (h Hooks) apply(ctx context.Context, account *accounts.Account, received []inbound.Notice) error {

@@ -24,6 +24,9 @@ const (
 	noAnswerPause = 10 * time.Second
 )
 
+// Gone is the [Error.Code] of an address that has asked not to be called again. Its deliveries wait for an operator.
+const Gone = "gone"
+
 // Error is why something was not delivered. It is stored and shown, so it never quotes an address or
 // the other side's text.
 type Error struct {

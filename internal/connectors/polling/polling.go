@@ -16,6 +16,7 @@ import (
 
 	"cortex/internal/connectors/accounts"
 	"cortex/internal/connectors/connector"
+	"cortex/internal/connectors/health"
 	"cortex/internal/connectors/notices"
 	"cortex/internal/platform/jobs"
 	"cortex/internal/platform/postgres"
@@ -86,6 +87,7 @@ func (p Poller) poll(ctx context.Context, connectorID uuid.UUID) error {
 			return nil
 		}
 		hasMore, err := p.pollOnce(ctx, account)
+		err = errors.Join(err, health.RecordPoll(ctx, p.Accounts.DB, account, err))
 		if err != nil {
 			return fmt.Errorf("poll connector %s: %w", connectorID, err)
 		}

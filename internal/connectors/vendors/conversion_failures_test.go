@@ -30,6 +30,12 @@ func TestAnAnswerBecomesAFailureThatQuotesOnlyCodes(t *testing.T) {
 			"unauthorized", "190/463", false,
 		},
 		"Meta, throttled": {"meta", 400, `{"error":{"code":80004}}`, "rate_limited", "80004", true},
+		"Meta, wrong pixel": {
+			"meta", 400, `{"error":{"code":100,"error_subcode":33}}`, "unknown_pixel", "100/33", false,
+		},
+		"Meta, blocked":     {"meta", 400, `{"error":{"code":368}}`, "temporarily_blocked", "368", true},
+		"TikTok, too often": {"tiktok", 200, `{"code":40132}`, "rate_limited", "40132", true},
+		"TikTok, in part":   {"tiktok", 200, `{"code":20001}`, "partly_accepted", "20001", false},
 		"Meta, transient": {
 			"meta", 400, `{"error":{"code":100,"is_transient":true}}`, "platform_error", "100", true,
 		},

@@ -123,7 +123,7 @@ func TestEachPlatformGetsAPurchaseInItsOwnSpelling(t *testing.T) {
 			"user_data.sha256_phone_number.0":  digest("+5541988880000"),
 			"consent.ad_user_data":             "GRANTED",
 			"params.value":                     "1999.05",
-			"params.campaign":                  strings.Repeat("ã", 100),
+			"campaign.campaign":                strings.Repeat("ã", 100),
 		},
 	} {
 		t.Run(string(kind), func(t *testing.T) {

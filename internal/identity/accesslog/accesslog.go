@@ -32,8 +32,11 @@ const (
 	SubjectAccess Purpose = "subject_access"
 )
 
-// Advertising is the one purpose for which a person's data is read only with their consent.
-const Advertising Purpose = "advertising"
+// The purposes for which a person's data is read only with their consent.
+const (
+	Advertising Purpose = "advertising"
+	Analytics   Purpose = "analytics"
+)
 
 // Operation is how personal data is used.
 type Operation string

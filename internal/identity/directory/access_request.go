@@ -46,8 +46,15 @@ func (d Directory) OpenAccessRequest(ctx context.Context, caller token.Caller, i
 		err := tx.NewRaw(`
 			SELECT kind::text FROM attributes WHERE person_id = ANY (?people)
 			UNION
-			SELECT ?reason_kind FROM commands WHERE people && ?people AND reason_encrypted IS NOT NULL`,
-			postgres.Args{"people": pgdialect.Array(subject.People), "reason_kind": reasonKind},
+			SELECT ?reason_kind FROM commands WHERE people && ?people AND reason_encrypted IS NOT NULL
+			UNION
+			SELECT ?browser_kind FROM browser_details WHERE submission_id = ANY (?submissions)`,
+			postgres.Args{
+				"people":       pgdialect.Array(subject.People),
+				"submissions":  postgres.IDs(subject.Submissions),
+				"reason_kind":  reasonKind,
+				"browser_kind": browserKind,
+			},
 		).Scan(ctx, &request.loggedKinds)
 		if err != nil {
 			return nil, fmt.Errorf("find the kinds of data held: %w", err)

@@ -10,6 +10,7 @@ import (
 	"github.com/uptrace/bun"
 
 	"cortex/internal/identity/accesslog"
+	"cortex/internal/identity/browsers"
 	"cortex/internal/identity/erase"
 	"cortex/internal/identity/people"
 	"cortex/internal/identity/vault"
@@ -91,6 +92,14 @@ func (d Directory) decryptPart(ctx context.Context, tx *postgres.Tx, part erasur
 		return command.ID, reason.Expose(), err
 	}
 
+	readBrowser := func(row browsers.Row) (uuid.UUID, string, error) {
+		kinds = append(kinds, browserKind)
+		details, err := d.Vault.Decrypt(tx.Tenant, row.ID, row.DetailsEncrypted)
+		return row.ID, details.Expose(), err
+	}
+	if err := addText(ctx, tx, part, "browser_details", "details", readBrowser); err != nil {
+		return nil, fmt.Errorf("decrypt the browsers' details: %w", err)
+	}
 	if err := addText(ctx, tx, part, "attributes", "value", readValue); err != nil {
 		return nil, fmt.Errorf("decrypt the attributes: %w", err)
 	}

@@ -17,12 +17,29 @@ import (
 var errNoAdsConsent = fault.Forbidden.Because("no_ads_consent",
 	"that person has not granted consent to ads, so their data cannot be read for advertising")
 
-// AllowedFor returns, in the same order, those of the people whose data may be read for the purpose. Advertising needs
+var errNoAnalyticsConsent = fault.Forbidden.Because("no_analytics_consent",
+	"that person has not granted consent to analytics, so their data cannot be read for it")
+
+// consentNeeded has the purposes that need consent.
+var consentNeeded = map[accesslog.Purpose]facts.ConsentPart{
+	accesslog.Advertising: facts.Ads,
+	accesslog.Analytics:   facts.Analytics,
+}
+
+// refusalFor is the error for a person whom [AllowedFor] has left out.
+func refusalFor(purpose accesslog.Purpose) error {
+	if purpose == accesslog.Analytics {
+		return errNoAnalyticsConsent
+	}
+	return errNoAdsConsent
+}
+
+// AllowedFor returns, in the same order, those of the people whose data may be read for the purpose. Some purposes need
 // their consent as it stands now, and not having been asked is no consent. Every read that names a purpose obeys it.
 func AllowedFor(
 	ctx context.Context, tx *postgres.Tx, purpose accesslog.Purpose, people []uuid.UUID,
 ) ([]uuid.UUID, error) {
-	if purpose != accesslog.Advertising || len(people) == 0 {
+	if consentNeeded[purpose] == "" || len(people) == 0 {
 		return people, nil
 	}
 	consents, err := consent.Current(ctx, tx, people...)
@@ -36,16 +53,16 @@ func AllowedFor(
 
 // allows is the rule of [AllowedFor], for a caller that has already loaded a person's consent.
 func allows(given facts.Consent, purpose accesslog.Purpose) bool {
-	return purpose != accesslog.Advertising || given.Grants(facts.Ads)
+	return consentNeeded[purpose] == "" || given.Grants(consentNeeded[purpose])
 }
 
 // ownKinds are the kinds of value that are the person's own, and not their guardian's.
 var ownKinds = slices.DeleteFunc(slices.Clone(pii.Kinds), pii.Kind.OfGuardian)
 
 // kindsReadFor returns the kinds of value that may be read for the purpose. A guardian has consented to nothing, so
-// theirs are never read for advertising.
+// theirs are never read for a purpose that needs consent.
 func kindsReadFor(purpose accesslog.Purpose) []pii.Kind {
-	if purpose == accesslog.Advertising {
+	if consentNeeded[purpose] != "" {
 		return ownKinds
 	}
 	return pii.Kinds
@@ -56,7 +73,7 @@ func kindsReadFor(purpose accesslog.Purpose) []pii.Kind {
 // must not find her son.
 func kindsSearchedFor(purpose accesslog.Purpose) []pii.Kind {
 	switch purpose {
-	case accesslog.Advertising, accesslog.MergeReview, accesslog.Erasure, accesslog.SubjectAccess:
+	case accesslog.Advertising, accesslog.Analytics, accesslog.MergeReview, accesslog.Erasure, accesslog.SubjectAccess:
 		return ownKinds
 	default:
 		return pii.Kinds

@@ -69,7 +69,7 @@ func (d Directory) Reveal(
 			return nil, err
 		}
 		if len(allowed) == 0 {
-			return nil, errNoAdsConsent
+			return nil, refusalFor(purpose)
 		}
 		if err := d.requireRevealBudget(ctx, tx, caller); err != nil {
 			return nil, err

@@ -28,6 +28,7 @@ var Holdings = erasure.Places{
 	{Table: "export_rows", Where: `submission_id = ANY (?submissions)`},
 	{Table: "name_keys", Where: `attribute_id IN (SELECT id FROM attributes WHERE person_id = ANY (?people))`},
 	{Table: "attributes", Where: `person_id = ANY (?people)`},
+	{Table: "browser_details", Where: `submission_id = ANY (?submissions)`},
 	{Table: "recorded_withdrawals", Where: `submission_id = ANY (?submissions)`},
 	{Table: "enrolment_reports", Where: `submission_id = ANY (?submissions)`},
 	{Table: "submissions", Where: `id = ANY (?submissions)`},

@@ -20,6 +20,7 @@ import (
 	"cortex/internal/identity/erase"
 	"cortex/internal/identity/people"
 	"cortex/internal/platform/telemetry"
+	"cortex/internal/shared/browserdetails"
 	"cortex/internal/shared/pii"
 	"cortex/internal/shared/sealing"
 )
@@ -31,6 +32,7 @@ type Form struct {
 	Trace   telemetry.TraceParent
 	Sent    facts.SealedSubmission
 	Fields  []pii.Field
+	Browser browserdetails.Details
 	Mode    sealing.Mode
 	// Author is zero unless an operator typed it in.
 	Author sealing.Author

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"cortex/internal/identity/browsers"
 	"cortex/internal/identity/matching"
 	"cortex/internal/identity/people"
 	"cortex/internal/identity/vault"
@@ -26,6 +27,8 @@ type submission struct {
 	row     *people.Submission
 	values  people.Values
 	profile matching.Profile
+
+	browserRows []browsers.Row
 }
 
 // prepareAll prepares forms on all the cores. Their values' ids are in the order of the forms all the same.
@@ -65,7 +68,11 @@ func prepare(keys vault.Vault, tenant uuid.UUID, form Form, valueIDs *ids.Series
 		SubmittedAt:      sent.OccurredAt,
 		ReceivedAt:       sent.ReceivedAt,
 	}
-	prepared := &submission{Form: form, row: row}
+	browserRows, err := browsers.Protect(keys, tenant, sent, form.Browser)
+	if err != nil {
+		return nil, err
+	}
+	prepared := &submission{Form: form, row: row, browserRows: browserRows}
 	return prepared, prepared.setAttributes(keys, attributes)
 }
 

@@ -162,6 +162,9 @@ func answer(ctx context.Context, e *people.Editor, submissions []*submission) er
 	if err := dropRefusedGrants(ctx, e, submissions); err != nil {
 		return err
 	}
+	if err := updateBrowserDetails(ctx, e, submissions); err != nil {
+		return err
+	}
 	links, err := e.RefreshLinks(ctx, lists.Map(submissions, func(s *submission) uuid.UUID { return s.row.ID })...)
 	if err != nil {
 		return err

@@ -58,6 +58,7 @@ func (in Intake) open(event sealedEvent) (identify.Form, error) {
 		Trace:   event.Trace,
 		Sent:    sent,
 		Fields:  contents.Fields,
+		Browser: contents.Browser,
 		Mode:    contents.Mode,
 		Author:  contents.Author,
 	}, nil

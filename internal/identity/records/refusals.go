@@ -5,9 +5,11 @@ import (
 	"fmt"
 
 	"github.com/google/uuid"
+	"github.com/uptrace/bun"
 	"github.com/uptrace/bun/dialect/pgdialect"
 
 	"cortex/internal/facts"
+	"cortex/internal/identity/browsers"
 	"cortex/internal/identity/people"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
@@ -50,8 +52,17 @@ func (r Recorder) RecordBannerRefusals(ctx context.Context, event broker.Event[f
 		if err != nil {
 			return fmt.Errorf("store the banner's refusals: %w", err)
 		}
-		return nil
+		return deleteRefusedDetails(ctx, tx, "lead_id", change.LeadID)
 	})
+}
+
+// deleteRefusedDetails deletes the browsers' details that a refusal reaches, given its lead or its person.
+func deleteRefusedDetails(ctx context.Context, tx *postgres.Tx, column bun.Ident, id uuid.UUID) error {
+	var submissions []uuid.UUID
+	if err := tx.NewRaw(`SELECT id FROM submissions WHERE ? = ?`, column, id).Scan(ctx, &submissions); err != nil {
+		return fmt.Errorf("list the submissions that a refusal reaches: %w", err)
+	}
+	return browsers.DeleteUnconsented(ctx, tx, submissions)
 }
 
 // newlyRefused returns the parts that are denied now and were not before.
@@ -95,6 +106,9 @@ func WithdrawConsent(
 	args := postgres.Args{"person_id": person, "parts": pgdialect.Array(request.Parts), "command_id": e.CommandID}
 	if err := e.NewRaw(withdrawQuery, args).Scan(ctx, &withdrawal.Leads); err != nil {
 		return nil, fmt.Errorf("record the withdrawal: %w", err)
+	}
+	if err := deleteRefusedDetails(ctx, e.Tx, "person_id", person); err != nil {
+		return nil, err
 	}
 	return []uuid.UUID{person}, e.Store.Outbox.Add(ctx, e.Tx, facts.ConsentWithdrawn.With(withdrawal))
 }

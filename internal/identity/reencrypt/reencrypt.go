@@ -30,6 +30,7 @@ func (c Column) String() string { return c.Table + "." + c.Name }
 // Columns is every encrypted column of identity.
 var Columns = []Column{
 	{Table: "attributes", Name: "value_encrypted"},
+	{Table: "browser_details", Name: "details_encrypted"},
 	{Table: "commands", Name: "reason_encrypted"},
 	{Table: "matching_weights", Name: "placeholders_encrypted"},
 }

@@ -8,6 +8,7 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/browserdetails"
 )
 
 const (
@@ -49,6 +50,7 @@ func Expire(ctx context.Context, db *postgres.DB, now time.Time) error {
 			failures = append(failures, fmt.Errorf("expire %s: %w", what, err))
 		}
 	}
+	expire("browsers' details", `DELETE FROM browser_details WHERE received_at < ?`, now.Add(-browserdetails.Lifetime))
 	expire("anonymous leads", deleteAnonymousLeads, leadCutoff)
 	expire("orphaned refunds", deleteOrphanedRefunds, leadCutoff)
 	expire("erased people's hashes", `DELETE FROM erased_traits WHERE erased_at < ?`, traitsCutoff)

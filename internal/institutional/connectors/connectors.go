@@ -118,6 +118,7 @@ func (e Editor) apply(connector *Connector, input Input) error {
 		parsed.secrets[facts.ClientSecret] = clientSecret
 		connector.ClientSecretHash = ids.HashSecret(clientSecret)
 	}
+	keepFormerSecrets(connector.Sealed, spec.Secrets, parsed.secrets)
 	return e.seal(connector, parsed.secrets)
 }
 

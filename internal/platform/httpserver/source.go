@@ -26,3 +26,9 @@ func FindSource(trusted []netip.Prefix) func(http.Handler) http.Handler {
 func SourceOf(r *http.Request) string {
 	return httprate.CanonicalizeIP(middleware.GetClientIP(r.Context()))
 }
+
+// AddressOf returns the client's whole address, or an invalid one if it is not known. It is personal data too.
+func AddressOf(r *http.Request) netip.Addr {
+	address, _ := netip.ParseAddr(middleware.GetClientIP(r.Context()))
+	return address.Unmap().WithZone("")
+}

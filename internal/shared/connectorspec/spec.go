@@ -36,6 +36,8 @@ type Field struct {
 	IsAddress bool
 	// Generate makes a secret that the operator left blank, which is then shown once. One secret at most may have it.
 	Generate func() string
+	// Overlaps marks a secret whose previous value the vendor is also given for [RotationOverlap], under [FormerPrefix].
+	Overlaps bool
 }
 
 // Control is a kind of setting other than a line of text. Each has its own format, and is optional.

@@ -10,6 +10,7 @@ import (
 	"github.com/tink-crypto/tink-go/v2/tink"
 
 	"cortex/internal/facts"
+	"cortex/internal/shared/browserdetails"
 	"cortex/internal/shared/pii"
 )
 
@@ -31,6 +32,8 @@ type envelope struct {
 	Mode      Mode            `json:"mode,omitempty"`
 	Author    Author          `json:"author,omitzero"`
 	Signature []byte          `json:"signature,omitempty"`
+	// Browser is the encoded details of the browser that sent a form.
+	Browser string `json:"browser,omitempty"`
 }
 
 // Author is the operator or program who typed somebody's data in for them.
@@ -47,6 +50,13 @@ type clearField struct {
 // Seal encrypts declared fields for one subject, such as a submission.
 func Seal(key tink.HybridEncrypt, tenant, subject uuid.UUID, fields []pii.Field) (facts.Sealed, error) {
 	return seal(key, tenant, subject, envelope{Fields: expose(fields)})
+}
+
+// SealForm is [Seal] with the details of the browser that sent the fields.
+func SealForm(
+	key tink.HybridEncrypt, tenant, subject uuid.UUID, fields []pii.Field, browser browserdetails.Details,
+) (facts.Sealed, error) {
+	return seal(key, tenant, subject, envelope{Fields: expose(fields), Browser: browser.Encode().Expose()})
 }
 
 // SealVerified is [Seal] with a signed word on how the fields were verified.
@@ -90,7 +100,8 @@ type Opener struct {
 
 // Contents is all that was sealed.
 type Contents struct {
-	Fields []pii.Field
+	Fields  []pii.Field
+	Browser browserdetails.Details
 	// Mode is [Declared], and Author is zero, unless the connectors have signed for them.
 	Mode   Mode
 	Author Author
@@ -124,7 +135,11 @@ func (o Opener) OpenAll(sealed facts.Sealed, tenant, subject uuid.UUID) (Content
 	for i, field := range exposed {
 		fields[i] = pii.Field{Kind: field.Kind, Value: pii.Text(field.Value)}
 	}
-	return Contents{Fields: fields, Mode: e.Mode, Author: e.Author}, nil
+	browser, err := browserdetails.Decode(pii.Text(e.Browser))
+	if err != nil {
+		return Contents{}, err
+	}
+	return Contents{Fields: fields, Browser: browser, Mode: e.Mode, Author: e.Author}, nil
 }
 
 func (e envelope) signed(tenant, subject uuid.UUID) []byte {

@@ -17,6 +17,7 @@ import (
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/browserdetails"
 	"cortex/internal/shared/configcopy"
 	"cortex/internal/shared/formfields"
 )
@@ -41,6 +42,8 @@ type Source struct {
 	Fields     formfields.Rules
 	// TrustsPurchases says whether a purchase that a page reports counts as one.
 	TrustsPurchases bool
+	// BrowserParts are the parts of consent whose details of a browser some connector needs.
+	BrowserParts []facts.ConsentPart
 
 	kind       facts.KeyKind
 	validUntil time.Time
@@ -202,6 +205,11 @@ func (s *Source) readRules(ctx context.Context, tx *postgres.Tx) error {
 	s.EventTypes = eventTypes
 	s.Fields = formfields.Rules{Map: site.FieldMap, BusinessKeys: businessKeys}.Indexed()
 	s.TrustsPurchases = trustsPurchases(site.BrowserPurchase, connectors)
+	for _, connector := range connectors {
+		if part := browserdetails.NeededBy(connector.Kind); part != "" && connector.Enabled {
+			s.BrowserParts = append(s.BrowserParts, part)
+		}
+	}
 	return nil
 }
 

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"cortex/internal/facts"
+	"cortex/internal/shared/browserdetails"
+	"cortex/internal/shared/pii"
 	"cortex/internal/tracking/ingest"
 )
 
@@ -23,11 +25,13 @@ func (e *Edge) forms(w http.ResponseWriter, r *http.Request) error {
 	event, hasID := request.readEvent(body, time.Now())
 	event.Metadata = readFormShape(body, facts.FormSubmitEvent, request.source.Fields)
 	fields, hasFields := readFields(body)
+	browser := e.readBrowser(r, body)
+	browser[browserdetails.EventID] = pii.Text(event.ClientID.String())
 	body.refuseRest()
 
 	receipt := &ingest.Receipt{}
 	if hasID && hasFields {
-		receipt, err = e.submit(r.Context(), request.source, &request.payload, event, fields, body)
+		receipt, err = e.submit(r.Context(), request.source, &request.payload, event, fields, browser, body)
 		if err != nil {
 			return err
 		}

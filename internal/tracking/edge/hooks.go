@@ -16,6 +16,7 @@ import (
 	"cortex/internal/platform/httpserver"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/browserdetails"
 	"cortex/internal/shared/formfields"
 	"cortex/internal/shared/pii"
 	"cortex/internal/tracking/config"
@@ -118,9 +119,12 @@ func (e *Edge) submitFromHook(
 	event.SourceRef, event.Redactions = pii.Redact(words.Truncate(sent.FormName, maxLabel))
 	event.Redactions += event.Page.Redactions
 
+	// The request comes from a builder's server, so it says nothing of the visitor's browser.
+	browser := browserdetails.Details{}
 	if visitorKey, clientID, ok := parseRef(sent.Ref); ok {
 		payload.KeyHash = e.hashVisitorKey(source.Tenant, visitorKey)
 		event.ClientID = clientID
+		browser[browserdetails.EventID] = pii.Text(clientID.String())
 	} else {
 		if sent.Ref != "" {
 			body.refuse("cortex_ref", invalid)
@@ -128,7 +132,7 @@ func (e *Edge) submitFromHook(
 		e.identifyByHook(&event, source, sent)
 	}
 
-	receipt, err := e.submit(ctx, source, &payload, event, sent.Fields, body)
+	receipt, err := e.submit(ctx, source, &payload, event, sent.Fields, browser, body)
 	if err != nil {
 		return uuid.Nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"cortex/internal/facts"
+	"cortex/internal/shared/browserdetails"
 	"cortex/internal/tracking/ingest"
 	"cortex/internal/tracking/pairing"
 )
@@ -64,6 +65,7 @@ func (e *Edge) reconcile(ctx context.Context, report formReport, first *ingest.R
 			return first, nil
 
 		case storeSeparately:
+			delete(report.browser, browserdetails.EventID) // Under the first form's id, Meta would not count it.
 			report.event.ClientID = e.deriveID(tenant, "another form", string(report.digest))
 			return e.storeReport(ctx, report, ingest.Form{})
 

@@ -11,6 +11,7 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/telemetry"
+	"cortex/internal/shared/browserdetails"
 	"cortex/internal/shared/formfields"
 	"cortex/internal/shared/sealing"
 	"cortex/internal/tracking/config"
@@ -25,6 +26,8 @@ type formReport struct {
 	event   ingest.Event
 	fields  formfields.Sorted
 	digest  digest
+	// browser holds only what may be sealed with the form.
+	browser browserdetails.Details
 }
 
 // submit sorts a form's fields and stores it as the payload's one event. It lists in body what it does not keep.
@@ -34,6 +37,7 @@ func (e *Edge) submit(
 	payload *ingest.Payload,
 	event ingest.Event,
 	fields []formfields.Field,
+	browser browserdetails.Details,
 	body object,
 ) (receipt *ingest.Receipt, err error) {
 	// A trace starts here, whatever a request's headers say: anybody can send those.
@@ -57,6 +61,7 @@ func (e *Edge) submit(
 		event:   event,
 		fields:  sorted,
 		digest:  e.digestOf(payload, event.ClientID, sorted),
+		browser: detailsToSeal(browser, source.BrowserParts, payload.Channel, payload.Consent, sorted.Consent),
 	}
 	fingerprint := e.fingerprintOf(report, pairing.Wordings(fields, source.Fields, sorted))
 	first, err := e.storeReport(ctx, report, ingest.Form{Fingerprint: fingerprint})
@@ -71,7 +76,7 @@ func (e *Edge) submit(
 	if first.Erased && event.ByContent {
 		// The same values, typed again after an erasure, are a new form and not a retry.
 		report.event.ClientID = e.deriveID(source.Tenant, "after an erasure", first.SubmissionID.String())
-		return e.submit(ctx, source, payload, report.event, fields, object{refused: &refusals{}})
+		return e.submit(ctx, source, payload, report.event, fields, browser, object{refused: &refusals{}})
 	}
 	return e.reconcile(ctx, report, first)
 }
@@ -98,7 +103,8 @@ func (e *Edge) storeReport(ctx context.Context, report formReport, form ingest.F
 
 	// Personal data is sealed before anything is written, to a key whose private half only identity has.
 	if len(report.fields.Personal) > 0 {
-		sealed, err := sealing.Seal(e.Sealer, report.payload.Tenant, event.SubmissionID(), report.fields.Personal)
+		sealed, err := sealing.SealForm(
+			e.Sealer, report.payload.Tenant, event.SubmissionID(), report.fields.Personal, report.browser)
 		if err != nil {
 			return nil, fmt.Errorf("seal the form: %w", err)
 		}

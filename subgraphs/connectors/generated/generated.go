@@ -58,6 +58,7 @@ type ComplexityRoot struct {
 
 type ConnectorResolver interface {
 	Activity(ctx context.Context, obj *model.Connector) (*model.ConnectorActivity, error)
+	Health(ctx context.Context, obj *model.Connector) (*model.ConnectorHealth, error)
 	Check(ctx context.Context, obj *model.Connector) (*model.ConnectorCheck, error)
 	LeadForms(ctx context.Context, obj *model.Connector) (*model.LeadForms, error)
 }
@@ -75,6 +76,7 @@ type MutationResolver interface {
 	TestConnector(ctx context.Context, id uuid.UUID) (*model.Delivery, error)
 	CheckConnector(ctx context.Context, id uuid.UUID) (uuid.UUID, error)
 	AddLead(ctx context.Context, input model.NewLeadInput, idempotencyKey string) (*model.AddedLead, error)
+	ResumeConnector(ctx context.Context, id uuid.UUID) (bool, error)
 	BackfillLeads(ctx context.Context, connectorID uuid.UUID, days int) (uuid.UUID, error)
 }
 type QueryResolver interface {
@@ -259,6 +261,8 @@ enum Purpose {
   CRM
   "Only the data of people who have granted consent to ads can be read for it."
   ADVERTISING
+  "As ` + "`" + `ADVERTISING` + "`" + `, with consent to analytics."
+  ANALYTICS
 }
 
 "Where a lead stands, in words that do not depend on the CRM."
@@ -433,6 +437,7 @@ type Delivery {
   """
   Why it was skipped, or why its last attempt failed: ` + "`" + `no_consent` + "`" + `, ` + "`" + `shared_browser` + "`" + `, ` + "`" + `erased` + "`" + `, ` + "`" + `too_old` + "`" + `, ` + "`" + `refunded` + "`" + `,
   ` + "`" + `connector_deleted` + "`" + `, ` + "`" + `nothing_to_match` + "`" + `, ` + "`" + `not_identified_yet` + "`" + `, ` + "`" + `cortex_unavailable` + "`" + `, ` + "`" + `http_status` + "`" + `, ` + "`" + `timeout` + "`" + `,
+  ` + "`" + `gone` + "`" + `, ` + "`" + `unknown_pixel` + "`" + `, ` + "`" + `temporarily_blocked` + "`" + `, ` + "`" + `partly_accepted` + "`" + `,
   ` + "`" + `unreachable` + "`" + `, ` + "`" + `private_address` + "`" + `, ` + "`" + `needs_https` + "`" + `, ` + "`" + `bad_address` + "`" + `, ` + "`" + `unauthorized` + "`" + `, ` + "`" + `rate_limited` + "`" + `, ` + "`" + `platform_error` + "`" + `,
   ` + "`" + `updates_off` + "`" + `, ` + "`" + `consent_unchanged` + "`" + `, ` + "`" + `awaiting_outcome` + "`" + `, ` + "`" + `cancelled` + "`" + `, ` + "`" + `already_converted` + "`" + `, ` + "`" + `not_set_up` + "`" + `,
   ` + "`" + `no_ad_click` + "`" + `, ` + "`" + `processing` + "`" + `, ` + "`" + `click_too_recent` + "`" + `, ` + "`" + `platform_interrupted` + "`" + `, ` + "`" + `no_outcome` + "`" + `, ` + "`" + `token_revoked` + "`" + `,
@@ -481,6 +486,7 @@ type DeliveryConnection {
 type Connector @key(fields: "id") @entityResolver(multi: true) {
   id: ID!
   activity: ConnectorActivity! @can(permission: "connectors.deliveries.read", or: ["connectors.settings.manage"])
+  health: ConnectorHealth! @can(permission: "connectors.deliveries.read", or: ["connectors.settings.manage"])
   "The latest check of its account. Null until one has ended, and for a kind that has none."
   check: ConnectorCheck @can(permission: "connectors.deliveries.read", or: ["connectors.settings.manage"])
   "Null unless it takes an ad platform's lead forms."
@@ -546,6 +552,50 @@ type NewLeadField {
 type AddedLead {
   "` + "`" + `submission(id:)` + "`" + ` is null for a moment, and then has the person."
   submissionId: ID!
+}
+`, BuiltIn: false},
+	{Name: "../../../schema/connectors/health.graphqls", Input: `extend type Mutation {
+  "Sends to a destination again after it answered 410. It returns whether the connector was stopped."
+  resumeConnector(id: ID!): Boolean! @can(permission: "connectors.settings.manage")
+}
+
+"Whether a connector is working, by what it has sent and received in the last 7 days."
+type ConnectorHealth {
+  state: ConnectorState!
+  "Why it is not working: one of ` + "`" + `Delivery.reason` + "`" + `, ` + "`" + `call_not_proved` + "`" + ` or ` + "`" + `call_unreadable` + "`" + `."
+  reason: String
+  "The other side's status or error code."
+  detail: String
+  "The new things that its webhook or its polls brought, in the last 24 hours."
+  receivedLastDay: Int!
+  receivedLastWeek: Int!
+  "Its deliveries by what became of them, the most numerous first."
+  outcomes: [DeliveryOutcome!]!
+  "Whether a count has stopped at the newest 10,000 deliveries of a status, or at 10,000 things received."
+  isPartial: Boolean!
+}
+
+enum ConnectorState {
+  "Its address answered 410. Its deliveries wait until it is resumed or changed."
+  STOPPED
+  "Its last check, delivery or poll failed, or its webhook refused the last call."
+  FAILING
+  "There was something to send, and rules kept all of it back."
+  SKIPPING
+  WORKING
+  "Nothing was sent or received."
+  IDLE
+}
+
+"The deliveries of one kind that stand the same way for the same reason, counted by when they were made."
+type DeliveryOutcome {
+  kind: DeliveryKind!
+  status: DeliveryStatus!
+  reason: String
+  lastDay: Int!
+  lastWeek: Int!
+  "When one of them last changed."
+  lastAt: Time!
 }
 `, BuiltIn: false},
 	{Name: "../../../schema/connectors/imports.graphqls", Input: `extend type Query {
@@ -762,6 +812,8 @@ func (ec *executionContext) childFields_Connector(ctx context.Context, field gra
 		return ec.fieldContext_Connector_id(ctx, field)
 	case "activity":
 		return ec.fieldContext_Connector_activity(ctx, field)
+	case "health":
+		return ec.fieldContext_Connector_health(ctx, field)
 	case "check":
 		return ec.fieldContext_Connector_check(ctx, field)
 	case "leadForms":
@@ -800,6 +852,26 @@ func (ec *executionContext) childFields_ConnectorCheck(ctx context.Context, fiel
 		return ec.fieldContext_ConnectorCheck_fields(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ConnectorCheck", field.Name)
+}
+
+func (ec *executionContext) childFields_ConnectorHealth(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "state":
+		return ec.fieldContext_ConnectorHealth_state(ctx, field)
+	case "reason":
+		return ec.fieldContext_ConnectorHealth_reason(ctx, field)
+	case "detail":
+		return ec.fieldContext_ConnectorHealth_detail(ctx, field)
+	case "receivedLastDay":
+		return ec.fieldContext_ConnectorHealth_receivedLastDay(ctx, field)
+	case "receivedLastWeek":
+		return ec.fieldContext_ConnectorHealth_receivedLastWeek(ctx, field)
+	case "outcomes":
+		return ec.fieldContext_ConnectorHealth_outcomes(ctx, field)
+	case "isPartial":
+		return ec.fieldContext_ConnectorHealth_isPartial(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ConnectorHealth", field.Name)
 }
 
 func (ec *executionContext) childFields_CrmCard(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -854,6 +926,24 @@ func (ec *executionContext) childFields_DeliveryConnection(ctx context.Context, 
 		return ec.fieldContext_DeliveryConnection_pageInfo(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type DeliveryConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_DeliveryOutcome(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kind":
+		return ec.fieldContext_DeliveryOutcome_kind(ctx, field)
+	case "status":
+		return ec.fieldContext_DeliveryOutcome_status(ctx, field)
+	case "reason":
+		return ec.fieldContext_DeliveryOutcome_reason(ctx, field)
+	case "lastDay":
+		return ec.fieldContext_DeliveryOutcome_lastDay(ctx, field)
+	case "lastWeek":
+		return ec.fieldContext_DeliveryOutcome_lastWeek(ctx, field)
+	case "lastAt":
+		return ec.fieldContext_DeliveryOutcome_lastAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DeliveryOutcome", field.Name)
 }
 
 func (ec *executionContext) childFields_ErasurePreview(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1318,6 +1408,20 @@ func (ec *executionContext) field_Mutation_resendFailed_args(ctx context.Context
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_resumeConnector_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (uuid.UUID, error) {
+			return ec.unmarshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_testConnector_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -1701,6 +1805,61 @@ func (ec *executionContext) fieldContext_Connector_activity(_ context.Context, f
 	return fc, nil
 }
 
+func (ec *executionContext) _Connector_health(ctx context.Context, field graphql.CollectedField, obj *model.Connector) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Connector_health(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Connector().Health(ctx, obj)
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "connectors.deliveries.read")
+				if err != nil {
+					var zeroVal *model.ConnectorHealth
+					return zeroVal, err
+				}
+				or, err := ec.unmarshalOString2ᚕstringᚄ(ctx, []any{"connectors.settings.manage"})
+				if err != nil {
+					var zeroVal *model.ConnectorHealth
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal *model.ConnectorHealth
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, obj, directive0, permission, or)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ConnectorHealth) graphql.Marshaler {
+			return ec.marshalNConnectorHealth2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐConnectorHealth(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Connector_health(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Connector",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ConnectorHealth(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Connector_check(ctx context.Context, field graphql.CollectedField, obj *model.Connector) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -2048,6 +2207,176 @@ func (ec *executionContext) fieldContext_ConnectorCheck_fields(_ context.Context
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _ConnectorHealth_state(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorHealth) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorHealth_state(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.State, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v model.ConnectorState) graphql.Marshaler {
+			return ec.marshalNConnectorState2cortexᚋsubgraphsᚋconnectorsᚋmodelᚐConnectorState(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorHealth_state(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ConnectorHealth", field, false, false, "ConnectorState")
+}
+
+func (ec *executionContext) _ConnectorHealth_reason(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorHealth) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorHealth_reason(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reason, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorHealth_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ConnectorHealth", field, false, false, "String")
+}
+
+func (ec *executionContext) _ConnectorHealth_detail(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorHealth) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorHealth_detail(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Detail, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorHealth_detail(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ConnectorHealth", field, false, false, "String")
+}
+
+func (ec *executionContext) _ConnectorHealth_receivedLastDay(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorHealth) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorHealth_receivedLastDay(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ReceivedLastDay, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorHealth_receivedLastDay(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ConnectorHealth", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ConnectorHealth_receivedLastWeek(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorHealth) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorHealth_receivedLastWeek(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ReceivedLastWeek, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorHealth_receivedLastWeek(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ConnectorHealth", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ConnectorHealth_outcomes(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorHealth) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorHealth_outcomes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Outcomes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.DeliveryOutcome) graphql.Marshaler {
+			return ec.marshalNDeliveryOutcome2ᚕᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐDeliveryOutcomeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorHealth_outcomes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ConnectorHealth",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DeliveryOutcome(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ConnectorHealth_isPartial(ctx context.Context, field graphql.CollectedField, obj *model.ConnectorHealth) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ConnectorHealth_isPartial(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.IsPartial, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ConnectorHealth_isPartial(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ConnectorHealth", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _CrmCard_connectorId(ctx context.Context, field graphql.CollectedField, obj *model.CrmCard) (ret graphql.Marshaler) {
@@ -2480,6 +2809,144 @@ func (ec *executionContext) fieldContext_DeliveryConnection_pageInfo(_ context.C
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _DeliveryOutcome_kind(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryOutcome) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DeliveryOutcome_kind(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Kind, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v model.DeliveryKind) graphql.Marshaler {
+			return ec.marshalNDeliveryKind2cortexᚋsubgraphsᚋconnectorsᚋmodelᚐDeliveryKind(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DeliveryOutcome_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DeliveryOutcome", field, false, false, "DeliveryKind")
+}
+
+func (ec *executionContext) _DeliveryOutcome_status(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryOutcome) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DeliveryOutcome_status(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Status, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v model.DeliveryStatus) graphql.Marshaler {
+			return ec.marshalNDeliveryStatus2cortexᚋsubgraphsᚋconnectorsᚋmodelᚐDeliveryStatus(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DeliveryOutcome_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DeliveryOutcome", field, false, false, "DeliveryStatus")
+}
+
+func (ec *executionContext) _DeliveryOutcome_reason(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryOutcome) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DeliveryOutcome_reason(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reason, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DeliveryOutcome_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DeliveryOutcome", field, false, false, "String")
+}
+
+func (ec *executionContext) _DeliveryOutcome_lastDay(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryOutcome) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DeliveryOutcome_lastDay(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LastDay, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DeliveryOutcome_lastDay(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DeliveryOutcome", field, false, false, "Int")
+}
+
+func (ec *executionContext) _DeliveryOutcome_lastWeek(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryOutcome) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DeliveryOutcome_lastWeek(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LastWeek, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DeliveryOutcome_lastWeek(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DeliveryOutcome", field, false, false, "Int")
+}
+
+func (ec *executionContext) _DeliveryOutcome_lastAt(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryOutcome) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DeliveryOutcome_lastAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LastAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DeliveryOutcome_lastAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DeliveryOutcome", field, false, false, "Time")
 }
 
 func (ec *executionContext) _Entity_findManyConnectorByIDs(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
@@ -4071,6 +4538,68 @@ func (ec *executionContext) fieldContext_Mutation_addLead(ctx context.Context, f
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_addLead_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_resumeConnector(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_resumeConnector(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().ResumeConnector(ctx, fc.Args["id"].(uuid.UUID))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "connectors.settings.manage")
+				if err != nil {
+					var zeroVal bool
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal bool
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_resumeConnector(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type Boolean does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_resumeConnector_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6960,6 +7489,12 @@ func (ec *executionContext) _Connector(ctx context.Context, sel ast.SelectionSet
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Connector_activity(ctx, field, obj)
 				})
+		case "health":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Connector_health(ctx, field, obj)
+				})
 		case "check":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, false,
@@ -7075,6 +7610,69 @@ func (ec *executionContext) _ConnectorCheck(ctx context.Context, sel ast.Selecti
 			}
 		case "fields":
 			out.Values[i] = ec._ConnectorCheck_fields(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var connectorHealthImplementors = []string{"ConnectorHealth"}
+
+func (ec *executionContext) _ConnectorHealth(ctx context.Context, sel ast.SelectionSet, obj *model.ConnectorHealth) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, connectorHealthImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ConnectorHealth")
+		case "state":
+			out.Values[i] = ec._ConnectorHealth_state(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "reason":
+			out.Values[i] = ec._ConnectorHealth_reason(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "detail":
+			out.Values[i] = ec._ConnectorHealth_detail(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "receivedLastDay":
+			out.Values[i] = ec._ConnectorHealth_receivedLastDay(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "receivedLastWeek":
+			out.Values[i] = ec._ConnectorHealth_receivedLastWeek(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "outcomes":
+			out.Values[i] = ec._ConnectorHealth_outcomes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "isPartial":
+			out.Values[i] = ec._ConnectorHealth_isPartial(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -7249,6 +7847,64 @@ func (ec *executionContext) _DeliveryConnection(ctx context.Context, sel ast.Sel
 			}
 		case "pageInfo":
 			out.Values[i] = ec._DeliveryConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var deliveryOutcomeImplementors = []string{"DeliveryOutcome"}
+
+func (ec *executionContext) _DeliveryOutcome(ctx context.Context, sel ast.SelectionSet, obj *model.DeliveryOutcome) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, deliveryOutcomeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DeliveryOutcome")
+		case "kind":
+			out.Values[i] = ec._DeliveryOutcome_kind(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "status":
+			out.Values[i] = ec._DeliveryOutcome_status(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "reason":
+			out.Values[i] = ec._DeliveryOutcome_reason(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "lastDay":
+			out.Values[i] = ec._DeliveryOutcome_lastDay(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "lastWeek":
+			out.Values[i] = ec._DeliveryOutcome_lastWeek(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "lastAt":
+			out.Values[i] = ec._DeliveryOutcome_lastAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -7861,6 +8517,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "addLead":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_addLead(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "resumeConnector":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_resumeConnector(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
@@ -8641,6 +9304,24 @@ func (ec *executionContext) unmarshalNConnectorByIDsInput2ᚕᚖcortexᚋsubgrap
 	return res, nil
 }
 
+func (ec *executionContext) marshalNConnectorHealth2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐConnectorHealth(ctx context.Context, sel ast.SelectionSet, v *model.ConnectorHealth) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "ConnectorHealth!")
+		return graphql.Null
+	}
+	return ec._ConnectorHealth(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNConnectorState2cortexᚋsubgraphsᚋconnectorsᚋmodelᚐConnectorState(ctx context.Context, v any) (model.ConnectorState, error) {
+	var res model.ConnectorState
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNConnectorState2cortexᚋsubgraphsᚋconnectorsᚋmodelᚐConnectorState(ctx context.Context, sel ast.SelectionSet, v model.ConnectorState) graphql.Marshaler {
+	return v
+}
+
 func (ec *executionContext) unmarshalNConsentState2cortexᚋsubgraphsᚋconnectorsᚋmodelᚐConsentState(ctx context.Context, v any) (model.ConsentState, error) {
 	var res model.ConsentState
 	err := res.UnmarshalGQL(v)
@@ -8715,6 +9396,30 @@ func (ec *executionContext) unmarshalNDeliveryKind2cortexᚋsubgraphsᚋconnecto
 
 func (ec *executionContext) marshalNDeliveryKind2cortexᚋsubgraphsᚋconnectorsᚋmodelᚐDeliveryKind(ctx context.Context, sel ast.SelectionSet, v model.DeliveryKind) graphql.Marshaler {
 	return v
+}
+
+func (ec *executionContext) marshalNDeliveryOutcome2ᚕᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐDeliveryOutcomeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.DeliveryOutcome) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNDeliveryOutcome2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐDeliveryOutcome(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNDeliveryOutcome2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐDeliveryOutcome(ctx context.Context, sel ast.SelectionSet, v *model.DeliveryOutcome) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "DeliveryOutcome!")
+		return graphql.Null
+	}
+	return ec._DeliveryOutcome(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNDeliveryStatus2cortexᚋsubgraphsᚋconnectorsᚋmodelᚐDeliveryStatus(ctx context.Context, v any) (model.DeliveryStatus, error) {

@@ -47,6 +47,22 @@ type ConnectorCheck struct {
 	Fields []*OutsideField `json:"fields"`
 }
 
+// Whether a connector is working, by what it has sent and received in the last 7 days.
+type ConnectorHealth struct {
+	State ConnectorState `json:"state"`
+	// Why it is not working: one of `Delivery.reason`, `call_not_proved` or `call_unreadable`.
+	Reason *string `json:"reason,omitempty"`
+	// The other side's status or error code.
+	Detail *string `json:"detail,omitempty"`
+	// The new things that its webhook or its polls brought, in the last 24 hours.
+	ReceivedLastDay  int `json:"receivedLastDay"`
+	ReceivedLastWeek int `json:"receivedLastWeek"`
+	// Its deliveries by what became of them, the most numerous first.
+	Outcomes []*DeliveryOutcome `json:"outcomes"`
+	// Whether a count has stopped at the newest 10,000 deliveries of a status, or at 10,000 things received.
+	IsPartial bool `json:"isPartial"`
+}
+
 type CrmCard struct {
 	ConnectorID   uuid.UUID `json:"connectorId"`
 	ConnectorName string    `json:"connectorName"`
@@ -66,6 +82,7 @@ type Delivery struct {
 	Status       DeliveryStatus `json:"status"`
 	// Why it was skipped, or why its last attempt failed: `no_consent`, `shared_browser`, `erased`, `too_old`, `refunded`,
 	// `connector_deleted`, `nothing_to_match`, `not_identified_yet`, `cortex_unavailable`, `http_status`, `timeout`,
+	// `gone`, `unknown_pixel`, `temporarily_blocked`, `partly_accepted`,
 	// `unreachable`, `private_address`, `needs_https`, `bad_address`, `unauthorized`, `rate_limited`, `platform_error`,
 	// `updates_off`, `consent_unchanged`, `awaiting_outcome`, `cancelled`, `already_converted`, `not_set_up`,
 	// `no_ad_click`, `processing`, `click_too_recent`, `platform_interrupted`, `no_outcome`, `token_revoked`,
@@ -78,6 +95,17 @@ type Delivery struct {
 	UpdatedAt time.Time `json:"updatedAt"`
 	// Null unless it is pending.
 	NextAttemptAt *time.Time `json:"nextAttemptAt,omitempty"`
+}
+
+// The deliveries of one kind that stand the same way for the same reason, counted by when they were made.
+type DeliveryOutcome struct {
+	Kind     DeliveryKind   `json:"kind"`
+	Status   DeliveryStatus `json:"status"`
+	Reason   *string        `json:"reason,omitempty"`
+	LastDay  int            `json:"lastDay"`
+	LastWeek int            `json:"lastWeek"`
+	// When one of them last changed.
+	LastAt time.Time `json:"lastAt"`
 }
 
 type ErasurePreviewByIDsInput struct {
@@ -254,6 +282,71 @@ func (e *Catalog) UnmarshalJSON(b []byte) error {
 }
 
 func (e Catalog) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
+type ConnectorState string
+
+const (
+	// Its address answered 410. Its deliveries wait until it is resumed or changed.
+	ConnectorStateStopped ConnectorState = "STOPPED"
+	// Its last check, delivery or poll failed, or its webhook refused the last call.
+	ConnectorStateFailing ConnectorState = "FAILING"
+	// There was something to send, and rules kept all of it back.
+	ConnectorStateSkipping ConnectorState = "SKIPPING"
+	ConnectorStateWorking  ConnectorState = "WORKING"
+	// Nothing was sent or received.
+	ConnectorStateIdle ConnectorState = "IDLE"
+)
+
+var AllConnectorState = []ConnectorState{
+	ConnectorStateStopped,
+	ConnectorStateFailing,
+	ConnectorStateSkipping,
+	ConnectorStateWorking,
+	ConnectorStateIdle,
+}
+
+func (e ConnectorState) IsValid() bool {
+	switch e {
+	case ConnectorStateStopped, ConnectorStateFailing, ConnectorStateSkipping, ConnectorStateWorking, ConnectorStateIdle:
+		return true
+	}
+	return false
+}
+
+func (e ConnectorState) String() string {
+	return string(e)
+}
+
+func (e *ConnectorState) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = ConnectorState(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid ConnectorState", str)
+	}
+	return nil
+}
+
+func (e ConnectorState) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *ConnectorState) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e ConnectorState) MarshalJSON() ([]byte, error) {
 	var buf bytes.Buffer
 	e.MarshalGQL(&buf)
 	return buf.Bytes(), nil
@@ -643,6 +736,8 @@ const (
 	PurposeCrm           Purpose = "CRM"
 	// Only the data of people who have granted consent to ads can be read for it.
 	PurposeAdvertising Purpose = "ADVERTISING"
+	// As `ADVERTISING`, with consent to analytics.
+	PurposeAnalytics Purpose = "ANALYTICS"
 )
 
 var AllPurpose = []Purpose{
@@ -655,11 +750,12 @@ var AllPurpose = []Purpose{
 	PurposeSubjectAccess,
 	PurposeCrm,
 	PurposeAdvertising,
+	PurposeAnalytics,
 }
 
 func (e Purpose) IsValid() bool {
 	switch e {
-	case PurposeBilling, PurposeEnrollment, PurposeContact, PurposeSupport, PurposeErasure, PurposeMergeReview, PurposeSubjectAccess, PurposeCrm, PurposeAdvertising:
+	case PurposeBilling, PurposeEnrollment, PurposeContact, PurposeSupport, PurposeErasure, PurposeMergeReview, PurposeSubjectAccess, PurposeCrm, PurposeAdvertising, PurposeAnalytics:
 		return true
 	}
 	return false

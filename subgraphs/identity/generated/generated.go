@@ -97,6 +97,7 @@ type QueryResolver interface {
 	Resolve(ctx context.Context, ref uuid.UUID) (*model.Resolution, error)
 	FindPeople(ctx context.Context, term string, purpose model.Purpose) ([]*model.Person, error)
 	RevealPerson(ctx context.Context, ref uuid.UUID, purpose model.Purpose) (*model.PersonDetails, error)
+	RevealBrowser(ctx context.Context, ref uuid.UUID, purpose model.Purpose) ([]*model.BrowserDetail, error)
 	ProbableDuplicates(ctx context.Context, person identifier.Typed) ([]*model.ProbableDuplicate, error)
 	AccessLog(ctx context.Context, personID *uuid.UUID, actorID *uuid.UUID, purpose *model.Purpose, from *time.Time, to *time.Time, first int, after *string) (*model.AccessConnection, error)
 	AccessActors(ctx context.Context) ([]*model.AccessActor, error)
@@ -271,6 +272,8 @@ enum Purpose {
   CRM
   "Only the data of people who have granted consent to ads can be read for it."
   ADVERTISING
+  "As ` + "`" + `ADVERTISING` + "`" + `, with consent to analytics."
+  ANALYTICS
 }
 
 "Where a lead stands, in words that do not depend on the CRM."
@@ -372,6 +375,24 @@ input PersonInput {
   guardianName: String
   guardianEmail: String
   guardianPhone: String
+}
+`, BuiltIn: false},
+	{Name: "../../../schema/identity/browsers.graphqls", Input: `extend type Query {
+  """
+  What an ad platform is told of the browser that sent a form, given a submission id, or a lead id for its latest form.
+  The purpose is ` + "`" + `ADVERTISING` + "`" + ` or ` + "`" + `ANALYTICS` + "`" + `, and each has details of its own. It is empty unless the form is under
+  7 days old and its person still consents. It is logged and limited as ` + "`" + `revealPerson` + "`" + ` is.
+  """
+  revealBrowser(ref: ID!, purpose: Purpose!): [BrowserDetail!] @can(permission: "leads.contacts.reveal")
+}
+
+type BrowserDetail {
+  """
+  For advertising: ` + "`" + `user_agent` + "`" + `, ` + "`" + `ip_address` + "`" + `, ` + "`" + `fbp` + "`" + ` or ` + "`" + `event_id` + "`" + `. For analytics: ` + "`" + `ga_client_id` + "`" + `, or ` + "`" + `ga_session_id:` + "`" + `
+  and a measurement id.
+  """
+  name: String!
+  value: String!
 }
 `, BuiltIn: false},
 	{Name: "../../../schema/identity/duplicates.graphqls", Input: `extend type Query {
@@ -1096,6 +1117,16 @@ func (ec *executionContext) childFields_Attribute(ctx context.Context, field gra
 		return ec.fieldContext_Attribute_unboundAt(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Attribute", field.Name)
+}
+
+func (ec *executionContext) childFields_BrowserDetail(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_BrowserDetail_name(ctx, field)
+	case "value":
+		return ec.fieldContext_BrowserDetail_value(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type BrowserDetail", field.Name)
 }
 
 func (ec *executionContext) childFields_ConsentAnswer(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2166,6 +2197,28 @@ func (ec *executionContext) field_Query_retentionPreview_args(ctx context.Contex
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_revealBrowser_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "ref",
+		func(ctx context.Context, v any) (uuid.UUID, error) {
+			return ec.unmarshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["ref"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "purpose",
+		func(ctx context.Context, v any) (model.Purpose, error) {
+			return ec.unmarshalNPurpose2cortexᚋsubgraphsᚋidentityᚋmodelᚐPurpose(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["purpose"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_revealPerson_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -2850,6 +2903,52 @@ func (ec *executionContext) _Attribute_unboundAt(ctx context.Context, field grap
 }
 func (ec *executionContext) fieldContext_Attribute_unboundAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Attribute", field, false, false, "Time")
+}
+
+func (ec *executionContext) _BrowserDetail_name(ctx context.Context, field graphql.CollectedField, obj *model.BrowserDetail) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BrowserDetail_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BrowserDetail_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("BrowserDetail", field, false, false, "String")
+}
+
+func (ec *executionContext) _BrowserDetail_value(ctx context.Context, field graphql.CollectedField, obj *model.BrowserDetail) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BrowserDetail_value(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Value, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BrowserDetail_value(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("BrowserDetail", field, false, false, "String")
 }
 
 func (ec *executionContext) _ConsentAnswer_at(ctx context.Context, field graphql.CollectedField, obj *model.ConsentAnswer) (ret graphql.Marshaler) {
@@ -6398,6 +6497,68 @@ func (ec *executionContext) fieldContext_Query_revealPerson(ctx context.Context,
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_revealPerson_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_revealBrowser(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_revealBrowser(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().RevealBrowser(ctx, fc.Args["ref"].(uuid.UUID), fc.Args["purpose"].(model.Purpose))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "leads.contacts.reveal")
+				if err != nil {
+					var zeroVal []*model.BrowserDetail
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal []*model.BrowserDetail
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.BrowserDetail) graphql.Marshaler {
+			return ec.marshalOBrowserDetail2ᚕᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐBrowserDetailᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_revealBrowser(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_BrowserDetail(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_revealBrowser_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -10009,6 +10170,44 @@ func (ec *executionContext) _Attribute(ctx context.Context, sel ast.SelectionSet
 	return out
 }
 
+var browserDetailImplementors = []string{"BrowserDetail"}
+
+func (ec *executionContext) _BrowserDetail(ctx context.Context, sel ast.SelectionSet, obj *model.BrowserDetail) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, browserDetailImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("BrowserDetail")
+		case "name":
+			out.Values[i] = ec._BrowserDetail_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "value":
+			out.Values[i] = ec._BrowserDetail_value(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var consentAnswerImplementors = []string{"ConsentAnswer"}
 
 func (ec *executionContext) _ConsentAnswer(ctx context.Context, sel ast.SelectionSet, obj *model.ConsentAnswer) graphql.Marshaler {
@@ -11377,6 +11576,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_revealPerson(ctx, field)
 				})
+		case "revealBrowser":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_revealBrowser(ctx, field)
+				})
 		case "probableDuplicates":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
 				true, true,
@@ -12495,6 +12700,14 @@ func (ec *executionContext) marshalNBoolean2bool(ctx context.Context, sel ast.Se
 		graphql.AddInvalidNullFromMarshaler(ctx, "Boolean!")
 	}
 	return res
+}
+
+func (ec *executionContext) marshalNBrowserDetail2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐBrowserDetail(ctx context.Context, sel ast.SelectionSet, v *model.BrowserDetail) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "BrowserDetail!")
+		return graphql.Null
+	}
+	return ec._BrowserDetail(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNCandidateStatus2cortexᚋsubgraphsᚋidentityᚋmodelᚐCandidateStatus(ctx context.Context, v any) (model.CandidateStatus, error) {
@@ -13622,6 +13835,25 @@ func (ec *executionContext) marshalOBoolean2ᚖbool(ctx context.Context, sel ast
 	_ = ctx
 	res := graphql.MarshalBoolean(*v)
 	return res
+}
+
+func (ec *executionContext) marshalOBrowserDetail2ᚕᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐBrowserDetailᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.BrowserDetail) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNBrowserDetail2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐBrowserDetail(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) unmarshalOCampaignFilter2ᚖcortexᚋinternalᚋfactsᚐCampaign(ctx context.Context, v any) (*facts.Campaign, error) {

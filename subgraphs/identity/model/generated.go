@@ -47,6 +47,13 @@ type Attribute struct {
 	UnboundAt *time.Time `json:"unboundAt,omitempty"`
 }
 
+type BrowserDetail struct {
+	// For advertising: `user_agent`, `ip_address`, `fbp` or `event_id`. For analytics: `ga_client_id`, or `ga_session_id:`
+	// and a measurement id.
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
 // One thing that a person said about consent.
 type ConsentAnswer struct {
 	At     time.Time     `json:"at"`
@@ -1209,6 +1216,8 @@ const (
 	PurposeCrm           Purpose = "CRM"
 	// Only the data of people who have granted consent to ads can be read for it.
 	PurposeAdvertising Purpose = "ADVERTISING"
+	// As `ADVERTISING`, with consent to analytics.
+	PurposeAnalytics Purpose = "ANALYTICS"
 )
 
 var AllPurpose = []Purpose{
@@ -1221,11 +1230,12 @@ var AllPurpose = []Purpose{
 	PurposeSubjectAccess,
 	PurposeCrm,
 	PurposeAdvertising,
+	PurposeAnalytics,
 }
 
 func (e Purpose) IsValid() bool {
 	switch e {
-	case PurposeBilling, PurposeEnrollment, PurposeContact, PurposeSupport, PurposeErasure, PurposeMergeReview, PurposeSubjectAccess, PurposeCrm, PurposeAdvertising:
+	case PurposeBilling, PurposeEnrollment, PurposeContact, PurposeSupport, PurposeErasure, PurposeMergeReview, PurposeSubjectAccess, PurposeCrm, PurposeAdvertising, PurposeAnalytics:
 		return true
 	}
 	return false

@@ -424,6 +424,8 @@ enum Purpose {
   CRM
   "Only the data of people who have granted consent to ads can be read for it."
   ADVERTISING
+  "As ` + "`" + `ADVERTISING` + "`" + `, with consent to analytics."
+  ANALYTICS
 }
 
 "Where a lead stands, in words that do not depend on the CRM."

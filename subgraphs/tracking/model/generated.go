@@ -662,6 +662,8 @@ const (
 	PurposeCrm           Purpose = "CRM"
 	// Only the data of people who have granted consent to ads can be read for it.
 	PurposeAdvertising Purpose = "ADVERTISING"
+	// As `ADVERTISING`, with consent to analytics.
+	PurposeAnalytics Purpose = "ANALYTICS"
 )
 
 var AllPurpose = []Purpose{
@@ -674,11 +676,12 @@ var AllPurpose = []Purpose{
 	PurposeSubjectAccess,
 	PurposeCrm,
 	PurposeAdvertising,
+	PurposeAnalytics,
 }
 
 func (e Purpose) IsValid() bool {
 	switch e {
-	case PurposeBilling, PurposeEnrollment, PurposeContact, PurposeSupport, PurposeErasure, PurposeMergeReview, PurposeSubjectAccess, PurposeCrm, PurposeAdvertising:
+	case PurposeBilling, PurposeEnrollment, PurposeContact, PurposeSupport, PurposeErasure, PurposeMergeReview, PurposeSubjectAccess, PurposeCrm, PurposeAdvertising, PurposeAnalytics:
 		return true
 	}
 	return false

@@ -187,6 +187,7 @@ export const en = {
     SUPPORT: "Support",
     CRM: "CRM",
     ADVERTISING: "Advertising",
+    ANALYTICS: "Analytics",
     MERGE_REVIEW: "Merge review",
     SUBJECT_ACCESS: "Access request",
     ERASURE: "Erasure",
@@ -205,6 +206,7 @@ export const en = {
     rg: "RG",
     ssn: "SSN",
     passport: "Passport",
+    browser: "Browser details",
     reason: "Reason",
   },
   services: {
@@ -230,6 +232,7 @@ export const en = {
     enrolment_reports: "Reports of enrolments",
     person_enrolments: "Enrolments as the reports count them",
     events: "Page views and other events",
+    browser_details: "Browser details for ad platforms",
     enrolment_row_candidates: "Rows of enrolment spreadsheets that may be theirs",
     export_rows: "Rows of exported lists",
     external_refs: "Identifiers in outside systems",

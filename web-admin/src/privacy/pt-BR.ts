@@ -190,6 +190,7 @@ export const ptBR: typeof en = {
     SUPPORT: "Suporte",
     CRM: "CRM",
     ADVERTISING: "Publicidade",
+    ANALYTICS: "Análise de audiência",
     MERGE_REVIEW: "Revisão de duplicatas",
     SUBJECT_ACCESS: "Pedido de acesso",
     ERASURE: "Eliminação",
@@ -208,6 +209,7 @@ export const ptBR: typeof en = {
     rg: "RG",
     ssn: "SSN",
     passport: "Passaporte",
+    browser: "Dados do navegador",
     reason: "Motivo",
   },
   services: {
@@ -233,6 +235,7 @@ export const ptBR: typeof en = {
     enrolment_reports: "Registros de matrícula",
     person_enrolments: "Matrículas como os relatórios as contam",
     events: "Páginas vistas e outros eventos",
+    browser_details: "Dados do navegador para plataformas de anúncios",
     enrolment_row_candidates: "Linhas de planilhas de matrículas que podem ser da pessoa",
     export_rows: "Linhas de listas exportadas",
     external_refs: "Identificadores em sistemas externos",

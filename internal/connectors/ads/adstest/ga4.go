@@ -19,12 +19,15 @@ const (
 var (
 	ga4Name    = regexp.MustCompile(`^[A-Za-z]\w{0,39}$`)
 	ga4Client  = regexp.MustCompile(`^[1-9]\d*\.[1-9]\d*$`)
+	ga4Session = regexp.MustCompile(`^\d+$`)
 	ga4Consent = regexp.MustCompile(`^(GRANTED|DENIED|)$`)
 )
 
 // GA4 starts a Measurement Protocol, which answers 204 to anything and drops what is wrong,
 // and its validation server, which keeps nothing and checks no credentials.
 // An accepted event has its request's client_id, user_id, user_data, consent and timestamp_micros merged in.
+// As in GA4, campaign_details is no event of its own: its parameters become the "campaign" of the events after it.
+// "in_session" says whether the event meets the conditions for joining the session that it names.
 func GA4(t testing.TB) *Server {
 	t.Helper()
 	return start(t, map[string]string{"measurement_id": ga4Stream}, map[string]string{"api_secret": ga4Access},
@@ -38,15 +41,27 @@ func ga4Collect(r *http.Request, body gjson.Result) verdict {
 	if !isAuthorized || ga4RequestFlaw(body) != "" {
 		return answer
 	}
+	campaign := "null"
 	for _, event := range body.Get("events").Array() {
-		if ga4EventFlaw(event) == "" {
-			answer.accepted = append(
-				answer.accepted,
-				merged(event, body, "client_id", "user_id", "user_data", "consent", "timestamp_micros"),
-			)
+		if ga4EventFlaw(event) != "" {
+			continue
 		}
+		if event.Get("name").Str == "campaign_details" {
+			campaign = event.Get("params").Raw
+			continue
+		}
+		derived := gjson.Parse(fmt.Sprintf(`{"campaign":%s,"in_session":%t}`, campaign, ga4IsInSession(event, body)))
+		event = merged(event, body, "client_id", "user_id", "user_data", "consent", "timestamp_micros")
+		answer.accepted = append(answer.accepted, merged(event, derived, "campaign", "in_session"))
 	}
 	return answer
+}
+
+// ga4IsInSession takes a session's id for the time when it began, as the tag makes it.
+func ga4IsInSession(event, body gjson.Result) bool {
+	began := time.Unix(event.Get("params.session_id").Int(), 0)
+	at := time.UnixMicro(body.Get("timestamp_micros").Int())
+	return recent(began, 24*time.Hour) && !at.Before(began) && event.Get("params.engagement_time_msec").Int() > 0
 }
 
 func ga4Validate(_ *http.Request, body gjson.Result) verdict {
@@ -93,6 +108,8 @@ func ga4EventFlaw(event gjson.Result) string {
 		return "the name is malformed"
 	case len(params.Map()) > 25:
 		return "an event takes 25 parameters"
+	case params.Get("session_id").Exists() && !ga4Session.MatchString(params.Get("session_id").String()):
+		return "session_id is not a number"
 	case name == "purchase" && !isSale:
 		return "a purchase needs a transaction_id, a value, a currency and items"
 	}

@@ -2,6 +2,7 @@ package adstest
 
 import (
 	"fmt"
+	"net"
 	"net/http"
 	"regexp"
 	"slices"
@@ -52,7 +53,8 @@ func metaRules(r *http.Request, body gjson.Result) verdict {
 	case r.URL.Query().Get("access_token") != metaAccess:
 		return refuse(190, "the token is not valid")
 	case r.PathValue("pixel") != metaPixel:
-		return refuse(100, "no such pixel")
+		const unknown = `{"error":{"type":"GraphMethodException","code":100,"error_subcode":33}}`
+		return verdict{status: http.StatusBadRequest, body: unknown}
 	case len(events) == 0 || len(events) > 1000:
 		return refuse(100, "data takes 1 to 1000 events")
 	}
@@ -85,6 +87,12 @@ func metaFlaw(event gjson.Result) string {
 		return "user_data identifies nobody"
 	case !hashed(user, "em", "ph", "fn", "ln"):
 		return "user_data is not hashed"
+	case userHas("fbp") && !metaClick.MatchString(user.Get("fbp").Str):
+		return "fbp is malformed"
+	case userHas("client_ip_address") && net.ParseIP(user.Get("client_ip_address").Str) == nil:
+		return "client_ip_address is not an address in clear"
+	case sha256Hex.MatchString(user.Get("client_user_agent").Str):
+		return "client_user_agent must not be hashed"
 	case user.Get("fbc").Exists() && !metaClick.MatchString(user.Get("fbc").Str):
 		return "fbc is malformed"
 	case event.Get("event_name").Str == "Purchase" && !priced(event.Get("custom_data")):

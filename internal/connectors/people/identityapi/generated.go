@@ -241,6 +241,8 @@ const (
 	PurposeCrm           Purpose = "CRM"
 	// Only the data of people who have granted consent to ads can be read for it.
 	PurposeAdvertising Purpose = "ADVERTISING"
+	// As `ADVERTISING`, with consent to analytics.
+	PurposeAnalytics Purpose = "ANALYTICS"
 )
 
 var AllPurpose = []Purpose{
@@ -253,7 +255,35 @@ var AllPurpose = []Purpose{
 	PurposeSubjectAccess,
 	PurposeCrm,
 	PurposeAdvertising,
+	PurposeAnalytics,
 }
+
+// RevealBrowserResponse is returned by RevealBrowser on success.
+type RevealBrowserResponse struct {
+	// What an ad platform is told of the browser that sent a form, given a submission id, or a lead id for its latest form.
+	// The purpose is `ADVERTISING` or `ANALYTICS`, and each has details of its own. It is empty unless the form is under
+	// 7 days old and its person still consents. It is logged and limited as `revealPerson` is.
+	RevealBrowser []RevealBrowserRevealBrowserBrowserDetail `json:"revealBrowser"`
+}
+
+// GetRevealBrowser returns RevealBrowserResponse.RevealBrowser, and is useful for accessing the field via an interface.
+func (v *RevealBrowserResponse) GetRevealBrowser() []RevealBrowserRevealBrowserBrowserDetail {
+	return v.RevealBrowser
+}
+
+// RevealBrowserRevealBrowserBrowserDetail includes the requested fields of the GraphQL type BrowserDetail.
+type RevealBrowserRevealBrowserBrowserDetail struct {
+	// For advertising: `user_agent`, `ip_address`, `fbp` or `event_id`. For analytics: `ga_client_id`, or `ga_session_id:`
+	// and a measurement id.
+	Name  string   `json:"name"`
+	Value pii.Text `json:"value"`
+}
+
+// GetName returns RevealBrowserRevealBrowserBrowserDetail.Name, and is useful for accessing the field via an interface.
+func (v *RevealBrowserRevealBrowserBrowserDetail) GetName() string { return v.Name }
+
+// GetValue returns RevealBrowserRevealBrowserBrowserDetail.Value, and is useful for accessing the field via an interface.
+func (v *RevealBrowserRevealBrowserBrowserDetail) GetValue() pii.Text { return v.Value }
 
 // RevealPersonResponse is returned by RevealPerson on success.
 type RevealPersonResponse struct {
@@ -311,6 +341,18 @@ type __GetStatusInput struct {
 
 // GetId returns __GetStatusInput.Id, and is useful for accessing the field via an interface.
 func (v *__GetStatusInput) GetId() uuid.UUID { return v.Id }
+
+// __RevealBrowserInput is used internally by genqlient
+type __RevealBrowserInput struct {
+	Ref     uuid.UUID `json:"ref"`
+	Purpose Purpose   `json:"purpose"`
+}
+
+// GetRef returns __RevealBrowserInput.Ref, and is useful for accessing the field via an interface.
+func (v *__RevealBrowserInput) GetRef() uuid.UUID { return v.Ref }
+
+// GetPurpose returns __RevealBrowserInput.Purpose, and is useful for accessing the field via an interface.
+func (v *__RevealBrowserInput) GetPurpose() Purpose { return v.Purpose }
 
 // __RevealPersonInput is used internally by genqlient
 type __RevealPersonInput struct {
@@ -393,6 +435,43 @@ func GetStatus(
 	}
 
 	data_ = &GetStatusResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by RevealBrowser.
+const RevealBrowser_Operation = `
+query RevealBrowser ($ref: ID!, $purpose: Purpose!) {
+	revealBrowser(ref: $ref, purpose: $purpose) {
+		name
+		value
+	}
+}
+`
+
+func RevealBrowser(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	ref uuid.UUID,
+	purpose Purpose,
+) (data_ *RevealBrowserResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "RevealBrowser",
+		Query:  RevealBrowser_Operation,
+		Variables: &__RevealBrowserInput{
+			Ref:     ref,
+			Purpose: purpose,
+		},
+	}
+
+	data_ = &RevealBrowserResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

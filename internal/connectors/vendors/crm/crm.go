@@ -87,6 +87,7 @@ var description = connectorspec.Description{
 				"whsec_ and then 24 to 64 bytes in base64",
 			),
 			Generate: newSigningSecret,
+			Overlaps: true,
 		},
 	},
 	WebhookHelp: connectorspec.Text{

@@ -5,14 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"strconv"
-	"time"
 
 	"github.com/google/uuid"
-	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"cortex/internal/connectors/connector"
 	"cortex/internal/connectors/inbound"
+	"cortex/internal/connectors/outbound"
 	"cortex/internal/shared/pii"
 )
 
@@ -52,7 +50,7 @@ func post(ctx context.Context, account connector.Account, id uuid.UUID, message 
 	if err != nil {
 		return fmt.Errorf("encode the message: %w", err)
 	}
-	header, err := sign(account.Secrets[keySigningSecret], id.String(), body)
+	header, err := sign(account, id.String(), body)
 	if err != nil {
 		return fmt.Errorf("sign the message: %w", err)
 	}
@@ -61,28 +59,14 @@ func post(ctx context.Context, account connector.Account, id uuid.UUID, message 
 	if err != nil {
 		return err
 	}
+	if answer.Status == http.StatusGone {
+		return &outbound.Error{Code: outbound.Gone}
+	}
 	if failure := answer.Failure(); failure != nil {
-		failure.Temporary = answer.Status != http.StatusGone // Standard Webhooks retries every other status.
+		failure.Temporary = true // Standard Webhooks retries every other status.
 		return failure
 	}
 	return nil
-}
-
-func sign(secret, messageID string, body []byte) (http.Header, error) {
-	signer, err := standardwebhooks.NewWebhook(secret)
-	if err != nil {
-		return nil, err
-	}
-	now := time.Now()
-	signature, err := signer.Sign(messageID, now, body)
-	if err != nil {
-		return nil, err
-	}
-	header := http.Header{}
-	header.Set(standardwebhooks.HeaderWebhookID, messageID)
-	header.Set(standardwebhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
-	header.Set(standardwebhooks.HeaderWebhookSignature, signature)
-	return header, nil
 }
 
 // object is a JSON object. A nil one is sent as null.

@@ -3,7 +3,6 @@ package crm
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"strings"
 	"time"
 	"unicode"
@@ -46,13 +45,8 @@ func (l label) isOneShortLine() bool {
 }
 
 func receive(_ context.Context, account connector.Account, request inbound.Request) ([]inbound.Notice, error) {
-	verifier, err := standardwebhooks.NewWebhook(account.Secrets[keySigningSecret])
-	if err != nil {
-		return nil, fmt.Errorf("read the signing secret: %w", err)
-	}
-	if err := verifier.Verify(request.Body, request.Header); err != nil {
-		return nil, fault.Unauthenticated.Errorf(
-			"the webhook-id, webhook-timestamp and webhook-signature headers do not prove this call")
+	if err := verify(account, request); err != nil {
+		return nil, err
 	}
 
 	var reported report

@@ -59,7 +59,8 @@ func send(ctx context.Context, account connector.Account, batch []ads.Conversion
 		if conversion.Kind == ads.Test {
 			path = "/debug" + path // This endpoint validates an event, and records nothing.
 		}
-		answer, err := account.PostJSON(ctx, path, nil, requestOf(conversion))
+		payload := joinVisit(requestOf(conversion), conversion, account.Settings[keyMeasurementID])
+		answer, err := account.PostJSON(ctx, path, nil, payload)
 		if err != nil {
 			return err
 		}
@@ -100,16 +101,9 @@ func clientID(pseudonym string) string {
 }
 
 func paramsOf(conversion ads.Conversion) map[string]any {
-	campaign := conversion.Campaign
 	params := map[string]any{
 		"event_id":      conversion.ID.String(),
 		"page_location": truncate(conversion.Page(), maxPage),
-		"source":        truncate(campaign.Source, maxValue),
-		"medium":        truncate(campaign.Medium, maxValue),
-		"campaign":      truncate(campaign.Name, maxValue),
-		"campaign_id":   truncate(campaign.ID, maxValue),
-		"term":          truncate(campaign.Term, maxValue),
-		"content":       truncate(campaign.Content, maxValue),
 	}
 	maps.DeleteFunc(params, func(_ string, value any) bool { return value == "" })
 	if !conversion.IsSale() {

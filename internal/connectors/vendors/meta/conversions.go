@@ -46,6 +46,10 @@ type userData struct {
 	ExternalID string      `json:"external_id,omitempty"`
 	Click      string      `json:"fbc,omitempty"`
 	LeadID     json.Number `json:"lead_id,omitempty"`
+
+	Agent       string `json:"client_user_agent,omitempty"`
+	Address     string `json:"client_ip_address,omitempty"`
+	PixelCookie string `json:"fbp,omitempty"`
 }
 
 func send(ctx context.Context, account connector.Account, batch []ads.Conversion) error {
@@ -75,15 +79,16 @@ func send(ctx context.Context, account connector.Account, batch []ads.Conversion
 }
 
 func eventOf(conversion ads.Conversion) event {
-	return event{
+	sent := event{
 		Name:   ads.EventNames[conversion.Kind],
 		Time:   conversion.Time().Unix(),
 		ID:     conversion.ID.String(),
-		Source: "other", // "website" requires the user agent, which Cortex does not keep.
+		Source: "other",
 		URL:    conversion.Page(),
 		User:   userOf(conversion),
 		Custom: customData{SaleData: conversion.SaleData()},
 	}
+	return withBrowser(sent, conversion)
 }
 
 func userOf(conversion ads.Conversion) userData {
@@ -125,12 +130,18 @@ func splitName(name pii.Text) (first, last string) {
 func failureOf(answer *outbound.Answer, refusal gjson.Result) *outbound.Error {
 	code := refusal.Get("code").Int()
 	failure := &outbound.Error{Code: ads.PlatformError, Detail: fmt.Sprint(code), After: answer.RetryAfter()}
-	if subcode := refusal.Get("error_subcode").Int(); subcode != 0 {
+	subcode := refusal.Get("error_subcode").Int()
+	if subcode != 0 {
 		failure.Detail += fmt.Sprintf("/%d", subcode)
 	}
 	switch {
 	case code == 10, code == 102, code == 190, code >= 200 && code <= 299:
 		failure.Code = ads.Unauthorized
+	case code == 100 && subcode == 33:
+		failure.Code = ads.UnknownAccount
+	case code == 368:
+		failure.Code = ads.Blocked
+		failure.Temporary = true
 	case code == 4, code == 17, code == 32, code == 341, code == 613, code >= 80000 && code <= 80014:
 		failure.Code = ads.RateLimited
 		failure.Temporary = true

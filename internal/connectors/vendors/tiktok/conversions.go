@@ -112,7 +112,10 @@ func failureOf(answer *outbound.Answer, code int64) *outbound.Error {
 	switch code {
 	case 40001, 40102, 40104, 40105:
 		failure.Code = ads.Unauthorized
-	case 40016, 40100, 40133:
+	case 20001:
+		// The batch is then halved until the refused event is alone. TikTok knows the others again by their ids.
+		failure.Code = ads.PartlyAccepted
+	case 40016, 40100, 40132, 40133:
 		failure.Code = ads.RateLimited
 		failure.Temporary = true
 	default:
