@@ -2,6 +2,8 @@ import { createHmac, randomUUID } from "node:crypto";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 
+import type { Locator } from "@playwright/test";
+
 import { listen, stop } from "../support/servers.ts";
 import { system } from "../support/system.ts";
 import { act, enrol, newOperator, queryAs, unique } from "./administration.ts";
@@ -58,7 +60,7 @@ async function report(address: string, secret: string, event: object) {
   expect(response.ok, await response.text()).toBe(true);
 }
 
-test("a CRM is mapped and connected, a failed delivery is sent again, and its stage is translated", async ({
+test("a CRM is mapped and connected, resumed after a 410, and its stage is translated", async ({
   page,
   panel,
   tenant,
@@ -117,26 +119,35 @@ test("a CRM is mapped and connected, a failed delivery is sent again, and its st
   crm.status = 410;
   const ana = { ...newApplicant("Ana"), curso };
   const { submissionId } = await visitor.submit(ana);
-  await tab("Deliveries").click();
-  await page.getByLabel("Connector", { exact: true }).selectOption({ label: crm.name });
-  await page.getByLabel("Status").selectOption("Failed");
-  await expect(page).toHaveURL(/status=FAILED&connector=/);
-  const row = page.getByRole("row").filter({ has: page.locator(`a[href$="${submissionId}"]`) });
-  const refreshUntil = (words: string) =>
+  const refreshUntil = (place: Locator, words: string) =>
     expect(async () => {
       await panel.button("Refresh").click();
-      await expect(row).toContainText(words, { timeout: 500 });
+      await expect(place).toContainText(words, { timeout: 500 });
     }).toPass({ timeout: 30_000, intervals: [100] });
-  await refreshUntil("The destination answered with an error");
-  await expect(panel.button("Send all failed again")).toBeVisible();
+  await refreshUntil(page.getByRole("row", { name: crm.name }), "Stopped");
+  await page.getByRole("link", { name: crm.name }).click();
+  await expect(page.getByRole("main").getByRole("status")).toContainText("The address answered 410");
   await panel.expectAccessible();
 
   crm.status = 200;
+  await panel.button("Resume").click();
+  await dialog.getByRole("button", { name: "Resume" }).click();
+  await expect(dialog).toHaveCount(0);
+  await refreshUntil(page.getByRole("row", { name: /Submission.*Delivered/ }), "Delivered");
+  await page
+    .getByRole("row", { name: /Submission.*Delivered/ })
+    .getByRole("link")
+    .click();
+  await expect(page).toHaveURL(/status=DELIVERED/);
+  const row = page.getByRole("row").filter({ has: page.locator(`a[href$="${submissionId}"]`) });
+  await refreshUntil(row, "Delivered");
+  await panel.expectAccessible();
+
   await row.getByRole("button", { name: "Send again" }).click();
   await panel.button("Send").click();
   await expect(dialog).toHaveCount(0);
-  await page.getByLabel("Status").selectOption("All");
-  await refreshUntil("Delivered");
+  await expect.poll(() => crm.accepted.filter((body) => body.includes(ana.email))).toHaveLength(2);
+  await refreshUntil(row, "Delivered");
   const { data } = JSON.parse(crm.accepted.find((body) => body.includes(ana.email)) ?? "") as {
     data: { reference: string };
   };
@@ -161,6 +172,40 @@ test("a CRM is mapped and connected, a failed delivery is sent again, and its st
   await panel.button("Delete").click();
   await expect(dialog).toHaveCount(0);
   await expect(page.getByRole("row", { name: crm.name })).toHaveCount(0);
+});
+
+test("a connector that skips every lead for want of consent says so in the list and on its page", async ({
+  page,
+  panel,
+  tenant,
+  visitor,
+  request,
+}) => {
+  const name = unique("Meta");
+  const settings = [{ key: "pixel_id", value: "1029384756102938" }];
+  const { made } = await queryAs<{ made: { id: string } }>(
+    request,
+    tenant.admin,
+    "mutation ($input: ConnectorInput!) { made: createConnector(kind: META, input: $input) { id } }",
+    { input: { name, settings, secrets: [{ key: "access_token", value: "not-a-real-token" }] } },
+  );
+  try {
+    await visitor.submit(newApplicant("Dora"));
+    await panel.open(tenant.admin, "/connectors");
+    await expect(async () => {
+      await panel.button("Refresh").click();
+      await expect(page.getByRole("row", { name })).toContainText("The person has not consented", { timeout: 500 });
+    }).toPass({ timeout: 30_000, intervals: [100] });
+
+    await page.getByRole("link", { name }).click();
+    await expect(page.getByRole("main").getByRole("status")).toContainText("Sending nothing");
+    await expect(page.getByRole("row", { name: /Lead conversion.*Skipped.*has not consented/ })).toBeVisible();
+    await panel.expectAccessible();
+    await page.setViewportSize({ width: 360, height: 740 });
+    await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
+  } finally {
+    await queryAs(request, tenant.admin, "mutation ($id: ID!) { deleteConnector(id: $id, version: 1) { id } }", made);
+  }
 });
 
 test("a file is previewed, remapped and imported by somebody who may do nothing else", async ({

@@ -1,4 +1,5 @@
 import { enrolments } from "./enrolments/en.ts";
+import { health } from "./health/en.ts";
 import { leadForms } from "./leadforms/en.ts";
 
 export const en = {
@@ -18,8 +19,6 @@ export const en = {
     never: "Nothing yet",
     pending: "Pending",
     failed: "Failed",
-    on: "On",
-    off: "Off",
     paused: "Asked for a pause until {{until}}",
     turnOff: "Turn off",
     turnOffWhy: "While it is off, its webhook refuses calls and its deliveries wait.",
@@ -35,7 +34,7 @@ export const en = {
     optional: "{{label}} (optional)",
     keep: "Leave blank to keep it",
     generated: "Leave blank, and Cortex makes one",
-    renew: "Make a new signing secret, which ends the old one",
+    renew: "Make a new signing secret, and end the old one in 24 hours",
     sealed: "Secrets are never shown again.",
     secretsSet: "They were last set on {{when}}.",
     webhook: "Webhook address",
@@ -124,6 +123,12 @@ export const en = {
     nothing_to_match: "There is no e-mail, phone or click id to match on",
     not_identified_yet: "The person is still being identified",
     cortex_unavailable: "One of Cortex's services did not answer",
+    gone: "The address answered 410, which asks not to be called again",
+    unknown_pixel: "The pixel does not exist, or the token has no right to it",
+    temporarily_blocked: "The platform has blocked the account's calls for a while",
+    partly_accepted: "The platform accepted only part of it",
+    call_not_proved: "A call to the webhook did not have the right secret",
+    call_unreadable: "A call to the webhook could not be read",
     http_status: "The destination answered with an error",
     timeout: "The destination took too long to answer",
     unreachable: "The destination could not be reached",
@@ -184,6 +189,7 @@ export const en = {
     },
   },
   enrolments,
+  health,
   imports: {
     title: "Imports",
     why: "No row is taken twice, so an interrupted file can simply be imported again.",

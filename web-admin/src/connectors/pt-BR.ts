@@ -1,5 +1,6 @@
 import type { en } from "./en.ts";
 import { enrolments } from "./enrolments/pt-BR.ts";
+import { health } from "./health/pt-BR.ts";
 import { leadForms } from "./leadforms/pt-BR.ts";
 
 export const ptBR: typeof en = {
@@ -20,8 +21,6 @@ export const ptBR: typeof en = {
     never: "Nada ainda",
     pending: "Pendentes",
     failed: "Falhas",
-    on: "Ligado",
-    off: "Desligado",
     paused: "Pediu uma pausa até {{until}}",
     turnOff: "Desligar",
     turnOffWhy: "Enquanto estiver desligado, o webhook recusa chamadas e as entregas aguardam.",
@@ -38,7 +37,7 @@ export const ptBR: typeof en = {
     optional: "{{label}} (opcional)",
     keep: "Deixe em branco para manter",
     generated: "Deixe em branco, e o Cortex cria um",
-    renew: "Criar um novo segredo de assinatura, que invalida o anterior",
+    renew: "Criar um novo segredo de assinatura, e invalidar o anterior em 24 horas",
     sealed: "Os segredos não são mostrados de novo.",
     secretsSet: "A última alteração foi em {{when}}.",
     webhook: "Endereço do webhook",
@@ -127,6 +126,12 @@ export const ptBR: typeof en = {
     nothing_to_match: "Não há e-mail, telefone nem id de clique para a correspondência",
     not_identified_yet: "A pessoa ainda está sendo identificada",
     cortex_unavailable: "Um dos serviços do Cortex não respondeu",
+    gone: "O endereço respondeu 410, que pede para não ser mais chamado",
+    unknown_pixel: "O pixel não existe, ou o token não tem acesso a ele",
+    temporarily_blocked: "A plataforma bloqueou as chamadas da conta por um tempo",
+    partly_accepted: "A plataforma aceitou só uma parte",
+    call_not_proved: "Uma chamada ao webhook não tinha o segredo certo",
+    call_unreadable: "Não foi possível ler uma chamada ao webhook",
     http_status: "O destino respondeu com um erro",
     timeout: "O destino demorou demais para responder",
     unreachable: "Não foi possível alcançar o destino",
@@ -187,6 +192,7 @@ export const ptBR: typeof en = {
     },
   },
   enrolments,
+  health,
   imports: {
     title: "Importações",
     why: "Nenhuma linha entra duas vezes, então basta importar de novo um arquivo interrompido.",

@@ -15,6 +15,12 @@ const getParentRoute = () => areaRoute;
 
 const listRoute = createRoute({ getParentRoute, path: "/", component: lazyRouteComponent(pages, "ConnectorsPage") });
 
+const connectorRoute = createRoute({
+  getParentRoute,
+  path: "$connectorId",
+  component: lazyRouteComponent(pages, "ConnectorPage"),
+});
+
 const deliverySearch = texts("connector", "status", "after");
 
 const deliveriesRoute = createRoute({
@@ -56,6 +62,7 @@ const enrolmentsRoute = createRoute({
 
 export const connectorsRoutes = areaRoute.addChildren([
   listRoute,
+  connectorRoute,
   deliveriesRoute,
   senderRoute,
   mapRoute,

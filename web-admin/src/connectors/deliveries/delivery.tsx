@@ -23,15 +23,15 @@ export const DeliveryFields = graphql(`
 
 export type Delivery = ResultOf<typeof DeliveryFields>;
 
-const colors = { PENDING: "indigo", DELIVERED: "teal", SKIPPED: "gray", FAILED: "red" };
+export const statusColors = { PENDING: "indigo", DELIVERED: "teal", SKIPPED: "gray", FAILED: "red" };
 
-export const statuses = Object.keys(colors) as Delivery["status"][];
+export const statuses = Object.keys(statusColors) as Delivery["status"][];
 
 export function Status({ status, attempts }: Delivery) {
   const t = useStrings();
   return (
     <Captioned caption={attempts > 0 && t("deliveries.attempts", { count: attempts })}>
-      <Badge color={colors[status]}>{t(`deliveries.statuses.${status}`)}</Badge>
+      <Badge color={statusColors[status]}>{t(`deliveries.statuses.${status}`)}</Badge>
     </Captioned>
   );
 }

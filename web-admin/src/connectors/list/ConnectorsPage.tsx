@@ -1,16 +1,17 @@
-import { Badge, Stack, Text } from "@mantine/core";
+import { Text } from "@mantine/core";
 import { IconPlug } from "@tabler/icons-react";
 import { useQuery } from "urql";
 
 import { CreateButton, RowMenu } from "../../editing/actions.tsx";
 import { useDialog } from "../../editing/dialogs.tsx";
-import { useCan, useDates } from "../../session/viewer.ts";
+import { useCan } from "../../session/viewer.ts";
 import { DateTime } from "../../ui/DateTime.tsx";
 import { Listing } from "../../ui/Listing.tsx";
 import { Notice, RefreshButton } from "../../ui/states.tsx";
 import { TextLink } from "../../ui/TextLink.tsx";
+import { countOf } from "../health/queries.ts";
+import { State } from "../health/State.tsx";
 import { Captioned, Intro } from "../parts.tsx";
-import { useExplanation } from "../reasons.ts";
 import { useStrings } from "../strings.ts";
 import { useActions } from "./actions.tsx";
 import { AddConnector } from "./AddConnector.tsx";
@@ -44,24 +45,19 @@ export function ConnectorsPage() {
         columns={[
           {
             title: t("connector"),
-            width: 30,
-            cell: ({ name, vendorName }) => (
+            width: 23,
+            cell: ({ id, name, vendorName }) => (
               <Captioned caption={vendorName}>
-                <Text inherit fw={550}>
+                <TextLink to="/connectors/$connectorId" params={{ connectorId: id }} fw={550}>
                   {name}
-                </Text>
+                </TextLink>
               </Captioned>
             ),
           },
-          { title: t("status"), width: 19, cell: (row) => <OnOrOff {...row} /> },
-          {
-            title: t("list.lastReceived"),
-            width: 20,
-            cell: ({ webhookUrl, activity: { lastReceivedAt } }) =>
-              lastReceivedAt ? <DateTime at={lastReceivedAt} /> : webhookUrl && t("list.never"),
-          },
-          { title: t("list.pending"), width: 11, cell: (row) => <Count connector={row} of="pending" /> },
-          { title: t("list.failed"), width: 11, cell: (row) => <Count connector={row} of="failed" /> },
+          { title: t("status"), width: 24, cell: (row) => <State {...row} /> },
+          { title: t("health.lastWeek"), width: 22, cell: (row) => <LastWeek {...row} /> },
+          { title: t("list.pending"), width: 12, cell: (row) => <Count connector={row} of="pending" /> },
+          { title: t("list.failed"), width: 10, cell: (row) => <Count connector={row} of="failed" /> },
           ...(manages ? [{ title: t("actions"), width: 9, cell: menu }] : []),
         ]}
       />
@@ -70,25 +66,24 @@ export function ConnectorsPage() {
   );
 }
 
-function OnOrOff({ enabled, check, leadForms, activity: { pausedUntil } }: Connector) {
+function LastWeek({ health, isDestination, activity: { lastReceivedAt } }: Connector) {
   const t = useStrings();
-  const explain = useExplanation();
-  const { dateTime } = useDates();
+  const skipped = countOf(health, "SKIPPED");
   return (
-    <Stack gap={2}>
-      <Badge color={enabled ? "teal" : "gray"}>{t(enabled ? "list.on" : "list.off")}</Badge>
-      {enabled && check?.reason && (
-        <Text size="xs" fw={550}>
-          {explain(check.reason, check.detail)}
-        </Text>
+    <div>
+      {isDestination && <div>{t("health.deliveredCount", { value: countOf(health, "DELIVERED") })}</div>}
+      {skipped > 0 && <div>{t("health.skippedCount", { value: skipped })}</div>}
+      {(!isDestination || lastReceivedAt) && (
+        <Captioned caption={lastReceivedAt && <DateTime at={lastReceivedAt} />}>
+          {t("health.receivedCount", { value: health.receivedLastWeek })}
+        </Captioned>
       )}
-      {leadForms?.reason && <Text size="xs">{t("leadForms.unfetched", { count: leadForms.unfetched })}</Text>}
-      {pausedUntil && (
+      {health.isPartial && (
         <Text size="xs" c="dimmed">
-          {t("list.paused", { until: dateTime(pausedUntil) })}
+          {t("health.partial")}
         </Text>
       )}
-    </Stack>
+    </div>
   );
 }
 

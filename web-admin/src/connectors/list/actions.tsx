@@ -4,6 +4,7 @@ import { type Action, useDeletion } from "../../editing/actions.tsx";
 import { Dialog, FormDialog } from "../../editing/dialogs.tsx";
 import { useCan } from "../../session/viewer.ts";
 import { TestDialog } from "../deliveries/TestDialog.tsx";
+import { ResumeDialog } from "../health/Resume.tsx";
 import { BackfillDialog } from "../leadforms/Backfill.tsx";
 import { InstallCheck } from "../leadforms/InstallCheck.tsx";
 import { useStrings } from "../strings.ts";
@@ -42,7 +43,11 @@ export function useActions(forms: Form[]): (connector: Connector) => Action[] {
     if (form?.hasCheck && enabled) {
       actions.push({ label: t("check.title"), dialog: <CheckDialog id={id} version={version} /> });
     }
-    if (isDestination && enabled) actions.push({ label: t("test.title"), dialog: <TestDialog id={id} /> });
+    if (enabled && connector.health.state === "STOPPED") {
+      actions.push({ label: t("health.resume"), dialog: <ResumeDialog id={id} name={name} /> });
+    } else if (enabled && isDestination) {
+      actions.push({ label: t("test.title"), dialog: <TestDialog id={id} /> });
+    }
     if (form && mayEdit) {
       const turn = enabled ? "turnOff" : "turnOn";
       const input = { name, settings, enabled: !enabled };

@@ -1,5 +1,6 @@
 import { graphql, type ResultOf } from "../../graph/graphql.ts";
 import { RevisionFields } from "../../history/Revisions.tsx";
+import { HealthFields } from "../health/queries.ts";
 import { LeadFormsFields } from "../leadforms/queries.ts";
 
 export const CheckFields = graphql(`
@@ -35,6 +36,9 @@ export const ConnectorsQuery = graphql(
           pending
           failed
           pausedUntil
+        }
+        health {
+          ...HealthFields
         }
         check {
           ...CheckFields
@@ -82,7 +86,7 @@ export const ConnectorsQuery = graphql(
       }
     }
   `,
-  [RevisionFields, CheckFields, LeadFormsFields],
+  [RevisionFields, CheckFields, HealthFields, LeadFormsFields],
 );
 
 export type Connector = ResultOf<typeof ConnectorsQuery>["connectors"][number];
