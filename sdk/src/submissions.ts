@@ -110,6 +110,6 @@ async function send(submission: Submission, shape?: Shape, onFailure?: (failure:
     }
     reportError("rejected");
     onFailure?.({ status, retrying: false });
-    throw new Error("cortex: the edge refused the form");
+    throw new Error(`cortex: the edge refused the form with ${status}`);
   }
 }

@@ -67,7 +67,7 @@ func Protect(
 }
 
 // Store saves rows whose submissions exist. A page's report replaces a webhook's, which has only the event's id, and
-// nothing else replaces anything. Call [DeleteUnconsented] in the same transaction, since a refusal may have come first.
+// nothing else replaces anything. Call [DeleteUnconsented] in the same transaction: a refusal may have come first.
 func Store(ctx context.Context, tx *postgres.Tx, rows []Row) error {
 	if len(rows) == 0 {
 		return nil

@@ -36,7 +36,7 @@ type Field struct {
 	IsAddress bool
 	// Generate makes a secret that the operator left blank, which is then shown once. One secret at most may have it.
 	Generate func() string
-	// Overlaps marks a secret whose previous value the vendor is also given for [RotationOverlap], under [FormerPrefix].
+	// Overlaps marks a secret whose previous value the vendor also gets for [RotationOverlap], under [FormerPrefix].
 	Overlaps bool
 }
 

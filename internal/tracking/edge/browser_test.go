@@ -37,7 +37,8 @@ func TestTheTagsIDsAreReadFromTheirCookies(t *testing.T) {
 
 func TestOnlyAVisitorsOwnPublicAddressIsKept(t *testing.T) {
 	t.Parallel()
-	const chrome = "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36"
+	const chrome = "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) " +
+		"Chrome/140.0.0.0 Safari/537.36"
 	proxies := []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8")}
 	for name, c := range map[string]struct {
 		trusted                      []netip.Prefix

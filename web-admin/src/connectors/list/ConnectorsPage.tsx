@@ -91,8 +91,14 @@ function Count({ connector: { id, isDestination, activity }, of }: { connector: 
   const t = useStrings();
   if (!isDestination) return null;
   if (activity[of] === 0) return "0";
+  // Positioned, so that it lies above the link that covers its row.
   return (
-    <TextLink to="/connectors/deliveries" search={{ connector: id, status: of.toUpperCase() }} underline="always">
+    <TextLink
+      to="/connectors/deliveries"
+      search={{ connector: id, status: of.toUpperCase() }}
+      underline="always"
+      pos="relative"
+    >
       {t("number", { value: activity[of] })}
     </TextLink>
   );
