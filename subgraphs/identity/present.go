@@ -121,7 +121,7 @@ func presentDetails(revealed *directory.Details) *model.PersonDetails {
 			guardian.Contacts = append(guardian.Contacts, presentContact(value))
 		case pii.BirthDate:
 			details.BirthDate = cmp.Or(details.BirthDate, &text) // The first is the best.
-		case pii.Email, pii.Phone:
+		case pii.Email, pii.Phone, pii.WhatsAppID, pii.WhatsAppUsername:
 			details.Contacts = append(details.Contacts, presentContact(value))
 		case pii.CPF, pii.CNPJ, pii.RG, pii.SSN, pii.Passport:
 			details.Documents = append(details.Documents, presentDocument(value))

@@ -45,6 +45,8 @@ type PersonData struct {
 	Phones    []pii.Text
 	CPF       pii.Text
 	BirthDate pii.Text
+	// WhatsAppID and WhatsAppUsername reach somebody who hides their phone.
+	WhatsAppID, WhatsAppUsername pii.Text
 	// Outdated has the values that a CRM should no longer show: contacts that have passed to somebody else, and the
 	// names other than Name. They are for recognising what the CRM has, and must never be sent.
 	Outdated []pii.Text

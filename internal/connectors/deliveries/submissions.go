@@ -230,7 +230,11 @@ func personDataOf(person people.Details) connector.PersonData {
 		Phones:       person.Values[pii.Phone],
 		CPF:          person.Best(pii.CPF),
 		BirthDate:    person.Best(pii.BirthDate),
-		Outdated:     slices.Concat(person.Unbound, otherNames),
+
+		WhatsAppID:       person.Best(pii.WhatsAppID),
+		WhatsAppUsername: person.Best(pii.WhatsAppUsername),
+
+		Outdated: slices.Concat(person.Unbound, otherNames),
 	}
 }
 

@@ -18,6 +18,8 @@ type Kind string
 const (
 	// Message says that somebody wrote on WhatsApp.
 	Message Kind = "message"
+	// NumberChanged says that a sender has another phone, and so another id. Its Person has the former id first.
+	NumberChanged Kind = "number_changed"
 	// Approval and Refund are about an order at a checkout.
 	Approval Kind = "approval"
 	Refund   Kind = "refund"
@@ -76,10 +78,10 @@ type Card struct {
 	Contact string
 }
 
-// Person returns the values that are not blank, in the order of [pii.Kinds].
+// Person returns the values that are not blank, in the order of [pii.StoredKinds].
 func Person(values map[pii.Kind]string) []pii.Field {
 	var fields []pii.Field
-	for _, kind := range pii.Kinds {
+	for _, kind := range pii.StoredKinds {
 		if values[kind] != "" {
 			fields = append(fields, pii.Field{Kind: kind, Value: pii.Text(values[kind])})
 		}

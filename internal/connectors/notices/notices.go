@@ -5,12 +5,9 @@
 package notices
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"time"
-
-	"github.com/google/uuid"
 
 	"cortex/internal/connectors/accounts"
 	"cortex/internal/connectors/inbound"
@@ -18,7 +15,6 @@ import (
 	"cortex/internal/connectors/leadforms"
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
-	"cortex/internal/shared/pii"
 	"cortex/internal/shared/sealing"
 )
 
@@ -47,6 +43,14 @@ func (r Recorder) Record(ctx context.Context, account *accounts.Account, notices
 			}
 			continue
 		}
+		if notice.Kind == inbound.Message || notice.Kind == inbound.NumberChanged {
+			ofSender, err := r.whatsApp(ctx, account.Tenant, notice, items)
+			if err != nil {
+				return err
+			}
+			items = append(items, ofSender...)
+			continue
+		}
 		item, err := r.itemOf(ctx, account, notice)
 		if err != nil {
 			return err
@@ -61,8 +65,6 @@ func (r Recorder) Record(ctx context.Context, account *accounts.Account, notices
 
 func (r Recorder) itemOf(ctx context.Context, account *accounts.Account, notice inbound.Notice) (intake.Item, error) {
 	switch notice.Kind {
-	case inbound.Message:
-		return r.message(ctx, account.Tenant, notice)
 	case inbound.Approval, inbound.Refund:
 		return r.order(account, notice)
 	case inbound.CardCreated, inbound.CardMoved:
@@ -70,44 +72,6 @@ func (r Recorder) itemOf(ctx context.Context, account *accounts.Account, notice 
 	default:
 		return intake.Item{}, fmt.Errorf("%s gave a notice of the unknown kind %q", account.Vendor.Kind, notice.Kind)
 	}
-}
-
-// message makes one submission of a sender's whole day, and another for each ad that they came from.
-func (r Recorder) message(ctx context.Context, tenant uuid.UUID, notice inbound.Notice) (intake.Item, error) {
-	phone := phoneOf(notice.Person)
-	day := notice.At.UTC().Format(time.DateOnly)
-	ad := cmp.Or(notice.Params["ctwa_clid"], notice.Campaign.Content)
-	submissionID, err := r.Intake.Renew(ctx, tenant, r.Intake.ID(tenant, "whatsapp", phone, day, ad), notice.At)
-	if err != nil {
-		return intake.Item{}, err
-	}
-
-	sender := r.Intake.ID(tenant, "whatsapp", phone)
-	contact := facts.Contact{
-		SubmissionID: submissionID,
-		Channel:      facts.WhatsApp,
-		KeyHash:      sender[:],
-		OccurredAt:   notice.At,
-		Campaign:     notice.Campaign,
-		Params:       notice.Params,
-	}
-	seal := func() ([]broker.Fact, error) {
-		received, err := r.Intake.Contact(tenant, contact, sealing.VerifiedPossession, notice.Person)
-		if err != nil {
-			return nil, err
-		}
-		return []broker.Fact{received}, nil
-	}
-	return intake.Item{ID: submissionID, SubmissionID: submissionID, Facts: seal}, nil
-}
-
-func phoneOf(person []pii.Field) string {
-	for _, field := range person {
-		if field.Kind == pii.Phone {
-			return field.Value.Expose()
-		}
-	}
-	return ""
 }
 
 // order gives every notice of one order the same submission, so a repeated approval is not a second sale.

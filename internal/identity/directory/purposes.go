@@ -57,7 +57,7 @@ func allows(given facts.Consent, purpose accesslog.Purpose) bool {
 }
 
 // ownKinds are the kinds of value that are the person's own, and not their guardian's.
-var ownKinds = slices.DeleteFunc(slices.Clone(pii.Kinds), pii.Kind.OfGuardian)
+var ownKinds = slices.DeleteFunc(slices.Clone(pii.StoredKinds), pii.Kind.OfGuardian)
 
 // kindsReadFor returns the kinds of value that may be read for the purpose. A guardian has consented to nothing, so
 // theirs are never read for a purpose that needs consent.
@@ -65,7 +65,7 @@ func kindsReadFor(purpose accesslog.Purpose) []pii.Kind {
 	if consentNeeded[purpose] != "" {
 		return ownKinds
 	}
-	return pii.Kinds
+	return pii.StoredKinds
 }
 
 // kindsSearchedFor returns the kinds of value by which a search finds people. A guardian's contact finds the child for
@@ -76,6 +76,6 @@ func kindsSearchedFor(purpose accesslog.Purpose) []pii.Kind {
 	case accesslog.Advertising, accesslog.Analytics, accesslog.MergeReview, accesslog.Erasure, accesslog.SubjectAccess:
 		return ownKinds
 	default:
-		return pii.Kinds
+		return pii.StoredKinds
 	}
 }

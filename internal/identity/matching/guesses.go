@@ -163,7 +163,7 @@ func groupBySender(submissions []Submission, shared map[string]bool) []int {
 // GuessEvidence returns the evidence under which a guess is queued with the person whom it leaves.
 func (m Matcher) GuessEvidence(guess Guess) Evidence {
 	weight := EmailWeak
-	if guess.On == pii.Phone {
+	if guess.On != pii.Email {
 		weight = PhoneVerifiedOnceWeak
 	}
 	return Evidence{Signal: SharedContact, Confidence: m.Weights[weight], On: guess.On}

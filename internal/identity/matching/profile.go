@@ -25,7 +25,7 @@ func (t Trait) IsDocument() bool {
 }
 
 // IsContact reports whether the trait is a way to reach somebody.
-func (t Trait) IsContact() bool { return t.Kind == pii.Email || t.Kind == pii.Phone }
+func (t Trait) IsContact() bool { return t.Kind.IsContact() }
 
 // Contradicts reports whether one person cannot have both traits.
 func (t Trait) Contradicts(other Trait) bool {

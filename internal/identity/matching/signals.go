@@ -153,13 +153,13 @@ func (p pair) weighContact(ours, theirs Claim) (Signal, float64) {
 	return signal, confidence
 }
 
-// weighDeclared weighs a contact as if nobody had verified it.
+// weighDeclared weighs a contact as if nobody had verified it. A WhatsApp id stands for a phone, and weighs as one.
 func (p pair) weighDeclared(contact Claim) (Signal, float64) {
 	fewBrowsers := p.Reach[contact.Hash].Leads <= Crowd
 	switch {
-	case contact.Kind == pii.Phone && p.names == names.Agree:
+	case contact.Kind != pii.Email && p.names == names.Agree:
 		return SharedContact, p.Weights[PhoneDeclared]
-	case contact.Kind == pii.Phone:
+	case contact.Kind != pii.Email:
 		return SharedContact, p.Weights[PhoneDeclaredWeak]
 	case p.names == names.Agree || (p.partialNameSuffices(contact) && fewBrowsers):
 		return Email, p.Weights[EmailDeclared]

@@ -21,7 +21,9 @@ import (
 const maxOfAKind = 50
 
 // neverMatched are the kinds of value that say nothing of who somebody is.
-var neverMatched = []pii.Kind{pii.RG, pii.CNPJ, pii.GuardianName, pii.GuardianEmail, pii.GuardianPhone}
+var neverMatched = []pii.Kind{
+	pii.RG, pii.CNPJ, pii.GuardianName, pii.GuardianEmail, pii.GuardianPhone, pii.WhatsAppUsername,
+}
 
 // valueHolders is who has given one value. Each list stops at [maxHolders].
 type valueHolders struct {
@@ -183,7 +185,7 @@ func (e *Editor) loadDistinctClaims(ctx context.Context, people []uuid.UUID) (ma
 	}
 	err := e.NewSelect().Model(&attributes).
 		ModelTableExpr(distinctClaimsTable, args).
-		Where("nth <= ? OR (kind NOT IN ('email', 'phone') AND NOT is_disputed)", maxOfAKind).
+		Where("nth <= ? OR (kind NOT IN ('email', 'phone', 'whatsapp_id') AND NOT is_disputed)", maxOfAKind).
 		Order("id DESC").
 		Scan(ctx)
 	if err != nil {

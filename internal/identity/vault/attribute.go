@@ -43,8 +43,7 @@ type Attribute struct {
 // ids is that in which values were given, and decides who gave one first.
 func (v Vault) Protect(tenant, id uuid.UUID, value identifier.Identifier, mode sealing.Mode) (Attribute, error) {
 	// Using a phone or an address proves that one holds it, and nothing about what came with it.
-	isContact := value.Kind == pii.Email || value.Kind == pii.Phone
-	if mode == sealing.VerifiedPossession && !isContact {
+	if mode == sealing.VerifiedPossession && !value.Kind.IsContact() {
 		mode = sealing.Declared
 	}
 	encrypted, err := v.Encrypt(tenant, id, value.Value)

@@ -64,6 +64,7 @@ func (v Vault) Hash(tenant uuid.UUID, kind pii.Kind, value pii.Text) []byte {
 func (v Vault) Hashes(tenant uuid.UUID, text pii.Text) (hashes [][]byte) {
 	kinds := []pii.Kind{
 		pii.Email, pii.Phone, pii.GuardianEmail, pii.GuardianPhone, pii.CPF, pii.CNPJ, pii.RG, pii.SSN, pii.Passport,
+		pii.WhatsAppID, pii.WhatsAppUsername,
 	}
 	hashes = append(hashes, v.Hash(tenant, pii.Email, text), v.Hash(tenant, pii.Phone, text))
 	for _, kind := range kinds {

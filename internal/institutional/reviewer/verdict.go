@@ -61,6 +61,12 @@ func parseVerdict(response []byte, nonce string) (Verdict, error) {
 // codeFence matches the Markdown fence that many models put round JSON.
 var codeFence = regexp.MustCompile("(?s)^\\s*```(?:json)?(.*)```\\s*$")
 
+// reasoning matches the notes that some models write before their answer. Nothing in them counts as a verdict.
+var reasoning = regexp.MustCompile(`(?s)^\s*<think>.*?</think>`)
+
+// finishedReasons are the words by which servers say that the model ended its answer, and was not cut off.
+var finishedReasons = []string{"stop", "eos"}
+
 // completionContent returns what the model said, if it finished saying it.
 func completionContent(response []byte) ([]byte, error) {
 	var completion struct {
@@ -72,10 +78,11 @@ func completionContent(response []byte) ([]byte, error) {
 	if err := json.Unmarshal(response, &completion); err != nil {
 		return nil, ErrMalformed
 	}
-	if len(completion.Choices) == 0 || completion.Choices[0].FinishReason != "stop" {
+	if len(completion.Choices) == 0 || !slices.Contains(finishedReasons, completion.Choices[0].FinishReason) {
 		return nil, ErrMalformed
 	}
-	return []byte(codeFence.ReplaceAllString(completion.Choices[0].Message.Content, "$1")), nil
+	answer := reasoning.ReplaceAllString(completion.Choices[0].Message.Content, "")
+	return []byte(codeFence.ReplaceAllString(answer, "$1")), nil
 }
 
 func parseCheck(name string, object json.RawMessage) (Check, error) {

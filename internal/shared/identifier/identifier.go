@@ -87,6 +87,10 @@ func normalise(id Identifier, typed string, today time.Time) (value string, vali
 		return phone(typed)
 	case pii.BirthDate:
 		return birthDate(typed, today)
+	case pii.WhatsAppID:
+		return typed, IsWhatsAppID(typed)
+	case pii.WhatsAppUsername:
+		return whatsAppUsername(typed)
 	default:
 		return document(id.Kind, id.Country, typed)
 	}

@@ -28,6 +28,9 @@ var (
 
 // isPlaceholder judges a value that is normalised, or as typed if it is invalid.
 func isPlaceholder(kind pii.Kind, value string) bool {
+	if kind == pii.WhatsAppID || kind == pii.WhatsAppUsername {
+		return false // Nobody types these.
+	}
 	text := words.Squeeze(value)
 	if text == "" || nonAnswers[text] || briefNonAnswers[text] {
 		return true

@@ -4,7 +4,10 @@
 // Begin with [Text], which holds a value. [Redact] finds values in free text, and [ReadLabel] reads a field's name.
 package pii
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Redacted stands where personal data was removed.
 const Redacted = "[redacted]"
@@ -44,13 +47,23 @@ const (
 	GuardianName  Kind = "guardian_name"
 	GuardianEmail Kind = "guardian_email"
 	GuardianPhone Kind = "guardian_phone"
+	// WhatsAppID is the business-scoped user id by which WhatsApp names a sender, who may hide their phone.
+	WhatsAppID Kind = "whatsapp_id"
+	// WhatsAppUsername is for people to read. Its owner can give it up to somebody else, so it identifies nobody.
+	WhatsAppUsername Kind = "whatsapp_username"
 )
 
-// Kinds lists them all.
+// Kinds lists those that a form or a file can give.
 var Kinds = []Kind{
 	Name, Email, Phone, BirthDate, CPF, CNPJ, RG, SSN, Passport, PassportCountry,
 	SocialName, GuardianName, GuardianEmail, GuardianPhone,
 }
+
+// StoredKinds adds those that only WhatsApp can give.
+var StoredKinds = slices.Concat(Kinds, []Kind{WhatsAppID, WhatsAppUsername})
+
+// IsContact reports whether a value of this kind reaches the person themselves, and is evidence of who they are.
+func (k Kind) IsContact() bool { return k == Email || k == Phone || k == WhatsAppID }
 
 // Base returns the kind whose format a value of this kind has: a guardian's phone is written as any phone is.
 func (k Kind) Base() Kind {

@@ -589,6 +589,8 @@ enum AttributeKind {
   GUARDIAN_NAME
   GUARDIAN_EMAIL
   GUARDIAN_PHONE
+  WHATSAPP_ID
+  WHATSAPP_USERNAME
 }
 
 enum AcquisitionMode {
@@ -612,6 +614,10 @@ type Contact {
 enum ContactKind {
   EMAIL
   PHONE
+  "The business-scoped user id by which WhatsApp names a sender, who may hide their phone."
+  WHATSAPP_ID
+  "It is never used to join people."
+  WHATSAPP_USERNAME
 }
 
 type Document {

@@ -410,10 +410,12 @@ const (
 	AttributeKindSsn       AttributeKind = "SSN"
 	AttributeKindPassport  AttributeKind = "PASSPORT"
 	// The name by which the person is addressed (nome social).
-	AttributeKindSocialName    AttributeKind = "SOCIAL_NAME"
-	AttributeKindGuardianName  AttributeKind = "GUARDIAN_NAME"
-	AttributeKindGuardianEmail AttributeKind = "GUARDIAN_EMAIL"
-	AttributeKindGuardianPhone AttributeKind = "GUARDIAN_PHONE"
+	AttributeKindSocialName       AttributeKind = "SOCIAL_NAME"
+	AttributeKindGuardianName     AttributeKind = "GUARDIAN_NAME"
+	AttributeKindGuardianEmail    AttributeKind = "GUARDIAN_EMAIL"
+	AttributeKindGuardianPhone    AttributeKind = "GUARDIAN_PHONE"
+	AttributeKindWhatsappID       AttributeKind = "WHATSAPP_ID"
+	AttributeKindWhatsappUsername AttributeKind = "WHATSAPP_USERNAME"
 )
 
 var AllAttributeKind = []AttributeKind{
@@ -430,11 +432,13 @@ var AllAttributeKind = []AttributeKind{
 	AttributeKindGuardianName,
 	AttributeKindGuardianEmail,
 	AttributeKindGuardianPhone,
+	AttributeKindWhatsappID,
+	AttributeKindWhatsappUsername,
 }
 
 func (e AttributeKind) IsValid() bool {
 	switch e {
-	case AttributeKindName, AttributeKindEmail, AttributeKindPhone, AttributeKindBirthDate, AttributeKindCpf, AttributeKindCnpj, AttributeKindRg, AttributeKindSsn, AttributeKindPassport, AttributeKindSocialName, AttributeKindGuardianName, AttributeKindGuardianEmail, AttributeKindGuardianPhone:
+	case AttributeKindName, AttributeKindEmail, AttributeKindPhone, AttributeKindBirthDate, AttributeKindCpf, AttributeKindCnpj, AttributeKindRg, AttributeKindSsn, AttributeKindPassport, AttributeKindSocialName, AttributeKindGuardianName, AttributeKindGuardianEmail, AttributeKindGuardianPhone, AttributeKindWhatsappID, AttributeKindWhatsappUsername:
 		return true
 	}
 	return false
@@ -905,16 +909,22 @@ type ContactKind string
 const (
 	ContactKindEmail ContactKind = "EMAIL"
 	ContactKindPhone ContactKind = "PHONE"
+	// The business-scoped user id by which WhatsApp names a sender, who may hide their phone.
+	ContactKindWhatsappID ContactKind = "WHATSAPP_ID"
+	// It is never used to join people.
+	ContactKindWhatsappUsername ContactKind = "WHATSAPP_USERNAME"
 )
 
 var AllContactKind = []ContactKind{
 	ContactKindEmail,
 	ContactKindPhone,
+	ContactKindWhatsappID,
+	ContactKindWhatsappUsername,
 }
 
 func (e ContactKind) IsValid() bool {
 	switch e {
-	case ContactKindEmail, ContactKindPhone:
+	case ContactKindEmail, ContactKindPhone, ContactKindWhatsappID, ContactKindWhatsappUsername:
 		return true
 	}
 	return false

@@ -173,6 +173,8 @@ export const ptBR: typeof en = {
     kinds: {
       EMAIL: "E-mail",
       PHONE: "Telefone",
+      WHATSAPP_ID: "ID no WhatsApp",
+      WHATSAPP_USERNAME: "Usuário no WhatsApp",
       CPF: "CPF",
       CNPJ: "CNPJ",
       RG: "RG",

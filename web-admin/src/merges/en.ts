@@ -91,6 +91,8 @@ export const en = {
     GUARDIAN_NAME: "Guardian's name",
     GUARDIAN_EMAIL: "Guardian's e-mail",
     GUARDIAN_PHONE: "Guardian's phone",
+    WHATSAPP_ID: "WhatsApp ID",
+    WHATSAPP_USERNAME: "WhatsApp username",
   },
   signals: {
     none: "Nothing in common",

@@ -93,6 +93,8 @@ export const ptBR: typeof en = {
     GUARDIAN_NAME: "Nome do responsável",
     GUARDIAN_EMAIL: "E-mail do responsável",
     GUARDIAN_PHONE: "Telefone do responsável",
+    WHATSAPP_ID: "ID no WhatsApp",
+    WHATSAPP_USERNAME: "Usuário no WhatsApp",
   },
   signals: {
     none: "Nada em comum",

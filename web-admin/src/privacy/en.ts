@@ -201,6 +201,8 @@ export const en = {
     guardian_name: "Guardian's name",
     guardian_email: "Guardian's e-mail",
     guardian_phone: "Guardian's phone",
+    whatsapp_id: "WhatsApp ID",
+    whatsapp_username: "WhatsApp username",
     cpf: "CPF",
     cnpj: "CNPJ",
     rg: "RG",

@@ -204,6 +204,8 @@ export const ptBR: typeof en = {
     guardian_name: "Nome do responsável",
     guardian_email: "E-mail do responsável",
     guardian_phone: "Telefone do responsável",
+    whatsapp_id: "ID no WhatsApp",
+    whatsapp_username: "Usuário no WhatsApp",
     cpf: "CPF",
     cnpj: "CNPJ",
     rg: "RG",

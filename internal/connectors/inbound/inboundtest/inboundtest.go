@@ -4,13 +4,11 @@ package inboundtest
 import (
 	"crypto/hmac"
 	"crypto/sha1" //nolint:gosec // Kiwify signs with it
-	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"hash"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
@@ -40,28 +38,6 @@ type Order struct {
 type object = map[string]any
 
 var brasilia = time.FixedZone("BRT", -3*60*60)
-
-// WhatsApp is a text message from a phone, which has its country code.
-func WhatsApp(secrets map[string]string, phone, name, text string) Call {
-	from := words.Digits(phone)
-	message := object{
-		"id":        "wamid." + uuid.NewString(),
-		"from":      from,
-		"timestamp": strconv.FormatInt(time.Now().Unix(), 10),
-		"type":      "text",
-		"text":      object{"body": text},
-	}
-	value := object{
-		"messaging_product": "whatsapp",
-		"metadata":          object{"display_phone_number": "554130000000", "phone_number_id": "500600700"},
-		"contacts":          []object{{"wa_id": from, "profile": object{"name": name}}},
-		"messages":          []object{message},
-	}
-	entry := object{"id": "200300400", "changes": []object{{"field": "messages", "value": value}}}
-	call := post(object{"object": "whatsapp_business_account", "entry": []object{entry}})
-	call.Header.Set("X-Hub-Signature-256", "sha256="+sign(sha256.New, secrets["app_secret"], call.Body))
-	return call
-}
 
 // Checkout panics unless kind is a checkout and the order's event is known.
 func Checkout(kind facts.ConnectorKind, secrets map[string]string, order Order) Call {

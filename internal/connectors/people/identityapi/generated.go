@@ -55,10 +55,12 @@ const (
 	AttributeKindSsn       AttributeKind = "SSN"
 	AttributeKindPassport  AttributeKind = "PASSPORT"
 	// The name by which the person is addressed (nome social).
-	AttributeKindSocialName    AttributeKind = "SOCIAL_NAME"
-	AttributeKindGuardianName  AttributeKind = "GUARDIAN_NAME"
-	AttributeKindGuardianEmail AttributeKind = "GUARDIAN_EMAIL"
-	AttributeKindGuardianPhone AttributeKind = "GUARDIAN_PHONE"
+	AttributeKindSocialName       AttributeKind = "SOCIAL_NAME"
+	AttributeKindGuardianName     AttributeKind = "GUARDIAN_NAME"
+	AttributeKindGuardianEmail    AttributeKind = "GUARDIAN_EMAIL"
+	AttributeKindGuardianPhone    AttributeKind = "GUARDIAN_PHONE"
+	AttributeKindWhatsappId       AttributeKind = "WHATSAPP_ID"
+	AttributeKindWhatsappUsername AttributeKind = "WHATSAPP_USERNAME"
 )
 
 var AllAttributeKind = []AttributeKind{
@@ -75,6 +77,8 @@ var AllAttributeKind = []AttributeKind{
 	AttributeKindGuardianName,
 	AttributeKindGuardianEmail,
 	AttributeKindGuardianPhone,
+	AttributeKindWhatsappId,
+	AttributeKindWhatsappUsername,
 }
 
 type ConsentState string

@@ -105,13 +105,17 @@ func dataOf(submission connector.Submission) object {
 }
 
 func contactOf(contact connector.PersonData) object {
-	return object{
+	sent := object{
 		"name":       contact.Name.Expose(),
 		"emails":     expose(contact.Emails),
 		"phones":     expose(contact.Phones),
 		"cpf":        contact.CPF.Expose(),
 		"birth_date": contact.BirthDate.Expose(),
 	}
+	if contact.WhatsAppID != "" {
+		sent["whatsapp"] = object{"user_id": contact.WhatsAppID.Expose(), "username": contact.WhatsAppUsername.Expose()}
+	}
+	return sent
 }
 
 func guardianOf(guardian connector.Guardian) object {

@@ -70,17 +70,11 @@ func readBuyer(buyer, purchase gjson.Result) inbound.Buyer {
 	return read
 }
 
-// readPhone ignores checkout_phone_code, which is the area code in some bodies and the country's code in others.
-// A foreigner's phone is marked as international, so that it is never taken for a Brazilian's.
 func readPhone(buyer, purchase gjson.Result) string {
-	phone := inbound.Text(buyer.Get("checkout_phone"))
 	country := cmp.Or(
 		inbound.Text(buyer.Get("address.country_iso")),
 		inbound.Text(purchase.Get("checkout_country.iso")),
 		"BR",
 	)
-	if phone == "" || strings.EqualFold(country, "BR") {
-		return phone
-	}
-	return "+" + strings.TrimPrefix(phone, "+")
+	return joinPhone(inbound.Text(buyer.Get("checkout_phone")), inbound.Text(buyer.Get("checkout_phone_code")), country)
 }

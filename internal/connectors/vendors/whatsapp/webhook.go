@@ -1,10 +1,10 @@
 package whatsapp
 
 import (
+	"cmp"
 	"context"
-	"crypto/sha256"
-	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,8 +12,9 @@ import (
 
 	"cortex/internal/connectors/connector"
 	"cortex/internal/connectors/inbound"
+	"cortex/internal/connectors/vendors/metahook"
 	"cortex/internal/facts"
-	"cortex/internal/platform/fault"
+	"cortex/internal/shared/identifier"
 	"cortex/internal/shared/pii"
 )
 
@@ -23,97 +24,127 @@ const sampleNumberID = "123456123"
 // phoneNumber is E.164 without its plus sign, and so never matches a business-scoped user id.
 var phoneNumber = regexp.MustCompile(`^[1-9]\d{6,14}$`)
 
-func challenge(account connector.Account, request *http.Request) (string, error) {
-	query := request.URL.Query()
-	if !inbound.MatchesSecret(query.Get("hub.verify_token"), account.Secrets[keyVerifyToken]) {
-		return "", fault.Unauthenticated.Errorf("hub.verify_token is not this connector's verify token")
-	}
-	if query.Get("hub.mode") != "subscribe" || query.Get("hub.challenge") == "" {
-		return "", fault.BadInput.Errorf("a verification needs hub.mode=subscribe and a hub.challenge")
-	}
-	return query.Get("hub.challenge"), nil
-}
-
 func receive(_ context.Context, account connector.Account, request inbound.Request) ([]inbound.Notice, error) {
-	signature, isSHA256 := strings.CutPrefix(request.Header.Get("X-Hub-Signature-256"), "sha256=")
-	if !isSHA256 || !request.IsSignedWith(sha256.New, account.Secrets[keyAppSecret], signature) {
-		return nil, fault.Unauthenticated.Errorf("X-Hub-Signature-256 does not match this connector's app secret")
-	}
-	body, err := request.Object()
+	changes, err := metahook.Changes(account, request, "whatsapp_business_account", "messages")
 	if err != nil {
 		return nil, err
 	}
-	if body.Get("object").Str != "whatsapp_business_account" {
-		return nil, nil
-	}
-
 	var notices []inbound.Notice
-	for _, entry := range body.Get("entry").Array() {
-		for _, change := range entry.Get("changes").Array() {
-			isSample := change.Get("value.metadata.phone_number_id").Str == sampleNumberID
-			if change.Get("field").Str == "messages" && !isSample {
-				notices = append(notices, readMessages(change.Get("value"))...)
-			}
+	for _, change := range changes {
+		if isWanted(inbound.Text(change.Get("metadata.phone_number_id")), account.Settings[keyNumberIDs]) {
+			notices = append(notices, readMessages(change)...)
 		}
 	}
 	return notices, nil
 }
 
-// readMessages leaves out system messages, which nobody wrote, and senders who hide their phone behind a username.
-func readMessages(value gjson.Result) []inbound.Notice {
-	contacts := readContacts(value)
+// isWanted reports whether a connector takes what is written to one of the app's numbers. An empty list takes them all.
+func isWanted(numberID, listed string) bool {
+	wanted := strings.Fields(strings.ReplaceAll(listed, ",", " "))
+	return numberID != sampleNumberID && (len(wanted) == 0 || slices.Contains(wanted, numberID))
+}
+
+func readMessages(change gjson.Result) []inbound.Notice {
+	contacts := readContacts(change)
 	var notices []inbound.Notice
-	for _, message := range value.Get("messages").Array() {
-		sender := senderOf(message, contacts)
-		if phoneNumber.MatchString(sender.phone) && message.Get("type").Str != "system" {
-			notices = append(notices, noticeOf(message, sender))
+	for _, message := range change.Get("messages").Array() {
+		var notice inbound.Notice
+		if message.Get("type").Str == "system" {
+			notice = readNumberChange(message.Get("system"))
+		} else {
+			notice = readMessage(message, senderOf(message, contacts))
 		}
+		if notice.Kind == "" {
+			continue
+		}
+		if seconds := message.Get("timestamp").Int(); seconds > 0 {
+			notice.At = time.Unix(seconds, 0).UTC()
+		}
+		notices = append(notices, notice)
 	}
 	return notices
 }
 
+// contact is a sender. One who has a username may come with only a user id.
 type contact struct {
-	phone string
-	name  string
+	phone, userID  string
+	name, username string
 }
 
 // readContacts returns each listed contact under both its phone and its user id.
-func readContacts(value gjson.Result) map[string]contact {
+func readContacts(change gjson.Result) map[string]contact {
 	contacts := map[string]contact{}
-	for _, listed := range value.Get("contacts").Array() {
-		known := contact{phone: inbound.Text(listed.Get("wa_id")), name: inbound.Text(listed.Get("profile.name"))}
+	for _, listed := range change.Get("contacts").Array() {
+		known := contact{
+			phone:    asPhone(listed.Get("wa_id")),
+			userID:   asUserID(listed.Get("user_id")),
+			name:     inbound.Text(listed.Get("profile.name")),
+			username: inbound.Text(listed.Get("profile.username")),
+		}
 		contacts[known.phone] = known
-		contacts[inbound.Text(listed.Get("user_id"))] = known
+		contacts[known.userID] = known
 	}
 	delete(contacts, "")
 	return contacts
 }
 
+// senderOf completes a message's own ids with the contact that has one of them.
 func senderOf(message gjson.Result, contacts map[string]contact) contact {
-	from := inbound.Text(message.Get("from"))
-	sender, isListed := contacts[from]
-	if !isListed {
-		sender = contacts[inbound.Text(message.Get("from_user_id"))]
-	}
-	if phoneNumber.MatchString(from) {
-		sender.phone = from
-	}
+	phone := asPhone(message.Get("from"))
+	userID := cmp.Or(asUserID(message.Get("from_user_id")), asUserID(message.Get("from")))
+	sender := cmp.Or(contacts[phone], contacts[userID])
+	sender.phone = cmp.Or(phone, sender.phone)
+	sender.userID = cmp.Or(userID, sender.userID)
 	return sender
 }
 
-func noticeOf(message gjson.Result, sender contact) inbound.Notice {
-	notice := inbound.Notice{
-		Kind:   inbound.Message,
-		Person: inbound.Person(map[pii.Kind]string{pii.Name: sender.name, pii.Phone: "+" + sender.phone}),
+// asPhone returns a phone with its plus sign, or "" for anything else.
+func asPhone(value gjson.Result) string {
+	if digits := inbound.Text(value); phoneNumber.MatchString(digits) {
+		return "+" + digits
 	}
-	if seconds := message.Get("timestamp").Int(); seconds > 0 {
-		notice.At = time.Unix(seconds, 0).UTC()
+	return ""
+}
+
+func asUserID(value gjson.Result) string {
+	if id := inbound.Text(value); identifier.IsWhatsAppID(id) {
+		return id
+	}
+	return ""
+}
+
+// readMessage returns the zero notice for a message that names no sender.
+func readMessage(message gjson.Result, sender contact) inbound.Notice {
+	if sender.phone == "" && sender.userID == "" {
+		return inbound.Notice{}
+	}
+	notice := inbound.Notice{
+		Kind: inbound.Message,
+		Person: inbound.Person(map[pii.Kind]string{
+			pii.Name:             sender.name,
+			pii.Phone:            sender.phone,
+			pii.WhatsAppID:       sender.userID,
+			pii.WhatsAppUsername: sender.username,
+		}),
 	}
 	if referral := message.Get("referral"); referral.IsObject() {
 		notice.Campaign = campaignOf(referral)
 		notice.Params = inbound.Params(referral, "ctwa_clid")
 	}
 	return notice
+}
+
+// readNumberChange returns the zero notice unless a system message has both user ids. It leaves out the former phone,
+// which would otherwise count as just used by somebody who has given it up.
+func readNumberChange(system gjson.Result) inbound.Notice {
+	former := asUserID(system.Get("previous_user_id"))
+	current := asUserID(system.Get("user_id"))
+	if former == "" || current == "" {
+		return inbound.Notice{}
+	}
+	person := inbound.Person(map[pii.Kind]string{pii.Phone: asPhone(system.Get("wa_id")), pii.WhatsAppID: current})
+	formerID := pii.Field{Kind: pii.WhatsAppID, Value: pii.Text(former)}
+	return inbound.Notice{Kind: inbound.NumberChanged, Person: slices.Insert(person, 0, formerID)}
 }
 
 // campaignOf describes the ad or the post from which somebody opened the conversation.

@@ -4,20 +4,17 @@ package whatsapp
 
 import (
 	"cortex/internal/connectors/connector"
+	"cortex/internal/connectors/vendors/metahook"
 	"cortex/internal/shared/connectorspec"
 )
 
-// The keys of the settings and secrets.
-const (
-	keyAppSecret   = "app_secret"
-	keyVerifyToken = "verify_token"
-)
+const keyNumberIDs = "phone_number_ids"
 
 // Vendor is listed in package vendors.
 var Vendor = connector.Vendor{
 	Description: description,
 	Receive:     receive,
-	Challenge:   challenge,
+	Challenge:   metahook.Challenge,
 }
 
 var description = connectorspec.Description{
@@ -27,24 +24,22 @@ var description = connectorspec.Description{
 		En:   "People who write to your number",
 		PtBR: "Quem escreve para o seu número",
 	},
-	Secrets: []connectorspec.Field{
+	Settings: []connectorspec.Field{
 		{
-			Key:   keyAppSecret,
-			Label: connectorspec.Text{En: "App secret", PtBR: "Chave secreta do app"},
+			Key:   keyNumberIDs,
+			Label: connectorspec.Text{En: "Phone number IDs", PtBR: "IDs dos números de telefone"},
 			Hint: connectorspec.Text{
-				En:   "In your Meta app's dashboard, among its basic settings.",
-				PtBR: "No painel do seu app da Meta, nas configurações básicas.",
+				En: "To take only some of the app's numbers, list their IDs with commas. " +
+					"They are in the app's WhatsApp setup, and are not the phones themselves.",
+				PtBR: "Para receber só de alguns números do app, liste os IDs deles com vírgulas. " +
+					"Eles estão na configuração do WhatsApp no app, e não são os próprios telefones.",
 			},
-		},
-		{
-			Key:   keyVerifyToken,
-			Label: connectorspec.Text{En: "Verify token", PtBR: "Token de verificação"},
-			Hint: connectorspec.Text{
-				En:   "Make one up, of 8 characters or more. You enter the same one in the app's dashboard.",
-				PtBR: "Invente um, com 8 caracteres ou mais. Você informa o mesmo no painel do app.",
-			},
+			IsOptional: true,
+			Format: connectorspec.Matching(
+				`^\d{1,20}(, *\d{1,20}){0,49}$`, "up to 50 phone number IDs, separated by commas"),
 		},
 	},
+	Secrets: []connectorspec.Field{metahook.AppSecret, metahook.VerifyToken},
 	WebhookHelp: connectorspec.Text{
 		En: "In your Meta app's dashboard, enter this address and your verify token, and subscribe to messages.",
 		PtBR: "No painel do seu app da Meta, informe este endereço e o seu token de verificação, " +

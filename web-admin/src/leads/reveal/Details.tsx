@@ -57,7 +57,11 @@ function Guardian({ guardian }: { guardian: NonNullable<PersonDetails["guardian"
           </Fact>
         ))}
         {guardian.contacts.map((contact, index) => (
-          <IdentifierFact key={index} kind={t(`reveal.guardian.${contact.kind}`)} identifier={contact} />
+          <IdentifierFact
+            key={index}
+            kind={t(contact.kind === "EMAIL" ? "reveal.guardian.EMAIL" : "reveal.guardian.PHONE")}
+            identifier={contact}
+          />
         ))}
       </Facts>
     </>

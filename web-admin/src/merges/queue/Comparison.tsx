@@ -18,6 +18,8 @@ const kinds = [
   "NAME",
   "EMAIL",
   "PHONE",
+  "WHATSAPP_ID",
+  "WHATSAPP_USERNAME",
   "BIRTH_DATE",
   "CPF",
   "CNPJ",
