@@ -18,7 +18,7 @@ import (
 // as far as it can be, even one that is not valid JSON.
 func receive(_ context.Context, account connector.Account, request inbound.Request) ([]inbound.Notice, error) {
 	body := gjson.ParseBytes(request.Body)
-	// Google's own samples spell the key's name both ways.
+	// The key's name is read in either spelling, since refusing a lead would lose it.
 	key := cmp.Or(inbound.Text(body.Get("google_key")), inbound.Text(body.Get("Google_key")))
 	if !inbound.MatchesSecret(key, account.Secrets[keyGoogleKey]) {
 		return nil, fault.Unauthenticated.Errorf("google_key is not this connector's key")
