@@ -67,7 +67,11 @@ func TestASenderWhoHidesTheirPhoneIsKnownByTheirID(t *testing.T) {
 		revealed.Strings("revealPerson.contacts.#(valid==true)#.kind"))
 
 	t.Log("A name and a username join nobody, and the id does when it comes with a phone.")
-	require.NotEqual(t, ana, chat.personOf(inboundtest.Sender{UserID: "BR.2", Name: "Ana Lima", Username: "ana.lima11"}))
+	require.NotEqual(
+		t,
+		ana,
+		chat.personOf(inboundtest.Sender{UserID: "BR.2", Name: "Ana Lima", Username: "ana.lima11"}),
+	)
 	shown := hidden
 	shown.Phone = "+5541988880001"
 	require.Equal(t, ana, chat.personOf(shown))
@@ -76,7 +80,10 @@ func TestASenderWhoHidesTheirPhoneIsKnownByTheirID(t *testing.T) {
 	moved := inboundtest.Sender{UserID: "BR.3", Name: "Ana Lima"}
 	require.Equal(t, ana, cortex.Processed(chat.send(shown.Becomes(chat.Secrets, moved))).PersonID)
 	require.Equal(t, ana, chat.personOf(moved))
-	require.Empty(t, chat.send(inboundtest.Sender{UserID: "BR.8"}.Becomes(chat.Secrets, inboundtest.Sender{UserID: "BR.9"})))
+	require.Empty(
+		t,
+		chat.send(inboundtest.Sender{UserID: "BR.8"}.Becomes(chat.Secrets, inboundtest.Sender{UserID: "BR.9"})),
+	)
 
 	t.Log("An erasure takes the ids, and a later change of number does not bring them back.")
 	require.Empty(t, cortex.Command(`erasePerson(id: %q, reason: "pedido")`, ana))

@@ -51,13 +51,21 @@ type backfillArgs struct {
 func (backfillArgs) Kind() string { return "backfill" }
 
 // StartBackfill asks for the leads of the last days. It replaces the connector's earlier backfill, even a running one.
-func StartBackfill(ctx context.Context, tx *postgres.Tx, vendors connector.Table, connectorID uuid.UUID, days int) error {
+func StartBackfill(
+	ctx context.Context,
+	tx *postgres.Tx,
+	vendors connector.Table,
+	connectorID uuid.UUID,
+	days int,
+) error {
 	found, err := Find(ctx, tx, vendors, connectorID)
 	if err != nil {
 		return err
 	}
 	if found == nil || !found.IsEnabled || found.BackfillDays() == 0 {
-		return fault.BadInput.Errorf("that is not a connector that is turned on, and of a platform that gives old leads")
+		return fault.BadInput.Errorf(
+			"that is not a connector that is turned on, and of a platform that gives old leads",
+		)
 	}
 	if days < 1 || days > found.BackfillDays() {
 		return fault.BadInput.Errorf("days must be from 1 to %d, since older leads are not kept", found.BackfillDays())

@@ -92,9 +92,12 @@ func TestMetasOwnQuestionsAreReadByTheirTypeInAnyLanguage(t *testing.T) {
 	sorted := formfields.Sort(readLead(lead, asked).Lead.Answers, formfields.Rules{})
 
 	require.ElementsMatch(t, []pii.Field{
-		{Kind: pii.Name, Value: "Ana Lima"}, {Kind: pii.Email, Value: "a@example.com"},
-		{Kind: pii.BirthDate, Value: "2007-03-05"}, {Kind: pii.CPF, Value: "52998224725"},
-		{Kind: pii.Phone, Value: "+5541988880001"}, {Kind: pii.Phone, Value: "+554133330001"},
+		{Kind: pii.Name, Value: "Ana Lima"},
+		{Kind: pii.Email, Value: "a@example.com"},
+		{Kind: pii.BirthDate, Value: "2007-03-05"},
+		{Kind: pii.CPF, Value: "52998224725"},
+		{Kind: pii.Phone, Value: "+5541988880001"},
+		{Kind: pii.Phone, Value: "+554133330001"},
 	}, sorted.Personal)
 }
 
