@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"cortex/internal/connectors/ads/adstest"
 	"cortex/internal/connectors/inbound/inboundtest"
 	"cortex/internal/devstack/teststack"
 	"cortex/internal/facts"
@@ -35,6 +36,15 @@ func (a advertiserOnBoth) purchasesOf(email string) (events []gjson.Result) {
 		}
 	}
 	return events
+}
+
+// awaitAmounts waits until this many of Meta's deliveries are waiting for an amount.
+func (a advertiserOnBoth) awaitAmounts(count int) {
+	a.t.Helper()
+	teststack.Await(a.t, "enrolments that wait for an amount", func() bool {
+		const waiting = `deliveries WHERE reason = 'awaiting_amount' AND leased_until IS NULL`
+		return a.Count(facts.Connectors, waiting) == count
+	})
 }
 
 func (a advertiserOnBoth) mapLanes() {
@@ -83,6 +93,8 @@ func TestAnEnrolmentConvertsOnceWhateverReportsItAndHoweverPeopleAreRegrouped(t 
 	namesake := cortex.arrive("/", "Caio Melo", "melo@example.com").PersonID
 	enrol(caio.PersonID, "")
 	enrol(namesake, "")
+	cortex.awaitAmounts(2)
+	cortex.skipTheWait()
 	cortex.conversionsOf(caio.PersonID, 1)
 	cortex.conversionsOf(namesake, 1)
 	require.Empty(t, cortex.Command(`mergePeople(a: %q, b: %q, reason: "o mesmo")`, caio.PersonID, namesake))
@@ -114,9 +126,12 @@ func TestAnEnrolmentConvertsOnceWhateverReportsItAndHoweverPeopleAreRegrouped(t 
 	}
 	require.ElementsMatch(
 		t,
-		[]string{`["OTHER",1499.90,"anas-click"]`, `["WEB",99.00]`, `["OTHER"]`, `["OTHER"]`},
+		[]string{
+			`["OTHER",1499.90,"anas-click"]`, `["WEB",99.00,"anas-click"]`, `["WEB",99.00]`, `["OTHER"]`, `["OTHER"]`,
+		},
 		sales,
 	)
+	require.Equal(t, []string{"99.00"}, cortex.google.Values(adstest.GoogleEnrolmentAction), "her order adjusts hers")
 
 	require.Empty(t, cortex.Command(`erasePerson(id: %q, reason: "pedido")`, bia))
 	teststack.Await(

@@ -72,6 +72,8 @@ type Conversions struct {
 
 	// HasStages is set if the platform is told how far the leads of Meta's forms get.
 	HasStages bool
+	// TakesAdjustments is set if a conversion with the id of an earlier one replaces that one's value.
+	TakesAdjustments bool
 	// IsSetUp reports whether a connector's settings give a kind somewhere to go. Without it, they all do.
 	IsSetUp func(settings map[string]string, kind ads.Kind) bool
 	// Uploads is set if the platform says only later what became of a conversion. Send then gets only tests.

@@ -4,8 +4,6 @@ import (
 	"context"
 	"strings"
 
-	"github.com/google/uuid"
-
 	"cortex/internal/connectors/ads"
 	"cortex/internal/shared/browserdetails"
 	"cortex/internal/shared/pii"
@@ -15,7 +13,6 @@ import (
 // know of the browser.
 func (s conversionSender) addBrowserDetails(ctx context.Context, conversion *ads.Conversion, delivery *Delivery) error {
 	part := browserdetails.NeededBy(s.account.Vendor.Kind)
-	isPagePurchase := delivery.Kind == Purchase && delivery.SubmissionID == uuid.Nil
 	switch {
 	case part == "":
 		return nil
@@ -24,7 +21,7 @@ func (s conversionSender) addBrowserDetails(ctx context.Context, conversion *ads
 		conversion.Browser = details
 		conversion.PageEventID = details[browserdetails.EventID].Expose()
 		return err
-	case isPagePurchase:
+	case delivery.isPagePurchase():
 		// An event brings no details, so those of the same browser's form stand in.
 		details, err := s.reader.BrowserDetails(ctx, delivery.LeadID, part)
 		conversion.Browser = details.Lasting()

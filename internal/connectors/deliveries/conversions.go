@@ -109,7 +109,7 @@ func (s conversionSender) prepare(ctx context.Context, delivery *Delivery) (ads.
 		Sale: delivery.Sale,
 	}
 	if delivery.SubmissionID == uuid.Nil {
-		return s.withBrowser(ctx, conversion, delivery.LeadID)
+		return s.withBrowser(ctx, conversion, delivery)
 	}
 
 	if delivery.Kind == Purchase {
@@ -146,9 +146,9 @@ func (s conversionSender) prepare(ctx context.Context, delivery *Delivery) (ads.
 func (s conversionSender) withBrowser(
 	ctx context.Context,
 	conversion ads.Conversion,
-	leadID uuid.UUID,
+	delivery *Delivery,
 ) (ads.Conversion, error) {
-	browser, err := s.reader.Browser(ctx, leadID)
+	browser, err := s.reader.Browser(ctx, delivery.LeadID)
 	if err != nil {
 		return ads.Conversion{}, err
 	}
@@ -157,10 +157,10 @@ func (s conversionSender) withBrowser(
 		return ads.Conversion{}, refusal(decision)
 	}
 	if browser.PersonID != uuid.Nil {
-		return s.withPerson(ctx, conversion, browser.PersonID, decision)
+		return s.withBuyer(ctx, conversion, delivery, browser.PersonID, decision)
 	}
 
-	conversion.Pseudonym = s.pseudonym(leadID)
+	conversion.Pseudonym = s.pseudonym(delivery.LeadID)
 	if decision == consent.Full {
 		conversion.ForAds = true
 		conversion.Clicks = unexpired(clicksUpTo(conversion.At, browser.Sessions), time.Now())

@@ -1,6 +1,7 @@
 package deliveries
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -11,12 +12,16 @@ import (
 	"cortex/internal/connectors/ads"
 	"cortex/internal/connectors/consent"
 	"cortex/internal/facts"
+	"cortex/internal/platform/lists"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/shared/erasure"
 )
 
 // orderAttempts is for how many attempts, about an hour's worth, a purchase waits for identity to apply its order.
 const orderAttempts = 12
+
+// errOvertaken has a delivery decided again at once, since another replica has just sent its enrolment.
+var errOvertaken = waitError{reason: string(ads.Processing)}
 
 // withEnrolment completes an enrolment, or an order's purchase, unless the platform has been told of that enrolment.
 func (s conversionSender) withEnrolment(
@@ -45,16 +50,49 @@ func (s conversionSender) withEnrolment(
 		return ads.Conversion{}, errTooOld
 	}
 
+	sale := saleReports{personID: personID, enrolment: enrolment, others: othersThan(enrolment, all)}
+	return s.convertOnce(ctx, conversion, delivery, sale, consent.Full)
+}
+
+// saleReports is an enrolment, with what it takes to find the purchase that a page may have reported for it.
+type saleReports struct {
+	personID  uuid.UUID
+	enrolment facts.Enrolment
+	// others are the person's other enrolments.
+	others []facts.Enrolment
+}
+
+func othersThan(own facts.Enrolment, all []facts.Enrolment) []facts.Enrolment {
+	isOwn := func(enrolment facts.Enrolment) bool { return enrolment.Reports[0].ID == own.Reports[0].ID }
+	return slices.DeleteFunc(slices.Clone(all), isOwn)
+}
+
+// convertOnce completes a conversion if its delivery is the one that tells the platform of an enrolment.
+func (s conversionSender) convertOnce(
+	ctx context.Context,
+	conversion ads.Conversion,
+	delivery *Delivery,
+	sale saleReports,
+	atMost consent.Decision,
+) (ads.Conversion, error) {
 	// The first look spares the person a reveal. Only the second, which comes after their consent, is binding.
-	look := func(tx *postgres.Tx) error { return requireUnconverted(ctx, tx, delivery, enrolment) }
-	if err := s.db.InTenant(ctx, delivery.TenantID, look); err != nil {
-		return ads.Conversion{}, err
-	}
-	conversion, err = s.withPerson(ctx, conversion, personID, consent.Full)
+	sent, err := postgres.Get(ctx, s.db, delivery.TenantID, func(tx *postgres.Tx) ([]uuid.UUID, error) {
+		return findSent(ctx, tx, delivery, sale)
+	})
 	if err != nil {
 		return ads.Conversion{}, err
 	}
-	return conversion, s.markConverted(ctx, delivery, enrolment)
+	if !mayConvert(delivery, sale.enrolment, sent) {
+		return s.supplement(ctx, conversion, delivery, sale, sent, atMost)
+	}
+	if err := s.waitForAmount(ctx, conversion, delivery); err != nil {
+		return ads.Conversion{}, err
+	}
+	conversion, err = s.withPerson(ctx, conversion, sale.personID, atMost)
+	if err != nil {
+		return ads.Conversion{}, err
+	}
+	return conversion, s.markConverted(ctx, delivery, sale)
 }
 
 // enrolmentOf returns the standing enrolment, among a person's, that a delivery is about.
@@ -77,16 +115,19 @@ func enrolmentOf(delivery *Delivery, all []facts.Enrolment) (facts.Enrolment, er
 	if delivery.Kind == Enrolment || (mayJoinAnother && delivery.Attempts < orderAttempts) {
 		return facts.Enrolment{}, errNotIdentified
 	}
-	return facts.Enrolment{Reports: []facts.EnrolmentReport{{ID: delivery.ReportID, Source: facts.FromOrder}}}, nil
+	return facts.Enrolment{
+		EnrolledAt: delivery.OccurredAt,
+		Product:    delivery.Sale.Product,
+		Cents:      delivery.Sale.Cents,
+		Reports:    []facts.EnrolmentReport{{ID: delivery.ReportID, Source: facts.FromOrder}},
+	}, nil
 }
 
 func reportIDs(enrolment facts.Enrolment) []uuid.UUID {
-	reports := make([]uuid.UUID, len(enrolment.Reports))
-	for i, report := range enrolment.Reports {
-		reports[i] = report.ID
-	}
-	return reports
+	return lists.Map(enrolment.Reports, reportID)
 }
+
+func reportID(report facts.EnrolmentReport) uuid.UUID { return report.ID }
 
 // mayConvert decides whether a delivery is the one that tells its platform of an enrolment, given the deliveries that
 // have been sent for the enrolment's reports. The first to be sent is. Until one has been, an order's comes first.
@@ -94,22 +135,38 @@ func mayConvert(delivery *Delivery, enrolment facts.Enrolment, sent []uuid.UUID)
 	if len(sent) > 0 {
 		return slices.Contains(sent, delivery.ID)
 	}
-	return delivery.Kind == Purchase || !hasOrder(enrolment)
+	return delivery.isOrder() || !hasOrder(enrolment)
 }
 
-func requireUnconverted(ctx context.Context, tx *postgres.Tx, delivery *Delivery, enrolment facts.Enrolment) error {
+// findSent returns the deliveries that have told a connector's platform of an enrolment.
+func findSent(ctx context.Context, tx *postgres.Tx, delivery *Delivery, sale saleReports) ([]uuid.UUID, error) {
 	var sent []uuid.UUID
-	err := tx.NewRaw(
-		`SELECT delivery_id FROM converted_reports WHERE connector_id = ? AND report_id = ANY (?)`,
-		delivery.ConnectorID, postgres.Keys(reportIDs(enrolment)),
+	err := tx.NewRaw(`
+		SELECT DISTINCT delivery_id
+		FROM converted_reports
+		WHERE connector_id = ? AND report_id = ANY (?)
+		ORDER BY delivery_id`,
+		delivery.ConnectorID, postgres.Keys(reportIDs(sale.enrolment)),
 	).Scan(ctx, &sent)
 	if err != nil {
-		return fmt.Errorf("look for the enrolment's conversions: %w", err)
+		return nil, fmt.Errorf("look for the enrolment's conversions: %w", err)
 	}
-	if !mayConvert(delivery, enrolment, sent) {
-		return errAlreadyConverted
+	if len(sent) > 0 {
+		return sent, nil
 	}
-	return nil
+
+	purchases, err := loadPagePurchases(ctx, tx, delivery, sale.personID)
+	if err != nil {
+		return nil, err
+	}
+	paired := pairPurchases(purchases, append([]facts.Enrolment{sale.enrolment}, sale.others...))
+	for _, purchase := range purchases {
+		enrolment, isPaired := paired[purchase.ID]
+		if isPaired && purchase.WasSent && enrolment.Reports[0].ID == sale.enrolment.Reports[0].ID {
+			sent = append(sent, purchase.ID)
+		}
+	}
+	return sent, nil
 }
 
 const insertConverted = `
@@ -119,7 +176,7 @@ const insertConverted = `
 
 // markConverted gives a delivery all of its enrolment's reports. So however a merge or an unmerge regroups them later,
 // no other delivery is sent for any of them.
-func (s conversionSender) markConverted(ctx context.Context, delivery *Delivery, enrolment facts.Enrolment) error {
+func (s conversionSender) markConverted(ctx context.Context, delivery *Delivery, sale saleReports) error {
 	isErased := true
 	mark := func(tx *postgres.Tx) error {
 		isErased = false
@@ -127,15 +184,19 @@ func (s conversionSender) markConverted(ctx context.Context, delivery *Delivery,
 		if err := tx.Lock(ctx, "conversions of "+delivery.ConnectorID.String()); err != nil {
 			return fmt.Errorf("lock the connector's conversions: %w", err)
 		}
-		if err := requireUnconverted(ctx, tx, delivery, enrolment); err != nil {
+		sent, err := findSent(ctx, tx, delivery, sale)
+		if err != nil {
 			return err
 		}
-		_, err := tx.ExecContext(ctx, insertConverted, postgres.Args{
-			"connector_id": delivery.ConnectorID,
-			"report_ids": postgres.Column(
-				enrolment.Reports,
-				func(r facts.EnrolmentReport) uuid.UUID { return r.ID },
-			),
+		if !mayConvert(delivery, sale.enrolment, sent) {
+			return errOvertaken
+		}
+		if delivery.isPagePurchase() {
+			return markPagePurchaseSent(ctx, tx, delivery)
+		}
+		_, err = tx.ExecContext(ctx, insertConverted, postgres.Args{
+			"connector_id":  delivery.ConnectorID,
+			"report_ids":    postgres.Column(sale.enrolment.Reports, reportID),
 			"delivery_id":   delivery.ID,
 			"submission_id": delivery.SubmissionID,
 		})
@@ -144,7 +205,8 @@ func (s conversionSender) markConverted(ctx context.Context, delivery *Delivery,
 		}
 		return nil
 	}
-	if err := erasure.SkipIfErased(ctx, s.db, delivery.TenantID, []uuid.UUID{delivery.SubmissionID}, mark); err != nil {
+	subject := cmp.Or(delivery.SubmissionID, delivery.LeadID)
+	if err := erasure.SkipIfErased(ctx, s.db, delivery.TenantID, []uuid.UUID{subject}, mark); err != nil {
 		return err
 	}
 	if isErased {

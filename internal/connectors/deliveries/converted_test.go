@@ -2,10 +2,12 @@ package deliveries
 
 import (
 	"testing"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
 
+	"cortex/internal/connectors/ads"
 	"cortex/internal/facts"
 )
 
@@ -59,6 +61,46 @@ func TestOneDeliveryTellsOfAnEnrolment(t *testing.T) {
 		"a retry, though an order has come":  {Enrolment, both, []uuid.UUID{own}, true},
 		"a retry, though a merge has joined": {Enrolment, both, []uuid.UUID{other, own}, true},
 	} {
-		require.Equal(t, test.want, mayConvert(&Delivery{ID: own, Kind: test.kind}, test.enrolment, test.sent), name)
+		delivery := Delivery{ID: own, Kind: test.kind, SubmissionID: uuid.New()}
+		require.Equal(t, test.want, mayConvert(&delivery, test.enrolment, test.sent), name)
 	}
+}
+
+func TestAPagesPurchaseIsTheSameSaleAsTheNearestEnrolmentThatItDoesNotContradict(t *testing.T) {
+	t.Parallel()
+	day := func(n int) time.Time { return time.Date(2027, time.March, n, 12, 0, 0, 0, time.UTC) }
+	bought := func(on int, product string) Delivery {
+		return Delivery{ID: uuid.New(), OccurredAt: day(on), Sale: facts.Sale{Product: product}}
+	}
+	enrolments := []facts.Enrolment{
+		{EnrolledAt: day(1), Product: "Direito", Reports: []facts.EnrolmentReport{cardReport}},
+		{EnrolledAt: day(20), Product: "Letras", Reports: []facts.EnrolmentReport{orderReport}},
+	}
+	for name, test := range map[string]struct {
+		purchases []Delivery
+		want      []string
+	}{
+		"the nearest":     {[]Delivery{bought(15, "")}, []string{"Letras"}},
+		"its own product": {[]Delivery{bought(15, "DIREITO")}, []string{"Direito"}},
+		"another product": {[]Delivery{bought(15, "Apostila")}, []string{""}},
+		"too long after":  {[]Delivery{bought(51, "")}, []string{""}},
+		"one each":        {[]Delivery{bought(1, ""), bought(2, ""), bought(3, "")}, []string{"Direito", "Letras", ""}},
+	} {
+		paired := pairPurchases(test.purchases, enrolments)
+		for i, purchase := range test.purchases {
+			require.Equal(t, test.want[i], paired[purchase.ID].Product, name)
+		}
+	}
+}
+
+func TestOnlyAFreshEnrolmentWithNoAmountWaitsForOne(t *testing.T) {
+	t.Parallel()
+	now := time.Now()
+	fresh := ads.Conversion{At: now.Add(-time.Hour)}
+	free := ads.Conversion{At: now, Sale: facts.Sale{Currency: facts.Reais}}
+	require.Equal(t, 23*time.Hour, timeToWaitForAmount(fresh, &Delivery{Kind: Enrolment}, now))
+	require.Negative(t, timeToWaitForAmount(fresh, &Delivery{Kind: Enrolment}, now.Add(amountWait)))
+	require.Zero(t, timeToWaitForAmount(free, &Delivery{Kind: Enrolment}, now))
+	require.Zero(t, timeToWaitForAmount(fresh, &Delivery{Kind: Purchase}, now))
+	require.Zero(t, timeToWaitForAmount(fresh, &Delivery{Kind: Enrolment, Reason: awaitingAmount}, now))
 }

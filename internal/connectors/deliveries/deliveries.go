@@ -6,7 +6,9 @@
 // (submissions.go and conversions.go), and package consent decides what an ad platform may have.
 //
 // An enrolment is a trigger too (enrolments.go), and converts once however many sources report it (converted.go).
-// So is each stage of a lead from Meta's forms (stages.go). Some platforms give their outcome later (uploads.go).
+// A page's purchase may be one of them (pagepurchases.go). An enrolment may wait for its amount (amounts.go), or be
+// given it afterwards (supplements.go). Each stage of a lead from Meta's forms is a trigger (stages.go). Some platforms
+// give their outcome later (uploads.go).
 //
 // A change to a person makes a delivery for each CRM that has them (updates.go and sendupdate.go).
 package deliveries

@@ -63,6 +63,7 @@ type Report struct {
 // notFailures are the reasons that say nothing against the connector: they are about one person, or are a wait.
 var notFailures = []string{
 	"", "nothing_to_match", "not_identified_yet", "awaiting_outcome", "processing", "click_too_recent", "gone",
+	"awaiting_amount",
 }
 
 // routineSkips are the reasons for which a connector that is set up well may skip everything.

@@ -16,6 +16,7 @@ import (
 	"cortex/internal/connectors/outbound"
 	"cortex/internal/connectors/vendors/googleads"
 	"cortex/internal/facts"
+	"cortex/internal/shared/pii"
 )
 
 // googleState is a connector's state and its limiter, in memory.
@@ -123,6 +124,18 @@ func TestGoogleAdsGetsOnlyTheLastClickAndNoValueThatNobodyGave(t *testing.T) {
 	}
 }
 
+func TestGoogleAdsGetsAGmailAddressWithoutItsDotsAndSuffix(t *testing.T) {
+	t.Parallel()
+	google := startGoogle(t)
+	c := purchase()
+	c.Emails = []pii.Text{"ana.lima+vest.27@gmail.com", "a.l+x@googlemail.com", "ana.lima+x@escola.example"}
+	google.outcomeOf(c)
+	for i, want := range []string{"analima@gmail.com", "al@googlemail.com", "ana.lima+x@escola.example"} {
+		sent := google.Events()[0].Get("userData.userIdentifiers").Array()[i]
+		require.Equal(t, digest(want), sent.Get("emailAddress").Str, want)
+	}
+}
+
 func TestWhatGoogleAdsSaysLaterDecidesTheOutcome(t *testing.T) {
 	t.Parallel()
 	google := startGoogle(t)
@@ -130,6 +143,7 @@ func TestWhatGoogleAdsSaysLaterDecidesTheOutcome(t *testing.T) {
 		{"FAILED", "INVALID_GCLID"}:          {Status: ads.Rejected, Detail: "INVALID_GCLID"},
 		{"PARTIAL_SUCCESS", "INVALID_EVENT"}: {Status: ads.Rejected, Detail: "INVALID_EVENT"},
 		{"FAILED", "ana@example.com"}:        {Status: ads.Rejected, Detail: "FAILED"},
+		{"FAILED", "INVALID_CLICK"}:          {Status: ads.NoAdClick},
 		{"FAILED", "EVENT_TOO_OLD"}:          {Status: ads.TooOld},
 		{"FAILED", "TOO_RECENT_CLICK"}:       {Status: ads.ClickTooRecent, UploadAgainAfter: 6 * time.Hour},
 		{"REQUEST_STATUS_UNKNOWN", ""}:       {Status: ads.Processing},

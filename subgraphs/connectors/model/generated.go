@@ -85,7 +85,7 @@ type Delivery struct {
 	// `gone`, `unknown_pixel`, `temporarily_blocked`, `partly_accepted`,
 	// `unreachable`, `private_address`, `needs_https`, `bad_address`, `unauthorized`, `rate_limited`, `platform_error`,
 	// `updates_off`, `consent_unchanged`, `awaiting_outcome`, `cancelled`, `already_converted`, `not_set_up`,
-	// `no_ad_click`, `processing`, `click_too_recent`, `platform_interrupted`, `no_outcome`, `token_revoked`,
+	// `no_ad_click`, `processing`, `click_too_recent`, `platform_interrupted`, `no_outcome`, `token_revoked`, `awaiting_amount`,
 	// or one of `ConnectorCheck.reason`.
 	Reason *string `json:"reason,omitempty"`
 	// The other side's status or error code.

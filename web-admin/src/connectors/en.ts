@@ -111,6 +111,7 @@ export const en = {
     too_old: "It is too old to be sent",
     refunded: "The purchase was refunded",
     cancelled: "The enrolment was cancelled",
+    awaiting_amount: "The enrolment has no amount, so it waits up to a day for its order",
     already_converted: "This enrolment is sent by another delivery",
     not_set_up: "The connector's settings give this kind of conversion nowhere to go",
     processing: "The platform has it, and has yet to say whether it counts",

@@ -114,6 +114,7 @@ export const ptBR: typeof en = {
     too_old: "É antiga demais para ser enviada",
     refunded: "A compra foi reembolsada",
     cancelled: "A matrícula foi cancelada",
+    awaiting_amount: "A matrícula não tem valor, então espera até um dia pelo pedido",
     already_converted: "Esta matrícula é enviada por outra entrega",
     not_set_up: "As configurações do conector não dão destino a este tipo de conversão",
     processing: "A plataforma a recebeu e ainda não disse se ela conta",

@@ -45,7 +45,8 @@ type Google struct {
 	// statuses has the final status of each request, and scripted those of the next ones.
 	statuses map[string]string
 	scripted []string
-	recorded map[string]bool
+	// recorded has the value of each conversion, by its action and its transaction id.
+	recorded map[string]string
 }
 
 // GoogleAds starts a server whose Secrets are those of an authorized user.
@@ -55,7 +56,7 @@ func GoogleAds(t testing.TB) *Google {
 		accessTokens:  map[string]time.Time{},
 		tokenLifetime: time.Hour,
 		statuses:      map[string]string{},
-		recorded:      map[string]bool{},
+		recorded:      map[string]string{},
 	}
 	settings := map[string]string{
 		"customer_id":         "123-456-7890",
@@ -83,6 +84,18 @@ func (g *Google) EndNextWith(status, reason string) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.scripted = append(g.scripted, googleStatus(status, []string{reason}))
+}
+
+// Values returns the value of each conversion that counts for an action, in no order. It is "" where none was given.
+func (g *Google) Values(action string) (values []string) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for key, value := range g.recorded {
+		if gjson.Get(key, "0").Str == action {
+			values = append(values, value)
+		}
+	}
+	return values
 }
 
 func (g *Google) ingest(r *http.Request, body gjson.Result) verdict {
@@ -130,6 +143,8 @@ func (g *Google) process(events []gjson.Result) string {
 	var reasons []string
 	for _, event := range events {
 		key := event.Get("[destinations.0.productDestinationId,transactionId]").Raw
+		value := event.Get("conversionValue").Raw
+		recordedValue, isRecorded := g.recorded[key]
 		switch {
 		case event.Get("consent.adUserData").Str != "CONSENT_GRANTED":
 			reasons = append(reasons, "DENIED_CONSENT")
@@ -137,10 +152,10 @@ func (g *Google) process(events []gjson.Result) string {
 			reasons = append(reasons, "EVENT_TOO_OLD")
 		case !event.Get("adIdentifiers").Exists():
 			reasons = append(reasons, "CLICK_NOT_FOUND")
-		case g.recorded[key]:
+		case isRecorded && (value == "" || value == recordedValue):
 			reasons = append(reasons, "DUPLICATE_TRANSACTION_ID")
 		default:
-			g.recorded[key] = true
+			g.recorded[key] = value // With the id of an earlier conversion, it is an adjustment.
 		}
 	}
 	switch len(reasons) {

@@ -38,6 +38,8 @@ var Vendor = connector.Vendor{
 		IsSetUp:  func(settings map[string]string, kind ads.Kind) bool { return actionOf(settings, kind) != "" },
 		Send:     sendTest,
 		Uploads:  &connector.Uploads{Upload: upload, Outcome: fetchOutcome},
+
+		TakesAdjustments: true,
 	},
 }
 

@@ -46,7 +46,7 @@ func outcomeOfError(reason string) ads.Outcome {
 	case "DUPLICATE_TRANSACTION_ID":
 		// The id is the delivery's, so an earlier upload got through, though its answer was lost.
 		return ads.Outcome{Status: ads.Recorded}
-	case "CLICK_NOT_FOUND":
+	case "CLICK_NOT_FOUND", "INVALID_CLICK": // The second is a click that was not on one of Google Ads' campaigns.
 		return ads.Outcome{Status: ads.NoAdClick}
 	case "EVENT_TOO_OLD":
 		return ads.Outcome{Status: ads.TooOld}

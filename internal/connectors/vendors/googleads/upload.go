@@ -21,7 +21,10 @@ import (
 // clickParams are in the order in which they are preferred, where one visit brought several.
 var clickParams = []string{"gclid", "wbraid", "gbraid"}
 
-var requestIDShape = regexp.MustCompile(`^[\x21-\x7e]{1,200}$`)
+var (
+	requestIDShape = regexp.MustCompile(`^[\x21-\x7e]{1,200}$`)
+	gmailSuffix    = regexp.MustCompile(`\+[^@]*(@(gmail|googlemail)\.com)$`)
+)
 
 type request struct {
 	Destinations []destination `json:"destinations"`
@@ -138,7 +141,7 @@ func eventOf(conversion ads.Conversion, settings map[string]string) event {
 		Consent: map[string]string{"adUserData": "CONSENT_GRANTED", "adPersonalization": "CONSENT_GRANTED"},
 		Click:   lastClick(conversion.Clicks),
 	}
-	for _, email := range ads.HashBest(conversion.Emails, ads.NormaliseEmailForGoogle) {
+	for _, email := range ads.HashBest(conversion.Emails, normaliseEmail) {
 		made.User.Identifiers = append(made.User.Identifiers, map[string]string{"emailAddress": email})
 	}
 	for _, phone := range ads.HashBest(conversion.Phones, strings.TrimSpace) {
@@ -150,6 +153,11 @@ func eventOf(conversion ads.Conversion, settings map[string]string) event {
 		made.Currency = conversion.Currency()
 	}
 	return made
+}
+
+// normaliseEmail also drops the +suffix of a Gmail mailbox, which this API asks for and GA4 does not.
+func normaliseEmail(email string) string {
+	return gmailSuffix.ReplaceAllString(ads.NormaliseEmailForGoogle(email), "$1")
 }
 
 func sourceOf(conversion ads.Conversion, settings map[string]string) string {

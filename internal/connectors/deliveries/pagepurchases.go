@@ -1,0 +1,121 @@
+package deliveries
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"cortex/internal/connectors/ads"
+	"cortex/internal/connectors/consent"
+	"cortex/internal/facts"
+	"cortex/internal/platform/ids"
+	"cortex/internal/platform/postgres"
+	"cortex/internal/platform/words"
+)
+
+// sameSaleWindow is how far apart a page's purchase and an enrolment may be, and still be one sale.
+const sameSaleWindow = 30 * 24 * time.Hour
+
+func (d *Delivery) isPagePurchase() bool { return d.Kind == Purchase && d.SubmissionID == uuid.Nil }
+
+func (d *Delivery) isOrder() bool { return d.Kind == Purchase && d.SubmissionID != uuid.Nil }
+
+// withBuyer completes a purchase that a known person's page reported. It enrols nobody, but it may be the same sale as
+// one of their enrolments, and the two then convert once.
+func (s conversionSender) withBuyer(
+	ctx context.Context,
+	conversion ads.Conversion,
+	delivery *Delivery,
+	personID uuid.UUID,
+	atMost consent.Decision,
+) (ads.Conversion, error) {
+	all, err := s.reader.Enrolments(ctx, personID)
+	if err != nil {
+		return ads.Conversion{}, err
+	}
+	purchases, err := postgres.Get(ctx, s.db, delivery.TenantID, func(tx *postgres.Tx) ([]Delivery, error) {
+		return loadPagePurchases(ctx, tx, delivery, personID)
+	})
+	if err != nil {
+		return ads.Conversion{}, err
+	}
+	if enrolment, isPaired := pairPurchases(purchases, all)[delivery.ID]; isPaired && enrolment.Stands() {
+		sale := saleReports{personID: personID, enrolment: enrolment, others: othersThan(enrolment, all)}
+		return s.convertOnce(ctx, conversion, delivery, sale, atMost)
+	}
+
+	conversion, err = s.withPerson(ctx, conversion, personID, atMost)
+	if err != nil {
+		return ads.Conversion{}, err
+	}
+	return conversion, s.db.InTenant(ctx, delivery.TenantID, func(tx *postgres.Tx) error {
+		return markPagePurchaseSent(ctx, tx, delivery)
+	})
+}
+
+// selectPagePurchases returns a connector's purchases from the browsers that one person alone has used. It leaves out
+// those that a rule such as consent has kept back. ?own_lead is for a browser that is not yet in senders.
+const selectPagePurchases = `
+	SELECT id, occurred_at, sale, was_sent
+	FROM deliveries
+	WHERE tenant_id = ?tenant_id AND submission_id IS NULL
+		AND lead_id = ANY (?own_lead::uuid || ARRAY(
+			SELECT lead_id
+			FROM senders own
+			WHERE person_id = ?person_id
+				AND NOT EXISTS (SELECT FROM senders WHERE lead_id = own.lead_id AND person_id <> ?person_id)))
+		AND connector_id = ?connector_id AND kind = 'purchase'
+		AND (was_sent OR status = 'pending' OR reason = ?already_converted)
+	ORDER BY occurred_at, id`
+
+func loadPagePurchases(ctx context.Context, tx *postgres.Tx, own *Delivery, personID uuid.UUID) ([]Delivery, error) {
+	var purchases []Delivery
+	err := tx.NewRaw(selectPagePurchases, postgres.Args{
+		"tenant_id":         tx.Tenant,
+		"connector_id":      own.ConnectorID,
+		"person_id":         personID,
+		"own_lead":          own.LeadID,
+		"already_converted": string(errAlreadyConverted),
+	}).Scan(ctx, &purchases)
+	if err != nil {
+		return nil, fmt.Errorf("load the purchases that the person's pages reported: %w", err)
+	}
+	return purchases, nil
+}
+
+// markPagePurchaseSent does not wait for the attempt to end, because the enrolment may be next in the same batch.
+func markPagePurchaseSent(ctx context.Context, tx *postgres.Tx, purchase *Delivery) error {
+	if _, err := tx.ExecContext(ctx, `UPDATE deliveries SET was_sent = true WHERE id = ?`, purchase.ID); err != nil {
+		return fmt.Errorf("record that the purchase is sent: %w", err)
+	}
+	return nil
+}
+
+// pairPurchases returns, by the purchase's id, the enrolment that is the same sale. Each purchase, oldest first, takes
+// the nearest in time that no earlier one has taken, so two purchases are always two sales.
+func pairPurchases(purchases []Delivery, enrolments []facts.Enrolment) map[uuid.UUID]facts.Enrolment {
+	free := slices.Clone(enrolments)
+	// Every delivery must break a tie alike, whatever order it has the enrolments in.
+	slices.SortFunc(free, func(a, b facts.Enrolment) int { return ids.Compare(a.Reports[0].ID, b.Reports[0].ID) })
+
+	paired := map[uuid.UUID]facts.Enrolment{}
+	for _, purchase := range purchases {
+		nearest, shortest := -1, sameSaleWindow
+		for i, enrolment := range free {
+			gap := purchase.OccurredAt.Sub(enrolment.EnrolledAt).Abs()
+			if gap < shortest && !areOtherProducts(purchase.Sale.Product, enrolment.Product) {
+				nearest, shortest = i, gap
+			}
+		}
+		if nearest >= 0 {
+			paired[purchase.ID] = free[nearest]
+			free = slices.Delete(free, nearest, nearest+1)
+		}
+	}
+	return paired
+}
+
+func areOtherProducts(a, b string) bool { return a != "" && b != "" && words.Fold(a) != words.Fold(b) }
