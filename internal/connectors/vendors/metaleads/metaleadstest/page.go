@@ -27,7 +27,7 @@ const (
 	// ConsentKey is the key by which a connector maps the forms' checkbox.
 	ConsentKey = "aceito_receber_anuncios_da_faculdade"
 
-	appSecret   = "the-lead-apps-secret"
+	appSecret   = "the-lead-apps-secret" //nolint:gosec // it opens only this server
 	firstLeadID = 1_200_000_000_000_000
 )
 
