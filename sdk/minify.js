@@ -8,7 +8,7 @@ import { minify as terser } from "terser";
 
 const ecma = 2021;
 const maxRunLength = 4;
-const maxTries = 66_000;
+const maxTries = 75_000;
 
 export const gzippedSize = (code) => gzipSync(code).length;
 
@@ -86,7 +86,10 @@ async function nameLocals(script) {
   return wrap(code);
 }
 
-/** Writes strings with backticks, as templates already are, and `void 0` as a variable that is never set. */
+/**
+ * Says the same things in fewer ways: strings get the backticks that templates have, `void 0` becomes a variable that is
+ * never set, and an inner function's leading `var` becomes `let`.
+ */
 function respell(script) {
   const unset = placeholder(placeholderCount(script));
   const tokens = [...tokenizer(script, { ecmaVersion: ecma })];
@@ -103,7 +106,7 @@ function respell(script) {
       respelled = replace(respelled, { start: token.start, end: next.end }, space + unset);
     }
   }
-  return respelled.replace("var ", `var ${unset},`);
+  return respelled.replaceAll("=>{var ", "=>{let ").replace("let ", `var ${unset},`);
 }
 
 /**

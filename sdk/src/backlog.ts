@@ -37,7 +37,9 @@ export function removeFromBacklog(tracked: Tracked): void {
 /** Returns what other pages have left unsent, oldest first. */
 export function loadBacklog(): Tracked[] {
   trim();
-  return keys(prefix).map(parse).filter(Boolean) as Tracked[];
+  return keys(prefix)
+    .map(parse)
+    .filter((tracked) => tracked) as Tracked[];
 }
 
 /** A tab sees another's writes late, so two that write at once can pass the limit together. */

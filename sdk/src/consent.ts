@@ -101,6 +101,6 @@ function store(key: string, { analytics, ads, source }: Choice): void {
 function state(value: unknown = "absent"): State {
   if (value === true || value === "granted") return "granted";
   if (value === false || value === "denied") return "denied";
-  if (value !== "absent" && value !== "pending") warn(`unknown consent: ${String(value)}`);
+  if (value !== "absent" && value !== "pending") warn(`invalid consent: ${String(value)}`);
   return "absent";
 }

@@ -56,7 +56,7 @@ export function toField(name: string, given: unknown, isSecret?: boolean): Field
   const values = [given]
     .flat()
     .map((value) => (/string|number|boolean/.test(typeof value) ? String(value).trim().slice(0, maxValueLength) : ""))
-    .filter(Boolean);
+    .filter((value) => value);
   return isSecret || values.some(isCardNumber) ? { name, values: [], withheld: true } : { name, values };
 }
 

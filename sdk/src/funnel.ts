@@ -31,7 +31,7 @@ function isSignIn(form: Form): boolean {
 
 /** Reads attributes, because an input named "id" or "name" hides the form's property. */
 export function sourceRefOf(form: Form): string | undefined {
-  return ["data-cortex", "id", "name"].map((name) => form.getAttribute(name) ?? "").find(Boolean);
+  return ["data-cortex", "id", "name"].map((name) => form.getAttribute(name) ?? "").find((value) => value);
 }
 
 function isLeadForm(form: Form | null): form is Form {

@@ -19,8 +19,7 @@ function words(text: string): string {
 
 /** Reports whether a name or label is a password's, a card's or a page's own token's. */
 export function namesSecret(name: string): boolean {
-  const normalized = words(name);
-  return secretWord.test(normalized) || secretPhrase.test(normalized);
+  return secretWord.test(words(name)) || secretPhrase.test(words(name));
 }
 
 export const namesContact = (name: string) => contactWord.test(words(name));
