@@ -33,11 +33,20 @@ var (
 	streamCookie  = regexp.MustCompile(`^_ga_([A-Z0-9]{4,20})$`)
 )
 
-// readBrowser returns all that a page's request says of its browser, whatever the consent.
-func (e *Edge) readBrowser(r *http.Request, body object) browserdetails.Details {
+// clientHeaders are where proxies and CDNs write the address that called them.
+var clientHeaders = []string{"X-Forwarded-For", "Cf-Connecting-Ip", "True-Client-Ip"}
+
+// carrierNetwork is private to a carrier or a cloud, though [netip.Addr.IsPrivate] does not say so.
+var carrierNetwork = netip.MustParsePrefix("100.64.0.0/10")
+
+// readBrowser returns all that a page's request says of its browser, whatever the consent, if any part is needed.
+func readBrowser(r *http.Request, body object, needed []facts.ConsentPart) browserdetails.Details {
 	var cookies []string
 	if !body.decode("cookies", &cookies) {
 		cookies = nil
+	}
+	if len(needed) == 0 {
+		return browserdetails.Details{}
 	}
 	details := parseCookies(cookies[:min(len(cookies), maxCookies)])
 
@@ -48,14 +57,25 @@ func (e *Edge) readBrowser(r *http.Request, body object) browserdetails.Details 
 	if agent := words.Truncate(words.Clean(r.UserAgent()), maxUserAgent); agent != "" {
 		details[browserdetails.UserAgent] = pii.Text(agent)
 	}
-	isBehindUnknownProxy := len(e.TrustedProxies) == 0 && r.Header.Get("X-Forwarded-For") != ""
-	if address := httpserver.AddressOf(r); isPublic(address) && !isBehindUnknownProxy {
+	if address := httpserver.AddressOf(r); isPublic(address) && !isProxy(address, r.Header) {
 		details[browserdetails.IPAddress] = pii.Text(address.String())
 	}
 	return details
 }
 
-func isPublic(address netip.Addr) bool { return address.IsGlobalUnicast() && !address.IsPrivate() }
+func isPublic(address netip.Addr) bool {
+	return address.IsGlobalUnicast() && !address.IsPrivate() && !carrierNetwork.Contains(address)
+}
+
+// isProxy reports whether a request says that it began somewhere other than at the address. Anybody can write those
+// headers, so they can only rule an address out.
+func isProxy(address netip.Addr, header http.Header) bool {
+	return slices.ContainsFunc(clientHeaders, func(name string) bool {
+		first, _, _ := strings.Cut(header.Get(name), ",")
+		origin, _ := netip.ParseAddr(strings.TrimSpace(first))
+		return first != "" && origin.Unmap() != address
+	})
+}
 
 // parseCookies takes the tags' ids from cookies that are written as NAME=VALUE. It passes over any other cookie, and
 // one in a format that it does not know, since a change in a tag must not make every form an error.

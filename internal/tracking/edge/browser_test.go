@@ -46,7 +46,11 @@ func TestOnlyAVisitorsOwnPublicAddressIsKept(t *testing.T) {
 	}{
 		"direct":                {nil, chrome, "203.0.113.7:1", "", "203.0.113.7"},
 		"the whole of IPv6":     {nil, chrome, "[2001:db8::7]:1", "", "2001:db8::7"},
-		"a trusted proxy":       {proxies, chrome, "10.0.0.1:1", "198.51.100.1, 203.0.113.7", "203.0.113.7"},
+		"a trusted proxy":       {proxies, chrome, "10.0.0.1:1", "203.0.113.7", "203.0.113.7"},
+		"two trusted proxies":   {proxies, chrome, "10.0.0.1:1", "203.0.113.7, 10.0.0.2", "203.0.113.7"},
+		"a CDN, or a forgery":   {proxies, chrome, "10.0.0.1:1", "203.0.113.7, 198.51.100.1", ""},
+		"a proxy not listed":    {proxies, chrome, "198.51.100.9:1", "203.0.113.7", ""},
+		"a carrier's network":   {nil, chrome, "100.64.0.4:1", "", ""},
 		"an unknown proxy":      {nil, chrome, "198.51.100.9:1", "203.0.113.7", ""},
 		"a private address":     {nil, chrome, "192.168.0.4:1", "", ""},
 		"a program, not a page": {nil, "curl/8.5.0", "203.0.113.7:1", "", ""},
@@ -57,12 +61,18 @@ func TestOnlyAVisitorsOwnPublicAddressIsKept(t *testing.T) {
 		request.Header.Set("X-Forwarded-For", c.forwarded)
 		var details browserdetails.Details
 		read := http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-			details = (&Edge{TrustedProxies: c.trusted}).readBrowser(r, object{})
+			details = readBrowser(r, object{}, []facts.ConsentPart{facts.Ads})
 		})
 		httpserver.FindSource(c.trusted)(read).ServeHTTP(httptest.NewRecorder(), request)
 		require.Equal(t, c.want, details[browserdetails.IPAddress].Expose(), name)
 		require.Equal(t, c.agent == chrome, details[browserdetails.UserAgent] != "", name)
 	}
+}
+
+func TestACDNsAddressIsKnownByItsOwnHeader(t *testing.T) {
+	t.Parallel()
+	cdn := netip.MustParseAddr("198.51.100.9")
+	require.True(t, isProxy(cdn, http.Header{"X-Forwarded-For": {"198.51.100.9"}, "Cf-Connecting-Ip": {"203.0.113.7"}}))
 }
 
 func TestDetailsAreSealedOnlyIfNeededAndAllowed(t *testing.T) {

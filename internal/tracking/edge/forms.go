@@ -25,7 +25,7 @@ func (e *Edge) forms(w http.ResponseWriter, r *http.Request) error {
 	event, hasID := request.readEvent(body, time.Now())
 	event.Metadata = readFormShape(body, facts.FormSubmitEvent, request.source.Fields)
 	fields, hasFields := readFields(body)
-	browser := e.readBrowser(r, body)
+	browser := readBrowser(r, body, request.source.BrowserParts)
 	browser[browserdetails.EventID] = pii.Text(event.ClientID.String())
 	body.refuseRest()
 
