@@ -19,6 +19,12 @@ const upsertStop = `
 	ON CONFLICT (connector_id) DO UPDATE
 	SET stopped_version = greatest(pauses.stopped_version, excluded.stopped_version)`
 
+// restartRetries keeps the time for which a connector is stopped out of its deliveries' retry windows.
+const restartRetries = `
+	UPDATE deliveries
+	SET trying_since = NULL
+	WHERE connector_id = ? AND status = 'pending' AND trying_since IS NOT NULL AND ` + isNotLeased
+
 // stop keeps all of a connector's deliveries waiting, because its address has asked not to be called again.
 func (d *Dispatcher) stop(ctx context.Context, tx *postgres.Tx, account *accounts.Account) error {
 	d.config.Log.WarnContext(ctx, "a destination answered 410, so its deliveries wait until it is resumed",
@@ -26,11 +32,13 @@ func (d *Dispatcher) stop(ctx context.Context, tx *postgres.Tx, account *account
 	if _, err := tx.ExecContext(ctx, upsertStop, account.ID, account.Version); err != nil {
 		return fmt.Errorf("stop the connector: %w", err)
 	}
+	if _, err := tx.ExecContext(ctx, restartRetries, account.ID); err != nil {
+		return fmt.Errorf("restart the deliveries' retry windows: %w", err)
+	}
 	return nil
 }
 
 // Resume sends to a stopped connector again, and reports whether it was stopped.
-// Its deliveries get a new retry window, since they may have waited for longer than one.
 func (q Queue) Resume(ctx context.Context, tenant, connectorID uuid.UUID) (bool, error) {
 	return postgres.Get(ctx, q.DB, tenant, func(tx *postgres.Tx) (bool, error) {
 		stopped, err := tx.Affected(ctx,
