@@ -52,6 +52,30 @@ func TestACRMThatAnswers410IsLeftAloneUntilItIsResumedAndLosesNothing(t *testing
 	require.Equal(t, "WORKING", healthOf(cortex, gone.Connector).Get("state").Str)
 }
 
+func TestTheDaysForWhichACRMIsStoppedDoNotUseUpADeliverysRetries(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	var calls atomic.Int64
+	statusOfCall := map[int64]int{1: http.StatusGone, 2: http.StatusServiceUnavailable}
+	crm := cortex.ConnectCRM(func(w http.ResponseWriter, _ *http.Request) bool {
+		status, fails := statusOfCall[calls.Add(1)]
+		if fails {
+			w.WriteHeader(status)
+		}
+		return fails
+	})
+	cortex.Submit(Form{"name": "Ana Lima"})
+	teststack.Await(t, "the stop", func() bool { return healthOf(cortex, crm.Connector).Get("state").Str == "STOPPED" })
+	cortex.SQL(facts.Connectors,
+		`UPDATE deliveries SET trying_since = trying_since - interval '5 days' WHERE connector_id = $1`, crm.ID)
+
+	settings := cortex.Admin.Query(`{ connectors { settings { key value } } }`).Get("connectors.0.settings").Value()
+	cortex.Admin.Query(
+		`mutation($id: ID!, $input: ConnectorInput!) { updateConnector(id: $id, version: 1, input: $input) { id } }`,
+		"id", crm.ID, "input", Object{"name": "Mended", "settings": settings})
+	require.Equal(t, []string{outcome("SUBMISSION", "DELIVERED", "")}, cortex.Deliveries(crm.Connector, 1))
+}
+
 func TestACRMsOldSecretWorksBothWaysForADayAfterItIsReplaced(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
@@ -93,4 +117,10 @@ func TestAWebhookWithTheWrongSecretShowsAsFailingUntilACallIsTaken(t *testing.T)
 	require.JSONEq(t, `["FAILING", "call_not_proved", 0]`, state())
 	hotmart.Call(inboundtest.Checkout("hotmart", hotmart.Secrets, order))
 	require.Regexp(t, `^\["WORKING",null,[1-9]\]$`, state())
+
+	// A call that brings nothing new, as a repeat or a platform's test does, clears the failure too.
+	hotmart.Call(inboundtest.Checkout("hotmart", map[string]string{"hottok": "another-hottok"}, order))
+	require.Contains(t, state(), "FAILING")
+	hotmart.Call(inboundtest.Checkout("hotmart", hotmart.Secrets, order))
+	require.Contains(t, state(), "WORKING")
 }

@@ -62,9 +62,11 @@ type Report struct {
 
 // notFailures are the reasons that say nothing against the connector: they are about one person, or are a wait.
 var notFailures = []string{
-	"", "nothing_to_match", "not_identified_yet", "awaiting_outcome", "processing", "click_too_recent", "gone",
-	"awaiting_amount",
+	"", "nothing_to_match", "not_identified_yet", "awaiting_outcome", "awaiting_amount", "consent_unchanged", "gone",
 }
+
+// afterUpload are the reasons of a conversion that its platform has taken, and has not counted.
+var afterUpload = []string{"processing", "click_too_recent", "no_ad_click"}
 
 // routineSkips are the reasons for which a connector that is set up well may skip everything.
 var routineSkips = []string{
@@ -86,7 +88,7 @@ func (r Report) Verdict() Verdict {
 	if reason := r.whyNothingIsSent(); reason != "" {
 		return Verdict{State: Skipping, Reason: reason}
 	}
-	if last.Status == "delivered" || r.ReceivedLastWeek > 0 {
+	if last.isTaken() || r.ReceivedLastWeek > 0 {
 		return Verdict{State: Working}
 	}
 	return Verdict{State: Idle}
@@ -104,22 +106,28 @@ func (r Report) IsPartial() bool {
 	return r.ReceivedLastWeek >= MaxCounted
 }
 
+// isTaken reports whether the other side accepted the deliveries, which shows that the connector works.
+func (o Outcome) isTaken() bool {
+	return o.Status == "delivered" || slices.Contains(afterUpload, o.Reason)
+}
+
 func (o Outcome) isFailure() bool {
-	return (o.Status == "failed" || o.Status == "pending") && !slices.Contains(notFailures, o.Reason)
+	isUnsent := o.Status == "failed" || o.Status == "pending"
+	return isUnsent && !o.isTaken() && !slices.Contains(notFailures, o.Reason)
 }
 
 // lastAttempt returns the outcome of the latest delivery that succeeded or failed, or zero.
 func (r Report) lastAttempt() Outcome {
 	var last Outcome
 	for _, outcome := range r.Outcomes {
-		if (outcome.Status == "delivered" || outcome.isFailure()) && outcome.LastAt.After(last.LastAt) {
+		if (outcome.isTaken() || outcome.isFailure()) && outcome.LastAt.After(last.LastAt) {
 			last = outcome
 		}
 	}
 	return last
 }
 
-// whyNothingIsSent returns the commonest reason for a skip if nothing real was delivered, and otherwise "". It goes by
+// whyNothingIsSent returns the commonest reason for a skip if nothing real was taken, and otherwise "". It goes by
 // the last day, so that a banner that breaks is noticed at once, and by the week if that day was quiet.
 func (r Report) whyNothingIsSent() string {
 	lastDay := func(o Outcome) int { return o.LastDay }
@@ -130,7 +138,7 @@ func (r Report) whyNothingIsSent() string {
 			if outcome.Kind == "test" || count(outcome) == 0 {
 				continue
 			}
-			if outcome.Status == "delivered" || outcome.Reason == "processing" {
+			if outcome.isTaken() {
 				return ""
 			}
 			isNotableSkip := outcome.Status == "skipped" && !slices.Contains(routineSkips, outcome.Reason)

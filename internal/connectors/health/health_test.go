@@ -40,6 +40,12 @@ func TestWhetherAConnectorIsWorking(t *testing.T) {
 		"the token expired":      {of(sent(3), expired, refused(1)), Verdict{State: Failing, Reason: "unauthorized"}},
 		"the token was replaced": {of(expired, sent(1)), working},
 		"one person's failure":   {of(sent(3), ago(1, "lead", "failed", "nothing_to_match")), working},
+		"no click on an ad":      {of(ago(1, "lead", "skipped", "no_ad_click")), working},
+		"a click too recent":     {of(refused(2), ago(1, "lead", "pending", "click_too_recent")), working},
+		"uploaded since":         {of(expired, ago(1, "lead", "pending", "processing")), working},
+		"awaiting an amount":     {of(sent(3), ago(1, "enrolment", "pending", "awaiting_amount")), working},
+		"a wait hides nothing":   {of(refused(2), ago(1, "enrolment", "pending", "awaiting_amount")), noConsent},
+		"awaiting a refusal":     {of(sent(3), ago(1, "consent", "pending", "consent_unchanged")), working},
 		"an outage": {
 			of(sent(3), ago(1, "lead", "pending", "timeout")), Verdict{State: Failing, Reason: "timeout"},
 		},

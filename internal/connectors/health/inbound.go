@@ -31,9 +31,15 @@ const upsertFailure = `
 	ON CONFLICT (tenant_id, connector_id, route) DO UPDATE
 	SET version = excluded.version, reason = excluded.reason, detail = excluded.detail, failed_at = now()`
 
-// RecordFailure keeps the code of a vendor's error, and never its text. It ignores an error that is Cortex's own.
-func RecordFailure(ctx context.Context, db *postgres.DB, account *accounts.Account, route Route, cause error) error {
-	failure := failureOf(cause)
+const deleteFailure = `DELETE FROM inbound_failures WHERE connector_id = ?connector_id AND route = ?route`
+
+// Record keeps what became of a call or a poll. A nil result clears the route's failure. Of a vendor's error it keeps
+// the code, and never the text. It ignores an error that is Cortex's own.
+func Record(ctx context.Context, db *postgres.DB, account *accounts.Account, route Route, result error) error {
+	if result == nil {
+		return execute(ctx, db, account, deleteFailure, postgres.Args{"connector_id": account.ID, "route": route})
+	}
+	failure := failureOf(result)
 	if failure.Reason == "" {
 		return nil
 	}
@@ -44,15 +50,6 @@ func RecordFailure(ctx context.Context, db *postgres.DB, account *accounts.Accou
 		"reason":       failure.Reason,
 		"detail":       failure.Detail,
 	})
-}
-
-// RecordPoll keeps what became of a poll, whose error is nil if it succeeded.
-func RecordPoll(ctx context.Context, db *postgres.DB, account *accounts.Account, result error) error {
-	if result != nil {
-		return RecordFailure(ctx, db, account, Poll, result)
-	}
-	const forget = `DELETE FROM inbound_failures WHERE connector_id = ?connector_id AND route = 'poll'`
-	return execute(ctx, db, account, forget, postgres.Args{"connector_id": account.ID})
 }
 
 func failureOf(err error) Failure {

@@ -48,12 +48,12 @@ const selectReport = `
 		FROM connector_checks
 		WHERE connector_id = owner.id AND reason <> '' AND version >= (SELECT version FROM settings)
 		UNION ALL
-		SELECT reason, detail
+		(SELECT reason, detail
 		FROM inbound_failures
 		WHERE connector_id = owner.id
 			AND version >= (SELECT version FROM settings)
 			AND failed_at > now() - interval '7 days'
-			AND (route = 'poll' OR failed_at > (SELECT coalesce(last_at, '-infinity') FROM received))
+		ORDER BY route = 'poll' DESC)
 		UNION ALL
 		(SELECT reason, detail
 		FROM unfetched_leads

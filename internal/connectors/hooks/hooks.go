@@ -74,8 +74,8 @@ func (h Hooks) receive(w http.ResponseWriter, r *http.Request) error {
 	}
 	return h.limits.withBody(w, r, func(body []byte) error {
 		received, err := account.Vendor.Receive(r.Context(), account.ForVendor, inbound.Request{Request: r, Body: body})
+		h.recordHealth(r.Context(), account, err)
 		if err != nil {
-			h.recordRefusal(r.Context(), account, err)
 			return err
 		}
 		if err := h.apply(r.Context(), account, received); err != nil {
@@ -90,10 +90,10 @@ func (h Hooks) receive(w http.ResponseWriter, r *http.Request) error {
 	})
 }
 
-// recordRefusal shows on the connector's page why a call was refused. The call is refused whether or not that works.
-func (h Hooks) recordRefusal(ctx context.Context, account *accounts.Account, refusal error) {
-	if err := health.RecordFailure(ctx, h.Accounts.DB, account, health.Webhook, refusal); err != nil {
-		h.Log.WarnContext(ctx, "a refused call was not recorded", "connector_id", account.ID, "error", err)
+// recordHealth shows on the connector's page whether a call was refused. The answer does not depend on it.
+func (h Hooks) recordHealth(ctx context.Context, account *accounts.Account, refusal error) {
+	if err := health.Record(ctx, h.Accounts.DB, account, health.Webhook, refusal); err != nil {
+		h.Log.WarnContext(ctx, "a webhook's health was not recorded", "connector_id", account.ID, "error", err)
 	}
 }
 

@@ -87,7 +87,7 @@ func (p Poller) poll(ctx context.Context, connectorID uuid.UUID) error {
 			return nil
 		}
 		hasMore, err := p.pollOnce(ctx, account)
-		err = errors.Join(err, health.RecordPoll(ctx, p.Accounts.DB, account, err))
+		err = errors.Join(err, health.Record(ctx, p.Accounts.DB, account, health.Poll, err))
 		if err != nil {
 			return fmt.Errorf("poll connector %s: %w", connectorID, err)
 		}
