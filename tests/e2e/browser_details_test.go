@@ -157,6 +157,11 @@ func TestABrowsersDetailsReachMetaAndGA4OnlyWithConsentAndAreThenForgotten(t *te
 	require.Equal(t, []string{"analytics"}, site.partsKept(ana))
 	site.submit(site.newVisitor(Object{"analytics": "denied"}), "ana@example.com")
 	require.Empty(t, site.partsKept(ana))
+	bia := site.submit(site.newVisitor(granted), "bia@example.com")
+	biaAtWork := site.submit(site.newVisitor(Object{"ads": "denied"}), "beatriz@example.org")
+	require.Len(t, site.partsKept(bia), 2)
+	require.Empty(t, site.Command(`mergePeople(a: %q, b: %q, reason: "a mesma")`, bia.PersonID, biaAtWork.PersonID))
+	require.Equal(t, []string{"analytics"}, site.partsKept(bia))
 	rui.browser.Consent = Object{"analytics": "granted", "ads": "denied"}
 	rui.browser.Visit("/")
 	teststack.Await(t, "the banner's refusal", func() bool { return len(site.partsKept(rui)) == 1 })

@@ -10,6 +10,7 @@ import (
 	"github.com/uptrace/bun"
 
 	"cortex/internal/facts"
+	"cortex/internal/identity/browsers"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/ids"
 )
@@ -77,6 +78,10 @@ func (e *Editor) FinishMove(
 		return err
 	}
 	if err := e.RefreshPeople(ctx, step.PersonID, step.OtherID); err != nil {
+		return err
+	}
+	// A move can bring a form under a refusal that was given with another.
+	if err := browsers.DeleteUnconsented(ctx, e.Tx, moved); err != nil {
 		return err
 	}
 	links, err := e.RefreshLinks(ctx, moved...)
