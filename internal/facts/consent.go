@@ -37,7 +37,7 @@ const (
 // DeskSource is the source of an answer that a person gave to an operator.
 const DeskSource = "desk"
 
-// AdFormSource is the source of an answer that was given in an ad platform's own form.
+// AdFormSource is the source of the consent of every lead of an ad platform's own form, even one that gave no answer.
 const AdFormSource = "ad form"
 
 // Unanswered is the consent of somebody who was never asked.

@@ -22,6 +22,8 @@ type rowKeys struct {
 	cells uuid.UUID
 	// reading stands for what was read of the row, so it is the same however the file was saved.
 	reading uuid.UUID
+	// adLead is the key by which an ad platform's connector knows the row. It is zero unless the row has that id.
+	adLead uuid.UUID
 	// released are the ids that version 0.1.0 may have given it.
 	released []uuid.UUID
 	// content is the id that version 0.1.0 would have given the row, had it read all that is read today.
@@ -42,6 +44,9 @@ func claimKey(submission uuid.UUID) uuid.UUID { return uuid.NewSHA1(submission, 
 // all returns every key that decides what becomes of the row.
 func (k rowKeys) all() []uuid.UUID {
 	keys := []uuid.UUID{k.cells, k.reading, k.lookalike()}
+	if k.adLead != uuid.Nil {
+		keys = append(keys, k.adLead)
+	}
 	for _, id := range k.released {
 		keys = append(keys, id, claimKey(id))
 	}
@@ -104,6 +109,9 @@ func (m keyMaker) keysOf(row leadfile.Row) rowKeys {
 	read := uuid.NewSHA1(keys.content, added)
 	keys.ordinal = m.ordinalOf(read, cells)
 	keys.reading = m.store.ID(m.tenant, "import reading", read.String(), strconv.Itoa(keys.ordinal))
+	if lead := m.file.AdLead(row); lead.ID != "" {
+		keys.adLead = m.store.AdLeadKey(m.tenant, lead.Channel, lead.ID)
+	}
 	if m.asReleased != nil {
 		keys.released = m.releasedIDs(row)
 	}

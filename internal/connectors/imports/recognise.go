@@ -3,6 +3,7 @@ package imports
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/google/uuid"
 	"github.com/uptrace/bun/dialect/pgdialect"
@@ -78,6 +79,10 @@ func (h *history) has(key uuid.UUID) bool { return h.submissions[key] != uuid.Ni
 // recognise decides what becomes of a row, and remembers that for the rows that follow.
 func (h *history) recognise(row leadfile.Row, keys rowKeys) decision {
 	decided := h.decide(row, keys)
+	isOwnSubmission := h.has(keys.cells) || slices.Contains(decided.keys, keys.cells)
+	if keys.adLead != uuid.Nil && !h.has(keys.adLead) && isOwnSubmission && decided.submission != uuid.Nil {
+		decided.keys = append(decided.keys, keys.adLead)
+	}
 	for _, key := range decided.keys {
 		h.submissions[key] = decided.submission
 	}
@@ -113,6 +118,11 @@ func (h *history) decide(row leadfile.Row, keys rowKeys) decision {
 
 	if decided, found := h.findReleased(row, keys); found {
 		return decided
+	}
+	// A connector's lead has its key as its submission's id.
+	cameByConnector := h.has(keys.adLead) && h.submissions[keys.adLead] == keys.adLead
+	if cameByConnector && !h.taken[keys.adLead] {
+		return decision{outcome: completed, submission: keys.adLead, keys: []uuid.UUID{keys.cells, keys.reading}}
 	}
 	return decision{outcome: accepted, submission: keys.cells, keys: []uuid.UUID{keys.cells, keys.reading}}
 }

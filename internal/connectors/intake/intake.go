@@ -66,6 +66,12 @@ func (s Store) ID(tenant uuid.UUID, parts ...string) uuid.UUID {
 	return uuid.UUID(s.Hasher.Hash(tenant, "arrival", fmt.Sprintf("%q", parts)))
 }
 
+// AdLeadKey is the id of an ad platform's lead, whether a connector or a file brings it. It does not depend on the
+// connector, so one that is deleted and made again brings no lead twice.
+func (s Store) AdLeadKey(tenant uuid.UUID, channel facts.Channel, leadID string) uuid.UUID {
+	return s.ID(tenant, string(channel), leadID)
+}
+
 // Renew is for an id that several events share. It returns another id if that one was erased before this event
 // happened. So somebody who comes back after an erasure is accepted, and a retry of what was erased is not.
 func (s Store) Renew(ctx context.Context, tenant, id uuid.UUID, at time.Time) (uuid.UUID, error) {

@@ -106,6 +106,7 @@ type File struct {
 	table    table
 	header   record
 	calendar calendar
+	adLeads  adLeadColumns
 	// isReleased makes the file read its rows as version 0.1.0 did. See [File.AsReleased].
 	isReleased bool
 }
@@ -144,6 +145,7 @@ func Open(file io.ReaderAt, size int64, options Options) (*File, error) {
 		return nil, err
 	}
 	f.Columns = newColumns(f.header.cells)
+	f.adLeads = findAdLeadColumns(f.Headings())
 	rows, err := f.survey()
 	if err != nil {
 		return nil, err

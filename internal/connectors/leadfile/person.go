@@ -80,6 +80,9 @@ func (e entry) contacts(parse func(pii.Kind, string) identifier.Identifier) []id
 	var ids []identifier.Identifier
 	// Cortex's own export puts " | " between contacts, whether they are valid or not.
 	for item := range strings.SplitSeq(e.value, " | ") {
+		if strings.HasPrefix(item, identifier.WhatsAppLabel) {
+			continue // Only WhatsApp can give these.
+		}
 		var pieces []identifier.Identifier
 		for piece := range strings.FieldsFuncSeq(item, isListSeparator) {
 			pieces = append(pieces, read(piece))

@@ -58,6 +58,9 @@ func (f *File) inDefaultEncoding(rec record) record {
 	return rec
 }
 
+// AdLead returns the platform's lead that a row of its export is. It is zero for a row of any other file.
+func (f *File) AdLead(row Row) AdLead { return f.adLeads.read(row.record) }
+
 // Skipped reports whether the row must not be imported.
 func (r Row) Skipped() bool {
 	return slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Skips })

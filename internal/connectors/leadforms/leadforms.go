@@ -3,6 +3,7 @@
 //   - read.go decides what each answer is.
 //   - fetch.go gets the leads that a webhook only named.
 //   - backfill.go gets old leads, when an operator asks.
+//   - imported.go adds to a lead that a file brought first.
 //   - installcheck.go remembers what came, so that an operator can see whether it was understood.
 //
 // A lead's submission has an id made from the platform's, so it is stored once by whichever routes it comes, and never
@@ -48,9 +49,8 @@ func (s Store) Record(ctx context.Context, account *accounts.Account, notice inb
 	})
 }
 
-// submissionID does not depend on the connector, so one that is deleted and made again brings no lead twice.
 func (s Store) submissionID(account *accounts.Account, leadID string) uuid.UUID {
-	return s.Intake.ID(account.Tenant, string(account.Vendor.LeadForms.Channel), leadID)
+	return s.Intake.AdLeadKey(account.Tenant, account.Vendor.LeadForms.Channel, leadID)
 }
 
 // accept stores a whole lead, within [erasure.WithSharedLock]. The backfill is zero for a live lead.
@@ -96,10 +96,13 @@ func (s Store) acceptContact(
 	if err := s.Intake.AcceptIn(ctx, tx, account.ID, []intake.Item{item}); err != nil {
 		return false, err
 	}
-	if isNew && form.contact.ImportID != uuid.Nil {
+	if !isNew {
+		return false, s.completeImported(ctx, tx, account, form)
+	}
+	if form.contact.ImportID != uuid.Nil {
 		return true, markBackfilled(ctx, tx, id)
 	}
-	return isNew, nil
+	return true, nil
 }
 
 func loadRules(ctx context.Context, tx *postgres.Tx, account *accounts.Account) (formfields.Rules, error) {

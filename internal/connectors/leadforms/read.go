@@ -66,10 +66,8 @@ func isContact(field pii.Field) bool {
 	return field.Kind.Base() == pii.Email || field.Kind.Base() == pii.Phone
 }
 
+// consentOf names its source even if nothing was answered, since identity knows an ad platform's lead by it.
 func consentOf(answers formfields.Consent) facts.Consent {
-	if answers == (formfields.Consent{}) {
-		return facts.Unanswered
-	}
 	return facts.Consent{
 		Analytics: cmp.Or(facts.ConsentState(answers.Analytics), facts.Absent),
 		Ads:       cmp.Or(facts.ConsentState(answers.Ads), facts.Absent),

@@ -27,6 +27,7 @@ var (
 		"Consentimento: análise",
 		"Consentimento: anúncios",
 	}
+	whatsAppKinds   = []pii.Kind{pii.WhatsAppUsername, pii.WhatsAppID}
 	guardianKinds   = []pii.Kind{pii.GuardianName, pii.GuardianEmail, pii.GuardianPhone}
 	guardianColumns = []string{"Nome do responsável", "E-mail do responsável", "Telefone do responsável"}
 
@@ -39,13 +40,13 @@ var (
 )
 
 // exportLayout returns the kinds of value that an export has, and its header. The guardian's columns come last, and an
-// export for advertising has none.
+// export for advertising has neither those nor WhatsApp's names for a person.
 func exportLayout(list exports.List) (kinds []pii.Kind, header []string) {
 	header = slices.Concat(personColumns, list.Columns, []string{"ID"})
 	if !slices.ContainsFunc(kindsReadFor(list.Purpose), pii.Kind.OfGuardian) {
 		return personKinds, header
 	}
-	return slices.Concat(personKinds, guardianKinds), slices.Concat(header, guardianColumns)
+	return slices.Concat(personKinds, whatsAppKinds, guardianKinds), slices.Concat(header, guardianColumns)
 }
 
 // exportLine returns one person's cells, in the order of [exportLayout]. The person has a cell for the best value of
@@ -58,6 +59,10 @@ func exportLine(row exports.Row, kinds []pii.Kind, texts map[pii.Kind][]string, 
 		switch {
 		case kind.OfGuardian():
 			guardians = append(guardians, strings.Join(values, separator))
+		case slices.Contains(whatsAppKinds, kind):
+			if len(values) > 0 && len(texts[pii.Phone]) == 0 {
+				otherContacts = append(otherContacts, identifier.WhatsAppLabel+values[0])
+			}
 		case len(values) == 0:
 			best = append(best, "")
 		default:

@@ -76,6 +76,18 @@ func TestEachCellOfAnExportIsUnderItsHeading(t *testing.T) {
 	}, filled)
 }
 
+func TestAnExportSaysHowToReachSomebodyWhoHidesTheirPhone(t *testing.T) {
+	t.Parallel()
+	texts := map[pii.Kind][]string{pii.WhatsAppID: {"BR.1"}, pii.WhatsAppUsername: {"@ana"}}
+	kinds, header := exportLayout(exports.List{})
+
+	line := exportLine(exports.Row{}, kinds, texts, facts.Unanswered)
+
+	require.Len(t, line, len(header))
+	require.Equal(t, "WhatsApp sem telefone: @ana | WhatsApp sem telefone: BR.1",
+		line[slices.Index(header, "Outros contatos")])
+}
+
 func TestAValidValueIsPunctuatedSoThatASpreadsheetKeepsItsZeros(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {

@@ -16,11 +16,20 @@ import (
 	"cortex/internal/platform/lists"
 )
 
+// firstReceivedAt is when a server first had the submission. An ad platform may keep a lead for months before Cortex
+// reads it, and an erasure in that time must reach it too.
+func (s *submission) firstReceivedAt() time.Time {
+	if s.Sent.Consent.Source == facts.AdFormSource && s.row.SubmittedAt.Before(s.row.ReceivedAt) {
+		return s.row.SubmittedAt
+	}
+	return s.row.ReceivedAt
+}
+
 // possibleSenders returns those who were erased after a submission was received, and have a value in common with it. A
 // submission is late if there are any.
 func possibleSenders(incoming *submission, erased []erase.Erased) []erase.Erased {
 	since, _ := lists.Partition(erased, func(row erase.Erased) bool {
-		return !row.ErasedAt.Before(incoming.row.ReceivedAt)
+		return !row.ErasedAt.Before(incoming.firstReceivedAt())
 	})
 	possible := map[uuid.UUID]bool{}
 	for _, row := range since {
@@ -35,7 +44,8 @@ func possibleSenders(incoming *submission, erased []erase.Erased) []erase.Erased
 // is left alone.
 func findErasedSender(ctx context.Context, e *people.Editor, incoming *submission) (*erase.Erased, error) {
 	// A stored repeat counts only if it came first. A later one may be the erased person's return.
-	stored, err := loadRepeats(ctx, e, []*submission{incoming}, &incoming.row.ReceivedAt)
+	receivedAt := incoming.firstReceivedAt()
+	stored, err := loadRepeats(ctx, e, []*submission{incoming}, &receivedAt)
 	if err != nil {
 		return nil, err
 	}

@@ -50,9 +50,9 @@ func loadHistories(ctx context.Context, e *people.Editor, submissions []*submiss
 		return fmt.Errorf("look for submissions that are known or erased: %w", err)
 	}
 	oldest := slices.MinFunc(submissions, func(a, b *submission) int {
-		return a.row.ReceivedAt.Compare(b.row.ReceivedAt)
+		return a.firstReceivedAt().Compare(b.firstReceivedAt())
 	})
-	erased, err := erase.LoadSince(ctx, e, oldest.row.ReceivedAt)
+	erased, err := erase.LoadSince(ctx, e, oldest.firstReceivedAt())
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// WhatsAppLabel comes before an id or a username that is written for staff to read. An import passes over it.
+const WhatsAppLabel = "WhatsApp sem telefone: "
+
 var (
 	// whatsAppID is a country's code, a dot, and up to 128 letters and digits.
 	whatsAppID = regexp.MustCompile(`^[A-Z]{2}\.[A-Za-z0-9]{1,128}$`)

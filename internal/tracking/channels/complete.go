@@ -49,7 +49,8 @@ func findSubmissions(ctx context.Context, tx *postgres.Tx, ids []uuid.UUID) (map
 // completeWith makes a payload's one event add to the submission, which keeps its lead and its time.
 func (s *submission) completeWith(payload *ingest.Payload) {
 	event := &payload.Events[0]
-	if payload.Consent.Source == facts.ImportSource && event.ClaimedAt.Before(s.SubmittedAt) {
+	isDated := payload.Consent.Source == facts.ImportSource || payload.Consent.Source == facts.AdFormSource
+	if isDated && event.ClaimedAt.Before(s.SubmittedAt) {
 		// The answer is older than the time that it will be kept under.
 		payload.Consent.Source = facts.UndatedImportSource
 	}

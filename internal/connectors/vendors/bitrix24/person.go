@@ -9,14 +9,16 @@ import (
 	"cortex/internal/connectors/connector"
 	"cortex/internal/platform/lists"
 	"cortex/internal/platform/words"
+	"cortex/internal/shared/identifier"
 	"cortex/internal/shared/pii"
 )
 
 const (
 	// ownValueType marks the phones and e-mails that Cortex has written.
 	ownValueType = "OTHER"
-	// guardianLabel begins the source description that Cortex writes.
+	// One of these labels begins a source description that Cortex has written.
 	guardianLabel = "Responsável: "
+	whatsAppLabel = identifier.WhatsAppLabel
 )
 
 // personChanges returns the fields that bring a contact or a lead up to date. For a new one, stored is the zero item.
@@ -41,8 +43,9 @@ func personChanges(stored item, person connector.PersonData, guardian connector.
 	}
 
 	storedLine := stored.text("sourceDescription")
-	line := guardianLine(guardian)
-	if storedLine != line && (storedLine == "" || strings.HasPrefix(storedLine, guardianLabel)) {
+	line := strings.TrimSpace(whatsAppLine(person) + "\n" + guardianLine(guardian))
+	isOwnLine := strings.HasPrefix(storedLine, guardianLabel) || strings.HasPrefix(storedLine, whatsAppLabel)
+	if storedLine != line && (storedLine == "" || isOwnLine) {
 		fields["sourceDescription"] = line
 	}
 
@@ -54,6 +57,14 @@ func personChanges(stored item, person connector.PersonData, guardian connector.
 
 func includesAny(kinds []pii.Kind, wanted ...pii.Kind) bool {
 	return slices.ContainsFunc(kinds, func(kind pii.Kind) bool { return slices.Contains(wanted, kind) })
+}
+
+// whatsAppLine says how to reach somebody who hides their phone.
+func whatsAppLine(person connector.PersonData) string {
+	if person.WhatsAppID == "" || len(person.Phones) > 0 {
+		return ""
+	}
+	return whatsAppLabel + plain(strings.TrimSpace(person.WhatsAppUsername.Expose()+" "+person.WhatsAppID.Expose()))
 }
 
 func guardianLine(guardian connector.Guardian) string {

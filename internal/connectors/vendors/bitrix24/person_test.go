@@ -56,6 +56,17 @@ func TestWhatIsChangedOnAContact(t *testing.T) {
 			corrected: []pii.Kind{pii.Phone},
 			want:      `{"fm": {"7": {"typeId": "PHONE", "value": ""}}}`,
 		},
+		"somebody who hides their phone is reached by WhatsApp's names for them": {
+			stored: `{}`,
+			person: connector.PersonData{WhatsAppID: "BR.1", WhatsAppUsername: "@ana"},
+			want:   `{"sourceDescription": "WhatsApp sem telefone: @ana BR.1"}`,
+		},
+		"those give way to a phone": {
+			stored: `{"sourceDescription": "WhatsApp sem telefone: @ana BR.1"}`,
+			person: connector.PersonData{WhatsAppID: "BR.1", Phones: []pii.Text{"+5541988880001"}},
+			want: `{"sourceDescription": "",
+				"fm": {"n0": {"typeId": "PHONE", "valueType": "OTHER", "value": "+5541988880001"}}}`,
+		},
 		"a child is reached through a guardian": {
 			stored:   `{}`,
 			guardian: connector.Guardian{Names: []pii.Text{"Rosa [b]"}, Phones: []pii.Text{"+5541988880001"}},
