@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -86,6 +87,13 @@ func TestDevKeepsItsDataAndCredentialsAcrossARestart(t *testing.T) {
 		return len(
 			admin.Query(`{ applicants { nodes { displayName } } }`).Strings("applicants.nodes.#.displayName"),
 		) == 50
+	})
+
+	teststack.Await(t, "the sample's enrolments from every source", func() bool {
+		sources := admin.Query(`{ applicants(first: 200) { nodes { enrolments { reports { source } } } } }`).
+			Strings(`applicants.nodes.#.enrolments.#.reports.#.source|@flatten:{"deep":true}`)
+		slices.Sort(sources)
+		return slices.Equal(slices.Compact(sources), []string{"CRM", "OPERATOR", "ORDER", "SPREADSHEET"})
 	})
 
 	t.Run("dev.env points the administration commands at it, from any folder", func(t *testing.T) {

@@ -1,12 +1,8 @@
 package demo
 
 import (
-	"context"
-	"fmt"
 	"time"
 
-	"cortex/internal/admin"
-	"cortex/internal/app"
 	"cortex/internal/connectors/intake"
 	"cortex/internal/connectors/vendors/hotmart"
 	"cortex/internal/facts"
@@ -18,25 +14,15 @@ import (
 
 // purchase is an applicant's payment for the course on their form.
 type purchase struct {
-	form object
-	at   time.Time
-}
-
-// recordPurchases stores the purchases as a checkout's webhook does, so that the demo needs no connector.
-func (t *Tenant) recordPurchases(ctx context.Context, settings app.Settings, purchases []purchase) error {
-	return admin.Import(ctx, settings, func(store intake.Store) error {
-		items := make([]intake.Item, len(purchases))
-		for i, p := range purchases {
-			items[i] = t.purchaseItem(store, p, fmt.Sprint("HP", 1000+i))
-		}
-		return store.Accept(ctx, t.ID, ids.New(), items)
-	})
+	by *applicant
+	at time.Time
 }
 
 // purchaseItem returns an item with two facts: the buyer's contact, and the approved order.
 func (t *Tenant) purchaseItem(store intake.Store, p purchase, orderID string) intake.Item {
+	bought := p.by.course
 	order := facts.Order{
-		Sale:         facts.Sale{OrderID: orderID, Product: fmt.Sprint(p.form["curso"]), Cents: 89000, Currency: "BRL"},
+		Sale:         facts.Sale{OrderID: orderID, Product: bought.name, Cents: int64(bought.price), Currency: facts.Reais},
 		System:       string(hotmart.Vendor.Kind),
 		SubmissionID: ids.New(),
 		At:           p.at,
@@ -60,9 +46,10 @@ func (t *Tenant) purchaseItem(store intake.Store, p purchase, orderID string) in
 	}
 }
 
-func (p purchase) buyer() (fields []pii.Field) {
-	for _, kind := range []pii.Kind{pii.Name, pii.Email, pii.Phone} {
-		fields = append(fields, pii.Field{Kind: kind, Value: pii.Text(fmt.Sprint(p.form[string(kind)]))})
+func (p purchase) buyer() []pii.Field {
+	return []pii.Field{
+		{Kind: pii.Name, Value: pii.Text(p.by.name)},
+		{Kind: pii.Email, Value: pii.Text(p.by.email())},
+		{Kind: pii.Phone, Value: pii.Text(p.by.phone)},
 	}
-	return fields
 }

@@ -100,8 +100,7 @@ func Install(ctx context.Context, options Options, stack devstack.Endpoints) (ap
 
 // savedState is what a data folder remembers between runs, since passwords cannot be read back.
 type savedState struct {
-	Tenants   []Tenant `json:"tenants"`
-	HasSample bool     `json:"has_sample"`
+	Tenants []Tenant `json:"tenants"`
 }
 
 // readState returns the zero state for a folder that has none yet.
@@ -120,7 +119,7 @@ func readState(path string) (savedState, error) {
 	return state, nil
 }
 
-// OpenTenants returns the demo tenants, which it creates on the first run, once the edge accepts them.
+// OpenTenants returns the demo tenants, once the edge accepts them. The first run creates them, and their sample.
 func OpenTenants(ctx context.Context, options Options, settings app.Settings, edge string) ([]Tenant, error) {
 	path := filepath.Join(options.Dir, "demo.json")
 	state, err := readState(path)
@@ -128,9 +127,10 @@ func OpenTenants(ctx context.Context, options Options, settings app.Settings, ed
 		return nil, err
 	}
 
+	isFirstRun := state.Tenants == nil
 	var tenants []Tenant
 	err = admin.Configure(ctx, settings, func(store versioned.Store) error {
-		if state.Tenants == nil {
+		if isFirstRun {
 			// Seeding is not interrupted, since that would leave tenants whose passwords were never saved.
 			seeded, err := Seed(context.WithoutCancel(ctx), store, "")
 			if err != nil {
@@ -154,7 +154,7 @@ func OpenTenants(ctx context.Context, options Options, settings app.Settings, ed
 		return nil, err
 	}
 
-	needsSample := !options.Empty && !state.HasSample
+	needsSample := isFirstRun && !options.Empty
 	var group errgroup.Group
 	for i, tenant := range tenants {
 		group.Go(func() error {
@@ -170,8 +170,5 @@ func OpenTenants(ctx context.Context, options Options, settings app.Settings, ed
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	if needsSample {
-		state.HasSample = true
-	}
-	return tenants, writeJSON(path, state)
+	return tenants, nil
 }

@@ -2,6 +2,7 @@ package demo
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"maps"
 	"net/http"
@@ -23,6 +24,14 @@ type visitor struct {
 	at      time.Time
 	form    string
 	queue   []object
+}
+
+// land begins a visit.
+func (v *visitor) land(from origin) {
+	v.view(from.landingPath(rand.Text()))
+	if from.referrer != "" {
+		v.queue[len(v.queue)-1]["referrer"] = from.referrer
+	}
 }
 
 func (v *visitor) view(path string) {
