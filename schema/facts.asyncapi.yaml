@@ -88,6 +88,20 @@ channels:
     messages:
       ConnectorsPipelinesFound:
         $ref: "#/components/messages/ConnectorsPipelinesFound"
+  ConnectorsSpendLoaded:
+    address: connectors.spend.loaded
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        exchange:
+          autoDelete: false
+          durable: true
+          name: connectors
+          type: topic
+        is: routingKey
+    messages:
+      ConnectorsSpendLoaded:
+        $ref: "#/components/messages/ConnectorsSpendLoaded"
   CrmCardCreated:
     address: crm.card.created
     bindings:
@@ -438,6 +452,34 @@ channels:
     messages:
       InboundServiceReferenceLinked:
         $ref: "#/components/messages/InboundServiceReferenceLinked"
+  InstitutionalAliasCreated:
+    address: institutional.alias.created
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        exchange:
+          autoDelete: false
+          durable: true
+          name: institutional
+          type: topic
+        is: routingKey
+    messages:
+      InstitutionalAliasCreated:
+        $ref: "#/components/messages/InstitutionalAliasCreated"
+  InstitutionalAliasUpdated:
+    address: institutional.alias.updated
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        exchange:
+          autoDelete: false
+          durable: true
+          name: institutional
+          type: topic
+        is: routingKey
+    messages:
+      InstitutionalAliasUpdated:
+        $ref: "#/components/messages/InstitutionalAliasUpdated"
   InstitutionalApprovalCreated:
     address: institutional.approval.created
     bindings:
@@ -1670,6 +1712,17 @@ operations:
     summary: A CRM has these pipelines and stages.
     tags:
       - name: internal
+  sendConnectorsSpendLoaded:
+    action: send
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        deliveryMode: 2
+    channel:
+      $ref: "#/channels/ConnectorsSpendLoaded"
+    summary: One part of what was spent on ads over a period.
+    tags:
+      - name: internal
   sendCrmCardCreated:
     action: send
     bindings:
@@ -1857,6 +1910,28 @@ operations:
     summary: A merge was undone, or a submission was taken from its person.
     tags:
       - name: public
+  sendInstitutionalAliasCreated:
+    action: send
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        deliveryMode: 2
+    channel:
+      $ref: "#/channels/InstitutionalAliasCreated"
+    summary: An alias of a source or a campaign was created.
+    tags:
+      - name: internal
+  sendInstitutionalAliasUpdated:
+    action: send
+    bindings:
+      amqp:
+        bindingVersion: 0.3.0
+        deliveryMode: 2
+    channel:
+      $ref: "#/channels/InstitutionalAliasUpdated"
+    summary: An alias of a source or a campaign was changed or deleted.
+    tags:
+      - name: internal
   sendInstitutionalApprovalCreated:
     action: send
     bindings:
@@ -2685,6 +2760,18 @@ components:
       summary: A CRM has these pipelines and stages.
       tags:
         - name: internal
+    ConnectorsSpendLoaded:
+      bindings:
+        amqp:
+          bindingVersion: 0.3.0
+          messageType: connectors.spend.loaded
+      description: This fact stays inside Cortex. No outside service can use it, and any release may change it.
+      name: connectors.spend.loaded
+      payload:
+        $ref: "#/components/schemas/ConnectorsSpendLoadedEvent"
+      summary: One part of what was spent on ads over a period.
+      tags:
+        - name: internal
     CrmCardCreated:
       bindings:
         amqp:
@@ -2985,6 +3072,30 @@ components:
       summary: An outside system knows a person by this id.
       tags:
         - name: inbound
+    InstitutionalAliasCreated:
+      bindings:
+        amqp:
+          bindingVersion: 0.3.0
+          messageType: institutional.alias.created
+      description: This fact stays inside Cortex. No outside service can use it, and any release may change it.
+      name: institutional.alias.created
+      payload:
+        $ref: "#/components/schemas/InstitutionalAliasCreatedEvent"
+      summary: An alias of a source or a campaign was created.
+      tags:
+        - name: internal
+    InstitutionalAliasUpdated:
+      bindings:
+        amqp:
+          bindingVersion: 0.3.0
+          messageType: institutional.alias.updated
+      description: This fact stays inside Cortex. No outside service can use it, and any release may change it.
+      name: institutional.alias.updated
+      payload:
+        $ref: "#/components/schemas/InstitutionalAliasUpdatedEvent"
+      summary: An alias of a source or a campaign was changed or deleted.
+      tags:
+        - name: internal
     InstitutionalApprovalCreated:
       bindings:
         amqp:
@@ -3814,6 +3925,51 @@ components:
       tags:
         - name: public
   schemas:
+    Alias:
+      properties:
+        of:
+          $ref: "#/components/schemas/AliasKind"
+        name:
+          type: string
+        aliases:
+          items:
+            type: string
+          type:
+            - array
+            - "null"
+      type: object
+      required:
+        - of
+        - name
+        - aliases
+      description: Joins several spellings of a source or a campaign under one name. Letter case apart, a text is in only one alias of its kind, as the name or as a spelling.
+    AliasChange:
+      properties:
+        id:
+          type: string
+          format: uuid
+          description: The entity's id.
+        version:
+          type: integer
+          description: Begins at 1, and rises with each change.
+        deleted:
+          type: boolean
+          description: Says that the entity no longer exists.
+        config:
+          $ref: "#/components/schemas/Alias"
+      type: object
+      required:
+        - id
+        - version
+        - deleted
+        - config
+      description: Carries a whole entity. Keep the highest version of each id, since facts come in any order.
+    AliasKind:
+      type: string
+      enum:
+        - source
+        - campaign
+      description: What an alias names.
     Approval:
       properties:
         product_id:
@@ -4440,6 +4596,42 @@ components:
           description: The W3C trace context of what caused it.
         data:
           $ref: "#/components/schemas/FoundPipelines"
+      type: object
+      required:
+        - specversion
+        - id
+        - source
+        - type
+        - time
+        - tenantid
+        - data
+    ConnectorsSpendLoadedEvent:
+      properties:
+        specversion:
+          type: string
+          const: "1.0"
+        id:
+          type: string
+          format: uuid
+          description: The same each time that the fact is delivered.
+        source:
+          type: string
+          description: Who published it, such as /cortex/identity.
+        type:
+          type: string
+          const: connectors.spend.loaded
+        time:
+          type: string
+          format: date-time
+        tenantid:
+          type: string
+          format: uuid
+          description: The institution that it is about.
+        traceparent:
+          type: string
+          description: The W3C trace context of what caused it.
+        data:
+          $ref: "#/components/schemas/SpendPart"
       type: object
       required:
         - specversion
@@ -6113,6 +6305,78 @@ components:
         - deleted
         - config
       description: Carries a whole entity. Keep the highest version of each id, since facts come in any order.
+    InstitutionalAliasCreatedEvent:
+      properties:
+        specversion:
+          type: string
+          const: "1.0"
+        id:
+          type: string
+          format: uuid
+          description: The same each time that the fact is delivered.
+        source:
+          type: string
+          description: Who published it, such as /cortex/identity.
+        type:
+          type: string
+          const: institutional.alias.created
+        time:
+          type: string
+          format: date-time
+        tenantid:
+          type: string
+          format: uuid
+          description: The institution that it is about.
+        traceparent:
+          type: string
+          description: The W3C trace context of what caused it.
+        data:
+          $ref: "#/components/schemas/AliasChange"
+      type: object
+      required:
+        - specversion
+        - id
+        - source
+        - type
+        - time
+        - tenantid
+        - data
+    InstitutionalAliasUpdatedEvent:
+      properties:
+        specversion:
+          type: string
+          const: "1.0"
+        id:
+          type: string
+          format: uuid
+          description: The same each time that the fact is delivered.
+        source:
+          type: string
+          description: Who published it, such as /cortex/identity.
+        type:
+          type: string
+          const: institutional.alias.updated
+        time:
+          type: string
+          format: date-time
+        tenantid:
+          type: string
+          format: uuid
+          description: The institution that it is about.
+        traceparent:
+          type: string
+          description: The W3C trace context of what caused it.
+        data:
+          $ref: "#/components/schemas/AliasChange"
+      type: object
+      required:
+        - specversion
+        - id
+        - source
+        - type
+        - time
+        - tenantid
+        - data
     InstitutionalApprovalCreatedEvent:
       properties:
         specversion:
@@ -8334,6 +8598,14 @@ components:
         - moved_at
         - stage
       description: A card's stage after an edit. Its id and time are from its publisher, since a CRM gives neither.
+    Named:
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+      type: object
+      description: An account, a campaign or an ad, of which either part may be unknown.
     NewLead:
       properties:
         lead_id:
@@ -9282,6 +9554,117 @@ components:
         - deleted
         - config
       description: Carries a whole entity. Keep the highest version of each id, since facts come in any order.
+    SpendItem:
+      properties:
+        account:
+          $ref: "#/components/schemas/Named"
+        campaign:
+          $ref: "#/components/schemas/Named"
+        ad:
+          $ref: "#/components/schemas/Named"
+      type: object
+      description: What money was spent on, as far as that is known.
+    SpendLoad:
+      properties:
+        id:
+          type: string
+          format: uuid
+          description: A UUIDv7, so the greater of two is the later.
+        way:
+          $ref: "#/components/schemas/SpendWay"
+        name:
+          type: string
+          description: That of the file, or of the account that was fetched.
+        source:
+          type: string
+          description: The platform, as a utm_source.
+        from:
+          type: string
+          format: date
+        to:
+          type: string
+          format: date
+        scopes:
+          items:
+            $ref: "#/components/schemas/SpendScope"
+          type:
+            - array
+            - "null"
+        total:
+          type: string
+          pattern: "^-?[0-9]+\\.[0-9]{2}$"
+          format: decimal
+          description: The sum of all its rows, in reais.
+        currency:
+          type: string
+          description: And Rate are set if the amounts were converted to reais.
+        rate:
+          type: string
+      type: object
+      required:
+        - id
+        - way
+        - source
+        - from
+        - to
+        - scopes
+        - total
+      description: Says all that was spent in some scopes of one source, over a period. It replaces whatever an earlier load said of them.
+    SpendPart:
+      properties:
+        load:
+          $ref: "#/components/schemas/SpendLoad"
+        offset:
+          type: integer
+          description: How many of the load's rows come before these.
+        rows:
+          items:
+            $ref: "#/components/schemas/SpendRow"
+          type:
+            - array
+            - "null"
+      type: object
+      required:
+        - load
+        - offset
+        - rows
+      description: Has some of a load's rows, and all that is known of the load.
+    SpendRow:
+      properties:
+        item:
+          $ref: "#/components/schemas/SpendItem"
+        day:
+          type: string
+          format: date
+        amount:
+          type: string
+          pattern: "^-?[0-9]+\\.[0-9]{2}$"
+          format: decimal
+          description: In reais.
+        is_spread:
+          type: boolean
+          description: Says that it is an even share of a longer period's amount.
+      type: object
+      required:
+        - item
+        - day
+        - amount
+      description: What one item cost on one day.
+    SpendScope:
+      properties:
+        account:
+          $ref: "#/components/schemas/Named"
+        campaign:
+          $ref: "#/components/schemas/Named"
+      type: object
+      description: A part of a source's spend. An account or a campaign that is left out stands for all of them.
+    SpendWay:
+      type: string
+      enum:
+        - file
+        - hand
+        - api
+      description: How spend came in.
     SubmissionLink:
       properties:
         submission_id:

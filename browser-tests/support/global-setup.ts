@@ -45,6 +45,7 @@ export async function startCortex(flags: string[]): Promise<(() => Promise<void>
       CORTEX_OUTBOUND_ALLOWED_NETWORKS: "127.0.0.0/8",
       CORTEX_OUTBOUND_META_URL: nowhere,
       CORTEX_OUTBOUND_META_LEADS_URL: nowhere,
+      CORTEX_OUTBOUND_META_SPEND_URL: nowhere,
       CORTEX_OUTBOUND_TIKTOK_URL: nowhere,
       CORTEX_OUTBOUND_GOOGLE_ADS_URL: nowhere,
       CORTEX_OUTBOUND_GA4_URL: nowhere,

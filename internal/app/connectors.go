@@ -20,6 +20,8 @@ import (
 	"cortex/internal/connectors/people"
 	"cortex/internal/connectors/polling"
 	"cortex/internal/connectors/privacy"
+	"cortex/internal/connectors/spend"
+	"cortex/internal/connectors/spendfetch"
 	"cortex/internal/connectors/vendors"
 	"cortex/internal/facts"
 	"cortex/internal/platform/httpclient"
@@ -75,6 +77,7 @@ func (s *service) connectors(ctx context.Context) error {
 	}
 	s.work(ctx, dispatcher.Run)
 
+	spendStore := spend.Store{DB: s.db, Outbox: s.outbox}
 	holder := s.holder()
 	s.jobs.Schedule(holder.SweepJob())
 	s.every(6*time.Hour, "expiry", privacy.Expire)
@@ -82,11 +85,14 @@ func (s *service) connectors(ctx context.Context) error {
 	checker := checks.Checker{Accounts: accountStore, Outbox: s.outbox}
 	checker.Register(s.jobs)
 	leadforms.Jobs{Accounts: accountStore, Store: leadforms.Store{Intake: intakeStore}}.Register(s.jobs)
+	spendFetcher := spendfetch.Fetcher{Accounts: accountStore, Outbox: s.outbox}
+	spendFetcher.Register(s.jobs)
 	if err := s.startJobs(ctx); err != nil {
 		return err
 	}
 
-	configHandlers := accountStore.Handlers(queue.CatchUp, checker.CheckChanged, leadforms.ConnectorChanged)
+	configHandlers := accountStore.Handlers(
+		queue.CatchUp, checker.CheckChanged, leadforms.ConnectorChanged, spendFetcher.FetchChanged)
 	s.consume(ctx, facts.ConnectorConfigQueue, configHandlers...)
 	s.consume(ctx, facts.MilestonesQueue, queue.Milestones()...)
 	s.consume(ctx, facts.SalesQueue, queue.Sales().Then(inbox.ConfirmOwn))
@@ -97,8 +103,8 @@ func (s *service) connectors(ctx context.Context) error {
 	// The graph has connections of its own, so its queries hold up no delivery.
 	graphQueue := queue
 	graphQueue.DB = s.reads
-	importRoutes := imports.NewRoutes(intakeStore, verifier, s.log)
-	schema := subgraph.Schema(graphQueue, desk.Desk{Intake: intakeStore})
+	importRoutes := imports.NewRoutes(intakeStore, spendStore, verifier, s.log)
+	schema := subgraph.Schema(graphQueue, desk.Desk{Intake: intakeStore}, spendStore)
 	if err := s.serveSubgraph(ctx, schema, importRoutes.Mount); err != nil {
 		return err
 	}

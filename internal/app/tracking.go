@@ -23,6 +23,7 @@ import (
 	"cortex/internal/tracking/privacy"
 	"cortex/internal/tracking/retention"
 	"cortex/internal/tracking/sealedforms"
+	"cortex/internal/tracking/spend"
 	"cortex/internal/tracking/totals"
 	"cortex/sdk"
 	subgraph "cortex/subgraphs/tracking"
@@ -80,6 +81,7 @@ func (s *service) tracking(ctx context.Context) error {
 
 	aboutPeople := slices.Concat(links.Handlers(s.db, s.outbox, forms), privacy.Handlers(s.db, holder, counter))
 	s.consume(ctx, facts.PeopleQueue, append(aboutPeople, orders.Handler(s.db), enrolments.Handler(s.db))...)
+	s.consume(ctx, facts.SpendQueue, spend.Handler(s.db))
 	s.consume(ctx, facts.ExportsQueue, listing.Handler(s.db))
 	s.consumeConfirming(ctx, facts.CardsQueue, crm.Handlers(s.db, s.outbox)...)
 	s.consumeConfirming(ctx, facts.ContactsQueue, contacts)

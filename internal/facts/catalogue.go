@@ -98,6 +98,7 @@ var Catalogue = slices.Concat(
 		entry(ErasureReported(Identity), "Identity has done its part of an erasure."),
 	),
 	private(ConnectorsExchange,
+		entry(SpendLoaded, "One part of what was spent on ads over a period."),
 		entry(PipelinesFound, "A CRM has these pipelines and stages."),
 		entry(ErasureReported(Connectors), "The connectors have done their part of an erasure."),
 	),
@@ -119,6 +120,7 @@ var Catalogue = slices.Concat(
 		entry(ExportRequested, "An operator asked for a list of people as a file."),
 	),
 	private(InstitutionalExchange, slices.Concat(
+		AliasConfig.entries("An alias of a source or a campaign"),
 		IngestKeyConfig.entries("A key of the edge"),
 		ConnectorConfig.entries("A connector, with its sealed secrets,"),
 	)...),

@@ -105,7 +105,12 @@ var (
 			CatalogEntryConfig.key(),
 			ConnectorConfig.key(),
 			PipelineConfig.key(),
+			AliasConfig.key(),
 		},
+	}
+	SpendQueue = broker.Queue{
+		Name: "tracking-connectors__spend", Reader: Tracking,
+		Exchange: ConnectorsExchange, Keys: []string{string(SpendLoaded)},
 	}
 	CardsQueue = broker.Queue{
 		Name: "tracking-crm__card-facts", Reader: Tracking,
@@ -195,6 +200,7 @@ var Topology = broker.Topology{
 		OutcomesQueue,
 		PeopleQueue,
 		CaptureConfigQueue,
+		SpendQueue,
 		CardsQueue,
 		ContactsQueue,
 		ListingsQueue,

@@ -1,4 +1,4 @@
-// Package connectors is the subgraph of deliveries, imports and new leads. Its resolvers only translate: the rules
+// Package connectors is the subgraph of deliveries, imports, new leads and spend. Its resolvers only translate: the rules
 // are in internal/connectors.
 package connectors
 
@@ -9,16 +9,17 @@ import (
 
 	"cortex/internal/connectors/deliveries"
 	"cortex/internal/connectors/desk"
+	"cortex/internal/connectors/spend"
 	"cortex/internal/platform/graph"
 	"cortex/subgraphs/connectors/generated"
 	"cortex/subgraphs/connectors/model"
 )
 
 // Schema returns the subgraph over the queue's database.
-func Schema(queue deliveries.Queue, leads desk.Desk) graphql.ExecutableSchema {
+func Schema(queue deliveries.Queue, leads desk.Desk, loads spend.Store) graphql.ExecutableSchema {
 	return generated.NewExecutableSchema(
 		generated.Config{
-			Resolvers:  root{queue: queue, desk: leads},
+			Resolvers:  root{queue: queue, desk: leads, spend: loads},
 			Directives: generated.DirectiveRoot{Can: graph.Can},
 		},
 	)
@@ -27,6 +28,7 @@ func Schema(queue deliveries.Queue, leads desk.Desk) graphql.ExecutableSchema {
 type root struct {
 	queue deliveries.Queue
 	desk  desk.Desk
+	spend spend.Store
 }
 
 func (r root) Query() generated.QueryResolver                   { return query{r} }

@@ -73,6 +73,7 @@ func (r root) UploadContext() generated.UploadContextResolver {
 	return uploadContext{history[*model.UploadContext]{r}}
 }
 func (r root) Prompt() generated.PromptResolver { return prompt{history[*model.Prompt]{r}} }
+func (r root) Alias() generated.AliasResolver   { return history[*model.Alias]{r} }
 func (r root) Unit() generated.UnitResolver     { return history[*model.Unit]{r} }
 
 type (

@@ -16,6 +16,7 @@ import (
 
 	"cortex/internal/connectors/deliveries"
 	"cortex/internal/connectors/desk"
+	"cortex/internal/connectors/spend"
 	"cortex/internal/facts"
 	"cortex/internal/identity/directory"
 	"cortex/internal/platform/token"
@@ -40,7 +41,7 @@ func doors() (all []door) {
 		facts.Tracking:      tracking.Schema(nil).Schema(),
 		facts.Identity:      identity.Schema(directory.Directory{}).Schema(),
 		facts.Institutional: institutional.Schema(institutional.Config{}).Schema(),
-		facts.Connectors:    connectors.Schema(deliveries.Queue{}, desk.Desk{}).Schema(),
+		facts.Connectors:    connectors.Schema(deliveries.Queue{}, desk.Desk{}, spend.Store{}).Schema(),
 	} {
 		for _, parent := range schema.Types {
 			for _, field := range parent.Fields {

@@ -11,7 +11,9 @@ import (
 
 	"cortex/internal/connectors/ads"
 	"cortex/internal/connectors/inbound"
+	"cortex/internal/connectors/spend"
 	"cortex/internal/facts"
+	"cortex/internal/platform/civil"
 	"cortex/internal/shared/connectorspec"
 )
 
@@ -46,6 +48,10 @@ type Vendor struct {
 	// Conversions makes the vendor an ad platform.
 	Conversions *Conversions
 
+	// Spend returns all that the account has spent over some days of its own zone, or an *outbound.Error. It is called
+	// when the connector is made or changed, and then several times a day.
+	Spend func(ctx context.Context, account Account, from, to civil.Day) (spend.Load, error)
+
 	// Poll returns what has happened since a cursor, which is empty the first time. It is called every minute,
 	// and when Receive returns a notice of the kind [inbound.Changed].
 	// It may be called again with the same cursor, and a notice that it repeats is stored once.
@@ -53,6 +59,9 @@ type Vendor struct {
 	// PollInterval replaces that minute.
 	PollInterval time.Duration
 }
+
+// AdAccountKey is the setting that says whose spend [Vendor.Spend] returns. If it changes, the past is read again.
+const AdAccountKey = "account_id"
 
 // API is a vendor's own address. An installation can replace it with CORTEX_OUTBOUND_KIND_URL.
 type API struct {

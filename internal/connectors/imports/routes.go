@@ -16,6 +16,7 @@ import (
 
 	"cortex/internal/connectors/intake"
 	"cortex/internal/connectors/leadfile"
+	"cortex/internal/connectors/spend"
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/httpserver"
 	"cortex/internal/platform/ids"
@@ -42,14 +43,15 @@ var (
 // Routes take files from the gateway. The body is the file.
 type Routes struct {
 	store    intake.Store
+	spend    spend.Store
 	verifier *token.Verifier
 	log      *slog.Logger
 	uploads  *semaphore.Weighted
 }
 
 // NewRoutes returns routes that verify the caller's token themselves.
-func NewRoutes(store intake.Store, verifier *token.Verifier, log *slog.Logger) Routes {
-	return Routes{store: store, verifier: verifier, log: log, uploads: semaphore.NewWeighted(maxUploads)}
+func NewRoutes(store intake.Store, loads spend.Store, verifier *token.Verifier, log *slog.Logger) Routes {
+	return Routes{store: store, spend: loads, verifier: verifier, log: log, uploads: semaphore.NewWeighted(maxUploads)}
 }
 
 // Mount adds the routes.
@@ -58,6 +60,8 @@ func (s Routes) Mount(router chi.Router) {
 	router.Post("/imports/preview", s.withFile(ofLeads, preview))
 	router.Post("/imports/enrolments", s.withFile(ofEnrolments, s.run))
 	router.Post("/imports/enrolments/preview", s.withFile(ofEnrolments, preview))
+	router.Post("/imports/spend", s.guarded(spendPermission, s.loadSpend))
+	router.Post("/imports/spend/preview", s.guarded(spendPermission, s.previewSpend))
 }
 
 // upload is a request whose caller has been checked, and whose file has been opened and mapped.
@@ -69,14 +73,28 @@ type upload struct {
 	file    *leadfile.File
 }
 
-// withFile checks the caller, reads their file, and sends what answer returns.
+// withFile is [Routes.guarded] for a file of people, which it opens and maps.
 func (s Routes) withFile(kind fileKind, answer func(upload) (any, error)) http.HandlerFunc {
+	return s.guarded(kind.permission, func(r *http.Request, caller token.Caller, content *bytes.Reader) (any, error) {
+		uploaded, err := s.readUpload(r, caller, content, kind)
+		if err != nil {
+			return nil, err
+		}
+		return answer(uploaded)
+	})
+}
+
+// guarded checks the caller, reads their file into memory, and sends what answer returns.
+func (s Routes) guarded(
+	permission string,
+	answer func(r *http.Request, caller token.Caller, content *bytes.Reader) (any, error),
+) http.HandlerFunc {
 	return httpserver.Handle(s.log, func(w http.ResponseWriter, r *http.Request) error {
 		caller, err := s.verifier.Verify(r.Header)
 		if err != nil {
 			return err
 		}
-		if err := caller.Require(kind.permission); err != nil {
+		if err := caller.Require(permission); err != nil {
 			return err
 		}
 		if r.ContentLength > leadfile.MaxBytes {
@@ -88,11 +106,11 @@ func (s Routes) withFile(kind fileKind, answer func(upload) (any, error)) http.H
 		defer s.uploads.Release(1)
 		httpserver.Allow(w, uploadWindow)
 
-		uploaded, err := s.readUpload(w, r, caller, kind)
-		if err != nil {
+		body := bytes.NewBuffer(make([]byte, 0, max(r.ContentLength, 0)+bytes.MinRead))
+		if _, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, leadfile.MaxBytes)); err != nil {
 			return err
 		}
-		result, err := answer(uploaded)
+		result, err := answer(r, caller, bytes.NewReader(body.Bytes()))
 		if err != nil {
 			return err
 		}
@@ -102,7 +120,7 @@ func (s Routes) withFile(kind fileKind, answer func(upload) (any, error)) http.H
 }
 
 // readUpload opens the file. The request's mapping is applied over the one that was last used for the same header.
-func (s Routes) readUpload(w http.ResponseWriter, r *http.Request, caller token.Caller, kind fileKind) (upload, error) {
+func (s Routes) readUpload(r *http.Request, caller token.Caller, content *bytes.Reader, kind fileKind) (upload, error) {
 	options, err := Options(r.Context(), s.store.DB, caller.Tenant)
 	if err != nil {
 		return upload{}, err
@@ -120,11 +138,7 @@ func (s Routes) readUpload(w http.ResponseWriter, r *http.Request, caller token.
 			`map must give a target for some columns, counted from 0, such as {"2": "email"}`)
 	}
 
-	body := bytes.NewBuffer(make([]byte, 0, max(r.ContentLength, 0)+bytes.MinRead))
-	if _, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, leadfile.MaxBytes)); err != nil {
-		return upload{}, err
-	}
-	file, err := leadfile.Open(bytes.NewReader(body.Bytes()), int64(body.Len()), options)
+	file, err := leadfile.Open(content, content.Size(), options)
 	if err != nil {
 		return upload{}, badFile(err)
 	}

@@ -25,21 +25,22 @@ const (
 type headerCandidate struct {
 	record
 
-	// personal counts the cells that name the person's data, and filled counts those that are not empty.
-	personal, filled int
+	// known counts the headings that are looked for, which in a file of leads name the person's data. filled counts
+	// the cells that are not empty.
+	known, filled int
 }
 
-// isBetterThan prefers the row that names more personal data, and then the one with more cells filled.
+// isBetterThan prefers the row that has more known headings, and then the one with more cells filled.
 func (h headerCandidate) isBetterThan(other headerCandidate) bool {
-	if h.personal != other.personal {
-		return h.personal > other.personal
+	if h.known != other.known {
+		return h.known > other.known
 	}
 	return h.filled > other.filled
 }
 
 // chooseTable returns the table with the clearest header, and that header. One with no
 // known heading will do if there is no other, since the operator can map its columns.
-func chooseTable(tables []table) (table, record, error) {
+func (f *File) chooseTable(tables []table) (table, record, error) {
 	var (
 		chosen  table
 		best    headerCandidate
@@ -47,7 +48,7 @@ func chooseTable(tables []table) (table, record, error) {
 	)
 	for _, candidate := range tables {
 		// An error that comes after the header is met again with the rows, if this is the table.
-		found, err := findHeader(candidate)
+		found, err := f.findHeader(candidate)
 		failure = cmp.Or(failure, err)
 		if found.isBetterThan(best) {
 			chosen = candidate
@@ -91,14 +92,14 @@ func findHeader(t table) (headerCandidate, error) {
 
 		candidate, hasContact := scoreAsHeader(rec)
 		// Below a contact, a row that names no personal data is more likely a person than the header.
-		mayBeHeader := candidate.personal > 0 || contactRows == 0
+		mayBeHeader := candidate.known > 0 || contactRows == 0
 		if hasContact {
 			contactRows++
 		} else if mayBeHeader && candidate.isBetterThan(best) {
 			best = candidate
 		}
 
-		peopleHaveBegun := hasContact && best.personal > 0 && best.filled > 1
+		peopleHaveBegun := hasContact && best.known > 0 && best.filled > 1
 		if peopleHaveBegun || filledRows == headerDepth || contactRows > maxTitleContacts {
 			break
 		}
@@ -118,7 +119,7 @@ func scoreAsHeader(rec record) (candidate headerCandidate, hasContact bool) {
 			candidate.filled++
 		}
 		if personalTarget(cell) != "" {
-			candidate.personal++
+			candidate.known++
 		}
 	}
 	return candidate, false

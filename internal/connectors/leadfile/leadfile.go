@@ -4,7 +4,7 @@
 //
 // Begin with [Open], which finds the header (header.go) of a CSV file (text.go) or a workbook (workbook.go), and
 // guesses a [Target] for each column (guess.go). [File.Map] applies an operator's corrections, and [File.Rows] then
-// turns each line into a [Row] (row.go).
+// turns each line into a [Row] (row.go). [OpenTable] reads any other table from the same kinds of file.
 package leadfile
 
 import (
@@ -102,11 +102,13 @@ type File struct {
 	// Encoding is the one in which text is read. It is empty if there is no choice, as for a workbook.
 	Encoding Encoding
 
-	options  Options
-	table    table
-	header   record
-	calendar calendar
-	adLeads  adLeadColumns
+	options Options
+	// findHeader depends on what the file is expected to hold.
+	findHeader func(table) (headerCandidate, error)
+	table      table
+	header     record
+	calendar   calendar
+	adLeads    adLeadColumns
 	// isReleased makes the file read its rows as version 0.1.0 did. See [File.AsReleased].
 	isReleased bool
 }
@@ -141,6 +143,7 @@ func Open(file io.ReaderAt, size int64, options Options) (*File, error) {
 		return nil, err
 	}
 	f := &File{AssumesCatalogue: options.BusinessKeys == nil, options: options, calendar: calendar{zone: zone}}
+	f.findHeader = findHeader
 	if err := f.findTable(io.NewSectionReader(file, 0, size)); err != nil {
 		return nil, err
 	}

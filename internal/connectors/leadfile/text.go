@@ -70,7 +70,7 @@ func (f *File) findSeparator(file *io.SectionReader) error {
 		t.separator = separator
 		tables = append(tables, t)
 	}
-	f.table, f.header, err = chooseTable(tables)
+	f.table, f.header, err = f.chooseTable(tables)
 	return err
 }
 

@@ -65,11 +65,11 @@ func (f *File) findSheet(file *io.SectionReader) error {
 	)
 	for _, sheet := range sheets {
 		names = append(names, sheet.Name)
-		header, _ := findHeader(sheet) // an error is met again below, if this is the sheet
+		header, _ := f.findHeader(sheet) // an error is met again below, if this is the sheet
 		if header.filled > 0 {
-			f.Sheets = append(f.Sheets, Sheet{Name: sheet.Name, HasLeads: header.personal > 0})
+			f.Sheets = append(f.Sheets, Sheet{Name: sheet.Name, HasLeads: header.known > 0})
 		}
-		if wanted == "" && header.personal > 0 {
+		if wanted == "" && header.known > 0 {
 			wanted = sheet.Name
 		}
 	}
@@ -81,7 +81,7 @@ func (f *File) findSheet(file *io.SectionReader) error {
 	if wanted != "" && len(candidates) == 0 {
 		return fault.BadInput.Because("file_no_such_sheet", "the workbook has no sheet %q, only %q", wanted, names)
 	}
-	f.table, f.header, err = chooseTable(candidates)
+	f.table, f.header, err = f.chooseTable(candidates)
 	if err != nil {
 		return err
 	}

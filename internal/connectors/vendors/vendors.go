@@ -13,6 +13,7 @@ import (
 	"cortex/internal/connectors/vendors/kiwify"
 	"cortex/internal/connectors/vendors/meta"
 	"cortex/internal/connectors/vendors/metaleads"
+	"cortex/internal/connectors/vendors/metaspend"
 	"cortex/internal/connectors/vendors/ticto"
 	"cortex/internal/connectors/vendors/tiktok"
 	"cortex/internal/connectors/vendors/whatsapp"
@@ -31,6 +32,7 @@ var All = connector.Table{
 	bitrix24.Vendor,
 	crm.Vendor,
 	meta.Vendor,
+	metaspend.Vendor,
 	googleads.Vendor,
 	tiktok.Vendor,
 	ga4.Vendor,

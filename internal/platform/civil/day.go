@@ -25,6 +25,12 @@ func Of(at time.Time) Day { return Day(at.Format(time.DateOnly)) }
 // Add returns a later day, or an earlier one.
 func (d Day) Add(days int) Day { return Of(d.midnight().AddDate(0, 0, days)) }
 
+// DaysTo counts the days from d to last, both included.
+func (d Day) DaysTo(last Day) int {
+	const secondsInDay = 24 * 60 * 60
+	return int((last.midnight().Unix()-d.midnight().Unix())/secondsInDay) + 1
+}
+
 // Format spells the day by one of package time's layouts.
 func (d Day) Format(layout string) string { return d.midnight().Format(layout) }
 

@@ -57,6 +57,24 @@ func parse(text string) (Decimal, error) {
 // Percent returns a share of an amount, to the nearest centavo. Half a centavo rounds up.
 func (d Decimal) Percent(share Decimal) Decimal { return (d*share + Whole/2) / Whole }
 
+// Per returns the amount for each of a number of things, to the nearest centavo. Half a centavo rounds up.
+func (d Decimal) Per(count int) Decimal { return (2*d + Decimal(count)) / Decimal(2*count) }
+
+// Over returns how many times the amount holds another, to the nearest hundredth.
+func (d Decimal) Over(other Decimal) Decimal { return (200*d + other) / (2 * other) }
+
+// Split returns even shares that add up to the amount. The first ones take the centavos that are left over.
+func (d Decimal) Split(count int) []Decimal {
+	shares := make([]Decimal, count)
+	for i := range shares {
+		shares[i] = d / Decimal(count)
+		if Decimal(i) < d%Decimal(count) {
+			shares[i]++
+		}
+	}
+	return shares
+}
+
 func (d Decimal) String() string {
 	if d < 0 {
 		return "-" + (-d).String()

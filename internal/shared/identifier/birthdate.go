@@ -12,6 +12,7 @@ import (
 
 const (
 	earliestYear = 1900
+	latestYear   = 2200
 	// oldestAge decides whether a two-digit year could be of either century.
 	oldestAge = 110
 )
@@ -51,6 +52,11 @@ func birthDate(typed string, today time.Time) (string, bool) {
 		return date.Format(time.DateOnly), exists && year >= earliestYear && date.Before(today)
 	}
 	return "", false
+}
+
+// Day reads any date that is spelled as a birth date may be, with all four digits of its year. It may be in the future.
+func Day(typed string) (string, bool) {
+	return birthDate(typed, time.Date(latestYear, 1, 1, 0, 0, 0, 0, time.UTC))
 }
 
 // fullYear gives a two-digit year its century. It returns 0 if the digits fit both a child and a centenarian.

@@ -66,6 +66,7 @@ func (s *Sources) Handlers(db *postgres.DB) []broker.Handler {
 	return []broker.Handler{
 		configcopy.KeepWhole(copies, facts.TenantConfig),
 		configcopy.KeepWhole(configcopy.Store{DB: db, Changed: crm.StartScan}, facts.PipelineConfig),
+		configcopy.KeepWhole(configcopy.Store{DB: db}, facts.AliasConfig),
 		configcopy.Keep(copies, facts.ConnectorConfig, connectorRow),
 		configcopy.Keep(copies, facts.PropertyConfig, propertyRow),
 		configcopy.Keep(copies, facts.IngestKeyConfig, ingestKeyRow),

@@ -6,7 +6,9 @@ import (
 	"bytes"
 	"context"
 	"cortex/internal/facts"
+	"cortex/internal/platform/civil"
 	"cortex/internal/platform/graph"
+	"cortex/internal/platform/money"
 	"cortex/internal/platform/page"
 	"cortex/internal/shared/erasure"
 	"cortex/internal/shared/identifier"
@@ -78,6 +80,7 @@ type MutationResolver interface {
 	AddLead(ctx context.Context, input model.NewLeadInput, idempotencyKey string) (*model.AddedLead, error)
 	ResumeConnector(ctx context.Context, id uuid.UUID) (bool, error)
 	BackfillLeads(ctx context.Context, connectorID uuid.UUID, days int) (uuid.UUID, error)
+	RecordSpend(ctx context.Context, input model.SpendInput) (uuid.UUID, error)
 }
 type QueryResolver interface {
 	Deliveries(ctx context.Context, connectorID *uuid.UUID, status *model.DeliveryStatus, first int, after *string) (*model.DeliveryConnection, error)
@@ -126,6 +129,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("Filter", ec.unmarshalInputFilter),
 			graphql.NewInputUnmarshaler("NewLeadInput", ec.unmarshalInputNewLeadInput),
 			graphql.NewInputUnmarshaler("PersonInput", ec.unmarshalInputPersonInput),
+			graphql.NewInputUnmarshaler("SpendInput", ec.unmarshalInputSpendInput),
 			graphql.NewInputUnmarshaler("SubjectAccessByIDsInput", ec.unmarshalInputSubjectAccessByIDsInput),
 			graphql.NewInputUnmarshaler("ValueFilter", ec.unmarshalInputValueFilter),
 		)
@@ -705,6 +709,28 @@ type LeadBackfill {
   "Why its last attempt failed, as in ` + "`" + `ConnectorCheck.reason` + "`" + `. It goes on trying."
   reason: String
   detail: String
+}
+`, BuiltIn: false},
+	{Name: "../../../schema/connectors/spend.graphqls", Input: `extend type Mutation {
+  """
+  Says what was spent over some days, in place of what was known of them. It returns the id of the load, which
+  ` + "`" + `spendLoads` + "`" + ` lists a moment later. A report file is sent to the gateway's ` + "`" + `POST /imports/spend` + "`" + `.
+  """
+  recordSpend(input: SpendInput!): ID! @can(permission: "reports.spend.manage")
+}
+
+input SpendInput {
+  "Where it was spent, as a ` + "`" + `utm_source` + "`" + `: ` + "`" + `meta` + "`" + `, ` + "`" + `google` + "`" + `, or any other."
+  source: String!
+  from: Date!
+  to: Date!
+  "In reais. It is spread evenly over the days. Zero clears them."
+  amount: Decimal!
+  "The ad account's id or name. Without one, every account's spend is replaced."
+  account: String
+  "Without one, every campaign's spend is replaced."
+  campaign: String
+  campaignId: String
 }
 `, BuiltIn: false},
 	{Name: "../../../federation/directives.graphql", Input: `
@@ -1377,6 +1403,20 @@ func (ec *executionContext) field_Mutation_checkConnector_args(ctx context.Conte
 		return nil, err
 	}
 	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_recordSpend_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.SpendInput, error) {
+			return ec.unmarshalNSpendInput2cortexᚋsubgraphsᚋconnectorsᚋmodelᚐSpendInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
 	return args, nil
 }
 
@@ -4668,6 +4708,68 @@ func (ec *executionContext) fieldContext_Mutation_backfillLeads(ctx context.Cont
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_recordSpend(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_recordSpend(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RecordSpend(ctx, fc.Args["input"].(model.SpendInput))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "reports.spend.manage")
+				if err != nil {
+					var zeroVal uuid.UUID
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal uuid.UUID
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v uuid.UUID) graphql.Marshaler {
+			return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_recordSpend(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type ID does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_recordSpend_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _NewLeadField_key(ctx context.Context, field graphql.CollectedField, obj *model.NewLeadField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -7290,6 +7392,90 @@ func UnmarshalPersonInput(ctx context.Context, raw any) (identifier.Typed, error
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputSpendInput(ctx context.Context, obj any) (model.SpendInput, error) {
+	var it model.SpendInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"source", "from", "to", "amount", "account", "campaign", "campaignId"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "source":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("source"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Source = data
+		case "from":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("from"))
+			data, err := ec.unmarshalNDate2cortexᚋinternalᚋplatformᚋcivilᚐDay(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.From = data
+		case "to":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("to"))
+			data, err := ec.unmarshalNDate2cortexᚋinternalᚋplatformᚋcivilᚐDay(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.To = data
+		case "amount":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("amount"))
+			data, err := ec.unmarshalNDecimal2cortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Amount = data
+		case "account":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("account"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Account = data
+		case "campaign":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("campaign"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Campaign = data
+		case "campaignId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("campaignId"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.CampaignID = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalSpendInput unmarshals raw into the SpendInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalSpendInput(ctx context.Context, raw any) (model.SpendInput, error) {
+	var out model.SpendInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "SpendInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputSubjectAccessByIDsInput(ctx context.Context, obj any) (model.SubjectAccessByIDsInput, error) {
 	var it model.SubjectAccessByIDsInput
 	if obj == nil {
@@ -8535,6 +8721,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "recordSpend":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_recordSpend(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -9356,6 +9549,34 @@ func (ec *executionContext) marshalNCrmCard2ᚖcortexᚋsubgraphsᚋconnectors�
 	return ec._CrmCard(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNDate2cortexᚋinternalᚋplatformᚋcivilᚐDay(ctx context.Context, v any) (civil.Day, error) {
+	res, err := graph.UnmarshalDate(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNDate2cortexᚋinternalᚋplatformᚋcivilᚐDay(ctx context.Context, sel ast.SelectionSet, v civil.Day) graphql.Marshaler {
+	_ = sel
+	res := graph.MarshalDate(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "Date!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNDecimal2cortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx context.Context, v any) (money.Decimal, error) {
+	res, err := graph.UnmarshalDecimal(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNDecimal2cortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx context.Context, sel ast.SelectionSet, v money.Decimal) graphql.Marshaler {
+	_ = sel
+	res := graph.MarshalDecimal(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "Decimal!")
+	}
+	return res
+}
+
 func (ec *executionContext) marshalNDelivery2ᚕᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐDeliveryᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Delivery) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -9709,6 +9930,11 @@ func (ec *executionContext) marshalNPresence2string(ctx context.Context, sel ast
 		graphql.AddInvalidNullFromMarshaler(ctx, "Presence!")
 	}
 	return res
+}
+
+func (ec *executionContext) unmarshalNSpendInput2cortexᚋsubgraphsᚋconnectorsᚋmodelᚐSpendInput(ctx context.Context, v any) (model.SpendInput, error) {
+	res, err := ec.unmarshalInputSpendInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) unmarshalNString2string(ctx context.Context, v any) (string, error) {

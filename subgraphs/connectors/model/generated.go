@@ -4,6 +4,8 @@ package model
 
 import (
 	"bytes"
+	"cortex/internal/platform/civil"
+	"cortex/internal/platform/money"
 	"cortex/internal/shared/identifier"
 	"fmt"
 	"io"
@@ -221,6 +223,20 @@ type NewLeadInput struct {
 type OutsideField struct {
 	Key  string `json:"key"`
 	Name string `json:"name"`
+}
+
+type SpendInput struct {
+	// Where it was spent, as a `utm_source`: `meta`, `google`, or any other.
+	Source string    `json:"source"`
+	From   civil.Day `json:"from"`
+	To     civil.Day `json:"to"`
+	// In reais. It is spread evenly over the days. Zero clears them.
+	Amount money.Decimal `json:"amount"`
+	// The ad account's id or name. Without one, every account's spend is replaced.
+	Account *string `json:"account,omitempty"`
+	// Without one, every campaign's spend is replaced.
+	Campaign   *string `json:"campaign,omitempty"`
+	CampaignID *string `json:"campaignId,omitempty"`
 }
 
 type SubjectAccessByIDsInput struct {

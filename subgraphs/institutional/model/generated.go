@@ -360,6 +360,61 @@ type WeightInput struct {
 	Value float64 `json:"value"`
 }
 
+type AliasKind string
+
+const (
+	AliasKindSource   AliasKind = "SOURCE"
+	AliasKindCampaign AliasKind = "CAMPAIGN"
+)
+
+var AllAliasKind = []AliasKind{
+	AliasKindSource,
+	AliasKindCampaign,
+}
+
+func (e AliasKind) IsValid() bool {
+	switch e {
+	case AliasKindSource, AliasKindCampaign:
+		return true
+	}
+	return false
+}
+
+func (e AliasKind) String() string {
+	return string(e)
+}
+
+func (e *AliasKind) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = AliasKind(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid AliasKind", str)
+	}
+	return nil
+}
+
+func (e AliasKind) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *AliasKind) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e AliasKind) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
 type ApprovalAction string
 
 const (
@@ -731,6 +786,7 @@ const (
 	ConnectorKindBitrix24    ConnectorKind = "BITRIX24"
 	ConnectorKindCrm         ConnectorKind = "CRM"
 	ConnectorKindMeta        ConnectorKind = "META"
+	ConnectorKindMetaSpend   ConnectorKind = "META_SPEND"
 	ConnectorKindGoogleAds   ConnectorKind = "GOOGLE_ADS"
 	ConnectorKindTiktok      ConnectorKind = "TIKTOK"
 	ConnectorKindGa4         ConnectorKind = "GA4"
@@ -746,6 +802,7 @@ var AllConnectorKind = []ConnectorKind{
 	ConnectorKindBitrix24,
 	ConnectorKindCrm,
 	ConnectorKindMeta,
+	ConnectorKindMetaSpend,
 	ConnectorKindGoogleAds,
 	ConnectorKindTiktok,
 	ConnectorKindGa4,
@@ -753,7 +810,7 @@ var AllConnectorKind = []ConnectorKind{
 
 func (e ConnectorKind) IsValid() bool {
 	switch e {
-	case ConnectorKindMetaLeads, ConnectorKindGoogleLeads, ConnectorKindWhatsapp, ConnectorKindHotmart, ConnectorKindKiwify, ConnectorKindTicto, ConnectorKindBitrix24, ConnectorKindCrm, ConnectorKindMeta, ConnectorKindGoogleAds, ConnectorKindTiktok, ConnectorKindGa4:
+	case ConnectorKindMetaLeads, ConnectorKindGoogleLeads, ConnectorKindWhatsapp, ConnectorKindHotmart, ConnectorKindKiwify, ConnectorKindTicto, ConnectorKindBitrix24, ConnectorKindCrm, ConnectorKindMeta, ConnectorKindMetaSpend, ConnectorKindGoogleAds, ConnectorKindTiktok, ConnectorKindGa4:
 		return true
 	}
 	return false

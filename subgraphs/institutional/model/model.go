@@ -53,6 +53,15 @@ type CatalogEntry struct {
 	Version int
 }
 
+// Alias joins spellings of a source or a campaign.
+type Alias struct {
+	Versioned
+
+	Of      AliasKind
+	Name    string
+	Aliases []string
+}
+
 // Tenant is an institution.
 type Tenant struct {
 	graph.Sibling

@@ -100,6 +100,8 @@ type QueryResolver interface {
 	Funnel(ctx context.Context, from civil.Day, to civil.Day, by model.Grouping, touch model.Touch, propertyID *uuid.UUID, fieldKey *string, fieldValue *string) (*model.Funnel, error)
 	FormHealth(ctx context.Context, from civil.Day, to civil.Day, propertyID *uuid.UUID) (*model.FormHealth, error)
 	ReportChoices(ctx context.Context) (*model.ReportChoices, error)
+	SpendLoads(ctx context.Context) ([]*model.SpendLoad, error)
+	ReplacedSpend(ctx context.Context, source string, from civil.Day, to civil.Day, scopes []*model.SpendScope) ([]*model.ReplacedSpend, error)
 	Vocabulary(ctx context.Context) ([]*model.Word, error)
 	DiscoveryQueue(ctx context.Context) (*model.DiscoveryQueue, error)
 }
@@ -155,6 +157,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("LeadByIDsInput", ec.unmarshalInputLeadByIDsInput),
 			graphql.NewInputUnmarshaler("PersonByIDsInput", ec.unmarshalInputPersonByIDsInput),
 			graphql.NewInputUnmarshaler("PersonInput", ec.unmarshalInputPersonInput),
+			graphql.NewInputUnmarshaler("SpendScope", ec.unmarshalInputSpendScope),
 			graphql.NewInputUnmarshaler("SubjectAccessByIDsInput", ec.unmarshalInputSubjectAccessByIDsInput),
 			graphql.NewInputUnmarshaler("SubmissionByIDsInput", ec.unmarshalInputSubmissionByIDsInput),
 			graphql.NewInputUnmarshaler("ValueFilter", ec.unmarshalInputValueFilter),
@@ -775,6 +778,51 @@ type FormError {
   "` + "`" + `validation` + "`" + `, ` + "`" + `rejected` + "`" + `, ` + "`" + `timeout` + "`" + ` or ` + "`" + `network` + "`" + `."
   code: String!
   count: Int!
+}
+`, BuiltIn: false},
+	{Name: "../../../schema/tracking/spend.graphqls", Input: `extend type Query {
+  "The latest 30 loads of spend, newest first. Of each connected account's fetches, only the last is listed."
+  spendLoads: [SpendLoad!]! @can(permission: "reports.funnel.read", or: ["reports.spend.manage"])
+  "What a load with this source, period and scopes would replace, by account."
+  replacedSpend(source: String!, from: Date!, to: Date!, scopes: [SpendScope!]!): [ReplacedSpend!]!
+    @can(permission: "reports.spend.manage")
+}
+
+enum SpendWay {
+  FILE
+  HAND
+  API
+}
+
+type SpendLoad {
+  id: ID!
+  loadedAt: Time!
+  way: SpendWay!
+  "That of the file, the account that was fetched, or the campaign that was typed."
+  name: String
+  source: String!
+  from: Date!
+  to: Date!
+  total: Decimal!
+  "The part of the total that no later load has replaced."
+  standing: Decimal!
+  "What the amounts were converted from, and at how many reais for each unit."
+  currency: String
+  rate: String
+}
+
+"An account or a campaign that is left out stands for all of them."
+input SpendScope {
+  accountId: String
+  accountName: String
+  campaignId: String
+  campaignName: String
+}
+
+type ReplacedSpend {
+  accountId: String
+  accountName: String
+  amount: Decimal!
 }
 `, BuiltIn: false},
 	{Name: "../../../schema/tracking/vocabulary.graphqls", Input: `extend type Query {
@@ -1404,6 +1452,18 @@ func (ec *executionContext) childFields_RefusedField(ctx context.Context, field 
 	return nil, fmt.Errorf("no field named %q was found under type RefusedField", field.Name)
 }
 
+func (ec *executionContext) childFields_ReplacedSpend(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "accountId":
+		return ec.fieldContext_ReplacedSpend_accountId(ctx, field)
+	case "accountName":
+		return ec.fieldContext_ReplacedSpend_accountName(ctx, field)
+	case "amount":
+		return ec.fieldContext_ReplacedSpend_amount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ReplacedSpend", field.Name)
+}
+
 func (ec *executionContext) childFields_ReportChoices(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "properties":
@@ -1460,6 +1520,34 @@ func (ec *executionContext) childFields_SessionConnection(ctx context.Context, f
 		return ec.fieldContext_SessionConnection_pageInfo(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SessionConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_SpendLoad(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_SpendLoad_id(ctx, field)
+	case "loadedAt":
+		return ec.fieldContext_SpendLoad_loadedAt(ctx, field)
+	case "way":
+		return ec.fieldContext_SpendLoad_way(ctx, field)
+	case "name":
+		return ec.fieldContext_SpendLoad_name(ctx, field)
+	case "source":
+		return ec.fieldContext_SpendLoad_source(ctx, field)
+	case "from":
+		return ec.fieldContext_SpendLoad_from(ctx, field)
+	case "to":
+		return ec.fieldContext_SpendLoad_to(ctx, field)
+	case "total":
+		return ec.fieldContext_SpendLoad_total(ctx, field)
+	case "standing":
+		return ec.fieldContext_SpendLoad_standing(ctx, field)
+	case "currency":
+		return ec.fieldContext_SpendLoad_currency(ctx, field)
+	case "rate":
+		return ec.fieldContext_SpendLoad_rate(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SpendLoad", field.Name)
 }
 
 func (ec *executionContext) childFields_SubjectAccess(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2205,6 +2293,44 @@ func (ec *executionContext) field_Query_leads_args(ctx context.Context, rawArgs 
 		return nil, err
 	}
 	args["filter"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_replacedSpend_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "source",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["source"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "from",
+		func(ctx context.Context, v any) (civil.Day, error) {
+			return ec.unmarshalNDate2cortexᚋinternalᚋplatformᚋcivilᚐDay(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["from"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "to",
+		func(ctx context.Context, v any) (civil.Day, error) {
+			return ec.unmarshalNDate2cortexᚋinternalᚋplatformᚋcivilᚐDay(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["to"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "scopes",
+		func(ctx context.Context, v any) ([]*model.SpendScope, error) {
+			return ec.unmarshalNSpendScope2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSpendScopeᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["scopes"] = arg3
 	return args, nil
 }
 
@@ -6481,6 +6607,123 @@ func (ec *executionContext) fieldContext_Query_reportChoices(_ context.Context, 
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_spendLoads(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_spendLoads(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().SpendLoads(ctx)
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "reports.funnel.read")
+				if err != nil {
+					var zeroVal []*model.SpendLoad
+					return zeroVal, err
+				}
+				or, err := ec.unmarshalOString2ᚕstringᚄ(ctx, []any{"reports.spend.manage"})
+				if err != nil {
+					var zeroVal []*model.SpendLoad
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal []*model.SpendLoad
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, or)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.SpendLoad) graphql.Marshaler {
+			return ec.marshalNSpendLoad2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSpendLoadᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_spendLoads(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SpendLoad(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_replacedSpend(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_replacedSpend(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().ReplacedSpend(ctx, fc.Args["source"].(string), fc.Args["from"].(civil.Day), fc.Args["to"].(civil.Day), fc.Args["scopes"].([]*model.SpendScope))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "reports.spend.manage")
+				if err != nil {
+					var zeroVal []*model.ReplacedSpend
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal []*model.ReplacedSpend
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.ReplacedSpend) graphql.Marshaler {
+			return ec.marshalNReplacedSpend2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐReplacedSpendᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_replacedSpend(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ReplacedSpend(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_replacedSpend_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query_vocabulary(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -7051,6 +7294,75 @@ func (ec *executionContext) fieldContext_RefusedField_pages(_ context.Context, f
 	return graphql.NewScalarFieldContext("RefusedField", field, false, false, "String")
 }
 
+func (ec *executionContext) _ReplacedSpend_accountId(ctx context.Context, field graphql.CollectedField, obj *model.ReplacedSpend) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ReplacedSpend_accountId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AccountID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ReplacedSpend_accountId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ReplacedSpend", field, false, false, "String")
+}
+
+func (ec *executionContext) _ReplacedSpend_accountName(ctx context.Context, field graphql.CollectedField, obj *model.ReplacedSpend) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ReplacedSpend_accountName(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AccountName, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ReplacedSpend_accountName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ReplacedSpend", field, false, false, "String")
+}
+
+func (ec *executionContext) _ReplacedSpend_amount(ctx context.Context, field graphql.CollectedField, obj *model.ReplacedSpend) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ReplacedSpend_amount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Amount, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v money.Decimal) graphql.Marshaler {
+			return ec.marshalNDecimal2cortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ReplacedSpend_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ReplacedSpend", field, false, false, "Decimal")
+}
+
 func (ec *executionContext) _ReportChoices_properties(ctx context.Context, field graphql.CollectedField, obj *model.ReportChoices) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -7542,6 +7854,259 @@ func (ec *executionContext) fieldContext_SessionConnection_pageInfo(_ context.Co
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _SpendLoad_id(ctx context.Context, field graphql.CollectedField, obj *model.SpendLoad) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpendLoad_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v uuid.UUID) graphql.Marshaler {
+			return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SpendLoad_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SpendLoad", field, false, false, "ID")
+}
+
+func (ec *executionContext) _SpendLoad_loadedAt(ctx context.Context, field graphql.CollectedField, obj *model.SpendLoad) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpendLoad_loadedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LoadedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SpendLoad_loadedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SpendLoad", field, false, false, "Time")
+}
+
+func (ec *executionContext) _SpendLoad_way(ctx context.Context, field graphql.CollectedField, obj *model.SpendLoad) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpendLoad_way(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Way, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v model.SpendWay) graphql.Marshaler {
+			return ec.marshalNSpendWay2cortexᚋsubgraphsᚋtrackingᚋmodelᚐSpendWay(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SpendLoad_way(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SpendLoad", field, false, false, "SpendWay")
+}
+
+func (ec *executionContext) _SpendLoad_name(ctx context.Context, field graphql.CollectedField, obj *model.SpendLoad) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpendLoad_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SpendLoad_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SpendLoad", field, false, false, "String")
+}
+
+func (ec *executionContext) _SpendLoad_source(ctx context.Context, field graphql.CollectedField, obj *model.SpendLoad) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpendLoad_source(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Source, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SpendLoad_source(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SpendLoad", field, false, false, "String")
+}
+
+func (ec *executionContext) _SpendLoad_from(ctx context.Context, field graphql.CollectedField, obj *model.SpendLoad) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpendLoad_from(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.From, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v civil.Day) graphql.Marshaler {
+			return ec.marshalNDate2cortexᚋinternalᚋplatformᚋcivilᚐDay(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SpendLoad_from(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SpendLoad", field, false, false, "Date")
+}
+
+func (ec *executionContext) _SpendLoad_to(ctx context.Context, field graphql.CollectedField, obj *model.SpendLoad) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpendLoad_to(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.To, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v civil.Day) graphql.Marshaler {
+			return ec.marshalNDate2cortexᚋinternalᚋplatformᚋcivilᚐDay(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SpendLoad_to(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SpendLoad", field, false, false, "Date")
+}
+
+func (ec *executionContext) _SpendLoad_total(ctx context.Context, field graphql.CollectedField, obj *model.SpendLoad) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpendLoad_total(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Total, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v money.Decimal) graphql.Marshaler {
+			return ec.marshalNDecimal2cortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SpendLoad_total(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SpendLoad", field, false, false, "Decimal")
+}
+
+func (ec *executionContext) _SpendLoad_standing(ctx context.Context, field graphql.CollectedField, obj *model.SpendLoad) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpendLoad_standing(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Standing, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v money.Decimal) graphql.Marshaler {
+			return ec.marshalNDecimal2cortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SpendLoad_standing(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SpendLoad", field, false, false, "Decimal")
+}
+
+func (ec *executionContext) _SpendLoad_currency(ctx context.Context, field graphql.CollectedField, obj *model.SpendLoad) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpendLoad_currency(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Currency, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SpendLoad_currency(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SpendLoad", field, false, false, "String")
+}
+
+func (ec *executionContext) _SpendLoad_rate(ctx context.Context, field graphql.CollectedField, obj *model.SpendLoad) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpendLoad_rate(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Rate, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SpendLoad_rate(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SpendLoad", field, false, false, "String")
 }
 
 func (ec *executionContext) _SubjectAccess_id(ctx context.Context, field graphql.CollectedField, obj *model.SubjectAccess) (ret graphql.Marshaler) {
@@ -10006,6 +10571,69 @@ func UnmarshalPersonInput(ctx context.Context, raw any) (identifier.Typed, error
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputSpendScope(ctx context.Context, obj any) (model.SpendScope, error) {
+	var it model.SpendScope
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"accountId", "accountName", "campaignId", "campaignName"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "accountId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("accountId"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.AccountID = data
+		case "accountName":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("accountName"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.AccountName = data
+		case "campaignId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("campaignId"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.CampaignID = data
+		case "campaignName":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("campaignName"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.CampaignName = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalSpendScope unmarshals raw into the SpendScope input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalSpendScope(ctx context.Context, raw any) (model.SpendScope, error) {
+	var out model.SpendScope
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "SpendScope", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputSubjectAccessByIDsInput(ctx context.Context, obj any) (model.SubjectAccessByIDsInput, error) {
 	var it model.SubjectAccessByIDsInput
 	if obj == nil {
@@ -11825,6 +12453,18 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_reportChoices(ctx, field)
 				})
+		case "spendLoads":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_spendLoads(ctx, field)
+				})
+		case "replacedSpend":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_replacedSpend(ctx, field)
+				})
 		case "vocabulary":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
 				true, true,
@@ -11981,6 +12621,49 @@ func (ec *executionContext) _RefusedField(ctx context.Context, sel ast.Selection
 			}
 		case "pages":
 			out.Values[i] = ec._RefusedField_pages(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var replacedSpendImplementors = []string{"ReplacedSpend"}
+
+func (ec *executionContext) _ReplacedSpend(ctx context.Context, sel ast.SelectionSet, obj *model.ReplacedSpend) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, replacedSpendImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ReplacedSpend")
+		case "accountId":
+			out.Values[i] = ec._ReplacedSpend_accountId(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "accountName":
+			out.Values[i] = ec._ReplacedSpend_accountName(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "amount":
+			out.Values[i] = ec._ReplacedSpend_amount(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -12182,6 +12865,89 @@ func (ec *executionContext) _SessionConnection(ctx context.Context, sel ast.Sele
 		case "pageInfo":
 			out.Values[i] = ec._SessionConnection_pageInfo(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var spendLoadImplementors = []string{"SpendLoad"}
+
+func (ec *executionContext) _SpendLoad(ctx context.Context, sel ast.SelectionSet, obj *model.SpendLoad) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, spendLoadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SpendLoad")
+		case "id":
+			out.Values[i] = ec._SpendLoad_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "loadedAt":
+			out.Values[i] = ec._SpendLoad_loadedAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "way":
+			out.Values[i] = ec._SpendLoad_way(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "name":
+			out.Values[i] = ec._SpendLoad_name(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "source":
+			out.Values[i] = ec._SpendLoad_source(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "from":
+			out.Values[i] = ec._SpendLoad_from(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "to":
+			out.Values[i] = ec._SpendLoad_to(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "total":
+			out.Values[i] = ec._SpendLoad_total(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "standing":
+			out.Values[i] = ec._SpendLoad_standing(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "currency":
+			out.Values[i] = ec._SpendLoad_currency(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "rate":
+			out.Values[i] = ec._SpendLoad_rate(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -13561,6 +14327,30 @@ func (ec *executionContext) marshalNRefusedField2ᚖcortexᚋsubgraphsᚋtrackin
 	return ec._RefusedField(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNReplacedSpend2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐReplacedSpendᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.ReplacedSpend) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNReplacedSpend2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐReplacedSpend(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNReplacedSpend2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐReplacedSpend(ctx context.Context, sel ast.SelectionSet, v *model.ReplacedSpend) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "ReplacedSpend!")
+		return graphql.Null
+	}
+	return ec._ReplacedSpend(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNReportChoices2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐReportChoices(ctx context.Context, sel ast.SelectionSet, v *model.ReportChoices) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ReportChoices!")
@@ -13632,6 +14422,59 @@ func (ec *executionContext) unmarshalNSharingState2cortexᚋsubgraphsᚋtracking
 }
 
 func (ec *executionContext) marshalNSharingState2cortexᚋsubgraphsᚋtrackingᚋmodelᚐSharingState(ctx context.Context, sel ast.SelectionSet, v model.SharingState) graphql.Marshaler {
+	return v
+}
+
+func (ec *executionContext) marshalNSpendLoad2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSpendLoadᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.SpendLoad) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNSpendLoad2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSpendLoad(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNSpendLoad2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSpendLoad(ctx context.Context, sel ast.SelectionSet, v *model.SpendLoad) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "SpendLoad!")
+		return graphql.Null
+	}
+	return ec._SpendLoad(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNSpendScope2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSpendScopeᚄ(ctx context.Context, v any) ([]*model.SpendScope, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*model.SpendScope, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNSpendScope2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSpendScope(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) unmarshalNSpendScope2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSpendScope(ctx context.Context, v any) (*model.SpendScope, error) {
+	res, err := ec.unmarshalInputSpendScope(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNSpendWay2cortexᚋsubgraphsᚋtrackingᚋmodelᚐSpendWay(ctx context.Context, v any) (model.SpendWay, error) {
+	var res model.SpendWay
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNSpendWay2cortexᚋsubgraphsᚋtrackingᚋmodelᚐSpendWay(ctx context.Context, sel ast.SelectionSet, v model.SpendWay) graphql.Marshaler {
 	return v
 }
 

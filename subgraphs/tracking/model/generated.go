@@ -244,6 +244,12 @@ type RefusedField struct {
 	Pages []string `json:"pages"`
 }
 
+type ReplacedSpend struct {
+	AccountID   *string       `json:"accountId,omitempty"`
+	AccountName *string       `json:"accountName,omitempty"`
+	Amount      money.Decimal `json:"amount"`
+}
+
 type ReportChoices struct {
 	Properties []*ReportProperty `json:"properties"`
 	FieldKeys  []string          `json:"fieldKeys"`
@@ -252,6 +258,31 @@ type ReportChoices struct {
 type ReportProperty struct {
 	ID   uuid.UUID `json:"id"`
 	Name string    `json:"name"`
+}
+
+type SpendLoad struct {
+	ID       uuid.UUID `json:"id"`
+	LoadedAt time.Time `json:"loadedAt"`
+	Way      SpendWay  `json:"way"`
+	// That of the file, the account that was fetched, or the campaign that was typed.
+	Name   *string       `json:"name,omitempty"`
+	Source string        `json:"source"`
+	From   civil.Day     `json:"from"`
+	To     civil.Day     `json:"to"`
+	Total  money.Decimal `json:"total"`
+	// The part of the total that no later load has replaced.
+	Standing money.Decimal `json:"standing"`
+	// What the amounts were converted from, and at how many reais for each unit.
+	Currency *string `json:"currency,omitempty"`
+	Rate     *string `json:"rate,omitempty"`
+}
+
+// An account or a campaign that is left out stands for all of them.
+type SpendScope struct {
+	AccountID    *string `json:"accountId,omitempty"`
+	AccountName  *string `json:"accountName,omitempty"`
+	CampaignID   *string `json:"campaignId,omitempty"`
+	CampaignName *string `json:"campaignName,omitempty"`
 }
 
 type SubjectAccessByIDsInput struct {
@@ -773,6 +804,63 @@ func (e *SharingState) UnmarshalJSON(b []byte) error {
 }
 
 func (e SharingState) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
+type SpendWay string
+
+const (
+	SpendWayFile SpendWay = "FILE"
+	SpendWayHand SpendWay = "HAND"
+	SpendWayAPI  SpendWay = "API"
+)
+
+var AllSpendWay = []SpendWay{
+	SpendWayFile,
+	SpendWayHand,
+	SpendWayAPI,
+}
+
+func (e SpendWay) IsValid() bool {
+	switch e {
+	case SpendWayFile, SpendWayHand, SpendWayAPI:
+		return true
+	}
+	return false
+}
+
+func (e SpendWay) String() string {
+	return string(e)
+}
+
+func (e *SpendWay) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = SpendWay(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid SpendWay", str)
+	}
+	return nil
+}
+
+func (e SpendWay) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *SpendWay) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e SpendWay) MarshalJSON() ([]byte, error) {
 	var buf bytes.Buffer
 	e.MarshalGQL(&buf)
 	return buf.Bytes(), nil

@@ -52,6 +52,8 @@ export const en = {
     leads_merges_decide: "Approve, reject and undo merges",
     leads_matching_manage: "Change the matching weights",
     reports_funnel_read: "See the funnel",
+    reports_spend_manage: "Load and change spend on ads",
+    reports_aliases_manage: "Join the spellings of sources and campaigns",
     capture_properties_read: "See properties",
     capture_properties_manage: "Manage properties and keys",
     capture_catalog_read: "See catalogues",

@@ -54,6 +54,8 @@ export const ptBR: typeof en = {
     leads_merges_decide: "Aprovar, rejeitar e desfazer unificações",
     leads_matching_manage: "Alterar os pesos de correspondência",
     reports_funnel_read: "Ver o funil",
+    reports_spend_manage: "Carregar e alterar o investimento em anúncios",
+    reports_aliases_manage: "Unir as grafias de origens e campanhas",
     capture_properties_read: "Ver propriedades",
     capture_properties_manage: "Gerenciar propriedades e chaves",
     capture_catalog_read: "Ver catálogos",

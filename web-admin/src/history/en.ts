@@ -28,6 +28,7 @@ export const en = {
     retention: "Retention period",
     connector: "Connector",
     pipeline: "Pipeline",
+    alias: "Alias",
   },
   values: {
     write_key: "Write key",
@@ -43,6 +44,9 @@ export const en = {
     institutional: "Institutional",
     safety: "Safety",
     content: "Content",
+    source: "Source",
+    campaign: "Campaign",
+    meta_spend: "Meta Ads Insights",
     meta_leads: "Meta Lead Ads",
     google_leads: "Google Ads Lead Forms",
     whatsapp: "WhatsApp",
@@ -111,5 +115,7 @@ export const en = {
     catalog: "Catalogue",
     key: "Key",
     label: "Label",
+    of: "Alias of",
+    aliases: "Other spellings",
   },
 };

@@ -30,6 +30,7 @@ export const ptBR: typeof en = {
     retention: "Prazo de retenção",
     connector: "Conector",
     pipeline: "Funil",
+    alias: "Apelido",
   },
   values: {
     write_key: "Chave de escrita",
@@ -45,6 +46,9 @@ export const ptBR: typeof en = {
     institutional: "Institucional",
     safety: "Segurança",
     content: "Conteúdo",
+    source: "Origem",
+    campaign: "Campanha",
+    meta_spend: "Meta Ads Insights",
     meta_leads: "Meta Lead Ads",
     google_leads: "Google Ads Lead Forms",
     whatsapp: "WhatsApp",
@@ -113,5 +117,7 @@ export const ptBR: typeof en = {
     catalog: "Catálogo",
     key: "Chave",
     label: "Rótulo",
+    of: "Apelido de",
+    aliases: "Outras grafias",
   },
 };

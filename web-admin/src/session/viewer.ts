@@ -33,7 +33,7 @@ export const ViewerQuery = graphql(`
 type Viewer = ResultOf<typeof ViewerQuery>["viewer"];
 
 export type Permission =
-  | "reports.funnel.read"
+  | `reports.${"funnel.read" | "spend.manage" | "aliases.manage"}`
   | `leads.${"list.read" | `contacts.${"reveal" | "export"}` | "attributes.remove" | "merges.read" | "merges.decide" | "matching.manage"}`
   | `leads.${"list.add" | "attributes.correct"}`
   | `leads.enrolments.${"record" | "cancel"}`

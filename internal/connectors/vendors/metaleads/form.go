@@ -9,6 +9,7 @@ import (
 
 	"cortex/internal/connectors/connector"
 	"cortex/internal/connectors/inbound"
+	"cortex/internal/connectors/vendors/metagraph"
 	"cortex/internal/platform/words"
 	"cortex/internal/shared/formfields"
 )
@@ -41,7 +42,7 @@ func fetchForm(ctx context.Context, account connector.Account, id string) (form,
 	if id == "" {
 		return form{}, nil
 	}
-	object, err := get(ctx, account, id, "", url.Values{"fields": {formFields}})
+	object, err := graph.Get(ctx, account, id, "", url.Values{"fields": {formFields}})
 	if err != nil {
 		return form{}, unlessGone(ctx, account, id, err)
 	}
@@ -96,12 +97,12 @@ func listForms(ctx context.Context, account connector.Account, fields string) ([
 	var forms []gjson.Result
 	query := url.Values{"fields": {fields}, "limit": {formsPerPage}}
 	for range maxFormPages {
-		page, err := get(ctx, account, account.Settings[keyPageID], "/leadgen_forms", query)
+		page, err := graph.Get(ctx, account, account.Settings[keyPageID], "/leadgen_forms", query)
 		if err != nil {
 			return nil, err
 		}
 		forms = append(forms, page.Get("data").Array()...)
-		after := nextCursor(page)
+		after := metagraph.NextCursor(page)
 		if after == "" {
 			break
 		}
@@ -127,7 +128,7 @@ func check(ctx context.Context, account connector.Account) (connector.Layout, er
 		return connector.Layout{}, err
 	}
 	oneID := url.Values{"fields": {"id"}, "limit": {"1"}}
-	if _, err := get(ctx, account, inbound.Text(forms[0].Get("id")), "/leads", oneID); err != nil {
+	if _, err := graph.Get(ctx, account, inbound.Text(forms[0].Get("id")), "/leads", oneID); err != nil {
 		return connector.Layout{}, err
 	}
 

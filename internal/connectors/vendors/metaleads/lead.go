@@ -29,7 +29,7 @@ const (
 )
 
 func fetch(ctx context.Context, account connector.Account, leadID string) (inbound.Notice, error) {
-	lead, err := get(ctx, account, leadID, "", url.Values{"fields": {leadFields}})
+	lead, err := graph.Get(ctx, account, leadID, "", url.Values{"fields": {leadFields}})
 	if err != nil {
 		return inbound.Notice{}, err
 	}

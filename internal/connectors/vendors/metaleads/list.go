@@ -10,6 +10,7 @@ import (
 
 	"cortex/internal/connectors/connector"
 	"cortex/internal/connectors/outbound"
+	"cortex/internal/connectors/vendors/metagraph"
 )
 
 const (
@@ -61,13 +62,13 @@ func listLeads(
 	if at.After != "" {
 		query.Set("after", at.After)
 	}
-	listed, err := get(ctx, account, formID, "/leads", query)
+	listed, err := graph.Get(ctx, account, formID, "/leads", query)
 	if err != nil {
 		return connector.Page{}, "", unlessGone(ctx, account, formID, err)
 	}
 	leads := listed.Get("data").Array()
 	if len(leads) == 0 {
-		return connector.Page{}, nextCursor(listed), nil
+		return connector.Page{}, metagraph.NextCursor(listed), nil
 	}
 
 	asked, err := fetchForm(ctx, account, formID)
@@ -77,7 +78,7 @@ func listLeads(
 	for _, lead := range leads {
 		page.Notices = append(page.Notices, readLead(lead, asked))
 	}
-	return page, nextCursor(listed), nil
+	return page, metagraph.NextCursor(listed), nil
 }
 
 // round is the cursor of the polls. One round lists every form, and takes a poll for each page.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"cortex/internal/connectors/connector"
+	"cortex/internal/connectors/vendors/metagraph"
 	"cortex/internal/connectors/vendors/metahook"
 	"cortex/internal/facts"
 	"cortex/internal/shared/connectorspec"
@@ -16,6 +17,8 @@ const (
 	keyPageID    = "page_id"
 	keyPageToken = "page_token"
 )
+
+var graph = metagraph.Reader{TokenKey: keyPageToken, DeniedCode: "no_lead_access"}
 
 // Vendor is listed in package vendors.
 var Vendor = connector.Vendor{
@@ -50,7 +53,7 @@ var description = connectorspec.Description{
 				En:   "The number of the Facebook Page that owns the forms.",
 				PtBR: "O número da Página do Facebook que é dona dos formulários.",
 			},
-			Format: connectorspec.Matching(graphID.String(), "the Page's number"),
+			Format: connectorspec.Matching(metagraph.ID.String(), "the Page's number"),
 		},
 		connectorspec.NewQuestionMap(connector.QuestionMapKey),
 	},

@@ -122,10 +122,10 @@ func TestAFailureSaysWhatToMendAndQuotesNothing(t *testing.T) {
 		`{"error": {"code": 200}}`:   {Code: "no_lead_access", Detail: "200"},
 		`{"error": {"code": 100}}`:   {Code: "platform_error", Detail: "100"},
 		`{"error": {"code": 2}}`:     {Code: "platform_error", Detail: "2", Temporary: true},
-		`{"error": {"code": 80005}}`: {Code: "rate_limited", Detail: "80005", Temporary: true, After: throttledPause},
+		`{"error": {"code": 80005}}`: {Code: "rate_limited", Detail: "80005", Temporary: true, After: 5 * time.Minute},
 		`<html>`:                     {Code: "http_status", Detail: "400"},
 	} {
-		assert.Equal(t, &want, failureOf(&outbound.Answer{Status: http.StatusBadRequest, Body: []byte(body)}), body)
+		assert.Equal(t, &want, graph.FailureOf(&outbound.Answer{Status: http.StatusBadRequest, Body: []byte(body)}), body)
 	}
-	assert.True(t, failureOf(&outbound.Answer{Status: http.StatusOK, Body: []byte(`{"data": [`)}).Temporary)
+	assert.True(t, graph.FailureOf(&outbound.Answer{Status: http.StatusOK, Body: []byte(`{"data": [`)}).Temporary)
 }

@@ -5,6 +5,7 @@ import (
 
 	"cortex/internal/connectors/connector"
 	"cortex/internal/connectors/inbound"
+	"cortex/internal/connectors/vendors/metagraph"
 	"cortex/internal/connectors/vendors/metahook"
 	"cortex/internal/platform/fault"
 )
@@ -28,7 +29,7 @@ func receive(_ context.Context, account connector.Account, request inbound.Reque
 			notice.Lead.IsTest = true
 		case inbound.Text(change.Get("page_id")) != account.Settings[keyPageID]:
 			notice.Kind = inbound.AdLeadElsewhere
-		case !graphID.MatchString(notice.Lead.ID):
+		case !metagraph.ID.MatchString(notice.Lead.ID):
 			return nil, fault.BadInput.Errorf("leadgen_id is not a number")
 		}
 		notices = append(notices, notice)

@@ -1,4 +1,5 @@
-package metaleads
+// Package metagraph reads from Meta's Graph API, and says what its errors mean.
+package metagraph
 
 import (
 	"context"
@@ -11,6 +12,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -27,19 +29,31 @@ const (
 	throttledPause = 5 * time.Minute
 )
 
-// graphID matches the id of a Page, a form or a lead. Nothing else may become part of a path.
-var graphID = regexp.MustCompile(`^\d{1,32}$`)
+// ID matches the id of a Page, a form, a lead or an ad account. Nothing else may become part of a path.
+var ID = regexp.MustCompile(`^\d{1,32}$`)
 
-// get reads an object, or one of its lists if edge is given.
-func get(ctx context.Context, account connector.Account, id, edge string, query url.Values) (gjson.Result, error) {
-	if !graphID.MatchString(id) {
+// Reader is how one kind of connector calls the API.
+type Reader struct {
+	// TokenKey names the secret that is its access token.
+	TokenKey string
+	// DeniedCode is the [outbound.Error.Code] for an object that the token may not read, or that does not exist.
+	DeniedCode string
+}
+
+// Get reads an object, or one of its lists if edge is given. An ad account's id begins with "act_".
+func (r Reader) Get(
+	ctx context.Context, account connector.Account, id, edge string, query url.Values,
+) (gjson.Result, error) {
+	if !ID.MatchString(strings.TrimPrefix(id, "act_")) {
 		return gjson.Result{}, &outbound.Error{Code: "platform_error"}
 	}
-	token := account.Secrets[keyPageToken]
+	token := account.Secrets[r.TokenKey]
 	// An app can be set to refuse the calls that do not prove its secret.
-	proof := hmac.New(sha256.New, []byte(account.Secrets[metahook.AppSecret.Key]))
-	proof.Write([]byte(token))
-	query.Set("appsecret_proof", hex.EncodeToString(proof.Sum(nil)))
+	if secret := account.Secrets[metahook.AppSecret.Key]; secret != "" {
+		proof := hmac.New(sha256.New, []byte(secret))
+		proof.Write([]byte(token))
+		query.Set("appsecret_proof", hex.EncodeToString(proof.Sum(nil)))
+	}
 
 	address := account.BaseURL + "/" + apiVersion + "/" + id + edge + "?" + query.Encode()
 	header := http.Header{"Authorization": {"Bearer " + token}}
@@ -47,7 +61,7 @@ func get(ctx context.Context, account connector.Account, id, edge string, query 
 	if err != nil {
 		return gjson.Result{}, err
 	}
-	if failure := failureOf(answer); failure != nil {
+	if failure := r.FailureOf(answer); failure != nil {
 		return gjson.Result{}, failure
 	}
 	return gjson.ParseBytes(answer.Body), nil
@@ -55,14 +69,14 @@ func get(ctx context.Context, account connector.Account, id, edge string, query 
 
 // The Graph API's error codes.
 var (
-	throttledCodes = []int64{4, 17, 32, 613, 80001, 80004, 80005}
+	throttledCodes = []int64{4, 17, 32, 613, 80000, 80001, 80004, 80005}
 	temporaryCodes = []int64{1, 2, 368}
 	// badTokenCodes are for a token that has expired, was revoked, or never was one.
 	badTokenCodes = []int64{102, 190}
 )
 
-// failureOf returns nil for an answer that can be read.
-func failureOf(answer *outbound.Answer) *outbound.Error {
+// FailureOf returns nil for an answer that can be read.
+func (r Reader) FailureOf(answer *outbound.Answer) *outbound.Error {
 	if !json.Valid(answer.Body) {
 		if failure := answer.Failure(); failure != nil {
 			return failure
@@ -85,7 +99,7 @@ func failureOf(answer *outbound.Answer) *outbound.Error {
 	case slices.Contains(badTokenCodes, code):
 		failure.Code = "token_expired"
 	case lacksPermission, code == 100 && subcode == 33:
-		failure.Code = "no_lead_access"
+		failure.Code = r.DeniedCode
 	case slices.Contains(throttledCodes, code):
 		failure.Code = "rate_limited"
 		failure.Temporary = true
@@ -96,8 +110,8 @@ func failureOf(answer *outbound.Answer) *outbound.Error {
 	return failure
 }
 
-// nextCursor returns "" on a list's last page. Only the cursor is used, so the token never goes to another address.
-func nextCursor(page gjson.Result) string {
+// NextCursor returns "" on a list's last page. Only the cursor is used, so the token never goes to another address.
+func NextCursor(page gjson.Result) string {
 	if !page.Get("paging.next").Exists() {
 		return ""
 	}

@@ -1,0 +1,85 @@
+package spend
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/google/uuid"
+
+	"cortex/internal/facts"
+	"cortex/internal/platform/civil"
+	"cortex/internal/platform/fault"
+	"cortex/internal/platform/money"
+	"cortex/internal/platform/postgres"
+)
+
+const (
+	listedLoads = 30
+	maxScopes   = 1000
+)
+
+// Load is one that has been stored.
+type Load struct {
+	ID                uuid.UUID
+	Way               facts.SpendWay
+	Name, Source      string
+	FirstDay, LastDay civil.Day
+	Currency, Rate    string
+	// Standing is the part of the total that no later load has replaced.
+	Total, Standing money.Decimal
+}
+
+// Of an account's daily fetches, only the last is listed.
+const selectLoads = `
+	SELECT id, way, name, source, first_day, last_day, currency, rate, total, (
+		SELECT coalesce(sum(amount), 0)::bigint FROM spend
+		WHERE day BETWEEN load.first_day AND load.last_day AND load_id = load.id
+	) AS standing
+	FROM (
+		SELECT * FROM (
+			SELECT *, row_number() OVER (PARTITION BY way, source, scopes ORDER BY id DESC) AS newest FROM spend_loads
+		) AS numbered
+		WHERE way <> 'api' OR newest = 1
+		ORDER BY id DESC
+		LIMIT ?
+	) AS load
+	ORDER BY id DESC`
+
+// Loads returns the latest loads, newest first.
+func Loads(ctx context.Context, tx *postgres.Tx) ([]Load, error) {
+	var loads []Load
+	if err := tx.NewRaw(selectLoads, listedLoads).Scan(ctx, &loads); err != nil {
+		return nil, fmt.Errorf("list the loads of spend: %w", err)
+	}
+	return loads, nil
+}
+
+// Replaced is the spend of one account that a load would replace.
+type Replaced struct {
+	AccountID, AccountName string
+	Amount                 money.Decimal
+}
+
+const selectReplaced = `
+	SELECT account_id, account_name, sum(amount)::bigint AS amount
+	FROM spend AS spent,
+		(VALUES (?source::text, ?from::date, ?to::date, ?scopes::jsonb)) AS load (source, first_day, last_day, scopes)
+	WHERE` + isCovered + `
+	GROUP BY account_id, account_name
+	ORDER BY amount DESC, account_name, account_id`
+
+// WouldReplace says what a load with this source, period and scopes would replace now.
+func WouldReplace(ctx context.Context, tx *postgres.Tx, load facts.SpendLoad) ([]Replaced, error) {
+	if len(load.Scopes) > maxScopes {
+		return nil, fault.BadInput.Errorf("a load has at most %d scopes", maxScopes)
+	}
+	args, err := argsOf(load)
+	if err != nil {
+		return nil, err
+	}
+	var replaced []Replaced
+	if err := tx.NewRaw(selectReplaced, args).Scan(ctx, &replaced); err != nil {
+		return nil, fmt.Errorf("find the spend that would be replaced: %w", err)
+	}
+	return replaced, nil
+}

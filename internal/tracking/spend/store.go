@@ -1,0 +1,109 @@
+// Package spend keeps what was spent on ads, by day. [Handler] stores the connectors' loads, each of which replaces what
+// earlier ones said of its scopes and days. [Read] gives a period's spend to the reports.
+package spend
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"cortex/internal/facts"
+	"cortex/internal/platform/broker"
+	"cortex/internal/platform/postgres"
+)
+
+// isCovered holds for a row named spent that is in the period and in one of the scopes of a load named load.
+const isCovered = `
+	spent.source = load.source
+	AND spent.day BETWEEN load.first_day AND load.last_day
+	AND EXISTS (
+		SELECT FROM jsonb_array_elements(load.scopes) AS scope
+		WHERE may_be_same(spent.account_id, spent.account_name, scope->'account')
+			AND may_be_same(spent.campaign_id, spent.campaign_name, scope->'campaign'))`
+
+const insertLoad = `
+	INSERT INTO spend_loads (tenant_id, id, way, name, source, first_day, last_day, scopes, total, currency, rate)
+	VALUES (current_tenant(), ?id, ?way, ?name, ?source, ?from, ?to, ?scopes, ?total, ?currency, ?rate)
+	ON CONFLICT DO NOTHING`
+
+const deleteReplaced = `
+	DELETE FROM spend AS spent USING spend_loads AS load
+	WHERE load.id = ?id AND spent.day BETWEEN ?from AND ?to AND spent.load_id < load.id AND` + isCovered
+
+// insertRows leaves out what a later load has already replaced, so parts may come twice and in any order.
+const insertRows = `
+	INSERT INTO spend (tenant_id, day, load_id, position, source,
+		account_id, account_name, campaign_id, campaign_name, ad_id, ad_name, amount, is_spread)
+	SELECT current_tenant(), day, ?id, ?offset + position, source,
+		account_id, account_name, campaign_id, campaign_name, ad_id, ad_name, amount, is_spread
+	FROM (
+		SELECT (given->>'day')::date AS day, position, ?source::text AS source,
+			coalesce(given#>>'{item,account,id}', '') AS account_id,
+			coalesce(given#>>'{item,account,name}', '') AS account_name,
+			coalesce(given#>>'{item,campaign,id}', '') AS campaign_id,
+			coalesce(given#>>'{item,campaign,name}', '') AS campaign_name,
+			coalesce(given#>>'{item,ad,id}', '') AS ad_id,
+			coalesce(given#>>'{item,ad,name}', '') AS ad_name,
+			((given->>'amount')::numeric * 100)::bigint AS amount,
+			coalesce((given->'is_spread')::boolean, false) AS is_spread
+		FROM jsonb_array_elements(?rows::jsonb) WITH ORDINALITY AS listed (given, position)
+	) AS spent
+	WHERE NOT EXISTS (SELECT FROM spend_loads AS load WHERE load.id > ?id AND` + isCovered + `)
+	ON CONFLICT DO NOTHING`
+
+// Handler applies the facts of [facts.SpendQueue].
+func Handler(db *postgres.DB) broker.Handler {
+	return broker.Handle(func(ctx context.Context, event broker.Event[facts.SpendPart]) error {
+		return db.InTenant(ctx, event.Tenant, func(tx *postgres.Tx) error { return Apply(ctx, tx, event.Data) })
+	}, facts.SpendLoaded)
+}
+
+// Apply stores one part of a load. The first part to arrive removes all that the load replaces.
+func Apply(ctx context.Context, tx *postgres.Tx, part facts.SpendPart) error {
+	args, err := argsOf(part.Load)
+	if err != nil {
+		return err
+	}
+	rows, err := json.Marshal(append([]facts.SpendRow{}, part.Rows...))
+	if err != nil {
+		return fmt.Errorf("encode the rows of spend: %w", err)
+	}
+	args["rows"] = string(rows)
+	args["offset"] = part.Offset
+
+	if err := tx.Lock(ctx, "spend"); err != nil {
+		return fmt.Errorf("lock the spend: %w", err)
+	}
+	added, err := tx.Affected(ctx, insertLoad, args)
+	if err != nil {
+		return fmt.Errorf("store the load of spend: %w", err)
+	}
+	if added > 0 {
+		if _, err := tx.ExecContext(ctx, deleteReplaced, args); err != nil {
+			return fmt.Errorf("delete the spend that is replaced: %w", err)
+		}
+	}
+	if _, err := tx.ExecContext(ctx, insertRows, args); err != nil {
+		return fmt.Errorf("store the rows of spend: %w", err)
+	}
+	return nil
+}
+
+func argsOf(load facts.SpendLoad) (postgres.Args, error) {
+	scopes, err := json.Marshal(append([]facts.SpendScope{}, load.Scopes...))
+	if err != nil {
+		return nil, fmt.Errorf("encode the scopes of spend: %w", err)
+	}
+	return postgres.Args{
+		"id":       load.ID,
+		"way":      load.Way,
+		"name":     load.Name,
+		"source":   load.Source,
+		"from":     load.From,
+		"to":       load.To,
+		"scopes":   string(scopes),
+		"total":    int64(load.Total),
+		"currency": load.Currency,
+		"rate":     load.Rate,
+	}, nil
+}
