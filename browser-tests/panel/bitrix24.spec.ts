@@ -120,7 +120,7 @@ test("Bitrix24 is connected by its address, and a deal and its person link to ea
   await expect(panel.heading(ana.name)).toBeVisible();
   const link = page.getByRole("region", { name: "Cards in the CRM" }).getByRole("link", { name: portal.name });
   await expect(async () => {
-    await panel.button("Refresh").click();
+    await panel.catchUp();
     await expect(link).toHaveAttribute("href", `${portal.origin}/crm/deal/details/${String(deal?.id)}/`, {
       timeout: 500,
     });

@@ -13,8 +13,10 @@ test("a refused field is catalogued or mapped from the queue, and the edge then 
   const fields = { email: `${uniqueWord()}@example.com`, [shift]: "Noturno", [terms]: "Li" };
   const row = (key: string) => page.getByRole("row").filter({ hasText: key });
   await sendForm(site, fields, 422);
-  await panel.button("Refresh").click();
-  await expect(row(shift)).toContainText(site.name);
+  await expect(async () => {
+    await panel.checkNow();
+    await expect(row(shift)).toContainText(site.name, { timeout: 500 });
+  }).toPass();
   await panel.expectAccessible();
 
   await row(shift).getByRole("button", { name: "Catalogue" }).click();

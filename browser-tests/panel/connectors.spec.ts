@@ -121,7 +121,7 @@ test("a CRM is mapped and connected, resumed after a 410, and its stage is trans
   const { submissionId } = await visitor.submit(ana);
   const refreshUntil = (place: Locator, words: string) =>
     expect(async () => {
-      await panel.button("Refresh").click();
+      await panel.catchUp();
       await expect(place).toContainText(words, { timeout: 500 });
     }).toPass({ timeout: 30_000, intervals: [100] });
   await refreshUntil(page.getByRole("row", { name: crm.name }), "Stopped");
@@ -157,7 +157,7 @@ test("a CRM is mapped and connected, resumed after a 410, and its stage is trans
   await row.getByRole("link", { name: "Open the person" }).click();
   await expect(panel.heading(ana.name)).toBeVisible();
   await expect(async () => {
-    await panel.button("Refresh").click();
+    await panel.catchUp();
     await expect(page.getByRole("region", { name: "Summary" })).toContainText(lane, { timeout: 500 });
   }).toPass({ timeout: 30_000 });
 
@@ -193,7 +193,7 @@ test("a connector that skips every lead for want of consent says so in the list 
     await visitor.submit(newApplicant("Dora"));
     await panel.open(tenant.admin, "/connectors");
     await expect(async () => {
-      await panel.button("Refresh").click();
+      await panel.catchUp();
       await expect(page.getByRole("row", { name })).toContainText("The person has not consented", { timeout: 500 });
     }).toPass({ timeout: 30_000, intervals: [100] });
 

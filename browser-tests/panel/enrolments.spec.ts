@@ -61,7 +61,7 @@ test("an operator enrols somebody, and then cancels the enrolment", async ({
     await expect(enrolment).toContainText(/Cancelled on.*by an operator/);
     await expect(panel.button("Cancel enrolment")).toHaveCount(0);
     await expect(async () => {
-      await panel.button("Refresh").click();
+      await panel.catchUp();
       await expect(page.getByText("Had an enrolment cancelled")).toBeVisible({ timeout: 1000 });
     }).toPass();
   });

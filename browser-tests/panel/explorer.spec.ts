@@ -140,6 +140,7 @@ test("the editor's code is not loaded until the explorer is opened", async ({ pa
   await panel.listLoaded();
   expect(await editorIsLoaded()).toBe(false);
 
+  await panel.button("Administration").click();
   await page.getByRole("link", { name: "API explorer" }).click();
   await new Explorer(page).schemaLoaded();
   expect(await editorIsLoaded()).toBe(true);

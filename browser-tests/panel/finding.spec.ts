@@ -52,7 +52,7 @@ test("a person's page has their CRM stage and their own consent, and the list fi
 
   await panel.open(tenant.admin, `/leads/people/${sent.personId}`);
   await expect(async () => {
-    await panel.button("Refresh").click();
+    await panel.catchUp();
     await expect(summary).toContainText(stage, { timeout: 1000 });
   }).toPass();
   await expect(summary).toContainText("Analytics: granted");

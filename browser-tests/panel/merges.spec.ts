@@ -167,7 +167,7 @@ test("a manual merge says why it was refused, and a submission can be detached",
   await giveReason(panel, "Her cousin used her address");
   await closeApplied(panel);
   await expect(async () => {
-    await panel.button("Refresh").click(); // Tracking hears of it a moment after identity.
+    await panel.catchUp(); // Tracking hears of it a moment after identity.
     await expect(submissions).toHaveCount(1, { timeout: 1000 });
   }).toPass();
 

@@ -1,28 +1,40 @@
-import { expect, type Locator, type Page } from "@playwright/test";
+import { expect, type Locator, type Page, type Request } from "@playwright/test";
 
 import { signIn } from "../support/graph.ts";
 import { type Operator, system } from "../support/system.ts";
 import { seriousFindings } from "./accessibility.ts";
 
+const isCheck = (request: Request) => request.url().endsWith("/graphql?background");
+
 /** An operator's tab. */
 export class Panel {
   /** The name of every query sent, in order. */
   readonly queries: string[] = [];
+  /** The text of every query that the panel sent by itself, in order. */
+  readonly checks: string[] = [];
   /** Uncaught errors and console errors, which is where Chromium reports a breach of the Content-Security-Policy. */
   readonly faults: string[] = [];
   readonly page: Page;
+  readonly #openChecks = new Set<Request>();
 
   constructor(page: Page) {
     this.page = page;
     page.on("request", (request) => {
+      if (isCheck(request)) {
+        this.checks.push((request.postDataJSON() as { query: string }).query);
+        this.#openChecks.add(request);
+      }
       if (!request.url().endsWith("/graphql")) return;
       this.queries.push((request.postDataJSON() as { operationName: string }).operationName);
     });
+    page.on("requestfinished", (request) => this.#openChecks.delete(request));
+    page.on("requestfailed", (request) => this.#openChecks.delete(request));
     page.on("pageerror", (error) => this.faults.push(error.message));
     page.on("console", (message) => {
       // Chromium logs every refused request. On these routes a refusal is an answer that the panel expects.
       const refusal =
-        /status of (401|429|503)/.test(message.text()) && /\/(graphql|auth\/\w+)$/.test(message.location().url);
+        /status of (401|429|503)/.test(message.text()) &&
+        /\/(graphql(\?background)?|auth\/\w+)$/.test(message.location().url);
       if (message.type() === "error" && !refusal) this.faults.push(message.text());
     });
   }
@@ -49,6 +61,23 @@ export class Panel {
 
   heading(name: string): Locator {
     return this.page.getByRole("heading", { name, exact: true });
+  }
+
+  /** Has the page check for new data now, as it does when the operator comes back to it. */
+  async checkNow() {
+    this.#openChecks.clear();
+    await Promise.all([
+      this.page.waitForResponse((response) => isCheck(response.request())),
+      this.page.evaluate(() => window.dispatchEvent(new Event("focus"))),
+    ]);
+    await expect.poll(() => this.#openChecks.size, { intervals: [20] }).toBe(0);
+  }
+
+  /** Checks for new data, and shows it if the page offers to. */
+  async catchUp() {
+    await this.checkNow();
+    const offer = this.button("Show new data");
+    if (await offer.isVisible()) await offer.click();
   }
 
   findRow(id: string): Promise<Locator> {

@@ -132,10 +132,13 @@ test("a request above an approver's limit is sent up, and once approved has a qu
   await ask("50");
 
   await panel.open(junior, "/approvals");
+  const entry = page.getByRole("navigation", { name: "Main menu" }).getByRole("link", { name: "Approvals" });
+  await expect(entry).toHaveText("Approvals2 requests to decide");
   await rowOf(panel, product).filter({ hasText: "50%" }).getByRole("link").click();
   await panel.button("Reject").click();
   await submit(panel, { Note: "Acima da margem" }, "Reject");
   await expect(main).toContainText(new RegExp(`${juniorName} rejected it.*Acima da margem`));
+  await expect(entry).toHaveText("Approvals1 request to decide");
   await page.goBack();
   await page.getByRole("link", { name: product }).click();
   await expect(main.getByRole("button")).toHaveText(["Reject", "Send up"]);

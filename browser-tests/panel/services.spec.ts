@@ -66,7 +66,7 @@ test("a service shows its grants, backlog, dead letters and subgraph", async ({ 
   await new Visitor(tenant).submit(newApplicant("Bruno"));
   subgraph.server.close();
   await expect(async () => {
-    await panel.button("Refresh").click();
+    await panel.catchUp();
     await panel.listLoaded();
     expect(await line(sales, "Backlog").textContent()).toMatch(/^[1-9]/);
     expect(await line(sales, "Dead letters").textContent()).toMatch(/^1 /);

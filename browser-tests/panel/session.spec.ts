@@ -23,7 +23,9 @@ test("a session that ends leads to sign-in, and then back", async ({ context, pa
   await expect(panel.heading(ana.name)).toBeVisible();
 
   await context.clearCookies();
-  await panel.button("Refresh").click();
+  await panel.checkNow(); // What the panel asks by itself never takes the page away.
+  await expect(panel.heading(ana.name)).toBeVisible();
+  await panel.reveal("Support");
   await panel.fillSignIn(tenant.viewer);
 
   await expect(panel.heading("*****")).toBeVisible();
@@ -63,8 +65,11 @@ test("the menu holds only the areas that the operator may read", async ({ page, 
   await expect(panel.heading("Leads")).toBeVisible();
 
   await panel.open(tenant.admin, "/");
-  await expect(areas).toContainText(["Reports", "Leads", "Properties", "Catalogues", "Users", "History"]);
+  await expect(areas).toContainText(["Reports", "Leads", "Properties", "Catalogues", "Privacy"]);
   await expect(panel.heading("Reports")).toBeVisible();
+  await expect(areas.filter({ hasText: "Users" })).toHaveCount(0);
+  await panel.button("Administration").press("Enter");
+  await expect(areas).toContainText(["Privacy", "Users", "History"]);
   await expect(areas.filter({ hasText: "Users" })).toHaveAttribute("href", "/users");
 });
 

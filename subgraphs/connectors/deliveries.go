@@ -33,6 +33,10 @@ func (q query) Delivery(ctx context.Context, id uuid.UUID) (*model.Delivery, err
 	return oneDelivery(deliveries.Find(ctx, q.queue.DB, graph.Caller(ctx).Tenant, id))
 }
 
+func (q query) FailedDeliveryCount(ctx context.Context) (int, error) {
+	return deliveries.CountFailed(ctx, q.queue.DB, graph.Caller(ctx).Tenant)
+}
+
 func (m mutation) ResendDelivery(ctx context.Context, id uuid.UUID) (*model.Delivery, error) {
 	return oneDelivery(m.queue.Resend(ctx, graph.Caller(ctx).Tenant, id))
 }

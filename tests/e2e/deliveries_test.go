@@ -54,6 +54,10 @@ func TestASlowCRMHoldsUpNoOtherAndAFailedDeliveryCanBeSentAgain(t *testing.T) {
 	)
 	require.Equal(t, "502", failed.Get("deliveries.nodes.0.detail").Str)
 	require.ElementsMatch(t, []string{"[1,0]", "[0,1]"}, failed.Strings("connectors.#.activity.[pending,failed]"))
+	const count = `{ failedDeliveryCount }`
+	require.JSONEq(t, `{"failedDeliveryCount": 1}`, cortex.Admin.Query(count).Raw)
+	require.JSONEq(t, `{"failedDeliveryCount": 0}`, cortex.Other.Admin.Query(count).Raw)
+	require.Equal(t, []string{"FORBIDDEN"}, cortex.Viewer.Try(count).Codes())
 
 	const resend = `mutation($id: ID!) { resendDelivery(id: $id) { id } }`
 	require.Equal(t,
@@ -61,6 +65,7 @@ func TestASlowCRMHoldsUpNoOtherAndAFailedDeliveryCanBeSentAgain(t *testing.T) {
 		cortex.Other.Admin.Try(resend, "id", failed.Get("deliveries.nodes.0.id").String()).Codes(),
 	)
 	cortex.Admin.Query(resend, "id", failed.Get("deliveries.nodes.0.id").String())
+	require.JSONEq(t, `{"failedDeliveryCount": 0}`, cortex.Admin.Query(count).Raw)
 	require.Equal(t, failed.Get("deliveries.nodes.0.id").String(), flaky.Received(1)[0].Get("data.reference").String())
 	cortex.Admin.Query(`mutation($id: ID!) { testConnector(id: $id) { id } }`, "id", flaky.ID)
 	require.Equal(t, "test", flaky.Received(2)[1].Get("type").String())

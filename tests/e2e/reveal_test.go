@@ -162,6 +162,27 @@ func TestSearchIsExactOnIdentifiersByWordOnNamesAndAlwaysAudited(t *testing.T) {
 	require.Equal(t, 5, cortex.Count(facts.Identity, "pii_access_subjects WHERE person_id = $1", ana))
 }
 
+func TestAMobileIsFoundWithOrWithoutItsNinthDigitExceptToActOnItsOwner(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	old := cortex.Submit(Form{"name": "Ana Lima", "phone": "41 8877-9900"}).PersonID
+	current := cortex.Submit(Form{"name": "Rui Prado", "phone": "11 97766-5511"}).PersonID
+	cortex.Submit(Form{"name": "Bia Luz", "phone": "41 3877-9900"})
+	find := func(term, purpose string) []string {
+		const query = `query($term: String!, $purpose: Purpose!) { findPeople(term: $term, purpose: $purpose) { id } }`
+		return cortex.Admin.Query(query, "term", term, "purpose", purpose).Strings("findPeople.#.id")
+	}
+
+	require.Equal(t, []string{old}, find("41 98877-9900", "CONTACT"))
+	require.Equal(t, []string{current}, find("+55 (11) 7766-5511", "MERGE_REVIEW"))
+	require.Empty(t, find("41 93877-9900", "CONTACT"), "a landline never had a ninth digit")
+	require.Empty(t, find("11 98877-9900", "CONTACT"))
+	for _, purpose := range []string{"ERASURE", "SUBJECT_ACCESS"} {
+		require.Empty(t, find("41 98877-9900", purpose))
+		require.Equal(t, []string{old}, find("41 8877-9900", purpose))
+	}
+}
+
 func TestASearchReadsPastSomebodyWhoGaveTheNameManyTimes(t *testing.T) {
 	t.Parallel()
 	w := &world{t: t, store: newStore(t), tenant: ids.New()}

@@ -79,3 +79,14 @@ func kindsSearchedFor(purpose accesslog.Purpose) []pii.Kind {
 		return pii.StoredKinds
 	}
 }
+
+// findsTwins reports whether a search for a mobile also finds the same number with or without its ninth digit. The two
+// are only probably one line, so it does not where the result is taken to be the number's owner.
+func findsTwins(purpose accesslog.Purpose) bool {
+	switch purpose {
+	case accesslog.Advertising, accesslog.Analytics, accesslog.Erasure, accesslog.SubjectAccess:
+		return false
+	default:
+		return true
+	}
+}

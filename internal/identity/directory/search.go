@@ -28,7 +28,7 @@ const (
 
 // Find searches for people, and returns them newest first. It finds those who have, or whose guardian has, exactly this
 // e-mail, phone or document, however it is punctuated. It also finds those whose civil or social name has all of the
-// term's words.
+// term's words. For some purposes, a mobile is also found with or without its ninth digit: see [findsTwins].
 //
 // Even to learn that there is nobody is to learn something, so every search is logged. Its term is not.
 func (d Directory) Find(
@@ -41,6 +41,9 @@ func (d Directory) Find(
 		return nil, fault.LimitExceeded.Errorf("a search term has at most %d characters", maxTermLength)
 	}
 	valueHashes := d.Vault.Hashes(caller.Tenant, term)
+	if findsTwins(purpose) {
+		valueHashes = append(valueHashes, d.Vault.TwinHashes(caller.Tenant, term)...)
+	}
 	var readings [][][]byte
 	if !strings.Contains(term.Expose(), "@") {
 		readings = d.Vault.TermKeys(caller.Tenant, term)

@@ -74,3 +74,14 @@ func (v Vault) Hashes(tenant uuid.UUID, text pii.Text) (hashes [][]byte) {
 	}
 	return hashes
 }
+
+// TwinHashes returns the hashes of a Brazilian mobile's [identifier.Twin], as a person's phone and as a guardian's. It
+// returns none for any other text.
+func (v Vault) TwinHashes(tenant uuid.UUID, text pii.Text) (hashes [][]byte) {
+	for _, phone := range identifier.Parse([]pii.Field{{Kind: pii.Phone, Value: text}}) {
+		if twin := identifier.Twin(phone.Value); twin != "" {
+			hashes = append(hashes, v.Hash(tenant, pii.Phone, twin), v.Hash(tenant, pii.GuardianPhone, twin))
+		}
+	}
+	return hashes
+}

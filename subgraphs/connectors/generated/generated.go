@@ -85,6 +85,7 @@ type MutationResolver interface {
 type QueryResolver interface {
 	Deliveries(ctx context.Context, connectorID *uuid.UUID, status *model.DeliveryStatus, first int, after *string) (*model.DeliveryConnection, error)
 	Delivery(ctx context.Context, id uuid.UUID) (*model.Delivery, error)
+	FailedDeliveryCount(ctx context.Context) (int, error)
 	CrmCards(ctx context.Context, personID uuid.UUID) ([]*model.CrmCard, error)
 	SubmissionOfReference(ctx context.Context, reference uuid.UUID) (*uuid.UUID, error)
 	NewLeadFields(ctx context.Context) ([]*model.NewLeadField, error)
@@ -420,6 +421,8 @@ type OutsideField {
   deliveries(connectorId: ID, status: DeliveryStatus, first: Int! = 50, after: String): DeliveryConnection!
     @can(permission: "connectors.deliveries.read", or: ["connectors.settings.manage"])
   delivery(id: ID!): Delivery @can(permission: "connectors.deliveries.read", or: ["connectors.settings.manage"])
+  "How many deliveries have failed, of the connectors that still exist. It stops at 100."
+  failedDeliveryCount: Int! @can(permission: "connectors.deliveries.read", or: ["connectors.settings.manage"])
 }
 
 type Mutation {
@@ -5042,6 +5045,52 @@ func (ec *executionContext) fieldContext_Query_delivery(ctx context.Context, fie
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_failedDeliveryCount(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_failedDeliveryCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().FailedDeliveryCount(ctx)
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "connectors.deliveries.read")
+				if err != nil {
+					var zeroVal int
+					return zeroVal, err
+				}
+				or, err := ec.unmarshalOString2ᚕstringᚄ(ctx, []any{"connectors.settings.manage"})
+				if err != nil {
+					var zeroVal int
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal int
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, or)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_failedDeliveryCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Query", field, true, true, "Int")
+}
+
 func (ec *executionContext) _Query_crmCards(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -8889,6 +8938,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_delivery(ctx, field)
+				})
+		case "failedDeliveryCount":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_failedDeliveryCount(ctx, field)
 				})
 		case "crmCards":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,

@@ -464,6 +464,7 @@ enum EnrolmentSource {
   """
   Up to 50 people with exactly this e-mail, phone or document, or with all these words in a civil or social name.
   A guardian's e-mail or phone finds their children, except for ` + "`" + `ADVERTISING` + "`" + `, ` + "`" + `MERGE_REVIEW` + "`" + `, ` + "`" + `ERASURE` + "`" + ` and
+  ` + "`" + `SUBJECT_ACCESS` + "`" + `. A Brazilian mobile is found with or without its ninth digit, except for ` + "`" + `ADVERTISING` + "`" + `, ` + "`" + `ERASURE` + "`" + ` and
   ` + "`" + `SUBJECT_ACCESS` + "`" + `. Each call is written to the access log, even if it finds nobody.
   """
   findPeople(term: String!, purpose: Purpose! = CONTACT): [Person!]! @can(permission: "leads.contacts.reveal")

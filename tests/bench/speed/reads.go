@@ -98,6 +98,7 @@ func lists(now time.Time) []operation {
 		page("submissions", `submissions`, `id submittedAt crmStage person { `+personFields+` } fields { key value }`),
 		page("the review queue's likely duplicates", `mergeCandidates(kind: SAME_PERSON)`, pairFields),
 		page("the review queue's households", `households`, `id candidateCount candidates { `+pairFields+` }`),
+		read("Counting failed deliveries", `{ failedDeliveryCount }`, "failedDeliveryCount", always(nil)),
 		read("Counting the review queue", `{ mergeQueueSize { samePerson relatives } }`, "mergeQueueSize", always(nil)),
 		page("deliveries", `deliveries`, `id kind status attempts createdAt`),
 		page("the access log", `accessLog`, accessFields),

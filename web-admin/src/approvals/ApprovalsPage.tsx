@@ -1,10 +1,12 @@
 import { Stack, Text } from "@mantine/core";
 import { useSearch } from "@tanstack/react-router";
-import { useClient, useQuery } from "urql";
+import { useState } from "react";
+import { useClient } from "urql";
 
 import { CreateButton } from "../editing/actions.tsx";
 import { useDialog } from "../editing/dialogs.tsx";
 import { useGrowingList } from "../graph/paging.ts";
+import { useLiveQuery } from "../graph/watching.ts";
 import { DiscountSize } from "../prices/parts.tsx";
 import { guarded } from "../session/guarded.tsx";
 import { useCan } from "../session/viewer.ts";
@@ -59,9 +61,11 @@ function Approvals() {
 function Requests({ view }: { view: "INBOX" | "MINE" | "ALL" }) {
   const t = useStrings();
   const client = useClient();
-  const [state, reload] = useQuery({ query: ApprovalsQuery, variables: { view } });
+  const [held, setHeld] = useState(false);
+  const [state, reload] = useLiveQuery({ query: ApprovalsQuery, variables: { view }, held });
   const { data, error } = state;
   const list = useGrowingList({ page: data?.approvals, error }, async (after) => {
+    setHeld(true);
     const answer = await client.query(ApprovalsQuery, { view, after });
     return { page: answer.data?.approvals, error: answer.error };
   });

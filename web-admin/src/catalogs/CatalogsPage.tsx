@@ -1,10 +1,10 @@
 import { Badge, Stack, Tabs } from "@mantine/core";
 import { useState } from "react";
-import { useQuery } from "urql";
 
+import { useLiveQuery } from "../graph/watching.ts";
 import { guarded } from "../session/guarded.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
-import { Failed, Incomplete, Loading, RefreshButton } from "../ui/states.tsx";
+import { Failed, Incomplete, Loading } from "../ui/states.tsx";
 import { DiscoveryQueue } from "./DiscoveryQueue.tsx";
 import { CatalogsQuery } from "./queries.ts";
 import { useStrings } from "./strings.ts";
@@ -22,18 +22,13 @@ export const CatalogsPage = guarded(
 
 function Catalogues() {
   const t = useStrings();
-  const [{ data, error, fetching }, reload] = useQuery({ query: CatalogsQuery });
+  const [{ data, error }, reload] = useLiveQuery({ query: CatalogsQuery, variables: {} });
   const [mapped, setMapped] = useState<string[]>([]);
 
   const waiting = data ? waitingFields(data, mapped) : [];
   return (
     <Stack>
-      <PageHeader
-        tabTitle={t("title")}
-        title={t("title")}
-        subtitle={t("subtitle")}
-        actions={<RefreshButton refresh={reload} fetching={fetching} />}
-      />
+      <PageHeader tabTitle={t("title")} title={t("title")} subtitle={t("subtitle")} />
       {!data && (error ? <Failed error={error} retry={reload} /> : <Loading />)}
       {data && error && <Incomplete />}
       {data && (

@@ -1,8 +1,8 @@
 import { Anchor, Group, Paper, Text } from "@mantine/core";
 import { IconExternalLink } from "@tabler/icons-react";
-import { useQuery } from "urql";
 
 import { graphql } from "../graph/graphql.ts";
+import { useLiveQuery } from "../graph/watching.ts";
 import { useStrings } from "./strings.ts";
 
 const CrmCardsQuery = graphql(`
@@ -16,16 +16,10 @@ const CrmCardsQuery = graphql(`
   }
 `);
 
-interface Props {
-  personId: string;
-  /** The person's page is being loaded again. The cards are then read again too. */
-  stale: boolean;
-}
-
 /** Links to a person's cards. It shows nothing if they have none whose address is known. */
-export function CardLinks({ personId, stale }: Props) {
+export function CardLinks({ personId }: { personId: string }) {
   const t = useStrings();
-  const [{ data }] = useQuery({ query: CrmCardsQuery, variables: { personId }, pause: stale });
+  const [{ data }] = useLiveQuery({ query: CrmCardsQuery, variables: { personId } });
   const cards = data?.crmCards.flatMap(({ url, ...card }) => (url ? [{ url, ...card }] : [])) ?? [];
   if (cards.length === 0) return null;
   return (

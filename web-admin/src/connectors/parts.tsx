@@ -2,7 +2,7 @@ import { Group, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 
 /** What a tab is for, beside its actions. */
-export function Intro({ why, children }: { why: string; children: ReactNode }) {
+export function Intro({ why, children }: { why: string; children?: ReactNode }) {
   return (
     <Group gap="xs">
       <Text size="sm" c="dimmed" flex="1 1 16rem">

@@ -1,5 +1,6 @@
 import { Client, fetchExchange, mapExchange } from "urql";
 
+import { announceChange } from "./changes.ts";
 import { problemOf } from "./errors.ts";
 
 /**
@@ -12,6 +13,9 @@ export function createGraphClient(onSignedOut: () => void): Client {
     preferGetMethod: false, // Variables stay out of URLs.
     exchanges: [
       mapExchange({
+        onResult({ operation }) {
+          if (operation.kind === "mutation") announceChange();
+        },
         onError(error) {
           if (problemOf(error) === "UNAUTHENTICATED") onSignedOut();
         },

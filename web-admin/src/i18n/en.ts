@@ -27,6 +27,7 @@ export const en = {
     loading: "Loading",
     retry: "Try again",
     refresh: "Refresh",
+    newData: "Show new data",
     reload: "Reload the page",
     failed: "This could not be loaded",
     crashed: "The panel ran into a problem",

@@ -29,6 +29,7 @@ export const ptBR: typeof en = {
     loading: "Carregando",
     retry: "Tentar de novo",
     refresh: "Atualizar",
+    newData: "Mostrar novidades",
     reload: "Recarregar a página",
     failed: "Não foi possível carregar",
     crashed: "O painel encontrou um problema",

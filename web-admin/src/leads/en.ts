@@ -12,6 +12,7 @@ export const en = {
     close: "Close",
     results: "People found",
     nobody: "Nobody matches.",
+    noAreaCode: "If this is a phone, add its area code, as in (41) 98877-9900.",
     capped: "Only the first 50 are shown. Add a surname, or search by a contact.",
   },
   filters: {

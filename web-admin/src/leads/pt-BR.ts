@@ -14,6 +14,7 @@ export const ptBR: typeof en = {
     close: "Fechar",
     results: "Pessoas encontradas",
     nobody: "Ninguém corresponde à busca.",
+    noAreaCode: "Se for um telefone, inclua o DDD, como em (41) 98877-9900.",
     capped: "Só as 50 primeiras aparecem. Acrescente um sobrenome ou busque por um contato.",
   },
   filters: {

@@ -1,8 +1,9 @@
 import { Badge, Stack } from "@mantine/core";
 import { Link, useSearch } from "@tanstack/react-router";
 import { useTranslation } from "react-i18next";
-import { useQuery } from "urql";
 
+import { announceChange } from "../graph/changes.ts";
+import { useLiveQuery } from "../graph/watching.ts";
 import { guarded } from "../session/guarded.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
 import tabs from "../ui/tabs.module.css";
@@ -24,9 +25,10 @@ function Merges() {
   const t = useStrings();
   const search = useSearch({ from: "/shell/merges" });
   const view = views.find((name) => name === search.view) ?? "queue";
-  const [{ data }, reloadSize] = useQuery({ query: QueueSizeQuery });
+  const [{ data }, reloadSize] = useLiveQuery({ query: QueueSizeQuery, variables: {} });
   const recount = () => {
     reloadSize();
+    announceChange(); // A decision is applied some time after its mutation has been answered.
   };
 
   return (

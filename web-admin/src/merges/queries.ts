@@ -90,6 +90,9 @@ export const CandidateFields = graphql(
   [SideFields, RulingFields],
 );
 
+/** The `first` of the two queries below. */
+export const pageSize = 25;
+
 export const CandidatesQuery = graphql(
   `
     query MergeCandidates(
@@ -111,6 +114,16 @@ export const CandidatesQuery = graphql(
   `,
   [CandidateFields, PageInfoFields],
 );
+
+export const CandidatesProbe = graphql(`
+  query MergeCandidatesProbe($status: CandidateStatus!, $kind: CandidateKind) {
+    mergeCandidates(status: $status, kind: $kind, first: 25) {
+      nodes {
+        id
+      }
+    }
+  }
+`);
 
 export const QueueSizeQuery = graphql(`
   query MergeQueueSize {

@@ -1,20 +1,22 @@
 import { Code, Paper, Stack } from "@mantine/core";
 import { IconAffiliate } from "@tabler/icons-react";
-import { useQuery } from "urql";
 
+import { useLiveQuery } from "../graph/watching.ts";
 import { guarded } from "../session/guarded.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
-import { Failed, Loading, Notice, RefreshButton } from "../ui/states.tsx";
+import { Failed, Loading, Notice } from "../ui/states.tsx";
 import { ServicesQuery } from "./queries.ts";
 import { ServiceCard } from "./ServiceCard.tsx";
 import { useStrings } from "./strings.ts";
 
+/** Each load makes the server call the broker and every subgraph, so it is repeated less often than others. */
+const everyMs = 60_000;
+
 export const ServicesPage = guarded(Services, "platform.services.read");
 
-/** It does not poll, because each load makes the server call the broker and every subgraph. */
 function Services() {
   const t = useStrings();
-  const [{ data, error, fetching }, refresh] = useQuery({ query: ServicesQuery });
+  const [{ data, error, fetching }, refresh] = useLiveQuery({ query: ServicesQuery, variables: {}, everyMs });
 
   function content() {
     if (error) return <Failed error={error} retry={refresh} />;
@@ -25,12 +27,7 @@ function Services() {
 
   return (
     <Stack gap="lg">
-      <PageHeader
-        tabTitle={t("title")}
-        title={t("title")}
-        subtitle={t("subtitle")}
-        actions={<RefreshButton refresh={refresh} fetching={fetching} />}
-      />
+      <PageHeader tabTitle={t("title")} title={t("title")} subtitle={t("subtitle")} />
       <Stack aria-busy={fetching}>{content()}</Stack>
     </Stack>
   );

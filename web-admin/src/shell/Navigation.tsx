@@ -1,56 +1,19 @@
 import { Box, Group, NavLink, Text } from "@mantine/core";
-import {
-  type Icon,
-  IconAffiliate,
-  IconBuilding,
-  IconChartBar,
-  IconCheck,
-  IconClock,
-  IconCode,
-  IconGitMerge,
-  IconHistory,
-  IconKey,
-  IconList,
-  IconLock,
-  IconMessage,
-  IconPlug,
-  IconPoint,
-  IconSettings,
-  IconShield,
-  IconTag,
-  IconUpload,
-  IconUser,
-  IconUsers,
-  IconWorld,
-} from "@tabler/icons-react";
-import { Link, Navigate } from "@tanstack/react-router";
+import { IconChevronDown, IconChevronRight, IconClock, IconLock } from "@tabler/icons-react";
+import { Link, Navigate, useLocation } from "@tanstack/react-router";
+import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 
+import { isKnown } from "../i18n/setup.ts";
 import { useDates, useViewer } from "../session/viewer.ts";
 import { Notice } from "../ui/states.tsx";
+import { AreaIcon } from "./AreaIcon.tsx";
 import classes from "./Shell.module.css";
+import { counters } from "./waiting.ts";
+import { WaitingBadge } from "./WaitingBadge.tsx";
 
-const icons: Record<string, Icon> = {
-  leads: IconUsers,
-  merges: IconGitMerge,
-  reports: IconChartBar,
-  properties: IconWorld,
-  catalogs: IconList,
-  connectors: IconPlug,
-  prices: IconTag,
-  approvals: IconCheck,
-  prompts: IconMessage,
-  uploads: IconUpload,
-  privacy: IconLock,
-  users: IconUser,
-  roles: IconShield,
-  units: IconBuilding,
-  service_accounts: IconKey,
-  settings: IconSettings,
-  history: IconHistory,
-  explorer: IconCode,
-  services: IconAffiliate,
-};
+/** The group that few operators need, and those seldom. It is one entry until it is opened. */
+const administration = "platform";
 
 interface Area {
   key: string;
@@ -66,15 +29,16 @@ export function Navigation({ onNavigate }: { onNavigate: () => void }) {
   const nameOf = (key: string) => t(`menu:areas.${key}`, { defaultValue: key });
 
   function link({ key, path, enabled }: Area) {
-    const AreaIcon = icons[key] ?? IconPoint;
-    const look = {
-      label: nameOf(key),
-      leftSection: <AreaIcon size={18} stroke={1.75} aria-hidden />,
-      className: classes.link,
-      noWrap: true,
-    };
+    const look = { label: nameOf(key), leftSection: <AreaIcon area={key} />, className: classes.link, noWrap: true };
     return enabled && path ? (
-      <NavLink key={key} {...look} component={Link} to={path} onClick={onNavigate} />
+      <NavLink
+        key={key}
+        {...look}
+        component={Link}
+        to={path}
+        onClick={onNavigate}
+        rightSection={isKnown(counters, key) && <WaitingBadge area={key} />}
+      />
     ) : (
       <NavLink
         key={key}
@@ -87,26 +51,61 @@ export function Navigation({ onNavigate }: { onNavigate: () => void }) {
     );
   }
 
+  function group(key: string, areas: Area[]) {
+    if (key === administration) {
+      return (
+        <Administration key={key} name={nameOf(key)} areas={areas}>
+          {areas.map(link)}
+        </Administration>
+      );
+    }
+    return (
+      <Box key={key} role="group" aria-label={nameOf(key)} my="sm">
+        <Text size="xs" fw={550} c="dimmed" px="sm" mb={4} aria-hidden>
+          {nameOf(key)}
+        </Text>
+        {areas.map(link)}
+      </Box>
+    );
+  }
+
   return (
     <>
       <div className={classes.areas}>
-        {menu.map((item) =>
-          item.path ? (
-            link(item)
-          ) : (
-            <Box key={item.key} role="group" aria-label={nameOf(item.key)} my="sm">
-              <Text size="xs" fw={550} c="dimmed" px="sm" mb={4} aria-hidden>
-                {nameOf(item.key)}
-              </Text>
-              {item.children.map(link)}
-            </Box>
-          ),
-        )}
+        {menu.map((item) => (item.path ? link(item) : group(item.key, item.children)))}
       </div>
       <Group gap={6} wrap="nowrap" c="dimmed" px={6}>
         <IconClock size={14} aria-hidden />
         <Text size="xs">{zoneName}</Text>
       </Group>
+    </>
+  );
+}
+
+/** It is open on its own pages and closed on the others, unless the operator says otherwise. */
+function Administration({ name, areas, children }: { name: string; areas: Area[]; children: ReactNode }) {
+  const inside = useLocation({ select: ({ pathname }) => areas.some(({ path }) => path && pathname.startsWith(path)) });
+  const [state, setState] = useState({ inside, open: inside });
+  if (state.inside !== inside) setState({ inside, open: inside });
+  const Chevron = state.open ? IconChevronDown : IconChevronRight;
+  return (
+    <>
+      <NavLink
+        component="button"
+        label={name}
+        className={classes.link}
+        leftSection={<AreaIcon area={administration} />}
+        rightSection={<Chevron size={16} aria-hidden />}
+        aria-expanded={state.open}
+        onClick={() => {
+          setState({ inside, open: !state.open });
+        }}
+      />
+      {state.open && (
+        <div role="group" aria-label={name} className={classes.nested}>
+          {children}
+        </div>
+      )}
     </>
   );
 }

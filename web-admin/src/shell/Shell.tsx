@@ -4,13 +4,14 @@ import { AppShell, Box, Burger, Center, Group, Loader, Text } from "@mantine/cor
 import { useDisclosure } from "@mantine/hooks";
 import { Outlet } from "@tanstack/react-router";
 import { useTranslation } from "react-i18next";
-import { useQuery } from "urql";
 
+import { useLiveQuery } from "../graph/watching.ts";
 import { ViewerContext, ViewerQuery } from "../session/viewer.ts";
 import { Logo } from "../ui/Logo.tsx";
 import { Failed } from "../ui/states.tsx";
 import { AccountMenu } from "./AccountMenu.tsx";
 import { Navigation } from "./Navigation.tsx";
+import { PaletteButton } from "./palette/PaletteButton.tsx";
 import { Preferences } from "./Preferences.tsx";
 import classes from "./Shell.module.css";
 
@@ -20,7 +21,7 @@ export { Home } from "./Navigation.tsx";
 export function Shell() {
   const { t } = useTranslation();
   const [menuOpen, menu] = useDisclosure();
-  const [{ data, error, fetching }, retry] = useQuery({ query: ViewerQuery });
+  const [{ data, error, fetching }, retry] = useLiveQuery({ query: ViewerQuery, variables: {} });
 
   if (!data) {
     return (
@@ -54,6 +55,7 @@ export function Shell() {
               {data.viewer.tenant.name}
             </Text>
             <Group gap={4} wrap="nowrap">
+              <PaletteButton onNavigate={menu.close} />
               <Preferences />
               <AccountMenu />
             </Group>

@@ -2,16 +2,16 @@ import { Button, Group, NativeSelect } from "@mantine/core";
 import { IconSend } from "@tabler/icons-react";
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import type { ChangeEvent } from "react";
-import { useQuery } from "urql";
 
 import { useDialog } from "../../editing/dialogs.tsx";
 import { graphql } from "../../graph/graphql.ts";
 import { nextCursor, PageInfoFields } from "../../graph/paging.ts";
+import { useLiveQuery } from "../../graph/watching.ts";
 import { useCan } from "../../session/viewer.ts";
 import { DateTime } from "../../ui/DateTime.tsx";
 import { Listing } from "../../ui/Listing.tsx";
 import { Pager } from "../../ui/Pager.tsx";
-import { Notice, RefreshButton } from "../../ui/states.tsx";
+import { Notice } from "../../ui/states.tsx";
 import { TextLink } from "../../ui/TextLink.tsx";
 import { Captioned } from "../parts.tsx";
 import { useStrings } from "../strings.ts";
@@ -49,7 +49,7 @@ export function DeliveriesPage() {
   const seesPeople = useCan("leads.list.read");
   const { connector, after, ...search } = useSearch({ strict: false });
   const status = statuses.find((known) => known === search.status);
-  const [state, reload] = useQuery({ query: DeliveriesQuery, variables: { connector, status, after } });
+  const [state, reload] = useLiveQuery({ query: DeliveriesQuery, variables: { connector, status, after } });
   const { open, dialog } = useDialog(reload);
   const page = state.data?.deliveries;
   const connectors = state.data?.connectors.filter(({ isDestination }) => isDestination) ?? [];
@@ -107,7 +107,6 @@ export function DeliveriesPage() {
           value={status ?? ""}
           onChange={filterBy("status")}
         />
-        <RefreshButton refresh={reload} fetching={state.fetching} />
         {manages && chosen && chosen.activity.failed > 0 && (
           <Button
             onClick={() => {

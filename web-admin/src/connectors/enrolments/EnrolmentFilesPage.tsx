@@ -2,14 +2,14 @@ import { Button } from "@mantine/core";
 import { IconFileImport } from "@tabler/icons-react";
 import { useSearch } from "@tanstack/react-router";
 import { useState } from "react";
-import { useQuery } from "urql";
 
 import { Dialog, useDialog } from "../../editing/dialogs.tsx";
 import { nextCursor } from "../../graph/paging.ts";
+import { useLiveQuery } from "../../graph/watching.ts";
 import { Card } from "../../ui/Card.tsx";
 import { Listing } from "../../ui/Listing.tsx";
 import { Pager } from "../../ui/Pager.tsx";
-import { Loading, Notice, RefreshButton } from "../../ui/states.tsx";
+import { Loading, Notice } from "../../ui/states.tsx";
 import { useFileColumns } from "../imports/columns.tsx";
 import { FileDrop } from "../imports/FileDrop.tsx";
 import { Refusal } from "../imports/problems.tsx";
@@ -26,7 +26,7 @@ export function EnrolmentFilesPage() {
   const t = useStrings();
   const fileColumns = useFileColumns();
   const { after } = useSearch({ strict: false });
-  const [state, reload] = useQuery({ query: FilesQuery, variables: { after } });
+  const [state, reload] = useLiveQuery({ query: FilesQuery, variables: { after } });
   const { open, dialog } = useDialog(reload);
   const page = state.data?.enrolmentFiles;
 
@@ -50,9 +50,7 @@ export function EnrolmentFilesPage() {
   return (
     <>
       <NewFile changed={reload} />
-      <Intro why={t("enrolments.why")}>
-        <RefreshButton refresh={reload} fetching={state.fetching} />
-      </Intro>
+      <Intro why={t("enrolments.why")} />
       <Listing
         label={t("enrolments.title")}
         rows={state.error ? undefined : page?.nodes}

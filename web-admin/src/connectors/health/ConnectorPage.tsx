@@ -1,14 +1,14 @@
 import { Alert, Button, Group, Stack, Text, Title } from "@mantine/core";
 import { useParams } from "@tanstack/react-router";
-import { useQuery } from "urql";
 
 import { RowMenu } from "../../editing/actions.tsx";
 import { useDialog } from "../../editing/dialogs.tsx";
+import { useLiveQuery } from "../../graph/watching.ts";
 import { useCan, useDates } from "../../session/viewer.ts";
 import { Card } from "../../ui/Card.tsx";
 import { DateTime } from "../../ui/DateTime.tsx";
 import { Fact, Facts } from "../../ui/Facts.tsx";
-import { Failed, Loading, NotFound, RefreshButton } from "../../ui/states.tsx";
+import { Failed, Loading, NotFound } from "../../ui/states.tsx";
 import { useActions } from "../list/actions.tsx";
 import { type Connector, ConnectorsQuery } from "../list/queries.ts";
 import { Captioned } from "../parts.tsx";
@@ -23,7 +23,7 @@ export function ConnectorPage() {
   const t = useStrings();
   const { connectorId } = useParams({ strict: false });
   const manages = useCan("connectors.settings.manage");
-  const [{ data, error, fetching }, reload] = useQuery({ query: ConnectorsQuery, variables: { manages } });
+  const [{ data, error, fetching }, reload] = useLiveQuery({ query: ConnectorsQuery, variables: { manages } });
   const { open, dialog } = useDialog(reload);
   const actionsOf = useActions(data?.connectorForms ?? []);
 
@@ -44,7 +44,6 @@ export function ConnectorPage() {
             <Title order={2}>{name}</Title>
           </Captioned>
         </Stack>
-        <RefreshButton refresh={reload} fetching={fetching} />
         {manages && (
           <RowMenu name={name} history={history ?? []} actions={actionsOf(connector)} stale={fetching} open={open} />
         )}

@@ -6,9 +6,10 @@ import { useQuery } from "urql";
 
 import { Dialog, useDialog } from "../../editing/dialogs.tsx";
 import { nextCursor } from "../../graph/paging.ts";
+import { useLiveQuery } from "../../graph/watching.ts";
 import { Listing } from "../../ui/Listing.tsx";
 import { Pager } from "../../ui/Pager.tsx";
-import { Failed, Loading, Notice, RefreshButton } from "../../ui/states.tsx";
+import { Failed, Loading, Notice } from "../../ui/states.tsx";
 import { Intro } from "../parts.tsx";
 import { useStrings } from "../strings.ts";
 import { useFileColumns } from "./columns.tsx";
@@ -23,7 +24,7 @@ export function ImportsPage() {
   const t = useStrings();
   const fileColumns = useFileColumns();
   const { after } = useSearch({ strict: false });
-  const [state, reload] = useQuery({ query: ImportsQuery, variables: { after } });
+  const [state, reload] = useLiveQuery({ query: ImportsQuery, variables: { after } });
   const { open, dialog } = useDialog(reload);
   const page = state.data?.imports;
 
@@ -52,9 +53,7 @@ export function ImportsPage() {
   return (
     <>
       <NewImport changed={reload} />
-      <Intro why={t("imports.why")}>
-        <RefreshButton refresh={reload} fetching={state.fetching} />
-      </Intro>
+      <Intro why={t("imports.why")} />
       <Listing
         label={t("imports.title")}
         rows={state.error ? undefined : page?.nodes}

@@ -1,13 +1,13 @@
 import { Text } from "@mantine/core";
 import { IconPlug } from "@tabler/icons-react";
-import { useQuery } from "urql";
 
 import { CreateButton, RowMenu } from "../../editing/actions.tsx";
 import { useDialog } from "../../editing/dialogs.tsx";
+import { useLiveQuery } from "../../graph/watching.ts";
 import { useCan } from "../../session/viewer.ts";
 import { DateTime } from "../../ui/DateTime.tsx";
 import { Listing } from "../../ui/Listing.tsx";
-import { Notice, RefreshButton } from "../../ui/states.tsx";
+import { Notice } from "../../ui/states.tsx";
 import { TextLink } from "../../ui/TextLink.tsx";
 import { countOf } from "../health/queries.ts";
 import { State } from "../health/State.tsx";
@@ -20,7 +20,7 @@ import { type Connector, ConnectorsQuery } from "./queries.ts";
 export function ConnectorsPage() {
   const t = useStrings();
   const manages = useCan("connectors.settings.manage");
-  const [state, reload] = useQuery({ query: ConnectorsQuery, variables: { manages } });
+  const [state, reload] = useLiveQuery({ query: ConnectorsQuery, variables: { manages } });
   const { open, dialog } = useDialog(reload);
   const forms = state.data?.connectorForms;
   const actionsOf = useActions(forms ?? []);
@@ -31,7 +31,6 @@ export function ConnectorsPage() {
   return (
     <>
       <Intro why={t("list.why")}>
-        <RefreshButton refresh={reload} fetching={state.fetching} />
         {forms && (
           <CreateButton action={{ label: t("list.add"), dialog: <AddConnector forms={forms} /> }} open={open} />
         )}

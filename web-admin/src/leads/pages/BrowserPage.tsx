@@ -9,8 +9,9 @@ import { useGrowingList } from "../../graph/paging.ts";
 import { useCan } from "../../session/viewer.ts";
 import { DateTime } from "../../ui/DateTime.tsx";
 import { Fact } from "../../ui/Facts.tsx";
+import { NewData } from "../../ui/NewData.tsx";
 import { PageHeader } from "../../ui/PageHeader.tsx";
-import { Failed, Incomplete, Loading, NotFound, RefreshButton } from "../../ui/states.tsx";
+import { Failed, Incomplete, Loading, NotFound } from "../../ui/states.tsx";
 import { TextLink } from "../../ui/TextLink.tsx";
 import { Trail } from "../../ui/Trail.tsx";
 import { Journey } from "../journey/Journey.tsx";
@@ -18,7 +19,12 @@ import { Submissions } from "../journey/Submissions.tsx";
 import { type NamedPerson, shortId } from "../naming.ts";
 import { MaskHint, PersonName } from "../PersonName.tsx";
 import { RevealButton } from "../reveal/RevealButton.tsx";
-import { BrowserQuery, OlderBrowserEventsQuery, OlderBrowserSubmissionsQuery } from "./browser-queries.ts";
+import {
+  BrowserProbe,
+  BrowserQuery,
+  OlderBrowserEventsQuery,
+  OlderBrowserSubmissionsQuery,
+} from "./browser-queries.ts";
 import { Columns } from "./Columns.tsx";
 
 type Lead = NonNullable<ResultOf<typeof BrowserQuery>["lead"]>;
@@ -52,13 +58,9 @@ export function BrowserPage() {
         tabTitle={t("leads.browser")}
         title={t("leads.browserNamed", { id: shortId(lead.id) })}
         subtitle={<Summary lead={lead} incomplete={!!error} />}
-        actions={
-          <>
-            <RefreshButton refresh={refresh} fetching={fetching} />
-            {(shared || lead.person) && <RevealButton subject={lead.id} refresh={refresh} disabled={shared} />}
-          </>
-        }
+        actions={(shared || lead.person) && <RevealButton subject={lead.id} refresh={refresh} disabled={shared} />}
       />
+      <NewData probe={BrowserProbe} variables={{ id }} shown={data} {...{ fetching, refresh }} />
       {(events.incomplete || submissions.incomplete) && <Incomplete />}
       {shared && <WhyShared />}
       {!shared && !lead.person && (

@@ -12,8 +12,9 @@ import { MergeWithButton } from "../../merges/person/MergeWithButton.tsx";
 import { ErasedNotice, RequestButton } from "../../privacy/person.tsx";
 import { DateTime } from "../../ui/DateTime.tsx";
 import { Fact } from "../../ui/Facts.tsx";
+import { NewData } from "../../ui/NewData.tsx";
 import { PageHeader } from "../../ui/PageHeader.tsx";
-import { Failed, Incomplete, Loading, NotFound, RefreshButton } from "../../ui/states.tsx";
+import { Failed, Incomplete, Loading, NotFound } from "../../ui/states.tsx";
 import { TextLink } from "../../ui/TextLink.tsx";
 import { Trail } from "../../ui/Trail.tsx";
 import { EnrolledBadge, SharedBadge } from "../badges.tsx";
@@ -23,7 +24,7 @@ import { shortId } from "../naming.ts";
 import { MaskHint, PersonName } from "../PersonName.tsx";
 import { RevealButton } from "../reveal/RevealButton.tsx";
 import { Columns } from "./Columns.tsx";
-import { OlderPersonEventsQuery, OlderPersonSubmissionsQuery, PersonQuery } from "./person-queries.ts";
+import { OlderPersonEventsQuery, OlderPersonSubmissionsQuery, PersonProbe, PersonQuery } from "./person-queries.ts";
 import { Standing } from "./Standing.tsx";
 
 export function PersonPage() {
@@ -67,18 +68,18 @@ export function PersonPage() {
         }
         actions={
           <>
-            <RefreshButton refresh={refresh} fetching={fetching} />
             <RequestButton personId={person.id} />
             {person.status !== "ERASED" && <MergeWithButton person={person} refresh={refresh} />}
             {person.status !== "ERASED" && <RevealButton subject={person.id} refresh={refresh} />}
           </>
         }
       />
+      <NewData probe={PersonProbe} variables={{ id }} shown={data} {...{ fetching, refresh }} />
       {(events.incomplete || submissions.incomplete) && <Incomplete />}
       {person.status === "ERASED" && <ErasedNotice />}
       <MaskHint people={[person]} />
       <Standing analytics={person.consentState} ads={person.adsConsentState} submissions={submissions.nodes} />
-      <CardLinks personId={person.id} stale={fetching} />
+      <CardLinks personId={person.id} />
       <Columns
         journey={
           <Stack gap="lg">

@@ -47,6 +47,25 @@ export const BrowserQuery = graphql(
   [PersonNameFields, EventPage, BrowserSubmissionPage],
 );
 
+export const BrowserProbe = graphql(`
+  query BrowserProbe($id: ID!) {
+    lead(id: $id) {
+      sharingState
+      lastSeenAt
+      person {
+        id
+      }
+      submissions(first: 10) {
+        nodes {
+          id
+          processed
+          crmStage
+        }
+      }
+    }
+  }
+`);
+
 export const OlderBrowserEventsQuery = graphql(
   `
     query OlderBrowserEvents($id: ID!, $after: String!) {

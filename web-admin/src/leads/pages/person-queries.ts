@@ -48,6 +48,26 @@ export const PersonQuery = graphql(
   [PersonNameFields, EnrolmentFields, MergeFields, EventPage, PersonSubmissionPage],
 );
 
+export const PersonProbe = graphql(`
+  query PersonProbe($id: ID!) {
+    person(id: $id) {
+      id
+      status
+      events(first: 50) {
+        nodes {
+          id
+        }
+      }
+      submissions(first: 10) {
+        nodes {
+          id
+          crmStage
+        }
+      }
+    }
+  }
+`);
+
 // Older pages leave the name out, so that reading on adds nothing to the access log.
 
 export const OlderPersonEventsQuery = graphql(

@@ -1,10 +1,9 @@
-import { Box, Button, Checkbox, Group, Paper, Stack, Text, Title } from "@mantine/core";
+import { Button, Checkbox, Group, Paper, Stack, Text, Title } from "@mantine/core";
 import { getHotkeyHandler, useHotkeys } from "@mantine/hooks";
 import { type KeyboardEventHandler, useState } from "react";
 import { useClient } from "urql";
 
 import { useCan } from "../../session/viewer.ts";
-import { RefreshButton } from "../../ui/states.tsx";
 import { CommandDialog } from "../command/CommandDialog.tsx";
 import { Clues, Signal } from "../evidence.tsx";
 import classes from "../merges.module.css";
@@ -59,15 +58,12 @@ export function HouseholdReview({ household, incomplete, fetching, refresh, move
   return (
     <Paper component="section" aria-label={t("households.selected")} p="lg">
       <Stack>
-        <Group justify="space-between" align="flex-start">
-          <Box flex="1 1 16rem">
-            <Title order={2}>{t("households.title", { count: membersOf(household).length })}</Title>
-            <Text size="xs" c="dimmed" mt={2}>
-              {t(decides ? "households.why" : "households.whyReadOnly")}
-            </Text>
-          </Box>
-          <RefreshButton refresh={refresh} fetching={fetching} />
-        </Group>
+        <div>
+          <Title order={2}>{t("households.title", { count: membersOf(household).length })}</Title>
+          <Text size="xs" c="dimmed" mt={2}>
+            {t(decides ? "households.why" : "households.whyReadOnly")}
+          </Text>
+        </div>
         <ul className={classes.relatives}>
           {shown.map((pair) => (
             <PairRow

@@ -3,13 +3,14 @@ import { IconChecks } from "@tabler/icons-react";
 import { useClient, useQuery } from "urql";
 
 import { MaskHint } from "../../leads/PersonName.tsx";
-import { Failed, Loading, Notice, RefreshButton } from "../../ui/states.tsx";
+import { NewData } from "../../ui/NewData.tsx";
+import { Failed, Loading, Notice } from "../../ui/states.tsx";
 import { useWorklist } from "../queue/worklist.ts";
 import { WorklistLayout } from "../queue/WorklistLayout.tsx";
 import { useStrings } from "../strings.ts";
 import { HouseholdReview } from "./HouseholdReview.tsx";
 import { Names } from "./Names.tsx";
-import { HouseholdsQuery, membersOf } from "./queries.ts";
+import { HouseholdsProbe, HouseholdsQuery, membersOf, pageSize } from "./queries.ts";
 
 /** The pairs that are probably relatives, a household at a time. */
 export function Households({ onRefresh }: { onRefresh: () => void }) {
@@ -23,20 +24,22 @@ export function Households({ onRefresh }: { onRefresh: () => void }) {
   const worklist = useWorklist({ first: { page: data?.households, error }, starting, restart, fetchPage, onRefresh });
   const { selected, fetching, refresh, move } = worklist;
   const { incomplete } = worklist.list;
+  const shown = { households: { nodes: worklist.list.nodes.slice(0, pageSize) } };
+  const newData = <NewData probe={HouseholdsProbe} variables={{}} {...{ shown, fetching, refresh }} />;
 
   if (!data) return <Paper>{error ? <Failed error={error} retry={restart} /> : <Loading />}</Paper>;
   if (!selected) {
     return (
       <Paper>
-        <Notice icon={IconChecks} title={t("households.empty")} why={t("households.emptyWhy")}>
-          <RefreshButton refresh={refresh} fetching={fetching} />
-        </Notice>
+        <Notice icon={IconChecks} title={t("households.empty")} why={t("households.emptyWhy")} />
+        {newData}
       </Paper>
     );
   }
 
   return (
     <>
+      {newData}
       <MaskHint people={membersOf(selected)} />
       <WorklistLayout
         worklist={worklist}

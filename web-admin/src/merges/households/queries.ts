@@ -11,6 +11,9 @@ const MemberFields = graphql(`
   }
 `);
 
+/** The `first` of the two queries below. */
+export const pageSize = 20;
+
 export const HouseholdsQuery = graphql(
   `
     query Households($after: String) {
@@ -39,6 +42,17 @@ export const HouseholdsQuery = graphql(
   `,
   [MemberFields, PageInfoFields],
 );
+
+export const HouseholdsProbe = graphql(`
+  query HouseholdsProbe {
+    households(first: 20) {
+      nodes {
+        id
+        candidateCount
+      }
+    }
+  }
+`);
 
 export const PairQuery = graphql(
   `

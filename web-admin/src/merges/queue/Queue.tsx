@@ -4,10 +4,11 @@ import { useClient, useQuery } from "urql";
 
 import { MaskHint, PersonName } from "../../leads/PersonName.tsx";
 import { useCan } from "../../session/viewer.ts";
-import { Failed, Loading, Notice, RefreshButton } from "../../ui/states.tsx";
+import { NewData } from "../../ui/NewData.tsx";
+import { Failed, Loading, Notice } from "../../ui/states.tsx";
 import { sides } from "../attributes.ts";
 import { Signal } from "../evidence.tsx";
-import { type Candidate, CandidatesQuery } from "../queries.ts";
+import { type Candidate, CandidatesProbe, CandidatesQuery, pageSize } from "../queries.ts";
 import { useStrings } from "../strings.ts";
 import { Review } from "./Review.tsx";
 import { personOn } from "./sides.ts";
@@ -31,20 +32,22 @@ export function Queue({ status, onRefresh }: { status: "PENDING" | "MERGED" | "R
   const worklist = useWorklist({ first, starting, restart, fetchPage, onRefresh });
   const { selected, fetching, refresh, move } = worklist;
   const { incomplete } = worklist.list;
+  const shown = { mergeCandidates: { nodes: worklist.list.nodes.slice(0, pageSize) } };
+  const newData = <NewData probe={CandidatesProbe} variables={{ status, kind }} {...{ shown, fetching, refresh }} />;
 
   if (!data) return <Paper>{error ? <Failed error={error} retry={restart} /> : <Loading />}</Paper>;
   if (!selected) {
     return (
       <Paper>
-        <Notice icon={IconChecks} title={t(`queue.empty.${status}`)} why={t("queue.emptyWhy")}>
-          <RefreshButton refresh={refresh} fetching={fetching} />
-        </Notice>
+        <Notice icon={IconChecks} title={t(`queue.empty.${status}`)} why={t("queue.emptyWhy")} />
+        {newData}
       </Paper>
     );
   }
 
   return (
     <>
+      {newData}
       <MaskHint people={[selected.a, selected.b]} />
       <WorklistLayout
         worklist={worklist}

@@ -5,7 +5,6 @@ import { useState } from "react";
 
 import { useCan } from "../../session/viewer.ts";
 import { DateTime } from "../../ui/DateTime.tsx";
-import { RefreshButton } from "../../ui/states.tsx";
 import { usePairValues } from "../attributes.ts";
 import { CompareButton } from "../CompareButton.tsx";
 import { Clues, Confidence, Ruling, Signal } from "../evidence.tsx";
@@ -48,17 +47,14 @@ export function Review({ candidate, incomplete, fetching, refresh, move }: Props
   return (
     <Paper component="section" aria-label={t("queue.pair")} p="lg">
       <Stack>
-        <Group justify="space-between" align="flex-start">
-          <div>
-            <Title order={2}>
-              <Signal {...candidate} />
-            </Title>
-            <Text size="xs" c="dimmed" mt={2}>
-              <Confidence {...candidate} /> · <DateTime at={candidate.createdAt} />
-            </Text>
-          </div>
-          <RefreshButton refresh={refresh} fetching={fetching} />
-        </Group>
+        <div>
+          <Title order={2}>
+            <Signal {...candidate} />
+          </Title>
+          <Text size="xs" c="dimmed" mt={2}>
+            <Confidence {...candidate} /> · <DateTime at={candidate.createdAt} />
+          </Text>
+        </div>
         {candidate.clues.length > 0 && (
           <Group gap="xs">
             <Clues clues={candidate.clues} />

@@ -2,10 +2,10 @@ import { Paper } from "@mantine/core";
 import { IconReceipt } from "@tabler/icons-react";
 import { Link, useSearch } from "@tanstack/react-router";
 import { useTranslation } from "react-i18next";
-import { useQuery } from "urql";
 
 import { graphql } from "../../graph/graphql.ts";
 import { nextCursor, PageInfoFields } from "../../graph/paging.ts";
+import { useLiveQuery } from "../../graph/watching.ts";
 import list from "../../leads/list/ListPage.module.css";
 import { shortId } from "../../leads/naming.ts";
 import { DateTime } from "../../ui/DateTime.tsx";
@@ -35,7 +35,7 @@ export function ReceiptsPage() {
   const t = useStrings();
   const { language } = useTranslation().i18n;
   const { after } = useSearch({ from: "/shell/privacy/receipts" });
-  const [{ data, error, fetching }, retry] = useQuery({ query: ReceiptsQuery, variables: { after } });
+  const [{ data, error, fetching }, retry] = useLiveQuery({ query: ReceiptsQuery, variables: { after } });
   const page = data?.erasures;
 
   const columns: Column<Receipt>[] = [

@@ -6,8 +6,9 @@ import { EnrolledBadge } from "../../leads/badges.tsx";
 import { shortId } from "../../leads/naming.ts";
 import { MaskHint, PersonName } from "../../leads/PersonName.tsx";
 import { useCan } from "../../session/viewer.ts";
+import { NewData } from "../../ui/NewData.tsx";
 import { PageHeader } from "../../ui/PageHeader.tsx";
-import { Failed, Incomplete, Loading, NotFound, RefreshButton } from "../../ui/states.tsx";
+import { Failed, Incomplete, Loading, NotFound } from "../../ui/states.tsx";
 import { TextLink } from "../../ui/TextLink.tsx";
 import { Trail } from "../../ui/Trail.tsx";
 import { OwnLog } from "../log/OwnLog.tsx";
@@ -17,7 +18,7 @@ import { Consent } from "./Consent.tsx";
 import { Dossier } from "./Dossier.tsx";
 import { Erase } from "./Erase.tsx";
 import { usePurpose } from "./purpose.ts";
-import { SubjectQuery } from "./queries.ts";
+import { SubjectProbe, SubjectQuery } from "./queries.ts";
 
 /** All that can be done about one person's request. */
 export function RequestPage() {
@@ -55,8 +56,8 @@ export function RequestPage() {
             </TextLink>
           </Group>
         }
-        actions={<RefreshButton refresh={refresh} fetching={fetching} />}
       />
+      <NewData probe={SubjectProbe} variables={{ id }} shown={data} {...{ fetching, refresh }} />
       {error && <Incomplete />}
       <MaskHint people={[person]} />
       {erased && <ErasedNotice />}

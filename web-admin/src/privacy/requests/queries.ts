@@ -43,6 +43,15 @@ export const SubjectQuery = graphql(`
   }
 `);
 
+export const SubjectProbe = graphql(`
+  query SubjectProbe($id: ID!) {
+    person(id: $id) {
+      id
+      status
+    }
+  }
+`);
+
 export type Subject = NonNullable<ResultOf<typeof SubjectQuery>["person"]>;
 export type Preview = NonNullable<ResultOf<typeof SubjectQuery>["erasurePreview"]>;
 
