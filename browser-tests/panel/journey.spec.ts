@@ -27,6 +27,32 @@ test("a person's journey groups events by visit, each with its campaign and cons
   ]);
 });
 
+test("a journey folds its noise, and says the rest in words", async ({ page, panel, tenant, visitor }) => {
+  const about = (type: string, metadata: object) => ({ type, source_ref: "inscricao", metadata });
+  const step = (phone: string) => about("form_progress", { form_fields: { phone: { state: phone } } });
+  visitor.consent = { analytics: "absent", ads: "absent", source: "banner" };
+  await visitor.report("/inscricao", step("empty"), step("invalid"));
+  visitor.consent = { ...visitor.consent, analytics: "granted" };
+  await visitor.report("/inscricao", { type: "session_start" });
+  await visitor.report("/inscricao", step("filled"), about("form_error", { error_code: "rejected" }));
+  const { personId } = await visitor.submit(newApplicant("Ana"));
+
+  await panel.open(tenant.admin, `/leads/people/${personId}`);
+
+  const visit = page.getByRole("region", { name: "Journey" }).getByRole("article");
+  await expect(visit.getByRole("listitem")).toHaveText([
+    /^Sent a form/,
+    /^Could not send a formThe server refused it/,
+    /^Filled in part of a form.*Filled in: phone2 more like this/,
+    /^Answered the cookie bannerAnalytics: granted/,
+  ]);
+  await expect(visit).not.toContainText("error_code");
+  await panel.button("2 more like this").press("Enter");
+  await expect(visit.getByRole("listitem")).toHaveCount(6);
+  await expect(visit).toContainText("Invalid: phone");
+  await panel.expectAccessible();
+});
+
 test("a visit leads to its recording, only with consent", async ({ page, panel, tenant }) => {
   await panel.open(tenant.admin, "/properties");
   const site = await createSite(panel, ["clarity"]);
@@ -49,7 +75,7 @@ test("a visit leads to its recording, only with consent", async ({ page, panel, 
   await page.goto(new URL(`/leads/people/${personId}`, page.url()).href);
 
   const journey = page.getByRole("region", { name: "Journey" });
-  await expect(journey.getByRole("article")).toHaveCount(2);
+  await expect(journey.getByRole("article")).toHaveCount(1);
   await expect(journey.getByRole("link", { name: "Open in clarity" })).toHaveAttribute(
     "href",
     /^https:\/\/recorder\.example\/\?tag=[\w-]{16,}$/,

@@ -69,6 +69,17 @@ export class Visitor {
     await this.#post("/collect", { events });
   }
 
+  /** Reports events of any type on one page, in order, the last of them a moment ago. */
+  async report(path: string, ...reported: { type: string; source_ref?: string; metadata?: object }[]) {
+    const events = reported.map((event, index) => ({
+      client_event_id: randomUUID(),
+      url: this.#tenant.origin + path,
+      occurred_at: new Date(Date.now() - (reported.length - 1 - index)).toISOString(),
+      ...event,
+    }));
+    await this.#post("/collect", { events });
+  }
+
   /** Sends a form, and waits for its person. */
   async submit(fields: Record<string, string>, path = "/inscricao"): Promise<Identified> {
     const body = { client_event_id: randomUUID(), url: this.#tenant.origin + path, fields };

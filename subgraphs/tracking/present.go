@@ -1,6 +1,7 @@
 package tracking
 
 import (
+	"cmp"
 	"github.com/google/uuid"
 
 	"cortex/internal/facts"
@@ -69,6 +70,7 @@ func (p *presenter) session(s journey.Session) *model.Session {
 	return &model.Session{
 		Sibling:    p.sessions.Add(s.ID),
 		LeadRef:    p.leads.Add(s.LeadID),
+		VisitID:    cmp.Or(s.VisitID, s.ID),
 		StartedAt:  s.StartedAt,
 		LastSeenAt: s.LastSeenAt,
 		Robot:      s.IsRobot,

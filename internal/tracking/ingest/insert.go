@@ -27,6 +27,7 @@ func (w *writeSet) queue(batch *pgx.Batch) {
 		queueVisitorKeys(batch, w.keys)
 	}
 	queueSessions(batch, w.sessions.items)
+	queueContinuedVisits(batch, w.sessions.items)
 	queueEvents(batch, w.events)
 	if len(w.submissions) > 0 {
 		queueSubmissions(batch, w.submissions)
@@ -108,7 +109,7 @@ const upsertSessions = `
 		tenant_id, id, lead_id, property_id, ingest_key_id, started_at, last_seen_at,
 		consent_state, consent_ads, consent_source,
 		utm_source, utm_medium, utm_campaign, utm_term, utm_content, utm_id,
-		acquisition_params, is_robot, has_forms, is_uncounted)
+		acquisition_params, is_robot, has_forms, is_uncounted, visit_id)
 	SELECT (SELECT current_tenant()),
 		unnest($1::uuid[])        AS id,
 		unnest($2::uuid[])        AS lead_id,
@@ -128,7 +129,8 @@ const upsertSessions = `
 		unnest($16::jsonb[])      AS acquisition_params,
 		unnest($17::boolean[])    AS is_robot,
 		unnest($18::boolean[])    AS has_forms,
-		unnest($19::boolean[])    AS is_uncounted
+		unnest($19::boolean[])    AS is_uncounted,
+		unnest($20::uuid[])       AS visit_id
 	ON CONFLICT (tenant_id, id) DO UPDATE SET
 		started_at         = excluded.started_at,
 		last_seen_at       = excluded.last_seen_at,
@@ -157,7 +159,8 @@ func queueSessions(batch *pgx.Batch, sessions []*session) {
 		column(sessions, func(s *session) map[string]string { return s.Params }),
 		column(sessions, func(s *session) bool { return s.Robot }),
 		column(sessions, func(s *session) bool { return s.HasForms }),
-		column(sessions, (*session).mayBeVisit),
+		column(sessions, (*session).isCounted),
+		column(sessions, (*session).continuedVisit),
 	)
 }
 

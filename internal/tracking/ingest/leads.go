@@ -113,7 +113,7 @@ func leadsNamedBy(payloads []*Payload) (leadIDs []pgID, keyHashes [][]byte) {
 // selectLatestSessions returns the last sessions of the leads in [selectNamedLeads], oldest first. A few are enough:
 // a late event seldom belongs further back, and then it starts a session of its own.
 const selectLatestSessions = `
-	SELECT s.id, s.lead_id, s.property_id, s.ingest_key_id,
+	SELECT s.id, s.lead_id, s.property_id, s.ingest_key_id, coalesce(s.visit_id, s.id),
 		s.is_robot, s.started_at, s.last_seen_at,
 		s.consent_state, s.consent_ads, s.consent_source,
 		s.utm_source, s.utm_medium, s.utm_campaign, s.utm_term, s.utm_content, s.utm_id,
@@ -126,7 +126,7 @@ func (k knownLeads) queueLatestSessions(batch *pgx.Batch, leadIDs []pgID, keyHas
 	var row session
 	utm := &row.Campaign
 	scans := []any{
-		(*pgID)(&row.ID), (*pgID)(&row.LeadID), (*pgID)(&row.PropertyID), (*pgID)(&row.KeyID),
+		(*pgID)(&row.ID), (*pgID)(&row.LeadID), (*pgID)(&row.PropertyID), (*pgID)(&row.KeyID), (*pgID)(&row.VisitID),
 		&row.Robot, &row.StartedAt, &row.LastSeenAt,
 		&row.Consent.Analytics, &row.Consent.Ads, &row.Consent.Source,
 		&utm.Source, &utm.Medium, &utm.Name, &utm.Term, &utm.Content, &utm.ID,

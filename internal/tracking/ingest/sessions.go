@@ -30,6 +30,8 @@ type session struct {
 	Consent    facts.Consent
 	Campaign   facts.Campaign
 	Params     map[string]string
+	// VisitID is the session's own id, or that of the one whose visit it continues under another consent.
+	VisitID uuid.UUID
 	// HasForms is true if this transaction has an event about a form for it.
 	HasForms bool
 }
@@ -57,6 +59,7 @@ func (l *lead) sessionFor(payload *Payload, event *Event) *session {
 		chosen = following // Requests overtake each other, so an event may arrive after those that followed it.
 	default:
 		chosen = l.newSession(payload, event, previous)
+		chosen.VisitID = cmp.Or(previous.visitFor(payload, event), following.visitFor(payload, event), chosen.ID)
 		l.sessions = slices.Insert(l.sessions, next, chosen)
 	}
 	chosen.extend(event)
@@ -87,12 +90,24 @@ func (l *lead) newSession(payload *Payload, event *Event, previous *session) *se
 
 // admits reports whether the event continues the session.
 func (s *session) admits(payload *Payload, event *Event) bool {
+	return s.Consent.SameAnswers(payload.Consent) && s.isSameVisit(payload, event)
+}
+
+// visitFor returns the id of the session's visit if the event belongs to that, or else zero. The session may be nil.
+func (s *session) visitFor(payload *Payload, event *Event) uuid.UUID {
+	if s == nil || !s.isSameVisit(payload, event) {
+		return uuid.Nil
+	}
+	return s.VisitID
+}
+
+// isSameVisit reports whether the event would continue the session, but for its consent.
+func (s *session) isSameVisit(payload *Payload, event *Event) bool {
 	// A webhook has a key of its own, but reports on the page's session.
 	isSameSender := (s.KeyID == payload.KeyID && s.Robot == payload.Robot) || payload.Channel == facts.Webhook
 	return isSameSender &&
 		s.isActiveAt(event.OccurredAt) &&
 		s.PropertyID == payload.PropertyID &&
-		s.Consent.SameAnswers(payload.Consent) &&
 		!s.changesCampaign(payload, event.Page)
 }
 

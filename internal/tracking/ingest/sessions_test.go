@@ -26,6 +26,8 @@ func TestWhatEndsASession(t *testing.T) {
 		payload Payload
 		next    *Event
 		ends    bool
+
+		keepsVisit bool
 	}{
 		"thirty idle minutes":         {next: event(30*time.Minute, "")},
 		"a second more":               {next: event(30*time.Minute+time.Second, ""), ends: true},
@@ -39,12 +41,17 @@ func TestWhatEndsASession(t *testing.T) {
 			next: event(time.Minute, ""), payload: Payload{PropertyID: uuid.New()},
 			ends: true,
 		},
-		"another key":    {next: event(time.Minute, ""), payload: Payload{KeyID: uuid.New()}, ends: true},
-		"consent to ads": {next: event(time.Minute, ""), payload: consenting, ends: true},
+		"another key":                  {next: event(time.Minute, ""), payload: Payload{KeyID: uuid.New()}, ends: true},
+		"consent to ads":               {next: event(time.Minute, ""), payload: consenting, ends: true, keepsVisit: true},
+		"consent that was overtaken":   {next: event(-time.Second, ""), payload: consenting, ends: true, keepsVisit: true},
+		"consent after a pause":        {next: event(time.Hour, ""), payload: consenting, ends: true},
+		"consent and another campaign": {next: event(time.Minute, "?utm_source=google"), payload: consenting, ends: true},
 	} {
 		var browser lead
 		first := browser.sessionFor(&Payload{}, event(0, "?utm_source=meta&gclid=1"))
-		require.Equal(t, c.ends, browser.sessionFor(&c.payload, c.next) != first, name)
+		next := browser.sessionFor(&c.payload, c.next)
+		require.Equal(t, c.ends, next != first, name)
+		require.Equal(t, c.ends && !c.keepsVisit, next.VisitID != first.VisitID, name)
 	}
 }
 

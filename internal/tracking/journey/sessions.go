@@ -21,6 +21,8 @@ type Session struct {
 	IsRobot    bool
 	StartedAt  time.Time
 	LastSeenAt time.Time
+	// VisitID is zero unless it continues that session's visit under another consent.
+	VisitID uuid.UUID
 
 	ConsentState  facts.ConsentState
 	ConsentAds    facts.ConsentState

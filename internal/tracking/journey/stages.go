@@ -116,17 +116,20 @@ func (r Reader) addLanes(ctx context.Context, byOwner map[uuid.UUID][]Event) err
 	return nil
 }
 
-// withLane replaces the namespace in a change of stage's metadata with the lane, if that CRM has one for the stage.
+// withLane replaces the namespace in a change of stage's metadata with the lanes that its CRM has for the two stages.
 func withLane(metadata json.RawMessage, all pipelines.Map) json.RawMessage {
 	var members map[string]any
 	if err := json.Unmarshal(metadata, &members); err != nil {
 		return metadata
 	}
-	lane := all.For(fmt.Sprint(members["namespace"])).Translate(fmt.Sprint(members["stage"]))
+	own := all.For(fmt.Sprint(members["namespace"]))
 	delete(members, "namespace")
-	if lane != nil {
+	if lane := own.Translate(fmt.Sprint(members["stage"])); lane != nil {
 		members["lane"] = lane.Name
 		members["state"] = lane.State
+	}
+	if lane := own.Translate(fmt.Sprint(members["previous_stage"])); lane != nil {
+		members["previous_lane"] = lane.Name
 	}
 	encoded, _ := json.Marshal(members) // What was just decoded can be encoded.
 	return encoded

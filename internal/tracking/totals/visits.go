@@ -77,17 +77,19 @@ type session struct {
 	Counted *visit
 }
 
-// selectSessions returns some rows of [session].
+// selectSessions returns some rows of [session], each with the events of those that continue it under another consent.
 const selectSessions = `
 	SELECT id, lead_id, property_id, started_at, counted, ` + isVisit + ` AS is_visit, ` + originColumns + `,
 		CASE WHEN has_forms THEN (
 			SELECT jsonb_agg(e) FROM (
 				SELECT event_type AS type, source_ref AS form, metadata
-				FROM events
-				WHERE lead_id = s.lead_id AND session_id = s.id
-					AND occurred_at BETWEEN s.started_at AND s.last_seen_at
+				FROM sessions part
+				JOIN events ON events.lead_id = s.lead_id AND session_id = part.id
+					AND occurred_at BETWEEN part.started_at AND part.last_seen_at
+				WHERE part.lead_id = s.lead_id AND part.started_at > s.started_at - interval '1 day'
+					AND s.id IN (part.id, part.visit_id)
 					AND event_type IN (?form_event_types)
-				ORDER BY occurred_at, id
+				ORDER BY occurred_at, events.id
 				LIMIT ?max_events
 			) e
 		) END AS form_events

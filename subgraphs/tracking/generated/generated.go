@@ -394,8 +394,8 @@ input PersonInput {
   "Which part of the page, as the page declared it."
   sourceRef: String
   """
-  For ` + "`" + `crm_stage_change` + "`" + `: ` + "`" + `stage` + "`" + `, ` + "`" + `previous_stage` + "`" + `, ` + "`" + `system` + "`" + ` and ` + "`" + `card` + "`" + `, in the CRM's own words, with the map's ` + "`" + `lane` + "`" + `
-  and ` + "`" + `state` + "`" + `. For a checkout's ` + "`" + `purchase` + "`" + ` or ` + "`" + `refund` + "`" + `: ` + "`" + `system` + "`" + `, ` + "`" + `order_id` + "`" + `, ` + "`" + `product` + "`" + `, ` + "`" + `cents` + "`" + ` and ` + "`" + `currency` + "`" + `.
+  For ` + "`" + `crm_stage_change` + "`" + `: ` + "`" + `stage` + "`" + `, ` + "`" + `previous_stage` + "`" + `, ` + "`" + `system` + "`" + ` and ` + "`" + `card` + "`" + `, in the CRM's own words, with the map's ` + "`" + `lane` + "`" + `,
+  ` + "`" + `previous_lane` + "`" + ` and ` + "`" + `state` + "`" + `. For a checkout's ` + "`" + `purchase` + "`" + ` or ` + "`" + `refund` + "`" + `: ` + "`" + `system` + "`" + `, ` + "`" + `order_id` + "`" + `, ` + "`" + `product` + "`" + `, ` + "`" + `cents` + "`" + ` and ` + "`" + `currency` + "`" + `.
   """
   metadata: JSON
   "How many personal values were removed from it."
@@ -404,9 +404,11 @@ input PersonInput {
   session: Session
 }
 
-"A visit. It ends after 30 idle minutes, or when the campaign, property, key or consent changes."
+"A visit, or a part of one. It ends after 30 idle minutes, or when the campaign, property, key or consent changes."
 type Session {
   id: ID!
+  "The same for sessions that only a change of consent divides. Reports count them as one visit."
+  visitId: ID!
   startedAt: Time!
   lastSeenAt: Time!
   lead: Lead
@@ -1488,6 +1490,8 @@ func (ec *executionContext) childFields_Session(ctx context.Context, field graph
 	switch field.Name {
 	case "id":
 		return ec.fieldContext_Session_id(ctx, field)
+	case "visitId":
+		return ec.fieldContext_Session_visitId(ctx, field)
 	case "startedAt":
 		return ec.fieldContext_Session_startedAt(ctx, field)
 	case "lastSeenAt":
@@ -7487,6 +7491,29 @@ func (ec *executionContext) fieldContext_Session_id(_ context.Context, field gra
 	return graphql.NewScalarFieldContext("Session", field, false, false, "ID")
 }
 
+func (ec *executionContext) _Session_visitId(ctx context.Context, field graphql.CollectedField, obj *model.Session) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Session_visitId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.VisitID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v uuid.UUID) graphql.Marshaler {
+			return ec.marshalNID2githubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Session_visitId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Session", field, false, false, "ID")
+}
+
 func (ec *executionContext) _Session_startedAt(ctx context.Context, field graphql.CollectedField, obj *model.Session) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -12773,6 +12800,11 @@ func (ec *executionContext) _Session(ctx context.Context, sel ast.SelectionSet, 
 			out.Values[i] = graphql.MarshalString("Session")
 		case "id":
 			out.Values[i] = ec._Session_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "visitId":
+			out.Values[i] = ec._Session_visitId(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}

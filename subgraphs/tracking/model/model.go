@@ -46,6 +46,7 @@ type Event struct {
 type Session struct {
 	graph.Sibling
 
+	VisitID    uuid.UUID
 	StartedAt  time.Time
 	LastSeenAt time.Time
 	LeadRef    graph.Sibling

@@ -101,7 +101,6 @@ export const en = {
     visit: "Visit on {{when}}",
     openIn: "Open in {{tool}}",
     referrer: "From",
-    fields: { filled: "Filled in", empty: "Empty", invalid: "Invalid" },
     events: {
       session_start: "Started a visit",
       page_view: "Viewed a page",

@@ -105,7 +105,6 @@ export const ptBR: typeof en = {
     visit: "Visita em {{when}}",
     openIn: "Abrir em {{tool}}",
     referrer: "Veio de",
-    fields: { filled: "Preenchidos", empty: "Vazios", invalid: "Inválidos" },
     events: {
       session_start: "Iniciou uma visita",
       page_view: "Viu uma página",

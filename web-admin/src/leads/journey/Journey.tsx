@@ -1,19 +1,17 @@
-import { Alert, Anchor, Box, Group, Paper, Text, ThemeIcon, Title } from "@mantine/core";
+import { Alert, Anchor, Group, Paper, Text, Title } from "@mantine/core";
 import { IconSpeakerphone, IconUsers } from "@tabler/icons-react";
-import type { TFunction } from "i18next";
 import { useTranslation } from "react-i18next";
 
 import type { GrowingList } from "../../graph/paging.ts";
 import { useDates } from "../../session/viewer.ts";
-import { Address } from "../Address.tsx";
 import { ConsentBadges } from "../badges.tsx";
 import { Campaign } from "../Campaign.tsx";
-import { EventIcon, EventName } from "./event-types.tsx";
+import { EventRows } from "./EventRows.tsx";
+import { fold } from "./folding.ts";
 import type { JourneyEvent } from "./fragments.ts";
 import classes from "./Journey.module.css";
-import { summarize } from "./metadata.ts";
 import { Section } from "./Section.tsx";
-import { groupBySession, type Visit } from "./sessions.ts";
+import { groupByVisit, type Visit } from "./visits.ts";
 
 interface Props {
   events: GrowingList<JourneyEvent>;
@@ -30,51 +28,50 @@ export function Journey({ events, withheld }: Props) {
           {t("journey.withheld")}
         </Alert>
       )}
-      {groupBySession(events.nodes).map((visit) => (
+      {groupByVisit(events.nodes).map((visit) => (
         <VisitCard key={visit.id} {...visit} />
       ))}
     </Section>
   );
 }
 
-function VisitCard({ session, events }: Visit<JourneyEvent>) {
-  const dates = useDates();
+type Session = NonNullable<JourneyEvent["session"]>;
+
+function VisitCard({ sessions, events }: Visit<JourneyEvent>) {
+  const [latest] = sessions;
   return (
     <Paper component="article">
-      {session && <VisitHeader session={session} />}
+      {latest && <VisitHeader latest={latest} sessions={sessions} />}
       <ol className={classes.events}>
-        {events.map((event) => (
-          <li key={event.id}>
-            <ThemeIcon size={28} radius="xl" variant={event.type === "form_submit" ? "filled" : "default"}>
-              <EventIcon type={event.type} />
-            </ThemeIcon>
-            <EventDetails event={event} />
-            <time dateTime={event.occurredAt}>{(session ? dates.time : dates.dateTime)(event.occurredAt)}</time>
-          </li>
+        {fold(events).map((same) => (
+          <EventRows key={same[0].id} events={same} consentChanged={sessions.length > 1} />
         ))}
       </ol>
     </Paper>
   );
 }
 
-function VisitHeader({ session }: { session: NonNullable<JourneyEvent["session"]> }) {
+/** Shows when the visit began, and the consent with which it ended. */
+function VisitHeader({ latest, sessions }: { latest: Session; sessions: Session[] }) {
   const { t } = useTranslation();
   const dates = useDates();
+  const first = sessions.at(-1) ?? latest;
+  const pseudonyms = sessions.flatMap((session) => session.pseudonyms);
   return (
     <div className={classes.header}>
       <div>
-        <Title order={3}>{t("journey.visit", { when: dates.dateTime(session.startedAt) })}</Title>
+        <Title order={3}>{t("journey.visit", { when: dates.dateTime(first.startedAt) })}</Title>
         <Text size="xs" c="dimmed">
-          {session.property?.name}
+          {first.property?.name}
         </Text>
       </div>
-      <ConsentBadges consent={session.consent} />
+      <ConsentBadges consent={latest.consent} />
       <Group gap="sm" wrap="nowrap" w="100%">
         <IconSpeakerphone size={16} stroke={1.75} className={classes.campaignIcon} title={t("leads.campaign")} />
-        <Campaign campaign={session.campaign} detailed />
+        <Campaign campaign={first.campaign} detailed />
       </Group>
-      {session.property?.toolLinks.map(({ tool, url }) => {
-        const pseudonym = session.pseudonyms.find(({ key }) => key === tool)?.value;
+      {first.property?.toolLinks.map(({ tool, url }) => {
+        const pseudonym = pseudonyms.find(({ key }) => key === tool)?.value;
         return (
           pseudonym && (
             <Anchor
@@ -91,42 +88,4 @@ function VisitHeader({ session }: { session: NonNullable<JourneyEvent["session"]
       })}
     </div>
   );
-}
-
-function EventDetails({ event: { type, url, referrer, sourceRef, metadata } }: { event: JourneyEvent }) {
-  const { t, i18n } = useTranslation();
-  const { summary, rest } = summarize(type, metadata ?? {}, i18n.language);
-  const extras = Object.entries(rest).flatMap(([key, value]) => {
-    if (key === "form_fields") return describeShape(value as FormShape, t);
-    return value === null ? [] : `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`;
-  });
-  return (
-    <Box pt={3} fz="xs" c="dimmed">
-      <Text size="sm" fw={500} c="var(--mantine-color-text)">
-        <EventName type={type} />
-      </Text>
-      {summary && (
-        <Text size="sm" c="var(--mantine-color-text)">
-          {summary}
-        </Text>
-      )}
-      {url && <Address url={url} />}
-      {referrer && (
-        <div>
-          {t("journey.referrer")} <Address url={referrer} />
-        </div>
-      )}
-      <div>{[sourceRef, ...extras].filter(Boolean).join(" · ")}</div>
-    </Box>
-  );
-}
-
-/** The edge holds this key to exactly this shape. */
-type FormShape = Record<string, { state: "filled" | "empty" | "invalid" }>;
-
-function describeShape(shape: FormShape, t: TFunction): string[] {
-  return (["invalid", "filled", "empty"] as const).flatMap((state) => {
-    const fields = Object.keys(shape).filter((field) => shape[field]?.state === state);
-    return fields.length ? `${t(`journey.fields.${state}`)}: ${fields.join(", ")}` : [];
-  });
 }

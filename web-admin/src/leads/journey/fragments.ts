@@ -15,6 +15,7 @@ export const EventPage = graphql(
         metadata
         session {
           id
+          visitId
           startedAt
           property {
             name

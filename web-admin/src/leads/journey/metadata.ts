@@ -1,32 +1,135 @@
+import type { TFunction } from "i18next";
+
+import { en } from "./en.ts";
+
 type Metadata = Record<string, unknown>;
+type Words = TFunction<"events">;
 
-const sales = ["purchase", "purchase_browser", "refund", "enrolment_recorded", "enrolment_cancelled"];
-
-/** Takes from an event's metadata what says the most, in words, and returns it with the rest. */
-export function summarize(type: string, metadata: Metadata, language: string): { summary: string; rest: Metadata } {
-  if (type === "crm_stage_change") {
-    const { lane, stage, ...rest } = metadata;
-    return { summary: join([lane ?? stage]), rest: lane ? { stage, ...rest } : rest };
-  }
-  if (!sales.includes(type)) return { summary: "", rest: metadata };
-
-  const { cents, value, currency, product, system, ...rest } = metadata;
-  const amount = typeof cents === "number" ? cents / 100 : value;
-  return { summary: join([money(amount, currency ?? "BRL", language), product, system]), rest };
+export interface Description {
+  /** What says the most. */
+  summary: string;
+  details: string[];
 }
 
-/** A page may report anything, so what is not an amount in a currency stays as it came. */
-function money(amount: unknown, currency: unknown, language: string): string {
+/** What the rule for a type of event makes of its metadata, and the members that it does not know. */
+interface Reading {
+  summary?: string;
+  details?: (string | undefined)[];
+  rest: Metadata;
+}
+
+/** Puts an event's metadata into words. A page may report anything, so what no rule knows is listed by its name. */
+export function describe(
+  { type, sourceRef, metadata }: { type: string; sourceRef: string | null; metadata: Metadata | null },
+  t: Words,
+  language: string,
+): Description {
+  const { summary = "", details = [], rest } = read(type, metadata ?? {}, t, language);
+  const place = sourceRef ? t(type.startsWith("form_") ? "form" : "place", { name: sourceRef }) : undefined;
+  const others = Object.entries(rest).flatMap(([key, value]) => {
+    if (key === "form_fields") return describeShape(value as FormShape, t);
+    const words = inWords(value, t);
+    return words ? `${labelOf(key)}: ${words}` : [];
+  });
+  return { summary, details: [place, ...details, ...others].filter((detail) => detail !== undefined) };
+}
+
+function read(type: string, metadata: Metadata, t: Words, language: string): Reading {
+  switch (type) {
+    case "page_view": {
+      const { title, ...rest } = metadata;
+      return { summary: inWords(title, t), rest };
+    }
+    case "click":
+    case "doc_read": {
+      const { text, href, ...rest } = metadata;
+      const details = href ? [t("link", { address: inWords(href, t) })] : [];
+      return { summary: inWords(text, t), details, rest };
+    }
+    case "video_progress": {
+      const { percent, src, ...rest } = metadata;
+      const summary = percent ? t("watched", { percent: inWords(percent, t) }) : "";
+      return { summary, details: src ? [inWords(src, t)] : [], rest };
+    }
+    case "form_error": {
+      const { error_code: code, ...rest } = metadata;
+      return isKeyOf(en.errors, code) ? { summary: t(`errors.${code}`), rest } : { rest: metadata };
+    }
+    case "crm_stage_change":
+      return readStageChange(metadata, t);
+    case "purchase":
+    case "purchase_browser":
+    case "refund":
+    case "enrolment_recorded":
+    case "enrolment_cancelled":
+      return readSale(metadata, t, language);
+    default:
+      return { rest: metadata };
+  }
+}
+
+/** Cortex writes this metadata itself. */
+function readStageChange(metadata: Metadata, t: Words): Reading {
+  const { lane, stage, previous_lane, previous_stage, card, system } = metadata as Partial<Record<string, string>>;
+  // A CRM that is mapped at all has codes for its stages, which tell an operator nothing.
+  const previous = previous_lane ?? (lane ? undefined : previous_stage);
+  const details = [
+    previous ? t("stage.previous", { stage: previous }) : undefined,
+    !previous && previous_stage ? t("stage.previousUnmapped") : undefined,
+    card ? t("stage.card", { card, system }) : undefined,
+    lane ? undefined : t("stage.unmapped"),
+  ];
+  return { summary: lane ?? stage, details, rest: {} };
+}
+
+function readSale(metadata: Metadata, t: Words, language: string): Reading {
+  const { cents, value, currency, product, system, order_id: order, ...others } = metadata;
+  const { source, ...rest } = others;
+  const amount = typeof cents === "number" ? cents / 100 : value;
+  const summary = [money(amount, currency ?? "BRL", t, language), inWords(product, t), inWords(system, t)];
+  const isReport = isKeyOf(en.sources, source);
+  return {
+    summary: summary.filter(Boolean).join(" · "),
+    details: [order ? t("order", { id: inWords(order, t) }) : undefined, isReport ? t(`sources.${source}`) : undefined],
+    rest: isReport ? rest : others,
+  };
+}
+
+/** What is not an amount in a currency stays as it came. */
+function money(amount: unknown, currency: unknown, t: Words, language: string): string {
   if (!amount) return "";
   if (typeof amount !== "number" || typeof currency !== "string" || !/^[a-z]{3}$/i.test(currency)) {
-    return join([amount, currency], " ");
+    return `${inWords(amount, t)} ${inWords(currency, t)}`;
   }
   return amount.toLocaleString(language, { style: "currency", currency });
 }
 
-function join(parts: unknown[], separator = " · "): string {
-  return parts
-    .filter(Boolean)
-    .map((part) => (typeof part === "string" ? part : JSON.stringify(part)))
-    .join(separator);
+/** The edge holds this key to exactly this shape. */
+type FormShape = Record<string, { state: "filled" | "empty" | "invalid" }>;
+
+function describeShape(shape: FormShape, t: Words): string[] {
+  return (["invalid", "filled", "empty"] as const).flatMap((state) => {
+    const fields = Object.keys(shape).filter((field) => shape[field]?.state === state);
+    return fields.length ? `${t(`fields.${state}`)}: ${fields.join(", ")}` : [];
+  });
+}
+
+/** Turns `quiz_score` into "Quiz score". */
+export function labelOf(key: string): string {
+  const spaced = key.replace(/[_-]+/g, " ").trim();
+  return spaced.charAt(0).toUpperCase() + spaced.slice(1);
+}
+
+function inWords(value: unknown, t: Words): string {
+  if (value === null || value === undefined) return "";
+  if (typeof value === "string") return value;
+  if (typeof value === "boolean") return t(value ? "yes" : "no");
+  if (Array.isArray(value)) return value.map((item) => inWords(item, t)).join(", ");
+  if (typeof value !== "object") return JSON.stringify(value);
+  const members = Object.entries(value).map(([key, member]) => `${labelOf(key)}: ${inWords(member, t)}`);
+  return `(${members.join(", ")})`;
+}
+
+function isKeyOf<Table extends object>(table: Table, key: unknown): key is Extract<keyof Table, string> {
+  return typeof key === "string" && Object.hasOwn(table, key);
 }

@@ -1,0 +1,31 @@
+export const en = {
+  consentChanged: "Answered the cookie banner",
+  unfold: "{{count}} more like this",
+  refold: "Hide them",
+  form: "Form “{{name}}”",
+  place: "Part of the page: {{name}}",
+  link: "Leads to {{address}}",
+  watched: "Up to {{percent}}%",
+  fields: { filled: "Filled in", empty: "Empty", invalid: "Invalid" },
+  errors: {
+    validation: "The page found a field missing or wrong",
+    rejected: "The server refused it",
+    timeout: "The server took too long to answer",
+    network: "The connection failed",
+  },
+  stage: {
+    previous: "Moved from {{stage}}",
+    previousUnmapped: "Moved from a stage that is not in the CRM map",
+    unmapped: "This stage is not in the CRM map, so it has the CRM's own name",
+    card: "Card {{card}} in {{system}}",
+  },
+  order: "Order {{id}}",
+  sources: {
+    crm: "Reported by the CRM",
+    operator: "Recorded by an operator or a program",
+    spreadsheet: "From a spreadsheet",
+    service: "Reported by an outside service",
+  },
+  yes: "yes",
+  no: "no",
+};
