@@ -52,6 +52,12 @@ models:
     model: cortex/internal/facts.Campaign
   ValueFilter:
     model: cortex/internal/facts.ValueFilter
+  FieldFilter:
+    model: cortex/internal/facts.FieldFilter
+  PersonFilter:
+    model: cortex/internal/facts.PersonFilter
+  LastAnswer:
+    model: github.com/99designs/gqlgen/graphql.String
   PersonInput:
     model: cortex/internal/shared/identifier.Typed
   Presence:

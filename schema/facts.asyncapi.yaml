@@ -5350,6 +5350,21 @@ components:
         - system
         - code
       description: What an outside system knows a product by.
+    FieldFilter:
+      properties:
+        key:
+          type: string
+        values:
+          items:
+            type: string
+          type:
+            - array
+            - "null"
+      type: object
+      required:
+        - key
+        - values
+      description: Asks for any of some values of a business field.
     Filter:
       properties:
         property_id:
@@ -5373,6 +5388,12 @@ components:
           format: date-time
         include_robots:
           type: boolean
+        fields:
+          items:
+            $ref: "#/components/schemas/FieldFilter"
+          type: array
+        person:
+          $ref: "#/components/schemas/PersonFilter"
       type: object
       description: Narrows a list of leads, as an operator gave it. The graph's schema describes each condition.
     FirstReach:
@@ -8902,6 +8923,24 @@ components:
         - version
         - enrolments
       description: The whole state of a person's enrolments, oldest first. An absorbed person has none.
+    PersonFilter:
+      properties:
+        stages:
+          items:
+            type: string
+          type: array
+        enrolled:
+          type: boolean
+        analytics_consent:
+          items:
+            type: string
+          type: array
+        ads_consent:
+          items:
+            type: string
+          type: array
+      type: object
+      description: Some conditions on where a person stands now. The states of consent are in the graph's spelling.
     Pipeline:
       properties:
         name:

@@ -39,6 +39,23 @@ type Filter struct {
 	From          *time.Time   `json:"from,omitempty"`
 	To            *time.Time   `json:"to,omitempty"`
 	IncludeRobots bool         `json:"include_robots,omitempty"`
+
+	Fields []*FieldFilter `json:"fields,omitempty"`
+	Person *PersonFilter  `json:"person,omitempty"`
+}
+
+// FieldFilter asks for any of some values of a business field.
+type FieldFilter struct {
+	Key    string   `json:"key"`
+	Values []string `json:"values"`
+}
+
+// PersonFilter is some conditions on where a person stands now. The states of consent are in the graph's spelling.
+type PersonFilter struct {
+	Stages           []string       `json:"stages,omitempty"`
+	Enrolled         *bool          `json:"enrolled,omitempty"`
+	AnalyticsConsent []string `json:"analytics_consent,omitempty"`
+	AdsConsent       []string `json:"ads_consent,omitempty"`
 }
 
 // ValueFilter is a condition on a parameter or a business field.

@@ -7,6 +7,7 @@ import (
 
 	"cortex/internal/institutional/access"
 	"cortex/internal/institutional/approvals"
+	"cortex/internal/institutional/views"
 	"cortex/internal/platform/graph"
 	"cortex/subgraphs/institutional/model"
 )
@@ -42,6 +43,9 @@ func (m mutation) RemoveMember(ctx context.Context, id uuid.UUID, version int) (
 	return editAccess(ctx, m, new(presenter).member, func(g access.Grantor) (*access.Member, error) {
 		removed, err := g.RemoveMember(ctx, id, version)
 		if err != nil {
+			return nil, err
+		}
+		if err := views.DeleteAll(ctx, g.Tx, removed.UserID); err != nil {
 			return nil, err
 		}
 		return removed, approvals.RemoveApprover(ctx, g.Editor, removed.UserID)

@@ -114,7 +114,7 @@ func (r submission) CrmLane(ctx context.Context, obj *model.Submission) (*model.
 	})
 }
 
-// lanesByID leaves out a submission that has no card, or whose card's stage is in no pipeline.
+// lanesByID has no lane for a submission that has no card, or whose card's stage is in no pipeline.
 func (r submission) lanesByID(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*model.Lane, error) {
 	stages, err := r.reader(ctx).Stages(ctx, ids)
 	if err != nil {
@@ -129,13 +129,7 @@ func (r submission) lanesByID(ctx context.Context, ids []uuid.UUID) (map[uuid.UU
 		return nil, err
 	}
 	for id, card := range stages {
-		if lane := all.For(card.Namespace).Translate(card.Stage); lane != nil {
-			lanes[id] = &model.Lane{
-				Name:       lane.Name,
-				ExternalID: lane.ExternalID,
-				State:      graph.Enum[model.LeadState](lane.State),
-			}
-		}
+		lanes[id] = presentLane(all.For(card.Namespace).Translate(card.Stage))
 	}
 	return lanes, nil
 }

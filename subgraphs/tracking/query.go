@@ -23,18 +23,6 @@ func (q query) Leads(
 	return new(model.LeadConnection(leads)), err
 }
 
-func (q query) Applicants(
-	ctx context.Context,
-	first int,
-	after *string,
-	filter *facts.Filter,
-) (*model.PersonConnection, error) {
-	var present presenter
-	sender := func(s journey.Submission) *model.Person { return present.person(s.PersonID) }
-	people, err := filteredPage(ctx, first, after, filter, sender, q.reader(ctx).Applicants)
-	return new(model.PersonConnection(people)), err
-}
-
 func (q query) Submissions(
 	ctx context.Context,
 	first int,

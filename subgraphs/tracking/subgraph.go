@@ -43,12 +43,14 @@ func (r root) DigitalProperty() generated.DigitalPropertyResolver { return prope
 func (r root) ErasurePreview() generated.ErasurePreviewResolver   { return erasurePreview{r} }
 func (r root) SubjectAccess() generated.SubjectAccessResolver     { return subjectAccess{r} }
 
+func (r root) FilterChoices() generated.FilterChoicesResolver { return filterChoices{r} }
+
 func (r root) Lead() generated.LeadResolver {
 	return owner[*model.Lead]{root: r, by: journey.ByLead}
 }
 
 func (r root) Person() generated.PersonResolver {
-	return owner[*model.Person]{root: r, by: journey.ByPerson}
+	return person{owner[*model.Person]{root: r, by: journey.ByPerson}}
 }
 
 // reader sees the caller's tenant, and no other.

@@ -269,7 +269,7 @@ func TestErasureLeavesOnlyTheShellTombstonesAndAuditWhateverIsReplayed(t *testin
 		}
 	}
 	require.Len(t, preview.Strings("erasurePreview.identity"), 14, "she had something in each of identity's places")
-	require.Len(t, preview.Strings("erasurePreview.tracking"), 14)
+	require.Len(t, preview.Strings("erasurePreview.tracking"), 16)
 	require.Equal(t, []int64{1, 1, 1}, []int64{
 		rowsOf(
 			facts.Tracking,

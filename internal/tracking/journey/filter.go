@@ -17,6 +17,10 @@ type Filter struct {
 	Pseudonym string
 	// Field is a condition on a submission's business fields.
 	Field Value
+	// Fields are more of them, each with alternatives.
+	Fields []FieldValues
+	// Person holds for the person of a lead or a submission.
+	Person PersonConditions
 	// Stage is where a card stands, in its CRM's own words.
 	Stage  string
 	Period Period
@@ -38,14 +42,14 @@ func (f Filter) leads(q query) query {
 	if !f.Robots {
 		q = q.Where("NOT lead.is_robot OR lead.has_submission")
 	}
-	q = q.Apply(f.Period.leadsSeen)
+	q = q.Apply(f.Period.leadsSeen, f.Person.holdFor("lead.person_id"))
 
 	if f.hasSessionConditions() {
 		ownSessions := subquery(q, sessionsTable).Where("session.lead_id = lead.id")
 		q = q.Where("EXISTS (?)", ownSessions.Apply(f.sessionConditions))
 	}
 	switch {
-	case f.Field.Key != "":
+	case f.hasFieldConditions():
 		ownSubmissions := subquery(q, submissionsTable).Where("submission.lead_id = lead.id")
 		return q.Where("EXISTS (?)", ownSubmissions.Apply(f.formConditions))
 	case f.Stage != "":
@@ -63,7 +67,8 @@ func (f Filter) sessions(q query) query {
 	if !f.Period.From.IsZero() {
 		q = q.Where("session.lead_id IN (SELECT id FROM leads WHERE last_seen_at >= ?)", f.Period.From)
 	}
-	if f.Field.Key != "" || f.Stage != "" {
+	q = q.Apply(f.Person.holdFor("(SELECT person_id FROM leads WHERE id = session.lead_id)"))
+	if f.hasFieldConditions() || f.Stage != "" {
 		ownSubmissions := subquery(q, submissionsTable).
 			Where("submission.lead_id = session.lead_id AND submission.session_id = session.id")
 		q = q.Where("EXISTS (?)", ownSubmissions.Apply(f.formConditions))
@@ -85,6 +90,7 @@ func (f Filter) submissions(q query) query {
 		ownSession := subquery(q, sessionsTable).Where("session.id = submission.session_id")
 		q = q.Where("EXISTS (?)", ownSession.Apply(rest.sessionConditions))
 	}
+	q = q.Apply(f.Person.holdFor("submission.person_id"))
 	return q.Apply(f.Period.contains("submission.submitted_at"), f.formConditions)
 }
 
@@ -118,6 +124,9 @@ func (f Filter) sessionConditions(q query) query {
 func (f Filter) formConditions(q query) query {
 	if f.Stage != "" {
 		q = q.Where(hasCardAtStage("card.submission_id = submission.id"), f.Stage)
+	}
+	for _, field := range f.Fields {
+		q = q.Apply(field.condition)
 	}
 	return q.Apply(BusinessFields.where(f.Field))
 }

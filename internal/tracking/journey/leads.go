@@ -33,6 +33,10 @@ func (l Lead) Cursor() page.Cursor { return page.Cursor{At: l.LastSeenAt, ID: l.
 // have an index. Most leads are brief: they are last seen within a day of being first seen, and so within a day of the
 // session that the filter asks for. Only those that returned have to be looked for all the way from the top.
 func (r Reader) Leads(ctx context.Context, filter Filter, request page.Request) ([]Lead, error) {
+	filter, err := r.resolve(ctx, filter)
+	if err != nil {
+		return nil, err
+	}
 	onPage := request.Of("last_seen_at", "id")
 	if filter.Period.To.IsZero() && !filter.hasIndexedCampaign() {
 		return list[Lead](ctx, r, "leads", filter.leads, onPage)
@@ -40,7 +44,6 @@ func (r Reader) Leads(ctx context.Context, filter Filter, request page.Request) 
 
 	var visits campaignVisits
 	if filter.hasIndexedCampaign() {
-		var err error
 		visits, err = r.visitsOf(ctx, filter, request)
 		if err != nil {
 			return nil, err

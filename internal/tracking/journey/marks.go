@@ -41,9 +41,12 @@ func (f Filter) pageOfSubmissions(request page.Request) clause {
 	}
 	return func(q query) query {
 		rarest, rest := f.rarestMark()
+		field, otherThanField := f.firstFieldValues()
 		switch {
 		case rarest != nil:
 			return follow(q, bun.SafeQuery(selectMarked, rarest.column, rarest.key, rarest.value), rest)
+		case field != nil:
+			return follow(q, bun.SafeQuery("?", field.marked(q)), otherThanField)
 		case f.Stage != "":
 			rest.Stage = ""
 			return follow(q, bun.SafeQuery(selectAtStage, f.Stage), rest)

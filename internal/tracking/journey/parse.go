@@ -1,6 +1,7 @@
 package journey
 
 import (
+	"slices"
 	"strings"
 
 	"cortex/internal/facts"
@@ -18,12 +19,22 @@ func ParseFilter(given facts.Filter) (Filter, error) {
 	if err != nil {
 		return Filter{}, err
 	}
+	fields, err := parseFields(given.Fields)
+	if err != nil {
+		return Filter{}, err
+	}
+	person, err := parsePerson(orZero(given.Person))
+	if err != nil {
+		return Filter{}, err
+	}
 	return Filter{
 		PropertyID: orZero(given.PropertyID),
 		Campaign:   cleanCampaign(orZero(given.Campaign)),
 		Param:      param,
 		Pseudonym:  words.Clean(orZero(given.Pseudonym)),
 		Field:      field,
+		Fields:     fields,
+		Person:     person,
 		Stage:      words.Clean(orZero(given.Stage)),
 		Period:     Period{From: orZero(given.From), To: orZero(given.To)},
 		Robots:     given.IncludeRobots,
@@ -53,6 +64,53 @@ func parseValue(given *facts.ValueFilter) (Value, error) {
 		return Value{}, fault.BadInput.Errorf("a filter on a value needs a key, and can have a value only with PRESENT")
 	}
 	return value, nil
+}
+
+// maxAlternatives is the most values in one condition, and the most conditions on fields.
+const maxAlternatives = 50
+
+var errTooManyAlternatives = fault.LimitExceeded.Errorf(
+	"a filter takes at most %d fields, and %[1]d values in each condition", maxAlternatives)
+
+func parseFields(given []*facts.FieldFilter) ([]FieldValues, error) {
+	if len(given) > maxAlternatives {
+		return nil, errTooManyAlternatives
+	}
+	var fields []FieldValues
+	for _, field := range given {
+		key := Name(orZero(field).Key)
+		if key == "" {
+			return nil, fault.BadInput.Errorf("a filter on a field needs a key")
+		}
+		if len(field.Values) > maxAlternatives {
+			return nil, errTooManyAlternatives
+		}
+		fields = append(fields, FieldValues{Key: key, Values: distinct(field.Values, words.Clean)})
+	}
+	return fields, nil
+}
+
+func parsePerson(given facts.PersonFilter) (PersonConditions, error) {
+	if len(given.Stages) > maxAlternatives {
+		return PersonConditions{}, errTooManyAlternatives
+	}
+	state := func(word string) facts.ConsentState { return facts.ConsentState(strings.ToLower(word)) }
+	return PersonConditions{
+		Stages:           distinct(given.Stages, words.Clean),
+		Enrolled:         given.Enrolled,
+		AnalyticsConsent: distinct(given.AnalyticsConsent, state),
+		AdsConsent:       distinct(given.AdsConsent, state),
+	}, nil
+}
+
+// distinct drops repeats, each of which would list its rows again. It returns nil for an empty list.
+func distinct[T ~string](given []string, spell func(string) T) []T {
+	var values []T
+	for _, value := range given {
+		values = append(values, spell(value))
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
 }
 
 // Name spells a parameter, a key or a type as it is stored.

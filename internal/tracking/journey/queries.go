@@ -21,10 +21,20 @@ const (
 	leadsTable       = "leads AS lead"
 	sessionsTable    = "sessions AS session"
 	submissionsTable = "submissions AS submission"
+	standingsTable = "standings AS standing"
 )
 
 // subquery starts a new query on a table, in the same transaction as q.
 func subquery(q query, table string) query { return q.NewSelect().TableExpr(table) }
+
+// unionAll joins one query or more.
+func unionAll(parts []query) query {
+	union := parts[0]
+	for _, part := range parts[1:] {
+		union = union.UnionAll(part)
+	}
+	return union
+}
 
 func withIDs(ids []uuid.UUID) clause {
 	return func(q query) query { return q.Where("id IN (?)", bun.List(ids)) }

@@ -65,6 +65,10 @@ func (r Reader) SessionsByID(ctx context.Context, ids ...uuid.UUID) ([]Session, 
 
 // Sessions lists sessions by when they started.
 func (r Reader) Sessions(ctx context.Context, filter Filter, request page.Request) ([]Session, error) {
+	filter, err := r.resolve(ctx, filter)
+	if err != nil {
+		return nil, err
+	}
 	onPage := request.Before(filter.Period.To).Of("started_at", "id")
 	return list[Session](ctx, r, "sessions", filter.sessions, onPage)
 }

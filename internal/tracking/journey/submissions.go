@@ -32,29 +32,16 @@ func (s Submission) Cursor() page.Cursor { return page.Cursor{At: s.SubmittedAt,
 
 // Submissions lists forms by when they were sent.
 func (r Reader) Submissions(ctx context.Context, filter Filter, request page.Request) ([]Submission, error) {
+	filter, err := r.resolve(ctx, filter)
+	if err != nil {
+		return nil, err
+	}
 	return list[Submission](ctx, r, "submissions", filter.pageOfSubmissions(request))
 }
 
 // SubmissionsByID returns those of the submissions that the tenant has.
 func (r Reader) SubmissionsByID(ctx context.Context, ids ...uuid.UUID) ([]Submission, error) {
 	return list[Submission](ctx, r, "submissions", withIDs(ids))
-}
-
-// isPersonsLatest is true of a submission whose person has no later one among those of a subquery.
-const isPersonsLatest = `
-	person_id IS NOT NULL AND NOT EXISTS (
-		SELECT FROM (?) later
-		WHERE later.person_id = submission.person_id
-			AND (later.submitted_at, later.id) > (submission.submitted_at, submission.id)
-	)`
-
-// Applicants lists each person's latest submission among those that pass the filter.
-func (r Reader) Applicants(ctx context.Context, filter Filter, request page.Request) ([]Submission, error) {
-	onlyLatest := func(q query) query {
-		passing := subquery(q, submissionsTable).Apply(filter.submissions)
-		return q.Where(isPersonsLatest, passing)
-	}
-	return list[Submission](ctx, r, "applicants", filter.pageOfSubmissions(request), onlyLatest)
 }
 
 // SubmissionsOf lists the forms of each lead or person. A person keeps their own, even from a shared browser.

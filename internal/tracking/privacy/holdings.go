@@ -32,6 +32,8 @@ var Holdings = erasure.Places{
 	{Table: "orders", Where: `submission_id = ANY (?submissions)`},
 	{Table: "person_enrolments", Where: `person_id = ANY (?people)`},
 	{Table: "counted_submissions", Where: `submission_id = ANY (?submissions)`},
+	{Table: "standings", Where: `submission_id = ANY (?submissions)`},
+	{Table: "consent_refusals", Where: `submission_id = ANY (?submissions)`},
 	{Table: "capture_inbox", Where: `submission_id = ANY (?submissions)`},
 	{Table: "submissions", Where: `id = ANY (?submissions)`},
 	{Table: "events", Where: ofLeads},

@@ -14,6 +14,7 @@ import (
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/tracking/labels"
+	"cortex/internal/tracking/standings"
 )
 
 // labels returns those that the submission is counted under. Direct traffic needs none.
@@ -93,6 +94,9 @@ func (b batch) countSubmissions(ctx context.Context, queued []uuid.UUID) error {
 		}
 	})
 	if err != nil {
+		return err
+	}
+	if err := standings.Refresh(ctx, b.tx, queued); err != nil {
 		return err
 	}
 	return storeCredits(ctx, b.tx, recounts)

@@ -149,8 +149,10 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 	inputUnmarshalers := func() *graphql.InputUnmarshalerIndex {
 		return graphql.NewInputUnmarshalerIndex(
 			graphql.NewInputUnmarshaler("CampaignFilter", ec.unmarshalInputCampaignFilter),
+			graphql.NewInputUnmarshaler("FieldFilter", ec.unmarshalInputFieldFilter),
 			graphql.NewInputUnmarshaler("Filter", ec.unmarshalInputFilter),
 			graphql.NewInputUnmarshaler("PersonByIDsInput", ec.unmarshalInputPersonByIDsInput),
+			graphql.NewInputUnmarshaler("PersonFilter", ec.unmarshalInputPersonFilter),
 			graphql.NewInputUnmarshaler("PersonInput", ec.unmarshalInputPersonInput),
 			graphql.NewInputUnmarshaler("SubmissionByIDsInput", ec.unmarshalInputSubmissionByIDsInput),
 			graphql.NewInputUnmarshaler("ValueFilter", ec.unmarshalInputValueFilter),
@@ -322,6 +324,10 @@ input Filter {
   pseudonym: String
   "A business field of the submission."
   field: ValueFilter
+  "Up to 50 business fields of the submission, each with any of some values."
+  fields: [FieldFilter!]
+  "Where the person stands now. It follows a change within seconds."
+  person: PersonFilter
   "Where a card stands now, in the CRM's own words."
   stage: String
   "From this instant: submissions sent, sessions in progress, and leads with such a session."
@@ -330,6 +336,29 @@ input Filter {
   to: Time
   "Robots are left out unless they have sent a form, or this is true."
   includeRobots: Boolean! = false
+}
+
+input FieldFilter {
+  key: String!
+  "Up to 50, in any letter case. With none, any value will do."
+  values: [String!]!
+}
+
+"Each list holds alternatives. An empty one is not applied."
+input PersonFilter {
+  "Where their newest card stands: a lane's name or the CRM's own word, in any letter case. Up to 50."
+  stages: [String!]
+  "Whether one of their enrolments stands."
+  enrolled: Boolean
+  analyticsConsent: [LastAnswer!]
+  adsConsent: [LastAnswer!]
+}
+
+"What a person last said of a part of consent: in a form, on a banner or to an operator. It decides nothing that is sent."
+enum LastAnswer {
+  GRANTED
+  DENIED
+  ABSENT
 }
 
 input CampaignFilter {
@@ -9541,6 +9570,55 @@ func UnmarshalCampaignFilter(ctx context.Context, raw any) (facts.Campaign, erro
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputFieldFilter(ctx context.Context, obj any) (facts.FieldFilter, error) {
+	var it facts.FieldFilter
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"key", "values"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "key":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("key"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Key = data
+		case "values":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("values"))
+			data, err := ec.unmarshalNString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Values = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalFieldFilter unmarshals raw into the FieldFilter input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalFieldFilter(ctx context.Context, raw any) (facts.FieldFilter, error) {
+	var out facts.FieldFilter
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "FieldFilter", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputFilter(ctx context.Context, obj any) (facts.Filter, error) {
 	var it facts.Filter
 	if obj == nil {
@@ -9556,7 +9634,7 @@ func (ec *executionContext) unmarshalInputFilter(ctx context.Context, obj any) (
 		asMap["includeRobots"] = false
 	}
 
-	fieldsInOrder := [...]string{"propertyId", "campaign", "param", "pseudonym", "field", "stage", "from", "to", "includeRobots"}
+	fieldsInOrder := [...]string{"propertyId", "campaign", "param", "pseudonym", "field", "fields", "person", "stage", "from", "to", "includeRobots"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -9598,6 +9676,20 @@ func (ec *executionContext) unmarshalInputFilter(ctx context.Context, obj any) (
 				return it, err
 			}
 			it.Field = data
+		case "fields":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("fields"))
+			data, err := ec.unmarshalOFieldFilter2ᚕᚖcortexᚋinternalᚋfactsᚐFieldFilterᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Fields = data
+		case "person":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("person"))
+			data, err := ec.unmarshalOPersonFilter2ᚖcortexᚋinternalᚋfactsᚐPersonFilter(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Person = data
 		case "stage":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("stage"))
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
@@ -9682,6 +9774,69 @@ func (ec *executionContext) unmarshalInputPersonByIDsInput(ctx context.Context, 
 func UnmarshalPersonByIDsInput(ctx context.Context, raw any) (model.PersonByIDsInput, error) {
 	var out model.PersonByIDsInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "PersonByIDsInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputPersonFilter(ctx context.Context, obj any) (facts.PersonFilter, error) {
+	var it facts.PersonFilter
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"stages", "enrolled", "analyticsConsent", "adsConsent"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "stages":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("stages"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Stages = data
+		case "enrolled":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("enrolled"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Enrolled = data
+		case "analyticsConsent":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("analyticsConsent"))
+			data, err := ec.unmarshalOLastAnswer2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.AnalyticsConsent = data
+		case "adsConsent":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("adsConsent"))
+			data, err := ec.unmarshalOLastAnswer2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.AdsConsent = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalPersonFilter unmarshals raw into the PersonFilter input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalPersonFilter(ctx context.Context, raw any) (facts.PersonFilter, error) {
+	var out facts.PersonFilter
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "PersonFilter", raw, &out)
 	return out, err
 }
 
@@ -12931,6 +13086,11 @@ func (ec *executionContext) marshalNExternalRef2ᚖcortexᚋsubgraphsᚋidentity
 	return ec._ExternalRef(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNFieldFilter2ᚖcortexᚋinternalᚋfactsᚐFieldFilter(ctx context.Context, v any) (*facts.FieldFilter, error) {
+	res, err := ec.unmarshalInputFieldFilter(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNFieldSet2string(ctx context.Context, v any) (string, error) {
 	res, err := graphql.UnmarshalString(v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -13057,6 +13217,20 @@ func (ec *executionContext) marshalNJSON2encodingᚋjsonᚐRawMessage(ctx contex
 	res := graph.MarshalJSON(v)
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "JSON!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNLastAnswer2string(ctx context.Context, v any) (string, error) {
+	res, err := graphql.UnmarshalString(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNLastAnswer2string(ctx context.Context, sel ast.SelectionSet, v string) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "LastAnswer!")
 	}
 	return res
 }
@@ -14024,6 +14198,23 @@ func (ec *executionContext) marshalOExternalRef2ᚕᚖcortexᚋsubgraphsᚋident
 	return ret
 }
 
+func (ec *executionContext) unmarshalOFieldFilter2ᚕᚖcortexᚋinternalᚋfactsᚐFieldFilterᚄ(ctx context.Context, v any) ([]*facts.FieldFilter, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*facts.FieldFilter, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNFieldFilter2ᚖcortexᚋinternalᚋfactsᚐFieldFilter(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
 func (ec *executionContext) marshalOGuardian2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐGuardian(ctx context.Context, sel ast.SelectionSet, v *model.Guardian) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -14065,6 +14256,42 @@ func (ec *executionContext) marshalOInt2ᚖint(ctx context.Context, sel ast.Sele
 	_ = ctx
 	res := graphql.MarshalInt(*v)
 	return res
+}
+
+func (ec *executionContext) unmarshalOLastAnswer2ᚕstringᚄ(ctx context.Context, v any) ([]string, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]string, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNLastAnswer2string(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalOLastAnswer2ᚕstringᚄ(ctx context.Context, sel ast.SelectionSet, v []string) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNLastAnswer2string(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) marshalOMatch2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐMatch(ctx context.Context, sel ast.SelectionSet, v *model.Match) graphql.Marshaler {
@@ -14159,6 +14386,14 @@ func (ec *executionContext) marshalOPersonDetails2ᚖcortexᚋsubgraphsᚋidenti
 		return graphql.Null
 	}
 	return ec._PersonDetails(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOPersonFilter2ᚖcortexᚋinternalᚋfactsᚐPersonFilter(ctx context.Context, v any) (*facts.PersonFilter, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputPersonFilter(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) unmarshalOPersonStatus2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐPersonStatus(ctx context.Context, v any) (*model.PersonStatus, error) {

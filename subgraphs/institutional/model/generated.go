@@ -320,6 +320,14 @@ type Revision struct {
 	Snapshot json.RawMessage `json:"snapshot"`
 }
 
+// Filters and columns that an operator has kept under a name. Nobody else sees it.
+type SavedView struct {
+	ID   uuid.UUID `json:"id"`
+	Name string    `json:"name"`
+	// The query of the Leads page's address, such as `stage=Entrevista&enrolled=no`.
+	Settings string `json:"settings"`
+}
+
 // The counts are of every tenant's facts.
 type ServiceQueue struct {
 	// How many connections are reading it.

@@ -43,6 +43,7 @@ type ResolverRoot interface {
 	Entity() EntityResolver
 	ErasurePreview() ErasurePreviewResolver
 	Event() EventResolver
+	FilterChoices() FilterChoicesResolver
 	Lead() LeadResolver
 	Person() PersonResolver
 	Query() QueryResolver
@@ -80,6 +81,12 @@ type ErasurePreviewResolver interface {
 type EventResolver interface {
 	Session(ctx context.Context, obj *model.Event) (*model.Session, error)
 }
+type FilterChoicesResolver interface {
+	Properties(ctx context.Context, obj *model.FilterChoices) ([]*model.ReportProperty, error)
+	FieldKeys(ctx context.Context, obj *model.FilterChoices) ([]string, error)
+	FieldValues(ctx context.Context, obj *model.FilterChoices, key string, search string) ([]string, error)
+	Stages(ctx context.Context, obj *model.FilterChoices, search string) ([]string, error)
+}
 type LeadResolver interface {
 	Events(ctx context.Context, obj *model.Lead, first int, after *string, from *time.Time, to *time.Time, types []string) (*model.EventConnection, error)
 	Sessions(ctx context.Context, obj *model.Lead, first int, after *string, from *time.Time, to *time.Time) (*model.SessionConnection, error)
@@ -89,6 +96,9 @@ type PersonResolver interface {
 	Events(ctx context.Context, obj *model.Person, first int, after *string, from *time.Time, to *time.Time, types []string) (*model.EventConnection, error)
 	Sessions(ctx context.Context, obj *model.Person, first int, after *string, from *time.Time, to *time.Time) (*model.SessionConnection, error)
 	Submissions(ctx context.Context, obj *model.Person, first int, after *string) (*model.SubmissionConnection, error)
+	Fields(ctx context.Context, obj *model.Person) ([]*model.Pair, error)
+	CrmStage(ctx context.Context, obj *model.Person) (*string, error)
+	CrmLane(ctx context.Context, obj *model.Person) (*model.Lane, error)
 }
 type QueryResolver interface {
 	Leads(ctx context.Context, first int, after *string, filter *facts.Filter) (*model.LeadConnection, error)
@@ -97,6 +107,7 @@ type QueryResolver interface {
 	Submission(ctx context.Context, id uuid.UUID) (*model.Submission, error)
 	Submissions(ctx context.Context, first int, after *string, filter *facts.Filter) (*model.SubmissionConnection, error)
 	Sessions(ctx context.Context, first int, after *string, filter *facts.Filter) (*model.SessionConnection, error)
+	FilterChoices(ctx context.Context) (*model.FilterChoices, error)
 	Funnel(ctx context.Context, from civil.Day, to civil.Day, by model.Grouping, touch model.Touch, propertyID *uuid.UUID, fieldKey *string, fieldValue *string) (*model.Funnel, error)
 	FormHealth(ctx context.Context, from civil.Day, to civil.Day, propertyID *uuid.UUID) (*model.FormHealth, error)
 	ReportChoices(ctx context.Context) (*model.ReportChoices, error)
@@ -152,10 +163,12 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("CampaignFilter", ec.unmarshalInputCampaignFilter),
 			graphql.NewInputUnmarshaler("DigitalPropertyByIDsInput", ec.unmarshalInputDigitalPropertyByIDsInput),
 			graphql.NewInputUnmarshaler("ErasurePreviewByIDsInput", ec.unmarshalInputErasurePreviewByIDsInput),
+			graphql.NewInputUnmarshaler("FieldFilter", ec.unmarshalInputFieldFilter),
 			graphql.NewInputUnmarshaler("Filter", ec.unmarshalInputFilter),
 			graphql.NewInputUnmarshaler("IngestKeyByIDsInput", ec.unmarshalInputIngestKeyByIDsInput),
 			graphql.NewInputUnmarshaler("LeadByIDsInput", ec.unmarshalInputLeadByIDsInput),
 			graphql.NewInputUnmarshaler("PersonByIDsInput", ec.unmarshalInputPersonByIDsInput),
+			graphql.NewInputUnmarshaler("PersonFilter", ec.unmarshalInputPersonFilter),
 			graphql.NewInputUnmarshaler("PersonInput", ec.unmarshalInputPersonInput),
 			graphql.NewInputUnmarshaler("SpendScope", ec.unmarshalInputSpendScope),
 			graphql.NewInputUnmarshaler("SubjectAccessByIDsInput", ec.unmarshalInputSubjectAccessByIDsInput),
@@ -329,6 +342,10 @@ input Filter {
   pseudonym: String
   "A business field of the submission."
   field: ValueFilter
+  "Up to 50 business fields of the submission, each with any of some values."
+  fields: [FieldFilter!]
+  "Where the person stands now. It follows a change within seconds."
+  person: PersonFilter
   "Where a card stands now, in the CRM's own words."
   stage: String
   "From this instant: submissions sent, sessions in progress, and leads with such a session."
@@ -337,6 +354,29 @@ input Filter {
   to: Time
   "Robots are left out unless they have sent a form, or this is true."
   includeRobots: Boolean! = false
+}
+
+input FieldFilter {
+  key: String!
+  "Up to 50, in any letter case. With none, any value will do."
+  values: [String!]!
+}
+
+"Each list holds alternatives. An empty one is not applied."
+input PersonFilter {
+  "Where their newest card stands: a lane's name or the CRM's own word, in any letter case. Up to 50."
+  stages: [String!]
+  "Whether one of their enrolments stands."
+  enrolled: Boolean
+  analyticsConsent: [LastAnswer!]
+  adsConsent: [LastAnswer!]
+}
+
+"What a person last said of a part of consent: in a form, on a banner or to an operator. It decides nothing that is sent."
+enum LastAnswer {
+  GRANTED
+  DENIED
+  ABSENT
 }
 
 input CampaignFilter {
@@ -489,6 +529,22 @@ type Answer {
   value: String
 }
 `, BuiltIn: false},
+	{Name: "../../../schema/tracking/choices.graphqls", Input: `extend type Query {
+  "The values that exist, for the conditions of ` + "`" + `Filter` + "`" + `. None of them is personal data."
+  filterChoices: FilterChoices! @can(permission: "leads.list.read")
+}
+
+"A list that takes ` + "`" + `search` + "`" + ` has the first 200 values that hold that text, in any letter case and without accents."
+type FilterChoices {
+  properties: [ReportProperty!]!
+  "The catalogued business keys, in the order in which they were first sent."
+  fieldKeys: [String!]!
+  "It lacks a value that the reports count as other."
+  fieldValues(key: String!, search: String! = ""): [String!]!
+  "Those at which somebody stands: the lane's name, or else the CRM's own word."
+  stages(search: String! = ""): [String!]!
+}
+`, BuiltIn: false},
 	{Name: "../../../schema/tracking/install.graphqls", Input: `type DigitalProperty @key(fields: "id") @entityResolver(multi: true) {
   id: ID!
   "What the edge has lately taken from the property, and what it has not."
@@ -610,6 +666,12 @@ type Person @key(fields: "id") @entityResolver(multi: true) {
   sessions(first: Int! = 50, after: String, from: Time, to: Time): SessionConnection!
   "The person's own forms, those from a shared browser too. Newest first."
   submissions(first: Int! = 50, after: String): SubmissionConnection!
+  "The latest value of each business field, over all their submissions, by key."
+  fields: [Pair!]!
+  "Where their newest card stands, in the CRM's own words."
+  crmStage: String
+  "What the map says that stage is. Null if it has no such lane."
+  crmLane: Lane
 }
 
 type LeadConnection {
@@ -619,7 +681,13 @@ type LeadConnection {
 
 type PersonConnection {
   nodes: [Person!]!
+  "For each of the nodes, in the same order, their latest submission that passes the filter."
+  submissions: [Submission!]!
   pageInfo: PageInfo!
+  "How many people are on all the pages, up to 100,000. Ask with ` + "`" + `first: 0` + "`" + ` for the count alone."
+  totalCount: Int!
+  "False if there are more than 100,000."
+  totalCountIsExact: Boolean!
 }
 `, BuiltIn: false},
 	{Name: "../../../schema/tracking/privacy.graphqls", Input: `type ErasurePreview @key(fields: "id") @entityResolver(multi: true) {
@@ -1140,6 +1208,20 @@ func (ec *executionContext) childFields_FieldReport(ctx context.Context, field g
 	return nil, fmt.Errorf("no field named %q was found under type FieldReport", field.Name)
 }
 
+func (ec *executionContext) childFields_FilterChoices(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "properties":
+		return ec.fieldContext_FilterChoices_properties(ctx, field)
+	case "fieldKeys":
+		return ec.fieldContext_FilterChoices_fieldKeys(ctx, field)
+	case "fieldValues":
+		return ec.fieldContext_FilterChoices_fieldValues(ctx, field)
+	case "stages":
+		return ec.fieldContext_FilterChoices_stages(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type FilterChoices", field.Name)
+}
+
 func (ec *executionContext) childFields_FormError(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "code":
@@ -1402,6 +1484,12 @@ func (ec *executionContext) childFields_Person(ctx context.Context, field graphq
 		return ec.fieldContext_Person_sessions(ctx, field)
 	case "submissions":
 		return ec.fieldContext_Person_submissions(ctx, field)
+	case "fields":
+		return ec.fieldContext_Person_fields(ctx, field)
+	case "crmStage":
+		return ec.fieldContext_Person_crmStage(ctx, field)
+	case "crmLane":
+		return ec.fieldContext_Person_crmLane(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Person", field.Name)
 }
@@ -1410,8 +1498,14 @@ func (ec *executionContext) childFields_PersonConnection(ctx context.Context, fi
 	switch field.Name {
 	case "nodes":
 		return ec.fieldContext_PersonConnection_nodes(ctx, field)
+	case "submissions":
+		return ec.fieldContext_PersonConnection_submissions(ctx, field)
 	case "pageInfo":
 		return ec.fieldContext_PersonConnection_pageInfo(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_PersonConnection_totalCount(ctx, field)
+	case "totalCountIsExact":
+		return ec.fieldContext_PersonConnection_totalCountIsExact(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type PersonConnection", field.Name)
 }
@@ -1891,6 +1985,42 @@ func (ec *executionContext) field_Entity_findManySubmissionByIDs_args(ctx contex
 		return nil, err
 	}
 	args["reps"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_FilterChoices_fieldValues_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "key",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["key"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "search",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["search"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_FilterChoices_stages_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "search",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["search"] = arg0
 	return args, nil
 }
 
@@ -3849,6 +3979,149 @@ func (ec *executionContext) _FieldReport_leftAfter(ctx context.Context, field gr
 }
 func (ec *executionContext) fieldContext_FieldReport_leftAfter(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("FieldReport", field, false, false, "Int")
+}
+
+func (ec *executionContext) _FilterChoices_properties(ctx context.Context, field graphql.CollectedField, obj *model.FilterChoices) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FilterChoices_properties(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.FilterChoices().Properties(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.ReportProperty) graphql.Marshaler {
+			return ec.marshalNReportProperty2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐReportPropertyᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FilterChoices_properties(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "FilterChoices",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ReportProperty(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _FilterChoices_fieldKeys(ctx context.Context, field graphql.CollectedField, obj *model.FilterChoices) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FilterChoices_fieldKeys(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.FilterChoices().FieldKeys(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FilterChoices_fieldKeys(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FilterChoices", field, true, true, "String")
+}
+
+func (ec *executionContext) _FilterChoices_fieldValues(ctx context.Context, field graphql.CollectedField, obj *model.FilterChoices) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FilterChoices_fieldValues(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.FilterChoices().FieldValues(ctx, obj, fc.Args["key"].(string), fc.Args["search"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FilterChoices_fieldValues(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "FilterChoices",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type String does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_FilterChoices_fieldValues_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _FilterChoices_stages(ctx context.Context, field graphql.CollectedField, obj *model.FilterChoices) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FilterChoices_stages(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.FilterChoices().Stages(ctx, obj, fc.Args["search"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FilterChoices_stages(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "FilterChoices",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type String does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_FilterChoices_stages_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _FormError_code(ctx context.Context, field graphql.CollectedField, obj *model.FormError) (ret graphql.Marshaler) {
@@ -6001,6 +6274,93 @@ func (ec *executionContext) fieldContext_Person_submissions(ctx context.Context,
 	return fc, nil
 }
 
+func (ec *executionContext) _Person_fields(ctx context.Context, field graphql.CollectedField, obj *model.Person) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Person_fields(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Person().Fields(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Pair) graphql.Marshaler {
+			return ec.marshalNPair2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐPairᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Person_fields(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Person",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Pair(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Person_crmStage(ctx context.Context, field graphql.CollectedField, obj *model.Person) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Person_crmStage(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Person().CrmStage(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Person_crmStage(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Person", field, true, true, "String")
+}
+
+func (ec *executionContext) _Person_crmLane(ctx context.Context, field graphql.CollectedField, obj *model.Person) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Person_crmLane(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Person().CrmLane(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Lane) graphql.Marshaler {
+			return ec.marshalOLane2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐLane(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Person_crmLane(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Person",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Lane(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _PersonConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.PersonConnection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -6028,6 +6388,38 @@ func (ec *executionContext) fieldContext_PersonConnection_nodes(_ context.Contex
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Person(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _PersonConnection_submissions(ctx context.Context, field graphql.CollectedField, obj *model.PersonConnection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PersonConnection_submissions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Submissions, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Submission) graphql.Marshaler {
+			return ec.marshalNSubmission2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSubmissionᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PersonConnection_submissions(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "PersonConnection",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Submission(ctx, field)
 		},
 	}
 	return fc, nil
@@ -6063,6 +6455,52 @@ func (ec *executionContext) fieldContext_PersonConnection_pageInfo(_ context.Con
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _PersonConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.PersonConnection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PersonConnection_totalCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TotalCount()
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PersonConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PersonConnection", field, true, false, "Int")
+}
+
+func (ec *executionContext) _PersonConnection_totalCountIsExact(ctx context.Context, field graphql.CollectedField, obj *model.PersonConnection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PersonConnection_totalCountIsExact(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TotalCountIsExact()
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PersonConnection_totalCountIsExact(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PersonConnection", field, true, false, "Boolean")
 }
 
 func (ec *executionContext) _Query_leads(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
@@ -6433,6 +6871,56 @@ func (ec *executionContext) fieldContext_Query_sessions(ctx context.Context, fie
 	if fc.Args, err = ec.field_Query_sessions_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_filterChoices(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_filterChoices(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().FilterChoices(ctx)
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "leads.list.read")
+				if err != nil {
+					var zeroVal *model.FilterChoices
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal *model.FilterChoices
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *model.FilterChoices) graphql.Marshaler {
+			return ec.marshalNFilterChoices2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐFilterChoices(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_filterChoices(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_FilterChoices(ctx, field)
+		},
 	}
 	return fc, nil
 }
@@ -10251,6 +10739,55 @@ func UnmarshalErasurePreviewByIDsInput(ctx context.Context, raw any) (model.Eras
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputFieldFilter(ctx context.Context, obj any) (facts.FieldFilter, error) {
+	var it facts.FieldFilter
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"key", "values"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "key":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("key"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Key = data
+		case "values":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("values"))
+			data, err := ec.unmarshalNString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Values = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalFieldFilter unmarshals raw into the FieldFilter input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalFieldFilter(ctx context.Context, raw any) (facts.FieldFilter, error) {
+	var out facts.FieldFilter
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "FieldFilter", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputFilter(ctx context.Context, obj any) (facts.Filter, error) {
 	var it facts.Filter
 	if obj == nil {
@@ -10266,7 +10803,7 @@ func (ec *executionContext) unmarshalInputFilter(ctx context.Context, obj any) (
 		asMap["includeRobots"] = false
 	}
 
-	fieldsInOrder := [...]string{"propertyId", "campaign", "param", "pseudonym", "field", "stage", "from", "to", "includeRobots"}
+	fieldsInOrder := [...]string{"propertyId", "campaign", "param", "pseudonym", "field", "fields", "person", "stage", "from", "to", "includeRobots"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -10308,6 +10845,20 @@ func (ec *executionContext) unmarshalInputFilter(ctx context.Context, obj any) (
 				return it, err
 			}
 			it.Field = data
+		case "fields":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("fields"))
+			data, err := ec.unmarshalOFieldFilter2ᚕᚖcortexᚋinternalᚋfactsᚐFieldFilterᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Fields = data
+		case "person":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("person"))
+			data, err := ec.unmarshalOPersonFilter2ᚖcortexᚋinternalᚋfactsᚐPersonFilter(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Person = data
 		case "stage":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("stage"))
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
@@ -10476,6 +11027,69 @@ func (ec *executionContext) unmarshalInputPersonByIDsInput(ctx context.Context, 
 func UnmarshalPersonByIDsInput(ctx context.Context, raw any) (model.PersonByIDsInput, error) {
 	var out model.PersonByIDsInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "PersonByIDsInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputPersonFilter(ctx context.Context, obj any) (facts.PersonFilter, error) {
+	var it facts.PersonFilter
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"stages", "enrolled", "analyticsConsent", "adsConsent"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "stages":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("stages"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Stages = data
+		case "enrolled":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("enrolled"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Enrolled = data
+		case "analyticsConsent":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("analyticsConsent"))
+			data, err := ec.unmarshalOLastAnswer2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.AnalyticsConsent = data
+		case "adsConsent":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("adsConsent"))
+			data, err := ec.unmarshalOLastAnswer2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.AdsConsent = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalPersonFilter unmarshals raw into the PersonFilter input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalPersonFilter(ctx context.Context, raw any) (facts.PersonFilter, error) {
+	var out facts.PersonFilter
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "PersonFilter", raw, &out)
 	return out, err
 }
 
@@ -11464,6 +12078,58 @@ func (ec *executionContext) _FieldReport(ctx context.Context, sel ast.SelectionS
 	return out
 }
 
+var filterChoicesImplementors = []string{"FilterChoices"}
+
+func (ec *executionContext) _FilterChoices(ctx context.Context, sel ast.SelectionSet, obj *model.FilterChoices) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, filterChoicesImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("FilterChoices")
+		case "properties":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._FilterChoices_properties(ctx, field, obj)
+				})
+		case "fieldKeys":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._FilterChoices_fieldKeys(ctx, field, obj)
+				})
+		case "fieldValues":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._FilterChoices_fieldValues(ctx, field, obj)
+				})
+		case "stages":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._FilterChoices_stages(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var formErrorImplementors = []string{"FormError"}
 
 func (ec *executionContext) _FormError(ctx context.Context, sel ast.SelectionSet, obj *model.FormError) graphql.Marshaler {
@@ -12352,6 +13018,24 @@ func (ec *executionContext) _Person(ctx context.Context, sel ast.SelectionSet, o
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Person_submissions(ctx, field, obj)
 				})
+		case "fields":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Person_fields(ctx, field, obj)
+				})
+		case "crmStage":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Person_crmStage(ctx, field, obj)
+				})
+		case "crmLane":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Person_crmLane(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -12385,8 +13069,23 @@ func (ec *executionContext) _PersonConnection(ctx context.Context, sel ast.Selec
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "submissions":
+			out.Values[i] = ec._PersonConnection_submissions(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "pageInfo":
 			out.Values[i] = ec._PersonConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "totalCount":
+			out.Values[i] = ec._PersonConnection_totalCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "totalCountIsExact":
+			out.Values[i] = ec._PersonConnection_totalCountIsExact(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -12461,6 +13160,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_sessions(ctx, field)
+				})
+		case "filterChoices":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_filterChoices(ctx, field)
 				})
 		case "funnel":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -13915,6 +14620,11 @@ func (ec *executionContext) marshalNEventConnection2ᚖcortexᚋsubgraphsᚋtrac
 	return ec._EventConnection(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNFieldFilter2ᚖcortexᚋinternalᚋfactsᚐFieldFilter(ctx context.Context, v any) (*facts.FieldFilter, error) {
+	res, err := ec.unmarshalInputFieldFilter(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) marshalNFieldReport2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐFieldReportᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.FieldReport) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -13951,6 +14661,14 @@ func (ec *executionContext) marshalNFieldSet2string(ctx context.Context, sel ast
 		graphql.AddInvalidNullFromMarshaler(ctx, "FieldSet!")
 	}
 	return res
+}
+
+func (ec *executionContext) marshalNFilterChoices2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐFilterChoices(ctx context.Context, sel ast.SelectionSet, v *model.FilterChoices) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "FilterChoices!")
+		return graphql.Null
+	}
+	return ec._FilterChoices(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalNFormError2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐFormErrorᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.FormError) graphql.Marshaler {
@@ -14165,6 +14883,20 @@ func (ec *executionContext) marshalNKeyPage2ᚖcortexᚋsubgraphsᚋtrackingᚋm
 		return graphql.Null
 	}
 	return ec._KeyPage(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNLastAnswer2string(ctx context.Context, v any) (string, error) {
+	res, err := graphql.UnmarshalString(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNLastAnswer2string(ctx context.Context, sel ast.SelectionSet, v string) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "LastAnswer!")
+	}
+	return res
 }
 
 func (ec *executionContext) marshalNLead2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐLeadᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Lead) graphql.Marshaler {
@@ -15162,6 +15894,23 @@ func (ec *executionContext) unmarshalOErasurePreviewByIDsInput2ᚖcortexᚋsubgr
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) unmarshalOFieldFilter2ᚕᚖcortexᚋinternalᚋfactsᚐFieldFilterᚄ(ctx context.Context, v any) ([]*facts.FieldFilter, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*facts.FieldFilter, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNFieldFilter2ᚖcortexᚋinternalᚋfactsᚐFieldFilter(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
 func (ec *executionContext) unmarshalOFilter2ᚖcortexᚋinternalᚋfactsᚐFilter(ctx context.Context, v any) (*facts.Filter, error) {
 	if v == nil {
 		return nil, nil
@@ -15273,6 +16022,42 @@ func (ec *executionContext) marshalOLane2ᚖcortexᚋsubgraphsᚋtrackingᚋmode
 	return ec._Lane(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalOLastAnswer2ᚕstringᚄ(ctx context.Context, v any) ([]string, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]string, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNLastAnswer2string(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalOLastAnswer2ᚕstringᚄ(ctx context.Context, sel ast.SelectionSet, v []string) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNLastAnswer2string(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalOLead2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐLead(ctx context.Context, sel ast.SelectionSet, v []*model.Lead) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -15340,6 +16125,14 @@ func (ec *executionContext) unmarshalOPersonByIDsInput2ᚖcortexᚋsubgraphsᚋt
 		return nil, nil
 	}
 	res, err := ec.unmarshalInputPersonByIDsInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalOPersonFilter2ᚖcortexᚋinternalᚋfactsᚐPersonFilter(ctx context.Context, v any) (*facts.PersonFilter, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputPersonFilter(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"cortex/internal/platform/graph"
 	"cortex/internal/platform/page"
+	"cortex/internal/tracking/journey"
 )
 
 // Lead is a browser.
@@ -77,11 +78,33 @@ type Submission struct {
 // The connections.
 type (
 	LeadConnection       page.Page[*Lead]
-	PersonConnection     page.Page[*Person]
 	EventConnection      page.Page[*Event]
 	SessionConnection    page.Page[*Session]
 	SubmissionConnection page.Page[*Submission]
 )
+
+// PersonConnection is a page of people. They are counted only if that is asked for.
+type PersonConnection struct {
+	Nodes       []*Person
+	Submissions []*Submission
+	PageInfo    page.Info
+	Count       func() (journey.Count, error)
+}
+
+// TotalCount is how many people are on all the pages.
+func (c *PersonConnection) TotalCount() (int, error) {
+	count, err := c.Count()
+	return count.People, err
+}
+
+// TotalCountIsExact is false if the count stopped at its limit.
+func (c *PersonConnection) TotalCountIsExact() (bool, error) {
+	count, err := c.Count()
+	return count.IsExact, err
+}
+
+// FilterChoices has only fields that load on demand.
+type FilterChoices struct{}
 
 // DigitalProperty is tracking's part of a property.
 type DigitalProperty struct{ graph.Sibling }

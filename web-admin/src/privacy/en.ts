@@ -233,6 +233,8 @@ export const en = {
     deliveries: "Deliveries to CRMs and ad platforms",
     enrolment_reports: "Reports of enrolments",
     person_enrolments: "Enrolments as the reports count them",
+    standings: "Stage, enrolment and consent as the lists filter them",
+    consent_refusals: "Refusals of consent, for the lists' filters",
     events: "Page views and other events",
     browser_details: "Browser details for ad platforms",
     enrolment_row_candidates: "Rows of enrolment spreadsheets that may be theirs",

@@ -236,6 +236,8 @@ export const ptBR: typeof en = {
     deliveries: "Entregas a CRMs e plataformas de anúncios",
     enrolment_reports: "Registros de matrícula",
     person_enrolments: "Matrículas como os relatórios as contam",
+    standings: "Etapa, matrícula e consentimento como as listas os filtram",
+    consent_refusals: "Recusas de consentimento, para os filtros das listas",
     events: "Páginas vistas e outros eventos",
     browser_details: "Dados do navegador para plataformas de anúncios",
     enrolment_row_candidates: "Linhas de planilhas de matrículas que podem ser da pessoa",

@@ -1,0 +1,34 @@
+package tracking
+
+import (
+	"context"
+
+	"cortex/internal/platform/graph"
+	"cortex/internal/tracking/journey"
+	"cortex/subgraphs/tracking/model"
+)
+
+func (query) FilterChoices(context.Context) (*model.FilterChoices, error) { return &model.FilterChoices{}, nil }
+
+type filterChoices struct{ root }
+
+func (r filterChoices) Properties(ctx context.Context, _ *model.FilterChoices) ([]*model.ReportProperty, error) {
+	properties, err := r.reader(ctx).Properties(ctx)
+	return graph.Map(properties, func(p journey.NamedProperty) *model.ReportProperty {
+		return &model.ReportProperty{ID: p.ID, Name: p.Name}
+	}), err
+}
+
+func (r filterChoices) FieldKeys(ctx context.Context, _ *model.FilterChoices) ([]string, error) {
+	return r.reader(ctx).FieldKeys(ctx)
+}
+
+func (r filterChoices) FieldValues(ctx context.Context, _ *model.FilterChoices, key, search string) ([]string, error) {
+	values, err := r.reader(ctx).FieldValues(ctx, journey.Name(key))
+	return journey.Choices(values, search), err
+}
+
+func (r filterChoices) Stages(ctx context.Context, _ *model.FilterChoices, search string) ([]string, error) {
+	names, err := r.reader(ctx).StageNames(ctx)
+	return journey.Choices(names, search), err
+}
