@@ -50,7 +50,9 @@ export function Shell() {
               size="sm"
               aria-label={t("shell.toggleMenu")}
             />
-            <Logo size={28} />
+            <Center visibleFrom="xs">
+              <Logo size={28} />
+            </Center>
             <Text fw={600} size="sm" truncate flex={1}>
               {data.viewer.tenant.name}
             </Text>

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { groupByVisit } from "./visits.ts";
 
 test("sessions that overlap on two browsers each stay whole, the latest first", () => {
-  const events = ["phone", "laptop", "phone", "laptop", null, null].map((id, order) => ({
+  const events = ["phone", "laptop", "phone", "laptop", null, null, "tablet", null].map((id, order) => ({
     id: String(order),
     order,
     session: id ? { id, visitId: id } : null,
@@ -14,8 +14,9 @@ test("sessions that overlap on two browsers each stay whole, the latest first", 
   expect(visits).toEqual([
     ["phone", [0, 2]],
     ["laptop", [1, 3]],
-    ["4", [4]],
-    ["5", [5]],
+    ["4", [4, 5]],
+    ["tablet", [6]],
+    ["7", [7]],
   ]);
 });
 

@@ -5,7 +5,7 @@ interface InSession {
 
 export interface Visit<Event extends InSession> {
   id: string;
-  /** One for each consent, newest first. An event outside any visit, such as a change of CRM stage, has none. */
+  /** One for each consent, newest first. A run of events outside any visit, such as changes of CRM stage, has none. */
   sessions: NonNullable<Event["session"]>[];
   events: Event[];
 }
@@ -16,9 +16,11 @@ export interface Visit<Event extends InSession> {
  */
 export function groupByVisit<Event extends InSession>(events: Event[]): Visit<Event>[] {
   const visits = new Map<string, Visit<Event>>();
+  let runId: string | undefined;
   for (const event of events) {
     const { session } = event;
-    const id = session?.visitId ?? event.id;
+    const id: string = session?.visitId ?? runId ?? event.id;
+    runId = session ? undefined : id;
     const visit: Visit<Event> = visits.get(id) ?? { id, sessions: [], events: [] };
     visit.events.push(event);
     if (session && !visit.sessions.some((known) => known.id === session.id)) visit.sessions.push(session);

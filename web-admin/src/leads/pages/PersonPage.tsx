@@ -81,32 +81,30 @@ export function PersonPage() {
       <Standing analytics={person.consentState} ads={person.adsConsentState} submissions={submissions.nodes} />
       <CardLinks personId={person.id} />
       <Columns
-        journey={
+        journey={<Journey events={events} withheld={usedSharedBrowser} />}
+        submissions={
           <Stack gap="lg">
             {person.status !== "ERASED" && person.enrolments && (
               <Enrolments personId={person.id} enrolments={person.enrolments} refresh={refresh} />
             )}
+            <Submissions
+              submissions={submissions}
+              action={({ id }) => submissions.nodes.length > 1 && <DetachButton id={id} refresh={refresh} />}
+              origin={({ lead }) =>
+                lead && (
+                  <Fact label={t("leads.browser")}>
+                    <Group gap="xs">
+                      <TextLink to="/leads/browsers/$leadId" params={{ leadId: lead.id }}>
+                        {shortId(lead.id)}
+                      </TextLink>
+                      {lead.sharingState === "SHARED" && <SharedBadge />}
+                    </Group>
+                  </Fact>
+                )
+              }
+            />
             <MergeHistory merges={person.merges ?? []} refresh={refresh} />
-            <Journey events={events} withheld={usedSharedBrowser} />
           </Stack>
-        }
-        submissions={
-          <Submissions
-            submissions={submissions}
-            action={({ id }) => submissions.nodes.length > 1 && <DetachButton id={id} refresh={refresh} />}
-            origin={({ lead }) =>
-              lead && (
-                <Fact label={t("leads.browser")}>
-                  <Group gap="xs">
-                    <TextLink to="/leads/browsers/$leadId" params={{ leadId: lead.id }}>
-                      {shortId(lead.id)}
-                    </TextLink>
-                    {lead.sharingState === "SHARED" && <SharedBadge />}
-                  </Group>
-                </Fact>
-              )
-            }
-          />
         }
       />
     </Stack>

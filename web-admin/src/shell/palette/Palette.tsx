@@ -145,8 +145,8 @@ export default function Palette({ close, onNavigate }: { close: () => void; onNa
               onClick={choose}
             >
               {icon}
-              <div>
-                {label} {detail && <small>{detail}</small>}
+              <div className={classes.words}>
+                <span>{label}</span> {detail && <small>{detail}</small>}
               </div>
             </div>
           ))}

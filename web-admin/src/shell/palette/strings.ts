@@ -3,8 +3,8 @@ import { useTranslation } from "react-i18next";
 import { addStrings } from "../../i18n/setup.ts";
 
 export const en = {
-  term: "A page, or a person's name, e-mail, phone or CPF",
-  pageTerm: "A page",
+  term: "Page, name, e-mail, phone or CPF",
+  pageTerm: "Page",
   options: "Pages and people",
   findPeople: "Search people for “{{term}}”",
   logged: "Each search is logged.",
@@ -31,8 +31,8 @@ declare module "../../i18n/setup.ts" {
 }
 
 addStrings("palette", en, {
-  term: "Uma página, ou nome, e-mail, telefone ou CPF",
-  pageTerm: "Uma página",
+  term: "Página, nome, contato ou CPF",
+  pageTerm: "Página",
   options: "Páginas e pessoas",
   findPeople: "Buscar pessoas por “{{term}}”",
   logged: "Cada busca é registrada.",
