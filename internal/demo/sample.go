@@ -68,6 +68,7 @@ func (t *Tenant) loadSample(ctx context.Context, settings app.Settings, edge str
 		s.importEarlierLeads,
 		s.sendPassersBy,
 		s.createProducts,
+		s.recordSpend,
 		s.awaitPeople,
 		s.admit,
 	} {
