@@ -58,9 +58,19 @@ models:
     model: cortex/internal/facts.PersonFilter
   LastAnswer:
     model: github.com/99designs/gqlgen/graphql.String
+  CreditFilter:
+    model: cortex/internal/facts.CreditFilter
   PersonInput:
     model: cortex/internal/shared/identifier.Typed
   Presence:
+    model: github.com/99designs/gqlgen/graphql.String
+  Touch:
+    model: github.com/99designs/gqlgen/graphql.String
+  Basis:
+    model: github.com/99designs/gqlgen/graphql.String
+  TrafficChannel:
+    model: github.com/99designs/gqlgen/graphql.String
+  FunnelStep:
     model: github.com/99designs/gqlgen/graphql.String
   Date:
     model: cortex/internal/platform/graph.Date

@@ -4802,6 +4802,58 @@ components:
         - submission_ids
         - kinds
       description: Names the kinds of value that have changed, and never a value. Whoever keeps a copy reads the person again.
+    CreditFilter:
+      properties:
+        touch:
+          type: string
+        channels:
+          items:
+            type: string
+          type: array
+        sources:
+          items:
+            type: string
+          type: array
+        mediums:
+          items:
+            type: string
+          type: array
+        campaigns:
+          items:
+            type: string
+          type: array
+        ads:
+          items:
+            type: string
+          type: array
+        keywords:
+          items:
+            type: string
+          type: array
+        is_other:
+          type: boolean
+        step:
+          type: string
+        basis:
+          type: string
+        from:
+          type: string
+          format: date
+        to:
+          type: string
+          format: date
+        property_id:
+          type: string
+          format: uuid
+        field_key:
+          type: string
+        field_value:
+          type: string
+      type: object
+      required:
+        - touch
+        - basis
+      description: A condition on what a submission is credited to. Its enums are spelled as in the graph, whose schema describes each member.
     CrmCardCreatedEvent:
       properties:
         specversion:
@@ -5394,6 +5446,8 @@ components:
           type: array
         person:
           $ref: "#/components/schemas/PersonFilter"
+        credit:
+          $ref: "#/components/schemas/CreditFilter"
       type: object
       description: Narrows a list of leads, as an operator gave it. The graph's schema describes each condition.
     FirstReach:

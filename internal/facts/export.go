@@ -42,6 +42,7 @@ type Filter struct {
 
 	Fields []*FieldFilter `json:"fields,omitempty"`
 	Person *PersonFilter  `json:"person,omitempty"`
+	Credit *CreditFilter  `json:"credit,omitempty"`
 }
 
 // FieldFilter asks for any of some values of a business field.
@@ -52,8 +53,8 @@ type FieldFilter struct {
 
 // PersonFilter is some conditions on where a person stands now. The states of consent are in the graph's spelling.
 type PersonFilter struct {
-	Stages           []string       `json:"stages,omitempty"`
-	Enrolled         *bool          `json:"enrolled,omitempty"`
+	Stages           []string `json:"stages,omitempty"`
+	Enrolled         *bool    `json:"enrolled,omitempty"`
 	AnalyticsConsent []string `json:"analytics_consent,omitempty"`
 	AdsConsent       []string `json:"ads_consent,omitempty"`
 }

@@ -23,61 +23,89 @@ func (q query) Funnel(
 	ctx context.Context,
 	from, to civil.Day,
 	by model.Grouping,
-	touch model.Touch,
+	touch, basis string,
+	within *model.CreditPath,
 	property *uuid.UUID,
 	key, value *string,
 ) (*model.Funnel, error) {
 	question := reports.Question{
-		Scope: reports.Scope{From: from, To: to, Property: property},
-		By:    graph.FromEnum[reports.Grouping](by),
-		Touch: graph.FromEnum[totals.Touch](touch),
-		Field: journey.Name(graph.OrZero(key)),
+		Scope:  reports.Scope{From: from, To: to, Property: property},
+		By:     graph.FromEnum[reports.Grouping](by),
+		Touch:  graph.FromEnum[totals.Touch](touch),
+		Basis:  graph.FromEnum[totals.Basis](basis),
+		Within: parsePath(graph.OrZero(within)),
+		Field:  journey.Name(graph.OrZero(key)),
 	}
 	if value != nil {
 		question.Value = new(words.Clean(*value))
 	}
-	funnel, err := postgres.Get(ctx, q.db, graph.Caller(ctx).Tenant, func(tx *postgres.Tx) (*reports.Funnel, error) {
-		return reports.ReadFunnel(ctx, tx, question)
-	})
+	funnel, err := q.readFunnel(ctx, question)
 	if err != nil {
 		return nil, err
 	}
 	return presentFunnel(funnel), nil
 }
 
+func (q query) readFunnel(ctx context.Context, question reports.Question) (*reports.Funnel, error) {
+	return postgres.Get(ctx, q.db, graph.Caller(ctx).Tenant, func(tx *postgres.Tx) (*reports.Funnel, error) {
+		return reports.ReadFunnel(ctx, tx, question)
+	})
+}
+
 func presentFunnel(funnel *reports.Funnel) *model.Funnel {
 	presented := &model.Funnel{
 		Total:             presentCounts(funnel.Question, funnel.Total),
 		Rows:              make([]*model.FunnelRow, len(funnel.Rows)),
+		Other:             presentOther(funnel),
 		GroupsLeftOut:     funnel.GroupsLeftOut,
 		ValueMayBeInOther: funnel.ValueMayBeInOther,
 		CSV:               funnel.CSV(),
 		// A program that knows nothing of "other" still learns that the rows are less than the total.
 		Truncated: funnel.GroupsLeftOut > 0 || funnel.Other != nil,
 	}
-	if funnel.Other != nil {
-		presented.Other = presentCounts(funnel.Question, *funnel.Other)
-	}
 	for i, row := range funnel.Rows {
 		presented.Rows[i] = &model.FunnelRow{
+			Key:      row.Key.String(),
 			Day:      graph.Optional(row.Day),
 			Property: graph.Optional(model.ReportProperty{ID: row.PropertyID, Name: row.PropertyName}),
+			Channel:  graph.Optional(graph.Enum[string](row.Channel)),
 			Source:   graph.Optional(row.Source),
 			Medium:   graph.Optional(row.Medium),
 			Campaign: graph.Optional(row.Campaign),
+			Ad:       graph.Optional(row.Ad),
+			Keyword:  graph.Optional(row.Keyword),
 			Value:    graph.Optional(row.Value),
-			Counts:   presentCounts(funnel.Question, row.Counts),
+			Counts:   presentCounts(funnel.NarrowedTo(row), row.Counts),
 		}
 	}
 	return presented
 }
 
+func presentOther(funnel *reports.Funnel) *model.FunnelCounts {
+	if funnel.Other == nil {
+		return nil
+	}
+	other := presentCounts(funnel.Question, *funnel.Other)
+	if funnel.By == reports.ByField {
+		other.Selection = nil
+	} else {
+		other.Selection.IsOther = true
+	}
+	return other
+}
+
+// presentCounts takes the question whose total the counts are.
 func presentCounts(question reports.Question, counts reports.Counts) *model.FunnelCounts {
 	presented := &model.FunnelCounts{
 		Submissions: counts.Submissions,
 		People:      counts.People,
+		Contacted:   counts.Contacted,
+		Qualified:   counts.Qualified,
+		Negotiating: counts.Negotiating,
+		Lost:        counts.Lost,
 		Enrolments:  counts.Enrolments,
 		Revenue:     counts.Revenue,
+		Selection:   presentSelection(question),
 	}
 	if question.CountsVisits() {
 		presented.Visits = &counts.Visits
@@ -149,7 +177,12 @@ func (q query) ReportChoices(ctx context.Context) (*model.ReportChoices, error) 
 		if err != nil {
 			return nil, err
 		}
+		stages, err := reports.ReadStages(ctx, tx)
+		if err != nil {
+			return nil, err
+		}
 		return &model.ReportChoices{
+			Stages:     graph.Map(stages, graph.Enum[string, totals.Metric]),
 			FieldKeys:  slices.Sorted(maps.Keys(keys)),
 			Properties: graph.Map(properties, presentPropertyName),
 		}, nil

@@ -95,7 +95,7 @@ func TestAFloodOfCampaignsAndFormsStopsAddingRowsAtTheDefaultAllowance(t *testin
 		fmt.Sprintf("Lista cortada. Linhas não listadas: %d\r\n", allowance-1000),
 	)
 	require.Contains(t, report(t, cortex, "funnel", byCampaign, "csv").Get("csv").String(),
-		fmt.Sprintf("(não listados);%d;%[1]d;0;0;0;Lista cortada", allowance-1000))
+		fmt.Sprintf("(não listados);%d;%[1]d;0;0;0;0,00;Lista cortada", allowance-1000))
 }
 
 func TestPastTheAllowanceKnownLabelsKeepTheirRowsAndNewOnesAreOther(t *testing.T) {
@@ -122,8 +122,8 @@ func TestPastTheAllowanceKnownLabelsKeepTheirRowsAndNewOnesAreOther(t *testing.T
 		`{"forms": [{"name": "inscricao", "sent": 4}, {"name": "(outros)", "sent": 1}], "other": {"sent": 1}}`,
 		report(t, cortex, "formHealth", "", "forms { name sent } other { sent }").Raw,
 	)
-	require.Equal(t, "\uFEFFcurso;Envios;Pessoas novas;Matrículas;Observação\r\nDireito;3;0;0;\r\n(outros);1;0;0;\r\n"+
-		"(outros);2;0;0;Outros: nomes novos além do limite diário, ou removidos com os dados de uma pessoa\r\n",
+	require.Equal(t, "\uFEFFcurso;Envios;Pessoas novas;Matrículas;Receita;Observação\r\nDireito;3;0;0;0,00;\r\n(outros);1;0;0;0,00;\r\n"+
+		"(outros);2;0;0;0,00;Outros: nomes novos além do limite diário, ou removidos com os dados de uma pessoa\r\n",
 		report(t, cortex, "funnel", byCourse, "csv").Get("csv").String())
 	require.Equal(t,
 		3,

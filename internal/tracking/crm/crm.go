@@ -18,7 +18,6 @@ import (
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/words"
 	"cortex/internal/shared/erasure"
-	"cortex/internal/tracking/totals"
 )
 
 // Handlers apply the facts of [facts.CardsQueue]. Each only stores what it is told,
@@ -141,7 +140,6 @@ func addMove(ctx context.Context, db *postgres.DB, out *outbox.Outbox, tenant uu
 	})
 }
 
-// updateStage also has the totals work out again where the card's person stands.
 const updateStage = `
 	UPDATE crm_cards
 	SET stage = coalesce((
@@ -150,9 +148,7 @@ const updateStage = `
 		ORDER BY moved_at DESC, id DESC
 		LIMIT 1
 	), first_stage)
-	WHERE namespace = ?namespace AND card = ?card;
-
-	` + totals.Recount + `id = (SELECT submission_id FROM crm_cards WHERE namespace = ?namespace AND card = ?card)`
+	WHERE namespace = ?namespace AND card = ?card`
 
 // refreshStage puts a card at its last move, or where it was made. Of two transactions about one card, the lock makes
 // the later see what the earlier stored.

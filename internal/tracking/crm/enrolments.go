@@ -68,6 +68,9 @@ func announce(ctx context.Context, tx *postgres.Tx, out *outbox.Outbox, card fac
 			return err
 		}
 	}
+	if err := recountPeople(ctx, tx, histories); err != nil {
+		return err
+	}
 	changed, err := updateStays(ctx, tx, histories)
 	if err != nil || len(changed) == 0 {
 		return err

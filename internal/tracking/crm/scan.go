@@ -100,6 +100,9 @@ func (w ScanWorker) scanBatch(ctx context.Context, tx *postgres.Tx) (ended bool,
 	if err != nil {
 		return false, fmt.Errorf("load the next cards: %w", err)
 	}
+	if err := recountPeople(ctx, tx, histories); err != nil {
+		return false, err
+	}
 	batch := facts.CardEnrolments{UpgradePart: current.UpgradePart, IsLast: len(histories) < scanBatchSize}
 	batch.Cards, err = updateStays(ctx, tx, histories)
 	if err != nil {

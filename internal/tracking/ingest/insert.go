@@ -109,7 +109,7 @@ const upsertSessions = `
 		tenant_id, id, lead_id, property_id, ingest_key_id, started_at, last_seen_at,
 		consent_state, consent_ads, consent_source,
 		utm_source, utm_medium, utm_campaign, utm_term, utm_content, utm_id,
-		acquisition_params, is_robot, has_forms, is_uncounted, visit_id)
+		acquisition_params, is_robot, has_forms, is_uncounted, visit_id, referrer_host)
 	SELECT (SELECT current_tenant()),
 		unnest($1::uuid[])        AS id,
 		unnest($2::uuid[])        AS lead_id,
@@ -130,11 +130,13 @@ const upsertSessions = `
 		unnest($17::boolean[])    AS is_robot,
 		unnest($18::boolean[])    AS has_forms,
 		unnest($19::boolean[])    AS is_uncounted,
-		unnest($20::uuid[])       AS visit_id
+		unnest($20::uuid[])       AS visit_id,
+		unnest($21::text[])       AS referrer_host
 	ON CONFLICT (tenant_id, id) DO UPDATE SET
 		started_at         = excluded.started_at,
 		last_seen_at       = excluded.last_seen_at,
 		acquisition_params = excluded.acquisition_params,
+		referrer_host      = excluded.referrer_host,
 		has_forms          = sessions.has_forms OR excluded.has_forms,
 		is_uncounted       = excluded.is_uncounted,
 		updated_at         = now()`
@@ -161,6 +163,7 @@ func queueSessions(batch *pgx.Batch, sessions []*session) {
 		column(sessions, func(s *session) bool { return s.HasForms }),
 		column(sessions, (*session).isCounted),
 		column(sessions, (*session).continuedVisit),
+		column(sessions, func(s *session) string { return s.Referrer }),
 	)
 }
 

@@ -117,7 +117,7 @@ const selectLatestSessions = `
 		s.is_robot, s.started_at, s.last_seen_at,
 		s.consent_state, s.consent_ads, s.consent_source,
 		s.utm_source, s.utm_medium, s.utm_campaign, s.utm_term, s.utm_content, s.utm_id,
-		s.acquisition_params
+		s.acquisition_params, s.referrer_host
 	FROM (SELECT DISTINCT id FROM (` + selectNamedLeads + `) named) l,
 		LATERAL (SELECT * FROM sessions WHERE lead_id = l.id ORDER BY started_at DESC, id DESC LIMIT 3) s
 	ORDER BY s.started_at, s.id`
@@ -130,7 +130,7 @@ func (k knownLeads) queueLatestSessions(batch *pgx.Batch, leadIDs []pgID, keyHas
 		&row.Robot, &row.StartedAt, &row.LastSeenAt,
 		&row.Consent.Analytics, &row.Consent.Ads, &row.Consent.Source,
 		&utm.Source, &utm.Medium, &utm.Name, &utm.Term, &utm.Content, &utm.ID,
-		&row.Params,
+		&row.Params, &row.Referrer,
 	}
 	batch.Queue(selectLatestSessions, leadIDs, keyHashes).Query(eachRow(scans, func() {
 		if owner := k.byID[row.LeadID]; owner != nil {

@@ -5,12 +5,14 @@ import (
 	"maps"
 	"slices"
 	"sort"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/ids"
+	"cortex/internal/platform/words"
 	"cortex/internal/shared/campaign"
 	"cortex/internal/tracking/scrub"
 )
@@ -32,6 +34,8 @@ type session struct {
 	Params     map[string]string
 	// VisitID is the session's own id, or that of the one whose visit it continues under another consent.
 	VisitID uuid.UUID
+	// Referrer is the host of the first other site that one of its pages was opened from.
+	Referrer string
 	// HasForms is true if this transaction has an event about a form for it.
 	HasForms bool
 }
@@ -84,6 +88,7 @@ func (l *lead) newSession(payload *Payload, event *Event, previous *session) *se
 	if previous != nil && previous.isActiveAt(event.OccurredAt) && !previous.changesCampaign(payload, event.Page) {
 		started.Campaign = previous.Campaign
 		started.Params = maps.Clone(previous.Params)
+		started.Referrer = previous.Referrer
 	}
 	return started
 }
@@ -150,6 +155,9 @@ func (s *session) extend(event *Event) {
 		s.HasForms = true
 	}
 	s.StartedAt, s.LastSeenAt = widen(s.StartedAt, s.LastSeenAt, event.OccurredAt)
+	if s.Referrer == "" && hostOf(event.Referrer) != hostOf(event.Page.URL) {
+		s.Referrer = words.Truncate(hostOf(event.Referrer), scrub.MaxUTMLength)
+	}
 	if len(event.Page.Params) == 0 {
 		return // Most events have none, and sorting would allocate.
 	}
@@ -159,6 +167,13 @@ func (s *session) extend(event *Event) {
 			s.Params[name] = event.Page.Params[name]
 		}
 	}
+}
+
+// hostOf takes an address that has been scrubbed, or "".
+func hostOf(address string) string {
+	_, rest, _ := strings.Cut(address, "://")
+	host, _, _ := strings.Cut(rest, "/")
+	return host
 }
 
 // widen stretches a period, which may be empty, to hold an instant.

@@ -105,5 +105,9 @@ func (r Reader) resolve(ctx context.Context, filter Filter) (Filter, error) {
 	if err != nil {
 		return Filter{}, err
 	}
+	filter, err = r.resolveCredit(ctx, filter)
+	if err != nil {
+		return Filter{}, err
+	}
 	return r.resolveStages(ctx, filter)
 }

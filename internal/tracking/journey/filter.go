@@ -24,6 +24,8 @@ type Filter struct {
 	// Stage is where a card stands, in its CRM's own words.
 	Stage  string
 	Period Period
+	// Credit is nil for no condition. It applies only to submissions.
+	Credit *Credit
 	// Robots includes the leads that are robots. Those that have sent a form are always included.
 	Robots bool
 }
@@ -90,7 +92,7 @@ func (f Filter) submissions(q query) query {
 		ownSession := subquery(q, sessionsTable).Where("session.id = submission.session_id")
 		q = q.Where("EXISTS (?)", ownSession.Apply(rest.sessionConditions))
 	}
-	q = q.Apply(f.Person.holdFor("submission.person_id"))
+	q = q.Apply(f.Person.holdFor("submission.person_id"), f.Credit.submissions)
 	return q.Apply(f.Period.contains("submission.submitted_at"), f.formConditions)
 }
 

@@ -33,6 +33,9 @@ func (l Lead) Cursor() page.Cursor { return page.Cursor{At: l.LastSeenAt, ID: l.
 // have an index. Most leads are brief: they are last seen within a day of being first seen, and so within a day of the
 // session that the filter asks for. Only those that returned have to be looked for all the way from the top.
 func (r Reader) Leads(ctx context.Context, filter Filter, request page.Request) ([]Lead, error) {
+	if filter.Credit != nil {
+		return nil, errCreditOfVisits
+	}
 	filter, err := r.resolve(ctx, filter)
 	if err != nil {
 		return nil, err

@@ -43,6 +43,10 @@ func (f Filter) pageOfSubmissions(request page.Request) clause {
 		rarest, rest := f.rarestMark()
 		field, otherThanField := f.firstFieldValues()
 		switch {
+		case f.Credit != nil:
+			rest = f
+			rest.Credit = nil
+			return follow(q, bun.SafeQuery("?", f.Credit.marked(q)), rest)
 		case rarest != nil:
 			return follow(q, bun.SafeQuery(selectMarked, rarest.column, rarest.key, rarest.value), rest)
 		case field != nil:

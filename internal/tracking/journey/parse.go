@@ -27,7 +27,12 @@ func ParseFilter(given facts.Filter) (Filter, error) {
 	if err != nil {
 		return Filter{}, err
 	}
+	credit, err := ParseCredit(given.Credit)
+	if err != nil {
+		return Filter{}, err
+	}
 	return Filter{
+		Credit:     credit,
 		PropertyID: orZero(given.PropertyID),
 		Campaign:   cleanCampaign(orZero(given.Campaign)),
 		Param:      param,

@@ -21,7 +21,7 @@ const (
 	leadsTable       = "leads AS lead"
 	sessionsTable    = "sessions AS session"
 	submissionsTable = "submissions AS submission"
-	standingsTable = "standings AS standing"
+	standingsTable   = "standings AS standing"
 )
 
 // subquery starts a new query on a table, in the same transaction as q.

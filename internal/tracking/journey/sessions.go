@@ -65,6 +65,9 @@ func (r Reader) SessionsByID(ctx context.Context, ids ...uuid.UUID) ([]Session, 
 
 // Sessions lists sessions by when they started.
 func (r Reader) Sessions(ctx context.Context, filter Filter, request page.Request) ([]Session, error) {
+	if filter.Credit != nil {
+		return nil, errCreditOfVisits
+	}
 	filter, err := r.resolve(ctx, filter)
 	if err != nil {
 		return nil, err

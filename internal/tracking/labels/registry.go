@@ -40,12 +40,12 @@ type entry struct {
 
 // Use is the labels that one visit or submission is to be counted under.
 type Use struct {
-	// Labels lists each combination after its members.
+	// Labels lists each label after its members.
 	Labels []Label
 	// Contributor is the visit's lead, or the submission.
 	Contributor uuid.UUID
-	// IsImported exempts its labels from the allowance, because an operator chose the file.
-	IsImported bool
+	// IsExempt frees its labels from the allowance, as when an operator chose the file that they came in.
+	IsExempt bool
 }
 
 // Rejected is the ids of the labels that found no room, and are counted as "other".
@@ -65,7 +65,7 @@ func (r *Registry) Admit(use Use) Rejected {
 		}
 		known := r.known[label.ID]
 		if known == nil {
-			known = r.add(label, use.IsImported)
+			known = r.add(label, use.IsExempt)
 		}
 		switch {
 		case known == nil:

@@ -24,16 +24,16 @@ func TestWhichLabelsAreRejected(t *testing.T) {
 		"a known label":            {used: full, use: Use{Labels: []Label{summer}}, want: Rejected{}},
 		"another kind":             {used: full, use: Use{Labels: []Label{law}}, want: Rejected{}},
 		"an imported label": {
-			used: full, use: Use{Labels: []Label{winter}, IsImported: true}, want: Rejected{},
+			used: full, use: Use{Labels: []Label{winter}, IsExempt: true}, want: Rejected{},
 		},
 		"a combination with no room": {
 			used: map[Kind]int{CampaignValueKind: combinationFactor},
-			use:  Use{Labels: []Label{summer, law, CampaignValue(summer, law)}},
-			want: Rejected{CampaignValue(summer, law).ID: true},
+			use:  Use{Labels: []Label{summer, law, WithValue(summer, law)}},
+			want: Rejected{WithValue(summer, law).ID: true},
 		},
 	} {
 		registry := newRegistry(Limits{NewPerDay: 1}, "2027-01-01")
-		registry.Admit(Use{Labels: []Label{summer}, IsImported: true})
+		registry.Admit(Use{Labels: []Label{summer}, IsExempt: true})
 		maps.Copy(registry.used, test.used)
 		require.Equal(t, test.want, registry.Admit(test.use), name)
 	}

@@ -119,8 +119,30 @@ func Erase(ctx context.Context, tx *postgres.Tx, erased []uuid.UUID) (forgotten 
 	return forgotten, nil
 }
 
+// forgetDetails deletes the rows of ads and keywords that hold an unclaimed text, and the labels that depend on one.
+// Their counts stay in the rows above them.
+const forgetDetails = `
+	WITH unclaimed AS (
+		SELECT id, kind, parts FROM report_labels WHERE contributors = '{}'
+	), dependants AS (
+		DELETE FROM report_labels
+		WHERE kind IN ('ad', 'keyword', 'ad_value', 'keyword_value') AND members && ARRAY(SELECT id FROM unclaimed)
+	)
+	DELETE FROM daily_totals
+	WHERE split_part(cut, ':', 1) LIKE '%/%' AND (
+		campaign_in(cut, labels) IN (SELECT parts FROM unclaimed WHERE kind = 'campaign')
+		OR value_in(cut, labels) IN (SELECT parts FROM unclaimed WHERE kind = 'value')
+		OR campaign_in(cut, labels) || ARRAY[labels->>3, labels->>4] IN (SELECT parts FROM unclaimed WHERE kind = 'ad')
+		OR split_part(cut, ':', 1) LIKE '%/keyword'
+			AND campaign_in(cut, labels) || ARRAY[labels->>3, labels->>4, labels->>5]
+				IN (SELECT parts FROM unclaimed WHERE kind = 'keyword')
+	)`
+
 // forgetUnclaimed reads all of the tenant's totals, so it runs only when there is something to forget.
 func forgetUnclaimed(ctx context.Context, tx *postgres.Tx) error {
+	if _, err := tx.ExecContext(ctx, forgetDetails); err != nil {
+		return fmt.Errorf("forget ads and keywords: %w", err)
+	}
 	if _, err := tx.ExecContext(ctx, `CALL forget_unclaimed_labels(current_tenant())`); err != nil {
 		return fmt.Errorf("move labels' counts to other: %w", err)
 	}

@@ -4,8 +4,12 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
+	"cortex/internal/platform/lists"
+	"cortex/internal/platform/money"
 	"cortex/internal/platform/sheet"
+	"cortex/internal/tracking/totals"
 )
 
 // The names and notes of the rows that are not one group. A visitor could type such a name, but never a note.
@@ -80,6 +84,16 @@ func (q Question) groupHeader() []string {
 		return []string{"Propriedade"}
 	case ByCampaign:
 		return []string{"utm_source", "utm_medium", "utm_campaign"}
+	case ByChannel:
+		return []string{"Canal"}
+	case BySource:
+		return []string{"Origem"}
+	case ByCampaignName:
+		return []string{"Campanha"}
+	case ByAd:
+		return []string{"Anúncio"}
+	case ByKeyword:
+		return []string{"Palavra-chave"}
 	default:
 		return []string{q.Field}
 	}
@@ -93,24 +107,53 @@ func (q Question) groupCells(row Row) []string {
 		return []string{row.PropertyName}
 	case ByCampaign:
 		return []string{row.Source, row.Medium, row.Campaign}
+	case ByChannel:
+		return []string{row.Channel.Label()}
+	case BySource:
+		return []string{row.Source}
+	case ByCampaignName:
+		return []string{row.Campaign}
+	case ByAd:
+		return []string{row.Ad}
+	case ByKeyword:
+		return []string{row.Keyword}
 	default:
 		return []string{row.Value}
 	}
 }
 
-func (q Question) stepHeader() []string {
-	if q.CountsVisits() {
-		return []string{"Visitas", "Viram um formulário", "Envios", "Pessoas novas", "Matrículas"}
-	}
-	return []string{"Envios", "Pessoas novas", "Matrículas"}
+var stageHeaders = map[totals.Metric]string{
+	totals.Contacted:   "Contatados",
+	totals.Qualified:   "Qualificados",
+	totals.Negotiating: "Em negociação",
+	totals.Lost:        "Perdidos",
 }
 
-func (q Question) stepCells(c Counts) []string {
-	if q.CountsVisits() {
-		return figures(c.Visits, c.FormViews, c.Submissions, c.People, c.Enrolments)
+// stepHeader has a CRM's steps last, since they differ from one tenant to another.
+func (f *Funnel) stepHeader() []string {
+	var header []string
+	if f.CountsVisits() {
+		header = []string{"Visitas", "Viram um formulário"}
 	}
-	return figures(c.Submissions, c.People, c.Enrolments)
+	header = append(header, "Envios", "Pessoas novas", "Matrículas", "Receita")
+	for _, stage := range f.Stages {
+		header = append(header, stageHeaders[stage])
+	}
+	return header
 }
+
+func (f *Funnel) stepCells(c Counts) []string {
+	var cells []string
+	if f.CountsVisits() {
+		cells = figures(c.Visits, c.FormViews)
+	}
+	cells = append(cells, figures(c.Submissions, c.People, c.Enrolments)...)
+	cells = append(cells, amount(c.Revenue))
+	return append(cells, figures(lists.Map(f.Stages, c.Of)...)...)
+}
+
+// amount has Brazil's decimal comma.
+func amount(reais money.Decimal) string { return strings.Replace(reais.String(), ".", ",", 1) }
 
 // CSV has a row for each form, and one for each of its fields.
 func (h *Health) CSV() string {

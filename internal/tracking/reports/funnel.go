@@ -1,79 +1,65 @@
 package reports
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
-	"github.com/google/uuid"
-	"github.com/uptrace/bun"
-
+	"cortex/internal/facts"
 	"cortex/internal/platform/civil"
-	"cortex/internal/platform/fault"
 	"cortex/internal/platform/money"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/shared/configcopy"
+	"cortex/internal/tracking/attribution"
+	"cortex/internal/tracking/config"
 	"cortex/internal/tracking/totals"
 )
-
-// Grouping is what a funnel's rows are.
-type Grouping string
-
-// The groupings.
-const (
-	ByDay      Grouping = "day"
-	ByProperty Grouping = "property"
-	ByCampaign Grouping = "campaign"
-	ByField    Grouping = "field"
-)
-
-// Question says which funnel to read.
-type Question struct {
-	Scope
-
-	By Grouping
-	// Touch matters only to [ByCampaign].
-	Touch totals.Touch
-	// Field, if set, narrows the funnel to what has that business field. Value narrows it to one value of the field.
-	Field string
-	Value *string
-}
-
-// CountsVisits is false for a question with a business field, since a visit has none.
-func (q Question) CountsVisits() bool { return q.Field == "" }
-
-// cut returns the part of the totals that is split as the question needs.
-func (q Question) cut() string {
-	cut := totals.Cut{Field: q.Field}
-	if q.By == ByCampaign {
-		cut.Touch = q.Touch
-	}
-	return cut.String()
-}
 
 // Counts are the steps of the funnel, and the revenue of its enrolments.
 type Counts struct {
 	Visits, FormViews, Submissions, People, Enrolments int
+	Contacted, Qualified, Negotiating, Lost            int
 
 	Revenue money.Decimal
 }
 
+// steps returns where each step's count is kept.
+func (c *Counts) steps() []*int {
+	return []*int{
+		&c.Visits, &c.FormViews, &c.Submissions, &c.People, &c.Enrolments,
+		&c.Contacted, &c.Qualified, &c.Negotiating, &c.Lost,
+	}
+}
+
+// Of returns the count of a step.
+func (c Counts) Of(step totals.Metric) int { return *c.steps()[slices.Index(funnelSteps, step)] }
+
 func (c *Counts) add(more Counts) {
-	c.Visits += more.Visits
-	c.FormViews += more.FormViews
-	c.Submissions += more.Submissions
-	c.People += more.People
-	c.Enrolments += more.Enrolments
+	added := more.steps()
+	for i, step := range c.steps() {
+		*step += *added[i]
+	}
 	c.Revenue += more.Revenue
 }
 
-// Row is one group. Only its own grouping's members are set.
+func (c Counts) negated() Counts {
+	for _, step := range c.steps() {
+		*step = -*step
+	}
+	c.Revenue = -c.Revenue
+	return c
+}
+
+// Row is one group, in its commonest spelling.
 type Row struct {
+	Group
 	Counts
 
-	Day                      civil.Day
-	PropertyID               uuid.UUID
-	PropertyName             string
-	Source, Medium, Campaign string
-	Value                    string
+	// Key is the same for all of its spellings.
+	Key          Group
+	PropertyName string
 }
 
 // Funnel is the answer. Its total is the sum of the rows, [Funnel.Other] and [Funnel.LeftOut].
@@ -89,117 +75,174 @@ type Funnel struct {
 	GroupsLeftOut int
 	// ValueMayBeInOther says that the question names a value, and that some of its field's values count as "other".
 	ValueMayBeInOther bool
+	// Stages are the CRM's steps that the tenant's pipelines have.
+	Stages []totals.Metric
 }
-
-// funnelSteps are the metrics of [Counts], each named as its column.
-var funnelSteps = []totals.Metric{
-	totals.Visits, totals.FormViews, totals.Submissions, totals.People, totals.Enrolments, totals.Revenue,
-}
-
-// groupings has, for each grouping, its columns of a [groupTotals] and its GROUP BY clause.
-var groupings = map[Grouping]struct{ columns, groupBy string }{
-	ByDay: {
-		columns: `day`,
-		groupBy: `day`,
-	},
-	ByProperty: {
-		columns: `property_id, ` + propertyNameColumn,
-		groupBy: `property_id`,
-	},
-	ByCampaign: {
-		columns: `labels->>0 AS source, labels->>1 AS medium, labels->>2 AS campaign, labels->>0 IS NULL AS is_other`,
-		groupBy: `source, medium, campaign`,
-	},
-	// Values that differ only in case are one group, shown in its most frequent spelling.
-	ByField: {
-		columns: `mode() WITHIN GROUP (ORDER BY (labels->>0) COLLATE "C") AS value,
-			lower(labels->>0) IS NULL AS is_other`,
-		groupBy: `lower(labels->>0)`,
-	},
-}
-
-// fieldValue is the business field's value in a cut that has one, where it is the last label.
-const fieldValue = `labels->>-1`
 
 // ReadFunnel lists days in order and with no gaps, and other groups with the most enrolments first.
 func ReadFunnel(ctx context.Context, tx *postgres.Tx, q Question) (*Funnel, error) {
-	if q.Field == "" && (q.By == ByField || q.Value != nil) {
-		return nil, fault.BadInput.Errorf("say which business field, in fieldKey")
-	}
 	if err := q.check(); err != nil {
 		return nil, err
 	}
-
-	var groups []groupTotals
-	if err := q.selectGroups(tx).Scan(ctx, &groups); err != nil {
-		return nil, fmt.Errorf("read the funnel: %w", err)
+	aliases, err := totals.LoadAliases(ctx, tx)
+	if err != nil {
+		return nil, err
 	}
-	funnel := newFunnel(q, groups)
+	q.Within = aliases.ResolveNames(q.Within)
+	cells, err := q.readCells(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+
+	rows, other := q.rowsOf(cells, aliases)
+	funnel := newFunnel(q, rows, other)
+	if q.By == ByProperty {
+		if err := nameProperties(ctx, tx, funnel.Rows); err != nil {
+			return nil, err
+		}
+	}
 	if q.Value != nil {
-		hasOther, err := q.selectTotals(tx, q.cut()).Where(fieldValue + " IS NULL AND count > 0").Exists(ctx)
+		byValue := q.selectTotals(tx, totals.Cut{Field: q.Field}.String())
+		funnel.ValueMayBeInOther, err = byValue.Where(fieldValue + " IS NULL AND count > 0").Exists(ctx)
 		if err != nil {
 			return nil, fmt.Errorf("look for other values: %w", err)
 		}
-		funnel.ValueMayBeInOther = hasOther
+	}
+	funnel.Stages, err = ReadStages(ctx, tx)
+	if err != nil {
+		return nil, err
 	}
 	return funnel, nil
 }
 
-// selectGroups returns rows of [groupTotals], the largest first.
-func (q Question) selectGroups(tx *postgres.Tx) *bun.SelectQuery {
-	grouping := groupings[q.By]
-	query := q.selectTotals(tx, q.cut()).
-		ColumnExpr(grouping.columns).
-		GroupExpr(grouping.groupBy).
-		Having("sum(count) > 0").
-		OrderExpr("enrolments DESC, people DESC, submissions DESC, visits DESC, " + grouping.groupBy)
-	for _, step := range funnelSteps {
-		const sumOfStep = "coalesce(sum(count) FILTER (WHERE metric = ?), 0)::bigint AS ?"
-		query = query.ColumnExpr(sumOfStep, step, bun.Ident(step))
+// ReadStages returns the CRM's steps that the tenant's pipelines have.
+func ReadStages(ctx context.Context, tx *postgres.Tx) ([]totals.Metric, error) {
+	all, err := configcopy.Configs(ctx, tx, facts.PipelineConfig)
+	if err != nil {
+		return nil, fmt.Errorf("load the pipelines: %w", err)
 	}
-	if q.Value != nil {
-		query = query.Where("lower("+fieldValue+") = lower(?)", *q.Value)
-	}
-	return query
+	return totals.StagesIn(all), nil
 }
 
-// groupTotals is a row as it is read.
-type groupTotals struct {
-	Row
-
-	IsOther bool
-}
-
-// newFunnel takes the groups with the largest first.
-func newFunnel(q Question, groups []groupTotals) *Funnel {
-	funnel := &Funnel{Question: q}
-	for _, group := range groups {
-		funnel.Total.add(group.Counts)
+// rowsOf adds up the cells that the question picks. It returns the rows in no order, and what is under "other".
+func (q Question) rowsOf(cells []cell, aliases attribution.Aliases) (rows []Row, other Counts) {
+	groups := map[Group]*spellings{}
+	paths := map[attribution.Origin]attribution.Path{}
+	for _, c := range cells {
+		path, isResolved := paths[c.origin]
+		if !isResolved {
+			path = aliases.Resolve(c.origin)
+			paths[c.origin] = path
+		}
 		switch {
-		case group.IsOther:
-			funnel.Other = &group.Counts
-		case q.By != ByDay && len(funnel.Rows) == maxRows:
-			funnel.LeftOut.add(group.Counts)
-			funnel.GroupsLeftOut++
+		case c.isOtherCampaign && !q.Within.IsEmpty(), !q.Within.Has(path):
+			// Nothing says which path "other" would have had, so no selection picks it.
+		case c.isOtherCampaign, c.isOtherValue && q.By == ByField:
+			other.add(c.Counts)
 		default:
-			funnel.Rows = append(funnel.Rows, group.Row)
+			spelled := q.groupOf(c, path)
+			key := spelled.key()
+			if q.By == ByCampaign {
+				spelled.Source = c.origin.Source // These rows are the UTMs themselves.
+			}
+			if groups[key] == nil {
+				groups[key] = &spellings{uses: map[Group]int{}}
+			}
+			groups[key].add(spelled, c.Counts)
 		}
 	}
+	for key, group := range groups {
+		if group.counts != (Counts{}) {
+			rows = append(rows, Row{Key: key, Group: group.commonest(), Counts: group.counts})
+		}
+	}
+	return rows, other
+}
+
+// spellings is the sum of a group, and how much each of its spellings is used.
+type spellings struct {
+	counts Counts
+	uses   map[Group]int
+}
+
+func (s *spellings) add(spelled Group, counts Counts) {
+	s.counts.add(counts)
+	s.uses[spelled] += counts.Visits + counts.Submissions + counts.Enrolments
+}
+
+func (s *spellings) commonest() Group {
+	return slices.MinFunc(slices.Collect(maps.Keys(s.uses)), func(a, b Group) int {
+		return cmp.Or(cmp.Compare(s.uses[b], s.uses[a]), compareNames(a, b))
+	})
+}
+
+func compareNames(a, b Group) int {
+	return cmp.Or(
+		slices.Compare(a.PropertyID[:], b.PropertyID[:]),
+		cmp.Compare(a.Channel, b.Channel),
+		slices.Compare(
+			[]string{a.Source, a.Medium, a.Campaign, a.Ad, a.Keyword, a.Value},
+			[]string{b.Source, b.Medium, b.Campaign, b.Ad, b.Keyword, b.Value},
+		),
+	)
+}
+
+func largestFirst(a, b Row) int {
+	return cmp.Or(
+		cmp.Compare(b.Enrolments, a.Enrolments),
+		cmp.Compare(b.People, a.People),
+		cmp.Compare(b.Submissions, a.Submissions),
+		cmp.Compare(b.Visits, a.Visits),
+		compareNames(a.Key, b.Key),
+	)
+}
+
+func newFunnel(q Question, rows []Row, other Counts) *Funnel {
+	funnel := &Funnel{Question: q, Total: other}
+	if other != (Counts{}) {
+		funnel.Other = &other
+	}
+	for _, row := range rows {
+		funnel.Total.add(row.Counts)
+	}
 	if q.By == ByDay {
-		funnel.Rows = everyDay(q.Scope, funnel.Rows)
+		funnel.Rows = everyDay(q.Scope, rows)
+		return funnel
+	}
+
+	slices.SortFunc(rows, largestFirst)
+	funnel.Rows = rows[:min(len(rows), maxRows)]
+	for _, row := range rows[len(funnel.Rows):] {
+		funnel.LeftOut.add(row.Counts)
+		funnel.GroupsLeftOut++
 	}
 	return funnel
 }
 
 // everyDay returns a row for each day of the scope, in order. A day that counted nothing has an empty one.
 func everyDay(scope Scope, counted []Row) []Row {
-	counts := make(map[civil.Day]Counts, len(counted))
+	byDay := make(map[civil.Day]Row, len(counted))
 	for _, row := range counted {
-		counts[row.Day] = row.Counts
+		byDay[row.Day] = row
 	}
 	var rows []Row
 	for day := scope.From; day <= scope.To; day = day.Add(1) {
-		rows = append(rows, Row{Day: day, Counts: counts[day]})
+		row := byDay[day]
+		row.Day, row.Key.Day = day, day
+		rows = append(rows, row)
 	}
 	return rows
+}
+
+func nameProperties(ctx context.Context, tx *postgres.Tx, rows []Row) error {
+	properties, err := config.Properties(ctx, tx)
+	if err != nil {
+		return err
+	}
+	for i, row := range rows {
+		if at := slices.IndexFunc(properties, func(p config.PropertyName) bool { return p.ID == row.PropertyID }); at >= 0 {
+			rows[i].PropertyName = properties[at].Name
+		}
+	}
+	return nil
 }

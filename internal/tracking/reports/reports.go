@@ -34,11 +34,11 @@ func (s Scope) check() error {
 	return nil
 }
 
-// selectTotals starts a query on the scope's totals in one cut. See [totals.Cut] for what their labels are.
-func (s Scope) selectTotals(tx *postgres.Tx, cut string) *bun.SelectQuery {
+// selectTotals starts a query on the scope's totals in some cuts. See [totals.Cut] for what their labels are.
+func (s Scope) selectTotals(tx *postgres.Tx, cuts ...string) *bun.SelectQuery {
 	query := tx.NewSelect().
 		Table("daily_totals").
-		Where("cut = ?", cut).
+		Where("cut IN (?)", bun.List(cuts)).
 		Where("day BETWEEN ? AND ?", s.From, s.To)
 	if s.Property != nil {
 		query = query.Where("property_id = ?", *s.Property)

@@ -13,6 +13,8 @@ import (
 	"cortex/internal/platform/civil"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/shared/configcopy"
+	"cortex/internal/shared/pipelines"
+	"cortex/internal/tracking/attribution"
 	"cortex/internal/tracking/labels"
 )
 
@@ -30,7 +32,7 @@ const (
 // batch is one transaction of counting for one tenant.
 type batch struct {
 	tx     *postgres.Tx
-	zone   *time.Location
+	tenant tenantRules
 	limits labels.Limits
 }
 
@@ -38,17 +40,41 @@ func (c Counter) newBatch(ctx context.Context, tx *postgres.Tx) (batch, error) {
 	if err := labels.Lock(ctx, tx); err != nil {
 		return batch{}, fmt.Errorf("lock the totals: %w", err)
 	}
-	zone, err := Zone(ctx, tx)
+	tenant, err := loadTenantRules(ctx, tx)
 	if err != nil {
 		return batch{}, err
 	}
-	return batch{tx: tx, zone: zone, limits: c.Limits}, nil
+	return batch{tx: tx, tenant: tenant, limits: c.Limits}, nil
 }
 
-// takeQueuedSubmissions goes by id, so that a submission that was queued several times is counted once.
+// tenantRules is the configuration that counting depends on.
+type tenantRules struct {
+	zone      *time.Location
+	sites     attribution.Sites
+	pipelines pipelines.Map
+}
+
+func loadTenantRules(ctx context.Context, tx *postgres.Tx) (tenantRules, error) {
+	zone, err := Zone(ctx, tx)
+	if err != nil {
+		return tenantRules{}, err
+	}
+	var origins []string
+	if err := tx.NewRaw(`SELECT unnest(origins) FROM properties`).Scan(ctx, &origins); err != nil {
+		return tenantRules{}, fmt.Errorf("load the tenant's sites: %w", err)
+	}
+	all, err := configcopy.Configs(ctx, tx, facts.PipelineConfig)
+	if err != nil {
+		return tenantRules{}, fmt.Errorf("load the pipelines: %w", err)
+	}
+	return tenantRules{zone: zone, sites: attribution.NewSites(origins), pipelines: all}, nil
+}
+
+// takeQueuedSubmissions goes by id, so that a submission that was queued several times is counted once. The newest
+// go first, so that today's forms do not wait behind a recount of all the others.
 const takeQueuedSubmissions = `
 	DELETE FROM recounts
-	WHERE ctid = ANY (ARRAY(SELECT ctid FROM recounts ORDER BY submission_id LIMIT ?))
+	WHERE ctid = ANY (ARRAY(SELECT ctid FROM recounts ORDER BY submission_id DESC LIMIT ?))
 	RETURNING submission_id`
 
 const lockUncountedSessions = `
@@ -120,7 +146,7 @@ func (c Counter) countLeads(ctx context.Context, tx *postgres.Tx, leads []uuid.U
 // changeTotals loads the labels that a change needs, lets it admit them and fill a delta, and stores both.
 func (b batch) changeTotals(ctx context.Context, wanted []labels.Label, change func(*labels.Registry, delta)) error {
 	// The allowance goes by the server's clock, because a sender chooses the day that it is counted on.
-	today := civil.Of(time.Now().In(b.zone))
+	today := civil.Of(time.Now().In(b.tenant.zone))
 	registry, err := labels.Load(ctx, b.tx, b.limits, today, wanted)
 	if err != nil {
 		return err

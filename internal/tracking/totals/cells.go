@@ -9,7 +9,9 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/platform/civil"
+	"cortex/internal/platform/lists"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/tracking/attribution"
 	"cortex/internal/tracking/labels"
 )
 
@@ -60,7 +62,7 @@ func (a cellAdder) textOrOther(text string, label labels.Label) *string {
 }
 
 // addStep counts a step of the funnel in each cut that it belongs to.
-func (a cellAdder) addStep(step Metric, first, last Campaign, fields map[string]string) {
+func (a cellAdder) addStep(step Metric, first, last attribution.Origin, fields map[string]string) {
 	a.add(Cut{}.String(), step)
 	for key, value := range fields {
 		a.add(Cut{Field: key}.String(), step, a.textOrOther(value, labels.Value(key, value)))
@@ -70,10 +72,10 @@ func (a cellAdder) addStep(step Metric, first, last Campaign, fields map[string]
 }
 
 // addTouch counts a step under a campaign, and under that campaign with each business field's value.
-func (a cellAdder) addTouch(step Metric, touch Touch, campaign Campaign, fields map[string]string) {
-	campaignLabel := campaign.label()
+func (a cellAdder) addTouch(step Metric, touch Touch, origin attribution.Origin, fields map[string]string) {
+	campaignLabel := CampaignLabel(origin)
 	otherCampaign := []*string{nil, nil, nil}
-	campaignTexts := []*string{&campaign.Source, &campaign.Medium, &campaign.Name}
+	campaignTexts := []*string{&origin.Source, &origin.Medium, &origin.Campaign}
 	if a.rejected.Has(campaignLabel) {
 		campaignTexts = otherCampaign
 	}
@@ -83,12 +85,33 @@ func (a cellAdder) addTouch(step Metric, touch Touch, campaign Campaign, fields 
 		valueLabel := labels.Value(key, value)
 		texts := campaignTexts
 		// A rejected combination keeps its value, so that a report that is narrowed to the value has its whole total.
-		if a.rejected[labels.CampaignValue(campaignLabel, valueLabel).ID] {
+		if a.rejected[labels.WithValue(campaignLabel, valueLabel).ID] {
 			texts = otherCampaign
 		}
 		texts = append(slices.Clip(texts), a.textOrOther(value, valueLabel))
 		a.add(Cut{Touch: touch, Field: key}.String(), step, texts...)
 	}
+	a.addDetails(step, touch, origin, fields)
+}
+
+// addDetails counts a step under an ad and a keyword, as far down as their labels were admitted.
+func (a cellAdder) addDetails(step Metric, touch Touch, origin attribution.Origin, fields map[string]string) {
+	for _, level := range detailsOf(origin) {
+		if a.rejected.Has(level.label) {
+			return
+		}
+		a.add(Cut{Touch: touch, Detail: level.detail}.String(), step, pointersTo(level.label.Parts)...)
+		for key, value := range fields {
+			if !a.rejected.Has(labels.WithValue(level.label, labels.Value(key, value))) {
+				texts := append(pointersTo(level.label.Parts), &value)
+				a.add(Cut{Touch: touch, Detail: level.detail, Field: key}.String(), step, texts...)
+			}
+		}
+	}
+}
+
+func pointersTo(texts []string) []*string {
+	return lists.Map(texts, func(text string) *string { return &text })
 }
 
 // addOutcome counts what happened to a form, or to one of its fields.

@@ -13,53 +13,44 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/tracking/attribution"
 	"cortex/internal/tracking/labels"
 	"cortex/internal/tracking/standings"
 )
 
-// labels returns those that the submission is counted under. Direct traffic needs none.
+// labels returns those that the submission is counted under, each after its members.
 func (c credit) labels() []labels.Label {
-	if len(c.Steps) == 0 && len(c.Revenue) == 0 {
-		return nil
-	}
 	var values []labels.Label
 	for key, value := range c.Fields {
 		values = append(values, labels.Value(key, value))
 	}
 	all := slices.Clone(values)
-	for _, campaign := range slices.Compact([]Campaign{c.First.Campaign, c.Last.Campaign}) {
-		if campaign.isDirect() {
-			continue
-		}
-		label := campaign.label()
-		all = append(all, label)
-		for _, value := range values {
-			all = append(all, labels.CampaignValue(label, value))
+	for _, origin := range slices.Compact([]attribution.Origin{c.First.Origin, c.Last.Origin}) {
+		for _, label := range labelsOf(origin) {
+			all = append(all, label)
+			for _, value := range values {
+				all = append(all, labels.WithValue(label, value))
+			}
 		}
 	}
 	return all
 }
 
-func (c credit) addTo(d delta, amount int) {
-	for _, step := range c.Steps {
-		cells := cellAdder{delta: d, day: c.Day, property: c.Property, amount: amount, rejected: c.Rejected}
-		if step == Enrolments {
-			cells.day = cmp.Or(c.EnrolledOn, c.Day)
-		}
-		cells.addStep(step, c.First.Campaign, c.Last.Campaign, c.Fields)
-	}
-	for day, cents := range c.Revenue {
-		cells := cellAdder{delta: d, day: day, property: c.Property, amount: amount * cents, rejected: c.Rejected}
-		cells.addStep(Revenue, c.First.Campaign, c.Last.Campaign, c.Fields)
+func (c credit) addTo(d delta, sign int) {
+	for _, count := range c.counts() {
+		cells := cellAdder{delta: d, day: count.day, property: c.Property, rejected: c.Rejected}
+		cells.amount = sign * count.amount
+		cells.addStep(count.metric, c.First.Origin, c.Last.Origin, c.Fields)
 	}
 }
 
 // recount is what a submission was counted as, and what it is to be counted as.
 type recount struct {
-	submission uuid.UUID
-	before     credit
-	after      credit
-	use        labels.Use
+	submission  uuid.UUID
+	submittedAt time.Time
+	before      credit
+	after       credit
+	use         labels.Use
 }
 
 // countSubmissions counts again every submission of everybody who has one of those queued.
@@ -67,16 +58,10 @@ func (b batch) countSubmissions(ctx context.Context, queued []uuid.UUID) error {
 	if len(queued) == 0 {
 		return nil
 	}
-	submissions, err := loadSubmissions(ctx, b.tx, queued)
+	recounts, err := loadRecounts(ctx, b.tx, b.tenant, queued)
 	if err != nil {
 		return err
 	}
-	visits, err := loadVisitTouchpoints(ctx, b.tx, submissions)
-	if err != nil {
-		return err
-	}
-
-	recounts := recountsOf(submissions, visits, b.zone)
 	var wanted []labels.Label
 	for _, r := range recounts {
 		wanted = append(wanted, r.before.labels()...)
@@ -99,11 +84,27 @@ func (b batch) countSubmissions(ctx context.Context, queued []uuid.UUID) error {
 	if err := standings.Refresh(ctx, b.tx, queued); err != nil {
 		return err
 	}
+	if err := storeSteps(ctx, b.tx, recounts); err != nil {
+		return err
+	}
 	return storeCredits(ctx, b.tx, recounts)
 }
 
+// loadRecounts applies the rule to some submissions, and to all others of their people. It changes nothing.
+func loadRecounts(ctx context.Context, tx *postgres.Tx, tenant tenantRules, wanted []uuid.UUID) ([]*recount, error) {
+	submissions, err := loadSubmissions(ctx, tx, wanted)
+	if err != nil {
+		return nil, err
+	}
+	visits, err := loadVisitTouchpoints(ctx, tx, tenant.sites, submissions)
+	if err != nil {
+		return nil, err
+	}
+	return recountsOf(submissions, visits, tenant), nil
+}
+
 // recountsOf takes the submissions oldest first, and credits each person's together.
-func recountsOf(submissions []submission, visits map[uuid.UUID][]touchpoint, zone *time.Location) []*recount {
+func recountsOf(submissions []submission, visits visitsByLead, tenant tenantRules) []*recount {
 	bySender := map[uuid.UUID][]submission{}
 	for _, s := range submissions {
 		sender := cmp.Or(s.PersonID, s.ID)
@@ -112,25 +113,45 @@ func recountsOf(submissions []submission, visits map[uuid.UUID][]touchpoint, zon
 
 	var recounts []*recount
 	for _, own := range bySender {
-		for i, after := range creditsOf(own, visits, zone) {
+		for i, after := range creditsOf(own, visits, tenant) {
 			s := own[i]
+			// The ads of all the days before an upgrade are first counted on one day, and would use up its allowance.
+			isFromBeforeAds := s.Counted.Day != "" && !s.Counted.HasDetails && len(s.Counted.Rejected) == 0
 			recounts = append(recounts, &recount{
-				submission: s.ID,
-				before:     s.Counted,
-				after:      after,
-				use:        labels.Use{Labels: after.labels(), Contributor: s.ID, IsImported: s.IsImported},
+				submission:  s.ID,
+				submittedAt: s.SubmittedAt,
+				before:      s.Counted,
+				after:       after,
+				use:         labels.Use{Labels: after.labels(), Contributor: s.ID, IsExempt: s.IsImported || isFromBeforeAds},
 			})
 		}
 	}
 	return recounts
 }
 
+// positionsColumn is the [position]s of the cards of a submission sub, whose lead is l. A card that was made for a
+// lead, and not for a submission, is of the lead's one person. The coalesce keeps the planner from looking for
+// such cards among all those that have no submission.
+const positionsColumn = `(
+	SELECT jsonb_agg(jsonb_build_object('namespace', card.namespace, 'stage', p.stage, 'at', p.at))
+	FROM (
+		SELECT * FROM crm_cards WHERE submission_id = sub.id
+		UNION ALL
+		SELECT * FROM crm_cards WHERE lead_id = l.id AND coalesce(submission_id, l.id) = l.id AND l.person_id = sub.person_id
+	) card, LATERAL (
+		SELECT card.first_stage AS stage, coalesce(card.submitted_at, card.created_at) AS at
+		WHERE card.first_stage IS NOT NULL
+		UNION ALL
+		SELECT stage, moved_at FROM crm_moves m WHERE (m.namespace, m.card) = (card.namespace, card.card)
+	) p
+) AS positions`
+
 // selectSubmissions returns, as rows of [submission] and oldest first, some submissions and all others of their
 // people. A closed browser counts as shared, since its visits were an erased person's. Each LIMIT makes the planner
 // look up a row by its key.
 const selectSubmissions = `
 	SELECT sub.id, sub.lead_id, sub.person_id, sub.property_id, sub.submitted_at, sub.campaign, sub.business_fields,
-		origin.*,
+		session.signals, ` + positionsColumn + `,
 		l.is_robot,
 		l.sharing_state <> 'single' OR l.is_closed AS is_shared,
 		l.birth_source = ?checkout AS is_checkout,
@@ -139,7 +160,7 @@ const selectSubmissions = `
 		(SELECT counted FROM counted_submissions WHERE submission_id = sub.id) AS counted
 	FROM submissions sub
 	CROSS JOIN LATERAL (SELECT * FROM leads WHERE id = sub.lead_id LIMIT 1) l
-	LEFT JOIN LATERAL (SELECT ` + originColumns + ` FROM sessions s WHERE s.id = sub.session_id LIMIT 1) origin ON true
+	LEFT JOIN LATERAL (SELECT ` + signalsColumn + ` FROM sessions s WHERE s.id = sub.session_id LIMIT 1) session ON true
 	WHERE sub.id = ANY (?submission_ids || ARRAY(
 		SELECT id FROM submissions
 		WHERE person_id = ANY (ARRAY(SELECT person_id FROM submissions WHERE id = ANY (?submission_ids)))
@@ -150,7 +171,7 @@ func loadSubmissions(ctx context.Context, tx *postgres.Tx, queued []uuid.UUID) (
 	var submissions []submission
 	err := tx.NewRaw(selectSubmissions, postgres.Args{
 		"submission_ids": postgres.Keys(ids.Distinct(queued)),
-		"click_ids":      pgdialect.Array(clickIDNames()),
+		"param_names":    pgdialect.Array(attribution.ParamNames()),
 		"checkout":       facts.Checkout,
 		"import":         facts.Import,
 	}).Scan(ctx, &submissions)
@@ -160,19 +181,19 @@ func loadSubmissions(ctx context.Context, tx *postgres.Tx, queued []uuid.UUID) (
 	return submissions, nil
 }
 
-// selectCampaignVisits returns those of some leads' visits that were not direct.
+// selectCampaignVisits returns those of some leads' visits that may not be direct.
 const selectCampaignVisits = `
-	SELECT s.lead_id, s.started_at, ` + originColumns + `
+	SELECT s.lead_id, s.started_at, ` + signalsColumn + `
 	FROM sessions s
 	WHERE s.lead_id = ANY (?lead_ids)
 		AND ` + isVisit + `
-		AND (s.utm_source || s.utm_medium || s.utm_campaign <> ''
-			OR jsonb_exists_any(s.acquisition_params, ?click_ids))`
+		AND (s.utm_source || s.utm_medium || s.utm_campaign || s.utm_id || s.referrer_host <> ''
+			OR jsonb_exists_any(s.acquisition_params, ?param_names))`
 
-// loadVisitTouchpoints returns, by lead, those of the submissions' unshared browsers.
+// loadVisitTouchpoints returns those of the submissions' unshared browsers.
 func loadVisitTouchpoints(
-	ctx context.Context, tx *postgres.Tx, submissions []submission,
-) (map[uuid.UUID][]touchpoint, error) {
+	ctx context.Context, tx *postgres.Tx, own attribution.Sites, submissions []submission,
+) (visitsByLead, error) {
 	leads := []uuid.UUID{}
 	for _, s := range submissions {
 		if !s.IsShared {
@@ -181,13 +202,14 @@ func loadVisitTouchpoints(
 	}
 
 	var visits []session
-	args := postgres.Args{"lead_ids": postgres.Keys(leads), "click_ids": pgdialect.Array(clickIDNames())}
+	args := postgres.Args{"lead_ids": postgres.Keys(leads), "param_names": pgdialect.Array(attribution.ParamNames())}
 	if err := tx.NewRaw(selectCampaignVisits, args).Scan(ctx, &visits); err != nil {
 		return nil, fmt.Errorf("load the submissions' visits: %w", err)
 	}
-	byLead := map[uuid.UUID][]touchpoint{}
+	byLead := visitsByLead{}
 	for _, s := range visits {
-		touch := touchpoint{Campaign: s.Origin.campaign(), At: s.StartedAt, Lead: s.LeadID}
+		touch := s.Signals.Touchpoint(s.StartedAt, own)
+		touch.Lead = s.LeadID
 		byLead[s.LeadID] = append(byLead[s.LeadID], touch)
 	}
 	return byLead, nil

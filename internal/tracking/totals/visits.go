@@ -12,37 +12,41 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/civil"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/tracking/attribution"
 	"cortex/internal/tracking/labels"
 )
 
 // isVisit is true of a session s of a person on a page. A webhook, a message and an import have sessions too.
 const isVisit = `(NOT s.is_robot AND s.ingest_key_id IN (SELECT id FROM ingest_keys WHERE kind = 'write_key'))`
 
-// originColumns are those of an [origin], for a session s. The parameter is [clickIDNames].
-const originColumns = `
-	s.utm_source, s.utm_medium, s.utm_campaign,
-	ARRAY(
-		SELECT name FROM unnest(?click_ids::text[]) AS name WHERE jsonb_exists(s.acquisition_params, name)
-	) AS click_ids`
+// signalsColumn is the [attribution.Signals] of a session s. The parameter is [attribution.ParamNames].
+const signalsColumn = `
+	jsonb_build_object(
+		'utms', jsonb_build_object(
+			'source', s.utm_source, 'medium', s.utm_medium, 'name', s.utm_campaign,
+			'term', s.utm_term, 'content', s.utm_content, 'id', s.utm_id),
+		'params', (
+			SELECT jsonb_object_agg(name, s.acquisition_params -> name)
+			FROM unnest(?param_names::text[]) AS name
+			WHERE jsonb_exists(s.acquisition_params, name)),
+		'referrer', s.referrer_host
+	) AS signals`
 
 // maxFormEvents bounds the work for a session with more than any person sends.
 const maxFormEvents = 1000
 
 // visit is what a session is counted as. It is stored as JSON in the session's row.
 type visit struct {
-	Day      civil.Day     `json:"day"`
-	Campaign Campaign      `json:"campaign,omitzero"`
-	Outcomes []formOutcome `json:"marks,omitempty"`
+	Day      civil.Day          `json:"day"`
+	Origin   attribution.Origin `json:"campaign,omitzero"`
+	Outcomes []formOutcome      `json:"marks,omitempty"`
 	// Rejected is remembered so that a recount subtracts from the same rows, even if a label is known by then.
 	Rejected labels.Rejected `json:"rejected,omitempty"`
 }
 
 // labels returns those that the visit is counted under. Direct traffic needs none.
 func (v *visit) labels() []labels.Label {
-	var all []labels.Label
-	if !v.Campaign.isDirect() {
-		all = append(all, v.Campaign.label())
-	}
+	all := labelsOf(v.Origin)
 	for _, outcome := range v.Outcomes {
 		form := labels.Form(outcome.Form)
 		all = append(all, form)
@@ -55,9 +59,9 @@ func (v *visit) labels() []labels.Label {
 
 func (v *visit) addTo(d delta, property uuid.UUID, amount int) {
 	cells := cellAdder{delta: d, day: v.Day, property: property, amount: amount, rejected: v.Rejected}
-	cells.addStep(Visits, v.Campaign, v.Campaign, nil)
+	cells.addStep(Visits, v.Origin, v.Origin, nil)
 	if len(v.Outcomes) > 0 {
-		cells.addStep(FormViews, v.Campaign, v.Campaign, nil)
+		cells.addStep(FormViews, v.Origin, v.Origin, nil)
 	}
 	for _, outcome := range v.Outcomes {
 		cells.addOutcome(outcome)
@@ -71,7 +75,7 @@ type session struct {
 	PropertyID uuid.UUID
 	StartedAt  time.Time
 	IsVisit    bool
-	Origin     origin `bun:"embed:"`
+	Signals    attribution.Signals
 	FormEvents []formEvent
 	// Counted is what it was last counted as, or nil.
 	Counted *visit
@@ -79,7 +83,7 @@ type session struct {
 
 // selectSessions returns some rows of [session], each with the events of those that continue it under another consent.
 const selectSessions = `
-	SELECT id, lead_id, property_id, started_at, counted, ` + isVisit + ` AS is_visit, ` + originColumns + `,
+	SELECT id, lead_id, property_id, started_at, counted, ` + isVisit + ` AS is_visit, ` + signalsColumn + `,
 		CASE WHEN has_forms THEN (
 			SELECT jsonb_agg(e) FROM (
 				SELECT event_type AS type, source_ref AS form, metadata
@@ -97,7 +101,7 @@ const selectSessions = `
 	WHERE id = ANY (?session_ids)`
 
 // storeSessionCounts takes ?counts as an object that has a [visit] under each session's id, unless it is no visit. It
-// also queues the submissions of the unshared browsers that came from a campaign, since a late visit may be the first
+// also queues the submissions of the unshared browsers that were not direct, since a late visit may be the first
 // touch of a submission that has already been counted.
 const storeSessionCounts = `
 	WITH stored AS (
@@ -122,7 +126,7 @@ func (b batch) countVisits(ctx context.Context, locked []uuid.UUID) error {
 	var sessions []session
 	err := b.tx.NewRaw(selectSessions, postgres.Args{
 		"session_ids":      postgres.Keys(locked),
-		"click_ids":        pgdialect.Array(clickIDNames()),
+		"param_names":      pgdialect.Array(attribution.ParamNames()),
 		"form_event_types": bun.List(facts.FormEvents),
 		"max_events":       maxFormEvents,
 	}).Scan(ctx, &sessions)
@@ -138,8 +142,8 @@ func (b batch) countVisits(ctx context.Context, locked []uuid.UUID) error {
 			continue
 		}
 		counts[s.ID] = &visit{
-			Day:      civil.Of(s.StartedAt.In(b.zone)),
-			Campaign: s.Origin.campaign(),
+			Day:      civil.Of(s.StartedAt.In(b.tenant.zone)),
+			Origin:   s.Signals.Touchpoint(s.StartedAt, b.tenant.sites).Origin,
 			Outcomes: outcomesOf(s.FormEvents),
 		}
 		uses[i] = labels.Use{Labels: counts[s.ID].labels(), Contributor: s.LeadID}

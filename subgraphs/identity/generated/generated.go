@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"cortex/internal/facts"
+	"cortex/internal/platform/civil"
 	"cortex/internal/platform/graph"
 	"cortex/internal/platform/money"
 	"cortex/internal/platform/page"
@@ -149,6 +150,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 	inputUnmarshalers := func() *graphql.InputUnmarshalerIndex {
 		return graphql.NewInputUnmarshalerIndex(
 			graphql.NewInputUnmarshaler("CampaignFilter", ec.unmarshalInputCampaignFilter),
+			graphql.NewInputUnmarshaler("CreditFilter", ec.unmarshalInputCreditFilter),
 			graphql.NewInputUnmarshaler("FieldFilter", ec.unmarshalInputFieldFilter),
 			graphql.NewInputUnmarshaler("Filter", ec.unmarshalInputFilter),
 			graphql.NewInputUnmarshaler("PersonByIDsInput", ec.unmarshalInputPersonByIDsInput),
@@ -318,6 +320,8 @@ input Filter {
   propertyId: ID
   "Each part that is given must be equal."
   campaign: CampaignFilter
+  "What the submission is credited to, as in the reports. It is refused for leads and sessions."
+  credit: CreditFilter
   "A parameter of the session."
   param: ValueFilter
   "The way back from an outside tool: the consenting sessions of the browser that it knows by this."
@@ -368,6 +372,73 @@ input CampaignFilter {
   term: String
   content: String
   id: String
+}
+
+"""
+The credit must have one of the values of each list that has any, in any letter case and by any alias. An empty text
+matches what lacks that part. A list has at most 50 values.
+"""
+input CreditFilter {
+  touch: Touch! = LAST
+  channels: [TrafficChannel!]
+  sources: [String!]
+  mediums: [String!]
+  campaigns: [String!]
+  ads: [String!]
+  keywords: [String!]
+  "What the funnel counts under no campaign of its own."
+  isOther: Boolean! = false
+  "Lists exactly the people of this figure of the funnel. It needs ` + "`" + `from` + "`" + ` and ` + "`" + `to` + "`" + `, and all that follows needs it."
+  step: FunnelStep
+  basis: Basis! = PERIOD
+  from: Date
+  to: Date
+  propertyId: ID
+  fieldKey: String
+  fieldValue: String
+}
+
+"""
+Which of the places that a person had come from, up to each step, gets the credit. An untagged visit takes it from no
+tagged one, and a direct visit from none.
+"""
+enum Touch {
+  FIRST
+  LAST
+}
+
+"Where a CRM's steps, enrolments and revenue are counted. The earlier steps are the same in both."
+enum Basis {
+  "What happened in the period: each on its own day, with the credit of its own submission."
+  PERIOD
+  "What became of the people who came in the period: on the day, and with the credit, of their first submission."
+  COHORT
+}
+
+"A figure of the funnel that counts people."
+enum FunnelStep {
+  PEOPLE
+  CONTACTED
+  QUALIFIED
+  NEGOTIATING
+  LOST
+  ENROLMENTS
+}
+
+"A kind of traffic, by its source and medium."
+enum TrafficChannel {
+  PAID_SEARCH
+  PAID_SOCIAL
+  "Display, and ads anywhere but a search engine or a social network."
+  PAID_OTHER
+  ORGANIC_SEARCH
+  ORGANIC_SOCIAL
+  EMAIL
+  MESSAGING
+  REFERRAL
+  "A tagged link that fits no other channel."
+  UNCLASSIFIED
+  DIRECT
 }
 
 input ValueFilter {
@@ -9570,6 +9641,156 @@ func UnmarshalCampaignFilter(ctx context.Context, raw any) (facts.Campaign, erro
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputCreditFilter(ctx context.Context, obj any) (facts.CreditFilter, error) {
+	var it facts.CreditFilter
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["touch"]; !present {
+		asMap["touch"] = "LAST"
+	}
+	if _, present := asMap["isOther"]; !present {
+		asMap["isOther"] = false
+	}
+	if _, present := asMap["basis"]; !present {
+		asMap["basis"] = "PERIOD"
+	}
+
+	fieldsInOrder := [...]string{"touch", "channels", "sources", "mediums", "campaigns", "ads", "keywords", "isOther", "step", "basis", "from", "to", "propertyId", "fieldKey", "fieldValue"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "touch":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("touch"))
+			data, err := ec.unmarshalNTouch2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Touch = data
+		case "channels":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("channels"))
+			data, err := ec.unmarshalOTrafficChannel2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Channels = data
+		case "sources":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("sources"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Sources = data
+		case "mediums":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("mediums"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Mediums = data
+		case "campaigns":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("campaigns"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Campaigns = data
+		case "ads":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("ads"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Ads = data
+		case "keywords":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("keywords"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Keywords = data
+		case "isOther":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("isOther"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.IsOther = data
+		case "step":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("step"))
+			data, err := ec.unmarshalOFunnelStep2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Step = data
+		case "basis":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("basis"))
+			data, err := ec.unmarshalNBasis2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Basis = data
+		case "from":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("from"))
+			data, err := ec.unmarshalODate2ᚖcortexᚋinternalᚋplatformᚋcivilᚐDay(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.From = data
+		case "to":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("to"))
+			data, err := ec.unmarshalODate2ᚖcortexᚋinternalᚋplatformᚋcivilᚐDay(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.To = data
+		case "propertyId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("propertyId"))
+			data, err := ec.unmarshalOID2ᚖgithubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PropertyID = data
+		case "fieldKey":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("fieldKey"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.FieldKey = data
+		case "fieldValue":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("fieldValue"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.FieldValue = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalCreditFilter unmarshals raw into the CreditFilter input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalCreditFilter(ctx context.Context, raw any) (facts.CreditFilter, error) {
+	var out facts.CreditFilter
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "CreditFilter", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputFieldFilter(ctx context.Context, obj any) (facts.FieldFilter, error) {
 	var it facts.FieldFilter
 	if obj == nil {
@@ -9634,7 +9855,7 @@ func (ec *executionContext) unmarshalInputFilter(ctx context.Context, obj any) (
 		asMap["includeRobots"] = false
 	}
 
-	fieldsInOrder := [...]string{"propertyId", "campaign", "param", "pseudonym", "field", "fields", "person", "stage", "from", "to", "includeRobots"}
+	fieldsInOrder := [...]string{"propertyId", "campaign", "credit", "param", "pseudonym", "field", "fields", "person", "stage", "from", "to", "includeRobots"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -9655,6 +9876,13 @@ func (ec *executionContext) unmarshalInputFilter(ctx context.Context, obj any) (
 				return it, err
 			}
 			it.Campaign = data
+		case "credit":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("credit"))
+			data, err := ec.unmarshalOCreditFilter2ᚖcortexᚋinternalᚋfactsᚐCreditFilter(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Credit = data
 		case "param":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("param"))
 			data, err := ec.unmarshalOValueFilter2ᚖcortexᚋinternalᚋfactsᚐValueFilter(ctx, v)
@@ -12850,6 +13078,20 @@ func (ec *executionContext) marshalNAttributeKind2cortexᚋsubgraphsᚋidentity�
 	return v
 }
 
+func (ec *executionContext) unmarshalNBasis2string(ctx context.Context, v any) (string, error) {
+	res, err := graphql.UnmarshalString(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNBasis2string(ctx context.Context, sel ast.SelectionSet, v string) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "Basis!")
+	}
+	return res
+}
+
 func (ec *executionContext) unmarshalNBoolean2bool(ctx context.Context, v any) (bool, error) {
 	res, err := graphql.UnmarshalBoolean(v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -13553,6 +13795,34 @@ func (ec *executionContext) marshalNTime2ᚖtimeᚐTime(ctx context.Context, sel
 	return res
 }
 
+func (ec *executionContext) unmarshalNTouch2string(ctx context.Context, v any) (string, error) {
+	res, err := graphql.UnmarshalString(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNTouch2string(ctx context.Context, sel ast.SelectionSet, v string) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "Touch!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNTrafficChannel2string(ctx context.Context, v any) (string, error) {
+	res, err := graphql.UnmarshalString(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNTrafficChannel2string(ctx context.Context, sel ast.SelectionSet, v string) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "TrafficChannel!")
+	}
+	return res
+}
+
 func (ec *executionContext) marshalNUnappliedRow2ᚕᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐUnappliedRowᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.UnappliedRow) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -14112,6 +14382,32 @@ func (ec *executionContext) marshalOConsentState2ᚖcortexᚋsubgraphsᚋidentit
 	return v
 }
 
+func (ec *executionContext) unmarshalOCreditFilter2ᚖcortexᚋinternalᚋfactsᚐCreditFilter(ctx context.Context, v any) (*facts.CreditFilter, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputCreditFilter(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalODate2ᚖcortexᚋinternalᚋplatformᚋcivilᚐDay(ctx context.Context, v any) (*civil.Day, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := graph.UnmarshalDate(v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalODate2ᚖcortexᚋinternalᚋplatformᚋcivilᚐDay(ctx context.Context, sel ast.SelectionSet, v *civil.Day) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graph.MarshalDate(*v)
+	return res
+}
+
 func (ec *executionContext) unmarshalODecimal2ᚖcortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx context.Context, v any) (*money.Decimal, error) {
 	if v == nil {
 		return nil, nil
@@ -14213,6 +14509,24 @@ func (ec *executionContext) unmarshalOFieldFilter2ᚕᚖcortexᚋinternalᚋfact
 		}
 	}
 	return res, nil
+}
+
+func (ec *executionContext) unmarshalOFunnelStep2ᚖstring(ctx context.Context, v any) (*string, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := graphql.UnmarshalString(v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOFunnelStep2ᚖstring(ctx context.Context, sel ast.SelectionSet, v *string) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(*v)
+	return res
 }
 
 func (ec *executionContext) marshalOGuardian2ᚖcortexᚋsubgraphsᚋidentityᚋmodelᚐGuardian(ctx context.Context, sel ast.SelectionSet, v *model.Guardian) graphql.Marshaler {
@@ -14577,6 +14891,42 @@ func (ec *executionContext) marshalOTime2ᚖtimeᚐTime(ctx context.Context, sel
 	_ = ctx
 	res := graph.MarshalTime(*v)
 	return res
+}
+
+func (ec *executionContext) unmarshalOTrafficChannel2ᚕstringᚄ(ctx context.Context, v any) ([]string, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]string, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNTrafficChannel2string(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalOTrafficChannel2ᚕstringᚄ(ctx context.Context, sel ast.SelectionSet, v []string) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNTrafficChannel2string(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) unmarshalOValueFilter2ᚖcortexᚋinternalᚋfactsᚐValueFilter(ctx context.Context, v any) (*facts.ValueFilter, error) {

@@ -108,9 +108,10 @@ type QueryResolver interface {
 	Submissions(ctx context.Context, first int, after *string, filter *facts.Filter) (*model.SubmissionConnection, error)
 	Sessions(ctx context.Context, first int, after *string, filter *facts.Filter) (*model.SessionConnection, error)
 	FilterChoices(ctx context.Context) (*model.FilterChoices, error)
-	Funnel(ctx context.Context, from civil.Day, to civil.Day, by model.Grouping, touch model.Touch, propertyID *uuid.UUID, fieldKey *string, fieldValue *string) (*model.Funnel, error)
+	Funnel(ctx context.Context, from civil.Day, to civil.Day, by model.Grouping, touch string, basis string, within *model.CreditPath, propertyID *uuid.UUID, fieldKey *string, fieldValue *string) (*model.Funnel, error)
 	FormHealth(ctx context.Context, from civil.Day, to civil.Day, propertyID *uuid.UUID) (*model.FormHealth, error)
 	ReportChoices(ctx context.Context) (*model.ReportChoices, error)
+	ReportedPeople(ctx context.Context, credit facts.CreditFilter) (*model.ReportedPeople, error)
 	SpendLoads(ctx context.Context) ([]*model.SpendLoad, error)
 	ReplacedSpend(ctx context.Context, source string, from civil.Day, to civil.Day, scopes []*model.SpendScope) ([]*model.ReplacedSpend, error)
 	Vocabulary(ctx context.Context) ([]*model.Word, error)
@@ -129,6 +130,8 @@ type SubjectAccessResolver interface {
 }
 type SubmissionResolver interface {
 	Lead(ctx context.Context, obj *model.Submission) (*model.Lead, error)
+
+	Credit(ctx context.Context, obj *model.Submission) (*model.Credit, error)
 
 	Field(ctx context.Context, obj *model.Submission, key string) (*model.Answer, error)
 	Session(ctx context.Context, obj *model.Submission) (*model.Session, error)
@@ -161,6 +164,8 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 	inputUnmarshalers := func() *graphql.InputUnmarshalerIndex {
 		return graphql.NewInputUnmarshalerIndex(
 			graphql.NewInputUnmarshaler("CampaignFilter", ec.unmarshalInputCampaignFilter),
+			graphql.NewInputUnmarshaler("CreditFilter", ec.unmarshalInputCreditFilter),
+			graphql.NewInputUnmarshaler("CreditPath", ec.unmarshalInputCreditPath),
 			graphql.NewInputUnmarshaler("DigitalPropertyByIDsInput", ec.unmarshalInputDigitalPropertyByIDsInput),
 			graphql.NewInputUnmarshaler("ErasurePreviewByIDsInput", ec.unmarshalInputErasurePreviewByIDsInput),
 			graphql.NewInputUnmarshaler("FieldFilter", ec.unmarshalInputFieldFilter),
@@ -336,6 +341,8 @@ input Filter {
   propertyId: ID
   "Each part that is given must be equal."
   campaign: CampaignFilter
+  "What the submission is credited to, as in the reports. It is refused for leads and sessions."
+  credit: CreditFilter
   "A parameter of the session."
   param: ValueFilter
   "The way back from an outside tool: the consenting sessions of the browser that it knows by this."
@@ -386,6 +393,73 @@ input CampaignFilter {
   term: String
   content: String
   id: String
+}
+
+"""
+The credit must have one of the values of each list that has any, in any letter case and by any alias. An empty text
+matches what lacks that part. A list has at most 50 values.
+"""
+input CreditFilter {
+  touch: Touch! = LAST
+  channels: [TrafficChannel!]
+  sources: [String!]
+  mediums: [String!]
+  campaigns: [String!]
+  ads: [String!]
+  keywords: [String!]
+  "What the funnel counts under no campaign of its own."
+  isOther: Boolean! = false
+  "Lists exactly the people of this figure of the funnel. It needs ` + "`" + `from` + "`" + ` and ` + "`" + `to` + "`" + `, and all that follows needs it."
+  step: FunnelStep
+  basis: Basis! = PERIOD
+  from: Date
+  to: Date
+  propertyId: ID
+  fieldKey: String
+  fieldValue: String
+}
+
+"""
+Which of the places that a person had come from, up to each step, gets the credit. An untagged visit takes it from no
+tagged one, and a direct visit from none.
+"""
+enum Touch {
+  FIRST
+  LAST
+}
+
+"Where a CRM's steps, enrolments and revenue are counted. The earlier steps are the same in both."
+enum Basis {
+  "What happened in the period: each on its own day, with the credit of its own submission."
+  PERIOD
+  "What became of the people who came in the period: on the day, and with the credit, of their first submission."
+  COHORT
+}
+
+"A figure of the funnel that counts people."
+enum FunnelStep {
+  PEOPLE
+  CONTACTED
+  QUALIFIED
+  NEGOTIATING
+  LOST
+  ENROLMENTS
+}
+
+"A kind of traffic, by its source and medium."
+enum TrafficChannel {
+  PAID_SEARCH
+  PAID_SOCIAL
+  "Display, and ads anywhere but a search engine or a social network."
+  PAID_OTHER
+  ORGANIC_SEARCH
+  ORGANIC_SOCIAL
+  EMAIL
+  MESSAGING
+  REFERRAL
+  "A tagged link that fits no other channel."
+  UNCLASSIFIED
+  DIRECT
 }
 
 input ValueFilter {
@@ -493,6 +567,8 @@ type Submission @key(fields: "id") @entityResolver(multi: true) {
   url: String
   sourceRef: String
   campaign: Campaign!
+  "What the reports credit it to, which may be an earlier visit. Null for a robot's."
+  credit: Credit
   consent: Consent!
   "The catalogued business fields, by key."
   fields: [Pair!]!
@@ -713,6 +789,9 @@ type SubjectAccess @key(fields: "id") @entityResolver(multi: true) {
     to: Date!
     by: Grouping! = DAY
     touch: Touch! = LAST
+    basis: Basis! = PERIOD
+    "Counts only what is credited to this path."
+    within: CreditPath
     propertyId: ID
     fieldKey: String
     fieldValue: String
@@ -720,20 +799,34 @@ type SubjectAccess @key(fields: "id") @entityResolver(multi: true) {
   formHealth(from: Date!, to: Date!, propertyId: ID): FormHealth! @can(permission: "reports.funnel.read")
   "What a report can be narrowed to."
   reportChoices: ReportChoices! @can(permission: "reports.funnel.read")
+  "What the funnel counts for a figure, and how many of those people the list no longer has. ` + "`" + `credit` + "`" + ` needs a ` + "`" + `step` + "`" + `."
+  reportedPeople(credit: CreditFilter!): ReportedPeople! @can(permission: "leads.list.read")
 }
 
 enum Grouping {
   DAY
   PROPERTY
+  "By source, medium and campaign together."
   CAMPAIGN
   "By the value of ` + "`" + `fieldKey` + "`" + `."
   FIELD
+  CHANNEL
+  SOURCE
+  "By campaign, over all of its sources."
+  CAMPAIGN_NAME
+  "By ` + "`" + `utm_content` + "`" + `."
+  AD
+  "By ` + "`" + `utm_term` + "`" + `."
+  KEYWORD
 }
 
-"Which of a person's campaigns, up to each step, gets the credit. A direct visit takes it from none."
-enum Touch {
-  FIRST
-  LAST
+"Each part that is given must match, in any letter case and by any alias. An empty text matches what lacks that part."
+input CreditPath {
+  channel: TrafficChannel
+  source: String
+  campaign: String
+  ad: String
+  keyword: String
 }
 
 type Funnel {
@@ -747,6 +840,7 @@ type Funnel {
   """
   What is counted under no campaign or value of its own, because the name came after the day's allowance of new ones,
   or was erased with the only person who sent it. Null if there is nothing, and always by day and by property.
+  No path of ` + "`" + `within` + "`" + ` includes a campaign that is counted as other.
   """
   other: FunnelCounts
   "Whether ` + "`" + `fieldValue` + "`" + ` is given and some of its field's values are counted as other. The report lacks those counts."
@@ -755,7 +849,7 @@ type Funnel {
   csv: String!
 }
 
-"Each step is counted on the day on which it happened."
+"The days that are described here are those of the basis ` + "`" + `PERIOD` + "`" + `."
 type FunnelCounts {
   visits: Int
   "Visits in which a form was seen."
@@ -763,19 +857,75 @@ type FunnelCounts {
   submissions: Int!
   "People, at their first submission."
   people: Int!
+  "People whose card got at least as far as a lane of this state, on the day when it first did."
+  contacted: Int!
+  "As ` + "`" + `contacted` + "`" + `."
+  qualified: Int!
+  "As ` + "`" + `contacted` + "`" + `."
+  negotiating: Int!
+  "People whose card has been in a lost lane, on the day when it first was."
+  lost: Int!
   "People who have an enrolment that stands, on the date of their first."
   enrolments: Int!
   "The amounts of all the enrolments that stand, each on its date, in reais. Other currencies are left out."
   revenue: Decimal!
+  "With a ` + "`" + `step` + "`" + `, this is the ` + "`" + `Filter.credit` + "`" + ` that lists that figure's people. Null only for the other values of a field."
+  selection: CreditSelection
 }
 
-"Only the members of the grouping are set. With none set, it is what had no property, or no campaign."
-type FunnelRow {
-  day: Date
-  property: ReportProperty
+"The members of a ` + "`" + `CreditFilter` + "`" + `, but for its step."
+type CreditSelection {
+  touch: Touch!
+  basis: Basis!
+  from: Date!
+  to: Date!
+  propertyId: ID
+  fieldKey: String
+  fieldValue: String
+  channels: [TrafficChannel!]!
+  sources: [String!]!
+  mediums: [String!]!
+  campaigns: [String!]!
+  ads: [String!]!
+  keywords: [String!]!
+  isOther: Boolean!
+}
+
+type ReportedPeople {
+  counted: Int!
+  "Those who were erased, on request or at the end of their retention. The funnel still counts them."
+  removed: Int!
+}
+
+"Where a person had come from, up to a submission."
+type Credit {
+  first: TrafficOrigin!
+  last: TrafficOrigin!
+}
+
+"Its source and its campaign are under the names that the aliases give them."
+type TrafficOrigin {
+  channel: TrafficChannel!
   source: String
   medium: String
   campaign: String
+  campaignId: String
+  ad: String
+  keyword: String
+}
+
+"Only the members of the grouping are set. With none set, it is what had no property, source, campaign, ad or keyword."
+type FunnelRow {
+  "The same group has the same key in any period, however it is spelled there."
+  key: String!
+  day: Date
+  property: ReportProperty
+  channel: TrafficChannel
+  source: String
+  medium: String
+  campaign: String
+  ad: String
+  keyword: String
   value: String
   counts: FunnelCounts!
 }
@@ -788,6 +938,8 @@ type ReportProperty {
 type ReportChoices {
   properties: [ReportProperty!]!
   fieldKeys: [String!]!
+  "The steps of a CRM that the tenant's pipelines have lanes for."
+  stages: [FunnelStep!]!
 }
 
 type FormHealth {
@@ -1130,6 +1282,50 @@ func (ec *executionContext) childFields_ConsentShare(ctx context.Context, field 
 	return nil, fmt.Errorf("no field named %q was found under type ConsentShare", field.Name)
 }
 
+func (ec *executionContext) childFields_Credit(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "first":
+		return ec.fieldContext_Credit_first(ctx, field)
+	case "last":
+		return ec.fieldContext_Credit_last(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Credit", field.Name)
+}
+
+func (ec *executionContext) childFields_CreditSelection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "touch":
+		return ec.fieldContext_CreditSelection_touch(ctx, field)
+	case "basis":
+		return ec.fieldContext_CreditSelection_basis(ctx, field)
+	case "from":
+		return ec.fieldContext_CreditSelection_from(ctx, field)
+	case "to":
+		return ec.fieldContext_CreditSelection_to(ctx, field)
+	case "propertyId":
+		return ec.fieldContext_CreditSelection_propertyId(ctx, field)
+	case "fieldKey":
+		return ec.fieldContext_CreditSelection_fieldKey(ctx, field)
+	case "fieldValue":
+		return ec.fieldContext_CreditSelection_fieldValue(ctx, field)
+	case "channels":
+		return ec.fieldContext_CreditSelection_channels(ctx, field)
+	case "sources":
+		return ec.fieldContext_CreditSelection_sources(ctx, field)
+	case "mediums":
+		return ec.fieldContext_CreditSelection_mediums(ctx, field)
+	case "campaigns":
+		return ec.fieldContext_CreditSelection_campaigns(ctx, field)
+	case "ads":
+		return ec.fieldContext_CreditSelection_ads(ctx, field)
+	case "keywords":
+		return ec.fieldContext_CreditSelection_keywords(ctx, field)
+	case "isOther":
+		return ec.fieldContext_CreditSelection_isOther(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CreditSelection", field.Name)
+}
+
 func (ec *executionContext) childFields_DigitalProperty(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -1300,26 +1496,44 @@ func (ec *executionContext) childFields_FunnelCounts(ctx context.Context, field 
 		return ec.fieldContext_FunnelCounts_submissions(ctx, field)
 	case "people":
 		return ec.fieldContext_FunnelCounts_people(ctx, field)
+	case "contacted":
+		return ec.fieldContext_FunnelCounts_contacted(ctx, field)
+	case "qualified":
+		return ec.fieldContext_FunnelCounts_qualified(ctx, field)
+	case "negotiating":
+		return ec.fieldContext_FunnelCounts_negotiating(ctx, field)
+	case "lost":
+		return ec.fieldContext_FunnelCounts_lost(ctx, field)
 	case "enrolments":
 		return ec.fieldContext_FunnelCounts_enrolments(ctx, field)
 	case "revenue":
 		return ec.fieldContext_FunnelCounts_revenue(ctx, field)
+	case "selection":
+		return ec.fieldContext_FunnelCounts_selection(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type FunnelCounts", field.Name)
 }
 
 func (ec *executionContext) childFields_FunnelRow(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
+	case "key":
+		return ec.fieldContext_FunnelRow_key(ctx, field)
 	case "day":
 		return ec.fieldContext_FunnelRow_day(ctx, field)
 	case "property":
 		return ec.fieldContext_FunnelRow_property(ctx, field)
+	case "channel":
+		return ec.fieldContext_FunnelRow_channel(ctx, field)
 	case "source":
 		return ec.fieldContext_FunnelRow_source(ctx, field)
 	case "medium":
 		return ec.fieldContext_FunnelRow_medium(ctx, field)
 	case "campaign":
 		return ec.fieldContext_FunnelRow_campaign(ctx, field)
+	case "ad":
+		return ec.fieldContext_FunnelRow_ad(ctx, field)
+	case "keyword":
+		return ec.fieldContext_FunnelRow_keyword(ctx, field)
 	case "value":
 		return ec.fieldContext_FunnelRow_value(ctx, field)
 	case "counts":
@@ -1566,6 +1780,8 @@ func (ec *executionContext) childFields_ReportChoices(ctx context.Context, field
 		return ec.fieldContext_ReportChoices_properties(ctx, field)
 	case "fieldKeys":
 		return ec.fieldContext_ReportChoices_fieldKeys(ctx, field)
+	case "stages":
+		return ec.fieldContext_ReportChoices_stages(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ReportChoices", field.Name)
 }
@@ -1578,6 +1794,16 @@ func (ec *executionContext) childFields_ReportProperty(ctx context.Context, fiel
 		return ec.fieldContext_ReportProperty_name(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ReportProperty", field.Name)
+}
+
+func (ec *executionContext) childFields_ReportedPeople(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "counted":
+		return ec.fieldContext_ReportedPeople_counted(ctx, field)
+	case "removed":
+		return ec.fieldContext_ReportedPeople_removed(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ReportedPeople", field.Name)
 }
 
 func (ec *executionContext) childFields_Session(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1690,6 +1916,8 @@ func (ec *executionContext) childFields_Submission(ctx context.Context, field gr
 		return ec.fieldContext_Submission_sourceRef(ctx, field)
 	case "campaign":
 		return ec.fieldContext_Submission_campaign(ctx, field)
+	case "credit":
+		return ec.fieldContext_Submission_credit(ctx, field)
 	case "consent":
 		return ec.fieldContext_Submission_consent(ctx, field)
 	case "fields":
@@ -1714,6 +1942,26 @@ func (ec *executionContext) childFields_SubmissionConnection(ctx context.Context
 		return ec.fieldContext_SubmissionConnection_pageInfo(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SubmissionConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_TrafficOrigin(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "channel":
+		return ec.fieldContext_TrafficOrigin_channel(ctx, field)
+	case "source":
+		return ec.fieldContext_TrafficOrigin_source(ctx, field)
+	case "medium":
+		return ec.fieldContext_TrafficOrigin_medium(ctx, field)
+	case "campaign":
+		return ec.fieldContext_TrafficOrigin_campaign(ctx, field)
+	case "campaignId":
+		return ec.fieldContext_TrafficOrigin_campaignId(ctx, field)
+	case "ad":
+		return ec.fieldContext_TrafficOrigin_ad(ctx, field)
+	case "keyword":
+		return ec.fieldContext_TrafficOrigin_keyword(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TrafficOrigin", field.Name)
 }
 
 func (ec *executionContext) childFields_UnsentForm(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2352,37 +2600,53 @@ func (ec *executionContext) field_Query_funnel_args(ctx context.Context, rawArgs
 	}
 	args["by"] = arg2
 	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "touch",
-		func(ctx context.Context, v any) (model.Touch, error) {
-			return ec.unmarshalNTouch2cortexᚋsubgraphsᚋtrackingᚋmodelᚐTouch(ctx, v)
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNTouch2string(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
 	args["touch"] = arg3
-	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "propertyId",
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "basis",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNBasis2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["basis"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "within",
+		func(ctx context.Context, v any) (*model.CreditPath, error) {
+			return ec.unmarshalOCreditPath2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐCreditPath(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["within"] = arg5
+	arg6, err := graphql.ProcessArgField(ctx, rawArgs, "propertyId",
 		func(ctx context.Context, v any) (*uuid.UUID, error) {
 			return ec.unmarshalOID2ᚖgithubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["propertyId"] = arg4
-	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "fieldKey",
+	args["propertyId"] = arg6
+	arg7, err := graphql.ProcessArgField(ctx, rawArgs, "fieldKey",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["fieldKey"] = arg5
-	arg6, err := graphql.ProcessArgField(ctx, rawArgs, "fieldValue",
+	args["fieldKey"] = arg7
+	arg8, err := graphql.ProcessArgField(ctx, rawArgs, "fieldValue",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["fieldValue"] = arg6
+	args["fieldValue"] = arg8
 	return args, nil
 }
 
@@ -2465,6 +2729,20 @@ func (ec *executionContext) field_Query_replacedSpend_args(ctx context.Context, 
 		return nil, err
 	}
 	args["scopes"] = arg3
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_reportedPeople_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "credit",
+		func(ctx context.Context, v any) (facts.CreditFilter, error) {
+			return ec.unmarshalNCreditFilter2cortexᚋinternalᚋfactsᚐCreditFilter(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["credit"] = arg0
 	return args, nil
 }
 
@@ -3093,6 +3371,392 @@ func (ec *executionContext) _ConsentShare_grantedAds(ctx context.Context, field 
 }
 func (ec *executionContext) fieldContext_ConsentShare_grantedAds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ConsentShare", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Credit_first(ctx context.Context, field graphql.CollectedField, obj *model.Credit) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Credit_first(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.First, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.TrafficOrigin) graphql.Marshaler {
+			return ec.marshalNTrafficOrigin2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐTrafficOrigin(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Credit_first(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Credit",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_TrafficOrigin(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Credit_last(ctx context.Context, field graphql.CollectedField, obj *model.Credit) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Credit_last(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Last, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.TrafficOrigin) graphql.Marshaler {
+			return ec.marshalNTrafficOrigin2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐTrafficOrigin(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Credit_last(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Credit",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_TrafficOrigin(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _CreditSelection_touch(ctx context.Context, field graphql.CollectedField, obj *model.CreditSelection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CreditSelection_touch(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Touch, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNTouch2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CreditSelection_touch(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CreditSelection", field, false, false, "Touch")
+}
+
+func (ec *executionContext) _CreditSelection_basis(ctx context.Context, field graphql.CollectedField, obj *model.CreditSelection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CreditSelection_basis(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Basis, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNBasis2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CreditSelection_basis(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CreditSelection", field, false, false, "Basis")
+}
+
+func (ec *executionContext) _CreditSelection_from(ctx context.Context, field graphql.CollectedField, obj *model.CreditSelection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CreditSelection_from(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.From, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v civil.Day) graphql.Marshaler {
+			return ec.marshalNDate2cortexᚋinternalᚋplatformᚋcivilᚐDay(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CreditSelection_from(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CreditSelection", field, false, false, "Date")
+}
+
+func (ec *executionContext) _CreditSelection_to(ctx context.Context, field graphql.CollectedField, obj *model.CreditSelection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CreditSelection_to(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.To, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v civil.Day) graphql.Marshaler {
+			return ec.marshalNDate2cortexᚋinternalᚋplatformᚋcivilᚐDay(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CreditSelection_to(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CreditSelection", field, false, false, "Date")
+}
+
+func (ec *executionContext) _CreditSelection_propertyId(ctx context.Context, field graphql.CollectedField, obj *model.CreditSelection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CreditSelection_propertyId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PropertyID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *uuid.UUID) graphql.Marshaler {
+			return ec.marshalOID2ᚖgithubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_CreditSelection_propertyId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CreditSelection", field, false, false, "ID")
+}
+
+func (ec *executionContext) _CreditSelection_fieldKey(ctx context.Context, field graphql.CollectedField, obj *model.CreditSelection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CreditSelection_fieldKey(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.FieldKey, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_CreditSelection_fieldKey(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CreditSelection", field, false, false, "String")
+}
+
+func (ec *executionContext) _CreditSelection_fieldValue(ctx context.Context, field graphql.CollectedField, obj *model.CreditSelection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CreditSelection_fieldValue(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.FieldValue, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_CreditSelection_fieldValue(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CreditSelection", field, false, false, "String")
+}
+
+func (ec *executionContext) _CreditSelection_channels(ctx context.Context, field graphql.CollectedField, obj *model.CreditSelection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CreditSelection_channels(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Channels, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNTrafficChannel2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CreditSelection_channels(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CreditSelection", field, false, false, "TrafficChannel")
+}
+
+func (ec *executionContext) _CreditSelection_sources(ctx context.Context, field graphql.CollectedField, obj *model.CreditSelection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CreditSelection_sources(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Sources, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CreditSelection_sources(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CreditSelection", field, false, false, "String")
+}
+
+func (ec *executionContext) _CreditSelection_mediums(ctx context.Context, field graphql.CollectedField, obj *model.CreditSelection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CreditSelection_mediums(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Mediums, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CreditSelection_mediums(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CreditSelection", field, false, false, "String")
+}
+
+func (ec *executionContext) _CreditSelection_campaigns(ctx context.Context, field graphql.CollectedField, obj *model.CreditSelection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CreditSelection_campaigns(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Campaigns, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CreditSelection_campaigns(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CreditSelection", field, false, false, "String")
+}
+
+func (ec *executionContext) _CreditSelection_ads(ctx context.Context, field graphql.CollectedField, obj *model.CreditSelection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CreditSelection_ads(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Ads, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CreditSelection_ads(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CreditSelection", field, false, false, "String")
+}
+
+func (ec *executionContext) _CreditSelection_keywords(ctx context.Context, field graphql.CollectedField, obj *model.CreditSelection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CreditSelection_keywords(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Keywords, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CreditSelection_keywords(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CreditSelection", field, false, false, "String")
+}
+
+func (ec *executionContext) _CreditSelection_isOther(ctx context.Context, field graphql.CollectedField, obj *model.CreditSelection) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CreditSelection_isOther(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.IsOther, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CreditSelection_isOther(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CreditSelection", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _DigitalProperty_id(ctx context.Context, field graphql.CollectedField, obj *model.DigitalProperty) (ret graphql.Marshaler) {
@@ -4803,6 +5467,98 @@ func (ec *executionContext) fieldContext_FunnelCounts_people(_ context.Context, 
 	return graphql.NewScalarFieldContext("FunnelCounts", field, false, false, "Int")
 }
 
+func (ec *executionContext) _FunnelCounts_contacted(ctx context.Context, field graphql.CollectedField, obj *model.FunnelCounts) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FunnelCounts_contacted(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Contacted, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FunnelCounts_contacted(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FunnelCounts", field, false, false, "Int")
+}
+
+func (ec *executionContext) _FunnelCounts_qualified(ctx context.Context, field graphql.CollectedField, obj *model.FunnelCounts) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FunnelCounts_qualified(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Qualified, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FunnelCounts_qualified(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FunnelCounts", field, false, false, "Int")
+}
+
+func (ec *executionContext) _FunnelCounts_negotiating(ctx context.Context, field graphql.CollectedField, obj *model.FunnelCounts) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FunnelCounts_negotiating(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Negotiating, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FunnelCounts_negotiating(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FunnelCounts", field, false, false, "Int")
+}
+
+func (ec *executionContext) _FunnelCounts_lost(ctx context.Context, field graphql.CollectedField, obj *model.FunnelCounts) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FunnelCounts_lost(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Lost, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FunnelCounts_lost(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FunnelCounts", field, false, false, "Int")
+}
+
 func (ec *executionContext) _FunnelCounts_enrolments(ctx context.Context, field graphql.CollectedField, obj *model.FunnelCounts) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -4847,6 +5603,61 @@ func (ec *executionContext) _FunnelCounts_revenue(ctx context.Context, field gra
 }
 func (ec *executionContext) fieldContext_FunnelCounts_revenue(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("FunnelCounts", field, false, false, "Decimal")
+}
+
+func (ec *executionContext) _FunnelCounts_selection(ctx context.Context, field graphql.CollectedField, obj *model.FunnelCounts) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FunnelCounts_selection(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Selection, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.CreditSelection) graphql.Marshaler {
+			return ec.marshalOCreditSelection2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐCreditSelection(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_FunnelCounts_selection(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "FunnelCounts",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_CreditSelection(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _FunnelRow_key(ctx context.Context, field graphql.CollectedField, obj *model.FunnelRow) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FunnelRow_key(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Key, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FunnelRow_key(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FunnelRow", field, false, false, "String")
 }
 
 func (ec *executionContext) _FunnelRow_day(ctx context.Context, field graphql.CollectedField, obj *model.FunnelRow) (ret graphql.Marshaler) {
@@ -4902,6 +5713,29 @@ func (ec *executionContext) fieldContext_FunnelRow_property(_ context.Context, f
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _FunnelRow_channel(ctx context.Context, field graphql.CollectedField, obj *model.FunnelRow) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FunnelRow_channel(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Channel, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOTrafficChannel2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_FunnelRow_channel(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FunnelRow", field, false, false, "TrafficChannel")
 }
 
 func (ec *executionContext) _FunnelRow_source(ctx context.Context, field graphql.CollectedField, obj *model.FunnelRow) (ret graphql.Marshaler) {
@@ -4970,6 +5804,52 @@ func (ec *executionContext) _FunnelRow_campaign(ctx context.Context, field graph
 	)
 }
 func (ec *executionContext) fieldContext_FunnelRow_campaign(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FunnelRow", field, false, false, "String")
+}
+
+func (ec *executionContext) _FunnelRow_ad(ctx context.Context, field graphql.CollectedField, obj *model.FunnelRow) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FunnelRow_ad(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Ad, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_FunnelRow_ad(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FunnelRow", field, false, false, "String")
+}
+
+func (ec *executionContext) _FunnelRow_keyword(ctx context.Context, field graphql.CollectedField, obj *model.FunnelRow) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FunnelRow_keyword(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Keyword, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_FunnelRow_keyword(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("FunnelRow", field, false, false, "String")
 }
 
@@ -6935,7 +7815,7 @@ func (ec *executionContext) _Query_funnel(ctx context.Context, field graphql.Col
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().Funnel(ctx, fc.Args["from"].(civil.Day), fc.Args["to"].(civil.Day), fc.Args["by"].(model.Grouping), fc.Args["touch"].(model.Touch), fc.Args["propertyId"].(*uuid.UUID), fc.Args["fieldKey"].(*string), fc.Args["fieldValue"].(*string))
+			return ec.Resolvers.Query().Funnel(ctx, fc.Args["from"].(civil.Day), fc.Args["to"].(civil.Day), fc.Args["by"].(model.Grouping), fc.Args["touch"].(string), fc.Args["basis"].(string), fc.Args["within"].(*model.CreditPath), fc.Args["propertyId"].(*uuid.UUID), fc.Args["fieldKey"].(*string), fc.Args["fieldValue"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -7095,6 +7975,68 @@ func (ec *executionContext) fieldContext_Query_reportChoices(_ context.Context, 
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_ReportChoices(ctx, field)
 		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_reportedPeople(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_reportedPeople(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().ReportedPeople(ctx, fc.Args["credit"].(facts.CreditFilter))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "leads.list.read")
+				if err != nil {
+					var zeroVal *model.ReportedPeople
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal *model.ReportedPeople
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ReportedPeople) graphql.Marshaler {
+			return ec.marshalNReportedPeople2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐReportedPeople(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_reportedPeople(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ReportedPeople(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_reportedPeople_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
 	}
 	return fc, nil
 }
@@ -7910,6 +8852,29 @@ func (ec *executionContext) fieldContext_ReportChoices_fieldKeys(_ context.Conte
 	return graphql.NewScalarFieldContext("ReportChoices", field, false, false, "String")
 }
 
+func (ec *executionContext) _ReportChoices_stages(ctx context.Context, field graphql.CollectedField, obj *model.ReportChoices) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ReportChoices_stages(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Stages, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNFunnelStep2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ReportChoices_stages(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ReportChoices", field, false, false, "FunnelStep")
+}
+
 func (ec *executionContext) _ReportProperty_id(ctx context.Context, field graphql.CollectedField, obj *model.ReportProperty) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -7954,6 +8919,52 @@ func (ec *executionContext) _ReportProperty_name(ctx context.Context, field grap
 }
 func (ec *executionContext) fieldContext_ReportProperty_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ReportProperty", field, false, false, "String")
+}
+
+func (ec *executionContext) _ReportedPeople_counted(ctx context.Context, field graphql.CollectedField, obj *model.ReportedPeople) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ReportedPeople_counted(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Counted, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ReportedPeople_counted(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ReportedPeople", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ReportedPeople_removed(ctx context.Context, field graphql.CollectedField, obj *model.ReportedPeople) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ReportedPeople_removed(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Removed, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ReportedPeople_removed(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ReportedPeople", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Session_id(ctx context.Context, field graphql.CollectedField, obj *model.Session) (ret graphql.Marshaler) {
@@ -9039,6 +10050,38 @@ func (ec *executionContext) fieldContext_Submission_campaign(_ context.Context, 
 	return fc, nil
 }
 
+func (ec *executionContext) _Submission_credit(ctx context.Context, field graphql.CollectedField, obj *model.Submission) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Submission_credit(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Submission().Credit(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Credit) graphql.Marshaler {
+			return ec.marshalOCredit2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐCredit(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Submission_credit(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Submission",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Credit(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Submission_consent(ctx context.Context, field graphql.CollectedField, obj *model.Submission) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -9296,6 +10339,167 @@ func (ec *executionContext) fieldContext_SubmissionConnection_pageInfo(_ context
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _TrafficOrigin_channel(ctx context.Context, field graphql.CollectedField, obj *model.TrafficOrigin) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TrafficOrigin_channel(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Channel, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNTrafficChannel2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TrafficOrigin_channel(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TrafficOrigin", field, false, false, "TrafficChannel")
+}
+
+func (ec *executionContext) _TrafficOrigin_source(ctx context.Context, field graphql.CollectedField, obj *model.TrafficOrigin) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TrafficOrigin_source(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Source, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_TrafficOrigin_source(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TrafficOrigin", field, false, false, "String")
+}
+
+func (ec *executionContext) _TrafficOrigin_medium(ctx context.Context, field graphql.CollectedField, obj *model.TrafficOrigin) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TrafficOrigin_medium(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Medium, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_TrafficOrigin_medium(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TrafficOrigin", field, false, false, "String")
+}
+
+func (ec *executionContext) _TrafficOrigin_campaign(ctx context.Context, field graphql.CollectedField, obj *model.TrafficOrigin) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TrafficOrigin_campaign(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Campaign, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_TrafficOrigin_campaign(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TrafficOrigin", field, false, false, "String")
+}
+
+func (ec *executionContext) _TrafficOrigin_campaignId(ctx context.Context, field graphql.CollectedField, obj *model.TrafficOrigin) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TrafficOrigin_campaignId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CampaignID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_TrafficOrigin_campaignId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TrafficOrigin", field, false, false, "String")
+}
+
+func (ec *executionContext) _TrafficOrigin_ad(ctx context.Context, field graphql.CollectedField, obj *model.TrafficOrigin) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TrafficOrigin_ad(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Ad, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_TrafficOrigin_ad(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TrafficOrigin", field, false, false, "String")
+}
+
+func (ec *executionContext) _TrafficOrigin_keyword(ctx context.Context, field graphql.CollectedField, obj *model.TrafficOrigin) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TrafficOrigin_keyword(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Keyword, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_TrafficOrigin_keyword(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TrafficOrigin", field, false, false, "String")
 }
 
 func (ec *executionContext) _UnsentForm_page(ctx context.Context, field graphql.CollectedField, obj *model.UnsentForm) (ret graphql.Marshaler) {
@@ -10655,6 +11859,226 @@ func UnmarshalCampaignFilter(ctx context.Context, raw any) (facts.Campaign, erro
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputCreditFilter(ctx context.Context, obj any) (facts.CreditFilter, error) {
+	var it facts.CreditFilter
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["touch"]; !present {
+		asMap["touch"] = "LAST"
+	}
+	if _, present := asMap["isOther"]; !present {
+		asMap["isOther"] = false
+	}
+	if _, present := asMap["basis"]; !present {
+		asMap["basis"] = "PERIOD"
+	}
+
+	fieldsInOrder := [...]string{"touch", "channels", "sources", "mediums", "campaigns", "ads", "keywords", "isOther", "step", "basis", "from", "to", "propertyId", "fieldKey", "fieldValue"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "touch":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("touch"))
+			data, err := ec.unmarshalNTouch2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Touch = data
+		case "channels":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("channels"))
+			data, err := ec.unmarshalOTrafficChannel2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Channels = data
+		case "sources":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("sources"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Sources = data
+		case "mediums":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("mediums"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Mediums = data
+		case "campaigns":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("campaigns"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Campaigns = data
+		case "ads":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("ads"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Ads = data
+		case "keywords":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("keywords"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Keywords = data
+		case "isOther":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("isOther"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.IsOther = data
+		case "step":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("step"))
+			data, err := ec.unmarshalOFunnelStep2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Step = data
+		case "basis":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("basis"))
+			data, err := ec.unmarshalNBasis2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Basis = data
+		case "from":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("from"))
+			data, err := ec.unmarshalODate2ᚖcortexᚋinternalᚋplatformᚋcivilᚐDay(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.From = data
+		case "to":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("to"))
+			data, err := ec.unmarshalODate2ᚖcortexᚋinternalᚋplatformᚋcivilᚐDay(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.To = data
+		case "propertyId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("propertyId"))
+			data, err := ec.unmarshalOID2ᚖgithubᚗcomᚋgoogleᚋuuidᚐUUID(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PropertyID = data
+		case "fieldKey":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("fieldKey"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.FieldKey = data
+		case "fieldValue":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("fieldValue"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.FieldValue = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalCreditFilter unmarshals raw into the CreditFilter input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalCreditFilter(ctx context.Context, raw any) (facts.CreditFilter, error) {
+	var out facts.CreditFilter
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "CreditFilter", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputCreditPath(ctx context.Context, obj any) (model.CreditPath, error) {
+	var it model.CreditPath
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"channel", "source", "campaign", "ad", "keyword"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "channel":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("channel"))
+			data, err := ec.unmarshalOTrafficChannel2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Channel = data
+		case "source":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("source"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Source = data
+		case "campaign":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("campaign"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Campaign = data
+		case "ad":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("ad"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Ad = data
+		case "keyword":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("keyword"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Keyword = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalCreditPath unmarshals raw into the CreditPath input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalCreditPath(ctx context.Context, raw any) (model.CreditPath, error) {
+	var out model.CreditPath
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "CreditPath", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputDigitalPropertyByIDsInput(ctx context.Context, obj any) (model.DigitalPropertyByIDsInput, error) {
 	var it model.DigitalPropertyByIDsInput
 	if obj == nil {
@@ -10803,7 +12227,7 @@ func (ec *executionContext) unmarshalInputFilter(ctx context.Context, obj any) (
 		asMap["includeRobots"] = false
 	}
 
-	fieldsInOrder := [...]string{"propertyId", "campaign", "param", "pseudonym", "field", "fields", "person", "stage", "from", "to", "includeRobots"}
+	fieldsInOrder := [...]string{"propertyId", "campaign", "credit", "param", "pseudonym", "field", "fields", "person", "stage", "from", "to", "includeRobots"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -10824,6 +12248,13 @@ func (ec *executionContext) unmarshalInputFilter(ctx context.Context, obj any) (
 				return it, err
 			}
 			it.Campaign = data
+		case "credit":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("credit"))
+			data, err := ec.unmarshalOCreditFilter2ᚖcortexᚋinternalᚋfactsᚐCreditFilter(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Credit = data
 		case "param":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("param"))
 			data, err := ec.unmarshalOValueFilter2ᚖcortexᚋinternalᚋfactsᚐValueFilter(ctx, v)
@@ -11724,6 +13155,142 @@ func (ec *executionContext) _ConsentShare(ctx context.Context, sel ast.Selection
 	return out
 }
 
+var creditImplementors = []string{"Credit"}
+
+func (ec *executionContext) _Credit(ctx context.Context, sel ast.SelectionSet, obj *model.Credit) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, creditImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Credit")
+		case "first":
+			out.Values[i] = ec._Credit_first(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "last":
+			out.Values[i] = ec._Credit_last(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var creditSelectionImplementors = []string{"CreditSelection"}
+
+func (ec *executionContext) _CreditSelection(ctx context.Context, sel ast.SelectionSet, obj *model.CreditSelection) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, creditSelectionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("CreditSelection")
+		case "touch":
+			out.Values[i] = ec._CreditSelection_touch(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "basis":
+			out.Values[i] = ec._CreditSelection_basis(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "from":
+			out.Values[i] = ec._CreditSelection_from(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "to":
+			out.Values[i] = ec._CreditSelection_to(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "propertyId":
+			out.Values[i] = ec._CreditSelection_propertyId(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "fieldKey":
+			out.Values[i] = ec._CreditSelection_fieldKey(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "fieldValue":
+			out.Values[i] = ec._CreditSelection_fieldValue(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "channels":
+			out.Values[i] = ec._CreditSelection_channels(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "sources":
+			out.Values[i] = ec._CreditSelection_sources(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "mediums":
+			out.Values[i] = ec._CreditSelection_mediums(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "campaigns":
+			out.Values[i] = ec._CreditSelection_campaigns(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "ads":
+			out.Values[i] = ec._CreditSelection_ads(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "keywords":
+			out.Values[i] = ec._CreditSelection_keywords(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "isOther":
+			out.Values[i] = ec._CreditSelection_isOther(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var digitalPropertyImplementors = []string{"DigitalProperty", "_Entity"}
 
 func (ec *executionContext) _DigitalProperty(ctx context.Context, sel ast.SelectionSet, obj *model.DigitalProperty) graphql.Marshaler {
@@ -12383,6 +13950,26 @@ func (ec *executionContext) _FunnelCounts(ctx context.Context, sel ast.Selection
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "contacted":
+			out.Values[i] = ec._FunnelCounts_contacted(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "qualified":
+			out.Values[i] = ec._FunnelCounts_qualified(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "negotiating":
+			out.Values[i] = ec._FunnelCounts_negotiating(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "lost":
+			out.Values[i] = ec._FunnelCounts_lost(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "enrolments":
 			out.Values[i] = ec._FunnelCounts_enrolments(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -12391,6 +13978,11 @@ func (ec *executionContext) _FunnelCounts(ctx context.Context, sel ast.Selection
 		case "revenue":
 			out.Values[i] = ec._FunnelCounts_revenue(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "selection":
+			out.Values[i] = ec._FunnelCounts_selection(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -12421,6 +14013,11 @@ func (ec *executionContext) _FunnelRow(ctx context.Context, sel ast.SelectionSet
 		switch field.Name {
 		case "__typename":
 			out.Values[i] = graphql.MarshalString("FunnelRow")
+		case "key":
+			out.Values[i] = ec._FunnelRow_key(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "day":
 			out.Values[i] = ec._FunnelRow_day(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
@@ -12428,6 +14025,11 @@ func (ec *executionContext) _FunnelRow(ctx context.Context, sel ast.SelectionSet
 			}
 		case "property":
 			out.Values[i] = ec._FunnelRow_property(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "channel":
+			out.Values[i] = ec._FunnelRow_channel(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -12443,6 +14045,16 @@ func (ec *executionContext) _FunnelRow(ctx context.Context, sel ast.SelectionSet
 			}
 		case "campaign":
 			out.Values[i] = ec._FunnelRow_campaign(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "ad":
+			out.Values[i] = ec._FunnelRow_ad(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "keyword":
+			out.Values[i] = ec._FunnelRow_keyword(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -13185,6 +14797,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_reportChoices(ctx, field)
 				})
+		case "reportedPeople":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_reportedPeople(ctx, field)
+				})
 		case "spendLoads":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
 				true, true,
@@ -13437,6 +15055,11 @@ func (ec *executionContext) _ReportChoices(ctx context.Context, sel ast.Selectio
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "stages":
+			out.Values[i] = ec._ReportChoices_stages(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -13472,6 +15095,44 @@ func (ec *executionContext) _ReportProperty(ctx context.Context, sel ast.Selecti
 			}
 		case "name":
 			out.Values[i] = ec._ReportProperty_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var reportedPeopleImplementors = []string{"ReportedPeople"}
+
+func (ec *executionContext) _ReportedPeople(ctx context.Context, sel ast.SelectionSet, obj *model.ReportedPeople) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, reportedPeopleImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ReportedPeople")
+		case "counted":
+			out.Values[i] = ec._ReportedPeople_counted(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "removed":
+			out.Values[i] = ec._ReportedPeople_removed(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -13844,6 +15505,12 @@ func (ec *executionContext) _Submission(ctx context.Context, sel ast.SelectionSe
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "credit":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Submission_credit(ctx, field, obj)
+				})
 		case "consent":
 			out.Values[i] = ec._Submission_consent(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -13914,6 +15581,69 @@ func (ec *executionContext) _SubmissionConnection(ctx context.Context, sel ast.S
 		case "pageInfo":
 			out.Values[i] = ec._SubmissionConnection_pageInfo(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var trafficOriginImplementors = []string{"TrafficOrigin"}
+
+func (ec *executionContext) _TrafficOrigin(ctx context.Context, sel ast.SelectionSet, obj *model.TrafficOrigin) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, trafficOriginImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("TrafficOrigin")
+		case "channel":
+			out.Values[i] = ec._TrafficOrigin_channel(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "source":
+			out.Values[i] = ec._TrafficOrigin_source(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "medium":
+			out.Values[i] = ec._TrafficOrigin_medium(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "campaign":
+			out.Values[i] = ec._TrafficOrigin_campaign(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "campaignId":
+			out.Values[i] = ec._TrafficOrigin_campaignId(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "ad":
+			out.Values[i] = ec._TrafficOrigin_ad(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "keyword":
+			out.Values[i] = ec._TrafficOrigin_keyword(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -14456,6 +16186,20 @@ func (ec *executionContext) marshalNArrival2ᚖcortexᚋsubgraphsᚋtrackingᚋm
 	return ec._Arrival(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNBasis2string(ctx context.Context, v any) (string, error) {
+	res, err := graphql.UnmarshalString(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNBasis2string(ctx context.Context, sel ast.SelectionSet, v string) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "Basis!")
+	}
+	return res
+}
+
 func (ec *executionContext) unmarshalNBoolean2bool(ctx context.Context, v any) (bool, error) {
 	res, err := graphql.UnmarshalBoolean(v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -14522,6 +16266,11 @@ func (ec *executionContext) unmarshalNConsentState2cortexᚋsubgraphsᚋtracking
 
 func (ec *executionContext) marshalNConsentState2cortexᚋsubgraphsᚋtrackingᚋmodelᚐConsentState(ctx context.Context, sel ast.SelectionSet, v model.ConsentState) graphql.Marshaler {
 	return v
+}
+
+func (ec *executionContext) unmarshalNCreditFilter2cortexᚋinternalᚋfactsᚐCreditFilter(ctx context.Context, v any) (facts.CreditFilter, error) {
+	res, err := ec.unmarshalInputCreditFilter(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) unmarshalNDate2cortexᚋinternalᚋplatformᚋcivilᚐDay(ctx context.Context, v any) (civil.Day, error) {
@@ -14765,6 +16514,50 @@ func (ec *executionContext) marshalNFunnelRow2ᚖcortexᚋsubgraphsᚋtracking�
 		return graphql.Null
 	}
 	return ec._FunnelRow(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNFunnelStep2string(ctx context.Context, v any) (string, error) {
+	res, err := graphql.UnmarshalString(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNFunnelStep2string(ctx context.Context, sel ast.SelectionSet, v string) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "FunnelStep!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNFunnelStep2ᚕstringᚄ(ctx context.Context, v any) ([]string, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]string, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNFunnelStep2string(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNFunnelStep2ᚕstringᚄ(ctx context.Context, sel ast.SelectionSet, v []string) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNFunnelStep2string(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) unmarshalNGrouping2cortexᚋsubgraphsᚋtrackingᚋmodelᚐGrouping(ctx context.Context, v any) (model.Grouping, error) {
@@ -15147,6 +16940,14 @@ func (ec *executionContext) marshalNReportProperty2ᚖcortexᚋsubgraphsᚋtrack
 	return ec._ReportProperty(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNReportedPeople2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐReportedPeople(ctx context.Context, sel ast.SelectionSet, v *model.ReportedPeople) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "ReportedPeople!")
+		return graphql.Null
+	}
+	return ec._ReportedPeople(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNSession2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSessionᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Session) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -15367,14 +17168,70 @@ func (ec *executionContext) marshalNTime2timeᚐTime(ctx context.Context, sel as
 	return res
 }
 
-func (ec *executionContext) unmarshalNTouch2cortexᚋsubgraphsᚋtrackingᚋmodelᚐTouch(ctx context.Context, v any) (model.Touch, error) {
-	var res model.Touch
-	err := res.UnmarshalGQL(v)
+func (ec *executionContext) unmarshalNTouch2string(ctx context.Context, v any) (string, error) {
+	res, err := graphql.UnmarshalString(v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNTouch2cortexᚋsubgraphsᚋtrackingᚋmodelᚐTouch(ctx context.Context, sel ast.SelectionSet, v model.Touch) graphql.Marshaler {
-	return v
+func (ec *executionContext) marshalNTouch2string(ctx context.Context, sel ast.SelectionSet, v string) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "Touch!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNTrafficChannel2string(ctx context.Context, v any) (string, error) {
+	res, err := graphql.UnmarshalString(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNTrafficChannel2string(ctx context.Context, sel ast.SelectionSet, v string) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "TrafficChannel!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNTrafficChannel2ᚕstringᚄ(ctx context.Context, v any) ([]string, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]string, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNTrafficChannel2string(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNTrafficChannel2ᚕstringᚄ(ctx context.Context, sel ast.SelectionSet, v []string) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNTrafficChannel2string(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNTrafficOrigin2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐTrafficOrigin(ctx context.Context, sel ast.SelectionSet, v *model.TrafficOrigin) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "TrafficOrigin!")
+		return graphql.Null
+	}
+	return ec._TrafficOrigin(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalNUnsentForm2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐUnsentFormᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.UnsentForm) graphql.Marshaler {
@@ -15820,6 +17677,36 @@ func (ec *executionContext) unmarshalOCampaignFilter2ᚖcortexᚋinternalᚋfact
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) marshalOCredit2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐCredit(ctx context.Context, sel ast.SelectionSet, v *model.Credit) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Credit(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOCreditFilter2ᚖcortexᚋinternalᚋfactsᚐCreditFilter(ctx context.Context, v any) (*facts.CreditFilter, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputCreditFilter(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalOCreditPath2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐCreditPath(ctx context.Context, v any) (*model.CreditPath, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputCreditPath(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOCreditSelection2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐCreditSelection(ctx context.Context, sel ast.SelectionSet, v *model.CreditSelection) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._CreditSelection(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalODate2ᚖcortexᚋinternalᚋplatformᚋcivilᚐDay(ctx context.Context, v any) (*civil.Day, error) {
 	if v == nil {
 		return nil, nil
@@ -15924,6 +17811,24 @@ func (ec *executionContext) marshalOFunnelCounts2ᚖcortexᚋsubgraphsᚋtrackin
 		return graphql.Null
 	}
 	return ec._FunnelCounts(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOFunnelStep2ᚖstring(ctx context.Context, v any) (*string, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := graphql.UnmarshalString(v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOFunnelStep2ᚖstring(ctx context.Context, sel ast.SelectionSet, v *string) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(*v)
+	return res
 }
 
 func (ec *executionContext) unmarshalOID2ᚖgithubᚗcomᚋgoogleᚋuuidᚐUUID(ctx context.Context, v any) (*uuid.UUID, error) {
@@ -16286,6 +18191,60 @@ func (ec *executionContext) marshalOTime2ᚖtimeᚐTime(ctx context.Context, sel
 	_ = sel
 	_ = ctx
 	res := graph.MarshalTime(*v)
+	return res
+}
+
+func (ec *executionContext) unmarshalOTrafficChannel2ᚕstringᚄ(ctx context.Context, v any) ([]string, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]string, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNTrafficChannel2string(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalOTrafficChannel2ᚕstringᚄ(ctx context.Context, sel ast.SelectionSet, v []string) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNTrafficChannel2string(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalOTrafficChannel2ᚖstring(ctx context.Context, v any) (*string, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := graphql.UnmarshalString(v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOTrafficChannel2ᚖstring(ctx context.Context, sel ast.SelectionSet, v *string) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(*v)
 	return res
 }
 

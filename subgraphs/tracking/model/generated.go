@@ -53,6 +53,39 @@ type ConsentShare struct {
 	GrantedAds int `json:"grantedAds"`
 }
 
+// Where a person had come from, up to a submission.
+type Credit struct {
+	First *TrafficOrigin `json:"first"`
+	Last  *TrafficOrigin `json:"last"`
+}
+
+// Each part that is given must match, in any letter case and by any alias. An empty text matches what lacks that part.
+type CreditPath struct {
+	Channel  *string `json:"channel,omitempty"`
+	Source   *string `json:"source,omitempty"`
+	Campaign *string `json:"campaign,omitempty"`
+	Ad       *string `json:"ad,omitempty"`
+	Keyword  *string `json:"keyword,omitempty"`
+}
+
+// The members of a `CreditFilter`, but for its step.
+type CreditSelection struct {
+	Touch      string     `json:"touch"`
+	Basis      string     `json:"basis"`
+	From       civil.Day  `json:"from"`
+	To         civil.Day  `json:"to"`
+	PropertyID *uuid.UUID `json:"propertyId,omitempty"`
+	FieldKey   *string    `json:"fieldKey,omitempty"`
+	FieldValue *string    `json:"fieldValue,omitempty"`
+	Channels   []string   `json:"channels"`
+	Sources    []string   `json:"sources"`
+	Mediums    []string   `json:"mediums"`
+	Campaigns  []string   `json:"campaigns"`
+	Ads        []string   `json:"ads"`
+	Keywords   []string   `json:"keywords"`
+	IsOther    bool       `json:"isOther"`
+}
+
 type DigitalPropertyByIDsInput struct {
 	ID uuid.UUID `json:"ID"`
 }
@@ -120,6 +153,7 @@ type Funnel struct {
 	GroupsLeftOut int `json:"groupsLeftOut"`
 	// What is counted under no campaign or value of its own, because the name came after the day's allowance of new ones,
 	// or was erased with the only person who sent it. Null if there is nothing, and always by day and by property.
+	// No path of `within` includes a campaign that is counted as other.
 	Other *FunnelCounts `json:"other,omitempty"`
 	// Whether `fieldValue` is given and some of its field's values are counted as other. The report lacks those counts.
 	ValueMayBeInOther bool `json:"valueMayBeInOther"`
@@ -127,7 +161,7 @@ type Funnel struct {
 	CSV string `json:"csv"`
 }
 
-// Each step is counted on the day on which it happened.
+// The days that are described here are those of the basis `PERIOD`.
 type FunnelCounts struct {
 	Visits *int `json:"visits,omitempty"`
 	// Visits in which a form was seen.
@@ -135,19 +169,34 @@ type FunnelCounts struct {
 	Submissions int  `json:"submissions"`
 	// People, at their first submission.
 	People int `json:"people"`
+	// People whose card got at least as far as a lane of this state, on the day when it first did.
+	Contacted int `json:"contacted"`
+	// As `contacted`.
+	Qualified int `json:"qualified"`
+	// As `contacted`.
+	Negotiating int `json:"negotiating"`
+	// People whose card has been in a lost lane, on the day when it first was.
+	Lost int `json:"lost"`
 	// People who have an enrolment that stands, on the date of their first.
 	Enrolments int `json:"enrolments"`
 	// The amounts of all the enrolments that stand, each on its date, in reais. Other currencies are left out.
 	Revenue money.Decimal `json:"revenue"`
+	// With a `step`, this is the `Filter.credit` that lists that figure's people. Null only for the other values of a field.
+	Selection *CreditSelection `json:"selection,omitempty"`
 }
 
-// Only the members of the grouping are set. With none set, it is what had no property, or no campaign.
+// Only the members of the grouping are set. With none set, it is what had no property, source, campaign, ad or keyword.
 type FunnelRow struct {
+	// The same group has the same key in any period, however it is spelled there.
+	Key      string          `json:"key"`
 	Day      *civil.Day      `json:"day,omitempty"`
 	Property *ReportProperty `json:"property,omitempty"`
+	Channel  *string         `json:"channel,omitempty"`
 	Source   *string         `json:"source,omitempty"`
 	Medium   *string         `json:"medium,omitempty"`
 	Campaign *string         `json:"campaign,omitempty"`
+	Ad       *string         `json:"ad,omitempty"`
+	Keyword  *string         `json:"keyword,omitempty"`
 	Value    *string         `json:"value,omitempty"`
 	Counts   *FunnelCounts   `json:"counts"`
 }
@@ -253,11 +302,19 @@ type ReplacedSpend struct {
 type ReportChoices struct {
 	Properties []*ReportProperty `json:"properties"`
 	FieldKeys  []string          `json:"fieldKeys"`
+	// The steps of a CRM that the tenant's pipelines have lanes for.
+	Stages []string `json:"stages"`
 }
 
 type ReportProperty struct {
 	ID   uuid.UUID `json:"id"`
 	Name string    `json:"name"`
+}
+
+type ReportedPeople struct {
+	Counted int `json:"counted"`
+	// Those who were erased, on request or at the end of their retention. The funnel still counts them.
+	Removed int `json:"removed"`
 }
 
 type SpendLoad struct {
@@ -291,6 +348,17 @@ type SubjectAccessByIDsInput struct {
 
 type SubmissionByIDsInput struct {
 	ID uuid.UUID `json:"ID"`
+}
+
+// Its source and its campaign are under the names that the aliases give them.
+type TrafficOrigin struct {
+	Channel    string  `json:"channel"`
+	Source     *string `json:"source,omitempty"`
+	Medium     *string `json:"medium,omitempty"`
+	Campaign   *string `json:"campaign,omitempty"`
+	CampaignID *string `json:"campaignId,omitempty"`
+	Ad         *string `json:"ad,omitempty"`
+	Keyword    *string `json:"keyword,omitempty"`
 }
 
 // A form in which visitors filled in an e-mail, a phone or a CPF, and which none of them was seen to send.
@@ -560,9 +628,18 @@ type Grouping string
 const (
 	GroupingDay      Grouping = "DAY"
 	GroupingProperty Grouping = "PROPERTY"
+	// By source, medium and campaign together.
 	GroupingCampaign Grouping = "CAMPAIGN"
 	// By the value of `fieldKey`.
-	GroupingField Grouping = "FIELD"
+	GroupingField   Grouping = "FIELD"
+	GroupingChannel Grouping = "CHANNEL"
+	GroupingSource  Grouping = "SOURCE"
+	// By campaign, over all of its sources.
+	GroupingCampaignName Grouping = "CAMPAIGN_NAME"
+	// By `utm_content`.
+	GroupingAd Grouping = "AD"
+	// By `utm_term`.
+	GroupingKeyword Grouping = "KEYWORD"
 )
 
 var AllGrouping = []Grouping{
@@ -570,11 +647,16 @@ var AllGrouping = []Grouping{
 	GroupingProperty,
 	GroupingCampaign,
 	GroupingField,
+	GroupingChannel,
+	GroupingSource,
+	GroupingCampaignName,
+	GroupingAd,
+	GroupingKeyword,
 }
 
 func (e Grouping) IsValid() bool {
 	switch e {
-	case GroupingDay, GroupingProperty, GroupingCampaign, GroupingField:
+	case GroupingDay, GroupingProperty, GroupingCampaign, GroupingField, GroupingChannel, GroupingSource, GroupingCampaignName, GroupingAd, GroupingKeyword:
 		return true
 	}
 	return false
@@ -861,62 +943,6 @@ func (e *SpendWay) UnmarshalJSON(b []byte) error {
 }
 
 func (e SpendWay) MarshalJSON() ([]byte, error) {
-	var buf bytes.Buffer
-	e.MarshalGQL(&buf)
-	return buf.Bytes(), nil
-}
-
-// Which of a person's campaigns, up to each step, gets the credit. A direct visit takes it from none.
-type Touch string
-
-const (
-	TouchFirst Touch = "FIRST"
-	TouchLast  Touch = "LAST"
-)
-
-var AllTouch = []Touch{
-	TouchFirst,
-	TouchLast,
-}
-
-func (e Touch) IsValid() bool {
-	switch e {
-	case TouchFirst, TouchLast:
-		return true
-	}
-	return false
-}
-
-func (e Touch) String() string {
-	return string(e)
-}
-
-func (e *Touch) UnmarshalGQL(v any) error {
-	str, ok := v.(string)
-	if !ok {
-		return fmt.Errorf("enums must be strings")
-	}
-
-	*e = Touch(str)
-	if !e.IsValid() {
-		return fmt.Errorf("%s is not a valid Touch", str)
-	}
-	return nil
-}
-
-func (e Touch) MarshalGQL(w io.Writer) {
-	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
-}
-
-func (e *Touch) UnmarshalJSON(b []byte) error {
-	s, err := strconv.Unquote(string(b))
-	if err != nil {
-		return err
-	}
-	return e.UnmarshalGQL(s)
-}
-
-func (e Touch) MarshalJSON() ([]byte, error) {
 	var buf bytes.Buffer
 	e.MarshalGQL(&buf)
 	return buf.Bytes(), nil

@@ -9,54 +9,37 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/civil"
+	"cortex/internal/shared/pipelines"
+	"cortex/internal/tracking/attribution"
 )
 
 var (
-	meta      = Campaign{Source: "meta", Name: "mba"}
-	email     = Campaign{Source: "email"}
-	googleAds = Campaign{Source: "google", Medium: "cpc"}
-	direct    = Campaign{}
+	meta      = attribution.Origin{Source: "meta", Campaign: "mba"}
+	email     = attribution.Origin{Source: "email"}
+	googleAds = attribution.Origin{Source: "google", Medium: "cpc"}
 
 	ana    = uuid.UUID{'a'}
 	phone  = uuid.UUID{'p'}
 	laptop = uuid.UUID{'l'}
+
+	inUTC = tenantRules{zone: time.UTC}
 )
 
 func day(n int) time.Time { return time.Date(2027, time.March, n, 12, 0, 0, 0, time.UTC) }
 
-func TestASessionCountsUnderItsUTMsOrElseItsAdsPlatform(t *testing.T) {
-	t.Parallel()
-	for _, test := range []struct {
-		name   string
-		origin origin
-		want   Campaign
-	}{
-		{"nothing", origin{}, direct},
-		{"UTMs", origin{UTMSource: "meta", UTMCampaign: "mba"}, meta},
-		{"one UTM and a click", origin{UTMSource: "email", ClickIDs: []string{"gclid"}}, email},
-		{"Google's click", origin{ClickIDs: []string{"gclid"}}, googleAds},
-		{"Google's click on iOS", origin{ClickIDs: []string{"wbraid"}}, googleAds},
-		{"Bing's click", origin{ClickIDs: []string{"msclkid"}}, Campaign{Source: "bing", Medium: "cpc"}},
-		{"TikTok's click", origin{ClickIDs: []string{"ttclid"}}, Campaign{Source: "tiktok", Medium: "cpc"}},
-		{"a link on Facebook", origin{ClickIDs: []string{"fbclid"}}, Campaign{Source: "facebook"}},
-		{"an ad's link, shared on Facebook", origin{ClickIDs: []string{"fbclid", "gbraid"}}, googleAds},
-	} {
-		require.Equal(t, test.want, test.origin.campaign(), test.name)
-	}
-}
-
 func TestASubmissionCountsUnderItsPersonsFirstAndLastCampaign(t *testing.T) {
 	t.Parallel()
-	metaVisit := touchpoint{Campaign: meta, At: day(1), Lead: phone}
-	visitedFromMeta := map[uuid.UUID][]touchpoint{phone: {metaVisit}}
-	ownClick := touchpoint{Campaign: googleAds, At: day(5)}
+	metaVisit := attribution.Touchpoint{Origin: meta, At: day(1), Lead: phone}
+	visitedFromMeta := visitsByLead{phone: {metaVisit}}
+	ownClick := attribution.Touchpoint{Origin: googleAds, At: day(5)}
+	clicked := &attribution.Signals{Params: map[string]string{"gclid": "a-click"}}
 	byEmail := facts.Campaign{Source: "email"}
 
 	// Each case checks the credit of its last submission.
 	for name, test := range map[string]struct {
 		own         []submission
-		visits      map[uuid.UUID][]touchpoint
-		first, last Campaign
+		visits      visitsByLead
+		first, last attribution.Origin
 	}{
 		"no campaign is direct": {
 			own: []submission{{LeadID: phone, SubmittedAt: day(5)}},
@@ -72,7 +55,7 @@ func TestASubmissionCountsUnderItsPersonsFirstAndLastCampaign(t *testing.T) {
 			first:  meta, last: email,
 		},
 		"without UTMs its session's click counts": {
-			own:   []submission{{LeadID: phone, SubmittedAt: day(5), Session: origin{ClickIDs: []string{"gclid"}}}},
+			own:   []submission{{LeadID: phone, SubmittedAt: day(5), Signals: clicked}},
 			first: googleAds, last: googleAds,
 		},
 		"a later visit gets nothing": {
@@ -96,14 +79,21 @@ func TestASubmissionCountsUnderItsPersonsFirstAndLastCampaign(t *testing.T) {
 		"unless its browser has become shared": {
 			own: []submission{{LeadID: phone, SubmittedAt: day(5), Counted: credit{First: metaVisit}, IsShared: true}},
 		},
+		"a stored visit is read again, and not remembered": {
+			own: []submission{{LeadID: phone, SubmittedAt: day(5), Counted: credit{
+				Last: attribution.Touchpoint{Origin: email, At: day(1), Lead: phone},
+			}}},
+			visits: visitedFromMeta,
+			first:  meta, last: meta,
+		},
 		"an expired session's click keeps its credit": {
 			own:   []submission{{LeadID: phone, SubmittedAt: day(5), Counted: credit{Last: ownClick}}},
 			first: googleAds, last: googleAds,
 		},
 	} {
-		got := creditsOf(test.own, test.visits, time.UTC)[len(test.own)-1]
-		require.Equal(t, test.first, got.First.Campaign, name)
-		require.Equal(t, test.last, got.Last.Campaign, name)
+		got := creditsOf(test.own, test.visits, inUTC)[len(test.own)-1]
+		require.Equal(t, test.first, got.First.Origin, name)
+		require.Equal(t, test.last, got.Last.Origin, name)
 	}
 }
 
@@ -153,7 +143,7 @@ func TestWhichStepsOfTheFunnelASubmissionCountsIn(t *testing.T) {
 			test.own[i].Enrolments = test.enrolments
 		}
 		var got [][]Metric
-		for _, c := range creditsOf(test.own, nil, time.UTC) {
+		for _, c := range creditsOf(test.own, nil, inUTC) {
 			got = append(got, c.Steps)
 		}
 		require.Equal(t, test.want, got, name)
@@ -175,10 +165,40 @@ func TestAPurchaseCountsOnItsOwnDayForWhatWasLastAppliedFor(t *testing.T) {
 		{SubmissionID: own[1].ID, EnrolledAt: day(12), Cents: 3, Currency: "USD"},
 	}
 
-	purchase := creditsOf(own, nil, time.FixedZone("Brasília", -3*60*60))[1]
+	purchase := creditsOf(own, nil, tenantRules{zone: time.FixedZone("Brasília", -3*60*60)})[1]
 
 	require.Equal(t, site, purchase.Property)
 	require.Equal(t, course, purchase.Fields)
 	require.Equal(t, civil.Day("2027-03-09"), purchase.EnrolledOn)
 	require.Equal(t, map[civil.Day]int{"2027-03-09": 100, "2027-03-12": 20}, purchase.Revenue)
+}
+
+func TestAPersonReachesEachStageOnceAndTheirFirstSubmissionCountsAllThatBecameOfThem(t *testing.T) {
+	t.Parallel()
+	tenant := tenantRules{zone: time.UTC, pipelines: pipelines.Map{{Lanes: []facts.Lane{
+		{ExternalID: "called", State: facts.ContactedState},
+		{ExternalID: "offer", State: facts.NegotiatingState},
+		{ExternalID: "gone", State: facts.LostState},
+	}}}}
+	own := []submission{
+		{ID: uuid.New(), PersonID: ana, SubmittedAt: day(1), Positions: []position{
+			{Stage: "gone", At: day(3)}, {Stage: "called", At: day(2)}, {Stage: "unmapped", At: day(1)},
+		}},
+		{ID: uuid.New(), PersonID: ana, SubmittedAt: day(5), Positions: []position{{Stage: "offer", At: day(6)}}},
+	}
+	own[0].Enrolments = []facts.Enrolment{
+		{SubmissionID: own[1].ID, EnrolledAt: day(20), Cents: 100, Currency: "BRL"},
+		{SubmissionID: own[1].ID, EnrolledAt: day(21), Cents: 20, Currency: "BRL"},
+	}
+
+	credits := creditsOf(own, nil, tenant)
+
+	require.Equal(t, map[Metric]civil.Day{Contacted: "2027-03-02", Lost: "2027-03-03"}, credits[0].Stages)
+	require.Equal(t, map[Metric]civil.Day{Qualified: "2027-03-06", Negotiating: "2027-03-06"}, credits[1].Stages)
+	require.Equal(t,
+		map[Metric]int{Contacted: 1, Qualified: 1, Negotiating: 1, Lost: 1, Enrolments: 1, Revenue: 120},
+		credits[0].Cohort,
+	)
+	require.Empty(t, credits[1].Cohort)
+	require.Equal(t, []Metric{Contacted, Negotiating, Lost}, StagesIn(tenant.pipelines))
 }
