@@ -73,3 +73,21 @@ func TestAnsweringTheBannerInTheMiddleOfAFormIsOneVisitAndNobodyGivesUp(t *testi
 		})
 	}
 }
+
+func TestAVisitKeepsItsReferrerWhenTheAnswerToTheBannerOvertakesItsPageView(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	browser, start := cortex.NewBrowser(), time.Now().Add(-time.Hour)
+	channels := func() string {
+		rows := report(t, cortex, "funnel", "by: CHANNEL", "rows { channel counts { visits } }")
+		return rows.Get("rows.#(counts.visits>0)#.[channel,counts.visits]").Raw
+	}
+
+	browser.Consent = Object{"analytics": "granted", "ads": "granted"}
+	browser.Visit("/", Object{"type": "session_start", "occurred_at": start.Add(time.Second)})
+	require.JSONEq(t, `[["DIRECT", 1]]`, channels())
+
+	browser.Consent = nil
+	browser.Visit("/", Object{"referrer": "https://www.google.com/", "occurred_at": start})
+	require.JSONEq(t, `[["ORGANIC_SEARCH", 1]]`, channels())
+}

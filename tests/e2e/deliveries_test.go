@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
 
 	"cortex/internal/devstack/teststack"
@@ -205,4 +206,27 @@ func TestADestinationWhoseSettingsArriveLateGetsWhatCameSinceItWasMade(t *testin
 		[]string{since.ID},
 		cortex.SQL(facts.Connectors, `SELECT submission_id FROM deliveries WHERE connector_id = $1`, made),
 	)
+}
+
+func TestTheCountOfFailuresStopsAtAHundredAndLeavesOutDeletedConnectors(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	crm := cortex.ConnectCRM(nil)
+	cortex.Submit(Form{"name": "Ana Lima"})
+	cortex.Deliveries(crm.Connector, 1)
+	addFailures := func(connector string, count int) int64 {
+		cortex.SQL(facts.Connectors, `
+			INSERT INTO deliveries
+			SELECT copy.*
+			FROM deliveries d, generate_series(1, $2::int) n,
+				jsonb_populate_record(d, jsonb_build_object(
+					'id', md5($1::text || n), 'connector_id', $1::text, 'status', 'failed')) copy
+			WHERE d.status = 'delivered'
+			ON CONFLICT DO NOTHING`, connector, count)
+		return cortex.Admin.Query(`{ failedDeliveryCount }`).Get("failedDeliveryCount").Int()
+	}
+
+	require.EqualValues(t, 0, addFailures(uuid.NewString(), 3))
+	require.EqualValues(t, 2, addFailures(crm.ID, 2))
+	require.EqualValues(t, 100, addFailures(crm.ID, 150))
 }

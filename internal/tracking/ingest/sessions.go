@@ -38,6 +38,8 @@ type session struct {
 	Referrer string
 	// HasForms is true if this transaction has an event about a form for it.
 	HasForms bool
+	// HasNewReferrer is true if this transaction has given it its referrer.
+	HasNewReferrer bool
 }
 
 // mayBeVisit is false for a robot's session, and for one that came with no key, such as an imported row's.
@@ -157,6 +159,7 @@ func (s *session) extend(event *Event) {
 	s.StartedAt, s.LastSeenAt = widen(s.StartedAt, s.LastSeenAt, event.OccurredAt)
 	if s.Referrer == "" && hostOf(event.Referrer) != hostOf(event.Page.URL) {
 		s.Referrer = words.Truncate(hostOf(event.Referrer), scrub.MaxUTMLength)
+		s.HasNewReferrer = s.Referrer != ""
 	}
 	if len(event.Page.Params) == 0 {
 		return // Most events have none, and sorting would allocate.

@@ -19,21 +19,34 @@ func (s *session) continuedVisit() pgtype.UUID {
 	return pgtype.UUID{Bytes: s.VisitID, Valid: s.continuesVisit()}
 }
 
-const markContinuedVisits = `
-	UPDATE sessions
-	SET has_forms = true, is_uncounted = true
-	WHERE id = ANY ($1::uuid[])`
+const updateContinuedVisits = `
+	UPDATE sessions s
+	SET has_forms     = s.has_forms OR part.has_forms,
+		referrer_host = coalesce(nullif(s.referrer_host, ''), part.referrer_host),
+		is_uncounted  = true
+	FROM (
+		SELECT visit_id, bool_or(has_forms) AS has_forms, max(referrer_host) AS referrer_host
+		FROM unnest($1::uuid[], $2::boolean[], $3::text[]) AS part (visit_id, has_forms, referrer_host)
+		GROUP BY visit_id
+	) part
+	WHERE s.id = ANY ($1::uuid[]) AND s.id = part.visit_id`
 
-// queueContinuedVisits has the totals count a visit again when a session that continues it has news of a form. Nothing
-// else in such a session changes the count. It must follow [queueSessions], which may insert the visit's first session.
+// queueContinuedVisits has the totals count a visit again when a session that continues it has news of a form, or of
+// where the visitor came from. It must follow [queueSessions], which may insert the visit's first session.
 func queueContinuedVisits(batch *pgx.Batch, sessions []*session) {
-	var visits []pgID
+	var parts []*session
 	for _, s := range sessions {
-		if s.HasForms && s.mayBeVisit() && s.continuesVisit() {
-			visits = append(visits, s.VisitID)
+		hasNews := s.HasForms || s.HasNewReferrer
+		if hasNews && s.mayBeVisit() && s.continuesVisit() {
+			parts = append(parts, s)
 		}
 	}
-	if len(visits) > 0 {
-		batch.Queue(markContinuedVisits, visits)
+	if len(parts) == 0 {
+		return
 	}
+	batch.Queue(updateContinuedVisits,
+		column(parts, func(s *session) pgID { return s.VisitID }),
+		column(parts, func(s *session) bool { return s.HasForms }),
+		column(parts, func(s *session) string { return s.Referrer }),
+	)
 }

@@ -87,12 +87,16 @@ const selectSessions = `
 		CASE WHEN has_forms THEN (
 			SELECT jsonb_agg(e) FROM (
 				SELECT event_type AS type, source_ref AS form, metadata
-				FROM sessions part
-				JOIN events ON events.lead_id = s.lead_id AND session_id = part.id
-					AND occurred_at BETWEEN part.started_at AND part.last_seen_at
+				FROM sessions part, LATERAL (
+					SELECT * FROM events
+					WHERE lead_id = part.lead_id AND session_id = part.id
+						AND occurred_at BETWEEN part.started_at AND part.last_seen_at
+						AND event_type IN (?form_event_types)
+					ORDER BY occurred_at, id
+					LIMIT ?max_events
+				) events
 				WHERE part.lead_id = s.lead_id AND part.started_at > s.started_at - interval '1 day'
 					AND s.id IN (part.id, part.visit_id)
-					AND event_type IN (?form_event_types)
 				ORDER BY occurred_at, events.id
 				LIMIT ?max_events
 			) e
