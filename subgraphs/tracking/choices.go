@@ -8,7 +8,9 @@ import (
 	"cortex/subgraphs/tracking/model"
 )
 
-func (query) FilterChoices(context.Context) (*model.FilterChoices, error) { return &model.FilterChoices{}, nil }
+func (query) FilterChoices(context.Context) (*model.FilterChoices, error) {
+	return &model.FilterChoices{}, nil
+}
 
 type filterChoices struct{ root }
 

@@ -107,6 +107,7 @@ func presentCounts(question reports.Question, counts reports.Counts) *model.Funn
 		Revenue:     counts.Revenue,
 		Selection:   presentSelection(question),
 	}
+	presentCosts(presented, question, counts)
 	if question.CountsVisits() {
 		presented.Visits = &counts.Visits
 		presented.FormViews = &counts.FormViews

@@ -10,9 +10,53 @@ import (
 	"cortex/internal/platform/ids"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/words"
+	"cortex/internal/tracking/reports"
 	"cortex/internal/tracking/spend"
 	"cortex/subgraphs/tracking/model"
 )
+
+func (q query) Spend(ctx context.Context, from, to civil.Day) (*model.Spending, error) {
+	return postgres.Get(ctx, q.db, graph.Caller(ctx).Tenant, func(tx *postgres.Tx) (*model.Spending, error) {
+		spending, err := reports.ReadSpending(ctx, tx, reports.Scope{From: from, To: to})
+		if err != nil {
+			return nil, err
+		}
+		return &model.Spending{
+			Total:            spending.Total,
+			Unmatched:        spending.Unmatched,
+			Campaigns:        graph.Map(spending.Campaigns, presentSpentCampaign),
+			CampaignsLeftOut: spending.CampaignsLeftOut,
+			TrafficCampaigns: spending.Traffic,
+		}, nil
+	})
+}
+
+func presentSpentCampaign(campaign reports.SpentCampaign) *model.SpentCampaign {
+	return &model.SpentCampaign{
+		Source:       campaign.Source,
+		AccountID:    graph.Optional(campaign.AccountID),
+		AccountName:  graph.Optional(campaign.AccountName),
+		CampaignID:   graph.Optional(campaign.CampaignID),
+		CampaignName: graph.Optional(campaign.CampaignName),
+		Amount:       campaign.Amount,
+		IsSpread:     campaign.IsSpread,
+		MatchedTo:    graph.Optional(campaign.MatchedTo),
+		MatchedBy:    graph.Optional(graph.Enum[model.SpendMatch](campaign.By)),
+	}
+}
+
+// presentCosts adds the members about money that was spent.
+func presentCosts(presented *model.FunnelCounts, question reports.Question, counts reports.Counts) {
+	if !question.CountsSpend() {
+		return
+	}
+	costs := question.CostsOf(counts)
+	presented.Spend = &counts.Spend
+	presented.UnmatchedSpend = &counts.UnmatchedSpend
+	presented.CostPerLead = costs.PerLead
+	presented.CostPerEnrolment = costs.PerEnrolment
+	presented.ReturnOnSpend = costs.Return
+}
 
 func (q query) SpendLoads(ctx context.Context) ([]*model.SpendLoad, error) {
 	loads, err := postgres.Get(ctx, q.db, graph.Caller(ctx).Tenant, func(tx *postgres.Tx) ([]spend.Load, error) {

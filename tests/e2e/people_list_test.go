@@ -120,7 +120,9 @@ func TestEachFilterOfPeopleListsAndCountsWhoANaiveCountFinds(t *testing.T) {
 	})
 	teststack.Await(t, "the standings", func() bool { return cortex.Count(facts.Tracking, "recounts") == 0 })
 
-	course := func(values ...string) []Object { return []Object{{"key": "curso", "values": append([]string{}, values...)}} }
+	course := func(values ...string) []Object {
+		return []Object{{"key": "curso", "values": append([]string{}, values...)}}
+	}
 	asked := func(p *applicant, values ...string) bool {
 		return slices.ContainsFunc(p.courses, func(c string) bool { return slices.Contains(values, strings.ToLower(c)) })
 	}

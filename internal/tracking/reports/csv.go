@@ -58,17 +58,18 @@ func (t *table) csv() string {
 // CSV is the funnel for a Brazilian spreadsheet. Its rows add up to the total.
 func (f *Funnel) CSV() string {
 	groupHeader := f.groupHeader()
-	file := table{header: slices.Concat(groupHeader, f.stepHeader())}
+	file := table{header: slices.Concat(groupHeader, f.stepHeader(), f.costHeader())}
 	for _, row := range f.Rows {
-		file.add(f.groupCells(row), f.stepCells(row.Counts))
+		file.add(f.groupCells(row), f.stepCells(row.Counts), f.costCells(f.NarrowedTo(row), row.Counts))
 	}
 	if f.GroupsLeftOut > 0 {
 		names := slices.Repeat([]string{leftOutName}, len(groupHeader))
-		file.addWithNote(fmt.Sprintf(leftOutNote, f.GroupsLeftOut), names, f.stepCells(f.LeftOut))
+		note := fmt.Sprintf(leftOutNote, f.GroupsLeftOut)
+		file.addWithNote(note, names, f.stepCells(f.LeftOut), f.costCells(f.Question, f.LeftOut))
 	}
 	if f.Other != nil {
 		names := slices.Repeat([]string{otherName}, len(groupHeader))
-		file.addWithNote(otherNote, names, f.stepCells(*f.Other))
+		file.addWithNote(otherNote, names, f.stepCells(*f.Other), f.costCells(f.Question, *f.Other))
 	}
 	if f.ValueMayBeInOther {
 		file.addWithNote(valueNote)
@@ -150,6 +151,31 @@ func (f *Funnel) stepCells(c Counts) []string {
 	cells = append(cells, figures(c.Submissions, c.People, c.Enrolments)...)
 	cells = append(cells, amount(c.Revenue))
 	return append(cells, figures(lists.Map(f.Stages, c.Of)...)...)
+}
+
+// costHeader is empty for a funnel that has no spend.
+func (f *Funnel) costHeader() []string {
+	if f.Total.Spend == 0 {
+		return nil
+	}
+	return []string{"Investimento", "Investimento sem campanha", "Custo por lead", "Custo por matrícula", "Retorno"}
+}
+
+// costCells takes the question whose total the counts are.
+func (f *Funnel) costCells(q Question, c Counts) []string {
+	if f.Total.Spend == 0 {
+		return nil
+	}
+	costs := q.CostsOf(c)
+	return lists.Map(
+		[]*money.Decimal{&c.Spend, &c.UnmatchedSpend, costs.PerLead, costs.PerEnrolment, costs.Return},
+		func(known *money.Decimal) string {
+			if known == nil {
+				return ""
+			}
+			return amount(*known)
+		},
+	)
 }
 
 // amount has Brazil's decimal comma.

@@ -17,12 +17,15 @@ import (
 	"cortex/internal/tracking/totals"
 )
 
-// Counts are the steps of the funnel, and the revenue of its enrolments.
+// Counts are the steps of the funnel, the revenue of its enrolments, and what they cost.
 type Counts struct {
 	Visits, FormViews, Submissions, People, Enrolments int
 	Contacted, Qualified, Negotiating, Lost            int
 
 	Revenue money.Decimal
+	// These are zero unless [Question.CountsSpend]. See costs.go.
+	Spend, UnmatchedSpend money.Decimal
+	Unsplit               Unsplit `bun:"-"`
 }
 
 // steps returns where each step's count is kept.
@@ -42,6 +45,10 @@ func (c *Counts) add(more Counts) {
 		*step += *added[i]
 	}
 	c.Revenue += more.Revenue
+	c.Spend += more.Spend
+	c.UnmatchedSpend += more.UnmatchedSpend
+	c.Unsplit.ByCampaign += more.Unsplit.ByCampaign
+	c.Unsplit.ByAd += more.Unsplit.ByAd
 }
 
 func (c Counts) negated() Counts {
@@ -90,6 +97,10 @@ func ReadFunnel(ctx context.Context, tx *postgres.Tx, q Question) (*Funnel, erro
 	}
 	q.Within = aliases.ResolveNames(q.Within)
 	cells, err := q.readCells(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	cells, err = q.withSpend(ctx, tx, aliases, cells)
 	if err != nil {
 		return nil, err
 	}
@@ -193,6 +204,7 @@ func largestFirst(a, b Row) int {
 		cmp.Compare(b.People, a.People),
 		cmp.Compare(b.Submissions, a.Submissions),
 		cmp.Compare(b.Visits, a.Visits),
+		cmp.Compare(b.Spend, a.Spend),
 		compareNames(a.Key, b.Key),
 	)
 }

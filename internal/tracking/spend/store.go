@@ -10,6 +10,7 @@ import (
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
+	"cortex/internal/tracking/attribution"
 )
 
 // isCovered holds for a row named spent that is in the period and in one of the scopes of a load named load.
@@ -89,6 +90,12 @@ func Apply(ctx context.Context, tx *postgres.Tx, part facts.SpendPart) error {
 	return nil
 }
 
+// platformOf gives "facebook" and "ig" one name, so that a load under either replaces the other's. It does without the
+// tenant's aliases, which may change.
+func platformOf(source string) string {
+	return attribution.Aliases{}.Resolve(attribution.Origin{Source: source}).Source
+}
+
 func argsOf(load facts.SpendLoad) (postgres.Args, error) {
 	scopes, err := json.Marshal(append([]facts.SpendScope{}, load.Scopes...))
 	if err != nil {
@@ -98,7 +105,7 @@ func argsOf(load facts.SpendLoad) (postgres.Args, error) {
 		"id":       load.ID,
 		"way":      load.Way,
 		"name":     load.Name,
-		"source":   load.Source,
+		"source":   platformOf(load.Source),
 		"from":     load.From,
 		"to":       load.To,
 		"scopes":   string(scopes),

@@ -112,6 +112,7 @@ type QueryResolver interface {
 	FormHealth(ctx context.Context, from civil.Day, to civil.Day, propertyID *uuid.UUID) (*model.FormHealth, error)
 	ReportChoices(ctx context.Context) (*model.ReportChoices, error)
 	ReportedPeople(ctx context.Context, credit facts.CreditFilter) (*model.ReportedPeople, error)
+	Spend(ctx context.Context, from civil.Day, to civil.Day) (*model.Spending, error)
 	SpendLoads(ctx context.Context) ([]*model.SpendLoad, error)
 	ReplacedSpend(ctx context.Context, source string, from civil.Day, to civil.Day, scopes []*model.SpendScope) ([]*model.ReplacedSpend, error)
 	Vocabulary(ctx context.Context) ([]*model.Word, error)
@@ -869,6 +870,19 @@ type FunnelCounts {
   enrolments: Int!
   "The amounts of all the enrolments that stand, each on its date, in reais. Other currencies are left out."
   revenue: Decimal!
+  """
+  What the ads cost on these days, in reais, on either basis. Null where it cannot be split as the funnel is: by property,
+  business field, keyword or medium (` + "`" + `by: CAMPAIGN` + "`" + `).
+  """
+  spend: Decimal
+  "The part of ` + "`" + `spend` + "`" + ` whose campaign matches no visit or lead of the period. Such a campaign has a row of its own."
+  unmatchedSpend: Decimal
+  "` + "`" + `spend` + "`" + ` over ` + "`" + `people` + "`" + `. Null if either is zero, or if some of the spend is not known by this row's campaign or ad."
+  costPerLead: Decimal
+  "` + "`" + `spend` + "`" + ` over ` + "`" + `enrolments` + "`" + `, and null likewise."
+  costPerEnrolment: Decimal
+  "` + "`" + `revenue` + "`" + ` over ` + "`" + `spend` + "`" + `, and null likewise: ` + "`" + `3.25` + "`" + ` is R$ 3,25 for each real."
+  returnOnSpend: Decimal
   "With a ` + "`" + `step` + "`" + `, this is the ` + "`" + `Filter.credit` + "`" + ` that lists that figure's people. Null only for the other values of a field."
   selection: CreditSelection
 }
@@ -1003,11 +1017,45 @@ type FormError {
 }
 `, BuiltIn: false},
 	{Name: "../../../schema/tracking/spend.graphqls", Input: `extend type Query {
+  "What was spent over some days, both ends included, by the platforms' own campaigns."
+  spend(from: Date!, to: Date!): Spending! @can(permission: "reports.funnel.read")
   "The latest 30 loads of spend, newest first. Of each connected account's fetches, only the last is listed."
   spendLoads: [SpendLoad!]! @can(permission: "reports.funnel.read", or: ["reports.spend.manage"])
   "What a load with this source, period and scopes would replace, by account."
   replacedSpend(source: String!, from: Date!, to: Date!, scopes: [SpendScope!]!): [ReplacedSpend!]!
     @can(permission: "reports.spend.manage")
+}
+
+type Spending {
+  total: Decimal!
+  "The part of the total that matches no campaign."
+  unmatched: Decimal!
+  "Up to 1,000: the unmatched first, and then the costliest."
+  campaigns: [SpentCampaign!]!
+  campaignsLeftOut: Int!
+  "Up to 1,000 of the campaigns that had a visit or a lead, to which an alias can join one. Empty if nothing was spent."
+  trafficCampaigns: [String!]!
+}
+
+type SpentCampaign {
+  source: String!
+  accountId: String
+  accountName: String
+  campaignId: String
+  campaignName: String
+  amount: Decimal!
+  "Whether some of it is an even share of a longer period's amount."
+  isSpread: Boolean!
+  "The funnel's campaign that has it. Null, as ` + "`" + `matchedBy` + "`" + ` is, if no visit or lead of the period came from it."
+  matchedTo: String
+  matchedBy: SpendMatch
+}
+
+enum SpendMatch {
+  ID
+  NAME
+  "It names no campaign, and only one campaign has its ad."
+  AD
 }
 
 enum SpendWay {
@@ -1508,6 +1556,16 @@ func (ec *executionContext) childFields_FunnelCounts(ctx context.Context, field 
 		return ec.fieldContext_FunnelCounts_enrolments(ctx, field)
 	case "revenue":
 		return ec.fieldContext_FunnelCounts_revenue(ctx, field)
+	case "spend":
+		return ec.fieldContext_FunnelCounts_spend(ctx, field)
+	case "unmatchedSpend":
+		return ec.fieldContext_FunnelCounts_unmatchedSpend(ctx, field)
+	case "costPerLead":
+		return ec.fieldContext_FunnelCounts_costPerLead(ctx, field)
+	case "costPerEnrolment":
+		return ec.fieldContext_FunnelCounts_costPerEnrolment(ctx, field)
+	case "returnOnSpend":
+		return ec.fieldContext_FunnelCounts_returnOnSpend(ctx, field)
 	case "selection":
 		return ec.fieldContext_FunnelCounts_selection(ctx, field)
 	}
@@ -1872,6 +1930,46 @@ func (ec *executionContext) childFields_SpendLoad(ctx context.Context, field gra
 		return ec.fieldContext_SpendLoad_rate(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SpendLoad", field.Name)
+}
+
+func (ec *executionContext) childFields_Spending(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "total":
+		return ec.fieldContext_Spending_total(ctx, field)
+	case "unmatched":
+		return ec.fieldContext_Spending_unmatched(ctx, field)
+	case "campaigns":
+		return ec.fieldContext_Spending_campaigns(ctx, field)
+	case "campaignsLeftOut":
+		return ec.fieldContext_Spending_campaignsLeftOut(ctx, field)
+	case "trafficCampaigns":
+		return ec.fieldContext_Spending_trafficCampaigns(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Spending", field.Name)
+}
+
+func (ec *executionContext) childFields_SpentCampaign(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "source":
+		return ec.fieldContext_SpentCampaign_source(ctx, field)
+	case "accountId":
+		return ec.fieldContext_SpentCampaign_accountId(ctx, field)
+	case "accountName":
+		return ec.fieldContext_SpentCampaign_accountName(ctx, field)
+	case "campaignId":
+		return ec.fieldContext_SpentCampaign_campaignId(ctx, field)
+	case "campaignName":
+		return ec.fieldContext_SpentCampaign_campaignName(ctx, field)
+	case "amount":
+		return ec.fieldContext_SpentCampaign_amount(ctx, field)
+	case "isSpread":
+		return ec.fieldContext_SpentCampaign_isSpread(ctx, field)
+	case "matchedTo":
+		return ec.fieldContext_SpentCampaign_matchedTo(ctx, field)
+	case "matchedBy":
+		return ec.fieldContext_SpentCampaign_matchedBy(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SpentCampaign", field.Name)
 }
 
 func (ec *executionContext) childFields_SubjectAccess(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2773,6 +2871,28 @@ func (ec *executionContext) field_Query_sessions_args(ctx context.Context, rawAr
 		return nil, err
 	}
 	args["filter"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_spend_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "from",
+		func(ctx context.Context, v any) (civil.Day, error) {
+			return ec.unmarshalNDate2cortexᚋinternalᚋplatformᚋcivilᚐDay(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["from"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "to",
+		func(ctx context.Context, v any) (civil.Day, error) {
+			return ec.unmarshalNDate2cortexᚋinternalᚋplatformᚋcivilᚐDay(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["to"] = arg1
 	return args, nil
 }
 
@@ -5605,6 +5725,121 @@ func (ec *executionContext) fieldContext_FunnelCounts_revenue(_ context.Context,
 	return graphql.NewScalarFieldContext("FunnelCounts", field, false, false, "Decimal")
 }
 
+func (ec *executionContext) _FunnelCounts_spend(ctx context.Context, field graphql.CollectedField, obj *model.FunnelCounts) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FunnelCounts_spend(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Spend, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *money.Decimal) graphql.Marshaler {
+			return ec.marshalODecimal2ᚖcortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_FunnelCounts_spend(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FunnelCounts", field, false, false, "Decimal")
+}
+
+func (ec *executionContext) _FunnelCounts_unmatchedSpend(ctx context.Context, field graphql.CollectedField, obj *model.FunnelCounts) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FunnelCounts_unmatchedSpend(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UnmatchedSpend, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *money.Decimal) graphql.Marshaler {
+			return ec.marshalODecimal2ᚖcortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_FunnelCounts_unmatchedSpend(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FunnelCounts", field, false, false, "Decimal")
+}
+
+func (ec *executionContext) _FunnelCounts_costPerLead(ctx context.Context, field graphql.CollectedField, obj *model.FunnelCounts) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FunnelCounts_costPerLead(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CostPerLead, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *money.Decimal) graphql.Marshaler {
+			return ec.marshalODecimal2ᚖcortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_FunnelCounts_costPerLead(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FunnelCounts", field, false, false, "Decimal")
+}
+
+func (ec *executionContext) _FunnelCounts_costPerEnrolment(ctx context.Context, field graphql.CollectedField, obj *model.FunnelCounts) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FunnelCounts_costPerEnrolment(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CostPerEnrolment, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *money.Decimal) graphql.Marshaler {
+			return ec.marshalODecimal2ᚖcortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_FunnelCounts_costPerEnrolment(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FunnelCounts", field, false, false, "Decimal")
+}
+
+func (ec *executionContext) _FunnelCounts_returnOnSpend(ctx context.Context, field graphql.CollectedField, obj *model.FunnelCounts) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FunnelCounts_returnOnSpend(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ReturnOnSpend, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *money.Decimal) graphql.Marshaler {
+			return ec.marshalODecimal2ᚖcortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_FunnelCounts_returnOnSpend(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FunnelCounts", field, false, false, "Decimal")
+}
+
 func (ec *executionContext) _FunnelCounts_selection(ctx context.Context, field graphql.CollectedField, obj *model.FunnelCounts) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -8041,6 +8276,68 @@ func (ec *executionContext) fieldContext_Query_reportedPeople(ctx context.Contex
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_spend(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_spend(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Spend(ctx, fc.Args["from"].(civil.Day), fc.Args["to"].(civil.Day))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "reports.funnel.read")
+				if err != nil {
+					var zeroVal *model.Spending
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal *model.Spending
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Spending) graphql.Marshaler {
+			return ec.marshalNSpending2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSpending(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_spend(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Spending(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_spend_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query_spendLoads(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -9633,6 +9930,337 @@ func (ec *executionContext) _SpendLoad_rate(ctx context.Context, field graphql.C
 }
 func (ec *executionContext) fieldContext_SpendLoad_rate(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("SpendLoad", field, false, false, "String")
+}
+
+func (ec *executionContext) _Spending_total(ctx context.Context, field graphql.CollectedField, obj *model.Spending) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Spending_total(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Total, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v money.Decimal) graphql.Marshaler {
+			return ec.marshalNDecimal2cortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Spending_total(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Spending", field, false, false, "Decimal")
+}
+
+func (ec *executionContext) _Spending_unmatched(ctx context.Context, field graphql.CollectedField, obj *model.Spending) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Spending_unmatched(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Unmatched, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v money.Decimal) graphql.Marshaler {
+			return ec.marshalNDecimal2cortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Spending_unmatched(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Spending", field, false, false, "Decimal")
+}
+
+func (ec *executionContext) _Spending_campaigns(ctx context.Context, field graphql.CollectedField, obj *model.Spending) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Spending_campaigns(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Campaigns, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.SpentCampaign) graphql.Marshaler {
+			return ec.marshalNSpentCampaign2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSpentCampaignᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Spending_campaigns(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Spending",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SpentCampaign(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Spending_campaignsLeftOut(ctx context.Context, field graphql.CollectedField, obj *model.Spending) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Spending_campaignsLeftOut(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CampaignsLeftOut, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Spending_campaignsLeftOut(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Spending", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Spending_trafficCampaigns(ctx context.Context, field graphql.CollectedField, obj *model.Spending) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Spending_trafficCampaigns(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TrafficCampaigns, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Spending_trafficCampaigns(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Spending", field, false, false, "String")
+}
+
+func (ec *executionContext) _SpentCampaign_source(ctx context.Context, field graphql.CollectedField, obj *model.SpentCampaign) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpentCampaign_source(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Source, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SpentCampaign_source(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SpentCampaign", field, false, false, "String")
+}
+
+func (ec *executionContext) _SpentCampaign_accountId(ctx context.Context, field graphql.CollectedField, obj *model.SpentCampaign) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpentCampaign_accountId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AccountID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SpentCampaign_accountId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SpentCampaign", field, false, false, "String")
+}
+
+func (ec *executionContext) _SpentCampaign_accountName(ctx context.Context, field graphql.CollectedField, obj *model.SpentCampaign) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpentCampaign_accountName(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AccountName, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SpentCampaign_accountName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SpentCampaign", field, false, false, "String")
+}
+
+func (ec *executionContext) _SpentCampaign_campaignId(ctx context.Context, field graphql.CollectedField, obj *model.SpentCampaign) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpentCampaign_campaignId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CampaignID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SpentCampaign_campaignId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SpentCampaign", field, false, false, "String")
+}
+
+func (ec *executionContext) _SpentCampaign_campaignName(ctx context.Context, field graphql.CollectedField, obj *model.SpentCampaign) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpentCampaign_campaignName(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CampaignName, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SpentCampaign_campaignName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SpentCampaign", field, false, false, "String")
+}
+
+func (ec *executionContext) _SpentCampaign_amount(ctx context.Context, field graphql.CollectedField, obj *model.SpentCampaign) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpentCampaign_amount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Amount, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v money.Decimal) graphql.Marshaler {
+			return ec.marshalNDecimal2cortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SpentCampaign_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SpentCampaign", field, false, false, "Decimal")
+}
+
+func (ec *executionContext) _SpentCampaign_isSpread(ctx context.Context, field graphql.CollectedField, obj *model.SpentCampaign) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpentCampaign_isSpread(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.IsSpread, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SpentCampaign_isSpread(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SpentCampaign", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _SpentCampaign_matchedTo(ctx context.Context, field graphql.CollectedField, obj *model.SpentCampaign) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpentCampaign_matchedTo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MatchedTo, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SpentCampaign_matchedTo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SpentCampaign", field, false, false, "String")
+}
+
+func (ec *executionContext) _SpentCampaign_matchedBy(ctx context.Context, field graphql.CollectedField, obj *model.SpentCampaign) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SpentCampaign_matchedBy(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MatchedBy, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.SpendMatch) graphql.Marshaler {
+			return ec.marshalOSpendMatch2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSpendMatch(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SpentCampaign_matchedBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SpentCampaign", field, false, false, "SpendMatch")
 }
 
 func (ec *executionContext) _SubjectAccess_id(ctx context.Context, field graphql.CollectedField, obj *model.SubjectAccess) (ret graphql.Marshaler) {
@@ -13980,6 +14608,31 @@ func (ec *executionContext) _FunnelCounts(ctx context.Context, sel ast.Selection
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "spend":
+			out.Values[i] = ec._FunnelCounts_spend(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "unmatchedSpend":
+			out.Values[i] = ec._FunnelCounts_unmatchedSpend(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "costPerLead":
+			out.Values[i] = ec._FunnelCounts_costPerLead(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "costPerEnrolment":
+			out.Values[i] = ec._FunnelCounts_costPerEnrolment(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "returnOnSpend":
+			out.Values[i] = ec._FunnelCounts_returnOnSpend(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "selection":
 			out.Values[i] = ec._FunnelCounts_selection(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
@@ -14803,6 +15456,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_reportedPeople(ctx, field)
 				})
+		case "spend":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_spend(ctx, field)
+				})
 		case "spendLoads":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
 				true, true,
@@ -15345,6 +16004,132 @@ func (ec *executionContext) _SpendLoad(ctx context.Context, sel ast.SelectionSet
 			}
 		case "rate":
 			out.Values[i] = ec._SpendLoad_rate(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var spendingImplementors = []string{"Spending"}
+
+func (ec *executionContext) _Spending(ctx context.Context, sel ast.SelectionSet, obj *model.Spending) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, spendingImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Spending")
+		case "total":
+			out.Values[i] = ec._Spending_total(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "unmatched":
+			out.Values[i] = ec._Spending_unmatched(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "campaigns":
+			out.Values[i] = ec._Spending_campaigns(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "campaignsLeftOut":
+			out.Values[i] = ec._Spending_campaignsLeftOut(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "trafficCampaigns":
+			out.Values[i] = ec._Spending_trafficCampaigns(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var spentCampaignImplementors = []string{"SpentCampaign"}
+
+func (ec *executionContext) _SpentCampaign(ctx context.Context, sel ast.SelectionSet, obj *model.SpentCampaign) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, spentCampaignImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SpentCampaign")
+		case "source":
+			out.Values[i] = ec._SpentCampaign_source(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "accountId":
+			out.Values[i] = ec._SpentCampaign_accountId(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "accountName":
+			out.Values[i] = ec._SpentCampaign_accountName(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "campaignId":
+			out.Values[i] = ec._SpentCampaign_campaignId(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "campaignName":
+			out.Values[i] = ec._SpentCampaign_campaignName(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "amount":
+			out.Values[i] = ec._SpentCampaign_amount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "isSpread":
+			out.Values[i] = ec._SpentCampaign_isSpread(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "matchedTo":
+			out.Values[i] = ec._SpentCampaign_matchedTo(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "matchedBy":
+			out.Values[i] = ec._SpentCampaign_matchedBy(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -17043,6 +17828,38 @@ func (ec *executionContext) marshalNSpendWay2cortexᚋsubgraphsᚋtrackingᚋmod
 	return v
 }
 
+func (ec *executionContext) marshalNSpending2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSpending(ctx context.Context, sel ast.SelectionSet, v *model.Spending) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Spending!")
+		return graphql.Null
+	}
+	return ec._Spending(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNSpentCampaign2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSpentCampaignᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.SpentCampaign) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNSpentCampaign2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSpentCampaign(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNSpentCampaign2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSpentCampaign(ctx context.Context, sel ast.SelectionSet, v *model.SpentCampaign) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "SpentCampaign!")
+		return graphql.Null
+	}
+	return ec._SpentCampaign(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalNString2string(ctx context.Context, v any) (string, error) {
 	res, err := graphql.UnmarshalString(v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -17725,6 +18542,24 @@ func (ec *executionContext) marshalODate2ᚖcortexᚋinternalᚋplatformᚋcivil
 	return res
 }
 
+func (ec *executionContext) unmarshalODecimal2ᚖcortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx context.Context, v any) (*money.Decimal, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := graph.UnmarshalDecimal(v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalODecimal2ᚖcortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx context.Context, sel ast.SelectionSet, v *money.Decimal) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graph.MarshalDecimal(*v)
+	return res
+}
+
 func (ec *executionContext) marshalODigitalProperty2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐDigitalProperty(ctx context.Context, sel ast.SelectionSet, v []*model.DigitalProperty) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -18053,6 +18888,22 @@ func (ec *executionContext) marshalOSession2ᚖcortexᚋsubgraphsᚋtrackingᚋm
 		return graphql.Null
 	}
 	return ec._Session(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOSpendMatch2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSpendMatch(ctx context.Context, v any) (*model.SpendMatch, error) {
+	if v == nil {
+		return nil, nil
+	}
+	var res = new(model.SpendMatch)
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOSpendMatch2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSpendMatch(ctx context.Context, sel ast.SelectionSet, v *model.SpendMatch) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return v
 }
 
 func (ec *executionContext) unmarshalOString2string(ctx context.Context, v any) (string, error) {

@@ -181,6 +181,17 @@ type FunnelCounts struct {
 	Enrolments int `json:"enrolments"`
 	// The amounts of all the enrolments that stand, each on its date, in reais. Other currencies are left out.
 	Revenue money.Decimal `json:"revenue"`
+	// What the ads cost on these days, in reais, on either basis. Null where it cannot be split as the funnel is: by property,
+	// business field, keyword or medium (`by: CAMPAIGN`).
+	Spend *money.Decimal `json:"spend,omitempty"`
+	// The part of `spend` whose campaign matches no visit or lead of the period. Such a campaign has a row of its own.
+	UnmatchedSpend *money.Decimal `json:"unmatchedSpend,omitempty"`
+	// `spend` over `people`. Null if either is zero, or if some of the spend is not known by this row's campaign or ad.
+	CostPerLead *money.Decimal `json:"costPerLead,omitempty"`
+	// `spend` over `enrolments`, and null likewise.
+	CostPerEnrolment *money.Decimal `json:"costPerEnrolment,omitempty"`
+	// `revenue` over `spend`, and null likewise: `3.25` is R$ 3,25 for each real.
+	ReturnOnSpend *money.Decimal `json:"returnOnSpend,omitempty"`
 	// With a `step`, this is the `Filter.credit` that lists that figure's people. Null only for the other values of a field.
 	Selection *CreditSelection `json:"selection,omitempty"`
 }
@@ -340,6 +351,31 @@ type SpendScope struct {
 	AccountName  *string `json:"accountName,omitempty"`
 	CampaignID   *string `json:"campaignId,omitempty"`
 	CampaignName *string `json:"campaignName,omitempty"`
+}
+
+type Spending struct {
+	Total money.Decimal `json:"total"`
+	// The part of the total that matches no campaign.
+	Unmatched money.Decimal `json:"unmatched"`
+	// Up to 1,000: the unmatched first, and then the costliest.
+	Campaigns        []*SpentCampaign `json:"campaigns"`
+	CampaignsLeftOut int              `json:"campaignsLeftOut"`
+	// Up to 1,000 of the campaigns that had a visit or a lead, to which an alias can join one. Empty if nothing was spent.
+	TrafficCampaigns []string `json:"trafficCampaigns"`
+}
+
+type SpentCampaign struct {
+	Source       string        `json:"source"`
+	AccountID    *string       `json:"accountId,omitempty"`
+	AccountName  *string       `json:"accountName,omitempty"`
+	CampaignID   *string       `json:"campaignId,omitempty"`
+	CampaignName *string       `json:"campaignName,omitempty"`
+	Amount       money.Decimal `json:"amount"`
+	// Whether some of it is an even share of a longer period's amount.
+	IsSpread bool `json:"isSpread"`
+	// The funnel's campaign that has it. Null, as `matchedBy` is, if no visit or lead of the period came from it.
+	MatchedTo *string     `json:"matchedTo,omitempty"`
+	MatchedBy *SpendMatch `json:"matchedBy,omitempty"`
 }
 
 type SubjectAccessByIDsInput struct {
@@ -886,6 +922,64 @@ func (e *SharingState) UnmarshalJSON(b []byte) error {
 }
 
 func (e SharingState) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}
+
+type SpendMatch string
+
+const (
+	SpendMatchID   SpendMatch = "ID"
+	SpendMatchName SpendMatch = "NAME"
+	// It names no campaign, and only one campaign has its ad.
+	SpendMatchAd SpendMatch = "AD"
+)
+
+var AllSpendMatch = []SpendMatch{
+	SpendMatchID,
+	SpendMatchName,
+	SpendMatchAd,
+}
+
+func (e SpendMatch) IsValid() bool {
+	switch e {
+	case SpendMatchID, SpendMatchName, SpendMatchAd:
+		return true
+	}
+	return false
+}
+
+func (e SpendMatch) String() string {
+	return string(e)
+}
+
+func (e *SpendMatch) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = SpendMatch(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid SpendMatch", str)
+	}
+	return nil
+}
+
+func (e SpendMatch) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *SpendMatch) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e SpendMatch) MarshalJSON() ([]byte, error) {
 	var buf bytes.Buffer
 	e.MarshalGQL(&buf)
 	return buf.Bytes(), nil

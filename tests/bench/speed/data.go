@@ -83,6 +83,21 @@ const rankPairs = `
 		household_id = CASE WHEN hashtext(id::text) <= 0 THEN id END
 	WHERE status = 'pending' AND clues IS NULL`
 
+// addSpend gives each campaign ten ads, which cost something on each day that it had a visit.
+const addSpend = `
+	WITH loads AS (
+		INSERT INTO tracking.spend_loads
+		SELECT tenant_id, gen_random_uuid(), 'file', '', '', min(day), max(day), '[]', 0, '', ''
+		FROM tracking.daily_totals GROUP BY tenant_id
+		RETURNING tenant_id, id
+	)
+	INSERT INTO tracking.spend
+	SELECT tenant_id, day, loads.id, row_number() OVER (), labels->>0, '', '', '', labels->>2, '', 'anuncio-' || ad,
+		1000 * ad, false
+	FROM (SELECT DISTINCT tenant_id, day, labels FROM tracking.daily_totals WHERE cut = 'last:') AS campaigns
+		JOIN loads USING (tenant_id), generate_series(1, 10) AS ad
+	WHERE labels->>2 <> ''`
+
 // finishUpgrade leaves the tables as they are some time after an upgrade. Identity would otherwise look for guesses
 // among all the submissions while it is being measured, and there are none: each person has sent their full name.
 func (s *system) finishUpgrade(ctx context.Context) error {
@@ -94,7 +109,7 @@ func (s *system) finishUpgrade(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return run(ctx, s.tracking, `VACUUM`, `ANALYZE tracking.leads, tracking.crm_cards, tracking.crm_moves`)
+	return run(ctx, s.tracking, addSpend, `ANALYZE tracking.spend`, `VACUUM`, `ANALYZE tracking.leads, tracking.crm_cards, tracking.crm_moves`)
 }
 
 // preparedFile marks a folder whose data is whole and on disk.

@@ -157,6 +157,14 @@ func reports(now time.Time) []operation {
 		funnel("of 30 days, by day", 30, "DAY"),
 		funnel("of 30 days, by campaign", 30, "CAMPAIGN"),
 		funnel("of a year, by property", 365, "PROPERTY"),
+		read("Reading the costs of 30 days, by ad",
+			`query($from: Date!, $to: Date!) { funnel(from: $from, to: $to, by: AD) {
+				total { costPerLead } rows { ad counts { spend costPerLead costPerEnrolment returnOnSpend } } } }`,
+			"funnel.total.costPerLead", always(rig.Object{"from": day(now, -29), "to": day(now, 0)})),
+		read("Reading the spend of 30 days",
+			`query($from: Date!, $to: Date!) {
+				spend(from: $from, to: $to) { total campaigns { campaignName amount matchedTo } } }`,
+			"spend.campaigns.0.amount", always(rig.Object{"from": day(now, -29), "to": day(now, 0)})),
 		read("Reading the health of forms",
 			`query($from: Date!, $to: Date!) { formHealth(from: $from, to: $to) { forms { name seen started sent } } }`,
 			"formHealth.forms.0.seen", always(rig.Object{"from": day(now, -29), "to": day(now, 0)})),

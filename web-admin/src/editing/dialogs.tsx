@@ -8,6 +8,11 @@ import { useStrings } from "./strings.ts";
 
 const CloseContext = createContext<() => void>(() => undefined);
 
+/** For a dialog that is not a FormDialog, and closes itself. */
+export function useCloseDialog() {
+  return use(CloseContext);
+}
+
 interface DialogProps {
   title: string;
   size?: string;

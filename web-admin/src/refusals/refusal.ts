@@ -22,16 +22,24 @@ export function isStale({ graphQLErrors }: CombinedError): boolean {
   return graphQLErrors.some(({ extensions: { reason } }) => reason === "stale" || reason === "not_found");
 }
 
+/** Words a reason that the server gave, with the values that its message quotes. It is undefined for an unknown one. */
+export function useReasonText(): (reason: unknown, values: unknown) => string | undefined {
+  const { t } = useTranslation("refusals");
+  return (reason, values) => {
+    if (typeof reason !== "string" || !isKnown(en, reason)) return undefined;
+    const [first, second] = (values ?? []) as string[];
+    return t(reason, { first, second });
+  };
+}
+
 /** Words a refused change by its reason. One that has no words here keeps the server's, which are English. */
 export function useRefusalText(): (error: CombinedError) => string {
-  const { t } = useTranslation(["refusals", "translation"]);
+  const { t } = useTranslation();
+  const reasonText = useReasonText();
   return (error) => {
     const [refusal] = error.graphQLErrors;
     const { code, reason, values } = refusal?.extensions ?? {};
-    if (typeof reason === "string" && isKnown(en, reason)) {
-      const [first, second] = (values ?? []) as string[];
-      return t(reason, { first, second });
-    }
-    return refusal && explained.includes(code) ? refusal.message : t(`translation:problems.${problemOf(error)}`);
+    const ownWords = refusal && explained.includes(code) ? refusal.message : t(`problems.${problemOf(error)}`);
+    return reasonText(reason, values) ?? ownWords;
   };
 }

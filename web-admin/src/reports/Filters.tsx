@@ -54,7 +54,7 @@ function DayInput({ label, value, onChange }: Omit<ChoiceProps, "options">) {
   );
 }
 
-export function ScopeFilters() {
+export function ScopeFilters({ withProperty }: { withProperty: boolean }) {
   const t = useStrings();
   const { search, period, ask } = useQuestion();
   const [{ data }] = useQuery({ query: ChoicesQuery });
@@ -91,14 +91,16 @@ export function ScopeFilters() {
           />
         </>
       )}
-      <Choice
-        label={t("filters.property")}
-        value={search.property}
-        options={[{ value: "", label: t("filters.allProperties") }, ...properties]}
-        onChange={(property) => {
-          ask({ property });
-        }}
-      />
+      {withProperty && (
+        <Choice
+          label={t("filters.property")}
+          value={search.property}
+          options={[{ value: "", label: t("filters.allProperties") }, ...properties]}
+          onChange={(property) => {
+            ask({ property });
+          }}
+        />
+      )}
     </>
   );
 }

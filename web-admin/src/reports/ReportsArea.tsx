@@ -6,10 +6,12 @@ import { guarded } from "../session/guarded.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
 import { Notice } from "../ui/states.tsx";
 import tabs from "../ui/tabs.module.css";
+import { useStrings as useAliasStrings } from "./aliases/strings.ts";
 import { FunnelFilters, ScopeFilters } from "./Filters.tsx";
 import { isValid } from "./period.ts";
 import { useQuestion } from "./question.ts";
 import classes from "./reports.module.css";
+import { useStrings as useSpendStrings } from "./spend/strings.ts";
 import { useStrings } from "./strings.ts";
 
 /** Frames the reports, which share a period and a property. */
@@ -18,24 +20,35 @@ export const ReportsArea = guarded(Reports, "reports.funnel.read");
 function Reports() {
   const t = useStrings();
   const { search, period } = useQuestion();
-  const onForms = useMatches().at(-1)?.fullPath === "/reports/forms";
+  const spendTitle = useSpendStrings()("title");
+  const aliasesTitle = useAliasStrings()("title");
+  const pages = [
+    { to: "/reports", title: t("funnel.title") },
+    { to: "/reports/forms", title: t("forms.title") },
+    { to: "/reports/spend", title: spendTitle },
+    { to: "/reports/aliases", title: aliasesTitle },
+  ] as const;
+  const path = useMatches().at(-1)?.fullPath;
+  // The funnel's own path ends with a slash, so it is none of these.
+  const page = pages.find(({ to }) => to === path);
 
   const tab = { search, activeOptions: { exact: true, includeSearch: false } };
   return (
     <Stack>
-      <PageHeader tabTitle={t(onForms ? "forms.title" : "title")} title={t("title")} subtitle={t("subtitle")} />
-      <nav className={tabs.tabs} aria-label={t("tabs")}>
-        <Link to="/reports" {...tab}>
-          {t("funnel.title")}
-        </Link>
-        <Link to="/reports/forms" {...tab}>
-          {t("forms.title")}
-        </Link>
+      <PageHeader tabTitle={page?.title ?? t("title")} title={t("title")} subtitle={t("subtitle")} />
+      <nav className={[tabs.tabs, tabs.scrolling].join(" ")} aria-label={t("tabs")}>
+        {pages.map(({ to, title }) => (
+          <Link key={to} to={to} {...tab}>
+            {title}
+          </Link>
+        ))}
       </nav>
-      <div className={classes.filters}>
-        <ScopeFilters />
-        {!onForms && <FunnelFilters />}
-      </div>
+      {path !== "/reports/aliases" && (
+        <div className={classes.filters}>
+          <ScopeFilters withProperty={path !== "/reports/spend"} />
+          {!page && <FunnelFilters />}
+        </div>
+      )}
       {isValid(period) ? (
         <Outlet />
       ) : (

@@ -20,4 +20,16 @@ const funnelRoute = createRoute({ getParentRoute, path: "/", component: lazyRout
 
 const formsRoute = createRoute({ getParentRoute, path: "forms", component: lazyRouteComponent(pages, "FormsPage") });
 
-export const reportsRoutes = areaRoute.addChildren([funnelRoute, formsRoute]);
+const spendRoute = createRoute({
+  getParentRoute,
+  path: "spend",
+  component: lazyRouteComponent(() => import("./spend/SpendPage.tsx"), "SpendPage"),
+});
+
+const aliasesRoute = createRoute({
+  getParentRoute,
+  path: "aliases",
+  component: lazyRouteComponent(() => import("./aliases/AliasesPage.tsx"), "AliasesPage"),
+});
+
+export const reportsRoutes = areaRoute.addChildren([funnelRoute, formsRoute, spendRoute, aliasesRoute]);

@@ -5,7 +5,7 @@ import { useState } from "react";
 import classes from "../connectors.module.css";
 import { useStrings } from "../strings.ts";
 
-export function FileDrop({ choose }: { choose: (file: File | null) => void }) {
+export function FileDrop({ choose, why }: { choose: (file: File | null) => void; why?: string }) {
   const t = useStrings();
   const [over, setOver] = useState(false);
   return (
@@ -30,7 +30,7 @@ export function FileDrop({ choose }: { choose: (file: File | null) => void }) {
       <IconFileSpreadsheet size={32} stroke={1.25} aria-hidden />
       <Text fw={600}>{t("imports.drop")}</Text>
       <Text size="sm" c="dimmed">
-        {t("imports.dropWhy")}
+        {why ?? t("imports.dropWhy")}
       </Text>
       <FileButton accept=".csv,.tsv,.txt,.xlsx,.xls,.ods" onChange={choose}>
         {(props) => <Button {...props}>{t("imports.choose")}</Button>}

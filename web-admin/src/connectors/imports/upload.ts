@@ -103,7 +103,8 @@ function queryOf({ mapping, sheet = "", dates, encoding = "" }: Choices) {
   return { map: JSON.stringify(mapping), sheet, dates: dates ?? "", encoding };
 }
 
-async function upload<Data>(
+/** Sends a file to one of the gateway's routes for them. */
+export async function upload<Data>(
   path: string,
   file: File,
   query: Record<string, string>,

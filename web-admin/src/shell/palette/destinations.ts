@@ -14,6 +14,8 @@ interface Tab {
 /** The pages that the menu does not list, since they are tabs of an area. */
 const tabs: Tab[] = [
   { area: "reports", name: "forms", to: "/reports/forms", anyOf: ["reports.funnel.read"] },
+  { area: "reports", name: "spend", to: "/reports/spend", anyOf: ["reports.funnel.read"] },
+  { area: "reports", name: "aliases", to: "/reports/aliases", anyOf: ["reports.funnel.read"] },
   { area: "leads", name: "browsers", to: "/leads/browsers", anyOf: ["leads.list.read"] },
   {
     area: "connectors",

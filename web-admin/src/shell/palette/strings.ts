@@ -13,6 +13,8 @@ export const en = {
   close: "Close",
   tabs: {
     forms: "Form health",
+    spend: "Spend",
+    aliases: "Aliases",
     browsers: "Browsers",
     deliveries: "Deliveries",
     map: "CRM map",
@@ -41,6 +43,8 @@ addStrings("palette", en, {
   close: "Fechar",
   tabs: {
     forms: "Saúde dos formulários",
+    spend: "Investimento",
+    aliases: "Apelidos",
     browsers: "Navegadores",
     deliveries: "Entregas",
     map: "Mapa do CRM",

@@ -1,0 +1,132 @@
+package reports
+
+import (
+	"context"
+
+	"cortex/internal/platform/money"
+	"cortex/internal/platform/postgres"
+	"cortex/internal/tracking/attribution"
+	"cortex/internal/tracking/spend"
+)
+
+// CountsSpend is false where spend cannot be split as the question asks. No platform's report has a property, a
+// business field or a medium, and Cortex loads none by keyword.
+func (q Question) CountsSpend() bool {
+	isByKeyword := q.By == ByKeyword || len(q.Within.Keywords) > 0
+	isByMedium := q.By == ByCampaign || len(q.Within.Mediums) > 0
+	return q.Property == nil && q.By != ByProperty && q.Field == "" && !isByKeyword && !isByMedium
+}
+
+// Costs are what follows from a row's spend. Each is nil if it has no spend, or nothing to divide by.
+type Costs struct {
+	PerLead, PerEnrolment *money.Decimal
+	// Return is the revenue for each real spent.
+	Return *money.Decimal
+}
+
+// CostsOf takes the counts that are the question's total. It returns none if some of their spend is known less finely
+// than the question asks, since each would be wrong.
+func (q Question) CostsOf(c Counts) Costs {
+	isPartial := len(q.Within.Campaigns) > 0 && c.Unsplit.ByCampaign > 0 || len(q.Within.Ads) > 0 && c.Unsplit.ByAd > 0
+	if c.Spend == 0 || isPartial {
+		return Costs{}
+	}
+	costs := Costs{Return: new(c.Revenue.Over(c.Spend))}
+	if c.People > 0 {
+		costs.PerLead = new(c.Spend.Per(c.People))
+	}
+	if c.Enrolments > 0 {
+		costs.PerEnrolment = new(c.Spend.Per(c.Enrolments))
+	}
+	return costs
+}
+
+// matchedSum is spend, and the traffic that it paid for.
+type matchedSum struct {
+	spend.Sum
+	spend.Match
+}
+
+// readSpend also returns the period's origins, if there is any spend.
+func (s Scope) readSpend(
+	ctx context.Context, tx *postgres.Tx, aliases attribution.Aliases, byDay bool,
+) ([]matchedSum, []attribution.Origin, error) {
+	sums, err := spend.Read(ctx, tx, s.From, s.To, byDay)
+	if err != nil || len(sums) == 0 {
+		return nil, nil, err
+	}
+	origins, err := Origins(ctx, tx, s)
+	if err != nil {
+		return nil, nil, err
+	}
+	matcher := spend.NewMatcher(origins, aliases)
+	matches := map[spend.Item]spend.Match{}
+	matched := make([]matchedSum, len(sums))
+	for i, sum := range sums {
+		if _, isKnown := matches[sum.Item]; !isKnown {
+			matches[sum.Item] = matcher.Match(sum.Item)
+		}
+		matched[i] = matchedSum{Sum: sum, Match: matches[sum.Item]}
+	}
+	return matched, origins, nil
+}
+
+// withSpend adds the period's spend to the cells of its traffic, as cells of its own.
+func (q Question) withSpend(
+	ctx context.Context, tx *postgres.Tx, aliases attribution.Aliases, cells []cell,
+) ([]cell, error) {
+	if !q.CountsSpend() {
+		return cells, nil
+	}
+	sums, _, err := q.readSpend(ctx, tx, aliases, q.By == ByDay)
+	if err != nil {
+		return nil, err
+	}
+	for _, sum := range sums {
+		spent := cell{Day: sum.Day, origin: sum.Origin, Counts: Counts{Spend: sum.Amount}}
+		if sum.By == "" {
+			spent.UnmatchedSpend = sum.Amount
+		}
+		cells = append(cells, spent)
+	}
+	if q.By == ByCampaignName || q.By == ByAd || len(q.Within.Campaigns)+len(q.Within.Ads) > 0 {
+		markUnsplit(cells, aliases)
+	}
+	return cells, nil
+}
+
+// Unsplit counts the spend that names no campaign, or no ad, and the people whom such spend may have paid for.
+type Unsplit struct{ ByCampaign, ByAd int }
+
+// markUnsplit sets it on each cell.
+func markUnsplit(cells []cell, aliases attribution.Aliases) {
+	type campaign struct{ source, name string }
+	campaignOf := func(c cell) campaign {
+		path := aliases.Resolve(c.origin)
+		return campaign{attribution.Fold(path.Source), attribution.Fold(path.Campaign)}
+	}
+	lacksCampaign := map[string]bool{}
+	lacksAd := map[campaign]bool{}
+	for i, c := range cells {
+		if c.Spend > 0 && c.origin.Campaign == "" {
+			lacksCampaign[campaignOf(c).source] = true
+			cells[i].Unsplit.ByCampaign = 1
+		}
+		if c.Spend > 0 && c.origin.Ad == "" {
+			lacksAd[campaignOf(c)] = true
+			cells[i].Unsplit.ByAd = 1
+		}
+	}
+	if len(lacksCampaign)+len(lacksAd) == 0 {
+		return
+	}
+	for i, c := range cells {
+		own := campaignOf(c)
+		if lacksCampaign[own.source] {
+			cells[i].Unsplit.ByCampaign += c.People + c.Enrolments
+		}
+		if lacksAd[own] || lacksAd[campaign{source: own.source}] {
+			cells[i].Unsplit.ByAd += c.People + c.Enrolments
+		}
+	}
+}

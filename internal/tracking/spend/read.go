@@ -1,0 +1,48 @@
+package spend
+
+import (
+	"context"
+	"fmt"
+
+	"cortex/internal/platform/civil"
+	"cortex/internal/platform/money"
+	"cortex/internal/platform/postgres"
+)
+
+// Item is what money was spent on, in the platform's own words. Any part but the source may be unknown.
+type Item struct {
+	Source                   string
+	AccountID, AccountName   string
+	CampaignID, CampaignName string
+	AdID, AdName             string
+}
+
+// Sum is what an item cost over a period, or on one day of it.
+type Sum struct {
+	Item
+
+	Day    civil.Day
+	Amount money.Decimal
+	// IsSpread says that some of it is an even share of a longer period's amount.
+	IsSpread bool
+}
+
+// Read returns a sum for each item, or for each item and day. Both ends of the period are included.
+func Read(ctx context.Context, tx *postgres.Tx, from, to civil.Day, byDay bool) ([]Sum, error) {
+	columns := []string{"source", "account_id", "account_name", "campaign_id", "campaign_name", "ad_id", "ad_name"}
+	if byDay {
+		columns = append(columns, "day")
+	}
+	var sums []Sum
+	err := tx.NewSelect().
+		Table("spend").
+		Column(columns...).
+		ColumnExpr("sum(amount)::bigint AS amount, bool_or(is_spread) AS is_spread").
+		Where("day BETWEEN ? AND ?", from, to).
+		Group(columns...).
+		Scan(ctx, &sums)
+	if err != nil {
+		return nil, fmt.Errorf("read the spend: %w", err)
+	}
+	return sums, nil
+}

@@ -1,0 +1,121 @@
+import { Alert, Group, Text, TextInput, type TextInputProps } from "@mantine/core";
+import { useId } from "react";
+import { useQuery } from "urql";
+
+import type { VariablesOf } from "../../graph/graphql.ts";
+import { useFigures } from "../../i18n/figures.ts";
+import { ReplacedQuery, type Spending } from "./queries.ts";
+import { useStrings } from "./strings.ts";
+
+export interface LoadDialogProps {
+  /** The period on screen, whose sources, accounts and campaigns are suggested. */
+  known: Spending;
+  /** Takes the id of the load. */
+  onSent: (id: string) => void;
+}
+
+interface FieldProps extends Omit<TextInputProps, "onChange"> {
+  onChange: (value: string) => void;
+  suggestions?: (string | null)[];
+}
+
+/** A line of text, with the browser's own list of suggestions. */
+export function Field({ suggestions, onChange, ...input }: FieldProps) {
+  const listId = useId();
+  const offered = new Set(suggestions?.filter((suggestion) => suggestion !== null));
+  return (
+    <>
+      <TextInput
+        list={offered.size > 0 ? listId : undefined}
+        autoComplete="off"
+        withAsterisk={false}
+        onChange={({ target }) => {
+          onChange(target.value);
+        }}
+        {...input}
+      />
+      {offered.size > 0 && (
+        <datalist id={listId}>
+          {[...offered].map((value) => (
+            <option key={value} value={value} />
+          ))}
+        </datalist>
+      )}
+    </>
+  );
+}
+
+interface KnownFieldProps {
+  known: Spending;
+  value: string;
+  onChange: (value: string) => void;
+}
+
+export function SourceField({ known, ...field }: KnownFieldProps) {
+  const t = useStrings();
+  const suggestions = ["meta", "google", ...known.campaigns.map(({ source }) => source)];
+  return <Field label={t("source")} description={t("sourceWhy")} required suggestions={suggestions} {...field} />;
+}
+
+export function AccountField({ known, ...field }: KnownFieldProps) {
+  const t = useStrings();
+  const suggestions = known.campaigns.map(({ accountName, accountId }) => accountName ?? accountId);
+  return <Field label={t("account")} description={t("accountWhy")} suggestions={suggestions} {...field} />;
+}
+
+interface Days {
+  from: string;
+  to: string;
+}
+
+export function DayFields({ from, to, onChange }: Days & { onChange: (days: Days) => void }) {
+  const t = useStrings();
+  return (
+    <Group grow gap="xs">
+      <Field
+        type="date"
+        label={t("from")}
+        required
+        value={from}
+        onChange={(day) => {
+          onChange({ from: day, to });
+        }}
+      />
+      <Field
+        type="date"
+        label={t("to")}
+        required
+        min={from}
+        value={to}
+        onChange={(day) => {
+          onChange({ from, to: day });
+        }}
+      />
+    </Group>
+  );
+}
+
+/** Says, before a load is sent, what it would replace. */
+export function Replaces(variables: VariablesOf<typeof ReplacedQuery>) {
+  const t = useStrings();
+  const { money } = useFigures();
+  const [{ data }] = useQuery({ query: ReplacedQuery, variables });
+  if (!data) return null;
+  if (data.replacedSpend.length === 0) {
+    return (
+      <Text size="sm" c="dimmed">
+        {t("replacesNothing")}
+      </Text>
+    );
+  }
+  return (
+    <Alert color="orange" role="status" py="xs">
+      {t("replaces")}
+      {data.replacedSpend.map(({ accountId, accountName, amount }) => (
+        <div key={`${accountId} ${accountName}`}>
+          {accountName ?? accountId ?? t("noAccount")}: <strong>{money(amount)}</strong>
+        </div>
+      ))}
+    </Alert>
+  );
+}
