@@ -58,9 +58,7 @@ test("a person's page has their CRM stage and their own consent, and the list fi
   await expect(summary).toContainText("Analytics: granted");
 
   await panel.open(tenant.viewer, "/leads");
-  await panel.button("Filter").click();
-  await page.getByLabel("CRM stage").fill(stage);
-  await panel.button("Apply").click();
+  await panel.filterBy("CRM stage", stage);
   const rows = page.getByRole("table").getByRole("link");
   await expect(rows).toHaveCount(1);
   await rows.click();
@@ -68,28 +66,51 @@ test("a person's page has their CRM stage and their own consent, and the list fi
   await expect(summary).not.toContainText("granted");
 });
 
-test("filters stay in the address through paging, reloading and the other tab", async ({ page, panel, tenant }) => {
+test("filters stay in the address through paging, a person's page and the other tab", async ({
+  page,
+  panel,
+  tenant,
+}) => {
   const campaign = uniqueWord();
   await Promise.all(
     Array.from({ length: 26 }, () => new Visitor(tenant).submit(newApplicant("Caio"), `/?utm_campaign=${campaign}`)),
   );
   const rows = page.getByRole("table").getByRole("link");
   await panel.open(tenant.viewer, "/leads");
-  await panel.button("Filter").click();
-  await page.getByLabel("Campaign").fill(campaign);
-  await panel.button("Apply").click();
+  await panel.filterBy("Campaign", campaign);
+  await expect(async () => {
+    await page.reload();
+    await expect(page.getByText("26 people")).toBeVisible({ timeout: 2000 });
+  }).toPass();
   await expect(page.getByRole("row").filter({ hasText: campaign })).toHaveCount(25);
   await panel.listLoaded();
 
-  await panel.turnPage("Next");
+  // J turns the page after the last row, and K turns it back.
+  await page.getByRole("button", { name: "Preview this person" }).last().click();
+  for (const [key, count] of [
+    ["j", 1],
+    ["k", 25],
+    ["j", 1],
+  ] as const) {
+    await page.keyboard.press(key);
+    await expect(rows).toHaveCount(count);
+    await expect(rows.last()).toBeFocused();
+  }
+  const secondPage = page.url();
+  await page.keyboard.press("Enter");
+  await expect(panel.heading("Journey")).toBeVisible();
   await page.reload();
+  await page.getByRole("main").getByRole("link", { name: "Leads" }).click();
+  await expect(page).toHaveURL(secondPage);
+  await expect(panel.button("Previous")).toBeEnabled();
   await expect(rows).toHaveCount(1);
   await page.getByRole("link", { name: "Browsers" }).click();
   await expect(page).toHaveURL(new RegExp(`/leads/browsers\\?campaign=${campaign}$`));
   await expect(rows).toHaveCount(25);
 
+  await panel.addFilter("Period");
   await page.getByLabel("To", { exact: true }).fill("2020-01-01");
-  await panel.button("Apply").click();
+  await panel.button("Done").click();
   await expect(panel.heading("Nothing passes these filters")).toBeVisible();
   await panel.expectAccessible();
   await panel.button("Clear").click();

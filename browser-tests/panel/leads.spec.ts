@@ -60,10 +60,15 @@ test("a page of the list is one query, repeated only when the operator asks", as
   });
   await page.getByRole("link", { name: "Browsers" }).click();
   await expect(page.getByRole("table", { name: "Browsers" })).toBeVisible();
-  expect(panel.queries).toEqual(["Viewer", "People", "Browsers"]);
+  const pagesRead = () => panel.queries.filter((name) => name === "People" || name === "Browsers");
+  expect(pagesRead()).toEqual(["People", "Browsers"]);
 
-  await panel.button("Refresh").click();
-  await expect.poll(() => panel.queries).toEqual(["Viewer", "People", "Browsers", "Browsers"]);
+  await visitor.submit(newApplicant("Bia"));
+  await panel.checkNow();
+  await expect(panel.button("Show new data")).toBeVisible();
+  expect(pagesRead()).toEqual(["People", "Browsers"]);
+  await panel.button("Show new data").click();
+  await expect.poll(pagesRead).toEqual(["People", "Browsers", "Browsers"]);
 });
 
 test("paging reaches everybody once, and the way back keeps its place", async ({ page, panel, tenant }) => {

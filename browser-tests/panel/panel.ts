@@ -80,6 +80,27 @@ export class Panel {
     if (await offer.isVisible()) await offer.click();
   }
 
+  /** Adds a filter to a list, and returns its picker. */
+  async addFilter(name: string): Promise<Locator> {
+    await this.button("Add a filter").click();
+    await this.page.getByRole("menuitem", { name, exact: true }).click();
+    return this.page.getByRole("dialog");
+  }
+
+  /** Adds a filter, with values that its picker lists. A new value reaches the picker a moment after its form. */
+  async filterBy(name: string, ...values: string[]) {
+    const picker = await this.addFilter(name);
+    let attempts = 0;
+    for (const value of values) {
+      await expect(async () => {
+        attempts += 1; // Only a different search asks the server again.
+        await picker.getByRole("textbox").fill(value.slice(0, -1 - (attempts % 2)));
+        await picker.getByRole("checkbox", { name: value, exact: true }).check({ timeout: 1000 });
+      }).toPass();
+    }
+    await this.button("Done").click();
+  }
+
   findRow(id: string): Promise<Locator> {
     return this.findRowWith(this.page.locator(`a[href$="${id}"]`));
   }

@@ -99,6 +99,7 @@ test("the filtered list is exported as a file that Excel reads as UTF-8", async 
   await visitor.submit(applicant);
   await panel.open(tenant.admin, `/leads?field=curso&value=${applicant.curso}`);
   await panel.button("Export CSV").click();
+  await expect(page.getByRole("dialog")).toContainText(`1 personcurso${applicant.curso}`);
   await page.getByLabel("Purpose").selectOption("Enrolment");
   await page.getByLabel("Reason").fill("Calls for the entrance exam");
 

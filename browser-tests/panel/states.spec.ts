@@ -7,8 +7,8 @@ test("with identity down the list still shows, its names unavailable", async ({ 
   const { personId } = await visitor.submit(newApplicant("Ana"));
   await page.route("**/graphql", async (route) => {
     const response = await route.fetch();
-    const { data } = (await response.json()) as { data: { applicants?: { nodes: object[] } } };
-    if (!data.applicants) return route.fulfill({ response });
+    const { data } = (await response.json()) as { data: { applicants?: { nodes?: object[] } } };
+    if (!data.applicants?.nodes) return route.fulfill({ response });
     data.applicants.nodes = data.applicants.nodes.map((person) => ({ ...person, status: null, displayName: null }));
     return route.fulfill({ json: { data, errors: [{ message: "unavailable", extensions: { code: "UNAVAILABLE" } }] } });
   });
@@ -32,10 +32,11 @@ test("a person who gave no name is not shown as masked or unavailable", async ({
 test("a list that failed to load can be tried again", async ({ page, panel, tenant, visitor }) => {
   await visitor.submit(newApplicant("Ana"));
   await panel.open(tenant.admin, "/leads");
+  await expect(page.getByText(/\d (person|people)$/)).toBeVisible();
   await panel.listLoaded();
 
   await page.route("**/graphql", (route) => route.fulfill({ status: 503 }), { times: 1 });
-  await panel.button("Refresh").click();
+  await page.getByRole("link", { name: "Browsers" }).click();
   await expect(panel.heading("This could not be loaded")).toBeVisible();
   await panel.button("Try again").click();
 

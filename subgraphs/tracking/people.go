@@ -11,6 +11,7 @@ import (
 	"cortex/internal/shared/pipelines"
 	"cortex/internal/tracking/journey"
 	"cortex/internal/tracking/standings"
+	"cortex/internal/tracking/totals"
 	"cortex/subgraphs/tracking/model"
 )
 
@@ -45,6 +46,16 @@ type person struct{ owner[*model.Person] }
 func (r person) Fields(ctx context.Context, obj *model.Person) ([]*model.Pair, error) {
 	standing, err := r.standing(ctx, obj)
 	return presentPairs(standing.Fields), err
+}
+
+func (r person) Credit(ctx context.Context, obj *model.Person) (*model.Credit, error) {
+	credit, err := graph.Load(obj.Sibling, graph.NoArgs, func(ids []uuid.UUID) (map[uuid.UUID]totals.Credit, error) {
+		return r.reader(ctx).PeopleCredits(ctx, ids)
+	})
+	if err != nil || credit.Last.Channel == "" {
+		return nil, err
+	}
+	return presentCredit(credit), nil
 }
 
 func (r person) CrmStage(ctx context.Context, obj *model.Person) (*string, error) {

@@ -235,3 +235,58 @@ func TestASavedViewIsItsOwnersAlone(t *testing.T) {
 	made(cortex.Admin, `removeMember(id: %q, version: %d)`, member.Get("id"), member.Get("version").Int())
 	require.Zero(t, cortex.Count(facts.Institutional, "saved_views"))
 }
+
+func TestTheListTheExportAndTheCRMAllHaveTheCreditedCampaign(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	crm := cortex.ConnectCRM(nil)
+	ana := Form{"name": "Ana Lima", "email": "ana@example.com"}
+	browser := cortex.NewBrowser()
+	browser.Visit("/?utm_source=google&utm_medium=cpc&utm_campaign=busca")
+	browser.Visit("/?utm_source=Facebook&utm_medium=cpc&utm_campaign=vestibular&utm_content=video")
+	browser.Submit(Form{"name": ana["name"], "email": ana["email"], "curso": "Direito"})
+	crm.Received(1)
+	cortex.Submit(ana) // Like a purchase, it comes from another browser, with no campaign and no course.
+	cortex.Submit(Form{"name": "Rui Prado", "email": "rui@example.com"})
+
+	const credit = `{
+		"first": {"channel": "paid_search", "source": "google", "medium": "cpc", "name": "busca"},
+		"last": {"channel": "paid_social", "source": "meta", "medium": "cpc", "name": "vestibular", "content": "video"}
+	}`
+	var sources []string
+	for _, message := range crm.Received(3) {
+		if message.Get("data.contact.name").String() == ana["name"] {
+			require.JSONEq(t, credit, message.Get("data.credit").Raw)
+			require.Equal(t, "vestibular", message.Get("data.campaign.name").String())
+			sources = append(sources, message.Get("data.campaign.source").String())
+		}
+	}
+	require.Equal(t, []string{"Facebook", "meta"}, sources, "a link's own UTMs keep their spelling")
+
+	teststack.Await(t, "the totals", func() bool {
+		return cortex.Count(facts.Tracking, "recounts")+cortex.Count(facts.Tracking, "sessions WHERE is_uncounted") == 0
+	})
+	shown := cortex.Viewer.Query(`{
+		paid: applicants(filter: {credit: {channels: [PAID_SOCIAL]}}) {
+			totalCount nodes { fields { value } credit { first { campaign } last { campaign } } }
+		}
+		direct: applicants(filter: {credit: {channels: [DIRECT]}}) { totalCount submissions { credit { last { channel } } } }
+		filterChoices { channels sources mediums campaigns(search: "VEST") }
+	}`)
+	require.JSONEq(t, `{
+		"paid": {"totalCount": 1, "nodes": [{
+			"fields": [{"value": "Direito"}], "credit": {"first": {"campaign": "busca"}, "last": {"campaign": "vestibular"}}
+		}]},
+		"direct": {"totalCount": 1, "submissions": [{"credit": {"last": {"channel": "DIRECT"}}}]},
+		"filterChoices": {
+			"channels": ["PAID_SEARCH", "PAID_SOCIAL", "DIRECT"], "sources": ["google", "meta"],
+			"mediums": ["cpc"], "campaigns": ["vestibular"]
+		}
+	}`, shown.Raw)
+
+	_, file := startExport(t, cortex.Tenant, `{credit: {sources: ["ig"]}, person: {enrolled: false, adsConsent: [ABSENT]}}`)
+	lines := strings.Split(strings.TrimSpace(file.Get("export.text").String()), "\n")
+	require.Len(t, lines, 2)
+	require.Contains(t, lines[0], ";curso;Canal;Origem;Mídia;Campanha;Anúncio;Palavra-chave;Primeiro canal;")
+	require.Contains(t, lines[1], ";Direito;Social pago;meta;cpc;vestibular;video;;Busca paga;google;busca;")
+}

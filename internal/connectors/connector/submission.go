@@ -20,7 +20,9 @@ type Submission struct {
 	Channel  facts.Channel
 	URL      string
 	Fields   map[string]string
+	// Campaign is the one that has the credit: see [Credit.Campaign].
 	Campaign facts.Campaign
+	Credit   Credit
 
 	// Pseudonym is what this CRM, and no other destination, knows the person by.
 	Pseudonym string
@@ -36,6 +38,29 @@ type Submission struct {
 	// Pipeline and Lane say where the card belongs. Each is nil if the tenant's map has none for it.
 	Pipeline *facts.Pipeline
 	Lane     *facts.Lane
+}
+
+// Credit is where a person first and last came from, up to a submission, as the reports have it.
+type Credit struct {
+	First Touch `json:"first"`
+	Last  Touch `json:"last"`
+}
+
+// Touch is a campaign, under the names that the reports give it.
+type Touch struct {
+	facts.Campaign
+
+	// Channel is such as "paid_search" or "direct".
+	Channel string `json:"channel"`
+}
+
+// Campaign returns the last touch. A submission's own UTMs are that touch, and keep their spelling, since a CRM's rules
+// may depend on it.
+func (c Credit) Campaign(own facts.Campaign) facts.Campaign {
+	if own.Source != "" || own.Medium != "" || own.Name != "" || c.Last.Campaign == (facts.Campaign{}) {
+		return own
+	}
+	return c.Last.Campaign
 }
 
 // PersonData is the data that is surely the person's. The best value of each list is first.

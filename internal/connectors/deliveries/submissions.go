@@ -176,6 +176,10 @@ func (s crmSender) prepare(ctx context.Context, delivery *Delivery) (connector.S
 	if err != nil {
 		return connector.Submission{}, err
 	}
+	credit, err := s.reader.Credit(ctx, delivery.SubmissionID)
+	if err != nil {
+		return connector.Submission{}, err
+	}
 	pipelineMap, err := postgres.Get(ctx, s.db, delivery.TenantID, func(tx *postgres.Tx) (pipelines.Map, error) {
 		return configcopy.Configs(ctx, tx, facts.PipelineConfig)
 	})
@@ -206,7 +210,8 @@ func (s crmSender) prepare(ctx context.Context, delivery *Delivery) (connector.S
 		Channel:   submission.Channel,
 		URL:       submission.URL,
 		Fields:    submission.Fields,
-		Campaign:  submission.Campaign,
+		Campaign:  credit.Campaign(submission.Campaign),
+		Credit:    credit,
 		Pseudonym: s.pseudonym(person.ID),
 		Known:     known,
 		PersonURL: s.panelURL + personPath + delivery.ID.String(),

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"cortex/internal/connectors/connector"
 	"cortex/internal/connectors/consent"
 	"cortex/internal/connectors/people/trackingapi"
 	"cortex/internal/facts"
@@ -40,6 +41,30 @@ func (r *Reader) Submission(ctx context.Context, id uuid.UUID) (Submission, erro
 		Campaign: found.Campaign,
 		Fields:   byKey(found.Fields),
 	}, nil
+}
+
+// Credit reads what the reports credit a submission to. It is zero for a robot's.
+func (r *Reader) Credit(ctx context.Context, submissionID uuid.UUID) (connector.Credit, error) {
+	answer, err := trackingapi.GetCredit(ctx, r.tracking, submissionID)
+	if err != nil {
+		return connector.Credit{}, fmt.Errorf("read the submission's credit: %w", err)
+	}
+	credit := answer.Submission.Credit
+	return connector.Credit{First: touchOf(credit.First), Last: touchOf(credit.Last)}, nil
+}
+
+func touchOf(origin trackingapi.Origin) connector.Touch {
+	return connector.Touch{
+		Channel: strings.ToLower(string(origin.Channel)),
+		Campaign: facts.Campaign{
+			Source:  origin.Source,
+			Medium:  origin.Medium,
+			Name:    origin.Campaign,
+			Term:    origin.Keyword,
+			Content: origin.Ad,
+			ID:      origin.CampaignId,
+		},
+	}
 }
 
 // Session is one visit, with the ad parameters that it came with.

@@ -10,6 +10,7 @@ import (
 	"cortex/internal/platform/page"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/tracking/standings"
+	"cortex/internal/tracking/totals"
 )
 
 // MaxCount is where a count of people stops, so that its cost does too.
@@ -96,6 +97,13 @@ func (f Filter) rowPerApplicant(q query) query {
 func (r Reader) Standings(ctx context.Context, people []uuid.UUID) (map[uuid.UUID]standings.Standing, error) {
 	return postgres.Get(ctx, r.DB, r.Tenant, func(tx *postgres.Tx) (map[uuid.UUID]standings.Standing, error) {
 		return standings.Load(ctx, tx, people)
+	})
+}
+
+// PeopleCredits returns the credit of each person's latest submission.
+func (r Reader) PeopleCredits(ctx context.Context, people []uuid.UUID) (map[uuid.UUID]totals.Credit, error) {
+	return postgres.Get(ctx, r.DB, r.Tenant, func(tx *postgres.Tx) (map[uuid.UUID]totals.Credit, error) {
+		return totals.PeopleCredits(ctx, tx, people)
 	})
 }
 

@@ -10,9 +10,13 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/facts"
+	"cortex/internal/platform/lists"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/platform/words"
+	"cortex/internal/tracking/attribution"
 	"cortex/internal/tracking/labels"
+	"cortex/internal/tracking/standings"
+	"cortex/internal/tracking/totals"
 )
 
 // This file finds the values that exist, for the pickers of a list's filters.
@@ -84,10 +88,7 @@ func (r Reader) stagesInUse(ctx context.Context) ([]stageInUse, error) {
 		return nil, err
 	}
 	for i, stage := range stages {
-		stages[i].Name = stage.Stage
-		if lane := all.For(stage.Namespace).Translate(stage.Stage); lane != nil {
-			stages[i].Name = lane.Name
-		}
+		stages[i].Name = standings.Card{Namespace: stage.Namespace, Stage: stage.Stage}.StageName(all)
 	}
 	return stages, nil
 }
@@ -130,6 +131,27 @@ const selectFieldKeys = `
 // FieldKeys returns the catalogued business keys, in the order in which they were first sent.
 func (r Reader) FieldKeys(ctx context.Context) ([]string, error) {
 	return selectAll[string](ctx, r, "business keys", selectFieldKeys, facts.BusinessKeys)
+}
+
+// Campaigns returns each source, medium and campaign that the reports know, perhaps more than once.
+func (r Reader) Campaigns(ctx context.Context) ([]attribution.Path, error) {
+	return postgres.Get(ctx, r.DB, r.Tenant, func(tx *postgres.Tx) ([]attribution.Path, error) {
+		return totals.Campaigns(ctx, tx)
+	})
+}
+
+// Channels returns those of the known campaigns, and the direct one.
+func (r Reader) Channels(ctx context.Context) ([]attribution.Channel, error) {
+	paths, err := r.Campaigns(ctx)
+	if err != nil {
+		return nil, err
+	}
+	isUsed := map[attribution.Channel]bool{attribution.Direct: true}
+	for _, path := range paths {
+		isUsed[path.Channel] = true
+	}
+	used, _ := lists.Partition(attribution.Channels, func(channel attribution.Channel) bool { return isUsed[channel] })
+	return used, nil
 }
 
 // NamedProperty is a property with its name.

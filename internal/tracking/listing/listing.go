@@ -13,7 +13,6 @@ import (
 	"cortex/internal/platform/fault"
 	"cortex/internal/platform/page"
 	"cortex/internal/platform/postgres"
-	"cortex/internal/platform/sheet"
 	"cortex/internal/tracking/config"
 	"cortex/internal/tracking/journey"
 )
@@ -24,10 +23,17 @@ const (
 	maxPeople = 200_000
 )
 
-// fixedColumns come before one for each business key. They match [cellsOf].
-var fixedColumns = []string{
-	"Enviado em", "Página", "utm_source", "utm_medium", "utm_campaign", "utm_term", "utm_content", "utm_id",
-}
+// These come before and after a column for each business key. They match [line.cells]. The UTMs are those of the
+// submission's own link, and the rest is what the reports credit.
+var (
+	leadingColumns = []string{
+		"Enviado em", "Página", "utm_source", "utm_medium", "utm_campaign", "utm_term", "utm_content", "utm_id",
+	}
+	trailingColumns = []string{
+		"Canal", "Origem", "Mídia", "Campanha", "Anúncio", "Palavra-chave",
+		"Primeiro canal", "Primeira origem", "Primeira campanha", "Etapa no CRM",
+	}
+)
 
 // list fills in each part in turn, and sends it. If it fails, the part has the number of the first that was not sent.
 func list(
@@ -52,7 +58,7 @@ func list(
 		return err
 	}
 	businessKeys := slices.Sorted(maps.Keys(accepted))
-	part.Columns = slices.Concat(fixedColumns, businessKeys)
+	part.Columns = slices.Concat(leadingColumns, businessKeys, trailingColumns)
 
 	request := page.First(partSize)
 	for !part.Last {
@@ -65,11 +71,15 @@ func list(
 			return err
 		}
 		part.Last = len(submissions) <= partSize
+		lines, err := loadLines(ctx, reader, submissions[:min(len(submissions), partSize)])
+		if err != nil {
+			return err
+		}
 		part.Rows = nil
-		for _, submission := range submissions[:min(len(submissions), partSize)] {
-			row := facts.ExportRow{SubmissionID: submission.ID, Cells: cellsOf(submission, businessKeys, zone)}
+		for _, line := range lines {
+			row := facts.ExportRow{SubmissionID: line.submission.ID, Cells: line.cells(businessKeys, zone)}
 			part.Rows = append(part.Rows, row)
-			request.After = submission.Cursor()
+			request.After = line.submission.Cursor()
 		}
 		if err := send(); err != nil {
 			return err
@@ -77,17 +87,4 @@ func list(
 		part.Part++
 	}
 	return nil
-}
-
-func cellsOf(submission journey.Submission, businessKeys []string, zone *time.Location) []string {
-	utm := submission.Campaign
-	cells := []string{
-		submission.SubmittedAt.In(zone).Format(sheet.TimeLayout),
-		submission.URL,
-		utm.Source, utm.Medium, utm.Name, utm.Term, utm.Content, utm.ID,
-	}
-	for _, key := range businessKeys {
-		cells = append(cells, submission.BusinessFields[key])
-	}
-	return cells
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"cortex/internal/facts"
+	"cortex/internal/shared/pipelines"
 )
 
 // Standing is where a person stands.
@@ -31,6 +32,17 @@ type Card struct {
 	Namespace string    `json:"namespace"`
 	Stage     string    `json:"stage"`
 	CreatedAt time.Time `json:"created_at"`
+}
+
+// StageName is what the panel shows: the lane's name, or else the CRM's own word.
+func (c Card) StageName(all pipelines.Map) string {
+	if c.Stage == "" {
+		return ""
+	}
+	if lane := all.For(c.Namespace).Translate(c.Stage); lane != nil {
+		return lane.Name
+	}
+	return c.Stage
 }
 
 // Form is a submission, with what has been heard of it since.

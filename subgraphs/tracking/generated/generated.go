@@ -85,6 +85,10 @@ type FilterChoicesResolver interface {
 	Properties(ctx context.Context, obj *model.FilterChoices) ([]*model.ReportProperty, error)
 	FieldKeys(ctx context.Context, obj *model.FilterChoices) ([]string, error)
 	FieldValues(ctx context.Context, obj *model.FilterChoices, key string, search string) ([]string, error)
+	Channels(ctx context.Context, obj *model.FilterChoices) ([]string, error)
+	Sources(ctx context.Context, obj *model.FilterChoices, search string) ([]string, error)
+	Mediums(ctx context.Context, obj *model.FilterChoices, search string) ([]string, error)
+	Campaigns(ctx context.Context, obj *model.FilterChoices, search string) ([]string, error)
 	Stages(ctx context.Context, obj *model.FilterChoices, search string) ([]string, error)
 }
 type LeadResolver interface {
@@ -97,6 +101,7 @@ type PersonResolver interface {
 	Sessions(ctx context.Context, obj *model.Person, first int, after *string, from *time.Time, to *time.Time) (*model.SessionConnection, error)
 	Submissions(ctx context.Context, obj *model.Person, first int, after *string) (*model.SubmissionConnection, error)
 	Fields(ctx context.Context, obj *model.Person) ([]*model.Pair, error)
+	Credit(ctx context.Context, obj *model.Person) (*model.Credit, error)
 	CrmStage(ctx context.Context, obj *model.Person) (*string, error)
 	CrmLane(ctx context.Context, obj *model.Person) (*model.Lane, error)
 }
@@ -618,6 +623,12 @@ type FilterChoices {
   fieldKeys: [String!]!
   "It lacks a value that the reports count as other."
   fieldValues(key: String!, search: String! = ""): [String!]!
+  "The channels that have had traffic, and ` + "`" + `DIRECT` + "`" + `."
+  channels: [TrafficChannel!]!
+  "Sources, mediums and campaigns are as the reports show them, for ` + "`" + `Filter.credit` + "`" + `."
+  sources(search: String! = ""): [String!]!
+  mediums(search: String! = ""): [String!]!
+  campaigns(search: String! = ""): [String!]!
   "Those at which somebody stands: the lane's name, or else the CRM's own word."
   stages(search: String! = ""): [String!]!
 }
@@ -745,6 +756,8 @@ type Person @key(fields: "id") @entityResolver(multi: true) {
   submissions(first: Int! = 50, after: String): SubmissionConnection!
   "The latest value of each business field, over all their submissions, by key."
   fields: [Pair!]!
+  "That of their latest submission."
+  credit: Credit
   "Where their newest card stands, in the CRM's own words."
   crmStage: String
   "What the map says that stage is. Null if it has no such lane."
@@ -1460,6 +1473,14 @@ func (ec *executionContext) childFields_FilterChoices(ctx context.Context, field
 		return ec.fieldContext_FilterChoices_fieldKeys(ctx, field)
 	case "fieldValues":
 		return ec.fieldContext_FilterChoices_fieldValues(ctx, field)
+	case "channels":
+		return ec.fieldContext_FilterChoices_channels(ctx, field)
+	case "sources":
+		return ec.fieldContext_FilterChoices_sources(ctx, field)
+	case "mediums":
+		return ec.fieldContext_FilterChoices_mediums(ctx, field)
+	case "campaigns":
+		return ec.fieldContext_FilterChoices_campaigns(ctx, field)
 	case "stages":
 		return ec.fieldContext_FilterChoices_stages(ctx, field)
 	}
@@ -1758,6 +1779,8 @@ func (ec *executionContext) childFields_Person(ctx context.Context, field graphq
 		return ec.fieldContext_Person_submissions(ctx, field)
 	case "fields":
 		return ec.fieldContext_Person_fields(ctx, field)
+	case "credit":
+		return ec.fieldContext_Person_credit(ctx, field)
 	case "crmStage":
 		return ec.fieldContext_Person_crmStage(ctx, field)
 	case "crmLane":
@@ -2334,6 +2357,20 @@ func (ec *executionContext) field_Entity_findManySubmissionByIDs_args(ctx contex
 	return args, nil
 }
 
+func (ec *executionContext) field_FilterChoices_campaigns_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "search",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["search"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_FilterChoices_fieldValues_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -2353,6 +2390,34 @@ func (ec *executionContext) field_FilterChoices_fieldValues_args(ctx context.Con
 		return nil, err
 	}
 	args["search"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_FilterChoices_mediums_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "search",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["search"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_FilterChoices_sources_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "search",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["search"] = arg0
 	return args, nil
 }
 
@@ -4858,6 +4923,161 @@ func (ec *executionContext) fieldContext_FilterChoices_fieldValues(ctx context.C
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_FilterChoices_fieldValues_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _FilterChoices_channels(ctx context.Context, field graphql.CollectedField, obj *model.FilterChoices) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FilterChoices_channels(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.FilterChoices().Channels(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNTrafficChannel2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FilterChoices_channels(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FilterChoices", field, true, true, "TrafficChannel")
+}
+
+func (ec *executionContext) _FilterChoices_sources(ctx context.Context, field graphql.CollectedField, obj *model.FilterChoices) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FilterChoices_sources(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.FilterChoices().Sources(ctx, obj, fc.Args["search"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FilterChoices_sources(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "FilterChoices",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type String does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_FilterChoices_sources_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _FilterChoices_mediums(ctx context.Context, field graphql.CollectedField, obj *model.FilterChoices) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FilterChoices_mediums(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.FilterChoices().Mediums(ctx, obj, fc.Args["search"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FilterChoices_mediums(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "FilterChoices",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type String does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_FilterChoices_mediums_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _FilterChoices_campaigns(ctx context.Context, field graphql.CollectedField, obj *model.FilterChoices) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FilterChoices_campaigns(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.FilterChoices().Campaigns(ctx, obj, fc.Args["search"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FilterChoices_campaigns(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "FilterChoices",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type String does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_FilterChoices_campaigns_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -7416,6 +7636,38 @@ func (ec *executionContext) fieldContext_Person_fields(_ context.Context, field 
 		IsResolver: true,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Pair(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Person_credit(ctx context.Context, field graphql.CollectedField, obj *model.Person) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Person_credit(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Person().Credit(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Credit) graphql.Marshaler {
+			return ec.marshalOCredit2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐCredit(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Person_credit(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Person",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Credit(ctx, field)
 		},
 	}
 	return fc, nil
@@ -14302,6 +14554,30 @@ func (ec *executionContext) _FilterChoices(ctx context.Context, sel ast.Selectio
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._FilterChoices_fieldValues(ctx, field, obj)
 				})
+		case "channels":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._FilterChoices_channels(ctx, field, obj)
+				})
+		case "sources":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._FilterChoices_sources(ctx, field, obj)
+				})
+		case "mediums":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._FilterChoices_mediums(ctx, field, obj)
+				})
+		case "campaigns":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._FilterChoices_campaigns(ctx, field, obj)
+				})
 		case "stages":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, true,
@@ -15288,6 +15564,12 @@ func (ec *executionContext) _Person(ctx context.Context, sel ast.SelectionSet, o
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Person_fields(ctx, field, obj)
+				})
+		case "credit":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Person_credit(ctx, field, obj)
 				})
 		case "crmStage":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,

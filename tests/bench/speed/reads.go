@@ -23,9 +23,11 @@ const (
 		` } property { name } events(first: 1) { nodes { type url } }
 	} ` + pageInfo + ` } }`
 	peopleQuery = `query($filter: Filter) { found: applicants(first: 50, filter: $filter) { nodes {
-		` + personFields + ` submissions(first: 1) { nodes { submittedAt property { name } ` + campaignFields +
-		` fields { key value } } }
+		` + personFields + ` fields { key value } crmStage crmLane { name state }
+	} submissions {
+		submittedAt fields { key value } credit { first { channel source campaign } last { channel source campaign } }
 	} ` + pageInfo + ` } }`
+	countQuery = `query($filter: Filter) { applicants(first: 0, filter: $filter) { totalCount totalCountIsExact } }`
 	searchQuery  = `query($term: String!) { found: findPeople(term: $term) { ` + personFields + ` } }`
 	journeyQuery = `query($id: ID!) { person(id: $id) { ` + personFields +
 		` consentState adsConsentState merges(includeUndone: true) { id }
@@ -77,7 +79,12 @@ func lists(now time.Time) []operation {
 		return read("Listing "+name, query, "found.nodes.0", always(nil))
 	}
 	course := func(name string) rig.Object { return rig.Object{"field": rig.Object{"key": "curso", "value": name}} }
+	count := func(name string, filter rig.Object) operation {
+		return read("Counting "+name, countQuery, "applicants.totalCount", always(rig.Object{"filter": filter}))
+	}
+	person := func(condition string, value any) rig.Object { return rig.Object{"person": rig.Object{condition: value}} }
 	var (
+		twoCourses  = rig.Object{"fields": []rig.Object{{"key": "curso", "values": []string{"Curso 0", "Curso 7"}}}}
 		oldCampaign = rig.Object{"campaign": rig.Object{"name": "campanha-2-1"}}
 		oldMonth    = rig.Object{"from": now.AddDate(0, -10, 0), "to": now.AddDate(0, -9, 0)}
 	)
@@ -89,6 +96,15 @@ func lists(now time.Time) []operation {
 		list("people of a course", peopleQuery, course("Curso 7")),
 		list("people of a closed course", peopleQuery, course("Curso 0")),
 		list("people at a CRM stage", peopleQuery, rig.Object{"stage": "matriculado"}),
+		list("people of two courses", peopleQuery, twoCourses),
+		list("people now at either of two stages", peopleQuery, person("stages", []string{"matriculado", "contatado"})),
+		list("people who have not enrolled", peopleQuery, person("enrolled", false)),
+		list("people who grant ads", peopleQuery, person("adsConsent", []string{"GRANTED"})),
+		count("people", nil),
+		count("people of two courses", twoCourses),
+		count("people who grant ads", person("adsConsent", []string{"GRANTED"})),
+		read("Reading the pickers' values", `{ filterChoices { stages campaigns fieldValues(key: "curso") } }`,
+			"filterChoices.stages.0", always(nil)),
 		page("200 people with their consent", `applicants(first: 200)`, `id consentState adsConsentState`),
 		list("browsers", browsersQuery, nil),
 		list("browsers of a source", browsersQuery, rig.Object{"campaign": rig.Object{"source": "tiktok"}}),

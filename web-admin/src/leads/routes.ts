@@ -1,7 +1,8 @@
 import { createRoute, lazyRouteComponent, retainSearchParams } from "@tanstack/react-router";
 
 import { shellRoute } from "../shell/routes.ts";
-import { filterKeys, type Filters } from "./filterKeys.ts";
+import { texts } from "../shell/search.ts";
+import { filterKeys, type Filters, readFilters } from "./filterKeys.ts";
 
 const areaRoute = createRoute({
   getParentRoute: () => shellRoute,
@@ -11,10 +12,8 @@ const areaRoute = createRoute({
 
 const getParentRoute = () => areaRoute;
 
-/** The router reads `campaign=2027` as a number, but every value here is text. */
 function pageSearch(search: Record<string, unknown>): Filters & { after?: string } {
-  const given = [...filterKeys, "after"].filter((key) => search[key] !== undefined);
-  return Object.fromEntries(given.map((key) => [key, String(search[key])]));
+  return { ...readFilters(search), ...texts("after")(search) };
 }
 
 const peopleRoute = createRoute({

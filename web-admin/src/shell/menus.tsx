@@ -10,7 +10,7 @@ import { useViewer } from "../session/viewer.ts";
 import type { MenuButtonProps } from "./menuProps.ts";
 
 /** Takes the place of a button that has just been pressed, so it takes the focus and opens. */
-function Dropdown({ button, children }: MenuButtonProps) {
+export function Dropdown({ button, children }: MenuButtonProps) {
   const [opened, { open, close }] = useDisclosure();
   useEffect(open, [open]);
   return (
@@ -24,7 +24,7 @@ function Dropdown({ button, children }: MenuButtonProps) {
       withInitialFocusPlaceholder={false}
     >
       <Menu.Target>{cloneElement(button, { autoFocus: true })}</Menu.Target>
-      <Menu.Dropdown miw={200} maw={280}>
+      <Menu.Dropdown miw={200} maw={280} mah="70dvh" style={{ overflowY: "auto" }}>
         {children}
       </Menu.Dropdown>
     </Menu>

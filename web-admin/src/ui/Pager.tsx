@@ -17,17 +17,32 @@ interface Props {
   busy: boolean;
 }
 
+/** The ways out of a page. Each is undefined at its end of the list. */
+export interface Turns {
+  back: (() => void) | undefined;
+  forward: (() => void) | undefined;
+  /** Whether `back` leads to the top, because the page before is not known. */
+  backIsFirst: boolean;
+}
+
 /** Moves through a keyset-paged list by the `after` in the address. */
-export function Pager({ after, next, busy }: Props) {
-  const { t } = useTranslation();
+export function useTurns(after: string | undefined, next: string | undefined): Turns {
   const navigate = useNavigate();
   const trail = useLocation({ select: ({ state }) => state.trail }) ?? [];
-  if (!after && !next) return null;
-
   const goTo = (cursor: string | undefined, before: typeof trail) => () => {
-    if (busy) return;
     void navigate({ to: ".", search: { after: cursor }, state: { trail: before } });
   };
+  return {
+    back: after ? goTo(trail.at(-1), trail.slice(0, -1)) : undefined,
+    forward: next ? goTo(next, [...trail, after]) : undefined,
+    backIsFirst: Boolean(after) && trail.length === 0,
+  };
+}
+
+export function Pager({ after, next, busy }: Props) {
+  const { t } = useTranslation();
+  const { back, forward, backIsFirst } = useTurns(after, next);
+  if (!back && !forward) return null;
 
   return (
     <Group component="nav" aria-label={t("paging.label")} justify="flex-end" gap="xs">
@@ -35,15 +50,15 @@ export function Pager({ after, next, busy }: Props) {
         variant="default"
         leftSection={<IconChevronLeft size={16} aria-hidden />}
         disabled={!after}
-        onClick={goTo(trail.at(-1), trail.slice(0, -1))}
+        onClick={busy ? undefined : back}
       >
-        {t(after && trail.length === 0 ? "paging.first" : "paging.previous")}
+        {t(backIsFirst ? "paging.first" : "paging.previous")}
       </Button>
       <Button
         variant="default"
         rightSection={<IconChevronRight size={16} aria-hidden />}
         disabled={!next}
-        onClick={goTo(next, [...trail, after])}
+        onClick={busy ? undefined : forward}
       >
         {t("paging.next")}
       </Button>

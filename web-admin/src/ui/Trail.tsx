@@ -3,7 +3,7 @@ import { Breadcrumbs, Text } from "@mantine/core";
 import { TextLink } from "./TextLink.tsx";
 
 interface Props {
-  to: "/leads" | "/leads/browsers" | "/properties" | "/privacy" | "/privacy/receipts";
+  to: "/properties" | "/privacy" | "/privacy/receipts";
   parent: string;
   here: string;
 }

@@ -1,5 +1,5 @@
 import { Alert, Button, Skeleton, Stack, Text, ThemeIcon, Title } from "@mantine/core";
-import { type Icon, IconAlertTriangle, IconLock, IconMapSearch, IconRefresh } from "@tabler/icons-react";
+import { type Icon, IconAlertTriangle, IconLock, IconMapSearch } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import type { CombinedError } from "urql";
@@ -87,15 +87,5 @@ export function Incomplete() {
     <Alert color="orange" icon={<IconAlertTriangle aria-hidden />}>
       {t("states.incomplete")}
     </Alert>
-  );
-}
-
-/** Nothing reloads by itself, since each read of a name is logged: the operator asks. */
-export function RefreshButton({ refresh, fetching }: { refresh: () => void; fetching: boolean }) {
-  const { t } = useTranslation();
-  return (
-    <Button variant="default" leftSection={<IconRefresh size={16} aria-hidden />} loading={fetching} onClick={refresh}>
-      {t("states.refresh")}
-    </Button>
   );
 }

@@ -31,6 +31,7 @@ export const theme = createTheme({
     }),
     Modal: { styles: { title: { fontWeight: 650 } } }, // Modal.extend would put Modal in the first load.
     Radio: Radio.extend({ styles: { radio: { borderColor: "var(--mantine-color-dimmed)" } } }),
+    Checkbox: { styles: { input: { borderColor: "var(--mantine-color-dimmed)" } } },
     Paper: Paper.extend({ defaultProps: { withBorder: true } }),
   },
 });

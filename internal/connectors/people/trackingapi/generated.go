@@ -234,6 +234,41 @@ type GetBrowserResponse struct {
 // GetLead returns GetBrowserResponse.Lead, and is useful for accessing the field via an interface.
 func (v *GetBrowserResponse) GetLead() GetBrowserLead { return v.Lead }
 
+// GetCreditResponse is returned by GetCredit on success.
+type GetCreditResponse struct {
+	Submission GetCreditSubmission `json:"submission"`
+}
+
+// GetSubmission returns GetCreditResponse.Submission, and is useful for accessing the field via an interface.
+func (v *GetCreditResponse) GetSubmission() GetCreditSubmission { return v.Submission }
+
+// GetCreditSubmission includes the requested fields of the GraphQL type Submission.
+// The GraphQL type's documentation follows.
+//
+// One form that was sent. Its personal data is with identity.
+type GetCreditSubmission struct {
+	// What the reports credit it to, which may be an earlier visit. Null for a robot's.
+	Credit GetCreditSubmissionCredit `json:"credit"`
+}
+
+// GetCredit returns GetCreditSubmission.Credit, and is useful for accessing the field via an interface.
+func (v *GetCreditSubmission) GetCredit() GetCreditSubmissionCredit { return v.Credit }
+
+// GetCreditSubmissionCredit includes the requested fields of the GraphQL type Credit.
+// The GraphQL type's documentation follows.
+//
+// Where a person had come from, up to a submission.
+type GetCreditSubmissionCredit struct {
+	First Origin `json:"first"`
+	Last  Origin `json:"last"`
+}
+
+// GetFirst returns GetCreditSubmissionCredit.First, and is useful for accessing the field via an interface.
+func (v *GetCreditSubmissionCredit) GetFirst() Origin { return v.First }
+
+// GetLast returns GetCreditSubmissionCredit.Last, and is useful for accessing the field via an interface.
+func (v *GetCreditSubmissionCredit) GetLast() Origin { return v.Last }
+
 // GetSessionsResponse is returned by GetSessions on success.
 type GetSessionsResponse struct {
 	People []Entity `json:"-"`
@@ -378,6 +413,41 @@ type GetSubmissionSubmissionPerson struct {
 // GetId returns GetSubmissionSubmissionPerson.Id, and is useful for accessing the field via an interface.
 func (v *GetSubmissionSubmissionPerson) GetId() uuid.UUID { return v.Id }
 
+// Origin includes the GraphQL fields of TrafficOrigin requested by the fragment Origin.
+// The GraphQL type's documentation follows.
+//
+// Its source and its campaign are under the names that the aliases give them.
+type Origin struct {
+	Channel    TrafficChannel `json:"channel"`
+	Source     string         `json:"source"`
+	Medium     string         `json:"medium"`
+	Campaign   string         `json:"campaign"`
+	CampaignId string         `json:"campaignId"`
+	Ad         string         `json:"ad"`
+	Keyword    string         `json:"keyword"`
+}
+
+// GetChannel returns Origin.Channel, and is useful for accessing the field via an interface.
+func (v *Origin) GetChannel() TrafficChannel { return v.Channel }
+
+// GetSource returns Origin.Source, and is useful for accessing the field via an interface.
+func (v *Origin) GetSource() string { return v.Source }
+
+// GetMedium returns Origin.Medium, and is useful for accessing the field via an interface.
+func (v *Origin) GetMedium() string { return v.Medium }
+
+// GetCampaign returns Origin.Campaign, and is useful for accessing the field via an interface.
+func (v *Origin) GetCampaign() string { return v.Campaign }
+
+// GetCampaignId returns Origin.CampaignId, and is useful for accessing the field via an interface.
+func (v *Origin) GetCampaignId() string { return v.CampaignId }
+
+// GetAd returns Origin.Ad, and is useful for accessing the field via an interface.
+func (v *Origin) GetAd() string { return v.Ad }
+
+// GetKeyword returns Origin.Keyword, and is useful for accessing the field via an interface.
+func (v *Origin) GetKeyword() string { return v.Keyword }
+
 // Pair includes the requested fields of the GraphQL type Pair.
 type Pair struct {
 	Key   string `json:"key"`
@@ -393,7 +463,7 @@ func (v *Pair) GetValue() string { return v.Value }
 // Session includes the GraphQL fields of Session requested by the fragment Session.
 // The GraphQL type's documentation follows.
 //
-// A visit. It ends after 30 idle minutes, or when the campaign, property, key or consent changes.
+// A visit, or a part of one. It ends after 30 idle minutes, or when the campaign, property, key or consent changes.
 type Session struct {
 	StartedAt time.Time `json:"startedAt"`
 	// The parameters of its pages' addresses other than the six UTMs, by name.
@@ -419,6 +489,37 @@ var AllSharingState = []SharingState{
 	SharingStateShared,
 }
 
+// A kind of traffic, by its source and medium.
+type TrafficChannel string
+
+const (
+	TrafficChannelPaidSearch TrafficChannel = "PAID_SEARCH"
+	TrafficChannelPaidSocial TrafficChannel = "PAID_SOCIAL"
+	// Display, and ads anywhere but a search engine or a social network.
+	TrafficChannelPaidOther     TrafficChannel = "PAID_OTHER"
+	TrafficChannelOrganicSearch TrafficChannel = "ORGANIC_SEARCH"
+	TrafficChannelOrganicSocial TrafficChannel = "ORGANIC_SOCIAL"
+	TrafficChannelEmail         TrafficChannel = "EMAIL"
+	TrafficChannelMessaging     TrafficChannel = "MESSAGING"
+	TrafficChannelReferral      TrafficChannel = "REFERRAL"
+	// A tagged link that fits no other channel.
+	TrafficChannelUnclassified TrafficChannel = "UNCLASSIFIED"
+	TrafficChannelDirect       TrafficChannel = "DIRECT"
+)
+
+var AllTrafficChannel = []TrafficChannel{
+	TrafficChannelPaidSearch,
+	TrafficChannelPaidSocial,
+	TrafficChannelPaidOther,
+	TrafficChannelOrganicSearch,
+	TrafficChannelOrganicSocial,
+	TrafficChannelEmail,
+	TrafficChannelMessaging,
+	TrafficChannelReferral,
+	TrafficChannelUnclassified,
+	TrafficChannelDirect,
+}
+
 // __GetBrowserInput is used internally by genqlient
 type __GetBrowserInput struct {
 	Id uuid.UUID `json:"id"`
@@ -426,6 +527,14 @@ type __GetBrowserInput struct {
 
 // GetId returns __GetBrowserInput.Id, and is useful for accessing the field via an interface.
 func (v *__GetBrowserInput) GetId() uuid.UUID { return v.Id }
+
+// __GetCreditInput is used internally by genqlient
+type __GetCreditInput struct {
+	Id uuid.UUID `json:"id"`
+}
+
+// GetId returns __GetCreditInput.Id, and is useful for accessing the field via an interface.
+func (v *__GetCreditInput) GetId() uuid.UUID { return v.Id }
 
 // __GetSessionsInput is used internally by genqlient
 type __GetSessionsInput struct {
@@ -491,6 +600,56 @@ func GetBrowser(
 	}
 
 	data_ = &GetBrowserResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by GetCredit.
+const GetCredit_Operation = `
+query GetCredit ($id: ID!) {
+	submission(id: $id) {
+		credit {
+			first {
+				... Origin
+			}
+			last {
+				... Origin
+			}
+		}
+	}
+}
+fragment Origin on TrafficOrigin {
+	channel
+	source
+	medium
+	campaign
+	campaignId
+	ad
+	keyword
+}
+`
+
+func GetCredit(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id uuid.UUID,
+) (data_ *GetCreditResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "GetCredit",
+		Query:  GetCredit_Operation,
+		Variables: &__GetCreditInput{
+			Id: id,
+		},
+	}
+
+	data_ = &GetCreditResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

@@ -98,6 +98,7 @@ func dataOf(submission connector.Submission) object {
 		"consent":    submission.Consent,
 		"fields":     submission.Fields,
 		"campaign":   submission.Campaign,
+		"credit":     submission.Credit,
 		"state":      submission.State,
 		"pipeline":   pipeline,
 		"lane":       lane,

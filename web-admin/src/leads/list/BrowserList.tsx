@@ -6,29 +6,33 @@ import { useQuery } from "urql";
 import type { ResultOf } from "../../graph/graphql.ts";
 import { useViewer } from "../../session/viewer.ts";
 import { DateTime } from "../../ui/DateTime.tsx";
+import { NewData } from "../../ui/NewData.tsx";
 import type { Column } from "../../ui/RecordTable.tsx";
 import { SharedBadge } from "../badges.tsx";
 import { EventName } from "../journey/event-types.tsx";
 import { shortId } from "../naming.ts";
 import { PersonName } from "../PersonName.tsx";
-import { toFilter } from "./filter.ts";
+import { toBrowserFilter } from "./filter.ts";
+import { useWayBack } from "./LeadsTrail.tsx";
 import { ListPage } from "./ListPage.tsx";
-import { BrowsersQuery } from "./queries.ts";
+import { BrowsersProbe, BrowsersQuery } from "./queries.ts";
 
 type Lead = ResultOf<typeof BrowsersQuery>["leads"]["nodes"][number];
 
 export function BrowserList() {
   const { t } = useTranslation();
-  const { after, ...filters } = useSearch({ from: "/shell/leads/browsers" });
-  const filter = toFilter(filters, useViewer().tenant.timeZone);
-  const [{ data, error, fetching }, refresh] = useQuery({ query: BrowsersQuery, variables: { after, filter } });
+  const search = useSearch({ from: "/shell/leads/browsers" });
+  const { after, ...filters } = search;
+  const variables = { after, filter: toBrowserFilter(filters, useViewer().tenant.timeZone) };
+  const [{ data, error, fetching }, refresh] = useQuery({ query: BrowsersQuery, variables });
+  const wayBack = useWayBack("/leads/browsers", search);
 
   const columns: Column<Lead>[] = [
     {
       title: t("leads.browser"),
       width: 17,
       cell: ({ id }) => (
-        <Link to="/leads/browsers/$leadId" params={{ leadId: id }}>
+        <Link to="/leads/browsers/$leadId" params={{ leadId: id }} state={wayBack}>
           {t("leads.browserNamed", { id: shortId(id) })}
         </Link>
       ),
@@ -45,11 +49,13 @@ export function BrowserList() {
 
   return (
     <ListPage
-      label={t("leads.browsers")}
+      tab="browsers"
       columns={columns}
       personOf={({ person }) => person}
       empty={{ title: t("leads.noBrowsers"), why: t("leads.noBrowsersWhy") }}
       page={data?.leads}
+      fieldKeys={data?.filterChoices.fieldKeys ?? []}
+      newData={<NewData probe={BrowsersProbe} shown={data} {...{ variables, fetching, refresh }} />}
       {...{ error, after, filters, fetching, refresh }}
     />
   );

@@ -1,79 +1,59 @@
-import { Button, Paper, Stack } from "@mantine/core";
-import { IconFilter, IconInbox, IconSearch } from "@tabler/icons-react";
+import { Group, Paper, Stack } from "@mantine/core";
+import { IconFilter, IconInbox } from "@tabler/icons-react";
 import { Link } from "@tanstack/react-router";
-import { lazy, type ReactNode, Suspense, useState } from "react";
+import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
 import { type Answer, nextCursor } from "../../graph/paging.ts";
-import { useCan } from "../../session/viewer.ts";
 import { PageHeader } from "../../ui/PageHeader.tsx";
 import { Pager } from "../../ui/Pager.tsx";
 import { type Column, RecordTable } from "../../ui/RecordTable.tsx";
-import { Failed, Incomplete, Loading, Notice, RefreshButton } from "../../ui/states.tsx";
+import { Failed, Incomplete, Loading, Notice } from "../../ui/states.tsx";
 import tabs from "../../ui/tabs.module.css";
+import type { Filters } from "../filterKeys.ts";
 import type { NamedPerson } from "../naming.ts";
 import { MaskHint } from "../PersonName.tsx";
-import type { Filters } from "../filterKeys.ts";
+import type { Tab } from "./chips/conditions.ts";
+import { FilterBar } from "./chips/FilterBar.tsx";
+import { isFiltered } from "./filter.ts";
 import classes from "./ListPage.module.css";
-
-// The list is the first page that loads, so its tools load only when they are opened.
-const FilterForm = lazy(() => import("./FilterForm.tsx"));
-const SearchDialog = lazy(() => import("../search/SearchDialog.tsx"));
+import { SearchButton } from "./SearchButton.tsx";
 
 interface Props<Row> extends Answer<Row> {
-  label: string;
+  tab: Tab;
   columns: Column<Row>[];
   personOf: (row: Row) => NamedPerson | null;
   empty: { title: string; why: string };
   after: string | undefined;
   filters: Filters;
+  fieldKeys: string[];
   fetching: boolean;
   refresh: () => void;
-  /** An action that only this tab has. */
-  action?: ReactNode;
+  newData: ReactNode;
+  /** Each of these goes in its own place: by the title, by the filters, and above, over and below the rows. */
+  actions?: ReactNode;
+  tools?: ReactNode;
+  notice?: ReactNode;
+  aside?: ReactNode;
+  hint?: ReactNode;
 }
 
 /** What the two tabs of Leads have in common. */
 export function ListPage<Row extends { id: string }>(props: Props<Row>) {
   const { t } = useTranslation();
-  const { label, page, error, after, filters, personOf, fetching, refresh } = props;
+  const { tab, page, error, after, filters, fieldKeys, personOf, fetching } = props;
   const activeOptions = { exact: true, includeSearch: false };
-  const canSearch = useCan("leads.contacts.reveal");
-  const [searching, setSearching] = useState(false);
-  const [filtering, setFiltering] = useState(false);
-  const filtersShown = filtering || Object.values(filters).some(Boolean);
 
   return (
     <Stack>
       <PageHeader
-        tabTitle={label}
+        tabTitle={t(`leads.${tab}`)}
         title={t("leads.title")}
         subtitle={t("leads.subtitle")}
         actions={
           <>
-            {canSearch && (
-              <Button
-                variant="default"
-                leftSection={<IconSearch size={16} aria-hidden />}
-                onClick={() => {
-                  setSearching(true);
-                }}
-              >
-                {t("leads.search")}
-              </Button>
-            )}
-            <Button
-              variant="default"
-              leftSection={<IconFilter size={16} aria-hidden />}
-              aria-expanded={filtersShown}
-              onClick={() => {
-                setFiltering(!filtering);
-              }}
-            >
-              {t("leads.filter")}
-            </Button>
-            {props.action}
-            <RefreshButton refresh={refresh} fetching={fetching} />
+            <SearchButton />
+            {props.actions}
           </>
         }
       />
@@ -85,31 +65,35 @@ export function ListPage<Row extends { id: string }>(props: Props<Row>) {
           {t("leads.browsers")}
         </Link>
       </nav>
-      <Suspense>{filtersShown && <FilterForm key={JSON.stringify(filters)} filters={filters} />}</Suspense>
-      <Suspense>
-        {searching && (
-          <SearchDialog
-            close={() => {
-              setSearching(false);
-            }}
-          />
-        )}
-      </Suspense>
+      <Group justify="space-between" align="flex-start" gap="xs">
+        <FilterBar {...{ tab, filters, fieldKeys }} />
+        {props.tools}
+      </Group>
+      {props.notice}
       {page && error && <Incomplete />}
       {page && <MaskHint people={page.nodes.map(personOf)} />}
-      <Paper className={classes.sheet} aria-busy={fetching}>
-        <Rows {...props} />
-      </Paper>
-      {page && <Pager after={after} next={nextCursor(page)} busy={fetching} />}
+      <div className={classes.layers}>
+        <Paper className={classes.sheet} data-tab={tab} aria-busy={fetching}>
+          <Rows {...props} />
+        </Paper>
+        {props.aside}
+      </div>
+      {page && (
+        <Group justify="space-between" align="flex-start">
+          <div>{page.nodes.length > 0 && props.hint}</div>
+          <Pager after={after} next={nextCursor(page)} busy={fetching} />
+        </Group>
+      )}
+      {props.newData}
     </Stack>
   );
 }
 
-function Rows<Row extends { id: string }>({ label, columns, empty, page, error, after, filters, refresh }: Props<Row>) {
+function Rows<Row extends { id: string }>({ tab, columns, empty, page, error, after, filters, refresh }: Props<Row>) {
   const { t } = useTranslation();
   if (!page) return error ? <Failed error={error} retry={refresh} /> : <Loading />;
-  if (page.nodes.length > 0) return <RecordTable label={label} columns={columns} rows={page.nodes} />;
+  if (page.nodes.length > 0) return <RecordTable label={t(`leads.${tab}`)} columns={columns} rows={page.nodes} />;
   if (after) return <Notice icon={IconInbox} title={t("leads.noMore")} />;
-  if (Object.values(filters).some(Boolean)) return <Notice icon={IconFilter} title={t("leads.noMatch")} />;
+  if (isFiltered(filters)) return <Notice icon={IconFilter} title={t("leads.noMatch")} />;
   return <Notice icon={IconInbox} {...empty} />;
 }

@@ -1,87 +1,142 @@
-import { Group, Text } from "@mantine/core";
+import { ActionIcon, Kbd, Text } from "@mantine/core";
+import { IconLayoutSidebarRight } from "@tabler/icons-react";
 import { Link, useSearch } from "@tanstack/react-router";
-import type { ReactNode } from "react";
+import { lazy, Suspense, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useQuery } from "urql";
 
-import type { ResultOf } from "../../graph/graphql.ts";
+import { nextCursor } from "../../graph/paging.ts";
 import { useViewer } from "../../session/viewer.ts";
 import { DateTime } from "../../ui/DateTime.tsx";
+import { NewData } from "../../ui/NewData.tsx";
+import { useTurns } from "../../ui/Pager.tsx";
 import type { Column } from "../../ui/RecordTable.tsx";
 import { EnrolledBadge } from "../badges.tsx";
-import { Campaign } from "../Campaign.tsx";
-import { PersonName } from "../PersonName.tsx";
 import { NewLeadButton } from "../desk/NewLeadButton.tsx";
+import { Origin } from "../Origin.tsx";
+import { PersonName } from "../PersonName.tsx";
+import { Count, ShorterThanReport } from "./Count.tsx";
 import { ExportButton } from "./ExportButton.tsx";
 import { toFilter } from "./filter.ts";
+import { useWayBack } from "./LeadsTrail.tsx";
+import classes from "./ListPage.module.css";
 import { ListPage } from "./ListPage.tsx";
-import { PeopleQuery } from "./queries.ts";
+import { fieldColumns, PeopleTools } from "./PeopleTools.tsx";
+import { rowLinkId, useSelection } from "./preview/selection.ts";
+import { pageOfPeople, PeopleProbe, PeopleQuery, type Person } from "./queries.ts";
+import { StageBadge } from "./StageBadge.tsx";
+import { useStrings } from "./strings.ts";
 
-type Person = ResultOf<typeof PeopleQuery>["applicants"]["nodes"][number];
-type Submission = Person["submissions"]["nodes"][number];
+const Preview = lazy(() => import("./preview/Preview.tsx"));
 
 export function PeopleList() {
-  const { t } = useTranslation();
-  const { after, ...filters } = useSearch({ from: "/shell/leads/" });
+  const t = useStrings();
+  const common = useTranslation().t;
+  const search = useSearch({ from: "/shell/leads/" });
+  const { after, ...filters } = search;
   const filter = toFilter(filters, useViewer().tenant.timeZone);
-  const [{ data, error, fetching }, refresh] = useQuery({ query: PeopleQuery, variables: { after, filter } });
+  const variables = { after, filter };
+  const [{ data, error, fetching }, reload] = useQuery({ query: PeopleQuery, variables });
+  const [reloads, setReloads] = useState(0);
+  const wayBack = useWayBack("/leads", search);
+  const page = data && pageOfPeople(data.applicants);
+  const turns = useTurns(after, page && nextCursor(page));
+  const { selected, toggle, close } = useSelection({ rows: page?.nodes ?? [], after, fetching, turns });
+
+  function refresh() {
+    reload();
+    setReloads(reloads + 1);
+  }
+
+  const fieldKeys = data?.filterChoices.fieldKeys ?? [];
+  const shownKeys = fieldColumns(filters, fieldKeys);
+  const touch = (filters.figure?.touch ?? filters.touch) === "FIRST" ? "first" : "last";
 
   const columns: Column<Person>[] = [
     {
-      title: t("leads.person"),
-      width: 24,
+      title: common("leads.person"),
+      width: 25,
       cell: (person) => (
-        <Group gap="xs">
-          <Link to="/leads/people/$personId" params={{ personId: person.id }}>
+        <div className={classes.person}>
+          <Link id={rowLinkId(person.id)} to="/leads/people/$personId" params={{ personId: person.id }} state={wayBack}>
             <PersonName person={person} incomplete={!!error} />
           </Link>
-          <EnrolledBadge person={person} />
-        </Group>
+          <ActionIcon
+            variant="subtle"
+            color="gray"
+            aria-label={t("preview.open")}
+            aria-expanded={person === selected}
+            onClick={() => {
+              toggle(person);
+            }}
+          >
+            <IconLayoutSidebarRight size={16} aria-hidden />
+          </ActionIcon>
+        </div>
       ),
     },
+    ...shownKeys.map((key) => ({ title: key, width: 19, cell: (person: Person) => fieldCell(person, key) })),
     {
-      title: t("leads.fields"),
-      width: 21,
-      cell: ofLatest(({ fields }) => fields.length > 0 && <Fields fields={fields} />),
+      title: touch === "first" ? t("firstCampaign") : common("leads.campaign"),
+      width: 22,
+      cell: ({ listed }) => listed?.credit && <Origin origin={listed.credit[touch]} brief />,
     },
-    { title: t("leads.campaign"), width: 18, cell: ofLatest(({ campaign }) => <Campaign campaign={campaign} />) },
-    { title: t("leads.property"), width: 17, cell: ofLatest(({ property }) => property?.name) },
-    { title: t("leads.lastSubmission"), width: 20, cell: ofLatest(({ submittedAt }) => <DateTime at={submittedAt} />) },
+    { title: t("stage"), width: 16, cell: (person) => person.crmStage && <StageBadge person={person} /> },
+    { title: t("enrolment"), width: 13, cell: (person) => <EnrolledBadge person={person} /> },
+    {
+      title: common("leads.lastSubmission"),
+      width: 19,
+      cell: ({ listed }) => listed && <DateTime at={listed.submittedAt} />,
+    },
   ];
 
   return (
     <ListPage
-      label={t("leads.people")}
-      columns={columns}
+      tab="people"
+      columns={inPercent(columns)}
       personOf={(person) => person}
-      empty={{ title: t("leads.noPeople"), why: t("leads.noPeopleWhy") }}
-      action={
+      empty={{ title: common("leads.noPeople"), why: common("leads.noPeopleWhy") }}
+      actions={
         <>
           <ExportButton filters={filters} />
           <NewLeadButton />
         </>
       }
-      page={data?.applicants}
-      {...{ error, after, filters, fetching, refresh }}
+      tools={<PeopleTools filters={filters} fieldKeys={fieldKeys} count={<Count key={reloads} filter={filter} />} />}
+      notice={filters.figure && <ShorterThanReport key={reloads} figure={filters.figure} />}
+      aside={
+        <Suspense>
+          {selected && (
+            <Preview key={selected.id} person={selected} incomplete={!!error} {...{ wayBack, close, refresh }} />
+          )}
+        </Suspense>
+      }
+      hint={
+        <Text size="xs" c="dimmed" visibleFrom="sm">
+          <Kbd size="xs">J</Kbd> <Kbd size="xs">K</Kbd> {t("preview.keys")} · <Kbd size="xs">Enter</Kbd>{" "}
+          {t("preview.enter")}
+        </Text>
+      }
+      newData={<NewData probe={PeopleProbe} shown={data} {...{ variables, fetching, refresh }} />}
+      {...{ page, error, after, filters, fieldKeys, fetching, refresh }}
     />
   );
 }
 
-function ofLatest(cell: (submission: Submission) => ReactNode): Column<Person>["cell"] {
-  return ({ submissions }) => submissions.nodes[0] && cell(submissions.nodes[0]);
+/** A submission that lacks the field, as a purchase does, leaves the person's latest value. */
+function fieldCell({ fields, listed }: Person, key: string) {
+  const value = [...(listed?.fields ?? []), ...fields].find((field) => field.key === key)?.value;
+  return (
+    value && (
+      <Text inherit truncate>
+        {value}
+      </Text>
+    )
+  );
 }
 
-function Fields({ fields }: Pick<Submission, "fields">) {
-  return (
-    <Text component="div" inherit lineClamp={3}>
-      {fields.map(({ key, value }) => (
-        <div key={key}>
-          <Text span inherit c="dimmed">
-            {key}:
-          </Text>{" "}
-          {value}
-        </div>
-      ))}
-    </Text>
-  );
+/** Scales the widths so that they add up to the table's, however many columns there are. */
+function inPercent(columns: Column<Person>[]): Column<Person>[] {
+  const total = columns.reduce((sum, { width }) => sum + width, 0);
+  return columns.map((column) => ({ ...column, width: (100 * column.width) / total }));
 }

@@ -13,9 +13,9 @@ import { NewData } from "../../ui/NewData.tsx";
 import { PageHeader } from "../../ui/PageHeader.tsx";
 import { Failed, Incomplete, Loading, NotFound } from "../../ui/states.tsx";
 import { TextLink } from "../../ui/TextLink.tsx";
-import { Trail } from "../../ui/Trail.tsx";
 import { Journey } from "../journey/Journey.tsx";
 import { Submissions } from "../journey/Submissions.tsx";
+import { LeadsTrail } from "../list/LeadsTrail.tsx";
 import { type NamedPerson, shortId } from "../naming.ts";
 import { MaskHint, PersonName } from "../PersonName.tsx";
 import { RevealButton } from "../reveal/RevealButton.tsx";
@@ -53,7 +53,7 @@ export function BrowserPage() {
   const shared = lead.sharingState === "SHARED";
   return (
     <Stack>
-      <Trail to="/leads/browsers" parent={t("leads.title")} here={t("leads.browser")} />
+      <LeadsTrail to="/leads/browsers" here={t("leads.browser")} />
       <PageHeader
         tabTitle={t("leads.browser")}
         title={t("leads.browserNamed", { id: shortId(lead.id) })}

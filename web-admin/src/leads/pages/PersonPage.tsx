@@ -16,10 +16,10 @@ import { NewData } from "../../ui/NewData.tsx";
 import { PageHeader } from "../../ui/PageHeader.tsx";
 import { Failed, Incomplete, Loading, NotFound } from "../../ui/states.tsx";
 import { TextLink } from "../../ui/TextLink.tsx";
-import { Trail } from "../../ui/Trail.tsx";
 import { EnrolledBadge, SharedBadge } from "../badges.tsx";
 import { Journey } from "../journey/Journey.tsx";
 import { Submissions } from "../journey/Submissions.tsx";
+import { LeadsTrail } from "../list/LeadsTrail.tsx";
 import { shortId } from "../naming.ts";
 import { MaskHint, PersonName } from "../PersonName.tsx";
 import { RevealButton } from "../reveal/RevealButton.tsx";
@@ -52,7 +52,7 @@ export function PersonPage() {
   const usedSharedBrowser = submissions.nodes.some(({ lead }) => lead?.sharingState === "SHARED");
   return (
     <Stack>
-      <Trail to="/leads" parent={t("leads.title")} here={t("leads.person")} />
+      <LeadsTrail to="/leads" here={t("leads.person")} />
       <PageHeader
         tabTitle={t("leads.person")}
         title={<PersonName person={person} incomplete={!!error} />}

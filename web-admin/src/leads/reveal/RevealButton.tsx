@@ -1,5 +1,5 @@
 import { Alert, Button, Group, Modal, Radio, Stack, Text } from "@mantine/core";
-import { useDisclosure } from "@mantine/hooks";
+import { useDisclosure, useHotkeys } from "@mantine/hooks";
 import { IconEye, IconShieldCheck } from "@tabler/icons-react";
 import { type SubmitEvent, useState } from "react";
 import { useTranslation } from "react-i18next";
@@ -10,6 +10,7 @@ import type { ResultOf } from "../../graph/graphql.ts";
 import type { Attribute } from "../../merges/attributes.ts";
 import { CorrectAttributeDialog } from "../../merges/person/CorrectAttributeDialog.tsx";
 import { RemoveAttributeDialog } from "../../merges/person/RemoveAttributeDialog.tsx";
+import { Key } from "../../merges/queue/keys.tsx";
 import { useStrings } from "../../merges/strings.ts";
 import { useCan } from "../../session/viewer.ts";
 import { Details } from "./Details.tsx";
@@ -19,6 +20,8 @@ interface Props {
   /** A person's id or a lead's. */
   subject: string;
   disabled?: boolean;
+  /** A key that presses it. */
+  shortcut?: string;
   /** Called once a value may have been corrected or removed. */
   refresh: () => void;
 }
@@ -32,16 +35,24 @@ interface Edit {
 }
 
 /** The only way to a person's contacts and documents. Each opening asks for a purpose, and reads them again. */
-export function RevealButton({ subject, disabled, refresh }: Props) {
+export function RevealButton({ subject, disabled, shortcut, refresh }: Props) {
   const { t } = useTranslation();
   const [opened, { open, close }] = useDisclosure();
   const [edit, setEdit] = useState<Edit>();
-  if (!useCan("leads.contacts.reveal")) return null;
+  const allowed = useCan("leads.contacts.reveal");
+  useHotkeys(shortcut && allowed && !edit ? [[shortcut, open]] : []);
+  if (!allowed) return null;
   const EditDialog = edit && editDialogs[edit.action];
 
   return (
     <>
-      <Button leftSection={<IconEye size={16} aria-hidden />} disabled={disabled} onClick={open}>
+      <Button
+        leftSection={<IconEye size={16} aria-hidden />}
+        rightSection={shortcut && <Key name={shortcut} />}
+        aria-keyshortcuts={shortcut}
+        disabled={disabled}
+        onClick={open}
+      >
         {t("reveal.open")}
       </Button>
       <Modal

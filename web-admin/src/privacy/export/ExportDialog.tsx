@@ -3,7 +3,8 @@ import { useState } from "react";
 import { useClient } from "urql";
 
 import { graphql } from "../../graph/graphql.ts";
-import { toFilter } from "../../leads/list/filter.ts";
+import { FilterSummary } from "../../leads/list/chips/FilterSummary.tsx";
+import { isFiltered, toFilter } from "../../leads/list/filter.ts";
 import type { Filters } from "../../leads/filterKeys.ts";
 import { CommandFields } from "../../merges/command/command.ts";
 import { CommandDialog } from "../../merges/command/CommandDialog.tsx";
@@ -34,28 +35,31 @@ export default function ExportDialog({ filters, close }: { filters: Filters; clo
 
   return (
     <CommandDialog
-      title={t(Object.values(filters).some(Boolean) ? "export.filtered" : "export.everybody")}
+      title={t(isFiltered(filters) ? "export.filtered" : "export.everybody")}
       why={t("export.why")}
       confirm={t("export.confirm")}
       done={(id) => <Download id={id} />}
       send={(reason) => client.mutation(ExportMutation, { filter, purpose, reason })}
       fields={() => (
-        <NativeSelect
-          data-autofocus
-          required
-          withAsterisk={false}
-          label={t("purpose")}
-          description={purpose === "ADVERTISING" && t("export.onlyConsenting")}
-          inputWrapperOrder={["label", "input", "description"]}
-          data={[
-            { value: "", label: t("export.choose") },
-            ...purposes.map((value) => ({ value, label: t(`purposes.${value}`) })),
-          ]}
-          value={chosen}
-          onChange={({ target }) => {
-            setChosen(target.value);
-          }}
-        />
+        <>
+          <FilterSummary filters={filters} filter={filter} />
+          <NativeSelect
+            data-autofocus
+            required
+            withAsterisk={false}
+            label={t("purpose")}
+            description={purpose === "ADVERTISING" && t("export.onlyConsenting")}
+            inputWrapperOrder={["label", "input", "description"]}
+            data={[
+              { value: "", label: t("export.choose") },
+              ...purposes.map((value) => ({ value, label: t(`purposes.${value}`) })),
+            ]}
+            value={chosen}
+            onChange={({ target }) => {
+              setChosen(target.value);
+            }}
+          />
+        </>
       )}
       close={close}
     />
