@@ -46,6 +46,7 @@ test("an operator enrols somebody, and then cancels the enrolment", async ({
     await dialog.getByRole("button", { name: "Enrol" }).click();
     await expect(dialog).toContainText("This person is enrolled.");
     await panel.button("Close").click();
+    await expect(page.getByRole("region", { name: "Summary" })).toContainText(`Enrolled ${product}Feb 3, 2026`);
     for (const text of ["Active", "Feb 3, 2026", "R$1,499.90", externalId, "Operator or program"]) {
       await expect(enrolment).toContainText(text);
     }
@@ -59,6 +60,7 @@ test("an operator enrols somebody, and then cancels the enrolment", async ({
     await expect(dialog).toContainText("The enrolment is cancelled.");
     await panel.button("Close").click();
     await expect(enrolment).toContainText(/Cancelled on.*by an operator/);
+    await expect(page.getByRole("region", { name: "Summary" })).toContainText(`Cancelled ${product}`);
     await expect(panel.button("Cancel enrolment")).toHaveCount(0);
     await expect(async () => {
       await panel.catchUp();

@@ -62,7 +62,7 @@ test("a person's page has their CRM stage and their own consent, and the list fi
   const rows = page.getByRole("table").getByRole("link");
   await expect(rows).toHaveCount(1);
   await rows.click();
-  await expect(summary).toContainText(`${stage}Consent on the last form`);
+  await expect(summary).toContainText(new RegExp(`${stage}.*Consent on the last form`));
   await expect(summary).not.toContainText("granted");
 });
 

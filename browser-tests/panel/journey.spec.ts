@@ -27,6 +27,29 @@ test("a person's journey groups events by visit, each with its campaign and cons
   ]);
 });
 
+test("a person's page leads with their interest, and the campaigns that have the credit", async ({
+  page,
+  panel,
+  tenant,
+  visitor,
+}) => {
+  const [ana, first, last] = [newApplicant("Ana"), uniqueWord(), uniqueWord()];
+  await visitor.view(`/?utm_source=google&utm_medium=cpc&utm_campaign=${first}`);
+  await visitor.submit(ana, `/?utm_source=newsletter&utm_medium=email&utm_campaign=${last}`);
+  // Their latest record, like a checkout's, comes from elsewhere with no course and no campaign.
+  const { personId } = await new Visitor(tenant).submit({ name: ana.name, email: ana.email });
+
+  await expect(async () => {
+    await panel.open(tenant.viewer, `/leads/people/${personId}`);
+    await expect(page.getByRole("region", { name: "Summary" })).toContainText(
+      new RegExp(
+        `Interestcurso: Direito.*EnrolmentNone yetFirst campaign${first}Paid search.*Last campaign${last}E-mail`,
+      ),
+      { timeout: 3000 },
+    );
+  }).toPass();
+});
+
 test("a journey folds its noise, and says the rest in words", async ({ page, panel, tenant, visitor }) => {
   const about = (type: string, metadata: object) => ({ type, source_ref: "inscricao", metadata });
   const step = (phone: string) => about("form_progress", { form_fields: { phone: { state: phone } } });

@@ -14,7 +14,7 @@ const maxBytes = 300_000;
 
 // The funnel comes last, which gives the daily totals time to catch up with the sample.
 test("a person's journey", async ({ page, panel, tenant }) => {
-  await panel.open(tenant.admin, `/leads/people/${await personWithLongestJourney(tenant)}`);
+  await panel.open(tenant.admin, `/leads/people/${await studentWithLongestJourney(tenant)}`);
   await expect(page.getByText("Sent a form").first()).toBeVisible();
   await save(page, "person.png");
 });
@@ -34,16 +34,18 @@ test("the funnel", async ({ page, panel, tenant }) => {
 
 interface Applicant {
   id: string;
+  status: string;
   events: { nodes: unknown[] };
 }
 
-async function personWithLongestJourney(tenant: Tenant): Promise<string> {
+async function studentWithLongestJourney(tenant: Tenant): Promise<string> {
   const { applicants } = await query<{ applicants: { nodes: Applicant[] } }>(
     tenant,
-    "{ applicants(first: 30) { nodes { id events(first: 50) { nodes { type } } } } }",
+    "{ applicants(first: 100) { nodes { id status events(first: 50) { nodes { type } } } } }",
   );
-  const [longest] = applicants.nodes.toSorted((a, b) => b.events.nodes.length - a.events.nodes.length);
-  if (!longest) throw new Error("The sample data has no people.");
+  const students = applicants.nodes.filter(({ status }) => status === "ENROLLED");
+  const [longest] = students.toSorted((a, b) => b.events.nodes.length - a.events.nodes.length);
+  if (!longest) throw new Error("The sample data has no students.");
   return longest.id;
 }
 

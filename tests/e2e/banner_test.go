@@ -15,8 +15,9 @@ func TestAnsweringTheBannerInTheMiddleOfAFormIsOneVisitAndNobodyGivesUp(t *testi
 	t.Parallel()
 	const page = "/?utm_source=meta&utm_campaign=inverno"
 	start := time.Now().Add(-time.Hour)
-	at := func(seconds time.Duration, eventType string, filled ...string) Object {
-		event := Object{"type": eventType, "source_ref": "inscricao", "occurred_at": start.Add(seconds * time.Second)}
+	at := func(seconds int, eventType string, filled ...string) Object {
+		occurredAt := start.Add(time.Duration(seconds) * time.Second)
+		event := Object{"type": eventType, "source_ref": "inscricao", "occurred_at": occurredAt}
 		if len(filled) > 0 {
 			fields := Object{}
 			for _, field := range filled {

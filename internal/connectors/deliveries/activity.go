@@ -39,7 +39,7 @@ func Activities(
 // maxFailedCounted is where [CountFailed] stops, so that it costs the same however many deliveries there are.
 const maxFailedCounted = 100
 
-// countFailedQuery goes connector by connector, in the order of ix_deliveries__connector, so that it follows that index.
+// countFailedQuery goes connector by connector, in the order of ix_deliveries__connector, so that it follows it.
 const countFailedQuery = `
 	SELECT least(count(*), ?limit)
 	FROM unnest(?connector_ids::uuid[]) AS connector (id),

@@ -7,7 +7,7 @@ import { DateTime } from "../../ui/DateTime.tsx";
 import { Fact, Facts } from "../../ui/Facts.tsx";
 import { Address } from "../Address.tsx";
 import { ConsentBadges } from "../badges.tsx";
-import { Campaign } from "../Campaign.tsx";
+import { Origin } from "../Origin.tsx";
 import { useStrings } from "../strings.ts";
 import type { Submission } from "./fragments.ts";
 import { Section } from "./Section.tsx";
@@ -44,9 +44,11 @@ export function Submissions<Row extends Submission>({ submissions, origin, actio
                 {value}
               </Fact>
             ))}
-            <Fact label={t("leads.campaign")}>
-              <Campaign campaign={submission.campaign} detailed />
-            </Fact>
+            {submission.credit && (
+              <Fact label={t("leads.campaign")}>
+                <Origin origin={submission.credit.last} />
+              </Fact>
+            )}
             {submission.property && <Fact label={t("leads.property")}>{submission.property.name}</Fact>}
             {submission.url && (
               <Fact label={t("leads.page")}>

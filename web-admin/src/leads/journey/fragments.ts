@@ -1,6 +1,7 @@
 import { graphql, type ResultOf } from "../../graph/graphql.ts";
 import { PageInfoFields } from "../../graph/paging.ts";
 import { CampaignFields } from "../Campaign.tsx";
+import { OriginFields } from "../Origin.tsx";
 
 export const EventPage = graphql(
   `
@@ -58,8 +59,10 @@ export const SubmissionFields = graphql(
       property {
         name
       }
-      campaign {
-        ...CampaignFields
+      credit {
+        last {
+          ...OriginFields
+        }
       }
       consent {
         analytics
@@ -71,7 +74,7 @@ export const SubmissionFields = graphql(
       }
     }
   `,
-  [CampaignFields],
+  [OriginFields],
 );
 
 export type JourneyEvent = ResultOf<typeof EventPage>["nodes"][number];

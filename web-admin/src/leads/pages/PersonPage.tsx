@@ -25,7 +25,7 @@ import { MaskHint, PersonName } from "../PersonName.tsx";
 import { RevealButton } from "../reveal/RevealButton.tsx";
 import { Columns } from "./Columns.tsx";
 import { OlderPersonEventsQuery, OlderPersonSubmissionsQuery, PersonProbe, PersonQuery } from "./person-queries.ts";
-import { Standing } from "./Standing.tsx";
+import { Summary } from "./Summary.tsx";
 
 export function PersonPage() {
   const { t } = useTranslation();
@@ -78,7 +78,7 @@ export function PersonPage() {
       {(events.incomplete || submissions.incomplete) && <Incomplete />}
       {person.status === "ERASED" && <ErasedNotice />}
       <MaskHint people={[person]} />
-      <Standing analytics={person.consentState} ads={person.adsConsentState} submissions={submissions.nodes} />
+      <Summary person={person} />
       <CardLinks personId={person.id} />
       <Columns
         journey={<Journey events={events} withheld={usedSharedBrowser} />}

@@ -4,6 +4,7 @@ import { PageInfoFields } from "../../graph/paging.ts";
 import { MergeFields } from "../../merges/queries.ts";
 import { EventPage, SubmissionFields } from "../journey/fragments.ts";
 import { PersonNameFields } from "../naming.ts";
+import { OriginFields } from "../Origin.tsx";
 
 const PersonSubmissionPage = graphql(
   `
@@ -30,6 +31,22 @@ export const PersonQuery = graphql(
         ...PersonNameFields
         consentState
         adsConsentState
+        fields {
+          key
+          value
+        }
+        credit {
+          first {
+            ...OriginFields
+          }
+          last {
+            ...OriginFields
+          }
+        }
+        crmStage
+        crmLane {
+          name
+        }
         enrolments {
           ...EnrolmentFields
         }
@@ -45,7 +62,7 @@ export const PersonQuery = graphql(
       }
     }
   `,
-  [PersonNameFields, EnrolmentFields, MergeFields, EventPage, PersonSubmissionPage],
+  [PersonNameFields, OriginFields, EnrolmentFields, MergeFields, EventPage, PersonSubmissionPage],
 );
 
 export const PersonProbe = graphql(`
@@ -53,6 +70,7 @@ export const PersonProbe = graphql(`
     person(id: $id) {
       id
       status
+      crmStage
       events(first: 50) {
         nodes {
           id
@@ -61,7 +79,6 @@ export const PersonProbe = graphql(`
       submissions(first: 10) {
         nodes {
           id
-          crmStage
         }
       }
     }
