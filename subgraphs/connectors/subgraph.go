@@ -1,5 +1,5 @@
-// Package connectors is the subgraph of deliveries, imports, new leads and spend. Its resolvers only translate: the rules
-// are in internal/connectors.
+// Package connectors is the subgraph of deliveries, imports, new leads and spend. Its resolvers only translate: the
+// rules are in internal/connectors.
 package connectors
 
 import (

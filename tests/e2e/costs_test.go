@@ -109,7 +109,10 @@ func TestEveryCostEqualsANaiveSumOfWhatWasSpentAndWhoCame(t *testing.T) {
 			add(ad, func(n *tally) *big.Rat { return &n.people }, 100)
 			if j == 1 {
 				paid := random.IntN(2000_00)
-				require.Empty(t, cortex.Command(`enrolPerson(id: %q, reason: "pagou", amount: %q)`, person, reais(paid)))
+				require.Empty(
+					t,
+					cortex.Command(`enrolPerson(id: %q, reason: "pagou", amount: %q)`, person, reais(paid)),
+				)
 				add(ad, func(n *tally) *big.Rat { return &n.enrolments }, 100)
 				add(ad, func(n *tally) *big.Rat { return &n.revenue }, paid)
 			}
@@ -155,7 +158,10 @@ func TestEveryCostEqualsANaiveSumOfWhatWasSpentAndWhoCame(t *testing.T) {
 	} }`, from, to))
 	require.Equal(t, tallies["total"].spend.FloatString(2), listed.Get("spend.total").String())
 	require.ElementsMatch(t, []string{
-		`["Alcance",null,null]`, `["[LEADS] Verão","vest","ID"]`, `["Bolsa 50%","bolsas","NAME"]`, `["VEST","vest","NAME"]`,
+		`["Alcance",null,null]`,
+		`["[LEADS] Verão","vest","ID"]`,
+		`["Bolsa 50%","bolsas","NAME"]`,
+		`["VEST","vest","NAME"]`,
 	}, listed.Strings("spend.campaigns.#.[campaignName,matchedTo,matchedBy]"))
 
 	for _, arguments := range []string{"by: PROPERTY", "by: KEYWORD", "by: CAMPAIGN", `fieldKey: "curso"`} {
@@ -169,5 +175,9 @@ func TestEveryCostEqualsANaiveSumOfWhatWasSpentAndWhoCame(t *testing.T) {
 	require.Equal(t, "null", ads.Get(`rows.#(ad=="c").counts.costPerLead`).Raw)
 	require.Equal(t, want["AD a"], costsIn(ads.Get(`rows.#(ad=="a").counts`)))
 	require.NotEqual(t, "null", ads.Get("total.costPerLead").Raw)
-	require.NotEqual(t, "null", funnel(cortex.Admin, `by: AD, within: {campaign: "bolsas"}`).Get("total.costPerLead").Raw)
+	require.NotEqual(
+		t,
+		"null",
+		funnel(cortex.Admin, `by: AD, within: {campaign: "bolsas"}`).Get("total.costPerLead").Raw,
+	)
 }

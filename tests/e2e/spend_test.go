@@ -59,7 +59,7 @@ func awaitSpendLoad(t *testing.T, cortex *e2e.Cortex, id string) {
 func storedSpend(cortex *e2e.Cortex, columns string) []string {
 	sums := cortex.SQL(facts.Tracking, fmt.Sprintf(
 		`SELECT concat_ws(' ', %[1]s, sum(amount)) FROM spend WHERE tenant_id = $1 GROUP BY %[1]s`, columns,
-	), cortex.Tenant.ID)
+	), cortex.ID)
 	slices.Sort(sums)
 	return sums
 }
@@ -143,8 +143,17 @@ func TestLoadsOfSpendGiveTheSameWhateverOrderTheirPartsComeIn(t *testing.T) {
 		}
 		half := len(daily.Rows) / 2
 		first := facts.SpendPart{Load: daily.SpendLoad, Rows: append([]facts.SpendRow{}, daily.Rows[:half]...)}
-		second := facts.SpendPart{Load: daily.SpendLoad, Offset: half, Rows: append([]facts.SpendRow{}, daily.Rows[half:]...)}
-		parts = append(parts, facts.SpendLoaded.With(first), facts.SpendLoaded.With(second), facts.SpendLoaded.With(second))
+		second := facts.SpendPart{
+			Load:   daily.SpendLoad,
+			Offset: half,
+			Rows:   append([]facts.SpendRow{}, daily.Rows[half:]...),
+		}
+		parts = append(
+			parts,
+			facts.SpendLoaded.With(first),
+			facts.SpendLoaded.With(second),
+			facts.SpendLoaded.With(second),
+		)
 	}
 	random.Shuffle(len(parts), func(i, j int) { parts[i], parts[j] = parts[j], parts[i] })
 	var want []string
@@ -156,7 +165,7 @@ func TestLoadsOfSpendGiveTheSameWhateverOrderTheirPartsComeIn(t *testing.T) {
 	cortex.Publish(facts.ConnectorsExchange, cortex.Tenant, parts...)
 
 	teststack.Await(t, "what the loads give in their own order", func() bool {
-		return cortex.Count(facts.Tracking, "spend_loads WHERE tenant_id = $1", cortex.Tenant.ID) == 25 &&
+		return cortex.Count(facts.Tracking, "spend_loads WHERE tenant_id = $1", cortex.ID) == 25 &&
 			slices.Equal(want, storedSpend(cortex, "day, account_name, campaign_name"))
 	})
 }
@@ -230,7 +239,10 @@ func TestATextIsInOneAliasOnlyAndEachChangeHasItsHistory(t *testing.T) {
 	require.Empty(t, put(cortex.Admin, `of: SOURCE, name: "vest", aliases: ["v"]`).Codes())
 	require.Empty(t, put(cortex.Other.Admin, `of: CAMPAIGN, name: "vest", aliases: ["v"]`).Codes())
 
-	change := fmt.Sprintf(`id: %q, version: 1, of: CAMPAIGN, name: "Vest", aliases: ["v27"]`, first.Get("data.alias.id"))
+	change := fmt.Sprintf(
+		`id: %q, version: 1, of: CAMPAIGN, name: "Vest", aliases: ["v27"]`,
+		first.Get("data.alias.id"),
+	)
 	require.Equal(t, []string{"BAD_INPUT"}, put(cortex.Other.Admin, change).Codes())
 	require.Equal(t, []string{"2", "1"}, put(cortex.Admin, change).Strings("data.alias.history.#.version"))
 	require.Equal(t, []string{"CONFLICT"}, put(cortex.Admin, change).Codes())

@@ -1,5 +1,6 @@
-// Package spend tells tracking what was spent on ads. A file (package spendfile), an operator (hand.go) and a platform's
-// API (package spendfetch) each make a [Load], which [Store.Publish] turns into facts. The connectors keep none of it.
+// Package spend tells tracking what was spent on ads. A file (package spendfile), an operator (hand.go) and a
+// platform's API (package spendfetch) each make a [Load], which [Store.Publish] turns into facts. The connectors keep
+// none of it.
 package spend
 
 import (

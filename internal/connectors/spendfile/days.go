@@ -53,7 +53,7 @@ func (r *report) chooseDating() (dating, error) {
 	case monthFirstErr != nil:
 		return dayFirst, dayFirstErr
 	case dayFirstErr != nil:
-		return monthFirst, nil
+		return monthFirst, nil //nolint:nilerr // only the other order fits
 	case dayFirst.whole == monthFirst.whole && slices.Equal(dayFirst.rows, monthFirst.rows):
 		return dayFirst, nil
 	case r.layout.isPortuguese && dayFirst.whole.length() <= monthFirst.whole.length():
@@ -78,7 +78,13 @@ func (r *report) dateRows(order leadfile.DateOrder) (dating, error) {
 	dated := dating{whole: stated}
 	known := map[[5]string]period{} // Most rows repeat the dates of another.
 	for _, read := range r.rows {
-		key := [5]string{read.cells[day], read.cells[firstDay], read.cells[lastDay], read.cells[week], read.cells[month]}
+		key := [5]string{
+			read.cells[day],
+			read.cells[firstDay],
+			read.cells[lastDay],
+			read.cells[week],
+			read.cells[month],
+		}
 		days, isKnown := known[key]
 		if !isKnown {
 			var err error

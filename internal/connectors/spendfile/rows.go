@@ -78,7 +78,13 @@ func (r *report) named(read row, id, name column) facts.Named {
 }
 
 // identities are what a file's rows may be known by. The first that the file has is the one that counts.
-var identities = [][]column{{campaignID, campaignName}, {adID, adName}, {adSet}, {accountID, accountName}, {day, week, month}}
+var identities = [][]column{
+	{campaignID, campaignName},
+	{adID, adName},
+	{adSet},
+	{accountID, accountName},
+	{day, week, month},
+}
 
 // isNameless reports whether a row lacks what the file's rows are known by.
 func (r *report) isNameless(read row) bool {

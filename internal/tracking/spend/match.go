@@ -134,7 +134,10 @@ func withAdOf(item Item, candidates []traffic) []traffic {
 		func(ad string) bool { return isSame(ad, item.AdName) },
 		func(ad string) bool { return nameKey(ad) == nameKey(item.AdName) },
 	} {
-		if found := filter(candidates, func(t traffic) bool { return t.origin.Ad != "" && isAd(t.origin.Ad) }); found != nil {
+		if found := filter(
+			candidates,
+			func(t traffic) bool { return t.origin.Ad != "" && isAd(t.origin.Ad) },
+		); found != nil {
 			return found
 		}
 	}
@@ -146,7 +149,8 @@ func withAdOf(item Item, candidates []traffic) []traffic {
 func (m Matcher) mediumOf(source string) string {
 	const paid = "cpc"
 	all := m.bySource[source]
-	if len(all) == 0 || all[0].path.Channel == attribution.OrganicSearch || all[0].path.Channel == attribution.OrganicSocial {
+	if len(all) == 0 || all[0].path.Channel == attribution.OrganicSearch ||
+		all[0].path.Channel == attribution.OrganicSocial {
 		return paid
 	}
 	return all[0].origin.Medium

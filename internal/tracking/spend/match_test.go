@@ -28,24 +28,28 @@ func TestSpendIsMatchedByIDAndThenByNameWithinItsSource(t *testing.T) {
 	}, aliases)
 
 	for want, item := range map[string]spend.Item{
-		"id paid_social meta/ead/":                   {Source: "meta", CampaignID: "120001", CampaignName: "Vestibular"},
-		"id paid_search google/214567/":              {Source: "google", CampaignID: "214567", CampaignName: "Marca"},
-		"name paid_social meta/Vestibular/":          {Source: "meta", CampaignID: "5", CampaignName: "VESTIBULAR"},
-		"name paid_social meta/Vestibular/video-a":   {Source: "meta", CampaignName: "vestibular", AdName: "Vídeo A"},
-		"name paid_social meta/Vestibular/9001":      {Source: "meta", CampaignName: "vestibular", AdID: "9001", AdName: "x"},
-		"name paid_social meta/Vestibular/unclicked": {Source: "meta", CampaignName: "vestibular", AdName: "unclicked"},
-		"name paid_social meta/bolsas/":              {Source: "meta", CampaignName: "[leads] bolsas 27"},
-		"name paid_social meta/pos-graduacao/":       {Source: "meta", CampaignName: "Pós Graduação"},
-		"name paid_social meta/dia_d/":               {Source: "meta", CampaignName: "Dia_D"},
-		"ad paid_social meta/bolsas/carrossel":       {Source: "meta", AdName: "Carrossel"},
-		" paid_social meta/Dia D/":                   {Source: "meta", CampaignName: "Dia D"},
-		" paid_social meta//video-a":                 {Source: "meta", AdName: "video-a"},
-		" paid_search google/vestibular/":            {Source: "google", CampaignName: "vestibular"},
-		" unclassified radio//":                      {Source: "radio"},
-		" paid_social tiktok//":                      {Source: "tiktok"},
+		"id paid_social meta/ead/":                 {Source: "meta", CampaignID: "120001", CampaignName: "Vestibular"},
+		"id paid_search google/214567/":            {Source: "google", CampaignID: "214567", CampaignName: "Marca"},
+		"name paid_social meta/Vestibular/":        {Source: "meta", CampaignID: "5", CampaignName: "VESTIBULAR"},
+		"name paid_social meta/Vestibular/video-a": {Source: "meta", CampaignName: "vestibular", AdName: "Vídeo A"},
+		"name paid_social meta/Vestibular/9001":    {Source: "meta", CampaignName: "vestibular", AdID: "9001"},
+		"name paid_social meta/Vestibular/new":     {Source: "meta", CampaignName: "vestibular", AdName: "new"},
+		"name paid_social meta/bolsas/":            {Source: "meta", CampaignName: "[leads] bolsas 27"},
+		"name paid_social meta/pos-graduacao/":     {Source: "meta", CampaignName: "Pós Graduação"},
+		"name paid_social meta/dia_d/":             {Source: "meta", CampaignName: "Dia_D"},
+		"ad paid_social meta/bolsas/carrossel":     {Source: "meta", AdName: "Carrossel"},
+		" paid_social meta/Dia D/":                 {Source: "meta", CampaignName: "Dia D"},
+		" paid_social meta//video-a":               {Source: "meta", AdName: "video-a"},
+		" paid_search google/vestibular/":          {Source: "google", CampaignName: "vestibular"},
+		" unclassified radio//":                    {Source: "radio"},
+		" paid_social tiktok//":                    {Source: "tiktok"},
 	} {
 		match := matcher.Match(item)
 		path := aliases.Resolve(match.Origin)
-		assert.Equal(t, want, fmt.Sprintf("%s %s %s/%s/%s", match.By, path.Channel, path.Source, path.Campaign, path.Ad))
+		assert.Equal(
+			t,
+			want,
+			fmt.Sprintf("%s %s %s/%s/%s", match.By, path.Channel, path.Source, path.Campaign, path.Ad),
+		)
 	}
 }

@@ -1,5 +1,5 @@
-// Package spend keeps what was spent on ads, by day. [Handler] stores the connectors' loads, each of which replaces what
-// earlier ones said of its scopes and days. [Read] gives a period's spend to the reports.
+// Package spend keeps what was spent on ads, by day. [Handler] stores the connectors' loads, each of which replaces
+// what earlier ones said of its scopes and days. [Read] gives a period's spend to the reports.
 package spend
 
 import (

@@ -109,7 +109,14 @@ func (s *system) finishUpgrade(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return run(ctx, s.tracking, addSpend, `ANALYZE tracking.spend`, `VACUUM`, `ANALYZE tracking.leads, tracking.crm_cards, tracking.crm_moves`)
+	return run(
+		ctx,
+		s.tracking,
+		addSpend,
+		`ANALYZE tracking.spend`,
+		`VACUUM`,
+		`ANALYZE tracking.leads, tracking.crm_cards, tracking.crm_moves`,
+	)
 }
 
 // preparedFile marks a folder whose data is whole and on disk.

@@ -36,7 +36,7 @@ function Reports() {
   return (
     <Stack>
       <PageHeader tabTitle={page?.title ?? t("title")} title={t("title")} subtitle={t("subtitle")} />
-      <nav className={[tabs.tabs, tabs.scrolling].join(" ")} aria-label={t("tabs")}>
+      <nav className={[tabs.tabs, tabs.wrapping].join(" ")} aria-label={t("tabs")}>
         {pages.map(({ to, title }) => (
           <Link key={to} to={to} {...tab}>
             {title}

@@ -125,7 +125,12 @@ func TestAFailureSaysWhatToMendAndQuotesNothing(t *testing.T) {
 		`{"error": {"code": 80005}}`: {Code: "rate_limited", Detail: "80005", Temporary: true, After: 5 * time.Minute},
 		`<html>`:                     {Code: "http_status", Detail: "400"},
 	} {
-		assert.Equal(t, &want, graph.FailureOf(&outbound.Answer{Status: http.StatusBadRequest, Body: []byte(body)}), body)
+		assert.Equal(
+			t,
+			&want,
+			graph.FailureOf(&outbound.Answer{Status: http.StatusBadRequest, Body: []byte(body)}),
+			body,
+		)
 	}
 	assert.True(t, graph.FailureOf(&outbound.Answer{Status: http.StatusOK, Body: []byte(`{"data": [`)}).Temporary)
 }

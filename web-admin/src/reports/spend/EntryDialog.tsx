@@ -21,6 +21,10 @@ export function EntryDialog({ known, onSent }: LoadDialogProps) {
       change({ [key]: value });
     },
   });
+  // A campaign that has spend is offered only by its platform's name, under which an entry replaces that spend.
+  const withoutSpend = known.trafficCampaigns.filter(
+    (name) => !known.campaigns.some(({ matchedTo }) => matchedTo?.toLowerCase() === name.toLowerCase()),
+  );
 
   return (
     <FormDialog
@@ -35,7 +39,7 @@ export function EntryDialog({ known, onSent }: LoadDialogProps) {
       <Field
         label={t("campaign")}
         description={t("campaignWhy")}
-        suggestions={[...known.campaigns.map(({ campaignName }) => campaignName), ...known.trafficCampaigns]}
+        suggestions={[...known.campaigns.map(({ campaignName }) => campaignName), ...withoutSpend]}
         {...bind("campaign")}
       />
       <DayFields from={input.from} to={input.to} onChange={change} />

@@ -51,11 +51,13 @@ export function SpendPage() {
     <Group gap="xs">
       <ActionButton
         variant="default"
+        size="xs"
         open={open}
         action={{ label: t("enter"), dialog: <EntryDialog known={spend} onSent={setAwaited} /> }}
       />
       <ActionButton
-        leftSection={<IconFileUpload size={16} aria-hidden />}
+        size="xs"
+        leftSection={<IconFileUpload size={14} aria-hidden />}
         open={open}
         action={{ label: t("loadFile"), dialog: <FileDialog known={spend} onSent={setAwaited} /> }}
       />

@@ -3,10 +3,10 @@ export const en = {
   why: "What the ads cost, and the campaign of the funnel that each amount counts for.",
   loadFile: "Load a file",
   enter: "Enter by hand",
-  total: "Spent in the period",
-  unmatched: "Matching no campaign",
+  total: "Total",
+  unmatched: "Unmatched",
   unmatchedWhy:
-    "No visit or lead of this period came from those campaigns, by id or by name. The amount is still in every total. If your links spell a campaign another way, join the two.",
+    "No visit or lead of this period came from the campaigns marked below, by id or by name. The amount is still in every total. If your links spell a campaign another way, join the two.",
   none: "No spend in this period",
   noneWhy:
     "Load a report from Meta Ads Manager or Google Ads, enter an amount by hand, or connect Meta Ads Insights under Connectors.",

@@ -5,10 +5,10 @@ export const ptBR: typeof en = {
   why: "Quanto custaram os anúncios, e em qual campanha do funil cada valor entra.",
   loadFile: "Carregar arquivo",
   enter: "Informar à mão",
-  total: "Investido no período",
-  unmatched: "Sem campanha correspondente",
+  total: "Total",
+  unmatched: "Sem campanha",
   unmatchedWhy:
-    "Nenhuma visita ou lead deste período veio dessas campanhas, por ID ou por nome. O valor continua em todos os totais. Se os seus links escrevem a campanha de outro jeito, una as duas.",
+    "Nenhuma visita ou lead deste período veio das campanhas marcadas abaixo, por ID ou por nome. O valor continua em todos os totais. Se os seus links escrevem a campanha de outro jeito, una as duas.",
   none: "Nenhum investimento neste período",
   noneWhy:
     "Carregue um relatório do Gerenciador de Anúncios da Meta ou do Google Ads, informe um valor à mão ou conecte o Meta Ads Insights em Conectores.",

@@ -26,7 +26,7 @@ import (
 const (
 	ID    = "10150000000001"
 	Name  = "Faculdade Aurora"
-	Token = "EAAB-system-user-token"
+	Token = "EAAB-system-user-token" //nolint:gosec // it opens only this local server
 )
 
 const (
@@ -130,7 +130,11 @@ func (a *Account) admit(r *http.Request) *graphError {
 	case r.PathValue("id") != "act_"+ID:
 		return &graphError{Message: "Ad account owner has NOT grant ads_management or ads_read permission", Code: 200}
 	case a.callsLeft == 0:
-		return &graphError{Message: "There have been too many calls from this ad-account", Code: 80000, Subcode: 2446079}
+		return &graphError{
+			Message: "There have been too many calls from this ad-account",
+			Code:    80000,
+			Subcode: 2446079,
+		}
 	default:
 		a.callsLeft--
 		return nil
