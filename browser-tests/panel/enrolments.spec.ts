@@ -67,6 +67,11 @@ test("an operator enrols somebody, and then cancels the enrolment", async ({
       await expect(page.getByText("Had an enrolment cancelled")).toBeVisible({ timeout: 1000 });
     }).toPass();
   });
+
+  await test.step("a journey with dates fits a phone", async () => {
+    await page.setViewportSize({ width: 360, height: 740 });
+    await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  });
 });
 
 test("enrolling and cancelling each need their own permission", async ({ page, panel, request, tenant, visitor }) => {

@@ -43,7 +43,7 @@ test("a person's page leads with their interest, and the campaigns that have the
     await panel.open(tenant.viewer, `/leads/people/${personId}`);
     await expect(page.getByRole("region", { name: "Summary" })).toContainText(
       new RegExp(
-        `Interestcurso: Direito.*EnrolmentNone yetFirst campaign${first}Paid search.*Last campaign${last}E-mail`,
+        `Interestcurso: Direito.*First campaign${first}Paid search.*Last campaign${last}E-mail.*EnrolmentNone yet`,
       ),
       { timeout: 3000 },
     );

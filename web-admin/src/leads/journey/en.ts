@@ -3,6 +3,7 @@ export const en = {
   unfold: "{{count}} more like this",
   refold: "Hide them",
   form: "Form “{{name}}”",
+  channel: "Through {{name}}",
   place: "Part of the page: {{name}}",
   link: "Leads to {{address}}",
   watched: "Up to {{percent}}%",

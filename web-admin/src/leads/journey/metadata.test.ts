@@ -56,6 +56,10 @@ test("a form's error has its cause and its fields", () => {
   ]);
 });
 
+test("a contact says which channel it came through", () => {
+  expect(words("channel_contact", {}, "hotmart")).toEqual(["", "Through hotmart"]);
+});
+
 test("a tenant's own metadata is listed by name", () => {
   const metadata = { quiz_score: 0, passed: false, areas: ["law", "arts"], next: { step: 2 }, note: null };
   expect(words("quiz", metadata)).toEqual(["", "Quiz score: 0", "Passed: no", "Areas: law, arts", "Next: (Step: 2)"]);

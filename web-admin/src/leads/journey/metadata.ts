@@ -25,13 +25,19 @@ export function describe(
   language: string,
 ): Description {
   const { summary = "", details = [], rest } = read(type, metadata ?? {}, t, language);
-  const place = sourceRef ? t(type.startsWith("form_") ? "form" : "place", { name: sourceRef }) : undefined;
+  const place = sourceRef ? t(placeKind(type), { name: sourceRef }) : undefined;
   const others = Object.entries(rest).flatMap(([key, value]) => {
     if (key === "form_fields") return describeShape(value as FormShape, t);
     const words = inWords(value, t);
     return words ? `${labelOf(key)}: ${words}` : [];
   });
   return { summary, details: [place, ...details, ...others].filter((detail) => detail !== undefined) };
+}
+
+/** Says what an event's `sourceRef` names. */
+function placeKind(type: string): "form" | "channel" | "place" {
+  if (type.startsWith("form_")) return "form";
+  return type === "channel_contact" ? "channel" : "place";
 }
 
 function read(type: string, metadata: Metadata, t: Words, language: string): Reading {
@@ -115,7 +121,7 @@ function describeShape(shape: FormShape, t: Words): string[] {
 }
 
 /** Turns `quiz_score` into "Quiz score". */
-export function labelOf(key: string): string {
+function labelOf(key: string): string {
   const spaced = key.replace(/[_-]+/g, " ").trim();
   return spaced.charAt(0).toUpperCase() + spaced.slice(1);
 }

@@ -5,6 +5,7 @@ export const ptBR: typeof en = {
   unfold: "Mais {{count}} como este",
   refold: "Ocultar",
   form: "Formulário “{{name}}”",
+  channel: "Por {{name}}",
   place: "Parte da página: {{name}}",
   link: "Leva a {{address}}",
   watched: "Até {{percent}}%",

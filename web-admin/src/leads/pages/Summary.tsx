@@ -1,4 +1,4 @@
-import { Badge, Paper, SimpleGrid, Text } from "@mantine/core";
+import { Badge, Paper, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -8,6 +8,7 @@ import { ConsentBadges } from "../badges.tsx";
 import { Origin } from "../Origin.tsx";
 import { useStrings } from "../strings.ts";
 import type { PersonQuery } from "./person-queries.ts";
+import classes from "./Summary.module.css";
 
 type Person = NonNullable<ResultOf<typeof PersonQuery>["person"]>;
 
@@ -23,25 +24,23 @@ export function Summary({ person }: { person: Person }) {
   const own = analytics && ads && { analytics, ads };
 
   return (
-    <Paper component="section" aria-label={t("summary")} p="md" style={{ overflowWrap: "anywhere" }}>
-      <SimpleGrid cols={{ base: 2, sm: 3 }}>
-        <Figure label={t("interest")}>
-          <Interest fields={person.fields} />
-        </Figure>
-        <Figure label={t("crmStage")}>{stage ?? <Quiet>{t("noStage")}</Quiet>}</Figure>
-        <Figure label={t("enrolment")}>
-          <Enrolment enrolments={person.enrolments} />
-        </Figure>
-        <Figure label={t("firstCampaign")}>
-          {credit ? <Origin origin={credit.first} /> : <Quiet>{common("leads.noCampaign")}</Quiet>}
-        </Figure>
-        <Figure label={t("lastCampaign")}>
-          {credit ? <Origin origin={credit.last} /> : <Quiet>{common("leads.noCampaign")}</Quiet>}
-        </Figure>
-        <Figure label={own ? common("leads.consent") : t("lastConsent")}>
-          <ConsentBadges consent={own ?? latest.consent} />
-        </Figure>
-      </SimpleGrid>
+    <Paper component="section" aria-label={t("summary")} p="md" className={classes.figures}>
+      <Figure label={t("interest")}>
+        <Interest fields={person.fields} />
+      </Figure>
+      <Figure label={t("crmStage")}>{stage ?? <Quiet>{t("noStage")}</Quiet>}</Figure>
+      <Figure label={t("firstCampaign")}>
+        {credit ? <Origin origin={credit.first} /> : <Quiet>{common("leads.noCampaign")}</Quiet>}
+      </Figure>
+      <Figure label={t("lastCampaign")}>
+        {credit ? <Origin origin={credit.last} /> : <Quiet>{common("leads.noCampaign")}</Quiet>}
+      </Figure>
+      <Figure label={t("enrolment")}>
+        <Enrolment enrolments={person.enrolments} />
+      </Figure>
+      <Figure label={own ? common("leads.consent") : t("lastConsent")}>
+        <ConsentBadges consent={own ?? latest.consent} />
+      </Figure>
     </Paper>
   );
 }
