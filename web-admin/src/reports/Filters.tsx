@@ -2,7 +2,7 @@ import { NativeSelect, TextInput } from "@mantine/core";
 import { useState } from "react";
 import { useQuery } from "urql";
 
-import { isValid, presets } from "./period.ts";
+import { comparisons, isValid, presets } from "./period.ts";
 import { ChoicesQuery, ValuesQuery } from "./queries.ts";
 import { useQuestion } from "./question.ts";
 import { useStrings } from "./strings.ts";
@@ -107,7 +107,7 @@ export function ScopeFilters({ withProperty }: { withProperty: boolean }) {
 
 export function FunnelFilters() {
   const t = useStrings();
-  const { search, period, scope, touch, ask } = useQuestion();
+  const { search, period, scope, touch, comparison, ask } = useQuestion();
   const [choices] = useQuery({ query: ChoicesQuery });
   const [{ data }] = useQuery({
     query: ValuesQuery,
@@ -118,6 +118,17 @@ export function FunnelFilters() {
 
   return (
     <>
+      <Choice
+        label={t("filters.compare")}
+        value={comparison}
+        options={[
+          { value: "", label: t("filters.noComparison") },
+          ...comparisons.map((value) => ({ value, label: t(`filters.${value}`) })),
+        ]}
+        onChange={(compare) => {
+          ask({ compare });
+        }}
+      />
       <Choice
         label={t("filters.field")}
         value={search.field}

@@ -7,9 +7,9 @@ import { saveFile } from "../ui/save.ts";
 import type { Form } from "./queries.ts";
 import { useQuestion } from "./question.ts";
 import classes from "./reports.module.css";
-import { useFigures, useStrings } from "./strings.ts";
+import { useStrings } from "./strings.ts";
 
-export function Card({ title, aside, children }: { title: string; aside: ReactNode; children: ReactNode }) {
+export function Card({ title, aside, children }: { title: string; aside?: ReactNode; children: ReactNode }) {
   const id = useId();
   return (
     <Paper component="section" aria-labelledby={id} className={classes.card}>
@@ -24,13 +24,21 @@ export function Card({ title, aside, children }: { title: string; aside: ReactNo
   );
 }
 
+interface FigureProps {
+  label: string;
+  value: ReactNode;
+  note?: string;
+  change?: ReactNode;
+}
+
 /** One term of a description list. */
-export function Figure({ label, count, note }: { label: string; count: number | null; note?: string }) {
+export function Figure({ label, value, note, change }: FigureProps) {
   return (
     <div className={classes.figure}>
       <dt>{label}</dt>
-      <dd>{useFigures().count(count)}</dd>
+      <dd>{value}</dd>
       {note && <dd>{note}</dd>}
+      {change && <dd>{change}</dd>}
     </div>
   );
 }
@@ -47,7 +55,7 @@ export function SumName({ children }: { children: string }) {
 }
 
 /** A remark under a card's figures. */
-export function Footnote({ children }: { children: string }) {
+export function Footnote({ children }: { children: ReactNode }) {
   return (
     <Text size="xs" c="dimmed" px="md" py="xs">
       {children}

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 
-import { isValid, periodOf } from "./period.ts";
+import { earlierPeriod, isValid, periodOf } from "./period.ts";
 
 test.each([
   [{}, { from: "2027-01-30", to: "2027-02-28", preset: 30 }],
@@ -18,4 +18,13 @@ test.each([
   ["yesterday", "2027-01-01", false],
 ])("from %s to %s is a period: %s", (from, to, valid) => {
   expect(isValid({ from, to })).toBe(valid);
+});
+
+test.each([
+  ["previous", "2027-03-01", "2027-03-30", "2027-01-30", "2027-02-28"],
+  ["previous", "2027-01-01", "2027-01-01", "2026-12-31", "2026-12-31"],
+  ["year", "2026-12-15", "2027-01-13", "2025-12-15", "2026-01-13"],
+  ["year", "2028-02-01", "2028-02-29", "2027-02-01", "2027-02-28"],
+] as const)("the %s of %s to %s is %s to %s", (comparison, from, to, earlierFrom, earlierTo) => {
+  expect(earlierPeriod({ from, to }, comparison)).toEqual({ from: earlierFrom, to: earlierTo });
 });

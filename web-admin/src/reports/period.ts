@@ -22,6 +22,21 @@ export function periodOf(
   return { from: dayOf(Date.parse(today) - (preset - 1) * dayLength), to: today, preset };
 }
 
+export const comparisons = ["previous", "year"] as const;
+
+export type Comparison = (typeof comparisons)[number];
+
+/** As many days just before the period, or the same dates a year earlier. */
+export function earlierPeriod({ from, to }: Period, comparison: Comparison): Period {
+  if (comparison === "year") return { from: yearBefore(from), to: yearBefore(to) };
+  const last = Date.parse(from) - dayLength;
+  return { from: dayOf(last - (Date.parse(to) - Date.parse(from))), to: dayOf(last) };
+}
+
+function yearBefore(day: string): string {
+  return `${Number(day.slice(0, 4)) - 1}${day.slice(4)}`.replace(/-02-29$/, "-02-28");
+}
+
 /** Whether the server would report on it. */
 export function isValid({ from, to }: Period): boolean {
   const days = (Date.parse(to) - Date.parse(from)) / dayLength + 1;

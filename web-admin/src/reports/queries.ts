@@ -28,32 +28,118 @@ const CountFields = graphql(`
     formViews
     submissions
     people
+    contacted
+    qualified
+    negotiating
+    lost
     enrolments
     revenue
+    spend
+    unmatchedSpend
+    costPerLead
+    costPerEnrolment
+    returnOnSpend
   }
 `);
 
+/** Counts that can be opened in Leads. */
+const LinkedCountFields = graphql(
+  `
+    fragment LinkedCountFields on FunnelCounts {
+      ...CountFields
+      selection {
+        touch
+        basis
+        from
+        to
+        propertyId
+        fieldKey
+        fieldValue
+        channels
+        sources
+        mediums
+        campaigns
+        ads
+        keywords
+        isOther
+      }
+    }
+  `,
+  [CountFields],
+);
+
+const DayFields = graphql(
+  `
+    fragment DayFields on Funnel {
+      total {
+        ...LinkedCountFields
+      }
+      rows {
+        day
+        counts {
+          ...CountFields
+        }
+      }
+    }
+  `,
+  [CountFields, LinkedCountFields],
+);
+
+const GroupFields = graphql(
+  `
+    fragment GroupFields on Funnel {
+      rows {
+        key
+        property {
+          name
+        }
+        channel
+        source
+        campaign
+        ad
+        keyword
+        value
+        counts {
+          ...LinkedCountFields
+        }
+      }
+      other {
+        ...LinkedCountFields
+      }
+      groupsLeftOut
+    }
+  `,
+  [LinkedCountFields],
+);
+
+/** Both periods come in one answer, so that the screen never compares the answers to two questions. */
 export const FunnelQuery = graphql(
   `
     query Funnel(
       $from: Date!
       $to: Date!
+      $compares: Boolean!
+      $earlierFrom: Date!
+      $earlierTo: Date!
       $propertyId: ID
       $fieldKey: String
       $fieldValue: String
       $by: Grouping!
       $touch: Touch!
+      $basis: Basis!
+      $within: CreditPath
     ) {
-      days: funnel(from: $from, to: $to, propertyId: $propertyId, fieldKey: $fieldKey, fieldValue: $fieldValue) {
-        total {
-          ...CountFields
-        }
-        rows {
-          day
-          counts {
-            ...CountFields
-          }
-        }
+      days: funnel(
+        from: $from
+        to: $to
+        propertyId: $propertyId
+        fieldKey: $fieldKey
+        fieldValue: $fieldValue
+        touch: $touch
+        basis: $basis
+        within: $within
+      ) {
+        ...DayFields
         valueMayBeInOther
         csv
       }
@@ -63,26 +149,41 @@ export const FunnelQuery = graphql(
         propertyId: $propertyId
         fieldKey: $fieldKey
         fieldValue: $fieldValue
-        by: $by
         touch: $touch
+        basis: $basis
+        within: $within
+        by: $by
       ) {
-        rows {
-          property {
-            name
-          }
-          source
-          medium
-          campaign
-          value
-          counts {
-            ...CountFields
-          }
-        }
-        other {
-          ...CountFields
-        }
-        groupsLeftOut
+        ...GroupFields
         csv
+      }
+      earlierDays: funnel(
+        from: $earlierFrom
+        to: $earlierTo
+        propertyId: $propertyId
+        fieldKey: $fieldKey
+        fieldValue: $fieldValue
+        touch: $touch
+        basis: $basis
+        within: $within
+      ) @include(if: $compares) {
+        ...DayFields
+      }
+      earlierGroups: funnel(
+        from: $earlierFrom
+        to: $earlierTo
+        propertyId: $propertyId
+        fieldKey: $fieldKey
+        fieldValue: $fieldValue
+        touch: $touch
+        basis: $basis
+        within: $within
+        by: $by
+      ) @include(if: $compares) {
+        ...GroupFields
+      }
+      reportChoices {
+        stages
       }
       formHealth(from: $from, to: $to, propertyId: $propertyId) {
         forms {
@@ -96,7 +197,7 @@ export const FunnelQuery = graphql(
       }
     }
   `,
-  [CountFields],
+  [DayFields, GroupFields],
 );
 
 export const FormHealthQuery = graphql(`
@@ -148,10 +249,11 @@ export const FormHealthQuery = graphql(`
   }
 `);
 
-export const steps = ["visits", "formViews", "submissions", "people", "enrolments"] as const;
-
-export type Step = (typeof steps)[number];
+export type Channel = ReturnType<typeof graphql.scalar<"TrafficChannel">>;
+export type Step = ReturnType<typeof graphql.scalar<"FunnelStep">>;
 export type Counts = ResultOf<typeof CountFields>;
+export type LinkedCounts = ResultOf<typeof LinkedCountFields>;
+export type Row = ResultOf<typeof GroupFields>["rows"][number];
 export type Funnel = ResultOf<typeof FunnelQuery>;
 export type Form = ResultOf<typeof FormHealthQuery>["formHealth"]["forms"][number];
 export type OtherForms = NonNullable<ResultOf<typeof FormHealthQuery>["formHealth"]["other"]>;

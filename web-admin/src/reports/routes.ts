@@ -5,7 +5,11 @@ import { texts } from "../shell/search.ts";
 
 const pages = () => import("./pages.ts");
 
-const reportSearch = texts("period", "from", "to", "property", "field", "value", "touch", "by");
+const reportSearch = texts(
+  ...(["period", "from", "to", "compare", "property", "field", "value", "touch", "basis"] as const),
+  ...(["channel", "source", "campaign", "ad", "keyword"] as const),
+  ...(["by", "view", "sort", "order", "chart"] as const),
+);
 
 const areaRoute = createRoute({
   getParentRoute: () => shellRoute,

@@ -1,24 +1,44 @@
-import { Group, NativeSelect, Text } from "@mantine/core";
-import { useState } from "react";
+import { NativeSelect } from "@mantine/core";
+import { useNavigate } from "@tanstack/react-router";
 
-import { useDates } from "../../session/viewer.ts";
+import { useCan, useDates } from "../../session/viewer.ts";
 import { Card, Download } from "../parts.tsx";
-import { type Funnel, steps } from "../queries.ts";
-import classes from "../reports.module.css";
+import type { Funnel } from "../queries.ts";
+import { useQuestion } from "../question.ts";
 import { useFigures, useStrings } from "../strings.ts";
+import { ChartFrame, DayChart } from "./ChartFrame.tsx";
+import { type Metric, metrics, sizeOf } from "./metrics.ts";
+import { useValueText } from "./values.tsx";
 
-/** One step, as a bar for each day. */
-export function Days({ days: { total, rows, csv } }: { days: Funnel["days"] }) {
+/** One figure for each day, over the same figure of the earlier period. */
+export function Days({ funnel: { days, earlierDays }, choices }: { funnel: Funnel; choices: Metric[] }) {
   const t = useStrings();
-  const { count } = useFigures();
+  const { shortDay, tick } = useFigures();
   const { calendarDate } = useDates();
-  const [chosen, choose] = useState("submissions");
-  const counted = steps.filter((step) => total[step] !== null);
-  const step = counted.find((each) => each === chosen) ?? "submissions";
+  const valueText = useValueText();
+  const navigate = useNavigate();
+  const canList = useCan("leads.list.read");
+  const { search, comparison, ask } = useQuestion();
+  const metric = choices.find((choice) => choice === search.chart) ?? "people";
+  const label = t(`metrics.${metric}`);
 
-  const bars = rows.map(({ day, counts }) => ({ day: day ? calendarDate(day) : "", height: counts[step] ?? 0 }));
-  const peak = bars.reduce((most, bar) => (bar.height > most.height ? bar : most));
-  const top = Math.max(2, peak.height + (peak.height % 2)); // Even, so that the middle line is a whole number.
+  const points = days.rows.map(({ day, counts }, index) => {
+    const earlier = earlierDays?.rows[index];
+    return { day: day ?? "", now: sizeOf(counts, metric) ?? 0, earlier: earlier && sizeOf(earlier.counts, metric) };
+  });
+  const peak = points.reduce((most, point) => (point.now > most.now ? point : most));
+  const description = t("days.chart", {
+    metric: label,
+    most: valueText(metric, peak.now),
+    day: calendarDate(peak.day),
+  });
+
+  const { step } = metrics[metric];
+  const { selection } = days.total;
+  const openDay =
+    canList && step && selection
+      ? (day: string) => void navigate({ to: "/leads", search: { figure: { ...selection, step, from: day, to: day } } })
+      : undefined;
 
   return (
     <Card
@@ -27,45 +47,26 @@ export function Days({ days: { total, rows, csv } }: { days: Funnel["days"] }) {
         <>
           <NativeSelect
             size="xs"
-            aria-label={t("days.step")}
-            value={step}
-            data={counted.map((value) => ({ value, label: t(`steps.${value}`) }))}
+            aria-label={t("days.metric")}
+            value={metric}
+            data={choices.map((value) => ({ value, label: t(`metrics.${value}`) }))}
             onChange={({ target }) => {
-              choose(target.value);
+              ask({ chart: target.value });
             }}
           />
-          <Download name={t("days.title")} file="funnel_day" csv={csv} />
+          <Download name={t("days.title")} file="funnel_day" csv={days.csv} />
         </>
       }
     >
-      <div className={classes.days}>
-        <div className={classes.axis} aria-hidden>
-          {[top, top / 2, 0].map((tick) => (
-            <span key={tick}>{count(tick)}</span>
-          ))}
-        </div>
-        <svg
-          role="img"
-          aria-label={t("days.chart", { step: t(`steps.${step}`), most: count(peak.height), day: peak.day })}
-          viewBox={`0 0 ${bars.length} ${top}`}
-          preserveAspectRatio="none"
-        >
-          {[0, top / 2, top].map((y) => (
-            <line key={y} x2={bars.length} y1={y} y2={y} />
-          ))}
-          {bars.map(({ day, height }, x) => (
-            <g key={day}>
-              <title>{`${day}: ${count(height)}`}</title>
-              <rect x={x} width={1} height={top} />
-              <rect x={x + 0.15} y={top - height} width={0.7} height={height} />
-            </g>
-          ))}
-        </svg>
-        <Group justify="space-between" gap={0} c="dimmed" className={classes.ends}>
-          <Text size="xs">{bars[0]?.day}</Text>
-          <Text size="xs">{bars.at(-1)?.day}</Text>
-        </Group>
-      </div>
+      <ChartFrame description={description}>
+        <DayChart
+          points={points}
+          label={label}
+          earlierLabel={earlierDays && comparison && t(`days.${comparison}`)}
+          write={{ value: (value) => valueText(metric, value), tick, day: calendarDate, shortDay }}
+          onOpen={openDay}
+        />
+      </ChartFrame>
     </Card>
   );
 }

@@ -1,53 +1,42 @@
-import { NativeSelect, Text, UnstyledButton } from "@mantine/core";
-import { IconArrowDown, IconArrowUp } from "@tabler/icons-react";
-import { useState } from "react";
+import { NativeSelect, SegmentedControl } from "@mantine/core";
+import { useMediaQuery } from "@mantine/hooks";
 import { useQuery } from "urql";
 
-import { Card, Download, Footnote, SumName } from "../parts.tsx";
-import { ChoicesQuery, type Funnel, type Step, steps } from "../queries.ts";
+import { Card, Download, Footnote } from "../parts.tsx";
+import { type Grouping, levels } from "../path.ts";
+import { ChoicesQuery, type Funnel } from "../queries.ts";
 import { useQuestion } from "../question.ts";
-import classes from "../reports.module.css";
 import { useFigures, useStrings } from "../strings.ts";
+import classes from "./funnel.module.css";
+import { GroupTable } from "./GroupTable.tsx";
+import type { Line } from "./lines.ts";
+import { type Metric, moneyMetrics } from "./metrics.ts";
 
-/** The funnel of each campaign, property or value of a field. */
-export function Groups({ groups: { rows, other, groupsLeftOut, csv } }: { groups: Funnel["groups"] }) {
+const views = ["costs", "steps"] as const;
+
+const firstOnAPhone: Metric[] = ["people", "enrolments"];
+
+interface Props {
+  funnel: Funnel;
+  by: Grouping;
+  lines: Line[];
+  steps: Metric[];
+}
+
+/** The funnel of each channel, source, campaign, ad, keyword, property or value of a field. */
+export function Groups({ funnel, by, lines, steps }: Props) {
   const t = useStrings();
   const { count } = useFigures();
-  const { search, by } = useQuestion();
-  const [order, setOrder] = useState<{ column: Step | "name"; sign: number }>({ column: "enrolments", sign: -1 });
-  const anyCounts = rows[0]?.counts ?? other;
-  const counted = steps.filter((step) => anyCounts && anyCounts[step] !== null);
+  const { search, ask } = useQuestion();
+  const isPhone = useMediaQuery("(width < 48em)", false, { getInitialValueInEffect: false });
+  const { other, groupsLeftOut, csv } = funnel.groups;
+  const view = search.view === "steps" ? "steps" : "costs";
 
-  const named = rows.map(({ property, value, campaign, source, medium, counts }) => {
-    const channel = [source, medium].filter(Boolean).join(" / ");
-    const [name = t(`groups.none.${by}`), detail] = [property?.name, value, campaign, channel].flatMap((part) =>
-      part ? [part] : [],
-    );
-    return { name, detail, counts };
-  });
-  const { column, sign } = order;
-  named.sort(
-    (a, b) =>
-      sign * (column === "name" ? a.name.localeCompare(b.name) : (a.counts[column] ?? 0) - (b.counts[column] ?? 0)),
-  );
-
-  function heading(key: typeof column, label: string | undefined) {
-    const [direction, Arrow] =
-      sign > 0 ? (["ascending", IconArrowUp] as const) : (["descending", IconArrowDown] as const);
-    const firstSign = key === "name" ? 1 : -1;
-    return (
-      <th key={key} scope="col" aria-sort={key === column ? direction : undefined}>
-        <UnstyledButton
-          onClick={() => {
-            setOrder({ column: key, sign: key === column ? -sign : firstSign });
-          }}
-        >
-          {label}
-          {key === column && <Arrow size={12} aria-hidden />}
-        </UnstyledButton>
-      </th>
-    );
-  }
+  const everyCounts = [...lines.map((line) => line.counts), ...(other ? [other] : [])];
+  const isCounted = (metric: Metric) => everyCounts.some((counts) => counts[metric] !== null);
+  const inView: Metric[] = view === "steps" ? steps : ["visits", "people", "enrolments", ...moneyMetrics];
+  const columns = [...new Set(isPhone ? [...firstOnAPhone, ...inView] : inView)].filter(isCounted);
+  const losesSpend = view === "costs" && Number(funnel.days.total.spend) > 0 && !isCounted("spend");
 
   return (
     <Card
@@ -55,48 +44,23 @@ export function Groups({ groups: { rows, other, groupsLeftOut, csv } }: { groups
       aside={
         <>
           <GroupBy />
-          <Download name={t("groups.title")} file={`funnel_${by.toLowerCase()}`} csv={csv} />
+          <SegmentedControl
+            size="xs"
+            className={classes.choice}
+            aria-label={t("groups.view")}
+            value={view}
+            data={views.map((value) => ({ value, label: t(`groups.views.${value}`) }))}
+            onChange={(chosen) => {
+              ask({ view: chosen });
+            }}
+          />
+          <Download name={t("groups.title")} file={`funnel_${by}`} csv={csv} />
         </>
       }
     >
-      <div className={classes.scroller} tabIndex={0}>
-        <table className={classes.table} aria-label={t("groups.title")}>
-          <thead>
-            <tr>
-              {heading("name", by === "FIELD" ? search.field : t(`groups.${by}`))}
-              {counted.map((step) => heading(step, t(`steps.${step}`)))}
-            </tr>
-          </thead>
-          <tbody>
-            {named.map(({ name, detail, counts }, index) => (
-              <tr key={index}>
-                <th scope="row">
-                  {name}
-                  {detail && (
-                    <Text size="xs" c="dimmed">
-                      {detail}
-                    </Text>
-                  )}
-                </th>
-                {counted.map((step) => (
-                  <td key={step}>{count(counts[step])}</td>
-                ))}
-              </tr>
-            ))}
-            {other && (
-              <tr>
-                <th scope="row">
-                  <SumName>{t("groups.other")}</SumName>
-                </th>
-                {counted.map((step) => (
-                  <td key={step}>{count(other[step])}</td>
-                ))}
-              </tr>
-            )}
-          </tbody>
-        </table>
-      </div>
-      {groupsLeftOut > 0 && <Footnote>{t("groups.truncated", { rows: count(rows.length) })}</Footnote>}
+      <GroupTable funnel={funnel} by={by} lines={lines} columns={columns} />
+      {losesSpend && <Footnote>{t("money.notSplit")}</Footnote>}
+      {groupsLeftOut > 0 && <Footnote>{t("groups.truncated", { rows: count(lines.length) })}</Footnote>}
       {other && <Footnote>{t("other.why")}</Footnote>}
     </Card>
   );
@@ -115,10 +79,9 @@ function GroupBy() {
     <NativeSelect
       size="xs"
       aria-label={t("groups.by")}
-      value={by === "FIELD" ? fieldPrefix + (search.field ?? "") : by.toLowerCase()}
+      value={by === "field" ? fieldPrefix + (search.field ?? "") : by}
       data={[
-        { value: "campaign", label: t("groups.CAMPAIGN") },
-        { value: "property", label: t("groups.PROPERTY") },
+        ...[...levels, "property" as const].map((value) => ({ value, label: t(`groups.names.${value}`) })),
         ...keys.map((key) => ({ value: fieldPrefix + key, label: key })),
       ]}
       onChange={({ target: { value } }) => {
