@@ -14,8 +14,8 @@ const day = 24 * 60 * 60 * 1000;
 const filled = { state: "filled" };
 
 /** A browser that was on the site's form some days ago. */
-function browserOn(site: Site, daysAgo: number, query = "", form = "bolsa") {
-  const sender = { write_key: site.writeKey, visitor_key: randomUUID(), consent: { analytics: "granted" } };
+function browserOn(site: Site, daysAgo: number, query = "", form = "bolsa", key = randomUUID()) {
+  const sender = { write_key: site.writeKey, visitor_key: key, consent: { analytics: "granted" } };
   const event = () => ({
     client_event_id: randomUUID(),
     url: `${site.origin}/${query}`,
@@ -39,6 +39,7 @@ function browserOn(site: Site, daysAgo: number, query = "", form = "bolsa") {
   return {
     track: (type: string, metadata = {}) => post("/collect", { events: [{ ...event(), type, metadata }] }),
     apply: (curso: string) => post("/forms", { ...event(), fields: { ...newApplicant("Ana"), curso } }),
+    returnsDirectly: (later: number) => browserOn(site, daysAgo - later, "", form, key),
   };
 }
 
@@ -52,7 +53,10 @@ test("the reports say which campaign brings people, and which form loses them", 
   const choose = (name: string, label: string) =>
     page.getByRole("combobox", { name, exact: true }).selectOption({ label });
   const figures = page.locator("main dt + dd");
-  const groups = page.getByRole("table").getByRole("rowheader");
+  const steps = page.getByRole("region", { name: "Funnel" }).locator("dt + dd");
+  const groups = page.locator("tbody").getByRole("rowheader");
+  // Other tests give the tenant pipelines, whose stages come before the last step.
+  const ownSteps = async () => (await steps.allTextContents()).filter((_, n, all) => n < 4 || n === all.length - 1);
 
   await panel.open(tenant.admin, "/");
   const site = await createSite(panel);
@@ -65,17 +69,17 @@ test("the reports say which campaign brings people, and which form loses them", 
 
   await test.step("the funnel", async () => {
     await expect(async () => {
-      await panel.visit(`/reports?property=${site.id}`);
+      await panel.visit(`/reports?property=${site.id}&by=campaign`);
       await panel.listLoaded();
-      expect(await figures.allTextContents()).toEqual(["9", "8", "2", "2", "0"]);
+      expect(await ownSteps()).toEqual(["9", "8", "2", "2", "0"]);
     }).toPass({ timeout: 30_000 });
     await expect(page.getByText("25% of form views")).toBeVisible();
-    await expect(page.getByRole("img", { name: "Submissions by day. The most was 2" })).toBeVisible();
+    await expect(page.getByRole("figure", { name: "People by day. The most was 2" })).toBeVisible();
     await expect(page.getByRole("alert")).toContainText(`“bolsa” on ${site.name} has gone silent`);
-    await expect(groups).toHaveText([/^verao/, "Direct"]);
+    await expect(groups).toHaveText(["verao", "No campaign"]);
     await panel.button("Visits").click();
-    await expect(groups).toHaveText(["Direct", /^verao/]);
-    expect(await download(panel, "Breakdown")).toMatch(/^\uFEFF.*utm_source[^]*google.*verao/);
+    await expect(groups).toHaveText(["No campaign", "verao"]);
+    expect(await download(panel, "Breakdown")).toMatch(/^\uFEFF[^]*verao/);
     expect(await download(panel, "By day")).toMatch(/^\uFEFF"?Dia/);
     await panel.expectAccessible();
   });
@@ -87,7 +91,7 @@ test("the reports say which campaign brings people, and which form loses them", 
     await choose("Credit", "First touch");
     await expect(page).toHaveURL(/touch=first/);
     await page.reload();
-    await expect(figures).toHaveText(["–", "–", "1", "1", "0"]);
+    await expect.poll(ownSteps).toEqual(["–", "–", "1", "1", "0"]);
     await choose("Period", "Last 7 days");
     await expect(panel.heading("Nothing in this period")).toBeVisible();
     await choose("Period", "Chosen days");
@@ -111,6 +115,89 @@ test("the reports say which campaign brings people, and which form loses them", 
   });
 });
 
+test("a campaign opens into its sources and ads, and a figure into its people", async ({ page, panel, tenant }) => {
+  const campaign = uniqueWord();
+  const table = page.getByRole("table", { name: "Breakdown" });
+  const rows = table.getByRole("rowheader");
+  const row = (name: string) => table.getByRole("row").filter({ has: page.getByRole("rowheader", { name }) });
+  const money = page.getByRole("region", { name: "Cost and return" });
+  const fromAd = (source: string, ad: string) =>
+    `?utm_source=${source}&utm_medium=cpc&utm_campaign=${campaign}&utm_content=${ad}`;
+
+  await panel.open(tenant.admin, "/");
+  const site = await createSite(panel);
+  const returning = browserOn(site, 5, fromAd("google", "texto"));
+  await returning.track("page_view");
+  await returning.returnsDirectly(3).apply("Direito");
+  await browserOn(site, 2, fromAd("google", "texto")).apply("Direito");
+  await browserOn(site, 2, fromAd("Facebook", "video")).apply("Direito");
+  await browserOn(site, 2, fromAd("ig", "video")).apply("Direito");
+  await browserOn(site, 2, fromAd("facebook", "foto")).apply("Direito");
+  // She came in the period before, and enrols in this one.
+  const earlier = await browserOn(site, 10, fromAd("google", "texto")).apply("Direito");
+  const { personId } = await identified(tenant, earlier.submission_id);
+  await querySignedIn(
+    page.request,
+    `mutation ($id: ID!, $campaign: String, $day: Date!) {
+      enrolPerson(id: $id, reason: "Signed", amount: "900.00") { id }
+      recordSpend(input: { source: "google", campaign: $campaign, from: $day, to: $day, amount: "300.00" })
+    }`,
+    { id: personId, campaign, day: new Date(Date.now() - 3 * day).toISOString().slice(0, 10) },
+  );
+
+  await test.step("one row for the campaign, with its costs", async () => {
+    await expect(async () => {
+      await panel.visit("/reports?period=7d&by=campaign");
+      await panel.listLoaded();
+      const cells = await row(campaign).getByRole("cell").allTextContents();
+      expect(cells).toEqual(["5", "5100%", "120%", "R$300.00", "R$60.00", "R$300.00", "R$900.00", "3.00×"]);
+    }).toPass({ timeout: 30_000 });
+    await table.getByRole("link", { name: campaign }).press("Enter");
+    await expect(rows).toHaveText(["google", "meta", "Total"]);
+    await expect(page.locator(":focus")).toContainText("Total");
+  });
+
+  await test.step("its people in Leads, the one who returned too", async () => {
+    await row("google").getByRole("link", { name: "People: 2." }).click();
+    await expect(page.getByText("2 people").first()).toBeVisible();
+    await expect(page.locator("tbody tr")).toHaveCount(2);
+    await page.goBack();
+    await row("google").getByRole("link", { name: "Enrolments: 1." }).click();
+    await expect(page.locator("tbody tr")).toHaveCount(1);
+    await expect(page.locator(`tbody a[href*="${personId}"]`).first()).toBeVisible();
+    await page.goBack();
+  });
+
+  await test.step("compared, on both bases", async () => {
+    await page.getByRole("combobox", { name: "Compare with" }).selectOption("Previous period");
+    await expect(page.getByRole("region", { name: "Funnel" })).toContainText("+400% was 1");
+    await expect(row("google")).toContainText("+100%");
+    await page.getByText("What became of its people").click();
+    await expect(money).toContainText("RevenueR$0.00-100% was R$900.00");
+    await page.reload();
+    await expect(page.getByRole("radio", { name: "What became of its people" })).toBeChecked();
+  });
+
+  await test.step("a chart's tooltip", async () => {
+    const chart = page.getByRole("figure", { name: "People by day. The most was 5" });
+    await chart.scrollIntoViewIfNeeded();
+    await chart.getByRole("application").hover();
+    await expect(chart.locator(".mantine-ChartTooltip-tooltip")).toContainText("Previous period");
+    await panel.expectAccessible();
+  });
+
+  await test.step("down to the ads and back, on a phone", async () => {
+    await page.setViewportSize({ width: 360, height: 740 });
+    await table.getByRole("link", { name: "meta" }).click();
+    await expect(rows).toHaveText(["video", "foto", "Total"]);
+    await page.getByText("Steps", { exact: true }).click();
+    await expect(row("video").getByRole("link", { name: "People: 2." })).toBeInViewport({ ratio: 1 });
+    await page.getByRole("link", { name: "Remove Source: meta" }).click();
+    await expect(rows).toHaveCount(3);
+    await expect(row("google")).toBeVisible();
+  });
+});
+
 test("an erased person's own campaign and form are counted as other", async ({ page, panel, tenant }) => {
   const word = uniqueWord();
   await panel.open(tenant.admin, "/");
@@ -125,9 +212,9 @@ test("an erased person's own campaign and form are counted as other", async ({ p
 
   const groups = page.getByRole("table", { name: "Breakdown" });
   await expect(async () => {
-    await panel.visit(`/reports?property=${site.id}`);
+    await panel.visit(`/reports?property=${site.id}&by=campaign`);
     await panel.listLoaded();
-    expect(await groups.getByRole("rowheader").allTextContents()).toEqual(["Other", "OtherSum"]);
+    expect(await groups.getByRole("rowheader").allTextContents()).toEqual(["Other", "OtherSum", "Total"]);
   }).toPass({ timeout: 30_000 });
   await expect(page.getByText("“Other” adds up names")).toBeVisible();
   expect(await download(panel, "Breakdown")).toContain("(outros)");

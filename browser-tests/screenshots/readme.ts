@@ -27,8 +27,10 @@ test("the merge queue", async ({ page, panel, tenant }) => {
 });
 
 test("the funnel", async ({ page, panel, tenant }) => {
-  await panel.open(tenant.admin, "/reports");
+  await page.setViewportSize({ width: 1600, height: 1125 }); // The others' shape, with room for the charts.
+  await panel.open(tenant.admin, "/reports?by=campaign");
   await expect(page.getByText("vestibular-verao").first()).toBeVisible();
+  await expect(page.getByRole("application")).toHaveCount(2);
   await save(page, "reports.png");
 });
 
