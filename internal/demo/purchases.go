@@ -22,7 +22,12 @@ type purchase struct {
 func (t *Tenant) purchaseItem(store intake.Store, p purchase, orderID string) intake.Item {
 	bought := p.by.course
 	order := facts.Order{
-		Sale:         facts.Sale{OrderID: orderID, Product: bought.name, Cents: int64(bought.price), Currency: facts.Reais},
+		Sale: facts.Sale{
+			OrderID:  orderID,
+			Product:  bought.name,
+			Cents:    int64(bought.price),
+			Currency: facts.Reais,
+		},
 		System:       string(hotmart.Vendor.Kind),
 		SubmissionID: ids.New(),
 		At:           p.at,

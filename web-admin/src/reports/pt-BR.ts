@@ -69,7 +69,8 @@ export const ptBR: typeof en = {
     title: "Custo e retorno",
     returnWhy: "Receita ÷ investimento",
     none: "Não há investimento registrado para isto.",
-    notSplit: "O investimento não se divide por propriedade, campo de negócio ou palavra-chave, e os custos ficam de fora.",
+    notSplit:
+      "O investimento não se divide por propriedade, campo de negócio ou palavra-chave, e os custos ficam de fora.",
     unmatched:
       "{{amount}} do investimento não corresponde a nenhuma campanha que trouxe visita ou lead. O valor entra nos custos.",
     unmatchedRow: "Sem correspondência",

@@ -44,8 +44,16 @@ function Figures({ form, fields, children }: { form: OtherForms; fields: Form["f
         {children}
         <dl className={classes.figures}>
           <Figure label={t("forms.seen")} value={count(seen)} />
-          <Figure label={t("forms.started")} value={count(started)} note={t("forms.ofSeen", { rate: rate(started, seen) })} />
-          <Figure label={t("forms.sent")} value={count(sent)} note={t("forms.ofStarted", { rate: rate(sent, started) })} />
+          <Figure
+            label={t("forms.started")}
+            value={count(started)}
+            note={t("forms.ofSeen", { rate: rate(started, seen) })}
+          />
+          <Figure
+            label={t("forms.sent")}
+            value={count(sent)}
+            note={t("forms.ofStarted", { rate: rate(sent, started) })}
+          />
         </dl>
       </Stack>
       {fields.length > 0 || otherFields ? (

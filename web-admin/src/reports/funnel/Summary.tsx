@@ -61,7 +61,12 @@ function Silhouette({ sizes }: { sizes: number[] }) {
   const most = Math.max(1, ...sizes);
   const tops = sizes.map((size) => 100 - (100 * size) / most);
   return (
-    <svg className={classes.silhouette} viewBox={`0 0 ${100 * sizes.length} 100`} preserveAspectRatio="none" aria-hidden>
+    <svg
+      className={classes.silhouette}
+      viewBox={`0 0 ${100 * sizes.length} 100`}
+      preserveAspectRatio="none"
+      aria-hidden
+    >
       {tops.map((top, index) => {
         const next = tops[index + 1];
         return (

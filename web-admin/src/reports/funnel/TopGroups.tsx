@@ -24,7 +24,11 @@ export function TopGroups({ lines }: { lines: Line[] }) {
     <Card title={title}>
       <ChartFrame description={t("top.chart", { title })}>
         <PairChart
-          pairs={top.map(({ name, counts }) => ({ name, input: sizeOf(counts, input), output: sizeOf(counts, output) }))}
+          pairs={top.map(({ name, counts }) => ({
+            name,
+            input: sizeOf(counts, input),
+            output: sizeOf(counts, output),
+          }))}
           inputLabel={t(`metrics.${input}`)}
           outputLabel={t(`metrics.${output}`)}
           write={{ value: (value) => valueText(input, value), tick }}
