@@ -192,7 +192,7 @@ test("a campaign opens into its sources and ads, and a figure into its people", 
     await expect(rows).toHaveText(["video", "foto", "Total"]);
     await page.getByText("Steps", { exact: true }).click();
     await expect(row("video").getByRole("link", { name: "People: 2." })).toBeInViewport({ ratio: 1 });
-    await page.getByRole("link", { name: "Remove Source: meta" }).click();
+    await page.getByRole("link", { name: "Remove Source: meta" }).last().click();
     await expect(rows).toHaveCount(3);
     await expect(row("google")).toBeVisible();
   });

@@ -22,7 +22,7 @@ func (s *sample) importEarlierLeads(ctx context.Context) error {
 		"utm_source", "utm_medium", "utm_campaign", "utm_content", "utm_term",
 	}}
 	for _, period := range earlierPeriods {
-		for range period.applicants {
+		for range period.applicants / s.shrink {
 			a := s.newApplicant(s.pickOrigin(byApplicants), s.newFamily())
 			a.appliedAt = s.now.Add(-period.endedAgo - s.within(29*day))
 			s.applicants = append(s.applicants, a)

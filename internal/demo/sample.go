@@ -36,6 +36,8 @@ type sample struct {
 	random   *rand.Rand
 	now      time.Time
 	zone     *time.Location
+	// shrink divides the number of people. Only the first tenant has them all, which keeps the start short.
+	shrink int
 
 	// applicants are those who get a card in the CRM.
 	applicants []*applicant
@@ -43,7 +45,7 @@ type sample struct {
 }
 
 // loadSample fills a new tenant through the edge, the graph and uploaded files, as its visitors and staff would.
-func (t *Tenant) loadSample(ctx context.Context, settings app.Settings, edge string, seed int) error {
+func (t *Tenant) loadSample(ctx context.Context, settings app.Settings, edge string, index int) error {
 	zone, err := time.LoadLocation(tenants.DefaultTimeZone)
 	if err != nil {
 		return err
@@ -57,9 +59,10 @@ func (t *Tenant) loadSample(ctx context.Context, settings app.Settings, edge str
 		settings: settings,
 		edge:     edge,
 		operator: administrator,
-		random:   rand.New(rand.NewPCG(uint64(seed), 0)), //nolint:gosec // the sample is the same every time
+		random:   rand.New(rand.NewPCG(uint64(index), 0)), //nolint:gosec // the sample is the same every time
 		now:      time.Now().Truncate(time.Second),
 		zone:     zone,
+		shrink:   1 + 3*index,
 		families: words.Set{},
 	}
 	for _, step := range []func(context.Context) error{

@@ -53,7 +53,7 @@ func (s *sample) recordSpendByHand(ctx context.Context, ad origin, first civil.D
 		"campaign": ad.campaign,
 		"from":     first,
 		"to":       first.Add(days - 1),
-		"amount":   ad.dailySpend * money.Decimal(days),
+		"amount":   s.vary(ad.dailySpend * money.Decimal(days)),
 	}
 	const record = `mutation($input: SpendInput!) { recordSpend(input: $input) }`
 	return s.operator.query(ctx, record, object{"input": input}, nil)
@@ -75,7 +75,7 @@ func adsOf(sources ...string) (ads []origin) {
 	return ads
 }
 
-// vary returns 70% to 130% of an amount.
+// vary returns 70% to 130% of an amount, at the tenant's size.
 func (s *sample) vary(amount money.Decimal) money.Decimal {
-	return amount * money.Decimal(700+s.random.IntN(601)) / 1000
+	return amount * money.Decimal(700+s.random.IntN(601)) / money.Decimal(1000*s.shrink)
 }

@@ -32,7 +32,7 @@ var pages = []string{"/cursos", "/bolsas", "/mensalidades", "/campus", "/edital"
 func (s *sample) sendPassersBy(ctx context.Context) error {
 	var group errgroup.Group
 	group.SetLimit(16)
-	for range samplePassersBy {
+	for range samplePassersBy / s.shrink {
 		v := s.passerBy()
 		group.Go(func() error { return v.flush(ctx) })
 	}
@@ -42,7 +42,7 @@ func (s *sample) sendPassersBy(ctx context.Context) error {
 // sendApplicants sends the visitors who apply. A third do so on a later visit, a few share a browser with a sibling,
 // and a few come back in a way that leaves a pair to review.
 func (s *sample) sendApplicants(ctx context.Context) error {
-	for n := range sampleApplicants {
+	for n := range sampleApplicants / s.shrink {
 		if err := s.sendApplicant(ctx, n); err != nil {
 			return err
 		}

@@ -12,7 +12,7 @@ export const en = {
     compare: "Compare with",
     noComparison: "Nothing",
     previous: "Previous period",
-    year: "Same days last year",
+    year: "Last year",
     property: "Property",
     allProperties: "All properties",
     field: "Business field",
@@ -75,8 +75,6 @@ export const en = {
     title: "By day",
     metric: "Figure",
     chart: "{{metric}} by day. The most was {{most}}, on {{day}}.",
-    previous: "Previous period",
-    year: "Last year",
   },
   top: { money: "Spend and revenue", people: "People and enrolments", chart: "{{title}} of the table's first rows" },
   groups: {

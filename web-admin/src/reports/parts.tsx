@@ -13,7 +13,7 @@ export function Card({ title, aside, children }: { title: string; aside?: ReactN
   const id = useId();
   return (
     <Paper component="section" aria-labelledby={id} className={classes.card}>
-      <Group gap="xs" px="md" py="sm">
+      <Group gap="xs" px="md" py="sm" mih={54}>
         <Title id={id} order={2} flex="1 0 auto" maw="100%">
           {title}
         </Title>
@@ -37,8 +37,8 @@ export function Figure({ label, value, note, change }: FigureProps) {
     <div className={classes.figure}>
       <dt>{label}</dt>
       <dd>{value}</dd>
-      {note && <dd>{note}</dd>}
       {change && <dd>{change}</dd>}
+      {note && <dd>{note}</dd>}
     </div>
   );
 }

@@ -14,7 +14,7 @@ export const ptBR: typeof en = {
     compare: "Comparar com",
     noComparison: "Nada",
     previous: "Período anterior",
-    year: "Mesmos dias do ano passado",
+    year: "Ano passado",
     property: "Propriedade",
     allProperties: "Todas",
     field: "Campo de negócio",
@@ -30,7 +30,7 @@ export const ptBR: typeof en = {
   basis: {
     label: "O que é contado",
     PERIOD: "O que houve no período",
-    COHORT: "O destino de quem chegou nele",
+    COHORT: "O que houve com quem chegou",
     why: {
       PERIOD: "Etapas, matrículas e receita destes dias, inclusive de quem chegou antes.",
       COHORT: "Etapas, matrículas e receita até hoje, de quem chegou pela primeira vez nestes dias.",
@@ -80,8 +80,6 @@ export const ptBR: typeof en = {
     title: "Por dia",
     metric: "Indicador",
     chart: "{{metric}} por dia. O máximo foi {{most}}, em {{day}}.",
-    previous: "Período anterior",
-    year: "Ano passado",
   },
   top: {
     money: "Investimento e receita",

@@ -62,7 +62,7 @@ export function Days({ funnel: { days, earlierDays }, choices }: { funnel: Funne
         <DayChart
           points={points}
           label={label}
-          earlierLabel={earlierDays && comparison && t(`days.${comparison}`)}
+          earlierLabel={earlierDays && comparison && t(`filters.${comparison}`)}
           write={{ value: (value) => valueText(metric, value), tick, day: calendarDate, shortDay }}
           onOpen={openDay}
         />

@@ -1,7 +1,7 @@
 import { Paper, Stack, Text } from "@mantine/core";
 import { IconChartBar } from "@tabler/icons-react";
-import { useQuery } from "urql";
 
+import { useLiveQuery } from "../../graph/watching.ts";
 import { Failed, Loading, Notice } from "../../ui/states.tsx";
 import { TextLink } from "../../ui/TextLink.tsx";
 import { Silence } from "../parts.tsx";
@@ -36,8 +36,9 @@ export function FunnelPage() {
   const { search, period, comparison, scope, field, by, touch, basis, path } = useQuestion();
   const wanted = comparison && earlierPeriod(period, comparison);
   const earlier = wanted && isValid(wanted) ? wanted : undefined;
-  const [{ data, error, fetching, operation }, retry] = useQuery({
+  const [{ data, error, fetching, operation }, retry] = useLiveQuery({
     query: FunnelQuery,
+    everyMs: 60_000,
     variables: {
       ...scope,
       ...field,

@@ -125,7 +125,7 @@ function LineName({ line: { name, value }, by, onOpen }: { line: Line; by: Group
       className={classes.opensRows}
       onClick={onOpen}
     >
-      <span>{text}</span>
+      {text}
       <IconChevronRight size={14} aria-hidden />
     </TextLink>
   );

@@ -11,10 +11,16 @@ import classes from "./funnel.module.css";
 import { GroupTable } from "./GroupTable.tsx";
 import type { Line } from "./lines.ts";
 import { type Metric, moneyMetrics } from "./metrics.ts";
+import { Narrowing } from "./Narrowing.tsx";
 
 const views = ["costs", "steps"] as const;
 
-const firstOnAPhone: Metric[] = ["people", "enrolments"];
+/** A phone shows two columns at a time, so people and enrolments come first there. */
+function columnsOf(view: (typeof views)[number], steps: Metric[], isPhone: boolean): Metric[] {
+  const results: Metric[] = ["people", "enrolments"];
+  if (view === "steps") return isPhone ? [...new Set([...results, ...steps])] : steps;
+  return isPhone ? [...results, ...moneyMetrics, "visits"] : ["visits", ...results, ...moneyMetrics];
+}
 
 interface Props {
   funnel: Funnel;
@@ -34,8 +40,7 @@ export function Groups({ funnel, by, lines, steps }: Props) {
 
   const everyCounts = [...lines.map((line) => line.counts), ...(other ? [other] : [])];
   const isCounted = (metric: Metric) => everyCounts.some((counts) => counts[metric] !== null);
-  const inView: Metric[] = view === "steps" ? steps : ["visits", "people", "enrolments", ...moneyMetrics];
-  const columns = [...new Set(isPhone ? [...firstOnAPhone, ...inView] : inView)].filter(isCounted);
+  const columns = columnsOf(view, steps, isPhone).filter(isCounted);
   const losesSpend = view === "costs" && Number(funnel.days.total.spend) > 0 && !isCounted("spend");
 
   return (
@@ -58,6 +63,8 @@ export function Groups({ funnel, by, lines, steps }: Props) {
         </>
       }
     >
+      {/* On a phone, the chips above the figures are out of sight by now. */}
+      {isPhone && <Narrowing px="md" pb="xs" />}
       <GroupTable funnel={funnel} by={by} lines={lines} columns={columns} />
       {losesSpend && <Footnote>{t("money.notSplit")}</Footnote>}
       {groupsLeftOut > 0 && <Footnote>{t("groups.truncated", { rows: count(lines.length) })}</Footnote>}

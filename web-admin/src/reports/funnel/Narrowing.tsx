@@ -1,4 +1,4 @@
-import { Group } from "@mantine/core";
+import { Group, type GroupProps } from "@mantine/core";
 import { IconX } from "@tabler/icons-react";
 import { Link } from "@tanstack/react-router";
 
@@ -10,7 +10,7 @@ import classes from "./funnel.module.css";
 import { useGroupName } from "./lines.ts";
 
 /** The rows that were opened to get here. Removing one goes back to the rows beside it. */
-export function Narrowing() {
+export function Narrowing(props: GroupProps) {
   const t = useStrings();
   const nameOf = useGroupName();
   const { path, searchWith } = useQuestion();
@@ -19,7 +19,7 @@ export function Narrowing() {
 
   const noPath = Object.fromEntries(levels.map((level) => [level, undefined]));
   return (
-    <Group component="nav" gap="xs" aria-label={t("groups.narrowed")}>
+    <Group role="group" gap="xs" aria-label={t("groups.narrowed")} {...props}>
       <TextLink to="/reports" search={searchWith({ ...noPath, by: "" })} resetScroll={false}>
         {t("groups.all")}
       </TextLink>

@@ -43,6 +43,7 @@ export function DayChart({ points, label, earlierLabel, write, onOpen }: DayChar
       data={points}
       dataKey="day"
       series={series}
+      withLegend={series.length > 1}
       curveType="linear"
       strokeWidth={1.5}
       withDots={points.length === 1}
@@ -84,7 +85,7 @@ export function PairChart({ pairs, inputLabel, outputLabel, write }: PairChartPr
       barProps={{ radius: [0, 2, 2, 0] }}
       valueFormatter={write.value}
       xAxisProps={{ tickFormatter: write.tick, allowDecimals: false }}
-      yAxisProps={{ tickFormatter: shorten, width: 130, interval: 0 }}
+      yAxisProps={{ tickFormatter: shorten, width: 140, interval: 0 }}
     />
   );
 }
