@@ -190,7 +190,8 @@ test("a campaign opens into its sources and ads, and a figure into its people", 
     await page.setViewportSize({ width: 360, height: 740 });
     await table.getByRole("link", { name: "meta" }).click();
     await expect(rows).toHaveText(["video", "foto", "Total"]);
-    await page.getByText("Steps", { exact: true }).click();
+    await page.getByRole("combobox", { name: "Columns" }).selectOption("Steps");
+    await row("video").getByRole("rowheader").scrollIntoViewIfNeeded();
     await expect(row("video").getByRole("link", { name: "People: 2." })).toBeInViewport({ ratio: 1 });
     await page.getByRole("link", { name: "Remove Source: meta" }).last().click();
     await expect(rows).toHaveCount(3);

@@ -6,12 +6,10 @@ import { guarded } from "../session/guarded.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
 import { Notice } from "../ui/states.tsx";
 import tabs from "../ui/tabs.module.css";
-import { useStrings as useAliasStrings } from "./aliases/strings.ts";
 import { FunnelFilters, ScopeFilters } from "./Filters.tsx";
 import { isValid } from "./period.ts";
 import { useQuestion } from "./question.ts";
 import classes from "./reports.module.css";
-import { useStrings as useSpendStrings } from "./spend/strings.ts";
 import { useStrings } from "./strings.ts";
 
 /** Frames the reports, which share a period and a property. */
@@ -20,13 +18,11 @@ export const ReportsArea = guarded(Reports, "reports.funnel.read");
 function Reports() {
   const t = useStrings();
   const { search, period } = useQuestion();
-  const spendTitle = useSpendStrings()("title");
-  const aliasesTitle = useAliasStrings()("title");
   const pages = [
     { to: "/reports", title: t("funnel.title") },
     { to: "/reports/forms", title: t("forms.title") },
-    { to: "/reports/spend", title: spendTitle },
-    { to: "/reports/aliases", title: aliasesTitle },
+    { to: "/reports/spend", title: t("spendTab") },
+    { to: "/reports/aliases", title: t("aliasesTab") },
   ] as const;
   const path = useMatches().at(-1)?.fullPath;
   // The funnel's own path ends with a slash, so it is none of these.

@@ -2,6 +2,8 @@ export const en = {
   title: "Reports",
   subtitle: "Which ad brings students and at what cost, and where forms lose them.",
   tabs: "Reports",
+  spendTab: "Spend",
+  aliasesTab: "Aliases",
   download: "Download CSV: {{name}}",
   filters: {
     period: "Period",

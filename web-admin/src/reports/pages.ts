@@ -1,3 +1,2 @@
-export { FormsPage } from "./forms/FormsPage.tsx";
 export { FunnelPage } from "./funnel/FunnelPage.tsx";
 export { ReportsArea } from "./ReportsArea.tsx";

@@ -4,6 +4,8 @@ export const ptBR: typeof en = {
   title: "Relatórios",
   subtitle: "Qual anúncio traz alunos e a que custo, e onde os formulários os perdem.",
   tabs: "Relatórios",
+  spendTab: "Investimento",
+  aliasesTab: "Apelidos",
   download: "Baixar CSV: {{name}}",
   filters: {
     period: "Período",

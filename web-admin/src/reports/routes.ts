@@ -22,7 +22,11 @@ const getParentRoute = () => areaRoute;
 
 const funnelRoute = createRoute({ getParentRoute, path: "/", component: lazyRouteComponent(pages, "FunnelPage") });
 
-const formsRoute = createRoute({ getParentRoute, path: "forms", component: lazyRouteComponent(pages, "FormsPage") });
+const formsRoute = createRoute({
+  getParentRoute,
+  path: "forms",
+  component: lazyRouteComponent(() => import("./forms/FormsPage.tsx"), "FormsPage"),
+});
 
 const spendRoute = createRoute({
   getParentRoute,

@@ -1,9 +1,8 @@
-import { Group, SegmentedControl, Text } from "@mantine/core";
+import { Group, Radio, Text } from "@mantine/core";
 
 import type { Period } from "../period.ts";
 import { useQuestion } from "../question.ts";
 import { useFigures, useStrings } from "../strings.ts";
-import classes from "./funnel.module.css";
 
 /** Chooses what the figures count, and says so in words, with the days that they are compared with. */
 export function Basis({ earlier }: { earlier: Period | undefined }) {
@@ -17,20 +16,24 @@ export function Basis({ earlier }: { earlier: Period | undefined }) {
   if (comparison && !earlier) sentences.push(t("funnel.noEarlier"));
 
   return (
-    <Group gap="xs">
-      <SegmentedControl
-        size="xs"
-        className={classes.choice}
-        aria-label={t("basis.label")}
-        value={basis}
-        data={(["PERIOD", "COHORT"] as const).map((value) => ({ value, label: t(`basis.${value}`) }))}
-        onChange={(chosen) => {
-          ask({ basis: chosen === "COHORT" ? "cohort" : "" });
-        }}
-      />
-      <Text size="xs" c="dimmed" flex="1 1 18rem">
+    <div>
+      <Group role="radiogroup" aria-label={t("basis.label")} gap="0.5rem 1.5rem">
+        {(["PERIOD", "COHORT"] as const).map((choice) => (
+          <Radio
+            key={choice}
+            name="basis"
+            fw={550}
+            label={t(`basis.${choice}`)}
+            checked={choice === basis}
+            onChange={() => {
+              ask({ basis: choice === "COHORT" ? "cohort" : "" });
+            }}
+          />
+        ))}
+      </Group>
+      <Text size="xs" c="dimmed" mt={6}>
         {sentences.join(" ")}
       </Text>
-    </Group>
+    </div>
   );
 }

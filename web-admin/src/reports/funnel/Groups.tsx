@@ -1,4 +1,4 @@
-import { NativeSelect, SegmentedControl } from "@mantine/core";
+import { NativeSelect } from "@mantine/core";
 import { useMediaQuery } from "@mantine/hooks";
 import { useQuery } from "urql";
 
@@ -7,7 +7,6 @@ import { type Grouping, levels } from "../path.ts";
 import { ChoicesQuery, type Funnel } from "../queries.ts";
 import { useQuestion } from "../question.ts";
 import { useFigures, useStrings } from "../strings.ts";
-import classes from "./funnel.module.css";
 import { GroupTable } from "./GroupTable.tsx";
 import type { Line } from "./lines.ts";
 import { type Metric, moneyMetrics } from "./metrics.ts";
@@ -49,14 +48,13 @@ export function Groups({ funnel, by, lines, steps }: Props) {
       aside={
         <>
           <GroupBy />
-          <SegmentedControl
+          <NativeSelect
             size="xs"
-            className={classes.choice}
             aria-label={t("groups.view")}
             value={view}
             data={views.map((value) => ({ value, label: t(`groups.views.${value}`) }))}
-            onChange={(chosen) => {
-              ask({ view: chosen });
+            onChange={({ target }) => {
+              ask({ view: target.value });
             }}
           />
           <Download name={t("groups.title")} file={`funnel_${by}`} csv={csv} />

@@ -1,5 +1,4 @@
 export const en = {
-  title: "Spend",
   why: "What the ads cost, and the campaign of the funnel that each amount counts for.",
   loadFile: "Load a file",
   enter: "Enter by hand",

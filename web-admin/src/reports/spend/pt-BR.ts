@@ -1,7 +1,6 @@
 import type { en } from "./en.ts";
 
 export const ptBR: typeof en = {
-  title: "Investimento",
   why: "Quanto custaram os anúncios, e em qual campanha do funil cada valor entra.",
   loadFile: "Carregar arquivo",
   enter: "Informar à mão",
