@@ -6,7 +6,7 @@ import path from "node:path";
 import type { Page } from "@playwright/test";
 
 import { expect, test } from "../panel/fixtures.ts";
-import { query } from "../support/graph.ts";
+import { query, querySignedIn } from "../support/graph.ts";
 import type { Tenant } from "../support/system.ts";
 
 const folder = path.join(import.meta.dirname, "../../docs/images");
@@ -27,12 +27,27 @@ test("the merge queue", async ({ page, panel, tenant }) => {
 });
 
 test("the funnel", async ({ page, panel, tenant }) => {
-  await page.setViewportSize({ width: 1600, height: 1125 }); // The others' shape, with room for the charts.
+  await page.setViewportSize({ width: 1706, height: 1200 }); // The others' shape, with room for the charts.
   await panel.open(tenant.admin, "/reports?by=campaign");
-  await expect(page.getByText("vestibular-verao").first()).toBeVisible();
+  await expect.poll(() => lostLastYear(page), { timeout: 120_000 }).toBeGreaterThan(0);
+  await page.reload();
+  await panel.listLoaded();
+  await page.keyboard.press("End");
   await expect(page.getByRole("application")).toHaveCount(2);
+  await expect(page.getByRole("figure").last()).toBeInViewport({ ratio: 1 });
   await save(page, "reports.png");
 });
+
+/** The sample's last cards are those of last year's leads. */
+async function lostLastYear(page: Page): Promise<number> {
+  const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10);
+  const { funnel } = await querySignedIn<{ funnel: { total: { lost: number } } }>(
+    page.request,
+    "query ($from: Date!, $to: Date!) { funnel(from: $from, to: $to) { total { lost } } }",
+    { from: daysAgo(400), to: daysAgo(300) },
+  );
+  return funnel.total.lost;
+}
 
 interface Applicant {
   id: string;
