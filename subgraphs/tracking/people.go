@@ -2,12 +2,15 @@ package tracking
 
 import (
 	"context"
+	"slices"
 	"sync"
 
+	"github.com/99designs/gqlgen/graphql"
 	"github.com/google/uuid"
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/graph"
+	"cortex/internal/platform/page"
 	"cortex/internal/shared/pipelines"
 	"cortex/internal/tracking/journey"
 	"cortex/internal/tracking/standings"
@@ -21,23 +24,39 @@ func (q query) Applicants(
 	after *string,
 	filter *facts.Filter,
 ) (*model.PersonConnection, error) {
-	listed, err := filteredPage(ctx, first, after, filter, new(presenter).submission, q.reader(ctx).Applicants)
+	parsed, err := journey.ParseFilter(graph.OrZero(filter))
 	if err != nil {
 		return nil, err
 	}
-	count := sync.OnceValues(func() (journey.Count, error) {
-		parsed, err := journey.ParseFilter(graph.OrZero(filter))
-		if err != nil {
-			return journey.Count{}, err
-		}
-		return q.reader(ctx).CountApplicants(ctx, parsed)
-	})
+	reader := q.reader(ctx)
+	listed, err := graph.Page(
+		first,
+		after,
+		new(presenter).submission,
+		func(r page.Request) ([]journey.Submission, error) {
+			if asksOnlyForCount(ctx) {
+				return nil, nil
+			}
+			return reader.Applicants(ctx, parsed, r)
+		},
+	)
+	if err != nil {
+		return nil, err
+	}
+	count := sync.OnceValues(func() (journey.Count, error) { return reader.CountApplicants(ctx, parsed) })
 	return &model.PersonConnection{
 		Nodes:       graph.Map(listed.Nodes, func(s *model.Submission) *model.Person { return s.Person }),
 		Submissions: listed.Nodes,
 		PageInfo:    listed.PageInfo,
 		Count:       count,
 	}, nil
+}
+
+// asksOnlyForCount spares the search for a page, which for a rare filter may cost more than the count.
+func asksOnlyForCount(ctx context.Context) bool {
+	return !slices.ContainsFunc(graphql.CollectAllFields(ctx), func(field string) bool {
+		return field == "nodes" || field == "submissions" || field == "pageInfo"
+	})
 }
 
 // person adds a person's summary to what they have in common with a lead.

@@ -124,7 +124,10 @@ func TestEachFilterOfPeopleListsAndCountsWhoANaiveCountFinds(t *testing.T) {
 		return []Object{{"key": "curso", "values": append([]string{}, values...)}}
 	}
 	asked := func(p *applicant, values ...string) bool {
-		return slices.ContainsFunc(p.courses, func(c string) bool { return slices.Contains(values, strings.ToLower(c)) })
+		return slices.ContainsFunc(
+			p.courses,
+			func(c string) bool { return slices.Contains(values, strings.ToLower(c)) },
+		)
 	}
 	for _, test := range []struct {
 		filter Object
@@ -190,7 +193,11 @@ func TestEachFilterOfPeopleListsAndCountsWhoANaiveCountFinds(t *testing.T) {
 	require.Equal(t, reads, cortex.Count(facts.Identity, "pii_access_log"), "the pickers read no personal data")
 
 	tooMany := Object{"fields": course(slices.Repeat([]string{"Direito"}, 51)...)}
-	refused := cortex.Viewer.Try(`query($filter: Filter) { applicants(filter: $filter) { totalCount } }`, "filter", tooMany)
+	refused := cortex.Viewer.Try(
+		`query($filter: Filter) { applicants(filter: $filter) { totalCount } }`,
+		"filter",
+		tooMany,
+	)
 	require.Equal(t, []string{"LIMIT_EXCEEDED"}, refused.Codes())
 }
 
@@ -284,7 +291,11 @@ func TestTheListTheExportAndTheCRMAllHaveTheCreditedCampaign(t *testing.T) {
 		}
 	}`, shown.Raw)
 
-	_, file := startExport(t, cortex.Tenant, `{credit: {sources: ["ig"]}, person: {enrolled: false, adsConsent: [ABSENT]}}`)
+	_, file := startExport(
+		t,
+		cortex.Tenant,
+		`{credit: {sources: ["ig"]}, person: {enrolled: false, adsConsent: [ABSENT]}}`,
+	)
 	lines := strings.Split(strings.TrimSpace(file.Get("export.text").String()), "\n")
 	require.Len(t, lines, 2)
 	require.Contains(t, lines[0], ";curso;Canal;Origem;Mídia;Campanha;Anúncio;Palavra-chave;Primeiro canal;")

@@ -17,9 +17,9 @@ type Submission struct {
 	// IsTest marks a message that is about nobody. The fields below are then empty.
 	IsTest bool
 
-	Channel  facts.Channel
-	URL      string
-	Fields   map[string]string
+	Channel facts.Channel
+	URL     string
+	Fields  map[string]string
 	// Campaign is the one that has the credit: see [Credit.Campaign].
 	Campaign facts.Campaign
 	Credit   Credit

@@ -114,7 +114,11 @@ func Refresh(ctx context.Context, tx *postgres.Tx, submissions []uuid.UUID) erro
 			Ads:          standing.Consent.Ads,
 		})
 	}
-	if _, err := tx.ExecContext(ctx, replaceRows, postgres.Args{"rows": rows, "gone": postgres.Keys(gone)}); err != nil {
+	if _, err := tx.ExecContext(
+		ctx,
+		replaceRows,
+		postgres.Args{"rows": rows, "gone": postgres.Keys(gone)},
+	); err != nil {
 		return fmt.Errorf("store the people's standings: %w", err)
 	}
 	return nil

@@ -27,7 +27,7 @@ const (
 	} submissions {
 		submittedAt fields { key value } credit { first { channel source campaign } last { channel source campaign } }
 	} ` + pageInfo + ` } }`
-	countQuery = `query($filter: Filter) { applicants(first: 0, filter: $filter) { totalCount totalCountIsExact } }`
+	countQuery   = `query($filter: Filter) { applicants(first: 0, filter: $filter) { totalCount totalCountIsExact } }`
 	searchQuery  = `query($term: String!) { found: findPeople(term: $term) { ` + personFields + ` } }`
 	journeyQuery = `query($id: ID!) { person(id: $id) { ` + personFields +
 		` consentState adsConsentState merges(includeUndone: true) { id }
@@ -82,7 +82,9 @@ func lists(now time.Time) []operation {
 	count := func(name string, filter rig.Object) operation {
 		return read("Counting "+name, countQuery, "applicants.totalCount", always(rig.Object{"filter": filter}))
 	}
-	person := func(condition string, value any) rig.Object { return rig.Object{"person": rig.Object{condition: value}} }
+	person := func(condition string, value any) rig.Object {
+		return rig.Object{"person": rig.Object{condition: value}}
+	}
 	var (
 		twoCourses  = rig.Object{"fields": []rig.Object{{"key": "curso", "values": []string{"Curso 0", "Curso 7"}}}}
 		oldCampaign = rig.Object{"campaign": rig.Object{"name": "campanha-2-1"}}

@@ -63,7 +63,6 @@ export const en = {
     property: "Property",
     campaign: "Campaign",
     noCampaign: "No campaign",
-    fields: "Form fields",
     lastSubmission: "Last submission",
     firstSeen: "First seen",
     lastSeen: "Last seen",

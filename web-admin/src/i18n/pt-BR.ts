@@ -65,7 +65,6 @@ export const ptBR: typeof en = {
     property: "Propriedade",
     campaign: "Campanha",
     noCampaign: "Sem campanha",
-    fields: "Formulário",
     lastSubmission: "Último envio",
     firstSeen: "Primeira visita",
     lastSeen: "Última visita",

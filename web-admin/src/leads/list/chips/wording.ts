@@ -53,8 +53,8 @@ export function useWording(tab: Tab, filters: Filters) {
   }
 
   function describeFigure(figure: Figure): string {
-    const named = (values: unknown, none: string) =>
-      [values ?? []].flat().map((value) => (value === "" ? none : String(value)));
+    const named = (values: string[] | null | undefined, none: string) =>
+      [values ?? []].flat().map((value) => (value === "" ? none : value));
     const period = describePeriod(figure.from, figure.to);
     const parts = [
       figure.step && isKnown(en.figure.steps, figure.step) && t(`figure.steps.${figure.step}`),
