@@ -127,10 +127,28 @@ func (s naiveStep) member(name, touch string, zone *time.Location) string {
 
 func naiveFunnel(t *testing.T, cortex *e2e.Cortex) []naiveStep {
 	t.Helper()
-	visits, moves, enrolments := readRaw(t, cortex, rawVisits), readRaw(t, cortex, rawMoves), readRaw(t, cortex, rawEnrolments)
+	visits, moves, enrolments := readRaw(
+		t,
+		cortex,
+		rawVisits,
+	), readRaw(
+		t,
+		cortex,
+		rawMoves,
+	), readRaw(
+		t,
+		cortex,
+		rawEnrolments,
+	)
 	var steps []naiveStep
 	for _, visit := range visits {
-		step := naiveStep{name: "visits", at: visit.At, first: entrances[visit.Link], last: entrances[visit.Link], amount: 1}
+		step := naiveStep{
+			name:   "visits",
+			at:     visit.At,
+			first:  entrances[visit.Link],
+			last:   entrances[visit.Link],
+			amount: 1,
+		}
 		steps = append(steps, step)
 		if visit.SawForm {
 			step.name = "formViews"

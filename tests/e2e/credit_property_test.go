@@ -24,11 +24,15 @@ import (
 const selectionFields = `selection {
 	touch basis from to propertyId fieldKey fieldValue channels sources mediums campaigns ads keywords isOther }`
 
-// peopleOf lists the people behind one figure of a funnel's counts, as the panel does.
-func peopleOf(cortex *e2e.Cortex, counts gjson.Result, step string) []string {
-	return cortex.Admin.Query(`query($credit: CreditFilter) {
-		applicants(first: 200, filter: {credit: $credit}) { nodes { id } }
-	}`, "credit", figureOf(counts, step)).Strings("applicants.nodes.#.id")
+// peopleOf lists the people behind one figure of a funnel's counts, as the panel does. It checks the list's count.
+func peopleOf(t *testing.T, cortex *e2e.Cortex, counts gjson.Result, step string) []string {
+	t.Helper()
+	list := cortex.Admin.Query(`query($credit: CreditFilter) {
+		applicants(first: 200, filter: {credit: $credit}) { totalCount nodes { id } }
+	}`, "credit", figureOf(counts, step))
+	people := list.Strings("applicants.nodes.#.id")
+	require.Len(t, people, int(list.Get("applicants.totalCount").Int()))
+	return people
 }
 
 func figureOf(counts gjson.Result, step string) map[string]any {
@@ -167,7 +171,8 @@ func (c *college) counts(q funnelQuestion, step naiveStep) bool {
 		}
 	}
 	day := step.member("day", q.touch, c.zone)
-	return (step.basis == "" || step.basis == q.basis) && q.from <= day && day <= q.to && (q.by != "FIELD" || step.course != "")
+	return (step.basis == "" || step.basis == q.basis) && q.from <= day && day <= q.to &&
+		(q.by != "FIELD" || step.course != "")
 }
 
 // check holds every figure of a funnel to the naive count, and some figures' lists to the very people. It returns the
@@ -198,8 +203,16 @@ func (c *college) check(q funnelQuestion, steps []naiveStep) (groups []string) {
 
 	for range min(len(rows), 3) {
 		row, step := c.random.IntN(len(rows)), oneOf(c, stepsOfPeople...)
-		people := peopleOf(c.Cortex, rows[row].Get("counts"), step)
-		require.ElementsMatch(c.t, wantPeople[[2]string{groups[row], step}], people, "%s of %q in %+v", step, groups[row], q)
+		people := peopleOf(c.t, c.Cortex, rows[row].Get("counts"), step)
+		require.ElementsMatch(
+			c.t,
+			wantPeople[[2]string{groups[row], step}],
+			people,
+			"%s of %q in %+v",
+			step,
+			groups[row],
+			q,
+		)
 		c.opened[step] += len(people)
 	}
 	return groups
@@ -260,7 +273,8 @@ func TestTheReportsAreANaiveCountAndEachFigureOpensExactlyItsPeople(t *testing.T
 	c.checkAll()
 	require.Positive(t, c.Count(facts.Tracking, "leads WHERE sharing_state = 'shared'"))
 
-	merge := c.Admin.Query(`query($id: ID!) { person(id: $id) { merges { id } } }`, "id", people[0]).Get("person.merges.0.id")
+	merge := c.Admin.Query(`query($id: ID!) { person(id: $id) { merges { id } } }`, "id", people[0]).
+		Get("person.merges.0.id")
 	require.Empty(t, c.Command(`unmergePeople(mergeId: %q, reason: "engano")`, merge.Str))
 	c.checkAll()
 

@@ -122,9 +122,12 @@ func TestPastTheAllowanceKnownLabelsKeepTheirRowsAndNewOnesAreOther(t *testing.T
 		`{"forms": [{"name": "inscricao", "sent": 4}, {"name": "(outros)", "sent": 1}], "other": {"sent": 1}}`,
 		report(t, cortex, "formHealth", "", "forms { name sent } other { sent }").Raw,
 	)
-	require.Equal(t, "\uFEFFcurso;Envios;Pessoas novas;Matrículas;Receita;Observação\r\nDireito;3;0;0;0,00;\r\n(outros);1;0;0;0,00;\r\n"+
-		"(outros);2;0;0;0,00;Outros: nomes novos além do limite diário, ou removidos com os dados de uma pessoa\r\n",
-		report(t, cortex, "funnel", byCourse, "csv").Get("csv").String())
+	require.Equal(
+		t,
+		"\uFEFFcurso;Envios;Pessoas novas;Matrículas;Receita;Observação\r\nDireito;3;0;0;0,00;\r\n(outros);1;0;0;0,00;\r\n"+
+			"(outros);2;0;0;0,00;Outros: nomes novos além do limite diário, ou removidos com os dados de uma pessoa\r\n",
+		report(t, cortex, "funnel", byCourse, "csv").Get("csv").String(),
+	)
 	require.Equal(t,
 		3,
 		cortex.Count(facts.Tracking, "report_labels WHERE tenant_id = $1 AND members = '{}'", cortex.Other.ID),

@@ -10,7 +10,9 @@ import (
 	"cortex/internal/facts"
 )
 
-var aurora = NewSites([]string{"https://vestibular.aurora.edu.br", "https://aurora.webflow.io", "http://localhost:3000"})
+var aurora = NewSites(
+	[]string{"https://vestibular.aurora.edu.br", "https://aurora.webflow.io", "http://localhost:3000"},
+)
 
 // visit reads a link's query, and the host that it was opened from.
 func visit(t *testing.T, query, referrer string) Touchpoint {
@@ -54,6 +56,7 @@ func TestATaggedLinkHasTheChannelOfItsUTMsAndClickIDs(t *testing.T) {
 		{"utm_source=Facebook Ads&utm_medium=publico-frio", PaidSocial, "meta", ""},
 		{"utm_source=youtube&utm_medium=cpv", PaidSocial, "youtube", ""},
 		{"utm_source=ig&utm_medium=social&utm_content=link_in_bio&fbclid=x", OrganicSocial, "meta", ""},
+		{"utm_source=ig&utm_medium=instagram_bio", OrganicSocial, "meta", ""},
 		{"utm_source=portal&utm_medium=cpm", PaidOther, "portal", ""},
 		{"utm_source=RD Station&utm_medium=E-mail", Email, "rd station", ""},
 		{"utm_source=email&gclid=x", Email, "email", ""},

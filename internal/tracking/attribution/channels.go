@@ -49,7 +49,9 @@ func (c Channel) Label() string { return channelLabels[c] }
 
 // The words by which a source or a medium is recognised. Each is one whole word of it, so "paid" finds "paid_social".
 var (
-	paidWords    = words.NewSet(`cpc ppc cpm cpv cpa cpl paid paidsocial paidsearch pago paga ads ad retargeting remarketing`)
+	paidWords = words.NewSet(
+		`cpc ppc cpm cpv cpa cpl paid paidsocial paidsearch pago paga ads ad retargeting remarketing`,
+	)
 	displayWords = words.NewSet(`display banner programmatic programatica gdn`)
 	organicWords = words.NewSet(`organic organico organica seo`)
 	emailWords   = words.NewSet(`email mail emkt newsletter mailchimp gmail outlook`)
@@ -61,26 +63,33 @@ var (
 )
 
 // adSources say by themselves that a link is an ad's. They are spelled without separators.
-var adSources = words.NewSet(`adwords gads googleads bingads fbads facebookads instagramads metaads tiktokads linkedinads`)
+var adSources = words.NewSet(
+	`adwords gads googleads bingads fbads facebookads instagramads metaads tiktokads linkedinads`,
+)
 
-// metaPlacements are what Meta's {{placement}} starts with. Only an ad fills that in.
-var metaPlacements = []string{"facebook_", "instagram_", "messenger_"}
+// metaPlacements are values of Meta's {{placement}}, which only an ad fills in.
+var metaPlacements = words.NewSet(`
+	facebook_desktop_feed facebook_mobile_feed facebook_mobile_reels facebook_right_column facebook_stories
+	facebook_marketplace facebook_instream_video instagram_feed instagram_stories instagram_reels instagram_explore
+	messenger_inbox messenger_stories`)
 
 // channelOf takes an origin as it was sent, and the name that the aliases give its source.
 func channelOf(origin Origin, sourceName string) Channel {
 	if origin.IsDirect() {
 		return Direct
 	}
-	source := slices.Concat(words.Split(origin.Source), words.Split(defaultSource(origin.Source)), words.Split(sourceName))
+	source := slices.Concat(
+		words.Split(origin.Source),
+		words.Split(defaultSource(origin.Source)),
+		words.Split(sourceName),
+	)
 	medium := words.Split(origin.Medium)
 	either := slices.Concat(source, medium)
 
 	isSocial := hasAny(either, socialWords)
 	isSearch := hasAny(source, searchWords)
-	isPlacement := slices.ContainsFunc(metaPlacements, func(start string) bool {
-		return strings.HasPrefix(Fold(origin.Medium), start)
-	})
-	isPaid := hasAny(medium, paidWords) || adSources[words.Squeeze(origin.Source)] || (isSocial && isPlacement)
+	isPaid := hasAny(medium, paidWords) || adSources[words.Squeeze(origin.Source)] ||
+		metaPlacements[Fold(origin.Medium)]
 
 	switch {
 	case hasAny(medium, referralWords):

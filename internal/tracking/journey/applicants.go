@@ -80,6 +80,8 @@ func (r Reader) CountApplicants(ctx context.Context, filter Filter) (Count, erro
 // rowPerApplicant needs only one index, unless the filter has conditions on submissions.
 func (f Filter) rowPerApplicant(q query) query {
 	switch {
+	case f.isOnlyFigure():
+		return f.Credit.steps(q).ColumnExpr("1")
 	case f.hasSubmissionConditions():
 		return q.TableExpr(submissionsTable).ColumnExpr("1").Apply(f.pageOfApplicants(page.First(MaxCount)))
 	case f.Person.isSet():

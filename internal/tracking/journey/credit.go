@@ -54,7 +54,10 @@ func ParseCredit(given *facts.CreditFilter) (*Credit, error) {
 		given.Channels, given.Sources, given.Mediums, given.Campaigns, given.Ads, given.Keywords,
 	} {
 		if len(values) > maxCreditValues {
-			return nil, fault.LimitExceeded.Errorf("each list of a filter on credit has at most %d values", maxCreditValues)
+			return nil, fault.LimitExceeded.Errorf(
+				"each list of a filter on credit has at most %d values",
+				maxCreditValues,
+			)
 		}
 	}
 	credit := &Credit{
@@ -77,7 +80,8 @@ func ParseCredit(given *facts.CreditFilter) (*Credit, error) {
 	}
 
 	if given.Step == nil {
-		if given.From != nil || given.To != nil || given.PropertyID != nil || given.FieldKey != nil || given.FieldValue != nil {
+		if given.From != nil || given.To != nil || given.PropertyID != nil || given.FieldKey != nil ||
+			given.FieldValue != nil {
 			return nil, fault.BadInput.Errorf("a filter on credit needs a step to have days, a property or a field")
 		}
 		return credit, nil
@@ -144,12 +148,35 @@ func (c *Credit) submissions(q query) query {
 	if c == nil {
 		return q
 	}
-	return q.Where("EXISTS (?)", c.steps(q).Where("credited.submission_id = submission.id"))
+	return q.Where("EXISTS (?)", c.steps(q).Where("credited.submission_id = submission.id")).
+		Apply(c.Figure.sentAround("submission.submitted_at"))
 }
 
-// marked selects the submissions that pass, as [selectMarked] does.
+// maxFollowedCampaigns is how many campaigns a page follows the index of. More are common enough between them to be
+// found among the newest submissions.
+const maxFollowedCampaigns = 64
+
+// hasIndex reports whether a page is better cut from [Credit.marked] than from the submissions in order.
+func (c *Credit) hasIndex() bool {
+	return c != nil && (c.hasFewCampaigns() || c.IsOther || (c.Figure != nil && !c.Figure.isOnDaySent()))
+}
+
+func (c *Credit) hasFewCampaigns() bool {
+	return c.Selection.NarrowsCampaigns() && len(c.campaigns) <= maxFollowedCampaigns
+}
+
+// marked selects the ids and times of the submissions that pass. Each campaign's part is in the order of the list, so
+// the server merges them and reads no further than a page needs.
 func (c *Credit) marked(q query) query {
-	return c.steps(q).ColumnExpr("credited.submission_id AS marked_id, credited.submitted_at AS marked_at")
+	const columns = "credited.submission_id AS marked_id, credited.submitted_at AS marked_at"
+	if len(c.campaigns) == 0 || !c.hasFewCampaigns() {
+		return c.steps(q).ColumnExpr(columns)
+	}
+	return unionAll(lists.Map(c.campaigns, func(campaign uuid.UUID) query {
+		one := *c
+		one.campaigns = []uuid.UUID{campaign}
+		return one.steps(q).ColumnExpr(columns).OrderExpr("submitted_at DESC, submission_id DESC")
+	}))
 }
 
 // steps starts a query on the rows of credited_steps that pass. A submission has at most one.
@@ -181,10 +208,7 @@ func (f *Figure) steps(q query) query {
 		return q.Where("credited.step = ?", totals.Credited)
 	}
 	q = q.Where("credited.step = ?", f.Step.On(f.Basis)).Where("credited.day BETWEEN ? AND ?", f.From, f.To)
-	if f.Step == totals.People || f.Basis == totals.Cohort {
-		// These are counted on their submission's day. Saying so, in any time zone, lets an index skip the other days.
-		q = q.Where("credited.submitted_at BETWEEN ? AND ?", f.From.Add(-2), f.To.Add(3))
-	}
+	q = q.Apply(f.sentAround("credited.submitted_at"))
 	if f.Property != nil {
 		q = q.Where("credited.property_id = ?", *f.Property)
 	}
@@ -196,6 +220,26 @@ func (f *Figure) steps(q query) query {
 	default:
 		return q
 	}
+}
+
+// isOnDaySent reports whether the figure counts its people on the day of their submission.
+func (f *Figure) isOnDaySent() bool { return f.Step == totals.People || f.Basis == totals.Cohort }
+
+// sentAround bounds the time of such a figure's submissions, in any time zone, so that an index can skip other days.
+func (f *Figure) sentAround(column bun.Ident) clause {
+	return func(q query) query {
+		if f == nil || !f.isOnDaySent() {
+			return q
+		}
+		return q.Where("? BETWEEN ? AND ?", column, f.From.Add(-2), f.To.Add(3))
+	}
+}
+
+// isOnlyFigure reports whether the filter asks for a figure's people and nothing else.
+func (f Filter) isOnlyFigure() bool {
+	credit := f.Credit
+	f.Credit = nil
+	return credit != nil && credit.Figure != nil && !f.hasSubmissionConditions() && !f.Person.isSet()
 }
 
 // CountCredited returns how many submissions pass a condition. With a figure, that is how many of its people are left.
@@ -221,4 +265,6 @@ func (r Reader) Credits(ctx context.Context, submissions []uuid.UUID) (map[uuid.
 }
 
 // errCreditOfVisits refuses a condition that would otherwise be left out without a word.
-var errCreditOfVisits = fault.BadInput.Errorf("credit is a condition on people and submissions, not on leads or sessions")
+var errCreditOfVisits = fault.BadInput.Errorf(
+	"credit is a condition on people and submissions, not on leads or sessions",
+)

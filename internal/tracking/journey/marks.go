@@ -43,7 +43,7 @@ func (f Filter) pageOfSubmissions(request page.Request) clause {
 		rarest, rest := f.rarestMark()
 		field, otherThanField := f.firstFieldValues()
 		switch {
-		case f.Credit != nil:
+		case f.Credit.hasIndex():
 			rest = f
 			rest.Credit = nil
 			return follow(q, bun.SafeQuery("?", f.Credit.marked(q)), rest)

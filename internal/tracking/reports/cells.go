@@ -102,7 +102,11 @@ func (c cell) in(cut totals.Cut) []cell {
 func Origins(ctx context.Context, tx *postgres.Tx, scope Scope) ([]attribution.Origin, error) {
 	var cuts []string
 	for _, touch := range []totals.Touch{totals.FirstTouch, totals.LastTouch} {
-		cuts = append(cuts, totals.Cut{Touch: touch}.String(), totals.Cut{Touch: touch, Detail: totals.AdDetail}.String())
+		cuts = append(
+			cuts,
+			totals.Cut{Touch: touch}.String(),
+			totals.Cut{Touch: touch, Detail: totals.AdDetail}.String(),
+		)
 	}
 	var rows []struct {
 		Labels []string `bun:"type:jsonb"`

@@ -252,7 +252,10 @@ func nameProperties(ctx context.Context, tx *postgres.Tx, rows []Row) error {
 		return err
 	}
 	for i, row := range rows {
-		if at := slices.IndexFunc(properties, func(p config.PropertyName) bool { return p.ID == row.PropertyID }); at >= 0 {
+		if at := slices.IndexFunc(
+			properties,
+			func(p config.PropertyName) bool { return p.ID == row.PropertyID },
+		); at >= 0 {
 			rows[i].PropertyName = properties[at].Name
 		}
 	}

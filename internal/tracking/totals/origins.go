@@ -53,7 +53,14 @@ func labelsOf(origin attribution.Origin) []labels.Label {
 // OriginOf reads the texts that a label or a cut has for an origin. They may end after the campaign, or after the ad.
 func OriginOf(texts []string) attribution.Origin {
 	var origin attribution.Origin
-	parts := []*string{&origin.Source, &origin.Medium, &origin.Campaign, &origin.CampaignID, &origin.Ad, &origin.Keyword}
+	parts := []*string{
+		&origin.Source,
+		&origin.Medium,
+		&origin.Campaign,
+		&origin.CampaignID,
+		&origin.Ad,
+		&origin.Keyword,
+	}
 	for i, text := range texts {
 		*parts[i] = text
 	}

@@ -122,7 +122,11 @@ func recountsOf(submissions []submission, visits visitsByLead, tenant tenantRule
 				submittedAt: s.SubmittedAt,
 				before:      s.Counted,
 				after:       after,
-				use:         labels.Use{Labels: after.labels(), Contributor: s.ID, IsExempt: s.IsImported || isFromBeforeAds},
+				use: labels.Use{
+					Labels:      after.labels(),
+					Contributor: s.ID,
+					IsExempt:    s.IsImported || isFromBeforeAds,
+				},
 			})
 		}
 	}

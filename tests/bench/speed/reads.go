@@ -67,7 +67,7 @@ func always(variables rig.Object) func(*system) rig.Object {
 
 // reads are what an operator asks of a year of leads.
 func reads(now time.Time) []operation {
-	return slices.Concat(lists(now), searches(), personReads(), reports(now))
+	return slices.Concat(lists(now), searches(), personReads(), reports(now), creditReads(now))
 }
 
 func lists(now time.Time) []operation {

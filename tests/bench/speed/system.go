@@ -119,6 +119,9 @@ func (b *bench) withSystem(ctx context.Context, at installation, fn func(*system
 		}
 		defer s.Close()
 
+		if err := s.awaitRecount(ctx); err != nil {
+			return err
+		}
 		if err := s.settle(ctx); err != nil {
 			return err
 		}

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"context"
+	"time"
+
+	"cortex/tests/bench/rig"
+)
+
+const (
+	drillDownQuery = `query($from: Date!, $to: Date!, $by: Grouping!, $basis: Basis!, $within: CreditPath) {
+		funnel(from: $from, to: $to, by: $by, basis: $basis, within: $within) {
+			rows { key channel source campaign ad keyword counts {
+				visits people contacted qualified enrolments revenue selection { from to channels sources campaigns ads }
+			} }
+		}
+	}`
+	reportedPeopleQuery = `query($credit: CreditFilter!) { reportedPeople(credit: $credit) { counted removed } }`
+)
+
+// creditReads go down through a report of 30 days, and open its people.
+func creditReads(now time.Time) []operation {
+	funnel := func(name, by, basis string, within rig.Object) operation {
+		variables := rig.Object{"from": day(now, -29), "to": day(now, 0), "by": by, "basis": basis, "within": within}
+		name = "Reading a funnel of 30 days, " + name
+		return read(name, drillDownQuery, "funnel.rows.#(counts.people>0)", always(variables))
+	}
+	list := func(name string, credit rig.Object) operation {
+		variables := rig.Object{"filter": rig.Object{"credit": credit}}
+		return read("Listing people "+name, peopleQuery, "found.nodes.0", always(variables))
+	}
+	var (
+		newPeople = rig.Object{"step": "PEOPLE", "from": day(now, -329), "to": day(now, -300)}
+		ofGoogle  = rig.Object{"step": "PEOPLE", "from": day(now, -29), "to": day(now, 0), "sources": []string{"google"}}
+	)
+	return []operation{
+		funnel("by channel", "CHANNEL", "PERIOD", nil),
+		funnel("by a channel's campaigns, as a cohort", "CAMPAIGN_NAME", "COHORT", rig.Object{"channel": "PAID_SOCIAL"}),
+		funnel("by a source's ads", "AD", "PERIOD", rig.Object{"source": "meta"}),
+		list("credited to a channel", rig.Object{"channels": []string{"PAID_SOCIAL"}}),
+		list("credited to an old campaign", rig.Object{"campaigns": []string{"Campanha-2-1"}}),
+		list("of an old month's figure", newPeople),
+		list("of a source's figure", ofGoogle),
+		read("Counting a figure's people", reportedPeopleQuery, "reportedPeople", always(rig.Object{"credit": ofGoogle})),
+	}
+}
+
+// awaitRecount waits for the recount that follows an upgrade, which only the first start of kept data has.
+func (s *system) awaitRecount(ctx context.Context) error {
+	waited := false
+	err := rig.AwaitFor(ctx, time.Hour, "the recount after the upgrade", time.Second, func() (bool, error) {
+		var isWaiting bool
+		err := s.tracking.QueryRow(ctx, `SELECT EXISTS (SELECT FROM tracking.recounts)`).Scan(&isWaiting)
+		waited = waited || isWaiting
+		return !isWaiting, err
+	})
+	if err != nil || !waited {
+		return err
+	}
+	return run(ctx, s.tracking, `VACUUM ANALYZE`)
+}
