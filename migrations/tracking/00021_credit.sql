@@ -31,7 +31,11 @@ CREATE TABLE credited_steps (
 COMMENT ON COLUMN credited_steps.step IS 'A metric of daily_totals that counts people, or "credited", which every counted submission has.';
 COMMENT ON COLUMN credited_steps.last_campaign IS 'The id of its label, or the highest UUID for "other".';
 COMMENT ON COLUMN credited_steps.last_ad IS 'In lower case, as it is compared.';
-CREATE INDEX ix_credited_steps__day ON credited_steps (tenant_id, step, day) WHERE step <> 'credited';
+-- These steps have days of their own. The others are on their submission's, so their index is in the list's order.
+CREATE INDEX ix_credited_steps__day ON credited_steps (tenant_id, step, day)
+WHERE step IN ('contacted', 'qualified', 'negotiating', 'lost', 'enrolments');
+CREATE INDEX ix_credited_steps__time ON credited_steps (tenant_id, step, submitted_at, submission_id) INCLUDE (day)
+WHERE step NOT IN ('credited', 'contacted', 'qualified', 'negotiating', 'lost', 'enrolments');
 CREATE INDEX ix_credited_steps__first ON credited_steps (tenant_id, step, first_campaign, submitted_at, submission_id);
 CREATE INDEX ix_credited_steps__last ON credited_steps (tenant_id, step, last_campaign, submitted_at, submission_id);
 CALL grant_by_tenant('credited_steps', 'SELECT, INSERT, UPDATE, DELETE');

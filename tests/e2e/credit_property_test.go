@@ -201,18 +201,17 @@ func (c *college) check(q funnelQuestion, steps []naiveStep) (groups []string) {
 	}
 	require.Equal(c.t, want, got, "%+v", q)
 
-	for range min(len(rows), 3) {
-		row, step := c.random.IntN(len(rows)), oneOf(c, stepsOfPeople...)
+	for _, step := range stepsOfPeople {
+		// A row that has people is the harder test, so an empty one is tried only if there is no other.
+		order := c.random.Perm(len(rows))
+		hasPeople := func(row int) bool { return got[[2]string{groups[row], step}] > 0 }
+		if len(rows) == 0 || c.random.IntN(2) == 0 {
+			continue
+		}
+		row := order[max(slices.IndexFunc(order, hasPeople), 0)]
 		people := peopleOf(c.t, c.Cortex, rows[row].Get("counts"), step)
-		require.ElementsMatch(
-			c.t,
-			wantPeople[[2]string{groups[row], step}],
-			people,
-			"%s of %q in %+v",
-			step,
-			groups[row],
-			q,
-		)
+		want := wantPeople[[2]string{groups[row], step}]
+		require.ElementsMatch(c.t, want, people, "%s of %q in %+v", step, groups[row], q)
 		c.opened[step] += len(people)
 	}
 	return groups

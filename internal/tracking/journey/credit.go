@@ -148,8 +148,7 @@ func (c *Credit) submissions(q query) query {
 	if c == nil {
 		return q
 	}
-	return q.Where("EXISTS (?)", c.steps(q).Where("credited.submission_id = submission.id")).
-		Apply(c.Figure.sentAround("submission.submitted_at"))
+	return q.Where("EXISTS (?)", c.steps(q).Where("credited.submission_id = submission.id"))
 }
 
 // maxFollowedCampaigns is how many campaigns a page follows the index of. More are common enough between them to be
@@ -158,7 +157,7 @@ const maxFollowedCampaigns = 64
 
 // hasIndex reports whether a page is better cut from [Credit.marked] than from the submissions in order.
 func (c *Credit) hasIndex() bool {
-	return c != nil && (c.hasFewCampaigns() || c.IsOther || (c.Figure != nil && !c.Figure.isOnDaySent()))
+	return c != nil && (c.hasFewCampaigns() || c.IsOther || c.Figure != nil)
 }
 
 func (c *Credit) hasFewCampaigns() bool {
@@ -208,7 +207,10 @@ func (f *Figure) steps(q query) query {
 		return q.Where("credited.step = ?", totals.Credited)
 	}
 	q = q.Where("credited.step = ?", f.Step.On(f.Basis)).Where("credited.day BETWEEN ? AND ?", f.From, f.To)
-	q = q.Apply(f.sentAround("credited.submitted_at"))
+	if f.Step == totals.People || f.Basis == totals.Cohort {
+		// These are counted on their submission's day. Saying so, in any time zone, lets an index skip the other days.
+		q = q.Where("credited.submitted_at BETWEEN ? AND ?", f.From.Add(-2), f.To.Add(3))
+	}
 	if f.Property != nil {
 		q = q.Where("credited.property_id = ?", *f.Property)
 	}
@@ -219,19 +221,6 @@ func (f *Figure) steps(q query) query {
 		return q.Where("jsonb_exists(credited.fields, ?)", f.Field)
 	default:
 		return q
-	}
-}
-
-// isOnDaySent reports whether the figure counts its people on the day of their submission.
-func (f *Figure) isOnDaySent() bool { return f.Step == totals.People || f.Basis == totals.Cohort }
-
-// sentAround bounds the time of such a figure's submissions, in any time zone, so that an index can skip other days.
-func (f *Figure) sentAround(column bun.Ident) clause {
-	return func(q query) query {
-		if f == nil || !f.isOnDaySent() {
-			return q
-		}
-		return q.Where("? BETWEEN ? AND ?", column, f.From.Add(-2), f.To.Add(3))
 	}
 }
 
