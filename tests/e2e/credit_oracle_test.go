@@ -228,7 +228,8 @@ func (p naiveSender) step(name string, upTo rawRow) naiveStep {
 	}
 	if len(arrivals) > 0 {
 		byTime := func(a, b rawRow) int { return a.At.Compare(b.At) }
-		step.first, step.last = entrances[slices.MinFunc(arrivals, byTime).Link], entrances[slices.MaxFunc(arrivals, byTime).Link]
+		step.first = entrances[slices.MinFunc(arrivals, byTime).Link]
+		step.last = entrances[slices.MaxFunc(arrivals, byTime).Link]
 	}
 	return step
 }

@@ -250,7 +250,8 @@ func TestTheReportsAreANaiveCountAndEachFigureOpensExactlyItsPeople(t *testing.T
 	// The pipeline comes after its cards, as when a CRM is mapped late.
 	c.AwaitReplicas(made(c.Admin, `createPipeline(input: {name: "Vestibular", externalId: "7", lanes: [
 		{name: "Novo", externalId: "NEW", state: NEW}, {name: "Contato", externalId: "CALLED", state: CONTACTED},
-		{name: "Prova", externalId: "EXAM", state: QUALIFIED}, {name: "Proposta", externalId: "OFFER", state: NEGOTIATING},
+		{name: "Prova", externalId: "EXAM", state: QUALIFIED},
+		{name: "Proposta", externalId: "OFFER", state: NEGOTIATING},
 		{name: "Ganho", externalId: "WON", state: ENROLLED}, {name: "Perdido", externalId: "GONE", state: LOST}
 	]})`), 1)
 	teststack.Await(t, "the scan of the cards", func() bool { return c.Count(facts.Tracking, "card_scans") == 0 })

@@ -42,8 +42,9 @@ func peopleBy(t *testing.T, cortex *e2e.Cortex, arguments string) map[string]int
 		name := row.Get("channel").Str + row.Get("source").Str + row.Get("campaign").Str + row.Get("ad").Str +
 			row.Get("keyword").Str
 		people[name] = int(row.Get("counts.people").Int())
-		removed := cortex.Admin.Query(`query($credit: CreditFilter!) { reportedPeople(credit: $credit) { counted removed } }`,
-			"credit", figureOf(row.Get("counts"), "people")).Get("reportedPeople")
+		removed := cortex.Admin.Query(`query($credit: CreditFilter!) {
+			reportedPeople(credit: $credit) { counted removed }
+		}`, "credit", figureOf(row.Get("counts"), "people")).Get("reportedPeople")
 		require.EqualValues(t, people[name], removed.Get("counted").Int())
 		require.Len(t, peopleOf(t, cortex, row.Get("counts"), "people"), people[name]-int(removed.Get("removed").Int()))
 		if count := removed.Get("removed").Int(); count > 0 {
@@ -66,8 +67,16 @@ func TestACampaignIsOneRowOverItsSourcesAndTheListFindsThoseWhoAppliedLater(t *t
 	t.Parallel()
 	cortex := e2e.Start(t)
 	const onMeta = "&utm_medium=paid&utm_campaign="
-	returning := applyAfter(cortex, "/?utm_source=facebook"+onMeta+"vestibular&utm_content=video&fbclid=ad", "/?fbclid=post")
-	capital := applyAfter(cortex, "https://www.google.com/", "/?utm_source=Facebook"+onMeta+"Vestibular&utm_content=Foto")
+	returning := applyAfter(
+		cortex,
+		"/?utm_source=facebook"+onMeta+"vestibular&utm_content=video&fbclid=ad",
+		"/?fbclid=post",
+	)
+	capital := applyAfter(
+		cortex,
+		"https://www.google.com/",
+		"/?utm_source=Facebook"+onMeta+"Vestibular&utm_content=Foto",
+	)
 	instagram := applyAfter(cortex, "/?utm_source=ig"+onMeta+"vestibular")
 	mailed := applyAfter(cortex, "/?utm_source=news&utm_medium=email&utm_campaign=vest27")
 	searched := applyAfter(cortex, "https://www.google.com.br/", "https://pay.hotmart.com/")
@@ -85,7 +94,11 @@ func TestACampaignIsOneRowOverItsSourcesAndTheListFindsThoseWhoAppliedLater(t *t
 		peopleBy(t, cortex, "by: CHANNEL"),
 	)
 	require.Equal(t, map[string]int{"vestibular": 3, "vest27": 1, "": 3}, peopleBy(t, cortex, "by: CAMPAIGN_NAME"))
-	require.Equal(t, map[string]int{"video": 1, "Foto": 1, "": 1}, peopleBy(t, cortex, `by: AD, within: {source: "IG"}`))
+	require.Equal(
+		t,
+		map[string]int{"video": 1, "Foto": 1, "": 1},
+		peopleBy(t, cortex, `by: AD, within: {source: "IG"}`),
+	)
 	require.ElementsMatch(t,
 		[]string{searched.PersonID, direct.PersonID}, creditedTo(cortex, `{channels: [DIRECT, ORGANIC_SEARCH]}`))
 	require.Equal(t, []string{capital.PersonID}, creditedTo(cortex, `{ads: ["FOTO"]}`))
@@ -93,15 +106,26 @@ func TestACampaignIsOneRowOverItsSourcesAndTheListFindsThoseWhoAppliedLater(t *t
 	require.Empty(t, cortex.Other.Admin.Query(`{ applicants(filter: {credit: {sources: ["meta"]}}) { nodes { id } } }`).
 		Strings("applicants.nodes"))
 
-	cortex.AwaitCopy("replicas", made(cortex.Admin, `putAlias(of: CAMPAIGN, name: "Vestibular", aliases: ["VEST27"])`), 1)
+	cortex.AwaitCopy(
+		"replicas",
+		made(cortex.Admin, `putAlias(of: CAMPAIGN, name: "Vestibular", aliases: ["VEST27"])`),
+		1,
+	)
 	require.Equal(t, map[string]int{"Vestibular": 4, "": 3}, peopleBy(t, cortex, "by: CAMPAIGN_NAME"))
-	require.Equal(t, map[string]int{"meta": 3, "news": 1}, peopleBy(t, cortex, `by: SOURCE, within: {campaign: "vest27"}`))
+	require.Equal(
+		t,
+		map[string]int{"meta": 3, "news": 1},
+		peopleBy(t, cortex, `by: SOURCE, within: {campaign: "vest27"}`),
+	)
 	require.ElementsMatch(t,
 		[]string{returning.PersonID, capital.PersonID, instagram.PersonID, mailed.PersonID},
 		creditedTo(cortex, `{campaigns: ["vestibular"]}`),
 	)
 
-	require.Empty(t, cortex.Command(`enrolPerson(id: %q, reason: "na secretaria", amount: "1.499,90")`, mailed.PersonID))
+	require.Empty(
+		t,
+		cortex.Command(`enrolPerson(id: %q, reason: "na secretaria", amount: "1.499,90")`, mailed.PersonID),
+	)
 	awaitFunnel(t, cortex, 1, "1499.90")
 	file := report(t, cortex, "funnel", "by: CHANNEL, basis: COHORT", "csv").Get("csv").Str
 	require.Contains(t, file, "Canal;Visitas;Viram um formulário;Envios;Pessoas novas;Matrículas;Receita")
@@ -113,16 +137,20 @@ func TestAFilterOnCreditThatCannotBeAppliedIsRefused(t *testing.T) {
 	cortex := e2e.Start(t)
 	const days = `from: "2027-01-01", to: "2027-01-31"`
 	tooMany := strings.Join(slices.Repeat([]string{`"a"`}, 51), ",")
+	list := func(name, credit string) string {
+		return name + `(filter: {credit: {` + credit + `}}) { nodes { id } }`
+	}
+	count := func(credit string) string { return `reportedPeople(credit: {` + credit + `}) { counted }` }
 	for query, want := range map[string]string{
-		`applicants(filter: {credit: {step: PEOPLE}}) { nodes { id } }`:                                "needs from and to",
-		`applicants(filter: {credit: {` + days + `}}) { nodes { id } }`:                                "needs a step",
-		`applicants(filter: {credit: {step: LOST, ` + days + `, fieldValue: "a"}}) { nodes { id } }`:   "in fieldKey",
-		`applicants(filter: {credit: {isOther: true, sources: ["a"]}}) { nodes { id } }`:               "counted as other",
-		`applicants(filter: {credit: {ads: [` + tooMany + `]}}) { nodes { id } }`:                      "at most 50",
-		`leads(filter: {credit: {sources: ["a"]}}) { nodes { id } }`:                                   "not on leads",
-		`sessions(filter: {credit: {sources: ["a"]}}) { nodes { id } }`:                                "not on leads",
-		`reportedPeople(credit: {sources: ["a"]}) { counted }`:                                         "in step",
-		`reportedPeople(credit: {step: PEOPLE, from: "2027-02-01", to: "2027-01-01"}) { counted }`:     "1 to 3660 days",
+		list("applicants", `step: PEOPLE`):                          "needs from and to",
+		list("applicants", days):                                    "needs a step",
+		list("applicants", `step: LOST, fieldValue: "a", `+days):    "in fieldKey",
+		list("applicants", `isOther: true, sources: ["a"]`):         "counted as other",
+		list("applicants", `ads: [`+tooMany+`]`):                    "at most 50",
+		list("leads", `sources: ["a"]`):                             "not on leads",
+		list("sessions", `sources: ["a"]`):                          "not on leads",
+		count(`sources: ["a"]`):                                     "in step",
+		count(`step: PEOPLE, from: "2027-02-01", to: "2027-01-01"`): "1 to 3660 days",
 	} {
 		require.Contains(t, cortex.Admin.Try(`{ `+query+` }`).Get("errors.0.message").Str, want, query)
 	}
@@ -165,9 +193,10 @@ func TestPastTheAllowanceAnAdOrAKeywordCountsAsNotRecordedAndItsPeopleAreListedT
 	t.Parallel()
 	cortex := e2e.StartOwn(t, newLabelsPerDay(1))
 	apply := func(campaign, ad, keyword string) {
+		query := fmt.Sprintf("/?utm_campaign=%s&utm_content=%s&utm_term=%s", campaign, ad, keyword)
 		cortex.Processed(cortex.NewBrowser().Post("/forms", Object{
 			"client_event_id": uuid.New(),
-			"url":             fmt.Sprintf("%s/?utm_campaign=%s&utm_content=%s&utm_term=%s", cortex.Origin, campaign, ad, keyword),
+			"url":             cortex.Origin + query,
 			"fields":          Form{"email": teststack.Unique() + "@example.com"},
 		}).Get("submission_id").Str)
 	}
@@ -177,7 +206,11 @@ func TestPastTheAllowanceAnAdOrAKeywordCountsAsNotRecordedAndItsPeopleAreListedT
 	apply("mba", "foto", "gestao")
 	apply("direito", "video", "gestao")
 
-	require.Equal(t, map[string]int{"video": 2, "": 1, "<other>": 1, "<other> listed": 1}, peopleBy(t, cortex, "by: AD"))
+	require.Equal(
+		t,
+		map[string]int{"video": 2, "": 1, "<other>": 1, "<other> listed": 1},
+		peopleBy(t, cortex, "by: AD"),
+	)
 	require.Equal(t, map[string]int{"gestao": 1, "": 1}, peopleBy(t, cortex, `by: KEYWORD, within: {ad: "video"}`))
 	require.Equal(t, 3, cortex.Count(facts.Tracking, "report_labels WHERE kind IN ('campaign', 'ad', 'keyword')"))
 }

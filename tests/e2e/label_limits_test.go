@@ -124,8 +124,10 @@ func TestPastTheAllowanceKnownLabelsKeepTheirRowsAndNewOnesAreOther(t *testing.T
 	)
 	require.Equal(
 		t,
-		"\uFEFFcurso;Envios;Pessoas novas;Matrículas;Receita;Observação\r\nDireito;3;0;0;0,00;\r\n(outros);1;0;0;0,00;\r\n"+
-			"(outros);2;0;0;0,00;Outros: nomes novos além do limite diário, ou removidos com os dados de uma pessoa\r\n",
+		"\uFEFFcurso;Envios;Pessoas novas;Matrículas;Receita;Observação\r\n"+
+			"Direito;3;0;0;0,00;\r\n(outros);1;0;0;0,00;\r\n"+
+			"(outros);2;0;0;0,00;Outros: nomes novos além do limite diário, "+
+			"ou removidos com os dados de uma pessoa\r\n",
 		report(t, cortex, "funnel", byCourse, "csv").Get("csv").String(),
 	)
 	require.Equal(t,

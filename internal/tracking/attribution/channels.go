@@ -58,7 +58,8 @@ var (
 	messageWords = words.NewSet(`whatsapp wpp telegram sms message mensagem push`)
 	searchWords  = words.NewSet(`google bing yahoo duckduckgo ecosia brave yandex`)
 	socialWords  = words.NewSet(`
-		social paidsocial meta facebook instagram threads youtube tiktok linkedin twitter pinterest reddit kwai linktree`)
+		social paidsocial meta facebook instagram threads youtube tiktok
+		linkedin twitter pinterest reddit kwai linktree`)
 	referralWords = words.NewSet(`referral referencia`)
 )
 

@@ -20,8 +20,8 @@ type Credit struct {
 	Fields     map[string]string
 }
 
-// selectCredits returns what some submissions are counted as, or null for those that wait to be counted.
-const selectCredits = `
+// selectCounted returns what some submissions are counted as, or null for those that wait to be counted.
+const selectCounted = `
 	SELECT id, (
 		SELECT counted FROM counted_submissions
 		WHERE submission_id = sub.id AND (SELECT true FROM recounts WHERE submission_id = sub.id LIMIT 1) IS NULL
@@ -36,7 +36,7 @@ func Credits(ctx context.Context, tx *postgres.Tx, submissions []uuid.UUID) (map
 		ID      uuid.UUID
 		Counted *credit
 	}
-	if err := tx.NewRaw(selectCredits, postgres.Keys(submissions)).Scan(ctx, &stored); err != nil {
+	if err := tx.NewRaw(selectCounted, postgres.Keys(submissions)).Scan(ctx, &stored); err != nil {
 		return nil, fmt.Errorf("load the submissions' credit: %w", err)
 	}
 	counted := map[uuid.UUID]credit{}

@@ -141,7 +141,8 @@ const positionsColumn = `(
 	FROM (
 		SELECT * FROM crm_cards WHERE submission_id = sub.id
 		UNION ALL
-		SELECT * FROM crm_cards WHERE lead_id = l.id AND coalesce(submission_id, l.id) = l.id AND l.person_id = sub.person_id
+		SELECT * FROM crm_cards
+		WHERE lead_id = l.id AND coalesce(submission_id, l.id) = l.id AND l.person_id = sub.person_id
 	) card, LATERAL (
 		SELECT card.first_stage AS stage, coalesce(card.submitted_at, card.created_at) AS at
 		WHERE card.first_stage IS NOT NULL

@@ -11,7 +11,8 @@ const (
 	drillDownQuery = `query($from: Date!, $to: Date!, $by: Grouping!, $basis: Basis!, $within: CreditPath) {
 		funnel(from: $from, to: $to, by: $by, basis: $basis, within: $within) {
 			rows { key channel source campaign ad keyword counts {
-				visits people contacted qualified enrolments revenue selection { from to channels sources campaigns ads }
+				visits people contacted qualified enrolments revenue
+				selection { from to channels sources campaigns ads }
 			} }
 		}
 	}`
@@ -31,17 +32,32 @@ func creditReads(now time.Time) []operation {
 	}
 	var (
 		newPeople = rig.Object{"step": "PEOPLE", "from": day(now, -329), "to": day(now, -300)}
-		ofGoogle  = rig.Object{"step": "PEOPLE", "from": day(now, -29), "to": day(now, 0), "sources": []string{"google"}}
+		ofGoogle  = rig.Object{
+			"step":    "PEOPLE",
+			"from":    day(now, -29),
+			"to":      day(now, 0),
+			"sources": []string{"google"},
+		}
 	)
 	return []operation{
 		funnel("by channel", "CHANNEL", "PERIOD", nil),
-		funnel("by a channel's campaigns, as a cohort", "CAMPAIGN_NAME", "COHORT", rig.Object{"channel": "PAID_SOCIAL"}),
+		funnel(
+			"by a channel's campaigns, as a cohort",
+			"CAMPAIGN_NAME",
+			"COHORT",
+			rig.Object{"channel": "PAID_SOCIAL"},
+		),
 		funnel("by a source's ads", "AD", "PERIOD", rig.Object{"source": "meta"}),
 		list("credited to a channel", rig.Object{"channels": []string{"PAID_SOCIAL"}}),
 		list("credited to an old campaign", rig.Object{"campaigns": []string{"Campanha-2-1"}}),
 		list("of an old month's figure", newPeople),
 		list("of a source's figure", ofGoogle),
-		read("Counting a figure's people", reportedPeopleQuery, "reportedPeople", always(rig.Object{"credit": ofGoogle})),
+		read(
+			"Counting a figure's people",
+			reportedPeopleQuery,
+			"reportedPeople",
+			always(rig.Object{"credit": ofGoogle}),
+		),
 	}
 }
 

@@ -21,7 +21,8 @@ const olderTraffic = `
 	UPDATE tracking_migrations SET tstamp = now() - interval '2 years';
 	INSERT INTO daily_totals (tenant_id, cut, day, property_id, labels, metric, count)
 	SELECT tenant_id, 'last:', current_date - 400, id, jsonb_build_array(source, 'cpc', campaign), 'visits', 10
-	FROM properties, (VALUES ('facebook', 'verao'), ('Facebook', 'Verao'), ('ig', 'verao')) AS spelled (source, campaign)
+	FROM properties,
+		(VALUES ('facebook', 'verao'), ('Facebook', 'Verao'), ('ig', 'verao')) AS spelled (source, campaign)
 	WHERE id IN (SELECT min(id::text)::uuid FROM properties GROUP BY tenant_id)`
 
 func TestOldTotalsStayAndTheirPeopleCanBeListed(t *testing.T) {
@@ -52,8 +53,11 @@ func TestOldTotalsStayAndTheirPeopleCanBeListed(t *testing.T) {
 		"CHANNEL": `["PAID_SOCIAL", null, null, 30]`, "SOURCE": `[null, "meta", null, 30]`,
 		"CAMPAIGN_NAME": `[null, null, "verao", 30]`, "KEYWORD": `[null, null, null, 30]`,
 	} {
-		rows := idle.query(`{ funnel(%s, by: %s) { rows { channel source campaign counts { visits } } } }`, lastYear, by)
+		rows := idle.query(
+			`{ funnel(%s, by: %s) { rows { channel source campaign counts { visits } } } }`,
+			lastYear,
+			by,
+		)
 		require.JSONEq(t, "["+want+"]", rows.Get("funnel.rows.#.[channel,source,campaign,counts.visits]").Raw, by)
 	}
-
 }
