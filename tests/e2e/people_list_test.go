@@ -140,17 +140,31 @@ func TestEachFilterOfPeopleListsAndCountsWhoANaiveCountFinds(t *testing.T) {
 			Object{"fields": course("Medicina", "Medicina", "Pós em Gestão")},
 			func(p *applicant) bool { return asked(p, "medicina", "pós em gestão") },
 		},
-		{Object{"person": Object{"stages": []string{"entrevista"}}}, func(p *applicant) bool { return p.stage == "Entrevista" }},
-		{Object{"person": Object{"stages": []string{"C7:TALK", "Visita"}}}, func(p *applicant) bool { return p.stage != "" }},
+		{
+			Object{"person": Object{"stages": []string{"entrevista"}}},
+			func(p *applicant) bool { return p.stage == "Entrevista" },
+		},
+		{
+			Object{"person": Object{"stages": []string{"C7:TALK", "Visita"}}},
+			func(p *applicant) bool { return p.stage != "" },
+		},
 		{Object{"person": Object{"enrolled": true}}, func(p *applicant) bool { return p.enrolled }},
 		{Object{"person": Object{"enrolled": false}}, func(p *applicant) bool { return !p.enrolled }},
-		{Object{"person": Object{"adsConsent": []string{"GRANTED"}}}, func(p *applicant) bool { return p.ads == "granted" }},
 		{
-			Object{"person": Object{"adsConsent": []string{"DENIED", "ABSENT"}, "analyticsConsent": []string{"GRANTED"}}},
+			Object{"person": Object{"adsConsent": []string{"GRANTED"}}},
+			func(p *applicant) bool { return p.ads == "granted" },
+		},
+		{
+			Object{"person": Object{
+				"adsConsent": []string{"DENIED", "ABSENT"}, "analyticsConsent": []string{"GRANTED"},
+			}},
 			func(p *applicant) bool { return p.ads != "granted" },
 		},
 		{
-			Object{"fields": course("direito", "medicina"), "person": Object{"stages": []string{"Visita"}, "enrolled": false}},
+			Object{
+				"fields": course("direito", "medicina"),
+				"person": Object{"stages": []string{"Visita"}, "enrolled": false},
+			},
 			func(p *applicant) bool { return asked(p, "direito", "medicina") && p.stage == "Visita" && !p.enrolled },
 		},
 		{
@@ -175,7 +189,9 @@ func TestEachFilterOfPeopleListsAndCountsWhoANaiveCountFinds(t *testing.T) {
 		sessions(filter: $filter) { nodes { lead { person { id } } } }
 		submissions(filter: $filter) { nodes { person { id } } }
 	}`, "filter", Object{"person": Object{"enrolled": true}, "fields": course()})
-	for _, path := range []string{"leads.nodes.#.person.id", "sessions.nodes.#.lead.person.id", "submissions.nodes.#.person.id"} {
+	for _, path := range []string{
+		"leads.nodes.#.person.id", "sessions.nodes.#.lead.person.id", "submissions.nodes.#.person.id",
+	} {
 		people := slices.Compact(slices.Sorted(slices.Values(others.Strings(path))))
 		require.ElementsMatch(t, []string{ana.id, everybody[8].id}, people, path)
 	}
@@ -277,12 +293,15 @@ func TestTheListTheExportAndTheCRMAllHaveTheCreditedCampaign(t *testing.T) {
 		paid: applicants(filter: {credit: {channels: [PAID_SOCIAL]}}) {
 			totalCount nodes { fields { value } credit { first { campaign } last { campaign } } }
 		}
-		direct: applicants(filter: {credit: {channels: [DIRECT]}}) { totalCount submissions { credit { last { channel } } } }
+		direct: applicants(filter: {credit: {channels: [DIRECT]}}) {
+			totalCount submissions { credit { last { channel } } }
+		}
 		filterChoices { channels sources mediums campaigns(search: "VEST") }
 	}`)
 	require.JSONEq(t, `{
 		"paid": {"totalCount": 1, "nodes": [{
-			"fields": [{"value": "Direito"}], "credit": {"first": {"campaign": "busca"}, "last": {"campaign": "vestibular"}}
+			"fields": [{"value": "Direito"}],
+			"credit": {"first": {"campaign": "busca"}, "last": {"campaign": "vestibular"}}
 		}]},
 		"direct": {"totalCount": 1, "submissions": [{"credit": {"last": {"channel": "DIRECT"}}}]},
 		"filterChoices": {

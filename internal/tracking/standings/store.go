@@ -64,7 +64,8 @@ const replaceRows = `
 	DELETE FROM standings WHERE person_id = ANY (?gone);
 
 	INSERT INTO standings AS old (
-		tenant_id, person_id, submission_id, submitted_at, namespace, stage, is_enrolled, analytics_consent, ads_consent)
+		tenant_id, person_id, submission_id, submitted_at, namespace, stage, is_enrolled,
+		analytics_consent, ads_consent)
 	SELECT current_tenant(), person_id, submission_id, submitted_at, namespace, stage, is_enrolled,
 		analytics_consent, ads_consent
 	FROM jsonb_to_recordset(?rows) AS (
@@ -114,11 +115,8 @@ func Refresh(ctx context.Context, tx *postgres.Tx, submissions []uuid.UUID) erro
 			Ads:          standing.Consent.Ads,
 		})
 	}
-	if _, err := tx.ExecContext(
-		ctx,
-		replaceRows,
-		postgres.Args{"rows": rows, "gone": postgres.Keys(gone)},
-	); err != nil {
+	args := postgres.Args{"rows": rows, "gone": postgres.Keys(gone)}
+	if _, err := tx.ExecContext(ctx, replaceRows, args); err != nil {
 		return fmt.Errorf("store the people's standings: %w", err)
 	}
 	return nil
