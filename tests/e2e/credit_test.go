@@ -48,7 +48,7 @@ func peopleBy(t *testing.T, cortex *e2e.Cortex, arguments string) map[string]int
 		require.EqualValues(t, people[name], removed.Get("counted").Int())
 		require.Len(t, peopleOf(t, cortex, row.Get("counts"), "people"), people[name]-int(removed.Get("removed").Int()))
 		if count := removed.Get("removed").Int(); count > 0 {
-			people[name+" removed"] = int(count)
+			people[name+"<removed>"] = int(count)
 		}
 	}
 	if other := funnel.Get("other"); other.Get("people").Int() > 0 {
@@ -179,11 +179,11 @@ func TestAnErasureRemovesAnAdAndAKeywordThatWereOnePersonsAndTheListSaysThatItIs
 	requireNowhere(t, cortex, "jacaranda")
 	for _, narrowed := range []string{"", `, fieldKey: "curso", fieldValue: "direito"`} {
 		require.Equal(t,
-			map[string]int{"video": 2, "video removed": 1, "": 1, " removed": 1, "<other>": 1, "<other> listed": 0},
+			map[string]int{"video": 2, "video<removed>": 1, "": 1, "<removed>": 1, "<other>": 1, "<other> listed": 0},
 			peopleBy(t, cortex, "by: AD"+narrowed),
 		)
 		require.Equal(t,
-			map[string]int{"gestao": 1, "": 2, " removed": 2},
+			map[string]int{"gestao": 1, "": 2, "<removed>": 2},
 			peopleBy(t, cortex, `by: KEYWORD, within: {campaign: "mba"}`+narrowed),
 		)
 	}
