@@ -178,12 +178,15 @@ test("a campaign opens into its sources and ads, and a figure into its people", 
     await expect(page.getByRole("radio", { name: "What became of its people" })).toBeChecked();
   });
 
-  await test.step("a chart's tooltip", async () => {
+  await test.step("a chart's tooltip, and its bar's people", async () => {
     const chart = page.getByRole("figure", { name: "People by day. The most was 5" });
     await chart.scrollIntoViewIfNeeded();
     await chart.getByRole("application").hover();
     await expect(chart.locator(".mantine-ChartTooltip-tooltip")).toContainText("Previous period");
     await panel.expectAccessible();
+    await chart.locator(".recharts-bar-rectangle path").click();
+    await expect(page.getByText("5 people").first()).toBeVisible();
+    await page.goBack();
   });
 
   await test.step("down to the ads and back, on a phone", async () => {

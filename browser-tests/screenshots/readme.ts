@@ -27,7 +27,7 @@ test("the merge queue", async ({ page, panel, tenant }) => {
 });
 
 test("the funnel", async ({ page, panel, tenant }) => {
-  await page.setViewportSize({ width: 1706, height: 1200 }); // The others' shape, with room for the charts.
+  await page.setViewportSize({ width: 1688, height: 1187 }); // The others' shape, with room for the charts.
   await panel.open(tenant.admin, "/reports?by=campaign");
   await expect.poll(() => lostLastYear(page), { timeout: 120_000 }).toBeGreaterThan(0);
   await page.reload();

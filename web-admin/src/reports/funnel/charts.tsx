@@ -48,6 +48,7 @@ export function DayChart({ points, label, earlierLabel, write, onOpen }: DayChar
       strokeWidth={1.5}
       withDots={points.length === 1}
       maxBarWidth={40}
+      composedChartProps={{ margin: { top: 8 } }}
       valueFormatter={write.value}
       xAxisProps={{ tickFormatter: write.shortDay, minTickGap: 24 }}
       yAxisProps={{ tickFormatter: write.tick, allowDecimals: false, width: 52 }}
