@@ -2,6 +2,7 @@ package tracking
 
 import (
 	"cmp"
+
 	"github.com/google/uuid"
 
 	"cortex/internal/facts"

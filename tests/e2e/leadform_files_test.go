@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -18,11 +19,12 @@ func TestABackfillRepeatsNoImportedLeadAndBringsBackNobodyWhoWasErased(t *testin
 	page := meta.Start(t)
 	cortex := importer{e2e.StartOwn(t, e2e.WithMetaPage(page)), t}
 	at := time.Now().AddDate(0, 0, -80)
-	file := "id,created_time,full_name,email\n"
+	lines := []string{"id,created_time,full_name,email"}
 	for name, email := range map[string]string{"Ana Lima": "ana@example.com", "Bia Reis": "bia@example.com"} {
 		id := page.Add(meta.Lead{Name: name, Email: email, Course: "direito", Consents: true, At: at})
-		file += "l:" + id + "," + at.Format(time.RFC3339) + "," + name + "," + email + "\n"
+		lines = append(lines, "l:"+id+","+at.Format(time.RFC3339)+","+name+","+email)
 	}
+	file := strings.Join(lines, "\n")
 	page.Add(meta.Lead{Name: "Caio Luz", Email: "caio@example.com", At: at})
 	page.Add(meta.Lead{Name: "Davi Paz", Email: "davi@example.com", At: at})
 	require.Equal(t, counts(2, 0, 0), cortex.take("", file))

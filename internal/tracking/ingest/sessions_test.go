@@ -41,11 +41,20 @@ func TestWhatEndsASession(t *testing.T) {
 			next: event(time.Minute, ""), payload: Payload{PropertyID: uuid.New()},
 			ends: true,
 		},
-		"another key":                  {next: event(time.Minute, ""), payload: Payload{KeyID: uuid.New()}, ends: true},
-		"consent to ads":               {next: event(time.Minute, ""), payload: consenting, ends: true, keepsVisit: true},
-		"consent that was overtaken":   {next: event(-time.Second, ""), payload: consenting, ends: true, keepsVisit: true},
-		"consent after a pause":        {next: event(time.Hour, ""), payload: consenting, ends: true},
-		"consent and another campaign": {next: event(time.Minute, "?utm_source=google"), payload: consenting, ends: true},
+		"another key": {next: event(time.Minute, ""), payload: Payload{KeyID: uuid.New()}, ends: true},
+		"consent to ads": {
+			next: event(time.Minute, ""), payload: consenting,
+			ends: true, keepsVisit: true,
+		},
+		"consent that was overtaken": {
+			next: event(-time.Second, ""), payload: consenting,
+			ends: true, keepsVisit: true,
+		},
+		"consent after a pause": {next: event(time.Hour, ""), payload: consenting, ends: true},
+		"consent and another campaign": {
+			next: event(time.Minute, "?utm_source=google"), payload: consenting,
+			ends: true,
+		},
 	} {
 		var browser lead
 		first := browser.sessionFor(&Payload{}, event(0, "?utm_source=meta&gclid=1"))
