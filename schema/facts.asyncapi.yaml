@@ -9683,6 +9683,11 @@ components:
           type:
             - array
             - "null"
+        campaign_ids:
+          items:
+            type: string
+          type: array
+          description: Those that its lines have. It replaces these campaigns under whatever account they were loaded.
         total:
           type: string
           pattern: "^-?[0-9]+\\.[0-9]{2}$"

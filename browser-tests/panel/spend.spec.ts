@@ -49,6 +49,18 @@ test("a report in dollars is loaded, joined to its campaign, and replaced by han
   await panel.button("Save").click();
   await expect(row).toContainText("R$12.30");
 
+  await panel.button("Enter by hand").click();
+  await dialog.getByLabel("Source").fill(source);
+  await dialog.getByLabel("Campaign").fill("renamed");
+  await dialog.getByLabel("First day").fill(day);
+  await dialog.getByLabel("Last day").fill(day);
+  await dialog.getByLabel("Amount").fill("15");
+  await dialog.getByRole("checkbox", { name: reported }).check();
+  await expect(dialog).toContainText("No account given: R$12.30");
+  await panel.expectAccessible();
+  await panel.button("Save").click();
+  await expect(row).toHaveText([/renamed.*R\$15\.00/]);
+
   await page.getByRole("link", { name: "Aliases" }).click();
   await panel.button(`Actions for ${linked}`).click();
   await page.getByRole("menuitem", { name: "Edit" }).click();

@@ -41,6 +41,8 @@ type SpendLoad struct {
 	From   civil.Day    `json:"from"`
 	To     civil.Day    `json:"to"`
 	Scopes []SpendScope `json:"scopes"`
+	// CampaignIDs are those that its lines have. It replaces these campaigns under whatever account they were loaded.
+	CampaignIDs []string `json:"campaign_ids,omitempty"`
 	// Total is the sum of all its rows, in reais.
 	Total money.Decimal `json:"total"`
 	// Currency and Rate are set if the amounts were converted to reais.

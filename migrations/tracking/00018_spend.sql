@@ -14,6 +14,7 @@ CREATE TABLE spend_loads (
     total     bigint NOT NULL,
     currency  text NOT NULL,
     rate      text NOT NULL,
+    campaign_ids text[] NOT NULL DEFAULT '{}',
     CONSTRAINT pk_spend_loads PRIMARY KEY (tenant_id, id)
 );
 COMMENT ON TABLE spend_loads IS 'A load stays when its rows are replaced, so that an earlier one that arrives late is still kept out.';
@@ -40,7 +41,7 @@ COMMENT ON COLUMN spend.amount IS 'In centavos.';
 CALL grant_by_tenant('spend', 'SELECT, INSERT, DELETE');
 
 -- Two accounts, or two campaigns, are told apart by their ids, and otherwise by their names. With neither to go by they
--- may be the same, and the later replaces the earlier: that is why spend is never counted twice.
+-- may be the same, and the later replaces the earlier.
 CREATE FUNCTION may_be_same(id text, name text, other jsonb) RETURNS boolean LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE
     WHEN id <> '' AND other->>'id' <> '' THEN id = other->>'id'

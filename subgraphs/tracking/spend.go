@@ -82,22 +82,44 @@ func presentSpendLoad(load spend.Load) *model.SpendLoad {
 }
 
 func (q query) ReplacedSpend(
+	ctx context.Context, source string, from, to civil.Day, scopes []*model.SpendScope, campaignIDs []string,
+) ([]*model.StoredSpend, error) {
+	return q.previewSpend(ctx, spend.WouldReplace, plannedLoad(source, from, to, scopes, campaignIDs))
+}
+
+func (q query) PossiblyRenamedSpend(
+	ctx context.Context, source string, from, to civil.Day, scopes []*model.SpendScope, campaignIDs []string,
+) ([]*model.StoredSpend, error) {
+	return q.previewSpend(ctx, spend.MayBeRenamed, plannedLoad(source, from, to, scopes, campaignIDs))
+}
+
+func (q query) previewSpend(
 	ctx context.Context,
-	source string,
-	from, to civil.Day,
-	scopes []*model.SpendScope,
-) ([]*model.ReplacedSpend, error) {
-	load := facts.SpendLoad{Source: typedText(&source), From: from, To: to, Scopes: graph.Map(scopes, spendScope)}
-	replaced, err := postgres.Get(ctx, q.db, graph.Caller(ctx).Tenant, func(tx *postgres.Tx) ([]spend.Replaced, error) {
-		return spend.WouldReplace(ctx, tx, load)
+	find func(context.Context, *postgres.Tx, facts.SpendLoad) ([]spend.Stored, error),
+	load facts.SpendLoad,
+) ([]*model.StoredSpend, error) {
+	found, err := postgres.Get(ctx, q.db, graph.Caller(ctx).Tenant, func(tx *postgres.Tx) ([]spend.Stored, error) {
+		return find(ctx, tx, load)
 	})
-	return graph.Map(replaced, func(of spend.Replaced) *model.ReplacedSpend {
-		return &model.ReplacedSpend{
-			AccountID:   graph.Optional(of.AccountID),
-			AccountName: graph.Optional(of.AccountName),
-			Amount:      of.Amount,
+	return graph.Map(found, func(of spend.Stored) *model.StoredSpend {
+		return &model.StoredSpend{
+			AccountID:    graph.Optional(of.AccountID),
+			AccountName:  graph.Optional(of.AccountName),
+			CampaignID:   graph.Optional(of.CampaignID),
+			CampaignName: graph.Optional(of.CampaignName),
+			Amount:       of.Amount,
 		}
 	}), err
+}
+
+func plannedLoad(source string, from, to civil.Day, scopes []*model.SpendScope, campaignIDs []string) facts.SpendLoad {
+	load := facts.SpendLoad{Source: typedText(&source), From: from, To: to, Scopes: graph.Map(scopes, spendScope)}
+	for _, given := range campaignIDs {
+		if id := typedText(&given); id != "" {
+			load.CampaignIDs = append(load.CampaignIDs, id)
+		}
+	}
+	return load
 }
 
 func spendScope(given *model.SpendScope) facts.SpendScope {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -106,6 +107,43 @@ func TestAPeriodThatIsLoadedAgainIsReplacedAtAnyLevelAndByAnyWay(t *testing.T) {
 	require.Equal(t, http.StatusForbidden,
 		e2e.Post(t, cortex.System.Gateway+"/imports/spend", reader.Header(), byAd).Status)
 	require.Empty(t, cortex.Other.Admin.Query(`{ spendLoads { id } }`).Strings("spendLoads"))
+}
+
+func TestSpendThatIsLoadedUnderAnotherNameIsNotCountedTwice(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	stored := func() []string { return storedSpend(cortex, "account_name, campaign_name") }
+	renamed := func(as *e2e.Client, scope string) string {
+		return as.Query(`{ found: possiblyRenamedSpend(
+			source: "meta", from: "2026-09-14", to: "2026-09-14", scopes: [` + scope + `]
+		) { accountName campaignName amount } }`).Get("found.#.[accountName,campaignName,amount]").Raw
+	}
+	const header = "Day,Campaign ID,Campaign name,Amount spent (BRL)\n"
+
+	// A campaign's id needs no help.
+	loadSpendFile(t, cortex, "?account=EAD", header+"2026-09-14,7002,ead,5\n")
+	loadSpendFile(t, cortex, "?account=Aurora", header+"2026-09-14,7001,vest,10\n")
+	loadSpendFile(t, cortex, "?account=Sede", header+"2026-09-14,7001,verão,11\n")
+	require.Equal(t, []string{"EAD ead 500", "Sede verão 1100"}, stored())
+
+	// With no id, the operator is asked.
+	const newName = `{accountName: "Sede", campaignName: "inverno"}`
+	require.JSONEq(t, `[["Sede", "verão", "11.00"], ["EAD", "ead", "5.00"]]`, renamed(cortex.Admin, newName))
+	require.JSONEq(t, `[["Sede", null, "11.00"], ["EAD", null, "5.00"]]`, renamed(cortex.Admin, `{accountName: "X"}`))
+	require.JSONEq(t, `[]`, renamed(cortex.Admin, `{campaignName: "Verão"}`))
+	require.JSONEq(t, `[]`, renamed(cortex.Admin, `{campaignName: "inverno", campaignId: "7003"}`))
+	require.JSONEq(t, `[]`, renamed(cortex.Other.Admin, newName))
+
+	recordSpend(t, cortex, e2e.Object{
+		"source": "meta", "from": "2026-09-14", "to": "2026-09-14", "amount": "12", "account": "Sede",
+		"campaign": "inverno", "formerly": []e2e.Object{{"accountName": "Sede", "campaignName": "verão"}},
+	})
+	const noIDs = "Day,Campaign name,Amount spent (BRL)\n2026-09-14,ead,6\n"
+	loadSpendFile(t, cortex, "?account=Online&formerly="+url.QueryEscape(`[{"account":{"name":"EAD"}}]`), noIDs)
+	require.Equal(t, []string{"Online ead 600", "Sede inverno 1200"}, stored())
+
+	misspelled := sendSpend(t, cortex, "?formerly="+url.QueryEscape(`[{"name":"EAD"}]`), noIDs)
+	require.Equal(t, http.StatusBadRequest, misspelled.Status)
 }
 
 func TestLoadsOfSpendGiveTheSameWhateverOrderTheirPartsComeIn(t *testing.T) {

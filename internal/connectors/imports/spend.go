@@ -2,8 +2,10 @@ package imports
 
 import (
 	"bytes"
+	"encoding/json"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -29,6 +31,7 @@ type spendSummary struct {
 	Total         money.Decimal      `json:"total"`
 	Currency      string             `json:"currency,omitempty"`
 	Scopes        []facts.SpendScope `json:"scopes"`
+	CampaignIDs   []string           `json:"campaign_ids,omitempty"`
 	NamesAccounts bool               `json:"names_accounts"`
 	Campaigns     int                `json:"campaigns"`
 	Ads           int                `json:"ads"`
@@ -83,6 +86,9 @@ func spendOptions(query url.Values) (spendfile.Options, error) {
 		return options, fault.BadInput.Errorf("replace must be accounts or campaigns")
 	}
 	var err error
+	if options.Formerly, err = parseFormerly(query.Get("formerly")); err != nil {
+		return options, err
+	}
 	if options.Rate, err = spend.ParseRate(query.Get("rate")); err != nil {
 		return options, err
 	}
@@ -94,6 +100,18 @@ func spendOptions(query url.Values) (spendfile.Options, error) {
 	}
 	options.To, err = civil.Parse(query.Get("to"))
 	return options, err
+}
+
+// parseFormerly refuses a scope that names nothing, as a misspelled one would: it would replace all the source's spend.
+func parseFormerly(given string) ([]facts.SpendScope, error) {
+	if given == "" {
+		return nil, nil
+	}
+	var scopes []facts.SpendScope
+	if json.Unmarshal([]byte(given), &scopes) != nil || slices.Contains(scopes, facts.SpendScope{}) {
+		return nil, fault.BadInput.Errorf(`formerly must be a list such as [{"campaign":{"name":"vestibular"}}]`)
+	}
+	return scopes, nil
 }
 
 func summarise(file *spendfile.File) (*spendSummary, error) {
@@ -108,6 +126,7 @@ func summarise(file *spendfile.File) (*spendSummary, error) {
 		Total:         daily.Total,
 		Currency:      daily.Currency,
 		Scopes:        daily.Scopes,
+		CampaignIDs:   daily.CampaignIDs,
 		NamesAccounts: file.NamesAccounts,
 		TotalRows:     file.Totals,
 	}

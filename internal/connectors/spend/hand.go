@@ -19,6 +19,7 @@ type Entry struct {
 	// Account is an id or a name.
 	Account  string
 	Campaign facts.Named
+	Formerly []facts.SpendScope
 }
 
 // Load replaces the spend of the entry's campaign, or all of its account's if it names none.
@@ -36,6 +37,7 @@ func (e Entry) Load() (Load, error) {
 		To:               e.To,
 		Lines:            []Line{{SpendItem: item, From: e.From, To: e.To, Amount: e.Amount}},
 		OnlyItsCampaigns: true,
+		Formerly:         e.Formerly,
 	}, nil
 }
 

@@ -43,6 +43,8 @@ type Load struct {
 	Lines    []Line
 	// OnlyItsCampaigns leaves the accounts' other campaigns as they are.
 	OnlyItsCampaigns bool
+	// Formerly has the names under which the same spend was loaded before. Their spend is replaced too.
+	Formerly []facts.SpendScope
 	// Currency is that of the lines which are not in reais, and Rate is what they are converted at.
 	Currency string
 	Rate     Rate
@@ -83,6 +85,7 @@ func (l Load) ByDay() (Daily, error) {
 	}
 	lines := sumLines(l.Lines)
 	daily.Scopes = l.scopesOf(lines)
+	daily.CampaignIDs = campaignIDsOf(lines)
 	if len(daily.Scopes) > maxScopes {
 		return daily, fault.BadInput.Because("spend_too_many_scopes",
 			"a load names at most %d accounts, or campaigns if it replaces only those: split it", maxScopes)
@@ -165,7 +168,24 @@ func (l Load) scopesOf(lines []Line) []facts.SpendScope {
 			scopes = append(scopes, scope)
 		}
 	}
+	for _, former := range l.Formerly {
+		scopes = append(
+			scopes,
+			facts.SpendScope{Account: tidyNamed(former.Account), Campaign: tidyNamed(former.Campaign)},
+		)
+	}
 	return scopes
+}
+
+func campaignIDsOf(lines []Line) []string {
+	var ids []string
+	for _, line := range lines {
+		if line.Campaign.ID != "" {
+			ids = append(ids, line.Campaign.ID)
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }
 
 // spread leaves out the days that get nothing.

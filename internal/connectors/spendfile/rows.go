@@ -26,9 +26,18 @@ var (
 		`(?i)^(?:(?:grand |sub-?)?tota(?:ls?|is)(?: geral| results| de resultados)?|resultados totais):?$`)
 )
 
-func isTotal(cells []string) bool {
-	first := slices.IndexFunc(cells, func(cell string) bool { return cell != "" })
-	return first >= 0 && bareTotal.MatchString(cells[first]) || slices.ContainsFunc(cells, googleTotal.MatchString)
+func (r *report) isTotal(written leadfile.TableRow) bool {
+	first := slices.IndexFunc(written.Cells, func(cell string) bool { return cell != "" })
+	if first >= 0 && bareTotal.MatchString(written.Cells[first]) {
+		return true
+	}
+	// A row that names a campaign is none of Google's totals, though its ad be called "Total: 50% off".
+	for _, c := range []column{campaignID, campaignName, adID} {
+		if name := written.Cell(r.layout.positions[c]); name != "" && !googleTotal.MatchString(name) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(written.Cells, googleTotal.MatchString)
 }
 
 // isNote reports whether a row is a lone text, such as a footer. An amount, or a row that was cut short, is not.
@@ -43,7 +52,7 @@ func (r *report) readRows(file *File) error {
 		switch {
 		case err != nil:
 			return err
-		case isTotal(written.Cells):
+		case r.isTotal(written):
 			file.Totals++
 			continue
 		case r.isNote(written):

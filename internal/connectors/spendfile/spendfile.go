@@ -31,6 +31,8 @@ type Options struct {
 	Rate      spend.Rate
 	// OnlyItsCampaigns is for a report that was filtered.
 	OnlyItsCampaigns bool
+	// Formerly is as in [spend.Load].
+	Formerly []facts.SpendScope
 }
 
 // File is a report that has been read.
@@ -59,6 +61,11 @@ func Read(content io.ReaderAt, size int64, options Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A file that does not name its campaigns would replace them all.
+	if options.OnlyItsCampaigns && !layout.has(campaignName) {
+		return nil, fault.BadInput.Because("spend_no_campaigns",
+			"to replace only its own campaigns, the file needs a column with the campaign's name")
+	}
 	file := &File{
 		Load: spend.Load{
 			Way:              facts.SpendFromFile,
@@ -66,6 +73,7 @@ func Read(content io.ReaderAt, size int64, options Options) (*File, error) {
 			Source:           cmp.Or(options.Source, layout.source),
 			Rate:             options.Rate,
 			OnlyItsCampaigns: options.OnlyItsCampaigns,
+			Formerly:         options.Formerly,
 		},
 		NamesAccounts: layout.has(accountID) || layout.has(accountName),
 	}

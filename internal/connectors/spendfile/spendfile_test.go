@@ -103,6 +103,15 @@ func TestAFileIsReadExactlyOrRefusedWithItsCause(t *testing.T) {
 		{name: "subtotals", file: meta + "All;a;5\n14/09/2026;a;5", want: "spend_bad_day"},
 		{name: "merged cells", file: meta + "14/09/2026;a;9\n15/09/2026;;5", want: "spend_nameless_row"},
 		{name: "a stray separator", file: google + "2026-09-14,a,1,234.50", want: "spend_extra_cells"},
+		{
+			name: "an ad that is called a total",
+			file: "Dia;Campanha;Nome do anúncio;Valor usado\n14/09/2026;a;Total: 50% off;5",
+			want: oneDay + "a Total: 50% off 5.00",
+		},
+		{
+			name: "only its campaigns, with none named", file: "Dia;Nome do anúncio;Valor usado\n14/09/2026;vídeo;4",
+			options: spendfile.Options{OnlyItsCampaigns: true}, want: "spend_no_campaigns",
+		},
 		{name: "no rows", file: meta, want: "spend_no_rows"},
 		{name: "leads", file: "Nome;E-mail\nAna;ana@example.com", want: "spend_no_header"},
 		{name: "empty", want: "spend_no_header"},

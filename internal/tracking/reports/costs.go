@@ -91,6 +91,7 @@ func (q Question) withSpend(
 	}
 	if q.By == ByCampaignName || q.By == ByAd || len(q.Within.Campaigns)+len(q.Within.Ads) > 0 {
 		markUnsplit(cells, aliases)
+		markUntaggedAds(cells, aliases)
 	}
 	return cells, nil
 }
@@ -98,22 +99,50 @@ func (q Question) withSpend(
 // Unsplit counts the spend that names no campaign, or no ad, and the people whom such spend may have paid for.
 type Unsplit struct{ ByCampaign, ByAd int }
 
+// campaign is one source's, in any spelling.
+type campaign struct{ source, name string }
+
+func (c cell) campaign(aliases attribution.Aliases) campaign {
+	path := aliases.Resolve(c.origin)
+	return campaign{attribution.Fold(path.Source), attribution.Fold(path.Campaign)}
+}
+
+// markUntaggedAds marks the spend of an ad that no link names, if its campaign has people with no ad. They may be that
+// ad's, so a return of zero would be a guess.
+func markUntaggedAds(cells []cell, aliases attribution.Aliases) {
+	type ad struct {
+		campaign campaign
+		name     string
+	}
+	adOf := func(c cell) ad { return ad{c.campaign(aliases), attribution.Fold(c.origin.Ad)} }
+	hasTraffic := map[ad]bool{}
+	hasUntagged := map[campaign]bool{}
+	for _, c := range cells {
+		switch {
+		case c.origin.Ad != "" && c.Spend == 0:
+			hasTraffic[adOf(c)] = true
+		case c.origin.Ad == "" && c.People+c.Enrolments > 0:
+			hasUntagged[c.campaign(aliases)] = true
+		}
+	}
+	for i, c := range cells {
+		if c.Spend > 0 && hasUntagged[c.campaign(aliases)] && !hasTraffic[adOf(c)] {
+			cells[i].Unsplit.ByAd = 1
+		}
+	}
+}
+
 // markUnsplit sets it on each cell.
 func markUnsplit(cells []cell, aliases attribution.Aliases) {
-	type campaign struct{ source, name string }
-	campaignOf := func(c cell) campaign {
-		path := aliases.Resolve(c.origin)
-		return campaign{attribution.Fold(path.Source), attribution.Fold(path.Campaign)}
-	}
 	lacksCampaign := map[string]bool{}
 	lacksAd := map[campaign]bool{}
 	for i, c := range cells {
 		if c.Spend > 0 && c.origin.Campaign == "" {
-			lacksCampaign[campaignOf(c).source] = true
+			lacksCampaign[c.campaign(aliases).source] = true
 			cells[i].Unsplit.ByCampaign = 1
 		}
 		if c.Spend > 0 && c.origin.Ad == "" {
-			lacksAd[campaignOf(c)] = true
+			lacksAd[c.campaign(aliases)] = true
 			cells[i].Unsplit.ByAd = 1
 		}
 	}
@@ -121,7 +150,7 @@ func markUnsplit(cells []cell, aliases attribution.Aliases) {
 		return
 	}
 	for i, c := range cells {
-		own := campaignOf(c)
+		own := c.campaign(aliases)
 		if lacksCampaign[own.source] {
 			cells[i].Unsplit.ByCampaign += c.People + c.Enrolments
 		}

@@ -8,15 +8,11 @@ import (
 
 	"cortex/internal/facts"
 	"cortex/internal/platform/civil"
-	"cortex/internal/platform/fault"
 	"cortex/internal/platform/money"
 	"cortex/internal/platform/postgres"
 )
 
-const (
-	listedLoads = 30
-	maxScopes   = 1000
-)
+const listedLoads = 30
 
 // Load is one that has been stored.
 type Load struct {
@@ -52,34 +48,4 @@ func Loads(ctx context.Context, tx *postgres.Tx) ([]Load, error) {
 		return nil, fmt.Errorf("list the loads of spend: %w", err)
 	}
 	return loads, nil
-}
-
-// Replaced is the spend of one account that a load would replace.
-type Replaced struct {
-	AccountID, AccountName string
-	Amount                 money.Decimal
-}
-
-const selectReplaced = `
-	SELECT account_id, account_name, sum(amount)::bigint AS amount
-	FROM spend AS spent,
-		(VALUES (?source::text, ?from::date, ?to::date, ?scopes::jsonb)) AS load (source, first_day, last_day, scopes)
-	WHERE` + isCovered + `
-	GROUP BY account_id, account_name
-	ORDER BY amount DESC, account_name, account_id`
-
-// WouldReplace says what a load with this source, period and scopes would replace now.
-func WouldReplace(ctx context.Context, tx *postgres.Tx, load facts.SpendLoad) ([]Replaced, error) {
-	if len(load.Scopes) > maxScopes {
-		return nil, fault.BadInput.Errorf("a load has at most %d scopes", maxScopes)
-	}
-	args, err := argsOf(load)
-	if err != nil {
-		return nil, err
-	}
-	var replaced []Replaced
-	if err := tx.NewRaw(selectReplaced, args).Scan(ctx, &replaced); err != nil {
-		return nil, fmt.Errorf("find the spend that would be replaced: %w", err)
-	}
-	return replaced, nil
 }

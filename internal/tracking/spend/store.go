@@ -7,24 +7,32 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/uptrace/bun/dialect/pgdialect"
+
 	"cortex/internal/facts"
 	"cortex/internal/platform/broker"
 	"cortex/internal/platform/postgres"
 	"cortex/internal/tracking/attribution"
 )
 
-// isCovered holds for a row named spent that is in the period and in one of the scopes of a load named load.
+// isCovered holds for a row named spent that is in the period and in one of the scopes of a load named load. Meta
+// and Google never give two campaigns one id, so there a campaign of the load is covered under any account.
 const isCovered = `
 	spent.source = load.source
 	AND spent.day BETWEEN load.first_day AND load.last_day
-	AND EXISTS (
-		SELECT FROM jsonb_array_elements(load.scopes) AS scope
-		WHERE may_be_same(spent.account_id, spent.account_name, scope->'account')
-			AND may_be_same(spent.campaign_id, spent.campaign_name, scope->'campaign'))`
+	AND (
+		load.source IN ('meta', 'google') AND spent.campaign_id = ANY (load.campaign_ids)
+		OR EXISTS (SELECT FROM jsonb_array_elements(load.scopes) AS scope WHERE` + isInScope + `))`
+
+// isInScope holds for a row named spent and a scope named scope.
+const isInScope = `
+	may_be_same(spent.account_id, spent.account_name, scope->'account')
+	AND may_be_same(spent.campaign_id, spent.campaign_name, scope->'campaign')`
 
 const insertLoad = `
-	INSERT INTO spend_loads (tenant_id, id, way, name, source, first_day, last_day, scopes, total, currency, rate)
-	VALUES (current_tenant(), ?id, ?way, ?name, ?source, ?from, ?to, ?scopes, ?total, ?currency, ?rate)
+	INSERT INTO spend_loads
+		(tenant_id, id, way, name, source, first_day, last_day, scopes, campaign_ids, total, currency, rate)
+	VALUES (current_tenant(), ?id, ?way, ?name, ?source, ?from, ?to, ?scopes, ?campaigns, ?total, ?currency, ?rate)
 	ON CONFLICT DO NOTHING`
 
 const deleteReplaced = `
@@ -102,15 +110,16 @@ func argsOf(load facts.SpendLoad) (postgres.Args, error) {
 		return nil, fmt.Errorf("encode the scopes of spend: %w", err)
 	}
 	return postgres.Args{
-		"id":       load.ID,
-		"way":      load.Way,
-		"name":     load.Name,
-		"source":   platformOf(load.Source),
-		"from":     load.From,
-		"to":       load.To,
-		"scopes":   string(scopes),
-		"total":    int64(load.Total),
-		"currency": load.Currency,
-		"rate":     load.Rate,
+		"id":        load.ID,
+		"way":       load.Way,
+		"name":      load.Name,
+		"source":    platformOf(load.Source),
+		"from":      load.From,
+		"to":        load.To,
+		"scopes":    string(scopes),
+		"campaigns": pgdialect.Array(append([]string{}, load.CampaignIDs...)),
+		"total":     int64(load.Total),
+		"currency":  load.Currency,
+		"rate":      load.Rate,
 	}, nil
 }

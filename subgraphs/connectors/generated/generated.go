@@ -130,6 +130,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("FieldFilter", ec.unmarshalInputFieldFilter),
 			graphql.NewInputUnmarshaler("FieldInput", ec.unmarshalInputFieldInput),
 			graphql.NewInputUnmarshaler("Filter", ec.unmarshalInputFilter),
+			graphql.NewInputUnmarshaler("FormerSpendName", ec.unmarshalInputFormerSpendName),
 			graphql.NewInputUnmarshaler("NewLeadInput", ec.unmarshalInputNewLeadInput),
 			graphql.NewInputUnmarshaler("PersonFilter", ec.unmarshalInputPersonFilter),
 			graphql.NewInputUnmarshaler("PersonInput", ec.unmarshalInputPersonInput),
@@ -833,6 +834,16 @@ input SpendInput {
   "Without one, every campaign's spend is replaced."
   campaign: String
   campaignId: String
+  "The names under which the same spend was loaded before. Their spend on these days is replaced too."
+  formerly: [FormerSpendName!]
+}
+
+"An account or a campaign that is left out stands for all of them."
+input FormerSpendName {
+  accountId: String
+  accountName: String
+  campaignId: String
+  campaignName: String
 }
 `, BuiltIn: false},
 	{Name: "../../../federation/directives.graphql", Input: `
@@ -7564,6 +7575,69 @@ func UnmarshalFilter(ctx context.Context, raw any) (facts.Filter, error) {
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputFormerSpendName(ctx context.Context, obj any) (model.FormerSpendName, error) {
+	var it model.FormerSpendName
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"accountId", "accountName", "campaignId", "campaignName"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "accountId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("accountId"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.AccountID = data
+		case "accountName":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("accountName"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.AccountName = data
+		case "campaignId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("campaignId"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.CampaignID = data
+		case "campaignName":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("campaignName"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.CampaignName = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalFormerSpendName unmarshals raw into the FormerSpendName input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalFormerSpendName(ctx context.Context, raw any) (model.FormerSpendName, error) {
+	var out model.FormerSpendName
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "FormerSpendName", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputNewLeadInput(ctx context.Context, obj any) (model.NewLeadInput, error) {
 	var it model.NewLeadInput
 	if obj == nil {
@@ -7834,7 +7908,7 @@ func (ec *executionContext) unmarshalInputSpendInput(ctx context.Context, obj an
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"source", "from", "to", "amount", "account", "campaign", "campaignId"}
+	fieldsInOrder := [...]string{"source", "from", "to", "amount", "account", "campaign", "campaignId", "formerly"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -7890,6 +7964,13 @@ func (ec *executionContext) unmarshalInputSpendInput(ctx context.Context, obj an
 				return it, err
 			}
 			it.CampaignID = data
+		case "formerly":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("formerly"))
+			data, err := ec.unmarshalOFormerSpendName2ᚕᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐFormerSpendNameᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Formerly = data
 		}
 	}
 	return it, nil
@@ -10142,6 +10223,11 @@ func (ec *executionContext) marshalNFieldSet2string(ctx context.Context, sel ast
 	return res
 }
 
+func (ec *executionContext) unmarshalNFormerSpendName2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐFormerSpendName(ctx context.Context, v any) (*model.FormerSpendName, error) {
+	res, err := ec.unmarshalInputFormerSpendName(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) marshalNHolding2ᚕᚖcortexᚋinternalᚋsharedᚋerasureᚐHoldingᚄ(ctx context.Context, sel ast.SelectionSet, v []*erasure.Holding) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -11038,6 +11124,23 @@ func (ec *executionContext) unmarshalOFieldInput2ᚕᚖcortexᚋsubgraphsᚋconn
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
 		res[i], err = ec.unmarshalNFieldInput2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐFieldInput(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) unmarshalOFormerSpendName2ᚕᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐFormerSpendNameᚄ(ctx context.Context, v any) ([]*model.FormerSpendName, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*model.FormerSpendName, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNFormerSpendName2ᚖcortexᚋsubgraphsᚋconnectorsᚋmodelᚐFormerSpendName(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}

@@ -119,6 +119,14 @@ type FieldInput struct {
 	Value string `json:"value"`
 }
 
+// An account or a campaign that is left out stands for all of them.
+type FormerSpendName struct {
+	AccountID    *string `json:"accountId,omitempty"`
+	AccountName  *string `json:"accountName,omitempty"`
+	CampaignID   *string `json:"campaignId,omitempty"`
+	CampaignName *string `json:"campaignName,omitempty"`
+}
+
 // One reading of a file. Each row is accepted, repeated or skipped.
 type Import struct {
 	ID        uuid.UUID    `json:"id"`
@@ -237,6 +245,8 @@ type SpendInput struct {
 	// Without one, every campaign's spend is replaced.
 	Campaign   *string `json:"campaign,omitempty"`
 	CampaignID *string `json:"campaignId,omitempty"`
+	// The names under which the same spend was loaded before. Their spend on these days is replaced too.
+	Formerly []*FormerSpendName `json:"formerly,omitempty"`
 }
 
 type SubjectAccessByIDsInput struct {

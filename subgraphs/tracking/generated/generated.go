@@ -119,7 +119,8 @@ type QueryResolver interface {
 	ReportedPeople(ctx context.Context, credit facts.CreditFilter) (*model.ReportedPeople, error)
 	Spend(ctx context.Context, from civil.Day, to civil.Day) (*model.Spending, error)
 	SpendLoads(ctx context.Context) ([]*model.SpendLoad, error)
-	ReplacedSpend(ctx context.Context, source string, from civil.Day, to civil.Day, scopes []*model.SpendScope) ([]*model.ReplacedSpend, error)
+	ReplacedSpend(ctx context.Context, source string, from civil.Day, to civil.Day, scopes []*model.SpendScope, campaignIds []string) ([]*model.StoredSpend, error)
+	PossiblyRenamedSpend(ctx context.Context, source string, from civil.Day, to civil.Day, scopes []*model.SpendScope, campaignIds []string) ([]*model.StoredSpend, error)
 	Vocabulary(ctx context.Context) ([]*model.Word, error)
 	DiscoveryQueue(ctx context.Context) (*model.DiscoveryQueue, error)
 }
@@ -1034,9 +1035,25 @@ type FormError {
   spend(from: Date!, to: Date!): Spending! @can(permission: "reports.funnel.read")
   "The latest 30 loads of spend, newest first. Of each connected account's fetches, only the last is listed."
   spendLoads: [SpendLoad!]! @can(permission: "reports.funnel.read", or: ["reports.spend.manage"])
-  "What a load with this source, period and scopes would replace, by account."
-  replacedSpend(source: String!, from: Date!, to: Date!, scopes: [SpendScope!]!): [ReplacedSpend!]!
-    @can(permission: "reports.spend.manage")
+  "What a load with this source, period, scopes and campaigns would replace, by account."
+  replacedSpend(
+    source: String!
+    from: Date!
+    to: Date!
+    scopes: [SpendScope!]!
+    campaignIds: [String!]
+  ): [StoredSpend!]! @can(permission: "reports.spend.manage")
+  """
+  The spend that such a load would be added to, and that may be its own under another name: the 100 costliest. It is
+  empty unless the load names an account or a campaign that has no spend on those days.
+  """
+  possiblyRenamedSpend(
+    source: String!
+    from: Date!
+    to: Date!
+    scopes: [SpendScope!]!
+    campaignIds: [String!]
+  ): [StoredSpend!]! @can(permission: "reports.spend.manage")
 }
 
 type Spending {
@@ -1102,9 +1119,12 @@ input SpendScope {
   campaignName: String
 }
 
-type ReplacedSpend {
+"The spend of an account, or of one of its campaigns."
+type StoredSpend {
   accountId: String
   accountName: String
+  campaignId: String
+  campaignName: String
   amount: Decimal!
 }
 `, BuiltIn: false},
@@ -1843,18 +1863,6 @@ func (ec *executionContext) childFields_RefusedField(ctx context.Context, field 
 	return nil, fmt.Errorf("no field named %q was found under type RefusedField", field.Name)
 }
 
-func (ec *executionContext) childFields_ReplacedSpend(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-	switch field.Name {
-	case "accountId":
-		return ec.fieldContext_ReplacedSpend_accountId(ctx, field)
-	case "accountName":
-		return ec.fieldContext_ReplacedSpend_accountName(ctx, field)
-	case "amount":
-		return ec.fieldContext_ReplacedSpend_amount(ctx, field)
-	}
-	return nil, fmt.Errorf("no field named %q was found under type ReplacedSpend", field.Name)
-}
-
 func (ec *executionContext) childFields_ReportChoices(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "properties":
@@ -1993,6 +2001,22 @@ func (ec *executionContext) childFields_SpentCampaign(ctx context.Context, field
 		return ec.fieldContext_SpentCampaign_matchedBy(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SpentCampaign", field.Name)
+}
+
+func (ec *executionContext) childFields_StoredSpend(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "accountId":
+		return ec.fieldContext_StoredSpend_accountId(ctx, field)
+	case "accountName":
+		return ec.fieldContext_StoredSpend_accountName(ctx, field)
+	case "campaignId":
+		return ec.fieldContext_StoredSpend_campaignId(ctx, field)
+	case "campaignName":
+		return ec.fieldContext_StoredSpend_campaignName(ctx, field)
+	case "amount":
+		return ec.fieldContext_StoredSpend_amount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type StoredSpend", field.Name)
 }
 
 func (ec *executionContext) childFields_SubjectAccess(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2857,6 +2881,52 @@ func (ec *executionContext) field_Query_leads_args(ctx context.Context, rawArgs 
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_possiblyRenamedSpend_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "source",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["source"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "from",
+		func(ctx context.Context, v any) (civil.Day, error) {
+			return ec.unmarshalNDate2cortexᚋinternalᚋplatformᚋcivilᚐDay(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["from"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "to",
+		func(ctx context.Context, v any) (civil.Day, error) {
+			return ec.unmarshalNDate2cortexᚋinternalᚋplatformᚋcivilᚐDay(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["to"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "scopes",
+		func(ctx context.Context, v any) ([]*model.SpendScope, error) {
+			return ec.unmarshalNSpendScope2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐSpendScopeᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["scopes"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "campaignIds",
+		func(ctx context.Context, v any) ([]string, error) {
+			return ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["campaignIds"] = arg4
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_replacedSpend_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -2892,6 +2962,14 @@ func (ec *executionContext) field_Query_replacedSpend_args(ctx context.Context, 
 		return nil, err
 	}
 	args["scopes"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "campaignIds",
+		func(ctx context.Context, v any) ([]string, error) {
+			return ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["campaignIds"] = arg4
 	return args, nil
 }
 
@@ -8655,7 +8733,7 @@ func (ec *executionContext) _Query_replacedSpend(ctx context.Context, field grap
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().ReplacedSpend(ctx, fc.Args["source"].(string), fc.Args["from"].(civil.Day), fc.Args["to"].(civil.Day), fc.Args["scopes"].([]*model.SpendScope))
+			return ec.Resolvers.Query().ReplacedSpend(ctx, fc.Args["source"].(string), fc.Args["from"].(civil.Day), fc.Args["to"].(civil.Day), fc.Args["scopes"].([]*model.SpendScope), fc.Args["campaignIds"].([]string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -8663,11 +8741,11 @@ func (ec *executionContext) _Query_replacedSpend(ctx context.Context, field grap
 			directive1 := func(ctx context.Context) (any, error) {
 				permission, err := ec.unmarshalOString2ᚖstring(ctx, "reports.spend.manage")
 				if err != nil {
-					var zeroVal []*model.ReplacedSpend
+					var zeroVal []*model.StoredSpend
 					return zeroVal, err
 				}
 				if ec.Directives.Can == nil {
-					var zeroVal []*model.ReplacedSpend
+					var zeroVal []*model.StoredSpend
 					return zeroVal, errors.New("directive can is not implemented")
 				}
 				return ec.Directives.Can(ctx, nil, directive0, permission, nil)
@@ -8676,8 +8754,8 @@ func (ec *executionContext) _Query_replacedSpend(ctx context.Context, field grap
 			next = directive1
 			return next
 		},
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.ReplacedSpend) graphql.Marshaler {
-			return ec.marshalNReplacedSpend2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐReplacedSpendᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.StoredSpend) graphql.Marshaler {
+			return ec.marshalNStoredSpend2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐStoredSpendᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -8690,7 +8768,7 @@ func (ec *executionContext) fieldContext_Query_replacedSpend(ctx context.Context
 		IsMethod:   true,
 		IsResolver: true,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_ReplacedSpend(ctx, field)
+			return ec.childFields_StoredSpend(ctx, field)
 		},
 	}
 	defer func() {
@@ -8701,6 +8779,68 @@ func (ec *executionContext) fieldContext_Query_replacedSpend(ctx context.Context
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_replacedSpend_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_possiblyRenamedSpend(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_possiblyRenamedSpend(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().PossiblyRenamedSpend(ctx, fc.Args["source"].(string), fc.Args["from"].(civil.Day), fc.Args["to"].(civil.Day), fc.Args["scopes"].([]*model.SpendScope), fc.Args["campaignIds"].([]string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				permission, err := ec.unmarshalOString2ᚖstring(ctx, "reports.spend.manage")
+				if err != nil {
+					var zeroVal []*model.StoredSpend
+					return zeroVal, err
+				}
+				if ec.Directives.Can == nil {
+					var zeroVal []*model.StoredSpend
+					return zeroVal, errors.New("directive can is not implemented")
+				}
+				return ec.Directives.Can(ctx, nil, directive0, permission, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.StoredSpend) graphql.Marshaler {
+			return ec.marshalNStoredSpend2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐStoredSpendᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_possiblyRenamedSpend(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_StoredSpend(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_possiblyRenamedSpend_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -9275,75 +9415,6 @@ func (ec *executionContext) _RefusedField_pages(ctx context.Context, field graph
 }
 func (ec *executionContext) fieldContext_RefusedField_pages(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("RefusedField", field, false, false, "String")
-}
-
-func (ec *executionContext) _ReplacedSpend_accountId(ctx context.Context, field graphql.CollectedField, obj *model.ReplacedSpend) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ReplacedSpend_accountId(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.AccountID, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
-			return ec.marshalOString2ᚖstring(ctx, selections, v)
-		},
-		true,
-		false,
-	)
-}
-func (ec *executionContext) fieldContext_ReplacedSpend_accountId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ReplacedSpend", field, false, false, "String")
-}
-
-func (ec *executionContext) _ReplacedSpend_accountName(ctx context.Context, field graphql.CollectedField, obj *model.ReplacedSpend) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ReplacedSpend_accountName(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.AccountName, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
-			return ec.marshalOString2ᚖstring(ctx, selections, v)
-		},
-		true,
-		false,
-	)
-}
-func (ec *executionContext) fieldContext_ReplacedSpend_accountName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ReplacedSpend", field, false, false, "String")
-}
-
-func (ec *executionContext) _ReplacedSpend_amount(ctx context.Context, field graphql.CollectedField, obj *model.ReplacedSpend) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ReplacedSpend_amount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Amount, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v money.Decimal) graphql.Marshaler {
-			return ec.marshalNDecimal2cortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_ReplacedSpend_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("ReplacedSpend", field, false, false, "Decimal")
 }
 
 func (ec *executionContext) _ReportChoices_properties(ctx context.Context, field graphql.CollectedField, obj *model.ReportChoices) (ret graphql.Marshaler) {
@@ -10513,6 +10584,121 @@ func (ec *executionContext) _SpentCampaign_matchedBy(ctx context.Context, field 
 }
 func (ec *executionContext) fieldContext_SpentCampaign_matchedBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("SpentCampaign", field, false, false, "SpendMatch")
+}
+
+func (ec *executionContext) _StoredSpend_accountId(ctx context.Context, field graphql.CollectedField, obj *model.StoredSpend) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StoredSpend_accountId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AccountID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_StoredSpend_accountId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StoredSpend", field, false, false, "String")
+}
+
+func (ec *executionContext) _StoredSpend_accountName(ctx context.Context, field graphql.CollectedField, obj *model.StoredSpend) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StoredSpend_accountName(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AccountName, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_StoredSpend_accountName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StoredSpend", field, false, false, "String")
+}
+
+func (ec *executionContext) _StoredSpend_campaignId(ctx context.Context, field graphql.CollectedField, obj *model.StoredSpend) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StoredSpend_campaignId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CampaignID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_StoredSpend_campaignId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StoredSpend", field, false, false, "String")
+}
+
+func (ec *executionContext) _StoredSpend_campaignName(ctx context.Context, field graphql.CollectedField, obj *model.StoredSpend) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StoredSpend_campaignName(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CampaignName, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_StoredSpend_campaignName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StoredSpend", field, false, false, "String")
+}
+
+func (ec *executionContext) _StoredSpend_amount(ctx context.Context, field graphql.CollectedField, obj *model.StoredSpend) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StoredSpend_amount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Amount, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v money.Decimal) graphql.Marshaler {
+			return ec.marshalNDecimal2cortexᚋinternalᚋplatformᚋmoneyᚐDecimal(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_StoredSpend_amount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StoredSpend", field, false, false, "Decimal")
 }
 
 func (ec *executionContext) _SubjectAccess_id(ctx context.Context, field graphql.CollectedField, obj *model.SubjectAccess) (ret graphql.Marshaler) {
@@ -15756,6 +15942,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_replacedSpend(ctx, field)
 				})
+		case "possiblyRenamedSpend":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_possiblyRenamedSpend(ctx, field)
+				})
 		case "vocabulary":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
 				true, true,
@@ -15912,49 +16104,6 @@ func (ec *executionContext) _RefusedField(ctx context.Context, sel ast.Selection
 			}
 		case "pages":
 			out.Values[i] = ec._RefusedField_pages(ctx, field, obj)
-			if out.Values[i] == graphql.Null {
-				out.Invalids++
-			}
-		default:
-			panic("unknown field " + strconv.Quote(field.Name))
-		}
-	}
-	out.Dispatch(ctx)
-	if out.Invalids > 0 {
-		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-	}
-
-	return out
-}
-
-var replacedSpendImplementors = []string{"ReplacedSpend"}
-
-func (ec *executionContext) _ReplacedSpend(ctx context.Context, sel ast.SelectionSet, obj *model.ReplacedSpend) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, replacedSpendImplementors)
-
-	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
-	for i, field := range fields {
-		switch field.Name {
-		case "__typename":
-			out.Values[i] = graphql.MarshalString("ReplacedSpend")
-		case "accountId":
-			out.Values[i] = ec._ReplacedSpend_accountId(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
-			}
-		case "accountName":
-			out.Values[i] = ec._ReplacedSpend_accountName(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
-			}
-		case "amount":
-			out.Values[i] = ec._ReplacedSpend_amount(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -16413,6 +16562,59 @@ func (ec *executionContext) _SpentCampaign(ctx context.Context, sel ast.Selectio
 		case "matchedBy":
 			out.Values[i] = ec._SpentCampaign_matchedBy(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var storedSpendImplementors = []string{"StoredSpend"}
+
+func (ec *executionContext) _StoredSpend(ctx context.Context, sel ast.SelectionSet, obj *model.StoredSpend) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, storedSpendImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("StoredSpend")
+		case "accountId":
+			out.Values[i] = ec._StoredSpend_accountId(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "accountName":
+			out.Values[i] = ec._StoredSpend_accountName(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "campaignId":
+			out.Values[i] = ec._StoredSpend_campaignId(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "campaignName":
+			out.Values[i] = ec._StoredSpend_campaignName(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "amount":
+			out.Values[i] = ec._StoredSpend_amount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		default:
@@ -17951,30 +18153,6 @@ func (ec *executionContext) marshalNRefusedField2ᚖcortexᚋsubgraphsᚋtrackin
 	return ec._RefusedField(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNReplacedSpend2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐReplacedSpendᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.ReplacedSpend) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
-		fc := graphql.GetFieldContext(ctx)
-		fc.Result = &v[i]
-		return ec.marshalNReplacedSpend2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐReplacedSpend(ctx, sel, v[i])
-	})
-
-	for _, e := range ret {
-		if e == graphql.Null {
-			return graphql.Null
-		}
-	}
-
-	return ret
-}
-
-func (ec *executionContext) marshalNReplacedSpend2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐReplacedSpend(ctx context.Context, sel ast.SelectionSet, v *model.ReplacedSpend) graphql.Marshaler {
-	if v == nil {
-		graphql.AddInvalidNullError(ctx, "ReplacedSpend!")
-		return graphql.Null
-	}
-	return ec._ReplacedSpend(ctx, sel, v)
-}
-
 func (ec *executionContext) marshalNReportChoices2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐReportChoices(ctx context.Context, sel ast.SelectionSet, v *model.ReportChoices) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ReportChoices!")
@@ -18140,6 +18318,30 @@ func (ec *executionContext) marshalNSpentCampaign2ᚖcortexᚋsubgraphsᚋtracki
 		return graphql.Null
 	}
 	return ec._SpentCampaign(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNStoredSpend2ᚕᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐStoredSpendᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.StoredSpend) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 1, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNStoredSpend2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐStoredSpend(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNStoredSpend2ᚖcortexᚋsubgraphsᚋtrackingᚋmodelᚐStoredSpend(ctx context.Context, sel ast.SelectionSet, v *model.StoredSpend) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "StoredSpend!")
+		return graphql.Null
+	}
+	return ec._StoredSpend(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNString2string(ctx context.Context, v any) (string, error) {

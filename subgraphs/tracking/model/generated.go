@@ -304,12 +304,6 @@ type RefusedField struct {
 	Pages []string `json:"pages"`
 }
 
-type ReplacedSpend struct {
-	AccountID   *string       `json:"accountId,omitempty"`
-	AccountName *string       `json:"accountName,omitempty"`
-	Amount      money.Decimal `json:"amount"`
-}
-
 type ReportChoices struct {
 	Properties []*ReportProperty `json:"properties"`
 	FieldKeys  []string          `json:"fieldKeys"`
@@ -376,6 +370,15 @@ type SpentCampaign struct {
 	// The funnel's campaign that has it. Null, as `matchedBy` is, if no visit or lead of the period came from it.
 	MatchedTo *string     `json:"matchedTo,omitempty"`
 	MatchedBy *SpendMatch `json:"matchedBy,omitempty"`
+}
+
+// The spend of an account, or of one of its campaigns.
+type StoredSpend struct {
+	AccountID    *string       `json:"accountId,omitempty"`
+	AccountName  *string       `json:"accountName,omitempty"`
+	CampaignID   *string       `json:"campaignId,omitempty"`
+	CampaignName *string       `json:"campaignName,omitempty"`
+	Amount       money.Decimal `json:"amount"`
 }
 
 type SubjectAccessByIDsInput struct {

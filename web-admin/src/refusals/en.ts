@@ -23,6 +23,7 @@ export const en = {
   aliases_full: "There can be at most {{first}} aliases of each kind.",
   spend_no_source: "Say where the money was spent.",
   spend_bad_period: "The period is of 1 to {{first}} days, and cannot end before it begins.",
+  spend_no_campaigns: "To replace only its own campaigns, the file needs a column with the campaign's name.",
   spend_id_alone: "Give the campaign's name with its id.",
   spend_bad_rate: "Write the rate as a number such as 5.4321, with at most four decimals.",
   spend_needs_rate: "The amounts are in {{first}}. Give the exchange rate.",

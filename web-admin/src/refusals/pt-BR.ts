@@ -23,6 +23,8 @@ export const ptBR: typeof en = {
   aliases_full: "Pode haver no máximo {{first}} apelidos de cada tipo.",
   spend_no_source: "Informe onde o dinheiro foi investido.",
   spend_bad_period: "O período tem de 1 a {{first}} dias e não pode terminar antes de começar.",
+  spend_no_campaigns:
+    "Para substituir só as próprias campanhas, o arquivo precisa de uma coluna com o nome da campanha.",
   spend_id_alone: "Informe o nome da campanha junto com o ID.",
   spend_bad_rate: "Escreva a taxa como um número, como 5,4321, com até quatro casas decimais.",
   spend_needs_rate: "Os valores estão em {{first}}. Informe a taxa de câmbio.",

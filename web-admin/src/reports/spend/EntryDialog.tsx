@@ -1,9 +1,11 @@
 import { useDebouncedValue, useSetState } from "@mantine/hooks";
+import { useState } from "react";
 
 import { FormDialog } from "../../editing/dialogs.tsx";
 import { isValid } from "../period.ts";
-import { AccountField, DayFields, Field, type LoadDialogProps, Replaces, SourceField } from "./fields.tsx";
-import { RecordSpend } from "./queries.ts";
+import { Effects } from "./Effects.tsx";
+import { AccountField, DayFields, Field, type LoadDialogProps, SourceField } from "./fields.tsx";
+import { RecordSpend, type Scope } from "./queries.ts";
 import { useStrings } from "./strings.ts";
 
 /** As the server reads an account: Meta's act_1234567890, Google's 123-456-7890, or else a name. */
@@ -13,8 +15,13 @@ function accountOf(typed: string) {
 
 export function EntryDialog({ known, onSent }: LoadDialogProps) {
   const t = useStrings();
-  const [input, change] = useSetState({ source: "", account: "", campaign: "", from: "", to: "", amount: "" });
+  const [input, setInput] = useSetState({ source: "", account: "", campaign: "", from: "", to: "", amount: "" });
   const [settled] = useDebouncedValue(input, 300);
+  const [formerly, setFormerly] = useState<Scope[]>([]);
+  function change(changed: Partial<typeof input>) {
+    setInput(changed);
+    if (changed.amount === undefined) setFormerly([]);
+  }
   const bind = (key: keyof typeof input) => ({
     value: input[key],
     onChange: (value: string) => {
@@ -30,7 +37,7 @@ export function EntryDialog({ known, onSent }: LoadDialogProps) {
     <FormDialog
       title={t("enter")}
       send={async (client) => {
-        const answer = await client.mutation(RecordSpend, { input });
+        const answer = await client.mutation(RecordSpend, { input: { ...input, formerly } });
         if (answer.data) onSent(answer.data.recordSpend);
         return answer;
       }}
@@ -46,11 +53,15 @@ export function EntryDialog({ known, onSent }: LoadDialogProps) {
       <Field label={t("amount")} description={t("amountWhy")} required inputMode="decimal" {...bind("amount")} />
       <AccountField known={known} {...bind("account")} />
       {settled.source && isValid(settled) && (
-        <Replaces
-          source={settled.source}
-          from={settled.from}
-          to={settled.to}
-          scopes={[{ ...accountOf(settled.account), campaignName: settled.campaign }]}
+        <Effects
+          load={{
+            source: settled.source,
+            from: settled.from,
+            to: settled.to,
+            scopes: [{ ...accountOf(settled.account), campaignName: settled.campaign }],
+          }}
+          formerly={formerly}
+          onChange={setFormerly}
         />
       )}
     </FormDialog>

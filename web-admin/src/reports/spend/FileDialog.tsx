@@ -10,8 +10,10 @@ import { useFigures } from "../../i18n/figures.ts";
 import { useReasonText } from "../../refusals/refusal.ts";
 import { Fact, Facts } from "../../ui/Facts.tsx";
 import { Loading } from "../../ui/states.tsx";
-import { AccountField, DayFields, Field, type LoadDialogProps, Replaces, SourceField } from "./fields.tsx";
+import { Effects } from "./Effects.tsx";
+import { AccountField, DayFields, Field, type LoadDialogProps, SourceField } from "./fields.tsx";
 import { type Choices, loadFile, noChoices, type Summary, usePreview } from "./preview.ts";
+import type { Scope } from "./queries.ts";
 import { useStrings } from "./strings.ts";
 import { Period } from "./tables.tsx";
 
@@ -28,7 +30,12 @@ export function FileDialog(props: LoadDialogProps) {
 function Review({ file, choose, known, onSent }: LoadDialogProps & { file: File; choose: (file: null) => void }) {
   const t = useStrings();
   const close = useCloseDialog();
-  const [choices, change] = useSetState(noChoices);
+  const [choices, setChoices] = useSetState(noChoices);
+  const [formerly, setFormerly] = useState<Scope[]>([]);
+  function change(changed: Partial<Choices>) {
+    setChoices(changed);
+    setFormerly([]);
+  }
   const { data, failure, asked, isCurrent } = usePreview(file, choices);
   const [sending, setSending] = useState<{ isBusy: boolean; failure?: Failure }>({ isBusy: false });
   const bind = (key: keyof Choices) => ({
@@ -40,7 +47,7 @@ function Review({ file, choose, known, onSent }: LoadDialogProps & { file: File;
 
   async function send() {
     setSending({ isBusy: true });
-    const answer = await loadFile(file, choices);
+    const answer = await loadFile(file, choices, formerly);
     setSending({ isBusy: false, failure: answer.failure });
     if (!answer.data?.id) return;
     onSent(answer.data.id);
@@ -73,20 +80,18 @@ function Review({ file, choose, known, onSent }: LoadDialogProps & { file: File;
           }}
         />
       )}
-      {data && (
-        <>
-          {!data.names_accounts && <AccountField known={known} {...bind("account")} />}
-          <Checkbox
-            label={t("onlyCampaigns")}
-            description={t("onlyCampaignsWhy")}
-            checked={choices.replace === "campaigns"}
-            onChange={({ target }) => {
-              change({ replace: target.checked ? "campaigns" : "" });
-            }}
-          />
-          <Replaces source={data.source} from={data.from} to={data.to} scopes={data.scopes.map(scopeOf)} />
-        </>
+      {data && !data.names_accounts && <AccountField known={known} {...bind("account")} />}
+      {(data !== undefined || asked.includes("spend_no_campaigns")) && (
+        <Checkbox
+          label={t("onlyCampaigns")}
+          description={t("onlyCampaignsWhy")}
+          checked={choices.replace === "campaigns"}
+          onChange={({ target }) => {
+            change({ replace: target.checked ? "campaigns" : "" });
+          }}
+        />
       )}
+      {data && <Effects load={plannedLoad(data)} formerly={formerly} onChange={setFormerly} />}
       <Group justify="flex-end" gap="xs">
         <Button
           variant="default"
@@ -103,6 +108,10 @@ function Review({ file, choose, known, onSent }: LoadDialogProps & { file: File;
       </Group>
     </Stack>
   );
+}
+
+function plannedLoad({ source, from, to, scopes, campaign_ids }: Summary) {
+  return { source, from, to, scopes: scopes.map(scopeOf), campaignIds: campaign_ids };
 }
 
 function scopeOf({ account, campaign }: Summary["scopes"][number]) {

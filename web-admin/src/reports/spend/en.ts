@@ -52,6 +52,8 @@ export const en = {
   amountWhy: "In reais. It is spread evenly over the days, and 0 clears them.",
   replaces: "This replaces what is already loaded for those days:",
   replacesNothing: "Nothing that is already loaded is replaced.",
+  renamed: "Was this loaded before under another name?",
+  renamedWhy: "These stay, and are added to it. Tick any that is the same spend, so that it does not count twice.",
   dropWhy: "A report from Meta Ads Manager or Google Ads, best by day and ad. You see a preview first.",
   another: "Choose another file",
   confirm: "Load",

@@ -1,10 +1,7 @@
-import { Alert, Group, Text, TextInput, type TextInputProps } from "@mantine/core";
+import { Group, TextInput, type TextInputProps } from "@mantine/core";
 import { useId } from "react";
-import { useQuery } from "urql";
 
-import type { VariablesOf } from "../../graph/graphql.ts";
-import { useFigures } from "../../i18n/figures.ts";
-import { ReplacedQuery, type Spending } from "./queries.ts";
+import type { Spending } from "./queries.ts";
 import { useStrings } from "./strings.ts";
 
 export interface LoadDialogProps {
@@ -92,30 +89,5 @@ export function DayFields({ from, to, onChange }: Days & { onChange: (days: Days
         }}
       />
     </Group>
-  );
-}
-
-/** Says, before a load is sent, what it would replace. */
-export function Replaces(variables: VariablesOf<typeof ReplacedQuery>) {
-  const t = useStrings();
-  const { money } = useFigures();
-  const [{ data }] = useQuery({ query: ReplacedQuery, variables });
-  if (!data) return null;
-  if (data.replacedSpend.length === 0) {
-    return (
-      <Text size="sm" c="dimmed">
-        {t("replacesNothing")}
-      </Text>
-    );
-  }
-  return (
-    <Alert color="orange" role="status" py="xs">
-      {t("replaces")}
-      {data.replacedSpend.map(({ accountId, accountName, amount }) => (
-        <div key={`${accountId} ${accountName}`}>
-          {accountName ?? accountId ?? t("noAccount")}: <strong>{money(amount)}</strong>
-        </div>
-      ))}
-    </Alert>
   );
 }

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "react";
 
 import { type Answer, upload } from "../../connectors/imports/upload.ts";
+import type { Scope } from "./queries.ts";
 
 interface Named {
   id?: string;
@@ -15,6 +16,7 @@ export interface Summary {
   to: string;
   total: string;
   scopes: { account?: Named; campaign?: Named }[];
+  campaign_ids?: string[];
   names_accounts: boolean;
   campaigns: number;
   ads: number;
@@ -31,8 +33,13 @@ function queryOf(choices: Choices): Choices {
   return choices.from && choices.to ? choices : { ...choices, from: "", to: "" };
 }
 
-export function loadFile(file: File, choices: Choices) {
-  return upload<Summary>("/imports/spend", file, { name: file.name, ...queryOf(choices) });
+export function loadFile(file: File, choices: Choices, formerly: Scope[]) {
+  const scopes = formerly.map(({ accountId, accountName, campaignId, campaignName }) => ({
+    account: { id: accountId, name: accountName },
+    campaign: { id: campaignId, name: campaignName },
+  }));
+  const query = { name: file.name, formerly: JSON.stringify(scopes), ...queryOf(choices) };
+  return upload<Summary>("/imports/spend", file, query);
 }
 
 interface Preview extends Answer<Summary> {

@@ -54,6 +54,8 @@ export const ptBR: typeof en = {
   amountWhy: "Em reais. É distribuído igualmente pelos dias, e 0 os limpa.",
   replaces: "Isto substitui o que já foi carregado para esses dias:",
   replacesNothing: "Nada do que já foi carregado é substituído.",
+  renamed: "Isto já foi carregado com outro nome?",
+  renamedWhy: "Estes valores ficam e são somados. Marque o que for o mesmo investimento, para não contar duas vezes.",
   dropWhy:
     "Um relatório do Gerenciador de Anúncios da Meta ou do Google Ads, de preferência por dia e anúncio. Você vê uma prévia antes.",
   another: "Escolher outro arquivo",

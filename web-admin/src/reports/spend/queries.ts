@@ -1,4 +1,4 @@
-import { graphql, type ResultOf } from "../../graph/graphql.ts";
+import { graphql, type ResultOf, type VariablesOf } from "../../graph/graphql.ts";
 
 export const SpendQuery = graphql(`
   query Spend($from: Date!, $to: Date!) {
@@ -40,14 +40,36 @@ export type SpentCampaign = Spending["campaigns"][number];
 export type Load = ResultOf<typeof SpendQuery>["spendLoads"][number];
 
 export const ReplacedQuery = graphql(`
-  query ReplacedSpend($source: String!, $from: Date!, $to: Date!, $scopes: [SpendScope!]!) {
-    replacedSpend(source: $source, from: $from, to: $to, scopes: $scopes) {
+  query ReplacedSpend($source: String!, $from: Date!, $to: Date!, $scopes: [SpendScope!]!, $campaignIds: [String!]) {
+    replacedSpend(source: $source, from: $from, to: $to, scopes: $scopes, campaignIds: $campaignIds) {
       accountId
       accountName
       amount
     }
   }
 `);
+
+export const RenamedQuery = graphql(`
+  query PossiblyRenamedSpend(
+    $source: String!
+    $from: Date!
+    $to: Date!
+    $scopes: [SpendScope!]!
+    $campaignIds: [String!]
+  ) {
+    possiblyRenamedSpend(source: $source, from: $from, to: $to, scopes: $scopes, campaignIds: $campaignIds) {
+      accountId
+      accountName
+      campaignId
+      campaignName
+      amount
+    }
+  }
+`);
+
+/** A load that is yet to be sent. */
+export type PlannedLoad = VariablesOf<typeof ReplacedQuery>;
+export type Scope = PlannedLoad["scopes"][number];
 
 export const RecordSpend = graphql(`
   mutation RecordSpend($input: SpendInput!) {
