@@ -61,8 +61,12 @@ func foldAliases(names map[string]string) map[string]string {
 }
 
 func (a Aliases) source(given string) string {
-	usual := defaultSource(given)
-	return cmp.Or(a.sources[Fold(given)], a.sources[usual], usual)
+	return cmp.Or(a.OwnSourceName(given), defaultSource(given))
+}
+
+// OwnSourceName returns the name that the tenant's own aliases give a source, or "" if they give none.
+func (a Aliases) OwnSourceName(given string) string {
+	return cmp.Or(a.sources[Fold(given)], a.sources[defaultSource(given)])
 }
 
 func (a Aliases) campaign(given string) string { return cmp.Or(a.campaigns[Fold(given)], given) }

@@ -49,23 +49,21 @@ func (c Channel) Label() string { return channelLabels[c] }
 
 // The words by which a source or a medium is recognised. Each is one whole word of it, so "paid" finds "paid_social".
 var (
-	paidWords = words.NewSet(
-		`cpc ppc cpm cpv cpa cpl paid paidsocial paidsearch pago paga ads ad retargeting remarketing`,
-	)
+	paidWords = words.NewSet(`
+		cpc ppc cpm cpv cpa cpl paid paidsocial paidsearch paidmedia ads ad socialads pmax retargeting remarketing
+		sponsored pago paga trafegopago midiapaga anuncio anuncios patrocinado
+		adwords gads googleads bingads fbads facebookads instagramads metaads tiktokads linkedinads`)
 	displayWords = words.NewSet(`display banner programmatic programatica gdn`)
 	organicWords = words.NewSet(`organic organico organica seo`)
-	emailWords   = words.NewSet(`email mail emkt newsletter mailchimp gmail outlook`)
-	messageWords = words.NewSet(`whatsapp wpp telegram sms message mensagem push`)
+	emailWords   = words.NewSet(`email mail emkt emailmkt emailmarketing newsletter mailchimp gmail outlook`)
+	messageWords = words.NewSet(`whatsapp whats wpp telegram sms message mensagem push`)
 	searchWords  = words.NewSet(`google bing yahoo duckduckgo ecosia brave yandex`)
 	socialWords  = words.NewSet(`
-		social paidsocial meta facebook instagram threads youtube tiktok
+		social paidsocial socialads meta facebook fb instagram ig insta threads youtube yt tiktok
 		linkedin twitter pinterest reddit kwai linktree`)
+	// listingWords name a Google Business Profile, which is the search result that its owner can tag.
+	listingWords  = words.NewSet(`gmb gbp gmn mybusiness business meunegocio negocio`)
 	referralWords = words.NewSet(`referral referencia`)
-)
-
-// adSources say by themselves that a link is an ad's. They are spelled without separators.
-var adSources = words.NewSet(
-	`adwords gads googleads bingads fbads facebookads instagramads metaads tiktokads linkedinads`,
 )
 
 // metaPlacements are values of Meta's {{placement}}, which only an ad fills in.
@@ -87,10 +85,14 @@ func channelOf(origin Origin, sourceName string) Channel {
 	medium := words.Split(origin.Medium)
 	either := slices.Concat(source, medium)
 
+	isAddress := strings.Contains(origin.Source, ".")
 	isSocial := hasAny(either, socialWords)
 	isSearch := hasAny(source, searchWords)
-	isPaid := hasAny(medium, paidWords) || adSources[words.Squeeze(origin.Source)] ||
-		metaPlacements[Fold(origin.Medium)]
+	isOrganic := hasAny(either, organicWords)
+	// A word in a site's address says nothing of payment, and nor does the name that an alias gives to several sources.
+	isPaidSource := paidWords[words.Squeeze(origin.Source)] ||
+		!isAddress && !isOrganic && hasAny(words.Split(origin.Source), paidWords)
+	isPaid := hasAny(medium, paidWords) || isPaidSource || metaPlacements[Fold(origin.Medium)]
 
 	switch {
 	case hasAny(medium, referralWords):
@@ -109,11 +111,11 @@ func channelOf(origin Origin, sourceName string) Channel {
 		return Messaging
 	case isSocial:
 		return OrganicSocial
-	case isSearch && origin.Campaign != "" && !hasAny(medium, organicWords):
-		return PaidSearch // Nobody can tag a search result, so a campaign there is an ad.
+	case isSearch && origin.Campaign != "" && !isOrganic && !hasAny(either, listingWords):
+		return PaidSearch // Nobody can tag any other search result, so a campaign there is an ad.
 	case isSearch, origin.Campaign == "" && hasAny(medium, organicWords):
 		return OrganicSearch
-	case origin.Medium == "" && origin.Campaign == "" && strings.Contains(origin.Source, "."):
+	case origin.Medium == "" && origin.Campaign == "" && isAddress:
 		return Referral // Some sites put their own address in utm_source.
 	default:
 		return Unclassified

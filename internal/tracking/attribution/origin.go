@@ -40,6 +40,18 @@ func (o Origin) UpToAd() Origin {
 	return o
 }
 
+// Includes reports whether it has each part that another origin has.
+func (o Origin) Includes(other Origin) bool {
+	return o == Origin{
+		Source:     cmp.Or(other.Source, o.Source),
+		Medium:     cmp.Or(other.Medium, o.Medium),
+		Campaign:   cmp.Or(other.Campaign, o.Campaign),
+		CampaignID: cmp.Or(other.CampaignID, o.CampaignID),
+		Ad:         cmp.Or(other.Ad, o.Ad),
+		Keyword:    cmp.Or(other.Keyword, o.Keyword),
+	}
+}
+
 // Fold returns a text as it is compared: letter case and the spaces around it make no difference.
 func Fold(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
 
@@ -54,6 +66,12 @@ type Signals struct {
 
 // marker is a parameter that a platform adds to links, and what it stands for.
 type marker struct{ param, source, medium string }
+
+// advertisesOn reports whether the marker's platform shows ads on a source.
+func (m marker) advertisesOn(source string) bool {
+	name := defaultSource(source)
+	return name == m.source || m.source == "google" && name == "youtube"
+}
 
 // adMarkers are added to ads alone. They are in order of precedence.
 var adMarkers = []marker{
@@ -121,7 +139,7 @@ func (s Signals) tagged() Origin {
 		Keyword:    s.UTMs.Term,
 	}
 	ad, isAd := s.firstOf(adMarkers)
-	if isAd && (origin.Source == "" || defaultSource(origin.Source) == ad.source) {
+	if isAd && (origin.Source == "" || ad.advertisesOn(origin.Source)) {
 		origin.Source = cmp.Or(origin.Source, ad.source)
 		origin.Medium = cmp.Or(origin.Medium, ad.medium)
 		if id := s.Params[googleCampaignID]; isCampaignID(id) {
