@@ -67,6 +67,10 @@ func (s submission) ownTouchpoint(own attribution.Sites) attribution.Touchpoint 
 		remembered.Origin.CampaignID = s.Campaign.ID
 		remembered.Origin.Ad = s.Campaign.Content
 		remembered.Origin.Keyword = s.Campaign.Term
+		remembered.Origin.Campaign = cmp.Or(remembered.Origin.Campaign, s.Campaign.ID)
+	}
+	if !remembered.Origin.Includes(touch.Origin) {
+		return touch // The credit went to another submission of the same time, such as a row of a file with only days.
 	}
 	return remembered
 }

@@ -86,6 +86,13 @@ func TestASubmissionCountsUnderItsPersonsFirstAndLastCampaign(t *testing.T) {
 			visits: visitedFromMeta,
 			first:  meta, last: meta,
 		},
+		"an expired session's own campaign is not lost to another of the same time": {
+			own: []submission{
+				{SubmittedAt: day(5), Campaign: byEmail, Counted: credit{Last: ownClick}},
+				{SubmittedAt: day(5), Counted: credit{Last: ownClick}},
+			},
+			first: email, last: googleAds,
+		},
 		"an expired session's click keeps its credit": {
 			own:   []submission{{LeadID: phone, SubmittedAt: day(5), Counted: credit{Last: ownClick}}},
 			first: googleAds, last: googleAds,
