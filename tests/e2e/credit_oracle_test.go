@@ -127,19 +127,9 @@ func (s naiveStep) member(name, touch string, zone *time.Location) string {
 
 func naiveFunnel(t *testing.T, cortex *e2e.Cortex) []naiveStep {
 	t.Helper()
-	visits, moves, enrolments := readRaw(
-		t,
-		cortex,
-		rawVisits,
-	), readRaw(
-		t,
-		cortex,
-		rawMoves,
-	), readRaw(
-		t,
-		cortex,
-		rawEnrolments,
-	)
+	visits := readRaw(t, cortex, rawVisits)
+	moves := readRaw(t, cortex, rawMoves)
+	enrolments := readRaw(t, cortex, rawEnrolments)
 	var steps []naiveStep
 	for _, visit := range visits {
 		step := naiveStep{

@@ -137,7 +137,7 @@ func ReadStages(ctx context.Context, tx *postgres.Tx) ([]totals.Metric, error) {
 
 // rowsOf adds up the cells that the question picks. It returns the rows in no order, and what is under "other".
 func (q Question) rowsOf(cells []cell, aliases attribution.Aliases) (rows []Row, other Counts) {
-	groups := map[Group]*spellings{}
+	groups := map[Group]spellings{}
 	paths := map[attribution.Origin]attribution.Path{}
 	for _, c := range cells {
 		path, isResolved := paths[c.origin]
@@ -154,36 +154,53 @@ func (q Question) rowsOf(cells []cell, aliases attribution.Aliases) (rows []Row,
 			spelled := q.groupOf(c, path)
 			key := spelled.key()
 			if q.By == ByCampaign {
-				spelled.Source = c.origin.Source // These rows are the UTMs themselves.
+				// These rows are the UTMs themselves, so a default alias renames only those that it joins.
+				spelled.Source = cmp.Or(aliases.OwnSourceName(c.origin.Source), c.origin.Source)
 			}
 			if groups[key] == nil {
-				groups[key] = &spellings{uses: map[Group]int{}}
+				groups[key] = spellings{}
 			}
 			groups[key].add(spelled, c.Counts)
 		}
 	}
 	for key, group := range groups {
-		if group.counts != (Counts{}) {
-			rows = append(rows, Row{Key: key, Group: group.commonest(), Counts: group.counts})
+		// A recount leaves rows of zero behind it.
+		maps.DeleteFunc(group, func(_ Group, counts Counts) bool { return counts == Counts{} })
+		if len(group) == 0 {
+			continue
+		}
+		if row := group.row(key); row.Counts != (Counts{}) {
+			rows = append(rows, row)
 		}
 	}
 	return rows, other
 }
 
-// spellings is the sum of a group, and how much each of its spellings is used.
-type spellings struct {
-	counts Counts
-	uses   map[Group]int
+// spellings has the counts of each spelling of one group.
+type spellings map[Group]Counts
+
+func (s spellings) add(spelled Group, more Counts) {
+	counts := s[spelled]
+	counts.add(more)
+	s[spelled] = counts
 }
 
-func (s *spellings) add(spelled Group, counts Counts) {
-	s.counts.add(counts)
-	s.uses[spelled] += counts.Visits + counts.Submissions + counts.Enrolments
+// row sums them under the commonest spelling. If their sources differ in more than letter case, it has the key's.
+func (s spellings) row(key Group) Row {
+	row := Row{Key: key, Group: s.commonest()}
+	for spelled, counts := range s {
+		row.add(counts)
+		if attribution.Fold(spelled.Source) != attribution.Fold(row.Source) {
+			row.Source = key.Source
+		}
+	}
+	return row
 }
 
-func (s *spellings) commonest() Group {
-	return slices.MinFunc(slices.Collect(maps.Keys(s.uses)), func(a, b Group) int {
-		return cmp.Or(cmp.Compare(s.uses[b], s.uses[a]), compareNames(a, b))
+func (s spellings) commonest() Group {
+	uses := func(spelled Group) int { return s[spelled].Visits + s[spelled].Submissions + s[spelled].Enrolments }
+	return slices.MinFunc(slices.Collect(maps.Keys(s)), func(a, b Group) int {
+		return cmp.Or(cmp.Compare(uses(b), uses(a)), compareNames(a, b))
 	})
 }
 

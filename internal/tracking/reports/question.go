@@ -154,7 +154,7 @@ func (q Question) NarrowedTo(row Row) Question {
 	case ByKeyword:
 		q.Within.Keywords = []string{row.Keyword}
 	case ByCampaign:
-		q.Within.Sources = []string{row.Source}
+		q.Within.Sources = []string{row.Key.Source}
 		q.Within.Mediums = []string{row.Medium}
 		q.Within.Campaigns = []string{row.Campaign}
 	}
