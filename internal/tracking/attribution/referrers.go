@@ -18,7 +18,7 @@ const (
 	referralMedium = "referral"
 )
 
-// Sites are a tenant's own, by their registered domains. A visit from one of them is no referral.
+// Sites are a tenant's own, by registered domain or by host. A visit from one of them is no referral.
 type Sites map[string]bool
 
 // NewSites takes origins such as https://vestibular.aurora.edu.br, which makes all of aurora.edu.br the tenant's.
@@ -26,10 +26,20 @@ func NewSites(origins []string) Sites {
 	sites := Sites{}
 	for _, origin := range origins {
 		if address, err := url.Parse(origin); err == nil {
-			sites[domainOf(address.Hostname())] = true
+			sites[siteOf(address.Hostname())] = true
 		}
 	}
 	return sites
+}
+
+// siteOf returns a host's registered domain, unless that is a known platform's: a page on sites.google.com does not
+// make Google's searches the tenant's own.
+func siteOf(host string) string {
+	domain := domainOf(host)
+	if (Sites{}).referral(domain).Medium == referralMedium {
+		return domain
+	}
+	return host
 }
 
 // domainOf returns the registered domain of a host, or the host itself if it has none.
@@ -93,7 +103,7 @@ func (own Sites) referral(referrer string) Origin {
 	host, _, _ := strings.Cut(Fold(referrer), ":")
 	domain := domainOf(host)
 	host = strings.TrimPrefix(host, "www.")
-	if host == "" || own[domain] || detours[host] || detours[domain] {
+	if host == "" || own[host] || own[domain] || detours[host] || detours[domain] {
 		return Origin{}
 	}
 	for _, name := range []string{host, domain} {
