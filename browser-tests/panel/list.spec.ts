@@ -140,3 +140,22 @@ test("a list opened from a figure says when an erasure has made it shorter", asy
   await expect(page.getByText("The report counts 2. One has since been erased")).toBeVisible();
   await expect(page.getByText("1 person", { exact: true })).toBeVisible();
 });
+
+test("a filter says that it may lack people for as long as a recount lasts", async ({ page, panel, tenant }) => {
+  let isRecounting = true;
+  await page.route(/\/graphql/, async (route) => {
+    if (!isRecounting || !route.request().postData()?.includes("isRecounting")) return route.fallback();
+    const response = await route.fetch();
+    const body = (await response.text()).replace('"isRecounting":false', '"isRecounting":true');
+    await route.fulfill({ response, body });
+  });
+  const warning = page.getByText("Cortex is still counting");
+
+  await panel.open(tenant.viewer, "/leads?enrolled=no");
+  await expect(warning).toBeVisible();
+  await panel.expectAccessible();
+
+  isRecounting = false;
+  await panel.catchUp();
+  await expect(warning).toBeHidden();
+});

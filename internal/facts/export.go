@@ -81,6 +81,13 @@ type ExportPart struct {
 	Refusal string `json:"refusal,omitempty"`
 }
 
+// ExportClosingColumns end the columns of an [ExportPart]. The file has them last of all, after identity's own, since
+// programs read it by position.
+var ExportClosingColumns = []string{
+	"Canal", "Origem", "Mídia", "Campanha", "Anúncio", "Palavra-chave",
+	"Primeiro canal", "Primeira origem", "Primeira campanha", "Etapa no CRM",
+}
+
 // ExportRow stands for the person of a submission.
 type ExportRow struct {
 	SubmissionID uuid.UUID `json:"submission_id"`

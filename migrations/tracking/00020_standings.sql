@@ -31,22 +31,23 @@ CREATE TABLE consent_refusals (
     submission_id uuid NOT NULL,
     part          text NOT NULL CONSTRAINT ck_consent_refusals__part CHECK (part IN ('analytics', 'ads')),
     refused_at    timestamptz NOT NULL,
-    CONSTRAINT pk_consent_refusals PRIMARY KEY (tenant_id, submission_id, part),
+    is_on_banner  boolean NOT NULL,
+    CONSTRAINT pk_consent_refusals PRIMARY KEY (tenant_id, submission_id, part, refused_at),
     CONSTRAINT fk_consent_refusals__submission FOREIGN KEY (tenant_id, submission_id)
         REFERENCES submissions ON DELETE CASCADE
 );
-COMMENT ON TABLE consent_refusals IS 'When a submission''s sender last refused, on its browser''s banner or to an operator.';
+COMMENT ON TABLE consent_refusals IS 'When a submission''s sender refused, on its browser''s banner or to an operator.';
 
 -- +goose StatementBegin
 CREATE FUNCTION record_banner_refusal() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
 BEGIN
     WITH recorded AS (
-        INSERT INTO consent_refusals (tenant_id, submission_id, part, refused_at)
-        SELECT tenant_id, id, part, now()
+        INSERT INTO consent_refusals (tenant_id, submission_id, part, refused_at, is_on_banner)
+        SELECT tenant_id, id, part, now(), true
         FROM submissions, unnest(ARRAY['analytics', 'ads']) AS part
         WHERE tenant_id = NEW.tenant_id AND lead_id = NEW.id
             AND NEW.consent ->> part = 'denied' AND OLD.consent ->> part <> 'denied' AND part <> ALL (NEW.withdrawn)
-        ON CONFLICT (tenant_id, submission_id, part) DO UPDATE SET refused_at = excluded.refused_at
+        ON CONFLICT DO NOTHING
         RETURNING tenant_id, submission_id
     )
     INSERT INTO recounts (tenant_id, submission_id) SELECT DISTINCT tenant_id, submission_id FROM recorded;
@@ -61,8 +62,9 @@ EXECUTE FUNCTION record_banner_refusal();
 ALTER TABLE leads NO FORCE ROW LEVEL SECURITY;
 ALTER TABLE submissions NO FORCE ROW LEVEL SECURITY;
 -- An operator's withdrawal left no time of its own, and the lead's last change is no earlier.
-INSERT INTO consent_refusals (tenant_id, submission_id, part, refused_at)
-SELECT s.tenant_id, s.id, part, CASE WHEN part = ANY (l.withdrawn) THEN l.updated_at ELSE l.consent_at END
+INSERT INTO consent_refusals (tenant_id, submission_id, part, refused_at, is_on_banner)
+SELECT s.tenant_id, s.id, part, CASE WHEN part = ANY (l.withdrawn) THEN l.updated_at ELSE l.consent_at END,
+    part <> ALL (l.withdrawn)
 FROM leads l
 JOIN submissions s ON (s.tenant_id, s.lead_id) = (l.tenant_id, l.id), unnest(ARRAY['analytics', 'ads']) AS part
 WHERE l.person_id IS NOT NULL AND l.consent ->> part = 'denied'
@@ -71,4 +73,4 @@ ALTER TABLE leads FORCE ROW LEVEL SECURITY;
 ALTER TABLE submissions FORCE ROW LEVEL SECURITY;
 
 CALL grant_by_tenant('standings', 'SELECT, INSERT, UPDATE, DELETE');
-CALL grant_by_tenant('consent_refusals', 'SELECT, INSERT, UPDATE, DELETE');
+CALL grant_by_tenant('consent_refusals', 'SELECT, INSERT, DELETE');

@@ -59,3 +59,7 @@ func (r filterChoices) Stages(ctx context.Context, _ *model.FilterChoices, searc
 	names, err := r.reader(ctx).StageNames(ctx)
 	return journey.Choices(names, search), err
 }
+
+func (r filterChoices) IsRecounting(ctx context.Context, _ *model.FilterChoices) (bool, error) {
+	return r.reader(ctx).IsRecounting(ctx)
+}

@@ -4,13 +4,16 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"cortex/internal/connectors/inbound/inboundtest"
 	"cortex/internal/devstack/teststack"
 	"cortex/internal/facts"
 	"cortex/tests/e2e"
@@ -263,13 +266,15 @@ func TestTheListTheExportAndTheCRMAllHaveTheCreditedCampaign(t *testing.T) {
 	t.Parallel()
 	cortex := e2e.Start(t)
 	crm := cortex.ConnectCRM(nil)
-	ana := Form{"name": "Ana Lima", "email": "ana@example.com"}
 	browser := cortex.NewBrowser()
 	browser.Visit("/?utm_source=google&utm_medium=cpc&utm_campaign=busca")
 	browser.Visit("/?utm_source=Facebook&utm_medium=cpc&utm_campaign=vestibular&utm_content=video")
-	browser.Submit(Form{"name": ana["name"], "email": ana["email"], "curso": "Direito"})
+	buyer := browser.Submit(Form{"name": "Ana Lima", "email": "ana@example.com", "curso": "Direito"}).PersonID
 	crm.Received(1)
-	cortex.Submit(ana) // Like a purchase, it comes from another browser, with no campaign and no course.
+	hotmart := cortex.Connect("hotmart", nil, map[string]string{"hottok": "the-hottok"})
+	order := inboundtest.Order{Event: "approved", ID: "HP1", Name: "Ana Lima", Email: "ana@example.com", Cents: 49_900}
+	require.Equal(t, http.StatusOK, hotmart.Call(inboundtest.Checkout("hotmart", hotmart.Secrets, order)).Status)
+	crm.Received(2)
 	cortex.Submit(Form{"name": "Rui Prado", "email": "rui@example.com"})
 
 	const credit = `{
@@ -278,7 +283,7 @@ func TestTheListTheExportAndTheCRMAllHaveTheCreditedCampaign(t *testing.T) {
 	}`
 	var sources []string
 	for _, message := range crm.Received(3) {
-		if message.Get("data.contact.name").String() == ana["name"] {
+		if message.Get("data.contact.name").String() == "Ana Lima" {
 			require.JSONEq(t, credit, message.Get("data.credit").Raw)
 			require.Equal(t, "vestibular", message.Get("data.campaign.name").String())
 			sources = append(sources, message.Get("data.campaign.source").String())
@@ -287,8 +292,11 @@ func TestTheListTheExportAndTheCRMAllHaveTheCreditedCampaign(t *testing.T) {
 	require.Equal(t, []string{"Facebook", "meta"}, sources, "a link's own UTMs keep their spelling")
 
 	teststack.Await(t, "the totals", func() bool {
-		return cortex.Count(facts.Tracking, "recounts")+cortex.Count(facts.Tracking, "sessions WHERE is_uncounted") == 0
+		return cortex.Count(facts.Tracking, "standings WHERE is_enrolled") == 1 &&
+			cortex.Count(facts.Tracking, "recounts")+cortex.Count(facts.Tracking, "sessions WHERE is_uncounted") == 0
 	})
+	require.Equal(t, 1, cortex.Count(facts.Tracking,
+		"standings JOIN orders USING (submission_id)"), "the buyer's latest record is the checkout's")
 	shown := cortex.Viewer.Query(`{
 		paid: applicants(filter: {credit: {channels: [PAID_SOCIAL]}}) {
 			totalCount nodes { fields { value } credit { first { campaign } last { campaign } } }
@@ -313,10 +321,80 @@ func TestTheListTheExportAndTheCRMAllHaveTheCreditedCampaign(t *testing.T) {
 	_, file := startExport(
 		t,
 		cortex.Tenant,
-		`{credit: {sources: ["ig"]}, person: {enrolled: false, adsConsent: [ABSENT]}}`,
+		`{credit: {sources: ["ig"]}, person: {enrolled: true, adsConsent: [ABSENT]}}`,
 	)
 	lines := strings.Split(strings.TrimSpace(file.Get("export.text").String()), "\n")
 	require.Len(t, lines, 2)
-	require.Contains(t, lines[0], ";curso;Canal;Origem;Mídia;Campanha;Anúncio;Palavra-chave;Primeiro canal;")
-	require.Contains(t, lines[1], ";Direito;Social pago;meta;cpc;vestibular;video;;Busca paga;google;busca;")
+	require.Contains(t, lines[0], ";utm_id;curso;ID;Nome do responsável;E-mail do responsável;"+
+		"Telefone do responsável;Canal;Origem;Mídia;Campanha;Anúncio;Palavra-chave;Primeiro canal;")
+	require.Contains(t, lines[1], ";Direito;"+buyer+";;;;"+
+		"Social pago;meta;cpc;vestibular;video;;Busca paga;google;busca;")
+}
+
+func TestACardThatNamesOnlyALeadGivesItsPersonAStage(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	ana := cortex.Submit(Form{"name": "Ana Lima", "email": "ana@example.com"})
+	cortex.Submit(Form{"name": "Rui Prado", "email": "rui@example.com"})
+	teststack.Await(t, "the leads' people", func() bool {
+		return cortex.Count(facts.Tracking, "leads WHERE person_id IS NOT NULL") == 2
+	})
+
+	cortex.Publish(facts.CRMExchange, cortex.Tenant, facts.CardCreated.With(facts.Card{
+		CardRef: facts.CardRef{System: "crm", Card: "7"},
+		LeadID:  uuid.MustParse(ana.LeadID),
+		Stage:   "Visita",
+	}))
+
+	teststack.Await(t, "the stage", func() bool {
+		return cortex.Count(facts.Tracking, "standings WHERE stage IS NOT NULL") > 0
+	})
+	atStage := Object{"person": Object{"stages": []string{"Visita"}}}
+	require.Equal(t, []string{ana.PersonID}, listed(t, cortex.Tenant, atStage))
+	shown := cortex.Viewer.Query(`query($id: ID!) { person(id: $id) { crmStage } }`, "id", ana.PersonID)
+	require.Equal(t, "Visita", shown.Get("person.crmStage").String())
+}
+
+func TestTheConsentFilterGivesARefusalOnASharedBrowserToWhoeverMadeIt(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.Start(t)
+	family := cortex.NewBrowser()
+	family.Consent = Object{"analytics": "granted", "ads": "granted"}
+	ana := family.Submit(Form{"name": "Ana Lima", "email": "ana@example.com"}).PersonID
+	family.Consent = Object{"analytics": "granted", "ads": "denied"}
+	family.Visit("/")
+	teststack.Await(t, "the banner's refusal", func() bool {
+		return cortex.Count(facts.Tracking, "standings WHERE ads_consent = 'denied'") == 1
+	})
+	rui := family.Submit(Form{"name": "Rui Prado", "email": "rui@example.com"}).PersonID
+	teststack.Await(t, "the standings", func() bool {
+		return cortex.Count(facts.Tracking, "leads WHERE sharing_state = 'shared'") == 1 &&
+			cortex.Count(facts.Tracking, "standings") == 2 && cortex.Count(facts.Tracking, "recounts") == 0
+	})
+
+	for state, person := range map[string]string{"GRANTED": ana, "DENIED": rui} {
+		own := cortex.Admin.Query(`query($id: ID!) { person(id: $id) { adsConsentState } }`, "id", person)
+		require.Equal(t, state, own.Get("person.adsConsentState").String())
+		filter := Object{"person": Object{"adsConsent": []string{state}}}
+		require.Equal(t, []string{person}, listed(t, cortex.Tenant, filter), state)
+	}
+}
+
+func TestTheListSaysWhenItsFiltersWaitForARecount(t *testing.T) {
+	t.Parallel()
+	cortex := e2e.StartOwn(t)
+	isRecounting := func(tenant *e2e.Tenant) bool {
+		return tenant.Viewer.Query(`{ filterChoices { isRecounting } }`).Get("filterChoices.isRecounting").Bool()
+	}
+	// The counter finds no work.
+	cortex.SQL(facts.Tracking, `REVOKE SELECT (tenant_id) ON recounts FROM cortex_tracking_all`)
+	cortex.Submit(Form{"name": "Ana Lima"})
+	require.False(t, isRecounting(cortex.Tenant), "one form is no backlog")
+
+	cortex.SQL(facts.Tracking, `INSERT INTO recounts SELECT tenant_id, id FROM submissions, generate_series(1, 1001)`)
+	require.True(t, isRecounting(cortex.Tenant))
+	require.False(t, isRecounting(cortex.Other))
+
+	cortex.SQL(facts.Tracking, `GRANT SELECT (tenant_id) ON recounts TO cortex_tracking_all`)
+	teststack.Await(t, "the recount", func() bool { return !isRecounting(cortex.Tenant) })
 }

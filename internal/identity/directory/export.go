@@ -77,18 +77,18 @@ func (d Directory) writePart(
 	withdrawn := len(listed) - len(rows)
 	list.People -= withdrawn
 
-	kinds, header := exportLayout(list)
-	lines, err := d.loadLines(ctx, tx, rows, allowed, kinds, consents)
+	layout := layoutOf(list)
+	lines, err := d.loadLines(ctx, tx, rows, allowed, layout, consents)
 	if err != nil {
 		return nil, err
 	}
 	csv := sheet.Rows(lines)
 	if number == 0 {
-		csv = sheet.Header(header) + csv
+		csv = sheet.Header(layout.header) + csv
 	}
 
 	read := accesslog.Read{Operation: accesslog.Export, Purpose: list.Purpose, People: allowed}
-	for _, kind := range kinds {
+	for _, kind := range layout.kinds {
 		read.Fields = append(read.Fields, string(kind))
 	}
 	part := &ExportPart{List: list, Text: pii.Text(csv), Rows: len(rows), LeftOut: leftOut + withdrawn}
@@ -98,11 +98,11 @@ func (d Directory) writePart(
 // loadLines returns the cells of each row. It leaves out what is not surely the person's: a disputed document, or a
 // contact that has passed to somebody else.
 func (d Directory) loadLines(
-	ctx context.Context, tx *postgres.Tx, rows []exports.Row, people []uuid.UUID, kinds []pii.Kind,
+	ctx context.Context, tx *postgres.Tx, rows []exports.Row, people []uuid.UUID, layout exportLayout,
 	consents map[uuid.UUID]facts.Consent,
 ) ([][]string, error) {
 	valuesQuery := tx.NewSelect().Model((*vault.Attribute)(nil)).
-		Where("person_id = owner.id AND kind IN (?)", bun.List(kinds)).
+		Where("person_id = owner.id AND kind IN (?)", bun.List(layout.kinds)).
 		Where("removed_by IS NULL AND unbound_at IS NULL AND NOT is_disputed").
 		OrderExpr(bestFirst).
 		Limit(maxExportedValues)
@@ -122,7 +122,7 @@ func (d Directory) loadLines(
 			return nil, err
 		}
 		texts[pii.Name] = []string{names[row.PersonID].Text.Expose()}
-		lines[i] = exportLine(row, kinds, texts, consents[row.PersonID])
+		lines[i] = layout.line(row, texts, consents[row.PersonID])
 	}
 	return lines, nil
 }

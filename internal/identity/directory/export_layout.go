@@ -39,22 +39,35 @@ var (
 	}
 )
 
-// exportLayout returns the kinds of value that an export has, and its header. The guardian's columns come last, and an
-// export for advertising has neither those nor WhatsApp's names for a person.
-func exportLayout(list exports.List) (kinds []pii.Kind, header []string) {
-	header = slices.Concat(personColumns, list.Columns, []string{"ID"})
-	if !slices.ContainsFunc(kindsReadFor(list.Purpose), pii.Kind.OfGuardian) {
-		return personKinds, header
-	}
-	return slices.Concat(personKinds, whatsAppKinds, guardianKinds), slices.Concat(header, guardianColumns)
+// exportLayout says what an export has, and in which order.
+type exportLayout struct {
+	kinds  []pii.Kind
+	header []string
+	// leading is how many of tracking's cells come before the person's id. The others end the line.
+	leading int
 }
 
-// exportLine returns one person's cells, in the order of [exportLayout]. The person has a cell for the best value of
-// each kind, and one for their other contacts. A guardian's cell has every value of its kind.
-func exportLine(row exports.Row, kinds []pii.Kind, texts map[pii.Kind][]string, consent facts.Consent) []string {
+// layoutOf leaves the guardian's columns, and WhatsApp's names for a person, out of an export for advertising.
+func layoutOf(list exports.List) exportLayout {
+	leading := slices.Index(list.Columns, facts.ExportClosingColumns[0])
+	if leading < 0 {
+		leading = len(list.Columns) // An earlier release listed it.
+	}
+	kinds := personKinds
+	header := slices.Concat(personColumns, list.Columns[:leading], []string{"ID"})
+	if slices.ContainsFunc(kindsReadFor(list.Purpose), pii.Kind.OfGuardian) {
+		kinds = slices.Concat(kinds, whatsAppKinds, guardianKinds)
+		header = append(header, guardianColumns...)
+	}
+	return exportLayout{kinds: kinds, header: append(header, list.Columns[leading:]...), leading: leading}
+}
+
+// line returns one person's cells, in the order of the header. The person has a cell for the best value of each kind,
+// and one for their other contacts. A guardian's cell has every value of its kind.
+func (l exportLayout) line(row exports.Row, texts map[pii.Kind][]string, consent facts.Consent) []string {
 	const separator = " | "
 	var best, otherContacts, guardians []string
-	for _, kind := range kinds {
+	for _, kind := range l.kinds {
 		values := texts[kind]
 		switch {
 		case kind.OfGuardian():
@@ -78,7 +91,8 @@ func exportLine(row exports.Row, kinds []pii.Kind, texts map[pii.Kind][]string, 
 		consentWords[consent.Analytics],
 		consentWords[consent.Ads],
 	}
-	return slices.Concat(best, summary, row.Cells, []string{row.PersonID.String()}, guardians)
+	leading, closing := row.Cells[:l.leading], row.Cells[l.leading:]
+	return slices.Concat(best, summary, leading, []string{row.PersonID.String()}, guardians, closing)
 }
 
 // formatForSheet punctuates a value that a spreadsheet would otherwise take for a number, and strip of its zeros.

@@ -44,16 +44,17 @@ func TestASocialNameIsShownIfItConflictsOrCameWithACivilName(t *testing.T) {
 
 func TestEachCellOfAnExportIsUnderItsHeading(t *testing.T) {
 	t.Parallel()
-	row := exports.Row{PersonID: uuid.UUID{1}, Status: "enrolled", Cells: []string{"google"}}
+	row := exports.Row{PersonID: uuid.UUID{1}, Status: "enrolled", Cells: []string{"google", "Direto"}}
 	texts := map[pii.Kind][]string{
 		pii.Name:          {"Ana Lima"},
 		pii.Email:         {"ana@example.com", "lima@example.com"},
 		pii.Phone:         {"first", "second"},
 		pii.GuardianPhone: {"mother's", "father's"},
 	}
-	kinds, header := exportLayout(exports.List{Columns: []string{"Origem"}})
+	layout := layoutOf(exports.List{Columns: []string{"utm_source", "Canal"}})
+	header := layout.header
 
-	line := exportLine(row, kinds, texts, facts.Consent{Analytics: facts.Granted, Ads: facts.Denied})
+	line := layout.line(row, texts, facts.Consent{Analytics: facts.Granted, Ads: facts.Denied})
 
 	require.Len(t, line, len(header))
 	filled := map[string]string{}
@@ -70,7 +71,8 @@ func TestEachCellOfAnExportIsUnderItsHeading(t *testing.T) {
 		"Situação":                "matriculado",
 		"Consentimento: análise":  "concedido",
 		"Consentimento: anúncios": "negado",
-		"Origem":                  "google",
+		"utm_source":              "google",
+		"Canal":                   "Direto",
 		"ID":                      row.PersonID.String(),
 		"Telefone do responsável": "mother's | father's",
 	}, filled)
@@ -79,9 +81,10 @@ func TestEachCellOfAnExportIsUnderItsHeading(t *testing.T) {
 func TestAnExportSaysHowToReachSomebodyWhoHidesTheirPhone(t *testing.T) {
 	t.Parallel()
 	texts := map[pii.Kind][]string{pii.WhatsAppID: {"BR.1"}, pii.WhatsAppUsername: {"@ana"}}
-	kinds, header := exportLayout(exports.List{})
+	layout := layoutOf(exports.List{})
+	header := layout.header
 
-	line := exportLine(exports.Row{}, kinds, texts, facts.Unanswered)
+	line := layout.line(exports.Row{}, texts, facts.Unanswered)
 
 	require.Len(t, line, len(header))
 	require.Equal(t, "WhatsApp sem telefone: @ana | WhatsApp sem telefone: BR.1",

@@ -121,3 +121,10 @@ func (r Reader) resolve(ctx context.Context, filter Filter) (Filter, error) {
 	}
 	return r.resolveStages(ctx, filter)
 }
+
+// IsRecounting reports whether the conditions on credit and on a person may lack people for more than a moment.
+func (r Reader) IsRecounting(ctx context.Context) (bool, error) {
+	return postgres.Get(ctx, r.DB, r.Tenant, func(tx *postgres.Tx) (bool, error) {
+		return totals.HasBacklog(ctx, tx)
+	})
+}

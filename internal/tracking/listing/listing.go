@@ -23,17 +23,11 @@ const (
 	maxPeople = 200_000
 )
 
-// These come before and after a column for each business key. They match [line.cells]. The UTMs are those of the
-// submission's own link, and the rest is what the reports credit.
-var (
-	leadingColumns = []string{
-		"Enviado em", "Página", "utm_source", "utm_medium", "utm_campaign", "utm_term", "utm_content", "utm_id",
-	}
-	trailingColumns = []string{
-		"Canal", "Origem", "Mídia", "Campanha", "Anúncio", "Palavra-chave",
-		"Primeiro canal", "Primeira origem", "Primeira campanha", "Etapa no CRM",
-	}
-)
+// leadingColumns come before one for each business key, and then [facts.ExportClosingColumns]. All match [line.cells].
+// The UTMs are those of the submission's own link, and the closing columns have what the reports credit.
+var leadingColumns = []string{
+	"Enviado em", "Página", "utm_source", "utm_medium", "utm_campaign", "utm_term", "utm_content", "utm_id",
+}
 
 // list fills in each part in turn, and sends it. If it fails, the part has the number of the first that was not sent.
 func list(
@@ -58,7 +52,7 @@ func list(
 		return err
 	}
 	businessKeys := slices.Sorted(maps.Keys(accepted))
-	part.Columns = slices.Concat(leadingColumns, businessKeys, trailingColumns)
+	part.Columns = slices.Concat(leadingColumns, businessKeys, facts.ExportClosingColumns)
 
 	request := page.First(partSize)
 	for !part.Last {

@@ -25,12 +25,11 @@ const withdrawFromLeads = `
 
 // recordRefusals goes by submission, so it follows a merge, and holds for somebody whose browser is shared.
 const recordRefusals = `
-	INSERT INTO consent_refusals AS stored (tenant_id, submission_id, part, refused_at)
-	SELECT DISTINCT tenant_id, id, part, ?withdrawn_at::timestamptz
+	INSERT INTO consent_refusals (tenant_id, submission_id, part, refused_at, is_on_banner)
+	SELECT tenant_id, id, part, ?withdrawn_at::timestamptz, false
 	FROM submissions, unnest(?parts::text[]) AS part
 	WHERE person_id = ?person_id
-	ON CONFLICT (tenant_id, submission_id, part) DO UPDATE
-	SET refused_at = greatest(stored.refused_at, excluded.refused_at);
+	ON CONFLICT DO NOTHING;
 
 	` + totals.Recount + `person_id = ?person_id`
 

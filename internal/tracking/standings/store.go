@@ -12,21 +12,43 @@ import (
 	"cortex/internal/platform/postgres"
 )
 
+// SelectCards returns the cards of a submission sub. A card that was made for a lead, and not for a submission, is of
+// the lead's one person. The coalesce keeps the planner from looking for such cards among all that have no submission.
+const SelectCards = `
+	SELECT * FROM crm_cards WHERE submission_id = sub.id
+	UNION ALL
+	SELECT * FROM crm_cards
+	WHERE lead_id = sub.lead_id AND coalesce(submission_id, sub.lead_id) = sub.lead_id
+		AND (SELECT person_id FROM leads WHERE id = crm_cards.lead_id) = sub.person_id`
+
+// selectLastRefusals returns when the sender of a submission sub last refused each part. As in identity, a refusal on
+// the banner is not theirs if somebody else then sent a form with it from that browser.
+const selectLastRefusals = `
+	SELECT part, max(refused_at) AS refused_at
+	FROM consent_refusals refusal
+	WHERE submission_id = sub.id AND NOT (is_on_banner AND EXISTS (
+		SELECT FROM submissions other
+		WHERE other.lead_id = sub.lead_id AND other.person_id IS DISTINCT FROM sub.person_id
+			AND other.consent ->> refusal.part = 'denied'
+			AND other.created_at BETWEEN refusal.refused_at AND refusal.refused_at + interval '30 minutes'
+	))
+	GROUP BY part`
+
 // selectForms returns, as rows of [Form] and oldest first, the submissions of owner.id.
 const selectForms = `
-	SELECT s.id, s.submitted_at, s.business_fields, s.consent,
+	SELECT sub.id, sub.submitted_at, sub.business_fields, sub.consent,
 		(
 			SELECT jsonb_build_object('namespace', namespace, 'stage', stage, 'created_at', created_at)
-			FROM crm_cards
-			WHERE submission_id = s.id AND stage IS NOT NULL
+			FROM (` + SelectCards + `) card
+			WHERE stage IS NOT NULL
 			ORDER BY created_at DESC
 			LIMIT 1
 		) AS card,
-		(SELECT jsonb_object_agg(part, refused_at) FROM consent_refusals WHERE submission_id = s.id) AS refused_at,
+		(SELECT jsonb_object_agg(part, refused_at) FROM (` + selectLastRefusals + `) last) AS refused_at,
 		(SELECT enrolments FROM person_enrolments WHERE person_id = owner.id) AS enrolments
-	FROM submissions s
-	WHERE s.person_id = owner.id
-	ORDER BY s.submitted_at, s.id`
+	FROM submissions sub
+	WHERE sub.person_id = owner.id
+	ORDER BY sub.submitted_at, sub.id`
 
 // Load works out where some people stand at this moment. It leaves out anybody who has no submission.
 func Load(ctx context.Context, tx *postgres.Tx, people []uuid.UUID) (map[uuid.UUID]Standing, error) {

@@ -133,17 +133,10 @@ func recountsOf(submissions []submission, visits visitsByLead, tenant tenantRule
 	return recounts
 }
 
-// positionsColumn is the [position]s of the cards of a submission sub, whose lead is l. A card that was made for a
-// lead, and not for a submission, is of the lead's one person. The coalesce keeps the planner from looking for
-// such cards among all those that have no submission.
+// positionsColumn is the [position]s of the cards of a submission sub.
 const positionsColumn = `(
 	SELECT jsonb_agg(jsonb_build_object('namespace', card.namespace, 'stage', p.stage, 'at', p.at))
-	FROM (
-		SELECT * FROM crm_cards WHERE submission_id = sub.id
-		UNION ALL
-		SELECT * FROM crm_cards
-		WHERE lead_id = l.id AND coalesce(submission_id, l.id) = l.id AND l.person_id = sub.person_id
-	) card, LATERAL (
+	FROM (` + standings.SelectCards + `) card, LATERAL (
 		SELECT card.first_stage AS stage, coalesce(card.submitted_at, card.created_at) AS at
 		WHERE card.first_stage IS NOT NULL
 		UNION ALL

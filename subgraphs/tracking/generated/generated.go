@@ -90,6 +90,7 @@ type FilterChoicesResolver interface {
 	Mediums(ctx context.Context, obj *model.FilterChoices, search string) ([]string, error)
 	Campaigns(ctx context.Context, obj *model.FilterChoices, search string) ([]string, error)
 	Stages(ctx context.Context, obj *model.FilterChoices, search string) ([]string, error)
+	IsRecounting(ctx context.Context, obj *model.FilterChoices) (bool, error)
 }
 type LeadResolver interface {
 	Events(ctx context.Context, obj *model.Lead, first int, after *string, from *time.Time, to *time.Time, types []string) (*model.EventConnection, error)
@@ -632,6 +633,11 @@ type FilterChoices {
   campaigns(search: String! = ""): [String!]!
   "Those at which somebody stands: the lane's name, or else the CRM's own word."
   stages(search: String! = ""): [String!]!
+  """
+  True while many submissions wait to be counted, as after an upgrade or a large import. Until then these lists may
+  lack values, and the conditions ` + "`" + `person` + "`" + ` and ` + "`" + `credit` + "`" + ` may lack people.
+  """
+  isRecounting: Boolean!
 }
 `, BuiltIn: false},
 	{Name: "../../../schema/tracking/install.graphqls", Input: `type DigitalProperty @key(fields: "id") @entityResolver(multi: true) {
@@ -1503,6 +1509,8 @@ func (ec *executionContext) childFields_FilterChoices(ctx context.Context, field
 		return ec.fieldContext_FilterChoices_campaigns(ctx, field)
 	case "stages":
 		return ec.fieldContext_FilterChoices_stages(ctx, field)
+	case "isRecounting":
+		return ec.fieldContext_FilterChoices_isRecounting(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type FilterChoices", field.Name)
 }
@@ -5204,6 +5212,29 @@ func (ec *executionContext) fieldContext_FilterChoices_stages(ctx context.Contex
 		return fc, err
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _FilterChoices_isRecounting(ctx context.Context, field graphql.CollectedField, obj *model.FilterChoices) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FilterChoices_isRecounting(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.FilterChoices().IsRecounting(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FilterChoices_isRecounting(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FilterChoices", field, true, true, "Boolean")
 }
 
 func (ec *executionContext) _FormError_code(ctx context.Context, field graphql.CollectedField, obj *model.FormError) (ret graphql.Marshaler) {
@@ -14769,6 +14800,12 @@ func (ec *executionContext) _FilterChoices(ctx context.Context, sel ast.Selectio
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._FilterChoices_stages(ctx, field, obj)
+				})
+		case "isRecounting":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._FilterChoices_isRecounting(ctx, field, obj)
 				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))

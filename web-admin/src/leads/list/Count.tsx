@@ -23,6 +23,16 @@ export function Count({ filter }: { filter: Filter }) {
   );
 }
 
+/** Says why a filter on credit, or on where people stand, lacks some of them for now. */
+export function Recounting() {
+  const t = useStrings();
+  return (
+    <Alert role="status" icon={<IconInfoCircle aria-hidden />} py="xs">
+      {t("recounting")}
+    </Alert>
+  );
+}
+
 const ReportedQuery = graphql(`
   query ReportedPeople($credit: CreditFilter!) {
     reportedPeople(credit: $credit) {

@@ -15,7 +15,7 @@ import { EnrolledBadge } from "../badges.tsx";
 import { NewLeadButton } from "../desk/NewLeadButton.tsx";
 import { Origin } from "../Origin.tsx";
 import { PersonName } from "../PersonName.tsx";
-import { Count, ShorterThanReport } from "./Count.tsx";
+import { Count, Recounting, ShorterThanReport } from "./Count.tsx";
 import { ExportButton } from "./ExportButton.tsx";
 import { toFilter } from "./filter.ts";
 import { useWayBack } from "./LeadsTrail.tsx";
@@ -46,6 +46,13 @@ export function PeopleList() {
   function refresh() {
     reload();
     setReloads(reloads + 1);
+  }
+
+  // During a recount, those who are missing from a report's figure have not been erased.
+  function notice() {
+    if (!data) return null;
+    if (data.filterChoices.isRecounting && (filter.credit ?? filter.person)) return <Recounting />;
+    return filters.figure && <ShorterThanReport key={reloads} figure={filters.figure} />;
   }
 
   const fieldKeys = data?.filterChoices.fieldKeys ?? [];
@@ -103,7 +110,7 @@ export function PeopleList() {
         </>
       }
       tools={<PeopleTools filters={filters} fieldKeys={fieldKeys} count={<Count key={reloads} filter={filter} />} />}
-      notice={filters.figure && <ShorterThanReport key={reloads} figure={filters.figure} />}
+      notice={notice()}
       aside={
         <Suspense>
           {selected && (

@@ -3,6 +3,7 @@ export const en = {
   count_other: "{{count, number}} people",
   countAbove: "More than {{count, number}} people",
   countFailed: "The people could not be counted",
+  recounting: "Cortex is still counting earlier submissions, so these filters may leave people out for now.",
   stage: "CRM stage",
   enrolment: "Enrolment",
   firstCampaign: "First campaign",

@@ -5,6 +5,7 @@ export const ptBR: typeof en = {
   count_other: "{{count, number}} pessoas",
   countAbove: "Mais de {{count, number}} pessoas",
   countFailed: "Não foi possível contar as pessoas",
+  recounting: "O Cortex ainda está contando envios anteriores. Por ora, estes filtros podem deixar pessoas de fora.",
   stage: "Etapa no CRM",
   enrolment: "Matrícula",
   firstCampaign: "Primeira campanha",

@@ -38,6 +38,7 @@ export const PeopleQuery = graphql(
       }
       filterChoices {
         fieldKeys
+        isRecounting
       }
     }
   `,
@@ -64,6 +65,9 @@ export const PeopleProbe = graphql(`
       submissions {
         id
       }
+    }
+    filterChoices {
+      isRecounting
     }
   }
 `);
